@@ -1,0 +1,14 @@
+version: "2"
+run:
+  allow-serial-runners: true
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, misspell, nolintlint, unconvert, unparam, usestdlibvars, wastedassign]
+  settings:
+    staticcheck:
+      # ST1005: errors here are whole sentences, read by people and models.
+      checks: [all, -ST1005]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

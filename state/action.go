@@ -1,0 +1,138 @@
+package state
+
+import "slices"
+
+// Action is something that the person does. The actions are [Choose], [Write],
+// [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look] and [Discard], which
+// stage; [Eliminate], [Recommend], [AddOption] and [BringBack], which take
+// effect at once; and [Send], [SendNote] and [Undo].
+type Action interface{ do(*acting) error }
+
+// Outcome is what came of a call to [Store.Do].
+type Outcome struct {
+	*Snapshot
+	// Sent are the threads that were sent, and SentNote whether a note was.
+	Sent     []ThreadID
+	SentNote bool
+	// Held are the threads whose flagged drafts a send left behind.
+	Held []ThreadID
+	// Touched are the threads that an [AnswerAll] staged or an [Undo] changed.
+	Touched []ThreadID
+	// Added is the option that was added or brought back.
+	Added OptionID
+	// Said is a line for the person, about an [Undo].
+	Said string
+}
+
+// acting is a tx with the person's drafts.
+type acting struct {
+	*tx
+	via View
+	// drafts must be changed only after editDrafts, and a draft only through stage.
+	drafts, draftsBefore *Drafts
+	lingering            []string
+	step                 step
+	sent                 bool
+	outcome              Outcome
+}
+
+// Do applies the person's actions in order: all of them or, with an error, none.
+// One [Undo] takes back the whole call.
+func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
+	a := &acting{via: via}
+	session, err := s.update(ref, func(x *tx) error {
+		drafts, err := s.readDrafts(ref.ID)
+		if err != nil {
+			return err
+		}
+		a.tx = x
+		a.drafts, a.lingering = drafts.unsent(x.Session)
+		a.draftsBefore = a.drafts
+		for _, action := range actions {
+			if err := action.do(a); err != nil {
+				return err
+			}
+		}
+		a.pushStep()
+		if a.drafts != a.draftsBefore {
+			if !x.Exists() {
+				x.touch() // Drafts are found through their session.
+			}
+			x.then = a.saveDrafts
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	a.outcome.Snapshot = &Snapshot{session, a.drafts, s.agentsOf(session)}
+	return &a.outcome, nil
+}
+
+func (a *acting) saveDrafts() error {
+	err := a.store.writeDrafts(a.Session, a.drafts)
+	if a.sent || a.step.Move != nil {
+		// The session is saved and knows which drafts it took. To report failure
+		// now would have the person do it a second time.
+		return nil
+	}
+	return err
+}
+
+func (a *acting) editDrafts() {
+	if a.drafts == a.draftsBefore {
+		a.drafts = a.drafts.clone()
+		a.drafts.Rev = max(a.drafts.Rev, a.DraftRev)
+	}
+}
+
+// stage lets change edit a thread's draft, or the note for "", when t is nil.
+// A new draft has seen the thread at the revision seen, or for 0 as it is now.
+func (a *acting) stage(id ThreadID, seen int, change func(t *Thread, d *Draft) error) error {
+	var t *Thread
+	if id != "" {
+		var err error
+		if t, err = a.thread(id); err != nil {
+			return err
+		}
+		if a.Thread(id) == nil {
+			t = a.touchThread(t) // Back from the archive, so that views show it with its draft.
+		}
+	}
+	d := &Draft{ID: randomID(10)}
+	if old := a.drafts.Of(id); old != nil {
+		d = old.clone()
+	}
+	if t != nil && !d.Staged() {
+		d.look(t, seen)
+	}
+	a.editDrafts()
+	if err := change(t, d); err != nil {
+		return err
+	}
+	a.drafts.put(id, d)
+	return nil
+}
+
+// stageThread is stage for what a note cannot have, and what Undo takes back.
+func (a *acting) stageThread(id ThreadID, seen int, change func(t *Thread, d *Draft) error) error {
+	if id == "" {
+		return invalid("That needs a thread's id, such as T7.")
+	}
+	return a.stage(id, seen, func(t *Thread, d *Draft) error {
+		before := pick{Thread: id, Choices: d.Choices, Status: d.Status, Seen: d.Seen}
+		if err := change(t, d); err != nil {
+			return err
+		}
+		if !slices.Equal(d.Choices, before.Choices) || d.Status != before.Status {
+			a.step.Picks = append(a.step.Picks, before)
+		}
+		return nil
+	})
+}
+
+func (d *Draft) look(t *Thread, seen int) {
+	if d.Seen = t.Rev; seen > 0 {
+		d.Seen = min(seen, t.Rev)
+	}
+}

@@ -1,0 +1,140 @@
+package state
+
+import (
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+)
+
+// Agent is one MCP server process, as the asker of threads and the recipient
+// of their feedback. It is safe for concurrent use.
+//
+// A call goes: [Agent.Begin], [Agent.Ack], any [Agent.Apply], and for its result
+// [Agent.Collect] or [Agent.Wait].
+type Agent struct {
+	store *Store
+	id    string
+
+	// mu guards the agent's account of itself.
+	mu       sync.Mutex
+	presence Presence
+	beacon   *beacon.Beacon
+	current  Ref
+	asked    bool
+	waits    []*waiter
+
+	// handing lets one result at a time take feedback, and guards the rest.
+	handing  sync.Mutex
+	receipts []receipt
+	// unsaved is what a full disk kept out of the files. Without it waits would spin.
+	unsaved map[record]progress
+}
+
+// NewAgent returns an agent that started now and uses the session ref. It touches no file.
+func (s *Store) NewAgent(ref Ref) *Agent {
+	a := &Agent{store: s, id: "a" + randomID(9), unsaved: map[record]progress{}, current: ref}
+	a.presence = Presence{ID: a.id, PID: os.Getpid(), Project: ref.Project, Started: time.Now().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
+	return a
+}
+
+// ID returns the id that the agent's threads carry.
+func (a *Agent) ID() string { return a.id }
+
+// Begin marks the start of a call from that client, such as "claude".
+func (a *Agent) Begin(client string) {
+	a.say(func(p *Presence) { p.Client, p.LastCall = clip(client), time.Now().UTC() })
+}
+
+// Current returns the session that the agent uses.
+func (a *Agent) Current() Ref {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.current
+}
+
+// Use makes ref the agent's current session. It goes on getting feedback from
+// the earlier ones where it has threads.
+func (a *Agent) Use(ref Ref) {
+	a.say(func(p *Presence) {
+		a.current, p.Session = ref, ref.ID
+		p.join(ref.ID)
+	})
+}
+
+// Read returns a session for a result, which ends undoing there.
+func (a *Agent) Read(ref Ref) (*Session, error) {
+	session, err := a.store.Read(ref)
+	if err != nil || !slices.ContainsFunc(session.Feedback, func(f Feedback) bool { return f.Undoable }) {
+		return session, err
+	}
+	if ended, err := a.store.update(ref, func(x *tx) error { x.endUndo(); return nil }); err == nil {
+		return ended, nil
+	}
+	return session, nil // On a full disk nobody can undo either.
+}
+
+// Close ends the agent. Its last words stay if an heir may need them.
+func (a *Agent) Close() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.beacon == nil {
+		return nil
+	}
+	b := a.beacon
+	a.beacon = nil
+	return b.Close(!a.asked)
+}
+
+func (p *Presence) join(session string) {
+	if !slices.Contains(p.Sessions, session) {
+		p.Sessions = append(slices.Clip(p.Sessions), session)
+	}
+}
+
+// say changes the agent's presence and publishes it. A failure is not the
+// call's: reading and delivery go on in a home that cannot be written.
+func (a *Agent) say(change func(*Presence)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	change(&a.presence)
+	if a.beacon == nil {
+		a.store.sweep("agents", keepPresence)
+		a.beacon, _ = beacon.Light(a.store.presencePath(a.id))
+	}
+	if a.beacon != nil {
+		_ = a.beacon.Say(a.presence)
+	}
+}
+
+func (a *Agent) self() Presence {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.presence
+}
+
+// enter makes the agent one of the session's askers.
+func (a *Agent) enter(x *tx) *Asker {
+	p := a.self()
+	x.edit()
+	if x.asker(a.id) == nil {
+		// Drop the askers that nothing refers to any more, or they would pile up for ever.
+		x.Askers = slices.DeleteFunc(x.Askers, func(old Asker) bool { return !x.refersTo(old.ID) && !a.store.alive(old.ID) })
+		x.Askers = append(x.Askers, Asker{ID: a.id})
+	}
+	me := x.asker(a.id)
+	me.Client, me.LastCall = p.Client, p.LastCall
+	return me
+}
+
+// entered notes that the agent is an asker in that session.
+func (a *Agent) entered(session string) {
+	a.mu.Lock()
+	known := a.asked && slices.Contains(a.presence.Sessions, session)
+	a.mu.Unlock()
+	if !known {
+		a.say(func(p *Presence) { a.asked = true; p.join(session) })
+	}
+}

@@ -1,0 +1,201 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+)
+
+// Old resolved threads leave the session's file, so that a year-old project is
+// as fast as a new one. They lie in volumes by their numbers, so neither
+// finding one nor adding one reads the rest.
+const (
+	keepResolved      = 200
+	keepResolvedBytes = 8 << 20
+	// archiveBatch threads gather before any move, which spares most writes a second file.
+	archiveBatch = 20
+	volumeSize   = 100
+)
+
+type volume struct {
+	Format  int       `json:"format"`
+	Threads []*Thread `json:"threads"`
+}
+
+func (v *volume) check() error { return checkThreads(v.Threads, math.MaxInt) }
+
+func (s *Store) volumePath(session string, n int) string {
+	return s.path("archive", session, strconv.Itoa(n)+".json")
+}
+
+func (s *Store) readVolume(session string, n int) (*volume, error) {
+	path := s.volumePath(session, n)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &volume{Format: fileFormat}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	v := new(volume)
+	return v, decode(path, data, &v.Format, v)
+}
+
+// Thread returns a thread of session, from the archive if it has moved there.
+func (s *Store) Thread(session *Session, id ThreadID) (*Thread, error) {
+	if t := session.Thread(id); t != nil {
+		return t, nil
+	}
+	if n := id.Number(); session.Archived > 0 && n > 0 && n <= session.LastThread {
+		v, err := s.readVolume(session.ID, n/volumeSize)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(v.Threads, func(t *Thread) bool { return t.ID == id }); i >= 0 {
+			return v.Threads[i], nil
+		}
+	}
+	return nil, session.unknownThread(id)
+}
+
+// Archived returns the threads that have left session's file, in the order of their ids.
+func (s *Store) Archived(session *Session) ([]*Thread, error) {
+	var threads []*Thread
+	for n := 0; session.Archived > 0 && n <= session.LastThread/volumeSize; n++ {
+		v, err := s.readVolume(session.ID, n)
+		if err != nil {
+			return nil, err
+		}
+		// A thread in both places was brought back, or its move was cut short: the session's copy counts.
+		for _, t := range v.Threads {
+			if t.ID.Number() <= session.LastThread && session.Thread(t.ID) == nil {
+				threads = append(threads, t)
+			}
+		}
+	}
+	return threads, nil
+}
+
+// Whole returns session with its archived threads back among the others.
+func (s *Store) Whole(session *Session) (*Session, error) {
+	archived, err := s.Archived(session)
+	if err != nil || len(archived) == 0 {
+		return session, err
+	}
+	whole := session.clone()
+	whole.Threads, whole.Archived = append(whole.Threads, archived...), 0
+	slices.SortFunc(whole.Threads, byID)
+	return whole, nil
+}
+
+func byID(a, b *Thread) int { return a.ID.Number() - b.ID.Number() }
+
+// archiveOld moves threads out. The volumes are written before the session is,
+// so a kill between the two leaves a thread in both places and never in neither.
+func (x *tx) archiveOld() error {
+	volumes := map[int][]*Thread{}
+	for _, t := range x.oldThreads() {
+		n := t.ID.Number() / volumeSize
+		volumes[n] = append(volumes[n], t)
+	}
+	moved := map[ThreadID]bool{}
+	for _, n := range slices.Sorted(maps.Keys(volumes)) {
+		v, err := x.store.readVolume(x.ID, n)
+		if err != nil {
+			continue // A damaged volume is left alone, and its threads stay in the session.
+		}
+		for _, t := range volumes[n] {
+			moved[t.ID] = true
+		}
+		v.Threads = append(slices.DeleteFunc(v.Threads, func(t *Thread) bool { return moved[t.ID] }), volumes[n]...)
+		slices.SortFunc(v.Threads, byID)
+		if err := encode(v, func(data []byte) error { return atomicfile.WriteLocked(x.store.volumePath(x.ID, n), data, "") }); err != nil {
+			return notSaved(err)
+		}
+	}
+	if len(moved) > 0 {
+		x.Archived += len(moved)
+		x.Threads = slices.DeleteFunc(x.Threads, func(t *Thread) bool { return moved[t.ID] })
+		x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool { return moved[f.Thread] })
+	}
+	return nil
+}
+
+// oldThreads returns the resolved threads beyond the newest that have no
+// feedback due and no draft.
+func (x *tx) oldThreads() []*Thread {
+	var resolved []*Thread
+	size := 0
+	for _, t := range x.Threads {
+		if t.Status == Resolved {
+			resolved = append(resolved, t)
+			size += t.weight()
+		}
+	}
+	if len(resolved) <= keepResolved+archiveBatch && size <= keepResolvedBytes {
+		return nil
+	}
+	drafts, err := x.store.readDrafts(x.ID)
+	if err != nil {
+		return nil
+	}
+	busy := map[ThreadID]bool{}
+	for _, f := range x.Feedback {
+		busy[f.Thread] = busy[f.Thread] || f.due()
+	}
+	slices.SortFunc(resolved, func(a, b *Thread) int { return cmp.Or(b.Updated.Compare(a.Updated), byID(b, a)) })
+	var old []*Thread
+	size = 0
+	for i, t := range resolved {
+		size += t.weight()
+		if (i >= keepResolved || size > keepResolvedBytes) && !busy[t.ID] && drafts.Threads[t.ID] == nil {
+			old = append(old, t)
+		}
+	}
+	return old
+}
+
+// weight is about how many bytes the thread takes in a file.
+func (t *Thread) weight() int {
+	n := len(t.Body)
+	for _, o := range t.Options {
+		n += len(o.Body) + len(o.Description)
+	}
+	for _, m := range t.Messages {
+		n += len(m.Text)
+	}
+	return n
+}
+
+// CloseSession moves a session to the archive. It can still be read there, its
+// feedback is still delivered, and any change by either side reopens it.
+func (s *Store) CloseSession(ref Ref) error {
+	_, err := s.update(ref, func(x *tx) error {
+		if !x.Exists() {
+			return notFound("There is nothing to close: the session %s has never been written to.", ref.ID)
+		}
+		if x.Closed.IsZero() {
+			x.edit()
+			x.Closed = x.now
+		}
+		return nil
+	})
+	return err
+}
+
+// ReopenSession brings a closed session back, and does nothing to any other.
+func (s *Store) ReopenSession(ref Ref) error {
+	_, err := s.update(ref, func(x *tx) error {
+		if !x.Closed.IsZero() {
+			x.touch()
+		}
+		return nil
+	})
+	return err
+}

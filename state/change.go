@@ -1,0 +1,130 @@
+package state
+
+import "fmt"
+
+// Change is something that an agent does: [Post], [Update], [SetSummary] or [SetActivity].
+type Change interface{ apply(*changing) error }
+
+// Effect is what a [Post] or an [Update] came to.
+type Effect int
+
+// The effects. A retried call is Unchanged.
+const (
+	Posted Effect = iota
+	Updated
+	Unchanged
+)
+
+// Result is the effect of one [Post] or [Update].
+type Result struct {
+	Thread ThreadID
+	Effect Effect
+	// Added are the options that are new.
+	Added []OptionID
+}
+
+// Applied is what came of a call to [Agent.Apply].
+type Applied struct {
+	*Session
+	// Results has an entry for each Post and Update, in order.
+	Results []Result
+}
+
+// changing is a tx on behalf of an agent.
+type changing struct {
+	*tx
+	agent   *Agent
+	results []Result
+}
+
+// Apply makes the agent's changes in order: all of them or, with an error, none.
+// A call is safe to retry.
+func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
+	c := &changing{agent: a}
+	session, err := a.store.update(ref, func(x *tx) error { return c.run(x, ref, changes) })
+	if err != nil {
+		return nil, err
+	}
+	if session.asker(a.id) != nil {
+		a.entered(session.ID)
+	}
+	return &Applied{session, c.results}, nil
+}
+
+// Check returns the error that Apply would, and writes nothing. It lets a call
+// that spans sessions be refused whole.
+func (a *Agent) Check(ref Ref, changes ...Change) error {
+	session, err := a.store.Read(ref)
+	if err != nil {
+		return err
+	}
+	return (&changing{agent: a}).run(a.store.begin(session), ref, changes)
+}
+
+func (c *changing) run(x *tx, ref Ref, changes []Change) error {
+	c.tx = x
+	threads := 0
+	for _, change := range changes {
+		switch change.(type) {
+		case Post, Update:
+			threads++
+		}
+	}
+	if threads > maxPerCall {
+		return tooLarge("The call has %d threads; the limit is %d. Split it.", threads, maxPerCall)
+	}
+	c.agent.inherit(x)
+	for i, change := range changes {
+		if err := change.apply(c); err != nil {
+			if _, isPost := change.(Post); isPost && threads > 1 {
+				return fmt.Errorf("Thread %d of the call: %w", i+1, err)
+			}
+			return err
+		}
+	}
+	if !x.edited() {
+		return nil
+	}
+	if n := x.unresolved(); n > maxUnresolved && n > x.before.unresolved() {
+		return tooLarge("The session would have %d unresolved threads; the limit is 2,000. Resolve some, or use another session.", n)
+	}
+	if ref.Label != "" {
+		x.Label = clip(ref.Label)
+	}
+	c.agent.enter(x)
+	x.endUndo()
+	return nil
+}
+
+func (s *Session) unresolved() int {
+	c := s.Counts()
+	return c.Unanswered + c.Waiting + c.Deferred
+}
+
+// SetSummary replaces the text that is pinned above the lanes.
+type SetSummary struct{ Text string }
+
+func (s SetSummary) apply(c *changing) error {
+	var in input
+	if text := in.text("The summary", s.Text); in.err == nil && text != c.Summary {
+		c.touch()
+		c.Summary, c.grows = text, c.grows || len(text) > len(c.Summary)
+	}
+	return in.err
+}
+
+// SetActivity replaces the agent's line of progress; "" clears it.
+type SetActivity struct{ Text string }
+
+func (s SetActivity) apply(c *changing) error {
+	var in input
+	text, old := in.line("The activity", s.Text), ""
+	if me := c.asker(c.agent.id); me != nil {
+		old = me.Activity
+	}
+	if in.err == nil && text != old {
+		c.touch()
+		c.agent.enter(c.tx).Activity = text
+	}
+	return in.err
+}

@@ -1,0 +1,185 @@
+package state
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+)
+
+// Drafts is all that the person has not sent in one session, and the content
+// of one file. Every view shares it; no agent sees it.
+type Drafts struct {
+	Format int `json:"format"`
+	// Rev is the last revision given to any text here. It never repeats in a session.
+	Rev     int                 `json:"rev"`
+	Threads map[ThreadID]*Draft `json:"threads,omitempty"`
+	Note    *Draft              `json:"note,omitempty"`
+	// Jottings are half-typed words that no send takes along; see [Jot].
+	Jottings map[string]string `json:"jottings,omitempty"`
+	// Steps are what [Undo] can take back, oldest first.
+	Steps []step `json:"undo,omitempty"`
+}
+
+// Draft is a thread's unsent answer, or the unsent note.
+type Draft struct {
+	ID string `json:"id"`
+	// Choices are option ids and quick replies' texts; see [Thread.Label].
+	Choices []string `json:"choices,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	// Rev is the revision of Text, to pass as the next [Write]'s base.
+	Rev      int       `json:"rev"`
+	Comments []Comment `json:"comments,omitempty"`
+	Images   []Image   `json:"images,omitempty"`
+	// Status stages resolving, deferring or, with Open, reopening.
+	Status Status `json:"status,omitempty"`
+	// Seen is the thread's Rev when the person last looked.
+	Seen int `json:"seen,omitempty"`
+}
+
+// Of returns a thread's draft, or the note for "", or nil.
+func (d *Drafts) Of(id ThreadID) *Draft {
+	if id == "" {
+		return d.Note
+	}
+	return d.Threads[id]
+}
+
+// TextAt returns the reply for the anchor "", or else the comment there, with
+// its revision. A nil draft has no text, at revision 0.
+func (d *Draft) TextAt(anchor string) (text string, rev int) {
+	if d == nil {
+		return "", 0
+	}
+	if anchor == "" {
+		return d.Text, d.Rev
+	}
+	for _, c := range d.Comments {
+		if c.Anchor == anchor {
+			return c.Text, c.Rev
+		}
+	}
+	return "", 0
+}
+
+// Staged reports whether a send would have anything to take from d, which may be nil.
+func (d *Draft) Staged() bool { return d != nil && (d.answers() || d.Status != "") }
+
+func (d *Draft) answers() bool {
+	return len(d.Choices) > 0 || !blank(d.Text) || len(d.Images) > 0 ||
+		slices.ContainsFunc(d.Comments, func(c Comment) bool { return !blank(c.Text) })
+}
+
+// Flagged reports whether the agent changed what t asks after d was staged.
+// A send leaves such a draft behind until the person has looked; see [Look].
+func (d *Draft) Flagged(t *Thread) bool { return d.Staged() && d.Seen != t.Rev }
+
+func (d *Draft) clone() *Draft {
+	c := *d
+	c.Comments, c.Images = slices.Clone(d.Comments), slices.Clone(d.Images)
+	return &c
+}
+
+func (d *Drafts) check() error {
+	for id, draft := range d.Threads {
+		if draft == nil || id.Number() == 0 {
+			return errors.New("it has a draft without a thread, or a thread without a draft")
+		}
+	}
+	return nil
+}
+
+func (d *Drafts) clone() *Drafts {
+	c := *d
+	c.Threads, c.Jottings, c.Steps = map[ThreadID]*Draft{}, map[string]string{}, slices.Clone(d.Steps)
+	maps.Copy(c.Threads, d.Threads)
+	maps.Copy(c.Jottings, d.Jottings)
+	return &c
+}
+
+// put sets a draft; an empty one is removed.
+func (d *Drafts) put(id ThreadID, draft *Draft) {
+	if draft != nil && !draft.Staged() && draft.Text == "" && len(draft.Comments) == 0 {
+		draft = nil
+	}
+	switch {
+	case id == "":
+		d.Note = draft
+	case draft == nil:
+		delete(d.Threads, id)
+	default:
+		d.Threads[id] = draft
+	}
+}
+
+// unsent returns d without the drafts that session has already taken, and the
+// ids of those. They linger if a send is killed between its two writes.
+func (d *Drafts) unsent(session *Session) (left *Drafts, lingering []string) {
+	left = d
+	for _, id := range append(slices.Collect(maps.Keys(d.Threads)), "") {
+		if draft := d.Of(id); draft != nil && slices.Contains(session.SentDrafts, draft.ID) {
+			if left == d {
+				left = d.clone()
+			}
+			left.put(id, nil)
+			left.forget(id)
+			lingering = append(lingering, draft.ID)
+		}
+	}
+	return left, lingering
+}
+
+// keepBoth joins two texts that were each written without sight of the other.
+func keepBoth(stored, incoming string) string {
+	switch {
+	case strings.HasPrefix(incoming, stored):
+		return incoming
+	case blank(incoming) || strings.HasSuffix(stored, "\n"+incoming):
+		return stored
+	}
+	return stored + "\n" + incoming
+}
+
+var noDrafts = &Drafts{Format: fileFormat}
+
+func (s *Store) readDrafts(session string) (*Drafts, error) {
+	path := s.path("drafts", session+".json")
+	drafts, err := s.drafts.read(path, func(data []byte) (*Drafts, error) {
+		d := new(Drafts)
+		return d, decode(path, data, &d.Format, d)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return noDrafts, nil
+	}
+	return drafts, err
+}
+
+func (s *Store) writeDrafts(session *Session, d *Drafts) error {
+	path := s.path("drafts", session.ID+".json")
+	defer s.hub.Changed(s.path("drafts"))
+	// After a send there is mostly nothing left. The session lists what it took,
+	// so the removal need not be durable, and the waiting agent gets the lock sooner.
+	if old, err := s.readDrafts(session.ID); err == nil && d.empty() && d.Rev <= session.DraftRev {
+		if left, _ := old.unsent(session); left.empty() && os.Remove(path) == nil {
+			return nil
+		}
+		if old == noDrafts {
+			return nil
+		}
+	}
+	return encode(d, func(data []byte) error {
+		if err := atomicfile.WriteLocked(path, data, ""); err != nil {
+			return notSaved(err)
+		}
+		s.drafts.wrote(path, data, d)
+		return nil
+	})
+}
+
+func (d *Drafts) empty() bool {
+	return len(d.Threads) == 0 && d.Note == nil && len(d.Jottings) == 0 && len(d.Steps) == 0
+}

@@ -1,0 +1,135 @@
+package state
+
+import (
+	"slices"
+	"time"
+)
+
+// Verb is what the person did, in the words of a notice.
+type Verb string
+
+// The verbs.
+const (
+	VerbEliminated  Verb = "eliminated"
+	VerbRecommended Verb = "recommended"
+	VerbAdded       Verb = "added option"
+	VerbSelected    Verb = "selected"
+	VerbReplied     Verb = "replied"
+	VerbCommented   Verb = "commented"
+	VerbAttached    Verb = "attached an image"
+	VerbResolved    Verb = "resolved"
+	VerbDeferred    Verb = "deferred"
+	VerbReopened    Verb = "reopened"
+	VerbNoted       Verb = "added a note"
+	VerbNothing     Verb = "had nothing to add"
+)
+
+// maxPrints is how often a record is printed to one agent: once, and once more
+// in case the first reply went to nobody. More would loop on a model that never acks.
+const maxPrints = 2
+
+// Feedback is one thing that the person did, on its way to one recipient.
+// It leaves the session when it is confirmed; the thread keeps what was said.
+type Feedback struct {
+	// N numbers the session's records in order.
+	N int `json:"n"`
+	// To is an agent's id or a [Question]'s, or "" for the next agent to call.
+	To   string    `json:"to,omitempty"`
+	Verb Verb      `json:"verb"`
+	Via  View      `json:"via"`
+	At   time.Time `json:"at"`
+
+	Thread ThreadID `json:"thread,omitempty"`
+	Title  string   `json:"title,omitempty"`
+	Option OptionID `json:"option,omitempty"`
+	// Label is the option's label or the quick reply.
+	Label      string   `json:"label,omitempty"`
+	Anchor     string   `json:"anchor,omitempty"`
+	Text       string   `json:"text,omitempty"`
+	Image      Image    `json:"image,omitzero"`
+	AskedAgain ThreadID `json:"asked_again,omitempty"`
+
+	// Sent marks what came in a send, and so ends a wait.
+	Sent bool `json:"sent,omitempty"`
+	// Undoable holds until any agent's next result in the session.
+	Undoable bool `json:"undoable,omitempty"`
+	// Handed is written before the reply that first carries the record, and never taken back.
+	Handed bool `json:"handed,omitempty"`
+	// Prints counts the results that printed it to its present recipient.
+	Prints int `json:"prints,omitempty"`
+	// Inherited marks a record that passed on from an agent that is gone.
+	Inherited bool `json:"inherited,omitempty"`
+	// Settled marks a record that results no longer name: it was printed twice,
+	// and then the agent updated its thread.
+	Settled bool `json:"settled,omitempty"`
+}
+
+func (f Feedback) due() bool { return !f.Settled }
+
+// Delivery is how far feedback has got. It only moves forward.
+type Delivery int
+
+// The stages of delivery. Views show ✓ for Handed and ✓✓ for Confirmed.
+const (
+	Saved Delivery = iota
+	Handed
+	Confirmed
+)
+
+// Delivery returns how far the slowest of those records has got.
+func (s *Session) Delivery(numbers []int) Delivery {
+	least := Confirmed
+	for _, n := range numbers {
+		if f := s.feedback(n); f != nil && !f.Handed {
+			return Saved
+		} else if f != nil {
+			least = Handed
+		}
+	}
+	return least
+}
+
+func (s *Session) feedback(n int) *Feedback {
+	if i, ok := slices.BinarySearchFunc(s.Feedback, n, func(f Feedback, n int) int { return f.N - n }); ok {
+		return &s.Feedback[i]
+	}
+	return nil
+}
+
+// recipients returns who gets a thread's feedback.
+func (t *Thread) recipients() []string {
+	if len(t.Questions) == 0 {
+		return []string{t.Asker}
+	}
+	ids := make([]string, len(t.Questions))
+	for i, q := range t.Questions {
+		ids[i] = q.ID
+	}
+	return ids
+}
+
+// record adds f once for each recipient, or for the next agent to call if
+// there is none, and returns the records' numbers.
+func (a *acting) record(to []string, f Feedback) []int {
+	if len(to) == 0 {
+		to = []string{""}
+	}
+	a.edit()
+	numbers := make([]int, len(to))
+	for i, recipient := range to {
+		a.LastFeedback++
+		f.N, f.To, f.Via, f.At = a.LastFeedback, recipient, a.via, a.now
+		a.Feedback, numbers[i] = append(a.Feedback, f), f.N
+	}
+	return numbers
+}
+
+// endUndo makes the person's moves final, because an agent may now have seen them.
+func (x *tx) endUndo() {
+	for i, f := range x.Feedback {
+		if f.Undoable {
+			x.edit()
+			x.Feedback[i].Undoable = false
+		}
+	}
+}

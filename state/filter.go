@@ -1,0 +1,85 @@
+package state
+
+import (
+	"slices"
+	"strings"
+)
+
+// Filter picks threads. The zero Filter matches all.
+type Filter struct{ terms []func(*Thread) bool }
+
+var isTerms = map[string]func(*Thread) bool{
+	"open":       func(t *Thread) bool { return t.Status == Open },
+	"unanswered": (*Thread).Unanswered,
+	"waiting":    func(t *Thread) bool { return t.Lane() == WaitingLane },
+	"owed":       (*Thread).Owed,
+	"done":       func(t *Thread) bool { return t.Progress == Done },
+	"deferred":   func(t *Thread) bool { return t.Status == Deferred },
+	"resolved":   func(t *Thread) bool { return t.Status == Resolved },
+}
+
+// ParseFilter reads words, tag:x and is:x, all of which must match, in any
+// letter case. With an error it still returns the filter of the other terms,
+// so that a view can filter while is:resolved is half typed.
+func ParseFilter(text string) (Filter, error) {
+	var f Filter
+	var err error
+	for _, word := range strings.Fields(strings.ToLower(text)) {
+		kind, value, qualified := strings.Cut(word, ":")
+		switch {
+		case qualified && kind == "is" && isTerms[value] != nil:
+			f.terms = append(f.terms, isTerms[value])
+		case qualified && kind == "is":
+			err = invalid("%q is not a filter. Use is:open, is:unanswered, is:waiting, is:owed, is:done, is:deferred or is:resolved.", clip(word))
+		case qualified && kind == "tag":
+			f.terms = append(f.terms, func(t *Thread) bool { return value == "" || t.tagged(value) })
+		default:
+			f.terms = append(f.terms, func(t *Thread) bool { return t.mentions(word) })
+		}
+	}
+	return f, err
+}
+
+// Match reports whether t matches every term.
+func (f Filter) Match(t *Thread) bool {
+	for _, term := range f.terms {
+		if !term(t) {
+			return false
+		}
+	}
+	return true
+}
+
+// tagged takes a hyphen for a space, since a filter's terms hold none.
+func (t *Thread) tagged(tag string) bool {
+	return slices.ContainsFunc(t.Tags, func(have string) bool {
+		return strings.EqualFold(strings.ReplaceAll(have, " ", "-"), tag)
+	})
+}
+
+// mentions reports whether a word of the thread starts with word. Matching
+// inside words would let "low" pick "slow" and "allow" for a bulk answer.
+func (t *Thread) mentions(word string) bool {
+	has := func(text string) bool { return startsWord(strings.ToLower(text), word) }
+	return strings.EqualFold(string(t.ID), word) || has(t.Title) || slices.ContainsFunc(t.Tags, has) ||
+		has(t.Location) || has(t.Body) ||
+		slices.ContainsFunc(t.Options, func(o Option) bool { return has(o.Label) || has(o.Description) }) ||
+		slices.ContainsFunc(t.Messages, func(m Message) bool {
+			return has(m.Text) || slices.ContainsFunc(m.Comments, func(c Comment) bool { return has(c.Text) })
+		})
+}
+
+// startsWord knows word edges in ASCII only, so that scripts written without
+// spaces match anywhere.
+func startsWord(text, word string) bool {
+	for from := 0; ; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return false
+		}
+		if i += from; i == 0 || !idRune(rune(word[0])) || !idRune(rune(text[i-1])) {
+			return true
+		}
+		from = i + 1
+	}
+}

@@ -1,0 +1,81 @@
+package state
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// ThreadID is a thread's id within its session, such as T7.
+type ThreadID string
+
+// OptionID is an option's id, such as T7.2.
+type OptionID string
+
+func threadID(n int) ThreadID { return ThreadID("T" + strconv.Itoa(n)) }
+
+// Number returns the 7 of T7.
+func (id ThreadID) Number() int { return number(strings.TrimPrefix(string(id), "T")) }
+
+// Option returns the id of the thread's nth option, counted from 1.
+func (id ThreadID) Option(n int) OptionID { return OptionID(string(id) + "." + strconv.Itoa(n)) }
+
+// Thread returns the T7 of T7.2.
+func (id OptionID) Thread() ThreadID {
+	thread, _, _ := strings.Cut(string(id), ".")
+	return ThreadID(thread)
+}
+
+// ParseThreadID reads T7, t7 or 7.
+func ParseThreadID(s string) (ThreadID, error) {
+	n := number(strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(s)), "T"))
+	if n == 0 {
+		return "", invalid("%q is not a thread's id. An id looks like T7.", clip(s))
+	}
+	return threadID(n), nil
+}
+
+// ParseOptionID reads T7.2, t7.2 or 7.2.
+func ParseOptionID(s string) (OptionID, error) {
+	thread, option, _ := strings.Cut(strings.TrimSpace(s), ".")
+	id, err := ParseThreadID(thread)
+	if err != nil || number(option) == 0 {
+		return "", invalid("%q is not an option's id. An id looks like T7.2.", clip(s))
+	}
+	return id.Option(number(option)), nil
+}
+
+// number returns the positive number that s spells, or 0.
+func number(s string) int {
+	n, err := strconv.ParseUint(s, 10, 31)
+	if err != nil {
+		return 0
+	}
+	return int(n)
+}
+
+// randomID returns n lower-case letters and digits, 5 random bits each; n is at most 26.
+func randomID(n int) string { return strings.ToLower(rand.Text()[:n]) }
+
+// idList names threads in few characters: "T1, T2, T5-T30".
+func idList(threads []*Thread) string {
+	const most = 30
+	var parts []string
+	for i := 0; i < len(threads); i++ {
+		if len(parts) == most {
+			return fmt.Sprintf("%s and %d more", strings.Join(parts, ", "), len(threads)-i)
+		}
+		end := i
+		for end+1 < len(threads) && threads[end+1].ID.Number() == threads[end].ID.Number()+1 {
+			end++
+		}
+		if end-i < 5 {
+			parts = append(parts, string(threads[i].ID))
+			continue
+		}
+		parts = append(parts, string(threads[i].ID+"-"+threads[end].ID))
+		i = end
+	}
+	return strings.Join(parts, ", ")
+}

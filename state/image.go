@@ -1,0 +1,72 @@
+package state
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+)
+
+// Image is a stored picture, or the address of one that is passed on and never fetched.
+type Image struct {
+	// Asset is the file's name under assets/.
+	Asset string `json:"asset,omitempty"`
+	URL   string `json:"url,omitempty"`
+}
+
+var imageExtensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
+
+// AddImage stores a picture, judged by its content and its size.
+func (s *Store) AddImage(data []byte) (Image, error) {
+	if len(data) > MaxImage {
+		return Image{}, tooLarge("The image is over the limit of 10 MiB. Scale it down.")
+	}
+	ext := imageExtensions[http.DetectContentType(data)]
+	if ext == "" {
+		return Image{}, invalid("That is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.")
+	}
+	sum := sha256.Sum256(data)
+	image := Image{Asset: hex.EncodeToString(sum[:]) + ext}
+	if err := atomicfile.Write(s.path("assets", image.Asset), data, 0o600); err != nil {
+		return Image{}, notSaved(err)
+	}
+	return image, nil
+}
+
+// ImagePath returns where a stored image is, or else its URL.
+func (s *Store) ImagePath(image Image) string {
+	if image.Asset == "" {
+		return image.URL
+	}
+	return s.path("assets", image.Asset)
+}
+
+// ReadImage returns a stored image and its media type.
+func (s *Store) ReadImage(asset string) (data []byte, mediaType string, err error) {
+	root, err := os.OpenRoot(s.path("assets"))
+	if err == nil {
+		defer root.Close()
+		data, err = root.ReadFile(asset)
+	}
+	if mediaType = http.DetectContentType(data); err != nil || imageExtensions[mediaType] == "" {
+		return nil, "", notFound("There is no stored image %q. Attach it again.", clip(asset))
+	}
+	return data, mediaType, nil
+}
+
+func (s *Store) checkImage(image Image) error {
+	if image.URL == "" {
+		_, _, err := s.ReadImage(image.Asset)
+		return err
+	}
+	u, err := url.Parse(image.URL)
+	if err != nil || image.Asset != "" || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" ||
+		len(image.URL) > 4096 || image.URL != strings.Join(strings.Fields(image.URL), "") {
+		return invalid("%q is not an image's address. Give an http or https URL of at most 4,096 characters.", clip(image.URL))
+	}
+	return nil
+}

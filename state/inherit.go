@@ -1,0 +1,90 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+)
+
+// inherit gives the agent the threads and feedback of each asker that it succeeds.
+func (a *Agent) inherit(x *tx) {
+	unaddressed := slices.ContainsFunc(x.Feedback, func(f Feedback) bool { return f.To == "" })
+	for _, old := range slices.Clone(x.Askers) {
+		if old.ID != a.id && a.succeeds(old) && (unaddressed || x.unfinished(old.ID)) {
+			for _, t := range x.Threads {
+				if t.Asker == old.ID {
+					x.editThread(t).Asker = a.id
+				}
+			}
+			a.readdress(x, func(f Feedback) bool { return f.To == old.ID })
+			x.edit()
+			x.Askers = slices.DeleteFunc(x.Askers, func(have Asker) bool { return have.ID == old.ID })
+			a.enter(x)
+		}
+	}
+}
+
+// succeeds reports whether the agent looks like old, restarted: old is gone,
+// had the same client, and made its last call before this agent started. One
+// that ran beside old is a different conversation, and must not get its answers.
+func (a *Agent) succeeds(old Asker) bool {
+	me := a.self()
+	if old.Client != me.Client || !old.LastCall.Before(me.Started) || a.store.alive(old.ID) {
+		return false
+	}
+	var last Presence
+	return !safeID(old.ID) || !beacon.Read(a.store.presencePath(old.ID), &last) || last.LastCall.Before(me.Started)
+}
+
+// claim gives the agent the feedback that is for the next one to call, and the
+// threads without an asker that it is about.
+func (a *Agent) claim(x *tx) {
+	for i, f := range x.Feedback {
+		// A thread that came back from the archive may name an asker that the session has dropped.
+		if f.To != "" && (x.asker(f.To) != nil || x.Thread(f.Thread) == nil || x.Thread(f.Thread).Asker != f.To) {
+			continue
+		}
+		a.enter(x)
+		x.Feedback[i].To = a.id
+	}
+	for _, f := range x.Feedback {
+		if t := x.Thread(f.Thread); f.To == a.id && t != nil && t.Asker != a.id && x.asker(t.Asker) == nil {
+			x.editThread(t).Asker = a.id
+		}
+	}
+}
+
+// orphaned reports whether t is there for the agent to take over: its asker is
+// gone. Teammates' questions never pass to anyone.
+func (a *Agent) orphaned(t *Thread) bool {
+	return t.Asker != a.id && len(t.Questions) == 0 && !a.store.alive(t.Asker)
+}
+
+// takeOver makes an orphaned thread the agent's own.
+func (a *Agent) takeOver(x *tx, t *Thread) {
+	if a.orphaned(t) {
+		x.editThread(t).Asker = a.id
+		a.readdress(x, func(f Feedback) bool { return f.Thread == t.ID })
+	}
+}
+
+// readdress passes records to the agent, and starts their printing again.
+func (a *Agent) readdress(x *tx, passes func(Feedback) bool) {
+	for i, f := range x.Feedback {
+		if passes(f) {
+			x.edit()
+			x.Feedback[i].To, x.Feedback[i].Prints, x.Feedback[i].Inherited = a.id, 0, true
+		}
+	}
+}
+
+// unfinished reports whether an asker has unresolved threads or feedback due.
+func (s *Session) unfinished(asker string) bool {
+	return slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Asker == asker && t.Status != Resolved }) ||
+		slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.To == asker && f.due() })
+}
+
+func (s *Session) refersTo(asker string) bool {
+	return slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Asker == asker }) ||
+		slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.To == asker })
+}

@@ -1,0 +1,117 @@
+// Package atomicfile is the one durable write: a temporary file, fsync, rename,
+// fsync of the directory. A reader sees the old bytes or the new ones, and
+// success is reported only once the new ones would survive a power cut.
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Write replaces path with data. Several processes may call it at once.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	f, err := inDir(path, func() (*os.File, error) {
+		return os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+	})
+	if err != nil {
+		return err
+	}
+	if err := f.Chmod(perm); err != nil {
+		return errors.Join(err, f.Close(), os.Remove(f.Name()))
+	}
+	return finish(f, path, data, "")
+}
+
+// WriteLocked is Write for a caller that holds path's lock. Its temporary name
+// is fixed, so writers that get killed leave one stray file and no more.
+// If backup is not empty, the version being replaced is hard-linked there.
+func WriteLocked(path string, data []byte, backup string) error {
+	f, err := inDir(path, func() (*os.File, error) {
+		return os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	})
+	if err != nil {
+		return err
+	}
+	return finish(f, path, data, backup)
+}
+
+// Move renames from to to, durably.
+func Move(from, to string) error {
+	if err := makeDir(filepath.Dir(to)); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	return errors.Join(syncDir(filepath.Dir(to)), syncDir(filepath.Dir(from)))
+}
+
+func finish(f *os.File, path string, data []byte, backup string) error {
+	_, err := f.Write(data)
+	if err == nil {
+		err = f.Sync()
+	}
+	if closeErr := f.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		if backup != "" {
+			keep(path, backup)
+		}
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // The write's own error is the one to report.
+		return err
+	}
+	return syncDir(filepath.Dir(path))
+}
+
+// keep links path to backup. It is best effort: some file systems have no hard
+// links, and a missing backup must not stop a write.
+func keep(path, backup string) {
+	link := backup + ".tmp"
+	err := os.Link(path, link)
+	if err != nil {
+		_ = os.Remove(link)
+		_ = os.MkdirAll(filepath.Dir(backup), 0o700)
+		err = os.Link(path, link)
+	}
+	if err == nil {
+		_ = os.Rename(link, backup)
+	}
+}
+
+// inDir calls open, making path's directory first if it turns out to be missing.
+func inDir(path string, open func() (*os.File, error)) (*os.File, error) {
+	f, err := open()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return f, err
+	}
+	if err := makeDir(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	return open()
+}
+
+func makeDir(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(dir))
+}
+
+func syncDir(dir string) error {
+	d, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	err = d.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		err = nil // Network and WSL mounts cannot sync a directory.
+	}
+	return errors.Join(err, d.Close())
+}

@@ -1,0 +1,59 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"time"
+)
+
+// Listing is a session in a list.
+type Listing struct {
+	Ref
+	Counts
+	Summary string    `json:"summary,omitempty"`
+	Created time.Time `json:"created,omitzero"`
+	Updated time.Time `json:"updated,omitzero"`
+	Posted  time.Time `json:"posted,omitzero"`
+	Closed  time.Time `json:"closed,omitzero"`
+	// Error says why the file cannot be read. Only the ID is then set.
+	Error string `json:"error,omitempty"`
+}
+
+// List returns the open sessions of every project, the latest changed first,
+// and with closed the closed ones after them.
+func (s *Store) List(closed bool) []Listing {
+	list := s.listDir("sessions")
+	if closed {
+		list = append(list, s.listDir("archive")...)
+	}
+	return list
+}
+
+func (s *Store) listDir(dir string) []Listing {
+	list := []Listing{}
+	for _, id := range s.names("", ".json", dir) {
+		path := s.path(dir, id+".json")
+		listing, err := s.listings.read(path, func(data []byte) (Listing, error) {
+			session, err := decodeSession(path, data)
+			if err != nil {
+				return Listing{}, err
+			}
+			return session.Listing(), nil
+		})
+		switch {
+		case err == nil:
+			list = append(list, listing)
+		case !errors.Is(err, fs.ErrNotExist):
+			list = append(list, Listing{Ref: Ref{ID: id, Label: id}, Error: err.Error()})
+		}
+	}
+	slices.SortFunc(list, func(a, b Listing) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
+	return list
+}
+
+// Listing returns the session as a list shows it.
+func (s *Session) Listing() Listing {
+	return Listing{Ref: s.Ref, Counts: s.Counts(), Summary: s.Summary, Created: s.Created, Updated: s.Updated, Posted: s.Posted, Closed: s.Closed}
+}

@@ -1,0 +1,136 @@
+package state
+
+import (
+	"slices"
+	"strings"
+)
+
+// The actions in this file take effect at once. They ride on the agent's next
+// result and do not end a wait: the person may still be thinking.
+
+// Eliminate rules an option out.
+type Eliminate struct {
+	Option OptionID
+	Reason string
+}
+
+func (e Eliminate) do(a *acting) error {
+	if err := a.moveOption(e.Option, Eliminated, VerbEliminated, e.Reason); err != nil {
+		return err
+	}
+	if d := a.drafts.Of(e.Option.Thread()); d != nil && slices.Contains(d.Choices, string(e.Option)) {
+		err := a.stageThread(e.Option.Thread(), 0, func(_ *Thread, d *Draft) error {
+			d.Choices = slices.DeleteFunc(slices.Clone(d.Choices), func(c string) bool { return c == string(e.Option) })
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return Jot{Key: string(e.Option)}.do(a)
+}
+
+// Recommend makes an option its thread's one recommendation.
+type Recommend struct {
+	Option OptionID
+	Reason string
+}
+
+func (r Recommend) do(a *acting) error {
+	return a.moveOption(r.Option, Recommended, VerbRecommended, r.Reason)
+}
+
+// AddOption adds the person's own option.
+type AddOption struct {
+	Thread             ThreadID
+	Label, Description string
+}
+
+func (add AddOption) do(a *acting) error {
+	t, err := a.thread(add.Thread)
+	if err != nil {
+		return err
+	}
+	var in input
+	o := Option{Label: in.line("The label", add.Label), Description: in.text("The description", add.Description)}
+	if in.err != nil {
+		return in.err
+	}
+	if err := a.addOption(t, o); err != nil {
+		return err
+	}
+	return Jot{Key: string(t.ID)}.do(a)
+}
+
+// BringBack adds a copy of an eliminated option, which itself stays eliminated.
+type BringBack struct{ Option OptionID }
+
+func (b BringBack) do(a *acting) error {
+	t, o, err := a.option(b.Option)
+	if err != nil {
+		return err
+	}
+	if o.Status != Eliminated {
+		return refused("%s '%s' is not eliminated, so there is nothing to bring back.", o.ID, o.Label)
+	}
+	return a.addOption(t, *o)
+}
+
+func (a *acting) option(id OptionID) (*Thread, *Option, error) {
+	t, err := a.thread(id.Thread())
+	if err != nil {
+		return nil, nil, err
+	}
+	if o := t.Option(id); o != nil {
+		return t, o, nil
+	}
+	return nil, nil, t.unknownOption(string(id))
+}
+
+func (a *acting) moveOption(id OptionID, to OptionStatus, verb Verb, reason string) error {
+	t, o, err := a.option(id)
+	if err != nil || o.Status == to {
+		return err
+	}
+	var in input
+	if reason = strings.TrimSpace(in.text("The reason", reason)); in.err != nil {
+		return in.err
+	}
+	t = a.beginMove(t)
+	o = t.Option(id)
+	if err := t.move(to, PersonSide, reason, o); err != nil {
+		return err
+	}
+	a.endMove(t, o, verb, reason)
+	return nil
+}
+
+func (a *acting) addOption(t *Thread, proposed Option) error {
+	if same := t.labelled(proposed.Label); same != nil && same.Status != Eliminated {
+		return refused("%s is already called '%s'.", same.ID, same.Label)
+	}
+	t = a.beginMove(t)
+	o, err := t.addOption(proposed, PersonSide)
+	if err != nil {
+		return err
+	}
+	a.endMove(t, o, VerbAdded, o.Description)
+	a.outcome.Added = o.ID
+	return nil
+}
+
+// beginMove notes for Undo how t's options stand, and returns t to edit.
+func (a *acting) beginMove(t *Thread) *Thread {
+	m := move{Thread: t.ID}
+	for _, o := range t.Options {
+		m.Options = append(m.Options, standing{o.Status, o.By, o.Reason, o.Feedback})
+	}
+	a.step.Move = append(a.step.Move, m)
+	return a.touchThread(t)
+}
+
+func (a *acting) endMove(t *Thread, o *Option, verb Verb, text string) {
+	o.Feedback = a.record(t.recipients(), Feedback{Verb: verb, Thread: t.ID, Option: o.ID, Label: o.Label, Text: text, Undoable: true})
+	m := &a.step.Move[len(a.step.Move)-1]
+	m.Feedback, m.What = o.Feedback, string(verb)+" '"+o.Label+"'"
+}

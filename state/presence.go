@@ -1,0 +1,144 @@
+package state
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+)
+
+// Presence is what an agent says about itself under run/. It is alive for as
+// long as it holds that file's lock.
+type Presence struct {
+	ID      string    `json:"id"`
+	Client  string    `json:"client"`
+	PID     int       `json:"pid"`
+	Project string    `json:"project"`
+	Started time.Time `json:"started"`
+	// LastCall is when its latest call began, and LastResult when one last ended.
+	LastCall   time.Time `json:"last_call,omitzero"`
+	LastResult time.Time `json:"last_result,omitzero"`
+	Listening  bool      `json:"listening,omitempty"`
+	// Session is the one that it uses, and Sessions all that it gets feedback from.
+	Session  string   `json:"session"`
+	Sessions []string `json:"sessions,omitempty"`
+}
+
+// AgentState is what an agent is doing, as far as can be known.
+type AgentState string
+
+// The states. An idle agent is alive, but will not hear of feedback until something wakes it.
+const (
+	AgentListening AgentState = "listening"
+	AgentWorking   AgentState = "working"
+	AgentIdle      AgentState = "idle"
+	AgentGone      AgentState = "gone"
+)
+
+// AgentStatus is an agent as the views of one session show it.
+type AgentStatus struct {
+	ID     string     `json:"id"`
+	Client string     `json:"client"`
+	State  AgentState `json:"state"`
+	// Activity is its own line of progress, and On a thread that it is working on.
+	Activity string   `json:"activity,omitempty"`
+	On       ThreadID `json:"on,omitempty"`
+	// Done of Total answers are dealt with. Both are 0 when it owes nothing.
+	Done  int `json:"done,omitempty"`
+	Total int `json:"total,omitempty"`
+}
+
+const (
+	// An agent makes no calls while it works, so silence only suggests idleness.
+	// One that has said what it is working on is believed for longer.
+	quietFor   = 90 * time.Second
+	workingFor = 15 * time.Minute
+	// keepPresence is how long the last words of a gone agent are kept.
+	keepPresence = 7 * 24 * time.Hour
+)
+
+func (s *Store) presencePath(id string) string { return s.path("run", "agents", id) }
+
+func (s *Store) alive(id string) bool { return safeID(id) && beacon.Alive(s.presencePath(id)) }
+
+// Agents returns the agents that are alive, in every project.
+func (s *Store) Agents() []Presence {
+	return living[Presence](s, "agents")
+}
+
+func living[T any](s *Store, kind string) []T {
+	var list []T
+	for _, name := range s.names("", "", "run", kind) {
+		var v T
+		if path := s.path("run", kind, name); beacon.Alive(path) && beacon.Read(path, &v) {
+			list = append(list, v)
+		}
+	}
+	return list
+}
+
+// agentsOf returns the living agents that attend to session, and then the gone
+// ones that left something unfinished there.
+func (s *Store) agentsOf(session *Session) []AgentStatus {
+	list := []AgentStatus{}
+	present := s.Agents()
+	slices.SortFunc(present, func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	for _, p := range present {
+		if session.asker(p.ID) != nil || slices.Contains(p.Sessions, session.ID) {
+			list = append(list, session.statusOf(p))
+		}
+	}
+	for _, a := range session.Askers {
+		if !slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) && session.unfinished(a.ID) {
+			list = append(list, AgentStatus{ID: a.ID, Client: a.Client, State: AgentGone})
+		}
+	}
+	return list
+}
+
+func (s *Session) statusOf(p Presence) AgentStatus {
+	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle}
+	if a := s.asker(p.ID); a != nil {
+		status.Activity = a.Activity
+	}
+	// The round of work is every answer since the oldest that is still owed.
+	var since time.Time
+	for _, t := range s.Threads {
+		if t.Asker != p.ID {
+			continue
+		}
+		if t.Progress == Working && t.Status == Open && status.On == "" {
+			status.On = t.ID
+		}
+		if t.Owed() && (since.IsZero() || t.Answered().Before(since)) {
+			since = t.Answered()
+		}
+	}
+	for _, t := range s.Threads {
+		if !since.IsZero() && t.Asker == p.ID && !t.Answered().Before(since) && (t.Turn == AgentSide || t.Status == Open) {
+			if status.Total++; !t.Owed() {
+				status.Done++
+			}
+		}
+	}
+	silence := min(time.Since(p.LastCall), time.Since(p.LastResult))
+	switch {
+	case p.Listening:
+		status.State = AgentListening
+	case silence < quietFor, silence < workingFor && (status.Activity != "" || status.On != ""):
+		status.State = AgentWorking
+	}
+	return status
+}
+
+// sweep removes the beacons of one kind whose owners have been gone for longer than keep.
+func (s *Store) sweep(kind string, keep time.Duration) {
+	for _, name := range s.names("", "", "run", kind) {
+		path := s.path("run", kind, name)
+		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > keep && !beacon.Alive(path) {
+			_ = os.Remove(path) // Another process may be sweeping too.
+		}
+	}
+}

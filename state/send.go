@@ -1,0 +1,200 @@
+package state
+
+import (
+	"slices"
+	"strings"
+)
+
+// Send sends the drafts of Threads, or with none named every draft and the
+// note. Flagged drafts stay behind, and are listed in [Outcome.Held]. With
+// nothing staged at all, it tells the agents that there is nothing to add.
+type Send struct{ Threads []ThreadID }
+
+func (s Send) do(a *acting) error {
+	threads := staged(a.Session, a.drafts)
+	if len(s.Threads) > 0 {
+		for _, id := range s.Threads {
+			if _, err := a.thread(id); err != nil {
+				return err
+			}
+			if !a.drafts.Of(id).Staged() {
+				return refused("Nothing is staged on %s. Choose or write an answer first.", id)
+			}
+		}
+		threads = slices.DeleteFunc(threads, func(t *Thread) bool { return !slices.Contains(s.Threads, t.ID) })
+	}
+	var addressed []string
+	for _, t := range threads {
+		d := a.drafts.Of(t.ID)
+		if d.Flagged(t) {
+			a.outcome.Held = append(a.outcome.Held, t.ID)
+			continue
+		}
+		if err := a.answer(a.touchThread(t), d); err != nil {
+			return err
+		}
+		a.take(t.ID)
+		a.outcome.Sent = append(a.outcome.Sent, t.ID)
+		if t.Asker != "" && !slices.Contains(addressed, t.Asker) {
+			addressed = append(addressed, t.Asker)
+		}
+	}
+	if note := a.drafts.Note; len(s.Threads) == 0 && note.Staged() {
+		a.note(addressed, note.Text, note.Images)
+		a.take("")
+	} else if len(threads) == 0 {
+		a.touch()
+		a.record(a.listeners(), Feedback{Verb: VerbNothing, Sent: true})
+	}
+	return nil
+}
+
+// SendNote sends a note at once, and leaves every draft as it is.
+type SendNote struct{ Text string }
+
+func (n SendNote) do(a *acting) error {
+	var in input
+	text := in.text("The note", strings.ReplaceAll(n.Text, "\r\n", "\n"))
+	if blank(text) {
+		in.fail(invalid("The note is empty. Give its text."))
+	}
+	if in.err == nil {
+		a.note(nil, text, nil)
+	}
+	return in.err
+}
+
+// take moves a draft out of the drafts file. The session is written first and
+// lists the draft, so a kill between the two writes cannot send it twice.
+func (a *acting) take(id ThreadID) {
+	if !a.sent {
+		a.sent, a.SentDrafts = true, a.lingering
+	}
+	a.editDrafts()
+	a.SentDrafts, a.DraftRev = append(a.SentDrafts, a.drafts.Of(id).ID), a.drafts.Rev
+	a.drafts.put(id, nil)
+	a.drafts.forget(id)
+	a.step = a.step.without(id)
+}
+
+// answer turns a draft into a message, its feedback and the thread's new state.
+func (a *acting) answer(t *Thread, d *Draft) error {
+	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
+	for _, c := range d.Comments {
+		if !blank(c.Text) {
+			m.Comments = append(m.Comments, Comment{Anchor: c.Anchor, Text: trimText(c.Text)})
+		}
+	}
+	askAgain := d.Status == Open && t.canAskAgain()
+	var selected []*Option
+	for _, value := range d.Choices {
+		if o := t.Option(OptionID(value)); o != nil {
+			selected = append(selected, o)
+		}
+	}
+	if err := t.move(Selected, PersonSide, "", selected...); err != nil {
+		return err
+	}
+	switch {
+	case askAgain:
+		a.askAgain(t)
+	case d.answers():
+		t.Status, t.Turn, t.Progress = Open, AgentSide, ""
+	case d.Status == Open:
+		t.ask()
+	}
+	if d.Status == Resolved || d.Status == Deferred {
+		t.Status = d.Status
+	}
+	for _, f := range feedbackFor(t, m, askAgain) {
+		f.Thread, f.Title, f.Sent = t.ID, t.Title, true
+		numbers := a.record(t.recipients(), f)
+		if o := t.Option(f.Option); o != nil {
+			o.Feedback = numbers
+		}
+		m.Feedback = append(m.Feedback, numbers...)
+	}
+	t.Messages, t.AnsweredBody = append(t.Messages, m), nil
+	return nil
+}
+
+// feedbackFor splits a message into one record for each thing that the person did.
+func feedbackFor(t *Thread, m Message, askedAgain bool) []Feedback {
+	var list []Feedback
+	for _, value := range m.Choices {
+		if o := t.Option(OptionID(value)); o != nil {
+			list = append(list, Feedback{Verb: VerbSelected, Option: o.ID, Label: o.Label})
+		} else {
+			list = append(list, Feedback{Verb: VerbReplied, Label: value})
+		}
+	}
+	if m.Text != "" {
+		if len(list) == 0 {
+			list = append(list, Feedback{Verb: VerbReplied})
+		}
+		list[len(list)-1].Text = m.Text
+	}
+	for _, c := range m.Comments {
+		list = append(list, Feedback{Verb: VerbCommented, Anchor: c.Anchor, Text: c.Text})
+	}
+	for _, image := range m.Images {
+		list = append(list, Feedback{Verb: VerbAttached, Image: image})
+	}
+	if m.Status != "" {
+		f := Feedback{Verb: map[Status]Verb{Resolved: VerbResolved, Deferred: VerbDeferred, Open: VerbReopened}[m.Status]}
+		if askedAgain {
+			f.AskedAgain = t.AskedAgain
+		}
+		list = append(list, f)
+	}
+	return list
+}
+
+// askAgain withdraws t's choice without rewriting its history: t is resolved,
+// and a new thread asks the same with the selected options live again.
+func (a *acting) askAgain(t *Thread) {
+	again := a.newThread()
+	again.Title, again.Body, again.Format, again.Tags, again.Location = t.Title, t.Body, t.Format, t.Tags, t.Location
+	again.Multi, again.QuickReplies, again.Asker, again.Questions = t.Multi, t.QuickReplies, t.Asker, slices.Clone(t.Questions)
+	again.Key, t.Key = t.Key, ""
+	for i, o := range t.Options {
+		if o.Status == Selected {
+			o = o.fresh()
+		}
+		o.ID, o.Feedback = again.ID.Option(i+1), nil
+		again.Options = append(again.Options, o)
+	}
+	t.Status, t.AskedAgain = Resolved, again.ID
+}
+
+func (a *acting) note(to []string, text string, images []Image) {
+	a.touch()
+	n := Note{Text: trimText(text), Images: images, Via: a.via, At: a.now}
+	if n.Text != "" {
+		n.Feedback = a.record(to, Feedback{Verb: VerbNoted, Text: n.Text, Sent: true})
+	}
+	for _, image := range images {
+		n.Feedback = append(n.Feedback, a.record(to, Feedback{Verb: VerbAttached, Image: image, Sent: true})...)
+	}
+	a.Notes = append(a.Notes, n)
+	a.outcome.SentNote = true
+}
+
+// listeners returns the agents that are waiting on this session.
+func (a *acting) listeners() []string {
+	var ids []string
+	for _, agent := range a.store.agentsOf(a.Session) {
+		if agent.State == AgentListening {
+			ids = append(ids, agent.ID)
+		}
+	}
+	return ids
+}
+
+// trimText drops blank lines around a text. Indentation stays: it may be code.
+func trimText(text string) string {
+	if blank(text) {
+		return ""
+	}
+	return strings.Trim(text, "\n")
+}

@@ -1,0 +1,67 @@
+package state
+
+import (
+	"reflect"
+	"slices"
+)
+
+// Snapshot is all that a view shows of one session at one moment. As JSON it
+// is the session's file, with drafts and agents added.
+type Snapshot struct {
+	*Session
+	Drafts *Drafts       `json:"drafts"`
+	Agents []AgentStatus `json:"agents"`
+}
+
+// Load returns a session, open or closed, for a view. One that does not exist
+// yet is returned empty. It is cheap when nothing has changed.
+func (s *Store) Load(ref Ref) (*Snapshot, error) {
+	if !safeID(ref.ID) {
+		return nil, invalid("%q is not a session's id.", clip(ref.ID))
+	}
+	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
+	drafts, err := s.readDrafts(ref.ID)
+	if err != nil {
+		return nil, err
+	}
+	session, err := s.Read(ref)
+	if err != nil {
+		return nil, err
+	}
+	drafts, _ = drafts.unsent(session)
+	return &Snapshot{session, drafts, s.agentsOf(session)}, nil
+}
+
+// Same reports whether a view of other, which may be nil, would look no different.
+func (s *Snapshot) Same(other *Snapshot) bool {
+	return other != nil && (s.Session == other.Session || !s.Exists() && !other.Exists() && s.Ref == other.Ref) &&
+		reflect.DeepEqual(s.Drafts, other.Drafts) && slices.Equal(s.Agents, other.Agents)
+}
+
+// Staged returns the threads that have something staged, in the order shown.
+func (s *Snapshot) Staged() []*Thread { return staged(s.Session, s.Drafts) }
+
+func staged(session *Session, drafts *Drafts) []*Thread {
+	lanes := session.Lanes(Filter{[]func(*Thread) bool{func(t *Thread) bool { return drafts.Of(t.ID).Staged() }}})
+	return slices.Concat(lanes[:]...)
+}
+
+// Needs reports whether t is unanswered and has no draft that is ready to go.
+func (s *Snapshot) Needs(t *Thread) bool {
+	d := s.Drafts.Of(t.ID)
+	return t.Unanswered() && (!d.Staged() || d.Flagged(t))
+}
+
+// Progress returns the "2 of 5 staged": how many threads are ready to go, and
+// those together with the ones that still need the person.
+func (s *Snapshot) Progress() (ready, of int) {
+	for _, t := range s.Threads {
+		if d := s.Drafts.Of(t.ID); d.Staged() && !d.Flagged(t) {
+			ready++
+			of++
+		} else if t.Unanswered() {
+			of++
+		}
+	}
+	return ready, of
+}

@@ -1,0 +1,157 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/watch"
+)
+
+// Store is one home directory. It is safe for concurrent use.
+type Store struct {
+	home     string
+	hub      watch.Hub
+	sessions cache[*Session]
+	drafts   cache[*Drafts]
+	listings cache[Listing]
+	turns    sync.Map // lock name → *sync.Mutex
+}
+
+// NewStore returns the store in home, an absolute path. It touches no file.
+func NewStore(home string) *Store { return &Store{home: filepath.Clean(home)} }
+
+// PollOnly makes the store do without file events. Call it before anything else.
+func (s *Store) PollOnly() { s.hub.PollOnly = true }
+
+// Close releases the file watcher. A process that is about to exit need not call it.
+func (s *Store) Close() error { return s.hub.Close() }
+
+// Home returns the store's directory.
+func (s *Store) Home() string { return s.home }
+
+func (s *Store) path(parts ...string) string {
+	return filepath.Join(append([]string{s.home}, parts...)...)
+}
+
+// Watch returns a channel that receives when anything that a view shows may
+// have changed, and about once a second regardless, until ctx ends.
+func (s *Store) Watch(ctx context.Context) <-chan struct{} {
+	return s.hub.Subscribe(ctx, s.path("sessions"), s.path("drafts"), s.path("run", "agents"))
+}
+
+// Find returns the session that name means in project: the default one for ""
+// or "default", an existing session of any project for its id, and otherwise
+// the project's session of that name, which may not exist yet.
+func (s *Store) Find(project, name string) (Ref, error) {
+	var in input
+	name = in.line("A session's name", name)
+	if in.err != nil {
+		return Ref{}, in.err
+	}
+	if strings.EqualFold(name, "default") || name == sessionID(project, "") {
+		name = ""
+	}
+	if ref, err := s.FindID(name); !errors.Is(err, ErrNotFound) {
+		return ref, err
+	}
+	return Ref{ID: sessionID(project, name), Project: project, Name: name}, nil
+}
+
+// FindID returns the existing session, open or closed, with that id.
+func (s *Store) FindID(id string) (Ref, error) {
+	if safeID(id) {
+		session, err := s.Read(Ref{ID: id})
+		if err != nil {
+			return Ref{}, err
+		}
+		if session.Exists() {
+			return session.Ref, nil
+		}
+	}
+	return Ref{}, notFound("There is no session %q. `yourcall list` shows them.", clip(id))
+}
+
+// Read returns a session, open or closed, without the person's drafts.
+// One that does not exist yet is returned empty.
+func (s *Store) Read(ref Ref) (*Session, error) {
+	session, _, err := s.read(ref)
+	return session, err
+}
+
+// read also returns the directory that holds the file, or that will.
+func (s *Store) read(ref Ref) (*Session, string, error) {
+	if !safeID(ref.ID) {
+		return nil, "", invalid("%q is not a session's id.", clip(ref.ID))
+	}
+	// The third look finds a session that was reopened between the first two.
+	for _, dir := range []string{"sessions", "archive", "sessions"} {
+		path := s.path(dir, ref.ID+".json")
+		session, err := s.sessions.read(path, func(data []byte) (*Session, error) { return decodeSession(path, data) })
+		if !errors.Is(err, fs.ErrNotExist) {
+			return session, dir, err
+		}
+	}
+	return &Session{Format: fileFormat, Ref: ref, Threads: []*Thread{}}, "sessions", nil
+}
+
+func decodeSession(path string, data []byte) (*Session, error) {
+	session := new(Session)
+	if err := decode(path, data, &session.Format, session); err != nil {
+		return nil, err
+	}
+	if filepath.Base(path) != session.ID+".json" {
+		return nil, &FileError{path, false, fmt.Errorf("it holds the session %q", clip(session.ID))}
+	}
+	return session, nil
+}
+
+// Lock waits for the lock of that name, which excludes other goroutines and
+// other processes of this home, and returns the function that releases it.
+// Lock files are never removed: two processes could then each lock their own.
+func (s *Store) Lock(name string) (unlock func(), err error) {
+	// Goroutines queue here, where waiting does not hold a thread.
+	entry, _ := s.turns.LoadOrStore(name, new(sync.Mutex))
+	turn := entry.(*sync.Mutex)
+	turn.Lock()
+	lock := flock.New(s.path("run", "locks", name+".lock"))
+	if err = lock.Lock(); errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(s.path("run", "locks"), 0o700); err == nil {
+			err = lock.Lock()
+		}
+	}
+	if err != nil {
+		turn.Unlock()
+		return nil, notSaved(err)
+	}
+	return func() {
+		_ = lock.Unlock() // Closing the file releases it, whatever is reported.
+		turn.Unlock()
+	}, nil
+}
+
+// WriteFile replaces the file at path durably and atomically, making its directory if need be.
+func WriteFile(path string, data []byte, perm fs.FileMode) error {
+	return atomicfile.Write(path, data, perm)
+}
+
+// names returns the names in a directory of the home that start with prefix
+// and end with suffix, without the suffix.
+func (s *Store) names(prefix, suffix string, dir ...string) []string {
+	entries, _ := os.ReadDir(s.path(dir...)) // A missing directory holds nothing.
+	var names []string
+	for _, e := range entries {
+		if name, ok := strings.CutSuffix(e.Name(), suffix); ok && strings.HasPrefix(name, prefix) && safeID(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,24 @@
+package state
+
+import (
+	"hash/crc32"
+	"strings"
+)
+
+// TagHue names a tag's colour, so that every view gives it the same one: red,
+// orange, yellow or grey for the usual severities, and for any other tag one of
+// green, teal, blue, purple and pink.
+func TagHue(tag string) string {
+	switch tag = strings.ToLower(tag); tag {
+	case "critical", "blocker", "high", "error", "bug", "p0":
+		return "red"
+	case "security", "breaking", "major", "p1":
+		return "orange"
+	case "medium", "warning", "p2":
+		return "yellow"
+	case "low", "minor", "nit", "info", "p3":
+		return "grey"
+	}
+	hues := [...]string{"green", "teal", "blue", "purple", "pink"}
+	return hues[crc32.ChecksumIEEE([]byte(tag))%uint32(len(hues))]
+}

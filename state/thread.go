@@ -1,0 +1,159 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Side is one end of the conversation.
+type Side string
+
+// The two sides. Teammates' agents count as agents.
+const (
+	PersonSide Side = "person"
+	AgentSide  Side = "agent"
+)
+
+// View is where the person acted.
+type View string
+
+// The views.
+const (
+	Terminal View = "terminal"
+	Browser  View = "browser"
+	CLI      View = "cli"
+)
+
+// Format is the language of a body.
+type Format string
+
+// The formats. An empty one is Markdown.
+const (
+	Markdown Format = "markdown"
+	Mermaid  Format = "mermaid"
+	HTML     Format = "html"
+)
+
+// Status is whether a thread is still being discussed.
+type Status string
+
+// A thread's statuses.
+const (
+	Open     Status = "open"
+	Deferred Status = "deferred"
+	Resolved Status = "resolved"
+)
+
+// Progress is how far the agent is with a thread.
+type Progress string
+
+// The agent's reports of progress.
+const (
+	Working Progress = "working"
+	Done    Progress = "done"
+)
+
+// Thread is a finding, a design choice or a teammate's question.
+type Thread struct {
+	ID           ThreadID  `json:"id"`
+	Key          string    `json:"key,omitempty"`
+	Title        string    `json:"title"`
+	Body         string    `json:"body,omitempty"`
+	Format       Format    `json:"format,omitempty"`
+	Tags         []string  `json:"tags,omitempty"`
+	Location     string    `json:"location,omitempty"`
+	Commit       string    `json:"commit,omitempty"`
+	Options      []Option  `json:"options,omitempty"`
+	Multi        bool      `json:"multi,omitempty"`
+	QuickReplies []string  `json:"quick_replies,omitempty"`
+	Messages     []Message `json:"messages,omitempty"`
+
+	Status Status `json:"status"`
+	// Turn is the side that should speak next while the thread is open.
+	Turn     Side     `json:"turn"`
+	Progress Progress `json:"progress,omitempty"`
+
+	// Asker is the id of the agent that gets the feedback. It is empty for a
+	// teammate's question, and for a thread that the next agent to call will get.
+	Asker string `json:"asker,omitempty"`
+	// Questions are the teammates who asked this.
+	Questions []Question `json:"questions,omitempty"`
+	// Post is the number of the first thread that was posted together with this one.
+	Post int `json:"post"`
+	// Rev counts the agent's changes to what is asked: title, body and choices.
+	Rev int `json:"rev"`
+	// AnsweredBody is the body as the person last answered it, if it was rewritten since.
+	AnsweredBody *string `json:"answered_body,omitempty"`
+	// AskedAgain is the thread that asks this again, after its choice was withdrawn.
+	AskedAgain ThreadID  `json:"asked_again,omitempty"`
+	Created    time.Time `json:"created"`
+	Updated    time.Time `json:"updated"`
+}
+
+// Question is one teammate's asking of a thread.
+type Question struct {
+	// ID cannot be guessed: whoever has it may read the answer.
+	ID string `json:"id"`
+	// From is the asker's name, as claimed.
+	From string    `json:"from,omitempty"`
+	At   time.Time `json:"at"`
+}
+
+// Message is one turn of a thread's conversation.
+type Message struct {
+	By  Side      `json:"by"`
+	Via View      `json:"via,omitempty"`
+	At  time.Time `json:"at"`
+	// Choices are option ids and quick replies' texts; see [Thread.Label].
+	Choices  []string  `json:"choices,omitempty"`
+	Text     string    `json:"text,omitempty"`
+	Comments []Comment `json:"comments,omitempty"`
+	Images   []Image   `json:"images,omitempty"`
+	// Status is set if the person resolved, deferred or reopened with this message.
+	Status Status `json:"status,omitempty"`
+	// Feedback numbers the records that carry it; see [Session.Delivery].
+	Feedback []int `json:"feedback,omitempty"`
+}
+
+// Comment is text attached to a heading or a diagram node.
+type Comment struct {
+	// Anchor is the data-model of T7#data-model.
+	Anchor string `json:"anchor"`
+	Text   string `json:"text"`
+	// Rev is the text's revision while it is part of a draft.
+	Rev int `json:"rev,omitempty"`
+}
+
+// Answered returns when the person last sent something here, or the zero time.
+func (t *Thread) Answered() time.Time {
+	for _, m := range slices.Backward(t.Messages) {
+		if m.By == PersonSide {
+			return m.At
+		}
+	}
+	return time.Time{}
+}
+
+// ask puts the thread in front of the person.
+func (t *Thread) ask() { t.Status, t.Turn, t.Progress = Open, PersonSide, "" }
+
+func (t *Thread) clone() *Thread {
+	c := *t
+	c.Options = slices.Clone(t.Options)
+	c.Messages = slices.Clip(t.Messages)
+	c.Questions = slices.Clone(t.Questions)
+	return &c
+}
+
+func (t *Thread) check() error {
+	if !slices.Contains([]Status{Open, Deferred, Resolved}, t.Status) || t.Turn != PersonSide && t.Turn != AgentSide {
+		return fmt.Errorf("%s has an unknown status or turn", t.ID)
+	}
+	for i, o := range t.Options {
+		if o.ID != t.ID.Option(i+1) || !slices.Contains(optionStatuses, o.Status) {
+			return fmt.Errorf("option %d of %s has a wrong id or status", i+1, t.ID)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package state
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Update changes a thread. What is nil or empty stays as it is; an empty list
+// that is not nil clears. Enumerations are read in any letter case.
+type Update struct {
+	Thread ThreadID
+	// Message puts the thread back in front of the person, unless Status or Progress is set too.
+	Message  string
+	Status   Status
+	Progress Progress
+	// Commit is the fix, whose diff views show.
+	Commit string
+
+	Title, Body, Location *string
+	Format                Format
+	Tags, QuickReplies    []string
+	Options               []OptionChange
+}
+
+// OptionChange adds an option, or changes the one that ID names (by id, number
+// or label). What is empty stays as it is.
+type OptionChange struct {
+	ID                 string
+	Label, Description string
+	Pros, Cons         []string
+	Body               string
+	Format             Format
+	Node               string
+	// Status may be Selected to record a choice made in the agent's chat. That needs a Reason.
+	Status OptionStatus
+	Reason string
+}
+
+func (u Update) apply(c *changing) error {
+	old, err := c.thread(u.Thread)
+	if err != nil {
+		return err
+	}
+	var in input
+	message, commit := trimText(in.text("The message", u.Message)), in.line("The commit", u.Commit)
+	status := oneOf(&in, "status", u.Status, Open, Resolved, Deferred)
+	progress := oneOf(&in, "progress", u.Progress, Working, Done)
+	if strings.HasPrefix(commit, "-") || strings.Contains(commit, " ") {
+		in.fail(invalid("%q is not a commit. Give its hash.", clip(commit)))
+	}
+	if in.err != nil {
+		return in.err
+	}
+	// Only a record that was printed twice to this agent is settled by its update.
+	for i, f := range c.Feedback {
+		if f.Thread == old.ID && f.To == c.agent.id && f.Prints >= maxPrints && !f.Settled {
+			c.edit()
+			c.Feedback[i].Settled = true
+		}
+	}
+	return c.revise(old, func(t *Thread) error {
+		if err := u.rewrite(t); err != nil {
+			return err
+		}
+		if message != "" && !t.justSaid(message) {
+			t.Messages = append(t.Messages, Message{By: AgentSide, At: c.now, Text: message})
+		}
+		if progress == "" && (message != "" && status == "" || status == Open && (message != "" || t.Status != Open)) {
+			t.ask()
+		}
+		t.Status, t.Progress, t.Commit = cmp.Or(status, t.Status), cmp.Or(progress, t.Progress), cmp.Or(commit, t.Commit)
+		return nil
+	})
+}
+
+func (t *Thread) justSaid(text string) bool {
+	n := len(t.Messages)
+	return n > 0 && t.Messages[n-1].By == AgentSide && t.Messages[n-1].Text == text
+}
+
+// revise lets change edit a copy of old, and keeps the copy if it differs.
+// Either way the agent takes the thread over if its asker is gone.
+func (c *changing) revise(old *Thread, change func(*Thread) error) error {
+	t := old.clone()
+	if err := change(t); err != nil {
+		return err
+	}
+	result := Result{Thread: t.ID, Effect: Unchanged}
+	if !reflect.DeepEqual(t, old) {
+		result.Effect, t.Updated = Updated, c.now
+		for _, o := range t.Options[len(old.Options):] {
+			result.Added = append(result.Added, o.ID)
+		}
+		c.grows = c.grows || t.Rev != old.Rev || t.weight() > old.weight()
+		*c.touchThread(old) = *t
+	}
+	c.agent.takeOver(c.tx, t)
+	c.results = append(c.results, result)
+	return nil
+}
+
+// rewrite applies the update's content to t, and counts a revision if that
+// changes what is asked.
+func (u Update) rewrite(t *Thread) error {
+	old := t.clone()
+	var in input
+	if u.Title != nil {
+		t.Title = cmp.Or(in.line("The title", *u.Title), t.Title)
+	}
+	if u.Body != nil {
+		t.Body = in.text("The body", *u.Body)
+	}
+	if u.Location != nil {
+		t.Location = in.line("The location", *u.Location)
+	}
+	if u.Tags != nil {
+		t.Tags = in.lines("tags", u.Tags)
+	}
+	if u.QuickReplies != nil {
+		t.QuickReplies = in.lines("quick replies", u.QuickReplies)
+	}
+	t.Format = in.format(u.Format, t.Format)
+	if in.err != nil {
+		return in.err
+	}
+	if err := t.changeOptions(u.Options); err != nil {
+		return err
+	}
+	if t.Body != old.Body && t.AnsweredBody == nil && !t.Answered().IsZero() {
+		t.AnsweredBody = &old.Body
+	}
+	if t.Title != old.Title || t.Body != old.Body || t.Format != old.Format || t.Location != old.Location ||
+		!slices.Equal(t.QuickReplies, old.QuickReplies) || !slices.EqualFunc(t.Options, old.Options, sameOffer) {
+		t.Rev++
+	}
+	return nil
+}
+
+// format returns the format to store, with Markdown as "", or old if none is given.
+func (in *input) format(given, old Format) Format {
+	switch f := oneOf(in, "format", given, Markdown, Mermaid, HTML); f {
+	case "":
+		return old
+	case Markdown:
+		return ""
+	default:
+		return f
+	}
+}
+
+// sameOffer reports whether choosing a means the same as choosing b. A
+// recommendation is advice, and changes no offer.
+func sameOffer(a, b Option) bool {
+	return a.final() == b.final() && reflect.DeepEqual(a.fresh(), b.fresh())
+}
+
+func (t *Thread) changeOptions(changes []OptionChange) error {
+	if len(changes) > 2*maxList {
+		return tooLarge("A thread has at most %d options. Put further ones in another thread.", maxList)
+	}
+	// Selections come last and together, because the first would fix the options.
+	var selected []OptionID
+	var reasons []string
+	for _, change := range changes {
+		var in input
+		status := oneOf(&in, "status for an option", change.Status, optionStatuses...)
+		reason := strings.TrimSpace(in.text("The reason", change.Reason))
+		if in.err != nil {
+			return in.err
+		}
+		o, err := t.changeOption(change, status)
+		if err != nil {
+			return err
+		}
+		switch {
+		case status == "" || status == o.Status:
+		case status != Selected:
+			err = t.move(status, AgentSide, reason, o)
+		case reason == "":
+			err = cmp.Or(t.canMove(o, Selected),
+				refused("Only the person selects. To record a choice that they made in your chat, give %s a reason that says so.", o.ID))
+		case !slices.Contains(selected, o.ID):
+			selected, reasons = append(selected, o.ID), append(reasons, reason)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	options := make([]*Option, len(selected))
+	for i, id := range selected {
+		options[i] = t.Option(id)
+	}
+	if err := t.move(Selected, AgentSide, "", options...); err != nil {
+		return err
+	}
+	for i, o := range options {
+		o.Reason = reasons[i]
+	}
+	return nil
+}
+
+// changeOption finds or adds the option that change means, and sets its content.
+func (t *Thread) changeOption(change OptionChange, status OptionStatus) (*Option, error) {
+	var in input
+	label := in.line("An option's label", change.Label)
+	var o *Option
+	if ref := OneLine(change.ID); ref != "" {
+		id, _ := ParseOptionID(ref)
+		if o = cmp.Or(t.Option(id), t.Option(t.ID.Option(number(ref))), t.labelled(ref)); o == nil {
+			return nil, t.unknownOption(ref)
+		}
+	} else if o = t.labelled(label); o != nil && o.Status == Eliminated && status != Eliminated {
+		o = nil // It comes back as a new option. Any other match is a retry.
+	}
+	var next Option
+	if o != nil {
+		next = *o
+	}
+	if !strings.EqualFold(label, next.Label) {
+		next.Label = cmp.Or(label, next.Label)
+	}
+	next.Description = cmp.Or(in.text("An option's description", change.Description), next.Description)
+	next.Body = cmp.Or(in.text("An option's body", change.Body), next.Body)
+	next.Node = cmp.Or(in.line("An option's node", change.Node), next.Node)
+	next.Format = in.format(change.Format, next.Format)
+	if change.Pros != nil {
+		next.Pros = in.lines("pros", change.Pros)
+	}
+	if change.Cons != nil {
+		next.Cons = in.lines("cons", change.Cons)
+	}
+	switch {
+	case in.err != nil:
+		return nil, in.err
+	case o == nil:
+		return t.addOption(next, AgentSide)
+	case sameOffer(*o, next):
+		return o, nil
+	case t.Converged():
+		return nil, t.checkNotConverged()
+	case o.Status == Eliminated && next.Label != o.Label:
+		return nil, t.canMove(o, Live) // Renaming would change what the person ruled out.
+	}
+	*o = next
+	return o, nil
+}

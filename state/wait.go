@@ -1,0 +1,107 @@
+package state
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// WaitEnd is why a wait ended.
+type WaitEnd int
+
+// The ends of a wait. Only Answered and TimedOut come with a [Handover].
+const (
+	// Answered means that sent feedback was left to print.
+	Answered WaitEnd = iota
+	// TimedOut means that none came in time, which is not consent.
+	TimedOut
+	// Superseded means that a newer wait of the same agent got the feedback, or will.
+	Superseded
+	// Cancelled means that the context ended, so nobody will read the result.
+	Cancelled
+)
+
+type waiter struct {
+	superseded chan struct{}
+	// newest receives when the waits begun after this one have ended without an answer.
+	newest chan struct{}
+}
+
+// Wait is [Agent.Collect], once sent feedback is left to print or after timeout.
+// Waits may overlap, because clients abandon calls without saying so. The newest
+// is the one most likely to be read, so it gets the feedback, and the older ones
+// then end without it.
+func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Handover, WaitEnd) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	changed := a.store.hub.Subscribe(ctx, a.store.path("sessions"))
+	timer := time.NewTimer(timeout)
+	defer timer.Stop()
+	w := &waiter{make(chan struct{}), make(chan struct{}, 1)}
+	a.say(func(p *Presence) { a.waits, p.Listening = append(a.waits, w), true })
+	defer a.endWait(w)
+
+	for timedOut := false; ; {
+		if ctx.Err() != nil {
+			return Handover{}, Cancelled
+		}
+		if a.isNewest(w) {
+			if h, ok := a.collect(room, true); ok {
+				a.supersede(w)
+				return h, Answered
+			} else if timedOut {
+				return a.collectAtTimeout(w, room)
+			}
+		} else if timedOut {
+			return Handover{}, Superseded
+		}
+		select {
+		case <-changed:
+		case <-w.newest:
+		case <-ctx.Done():
+		case <-timer.C:
+			timedOut = true
+		case <-w.superseded:
+			return Handover{}, Superseded
+		}
+	}
+}
+
+// collectAtTimeout allows for a send in the wait's last instant.
+func (a *Agent) collectAtTimeout(w *waiter, room Room) (Handover, WaitEnd) {
+	h := a.Collect(room)
+	if !slices.ContainsFunc(h.Print, Notice.endsWait) {
+		return h, TimedOut
+	}
+	a.supersede(w)
+	return h, Answered
+}
+
+func (a *Agent) isNewest(w *waiter) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.waits) > 0 && a.waits[len(a.waits)-1] == w
+}
+
+// supersede ends the waits that began before w.
+func (a *Agent) supersede(w *waiter) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	older := max(0, slices.Index(a.waits, w))
+	for _, old := range a.waits[:older] {
+		close(old.superseded)
+	}
+	a.waits = a.waits[older:]
+}
+
+func (a *Agent) endWait(w *waiter) {
+	a.say(func(p *Presence) {
+		a.waits = slices.DeleteFunc(a.waits, func(have *waiter) bool { return have == w })
+		if p.Listening = len(a.waits) > 0; p.Listening {
+			select {
+			case a.waits[len(a.waits)-1].newest <- struct{}{}:
+			default:
+			}
+		}
+	})
+}
