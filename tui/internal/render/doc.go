@@ -1,0 +1,8 @@
+// Package render turns text that someone else wrote into lines for a terminal.
+// Start at [Body].
+//
+// It keeps two promises. Drawing never removes information: what cannot be
+// drawn is shown as its source. And text never acts on the terminal: the only
+// control sequences in a line are this package's own colours, which end before
+// the line does. Every function may be called from any goroutine.
+package render

@@ -1,0 +1,137 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// style is how a span looks. It is a plain value, where a lipgloss.Style is
+// hundreds of bytes, because a large body has a hundred thousand spans.
+type style struct {
+	fg, bg                          ink
+	bold, italic, underline, strike bool
+}
+
+// span is clean text in one style.
+type span struct {
+	text string
+	style
+}
+
+// line is a run of spans. Until it is wrapped, it may hold newlines.
+type line []span
+
+// styled makes a line of text from outside.
+func styled(text string, s style) line { return line{{Clean(text), s}} }
+
+func (l line) width() int { return width(l.String()) }
+
+func (l line) String() string {
+	if len(l) == 1 {
+		return l[0].text
+	}
+	var b strings.Builder
+	for _, s := range l {
+		b.WriteString(s.text)
+	}
+	return b.String()
+}
+
+// trimmed returns l without its trailing spaces.
+func (l line) trimmed() line {
+	for len(l) > 0 {
+		last := l[len(l)-1]
+		text := strings.TrimRight(last.text, " ")
+		if text == last.text && text != "" {
+			break
+		}
+		l = l[: len(l)-1 : len(l)-1]
+		if text != "" {
+			return append(l, span{text, last.style})
+		}
+	}
+	return l
+}
+
+// width counts cells as the pane's layout does.
+func width(s string) int {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return ansi.StringWidth(s)
+		}
+	}
+	return len(s)
+}
+
+func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+// painter turns lines into strings. It is the one place that writes an escape.
+type painter struct {
+	theme     Theme
+	sequences map[style]string
+}
+
+func newPainter(t Theme) painter { return painter{t, map[style]string{}} }
+
+func (p painter) paint(l line) string {
+	var b strings.Builder
+	open := ""
+	for _, s := range l {
+		if s.text == "" {
+			continue
+		}
+		if next := p.sequence(s.style); next != open {
+			if open != "" {
+				b.WriteString(ansi.ResetStyle)
+			}
+			b.WriteString(next)
+			open = next
+		}
+		// Spans are clean already. This keeps the promise if one was missed.
+		b.WriteString(strings.ReplaceAll(Clean(s.text), "\n", "␊"))
+	}
+	if open != "" {
+		b.WriteString(ansi.ResetStyle)
+	}
+	return b.String()
+}
+
+func (p painter) paintAll(lines []line) []string {
+	out := make([]string, len(lines))
+	for i, l := range lines {
+		out[i] = p.paint(l)
+	}
+	return out
+}
+
+func (p painter) sequence(s style) string {
+	seq, ok := p.sequences[s]
+	if ok {
+		return seq
+	}
+	var sgr ansi.Style
+	if s.bold {
+		sgr = sgr.Bold()
+	}
+	if s.italic {
+		sgr = sgr.Italic(true)
+	}
+	if s.underline {
+		sgr = sgr.Underline(true)
+	}
+	if s.strike {
+		sgr = sgr.Strikethrough(true)
+	}
+	if s.fg != 0 && !p.theme.NoColor {
+		sgr = sgr.ForegroundColor(p.theme.color(s.fg))
+	}
+	if s.bg != 0 && !p.theme.NoColor {
+		sgr = sgr.BackgroundColor(p.theme.color(s.bg))
+	}
+	if len(sgr) > 0 {
+		seq = sgr.String()
+	}
+	p.sequences[s] = seq
+	return seq
+}

@@ -1,0 +1,151 @@
+package render
+
+import (
+	"slices"
+	"strings"
+)
+
+// narrowest is the room below which nesting stops indenting.
+const narrowest = 12
+
+// page collects the lines of a body. Markdown and HTML are both laid out on it.
+type page struct {
+	Options
+	lines   []line
+	anchors []Anchor
+	margins []margin
+	indent  int  // the margins' width
+	gap     bool // a blank line comes before the next one
+	gapAt   int  // how many margins that blank line has
+	code    highlighter
+}
+
+// margin is what stands to the left of a nested block: a bullet, or a quote's bar.
+type margin struct {
+	first, rest span
+	started     bool
+}
+
+// room is the width that is left inside the margins.
+func (p *page) room() int { return p.Width - p.indent }
+
+// space asks for one blank line between what is there and what comes next.
+func (p *page) space() {
+	if !p.gap || len(p.margins) < p.gapAt {
+		p.gapAt = len(p.margins)
+	}
+	p.gap = len(p.lines) > 0
+}
+
+// add appends l as it is, however wide.
+func (p *page) add(l line) {
+	if p.gap {
+		var blank line
+		for _, m := range p.margins[:min(p.gapAt, len(p.margins))] {
+			if m.started {
+				blank = append(blank, m.rest)
+			}
+		}
+		p.lines, p.gap = append(p.lines, blank.trimmed()), false
+	}
+	out := make(line, 0, len(p.margins)+len(l))
+	for i, m := range p.margins {
+		if m.started {
+			out = append(out, m.rest)
+		} else {
+			out, p.margins[i].started = append(out, m.first), true
+		}
+	}
+	p.lines = append(p.lines, append(out, l...).trimmed())
+}
+
+// next is the index that the next line will have.
+func (p *page) next() int {
+	if p.gap {
+		return len(p.lines) + 1
+	}
+	return len(p.lines)
+}
+
+// text appends l, wrapped.
+func (p *page) text(l line) {
+	for _, piece := range wrap(l, p.room()) {
+		p.add(piece)
+	}
+}
+
+// nest draws a block inside a margin. Where there is no room for one, the
+// marker gets a line of its own, since it may be a number.
+func (p *page) nest(first, rest span, draw func()) {
+	w := width(first.text)
+	if p.room()-w < narrowest {
+		if first != rest {
+			p.text(line{first})
+		}
+		draw()
+		return
+	}
+	p.margins, p.indent = append(p.margins, margin{first: first, rest: rest}), p.indent+w
+	draw()
+	if !p.margins[len(p.margins)-1].started && first != rest {
+		p.add(nil)
+	}
+	p.margins, p.indent = p.margins[:len(p.margins)-1], p.indent-w
+	p.gapAt = min(p.gapAt, len(p.margins))
+}
+
+func (p *page) item(marker string, draw func()) {
+	p.nest(span{marker + " ", style{fg: muted}}, span{text: spaces(width(marker) + 1)}, draw)
+}
+
+func bullet(depth int) string { return [...]string{"•", "◦"}[depth%2] }
+
+func (p *page) quote(draw func()) {
+	bar := span{"▎ ", style{fg: faint}}
+	p.nest(bar, bar, draw)
+}
+
+// headingStyle tells three levels apart, with or without colour.
+func headingStyle(level int) style {
+	switch level {
+	case 1:
+		return style{fg: accent, bold: true, underline: true}
+	case 2:
+		return style{fg: accent, bold: true}
+	}
+	return style{bold: true}
+}
+
+// heading keeps its hashes, which show the level where styles are stripped.
+func (p *page) heading(level int, id string, title line) {
+	p.space()
+	label := strings.Join(strings.Fields(title.String()), " ")
+	p.anchors = append(p.anchors, Anchor{ID: id, Label: label, Line: p.next()})
+	hashes := strings.Repeat("#", level) + " "
+	p.nest(span{hashes, style{fg: faint}}, span{text: spaces(len(hashes))}, func() { p.text(title) })
+}
+
+func (p *page) rule() {
+	p.add(line{{strings.Repeat("─", p.room()), style{fg: faint}}})
+}
+
+// remark adds words of our own, which are not part of the body.
+func (p *page) remark(before, after string) {
+	quiet := style{fg: muted, italic: true}
+	p.text(slices.Concat(styled(before, quiet), line{{"o", style{fg: accent, bold: true}}, {after, quiet}}))
+}
+
+// listing adds lines of code, which are never wrapped.
+func (p *page) listing(lines []line) {
+	for _, l := range lines {
+		p.add(append(line{{"│ ", style{fg: faint}}}, l...))
+	}
+}
+
+func (p *page) doc() Doc {
+	d := Doc{Lines: newPainter(p.Theme).paintAll(p.lines), Anchors: p.anchors}
+	for _, l := range p.lines {
+		d.Width = max(d.Width, l.width())
+	}
+	return d
+}
