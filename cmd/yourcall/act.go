@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// existingSession is session for a command that has nothing to do in a new
+// one, where a mistyped --session or --dir would otherwise go unnoticed.
+func (a *app) existingSession() (state.Ref, error) {
+	ref, err := a.session()
+	if err != nil {
+		return ref, err
+	}
+	session, err := a.store.Read(ref)
+	if err == nil && !session.Exists() {
+		err = fmt.Errorf("Nothing has been posted to %s in %s. `yourcall list` shows the sessions.", ref.Title(), ref.Project)
+	}
+	return ref, err
+}
+
+// locate splits an id that may be written <session id>/T1.
+func (a *app) locate(arg string) (ref state.Ref, id string, err error) {
+	if session, id, ok := strings.Cut(arg, "/"); ok {
+		ref, err = a.store.FindID(session)
+		return ref, id, err
+	}
+	ref, err = a.existingSession()
+	return ref, arg, err
+}
+
+// textOrStdin returns text, or for "-" the standard input.
+func textOrStdin(text string) (string, error) {
+	if text != "-" {
+		return text, nil
+	}
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, 4*state.MaxText))
+	return state.DecodeText(data), err
+}
+
+func joinIDs(ids []state.ThreadID) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = string(id)
+	}
+	return strings.Join(names, ", ")
+}
+
+func heldAdvice(ids []state.ThreadID) string {
+	return fmt.Sprintf("Not sent: %s, which the agent changed after you answered. Read `yourcall show %s`, then choose again or run `yourcall reply %[2]s --seen`.",
+		joinIDs(ids), ids[0])
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// readConfig applies the file at path, and returns its mistakes, each with its
+// line. A mistake costs only its own line: the rest of the file still holds.
+func readConfig(path string, table []setting) (problems []string) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return []string{fmt.Sprintf("The settings cannot be read, so the defaults hold: %v.", err)}
+	}
+	complain := func(line int, text string) {
+		problems = append(problems, fmt.Sprintf("%s:%d: %s. That line is ignored.", path, line, text))
+	}
+	lines := strings.Split(strings.ReplaceAll(state.DecodeText(data), "\r", "\n"), "\n")
+	values := parseConfig(lines, complain)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		i := slices.IndexFunc(table, func(s setting) bool { return s.key == strings.ReplaceAll(strings.ToLower(key), "-", "_") })
+		if i < 0 {
+			complain(lineOf(lines, key), fmt.Sprintf("there is no setting %q; the settings are %s", key, settingKeys(table)))
+		} else if err := table[i].set(values[key]); err != nil {
+			complain(lineOf(lines, key), fmt.Sprintf("%s %v", key, err))
+		}
+	}
+	return problems
+}
+
+// parseConfig blanks each line that does not parse, and tries again. A table's
+// keys are joined to its name, so [pane] side means pane_side.
+func parseConfig(lines []string, complain func(line int, text string)) map[string]any {
+	const mostMistakes = 50
+	for range mostMistakes {
+		var values map[string]any
+		err := toml.Unmarshal([]byte(strings.Join(lines, "\n")), &values)
+		if err == nil {
+			for name, value := range maps.Clone(values) {
+				if inner, ok := value.(map[string]any); ok {
+					delete(values, name)
+					for key, v := range inner {
+						values[name+"_"+key] = v
+					}
+				}
+			}
+			return values
+		}
+		// Blame the line after the longest start of the file that parses. The
+		// parser's own position for an unclosed bracket is far past the mistake.
+		good := len(lines) - 1
+		if located := new(toml.DecodeError); errors.As(err, &located) {
+			row, _ := located.Position()
+			good = min(good, max(0, row-1))
+		}
+		for good > 0 && toml.Unmarshal([]byte(strings.Join(lines[:good], "\n")), new(map[string]any)) != nil {
+			good--
+		}
+		complain(good+1, strings.TrimPrefix(err.Error(), "toml: "))
+		lines[good] = ""
+	}
+	return nil
+}
+
+// lineOf returns the number of the line that sets key.
+func lineOf(lines []string, key string) int {
+	table := ""
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if header, ok := strings.CutPrefix(line, "["); ok {
+			header, _, _ = strings.Cut(strings.TrimLeft(header, "["), "]")
+			if table = strings.TrimSpace(header) + "_"; table == key+"_" {
+				return i + 1
+			}
+		} else if name, _, ok := strings.Cut(line, "="); ok {
+			name = table + strings.ReplaceAll(strings.Trim(name, " \t\"'"), ".", "_")
+			if name == key || strings.HasPrefix(key, name+"_") && strings.Contains(line, "{") {
+				return i + 1
+			}
+		}
+	}
+	return 1
+}
+
+func settingKeys(table []setting) string {
+	keys := make([]string, len(table))
+	for i, s := range table {
+		keys[i] = s.key
+	}
+	return strings.Join(keys, ", ")
+}

@@ -1,0 +1,7 @@
+// Command yourcall gives a coding agent's questions a place: a pane beside it,
+// where a person answers with a key each.
+//
+// This package holds the commands, one to a file, the settings, and the wiring
+// between the packages that may not import each other. Start at main.go.
+// docs/commands.md is the reference.
+package main

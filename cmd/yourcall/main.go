@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	code := run(ctx, os.Args[1:])
+	stop()
+	os.Exit(code)
+}
+
+// app is what every command works with. It is ready once the flags are parsed.
+type app struct {
+	settings
+	store *state.Store
+}
+
+// usageError is a command that was called wrongly, as opposed to one that failed.
+type usageError struct{ error }
+
+func usagef(format string, a ...any) error { return usageError{fmt.Errorf(format, a...)} }
+
+func run(ctx context.Context, args []string) int {
+	a := new(app)
+	root := a.rootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	warn(err.Error())
+	// Cobra's own complaints, about flags and arguments, come before the settings are loaded.
+	if errors.As(err, new(usageError)) || !a.loaded {
+		fmt.Fprintf(os.Stderr, "Run `%s --help` for usage.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "yourcall",
+		Short: "Answer your coding agent's questions with a key each",
+		Long: "yourcall gives a coding agent's findings and design choices a place: a pane beside it,\n" +
+			"where you answer with a key each. With no command it opens that pane here.\n" +
+			"New? `yourcall demo` shows the whole loop.",
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			return a.load(cmd)
+		},
+	}
+	root.SetVersionTemplate("yourcall {{.Version}}\n")
+	addSettingFlags(root)
+	root.AddCommand(
+		a.listCommand(),
+		a.replyCommand(),
+		a.eliminateCommand(),
+		a.recommendCommand(),
+		a.noteCommand(),
+		a.sendCommand(),
+		versionCommand(),
+	)
+	return root
+}
+
+// session returns the session that the flags and the directory name. It may not exist yet.
+func (a *app) session() (state.Ref, error) {
+	project, err := state.Project(a.dir)
+	if err != nil {
+		return state.Ref{}, err
+	}
+	ref, err := a.store.Find(project, a.sessionName)
+	if a.label != "" {
+		ref.Label = state.OneLine(a.label)
+	}
+	return ref, err
+}
+
+// say prints a line. Like warn, it lets no control character reach the terminal.
+func say(format string, a ...any) { fmt.Println(tui.Clean(fmt.Sprintf(format, a...))) }
+
+func warn(text string) { fmt.Fprintln(os.Stderr, "yourcall:", tui.Clean(text)) }

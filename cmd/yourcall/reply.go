@@ -1,0 +1,152 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+type replyFlags struct {
+	choose, images            []string
+	text                      string
+	resolve, deferIt, reopen  bool
+	draft, seen, discardFirst bool
+}
+
+func (a *app) replyCommand() *cobra.Command {
+	var f replyFlags
+	cmd := &cobra.Command{
+		Use:   "reply ID",
+		Short: "Answer a thread and send it",
+		Long:  "Answer a thread and send it, together with whatever is already staged on it.\nAn ID such as T1#data-model makes the text a comment on that heading or node.",
+		Example: "  yourcall reply T4 --choose Fix --text 'Build it concurrently.'\n" +
+			"  yourcall reply T1 --choose 1 --draft",
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.reply(args[0], f) },
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.choose, "choose", nil, "a choice's `number` or label; repeat it where several are allowed")
+	flags.StringVar(&f.text, "text", "", "your `words`, or - to read them from standard input")
+	flags.StringArrayVar(&f.images, "image", nil, "attach an image's `file` or URL")
+	flags.BoolVar(&f.resolve, "resolve", false, "resolve the thread")
+	flags.BoolVar(&f.deferIt, "defer", false, "defer the thread")
+	flags.BoolVar(&f.reopen, "reopen", false, "reopen the thread; this withdraws a selection")
+	flags.BoolVar(&f.draft, "draft", false, "only stage the answer")
+	flags.BoolVar(&f.seen, "seen", false, "stand by a staged answer although the thread has changed since")
+	flags.BoolVar(&f.discardFirst, "replace", false, "throw away what is staged on the thread first")
+	cmd.MarkFlagsMutuallyExclusive("resolve", "defer", "reopen")
+	return cmd
+}
+
+func (a *app) reply(arg string, f replyFlags) error {
+	ref, arg, err := a.locate(arg)
+	if err != nil {
+		return err
+	}
+	arg, anchor, _ := strings.Cut(arg, "#")
+	id, err := state.ParseThreadID(arg)
+	if err != nil {
+		return err
+	}
+	snapshot, err := a.store.Load(ref)
+	if err != nil {
+		return err
+	}
+	t, err := a.store.Thread(snapshot.Session, id)
+	if err != nil {
+		return err
+	}
+	actions, err := a.replyActions(t, anchor, f)
+	if err != nil {
+		return err
+	}
+	staged := snapshot.Drafts.Of(id)
+	if len(actions) == 0 && !staged.Staged() {
+		return usagef("There is nothing to answer %s with. Give --choose, --text, --image, --resolve or --defer.", id)
+	}
+	// A fresh answer is a look at the thread, unless an older choice would ride along with it.
+	if staged.Staged() && (f.seen || len(actions) > 0 && len(staged.Choices) == 0) {
+		actions = append(actions, state.Look{Thread: id})
+	}
+	if !f.draft {
+		actions = append(actions, state.Send{Threads: []state.ThreadID{id}})
+	}
+	outcome, err := a.store.Do(ref, state.CLI, actions...)
+	switch {
+	case err != nil:
+		return err
+	case len(outcome.Held) > 0:
+		return errors.New(heldAdvice(outcome.Held))
+	case f.draft:
+		say("Staged %s. `yourcall send` sends all that is staged.", id)
+	default:
+		say("Sent %s.", id)
+	}
+	return nil
+}
+
+func (a *app) replyActions(t *state.Thread, anchor string, f replyFlags) ([]state.Action, error) {
+	var actions []state.Action
+	if f.discardFirst {
+		actions = append(actions, state.Discard{Thread: t.ID})
+	}
+	if len(f.choose) > 0 {
+		choose, choices := state.Choose{Thread: t.ID}, t.Choices()
+		for _, ref := range f.choose {
+			// A number means what its key does in the pane, even if another choice has it as its label.
+			if n, err := strconv.Atoi(ref); err == nil && n >= 1 && n <= len(choices) {
+				ref = choices[n-1].Value
+			}
+			choose.Choices = append(choose.Choices, ref)
+		}
+		actions = append(actions, choose)
+	}
+	text, err := textOrStdin(f.text)
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(text) != "" {
+		actions = append(actions, state.Write{Thread: t.ID, Anchor: anchor, Text: text})
+	}
+	for _, source := range f.images {
+		image, err := a.image(source)
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, state.Attach{Thread: t.ID, Image: image})
+	}
+	for status, given := range map[state.Status]bool{state.Resolved: f.resolve, state.Deferred: f.deferIt, state.Open: f.reopen} {
+		if given {
+			actions = append(actions, state.Mark{Thread: t.ID, Status: status})
+		}
+	}
+	return actions, nil
+}
+
+// image stores the file at source, or passes on a URL without fetching it.
+func (a *app) image(source string) (state.Image, error) {
+	if strings.Contains(source, "://") {
+		return state.Image{URL: source}, nil
+	}
+	file, err := os.Open(source)
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, state.MaxImage+1))
+	}
+	if err != nil {
+		return state.Image{}, fmt.Errorf("The image cannot be read: %w.", err)
+	}
+	image, err := a.store.AddImage(data)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", source, err)
+	}
+	return image, err
+}
