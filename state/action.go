@@ -32,7 +32,7 @@ type acting struct {
 	drafts, draftsBefore *Drafts
 	lingering            []string
 	step                 step
-	sent                 bool
+	sent, preview        bool
 	outcome              Outcome
 }
 
@@ -66,6 +66,20 @@ func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
 		return nil, err
 	}
 	a.outcome.Snapshot = &Snapshot{session, a.drafts, s.agentsOf(session)}
+	return &a.outcome, nil
+}
+
+// Preview returns what [Store.Do] would make of from, and writes nothing. It
+// lets a view show a key press, and take the next, before the disk has caught up.
+func (s *Store) Preview(from *Snapshot, via View, actions ...Action) (*Outcome, error) {
+	a := &acting{tx: s.begin(from.Session), via: via, drafts: from.Drafts, draftsBefore: from.Drafts, preview: true}
+	for _, action := range actions {
+		if err := action.do(a); err != nil {
+			return nil, err
+		}
+	}
+	a.pushStep()
+	a.outcome.Snapshot = &Snapshot{a.Session, a.drafts, from.Agents}
 	return &a.outcome, nil
 }
 

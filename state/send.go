@@ -182,6 +182,9 @@ func (a *acting) note(to []string, text string, images []Image) {
 
 // listeners returns the agents that are waiting on this session.
 func (a *acting) listeners() []string {
+	if a.preview {
+		return nil
+	}
 	var ids []string
 	for _, agent := range a.store.agentsOf(a.Session) {
 		if agent.State == AgentListening {
