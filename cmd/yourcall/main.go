@@ -59,6 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		RunE:          a.view,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
@@ -70,6 +71,8 @@ func (a *app) rootCommand() *cobra.Command {
 	addSettingFlags(root)
 	root.AddCommand(
 		a.listCommand(),
+		a.showCommand(),
+		a.statusCommand(),
 		a.replyCommand(),
 		a.eliminateCommand(),
 		a.recommendCommand(),

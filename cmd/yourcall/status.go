@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Print one line for a status bar",
+		Long: "Prints what is unanswered and what waits on the agent, or an empty line if nothing does.\n" +
+			"For tmux: set -g status-right '#(yourcall status --all)'",
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{quiet: "yes"},
+		RunE: func(*cobra.Command, []string) error {
+			if all {
+				say("%s", statusLine(a.store.List(false)))
+				return nil
+			}
+			ref, err := a.session()
+			if err != nil {
+				return err
+			}
+			session, err := a.store.Read(ref)
+			if err != nil {
+				return err
+			}
+			say("%s", statusLine([]state.Listing{session.Listing()}))
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "the open sessions of every project")
+	return cmd
+}
+
+// statusLine names the sessions that need the person, and sums up the rest.
+func statusLine(list []state.Listing) string {
+	const named = 3
+	var needy, parts []string
+	var unanswered, waiting, unreadable int
+	for _, l := range list {
+		switch {
+		case l.Error != "":
+			unreadable++
+		case l.Closed.IsZero():
+			if unanswered, waiting = unanswered+l.Unanswered, waiting+l.Owed; l.Unanswered > 0 {
+				needy = append(needy, fmt.Sprintf("%s %d", barName(l.Title()), l.Unanswered))
+			}
+		}
+	}
+	if len(needy) > named {
+		needy = append(needy[:named], fmt.Sprintf("%d more", len(needy)-named))
+	}
+	if len(needy) == 1 {
+		parts = append(parts, "● "+needy[0]+" unanswered")
+	} else if len(needy) > 1 {
+		parts = append(parts, fmt.Sprintf("● %d unanswered: %s", unanswered, strings.Join(needy, ", ")))
+	}
+	if waiting > 0 {
+		parts = append(parts, fmt.Sprintf("○ %d waiting on agent", waiting))
+	}
+	if unreadable > 0 {
+		parts = append(parts, fmt.Sprintf("! %d unreadable", unreadable))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// barName is short, and has no #: tmux reads a status line's text as a format, and an agent can name a session.
+func barName(title string) string {
+	name := []rune(strings.ReplaceAll(state.OneLine(title), "#", "♯"))
+	if len(name) > 32 {
+		return string(name[:31]) + "…"
+	}
+	return string(name)
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui"
+)
+
+// view is the root command's action: the pane, in this terminal.
+func (a *app) view(cmd *cobra.Command, _ []string) error {
+	ref, err := a.session()
+	if err != nil {
+		return err
+	}
+	return tui.Run(cmd.Context(), a.paneOptions(ref))
+}
+
+func (a *app) paneOptions(ref state.Ref) tui.Options {
+	o := tui.Options{
+		Store: a.store, Session: ref, Theme: a.theme, Mouse: a.mouse, Bell: a.bell,
+		SavedReplies: a.savedReplies, CommitDiff: commitDiff,
+	}
+	if a.alertCommand != "" {
+		o.OnTurn = a.alert
+	}
+	return o
+}
+
+// alert runs the person's own command. What an agent wrote reaches it only
+// through the environment, where a shell does not read it as code.
+func (a *app) alert(l state.Listing) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", a.alertCommand)
+	cmd.Env = append(os.Environ(), "YOURCALL_HOME="+a.home, "YOURCALL_SESSION="+l.ID, "YOURCALL_DIR="+l.Project,
+		"YOURCALL_TITLE="+tui.Clean(state.OneLine(l.Title())), "YOURCALL_UNANSWERED="+strconv.Itoa(l.Unanswered))
+	_ = cmd.Run() // The title and the bell have told the person already.
+}

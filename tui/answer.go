@@ -1,0 +1,220 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// browsing is the mode that the pane rests in: the list and the thread under the cursor.
+type browsing struct{}
+
+func (browsing) scope() scope { return inList }
+
+// choiceOf returns t's choice with that number, or says why there is none.
+func (m *model) choiceOf(t *state.Thread, number int) (state.Choice, bool) {
+	choices := t.Choices()
+	switch {
+	case len(choices) == 0:
+		m.say("%s has no choices. Press e to write a reply.", t.ID)
+	case number < 1 || number > len(choices):
+		m.say("%s has no choice %d.", t.ID, number)
+	default:
+		return choices[number-1], true
+	}
+	return state.Choice{}, false
+}
+
+func (m *model) choose(t *state.Thread, number int) {
+	c, ok := m.choiceOf(t, number)
+	if !ok {
+		return
+	}
+	values := []string{c.Value}
+	if d := m.snap.Drafts.Of(t.ID); t.Multi && d != nil {
+		values = nil
+		for _, other := range t.Choices() {
+			if staged := slices.Contains(d.Choices, other.Value); other.Number == number && !staged || other.Number != number && staged && other.Open {
+				values = append(values, other.Value)
+			}
+		}
+	}
+	if m.do(state.Choose{Thread: t.ID, Choices: values, Seen: t.Rev}) == nil {
+		return
+	}
+	if m.answered = t.ID; !t.Multi && m.mode.scope() != inReview {
+		m.reading.choice = 0
+		m.moveToNeed(m.threads.index() + 1)
+		m.reviewIfReady()
+	}
+}
+
+// reviewIfReady opens the review once every unanswered thread has a draft.
+func (m *model) reviewIfReady() {
+	if ready, of := m.snap.Progress(); ready == of && (ready > 0 || m.snap.Drafts.Note.Staged()) {
+		m.openReview()
+	}
+}
+
+// toggle stages a status, or takes it back.
+func (m *model) toggle(t *state.Thread, status state.Status) {
+	needed := m.snap.Needs(t)
+	if m.do(state.Toggle{Thread: t.ID, Status: status, Seen: t.Rev}) != nil {
+		// Resolving what the agent has finished goes on thread after thread, undisturbed.
+		if m.answered = t.ID; needed {
+			m.reviewIfReady()
+		}
+	}
+}
+
+// keep stands by a flagged draft.
+func (m *model) keep(t *state.Thread) {
+	if !m.snap.Drafts.Of(t.ID).Flagged(t) {
+		m.say("%s has no flagged draft.", t.ID)
+	} else if m.do(state.Look{Thread: t.ID, Seen: t.Rev}) != nil {
+		if !m.snap.Drafts.Of(t.ID).Staged() {
+			m.say("What you chose is no longer on offer. Choose again.")
+			return
+		}
+		m.moveToNeed(m.threads.index() + 1)
+		m.reviewIfReady()
+	}
+}
+
+func (m *model) discard(id state.ThreadID) {
+	if m.snap.Drafts.Of(id) == nil {
+		m.say("There is no draft to discard.")
+	} else if m.do(state.Discard{Thread: id}) != nil {
+		m.say("Discarded. Press u to bring it back.")
+	}
+}
+
+func (m *model) undo() {
+	// Only the disk knows whether an agent has seen a move by now, so its word is the last.
+	outcome := m.doThen(func(m *model, o *state.Outcome) { m.say("%s", o.Said) }, state.Undo{})
+	if outcome == nil {
+		return
+	}
+	if m.say("%s", outcome.Said); len(outcome.Touched) > 0 {
+		m.mode = browsing{}
+		m.reveal(outcome.Touched[0])
+	}
+}
+
+// walk moves the mark through the choices, for those that no digit reaches.
+func (m *model) walk(by int) {
+	if t := m.current(); t != nil && len(t.Choices()) > 0 {
+		n := len(t.Choices())
+		if m.reading.choice == 0 && by < 0 {
+			by = 0
+		}
+		m.reading.choice, m.reading.seek = (m.reading.choice+by+n-1)%n+1, true
+	}
+}
+
+func (m *model) enter(t *state.Thread) {
+	if m.reading.choice > 0 {
+		m.choose(t, m.reading.choice)
+	} else {
+		m.writeReply(t)
+	}
+}
+
+// back undoes one level of narrowing.
+func (m *model) back() {
+	switch {
+	case m.reading.choice > 0:
+		m.reading.choice = 0
+	case m.reading.zoomed:
+		m.reading.zoomed = false
+	default:
+		m.setFilter("")
+	}
+}
+
+// numbering waits for the number of the option that a key applies to.
+type numbering struct {
+	question string
+	thread   *state.Thread
+	apply    func(*model, *state.Option)
+}
+
+func (*numbering) scope() scope { return inNumber }
+
+func (m *model) askNumber(t *state.Thread, question string, apply func(*model, *state.Option)) {
+	if len(t.Options) == 0 {
+		m.say("%s has no options. Press a to add one.", t.ID)
+		return
+	}
+	m.mode = &numbering{question, t, apply}
+}
+
+func (n *numbering) pick(m *model, number int) {
+	if m.mode = (browsing{}); number < 1 || number > len(n.thread.Options) {
+		m.say("%s has %s.", n.thread.ID, plural(len(n.thread.Options), "option"))
+		return
+	}
+	m.reading.choice = 0
+	n.apply(m, &n.thread.Options[number-1])
+}
+
+func (m *model) eliminate(o *state.Option) {
+	if o.Status == state.Eliminated {
+		if outcome := m.do(state.BringBack{Option: o.ID}); outcome != nil {
+			m.say("'%s' is back, as %s.", o.Label, outcome.Added)
+		}
+		return
+	}
+	// Nobody should type a reason for a move that will be refused.
+	if _, err := m.Store.Preview(m.snap, state.Terminal, state.Eliminate{Option: o.ID}); err != nil {
+		m.complain(err)
+		return
+	}
+	m.jot(string(o.ID), fmt.Sprintf("Eliminate '%s'", o.Label), "Why? (optional)", func(reason string) state.Action {
+		return state.Eliminate{Option: o.ID, Reason: reason}
+	})
+}
+
+func (m *model) recommend(o *state.Option) { m.do(state.Recommend{Option: o.ID}) }
+
+func (m *model) addOption(t *state.Thread) {
+	if _, err := m.Store.Preview(m.snap, state.Terminal, state.AddOption{Thread: t.ID, Label: "\x00"}); errors.Is(err, state.ErrRefused) {
+		m.complain(err)
+		return
+	}
+	m.jot(string(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
+		return state.AddOption{Thread: t.ID, Label: label}
+	}).oneLine = true
+}
+
+// bulk waits for the answer to give to all that were shown when it began.
+type bulk struct{ threads map[state.ThreadID]int }
+
+func (*bulk) scope() scope { return inBulk }
+
+func (m *model) askBulk(seen *state.Thread) {
+	b := &bulk{map[state.ThreadID]int{}}
+	for _, t := range m.threads.shown {
+		b.threads[t.ID] = t.Rev
+	}
+	b.threads[seen.ID] = seen.Rev
+	m.mode = b
+}
+
+func (b *bulk) answer(m *model, all state.AnswerAll) {
+	m.mode, all.Threads = browsing{}, b.threads
+	if outcome := m.do(all); outcome != nil {
+		m.moveToFirstNeed()
+		m.say("Staged on %s. Press u to take it back.", plural(len(outcome.Touched), "thread"))
+		m.reviewIfReady()
+	}
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

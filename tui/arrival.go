@@ -1,0 +1,69 @@
+package tui
+
+import (
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const (
+	// glance is the least time in which a person sees something new and acts on it.
+	glance = 300 * time.Millisecond
+	// frame is the longest from a change to its being on the screen.
+	frame = 12 * time.Millisecond
+)
+
+// arrival is the last change under the cursor that the person did not make. A
+// key that follows it too closely was aimed at what was there before.
+type arrival struct {
+	until time.Time
+	// before is the thread as it was, or nil if there was none in this session.
+	before *state.Thread
+	// resting holds from a send until the next key: the person is waiting for
+	// something new, and is not about to answer what they have just sent.
+	resting bool
+	// following is set while the pane, by itself, opens another session.
+	following bool
+}
+
+// noteArrivals runs after the files changed. was is the thread that had the cursor.
+func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
+	_, free := m.mode.(browsing)
+	if free && old.Counts().Unanswered == 0 && len(old.Drafts.Threads) == 0 && slices.ContainsFunc(m.threads.shown, m.snap.Needs) &&
+		(m.arrival.resting || m.reading.top <= 0 || !m.reading.scrolled) {
+		m.moveToFirstNeed()
+	}
+	switch now := m.current(); {
+	case now == nil:
+	case was == nil || was.ID != now.ID:
+		m.arrive(was, was == nil || m.arrival.resting)
+	case was.Rev != now.Rev:
+		m.arrive(was, m.arrival.resting || m.snap.Drafts.Of(now.ID).Staged())
+	}
+}
+
+// arrive guards the keys for a glance, or only for a frame if no key is likely to be on its way.
+func (m *model) arrive(before *state.Thread, calm bool) {
+	if m.now().After(m.arrival.until) {
+		m.arrival.before = before
+	}
+	if m.arrival.until = m.now().Add(glance); calm {
+		m.arrival.until = m.now().Add(frame)
+	}
+}
+
+// aimedAt returns the thread that a key means, as the person saw it, or nil.
+func (m *model) aimedAt() *state.Thread {
+	t := m.current()
+	if t == nil || m.now().After(m.arrival.until) {
+		return t
+	}
+	before := m.arrival.before
+	if before == nil || m.snap.Thread(before.ID) == nil {
+		m.say("%s has only just arrived, so that key did nothing.", t.ID)
+		return nil
+	}
+	m.moveTo(before.ID)
+	return before
+}

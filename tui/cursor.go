@@ -1,0 +1,101 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// threadList is the lanes as they are shown, and the cursor in them.
+type threadList struct {
+	filter string
+	shown  []*state.Thread
+	rows   []row
+	// cursor is an id, so that it stays on its thread when the order changes.
+	cursor state.ThreadID
+	top    int // the first row in view
+}
+
+// row is a thread, or with none the heading of a lane.
+type row struct {
+	thread *state.Thread
+	lane   state.Lane
+	count  int
+}
+
+func rowsOf(session *state.Session, filter state.Filter) (rows []row, shown []*state.Thread) {
+	rows = []row{}
+	for lane, threads := range session.Lanes(filter) {
+		if len(threads) > 0 {
+			rows = append(rows, row{lane: state.Lane(lane), count: len(threads)})
+		}
+		for _, t := range threads {
+			rows = append(rows, row{thread: t})
+		}
+		shown = append(shown, threads...)
+	}
+	return rows, shown
+}
+
+// relist puts the threads in order again. The cursor keeps its thread, and that row its place on the screen.
+func (m *model) relist() {
+	l := &m.threads
+	index, offset := l.index(), l.row()-l.top
+	filter, _ := state.ParseFilter(l.filter) // A half-typed term is left out; the prompt says so.
+	l.rows, l.shown = rowsOf(m.snap.Session, filter)
+	switch {
+	case l.index() >= 0:
+		l.top = max(0, l.row()-offset)
+	case len(l.shown) == 0:
+		m.moveTo("")
+	default:
+		m.moveTo(l.shown[clamp(index, 0, len(l.shown)-1)].ID)
+	}
+}
+
+func (l *threadList) index() int {
+	return slices.IndexFunc(l.shown, func(t *state.Thread) bool { return t.ID == l.cursor })
+}
+
+func (l *threadList) row() int {
+	return slices.IndexFunc(l.rows, func(r row) bool { return r.thread != nil && r.thread.ID == l.cursor })
+}
+
+// current returns the thread under the cursor, or nil.
+func (m *model) current() *state.Thread { return m.snap.Thread(m.threads.cursor) }
+
+func (m *model) moveTo(id state.ThreadID) {
+	if id != m.threads.cursor {
+		m.threads.cursor, m.reading = id, reading{zoomed: m.reading.zoomed, top: unplaced}
+	}
+}
+
+// reveal is moveTo for a thread that the filter may hide.
+func (m *model) reveal(id state.ThreadID) {
+	if m.moveTo(id); m.threads.index() < 0 {
+		m.threads.filter = ""
+		m.relist()
+	}
+}
+
+func (m *model) moveBy(n int) {
+	if l := &m.threads; len(l.shown) > 0 {
+		m.moveTo(l.shown[clamp(l.index()+n, 0, len(l.shown)-1)].ID)
+		m.arrival.until = m.now().Add(-1)
+	}
+}
+
+// moveToNeed goes to the first thread shown that needs the person, from that index on and around the end.
+func (m *model) moveToNeed(from int) {
+	shown := m.threads.shown
+	for i := range shown {
+		if t := shown[(from+i)%len(shown)]; m.snap.Needs(t) {
+			m.moveTo(t.ID)
+			return
+		}
+	}
+}
+
+func (m *model) moveToFirstNeed() { m.moveToNeed(0) }
+
+func clamp(n, low, high int) int { return max(low, min(n, high)) }

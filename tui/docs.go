@@ -1,0 +1,90 @@
+package tui
+
+import (
+	"maps"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+const (
+	// docsBudget is how many bytes of drawings are kept beyond those in use.
+	docsBudget = 2 << 20
+	// docsAtOnce is above one so that a huge body does not hold up the next thread's.
+	docsAtOnce = 3
+)
+
+// docs is the cache of all that is too slow to draw on the key path.
+type docs struct {
+	entries map[docKey]*docEntry
+	wanted  []*docEntry
+	round   int
+	running int
+	bytes   int
+}
+
+// docKey is everything that a drawing depends on.
+type docKey struct {
+	kind, text, detail string
+	width              int
+	theme              render.Theme
+}
+
+type docEntry struct {
+	render.Doc
+	draw  func() render.Doc
+	ready bool
+	busy  bool
+	// expires is set for a drawing of a file, which is shown meanwhile but made again.
+	expires time.Time
+	life    time.Duration
+	round   int
+	bytes   int
+}
+
+func (d *docs) begin() { d.round, d.wanted = d.round+1, nil }
+
+// get returns the drawing if there is one, and has it made if need be.
+func (d *docs) get(key docKey, life time.Duration, draw func() render.Doc) (render.Doc, bool) {
+	e := d.entries[key]
+	if e == nil {
+		if d.entries == nil {
+			d.entries = map[docKey]*docEntry{}
+		}
+		e = &docEntry{draw: draw, life: life, bytes: len(key.text) + 256}
+		d.entries[key], d.bytes = e, d.bytes+e.bytes
+	}
+	if e.round != d.round && !e.busy && (!e.ready || life > 0 && time.Now().After(e.expires)) {
+		d.wanted = append(d.wanted, e)
+	}
+	e.round = d.round
+	return e.Doc, e.ready
+}
+
+// start begins on what this round wanted. The rest is wanted again next round, if it is still on screen.
+func (d *docs) start(m *model) {
+	for _, e := range d.wanted[:min(len(d.wanted), docsAtOnce-d.running)] {
+		e.busy, d.running = true, d.running+1
+		m.later(func() result {
+			doc, size := e.draw(), 0
+			for _, line := range doc.Lines {
+				size += len(line) + 16
+			}
+			return func(*model) {
+				e.Doc, e.ready, e.busy, e.expires = doc, true, false, time.Now().Add(e.life)
+				e.bytes, d.bytes, d.running = e.bytes+size, d.bytes+size, d.running-1
+			}
+		})
+	}
+	if d.bytes > docsBudget {
+		maps.DeleteFunc(d.entries, func(_ docKey, e *docEntry) bool { return e.round != d.round && !e.busy })
+		d.bytes = 0
+	}
+}
+
+// expire has every drawing of a file made again.
+func (d *docs) expire() {
+	for _, e := range d.entries {
+		e.expires = time.Time{}
+	}
+}

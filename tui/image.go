@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"io"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// imagePath returns the file that text names, if it is a picture's path as
+// terminals write it when a file is dropped on them, or else "".
+func imagePath(text string) string {
+	path := strings.TrimSpace(text)
+	if strings.ContainsAny(path, "\r\n") {
+		return ""
+	}
+	if unquoted := strings.Trim(path, `"'`); unquoted != path {
+		path = unquoted
+	} else if u, err := url.Parse(path); err == nil && u.Scheme == "file" {
+		path = u.Path
+	} else {
+		path = strings.NewReplacer(`\\`, `\`, `\`, "").Replace(path)
+	}
+	if !slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp"}, strings.ToLower(filepath.Ext(path))) {
+		return ""
+	}
+	return path
+}
+
+func readImage(project, path string) ([]byte, error) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(os.Getenv("HOME"), rest)
+	} else if !filepath.IsAbs(path) {
+		path = filepath.Join(project, path)
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, os.ErrNotExist
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, state.MaxImage+1))
+}
+
+// attach stages the picture that read returns, if any. It goes through the
+// queue, so that a send pressed right after it takes the picture along.
+func (w *writing) attach(m *model, read func() ([]byte, error), then func(*model)) {
+	m.saveText()
+	store, thread := m.Store, w.thread
+	m.enqueue(job{
+		prepare: func() ([]state.Action, error) {
+			data, err := read()
+			if err != nil || data == nil {
+				return nil, err
+			}
+			image, err := store.AddImage(data)
+			return []state.Action{state.Attach{Thread: thread, Image: image}}, err
+		},
+		then: func(m *model, o *state.Outcome) {
+			if o != nil {
+				m.say("Image attached.")
+				then(m)
+			}
+		},
+	})
+}
+
+// attachPasted turns a path in the text into the picture. A path that leads nowhere stays text.
+func (w *writing) attachPasted(m *model, path, text string) {
+	project := m.snap.Project
+	w.attach(m, func() ([]byte, error) {
+		data, err := readImage(project, path)
+		if errors.Is(err, os.ErrNotExist) {
+			return nil, nil
+		}
+		return data, err
+	}, func(m *model) {
+		if i := strings.LastIndex(w.text[:w.at], text); i >= 0 && m.editor() == w {
+			w.text, w.at = w.text[:i]+w.text[i+len(text):], w.at-len(text)
+			m.saveText()
+		}
+	})
+}
+
+// attachClipboard takes the picture whose path is the line just typed, or else the clipboard's.
+func (w *writing) attachClipboard(m *model) {
+	if line := w.text[w.lineStart(w.at):w.at]; imagePath(line) != "" {
+		w.attachPasted(m, imagePath(line), line)
+		return
+	}
+	w.attach(m, clipboardImage, func(*model) {})
+}
+
+func clipboardImage() ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	for _, tool := range [][]string{
+		{"wl-paste", "--no-newline", "--type", "image/png"},
+		{"xclip", "-selection", "clipboard", "-target", "image/png", "-out"},
+		{"pngpaste", "-"},
+		{"osascript", "-e", "the clipboard as «class PNGf»"},
+		{"powershell.exe", "-NoProfile", "-Command", "$i = Get-Clipboard -Format Image; $o = New-Object IO.MemoryStream; " +
+			"$i.Save($o, [Drawing.Imaging.ImageFormat]::Png); [BitConverter]::ToString($o.ToArray()).Replace('-', '')"},
+	} {
+		cmd := exec.CommandContext(ctx, tool[0], tool[1:]...)
+		cmd.WaitDelay = time.Second
+		if data, err := cmd.Output(); err == nil && len(data) > 0 {
+			// The last two print the picture in hexadecimal.
+			if decoded, err := hex.DecodeString(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(string(data)), "«data PNGf"), "»")); err == nil {
+				data = decoded
+			}
+			return data, nil
+		}
+	}
+	return nil, errors.New("No image could be read from the clipboard (Linux needs wl-paste or xclip). Paste the image's path instead.")
+}

@@ -1,0 +1,99 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+)
+
+func (m *model) press(key tea.KeyPressMsg) {
+	m.notice = notice{}
+	if m.dispatch(key) || key.Mod&tea.ModAlt == 0 {
+		return
+	}
+	// Esc and the key after it, arriving together, look like that key with Alt.
+	m.dispatch(tea.KeyPressMsg{Code: tea.KeyEscape})
+	if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < 0x7f {
+		if key.Text = string(key.Code); key.Mod != 0 {
+			key.Text = strings.ToUpper(key.Text)
+		}
+	}
+	m.handle(key)
+}
+
+func (m *model) dispatch(key tea.KeyPressMsg) bool {
+	name := key.String()
+	m.arrival.resting = false
+	for _, b := range keyTable() {
+		if b.in&m.mode.scope() != 0 && slices.Contains(b.keys, name) {
+			b.run(m, name)
+			return true
+		}
+	}
+	t, ok := m.mode.(typist)
+	if ok = ok && t.input().edit(key); ok {
+		t.typed(m)
+	}
+	return ok
+}
+
+// terminalReply drops the rest of an answer to a colour query that a slow link
+// cut in two. The parser gives up on the first part, and reads the rest as keys.
+type terminalReply struct{ until time.Time }
+
+func (r *terminalReply) swallows(msg tea.Msg, now time.Time) bool {
+	switch msg := msg.(type) {
+	case uv.UnknownEvent:
+		if strings.HasPrefix(string(msg), "\x1b]") {
+			r.until = now.Add(2 * time.Second)
+		}
+	case tea.KeyPressMsg:
+		name := msg.String()
+		if name == "alt+]" {
+			r.until = now.Add(2 * time.Second)
+			return true
+		}
+		if now.After(r.until) {
+			return false
+		}
+		if len(name) == 1 && strings.Contains("0123456789abcdefABCDEFrg:;/", name) {
+			return true
+		}
+		r.until = time.Time{}
+		return name == "ctrl+g" || name == `alt+\` || name == `\`
+	}
+	return false
+}
+
+func (m *model) mouse(msg tea.MouseMsg) {
+	at, l := msg.Mouse(), m.layout()
+	step := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[at.Button]
+	_, covered := m.mode.(cover)
+	_, free := m.mode.(browsing)
+	switch _, click := msg.(tea.MouseClickMsg); {
+	case m.waiting:
+	case step != 0 && (covered || free && l.list.holds(at.X, at.Y)):
+		m.press(tea.KeyPressMsg{Code: map[int]rune{-1: tea.KeyUp, 1: tea.KeyDown}[step]})
+	case step != 0:
+		m.scroll(3 * step)
+	case at.Button == tea.MouseWheelLeft:
+		m.pan(-1)
+	case at.Button == tea.MouseWheelRight:
+		m.pan(1)
+	case !click || at.Button != tea.MouseLeft || !free:
+	case l.list.holds(at.X, at.Y):
+		if i := m.threads.top + at.Y - l.list.y; i < len(m.threads.rows) && m.threads.rows[i].thread != nil {
+			m.moveBy(slices.Index(m.threads.shown, m.threads.rows[i].thread) - m.threads.index())
+		}
+	case l.thread.holds(at.X, at.Y):
+		if number := m.reading.choiceAt(at.X-l.thread.x, at.Y-l.thread.y, l.thread.height); number > 0 {
+			if t := m.aimedAt(); t != nil {
+				m.notice = notice{}
+				m.choose(t, number)
+			}
+		}
+	}
+}

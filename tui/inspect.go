@@ -1,0 +1,135 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+// viewsOf returns what v can show of a thread, the newest news first.
+func (m *model) viewsOf(t *state.Thread) []view {
+	var views []view
+	if t.AnsweredBody != nil {
+		views = append(views, diffView("What changed", docKey{kind: "changes", text: t.Body, detail: *t.AnsweredBody}, true, func() (string, error) {
+			diff := udiff.Unified("as you answered", "now", strings.TrimSuffix(*t.AnsweredBody, "\n")+"\n", strings.TrimSuffix(t.Body, "\n")+"\n")
+			return diff, nil
+		}))
+	}
+	if commitDiff, project := m.CommitDiff, m.snap.Project; t.Commit != "" && commitDiff != nil {
+		// The time is part of the key because a commit may be named by a branch, which moves.
+		key := docKey{kind: "commit", text: t.Commit, detail: project + t.Updated.String()}
+		views = append(views, diffView("The fix", key, false, func() (string, error) { return commitDiff(project, t.Commit) }))
+		if t.Progress == state.Done {
+			slices.Reverse(views)
+		}
+	}
+	if len(t.Options) > 1 {
+		views = append(views, view{title: "Compare", write: func(s *sheet) { s.compare(t) }})
+	}
+	return views
+}
+
+func (m *model) inspect(t *state.Thread) {
+	if views := m.viewsOf(t); len(views) > 0 {
+		m.openPager(t, views...)
+	} else {
+		m.say("%s has no fix to show, no rewrite and no options to compare.", t.ID)
+	}
+}
+
+// diffView shows a diff. One of prose is wrapped, since its lines are paragraphs.
+func diffView(title string, key docKey, prose bool, source func() (string, error)) view {
+	return view{title: title, source: source, write: func(s *sheet) {
+		l := s.look
+		s.cached("", key, 0, "…", func(width int) render.Doc {
+			diff, err := source()
+			if err != nil {
+				return render.Doc{Lines: wrap("! "+err.Error(), width, l.bad)}
+			}
+			lines := render.Diff(diff, l.theme)
+			if prose {
+				lines = fold(lines, width)
+			}
+			return docOf(lines)
+		})
+	}}
+}
+
+// fold wraps styled lines, each continuation indented and in the style that it had.
+func fold(lines []string, width int) []string {
+	var folded []string
+	for _, line := range lines {
+		rows := strings.Split(lipgloss.Wrap(line, max(1, width-2), ""), "\n")
+		folded = append(append(folded, rows[0]), indent("  ", rows[1:])...)
+	}
+	return folded
+}
+
+// compare sets the options in columns, like part beside like part. Those that
+// do not fit are reached sideways.
+func (s *sheet) compare(t *state.Thread) {
+	const gap, narrowest = 3, 17
+	across := clamp((s.width+gap)/(narrowest+gap), 1, len(t.Options))
+	column := min((s.width+gap)/across-gap, 60)
+	base := sheet{look: s.look, store: s.store, snap: s.snap, width: column}
+	key := docKey{kind: "compare", text: fmt.Sprintf("%p %v", t, s.snap.Drafts.Of(t.ID))}
+	s.cached("", key, 0, "", func(int) render.Doc {
+		var lines []string
+		for _, part := range []func(*sheet, int){
+			func(c *sheet, i int) { c.cardHeading(t, i) },
+			func(c *sheet, i int) { c.words("", t.Options[i].Description, plain) },
+			func(c *sheet, i int) { c.add("", bullets(c.good("+ "), t.Options[i].Pros, column)...) },
+			func(c *sheet, i int) { c.add("", bullets(c.bad("− "), t.Options[i].Cons, column)...) },
+			func(c *sheet, i int) { c.body("", t.Options[i].Body, t.Options[i].Format, nil) },
+		} {
+			cells, height := make([][]line, len(t.Options)), 0
+			for i := range cells {
+				c := base
+				part(&c, i)
+				cells[i], height = c.lines, max(height, len(c.lines))
+			}
+			for y := range height + min(1, height) {
+				row := make([]string, len(cells))
+				for i, cell := range cells {
+					if row[i] = spaces(column); y > 0 && y <= len(cell) {
+						row[i] = pad(cell[y-1].prefix+cell[y-1].text, column)
+					}
+				}
+				lines = append(lines, strings.Join(row, base.faint(" │ ")))
+			}
+		}
+		return docOf(lines[min(1, len(lines)):])
+	})
+}
+
+// comment asks which heading or node, and then opens the editor on it. Keys wait for the list.
+func (m *model) comment(t *state.Thread) {
+	m.waiting = true
+	m.later(func() result {
+		anchors := render.Body(t.Body, t.Format, render.Options{Width: readable, Theme: render.Theme{NoColor: true}}).Anchors
+		return func(m *model) {
+			defer m.release()
+			if len(anchors) == 0 {
+				m.say("%s has no headings or diagram nodes. Press e to reply.", t.ID)
+				return
+			}
+			items := make([]item, len(anchors))
+			for i, a := range anchors {
+				items[i] = item{label: ansi.Strip(a.Label), detail: "#" + a.ID, pick: func(m *model) {
+					m.write(place{thread: t.ID, anchor: a.ID}, t.Rev, fmt.Sprintf("Comment on %s#%s", t.ID, a.ID), "")
+				}}
+				if text, _ := m.snap.Drafts.Of(t.ID).TextAt(a.ID); text != "" {
+					items[i].status = m.good("✎")
+				}
+			}
+			m.openMenu("Comment on", items)
+		}
+	})
+}

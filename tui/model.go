@@ -1,0 +1,242 @@
+package tui
+
+import (
+	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// model is the whole pane. Only Update changes it.
+type model struct {
+	Options
+	look
+	width, height int
+	now           func() time.Time
+
+	queue *queue
+	// queued counts the jobs given to the queue. Until it has done them all, snap is a preview.
+	queued  int
+	snap    *state.Snapshot
+	branch  string
+	loadErr error
+	unsaved error
+	// While waiting, for a session or a menu's items to be read, input is held so that it keeps its order.
+	waiting, opening bool
+	held             []tea.Msg
+
+	sessions sessions
+	threads  threadList
+	reading  reading
+	docs     docs
+	arrival  arrival
+	reply    terminalReply
+
+	mode mode
+	// answered is the thread that a key last answered, and written the editor last closed.
+	answered state.ThreadID
+	written  *writing
+	notice   notice
+
+	cmds []tea.Cmd
+}
+
+// mode is what the keys mean for now: the list, the review, a prompt. Its scope
+// picks its rows of the key table. It may also be a [cover], a [panel] or a [typist].
+type mode interface{ scope() scope }
+
+// cover is a mode that takes the place of the list and the thread.
+type cover interface {
+	draw(m *model, width, height int) []string
+}
+
+// panel is a mode with lines of its own above the footer. The cursor, if any, is relative to them.
+type panel interface {
+	panel(m *model, width, most int) (lines []string, cursor *tea.Cursor)
+}
+
+// typist is a mode whose field gets pastes, and the keys that no row claims.
+type typist interface {
+	input() *field
+	typed(m *model)
+}
+
+// notice is a line for the person. It stays until their next key.
+type notice struct {
+	text string
+	bad  bool
+}
+
+// result is a command's outcome, as a change to make in Update.
+type result func(*model)
+
+func newModel(o Options) *model {
+	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, queue: newQueue(o.Store, o.Session), mode: browsing{}}
+	first, _ := m.queue.step()
+	m.adopt(first)
+	if m.snap.Thread(o.Focus) != nil {
+		m.moveTo(o.Focus)
+	}
+	return m
+}
+
+func (m *model) Init() tea.Cmd {
+	if m.asksTerminal(m.Options.Theme) {
+		return tea.RequestBackgroundColor
+	}
+	return nil
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.handle(msg)
+	m.settle()
+	cmds := m.cmds
+	m.cmds = nil
+	return m, tea.Batch(cmds...)
+}
+
+func (m *model) handle(msg tea.Msg) {
+	switch msg.(type) {
+	case tea.KeyPressMsg, tea.PasteMsg:
+		if m.waiting {
+			m.held = append(m.held, msg)
+			return
+		}
+	}
+	if m.reply.swallows(msg, m.now()) {
+		return
+	}
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		if m.asksTerminal(m.Options.Theme) {
+			m.look = lookOf(msg.IsDark(), m.theme.NoColor)
+		}
+	case tea.KeyPressMsg:
+		m.press(msg)
+	case tea.PasteMsg:
+		m.paste(msg.Content)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case synced:
+		m.sync(msg)
+	case listed:
+		m.list(msg)
+	case result:
+		msg(m)
+	}
+}
+
+// later runs work off the key path, and then its result in Update.
+func (m *model) later(work func() result) {
+	m.cmds = append(m.cmds, func() tea.Msg {
+		if r := work(); r != nil {
+			return r
+		}
+		return nil
+	})
+}
+
+func (m *model) say(format string, a ...any) { m.notice = notice{text: fmt.Sprintf(format, a...)} }
+
+func (m *model) complain(err error) { m.notice = notice{err.Error(), true} }
+
+func (m *model) enqueue(j job) {
+	if j.session.ID == "" {
+		j.session = m.snap.Ref
+	}
+	m.queued++
+	m.queue.add(j)
+}
+
+// do shows the actions' effect at once and queues them. If a rule refuses
+// them, it says why and returns nil.
+func (m *model) do(actions ...state.Action) *state.Outcome { return m.doThen(nil, actions...) }
+
+func (m *model) doThen(then func(*model, *state.Outcome), actions ...state.Action) *state.Outcome {
+	outcome := m.preview(actions...)
+	if outcome != nil {
+		m.enqueue(job{actions: actions, then: then})
+	}
+	return outcome
+}
+
+func (m *model) preview(actions ...state.Action) *state.Outcome {
+	outcome, err := m.Store.Preview(m.snap, state.Terminal, actions...)
+	if err != nil {
+		m.complain(err)
+		return nil
+	}
+	m.show(outcome.Snapshot)
+	return outcome
+}
+
+func (m *model) sync(s synced) {
+	opened := m.opening && s.done == m.queued
+	if s.done == m.queued {
+		m.adopt(s)
+	}
+	for _, f := range s.finished {
+		if f.err != nil {
+			m.complain(f.err)
+		} else {
+			f.then(m, f.outcome)
+		}
+	}
+	if opened {
+		m.release()
+	}
+}
+
+// release ends a wait, and takes the input that was held meanwhile.
+func (m *model) release() {
+	held := m.held
+	m.waiting, m.opening, m.held = false, false, nil
+	for _, msg := range held {
+		m.handle(msg)
+	}
+}
+
+// adopt takes up what the files say.
+func (m *model) adopt(s synced) {
+	old, failing := m.snap, m.unsaved != nil
+	var was *state.Thread
+	if old != nil {
+		was = m.current()
+	}
+	m.branch, m.loadErr, m.unsaved = s.branch, s.loadErr, s.unsaved
+	if old == nil || old.ID != s.snap.ID {
+		m.threads, m.reading, m.answered, m.written = threadList{}, reading{}, "", nil
+		m.show(s.snap)
+		if m.moveToFirstNeed(); m.arrival.following {
+			m.arrival.following = false
+			m.arrive(nil, was == nil || m.arrival.resting)
+		}
+		return
+	}
+	m.show(s.snap)
+	m.noteArrivals(old, was)
+	if w, ok := m.mode.(*writing); ok {
+		w.takeUp(m)
+	} else if m.unsaved != nil && !failing && m.written != nil {
+		m.mode = m.written // The words go back on screen, with the error.
+	}
+}
+
+func (m *model) show(snap *state.Snapshot) {
+	relist := m.snap == nil || snap.Session != m.snap.Session || m.threads.rows == nil
+	if m.snap = snap; relist {
+		m.relist()
+	}
+}
+
+// open moves to another session. Keys wait until it has been read.
+func (m *model) open(ref state.Ref) {
+	if m.mode = (browsing{}); ref.ID != m.snap.ID {
+		m.waiting, m.opening = true, true
+		m.enqueue(job{session: ref})
+	}
+}

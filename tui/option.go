@@ -1,0 +1,184 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+// card writes an option. An eliminated one shrinks to its reason; v still shows the rest.
+func (s *sheet) card(t *state.Thread, i int) {
+	o := &t.Options[i]
+	s.gap()
+	first := len(s.lines)
+	under := s.cardHeading(t, i)
+	s.lines[first].choice = i + 1
+	if o.Status != state.Eliminated || s.docs == nil {
+		s.cardDetails(under, o)
+	}
+}
+
+// cardHeading returns the indent for what follows.
+func (s *sheet) cardHeading(t *state.Thread, i int) string {
+	o := &t.Options[i]
+	style, d := s.bold, s.snap.Drafts.Of(t.ID)
+	staged := d != nil && slices.Contains(d.Choices, string(o.ID))
+	switch {
+	case o.Status == state.Eliminated:
+		style = func(text string) string { return s.dim(s.struck(text)) }
+	case staged || o.Status == state.Selected:
+		style = func(text string) string { return s.good(s.bold(text)) }
+	case t.Converged():
+		style = s.dim
+	}
+	number := s.number(i+1, o.Status != state.Eliminated && !t.Converged())
+	if t.Multi && !t.Converged() && o.Status != state.Eliminated {
+		number += map[bool]string{true: s.good("[x] "), false: s.dim("[ ] ")}[staged]
+	}
+	under, status := spaces(cellWidth(number)), s.optionStatus(o)
+	if staged && !t.Multi {
+		status = join("  ", status, s.good("✎ staged"))
+	}
+	label := fit(wrap(o.Label, s.room(under), style), max(1, len(render.Plain(o.Label, s.room(under)))))
+	if len(label) == 1 && cellWidth(label[0])+2+cellWidth(status) <= s.room(under) {
+		label[0], status = spread(label[0], status, min(s.room(under), max(70, cellWidth(label[0]+"  "+status)))), ""
+	}
+	s.add(number, label[0])
+	s.add(under, label[1:]...)
+	s.add(under, flow(strings.Split(status, "  "), "  ", s.room(under))...)
+	if o.Reason != "" {
+		s.words(under, "“"+o.Reason+"”", s.dim)
+	}
+	return under
+}
+
+// number is a choice's key, or the mark when Tab is on it.
+func (s *sheet) number(n int, open bool) string {
+	switch text := fmt.Sprint(n); {
+	case n == s.marked:
+		return s.accent(s.bold("▸"+text)) + " "
+	case open:
+		return s.accent(s.bold(text)) + " "
+	default:
+		return s.dim(text) + " "
+	}
+}
+
+func (s *sheet) optionStatus(o *state.Option) string {
+	by := " (agent)"
+	if o.By == state.PersonSide {
+		by = " (you)"
+	}
+	var status string
+	switch o.Status {
+	case state.Recommended:
+		status = s.warn("★ recommended") + s.dim(by)
+	case state.Eliminated:
+		status = s.bad("✗ eliminated") + s.dim(by)
+	case state.Selected:
+		status = s.good("● selected") + s.dim(by)
+	case state.Explored:
+		status = s.dim("explored")
+	default:
+		if o.AddedBy == state.PersonSide {
+			status = s.dim("added by you")
+		}
+	}
+	if len(o.Feedback) > 0 {
+		status = join(" ", status, s.ticks(s.snap.Delivery(o.Feedback)))
+	}
+	return status
+}
+
+func (s *sheet) cardDetails(under string, o *state.Option) {
+	s.words(under, o.Description, plain)
+	s.points(under, o.Pros, o.Cons)
+	s.body(under, o.Body, o.Format, nil)
+}
+
+// points sets pros beside cons where each fits on a line, and otherwise one under the other.
+func (s *sheet) points(under string, pros, cons []string) {
+	l := s.look
+	draw := func(width int) render.Doc {
+		half := min(width/2, 34)
+		good, bad := bullets(l.good("+ "), pros, width), bullets(l.bad("− "), cons, width)
+		wider := func(than int) func(string) bool { return func(line string) bool { return cellWidth(line) > than } }
+		if len(good) == 0 || slices.ContainsFunc(good, wider(half-2)) || slices.ContainsFunc(bad, wider(width-half)) {
+			return render.Doc{Lines: append(good, bad...)}
+		}
+		good = fit(good, max(len(good), len(bad)))
+		for i := range bad {
+			good[i] = pad(good[i], half) + bad[i]
+		}
+		return render.Doc{Lines: good}
+	}
+	if text := strings.Join(pros, "\n") + "\x00" + strings.Join(cons, "\n"); len(text) > 1024 {
+		s.cached(under, docKey{kind: "points", text: text}, 0, "", draw)
+	} else {
+		s.add(under, draw(s.room(under)).Lines...)
+	}
+}
+
+func bullets(sign string, points []string, width int) []string {
+	var lines []string
+	for _, point := range points {
+		prefix := sign
+		for _, text := range render.Plain(point, max(1, min(readable, width-2))) {
+			lines, prefix = append(lines, prefix+text), "  "
+		}
+	}
+	return lines
+}
+
+// chip is a choice on the bar under a thread, and where it lies for the mouse.
+type chip struct {
+	number, row, from, to int
+}
+
+// bar sets choices side by side. Each label is cut to most cells.
+func (s *sheet) bar(t *state.Thread, choices []state.Choice, most int) (lines []string, chips []chip) {
+	d := s.snap.Drafts.Of(t.ID)
+	for _, c := range choices {
+		label := cut(clean(c.Label), most)
+		switch {
+		case d != nil && slices.Contains(d.Choices, c.Value):
+			label = s.good(s.bold("✎ " + label))
+		case c.Option != nil && c.Option.Status == state.Eliminated:
+			label = s.dim("✗ " + s.struck(label))
+		case c.Option != nil && c.Option.Status == state.Selected:
+			label = s.good("● " + label)
+		case !c.Open:
+			label = s.dim(label)
+		case c.Option != nil && c.Option.Status == state.Recommended:
+			label = s.warn("★ ") + label
+		}
+		text, last := cut(s.number(c.Number, c.Open)+label, s.width), len(lines)-1
+		if last < 0 || cellWidth(lines[last])+3+cellWidth(text) > s.width {
+			lines, last = append(lines, text), last+1
+		} else {
+			lines[last] += "   " + text
+		}
+		end := cellWidth(lines[last])
+		chips = append(chips, chip{c.Number, last, end - cellWidth(text), end})
+	}
+	return lines, chips
+}
+
+// replies writes the quick replies into the page, whole, one under the other.
+func (s *sheet) replies(t *state.Thread) {
+	s.gap()
+	d := s.snap.Drafts.Of(t.ID)
+	for _, c := range t.Choices()[len(t.Options):] {
+		style, label := plain, c.Label
+		if d != nil && slices.Contains(d.Choices, c.Value) {
+			style, label = s.good, "✎ "+label
+		}
+		first, number := len(s.lines), s.number(c.Number, true)
+		if s.words(spaces(cellWidth(number)), label, style); len(s.lines) > first {
+			s.lines[first].prefix, s.lines[first].choice = number, c.Number
+		}
+	}
+}

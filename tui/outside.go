@@ -1,0 +1,166 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// editorCommand runs the person's editor. The setting is theirs and may hold
+// arguments, so a shell reads it; the path is an agent's, so the shell never does.
+func editorCommand(path string, line int) *exec.Cmd {
+	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
+	args := []string{path}
+	if at := strconv.Itoa(line); line > 0 {
+		switch filepath.Base(strings.Trim(strings.Fields(editor)[0], `"'`)) {
+		case "code", "code-insiders", "codium", "cursor", "windsurf":
+			args = []string{"--goto", path + ":" + at}
+		case "subl", "zed", "hx", "helix":
+			args = []string{path + ":" + at}
+		case "idea", "goland", "pycharm", "webstorm", "mate":
+			args = []string{"--line", at, path}
+		default:
+			args = []string{"+" + at, path}
+		}
+	}
+	return exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...)
+}
+
+func editorFailed(err error) error {
+	return fmt.Errorf("The editor failed (%w). Check VISUAL and EDITOR.", err)
+}
+
+func failure(err error) result { return func(m *model) { m.complain(err) } }
+
+// openLocation opens the editor at the thread's code.
+func (m *model) openLocation(t *state.Thread) {
+	if t.Location == "" {
+		m.say("%s has no location.", t.ID)
+		return
+	}
+	project := m.snap.Project
+	m.cmds = append(m.cmds, func() tea.Msg {
+		e, err := state.ReadExcerpt(project, t.Location)
+		if err != nil {
+			return failure(err)
+		}
+		cmd := editorCommand(filepath.Join(project, e.Path), e.From)
+		cmd.Dir = project
+		return tea.ExecProcess(cmd, func(err error) tea.Msg {
+			if err != nil {
+				return failure(editorFailed(err))
+			}
+			return result(func(m *model) { m.docs.expire() })
+		})()
+	})
+}
+
+// openEditor hands the text to the person's editor. The file lies in the home
+// and is removed only once read, so that it outlives a killed pane.
+func (w *writing) openEditor(m *model) {
+	m.saveText()
+	dir, text := filepath.Join(m.Store.Home(), "run"), w.text
+	m.cmds = append(m.cmds, func() tea.Msg {
+		f, err := os.CreateTemp(dir, "reply-*.md")
+		if err == nil {
+			_, err = f.WriteString(text)
+			err = errors.Join(err, f.Close())
+		}
+		if err != nil {
+			return failure(fmt.Errorf("The editor's file cannot be written: %w. Check the disk's space.", err))
+		}
+		return tea.ExecProcess(editorCommand(f.Name(), 0), func(err error) tea.Msg { return w.edited(f.Name(), text, err) })()
+	})
+}
+
+func (w *writing) edited(path, before string, editorErr error) result {
+	data, err := os.ReadFile(path)
+	after := field{oneLine: w.oneLine}
+	switch {
+	case editorErr != nil && string(data) == before:
+		_ = os.Remove(path)
+		return failure(editorFailed(editorErr))
+	case err != nil:
+		return failure(editorFailed(err))
+	case !after.insert(strings.TrimRight(string(data), "\r\n")):
+		return failure(fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", path))
+	}
+	_ = os.Remove(path) // A leftover file harms nothing.
+	return func(m *model) {
+		w.set(after.text)
+		m.mode = w
+		m.saveText()
+	}
+}
+
+func (m *model) openBrowser() {
+	if m.OpenBrowser == nil {
+		m.say("There is no browser view here.")
+		return
+	}
+	open, ref, id := m.OpenBrowser, m.snap.Ref, m.threads.cursor
+	m.say("Opening the browser…")
+	m.later(func() result {
+		line, err := open(ref, id)
+		if err != nil {
+			return failure(err)
+		}
+		return func(m *model) { m.say("%s", line) }
+	})
+}
+
+// copy uses OSC 52, which reaches the person's own clipboard through SSH.
+func (m *model) copy(what, text string) {
+	m.cmds = append(m.cmds, tea.SetClipboard(cleanLines(text)))
+	m.say("Copied %s.", what)
+	if os.Getenv("TMUX") != "" {
+		m.later(func() result {
+			// By default tmux ignores a program's OSC 52, but sends its own for a buffer.
+			cmd := exec.Command("tmux", "load-buffer", "-w", "-")
+			cmd.Stdin = strings.NewReader(cleanLines(text))
+			_ = cmd.Run() // An older tmux leaves only the first way.
+			return nil
+		})
+	}
+}
+
+// cleanLines keeps lines and tabs, and nothing else that could act on the terminal that it is pasted into.
+func cleanLines(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		cells := strings.Split(line, "\t")
+		for j := range cells {
+			cells[j] = clean(cells[j])
+		}
+		lines[i] = strings.Join(cells, "\t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (m *model) copyThread(t *state.Thread) {
+	parts := []string{fmt.Sprintf("%s %s", t.ID, t.Title)}
+	if t.Location != "" {
+		parts[0] += "\n" + t.Location
+	}
+	if t.Body != "" {
+		parts = append(parts, t.Body)
+	}
+	for i, o := range t.Options {
+		parts = append(parts, strings.TrimSpace(fmt.Sprintf("%d. %s\n%s", i+1, o.Label, o.Description)))
+	}
+	for _, message := range t.Messages {
+		if message.Text != "" {
+			parts = append(parts, fmt.Sprintf("%s: %s", message.By, message.Text))
+		}
+	}
+	m.copy(string(t.ID), strings.Join(parts, "\n\n"))
+}

@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// pager shows a long page on the full screen: the help, a diff, a comparison.
+type pager struct {
+	views []view
+	at    int
+	// thread is what the pages are about, as it was when they opened, or nil.
+	thread            *state.Thread
+	from              mode
+	top, left, height int
+	sheet             *sheet
+}
+
+// view is one of a pager's pages.
+type view struct {
+	title string
+	write func(*sheet)
+	// source, if set, gives what y copies. It runs off the key path.
+	source func() (string, error)
+}
+
+func (*pager) scope() scope { return inPager }
+
+func (m *model) openPager(t *state.Thread, views ...view) {
+	m.mode = &pager{views: views, thread: t, from: m.mode}
+}
+
+func (p *pager) settle(m *model, area rect) {
+	p.sheet, p.height = m.sheet(area.width), area.height-1
+	if p.views[p.at].write(p.sheet); !p.sheet.partial {
+		p.top, p.left = clamp(p.top, 0, len(p.sheet.lines)-p.height), clamp(p.left, 0, p.sheet.wide-p.sheet.width)
+	}
+}
+
+func (p *pager) draw(m *model, width, _ int) []string {
+	title := m.accent(m.bold(strings.ToUpper(p.views[p.at].title)))
+	if p.thread != nil {
+		title += " " + m.dim(string(p.thread.ID)+" "+clean(p.thread.Title))
+	}
+	return append([]string{" " + cut(title, width-2)}, p.sheet.view(p.top, p.left, p.height)...)
+}
+
+func (p *pager) more() string { return p.sheet.more(p.top, p.height) }
+
+func (p *pager) page(by int) { p.top += by * max(1, p.height-1) }
+
+// next goes to the next view, and from the last one back to the thread.
+func (p *pager) next(m *model) {
+	if p.at == len(p.views)-1 {
+		m.mode = p.from
+		return
+	}
+	p.at, p.top, p.left = p.at+1, 0, 0
+}
+
+func (p *pager) choose(m *model, number int) {
+	if p.thread != nil {
+		m.mode = p.from
+		m.choose(p.thread, number)
+	}
+}
+
+func (p *pager) copy(m *model) {
+	if v := p.views[p.at]; v.source != nil {
+		m.later(func() result {
+			text, err := v.source()
+			if err != nil {
+				return failure(err)
+			}
+			return func(m *model) { m.copy("the diff", text) }
+		})
+	}
+}
+
+func (m *model) openHelp() { m.openPager(nil, view{title: "Keys", write: (*sheet).help}) }
+
+// marks explains the list's glyphs, in the help and in the docs.
+var marks = [...][2]string{
+	{"●", "needs you"},
+	{"✎", "has a draft, which is saved and not yet sent"},
+	{"!", "the agent changed it after you answered; the draft is held back"},
+	{"○ ◐ ◆", "waiting on the agent; it is working on it; it is done"},
+	{"◌ ·", "deferred; resolved"},
+	{"✓ ✓✓", "handed to the agent; confirmed by it"},
+}
+
+func (s *sheet) help() {
+	column, heading := clamp(s.width/4, 8, 20), ""
+	row := func(group, label, help string) {
+		if group != heading {
+			heading = group
+			s.add("", "", s.bold(group))
+		}
+		first := len(s.lines)
+		if cellWidth(label) >= column {
+			s.add("", s.accent(label))
+			s.words(spaces(column), help, plain)
+		} else {
+			s.words(spaces(column), help, plain)
+			s.lines[first].prefix = pad(s.accent(label), column)
+		}
+	}
+	for _, b := range keyTable() {
+		if b.help != "" {
+			row(b.group, b.label, b.help)
+		}
+	}
+	for _, mark := range marks {
+		row("Marks", mark[0], mark[1])
+	}
+}
+
+func (m *model) openInfo() { m.openPager(nil, view{title: "Session", write: (*sheet).info}) }
+
+func (s *sheet) info() {
+	s.words("", s.snap.ID+"  "+s.snap.Project, s.dim)
+	s.gap()
+	s.body("", s.snap.Summary, state.Markdown, nil)
+	s.gap()
+	for _, a := range s.snap.Agents {
+		s.add("", s.agent(a))
+		s.words("  ", a.Activity, s.dim)
+	}
+	s.notes()
+}
+
+func (s *sheet) notes() {
+	for _, n := range s.snap.Notes {
+		s.gap()
+		s.add("", s.yours("note", n.Via, n.At, n.Feedback))
+		s.said(s.accent("│ "), &state.Draft{Text: n.Text, Images: n.Images}, skipNone)
+	}
+	if d := s.snap.Drafts.Note; d.Staged() {
+		s.gap()
+		s.add("", s.good(s.bold("✎ note"))+" "+s.dim("not sent"))
+		s.said(s.good("│ "), d, skipNone)
+	}
+}

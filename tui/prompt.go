@@ -1,0 +1,65 @@
+package tui
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// filtering narrows the list as the filter is typed.
+type filtering struct{ field }
+
+func (*filtering) scope() scope     { return inFilter }
+func (f *filtering) input() *field  { return &f.field }
+func (f *filtering) typed(m *model) { m.setFilter(f.text) }
+
+func (m *model) openFilter() {
+	f := &filtering{field{oneLine: true}}
+	f.set(m.threads.filter)
+	m.mode, m.reading.zoomed = f, false
+}
+
+func (m *model) setFilter(text string) {
+	if text == m.threads.filter {
+		return
+	}
+	m.threads.filter = text
+	if m.relist(); text != "" && len(m.threads.shown) > 0 {
+		m.moveTo(m.threads.shown[0].ID)
+		m.moveToFirstNeed()
+	} else if t := m.current(); t != nil && !m.snap.Needs(t) {
+		m.moveToFirstNeed()
+	}
+}
+
+func (m *model) filterLine(text string) string {
+	return " " + spread(m.accent("/ ")+text, m.dim(fmt.Sprintf("%d of %d", len(m.threads.shown), len(m.snap.Threads))), m.width-2)
+}
+
+func (f *filtering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
+	text, x, _ := f.view(width-16, 1)
+	if f.text == "" {
+		text[0] = m.dim("words, tag:x, is:open")
+	}
+	lines := []string{m.filterLine(text[0])}
+	if _, err := state.ParseFilter(f.text); err != nil {
+		lines = append(lines, " "+m.dim(cut("is:open unanswered waiting owed done deferred resolved", width-2)))
+	}
+	return lines, tea.NewCursor(x+3, 0)
+}
+
+func (n *numbering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
+	return indent(" ", wrap(n.question, width-2, m.bold)), nil
+}
+
+func (b *bulk) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
+	free := 0
+	for id := range b.threads {
+		if !m.snap.Drafts.Of(id).Staged() {
+			free++
+		}
+	}
+	return indent(" ", wrap(fmt.Sprintf("Answer all %d shown that have no draft with…", free), width-2, m.bold)), nil
+}

@@ -1,0 +1,218 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// job is one step of work on the files. A job with only a session opens it.
+type job struct {
+	session state.Ref
+	text    *textChange
+	actions []state.Action
+	// prepare makes actions that need I/O of their own.
+	prepare func() ([]state.Action, error)
+	// then runs in Update once the actions are on disk.
+	then func(*model, *state.Outcome)
+}
+
+// synced is the queue's report: how things stand on disk after the first done jobs.
+type synced struct {
+	done     int
+	snap     *state.Snapshot
+	branch   string
+	loadErr  error // the session cannot be read
+	unsaved  error // typed text is only in memory
+	finished []finished
+}
+
+type finished struct {
+	job
+	outcome *state.Outcome
+	err     error
+}
+
+// queue does the model's jobs in order, off the key path, and reloads the
+// session when its files change.
+type queue struct {
+	store *state.Store
+	wake  chan struct{}
+
+	mu   sync.Mutex
+	jobs []job
+
+	// The rest belongs to whoever calls step.
+	session state.Ref
+	last    synced
+	// unsaved are texts that the disk refused. They are tried again at every step.
+	unsaved []unsavedText
+}
+
+type unsavedText struct {
+	session state.Ref
+	textChange
+	err error
+}
+
+func newQueue(store *state.Store, session state.Ref) *queue {
+	return &queue{store: store, session: session, wake: make(chan struct{}, 1)}
+}
+
+// add never blocks, however far behind the disk is.
+func (q *queue) add(j job) {
+	q.mu.Lock()
+	q.jobs = append(q.jobs, j)
+	q.mu.Unlock()
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+// run works until ctx ends. Jobs may be left then; see finish.
+func (q *queue) run(ctx context.Context, report func(synced)) {
+	hints := q.store.Watch(ctx)
+	for {
+		if s, news := q.step(); news {
+			report(s)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-hints:
+		case <-q.wake:
+		}
+	}
+}
+
+// step does the jobs that wait and reads the session. It reports whether there is any news.
+func (q *queue) step() (synced, bool) {
+	q.mu.Lock()
+	jobs := q.jobs
+	q.jobs = nil
+	q.mu.Unlock()
+
+	q.saveTexts()
+	s := synced{done: q.last.done + len(jobs)}
+	for _, j := range jobs {
+		outcome, err := q.do(j)
+		if err != nil || j.then != nil {
+			s.finished = append(s.finished, finished{j, outcome, err})
+		}
+	}
+	s.branch = state.Branch(q.session.Project)
+	if s.snap, s.loadErr = q.store.Load(q.session); s.loadErr != nil {
+		s.snap = &state.Snapshot{Session: &state.Session{Ref: q.session}, Drafts: new(state.Drafts)}
+		if q.last.snap != nil && q.last.snap.ID == q.session.ID {
+			s.snap = q.last.snap
+		}
+	}
+	for _, u := range q.unsaved {
+		if s.unsaved = u.err; u.session.ID == q.session.ID {
+			if outcome, err := q.store.Preview(s.snap, state.Terminal, u.action(s.snap.Drafts)); err == nil {
+				s.snap = outcome.Snapshot
+			}
+		}
+	}
+	old := q.last
+	q.last = s
+	return s, len(jobs) > 0 || !s.snap.Same(old.snap) || s.branch != old.branch ||
+		fmt.Sprint(s.loadErr, s.unsaved == nil) != fmt.Sprint(old.loadErr, old.unsaved == nil)
+}
+
+func (q *queue) do(j job) (*state.Outcome, error) {
+	q.session = j.session
+	if j.text != nil {
+		same := func(u unsavedText) bool { return u.session.ID == j.session.ID && u.place == j.text.place }
+		if i := slices.IndexFunc(q.unsaved, same); i >= 0 {
+			q.unsaved[i].to = j.text.to
+		} else {
+			q.unsaved = append(q.unsaved, unsavedText{session: j.session, textChange: *j.text})
+		}
+		q.saveTexts()
+	}
+	if j.prepare != nil {
+		var err error
+		if j.actions, err = j.prepare(); err != nil {
+			return nil, err
+		}
+	}
+	if len(j.actions) == 0 {
+		return nil, nil
+	}
+	// Nothing may overtake unsaved words: a send would leave without them.
+	for _, u := range q.unsaved {
+		if u.session.ID == j.session.ID {
+			return nil, u.err
+		}
+	}
+	return q.store.Do(j.session, state.Terminal, j.actions...)
+}
+
+func (q *queue) saveTexts() {
+	for i := range q.unsaved {
+		u := &q.unsaved[i]
+		var snap *state.Snapshot
+		if snap, u.err = q.store.Load(u.session); u.err == nil {
+			_, u.err = q.store.Do(u.session, state.Terminal, u.action(snap.Drafts))
+		}
+	}
+	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })
+}
+
+// finish does the jobs that are left once run has returned. Its error holds
+// whatever text could not be saved, so that the person still has their words.
+func (q *queue) finish() error {
+	s, _ := q.step()
+	var errs []error
+	for _, f := range s.finished {
+		errs = append(errs, f.err)
+	}
+	for _, u := range q.unsaved {
+		errs = append(errs, fmt.Errorf("%w\nThis is what you had written:\n%s", u.err, u.to))
+	}
+	return errors.Join(errs...)
+}
+
+// place is where a text is kept: a reply, a comment, the note, or a jotting.
+type place struct {
+	thread  state.ThreadID
+	anchor  string
+	jotting string
+}
+
+func (p place) read(drafts *state.Drafts) (text string, rev int) {
+	if p.jotting != "" {
+		return drafts.Jottings[p.jotting], 0
+	}
+	return drafts.Of(p.thread).TextAt(p.anchor)
+}
+
+// textChange is the person's edit of one text. It names the text that it
+// started from and no revision, because that text may itself still be in the queue.
+type textChange struct {
+	place
+	from, to string
+	seen     int
+}
+
+// action returns the change as a write on top of drafts.
+func (c textChange) action(drafts *state.Drafts) state.Action {
+	if c.jotting != "" {
+		return state.Jot{Key: c.jotting, Text: c.to}
+	}
+	stored, rev := c.read(drafts)
+	w := state.Write{Thread: c.thread, Anchor: c.anchor, Text: c.to, Base: rev, Seen: c.seen}
+	if theirs, kept := strings.CutSuffix(stored, "\n"+c.from); kept && c.from != "" {
+		w.Text = theirs + "\n" + c.to // An earlier write has already been joined to another view's.
+	} else if stored != c.from {
+		w.Base = -1
+	}
+	return w
+}

@@ -1,0 +1,125 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const (
+	// unplaced is the scroll position of a thread that the cursor has only just come to.
+	unplaced = -1
+	panStep  = 8
+)
+
+// reading is the thread under the cursor as it is on screen.
+type reading struct {
+	top, left int
+	scrolled  bool
+	zoomed    bool
+	// choice is the one that Tab has marked, and seek asks to bring it into view.
+	choice int
+	seek   bool
+
+	page *sheet
+	// height is that of the page's window. The bar follows it, so the keys never scroll away.
+	height int
+	bar    []string
+	chips  []chip
+}
+
+func (m *model) settleThread(area rect) {
+	r, t := &m.reading, m.current()
+	if r.page, r.bar, r.chips = nil, nil, nil; t == nil {
+		return
+	}
+	s := m.sheet(area.width)
+	if s.marked = r.choice; m.editor() != nil {
+		s.editing = &m.editor().place
+	}
+	r.page, r.height = s.thread(t), area.height
+	r.setBar(t, area.height)
+
+	last := max(0, len(s.lines)-r.height)
+	if i := slices.IndexFunc(s.lines, func(l line) bool { return l.choice == r.choice }); r.seek && i >= 0 && (i < r.top || i+3 > r.top+r.height) {
+		r.top = min(i, last)
+	}
+	r.seek = false
+	if s.partial {
+		return // The page is not its true length yet.
+	}
+	// A thread opens at the agent's new message, unless there is a warning to see first.
+	if r.top == unplaced && t.Unanswered() && !m.snap.Drafts.Of(t.ID).Flagged(t) && s.latest+2 > r.height {
+		r.top = s.latest
+	}
+	r.top, r.left = clamp(r.top, 0, last), clamp(r.left, 0, s.wide-s.width)
+}
+
+// setBar puts the quick replies on the bar, and the options too if their cards may be out of sight.
+func (r *reading) setBar(t *state.Thread, height int) {
+	s, choices, most := r.page, t.Choices(), clamp(height/5, 1, 3)
+	replies := choices[len(t.Options):]
+	r.bar, r.chips = s.bar(t, replies, far)
+	if len(r.bar) > most || slices.ContainsFunc(replies, func(c state.Choice) bool { return cellWidth(clean(c.Label))+6 > s.width }) {
+		s.replies(t)
+		r.bar, r.chips = nil, nil
+	}
+	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && !t.Converged() {
+		for _, label := range []int{40, 24, 16, 10} {
+			if bar, chips := s.bar(t, choices, label); len(bar) <= most {
+				r.bar, r.chips = bar, chips
+				break
+			}
+		}
+	}
+	if len(r.bar) > 0 && height > 2 {
+		r.height = height - len(r.bar) - min(1, height/7)
+	} else {
+		r.bar, r.chips = nil, nil
+	}
+}
+
+// barRow is where the bar begins: one line under a short page, else at the bottom.
+func (r *reading) barRow(area int) int { return min(len(r.page.lines)+1, area-len(r.bar)) }
+
+func (r *reading) draw(height int) []string {
+	if r.page == nil {
+		return nil
+	}
+	lines := r.page.view(r.top, r.left, r.height)
+	if len(r.bar) == 0 {
+		return lines
+	}
+	return append(fit(lines, r.barRow(height)), indent(" ", r.bar)...)
+}
+
+func (r *reading) more() string {
+	if r.page == nil {
+		return ""
+	}
+	return r.page.more(max(0, r.top), r.height)
+}
+
+// choiceAt returns the number of the choice at a point of the thread's area, or 0.
+func (r *reading) choiceAt(x, y, height int) int {
+	if r.page == nil {
+		return 0
+	}
+	for _, c := range r.chips {
+		if y == r.barRow(height)+c.row && c.from < x && x <= c.to {
+			return c.number
+		}
+	}
+	if i := max(0, r.top) + y; y < r.height && i < len(r.page.lines) {
+		return r.page.lines[i].choice
+	}
+	return 0
+}
+
+func (m *model) scroll(by int) {
+	m.reading.top, m.reading.scrolled = max(0, max(0, m.reading.top)+by), true
+}
+
+func (m *model) page(by int) { m.scroll(by * max(1, m.reading.height-1)) }
+
+func (m *model) pan(by int) { m.reading.left = max(0, m.reading.left+by*panStep) }

@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Options are what [Run] needs. Only Store and Session are required. The
+// functions are called off the key path, and must not write to the terminal.
+type Options struct {
+	Store   *state.Store
+	Session state.Ref
+	// Focus is the thread that the cursor starts on.
+	Focus state.ThreadID
+	// Theme is auto, dark or light.
+	Theme        string
+	Mouse, Bell  bool
+	SavedReplies []string
+	// OpenBrowser shows a thread in the mirror. Its line is shown to the person.
+	OpenBrowser func(state.Ref, state.ThreadID) (line string, err error)
+	// CommitDiff returns a commit as a unified diff.
+	CommitDiff func(project, commit string) (string, error)
+	// OnTurn is called when it becomes the person's turn in a session.
+	OnTurn func(state.Listing)
+	// OnDone is called when a send has left nothing to answer.
+	OnDone func()
+}
+
+// Run shows the pane until the person quits, ctx ends, or the process is told
+// to end. Whichever it is, what the person had typed is saved first.
+func Run(ctx context.Context, o Options) error {
+	if !term.IsTerminal(os.Stdout.Fd()) {
+		return errors.New("The pane needs a terminal. `yourcall show` prints the same threads.")
+	}
+	// A read-only home takes no viewer, but its threads can still be read.
+	if remove, err := o.Store.AddViewer(state.Terminal, o.Session.Project); err == nil {
+		defer remove()
+	}
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	m := newModel(o)
+	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
+	program := tea.NewProgram(m, tea.WithFPS(120))
+	working, rest := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	workers.Go(func() { m.queue.run(working, func(s synced) { program.Send(s) }) })
+	workers.Go(func() { watchSessions(working, o.Store, func(l listed) { program.Send(l) }) })
+	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
+
+	_, err := program.Run()
+	rest()
+	workers.Wait()
+	m.saveText()
+	if unsaved := m.queue.finish(); unsaved != nil {
+		return unsaved
+	}
+	if err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
+		return fmt.Errorf("The terminal failed: %w. Your drafts are saved; run `yourcall` again.", err)
+	}
+	return nil
+}
+
+// listed is the open sessions of every project.
+type listed []state.Listing
+
+// watchSessions has a goroutine of its own because a list reads every session,
+// and the one on screen must not wait for that.
+func watchSessions(ctx context.Context, store *state.Store, report func(listed)) {
+	hints := store.Watch(ctx)
+	var last []state.Listing
+	for {
+		if list := store.List(false); last == nil || !slices.Equal(list, last) {
+			last = list
+			report(list)
+		}
+		time.Sleep(20 * time.Millisecond) // A burst of writes becomes one hint.
+		select {
+		case <-ctx.Done():
+			return
+		case <-hints:
+		}
+	}
+}

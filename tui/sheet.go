@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+// readable is the widest that prose is set, however wide the pane.
+const readable = 100
+
+// sheet is a page being written: a thread, or what a pager shows.
+type sheet struct {
+	look
+	store *state.Store
+	snap  *state.Snapshot
+	// docs is nil when there are no keys to keep waiting, and all is drawn at once.
+	docs  *docs
+	width int
+	now   time.Time
+	// marked is the choice that Tab is on, and editing the text that the editor shows.
+	marked  int
+	editing *place
+
+	lines []line
+	// wide is the width of the widest line that scrolls sideways.
+	wide int
+	// latest is the first line of the last message, if that is the agent's.
+	latest int
+	// partial is set if some of it is still being drawn.
+	partial bool
+}
+
+type line struct {
+	prefix, text string
+	slides       bool
+	// choice is the number of the option whose card begins here.
+	choice int
+}
+
+// sheet starts a page for an area of that width, with a margin on either side.
+func (m *model) sheet(width int) *sheet {
+	return &sheet{look: m.look, store: m.Store, snap: m.snap, docs: &m.docs, width: max(1, width-2), now: m.now()}
+}
+
+func (s *sheet) add(prefix string, lines ...string) {
+	for _, text := range lines {
+		s.lines = append(s.lines, line{prefix: prefix, text: text})
+	}
+}
+
+// gap leaves one empty line.
+func (s *sheet) gap() {
+	if n := len(s.lines); n > 0 && s.lines[n-1] != (line{}) {
+		s.add("", "")
+	}
+}
+
+func (s *sheet) room(prefix string) int { return max(1, s.width-cellWidth(prefix)) }
+
+// cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
+func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
+	key.width, key.theme = s.room(prefix), s.theme
+	doc, ready := render.Doc{}, true
+	if s.docs == nil {
+		doc = draw(key.width)
+	} else if doc, ready = s.docs.get(key, life, func() render.Doc { return draw(key.width) }); !ready {
+		if s.partial = true; len(s.lines) < 200 {
+			doc.Lines = render.Plain(start(meanwhile), key.width)
+		}
+	}
+	slides := doc.Width > key.width
+	if slides {
+		s.wide = max(s.wide, doc.Width+cellWidth(prefix))
+	}
+	for _, text := range doc.Lines {
+		s.lines = append(s.lines, line{prefix: prefix, text: text, slides: slides})
+	}
+}
+
+// body adds an agent's Markdown, Mermaid or HTML.
+func (s *sheet) body(prefix, text string, format state.Format, marks map[string]render.Mark) {
+	if theme := s.theme; text != "" {
+		s.cached(prefix, docKey{kind: "body " + string(format), text: text, detail: fmt.Sprint(marks)}, 0, text, func(width int) render.Doc {
+			return render.Body(text, format, render.Options{Width: width, Theme: theme, Marks: marks})
+		})
+	}
+}
+
+// words adds text in which nothing is interpreted.
+func (s *sheet) words(prefix, text string, style func(string) string) {
+	if len(text) <= 2048 {
+		s.add(prefix, wrap(text, min(readable, s.room(prefix)), style)...)
+		return
+	}
+	s.cached(prefix, docKey{kind: "words", text: text, detail: style("x")}, 0, text, func(width int) render.Doc {
+		return render.Doc{Lines: wrap(text, min(readable, width), style)}
+	})
+}
+
+func docOf(lines []string) render.Doc {
+	doc := render.Doc{Lines: lines}
+	for _, line := range lines {
+		doc.Width = max(doc.Width, cellWidth(line))
+	}
+	return doc
+}
+
+// view is the part of the page that shows.
+func (s *sheet) view(top, left, height int) []string {
+	top = clamp(top, 0, len(s.lines))
+	var lines []string
+	for _, l := range s.lines[top:min(len(s.lines), top+max(0, height))] {
+		by := 0
+		if l.slides {
+			by = left
+		}
+		lines = append(lines, " "+l.prefix+s.window(l.text, by, s.room(l.prefix)))
+	}
+	return lines
+}
+
+// more says what lies out of sight, and the keys that reach it.
+func (s *sheet) more(top, height int) string {
+	var down, across string
+	if n := len(s.lines) - top - height; n > 0 {
+		down = s.dim(fmt.Sprintf("↓ %s ", plural(n, "line"))) + s.accent("Space")
+	} else if top > 0 {
+		down = s.dim("↑ ") + s.accent("b")
+	}
+	if s.wide > s.width {
+		across = s.dim("↔ ") + s.accent("h l")
+	}
+	return join("  ", across, down)
+}

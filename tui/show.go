@@ -1,0 +1,82 @@
+package tui
+
+import (
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// ShowOptions say what [Show] prints.
+type ShowOptions struct {
+	Store   *state.Store
+	Session state.Ref
+	// Thread is the one to print, archived or not. Without it the session's lanes are printed.
+	Thread state.ThreadID
+	// Width is the terminal's if it is 0, or 80 where there is no terminal.
+	Width int
+	Theme string
+}
+
+// Show prints a session or a thread as the pane draws it, and whole what the
+// pane would scroll sideways. Unless w is a terminal, the text is plain.
+func Show(w io.Writer, o ShowOptions) error {
+	snap, err := o.Store.Load(o.Session)
+	if err != nil {
+		return err
+	}
+	l, width, terminal := lookOf(true, true), 80, false
+	if f, ok := w.(*os.File); ok && term.IsTerminal(f.Fd()) {
+		if columns, _, err := term.GetSize(f.Fd()); err == nil && columns > 0 {
+			width = columns
+		}
+		l, terminal, w = newLook(o.Theme), true, colorprofile.NewWriter(f, os.Environ())
+	}
+	if o.Width > 0 {
+		width = o.Width
+	}
+	s := &sheet{look: l, store: o.Store, snap: snap, width: width, now: time.Now()}
+	if o.Thread == "" {
+		s.session(o.Session.Label)
+	} else if t, err := o.Store.Thread(snap.Session, o.Thread); err != nil {
+		return err
+	} else {
+		s.thread(t).replies(t)
+	}
+	var b strings.Builder
+	for _, line := range s.lines {
+		text := line.prefix + line.text
+		if !terminal {
+			text = ansi.Strip(text)
+		}
+		b.WriteString(strings.TrimRight(text, " ") + "\n")
+	}
+	_, err = io.WriteString(w, strings.TrimRight(b.String(), "\n")+"\n")
+	return err
+}
+
+func (s *sheet) session(label string) {
+	ref := s.snap.Ref
+	if label != "" {
+		ref.Label = label
+	}
+	s.add("", s.heading(s.snap, ref.Title(), state.Branch(ref.Project), s.width, true)...)
+	s.body(" ", s.snap.Summary, state.Markdown, nil)
+	rows, _ := rowsOf(s.snap.Session, state.Filter{})
+	if len(rows) == 0 {
+		s.words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.dim)
+	}
+	for i, text := range s.drawRows(s.snap, rows, "", s.width) {
+		if rows[i].thread == nil {
+			s.gap()
+		}
+		s.add("", cut(text, s.width))
+	}
+	s.notes()
+}

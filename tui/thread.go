@@ -1,0 +1,169 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+// thread writes all of a thread but its quick replies.
+func (s *sheet) thread(t *state.Thread) *sheet {
+	s.words("", t.Title, s.bold)
+	s.facts(t)
+	if d := s.snap.Drafts.Of(t.ID); d.Flagged(t) {
+		s.gap()
+		s.words(s.warn("! "), "The agent changed this after you answered, so your draft is held back. Press K to keep it, or answer again.", s.warn)
+	}
+	s.gap()
+	s.body("", t.Body, t.Format, marksOf(t))
+	s.excerpt(t)
+	for i := range t.Options {
+		s.card(t, i)
+	}
+	for i, message := range t.Messages {
+		if s.gap(); i == len(t.Messages)-1 && message.By == state.AgentSide {
+			s.latest = len(s.lines)
+		}
+		s.message(t, message)
+	}
+	s.draft(t, s.snap.Drafts.Of(t.ID))
+	for n := len(s.lines); n > 0 && s.lines[n-1] == (line{}); n-- {
+		s.lines = s.lines[:n-1]
+	}
+	return s
+}
+
+func (s *sheet) facts(t *state.Thread) {
+	facts := []string{s.dim(string(t.ID))}
+	for _, tag := range t.Tags {
+		facts = append(facts, s.tag(tag))
+	}
+	say := func(when bool, style func(string) string, format string, a ...any) {
+		if when {
+			facts = append(facts, wrap(fmt.Sprintf(format, a...), s.width, style)...)
+		}
+	}
+	say(t.Location != "", s.dim, "%s", t.Location)
+	for _, q := range t.Questions[:min(len(t.Questions), 5)] {
+		say(q.From != "", s.dim, "from %s", q.From)
+	}
+	say(t.Status != state.Open, s.dim, "%s", t.Status)
+	say(t.Status == state.Open && t.Progress == state.Working, s.warn, "◐ working")
+	say(t.Progress == state.Done, s.good, "◆ done")
+	say(t.Commit != "", s.good, "commit %s", cut(t.Commit, 12))
+	say(t.AnsweredBody != nil, s.warn, "rewritten since you answered")
+	say(t.AskedAgain != "", s.dim, "asked again as %s", t.AskedAgain)
+	say(t.Multi && !t.Converged(), s.accent, "choose any")
+	s.add("", flow(facts, "  ", s.width)...)
+}
+
+func marksOf(t *state.Thread) map[string]render.Mark {
+	marks := map[string]render.Mark{}
+	for i, o := range t.Options {
+		if o.Node != "" {
+			marks[o.Node] = render.Mark{Number: i + 1, Status: o.Status}
+		}
+	}
+	return marks
+}
+
+// excerpt adds the real lines at the thread's location, if the file is there.
+func (s *sheet) excerpt(t *state.Thread) {
+	if t.Location == "" {
+		return
+	}
+	l, project := s.look, s.snap.Project
+	s.gap()
+	s.cached("", docKey{kind: "excerpt", text: t.Location, detail: project}, time.Second, "", func(int) render.Doc {
+		e, err := state.ReadExcerpt(project, t.Location)
+		if err != nil {
+			return render.Doc{}
+		}
+		lines := render.Code(strings.Join(e.Lines, "\n")+"\n", e.Path, l.theme)
+		digits := len(fmt.Sprint(e.First + len(lines) - 1))
+		for i := range lines {
+			number := fmt.Sprintf("%*d", digits, e.First+i)
+			if n := e.First + i; e.From <= n && n <= e.To {
+				lines[i] = l.accent(l.bold(number)+" ┃ ") + lines[i]
+			} else {
+				lines[i] = l.dim(number) + l.faint(" │ ") + lines[i]
+			}
+		}
+		return docOf(lines)
+	})
+}
+
+func (s *sheet) message(t *state.Thread, m state.Message) {
+	if m.By == state.AgentSide {
+		s.add("", s.bold("agent")+" "+s.dim(s.when(m.At)))
+		s.body(s.faint("│ "), m.Text, state.Markdown, nil)
+		return
+	}
+	s.add("", s.yours("you", m.Via, m.At, m.Feedback))
+	s.answer(t, s.accent("│ "), &state.Draft{Choices: m.Choices, Status: m.Status, Text: m.Text, Comments: m.Comments, Images: m.Images}, nil)
+}
+
+// yours heads something that the person sent, with how far it has got.
+func (s *sheet) yours(who string, via state.View, at time.Time, feedback []int) string {
+	words := s.when(at)
+	if via != state.Terminal {
+		words += " via " + clean(string(via))
+	}
+	ticks := s.ticks(s.snap.Delivery(feedback))
+	if ticks == "" {
+		ticks = s.dim("· not picked up yet")
+	}
+	return s.accent(s.bold(who)) + " " + s.dim(words) + " " + ticks
+}
+
+// when is a time of day and not an age, so that the screen stays true without being drawn again.
+func (s *sheet) when(at time.Time) string {
+	if at = at.In(s.now.Location()); at.Format(time.DateOnly) != s.now.Format(time.DateOnly) {
+		return at.Format("2 Jan 15:04")
+	}
+	return at.Format("15:04")
+}
+
+func (s *sheet) draft(t *state.Thread, d *state.Draft) {
+	if !d.Staged() {
+		return
+	}
+	s.gap()
+	heading := len(s.lines)
+	s.add("", s.good(s.bold("✎ draft"))+" "+s.dim("not sent"))
+	if s.answer(t, s.good("│ "), d, s.editing); len(s.lines) == heading+1 {
+		s.lines = s.lines[:heading]
+	}
+}
+
+// answer writes what the person said or will say, without the text at skip.
+func (s *sheet) answer(t *state.Thread, bar string, d *state.Draft, skip *place) {
+	if len(d.Choices) > 0 || d.Status != "" {
+		s.words(bar, "→ "+gist(t, d.Choices, d.Status), s.bold)
+	}
+	s.said(bar, d, func(anchor string) bool { return skip != nil && *skip == place{thread: t.ID, anchor: anchor} })
+}
+
+func (s *sheet) said(bar string, d *state.Draft, skip func(anchor string) bool) {
+	if !skip("") {
+		s.words(bar, d.Text, plain)
+	}
+	for _, c := range d.Comments {
+		if !skip(c.Anchor) {
+			s.words(bar, "#"+c.Anchor, s.dim)
+			s.words(bar+"  ", c.Text, plain)
+		}
+	}
+	for _, image := range d.Images {
+		if path := s.store.ImagePath(image); s.docs == nil || image.URL != "" {
+			s.words(bar, "▣ image "+path, s.dim)
+		} else {
+			s.words(bar, "▣ image "+cut(image.Asset, 9), s.dim)
+		}
+	}
+}
+
+func skipNone(string) bool { return false }

@@ -1,0 +1,157 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// settle ends every Update. It fits the scroll positions to the screen, and
+// starts drawing whatever is wanted and not yet in the cache.
+func (m *model) settle() {
+	if m.width <= 0 || m.height <= 0 {
+		return
+	}
+	m.follow()
+	l := m.layout()
+	m.docs.begin()
+	m.threads.scrollTo(l.list.height)
+	if p, ok := m.mode.(*pager); ok {
+		p.settle(m, l.body)
+	}
+	m.settleThread(l.thread)
+	// The threads that the next key may go to are drawn ahead of it.
+	for _, by := range []int{1, -1} {
+		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) {
+			m.sheet(l.thread.width).thread(m.threads.shown[i])
+		}
+	}
+	m.docs.start(m)
+}
+
+func (m *model) View() tea.View {
+	v := tea.View{AltScreen: true, WindowTitle: m.title()}
+	if m.Mouse {
+		v.MouseMode = tea.MouseModeCellMotion
+	}
+	if m.width <= 0 || m.height <= 0 {
+		return v
+	}
+	l := m.layout()
+	body, more := m.body(l)
+	lines := append(l.header, fit(body, l.body.height)...)
+	_, editing := m.mode.(*writing)
+	if !editing {
+		lines = append(lines, m.rule(m.width, "", more))
+	}
+	if l.cursor != nil {
+		v.Cursor = tea.NewCursor(l.cursor.X, len(lines)+l.cursor.Y)
+	}
+	lines = append(lines, l.prompt...)
+	if editing {
+		lines = append(lines, m.rule(m.width, "", "")) // The editor has a rule of its own above it.
+	}
+	lines = append(lines, m.footer())
+	// In a very short pane the top gives way: the bottom is where the person acts.
+	over := max(0, len(lines)-m.height)
+	if v.Cursor != nil {
+		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.width-1), max(0, v.Cursor.Y-over)
+	}
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(line, m.width, "")
+	}
+	v.Content = strings.Join(lines[over:], "\n")
+	return v
+}
+
+// body returns what stands between header and footer, and a word on what is out of sight.
+func (m *model) body(l layout) (lines []string, more string) {
+	if c, ok := m.mode.(cover); ok {
+		if p, ok := c.(*pager); ok {
+			more = p.more()
+		}
+		return c.draw(m, l.body.width, l.body.height), more
+	}
+	if len(m.threads.rows) == 0 {
+		return m.emptyScreen(l.body), ""
+	}
+	list, thread := m.drawList(l.list), m.reading.draw(l.thread.height)
+	switch {
+	case l.list.height == 0:
+		lines = thread
+	case l.thread.x > 0:
+		thread = fit(thread, len(list))
+		for i := range list {
+			lines = append(lines, pad(list[i], l.list.width)+m.faint("│")+thread[i])
+		}
+	default:
+		below := ""
+		if n := m.threads.below(l.list.height); n > 0 {
+			below = m.dim(fmt.Sprintf("↓ %d more", n))
+		}
+		lines = slices.Concat(list, []string{m.rule(m.width, "", below)}, thread)
+	}
+	return lines, m.reading.more()
+}
+
+func (m *model) emptyScreen(r rect) []string {
+	width := min(r.width-4, 60)
+	say := func(text string) []string { return wrap(text, width, m.dim) }
+	var lines []string
+	switch {
+	case m.loadErr != nil:
+		lines = say("This session cannot be shown. Press p for the others.")
+	case m.threads.filter != "":
+		lines = slices.Concat([]string{m.bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))
+	default:
+		lines = slices.Concat([]string{m.bold("Nothing to answer yet."), ""}, say("Ask your agent, for instance:"),
+			wrap(`"Review this branch, and post the findings to yourcall."`, width, plain), []string{""},
+			say("They appear here, and you answer with a key each."), []string{""})
+		for _, next := range [][2]string{{"yourcall setup", "connects an agent"}, {"yourcall demo ", "shows the loop"}} {
+			lines = append(lines, m.accent(next[0])+"  "+m.dim(next[1]))
+		}
+	}
+	return append(make([]string, max(0, r.height-len(lines))/3), indent(spaces(max(2, (r.width-width)/2)), lines)...)
+}
+
+func (m *model) notices(most int) []string {
+	var lines []string
+	trouble := cmp.Or(m.unsaved, m.loadErr)
+	if trouble != nil {
+		lines = wrap("! "+trouble.Error(), m.width-2, m.bad)
+	}
+	if !m.notice.bad {
+		lines = append(lines, wrap(start(m.notice.text), m.width-2, plain)...)
+	} else if trouble == nil || m.notice.text != trouble.Error() {
+		lines = append(lines, wrap("! "+start(m.notice.text), m.width-2, m.bad)...)
+	}
+	return indent(" ", lines[:min(len(lines), most)])
+}
+
+// footer names the keys that are of most use now, as many as fit.
+func (m *model) footer() string {
+	var rows []binding
+	width := -1
+	for _, b := range keyTable() {
+		if b.hint != "" && b.in&m.mode.scope() != 0 && (b.when == nil || b.when(m)) {
+			rows, width = append(rows, b), width+cellWidth(b.hint)+2
+		}
+	}
+	for width > m.width && len(rows) > 1 {
+		least := slices.MinFunc(rows, func(a, b binding) int { return a.rank - b.rank })
+		rows, width = slices.DeleteFunc(rows, func(b binding) bool { return b.hint == least.hint }), width-cellWidth(least.hint)-2
+	}
+	if m.mode.scope() != inList {
+		slices.SortStableFunc(rows, func(a, b binding) int { return b.rank - a.rank })
+	}
+	hints := make([]string, len(rows))
+	for i, b := range rows {
+		key, words, _ := strings.Cut(b.hint, " ")
+		hints[i] = m.accent(key) + " " + m.dim(words)
+	}
+	return " " + strings.Join(hints, "  ")
+}

@@ -1,0 +1,212 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// saveAfter is the longest that a typed character waits for its write.
+const saveAfter = 100 * time.Millisecond
+
+// writing is the editor under the thread, for a reply, a comment, the note, a reason or a label.
+type writing struct {
+	field
+	place
+	title, placeholder string
+	// saved is the text as last given to the queue, and seen the thread's Rev when writing began.
+	saved string
+	seen  int
+	due   bool
+	// confirm makes the action that Enter takes, if the text is no draft.
+	confirm func(text string) state.Action
+	from    mode
+}
+
+func (w *writing) scope() scope {
+	if w.confirm != nil {
+		return inJotting
+	}
+	return inDraft
+}
+
+func (w *writing) input() *field { return &w.field }
+
+func (m *model) write(at place, seen int, title, placeholder string) *writing {
+	w := &writing{place: at, seen: seen, title: title, placeholder: placeholder, from: m.mode}
+	w.saved, _ = at.read(m.snap.Drafts)
+	w.set(w.saved)
+	m.mode = w
+	return w
+}
+
+func (m *model) writeReply(t *state.Thread) {
+	title := fmt.Sprintf("Reply to %s", t.ID)
+	if d := m.snap.Drafts.Of(t.ID); d != nil && len(d.Choices) > 0 {
+		title += " → " + labels(t, d.Choices)
+	}
+	m.write(place{thread: t.ID}, t.Rev, title, "")
+}
+
+// writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
+func (m *model) writeOnAnswered() {
+	t := m.snap.Thread(m.answered)
+	if t == nil {
+		m.say("Nothing has been answered yet. Press e to write on this thread.")
+		return
+	}
+	m.writeReply(t)
+	if d := m.snap.Drafts.Of(t.ID); d.Staged() {
+		m.editor().seen = d.Seen // It was not on screen, so this is no second look.
+	}
+}
+
+func (m *model) writeNote() {
+	m.write(place{}, 0, "Note to the agent", "Anything that belongs to no thread")
+}
+
+func (m *model) jot(key, title, placeholder string, confirm func(string) state.Action) *writing {
+	w := m.write(place{jotting: key}, 0, title, placeholder)
+	w.confirm = confirm
+	return w
+}
+
+// editor returns the editor that is open, even under a menu, or nil.
+func (m *model) editor() *writing {
+	mode := m.mode
+	if over, ok := mode.(*menu); ok {
+		mode = over.from
+	}
+	w, _ := mode.(*writing)
+	return w
+}
+
+// typed starts the clock at the first unsaved character. Later ones do not
+// restart it, so that steady typing is saved too.
+func (w *writing) typed(m *model) {
+	if w.due || w.text == w.saved {
+		return
+	}
+	w.due = true
+	m.cmds = append(m.cmds, tea.Tick(saveAfter, func(time.Time) tea.Msg {
+		return result(func(m *model) { w.due = false; m.saveText() })
+	}))
+}
+
+func (m *model) saveText() {
+	w := m.editor()
+	if w == nil || w.text == w.saved {
+		return
+	}
+	change := textChange{w.place, w.saved, w.text, w.seen}
+	w.saved = w.text
+	m.preview(change.action(m.snap.Drafts))
+	m.enqueue(job{text: &change})
+}
+
+// takeUp shows what another view has made of the text. Unsaved typing is joined to it by the next write.
+func (w *writing) takeUp(m *model) {
+	if stored, _ := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved {
+		w.saved = stored
+		w.set(stored)
+	}
+}
+
+// leave closes the editor and keeps the text.
+func (w *writing) leave(m *model) {
+	m.saveText()
+	m.mode, m.written = w.from, w
+}
+
+func (w *writing) stage(m *model) {
+	if m.saveText(); m.unsaved != nil {
+		return
+	}
+	if w.confirm != nil {
+		if m.do(w.confirm(w.text)) != nil {
+			w.leave(m)
+		}
+		return
+	}
+	w.leave(m)
+	d := m.snap.Drafts.Of(w.thread)
+	if !d.Staged() {
+		return
+	}
+	if w.thread != "" && d.Seen < w.seen {
+		m.do(state.Look{Thread: w.thread, Seen: w.seen})
+	}
+	// One comment is seldom the whole answer.
+	if m.answered = cmp.Or(w.thread, m.answered); w.anchor == "" && w.from.scope() != inReview {
+		m.reviewIfReady()
+	}
+}
+
+func (w *writing) put(m *model, text string) {
+	if !w.insert(text) {
+		m.complain(errTooLong)
+	}
+	w.typed(m)
+}
+
+var errTooLong = errors.New("That would be over the limit of 256 KiB. Put it in a file, and give the path.")
+
+// paste never acts as keys. In the list it starts a reply.
+func (m *model) paste(text string) {
+	m.notice = notice{}
+	if _, ok := m.mode.(browsing); ok {
+		if t := m.aimedAt(); t != nil {
+			m.writeReply(t)
+		}
+	}
+	if w, ok := m.mode.(*writing); ok {
+		w.put(m, text)
+		if path := imagePath(text); path != "" && w.confirm == nil {
+			w.attachPasted(m, path, text)
+		}
+	} else if t, ok := m.mode.(typist); ok {
+		t.input().insert(text)
+		t.typed(m)
+	}
+}
+
+func (w *writing) savedReplies(m *model) {
+	if len(m.SavedReplies) == 0 {
+		m.say("There are no saved replies. List them as saved_replies in config.toml.")
+		return
+	}
+	items := make([]item, len(m.SavedReplies))
+	for i, reply := range m.SavedReplies {
+		items[i] = item{label: state.OneLine(reply), pick: func(m *model) { w.put(m, reply) }}
+	}
+	m.openMenu("Saved replies", items)
+}
+
+func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
+	lines, x, y := w.view(width-4, max(1, most-1))
+	if w.text == "" {
+		lines[0] = m.dim(w.placeholder)
+	}
+	for i, line := range lines {
+		lines[i] = " " + m.accent("┃") + " " + line
+	}
+	images := ""
+	if d := m.snap.Drafts.Of(w.thread); w.confirm == nil && d != nil && len(d.Images) > 0 {
+		images = plural(len(d.Images), "image")
+	}
+	return append([]string{m.rule(width, m.accent(m.bold(clean(w.title))), m.dim(images))}, lines...), tea.NewCursor(x+3, y+1)
+}
+
+func labels(t *state.Thread, choices []string) string {
+	words := make([]string, len(choices))
+	for i, value := range choices {
+		words[i] = t.Label(value)
+	}
+	return strings.Join(words, ", ")
+}
