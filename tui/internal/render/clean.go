@@ -7,7 +7,10 @@ import (
 	"unicode/utf8"
 )
 
-const tabStop = 4
+const (
+	tabStop    = 4
+	emojiStyle = 0xfe0f
+)
 
 // Clean makes s safe to print. Controls, direction overrides, characters that
 // hide text and invalid UTF-8 become visible marks, such as ␛ and ‹U+202E›.
@@ -38,6 +41,8 @@ func Clean(s string) string {
 		case r == '🏴':
 			size += flagTags(s[i+size:])
 			b.WriteString(s[i : i+size])
+		case r == emojiStyle && takesEmojiStyle(b.String()):
+			b.WriteRune(r)
 		case r != utf8.RuneError && suspect(r):
 			fmt.Fprintf(&b, "‹U+%04X›", r)
 		default:
@@ -55,11 +60,18 @@ func suspect(r rune) bool {
 		return r != '\n' && unicode.IsControl(r)
 	}
 	switch r {
-	case 0x061c, 0x200b, 0x200e, 0x200f, 0xfeff, utf8.RuneError:
+	case 0x061c, 0x200b, 0x200e, 0x200f, 0xfeff, emojiStyle, utf8.RuneError:
 		return true
 	}
 	return 0x2028 <= r && r <= 0x202e || 0x2060 <= r && r <= 0x206f ||
 		0xfff9 <= r && r <= 0xfffb || 0xe0000 <= r && r <= 0xe007f
+}
+
+// takesEmojiStyle reports whether s ends in something that can be an emoji.
+// After anything else, terminals disagree about the selector's width.
+func takesEmojiStyle(s string) bool {
+	r, size := utf8.DecodeLastRuneInString(s)
+	return size > 1 && unicode.IsSymbol(r) || strings.ContainsRune("0123456789#*‼⁉ℹ〰〽", r)
 }
 
 // flagTags returns the length of the tag characters at the start of s that turn

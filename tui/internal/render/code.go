@@ -1,6 +1,7 @@
 package render
 
 import (
+	"context"
 	"path"
 	"strings"
 	"time"
@@ -32,47 +33,60 @@ type highlighter struct {
 func (h *highlighter) lines(source, language string) []line {
 	text := sourceLines(source)
 	lines := unstyled(text)
-	if h.off || h.spent > highlightTime || language == "" {
-		return lines
-	}
-	start := time.Now()
-	defer func() { h.spent += time.Since(start) }()
-	lexer := lexerFor(language)
-	if lexer == nil {
+	if h.off || h.spent >= highlightTime || language == "" {
 		return lines
 	}
 	size, n := 0, 0
 	for ; n < len(text) && size+len(text[n]) < highlightBytes; n++ {
 		size += len(text[n]) + 1
 	}
-	// Lexers panic on states that their authors did not foresee.
-	func() {
-		defer func() { _ = recover() }()
-		colour(lines[:n], lexer, strings.Join(text[:n], "\n")+"\n", start.Add(highlightTime-h.spent))
-	}()
-	return lines
+	start := time.Now()
+	defer func() { h.spent += time.Since(start) }()
+	// A lexer cannot be interrupted inside a token, so it runs apart, where it can be left behind.
+	ctx, cancel := context.WithTimeout(context.Background(), highlightTime-h.spent)
+	defer cancel()
+	coloured := make(chan line, n)
+	go colour(ctx, text[:n], language, coloured)
+	for i := 0; ; i++ {
+		select {
+		case l, ok := <-coloured:
+			if !ok {
+				return lines
+			}
+			lines[i] = l
+		case <-ctx.Done():
+			return lines
+		}
+	}
 }
 
-// colour replaces lines by their tokens, for as long as those spell the same text.
-func colour(lines []line, lexer chroma.Lexer, source string, deadline time.Time) {
-	tokens, err := lexer.Tokenise(nil, source)
+// colour sends the lines of text as tokens, for as long as those spell the same text.
+func colour(ctx context.Context, text []string, language string, out chan<- line) {
+	defer close(out)
+	defer func() { _ = recover() }() // A lexer reports its errors by panicking.
+	lexer := lexerFor(language)
+	if lexer == nil {
+		return
+	}
+	tokens, err := lexer.Tokenise(nil, strings.Join(text, "\n")+"\n")
 	if err != nil {
 		return
 	}
 	var current line
 	for token := range tokens {
-		for text := range strings.Lines(token.Value) {
-			text, ends := strings.CutSuffix(text, "\n")
-			current = append(current, span{text, tokenStyle(token.Type)})
+		for piece := range strings.Lines(token.Value) {
+			piece, ends := strings.CutSuffix(piece, "\n")
+			current = append(current, span{piece, tokenStyle(token.Type)})
 			if !ends {
 				continue
 			}
-			if len(lines) == 0 || current.String() != lines[0].String() {
+			if len(text) == 0 || current.String() != text[0] {
 				return
 			}
-			lines[0], lines, current = current, lines[1:], nil
+			out <- current
+			text, current = text[1:], nil
 		}
-		if time.Now().After(deadline) {
+		if ctx.Err() != nil {
 			return
 		}
 	}
@@ -83,6 +97,12 @@ func lexerFor(languageOrPath string) chroma.Lexer {
 	name := path.Base(languageOrPath)
 	if len(name) > longestName {
 		return nil
+	}
+	// Most extensions are also a language's name, which spares matching a thousand patterns.
+	if extension := strings.TrimPrefix(path.Ext(name), "."); extension != "" && extension != "txt" {
+		if lexer := lexers.Get(extension); lexer != nil {
+			return lexer
+		}
 	}
 	return lexers.Get(name)
 }

@@ -1,7 +1,208 @@
 package render
 
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// document lays a parsed HTML page out as text.
+type document struct {
+	*page
+	// pending is the inline text since the last block.
+	pending line
+	// start is where in pending the innermost label began, such as a button's.
+	start int
+	ids   state.Anchors
+	lists int
+	// flat is set inside a heading or a cell, where blocks only start a new line.
+	flat bool
+}
+
 func (p *page) html(source string) {
-	p.remark("An HTML page, as text. ", " shows it in the browser.")
+	if root, err := parseHTML(source); err == nil {
+		p.remark("HTML, shown as text. ", " opens it in the browser.")
+		p.space()
+		before := len(p.lines)
+		d := document{page: p}
+		d.children(root, style{})
+		if d.flush(); len(p.lines) > before {
+			return
+		}
+		p.lines, p.anchors, p.gap = nil, nil, false
+	}
+	p.remark("HTML, shown as its source. ", " opens it in the browser.")
 	p.space()
-	p.text(styled(source, style{}))
+	p.source(source)
+}
+
+func (d *document) children(parent *html.Node, s style) {
+	row := flexRow(parent)
+	for n := range parent.ChildNodes() {
+		switch {
+		case n.Type == html.TextNode:
+			d.words(n.Data, s)
+		case n.Type != html.ElementNode:
+		case row && (n.Data == "div" || n.Data == "p") && !holdsBlock(n):
+			d.separate()
+			d.children(n, s)
+		case row:
+			d.separate()
+			d.element(n, s)
+		default:
+			d.element(n, s)
+		}
+	}
+}
+
+func (d *document) element(n *html.Node, s style) {
+	switch {
+	case slices.Contains([]string{"script", "style", "template", "datalist"}, n.Data):
+	case !isBlock(n):
+		d.inline(n, s)
+	case d.flat:
+		d.newLine()
+		d.children(n, s)
+		d.newLine()
+	default:
+		d.flush()
+		d.block(n, s)
+		d.flush()
+	}
+}
+
+func (d *document) block(n *html.Node, s style) {
+	content := func() { d.children(n, s); d.flush() }
+	apart := func(draw func()) { d.space(); draw(); d.space() }
+	if hasClass(n, "mermaid") {
+		apart(func() { d.diagram(strings.Trim(textOf(n), "\n")) })
+		return
+	}
+	switch n.Data {
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		level := int(n.Data[1] - '0')
+		d.heading(level, d.ids.Heading(textOf(n)), d.flatten(n, headingStyle(level)))
+	case "ul", "ol", "menu":
+		d.list(n, s)
+	case "li":
+		d.item(bullet(0), content)
+	case "dd":
+		d.item(" ", content)
+	case "dt", "summary", "legend", "caption", "title":
+		s.bold = true
+		content()
+	case "blockquote":
+		apart(func() { d.quote(content) })
+	case "hr":
+		apart(d.rule)
+	case "pre":
+		apart(func() { d.listing(d.code.lines(textOf(n), languageOf(n))) })
+	case "table":
+		apart(func() { d.table(d.cells(n, s)) })
+	case "div":
+		content()
+	case "p":
+		if d.lists == 0 && !afterHeading(n) {
+			d.space()
+		}
+		content()
+	default:
+		apart(content)
+	}
+}
+
+func (d *document) list(list *html.Node, s style) {
+	number, err := strconv.Atoi(attr(list, "start"))
+	if err != nil {
+		number = 1
+	}
+	marker := bullet(d.lists)
+	d.lists++
+	for n := range list.ChildNodes() {
+		switch {
+		case n.Type == html.TextNode:
+			d.words(n.Data, s)
+		case n.Type != html.ElementNode:
+		case n.Data != "li":
+			d.element(n, s)
+		default:
+			if list.Data == "ol" {
+				marker = fmt.Sprint(number, ".")
+				number++
+			}
+			d.flush()
+			d.item(marker, func() { d.children(n, s); d.flush() })
+		}
+	}
+	if d.lists--; d.lists == 0 {
+		d.flush()
+		d.space()
+	}
+}
+
+// cells reads a table, and draws its caption.
+func (d *document) cells(n *html.Node, s style) table {
+	const widestSpan = 8
+	var t table
+	for section := range n.ChildNodes() {
+		if section.Data == "caption" && section.Type == html.ElementNode {
+			d.element(section, s)
+			continue
+		}
+		for tr := range section.ChildNodes() {
+			var row []line
+			header := true
+			for cell := range tr.ChildNodes() {
+				if cell.Type != html.ElementNode || cell.Data != "td" && cell.Data != "th" {
+					continue
+				}
+				header = header && (cell.Data == "th" || section.Data == "thead")
+				columns, _ := strconv.Atoi(attr(cell, "colspan"))
+				row = append(row, d.flatten(cell, style{bold: cell.Data == "th"}))
+				row = append(row, make([]line, min(max(columns, 1), widestSpan)-1)...)
+			}
+			switch {
+			case row == nil:
+			case header && t.head == nil && t.rows == nil:
+				t.head = row
+			default:
+				t.rows = append(t.rows, row)
+			}
+		}
+	}
+	return t
+}
+
+// flatten returns all that is inside n as inline text.
+func (d *document) flatten(n *html.Node, s style) line {
+	inner := document{page: d.page}
+	inner.inside(n, s)
+	return inner.pending
+}
+
+// inside adds n's content to the pending text, with no space around it.
+func (d *document) inside(n *html.Node, s style) {
+	flat, start := d.flat, d.start
+	d.flat, d.start = true, len(d.pending)
+	d.children(n, s)
+	d.dropSpace()
+	d.flat, d.start = flat, start
+}
+
+func (d *document) dropSpace() {
+	for len(d.pending) > d.start && strings.Trim(d.pending[len(d.pending)-1].text, " \n") == "" {
+		d.pending = d.pending[:len(d.pending)-1]
+	}
+}
+
+func (d *document) flush() {
+	if d.dropSpace(); len(d.pending) > 0 {
+		d.text(d.pending)
+	}
+	d.pending = nil
 }

@@ -1,7 +1,9 @@
 package render
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -54,14 +56,36 @@ func (l line) trimmed() line {
 	return l
 }
 
+// wholeClusters moves each change of style out of any grapheme that it would
+// split, since the two halves could be wider than the whole that was measured.
+func (l line) wholeClusters() line {
+	if len(l) < 2 || !slices.ContainsFunc(l, func(s span) bool { return !simple(s.text) }) {
+		return l
+	}
+	text := l.String()
+	out := make(line, len(l))
+	start, end, written := 0, 0, 0
+	for i, s := range l {
+		for written += len(s.text); end < written; {
+			g, _ := grapheme(text[end:])
+			end += len(g)
+		}
+		out[i], start = span{text[start:end], s.style}, end
+	}
+	return out
+}
+
 // width counts cells as the pane's layout does.
 func width(s string) int {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' {
-			return ansi.StringWidth(s)
-		}
+	if simple(s) {
+		return utf8.RuneCountInString(s)
 	}
-	return len(s)
+	return ansi.StringWidth(s)
+}
+
+// simple reports whether s is all ASCII and box drawing, where each rune is one cell.
+func simple(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return (r < ' ' || r > '~') && (r < '─' || r > '▟') })
 }
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
@@ -77,7 +101,7 @@ func newPainter(t Theme) painter { return painter{t, map[style]string{}} }
 func (p painter) paint(l line) string {
 	var b strings.Builder
 	open := ""
-	for _, s := range l {
+	for _, s := range l.wholeClusters() {
 		if s.text == "" {
 			continue
 		}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -35,9 +36,7 @@ func (m *markdown) blocks(parent ast.Node, spaced bool) {
 func (m *markdown) block(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Heading:
-		attribute, _ := n.AttributeString("id")
-		id, _ := attribute.([]byte)
-		m.heading(n.Level, string(id), m.inlines(nil, n, headingStyle(n.Level)))
+		m.heading(n.Level, attribute(n, "id"), m.inlines(nil, n, headingStyle(n.Level)))
 	case *ast.ThematicBreak:
 		m.rule()
 	case *ast.Blockquote:
@@ -70,14 +69,22 @@ func (m *markdown) list(list *ast.List) {
 		if !list.IsTight && item != list.FirstChild() {
 			m.space()
 		}
+		if written, err := strconv.Atoi(attribute(item, "value")); err == nil {
+			number = written
+		}
 		if list.IsOrdered() {
-			s := strconv.Itoa(number)
-			marker = spaces(digits-len(s)) + s + string(list.Marker)
+			marker = fmt.Sprintf("%*d%c", digits, number, list.Marker)
 			number++
 		}
 		m.item(marker, func() { m.blocks(item, !list.IsTight) })
 	}
 	m.lists--
+}
+
+func attribute(n ast.Node, name string) string {
+	value, _ := n.AttributeString(name)
+	text, _ := value.([]byte)
+	return string(text)
 }
 
 func (m *markdown) fence(n *ast.FencedCodeBlock) {

@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
-// narrowest is the room below which nesting stops indenting.
-const narrowest = 12
+// Nesting stops indenting at this room, and at this depth.
+const (
+	narrowest = 12
+	deepest   = 12
+)
 
 // page collects the lines of a body. Markdown and HTML are both laid out on it.
 type page struct {
@@ -22,6 +25,7 @@ type page struct {
 
 // margin is what stands to the left of a nested block: a bullet, or a quote's bar.
 type margin struct {
+	// first is this margin alone. Rest includes the margins around it.
 	first, rest span
 	started     bool
 }
@@ -39,24 +43,26 @@ func (p *page) space() {
 
 // add appends l as it is, however wide.
 func (p *page) add(l line) {
-	if p.gap {
-		var blank line
-		for _, m := range p.margins[:min(p.gapAt, len(p.margins))] {
-			if m.started {
-				blank = append(blank, m.rest)
-			}
-		}
-		p.lines, p.gap = append(p.lines, blank.trimmed()), false
+	started := len(p.margins)
+	for started > 0 && !p.margins[started-1].started {
+		started--
 	}
-	out := make(line, 0, len(p.margins)+len(l))
-	for i, m := range p.margins {
-		if m.started {
-			out = append(out, m.rest)
-		} else {
-			out, p.margins[i].started = append(out, m.first), true
-		}
+	if p.gap {
+		p.lines, p.gap = append(p.lines, p.continuation(min(p.gapAt, started)).trimmed()), false
+	}
+	out := p.continuation(started)
+	for i := started; i < len(p.margins); i++ {
+		out, p.margins[i].started = append(out, p.margins[i].first), true
 	}
 	p.lines = append(p.lines, append(out, l...).trimmed())
+}
+
+// continuation returns the first n margins, as on any line but their first.
+func (p *page) continuation(n int) line {
+	if n == 0 {
+		return nil
+	}
+	return line{p.margins[n-1].rest}
 }
 
 // next is the index that the next line will have.
@@ -78,20 +84,23 @@ func (p *page) text(l line) {
 // marker gets a line of its own, since it may be a number.
 func (p *page) nest(first, rest span, draw func()) {
 	w := width(first.text)
-	if p.room()-w < narrowest {
+	if p.room()-w < narrowest || len(p.margins) == deepest {
 		if first != rest {
 			p.text(line{first})
 		}
 		draw()
 		return
 	}
-	p.margins, p.indent = append(p.margins, margin{first: first, rest: rest}), p.indent+w
+	m := margin{first: first, rest: rest}
+	for _, outer := range p.continuation(len(p.margins)) {
+		m.rest.text, m.rest.fg = outer.text+rest.text, max(outer.fg, rest.fg)
+	}
+	p.margins, p.indent = append(p.margins, m), p.indent+w
 	draw()
 	if !p.margins[len(p.margins)-1].started && first != rest {
 		p.add(nil)
 	}
 	p.margins, p.indent = p.margins[:len(p.margins)-1], p.indent-w
-	p.gapAt = min(p.gapAt, len(p.margins))
 }
 
 func (p *page) item(marker string, draw func()) {
@@ -105,12 +114,8 @@ func (p *page) quote(draw func()) {
 	p.nest(bar, bar, draw)
 }
 
-// headingStyle tells three levels apart, with or without colour.
 func headingStyle(level int) style {
-	switch level {
-	case 1:
-		return style{fg: accent, bold: true, underline: true}
-	case 2:
+	if level <= 2 {
 		return style{fg: accent, bold: true}
 	}
 	return style{bold: true}
@@ -139,6 +144,13 @@ func (p *page) remark(before, after string) {
 func (p *page) listing(lines []line) {
 	for _, l := range lines {
 		p.add(append(line{{"│ ", style{fg: faint}}}, l...))
+	}
+}
+
+// source adds text that could not be drawn. It is wrapped, so that none is out of sight.
+func (p *page) source(text string) {
+	for _, s := range sourceLines(text) {
+		p.nest(span{"│ ", style{fg: faint}}, span{text: "  "}, func() { p.text(line{{text: s}}) })
 	}
 }
 

@@ -30,6 +30,7 @@ const (
 // table draws a grid, wrapping its widest columns if it must. One that would
 // still be too wide becomes a list of records.
 func (p *page) table(t table) {
+	p.space()
 	widths, wrapped := t.fit(p.room())
 	if widths == nil {
 		p.records(t)
@@ -140,9 +141,7 @@ func (p *page) records(t table) {
 	names := p.columnNames(t)
 	column := 0
 	for _, name := range names {
-		if w := width(name); w <= p.room()*2/5 {
-			column = max(column, w)
-		}
+		column = max(column, width(name))
 	}
 	for _, row := range t.rows {
 		p.space()
@@ -167,18 +166,17 @@ func (p *page) records(t table) {
 	}
 }
 
+// field lines the values up in a column, if the names leave room for one.
 func (p *page) field(name string, column int, value line) {
-	if column == 0 && name == "" {
+	switch {
+	case 0 < column && column <= p.room()*2/5:
+		label := span{name + spaces(column+columnGap-width(name)), style{fg: muted}}
+		p.nest(label, span{text: spaces(column + columnGap)}, func() { p.text(value) })
+	case name == "":
 		p.text(value)
-		return
+	default:
+		p.text(append(line{{name + ": ", style{fg: muted}}}, value...))
 	}
-	indent := span{text: spaces(column + columnGap)}
-	label := span{name + spaces(column+columnGap-width(name)), style{fg: muted}}
-	if width(name) > column {
-		p.text(line{label})
-		label = indent
-	}
-	p.nest(label, indent, func() { p.text(value) })
 }
 
 // columnNames returns what each record calls its fields. A name that no record

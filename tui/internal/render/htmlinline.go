@@ -1,0 +1,167 @@
+package render
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// words adds text with its white space collapsed, as a browser would.
+func (d *document) words(text string, s style) {
+	const white = " \t\r\n\f"
+	if strings.TrimLeft(text, white) != text {
+		d.blank(" ")
+	}
+	fields := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(white, r) })
+	if len(fields) == 0 {
+		return
+	}
+	d.pending = append(d.pending, styled(strings.Join(fields, " "), s)...)
+	if strings.TrimRight(text, white) != text {
+		d.blank(" ")
+	}
+}
+
+// blank adds white space in place of any that is shorter, and none at the start of a line.
+func (d *document) blank(white string) {
+	if len(d.pending) <= d.start {
+		return
+	}
+	switch last := &d.pending[len(d.pending)-1]; last.text {
+	case "\n":
+	case " ", "  ":
+		if white != " " {
+			last.text = white
+		}
+	default:
+		d.pending = append(d.pending, span{text: white})
+	}
+}
+
+func (d *document) separate() { d.blank("  ") }
+func (d *document) newLine()  { d.blank("\n") }
+
+func (d *document) inline(n *html.Node, s style) {
+	switch n.Data {
+	case "br":
+		d.newLine()
+	case "b", "strong":
+		s.bold = true
+	case "i", "em", "cite":
+		s.italic = true
+	case "u", "ins":
+		s.underline = true
+	case "small":
+		s.fg = muted
+	case "mark":
+		s.fg = yellow
+	case "code", "kbd", "samp":
+		s.fg = orange
+	case "s", "del", "strike":
+		d.enclose("~", n, style{strike: true}, "~")
+		return
+	case "a":
+		d.link(n, s)
+		return
+	case "button":
+		d.button(n)
+		return
+	case "input":
+		d.input(n)
+	case "textarea":
+		d.entry(textOf(n), attr(n, "placeholder"))
+		return
+	case "select":
+		d.enclose("[", n, s, " ▾]")
+		return
+	case "option":
+		if previous := n.PrevSibling; previous != nil && (previous.Type == html.ElementNode || previous.PrevSibling != nil) {
+			d.words(" | ", style{fg: muted})
+		}
+		_, s.bold = lookUp(n, "selected")
+	case "img", "video", "audio", "iframe", "embed", "object":
+		d.media(n)
+	case "progress", "meter":
+		d.words(" ["+attr(n, "value")+" of "+cmp.Or(attr(n, "max"), "1")+"] ", style{fg: muted})
+	case "td", "th", "text", "title":
+		d.separate()
+	}
+	d.children(n, s)
+}
+
+// enclose puts marks of our own around n's content.
+func (d *document) enclose(before string, n *html.Node, s style, after string) {
+	d.pending = append(d.pending, span{before, style{fg: muted}})
+	d.inside(n, s)
+	d.pending = append(d.pending, span{after, style{fg: muted}})
+}
+
+func (d *document) link(n *html.Node, s style) {
+	address := attr(n, "href")
+	if address == "#" { // A mock-up's placeholder.
+		address = ""
+	}
+	if holdsBlock(n) {
+		d.children(n, s)
+		d.words(address, style{fg: muted})
+		return
+	}
+	start := len(d.pending)
+	d.children(n, linkStyle(s, address))
+	d.pending = target(d.pending, min(start, len(d.pending)), address, "")
+}
+
+func (d *document) button(n *html.Node) {
+	look := style{fg: accent, bold: true}
+	if _, disabled := lookUp(n, "disabled"); disabled {
+		look = style{fg: muted}
+	}
+	d.blank(" ")
+	d.pending = append(d.pending, span{"[\u00a0", look})
+	start := len(d.pending)
+	if d.inside(n, look); len(d.pending) == start {
+		d.words(cmp.Or(attr(n, "value"), attr(n, "aria-label"), attr(n, "title"), attr(n, "type"), "button"), look)
+	}
+	d.pending = append(d.pending, span{"\u00a0]", look})
+	d.blank(" ")
+}
+
+func (d *document) input(n *html.Node) {
+	_, checked := lookUp(n, "checked")
+	switch strings.ToLower(attr(n, "type")) {
+	case "hidden":
+	case "submit", "button", "reset":
+		d.button(n)
+	case "checkbox":
+		box := checkbox(checked)
+		d.words(" "+box.text, box.style)
+	case "radio":
+		d.words(map[bool]string{true: " (•) ", false: " ( ) "}[checked], checkbox(checked).style)
+	default:
+		d.entry(attr(n, "value"), cmp.Or(attr(n, "placeholder"), attr(n, "aria-label")))
+	}
+}
+
+// entry draws a text field with its value, or else its hint.
+func (d *document) entry(value, hint string) {
+	const least = 12
+	text := styled(value, style{})
+	if strings.TrimSpace(value) == "" {
+		text = styled(hint, style{fg: muted, italic: true})
+	}
+	d.blank(" ")
+	d.pending = append(d.pending, span{"[", style{fg: muted}}, text[0],
+		span{strings.Repeat("_", max(least-text.width(), 2)) + "]", style{fg: muted}})
+	d.blank(" ")
+}
+
+func (d *document) media(n *html.Node) {
+	kind := strings.Replace(n.Data, "img", "image", 1)
+	if name := cmp.Or(attr(n, "alt"), attr(n, "title")); name != "" {
+		kind += ": " + name
+	}
+	d.words(" ["+kind+"]", style{fg: muted})
+	d.pending = target(d.pending, len(d.pending), cmp.Or(attr(n, "src"), attr(n, "data")), "")
+	d.blank(" ")
+}
