@@ -21,6 +21,9 @@ type Result struct {
 	Effect Effect
 	// Added are the options that are new.
 	Added []OptionID
+	// Asks is whether the change puts a question to the person: a post, a
+	// message, a reopening or a rewrite. A new tag does not.
+	Asks bool
 }
 
 // Applied is what came of a call to [Agent.Apply].

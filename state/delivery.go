@@ -49,8 +49,11 @@ type Handover struct {
 	Errors []error
 }
 
+// Answers reports whether the result prints something that the person sent.
+func (h Handover) Answers() bool { return slices.ContainsFunc(h.Print, Notice.endsWait) }
+
 const (
-	maxNamed    = 40
+	maxNamed    = 30
 	maxReceipts = 64
 )
 

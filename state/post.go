@@ -38,7 +38,11 @@ func (p Post) apply(c *changing) error {
 		content.Location = &p.Location
 	}
 	if known := c.known(p); known != nil {
-		return c.repost(known, content, p.Multi)
+		err := c.repost(known, content, p.Multi)
+		if err == nil {
+			c.results[len(c.results)-1].Asks = true
+		}
+		return err
 	}
 	t := c.newThread()
 	t.Key, t.Multi, t.Asker = p.Key, p.Multi, c.agent.id
@@ -49,7 +53,7 @@ func (p Post) apply(c *changing) error {
 		return invalid("Two options of '%s' have the same label. Give each its own.", clip(t.Title))
 	}
 	t.Rev, c.Posted, c.grows = 1, c.now, true
-	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted})
+	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true})
 	return nil
 }
 

@@ -50,7 +50,8 @@ func (s *Store) Watch(ctx context.Context) <-chan struct{} {
 
 // Find returns the session that name means in project: the default one for ""
 // or "default", an existing session of any project for its id, and otherwise
-// the project's session of that name, which may not exist yet.
+// the project's session of that name, which may not exist yet. The id of a
+// session that cannot be read gives a Ref as well as the error.
 func (s *Store) Find(project, name string) (Ref, error) {
 	var in input
 	name = in.line("A session's name", name)
@@ -60,8 +61,10 @@ func (s *Store) Find(project, name string) (Ref, error) {
 	if strings.EqualFold(name, "default") || name == sessionID(project, "") {
 		name = ""
 	}
-	if ref, err := s.FindID(name); !errors.Is(err, ErrNotFound) {
-		return ref, err
+	if ref, err := s.FindID(name); err == nil {
+		return ref, nil
+	} else if !errors.Is(err, ErrNotFound) {
+		return Ref{ID: name, Project: project}, err
 	}
 	return Ref{ID: sessionID(project, name), Project: project, Name: name}, nil
 }

@@ -88,6 +88,7 @@ func (c *changing) revise(old *Thread, change func(*Thread) error) error {
 		return err
 	}
 	result := Result{Thread: t.ID, Effect: Unchanged}
+	result.Asks = t.Rev != old.Rev || len(t.Messages) > len(old.Messages) || !old.Unanswered()
 	if !reflect.DeepEqual(t, old) {
 		result.Effect, t.Updated = Updated, c.now
 		for _, o := range t.Options[len(old.Options):] {

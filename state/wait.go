@@ -70,7 +70,7 @@ func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Han
 // collectAtTimeout allows for a send in the wait's last instant.
 func (a *Agent) collectAtTimeout(w *waiter, room Room) (Handover, WaitEnd) {
 	h := a.Collect(room)
-	if !slices.ContainsFunc(h.Print, Notice.endsWait) {
+	if !h.Answers() {
 		return h, TimedOut
 	}
 	a.supersede(w)

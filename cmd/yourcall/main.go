@@ -70,6 +70,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetVersionTemplate("yourcall {{.Version}}\n")
 	addSettingFlags(root)
 	root.AddCommand(
+		a.mcpCommand(),
+		a.demoCommand(),
 		a.listCommand(),
 		a.showCommand(),
 		a.statusCommand(),

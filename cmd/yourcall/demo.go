@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/mcp"
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Try the whole loop with a scripted agent",
+		Long: "A scripted agent posts a small review over real MCP, and reacts to your answers.\n" +
+			"It needs no agent installed, and works in a throw-away home.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
+	}
+}
+
+// demo plays the agent here. In a multiplexer the server opens a pane beside it,
+// as for a real one. Elsewhere the view takes this terminal, and the agent's
+// side is printed afterwards.
+func (a *app) demo(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	root, err := os.MkdirTemp("", "yourcall-demo")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(root)
+	home, project := filepath.Join(root, "home"), filepath.Join(root, "demo-shop")
+	if err := os.MkdirAll(filepath.Join(project, ".git"), 0o700); err != nil { // Marks the project's root.
+		return err
+	}
+	if project, err = state.Project(project); err != nil {
+		return err
+	}
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.Command(self, append(args, "--home="+home, "--dir="+project, "--session=default", "--theme="+a.theme)...)
+		cmd.Dir, cmd.Env = project, append(os.Environ(), "YOURCALL_PANE="+a.pane, "YOURCALL_PANE_FOCUS=true", "YOURCALL_WEB=off", "YOURCALL_PORT=0")
+		return cmd
+	}
+
+	say("This is a scripted agent, not a model. It talks real MCP to the real server, in a throw-away home.")
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	lines, ended := make(chan string, 4096), make(chan error, 1)
+	go func() {
+		defer close(lines)
+		ended <- mcp.Demo(ctx, command("mcp"), func(line string) {
+			select {
+			case lines <- line:
+			default: // Nobody reads that many.
+			}
+		})
+	}()
+
+	// The first result's last line comes once the server has opened a pane, or found that it cannot.
+	var first []string
+	for line := range lines {
+		if first = append(first, line); strings.Contains(line, "Unanswered:") || strings.Contains(line, "Error:") {
+			break
+		}
+	}
+	store := state.NewStore(home)
+	if len(store.Viewers(project)) > 0 {
+		go stopWithViews(ctx, store, project, stop)
+	} else {
+		first = slices.DeleteFunc(first, func(line string) bool { return strings.Contains(line, "No view is open") })
+		view := command()
+		view.Stdin, view.Stdout, view.Stderr = os.Stdin, os.Stdout, os.Stderr
+		if ctx.Err() == nil && len(ended) == 0 && view.Run() != nil {
+			err = errors.New("The demo's view did not run. It needs a terminal.")
+		}
+		stop()
+	}
+	for _, line := range first {
+		say("%s", line)
+	}
+	for line := range lines {
+		say("%s", line)
+	}
+	endDemoViews(store, project)
+	_ = command("web", "--stop").Run() // The pane's o may have started a mirror.
+	return errors.Join(err, <-ended)
+}
+
+// stopWithViews ends the demo when the person quits its pane.
+func stopWithViews(ctx context.Context, store *state.Store, project string, stop func()) {
+	for ctx.Err() == nil && len(terminalViews(store, project)) > 0 {
+		time.Sleep(100 * time.Millisecond)
+	}
+	stop()
+}
+
+// endDemoViews closes the demo's pane before its home goes.
+func endDemoViews(store *state.Store, project string) {
+	for _, v := range terminalViews(store, project) {
+		if p, err := os.FindProcess(v.PID); err == nil {
+			_ = p.Signal(os.Interrupt) // It may have just ended by itself.
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	stopWithViews(ctx, store, project, cancel)
+}
+
+func terminalViews(store *state.Store, project string) []state.Viewer {
+	return slices.DeleteFunc(store.Viewers(project), func(v state.Viewer) bool { return v.View != state.Terminal })
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestEightProcessesWriteOneSession(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var calls []pending
+	for i := range 8 {
+		a := w.agent("any")
+		for j := range 15 {
+			calls = append(calls, a.start("post_threads", object{"threads": fmt.Sprintf("Finding %d of agent %d", j, i)}))
+		}
+	}
+	for _, c := range calls {
+		startsWith(t, c.result().text, "Posted T")
+	}
+	titles := map[string]bool{}
+	for _, thread := range w.snapshot().Threads {
+		titles[thread.Title] = true
+	}
+	if len(titles) != len(calls) {
+		t.Fatalf("the file has %d of %d threads", len(titles), len(calls))
+	}
+}
+
+// limited runs yourcall where no file can grow past 512 bytes, as on a full disk.
+func (w *world) limited(args ...string) *exec.Cmd {
+	cmd := exec.Command("/bin/sh", append([]string{"-c", `trap "" XFSZ; ulimit -f 1; exec "$0" "$@"`, binary}, args...)...)
+	cmd.Dir, cmd.Env = w.project, w.env
+	return cmd
+}
+
+func TestAFullDiskChangesNothingAndFeedbackStillArrives(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	first := w.agent("claude-code")
+	first.postFile("brainstorm.json")
+	first.kill()
+	w.run("reply", "T2", "--choose", "Looks right")
+	before := readFile(t, w.sessionFile())
+
+	out, err := w.limited("reply", "T1", "--text", "words").CombinedOutput()
+	if err == nil {
+		t.Fatal("the reply was reported as sent")
+	}
+	contains(t, string(out), "Nothing was saved")
+
+	a := w.agentFrom("claude-code", w.limited("mcp"))
+	contains(t, a.refused("post_threads", oneFinding), "[User replied 'Looks right' via cli]", "Nothing was saved")
+	contains(t, a.call("wait_for_feedback", `{}`), "(repeat)")
+	contains(t, a.call("wait_for_feedback", `{"timeout_seconds":0.1}`), "No answer yet")
+	if readFile(t, w.sessionFile()) != before {
+		t.Fatal("the file changed")
+	}
+	if stray, _ := filepath.Glob(filepath.Join(w.home, "*", "*.tmp")); len(stray) > 0 {
+		t.Fatalf("left %v", stray)
+	}
+}
+
+func TestAHomeThatCannotBeWrittenIsAnErrorResult(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(w.home, "a file where the directory should be")
+	a := w.agent("any")
+	contains(t, a.refused("post_threads", oneFinding), "Nothing was saved", w.home)
+	contains(t, a.call("manage_session", `{"action":"list"}`), "no sessions")
+}
+
+func TestADamagedOrNewerFileIsNamedAndLeftAlone(t *testing.T) {
+	for name, spoil := range map[string]func(string) string{
+		"cut short":     func(s string) string { return s[:len(s)/2] },
+		"empty":         func(string) string { return "" },
+		"bad JSON":      func(s string) string { return strings.Replace(s, `":`, `"`, 1) },
+		"higher format": func(s string) string { return strings.Replace(s, `"format":1`, `"format":2`, 1) },
+		"unknown field": func(s string) string { return strings.Replace(s, `"title"`, `"mood":1,"title"`, 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, a := asked(t)
+			path := w.sessionFile()
+			spoiled := spoil(readFile(t, path))
+			must(t, os.WriteFile(path, []byte(spoiled), 0o600))
+
+			contains(t, a.refused("post_threads", `{"threads":"More"}`), path)
+			contains(t, w.agent("any").refused("read_threads", `{}`), path)
+			if out, code := w.try("note", "hello"); code != 1 || !strings.Contains(out, path) {
+				t.Fatalf("exit %d: %s", code, out)
+			}
+			a.call("manage_session", `{"action":"use","name":"other"}`)
+			contains(t, a.call("post_threads", oneFinding), "Posted T1.")
+			contains(t, w.run("list"), path, "shop-api/other")
+			if readFile(t, path) != spoiled {
+				t.Fatal("the file was overwritten")
+			}
+		})
+	}
+}

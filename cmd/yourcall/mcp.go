@@ -1,0 +1,28 @@
+package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/mcp"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve one agent over standard input and output",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ref, err := a.session()
+			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
+				return err
+			}
+			return mcp.Serve(cmd.Context(), mcp.Options{
+				Store: a.store, Session: ref, Version: buildVersion(),
+				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon,
+			}, os.Stdin, os.Stdout)
+		},
+	}
+}

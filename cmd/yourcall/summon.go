@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui"
+)
+
+// summon brings the person to a session. It reports whether a view is open, and
+// tells the agent how the person gets there if that is not obvious.
+func (a *app) summon(session *state.Session, _ []*state.Thread) (open bool, line string) {
+	if a.viewed(session.Ref) {
+		return true, ""
+	}
+	failure := ""
+	if a.pane == "auto" {
+		opened, err := a.openPane(session.Ref)
+		if opened {
+			return true, "A pane is open beside you."
+		} else if err != nil {
+			failure = fmt.Sprintf("A pane could not be opened (%v). ", err)
+		}
+	}
+	return false, failure + "No view is open. The user sees the threads by running " + viewHint(session) + "."
+}
+
+func (a *app) viewed(ref state.Ref) bool { return len(a.store.Viewers(ref.Project)) > 0 }
+
+func viewHint(session *state.Session) string {
+	if session.Name == "" || !session.Exists() {
+		return "`yourcall` in " + session.Project
+	}
+	return "`yourcall --session " + session.ID + "`"
+}
+
+// openPane opens one pane for a project, however many agents post at once: it
+// holds a lock until the new view has shown itself.
+func (a *app) openPane(ref state.Ref) (opened bool, err error) {
+	if unlock, err := a.store.Lock("summon"); err == nil {
+		defer unlock()
+	}
+	if a.viewed(ref) {
+		return true, nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return false, err
+	}
+	command := []string{self, "--home=" + a.home, "--dir=" + ref.Project, "--session=" + ref.Name, "--theme=" + a.theme}
+	if ref.Name == "" {
+		command[3] += "default" // Whatever the pane's environment says.
+	}
+	if opened, err = tui.OpenPane(tui.Pane{Command: command, Side: a.paneSide, Size: a.paneSize, Focus: a.paneFocus}); !opened {
+		return false, err
+	}
+	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if a.viewed(ref) {
+			return true, nil
+		}
+	}
+	return false, fmt.Errorf("%s did not start in it", self)
+}

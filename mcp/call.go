@@ -1,0 +1,90 @@
+package mcp
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// call is one call of a tool.
+type call struct {
+	*host
+	ctx  context.Context
+	args args
+	// longestWait is how long this client lets a call last.
+	longestWait time.Duration
+}
+
+// reply is a tool's own answer.
+type reply struct {
+	text string
+	// waits has the result wait for feedback, up to wait, and say so if none
+	// comes. Advice is added in that case.
+	waits  bool
+	wait   time.Duration
+	advice string
+}
+
+// locate reads a thread's id, which outside the current session is <session id>/T1.
+// An option's or a heading's id stands for its thread.
+func (c *call) locate(id string) (state.Ref, state.ThreadID, error) {
+	ref := c.agent.Current()
+	if session, rest, ok := strings.Cut(strings.TrimSpace(id), "/"); ok {
+		var err error
+		if ref, err = c.Store.FindID(strings.ToLower(session)); err != nil {
+			return ref, "", err
+		}
+		id = rest
+	}
+	if i := strings.IndexAny(id, ".#"); i > 0 {
+		id = id[:i]
+	}
+	thread, err := state.ParseThreadID(id)
+	if err != nil {
+		thread = state.ThreadID(excerpt(id)) // No thread has it, and that error names the valid ids.
+	}
+	return ref, thread, nil
+}
+
+// qualify writes an id so that the agent can pass it back.
+func (h *host) qualify(session, id string) string {
+	if session == h.agent.Current().ID {
+		return id
+	}
+	return session + "/" + id
+}
+
+// summon brings the person to the threads that results left unanswered. With
+// wait it has the reply go on to wait, if anybody can be expected to answer.
+func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
+	open, asked := false, false
+	bring := func(session *state.Session, threads []*state.Thread) {
+		isOpen, how := c.Summon(session, threads)
+		open, asked, r.text = open || isOpen, true, joinLines(r.text, line(how))
+	}
+	for _, a := range applied {
+		var threads []*state.Thread
+		for _, result := range a.Results {
+			if t := a.Thread(result.Thread); t != nil && t.Unanswered() && result.Asks {
+				threads = append(threads, t)
+			}
+		}
+		if len(threads) > 0 {
+			bring(a.Session, threads)
+		}
+	}
+	if !wait {
+		return r
+	}
+	if !asked {
+		bring(applied[0].Session, nil)
+	}
+	if open {
+		r.waits, r.wait = true, c.longestWait
+	} else {
+		r.text = joinLines(r.text, "Not waiting, since no view is open. Once you have told the user, wait_for_feedback waits for them.")
+	}
+	return r
+}

@@ -1,0 +1,107 @@
+package mcp
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const demoEnd = "That is the whole loop. `yourcall setup` connects your real agent; q ends the demo."
+
+func demoPost() args {
+	finding := func(title, location, body, diff string, tags ...string) args {
+		return args{"title": title, "location": location, "tags": tags, "body": body + "\n\n```diff\n" + diff + "\n```",
+			"quick_replies": []string{"Fix", "Later", "Skip"}}
+	}
+	return args{
+		"summary": "A scripted demo, not a model. Answer with a digit each, then s. Try x 2 to eliminate.",
+		"threads": []args{
+			{
+				"title": "How should orders reach billing?", "tags": "design",
+				"body": "Billing must see each order once, even if it is down.\n\n```mermaid\nflowchart TD\n" +
+					"  API[Checkout] --> OUT[Outbox] --> BILL[Billing]\n  API --> LOG[Event log] --> BILL\n  API --> HTTP[HTTP] --> BILL\n```",
+				"options": []args{
+					{"label": "Outbox table", "node": "OUT", "pros": "one transaction", "cons": "needs a relay process", "recommended": true},
+					{"label": "Event sourcing approach", "node": "LOG", "pros": "full history", "cons": "a new way to work"},
+					{"label": "Direct HTTP call", "node": "HTTP", "pros": "simplest", "cons": "loses orders when billing is down"},
+				},
+			},
+			finding("Refund skips the ownership check", "refunds.go:7", "Any signed-in customer can refund any order by its id.",
+				"- order, err := s.orders.Get(id)\n+ order, err := s.orders.Of(caller, id)", "high", "security"),
+			finding("Missing index on orders.user_id", "orders.sql:3", "The order history page scans 2.1 million rows.",
+				"+ CREATE INDEX ON orders (user_id);", "medium", "perf"),
+			finding("Retry loop has no upper bound", "refunds.go:11-13", "While the provider is down, each refund holds a goroutine for ever.",
+				"- for s.provider.Refund(order) != nil {\n+ for range 5 {", "medium"),
+			finding("Prices are stored as floats", "orders.sql:4", "Three items at 19.99 can total one cent off after tax.",
+				"- total   real   NOT NULL\n+ cents   bigint NOT NULL", "low"),
+		},
+	}
+}
+
+func writeDemoProject(dir string) error {
+	for name, text := range map[string]string{
+		"refunds.go": `package shop
+
+import "time"
+
+// Refund pays an order back.
+func (s *Shop) Refund(caller, id ID) error {
+	order, err := s.orders.Get(id)
+	if err != nil {
+		return err
+	}
+	for s.provider.Refund(order) != nil {
+		time.Sleep(time.Second)
+	}
+	return nil
+}
+`,
+		"orders.sql": `CREATE TABLE orders (
+  id      bigint PRIMARY KEY,
+  user_id bigint NOT NULL,
+  total   real   NOT NULL
+);
+`,
+	} {
+		if err := state.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// demoStep is the script's reaction to one notice.
+type demoStep struct {
+	// activity is shown for a moment first.
+	activity, message string
+	// settles ends the thread, with status.
+	settles bool
+	status  string
+}
+
+func demoStepFor(n demoNotice) demoStep {
+	words := excerpt(strings.TrimSpace(n.text))
+	switch verb := state.Verb(n.verb); {
+	case verb == state.VerbEliminated:
+		return demoStep{message: fmt.Sprintf("Dropping %s. I heard that at once, with no send.", n.label)}
+	case verb == state.VerbRecommended, verb == state.VerbAdded:
+		return demoStep{message: fmt.Sprintf("Noted: %s. Its number selects it.", n.label)}
+	case verb == state.VerbSelected:
+		return demoStep{"Planning: " + n.label, "Going with " + n.label + ".", true, "resolved"}
+	case n.label == "Fix":
+		return demoStep{"Fixing " + n.thread, "Fixed, or so the script says.", true, "resolved"}
+	case n.label == "Later":
+		return demoStep{"", "Kept for later.", true, "deferred"}
+	case n.label == "Skip":
+		return demoStep{"", "Skipped.", true, "resolved"}
+	case verb == state.VerbResolved, verb == state.VerbDeferred:
+		return demoStep{settles: true}
+	case verb == state.VerbNoted:
+		return demoStep{message: fmt.Sprintf("The scripted agent got your note: “%s”", words)}
+	case words != "":
+		return demoStep{message: fmt.Sprintf("You wrote “%s”. A real agent would answer that; a script only knows the digits.", words)}
+	}
+	return demoStep{}
+}

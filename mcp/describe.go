@@ -1,0 +1,105 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// headline is a thread in one line.
+func (h *host) headline(session *state.Session, t *state.Thread) string {
+	head := h.qualify(session.ID, string(t.ID)) + " " + line(t.Title)
+	if len(t.Tags) > 0 {
+		head += " {" + line(capped(t.Tags, 200)) + "}"
+	}
+	var chosen []string
+	for _, m := range slices.Backward(t.Messages) {
+		for _, value := range m.Choices {
+			chosen = append(chosen, "'"+excerpt(t.Label(value))+"'")
+		}
+		if len(chosen) > 0 {
+			head += " → " + capped(chosen, 200)
+			break
+		}
+	}
+	if t.Progress != "" && t.Status == state.Open {
+		head += " (" + string(t.Progress) + ")"
+	}
+	return head
+}
+
+// describe is a thread in full. It never has the person's draft.
+func (h *host) describe(session *state.Session, t *state.Thread) string {
+	facts := []string{"Status: " + strings.ToLower(laneNames[t.Lane()])}
+	for _, fact := range [][2]string{
+		{"Format", string(t.Format)}, {"Location", t.Location}, {"Commit", t.Commit}, {"Key", t.Key},
+		{"Quick replies", strings.Join(t.QuickReplies, " | ")}, {"Asked again in", string(t.AskedAgain)},
+	} {
+		if fact[1] != "" {
+			facts = append(facts, fact[0]+": "+line(fact[1]))
+		}
+	}
+	if t.Multi {
+		facts = append(facts, "Takes several choices")
+	}
+	lines := []string{h.headline(session, t), strings.Join(facts, ". ") + ".", h.content(t.Body, nil, nil)}
+	for _, o := range t.Options {
+		lines = append(lines, h.describeOption(session, o))
+	}
+	for _, m := range t.Messages {
+		lines = append(lines, h.describeMessage(t, m))
+	}
+	return joinLines(lines...)
+}
+
+func (h *host) describeOption(session *state.Session, o state.Option) string {
+	head := fmt.Sprintf("%s '%s': %s", h.qualify(session.ID, string(o.ID)), line(o.Label), o.Status)
+	if o.By != "" {
+		head += map[state.Side]string{state.PersonSide: " by the user", state.AgentSide: " by the agent"}[o.By]
+	}
+	if o.Node != "" {
+		head += ", node " + line(o.Node)
+	}
+	details := []string{o.Description}
+	if o.Reason != "" {
+		details = append(details, "Reason: "+o.Reason)
+	}
+	for _, pro := range o.Pros {
+		details = append(details, "+ "+pro)
+	}
+	for _, con := range o.Cons {
+		details = append(details, "- "+con)
+	}
+	return joinLines(head, h.content(joinLines(append(details, o.Body)...), nil, nil))
+}
+
+func (h *host) describeMessage(t *state.Thread, m state.Message) string {
+	head := "Agent, " + ago(m.At)
+	if m.By == state.PersonSide {
+		head = fmt.Sprintf("User via %s, %s", cmp.Or(m.Via, "import"), ago(m.At))
+	}
+	for _, value := range m.Choices {
+		head += ", chose '" + line(t.Label(value)) + "'"
+	}
+	if m.Status != "" {
+		head += ", set it " + string(m.Status)
+	}
+	return joinLines(head+":", h.content(m.Text, m.Comments, m.Images))
+}
+
+func (h *host) content(text string, comments []state.Comment, images []state.Image) string {
+	var lines []string
+	if text != "" {
+		lines = append(lines, quote(text))
+	}
+	for _, c := range comments {
+		lines = append(lines, "On #"+line(c.Anchor)+":", quote(c.Text))
+	}
+	for _, image := range images {
+		lines = append(lines, "Image: "+line(h.Store.ImagePath(image)))
+	}
+	return joinLines(lines...)
+}

@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const (
+	// A reply whose notice is longer than maxNotice fits beside no answer. It is
+	// given as its start and a file's path.
+	maxNotice   = 20 << 10
+	noticeStart = 2 << 10
+	// Feedback older than this is given with its age.
+	stale = 10 * time.Minute
+)
+
+// notice writes one feedback record. Without printing, it only has to be as
+// long as the real one, and stores no file.
+func (h *host) notice(n state.Notice, printing bool) string {
+	head := "[User " + string(n.Verb)
+	if n.Label != "" {
+		head += " '" + line(n.Label) + "'"
+	}
+	head += fmt.Sprintf(" via %s] %s", n.Via, h.recordName(n))
+	switch {
+	case n.Verb == state.VerbAttached:
+		head += " " + line(h.Store.ImagePath(n.Image))
+	case n.Option == "" && n.Anchor == "" && n.Title != "":
+		head += " " + line(n.Title)
+	}
+	if n.AskedAgain != "" {
+		head += fmt.Sprintf(" (the choice is withdrawn; asked again in %s)", h.qualify(n.Session, string(n.AskedAgain)))
+	}
+	if n.Inherited || time.Since(n.At) > stale {
+		head += " (" + ago(n.At) + ")"
+	}
+	if n.Repeat {
+		head += " (repeat)"
+	}
+	if n.Text == "" {
+		return head
+	}
+	if whole := head + "\n" + quote(n.Text); len(whole) <= maxNotice {
+		return whole
+	}
+	path := filepath.Join(h.Store.Home(), "assets", fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
+	rest := fmt.Sprintf("That is its start. All %d bytes are in %s", len(n.Text), line(path))
+	if printing && state.WriteFile(path, []byte(n.Text), 0o600) != nil {
+		rest = "That is its start. read_threads gives all of it."
+	}
+	return head + "\n" + start(quote(n.Text), noticeStart) + "\n" + rest
+}
+
+// recordName is a record's number and what it is about: "#3 T1.2".
+func (h *host) recordName(n state.Notice) string {
+	about := string(n.Thread)
+	switch {
+	case n.Option != "":
+		about = string(n.Option)
+	case n.Anchor != "":
+		about += "#" + line(n.Anchor)
+	}
+	return strings.TrimRight(fmt.Sprintf("#%d %s", n.N, h.qualify(n.Session, about)), " /")
+}
+
+// footer is the last net: what was printed before, what is left, and the receipt.
+func (h *host) footer(handover state.Handover) string {
+	var lines, last []string
+	for _, err := range handover.Errors[:min(2, len(handover.Errors))] {
+		lines = append(lines, "Warning: "+start(line(err.Error()), 400))
+	}
+	if len(handover.Name) > 0 {
+		names := make([]string, len(handover.Name))
+		for i, n := range handover.Name {
+			n.Anchor = ""
+			names[i] = h.recordName(n)
+			if n.Thread == "" && n.Verb != state.VerbNothing {
+				names[i] += " (note)"
+			}
+		}
+		lines = append(lines, "Printed before and not confirmed: "+strings.Join(names, ", ")+". read_threads has them.")
+	}
+	if handover.More > 0 {
+		lines = append(lines, fmt.Sprintf("%d more notices did not fit, and stay due. The next call brings them.", handover.More))
+	}
+	if len(handover.Orphans) > 0 {
+		lines = append(lines, "Left by an agent that is gone: "+h.mentions(handover.Orphans, 150)+". Updating one takes it over.")
+	}
+	if handover.Unanswered > 0 {
+		last = append(last, fmt.Sprintf("Unanswered: %d.", handover.Unanswered))
+	}
+	if len(handover.Owed) > 0 {
+		last = append(last, "Owed: "+h.mentions(handover.Owed, 200)+".")
+	}
+	if handover.Receipt != "" {
+		last = append(last, fmt.Sprintf("Pass ack=%q with the next call.", handover.Receipt))
+	}
+	return joinLines(append(lines, strings.Join(last, " "))...)
+}
+
+func (h *host) mentions(list []state.Mention, most int) string {
+	names := make([]string, len(list))
+	for i, m := range list {
+		names[i] = h.qualify(m.Session, string(m.Thread))
+	}
+	return capped(names, most)
+}

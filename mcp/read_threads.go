@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func readThreads() tool {
+	return tool{
+		name:  "read_threads",
+		about: "List threads a line each, or read some in full with their conversation.",
+		fields: []field{
+			{name: "ids", kind: text, list: true, about: "These in full"},
+			{name: "filter", kind: text, about: "Words, tag:x, is:open|unanswered|waiting|done|deferred|resolved"},
+			{name: "notes", kind: boolean, about: "Add the user's notes"},
+			{name: "page", kind: number},
+		},
+		readOnly: true,
+		run:      runReadThreads,
+	}
+}
+
+func runReadThreads(c *call) (reply, error) {
+	var parts []string
+	for _, id := range c.args.texts("ids") {
+		ref, id, err := c.locate(id)
+		if err != nil {
+			return reply{}, err
+		}
+		session, err := c.agent.Read(ref)
+		if err != nil {
+			return reply{}, err
+		}
+		t, err := c.Store.Thread(session, id)
+		if err != nil {
+			return reply{}, err
+		}
+		if whole := c.describe(session, t); !slices.Contains(parts, whole) {
+			parts = append(parts, whole)
+		}
+	}
+	session, err := c.agent.Read(c.agent.Current())
+	if err != nil && (len(parts) == 0 || c.args.flag("notes")) {
+		return reply{}, err
+	}
+	if len(parts) == 0 {
+		list, err := c.listThreads(session, c.args.text("filter"))
+		if err != nil {
+			return reply{}, err
+		}
+		parts = append(parts, list)
+	}
+	if c.args.flag("notes") {
+		parts = append([]string{c.listNotes(session)}, parts...)
+	}
+	page, err := paged(strings.Join(parts, "\n\n"), c.args.number("page"))
+	return reply{text: page}, err
+}
+
+// listThreads gives a line for each thread. Only a filter reaches into the archive.
+func (c *call) listThreads(session *state.Session, filterText string) (string, error) {
+	filter, err := state.ParseFilter(filterText)
+	filtered := strings.TrimSpace(filterText) != ""
+	if err == nil && filtered {
+		session, err = c.Store.Whole(session)
+	}
+	if err != nil {
+		return "", err
+	}
+	var lines []string
+	for lane, threads := range session.Lanes(filter) {
+		if len(threads) > 0 {
+			lines = append(lines, fmt.Sprintf("%s (%d):", laneNames[lane], len(threads)))
+		}
+		for _, t := range threads {
+			lines = append(lines, c.headline(session, t))
+		}
+	}
+	switch {
+	case len(lines) == 0 && filtered:
+		return "No thread matches that filter.", nil
+	case len(lines) == 0:
+		lines = append(lines, "There are no threads.")
+	case session.Archived > 0:
+		lines = append(lines, fmt.Sprintf("%d older resolved threads are archived; ids and filters find them.", session.Archived))
+	}
+	if session.Summary != "" && !filtered {
+		lines = append([]string{"Summary:", quote(session.Summary)}, lines...)
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// laneNames are the lanes as the agent sees them.
+var laneNames = [...]string{"Unanswered", "Answered, waiting on the agent", "Deferred", "Resolved"}
+
+func (c *call) listNotes(session *state.Session) string {
+	lines := []string{fmt.Sprintf("Notes (%d), newest first:", len(session.Notes))}
+	for _, n := range slices.Backward(session.Notes) {
+		lines = append(lines, fmt.Sprintf("Note via %s, %s:", cmp.Or(n.Via, "import"), ago(n.At)), c.content(n.Text, nil, n.Images))
+	}
+	return joinLines(lines...)
+}
+
+// paged returns one page of text, counted from 1. Pages break between lines,
+// and a quoted line that is longer than a page goes on quoted.
+func paged(text string, number float64) (string, error) {
+	var pages []string
+	for len(text) > maxAnswer {
+		cut := strings.LastIndexByte(text[:maxAnswer], '\n')
+		if cut > maxAnswer/2 {
+			pages, text = append(pages, text[:cut]), text[cut+1:]
+			continue
+		}
+		page := start(text, maxAnswer)
+		pages, text = append(pages, page), "> "+text[len(page):]
+	}
+	pages = append(pages, text)
+	if number >= float64(len(pages)+1) {
+		return "", fmt.Errorf("There is no page %.0f. The last is %d.", number, len(pages))
+	}
+	n := max(1, int(number))
+	switch {
+	case len(pages) == 1:
+		return text, nil
+	case n == len(pages):
+		return fmt.Sprintf("%s\nPage %d of %d.", text, n, n), nil
+	}
+	return fmt.Sprintf("%s\nPage %d of %d. Pass page=%d for more.", pages[n-1], n, len(pages), n+1), nil
+}

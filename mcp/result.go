@@ -1,0 +1,134 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const (
+	// maxResult is below every known client's cap on a result.
+	maxResult = 24 << 10
+	// maxAnswer is a tool's own share, and maxFooter what is kept for the last lines.
+	maxAnswer = 16 << 10
+	maxFooter = 3 << 10
+
+	progressEvery = 10 * time.Second
+)
+
+// handler is the one middleware: it takes ack, runs the tool, waits if the tool
+// asks to, and leads the result, an error too, with the person's feedback.
+func (h *host) handler(t tool) server.ToolHandlerFunc {
+	fields := t.arguments()
+	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+		var token protocol.ProgressToken
+		if request.Params.Meta != nil {
+			token = request.Params.Meta.ProgressToken
+		}
+		client := clientOf(ctx)
+		h.agent.Begin(client.name)
+		c := &call{host: h, ctx: ctx, longestWait: h.longestWait(client, token != nil)}
+
+		var in reader
+		var r reply
+		var err error
+		c.args, err = in.arguments(fields, request.Params.Arguments)
+		h.agent.Ack(strings.ToLower(strings.Trim(c.args.text("ack"), `"' `)))
+		if err == nil {
+			r, err = t.run(c)
+		}
+		if err != nil {
+			r = reply{text: "Error: " + line(err.Error())}
+		}
+		if len(in.ignored) > 0 {
+			r.text = joinLines(r.text, fmt.Sprintf("Ignored unknown arguments: %s.", strings.Join(in.ignored, ", ")))
+		}
+		handover := c.collect(&r, token)
+		result := h.compose(handover, r.text)
+		result.IsError = err != nil
+		return result, nil
+	}
+}
+
+func (h *host) longestWait(c client, noted bool) time.Duration {
+	switch {
+	case h.Wait > 0:
+		return h.Wait
+	case noted:
+		return c.notedWait
+	}
+	return c.wait
+}
+
+// collect takes the feedback for r, after waiting if r says so, and adds to r
+// how the wait ended. It takes none for a result that nobody will read.
+func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
+	if len(r.text) > maxAnswer+2<<10 {
+		r.text = start(r.text, maxAnswer) + "… (cut short)"
+	}
+	room := state.Room{Bytes: maxResult - maxFooter - len(r.text), Size: func(n state.Notice) int { return len(c.notice(n, false)) + 1 }}
+	var handover state.Handover
+	end := state.Cancelled
+	switch {
+	case r.wait > 0:
+		stop := c.noteProgress(token)
+		handover, end = c.agent.Wait(c.ctx, r.wait, room)
+		stop()
+	case c.ctx.Err() == nil || c.inputEnded.Load():
+		handover, end = c.agent.Collect(room), state.TimedOut
+		if handover.Answers() {
+			end = state.Answered
+		}
+	}
+	switch {
+	case end == state.Answered:
+		c.shortWaits.Store(0)
+	case end == state.Superseded:
+		r.text = joinLines(r.text, "A newer wait took this one's place, and gets the feedback. This is not approval.")
+	case r.waits:
+		r.text = joinLines(r.text, "No answer yet. This is not approval. Wait again, or end your turn: answers are kept, and arrive with your next call.", r.advice)
+	}
+	return handover
+}
+
+// noteProgress keeps the client's idle timer from running out, until stop.
+func (c *call) noteProgress(token protocol.ProgressToken) (stop func()) {
+	ctx, stop := context.WithCancel(c.ctx)
+	if token == nil {
+		return stop
+	}
+	go func() {
+		ticker := time.NewTicker(progressEvery)
+		defer ticker.Stop()
+		for waited := progressEvery; ; waited += progressEvery {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+				// A note that cannot be sent changes nothing about the wait.
+				_ = server.ServerFromContext(ctx).SendNotificationToClient(ctx, "notifications/progress",
+					map[string]any{"progressToken": token, "progress": waited.Seconds(), "message": "Waiting for an answer in yourcall"})
+			}
+		}
+	}()
+	return stop
+}
+
+// compose puts a result together: notices, the tool's answer, the footer, and small images.
+func (h *host) compose(handover state.Handover, answer string) *protocol.CallToolResult {
+	parts := make([]string, 0, len(handover.Print)+2)
+	for _, n := range handover.Print {
+		parts = append(parts, h.notice(n, true))
+	}
+	body := joinLines(append(parts, answer, h.footer(handover))...)
+	if body == "" {
+		body = "Nothing new."
+	}
+	return &protocol.CallToolResult{Content: append([]protocol.Content{protocol.NewTextContent(body)}, h.images(handover.Print)...)}
+}

@@ -1,0 +1,79 @@
+package mcp
+
+import (
+	"encoding/json"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+)
+
+// tool is a schema together with its handler.
+type tool struct {
+	name, about string
+	fields      []field
+	readOnly    bool
+	run         func(*call) (reply, error)
+}
+
+// field describes an argument once, for the schema and for reading it. Schemas
+// are written from these by hand: generated ones have lists of types, which
+// some model APIs refuse.
+type field struct {
+	name, about string
+	kind        kind
+	list        bool
+	required    bool
+	enum        []string
+	// fields are an object's. A bare string given for the object fills the first.
+	fields []field
+}
+
+type kind string
+
+const (
+	text    kind = "string"
+	boolean kind = "boolean"
+	number  kind = "number"
+	object  kind = "object"
+)
+
+var ackField = field{name: "ack", kind: text}
+
+func (t tool) arguments() field {
+	return field{name: t.name, kind: object, fields: append(t.fields[:len(t.fields):len(t.fields)], ackField)}
+}
+
+type schema struct {
+	Type        kind               `json:"type"`
+	Description string             `json:"description,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+}
+
+func (f field) schema() *schema {
+	s := &schema{Type: f.kind, Enum: f.enum, Properties: map[string]*schema{}}
+	for _, inner := range f.fields {
+		s.Properties[inner.name] = inner.schema()
+		if inner.required {
+			s.Required = append(s.Required, inner.name)
+		}
+	}
+	if f.list {
+		s = &schema{Type: "array", Items: s}
+	}
+	s.Description = f.about
+	return s
+}
+
+// declare returns the tool as clients see it. It has no output schema, since
+// several clients then drop the text, and with it the notices.
+func (t tool) declare(arguments field) protocol.Tool {
+	raw, _ := json.Marshal(arguments.schema()) // Strings and maps cannot fail to encode.
+	no := false
+	hints := protocol.ToolAnnotation{DestructiveHint: &no, OpenWorldHint: &no}
+	if t.readOnly {
+		hints = protocol.ToolAnnotation{ReadOnlyHint: &t.readOnly, OpenWorldHint: &no}
+	}
+	return protocol.Tool{Name: t.name, Description: t.about, RawInputSchema: raw, Annotations: hints}
+}

@@ -1,0 +1,123 @@
+package mcp
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
+}
+
+// limitedLines passes on messages up to the limit. It refuses a longer one
+// itself, without holding it in memory: mcp-go reads lines of any length.
+type limitedLines struct {
+	in      *bufio.Reader
+	out     io.Writer
+	ended   *atomic.Bool
+	pending []byte
+}
+
+func newLimitedLines(in io.Reader, out io.Writer, ended *atomic.Bool) *limitedLines {
+	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), out: out, ended: ended}
+}
+
+func (l *limitedLines) Read(p []byte) (int, error) {
+	for len(l.pending) == 0 {
+		var err error
+		if l.pending, err = l.next(); err != nil && len(l.pending) == 0 {
+			l.ended.Store(true)
+			return 0, err
+		}
+	}
+	n := copy(p, l.pending)
+	if l.pending = l.pending[n:]; len(l.pending) == 0 {
+		l.pending = nil // Let a large message go.
+	}
+	return n, nil
+}
+
+// next returns the next message, or nothing for one that it refused.
+func (l *limitedLines) next() ([]byte, error) {
+	var message []byte
+	var refused *idFinder
+	for {
+		part, err := l.in.ReadSlice('\n')
+		if refused == nil && len(message)+len(part) > state.MaxRequest+len("\r\n") {
+			refused = new(idFinder)
+			refused.scan(message)
+			message = nil
+		}
+		if refused != nil {
+			refused.scan(part)
+		} else {
+			message = append(message, part...)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if refused != nil && err == nil {
+			_, err = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", refused.id(),
+				"The message is over the limit of 16 MiB, and nothing was written. Split it into several calls.")
+		}
+		return message, err
+	}
+}
+
+// idFinder picks a request's id out of JSON that streams past. Clients put it first or last.
+type idFinder struct {
+	depth             int
+	inString, escaped bool
+	// member is the start of the top-level member being read.
+	member []byte
+	found  json.RawMessage
+}
+
+func (f *idFinder) scan(data []byte) {
+	const longestMember = 256
+	for _, b := range data {
+		structural := !f.inString
+		switch {
+		case f.escaped:
+			f.escaped = false
+		case b == '"':
+			f.inString = !f.inString
+		case f.inString:
+			f.escaped = b == '\\'
+		case b == '{' || b == '[':
+			f.depth++
+		case b == '}' || b == ']':
+			f.depth--
+		}
+		if structural && (f.depth == 1 && (b == ',' || b == '{') || f.depth == 0) {
+			var m map[string]json.RawMessage
+			if f.found == nil && len(f.member) > 0 && json.Unmarshal([]byte("{"+string(f.member)+"}"), &m) == nil {
+				f.found = m["id"]
+			}
+			f.member = f.member[:0]
+		} else if len(f.member) < longestMember {
+			f.member = append(f.member, b)
+		}
+	}
+}
+
+func (f *idFinder) id() string {
+	if f.found == nil {
+		return "null"
+	}
+	return string(f.found)
+}

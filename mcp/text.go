@@ -1,0 +1,93 @@
+package mcp
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Nothing may pass for a notice. So free text, whoever wrote it, goes into a
+// result through quote, and labels and titles through line.
+
+// quote starts every line of s with "> ", whatever kind of break ends the one before.
+func quote(s string) string {
+	s = strings.Map(func(r rune) rune {
+		if strings.ContainsRune("\r\v\f\u0085\u2028\u2029", r) {
+			return '\n'
+		}
+		return visible(r)
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	return "> " + strings.ReplaceAll(s, "\n", "\n> ")
+}
+
+func line(s string) string { return strings.Map(visible, state.OneLine(s)) }
+
+// visible turns a control into a mark, since clients print results in a terminal.
+func visible(r rune) rune {
+	const pictures = 0x2400
+	switch {
+	case r == '\n' || r == '\t' || !unicode.IsControl(r):
+		return r
+	case r < ' ':
+		return pictures + r
+	}
+	return utf8.RuneError
+}
+
+// start returns at most n bytes of s, in whole characters.
+func start(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:max(n, 0)]
+}
+
+// excerpt is outside text, short enough for an error.
+func excerpt(s string) string {
+	if cut := start(s, 60); cut != s {
+		s = cut + "…"
+	}
+	return line(s)
+}
+
+// capped joins names until they take about most bytes, and counts the rest.
+func capped(names []string, most int) string {
+	size := 0
+	for i, name := range names {
+		if size += len(name) + 2; size > most && i > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(names[:i], ", "), len(names)-i)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func ago(t time.Time) string {
+	switch d := max(time.Since(t), 0); {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds ago", int(d.Seconds()))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm ago", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh ago", int(d.Hours()))
+	default:
+		return fmt.Sprintf("%dd ago", int(d.Hours()/24))
+	}
+}
+
+// joinLines joins the parts that are not empty.
+func joinLines(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, "\n")
+}

@@ -1,0 +1,108 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func updateThreads() tool {
+	thread := field{name: "threads", kind: object, list: true, fields: []field{
+		{name: "id", kind: text, required: true},
+		{name: "message", kind: text},
+		{name: "status", kind: text, enum: []string{"open", "resolved", "deferred"}},
+		{name: "progress", kind: text, enum: []string{"working", "done"}},
+		{name: "commit", kind: text, about: "The fix; its diff is shown"},
+		{name: "title", kind: text},
+		{name: "body", kind: text},
+		formatField,
+		{name: "location", kind: text},
+		tagsField,
+		repliesField,
+		{name: "options", kind: object, list: true, about: "One without id is new", fields: append(optionFields(false),
+			field{name: "id", kind: text},
+			field{name: "status", kind: text, enum: []string{"live", "explored", "recommended", "eliminated", "selected"}},
+			field{name: "reason", kind: text},
+		)},
+	}}
+	return tool{
+		name: "update_threads",
+		about: "Reply on threads, report progress, resolve or edit them; all or nothing. A message asks the user again, unless status or " +
+			"progress is set. An answered thread is owed until done or resolved. selected records a choice made in your chat, and needs a reason.",
+		fields: []field{thread, summaryField, {name: "activity", kind: text, about: `A line of progress; "" clears it`}, waitField},
+		run:    func(c *call) (reply, error) { return runUpdateThreads(c, thread) },
+	}
+}
+
+// batch is a call's changes to one session.
+type batch struct {
+	ref     state.Ref
+	changes []state.Change
+}
+
+type batches []batch
+
+func (b *batches) add(ref state.Ref, change state.Change) {
+	i := slices.IndexFunc(*b, func(have batch) bool { return have.ref.ID == ref.ID })
+	if i < 0 {
+		i, *b = len(*b), append(*b, batch{ref: ref})
+	}
+	(*b)[i].changes = append((*b)[i].changes, change)
+}
+
+func runUpdateThreads(c *call, thread field) (reply, error) {
+	var all batches
+	idle := true
+	for _, t := range c.args.objects("threads") {
+		ref, id, err := c.locate(t.text("id"))
+		if err != nil {
+			return reply{}, err
+		}
+		idle = idle && len(t) == 1
+		all.add(ref, state.Update{
+			Thread: id, Message: t.text("message"), Status: state.Status(t.text("status")), Progress: state.Progress(t.text("progress")),
+			Commit: t.text("commit"), Title: t.optional("title"), Body: t.optional("body"), Location: t.optional("location"),
+			Format: state.Format(t.text("format")), Tags: t.texts("tags"), QuickReplies: t.texts("quick_replies"), Options: optionChanges(t),
+		})
+	}
+	if summary := c.args.optional("summary"); summary != nil {
+		idle = false
+		all.add(c.agent.Current(), state.SetSummary{Text: *summary})
+	}
+	if activity := c.args.optional("activity"); activity != nil {
+		idle = false
+		all.add(c.agent.Current(), state.SetActivity{Text: *activity})
+	}
+	// One session's changes are all or nothing by themselves. Several are tried first.
+	for _, b := range all {
+		if len(all) > 1 || idle {
+			if err := c.agent.Check(b.ref, b.changes...); err != nil {
+				return reply{}, err
+			}
+		}
+	}
+	if idle && !c.args.flag("wait") {
+		return reply{}, fmt.Errorf("There is nothing to do. Give summary, activity, or threads with an id and some of: %s.", field{fields: thread.fields[1:]}.names())
+	}
+	if idle {
+		all = batches{{ref: c.agent.Current()}}
+	}
+	var r reply
+	var applied []*state.Applied
+	for _, b := range all {
+		a, err := c.agent.Apply(b.ref, b.changes...)
+		if err != nil && r.text != "" {
+			err = fmt.Errorf("%s In %s: %w", r.text, b.ref.ID, err)
+		}
+		if err != nil {
+			return reply{}, err
+		}
+		applied, r.text = append(applied, a), joinLines(r.text, c.report(a))
+	}
+	if !idle {
+		r.text = cmp.Or(r.text, "Updated.")
+	}
+	return c.summon(r, c.args.flag("wait"), applied...), nil
+}
