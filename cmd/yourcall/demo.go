@@ -53,7 +53,6 @@ func (a *app) demo(ctx context.Context) error {
 		return cmd
 	}
 
-	say("This is a scripted agent, not a model. It talks real MCP to the real server, in a throw-away home.")
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	lines, ended := make(chan string, 4096), make(chan error, 1)
@@ -68,7 +67,7 @@ func (a *app) demo(ctx context.Context) error {
 	}()
 
 	// The first result's last line comes once the server has opened a pane, or found that it cannot.
-	var first []string
+	first := []string{"This is a scripted agent, not a model.", "It talks real MCP to the real server, in a throw-away home."}
 	for line := range lines {
 		if first = append(first, line); strings.Contains(line, "Unanswered:") || strings.Contains(line, "Error:") {
 			break
