@@ -17,12 +17,7 @@ type Options struct {
 	Store *state.Store
 	// Session is the one that the agent starts in.
 	Session state.Ref
-	// SessionIn, if set, has the client's roots name the project in place of
-	// Session's. It returns the session to start in for a directory.
-	SessionIn func(dir string) (state.Ref, error)
-	// Conversation is the client's id for the conversation, if it gave one.
-	Conversation string
-	Version      string
+	Version string
 	// Wait, if set, is how long a wait lasts in place of what is safe for the client.
 	Wait time.Duration
 	// Summon brings the person to those threads of a session, or with none to the
@@ -48,7 +43,6 @@ Only the user answers. A wait that runs out is not approval: wait again, or end 
 type host struct {
 	Options
 	agent *state.Agent
-	roots rootsState
 	// inputEnded tells a client that has said all it had to say from one that cancelled.
 	inputEnded atomic.Bool
 	// shortWaits counts the brief waits in a row that ran out.
@@ -65,7 +59,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	h := &host{Options: o, agent: o.Store.NewAgent(o.Session)}
 	defer h.agent.Close()
 	s := server.NewMCPServer("yourcall", o.Version,
-		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery(), h.arrival)
+		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
 	for _, t := range coreTools() {
 		s.AddTool(t.declare(t.arguments()), h.handler(t))
 	}
@@ -73,9 +67,6 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	// Each wait holds a worker, and a client may abandon many.
 	server.WithWorkerPoolSize(100)(stdio)
 	server.WithQueueSize(1000)(stdio)
-	if o.SessionIn != nil {
-		out = withRootsParams{out}
-	}
 	out = &lockedWriter{w: out}
 	err := stdio.Listen(ctx, newLimitedLines(in, out, &h.inputEnded), out)
 	if errors.Is(err, context.Canceled) {

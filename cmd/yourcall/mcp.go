@@ -15,7 +15,6 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve one agent over standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sessionIn := a.findProject()
 			ref, err := a.session()
 			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
 				return err
@@ -23,7 +22,6 @@ func (a *app) mcpCommand() *cobra.Command {
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Version: buildVersion(),
 				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon,
-				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 			}, os.Stdin, os.Stdout)
 		},
 	}

@@ -1,0 +1,180 @@
+package diagram
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Options says how to draw.
+type Options struct {
+	// Width is the number of columns to fit. Zero means no limit.
+	Width int
+	// Marks ties nodes, by id, to options.
+	Marks map[string]Mark
+}
+
+// Mark is the option that a node stands for.
+type Mark struct {
+	Number int
+	Status state.OptionStatus
+}
+
+// Drawing is a drawn diagram. Its text holds no control characters.
+type Drawing struct {
+	Lines [][]Span
+	// Width is that of the widest line. It exceeds Options.Width only when no layout fits.
+	Width int
+	// Nodes lists the nodes, subgraphs and participants from top to bottom.
+	Nodes []Node
+}
+
+// Span is a run of text to show in one style.
+type Span struct {
+	Text string
+	Role Role
+}
+
+// Node is something in a drawing that a comment can be attached to.
+type Node struct {
+	ID, Label string
+	// Line is the index in Drawing.Lines where the label starts.
+	Line int
+}
+
+// Role says what a span is a part of, so that the caller can colour it.
+type Role uint8
+
+// A node that is tied to an option has the role of its status, border and label alike.
+const (
+	RoleLabel     Role = iota // a node's text, and blank space
+	RoleLine                  // an edge and its ends
+	RoleBorder                // a node's outline
+	RoleFrame                 // a subgraph's, a block's or a note's outline, and lifelines
+	RoleEdgeLabel             // the text on an edge or in a note
+	RoleTitle                 // the title of the diagram, a subgraph or a block
+	RoleLive
+	RoleExplored
+	RoleRecommended
+	RoleEliminated
+	RoleSelected
+)
+
+// The limits keep the slowest drawing to a fraction of a second.
+const (
+	maxSource = 64 << 10
+	maxNodes  = 150
+	maxEdges  = 300
+	maxEvents = 600
+	maxDepth  = 12
+	maxItems  = 5000
+	maxCells  = 1 << 20
+)
+
+var (
+	errTooLarge = errors.New("This diagram is too large to draw here.")
+	errEmpty    = errors.New("This diagram is empty.")
+)
+
+// Draw draws a flowchart or a sequence, state, ER or class diagram. Its error is
+// a short sentence for the person, which names the line or the kind at fault.
+func Draw(source string, o Options) (*Drawing, error) {
+	if len(source) > maxSource {
+		return nil, errTooLarge
+	}
+	if o.Width <= 0 {
+		o.Width = maxCells
+	}
+	src, err := readSource(source)
+	if err != nil {
+		return nil, err
+	}
+	paint := paintGraph
+	if src.kind == "sequencediagram" {
+		paint = paintSequence
+	}
+	c, err := paint(src, o)
+	if err != nil {
+		return nil, err
+	}
+	return c.titled(src.title, o.Width).drawing(), nil
+}
+
+func paintGraph(src *source, o Options) (*canvas, error) {
+	g, err := parseGraph(src)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range g.nodes {
+		n.mark(o.Marks)
+	}
+	s, err := layOut(g, o.Width)
+	if err != nil {
+		return nil, err
+	}
+	c := newCanvas(s.size)
+	c.scene(s, point{})
+	return c, nil
+}
+
+func paintSequence(src *source, o Options) (*canvas, error) {
+	q, err := parseSequence(src)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range q.parties {
+		p.mark(o.Marks)
+	}
+	chart := layOutSequence(q, o.Width)
+	if chart.size.x*chart.size.y > maxCells {
+		return nil, errTooLarge
+	}
+	c := newCanvas(chart.size)
+	c.sequence(chart)
+	return c, nil
+}
+
+func parseGraph(src *source) (*graph, error) {
+	var parse func(*source, *graph) error
+	switch src.kind {
+	case "flowchart", "graph", "flowchart-elk", "flowchart-v2":
+		parse = parseFlowchart
+	case "statediagram", "statediagram-v2":
+		parse = parseState
+	case "erdiagram":
+		parse = parseER
+	case "classdiagram", "classdiagram-v2":
+		parse = parseClass
+	default:
+		return nil, src.otherKind()
+	}
+	g := &graph{dir: down, byID: map[string]*node{}}
+	if err := parse(src, g); err != nil {
+		return nil, err
+	}
+	return g, g.finish()
+}
+
+// mark gives the node its option's number and status, if it has an option.
+func (n *node) mark(marks map[string]Mark) {
+	m, ok := marks[n.id]
+	if !ok || n.unnamed {
+		return
+	}
+	glyph := ""
+	switch m.Status {
+	case state.Recommended:
+		glyph, n.status = "★", RoleRecommended
+	case state.Eliminated:
+		glyph, n.status = "✗", RoleEliminated
+	case state.Selected:
+		glyph, n.status = "✓", RoleSelected
+	case state.Explored:
+		n.status = RoleExplored
+	default:
+		n.status = RoleLive
+	}
+	n.badge = strings.TrimSpace(fmt.Sprintf("%s [%d]", glyph, m.Number))
+}

@@ -1,0 +1,284 @@
+package diagram
+
+import (
+	"regexp"
+	"strings"
+)
+
+// flowParser reads by characters, since a label or a chain may go on over several lines.
+type flowParser struct {
+	*graph
+	text    string
+	at      int
+	open    scopes
+	edgeIDs map[string]bool
+}
+
+var (
+	flowDirection = pattern(`^[ \t]*((?i:TB|TD|BT|LR|RL)\b|[<>^]|v\b)`)
+	wholeLink     = pattern(`^([xo<]?)(--+[-xo>]|==+[=xo>]|-?\.+-[xo>]?|~~~+)`)
+	linkStart     = pattern(`^([xo<]?)(--|==|-\.)`)
+	linkEnds      = map[string]func() *regexp.Regexp{
+		"--": pattern(`--+[-xo>]`), "==": pattern(`==+[=xo>]`), "-.": pattern(`-?\.+-[xo>]?`),
+	}
+	edgeID       = pattern(`^([\w-]+)@[-=~<xo.]`)
+	moreStyles   = pattern(`^;\s*[\w-]+\s*:[^:]`)
+	subgraphHead = pattern(`^([^\["]*?)\s*\[(.*)\](?::::[\w-]+)?$`)
+)
+
+func parseFlowchart(src *source, g *graph) error {
+	p := &flowParser{graph: g, text: strings.Join(src.lines, "\n"), at: src.first, edgeIDs: map[string]bool{}}
+	for _, line := range src.lines[:src.first] {
+		p.at += len(line)
+	}
+	if m := flowDirection().FindStringSubmatch(p.rest()); m != nil {
+		g.dir, p.at = directionNamed(m[1]), p.at+len(m[0])
+	} else if !p.atEnd() {
+		return notUnderstood(src.first, src.name+" "+src.lines[src.first])
+	}
+	for p.skip(" \t\n;"); p.rest() != ""; p.skip(" \t\n;") {
+		ok := p.statement() && p.atEnd()
+		if g.tooLarge() || len(p.open) > maxDepth {
+			return errTooLarge
+		}
+		if !ok {
+			line := strings.Count(strings.TrimRight(p.text[:p.at]+p.rest()[:min(1, len(p.rest()))], " \t\n"), "\n")
+			return notUnderstood(line, src.lines[line])
+		}
+	}
+	return p.open.allClosed()
+}
+
+func (p *flowParser) rest() string { return p.text[p.at:] }
+
+func (p *flowParser) restOfLine() string {
+	line, _, _ := strings.Cut(p.rest(), "\n")
+	return line
+}
+
+// skip passes over the characters of the set, and over comments.
+func (p *flowParser) skip(set string) {
+	for {
+		p.at = len(p.text) - len(strings.TrimLeft(p.rest(), set+"\u00a0"))
+		if !strings.HasPrefix(p.rest(), "%%") {
+			return
+		}
+		p.at += len(p.restOfLine())
+	}
+}
+
+func (p *flowParser) take(prefix string) bool {
+	ok := strings.HasPrefix(p.rest(), prefix)
+	if ok {
+		p.at += len(prefix)
+	}
+	return ok
+}
+
+func (p *flowParser) atEnd() bool {
+	p.skip(" \t")
+	return p.rest() == "" || p.rest()[0] == '\n' || p.rest()[0] == ';'
+}
+
+// clause returns the text up to the next semicolon, comment or end of line.
+func (p *flowParser) clause() string {
+	line := p.restOfLine()
+	if i := indexUnquoted(line, ";"); i >= 0 {
+		line = line[:i]
+	}
+	return strings.TrimSpace(withoutComment(line))
+}
+
+func (p *flowParser) statement() bool {
+	clause := p.clause()
+	word, rest := firstWord(clause)
+	switch {
+	case word == "subgraph":
+		if line := withoutComment(p.restOfLine()); strings.Contains(clause, "[") && !strings.Contains(clause, "]") {
+			clause = strings.TrimRight(line, "; \t") // the semicolon was an entity's
+			_, rest = firstWord(clause)
+		}
+		if !p.subgraph(rest) {
+			return false
+		}
+	case clause == "end":
+		if !p.closeSubgraph() {
+			return false
+		}
+	case word == "direction" && p.turn(clause, p.open.group()):
+	case onlyStyles(clause, "style", "classDef", "class", "linkStyle", "click"):
+		for p.at += len(clause); moreStyles().MatchString(p.restOfLine()); p.at += len(clause) {
+			p.at++
+			p.skip(" \t")
+			if clause = p.clause(); anyLink().MatchString(clause) {
+				return false
+			}
+		}
+		return true
+	default:
+		return p.chain()
+	}
+	p.at += len(clause)
+	return true
+}
+
+func (p *flowParser) subgraph(head string) bool {
+	id, title := unquote(head), head
+	if m := subgraphHead().FindStringSubmatch(head); m != nil {
+		id, title = m[1], m[2]
+	}
+	if anyLink().MatchString(quoted().ReplaceAllString(head, "")) {
+		return false
+	}
+	var group *node
+	if id == "" || strings.ContainsAny(id, " \t") {
+		group = p.add(frame, "", nil)
+		group.id, group.unnamed = id, id == ""
+	} else if group = p.node(id); p.open.has(group) {
+		return false
+	}
+	group.shape, group.label = frame, label(title)
+	p.name(group)
+	p.open = append(p.open, scope{group: group, line: strings.Count(p.text[:p.at], "\n")})
+	return true
+}
+
+func (p *flowParser) name(n *node) {
+	if last := len(p.open) - 1; last >= 0 && !p.open.has(n) {
+		p.open[last].named = append(p.open[last].named, n)
+	}
+}
+
+// closeSubgraph follows Mermaid: a node belongs to the first subgraph to end that names it.
+func (p *flowParser) closeSubgraph() bool {
+	if len(p.open) == 0 {
+		return false
+	}
+	for _, n := range p.open[len(p.open)-1].named {
+		if n.parent == nil {
+			n.parent = p.open.group()
+		}
+	}
+	return p.open.pop()
+}
+
+// chain reads A & B --> C --> D.
+func (p *flowParser) chain() bool {
+	start := p.at
+	if p.edgeIDs[p.id()] && p.take("@{") {
+		_, ok := p.properties()
+		return ok
+	}
+	p.at = start
+	from, ok := p.vertices()
+	for ok && !p.tooLarge() {
+		before := p.at
+		p.skip(" \t\n")
+		link, isLink := p.link()
+		if !isLink {
+			p.at = before
+			return true
+		}
+		p.skip(" \t\n")
+		var to []*node
+		to, ok = p.vertices()
+		for _, a := range from {
+			for _, b := range to {
+				e := link
+				e.from, e.to = a, b
+				p.edges = append(p.edges, &e)
+			}
+		}
+		from = to
+	}
+	return ok
+}
+
+func (p *flowParser) vertices() (nodes []*node, ok bool) {
+	for len(nodes) <= maxNodes {
+		n, ok := p.vertex()
+		if !ok {
+			return nil, false
+		}
+		nodes = append(nodes, n)
+		if p.skip(" \t"); !p.take("&") {
+			return nodes, true
+		}
+		p.skip(" \t\n")
+	}
+	return nil, false
+}
+
+// link reads an edge with its label, in either form.
+func (p *flowParser) link() (e edge, ok bool) {
+	if m := edgeID().FindStringSubmatch(p.restOfLine()); m != nil {
+		p.edgeIDs[m[1]], p.at = true, p.at+len(m[1])+1
+	}
+	var tail, shaft string
+	if m := wholeLink().FindStringSubmatch(p.restOfLine()); m != nil {
+		tail, shaft, p.at = m[1], m[2], p.at+len(m[0])
+		e.label, ok = p.pipedLabel()
+	} else if m := linkStart().FindStringSubmatch(p.restOfLine()); m != nil {
+		tail, p.at = m[1], p.at+len(m[0])
+		e.label, shaft, ok = p.innerLabel(m[2])
+	}
+	if !ok {
+		return e, false
+	}
+	e.tail.tip, e.head.tip, e.extra = flowTip(tail), flowTip(shaft[len(shaft)-1:]), len(shaft)-3
+	switch {
+	case shaft[0] == '=':
+		e.stroke = thick
+	case shaft[0] == '~' && e.label == "":
+		e.stroke = invisible
+	case shaft[0] == '~':
+		return e, false // a label without a line would seem to be another edge's
+	case strings.Contains(shaft, "."):
+		e.stroke, e.extra = dotted, strings.Count(shaft, ".")-1
+	}
+	return e, true
+}
+
+func flowTip(s string) tip {
+	switch s {
+	case "<", ">":
+		return arrowTip
+	case "o":
+		return circleTip
+	case "x":
+		return crossTip
+	}
+	return noTip
+}
+
+// pipedLabel reads |text|, if that comes next.
+func (p *flowParser) pipedLabel() (string, bool) {
+	if p.skip(" \t"); !p.take("|") {
+		return "", true
+	}
+	text, ok := p.quotedUntil("|")
+	if !ok {
+		if text, _, ok = strings.Cut(p.restOfLine(), "|"); !ok || anyLink().MatchString(text) && strings.ContainsAny(text, "[({") {
+			return "", false
+		}
+		p.at += len(text) + 1
+	}
+	p.take(">") // models often write -->|text|>
+	return label(text), true
+}
+
+// innerLabel reads the rest of -- text -->.
+func (p *flowParser) innerLabel(opening string) (text, shaft string, ok bool) {
+	p.skip(" \t")
+	start := p.at
+	if p.take(`"`) {
+		p.at += strings.Index(p.rest(), `"`) + 1
+	}
+	m := linkEnds[opening]().FindStringIndex(p.restOfLine())
+	if m == nil || anyLink().MatchString(p.rest()[:m[0]]) {
+		return "", "", false
+	}
+	text, shaft = p.text[start:p.at+m[0]], p.rest()[m[0]:m[1]]
+	p.at += m[1]
+	return label(text), shaft, true
+}

@@ -1,0 +1,336 @@
+package diagram
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// picture reads a drawing back as a person would: from its characters and their
+// colours alone, knowing nothing of the layout that made it.
+type picture struct {
+	cells    map[point]Span
+	size     point
+	outlines []*outlined
+	followed map[point]bool
+}
+
+type outlined struct {
+	min, max point
+	text     string // without white space
+	frame    bool
+}
+
+func (o *outlined) holds(p point) bool {
+	return o.min.x <= p.x && p.x <= o.max.x && o.min.y <= p.y && p.y <= o.max.y
+}
+
+func (o *outlined) borders(p point) bool {
+	return o.holds(p) && (p.x == o.min.x || p.x == o.max.x || p.y == o.min.y || p.y == o.max.y)
+}
+
+func squash(s string) string { return strings.Join(strings.Fields(s), "") }
+
+func among(glyph, set string) bool { return glyph != "" && strings.Contains(set, glyph) }
+
+func read(d *Drawing) *picture {
+	p := &picture{cells: map[point]Span{}, size: point{d.Width, len(d.Lines)}, followed: map[point]bool{}}
+	for y, line := range d.Lines {
+		x := 0
+		for _, span := range line {
+			for rest := span.Text; rest != ""; {
+				glyph, width := ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
+				if rest = rest[len(glyph):]; glyph != " " || span.Role != RoleLabel {
+					p.cells[point{x + width - 1, y}] = Span{Role: span.Role}
+					p.cells[point{x, y}] = Span{glyph, span.Role}
+				}
+				x += width
+			}
+		}
+	}
+	for y := range p.size.y {
+		for x := range p.size.x {
+			p.findOutline(point{x, y})
+		}
+	}
+	return p
+}
+
+func (p *picture) outlineAt(at point) bool {
+	role := p.cells[at].Role
+	return role == RoleBorder || role == RoleFrame
+}
+
+// findOutline records the outline whose top left corner is at the cell, if there is one.
+func (p *picture) findOutline(at point) {
+	if !p.outlineAt(at) || slices.ContainsFunc(p.outlines, func(o *outlined) bool { return o.borders(at) || !o.frame && o.holds(at) }) {
+		return
+	}
+	o, glyph := &outlined{min: at, max: at}, p.cells[at].Text
+	p.outlines = append(p.outlines, o)
+	if !among(glyph, "┌╭╱╓╔") {
+		step := point{1, 0}
+		if among(glyph, "┃┠┨╂") {
+			step = point{0, 1}
+		} else if !among(glyph, "━┯┷┿") {
+			o.text = glyph
+			return
+		}
+		for among(p.cells[o.max.plus(step)].Text, "┃┠┨╂━┯┷┿") && p.outlineAt(o.max.plus(step)) {
+			o.max = o.max.plus(step)
+		}
+		return
+	}
+	for o.max.x++; o.max.x < p.size.x && (!p.outlineAt(o.max) || !among(p.cells[o.max].Text, "┐╮╲╖╗")); {
+		o.max.x++
+	}
+	for o.max.y++; o.max.y < p.size.y && (!p.outlineAt(point{at.x, o.max.y}) || !among(p.cells[point{at.x, o.max.y}].Text, "└╰╲╙╚")); {
+		o.max.y++
+	}
+	for y := at.y; y < o.max.y; y++ {
+		for x := at.x + 1; x < o.max.x; x++ {
+			inner := point{x, y}
+			o.frame = o.frame || glyph == "╔" || p.cells[at].Role == RoleFrame && y > at.y && p.outlineAt(inner)
+		}
+	}
+	for y := at.y; y < o.max.y; y++ {
+		before := o.text
+		for x := at.x + 1; x < o.max.x; x++ {
+			c := p.cells[point{x, y}]
+			if o.frame && y > at.y && p.outlineAt(point{x, y}) {
+				o.text = squash(before)
+				return
+			}
+			if o.frame && c.Role == RoleTitle || !o.frame && !p.outlineAt(point{x, y}) {
+				o.text += c.Text
+			}
+		}
+	}
+	o.text = squash(o.text)
+}
+
+// traced is a line that was followed from one outline to another.
+type traced struct {
+	from, to   *outlined
+	tail, head string   // the tips' glyphs
+	strokes    string   // the straight glyphs met on the way
+	texts      []string // the runs of text that it passed through
+}
+
+const (
+	uprights = "│┆┃"
+	sideways = "─┄━"
+)
+
+var (
+	teesTowards = [...]string{north: "┴╧┷┿", south: "┬╤┯┿", west: "┤╢┨╂┼", east: "├╟┠╂┼"}
+	pointing    = [...]string{north: "▲△○×◆◇", south: "▼▽○×◆◇", west: "◀◁○×◆◇", east: "▶▷○×◆◇"}
+	// opening holds the corners that have an arm in each direction.
+	opening = [...]string{north: "╯┛╰┗", south: "╮┓╭┏", west: "╯┛╮┓", east: "╰┗╭┏"}
+)
+
+// starts reports whether a line leaves the outline from that cell with that heading.
+func (p *picture) starts(o *outlined, at point, h heading, horizontal bool) bool {
+	next := p.cells[at.plus(h.step())]
+	switch {
+	case !p.outlineAt(at) || o.borders(at.plus(h.step())) || !o.frame && o.holds(at.plus(h.step())):
+		return false
+	case next.Role == RoleLine && among(next.Text, "○×◆◇"):
+		return horizontal == (h >= west) // these point nowhere, so the flow must tell
+	case next.Role == RoleLine && among(next.Text, pointing[h.reverse()]):
+		return true
+	case o.min == o.max:
+		return next.Role == RoleLine && (among(next.Text, opening[h.reverse()]+pointing[h]+[...]string{uprights, sideways}[h/2])) &&
+			horizontal == (h >= west)
+	}
+	return among(p.cells[at].Text, teesTowards[h])
+}
+
+func (p *picture) follow(from *outlined, at point, h heading) (*traced, error) {
+	t, teed := &traced{from: from}, among(p.cells[at].Text, teesTowards[h])
+	for steps := 0; ; steps++ {
+		at = at.plus(h.step())
+		c, drawn := p.cells[at]
+		switch {
+		case !drawn:
+			return nil, fmt.Errorf("a line from %q breaks off at %v", from.text, at)
+		case p.outlineAt(at):
+			i := slices.IndexFunc(p.outlines, func(o *outlined) bool { return o.borders(at) })
+			if t.to = p.outlines[i]; t.head == "" && t.to.min != t.to.max && !among(c.Text, teesTowards[h.reverse()]) {
+				return nil, fmt.Errorf("a line from %q runs into an outline at %v", from.text, at)
+			}
+			return t, nil
+		case t.head != "":
+			return nil, fmt.Errorf("a tip points at nothing at %v", at)
+		case c.Role == RoleEdgeLabel:
+			if run := p.run(at); h <= south || p.cells[at.plus(h.reverse().step())].Role != RoleEdgeLabel {
+				t.texts = append(t.texts, run)
+			}
+			continue
+		case c.Role != RoleLine:
+			return nil, fmt.Errorf("a line from %q runs into text at %v", from.text, at)
+		case steps == 0 && !teed && among(c.Text, pointing[h.reverse()]):
+			t.tail = c.Text
+		case among(c.Text, pointing[h]):
+			t.head = c.Text
+		case among(c.Text, opening[h.reverse()]):
+			for turn := range heading(4) {
+				if turn/2 != h/2 && among(c.Text, opening[turn]) {
+					h = turn
+					break
+				}
+			}
+		case h >= west && among(c.Text, uprights):
+			continue // a crossing, where the upright line passes over
+		case among(c.Text, [...]string{uprights, sideways}[h/2]):
+			t.strokes += c.Text
+		default:
+			return nil, fmt.Errorf("a line from %q meets %s at %v", from.text, c.Text, at)
+		}
+		p.followed[at] = true
+	}
+}
+
+// run returns the edge label's text around a cell, in its row.
+func (p *picture) run(at point) (text string) {
+	for p.cells[point{at.x - 1, at.y}].Role == RoleEdgeLabel {
+		at.x--
+	}
+	for ; p.cells[at].Role == RoleEdgeLabel; at.x++ {
+		text += p.cells[at].Text
+	}
+	return squash(text)
+}
+
+// lines follows every line from both of its ends.
+func (p *picture) lines(horizontal bool) ([]*traced, error) {
+	var all []*traced
+	for _, o := range p.outlines {
+		for y := o.min.y; y <= o.max.y; y++ {
+			for x := o.min.x; x <= o.max.x; x++ {
+				for h := range heading(4) {
+					if at := (point{x, y}); o.borders(at) && p.starts(o, at, h, horizontal) {
+						t, err := p.follow(o, at, h)
+						if err != nil {
+							return nil, err
+						}
+						all = append(all, t)
+					}
+				}
+			}
+		}
+	}
+	for at, c := range p.cells {
+		if c.Role == RoleLine && !p.followed[at] {
+			return nil, fmt.Errorf("the %s at %v is part of no edge", c.Text, at)
+		}
+	}
+	return all, nil
+}
+
+func shownText(n *node) string {
+	if n.shape == bar {
+		return ""
+	}
+	return squash(n.label + strings.Join(slices.Concat(n.sections...), ""))
+}
+
+// is reports whether the traced line is the edge, read from its source.
+func (t *traced) is(e *edge) bool {
+	tipIs := func(glyph string, want tip) bool {
+		return glyph == "" && want == noTip ||
+			among(glyph, [...]string{"", "▲▼◀▶", "○", "×", "△▽◁▷", "◆", "◇"}[want])
+	}
+	if t.from.text != shownText(e.from) || t.to.text != shownText(e.to) || !tipIs(t.tail, e.tail.tip) || !tipIs(t.head, e.head.tip) ||
+		strings.Trim(t.strokes, [...]string{"│─", "┆┄", "┃━"}[e.stroke]) != "" || e.stroke != solid && t.strokes == "" && e.from != e.to {
+		return false
+	}
+	texts := t.texts
+	if e.tail.text != "" {
+		if len(texts) == 0 || texts[0] != squash(e.tail.text) {
+			return false
+		}
+		texts = texts[1:]
+	}
+	if e.head.text != "" {
+		if len(texts) == 0 || texts[len(texts)-1] != squash(e.head.text) {
+			return false
+		}
+		texts = texts[:len(texts)-1]
+	}
+	// A sideways line meets only one row of a wrapped label, and a loop's label lies beside it.
+	return (len(texts) > 0) == (e.label != "" && e.from != e.to) &&
+		!slices.ContainsFunc(texts, func(run string) bool { return !strings.Contains(squash(e.label), run) })
+}
+
+// compare reports the first difference between the picture and the graph.
+func (p *picture) compare(g *graph, horizontal bool) error {
+	var want, got []string
+	for _, n := range g.nodes {
+		name := shownText(n)
+		for group := n.parent; group != nil; group = group.parent {
+			name += " in " + shownText(group)
+		}
+		want = append(want, name)
+	}
+	for i, o := range p.outlines {
+		name := o.text
+		for _, outer := range slices.Backward(p.outlines[:i]) {
+			if outer.holds(o.min) && outer.holds(o.max) {
+				name += " in " + outer.text
+			} else if outer.min.x <= o.max.x && o.min.x <= outer.max.x && outer.min.y <= o.max.y && o.min.y <= outer.max.y {
+				return fmt.Errorf("%q overlaps %q", o.text, outer.text)
+			}
+		}
+		got = append(got, name)
+	}
+	if slices.Sort(want); !slices.Equal(want, slices.Sorted(slices.Values(got))) {
+		return fmt.Errorf("the boxes are %q, want %q", slices.Sorted(slices.Values(got)), want)
+	}
+	lines, err := p.lines(horizontal)
+	if err != nil {
+		return err
+	}
+	for _, e := range g.edges {
+		if e.stroke == invisible {
+			continue
+		}
+		for _, view := range []*edge{e, {from: e.to, to: e.from, tail: e.head, head: e.tail, label: e.label, stroke: e.stroke}} {
+			i := slices.IndexFunc(lines, func(t *traced) bool { return t.is(view) })
+			if i < 0 {
+				return fmt.Errorf("no line shows the edge from %q to %q, labelled %q", e.from.label, e.to.label, e.label)
+			}
+			lines = slices.Delete(lines, i, i+1)
+		}
+	}
+	if len(lines) > 0 {
+		return fmt.Errorf("a line joins %q and %q, but no edge does", lines[0].from.text, lines[0].to.text)
+	}
+	return nil
+}
+
+// checkGraph fails unless the drawing, traced back, is the graph in the source.
+func checkGraph(t *testing.T, text string, d *Drawing) {
+	t.Helper()
+	src, _ := readSource(text)
+	g, err := parseGraph(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err = read(d).compare(g, false); err != nil && g.dir.horizontal() {
+		if sideways := read(d).compare(g, true); sideways == nil {
+			err = nil
+		} else {
+			err = fmt.Errorf("read downwards, %w; read sideways, %w", err, sideways)
+		}
+	}
+	if err != nil {
+		t.Fatalf("%v\n%s\n%s", err, text, show(d))
+	}
+	for _, e := range g.edges {
+		checkWords(t, d, e.label)
+	}
+}
