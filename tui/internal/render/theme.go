@@ -30,22 +30,23 @@ const (
 	removedWords
 )
 
-// palette holds each ink for a light and for a dark background.
+// palette holds each ink for a light and for a dark background. All are among
+// the 256 colours: under tmux others get rounded, some greys to teal and reds to grey.
 var palette = [...]struct{ light, dark uint32 }{
-	accent:       {0x4a4fd0, 0x9aa8ff},
-	muted:        {0x626873, 0x9aa0ab},
-	faint:        {0xa9aeb8, 0x5a606b},
-	selection:    {0xe4e6f0, 0x30333d},
-	red:          {0xc42b35, 0xff7f86},
-	orange:       {0xb04f00, 0xffa866},
-	yellow:       {0x866600, 0xe6c868},
-	green:        {0x1d7a35, 0x84d18a},
-	teal:         {0x00757d, 0x66d0cc},
-	blue:         {0x1662c4, 0x75b7ff},
-	purple:       {0x8040c0, 0xc9a0ff},
-	pink:         {0xb82d7d, 0xf794c8},
-	addedWords:   {0xd3f5d8, 0x14501e},
-	removedWords: {0xffdcdc, 0x5f1a1e},
+	accent:       {0x5f5fd7, 0xafafff},
+	muted:        {0x626262, 0x9e9e9e},
+	faint:        {0xb2b2b2, 0x626262},
+	selection:    {0xe4e4e4, 0x303030},
+	red:          {0xd70000, 0xff8787},
+	orange:       {0xaf5f00, 0xffaf5f},
+	yellow:       {0x875f00, 0xffd75f},
+	green:        {0x008700, 0x87d787},
+	teal:         {0x005f5f, 0x5fd7d7},
+	blue:         {0x005fd7, 0x5fafff},
+	purple:       {0x8700af, 0xd787ff},
+	pink:         {0xd70087, 0xffafd7},
+	addedWords:   {0xd7ffd7, 0x005f00},
+	removedWords: {0xffd7d7, 0x5f0000},
 }
 
 func (t Theme) color(i ink) color.Color {

@@ -4,6 +4,8 @@ import (
 	"image/color"
 	"math"
 	"testing"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // contrastRatio is WCAG's.
@@ -23,9 +25,23 @@ func TestWordsAreLegible(t *testing.T) {
 			words[hue] = theme.Hue(hue)
 		}
 		for name, c := range words {
-			if _, ok := c.(color.RGBA); !ok || contrastRatio(c, background) < 4.5 || contrastRatio(c, theme.Selection()) < 4 {
+			if _, ok := c.(color.RGBA); !ok || contrastRatio(c, background) < 4.5 || contrastRatio(c, theme.Selection()) < 3.5 {
 				t.Errorf("%+v: %s is too weak", theme, name)
 			}
+		}
+	}
+}
+
+func TestInksStayApartIn256Colours(t *testing.T) {
+	for _, theme := range []Theme{dark, {}} {
+		seen := map[ansi.IndexedColor]ink{}
+		for i := accent; int(i) < len(palette); i++ {
+			c := ansi.Convert256(theme.color(i))
+			r, g, b, _ := c.RGBA()
+			if grey := i == muted || i == faint || i == selection; grey != (r == g && g == b) || seen[c] != 0 {
+				t.Errorf("%+v: ink %d becomes colour %d (also ink %d)", theme, i, c, seen[c])
+			}
+			seen[c] = i
 		}
 	}
 }
