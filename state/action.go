@@ -29,11 +29,11 @@ type acting struct {
 	*tx
 	via View
 	// drafts must be changed only after editDrafts, and a draft only through stage.
-	drafts, draftsBefore *Drafts
-	lingering            []string
-	step                 step
-	sent, preview        bool
-	outcome              Outcome
+	drafts, draftsBefore   *Drafts
+	lingering              []string
+	step                   step
+	sent, unmoved, preview bool
+	outcome                Outcome
 }
 
 // Do applies the person's actions in order: all of them or, with an error, none.
@@ -85,7 +85,7 @@ func (s *Store) Preview(from *Snapshot, via View, actions ...Action) (*Outcome, 
 
 func (a *acting) saveDrafts() error {
 	err := a.store.writeDrafts(a.Session, a.drafts)
-	if a.sent || a.step.Move != nil {
+	if a.sent || a.unmoved || a.step.Move != nil {
 		// The session is saved and knows which drafts it took. To report failure
 		// now would have the person do it a second time.
 		return nil

@@ -24,6 +24,7 @@ type Agent struct {
 	beacon   *beacon.Beacon
 	current  Ref
 	asked    bool
+	closed   bool
 	waits    []*waiter
 
 	// handing lets one result at a time take feedback, and guards the rest.
@@ -80,7 +81,7 @@ func (a *Agent) Read(ref Ref) (*Session, error) {
 func (a *Agent) Close() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.beacon == nil {
+	if a.closed = true; a.beacon == nil {
 		return nil
 	}
 	b := a.beacon
@@ -100,7 +101,7 @@ func (a *Agent) say(change func(*Presence)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	change(&a.presence)
-	if a.beacon == nil {
+	if a.beacon == nil && !a.closed {
 		a.store.sweep("agents", keepPresence)
 		a.beacon, _ = beacon.Light(a.store.presencePath(a.id))
 	}

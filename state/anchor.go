@@ -15,7 +15,7 @@ type Anchors struct{ next map[string]int }
 func (a *Anchors) Heading(title string) string {
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !anchorRune(r) })
 	name := []rune(cmp.Or(strings.Join(words, "-"), "section"))
-	base := string(name[:min(len(name), 80)])
+	base := strings.TrimSuffix(string(name[:min(len(name), 80)]), "-")
 	if a.next == nil {
 		a.next = map[string]int{}
 	}

@@ -180,8 +180,8 @@ func (s *Store) CloseSession(ref Ref) error {
 		if !x.Exists() {
 			return notFound("There is nothing to close: the session %s has never been written to.", ref.ID)
 		}
-		if x.Closed.IsZero() {
-			x.edit()
+		// Saved even if it is closed already: a kill may have come before the move.
+		if x.edit(); x.Closed.IsZero() {
 			x.Closed = x.now
 		}
 		return nil

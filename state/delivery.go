@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -25,7 +26,8 @@ type Mention struct {
 // Room is how much of a result notices may take.
 type Room struct {
 	Bytes int
-	// Size returns the bytes that printing a notice takes.
+	// Size returns the bytes that printing a notice takes. Any one notice must
+	// fit in a result that says nothing else, or it would hold up all after it.
 	Size func(Notice) int
 }
 
@@ -78,7 +80,7 @@ type progress struct {
 func (a *Agent) Ack(text string) {
 	a.handing.Lock()
 	defer a.handing.Unlock()
-	i := slices.IndexFunc(a.receipts, func(r receipt) bool { return r.text == text })
+	i := slices.IndexFunc(a.receipts, func(r receipt) bool { return strings.EqualFold(r.text, strings.TrimSpace(text)) })
 	if i < 0 {
 		return
 	}
@@ -91,7 +93,8 @@ func (a *Agent) Ack(text string) {
 	}
 	a.receipts = slices.Delete(a.receipts, i, i+1)
 	for _, id := range sessions {
-		if _, err := a.store.update(Ref{ID: id}, func(x *tx) error { a.catchUp(x); return nil }); err == nil {
+		// What the agent inherited may be unsaved too, and its prints count only once that is.
+		if _, err := a.store.update(Ref{ID: id}, func(x *tx) error { a.receive(x); a.catchUp(x); return nil }); err == nil {
 			a.saved(id)
 		}
 	}

@@ -115,10 +115,15 @@ func (a *acting) record(to []string, f Feedback) []int {
 		to = []string{""}
 	}
 	a.edit()
+	// Results are in the order of time, which must not run backwards with the clock.
+	at := a.now
+	if n := len(a.Feedback); n > 0 && a.Feedback[n-1].At.After(at) {
+		at = a.Feedback[n-1].At
+	}
 	numbers := make([]int, len(to))
 	for i, recipient := range to {
 		a.LastFeedback++
-		f.N, f.To, f.Via, f.At = a.LastFeedback, recipient, a.via, a.now
+		f.N, f.To, f.Via, f.At = a.LastFeedback, recipient, a.via, at
 		a.Feedback, numbers[i] = append(a.Feedback, f), f.N
 	}
 	return numbers

@@ -60,7 +60,7 @@ func (t *Thread) tagged(tag string) bool {
 // mentions reports whether a word of the thread starts with word. Matching
 // inside words would let "low" pick "slow" and "allow" for a bulk answer.
 func (t *Thread) mentions(word string) bool {
-	has := func(text string) bool { return startsWord(strings.ToLower(text), word) }
+	has := func(text string) bool { return startsWord(text, word) }
 	return strings.EqualFold(string(t.ID), word) || has(t.Title) || slices.ContainsFunc(t.Tags, has) ||
 		has(t.Location) || has(t.Body) ||
 		slices.ContainsFunc(t.Options, func(o Option) bool { return has(o.Label) || has(o.Description) }) ||
@@ -70,14 +70,16 @@ func (t *Thread) mentions(word string) bool {
 }
 
 // startsWord knows word edges in ASCII only, so that scripts written without
-// spaces match anywhere.
+// spaces match anywhere. The Handler of RefundHandler is a word.
 func startsWord(text, word string) bool {
+	lower := strings.ToLower(text)
+	hump := func(i int) bool { return len(lower) == len(text) && text[i] != lower[i] && text[i-1] == lower[i-1] }
 	for from := 0; ; {
-		i := strings.Index(text[from:], word)
+		i := strings.Index(lower[from:], word)
 		if i < 0 {
 			return false
 		}
-		if i += from; i == 0 || !idRune(rune(word[0])) || !idRune(rune(text[i-1])) {
+		if i += from; i == 0 || !idRune(rune(word[0])) || !idRune(rune(lower[i-1])) || hump(i) {
 			return true
 		}
 		from = i + 1

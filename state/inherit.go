@@ -60,11 +60,12 @@ func (a *Agent) orphaned(t *Thread) bool {
 	return t.Asker != a.id && len(t.Questions) == 0 && !a.store.alive(t.Asker)
 }
 
-// takeOver makes an orphaned thread the agent's own.
+// takeOver makes an orphaned thread the agent's own. The notes for its asker
+// come along: they were sent with its answers, and may have no other heir.
 func (a *Agent) takeOver(x *tx, t *Thread) {
-	if a.orphaned(t) {
+	if gone := t.Asker; a.orphaned(t) {
 		x.editThread(t).Asker = a.id
-		a.readdress(x, func(f Feedback) bool { return f.Thread == t.ID })
+		a.readdress(x, func(f Feedback) bool { return f.Thread == t.ID || f.Thread == "" && f.To == gone && gone != "" })
 	}
 }
 

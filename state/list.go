@@ -26,9 +26,10 @@ type Listing struct {
 func (s *Store) List(closed bool) []Listing {
 	list := s.listDir("sessions")
 	if closed {
-		list = append(list, s.listDir("archive")...)
+		return append(list, s.listDir("archive")...)
 	}
-	return list
+	// A kill can leave a closed session among the open ones.
+	return slices.DeleteFunc(list, func(l Listing) bool { return !l.Closed.IsZero() })
 }
 
 func (s *Store) listDir(dir string) []Listing {

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -38,7 +39,7 @@ func (p Post) apply(c *changing) error {
 		content.Location = &p.Location
 	}
 	if known := c.known(p); known != nil {
-		err := c.repost(known, content, p.Multi)
+		err := c.repost(known, content, p.Key, p.Multi)
 		if err == nil {
 			c.results[len(c.results)-1].Asks = true
 		}
@@ -73,7 +74,7 @@ func (c *changing) known(p Post) *Thread {
 // repost brings a known thread up to date. A retry must not undo what has
 // happened since, so it neither brings back an eliminated option nor displaces
 // the person's recommendation, and it asks again only if the question changed.
-func (c *changing) repost(old *Thread, content Update, multi bool) error {
+func (c *changing) repost(old *Thread, content Update, key string, multi bool) error {
 	content.Options = slices.Clone(content.Options)
 	standing := old.Recommendation()
 	for i, change := range content.Options {
@@ -88,6 +89,7 @@ func (c *changing) repost(old *Thread, content Update, multi bool) error {
 		if err := content.rewrite(t); err != nil {
 			return fmt.Errorf("It repeats %s: %w", t.ID, err)
 		}
+		t.Key = cmp.Or(t.Key, key)
 		if multi && !t.Multi {
 			t.Multi, t.Rev = true, old.Rev+1
 		}

@@ -80,7 +80,7 @@ func (s *Session) Exists() bool { return !s.Created.IsZero() }
 
 // Thread returns the thread with that id, or nil. It does not look in the archive.
 func (s *Session) Thread(id ThreadID) *Thread {
-	if i, ok := s.threadIndex(id); ok {
+	if i, ok := s.threadIndex(id); ok && s.Threads[i].ID == id {
 		return s.Threads[i]
 	}
 	return nil

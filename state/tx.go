@@ -114,8 +114,8 @@ func (x *tx) newThread() *Thread {
 	return t
 }
 
-// save writes the session where it lies, in dir, and then moves it to where it
-// belongs. So there is one copy at every moment.
+// save writes the session, which lies in dir, and moves it to where it belongs.
+// There is one copy at every moment, and an open one is never in the archive.
 func (x *tx) save(dir string) error {
 	s := x.store
 	if err := x.archiveOld(); err != nil {
@@ -138,9 +138,18 @@ func (x *tx) save(dir string) error {
 			return tooLarge("The session would be over its limit of 32 MiB. Resolve some threads, or use another session.")
 		}
 		name := x.ID + ".json"
-		err := atomicfile.WriteLocked(s.path(dir, name), data, s.path("backups", name))
-		if err == nil && dir != home {
-			err = atomicfile.Move(s.path(dir, name), s.path(home, name))
+		var err error
+		switch path, backup := s.path("sessions", name), s.path("backups", name); {
+		case dir == home:
+			err = atomicfile.WriteLocked(s.path(dir, name), data, backup)
+		case home == "archive":
+			if err = atomicfile.WriteLocked(path, data, backup); err == nil {
+				err = atomicfile.Move(path, s.path(home, name))
+			}
+		default:
+			if err = atomicfile.Move(s.path(dir, name), path); err == nil {
+				err = atomicfile.WriteLocked(path, data, backup)
+			}
 		}
 		if err != nil {
 			return notSaved(err)

@@ -79,7 +79,7 @@ func (Undo) do(a *acting) error {
 	last := a.drafts.Steps[len(a.drafts.Steps)-1]
 	a.drafts.Steps = a.drafts.Steps[:len(a.drafts.Steps)-1]
 	for _, m := range last.Move {
-		if !a.undoable(m) {
+		if !a.undoable(m) || a.movedSince(m.Thread, last.Move[len(last.Move)-1]) {
 			a.outcome.Said = fmt.Sprintf("Too late to undo: the agent may have seen that you %s.", m.What)
 			return nil
 		}
@@ -115,8 +115,16 @@ func (a *acting) undoable(m move) bool {
 		!slices.ContainsFunc(m.Feedback, func(n int) bool { f := a.feedback(n); return f == nil || !f.Undoable })
 }
 
+// movedSince reports whether a thread has a move after m, whose own step never reached the disk.
+func (a *acting) movedSince(id ThreadID, m move) bool {
+	return slices.ContainsFunc(a.Feedback, func(f Feedback) bool {
+		return f.Thread == id && f.Undoable && !slices.ContainsFunc(m.Feedback, func(n int) bool { return n >= f.N })
+	})
+}
+
 func (a *acting) unmove(m move) {
 	t := a.touchThread(a.Thread(m.Thread))
+	a.unmoved = true
 	t.Options = t.Options[:len(m.Options)]
 	for i, was := range m.Options {
 		o := &t.Options[i]

@@ -131,6 +131,8 @@ func (u Update) rewrite(t *Thread) error {
 	}
 	if t.Body != old.Body && t.AnsweredBody == nil && !t.Answered().IsZero() {
 		t.AnsweredBody = &old.Body
+	} else if t.AnsweredBody != nil && *t.AnsweredBody == t.Body {
+		t.AnsweredBody = nil
 	}
 	if t.Title != old.Title || t.Body != old.Body || t.Format != old.Format || t.Location != old.Location ||
 		!slices.Equal(t.QuickReplies, old.QuickReplies) || !slices.EqualFunc(t.Options, old.Options, sameOffer) {
