@@ -1,7 +1,71 @@
 package render
 
-// diagram shows Mermaid as its source.
+import (
+	"errors"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/diagram"
+)
+
+// diagramTime is for all the diagrams of one body. Each is bounded by itself.
+const diagramTime = 400 * time.Millisecond
+
+// diagram draws Mermaid, or else shows its source and says why.
 func (p *page) diagram(source string) {
-	p.source(source)
-	p.remark("This diagram is shown as its source. ", " draws it in the browser.")
+	drawing, err := p.layOut(source)
+	if err != nil {
+		p.remark(err.Error()+" ", " opens it in the browser.")
+		p.source(source)
+		return
+	}
+	first := p.next()
+	for _, spans := range drawing.Lines {
+		l := make(line, len(spans))
+		for i, s := range spans {
+			l[i] = span{Clean(s.Text), roleStyle(s.Role)}
+		}
+		p.add(l)
+	}
+	for _, n := range drawing.Nodes {
+		if id := state.NodeAnchor(n.ID); id != "" {
+			p.anchors = append(p.anchors, Anchor{ID: id, Label: Clean(state.OneLine(n.Label)), Line: first + n.Line})
+		}
+	}
+}
+
+func (p *page) layOut(source string) (*diagram.Drawing, error) {
+	if p.drawingTime > diagramTime {
+		return nil, errors.New("There are too many diagrams to draw this one.")
+	}
+	defer func(start time.Time) { p.drawingTime += time.Since(start) }(time.Now())
+	marks := make(map[string]diagram.Mark, len(p.Marks))
+	for id, m := range p.Marks {
+		marks[id] = diagram.Mark(m)
+	}
+	return diagram.Draw(source, diagram.Options{Width: p.room(), Marks: marks})
+}
+
+func roleStyle(role diagram.Role) style {
+	switch role {
+	case diagram.RoleLine:
+		return style{fg: muted}
+	case diagram.RoleBorder:
+		return style{fg: blue}
+	case diagram.RoleFrame:
+		return style{fg: faint}
+	case diagram.RoleEdgeLabel:
+		return style{fg: teal}
+	case diagram.RoleTitle:
+		return style{bold: true}
+	case diagram.RoleLive, diagram.RoleExplored:
+		return style{fg: accent, bold: true}
+	case diagram.RoleRecommended:
+		return style{fg: yellow, bold: true}
+	case diagram.RoleEliminated:
+		return style{fg: red}
+	case diagram.RoleSelected:
+		return style{fg: green, bold: true}
+	}
+	return style{}
 }

@@ -72,6 +72,7 @@ func TestNoBodyBlocks(t *testing.T) {
 			"open strings":        "```js\n" + strings.Repeat("/[`${\"\\", 9000) + "\n",
 			"backtracking":        "```c\n" + strings.Repeat("a ", 30_000) + "\n",
 			"many languages":      numbered("```l%d\nx\n```\n", 15_000),
+			"many diagrams":       strings.Repeat("```mermaid\nflowchart TD\n"+numbered("a%d --> b & c\n", 100)+"```\n", 150),
 			"a diff":              "```diff\n" + fill("-a b\n+a c\n"),
 		},
 		state.HTML: {

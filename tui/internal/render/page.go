@@ -3,6 +3,7 @@ package render
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // Nesting stops indenting at this room, and at this depth.
@@ -20,7 +21,9 @@ type page struct {
 	indent  int  // the margins' width
 	gap     bool // a blank line comes before the next one
 	gapAt   int  // how many margins that blank line has
-	code    highlighter
+
+	code        highlighter
+	drawingTime time.Duration
 }
 
 // margin is what stands to the left of a nested block: a bullet, or a quote's bar.
