@@ -1,0 +1,142 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// request is one thing that the person did on a page. Do names it, and says which other fields count.
+type request struct {
+	Do     string
+	Thread state.ThreadID
+	// Seen is the thread's revision as the page showed it, and Shown that of every thread in the list.
+	Seen   int
+	Shown  map[state.ThreadID]int
+	Number int
+	Option state.OptionID
+	Status state.Status
+	Anchor string
+	Key    string
+	Text   string
+	Detail string
+	Base   int
+	Image  state.Image
+}
+
+// response is what the page needs to know of a request's outcome; the rest reaches it as an update.
+type response struct {
+	// Text and Rev are the written text as it now stands, and Clock is [draftClock].
+	Text    string           `json:"text"`
+	Rev     int              `json:"rev"`
+	Clock   int              `json:"clock"`
+	Said    string           `json:"said,omitempty"`
+	Touched []state.ThreadID `json:"touched,omitempty"`
+	Sent    []state.ThreadID `json:"sent,omitempty"`
+	Held    []state.ThreadID `json:"held,omitempty"`
+	Note    bool             `json:"note,omitempty"`
+}
+
+// draftClock only moves forward, so a page can tell an update from before its own write.
+func draftClock(snap *state.Snapshot) int { return max(snap.Drafts.Rev, snap.DraftRev) }
+
+func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
+	snap, err := s.load(r)
+	if err != nil {
+		return err
+	}
+	var req request
+	if err := readJSON(r, &req); err != nil {
+		return err
+	}
+	actions, err := s.actionsFor(snap, req)
+	if err != nil {
+		return err
+	}
+	outcome, err := s.store.Do(snap.Ref, state.Browser, actions...)
+	if err != nil {
+		return err
+	}
+	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent, Held: outcome.Held, Note: outcome.SentNote}
+	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(state.NodeAnchor(req.Anchor))
+	return writeJSON(w, http.StatusOK, resp)
+}
+
+func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, error) {
+	var action state.Action
+	switch r.Do {
+	case "choose", "pick", "reword":
+		return s.choiceActions(snap, r)
+	case "write":
+		action = state.Write{Thread: r.Thread, Anchor: r.Anchor, Text: r.Text, Base: r.Base, Seen: r.Seen}
+	case "jot":
+		action = state.Jot{Key: r.Key, Text: r.Text}
+	case "attach":
+		action = state.Attach{Thread: r.Thread, Image: r.Image}
+	case "detach":
+		action = state.Detach{Thread: r.Thread, Image: r.Image}
+	case "mark":
+		action = state.Mark{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
+	case "toggle":
+		action = state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
+	case "all":
+		action = state.AnswerAll{Threads: r.Shown, Number: r.Number, Status: r.Status, Recommendation: r.Number == 0 && r.Status == ""}
+	case "look":
+		action = state.Look{Thread: r.Thread, Seen: r.Seen}
+	case "discard":
+		action = state.Discard{Thread: r.Thread}
+	case "eliminate":
+		action = state.Eliminate{Option: r.Option, Reason: r.Text}
+	case "recommend":
+		action = state.Recommend{Option: r.Option}
+	case "bring-back":
+		action = state.BringBack{Option: r.Option}
+	case "add-option":
+		action = state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
+	case "undo":
+		action = state.Undo{}
+	case "send":
+		action = state.Send{}
+	case "send-note":
+		action = state.SendNote{Text: r.Text}
+	default:
+		return nil, problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", r.Do)
+	}
+	return []state.Action{action}, nil
+}
+
+// choiceActions stages the choice with a number: "choose" as its key does, "pick"
+// as its button does, which also takes it back, and "reword" as text to edit.
+func (s *server) choiceActions(snap *state.Snapshot, r request) ([]state.Action, error) {
+	t, err := s.store.Thread(snap.Session, r.Thread)
+	if err != nil {
+		return nil, err
+	}
+	choices := t.Choices()
+	if r.Number < 1 || r.Number > len(choices) {
+		return nil, problemf(http.StatusBadRequest, "%s has no choice %d.", t.ID, r.Number)
+	}
+	choice, draft := choices[r.Number-1], snap.Drafts.Of(t.ID)
+	var others []string
+	staged := false
+	for _, c := range choices {
+		if draft == nil || !c.Open || !slices.Contains(draft.Choices, c.Value) {
+			continue
+		}
+		if c.Number == choice.Number {
+			staged = true
+		} else if t.Multi {
+			others = append(others, c.Value)
+		}
+	}
+	choose := state.Choose{Thread: t.ID, Choices: others, Seen: r.Seen}
+	if r.Do == "reword" {
+		text, rev := draft.TextAt("")
+		return []state.Action{choose, state.Write{Thread: t.ID, Text: choice.Label + " " + text, Base: rev, Seen: r.Seen}}, nil
+	}
+	if !staged || r.Do == "choose" && !t.Multi {
+		choose.Choices = append(others, choice.Value)
+	}
+	return []state.Action{choose}, nil
+}

@@ -1,0 +1,104 @@
+package web
+
+import (
+	"html/template"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+)
+
+// Lexers are regular expressions, and slow on some input. Past these limits code is shown plain.
+const (
+	highlightBytes = 64 << 10
+	highlightTime  = 150 * time.Millisecond
+)
+
+// lexerNamed looks a language up by name or extension, or returns nil.
+func lexerNamed(language string) chroma.Lexer {
+	if language == "" || language == "text" {
+		return nil
+	}
+	return lexers.Get(language)
+}
+
+// highlight returns code as HTML, line by line. The lexer may be nil.
+func highlight(code string, lexer chroma.Lexer, deadline time.Time) []string {
+	lines := []string{""}
+	var line strings.Builder
+	add := func(text, class string) {
+		for i, part := range strings.Split(text, "\n") {
+			if i > 0 {
+				lines[len(lines)-1] = line.String()
+				lines = append(lines, "")
+				line.Reset()
+			}
+			if part = template.HTMLEscapeString(part); class != "" && part != "" {
+				part = `<span class="` + class + `">` + part + `</span>`
+			}
+			line.WriteString(part)
+		}
+	}
+	rest := code
+	if lexer != nil && len(code) <= highlightBytes && time.Now().Before(deadline) {
+		// EnsureLF is off: it would turn a lone carriage return into a line break.
+		if next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code); err == nil {
+			// Only what the lexer gives back unchanged is coloured, so it can drop nothing.
+			for token := next(); token != chroma.EOF && strings.HasPrefix(rest, token.Value) && time.Now().Before(deadline); token = next() {
+				add(token.Value, tokenClass(token.Type))
+				rest = rest[len(token.Value):]
+			}
+		}
+	}
+	add(rest, "")
+	lines[len(lines)-1] = line.String()
+	if strings.HasSuffix(code, "\n") {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+func tokenClass(t chroma.TokenType) string {
+	switch {
+	case t.InCategory(chroma.Comment):
+		return "tok-comment"
+	case t == chroma.KeywordType, t == chroma.NameClass, t == chroma.NameBuiltin, t == chroma.NameAttribute:
+		return "tok-type"
+	case t.InCategory(chroma.Keyword), t == chroma.NameTag:
+		return "tok-keyword"
+	case t.InSubCategory(chroma.LiteralString):
+		return "tok-string"
+	case t.InCategory(chroma.Literal), t == chroma.NameConstant:
+		return "tok-number"
+	case t == chroma.NameFunction, t == chroma.NameDecorator:
+		return "tok-function"
+	}
+	return ""
+}
+
+// diffHTML colours a patch, or the loose lines with + and - that models write.
+func diffHTML(patch string) template.HTML {
+	var b strings.Builder
+	b.WriteString(`<pre class="code diff" tabindex="0"><code>`)
+	lines := strings.Split(strings.TrimSuffix(strings.ReplaceAll(patch, "\r\n", "\n"), "\n"), "\n")
+	for i, line := range lines {
+		class := "line"
+		switch {
+		case strings.HasPrefix(line, "diff --git "):
+			class += " file"
+		case strings.HasPrefix(line, "@@"), strings.HasPrefix(line, "index "),
+			// A removed SQL comment starts with --- too; a header comes as a pair.
+			strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "),
+			strings.HasPrefix(line, "+++ ") && i > 0 && strings.HasPrefix(lines[i-1], "--- "):
+			class += " hunk"
+		case strings.HasPrefix(line, "+"):
+			class += " added"
+		case strings.HasPrefix(line, "-"):
+			class += " removed"
+		}
+		b.WriteString(`<span class="` + class + `">` + template.HTMLEscapeString(line) + "\n</span>")
+	}
+	b.WriteString("</code></pre>")
+	return template.HTML(b.String())
+}

@@ -1,0 +1,13 @@
+// Package web is the browser mirror: one loopback server for every session of a home.
+//
+// [Serve] runs it. Other processes find it with [Running], end it with [Stop]
+// and let a browser in with [Address.SignInLink].
+//
+// The server draws everything. A page is a few regions, each a template; a tab
+// says over a websocket what it is looking at, and gets the regions that have
+// changed. The page's scripts only patch those in and pass the person's actions
+// on, so no rule of package state exists a second time in JavaScript.
+//
+// Every request passes one guard. docs/security.md says what that keeps out,
+// and docs/browser.md describes the page and the API.
+package web

@@ -1,0 +1,107 @@
+package web
+
+import (
+	"crypto/rand"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// frame serves an agent's HTML, of a thread or of one of its options. The
+// policy is what holds: the document has no origin, reaches no network, and
+// runs only the two scripts that carry the nonce.
+func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
+	_, t, err := s.loadThread(r)
+	if err != nil {
+		return err
+	}
+	source, format, sc := t.Body, t.Format, scope{Thread: t.ID}
+	if id := state.OptionID(r.URL.Query().Get("option")); id != "" {
+		format = ""
+		if o := t.Option(id); o != nil {
+			source, format, sc = o.Body, o.Format, optionScope(o.ID)
+		}
+	}
+	if format != state.HTML {
+		return problemf(http.StatusNotFound, "%s has no such HTML body.", t.ID)
+	}
+	nonce := rand.Text()
+	head, err := render("frame-head", nonce)
+	if err != nil {
+		return err
+	}
+	var body strings.Builder
+	if doc, err := html.Parse(strings.NewReader(source)); err != nil {
+		body.WriteString("<pre>" + html.EscapeString(source) + "</pre>") // Nested too deeply to parse.
+	} else {
+		prepare(doc, sc, new(state.Anchors))
+		if err := html.Render(&body, doc); err != nil {
+			return err
+		}
+	}
+	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; default-src 'none'; script-src 'nonce-"+nonce+"'; "+
+		"style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = io.WriteString(w, head+visible(body.String()))
+	return nil
+}
+
+// prepare gives headings their anchors, and takes out what a policy cannot stop
+// (a refresh, a hint to connect) or what would only show as broken.
+func prepare(parent *html.Node, sc scope, anchors *state.Anchors) {
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		switch n.DataAtom {
+		case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed:
+			parent.RemoveChild(n)
+			continue
+		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+			id := string(sc.Thread) + "#" + sc.Prefix + anchors.Heading(textOf(n))
+			n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall-id", Val: id})
+		case atom.A, atom.Area:
+			for i, a := range n.Attr {
+				if a.Key == "href" { // A browser connects to a link's host before any click is refused.
+					n.Attr[i].Val = "#"
+					n.Attr = append(n.Attr, html.Attribute{Key: "title", Val: a.Val})
+				}
+			}
+		case atom.Img:
+			nameRemoteImage(n)
+		}
+		prepare(n, sc, anchors)
+	}
+}
+
+// nameRemoteImage has an image that will not be loaded say what it was.
+func nameRemoteImage(n *html.Node) {
+	attr := func(key string) string {
+		if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
+			return n.Attr[i].Val
+		}
+		return ""
+	}
+	src, alt := attr("src"), attr("alt")
+	if strings.HasPrefix(src, "data:") {
+		return
+	}
+	if alt == "" {
+		alt = src
+	}
+	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" || a.Key == "alt" })
+	n.Attr = append(n.Attr, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
+}
+
+func textOf(n *html.Node) string {
+	var b strings.Builder
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode {
+			b.WriteString(d.Data)
+		}
+	}
+	return b.String()
+}

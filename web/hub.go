@@ -1,0 +1,143 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// hub is the open tabs. One loop looks at the files for all of them, so that
+// twenty idle tabs cost little more than one.
+type hub struct {
+	mu   sync.Mutex
+	tabs map[*tab]bool
+	// list is the open sessions, or nil while no tab shows them.
+	list []state.Listing
+	// busy is when a tab last drew, or zero if memory has been given back since.
+	busy time.Time
+}
+
+func (h *hub) add(t *tab) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.tabs == nil {
+		h.tabs = map[*tab]bool{}
+	}
+	h.tabs[t] = true
+}
+
+func (h *hub) remove(t *tab) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if delete(h.tabs, t); len(h.tabs) == 0 {
+		h.list = nil
+	}
+}
+
+func (h *hub) open() []*tab {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Keys(h.tabs))
+}
+
+// sessions returns the open sessions as last seen.
+func (s *server) sessions() []state.Listing {
+	s.tabs.mu.Lock()
+	list := s.tabs.list
+	s.tabs.mu.Unlock()
+	if list == nil {
+		return s.store.List(false)
+	}
+	return list
+}
+
+// watch wakes the tabs whose sessions change, and ends a mirror that nobody needs.
+func (s *server) watch(ctx context.Context) {
+	hints := s.store.Watch(ctx)
+	needed := time.Now()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-hints:
+		}
+		tabs := s.tabs.open()
+		s.wakeChanged(tabs)
+		s.tabs.giveMemoryBack()
+		if s.options.Idle == 0 {
+			continue
+		}
+		if len(tabs) > 0 || time.Since(needed) > s.options.Idle/60 && len(s.store.Agents()) > 0 {
+			needed = time.Now()
+		}
+		// Without its record nobody can find or stop it: the home has been removed.
+		if _, err := os.Stat(recordPath(s.store)); errors.Is(err, fs.ErrNotExist) || time.Since(needed) > s.options.Idle {
+			s.stop()
+		}
+	}
+}
+
+func (s *server) wakeChanged(tabs []*tab) {
+	if len(tabs) == 0 {
+		return
+	}
+	now := map[string]*state.Snapshot{}
+	for _, t := range tabs {
+		drawn := t.drawn.Load()
+		if drawn == nil {
+			if t.session != "" {
+				t.wake() // Its session could not be read, and may be back.
+			}
+			continue
+		}
+		snap, loaded := now[t.session]
+		if !loaded {
+			snap, _ = s.store.Load(drawn.Ref) // The tab meets the error itself, and shows it.
+			now[t.session] = snap
+		}
+		if snap == nil || !snap.Same(drawn) {
+			t.wake()
+		}
+	}
+	// The list comes second: it parses a changed file again, and a post must not wait for that.
+	list := s.store.List(false)
+	s.tabs.mu.Lock()
+	changed := s.tabs.list == nil || !slices.Equal(list, s.tabs.list)
+	if len(s.tabs.tabs) > 0 {
+		s.tabs.list = list
+	}
+	s.tabs.mu.Unlock()
+	for _, t := range tabs {
+		if changed {
+			t.wake()
+		}
+	}
+}
+
+func (h *hub) markBusy() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.busy = time.Now()
+}
+
+// giveMemoryBack returns what a burst of work left behind. The runtime would
+// take minutes over it, in a process that mostly sits idle.
+func (h *hub) giveMemoryBack() {
+	h.mu.Lock()
+	due := !h.busy.IsZero() && time.Since(h.busy) > 2*time.Second
+	if due {
+		h.busy = time.Time{}
+	}
+	h.mu.Unlock()
+	if due {
+		debug.FreeOSMemory()
+	}
+}

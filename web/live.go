@@ -1,0 +1,223 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"hash/maphash"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// view is what a tab is looking at. The tab sends it whole whenever it changes.
+type view struct {
+	// Seq comes back with the update that first shows this view.
+	Seq    int            `json:"seq"`
+	Thread state.ThreadID `json:"thread"`
+	Filter string         `json:"filter"`
+	// Follow moves to the first thread shown if the filter hides Thread.
+	Follow bool `json:"follow"`
+	// Comment is the anchor whose comment is open, even if it is still empty.
+	Comment string `json:"comment"`
+	Review  bool   `json:"review"`
+}
+
+// update is what has changed for one tab.
+type update struct {
+	Seq     int            `json:"seq"`
+	Version string         `json:"version"`
+	Title   string         `json:"title"`
+	Turn    state.Side     `json:"turn"`
+	Thread  state.ThreadID `json:"thread"`
+	Clock   int            `json:"clock"`
+	// Problem says why the session cannot be shown just now.
+	Problem string `json:"problem,omitempty"`
+	// Regions and Rows are elements that take the place of those with the same ids.
+	Regions []string `json:"regions,omitempty"`
+	Rows    []string `json:"rows,omitempty"`
+	// Lanes is the order of the rows, if that has changed.
+	Lanes [][]state.ThreadID `json:"lanes,omitempty"`
+}
+
+// tab is one connected page, and what it has been sent.
+type tab struct {
+	// session is "" on the index.
+	session string
+	woken   chan struct{}
+	drawn   atomic.Pointer[state.Snapshot]
+
+	view    view
+	last    update
+	seed    maphash.Seed
+	regions map[string]uint64
+	rows    map[state.ThreadID]row
+	lanes   [][]state.ThreadID
+	// leave ends the tab's standing as an open view of its project.
+	leave func()
+}
+
+func (t *tab) wake() {
+	select {
+	case t.woken <- struct{}{}:
+	default:
+	}
+}
+
+// live is a websocket and not an event stream, of which a browser allows six to a host.
+func (s *server) live(w http.ResponseWriter, r *http.Request) error {
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered.
+	}
+	defer func() { _ = conn.CloseNow() }()
+	conn.SetReadLimit(state.MaxText)
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	views := make(chan view)
+	go func() {
+		defer cancel()
+		for {
+			var v view
+			if wsjson.Read(ctx, conn, &v) != nil {
+				return
+			}
+			select {
+			case views <- v:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	t := &tab{session: r.URL.Query().Get("session"), woken: make(chan struct{}, 1), seed: maphash.MakeSeed(), regions: map[string]uint64{}}
+	select {
+	case t.view = <-views:
+		s.follow(ctx, conn, t, views)
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// follow keeps a tab up to date until it goes.
+func (s *server) follow(ctx context.Context, conn *websocket.Conn, t *tab, views <-chan view) {
+	s.tabs.add(t)
+	MarkUsed(s.store)
+	defer func() {
+		s.tabs.remove(t)
+		if t.leave != nil {
+			t.leave()
+		}
+		MarkUsed(s.store)
+	}()
+	// A tab behind a dead tunnel must not go on counting as an open view.
+	pings := time.NewTicker(time.Minute)
+	defer pings.Stop()
+	patiently := func(do func(context.Context) error) bool {
+		limited, cancel := context.WithTimeout(ctx, 30*time.Second)
+		defer cancel()
+		return do(limited) == nil
+	}
+	for {
+		if u, news := s.updateFor(t); news && !patiently(func(c context.Context) error { return wsjson.Write(c, conn, u) }) {
+			return
+		}
+		select {
+		case t.view = <-views:
+		case <-t.woken:
+		case <-pings.C:
+			go func() {
+				if !patiently(conn.Ping) {
+					_ = conn.CloseNow()
+				}
+			}()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// updateFor draws what the tab is looking at, and returns whatever of it the tab lacks.
+func (s *server) updateFor(t *tab) (u update, news bool) {
+	u = update{Seq: t.view.Seq, Version: staticVersion(), Title: t.last.Title, Thread: t.view.Thread}
+	if err := s.draw(t, &u); err != nil {
+		t.drawn.Store(nil)
+		u.Problem = err.Error()
+	}
+	last := t.last
+	news = len(u.Regions)+len(u.Rows)+len(u.Lanes) > 0 || last.Version == "" ||
+		u.Seq != last.Seq || u.Title != last.Title || u.Problem != last.Problem || u.Clock != last.Clock
+	t.last = update{Seq: u.Seq, Version: u.Version, Title: u.Title, Problem: u.Problem, Clock: u.Clock}
+	if news {
+		s.tabs.markBusy()
+	}
+	return u, news
+}
+
+func (s *server) draw(t *tab, u *update) error {
+	if t.session == "" {
+		index := s.indexView()
+		u.Title, u.Turn = index.Title, index.Turn
+		return t.drawRegions(u, index, "index")
+	}
+	ref, err := s.find(t.session)
+	if err != nil {
+		return err
+	}
+	snap, err := s.store.Load(ref)
+	if err != nil {
+		return err
+	}
+	t.drawn.Store(snap)
+	if t.leave == nil {
+		t.leave, _ = s.store.AddViewer(state.Browser, ref.Project) // Without it an agent opens one view too many.
+	}
+	page := s.sessionView(snap, t.view)
+	if page.Thread != nil {
+		t.view.Thread, t.view.Follow = page.Thread.ID, false
+	}
+	u.Title, u.Turn, u.Thread, u.Clock = page.Title, page.Turn, t.view.Thread, draftClock(snap)
+	return errors.Join(t.drawRows(u, page), t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "review", "sessions", "elsewhere"))
+}
+
+func (t *tab) drawRegions(u *update, data any, names ...string) error {
+	for _, name := range names {
+		html, err := render(name, data)
+		if err != nil {
+			return err
+		}
+		if sum := maphash.String(t.seed, html); sum != t.regions[name] {
+			t.regions[name] = sum
+			u.Regions = append(u.Regions, html)
+		}
+	}
+	return nil
+}
+
+// drawRows draws only the rows that differ: a thousand would take longer than a post may.
+func (t *tab) drawRows(u *update, page *sessionView) error {
+	rows := make(map[state.ThreadID]row, len(t.rows))
+	lanes := make([][]state.ThreadID, len(page.Lanes))
+	for i, lane := range page.Lanes {
+		lanes[i] = make([]state.ThreadID, len(lane.Rows))
+		for j, r := range lane.Rows {
+			lanes[i][j], rows[r.ID] = r.ID, r
+			if t.rows[r.ID] == r {
+				continue
+			}
+			html, err := render("row", r)
+			if err != nil {
+				return err
+			}
+			u.Rows = append(u.Rows, html)
+		}
+	}
+	if !slices.EqualFunc(lanes, t.lanes, slices.Equal) {
+		u.Lanes = lanes
+	}
+	t.rows, t.lanes = rows, lanes
+	return nil
+}

@@ -1,0 +1,115 @@
+package web
+
+import (
+	"bytes"
+	"html/template"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"static":  staticURL,
+		"version": staticVersion,
+		"library": func(name string) library { return libraries()[name] },
+		"hue":     state.TagHue,
+		"icon":    icon,
+		"exact":   exact,
+		"ticks":   codeSpans,
+		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+	}).ParseFS(files, "templates/*.html"))
+})
+
+// render runs a template. Whatever text went into it comes out with its controls made visible.
+func render(name string, data any) (string, error) {
+	var b strings.Builder
+	err := templates().ExecuteTemplate(&b, name, data)
+	return visible(b.String()), err
+}
+
+func icon(name string) template.HTML {
+	return template.HTML(`<svg class="icon" aria-hidden="true"><use href="#i-` + template.HTMLEscapeString(name) + `"/></svg>`)
+}
+
+func writePage(w http.ResponseWriter, r *http.Request, status int, name string, data any) error {
+	html, err := render(name, data)
+	if err != nil {
+		return err
+	}
+	body := []byte(html)
+	if r != nil && acceptsGzip(r) {
+		var buf bytes.Buffer
+		compress(&buf, body)
+		body = buf.Bytes()
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = w.Write(body)
+	return nil
+}
+
+func (s *server) indexPage(w http.ResponseWriter, r *http.Request) error {
+	return writePage(w, r, http.StatusOK, "index-page", s.indexView())
+}
+
+func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
+	var v view
+	snap, err := s.load(r)
+	if err == nil && r.PathValue("thread") != "" {
+		var t *state.Thread
+		if snap, t, err = s.loadThread(r); err == nil {
+			v.Thread = t.ID
+		}
+	}
+	if err != nil {
+		return err
+	}
+	defer s.tabs.markBusy()
+	page := s.sessionView(snap, v)
+	for i := range page.Lanes {
+		// The rest arrives over the websocket a moment later, and does not hold up the first paint.
+		page.Lanes[i].Rows = page.Lanes[i].Rows[:min(len(page.Lanes[i].Rows), 100)]
+	}
+	return writePage(w, r, http.StatusOK, "session-page", page)
+}
+
+func problemPage(w http.ResponseWriter, status int, err error) error {
+	page := struct {
+		Title, Text string
+		Turn        state.Side
+		SignIn      bool
+	}{Title: "This cannot be shown", Text: err.Error()}
+	switch status {
+	case http.StatusUnauthorized:
+		page.Title, page.SignIn = "Sign in from your terminal", true
+	case http.StatusNotFound:
+		page.Title = "Nothing here"
+	}
+	return writePage(w, nil, status, "problem-page", page)
+}
+
+// commit draws a thread's fix. The page asks for it apart from the thread, since git may be slow.
+func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
+	snap, t, err := s.loadThread(r)
+	if err != nil {
+		return err
+	}
+	if t.Commit == "" || s.options.Diff == nil {
+		return problemf(http.StatusNotFound, "%s has no commit to show.", t.ID)
+	}
+	var fix struct {
+		Diff    template.HTML
+		Problem string
+	}
+	if patch, err := s.options.Diff(r.Context(), snap.Project, t.Commit); err != nil {
+		fix.Problem = err.Error()
+	} else {
+		fix.Diff = diffHTML(patch)
+	}
+	return writePage(w, r, http.StatusOK, "commit", fix)
+}

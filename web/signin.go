@@ -1,0 +1,116 @@
+package web
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const (
+	// linkLife leaves time to set up an SSH tunnel first.
+	linkLife = 15 * time.Minute
+	// cookieLife is the most that browsers allow.
+	cookieLife = 400 * 24 * time.Hour
+)
+
+// ensureToken returns the home's token, making it if need be. The caller holds the mirror's lock.
+func ensureToken(store *state.Store) (string, error) {
+	path := filepath.Join(store.Home(), "token")
+	data, err := os.ReadFile(path)
+	token := strings.TrimSpace(string(data))
+	if token == "" && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+		token = rand.Text() + rand.Text()
+		err = state.WriteFile(path, []byte(token), 0o600)
+	}
+	if err != nil {
+		return "", fmt.Errorf("The mirror has no token: %w. Check the disk's space and permissions.", err)
+	}
+	return token, nil
+}
+
+func sign(key, message string) string {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(message))
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+func same(a, b string) bool { return hmac.Equal([]byte(a), []byte(b)) }
+
+func linksDir(store *state.Store) string { return filepath.Join(store.Home(), "run", "links") }
+
+// linkPath is named by a hash, which keeps whatever a request sends out of the path.
+func linkPath(store *state.Store, code string) string {
+	return filepath.Join(linksDir(store), sign(code, "link"))
+}
+
+// SignInLink returns a link that signs one browser in, once, and then shows a
+// session, which need not exist yet, at a thread if one is given.
+func (a Address) SignInLink(store *state.Store, ref state.Ref, thread state.ThreadID) (string, error) {
+	old, _ := os.ReadDir(linksDir(store)) // A missing directory holds nothing.
+	for _, entry := range old {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > linkLife {
+			_ = os.Remove(filepath.Join(linksDir(store), entry.Name())) // Another process may be sweeping too.
+		}
+	}
+	code := strings.ToLower(rand.Text())
+	data, err := json.Marshal(ref)
+	if err == nil {
+		err = state.WriteFile(linkPath(store, code), data, 0o600)
+	}
+	if err != nil {
+		return "", fmt.Errorf("No sign-in link was made: %w. Check the disk's space and permissions.", err)
+	}
+	MarkUsed(store)
+	link := a.URL(ref.ID)
+	if thread != "" {
+		link += "/" + string(thread)
+	}
+	return link + "?signin=" + code, nil
+}
+
+// redeem uses up a sign-in link's code, and reports whether it was good.
+func (s *server) redeem(code string) bool {
+	path := linkPath(s.store, code)
+	info, statErr := os.Stat(path)
+	data, readErr := os.ReadFile(path)
+	// Of two requests with one code, only one can remove the file.
+	if statErr != nil || readErr != nil || os.Remove(path) != nil || time.Since(info.ModTime()) > linkLife {
+		return false
+	}
+	var ref state.Ref
+	if json.Unmarshal(data, &ref) == nil && ref.ID != "" {
+		s.expected.Store(ref.ID, ref)
+	}
+	return true
+}
+
+// cookie follows from the token alone, so it holds across restarts and ports.
+// Browsers share cookies among a host's ports, so each home has its own name:
+// a local mirror and a tunnelled one must not sign each other out.
+func (s *server) cookie() *http.Cookie {
+	return &http.Cookie{
+		Name: "yourcall-" + sign(s.token, "cookie name")[:8], Value: sign(s.token, "cookie"),
+		Path: "/", MaxAge: int(cookieLife.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
+	}
+}
+
+func (s *server) signedIn(r *http.Request) bool {
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return same(strings.TrimSpace(token), s.token)
+	}
+	want := s.cookie()
+	have, err := r.Cookie(want.Name)
+	return err == nil && same(have.Value, want.Value)
+}

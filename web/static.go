@@ -1,0 +1,126 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+)
+
+//go:embed static templates libraries.json
+var files embed.FS
+
+// library is a third-party script. `make` bundles it under static/bundled; a
+// build without it loads the same bytes from a CDN.
+type library struct {
+	Package, Version, File, Integrity string
+	URL                               string `json:"-"`
+	bundled                           bool
+}
+
+// Remote reports whether the library comes from the CDN, and so needs its integrity checked.
+func (l library) Remote() bool { return !l.bundled }
+
+var libraries = sync.OnceValue(func() map[string]library {
+	var all map[string]library
+	data, _ := files.ReadFile("libraries.json")
+	if err := json.Unmarshal(data, &all); err != nil {
+		panic("web: libraries.json: " + err.Error())
+	}
+	for name, l := range all {
+		file := "bundled/" + name + "-" + l.Version + ".js"
+		l.URL = "https://cdn.jsdelivr.net/npm/" + l.Package + "@" + l.Version + "/" + l.File
+		if _, err := fs.Stat(files, "static/"+file+".gz"); err == nil {
+			l.URL, l.bundled = "/static/lib/"+file, true
+		}
+		all[name] = l
+	}
+	return all
+})
+
+// staticVersion names this build's files. It is part of their addresses, so a
+// browser keeps them for good, and a tab reloads when the mirror is a new build.
+var staticVersion = sync.OnceValue(func() string {
+	sum := sha256.New()
+	for _, pattern := range []string{"static/*.*", "templates/*", "libraries.json"} {
+		names, _ := fs.Glob(files, pattern)
+		for _, name := range names {
+			data, _ := files.ReadFile(name)
+			sum.Write(data)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:5])
+})
+
+func staticURL(name string) string { return "/static/" + staticVersion() + "/" + name }
+
+// compressed holds the gzip of the files served so far, by name.
+var compressed sync.Map
+
+// openCompressed returns a static file as gzip.
+func openCompressed(name string) (io.Reader, error) {
+	if f, err := files.Open(name + ".gz"); err == nil {
+		return f, nil // Read in place: an embedded file costs no heap, and needs no closing.
+	}
+	if data, ok := compressed.Load(name); ok {
+		return bytes.NewReader(data.([]byte)), nil
+	}
+	data, err := files.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	var buf bytes.Buffer
+	compress(&buf, data)
+	compressed.Store(name, buf.Bytes())
+	return bytes.NewReader(buf.Bytes()), nil
+}
+
+// zipper is shared because a gzip writer weighs most of a megabyte, and a page asks for many files at once.
+var zipper struct {
+	sync.Mutex
+	*gzip.Writer
+}
+
+func compress(to *bytes.Buffer, data []byte) {
+	zipper.Lock()
+	defer zipper.Unlock()
+	if zipper.Writer == nil {
+		zipper.Writer = gzip.NewWriter(nil)
+	}
+	zipper.Reset(to)
+	_, _ = zipper.Write(data) // Writing to a buffer cannot fail.
+	_ = zipper.Close()
+}
+
+func acceptsGzip(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept-Encoding"), "gzip")
+}
+
+func serveStatic(w http.ResponseWriter, r *http.Request) error {
+	name := r.PathValue("name")
+	mediaType := map[string]string{".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}[path.Ext(name)]
+	body, err := openCompressed("static/" + name)
+	if err != nil || mediaType == "" {
+		return problemf(http.StatusNotFound, "There is no such file.")
+	}
+	h := w.Header()
+	if acceptsGzip(r) {
+		h.Set("Content-Encoding", "gzip")
+	} else if body, err = gzip.NewReader(body); err != nil {
+		return err
+	}
+	h.Set("Content-Type", mediaType+"; charset=utf-8")
+	h.Set("Cache-Control", "public, max-age=31536000, immutable")
+	h.Set("Vary", "Accept-Encoding")
+	h.Set("Cross-Origin-Resource-Policy", "cross-origin") // A sandboxed frame has no origin.
+	_, _ = io.Copy(w, body)
+	return nil
+}

@@ -1,0 +1,52 @@
+// Requests to the mirror. Actions go one at a time, so they apply in the order that they were made.
+
+import { session } from "./live.js";
+
+/**
+ * @typedef {object} Outcome
+ * @property {string} text
+ * @property {number} rev
+ * @property {number} clock
+ * @property {string} [said]
+ * @property {string[]} [touched]
+ * @property {string[]} [sent]
+ * @property {string[]} [held]
+ * @property {boolean} [note]
+ */
+
+export const unreachable = "The mirror is not running, so that was not done. `yourcall open` starts it.";
+
+/**
+ * @param {string} path
+ * @param {string | Blob} body
+ */
+export async function post(path, body) {
+  // A small request outlives a closing tab.
+  const keepalive = typeof body === "string" && body.length < 16000;
+  const response = await fetch(`/api/sessions/${session}/${path}`, { method: "POST", body, keepalive }).catch(() => {
+    throw new Error(unreachable);
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** @type {Promise<unknown>} */
+let last = Promise.resolve();
+
+/**
+ * Runs task after those before it have ended.
+ * @template T
+ * @param {() => Promise<T>} task
+ */
+export function inTurn(task) {
+  const result = last.then(task);
+  last = result.catch(() => {});
+  return result;
+}
+
+/**
+ * @param {Record<string, unknown>} action
+ * @returns {Promise<Outcome>}
+ */
+export const postAction = (action) => post("actions", JSON.stringify(action));

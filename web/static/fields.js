@@ -1,0 +1,156 @@
+// Keeps the text fields and the drafts on disk in step. What is typed is held in
+// the browser's storage until the mirror has saved it, and no update touches it meanwhile.
+
+import { inTurn, postAction, unreachable } from "./api.js";
+import { around, findAll, messageOf, recall, remember, takesText } from "./dom.js";
+import { session } from "./live.js";
+import { trouble } from "./notices.js";
+
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
+
+/**
+ * Text that the mirror does not have yet.
+ * @typedef {object} Unsaved
+ * @property {string} thread
+ * @property {string} anchor
+ * @property {string} jot
+ * @property {string} text
+ * @property {number} base the revision that it was typed over
+ * @property {number} seen the thread's revision on screen
+ */
+
+const saveAfter = 150;
+const retryAfter = 2000;
+
+/** @type {Map<string, Unsaved>} */
+const unsaved = new Map();
+/** @type {WeakMap<Field, number>} the revision of the text that each field shows */
+const bases = new WeakMap();
+/** The clocks of the newest update and of this tab's last write. An update from before that write is not believed. */
+const clocks = { drawn: 0, written: 0 };
+let timer = 0;
+
+/** @param {Field} field */
+function placeOf(field) {
+  const { anchor = "", jot = "" } = field.dataset;
+  const { thread = "", rev = "0" } = around(field, "[data-thread]")?.dataset ?? {};
+  return { thread, anchor, jot, seen: Number(rev) };
+}
+
+/** @param {{thread: string, anchor: string, jot: string}} place */
+const keyOf = ({ thread, anchor, jot }) => `unsaved:${session}:${thread}#${anchor}#${jot}`;
+
+const allFields = () => findAll("[data-field]").filter(takesText);
+
+/**
+ * Sets a field's text, and keeps the caret by the same words.
+ * @param {Field} field
+ * @param {string} text
+ */
+function show(field, text) {
+  const old = field.value;
+  if (old === text) return;
+  const shift = old && text.endsWith(old) ? text.length - old.length : 0;
+  const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
+  field.value = text;
+  if (field === document.activeElement && start < old.length) field.setSelectionRange(start + shift, end + shift);
+}
+
+/**
+ * Gives every field its text after an update.
+ * @param {number} [clock] the update's
+ * @param {boolean} [afresh] whether it is a connection's first
+ */
+export function settleFields(clock = clocks.drawn, afresh = false) {
+  clocks.drawn = clock;
+  if (afresh) clocks.written = 0;
+  for (const field of allFields()) {
+    const typed = unsaved.get(keyOf(placeOf(field)));
+    const isNew = !bases.has(field);
+    if (typed) {
+      show(field, typed.text);
+      bases.set(field, typed.base);
+    } else if (isNew || (field.dataset.jot ? field !== document.activeElement : clock >= clocks.written)) {
+      show(field, JSON.parse(field.dataset.text ?? '""'));
+      bases.set(field, Number(field.dataset.rev ?? 0));
+    }
+  }
+  if (afresh) void saveFields();
+}
+
+/**
+ * Notes that a field's text has changed.
+ * @param {Field} field
+ */
+export function typedIn(field) {
+  const place = placeOf(field);
+  const key = keyOf(place);
+  const typed = Object.assign(unsaved.get(key) ?? { ...place, base: bases.get(field) ?? 0 }, { text: field.value });
+  unsaved.set(key, typed);
+  remember(key, JSON.stringify(typed));
+  saveSoon(saveAfter);
+}
+
+/** @param {number} delay */
+function saveSoon(delay) {
+  timer ||= setTimeout(saveFields, delay);
+}
+
+/** Saves all that is typed, and reports whether it could. */
+export function saveFields() {
+  clearTimeout(timer);
+  timer = 0;
+  return inTurn(async () => {
+    let problem = "";
+    for (const [key, typed] of [...unsaved]) {
+      await save(key, typed).catch((error) => (problem = messageOf(error)));
+    }
+    trouble("saving", problem && problem !== unreachable ? `Your text is kept in this browser. ${problem}` : "");
+    if (unsaved.size > 0) saveSoon(problem ? retryAfter : saveAfter);
+    return !problem;
+  });
+}
+
+/**
+ * @param {string} key
+ * @param {Unsaved} typed
+ */
+async function save(key, typed) {
+  const { thread, anchor, jot, text, base, seen } = typed;
+  const outcome = await postAction(jot ? { do: "jot", key: jot, text } : { do: "write", thread, anchor, text, base, seen });
+  const typedMore = typed.text !== text;
+  if (!jot) {
+    typed.text = carryOver(text, outcome.text, typed.text);
+    typed.base = outcome.rev;
+    clocks.written = outcome.clock;
+  }
+  settleFields();
+  if (!typedMore) unsaved.delete(key);
+  remember(key, typedMore ? JSON.stringify(typed) : null);
+  if (!jot) settleFields();
+}
+
+/**
+ * Returns what a field should hold, when another view's words may have been
+ * joined to what it sent, and the person may have typed on since.
+ * @param {string} sent
+ * @param {string} stored
+ * @param {string} now
+ */
+function carryOver(sent, stored, now) {
+  if (now === sent) return stored;
+  if (stored === sent) return now;
+  return sent && stored.endsWith(sent) ? stored.slice(0, -sent.length) + now : `${stored}\n${now}`;
+}
+
+export function startFields() {
+  for (const text of recall(`unsaved:${session}:`)) {
+    const typed = JSON.parse(text);
+    unsaved.set(keyOf(typed), typed);
+  }
+  settleFields();
+  document.addEventListener("input", ({ target }) => {
+    if (takesText(target) && "field" in target.dataset) typedIn(target);
+  });
+  document.addEventListener("visibilitychange", () => void saveFields());
+}

@@ -1,0 +1,17 @@
+// The list of sessions.
+
+import { startAppearance } from "./appearance.js";
+import { findAll, localizeTimes } from "./dom.js";
+import { connect } from "./live.js";
+import { keepingFocus, patch } from "./morph.js";
+
+localizeTimes(document);
+startAppearance();
+connect(({ regions = [] }) => keepingFocus(() => regions.forEach(patch)));
+
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (ctrlKey || metaKey || (key !== "j" && key !== "k")) return;
+  const entries = findAll(".session");
+  const at = entries.findIndex((entry) => entry === document.activeElement);
+  entries[Math.max(0, at + (key === "j" ? 1 : -1))]?.focus();
+});

@@ -1,0 +1,138 @@
+// The pane's keys. One table drives both what they do and the help.
+
+import { answerAll, choose, eliminate, recommend, toggle, undo, writeOnAnswered } from "./answer.js";
+import { byId, find, findAll, make } from "./dom.js";
+import { session } from "./live.js";
+import { closeMenus, dialog, focusField, onScreen, openReview, setFilter, step } from "./navigate.js";
+import { say } from "./notices.js";
+import { nextSession, openPalette, pickAnchor } from "./palette.js";
+import { copy, copyLocation, toggleZen, writeNote } from "./pointer.js";
+
+/**
+ * @typedef {object} Binding
+ * @property {string[]} keys
+ * @property {string} [shown] the keys as the help writes them, if that differs
+ * @property {string} does
+ * @property {(key: string) => unknown} run
+ * @property {boolean} [onThread] whether it needs an open thread
+ */
+
+const digits = [..."123456789"];
+
+/** @type {((key: string) => unknown) | null} what the next key completes */
+let awaiting = null;
+
+/**
+ * @param {string} hint
+ * @param {(number: number) => unknown} run
+ */
+function thenNumber(hint, run) {
+  if (!find("#options")) throw new Error("This thread has no options.");
+  say(hint);
+  awaiting = (key) => digits.includes(key) && run(Number(key));
+}
+
+function thenBulkAnswer() {
+  byId("bulk").setAttribute("open", "");
+  awaiting = (key) => {
+    closeMenus();
+    if (digits.includes(key)) return answerAll({ number: Number(key) });
+    if (key === "r" || key === "d") return answerAll({ status: key === "r" ? "resolved" : "deferred" });
+    return key === "+" && answerAll({});
+  };
+}
+
+/** @param {number} pages */
+const page = (pages) => byId("reader").scrollBy({ top: pages * byId("reader").clientHeight * 0.85 });
+
+/** @param {number} left */
+const pan = (left) => findAll("#reader :is(pre, table)").forEach((wide) => wide.scrollBy({ left }));
+
+/** Goes to the fix or to what changed, and otherwise gives the options the whole window. */
+function compare() {
+  const panel = find("#commit") ?? find("#changes");
+  if (!panel && !find("#options")) throw new Error("This thread has no options, change or commit to show.");
+  if (!panel) toggleZen();
+  panel?.setAttribute("open", "");
+  (panel ?? byId("options")).scrollIntoView({ block: "start" });
+}
+
+async function copyThread() {
+  const { thread } = onScreen();
+  /** @type {{threads: {id: string, title: string, body?: string}[]}} */
+  const { threads } = await (await fetch(`/api/sessions/${session}`)).json();
+  const { title = byId("title").innerText, body = "" } = threads.find(({ id }) => id === thread) ?? {};
+  await copy(`${thread} ${title}\n\n${body}`.trim(), thread);
+}
+
+function startFilter() {
+  document.body.classList.remove("zen");
+  focusField("filter");
+}
+
+function back() {
+  closeMenus();
+  if (document.body.classList.contains("zen")) return toggleZen();
+  return setFilter("");
+}
+
+/** @type {Record<string, Binding[]>} */
+const groups = {
+  Move: [
+    { keys: ["j", "ArrowDown"], shown: "j ↓", does: "Next thread", run: () => step(1) },
+    { keys: ["k", "ArrowUp"], shown: "k ↑", does: "Previous thread", run: () => step(-1) },
+    { keys: ["g", "G"], does: "First, last thread", run: (key) => step(key === "g" ? -Infinity : Infinity) },
+    { keys: [" ", "b"], shown: "Space b", does: "Page down, up", onThread: true, run: (key) => page(key === "b" ? -1 : 1) },
+    { keys: ["h", "l"], does: "Scroll wide code", run: (key) => pan(key === "h" ? -120 : 120) },
+    { keys: ["/"], does: "Filter", run: startFilter },
+    { keys: ["p"], does: "Switch session", run: () => openPalette("sessions") },
+    { keys: ["]"], does: "Next session that needs you", run: nextSession },
+  ],
+  Answer: [
+    { keys: digits, shown: "1–9", does: "Choose, and go on", onThread: true, run: (key) => choose(Number(key)) },
+    { keys: ["e", "Enter"], does: "Write a reply", onThread: true, run: () => focusField("reply") },
+    { keys: ["E"], does: "Write on the one just answered", onThread: true, run: writeOnAnswered },
+    { keys: ["c"], does: "Comment on a section or node", onThread: true, run: pickAnchor },
+    { keys: ["r", "d"], does: "Resolve, defer", onThread: true, run: (key) => toggle(key === "r" ? "resolved" : "deferred") },
+    { keys: ["A"], does: "Answer all that are shown", run: thenBulkAnswer },
+    { keys: ["n"], does: "Write a note", run: writeNote },
+    { keys: ["u"], does: "Undo", run: undo },
+    { keys: ["s"], does: "Review; again to send", run: openReview },
+  ],
+  Options: [
+    { keys: ["x"], shown: "x 1–9", does: "Eliminate, or bring back", run: () => thenNumber("Eliminate which? Press its number.", eliminate) },
+    { keys: ["+"], shown: "+ 1–9", does: "Recommend", run: () => thenNumber("Recommend which? Press its number.", recommend) },
+    { keys: ["a"], does: "Add your own", run: () => focusField("new-label") },
+    { keys: ["v"], does: "Compare, or see the change or fix", onThread: true, run: compare },
+  ],
+  More: [
+    { keys: ["z"], does: "Use the whole window", run: toggleZen },
+    { keys: ["y", "f"], does: "Copy the thread, its location", onThread: true, run: (key) => (key === "y" ? copyThread() : copyLocation()) },
+    { keys: ["Escape"], shown: "Esc", does: "Back, keeping the draft", run: back },
+    { keys: ["?"], does: "This help", run: () => dialog("help").showModal() },
+  ],
+};
+
+/**
+ * Returns what a key does outside any field or dialog, if anything.
+ * @param {string} key
+ * @returns {(() => unknown) | undefined}
+ */
+export function commandFor(key) {
+  const complete = awaiting;
+  awaiting = null;
+  if (complete) return () => complete(key);
+  const binding = Object.values(groups).flat().find(({ keys }) => keys.includes(key));
+  return binding && (!binding.onThread || onScreen().thread) ? () => binding.run(key) : undefined;
+}
+
+export function startKeys() {
+  document.addEventListener("pointerdown", () => (awaiting = null));
+  for (const [name, bindings] of Object.entries(groups)) {
+    const lines = bindings.flatMap(({ keys, shown = keys.join(" "), does }) => [
+      make("dt", {}, ...shown.split(" ").map((key) => make("kbd", {}, key))),
+      make("dd", {}, does),
+    ]);
+    byId("help").append(make("section", {}, make("h3", {}, name), make("dl", {}, ...lines)));
+  }
+}

@@ -1,0 +1,60 @@
+// The list of threads.
+
+import { byId, find, findAll, parse } from "./dom.js";
+import { morph } from "./morph.js";
+
+/** @type {Map<string, Element>} the rows by id, also while they are between lanes */
+const items = new Map(findAll("#lanes .lane li").map((item) => [item.id, item]));
+
+export const rows = () => findAll("#lanes .row");
+
+/** @param {string} thread */
+export const rowOf = (thread) => document.getElementById(`open-${thread}`);
+
+/** @param {import("./live.js").Update} update */
+export function showRows({ rows: drawn = [], lanes }) {
+  for (const next of [...parse(drawn.join("")).children]) {
+    const current = items.get(next.id);
+    if (current) morph(current, next);
+    else items.set(next.id, next);
+  }
+  if (!lanes) return;
+  const shown = new Set(lanes.flat().map((thread) => `row-${thread}`));
+  for (const [id, item] of items) {
+    if (shown.has(id)) continue;
+    item.remove();
+    items.delete(id);
+  }
+  findAll("#lanes .lane").forEach((lane, i) => arrange(lane, lanes[i]));
+}
+
+/**
+ * @param {HTMLElement} lane
+ * @param {string[]} threads
+ */
+function arrange(lane, threads) {
+  const list = /** @type {HTMLElement} */ (find("ul", lane));
+  const wanted = new Set(threads.flatMap((thread) => items.get(`row-${thread}`) ?? []));
+  for (const item of [...list.children]) if (!wanted.has(item)) item.remove();
+  let cursor = list.firstElementChild;
+  for (const item of wanted) {
+    if (item === cursor) cursor = item.nextElementSibling;
+    else list.insertBefore(item, cursor);
+  }
+  find(".count", lane)?.replaceChildren(String(threads.length));
+}
+
+/**
+ * Marks the open thread's row, which is also the list's one stop for Tab.
+ * @param {string} thread
+ */
+export function markCurrent(thread) {
+  const current = rowOf(thread);
+  const stop = current ?? find("#lanes .row");
+  for (const row of findAll(".row[aria-current], .row[tabindex='0']", byId("lanes"))) {
+    if (row !== current) row.removeAttribute("aria-current");
+    if (row !== stop) row.tabIndex = -1;
+  }
+  current?.setAttribute("aria-current", "true");
+  if (stop) stop.tabIndex = 0;
+}

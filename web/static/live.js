@@ -1,0 +1,94 @@
+// The tab's connection: it says what it is looking at, and gets what has changed.
+
+import { find } from "./dom.js";
+import { trouble } from "./notices.js";
+
+/**
+ * @typedef {object} Update
+ * @property {number} seq
+ * @property {string} version
+ * @property {string} title
+ * @property {"person" | "agent" | ""} turn
+ * @property {string} thread
+ * @property {number} clock
+ * @property {string} [problem]
+ * @property {string[]} [regions]
+ * @property {string[]} [rows]
+ * @property {string[][]} [lanes]
+ */
+
+export const session = document.body.dataset.session ?? "";
+
+export const view = { seq: 0, thread: find("#thread > article")?.dataset.thread ?? "", filter: "", follow: false, comment: "", review: false };
+
+/** @type {WebSocket | undefined} */
+let socket;
+let down = false;
+/** @type {{seq: number, resolve: (shown: boolean) => void}[]} */
+let waiting = [];
+
+/**
+ * Changes what the tab looks at. It resolves once the page shows that and all
+ * that was saved before, or with false if the mirror is not there.
+ * @param {Partial<typeof view>} [change]
+ * @returns {Promise<boolean>}
+ */
+export function look(change) {
+  if (down) return Promise.resolve(false);
+  Object.assign(view, { follow: false }, change).seq++;
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(view));
+  return new Promise((resolve) => waiting.push({ seq: view.seq, resolve }));
+}
+
+/**
+ * @param {number} seq
+ * @param {boolean} shown
+ */
+function release(seq, shown) {
+  for (const waiter of waiting) if (waiter.seq <= seq) waiter.resolve(shown);
+  waiting = waiting.filter((waiter) => waiter.seq > seq);
+}
+
+/**
+ * Connects, and goes on reconnecting.
+ * @param {(update: Update, first: boolean) => void} show first marks a connection's first update
+ */
+export function connect(show, failures = 0) {
+  let first = true;
+  const opened = new WebSocket(`ws://${location.host}/api/live?session=${session}`);
+  socket = opened;
+  opened.onopen = () => opened.send(JSON.stringify(view));
+  opened.onmessage = (event) => {
+    /** @type {Update} */
+    const update = JSON.parse(event.data);
+    if (update.version !== document.body.dataset.version) return location.reload();
+    down = false;
+    trouble("offline", "");
+    trouble("session", update.problem ?? "");
+    if (update.seq === view.seq) Object.assign(view, { thread: update.thread, follow: false });
+    if (!update.problem) {
+      showTitle(update);
+      show(update, first);
+      first = false;
+    }
+    document.body.dataset.live = "on";
+    release(update.seq, true);
+  };
+  opened.onclose = () => {
+    down = true;
+    document.body.dataset.live = "off";
+    release(Infinity, false);
+    const failed = first ? failures + 1 : 0;
+    // A restart takes a moment, and is not worth an alarm.
+    if (failed >= 2) trouble("offline", "The mirror is not running. What you type is kept, and saved when it is back. `yourcall open` starts it.");
+    setTimeout(() => connect(show, failed), Math.min(100 * 2 ** failed, 1500));
+  };
+}
+
+/** @param {Update} update */
+function showTitle({ title, turn }) {
+  if (title) document.title = title;
+  const icon = /** @type {HTMLLinkElement} */ (find("link[rel=icon]"));
+  const href = new URL(turn === "person" ? "icon-turn.svg" : "icon.svg", import.meta.url).href;
+  if (icon.href !== href) icon.href = href;
+}

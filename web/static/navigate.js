@@ -1,0 +1,98 @@
+// Moving between threads. Only the person's own keys and clicks come here.
+
+import { unreachable } from "./api.js";
+import { byId, find, findAll, takesText } from "./dom.js";
+import { rowOf, rows } from "./list.js";
+import { look, session, view } from "./live.js";
+
+/** Returns the thread on screen, and its revision as shown. */
+export function onScreen() {
+  const { thread = "", rev = "0" } = find("#thread > article")?.dataset ?? {};
+  return { thread, seen: Number(rev) };
+}
+
+/** Reports whether the window shows one column at a time. */
+export const narrow = () => matchMedia("(max-width: 760px)").matches;
+
+/** @param {string} id */
+export const dialog = (id) => /** @type {HTMLDialogElement} */ (byId(`${id}-dialog`));
+
+export function closeDialogs() {
+  for (const open of document.querySelectorAll("dialog")) open.close();
+}
+
+/** @param {string} thread */
+export async function openThread(thread) {
+  closeDialogs();
+  if (thread !== onScreen().thread && !(await look({ thread, comment: "", review: false }))) throw new Error(unreachable);
+  // On a phone the thread is a page of its own, which Back leaves.
+  const entering = narrow() && !document.body.classList.contains("reading");
+  history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", `/s/${session}/${thread}`);
+  document.body.classList.add("reading");
+  const row = rowOf(thread);
+  row?.scrollIntoView({ block: "nearest" });
+  (row?.checkVisibility() ? row : byId("reader")).focus({ preventScroll: true });
+  find("#chat > :last-child")?.scrollIntoView({ block: "nearest" });
+}
+
+export function backToList() {
+  if (history.state) return history.back();
+  history.replaceState(null, "", `/s/${session}`);
+  document.body.classList.remove("reading");
+}
+
+/** @param {number} by rows to move; an infinite number goes to that end */
+export async function step(by) {
+  const all = rows();
+  const at = all.findIndex((row) => row.dataset.thread === onScreen().thread);
+  const next = all[Math.max(0, Math.min(all.length - 1, at + by))];
+  if (next?.dataset.thread) await openThread(next.dataset.thread);
+}
+
+/** Goes to the next thread that needs the person, or to the review once none does. */
+export async function onward() {
+  const all = rows();
+  const at = all.findIndex((row) => row.dataset.thread === onScreen().thread);
+  const next = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))].find((row) => "needs" in row.dataset);
+  const { needs, ready } = byId("status").dataset;
+  if (next?.dataset.thread) await openThread(next.dataset.thread);
+  else if (needs === "none" && ready !== "0") await openReview();
+}
+
+export async function openReview() {
+  if (!(await look({ review: true }))) throw new Error(unreachable);
+  dialog("review").showModal();
+  // Not the Send button: the Enter that staged the last answer must not send by repeating.
+  const list = find("#review .going");
+  list?.focus();
+}
+
+/** @param {string} text */
+export async function setFilter(text) {
+  const input = /** @type {HTMLInputElement} */ (byId("filter"));
+  if (input.value !== text) input.value = text;
+  await look({ filter: text, follow: true });
+  if (text) byId("lanes").scrollTop = 0;
+  else rowOf(view.thread)?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Puts the caret at the end of a field, unfolding it first.
+ * @param {string} id
+ */
+export function focusField(id) {
+  const field = document.getElementById(id);
+  if (!takesText(field)) return false;
+  field.closest("details")?.setAttribute("open", "");
+  field.focus();
+  field.setSelectionRange(field.value.length, field.value.length);
+  return true;
+}
+
+/**
+ * Folds the menus away, all but the one around keep.
+ * @param {Node | null} [keep]
+ */
+export function closeMenus(keep = null) {
+  for (const menu of findAll("details.menu[open]")) if (!menu.contains(keep)) menu.removeAttribute("open");
+}

@@ -1,0 +1,66 @@
+// The nodes of a drawn diagram: their ids, their clicks, and the options tied to them.
+
+import { findAll } from "./dom.js";
+
+/**
+ * Returns a node's id as the agent wrote it. Mermaid wraps that in names and counters of its own.
+ * @param {SVGElement} node
+ * @param {string} pictureId
+ */
+function idOf(node, pictureId) {
+  if (node.dataset.et === "participant") return node.dataset.id ?? "";
+  const id = node.id.replace(`${pictureId}-`, "");
+  return /^(?:flowchart|state|classId|entity)-(.*)-\d+$/.exec(id)?.[1] ?? id;
+}
+
+/**
+ * Spells an id as the mirror's anchors do.
+ * @param {string} id
+ */
+const anchorOf = (id) => id.split(/[^\p{L}\p{N}\p{M}_.]+/u).filter(Boolean).join("-");
+
+/**
+ * Shows each node's id, and makes the node a button.
+ * @param {SVGSVGElement} picture
+ * @param {string} prefix
+ * @param {(node: SVGElement) => void} activate
+ */
+export function markNodes(picture, prefix, activate) {
+  const nodes = [...picture.querySelectorAll("g.node, g.rough-node, g[data-et=participant]")].filter((node) => node instanceof SVGGraphicsElement);
+  for (const [node, box] of nodes.map((node) => /** @type {const} */ ([node, node.getBBox()]))) {
+    const id = anchorOf(idOf(node, picture.id));
+    if (!id || /_(start|end)$/.test(id) && !node.textContent.trim()) continue;
+    node.setAttribute("aria-label", `${node.textContent.trim() || id}, node ${id}`);
+    node.setAttribute("role", "button");
+    node.tabIndex = 0;
+    node.dataset.anchor = prefix + id;
+    const tag = node.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "text"));
+    tag.setAttribute("class", "node-id");
+    tag.setAttribute("x", String(box.x + 1));
+    tag.setAttribute("y", String(box.y - 4));
+    tag.dataset.name = tag.textContent = `#${id}`;
+    node.addEventListener("click", () => activate(node));
+    node.addEventListener("keydown", ({ key }) => key === "Enter" && setTimeout(() => activate(node)));
+  }
+}
+
+/** @type {Record<string, string>} */
+const glyphs = { recommended: " ★", eliminated: " ✗", selected: " ✓", staged: " ✎" };
+
+/**
+ * Gives each node that is tied to an option that option's number and status.
+ * @param {HTMLElement} figure
+ */
+export function tieNodes(figure) {
+  // The last card wins: an option that was brought back follows the eliminated one.
+  const cards = new Map(findAll("#options .card").map((card) => [card.dataset.node, card]));
+  for (const node of findAll(".canvas [data-anchor]", figure)) {
+    const card = cards.get(node.dataset.anchor);
+    const number = card?.dataset.number ?? "";
+    const status = card?.classList.contains("staged") ? "staged" : (card?.dataset.status ?? "");
+    if (node.dataset.option === number && node.dataset.status === status) continue;
+    Object.assign(node.dataset, { option: number, status });
+    const tag = /** @type {SVGElement | null} */ (node.querySelector(".node-id"));
+    tag?.replaceChildren(card ? `${number}${glyphs[status] ?? ""} · ${tag.dataset.name}` : (tag.dataset.name ?? ""));
+  }
+}

@@ -1,0 +1,49 @@
+// Lines for the person: a toast for what just happened, a banner for what goes on being so.
+
+import { byId, make } from "./dom.js";
+
+let toastTimer = 0;
+
+/**
+ * @param {string} text
+ * @param {{label: string, run: () => void}} [offer] a button beside the text
+ */
+export function say(text, offer) {
+  const toast = byId("toast");
+  hush();
+  toast.replaceChildren(make("span", {}, text));
+  if (offer) toast.append(make("button", { onclick: () => (hush(), offer.run()) }, offer.label));
+  toast.showPopover(); // The top layer, so that it also shows over a dialog.
+  toastTimer = setTimeout(hush, 2500 + text.length * 40 + (offer ? 3000 : 0));
+  announce(text);
+}
+
+export function hush() {
+  clearTimeout(toastTimer);
+  byId("toast").togglePopover(false);
+}
+
+/**
+ * Tells a screen reader.
+ * @param {string} text
+ */
+export function announce(text) {
+  byId("announcer").textContent = text;
+}
+
+/** @type {Map<string, string>} */
+const troubles = new Map();
+
+/**
+ * Shows a trouble of some kind until it is cleared with "".
+ * @param {"offline" | "session" | "saving"} kind
+ * @param {string} text
+ */
+export function trouble(kind, text) {
+  if ((troubles.get(kind) ?? "") === text) return;
+  troubles.set(kind, text);
+  const shown = troubles.get("offline") || troubles.get("session") || troubles.get("saving") || "";
+  const banner = byId("banner");
+  banner.replaceChildren(...shown.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part)));
+  banner.hidden = !shown;
+}

@@ -1,0 +1,172 @@
+// Buttons and forms. An element names what it does in data-do or data-submit.
+
+import { act, answerAll, attach, attempt, comment, discard, dropComment, send, undoOffer } from "./answer.js";
+import { around, byId, find, takesText } from "./dom.js";
+import { typedIn } from "./fields.js";
+import { look, view } from "./live.js";
+import { backToList, closeDialogs, closeMenus, dialog, focusField, onScreen, onward, openReview, openThread, setFilter } from "./navigate.js";
+import { say } from "./notices.js";
+import { openPalette } from "./palette.js";
+
+/** @param {EventTarget | null} target */
+const threadAround = (target) => around(target, "[data-thread]")?.dataset.thread ?? onScreen().thread;
+
+/** @param {HTMLElement} element */
+const optionAround = (element) => around(element, "[data-option]")?.dataset.option;
+
+export const toggleZen = () => document.body.classList.toggle("zen");
+
+export function writeNote() {
+  closeDialogs();
+  document.body.classList.remove("zen");
+  if (!byId("note").checkVisibility()) backToList();
+  focusField("note");
+}
+
+/**
+ * @param {string} text
+ * @param {string} what
+ */
+export async function copy(text, what) {
+  await navigator.clipboard.writeText(text);
+  say(`Copied ${what}.`);
+}
+
+export async function copyLocation() {
+  const location = find("#location")?.innerText;
+  if (!location) throw new Error("This thread has no location.");
+  await copy(location, location);
+}
+
+/** @param {string} thread */
+function pickImages(thread) {
+  const picker = /** @type {HTMLInputElement} */ (byId("image-picker"));
+  picker.dataset.target = thread;
+  picker.click();
+}
+
+/** @type {Record<string, (element: HTMLElement, data: DOMStringMap) => unknown>} */
+const clicks = {
+  open: (element) => openThread(threadAround(element)),
+  back: backToList,
+  onward,
+  zen: toggleZen,
+  "clear-filter": () => setFilter(""),
+  pick: (_, { number }) => act({ do: "pick", number: Number(number) }),
+  reword: (_, { number }) => act({ do: "reword", number: Number(number) }).then(() => focusField("reply")),
+  mark: (element, { status = "" }) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
+  look: () => act({ do: "look" }),
+  discard: (element) => discard(threadAround(element)),
+  all: (_, { number = "0", status = "" }) => answerAll({ number: Number(number), status }),
+  recommend: (element) => act({ do: "recommend", option: optionAround(element) }),
+  "bring-back": (element) => act({ do: "bring-back", option: optionAround(element) }),
+  comment: (_, { anchor = "" }) => comment(anchor),
+  "drop-comment": (_, { anchor = "" }) => dropComment(anchor),
+  "pick-image": (element) => pickImages(threadAround(element)),
+  detach: (element, { asset, address: url }) => act({ do: "detach", thread: threadAround(element), image: { asset, url } }),
+  "copy-location": copyLocation,
+  note: writeNote,
+  review: openReview,
+  send: (element) => once(element, send),
+  sessions: () => openPalette("sessions"),
+  help: () => dialog("help").showModal(),
+  close: closeDialogs,
+};
+
+/** @type {WeakSet<HTMLElement>} */
+const busy = new WeakSet();
+
+/**
+ * Runs task unless the element's last one is still under way, as in a double click.
+ * @param {HTMLElement} element
+ * @param {() => Promise<unknown>} task
+ */
+async function once(element, task) {
+  if (busy.has(element)) return;
+  busy.add(element);
+  await task().finally(() => busy.delete(element));
+}
+
+/** @type {Record<string, (form: HTMLFormElement, values: Record<string, FormDataEntryValue>) => Promise<unknown>>} */
+const submits = {
+  eliminate: (form, { text }) => act({ do: "eliminate", option: optionAround(form), text }).then(() => say("Eliminated.", undoOffer)),
+  "add-option": (_, { text, detail }) => act({ do: "add-option", text, detail }),
+  "attach-url": (form, { url }) => act({ do: "attach", thread: threadAround(form), image: { url } }),
+};
+
+/** @param {HTMLFormElement} form */
+export function submit(form) {
+  return once(form, async () => {
+    await submits[form.dataset.submit ?? ""](form, Object.fromEntries(new FormData(form)));
+    form.closest("details")?.removeAttribute("open");
+    for (const input of form.querySelectorAll("input")) {
+      input.value = "";
+      input.blur();
+      if (input.isConnected && "field" in input.dataset) typedIn(input);
+    }
+  });
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const { target } = event;
+  if (!(target instanceof Element)) return;
+  closeMenus(target);
+  if (target instanceof HTMLDialogElement) target.close(); // Only its backdrop is the dialog itself.
+  // A diagram is made from an agent's text, so nothing in it may pass for a button.
+  const element = around(target, ".canvas") ? null : around(target, "[data-do]");
+  if (element && !(element instanceof HTMLAnchorElement && (event.metaKey || event.ctrlKey || event.shiftKey))) {
+    event.preventDefault();
+    void attempt(() => clicks[element.dataset.do ?? ""](element, element.dataset));
+  }
+  const unfolding = around(target, "summary")?.parentElement;
+  if (unfolding?.matches(".inline, .menu")) setTimeout(() => find("input", unfolding)?.focus());
+}
+
+function startImages() {
+  const picker = /** @type {HTMLInputElement} */ (byId("image-picker"));
+  picker.addEventListener("change", () => {
+    void attempt(() => attach(picker.files ?? [], picker.dataset.target ?? onScreen().thread));
+    picker.value = "";
+  });
+  document.addEventListener("paste", (event) => {
+    const { files = [], types = [] } = event.clipboardData ?? {};
+    // Office programs put a picture of the copied text beside the text, which is what was meant.
+    const isText = takesText(event.target) && types.some((type) => type === "text/rtf");
+    if (files.length === 0 || isText) return;
+    event.preventDefault();
+    void attempt(() => attach(files, threadAround(event.target)));
+  });
+  /** @param {DragEvent} event */
+  const carriesFiles = (event) => event.dataTransfer?.types.includes("Files");
+  document.addEventListener("dragover", (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    document.body.dataset.drop = threadAround(event.target) ? "thread" : "note";
+  });
+  document.addEventListener("dragleave", () => delete document.body.dataset.drop);
+  document.addEventListener("drop", (event) => {
+    delete document.body.dataset.drop;
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    void attempt(() => attach(event.dataTransfer?.files ?? [], threadAround(event.target)));
+  });
+}
+
+export function startPointer() {
+  document.addEventListener("click", onClick);
+  document.addEventListener("submit", (event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    event.preventDefault();
+    void attempt(() => submit(form));
+  });
+  document.addEventListener("focusin", ({ target }) => {
+    // A comment stays open while it is being rewritten from nothing.
+    const anchor = takesText(target) && target.dataset.anchor;
+    if (anchor && anchor !== view.comment) void look({ comment: anchor });
+  });
+  byId("filter").addEventListener("input", ({ target }) => void (takesText(target) && setFilter(target.value)));
+  dialog("review").addEventListener("close", () => void (dialog("review").open || look({ review: false })));
+  addEventListener("popstate", () => document.body.classList.toggle("reading", /\/T\d+$/.test(location.pathname)));
+  startImages();
+}

@@ -1,0 +1,256 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// sessionView is what a session's page shows.
+type sessionView struct {
+	*state.Snapshot
+	// Title is the tab's, and Name the session's.
+	Title, Name, Branch string
+	Turn                state.Side
+	Counts              state.Counts
+	// Ready of Of threads are staged, and Going also counts the note.
+	Ready, Of, Going int
+	Summary          []part
+
+	Lanes         []lane
+	Shown         int
+	Filter        string
+	FilterProblem string
+	Bulk          bulk
+	// Asked is whether the address named the thread. A phone then starts there and not at the list.
+	Asked  bool
+	Thread *threadView
+
+	Notes []noteView
+	Note  draftView
+	// Review is nil while the review is closed.
+	Review *reviewView
+
+	Sessions []sessionEntry
+	// Elsewhere counts the other sessions that need the person.
+	Elsewhere int
+}
+
+type lane struct {
+	Name  string
+	Count int
+	Rows  []row
+}
+
+// row is a thread in the list. It is comparable, so that only changed rows are drawn again.
+type row struct {
+	Session string
+	ID      state.ThreadID
+	Rev     int
+	Title   string
+	tags    string
+	// Mark is one of unread, staged, flagged, waiting, working, done, deferred and resolved.
+	Mark  string
+	Needs bool
+	// Answer is what is staged, or else what the person last sent.
+	Answer string
+	Commit bool
+}
+
+// Tags returns the thread's tags.
+func (r row) Tags() []string { return strings.FieldsFunc(r.tags, func(c rune) bool { return c == '\n' }) }
+
+type noteView struct {
+	state.Note
+	Delivery state.Delivery
+}
+
+type reviewView struct {
+	Going, Held []draftView
+	// Left counts the unanswered threads that have no draft.
+	Left int
+}
+
+func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
+	p := &sessionView{Snapshot: snap, Name: snap.Title(), Branch: state.Branch(snap.Project), Counts: snap.Counts(), Asked: v.Thread != ""}
+	p.Turn = p.Counts.Turn()
+	p.Title = tabTitle(p.Name, p.Turn, p.Counts.Unanswered)
+	p.Ready, p.Of = snap.Progress()
+	p.Summary = s.bodies.parts(snap.Summary, state.Markdown, scope{})
+	if p.Note, p.Going = newDraftView(nil, snap.Drafts.Note), p.Ready; p.Note.Staged {
+		p.Going++
+	}
+	for _, n := range snap.Notes {
+		p.Notes = append(p.Notes, noteView{n, snap.Delivery(n.Feedback)})
+	}
+	shown := p.list(v.Filter)
+	if t := s.threadFor(snap, v, shown); t != nil {
+		p.Thread = s.threadView(snap, t, v.Comment)
+	}
+	if v.Review {
+		p.Review = newReviewView(snap)
+	}
+	p.Sessions = entries(s.sessions(), snap.ID)
+	for _, e := range p.Sessions {
+		if !e.Current && e.Unanswered > 0 {
+			p.Elsewhere++
+		}
+	}
+	return p
+}
+
+func tabTitle(name string, turn state.Side, unanswered int) string {
+	switch turn {
+	case state.PersonSide:
+		return fmt.Sprintf("(%d) %s · your turn", unanswered, visible(name))
+	case state.AgentSide:
+		return visible(name) + " · agent's turn"
+	}
+	return visible(name) + " · nothing waiting"
+}
+
+// list fills the lanes, and returns the threads in them.
+func (p *sessionView) list(filterText string) []*state.Thread {
+	filter, err := state.ParseFilter(filterText)
+	if p.Filter = strings.TrimSpace(filterText); err != nil {
+		p.FilterProblem = err.Error()
+	}
+	lanes := p.Session.Lanes(filter)
+	for i, threads := range lanes {
+		l := lane{state.Lane(i).String(), len(threads), make([]row, len(threads))}
+		for j, t := range threads {
+			l.Rows[j] = newRow(p.Snapshot, t)
+		}
+		p.Lanes = append(p.Lanes, l)
+	}
+	shown := slices.Concat(lanes[:]...)
+	p.Shown, p.Bulk = len(shown), newBulk(p.Snapshot, shown)
+	return shown
+}
+
+// threadFor keeps to the thread that the tab is on: only the person moves it.
+func (s *server) threadFor(snap *state.Snapshot, v view, shown []*state.Thread) *state.Thread {
+	t, _ := s.store.Thread(snap.Session, v.Thread) // With none, the first that needs the person will do.
+	if len(shown) == 0 || t != nil && (!v.Follow || slices.Contains(shown, t)) {
+		return t
+	}
+	return shown[max(0, slices.IndexFunc(shown, snap.Needs))]
+}
+
+func newRow(snap *state.Snapshot, t *state.Thread) row {
+	r := row{Session: snap.ID, ID: t.ID, Rev: t.Rev, Title: t.Title, tags: strings.Join(t.Tags, "\n"), Mark: markOf(t), Needs: snap.Needs(t), Commit: t.Commit != ""}
+	if d := snap.Drafts.Of(t.ID); d.Staged() {
+		r.Mark, r.Answer = "staged", gist(t, state.Message{Choices: d.Choices, Text: d.Text, Comments: d.Comments, Images: d.Images, Status: d.Status})
+		if d.Flagged(t) {
+			r.Mark = "flagged"
+		}
+	} else if !t.Unanswered() {
+		for _, m := range t.Messages {
+			if m.By == state.PersonSide {
+				r.Answer = gist(t, m)
+			}
+		}
+	}
+	return r
+}
+
+// markOf names where a thread stands, leaving its draft aside.
+func markOf(t *state.Thread) string {
+	if t.Lane() == state.WaitingLane {
+		return cmp.Or(string(t.Progress), "waiting")
+	}
+	if t.Unanswered() {
+		return "unread"
+	}
+	return string(t.Status)
+}
+
+// gist is an answer in a few words.
+func gist(t *state.Thread, m state.Message) string {
+	var words []string
+	for _, value := range m.Choices {
+		words = append(words, t.Label(value))
+	}
+	words = append(words, statusVerb(m.Status), brief(m.Text), count(len(m.Comments), "comment"), count(len(m.Images), "image"))
+	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " · ")
+}
+
+func statusVerb(s state.Status) string {
+	switch s {
+	case state.Resolved:
+		return "Resolve"
+	case state.Deferred:
+		return "Defer"
+	case state.Open:
+		return "Reopen"
+	}
+	return ""
+}
+
+func count(n int, noun string) string {
+	switch n {
+	case 0:
+		return ""
+	case 1:
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// bulk is the answers on offer for all the threads shown. Which threads each one fits is state's to say.
+type bulk struct {
+	// Open counts the threads that have no draft.
+	Open           int
+	Choices        []state.Choice
+	Recommendation bool
+}
+
+func newBulk(snap *state.Snapshot, shown []*state.Thread) bulk {
+	var b bulk
+	var labels [9]string
+	someUnanswered := slices.ContainsFunc(shown, (*state.Thread).Unanswered)
+	for _, t := range shown {
+		if snap.Drafts.Of(t.ID).Staged() || t.Status == state.Resolved {
+			continue
+		}
+		if b.Open++; someUnanswered && !t.Unanswered() {
+			continue
+		}
+		b.Recommendation = b.Recommendation || t.Recommendation() != nil
+		for _, c := range t.Choices() {
+			switch i := c.Number - 1; {
+			case !c.Open || i >= len(labels):
+			case labels[i] == "" || labels[i] == c.Label:
+				labels[i] = c.Label
+			default:
+				labels[i] = "Each one's choice " + string(rune('1'+i))
+			}
+		}
+	}
+	for i, label := range labels {
+		if label != "" {
+			b.Choices = append(b.Choices, state.Choice{Number: i + 1, Label: label})
+		}
+	}
+	return b
+}
+
+func newReviewView(snap *state.Snapshot) *reviewView {
+	r := new(reviewView)
+	for _, t := range snap.Staged() {
+		if d := newDraftView(t, snap.Drafts.Of(t.ID)); d.Flagged {
+			r.Held = append(r.Held, d)
+		} else {
+			r.Going = append(r.Going, d)
+		}
+	}
+	for _, t := range snap.Threads {
+		if t.Unanswered() && !snap.Drafts.Of(t.ID).Staged() {
+			r.Left++
+		}
+	}
+	return r
+}
