@@ -1,23 +1,39 @@
 GO ?= go
 
-.PHONY: build install demo test lint clean
+.PHONY: build install demo test lint lint-web bundle clean
 
-build:
+build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
 
-install:
+install: bundle
 	CGO_ENABLED=0 $(GO) install ./cmd/yourcall
 
 demo: build
 	bin/yourcall demo
 
 # TESTFLAGS=-race adds the race detector, as CI does.
-test:
+test: bundle
 	$(GO) test $(TESTFLAGS) ./...
 
-lint:
+lint: lint-web
 	$(GO) vet ./...
 	golangci-lint run ./...
 
+# Mermaid and Tailwind go into the binary when npm can fetch them. Without them
+# it still builds, and its pages load the same pinned files from a CDN.
+bundle:
+	@if command -v npm >/dev/null && $(MAKE) --no-print-directory -s web/static/bundled; then :; else \
+		echo "Mermaid and Tailwind are not bundled: that needs npm. The browser will load them from a CDN." >&2; fi
+
+web/static/bundled: web/libraries.json web/bundle.js web/node_modules
+	node web/bundle.js
+
+web/node_modules: web/package.json web/package-lock.json
+	cd web && npm ci --loglevel=error
+	touch $@
+
+lint-web: web/node_modules
+	cd web && npm run --silent lint && npm run --silent types
+
 clean:
-	rm -rf bin dist
+	rm -rf bin dist web/node_modules web/static/bundled

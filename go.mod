@@ -2,6 +2,8 @@ module github.com/yourcall-mcp/yourcall
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	charm.land/bubbles/v2 v2.2.2
 	charm.land/bubbletea/v2 v2.2.0

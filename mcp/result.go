@@ -33,6 +33,9 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 		}
 		client := clientOf(ctx)
 		h.agent.Begin(client.name)
+		if h.BeforeCall != nil {
+			h.BeforeCall()
+		}
 		c := &call{host: h, ctx: ctx, longestWait: h.longestWait(client, token != nil)}
 
 		var in reader

@@ -24,6 +24,8 @@ type Options struct {
 	// session itself. It reports whether a view is open, and may give a line
 	// for the result on how the person gets there.
 	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
+	// BeforeCall, if set, runs at the start of every tool call.
+	BeforeCall func()
 }
 
 // instructions state facts, since some clients distrust orders in tool text.

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 )
 
 // Lexers are regular expressions, and slow on some input. Past these limits code is shown plain.
 const (
 	highlightBytes = 64 << 10
-	highlightTime  = 150 * time.Millisecond
+	highlightTime  = 400 * time.Millisecond
 )
 
 // lexerNamed looks a language up by name or extension, or returns nil.
@@ -41,15 +41,13 @@ func highlight(code string, lexer chroma.Lexer, deadline time.Time) []string {
 		}
 	}
 	rest := code
-	if lexer != nil && len(code) <= highlightBytes && time.Now().Before(deadline) {
-		// EnsureLF is off: it would turn a lone carriage return into a line break.
-		if next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code); err == nil {
-			// Only what the lexer gives back unchanged is coloured, so it can drop nothing.
-			for token := next(); token != chroma.EOF && strings.HasPrefix(rest, token.Value) && time.Now().Before(deadline); token = next() {
-				add(token.Value, tokenClass(token.Type))
-				rest = rest[len(token.Value):]
-			}
+	for _, token := range tokens(code, lexer, deadline) {
+		// Only what the lexer gives back unchanged is coloured, so it can drop nothing.
+		if !strings.HasPrefix(rest, token.Value) {
+			break
 		}
+		add(token.Value, tokenClass(token.Type))
+		rest = rest[len(token.Value):]
 	}
 	add(rest, "")
 	lines[len(lines)-1] = line.String()
@@ -57,6 +55,25 @@ func highlight(code string, lexer chroma.Lexer, deadline time.Time) []string {
 		lines = lines[:len(lines)-1]
 	}
 	return lines
+}
+
+// tokens returns as many of code's tokens as the lexer finds by the deadline.
+func tokens(code string, lexer chroma.Lexer, deadline time.Time) (found []chroma.Token) {
+	if lexer == nil || len(code) > highlightBytes || time.Now().After(deadline) {
+		return nil
+	}
+	defer func() { _ = recover() }() // A lexer reports its errors by panicking.
+	// EnsureLF is off: it would turn a lone carriage return into a line break.
+	all, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
+	if err != nil {
+		return nil
+	}
+	for token := range all {
+		if found = append(found, token); time.Now().After(deadline) {
+			break
+		}
+	}
+	return found
 }
 
 func tokenClass(t chroma.TokenType) string {

@@ -57,11 +57,14 @@ func checkSource(r *http.Request) error {
 	if !isLoopback((&url.URL{Host: r.Host}).Hostname()) {
 		return problemf(http.StatusForbidden, "The mirror answers only to localhost and loopback addresses. Use the link from `yourcall open`.")
 	}
+	if r.Method == http.MethodGet && public(r) && strings.HasPrefix(r.URL.Path, "/static/") {
+		return nil // A sandboxed frame counts as another site, and these are the same for everyone.
+	}
 	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
 	foreign := origin != "" && !strings.EqualFold(origin, "http://"+r.Host)
 	if site == "cross-site" || site == "same-site" {
-		// A link from elsewhere may lead to a page, and a sandboxed frame counts as elsewhere.
-		foreign = foreign || r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document" && !strings.HasPrefix(r.URL.Path, "/static/")
+		// Only a link from elsewhere may lead here.
+		foreign = foreign || r.Method != http.MethodGet || r.Header.Get("Sec-Fetch-Dest") != "document"
 	}
 	if foreign {
 		return problemf(http.StatusForbidden, "The mirror takes no requests from other sites' pages. Use the link from `yourcall open`.")

@@ -99,14 +99,14 @@ func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if t.Commit == "" || s.options.Diff == nil {
+	if t.Commit == "" || s.options.CommitDiff == nil {
 		return problemf(http.StatusNotFound, "%s has no commit to show.", t.ID)
 	}
 	var fix struct {
 		Diff    template.HTML
 		Problem string
 	}
-	if patch, err := s.options.Diff(r.Context(), snap.Project, t.Commit); err != nil {
+	if patch, err := s.options.CommitDiff(snap.Project, t.Commit); err != nil {
 		fix.Problem = err.Error()
 	} else {
 		fix.Diff = diffHTML(patch)

@@ -26,8 +26,8 @@ type Options struct {
 	// Idle ends the mirror after that long with no agent and no tab. It marks one
 	// that was started on demand, which gives way to one that is started by hand.
 	Idle time.Duration
-	// Diff returns the patch of a project's commit. Without it pages only name the commit.
-	Diff func(ctx context.Context, project, commit string) (string, error)
+	// CommitDiff returns the patch of a project's commit. Without it pages only name the commit.
+	CommitDiff func(project, commit string) (string, error)
 	// Ready is called once requests are answered.
 	Ready func(Address)
 }

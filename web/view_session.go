@@ -61,7 +61,9 @@ type row struct {
 }
 
 // Tags returns the thread's tags.
-func (r row) Tags() []string { return strings.FieldsFunc(r.tags, func(c rune) bool { return c == '\n' }) }
+func (r row) Tags() []string {
+	return strings.FieldsFunc(r.tags, func(c rune) bool { return c == '\n' })
+}
 
 type noteView struct {
 	state.Note

@@ -22,14 +22,15 @@ type threadView struct {
 	Body      bodyView
 	Excerpt   template.HTML
 	// Changes is what the agent changed in the body since the person answered.
-	Changes  template.HTML
-	HasDiff  bool
-	Options  []optionView
-	Replies  []choiceView
-	Mockups  bool
+	Changes template.HTML
+	HasDiff bool
+	Options []optionView
+	// Offered is the options and quick replies that can be chosen now.
+	Offered []choiceView
+	Mockups bool
 	// NewLabel and NewDetail are the half-typed words of the person's own option.
 	NewLabel, NewDetail field
-	Messages []messageView
+	Messages            []messageView
 	// Loose are the comments whose heading or node cannot be found.
 	Loose []field
 	Draft draftView
@@ -66,7 +67,7 @@ type optionView struct {
 	Anchor   string
 	Delivery state.Delivery
 	// Why is the half-typed reason to eliminate it, and CanReturn whether it can be brought back.
-	Why field
+	Why       field
 	CanReturn bool
 }
 
@@ -115,7 +116,7 @@ func optionScope(id state.OptionID) scope {
 }
 
 func (s *server) threadView(snap *state.Snapshot, t *state.Thread, openComment string) *threadView {
-	v := &threadView{Thread: t, Session: snap.ID, Who: "agent", Mark: markOf(t), HasDiff: s.options.Diff != nil, Draft: newDraftView(t, snap.Drafts.Of(t.ID))}
+	v := &threadView{Thread: t, Session: snap.ID, Who: "agent", Mark: markOf(t), HasDiff: s.options.CommitDiff != nil, Draft: newDraftView(t, snap.Drafts.Of(t.ID))}
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client
 	}
@@ -135,8 +136,10 @@ func (s *server) threadView(snap *state.Snapshot, t *state.Thread, openComment s
 	for _, c := range t.Choices() {
 		choice := choiceView{c, slices.ContainsFunc(v.Draft.Choices, func(staged state.Choice) bool { return staged.Number == c.Number })}
 		o := c.Option
+		if c.Open {
+			v.Offered = append(v.Offered, choice)
+		}
 		if o == nil {
-			v.Replies = append(v.Replies, choice)
 			continue
 		}
 		v.Mockups = v.Mockups || o.Body != ""

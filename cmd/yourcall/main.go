@@ -80,6 +80,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.recommendCommand(),
 		a.noteCommand(),
 		a.sendCommand(),
+		a.openCommand(),
+		a.webCommand(),
 		versionCommand(),
 	)
 	return root

@@ -21,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			}
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Version: buildVersion(),
-				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon,
+				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
 			}, os.Stdin, os.Stdout)
 		},
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -11,20 +12,20 @@ import (
 
 // summon brings the person to a session. It reports whether a view is open, and
 // tells the agent how the person gets there if that is not obvious.
-func (a *app) summon(session *state.Session, _ []*state.Thread) (open bool, line string) {
-	if a.viewed(session.Ref) {
-		return true, ""
-	}
-	failure := ""
-	if a.pane == "auto" {
-		opened, err := a.openPane(session.Ref)
-		if opened {
-			return true, "A pane is open beside you."
+func (a *app) summon(session *state.Session, threads []*state.Thread) (open bool, line string) {
+	if open = a.viewed(session.Ref); !open && a.pane == "auto" {
+		var err error
+		if open, err = a.openPane(session.Ref); open {
+			line = "A pane is open beside you. "
 		} else if err != nil {
-			failure = fmt.Sprintf("A pane could not be opened (%v). ", err)
+			line = fmt.Sprintf("A pane could not be opened (%v). ", err)
 		}
 	}
-	return false, failure + "No view is open. The user sees the threads by running " + viewHint(session) + "."
+	launched, address := a.summonMirror(session.Ref, threads, open)
+	if !open && !launched {
+		line += "No view is open. The user sees the threads by running " + viewHint(session) + ". "
+	}
+	return open || launched, strings.TrimSpace(line + address)
 }
 
 func (a *app) viewed(ref state.Ref) bool { return len(a.store.Viewers(ref.Project)) > 0 }

@@ -84,8 +84,8 @@ export async function answerAll(answer) {
   closeMenus();
   const shown = Object.fromEntries(rows().map(({ dataset }) => [dataset.thread, Number(dataset.rev)]));
   const { touched = [] } = await act({ do: "all", shown, ...answer });
-  say(`Staged on ${count(touched.length, "thread")}.`, undoOffer);
   await onward();
+  say(`Staged on ${count(touched.length, "thread")}.`, undoOffer);
 }
 
 export async function undo() {

@@ -3,17 +3,6 @@
 import { findAll } from "./dom.js";
 
 /**
- * Returns a node's id as the agent wrote it. Mermaid wraps that in names and counters of its own.
- * @param {SVGElement} node
- * @param {string} pictureId
- */
-function idOf(node, pictureId) {
-  if (node.dataset.et === "participant") return node.dataset.id ?? "";
-  const id = node.id.replace(`${pictureId}-`, "");
-  return /^(?:flowchart|state|classId|entity)-(.*)-\d+$/.exec(id)?.[1] ?? id;
-}
-
-/**
  * Spells an id as the mirror's anchors do.
  * @param {string} id
  */
@@ -26,11 +15,11 @@ const anchorOf = (id) => id.split(/[^\p{L}\p{N}\p{M}_.]+/u).filter(Boolean).join
  * @param {(node: SVGElement) => void} activate
  */
 export function markNodes(picture, prefix, activate) {
-  const nodes = [...picture.querySelectorAll("g.node, g.rough-node, g[data-et=participant]")].filter((node) => node instanceof SVGGraphicsElement);
+  const nodes = [...picture.querySelectorAll("g[data-id]:is(.node, .rough-node, .actor-top)")].filter((node) => node instanceof SVGGraphicsElement);
   for (const [node, box] of nodes.map((node) => /** @type {const} */ ([node, node.getBBox()]))) {
-    const id = anchorOf(idOf(node, picture.id));
-    if (!id || /_(start|end)$/.test(id) && !node.textContent.trim()) continue;
-    node.setAttribute("aria-label", `${node.textContent.trim() || id}, node ${id}`);
+    const id = anchorOf(node.dataset.id ?? "");
+    if (!id || !node.textContent.trim()) continue; // A start, an end or a spacer, which Mermaid named itself.
+    node.setAttribute("aria-label", `${node.textContent.trim()}, node ${id}`);
     node.setAttribute("role", "button");
     node.tabIndex = 0;
     node.dataset.anchor = prefix + id;

@@ -1,6 +1,6 @@
 // Lines for the person: a toast for what just happened, a banner for what goes on being so.
 
-import { byId, make } from "./dom.js";
+import { byId, find, make } from "./dom.js";
 
 let toastTimer = 0;
 
@@ -13,7 +13,8 @@ export function say(text, offer) {
   hush();
   toast.replaceChildren(make("span", {}, text));
   if (offer) toast.append(make("button", { onclick: () => (hush(), offer.run()) }, offer.label));
-  toast.showPopover(); // The top layer, so that it also shows over a dialog.
+  (find("dialog[open]") ?? document.body).append(toast); // Outside an open dialog it could not be clicked.
+  toast.showPopover();
   toastTimer = setTimeout(hush, 2500 + text.length * 40 + (offer ? 3000 : 0));
   announce(text);
 }
