@@ -22,6 +22,18 @@ var imageExtensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg
 
 // AddImage stores a picture, judged by its content and its size.
 func (s *Store) AddImage(data []byte) (Image, error) {
+	image, err := imageOf(data)
+	if err != nil {
+		return Image{}, err
+	}
+	if err := atomicfile.Write(s.path("assets", image.Asset), data, 0o600); err != nil {
+		return Image{}, notSaved(err)
+	}
+	return image, nil
+}
+
+// imageOf returns the image that data would be stored as.
+func imageOf(data []byte) (Image, error) {
 	if len(data) > MaxImage {
 		return Image{}, tooLarge("The image is over the limit of 10 MiB. Scale it down.")
 	}
@@ -30,11 +42,7 @@ func (s *Store) AddImage(data []byte) (Image, error) {
 		return Image{}, invalid("That is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.")
 	}
 	sum := sha256.Sum256(data)
-	image := Image{Asset: hex.EncodeToString(sum[:]) + ext}
-	if err := atomicfile.Write(s.path("assets", image.Asset), data, 0o600); err != nil {
-		return Image{}, notSaved(err)
-	}
-	return image, nil
+	return Image{Asset: hex.EncodeToString(sum[:]) + ext}, nil
 }
 
 // ImagePath returns where a stored image is, or else its URL.
@@ -63,6 +71,10 @@ func (s *Store) checkImage(image Image) error {
 		_, _, err := s.ReadImage(image.Asset)
 		return err
 	}
+	return checkImageURL(image)
+}
+
+func checkImageURL(image Image) error {
 	u, err := url.Parse(image.URL)
 	if err != nil || image.Asset != "" || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" ||
 		len(image.URL) > 4096 || image.URL != strings.Join(strings.Fields(image.URL), "") {

@@ -3,8 +3,12 @@ package state
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
+	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // DecodeText returns the text of a file that a person may have saved on any
@@ -35,4 +39,30 @@ func utf16Order(data []byte) binary.ByteOrder {
 		return binary.LittleEndian
 	}
 	return nil
+}
+
+// EncodeJSON returns v as JSON that is safe to print: it also escapes the
+// controls that JSON leaves alone. With no indent it is one line.
+func EncodeJSON(v any, indent string) ([]byte, error) {
+	var raw bytes.Buffer
+	e := json.NewEncoder(&raw)
+	e.SetEscapeHTML(false)
+	e.SetIndent("", indent)
+	if err := e.Encode(v); err != nil {
+		return nil, err
+	}
+	safe := make([]byte, 0, raw.Len())
+	for rest := raw.Bytes(); ; {
+		i := bytes.IndexFunc(rest, acts)
+		if i < 0 {
+			return append(safe, rest...), nil
+		}
+		r, size := utf8.DecodeRune(rest[i:])
+		safe, rest = fmt.Appendf(append(safe, rest[:i]...), `\u%04x`, r), rest[i+size:]
+	}
+}
+
+// acts reports whether a terminal would act on r, other than by laying text out.
+func acts(r rune) bool {
+	return r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }

@@ -79,6 +79,11 @@ type Thread struct {
 	Asker string `json:"asker,omitempty"`
 	// Questions are the teammates who asked this.
 	Questions []Question `json:"questions,omitempty"`
+	// AskedBy stands in for Questions in an export, and so in an imported thread.
+	AskedBy []string `json:"asked_by,omitempty"`
+	// Origin names the thread across sessions and homes, so that it is imported
+	// once. Only exported and imported threads have it written.
+	Origin string `json:"origin,omitempty"`
 	// Post is the number of the first thread that was posted together with this one.
 	Post int `json:"post"`
 	// Rev counts the agent's changes to what is asked: title, body and choices.

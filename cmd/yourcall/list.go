@@ -1,12 +1,9 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -54,22 +51,10 @@ func printSessions(list []state.Listing) error {
 	return w.Flush()
 }
 
-// printJSON escapes the controls that JSON leaves alone, since stdout may be a terminal.
 func printJSON(v any) error {
-	var raw, safe strings.Builder
-	e := json.NewEncoder(&raw)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	if err := e.Encode(v); err != nil {
-		return err
+	data, err := state.EncodeJSON(v, "  ")
+	if err == nil {
+		_, err = os.Stdout.Write(data)
 	}
-	for _, r := range raw.String() {
-		if r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	_, err := os.Stdout.WriteString(safe.String())
 	return err
 }

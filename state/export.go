@@ -1,0 +1,164 @@
+package state
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+)
+
+// Export is a session as it leaves its home: with its archived threads and its
+// images, and without drafts, feedback, askers or teammates' question ids. As
+// JSON it is the session's file with assets added.
+type Export struct {
+	*Session
+	// Assets holds the stored images, by [Image.Asset].
+	Assets map[string][]byte `json:"assets,omitempty"`
+}
+
+// Export returns a session whole or, given ids, those threads without the notes.
+func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
+	session, err := s.Read(ref)
+	if err != nil {
+		return nil, err
+	}
+	if !session.Exists() {
+		return nil, notFound("Nothing has been posted to %s yet. `yourcall list` shows the sessions.", ref.Title())
+	}
+	if len(ids) == 0 {
+		session, err = s.Whole(session)
+	} else {
+		session, err = s.only(session, ids)
+	}
+	if err != nil {
+		return nil, err
+	}
+	e := &Export{portable(session), map[string][]byte{}}
+	for _, image := range e.images() {
+		if image.Asset == "" || e.Assets[image.Asset] != nil {
+			continue
+		}
+		// An image whose file is gone keeps its name, and must not cost the rest.
+		if data, _, err := s.ReadImage(image.Asset); err == nil {
+			e.Assets[image.Asset] = data
+		}
+	}
+	return e, nil
+}
+
+func (s *Store) only(session *Session, ids []ThreadID) (*Session, error) {
+	part := session.clone()
+	part.Threads, part.Notes = nil, nil
+	for _, id := range ids {
+		t, err := s.Thread(session, id)
+		if err != nil {
+			return nil, err
+		}
+		part.Threads = append(part.Threads, t)
+	}
+	slices.SortFunc(part.Threads, byID)
+	part.Threads = slices.CompactFunc(part.Threads, func(a, b *Thread) bool { return a.ID == b.ID })
+	return part, nil
+}
+
+// portable copies a session without what has a meaning only in its own home.
+func portable(s *Session) *Session {
+	p := &Session{
+		Format: fileFormat, Ref: s.Ref, Created: s.Created, Updated: s.Updated, Closed: s.Closed, Posted: s.Posted,
+		Summary: s.Summary, Threads: make([]*Thread, len(s.Threads)), Notes: slices.Clone(s.Notes), LastThread: s.LastThread,
+	}
+	for i, old := range s.Threads {
+		t := old.clone()
+		t.Origin, t.AskedBy, t.Messages = s.origin(old), slices.Clip(t.AskedBy), slices.Clone(t.Messages)
+		for _, q := range t.Questions {
+			if from := cmp.Or(q.From, "a teammate"); !slices.Contains(t.AskedBy, from) {
+				t.AskedBy = append(t.AskedBy, from)
+			}
+		}
+		t.Asker, t.Questions = "", nil
+		for j := range t.Options {
+			t.Options[j].Feedback = nil
+		}
+		for j := range t.Messages {
+			t.Messages[j].Feedback = nil
+		}
+		p.Threads[i] = t
+	}
+	for i := range p.Notes {
+		p.Notes[i].Feedback = nil
+	}
+	return p
+}
+
+// origin rests on what never changes about a thread. The time tells apart two
+// homes that have the same project at the same path.
+func (s *Session) origin(t *Thread) string {
+	if t.Origin != "" {
+		return t.Origin
+	}
+	return fingerprint(s.ID, string(t.ID), t.Created.UTC().Format(time.RFC3339Nano))
+}
+
+func fingerprint(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+func (s *Session) images() []Image {
+	var images []Image
+	for _, t := range s.Threads {
+		for _, m := range t.Messages {
+			images = append(images, m.Images...)
+		}
+	}
+	for _, n := range s.Notes {
+		images = append(images, n.Images...)
+	}
+	return images
+}
+
+// JSON returns the export as [ParseImport] reads it.
+func (e *Export) JSON() ([]byte, error) { return EncodeJSON(e, "  ") }
+
+// Backup writes a session's JSON export to a new, dated file under backups/, and returns its path.
+func (s *Store) Backup(ref Ref) (string, error) {
+	e, err := s.Export(ref)
+	if err != nil {
+		return "", err
+	}
+	data, err := e.JSON()
+	if err != nil {
+		return "", err
+	}
+	return s.WriteDated(s.path("backups", ref.ID+".json"), data)
+}
+
+// WriteDated writes data beside path, under its name with the date and the time
+// added, and returns the new file's path. It replaces no file.
+func (s *Store) WriteDated(path string, data []byte) (string, error) {
+	unlock, err := s.Lock("dated")
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	ext := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, ext) + time.Now().Format(".2006-01-02-150405")
+	path = stem + ext
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			break
+		}
+		path = fmt.Sprintf("%s-%d%s", stem, n, ext)
+	}
+	if err := atomicfile.Write(path, data, 0o600); err != nil {
+		return "", notSaved(err)
+	}
+	return path, nil
+}

@@ -1,0 +1,286 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/markdown"
+)
+
+// Markdown returns the export as a document. Its images are links into assetDir.
+func (e *Export) Markdown(assetDir string) string {
+	w := &writer{Export: e, assetDir: assetDir, ids: true}
+	return w.document(e.Title())
+}
+
+// Record returns a decision record: the same document without what means
+// nothing outside the session, such as ids. The title may be empty.
+func (e *Export) Record(title, assetDir string) string {
+	w := &writer{Export: e, assetDir: assetDir}
+	if len(e.Threads) == 1 {
+		w.single, title = true, e.Threads[0].Title
+	}
+	return w.document(cmp.Or(title, "Decisions: "+e.Title()))
+}
+
+// Outcome says in a few words what came of the thread, and whether it is a choice.
+func (t *Thread) Outcome() (text string, decided bool) {
+	var chosen []string
+	for _, o := range t.Options {
+		if o.Status == Selected {
+			chosen = append(chosen, o.Label)
+		}
+	}
+	for _, m := range slices.Backward(t.Messages) {
+		if len(chosen) == 0 {
+			chosen = m.Choices
+		}
+	}
+	switch {
+	case t.AskedAgain != "":
+		return "Withdrawn, and asked again", false
+	case t.Status == Deferred:
+		return "Deferred", false
+	case t.Unanswered() && !t.Converged():
+		return "Not decided yet", false
+	case len(chosen) > 0:
+		return strings.Join(chosen, ", "), true
+	case t.Status == Resolved:
+		return "Resolved", false
+	}
+	return "Answered in the discussion", false
+}
+
+// Standing says where the option stands and who put it there, or "" while it is live.
+func (o *Option) Standing() string {
+	switch {
+	case o.Status == Live || o.Status == Explored:
+		return ""
+	case o.Status == Selected && o.By == AgentSide:
+		return "Chosen, as recorded by the agent"
+	}
+	verb := map[OptionStatus]string{Recommended: "Recommended", Eliminated: "Eliminated", Selected: "Chosen"}[o.Status]
+	return verb + map[Side]string{PersonSide: " by the user", AgentSide: " by the agent"}[o.By]
+}
+
+// Doing says what a message of the thread does, beyond its text: "chose Fix and resolved it".
+func (t *Thread) Doing(m Message) string {
+	var deeds, labels []string
+	for _, value := range m.Choices {
+		labels = append(labels, "“"+t.Label(value)+"”")
+	}
+	if len(labels) > 0 {
+		deeds = append(deeds, "chose "+strings.Join(labels, ", "))
+	}
+	if m.Status != "" {
+		deeds = append(deeds, map[Status]string{Open: "reopened it", Deferred: "deferred it", Resolved: "resolved it"}[m.Status])
+	}
+	return strings.Join(deeds, " and ")
+}
+
+// writer writes GitHub's Markdown, a block at a time.
+type writer struct {
+	*Export
+	assetDir string
+	// ids is for an export, and single for a record whose one thread is the document.
+	ids, single bool
+	blocks      []string
+}
+
+func (w *writer) add(blocks ...string) {
+	for _, b := range blocks {
+		if b != "" {
+			w.blocks = append(w.blocks, b)
+		}
+	}
+}
+
+func (w *writer) heading(level int, text string) {
+	w.add(strings.Repeat("#", level) + " " + inline(text))
+}
+
+func (w *writer) document(title string) string {
+	w.heading(1, title)
+	w.add(fmt.Sprintf("%s, %s", inline(cmp.Or(w.Label, filepath.Base(w.Project))), w.Updated.Local().Format(time.DateOnly)))
+	w.add(w.body(w.Summary, Markdown, 1))
+	if len(w.Threads) > 1 {
+		rows := []string{"| Question | Outcome |", "|---|---|"}
+		cell := strings.NewReplacer("|", `\|`)
+		for _, t := range w.Threads {
+			outcome, _ := t.Outcome()
+			rows = append(rows, fmt.Sprintf("| %s | %s |", cell.Replace(inline(w.title(t))), cell.Replace(inline(outcome))))
+		}
+		w.add(strings.Join(rows, "\n"))
+	}
+	for _, t := range w.Threads {
+		w.thread(t)
+	}
+	if len(w.Notes) > 0 {
+		w.heading(2, "Notes")
+	}
+	for _, n := range w.Notes {
+		w.add("**User**, " + w.when(n.At))
+		w.said(n.Text, nil, n.Images)
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !acts(r):
+			return r
+		case r < ' ':
+			return '␀' + r
+		}
+		return unicode.ReplacementChar
+	}, strings.Join(w.blocks, "\n\n")+"\n")
+}
+
+func (w *writer) title(t *Thread) string {
+	if w.ids {
+		return string(t.ID) + " " + t.Title
+	}
+	return t.Title
+}
+
+func (w *writer) when(at time.Time) string {
+	if w.ids {
+		return at.Local().Format("2006-01-02 15:04")
+	}
+	return at.Local().Format(time.DateOnly)
+}
+
+func (w *writer) thread(t *Thread) {
+	level := 1
+	if !w.single {
+		level++
+		w.heading(level, w.title(t))
+	}
+	var facts []string
+	fact := func(name string, values ...string) {
+		if value := strings.Join(values, ", "); value != "" {
+			facts = append(facts, "- "+name+": "+inline(value))
+		}
+	}
+	if outcome, decided := t.Outcome(); decided {
+		fact("**Decision**", outcome)
+	} else {
+		fact("**Outcome**", outcome)
+	}
+	if w.ids {
+		fact("Status", strings.ToLower(t.Lane().String()))
+		fact("Quick replies", t.QuickReplies...)
+	}
+	fact("Asked by", t.AskedBy...)
+	fact("Tags", t.Tags...)
+	fact("Location", t.Location)
+	fact("Commit", t.Commit)
+	w.add(strings.Join(facts, "\n"))
+	// The heading also ends the list above, which a body that starts with one would continue.
+	if !blank(t.Body) {
+		w.heading(level+1, "Context")
+		w.add(w.body(t.Body, t.Format, level+1))
+	}
+	if len(t.Options) > 0 {
+		w.heading(level+1, "Options")
+	}
+	for _, o := range t.Options {
+		w.option(o, level+2)
+	}
+	if len(t.Messages) > 0 {
+		w.heading(level+1, "Discussion")
+	}
+	for _, m := range t.Messages {
+		who := map[Side]string{PersonSide: "**User**", AgentSide: "**Agent**"}[m.By]
+		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
+		w.said(m.Text, m.Comments, m.Images)
+	}
+}
+
+func (w *writer) option(o Option, level int) {
+	if w.ids {
+		o.Label = string(o.ID) + " " + o.Label
+	}
+	w.heading(level, o.Label)
+	if standing := o.Standing(); standing != "" {
+		w.add("**" + standing + ".**")
+	}
+	w.said(o.Reason, nil, nil)
+	w.add(w.body(o.Description, Markdown, level))
+	var points []string
+	for _, pro := range o.Pros {
+		points = append(points, "- Pro: "+inline(pro))
+	}
+	for _, con := range o.Cons {
+		points = append(points, "- Con: "+inline(con))
+	}
+	w.add(strings.Join(points, "\n"), w.body(o.Body, o.Format, level))
+}
+
+func (w *writer) said(text string, comments []Comment, images []Image) {
+	quote := func(text string) {
+		if text = w.body(text, Markdown, 4); text != "" {
+			w.add(strings.ReplaceAll("> "+strings.ReplaceAll(text, "\n", "\n> "), "> \n", ">\n"))
+		}
+	}
+	quote(text)
+	for _, c := range comments {
+		w.add("On “" + inline(c.Anchor) + "”:")
+		quote(c.Text)
+	}
+	for _, image := range images {
+		if image.URL != "" { // A link, since loading the picture would tell its host.
+			w.add("Image: <" + strings.NewReplacer("<", "%3C", ">", "%3E").Replace(image.URL) + ">")
+		} else {
+			w.add("![Attached image](" + (&url.URL{Path: filepath.Join(w.assetDir, image.Asset)}).String() + ")")
+		}
+	}
+}
+
+// body returns text as Markdown that stays inside a section of that level.
+func (w *writer) body(text string, format Format, level int) string {
+	if text = trimText(strings.ReplaceAll(text, "\r\n", "\n")); text == "" {
+		return ""
+	}
+	if format == HTML || format == Mermaid && !strings.Contains(text, "```mermaid") {
+		fence := "```"
+		for strings.Contains(text, fence) {
+			fence += fence
+		}
+		return fence + string(format) + "\n" + text + "\n" + fence
+	}
+	if strings.Contains(text, "(thread:") {
+		text = threadLink().ReplaceAllStringFunc(text, w.sectionLink)
+	}
+	return markdown.Embed(text, level, ParseMarkdown)
+}
+
+// sectionLink points a link to a thread at its heading, by the id that GitHub gives that.
+func (w *writer) sectionLink(link string) string {
+	label, name, _ := strings.Cut(link, "thread:")
+	t := w.Thread(ThreadID(name))
+	if t == nil {
+		return link
+	}
+	return label + "#" + strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case anchorRune(r) || r == '-' || r == '_':
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, w.title(t))
+}
+
+// inline returns one line of text, to follow something else on its line.
+func inline(text string) string {
+	if !strings.Contains(text, "<") {
+		return text
+	}
+	const lead = "x " // So that the text cannot start a block.
+	return markdown.Embed(lead+text, 0, ParseMarkdown)[len(lead):]
+}

@@ -1,0 +1,164 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// maxImport leaves room for a full session, its archive and its images.
+const maxImport = 512 << 20
+
+// ParseImport reads a JSON export or a board of mcp-session-threads. Anything
+// else is refused with the place, under the given name, and the cause.
+func ParseImport(name string, r io.Reader) (*Import, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxImport+1))
+	if err != nil {
+		return nil, invalid("%s cannot be read: %v.", name, err)
+	} else if len(data) > maxImport {
+		return nil, tooLarge("%s is over the limit of 512 MiB. Export it in parts, with --ids.", name)
+	}
+	f := importFile{name, []byte(DecodeText(data))}
+	const expected = "Give the JSON of `yourcall export --format json`, or a board of mcp-session-threads."
+	first := len(f.text) - len(bytes.TrimLeft(f.text, " \t\r\n"))
+	switch {
+	case first == len(f.text):
+		return nil, f.refuse(0, "", invalid("The file is empty. %s", expected))
+	case f.text[first] != '{':
+		return nil, f.refuse(first, "", invalid("This is not a JSON object. %s", expected))
+	case !utf8.Valid(f.text):
+		// Decoding would go on, with a replacement mark for each such letter.
+		return nil, f.refuse(firstInvalid(f.text), "", invalid("The text is neither UTF-8 nor UTF-16. Save the file as UTF-8."))
+	}
+	var head struct{ Format, Project, ID, Threads present }
+	if err := json.Unmarshal(f.text, &head); err != nil {
+		return nil, f.refuse(0, "", err)
+	}
+	switch {
+	case bool(head.Threads && (head.Format || head.Project)):
+		return f.export()
+	case bool(head.Threads && head.ID):
+		return f.board()
+	case bool(head.Threads):
+		return nil, f.refuse(first, "", invalid(`There is neither a "format" nor a board's "id". %s`, expected))
+	}
+	return nil, f.refuse(first, "", invalid(`There is no "threads" list. %s`, expected))
+}
+
+// present is whether a member is there, whatever its value.
+type present bool
+
+func (p *present) UnmarshalJSON([]byte) error { *p = true; return nil }
+
+func firstInvalid(text []byte) int {
+	i := 0
+	for i < len(text) {
+		r, size := utf8.DecodeRune(text[i:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+// importFile is a file that is being read, which can say where in it a mistake lies.
+type importFile struct {
+	name string
+	text []byte
+}
+
+// refuse blames what starts at offset, such as "thread 3", or the place within it that err knows.
+func (f importFile) refuse(offset int, what string, err error) error {
+	cause, kind := err.Error(), ErrInvalid
+	var syntax *json.SyntaxError
+	var mistyped *json.UnmarshalTypeError
+	var badTime *time.ParseError
+	switch field, unknown := strings.CutPrefix(cause, "json: unknown field "); {
+	case errors.As(err, &syntax) && strings.HasPrefix(cause, "unexpected end"):
+		offset, cause = len(f.text), "The file is cut short."
+	case errors.As(err, &syntax):
+		offset, cause = offset+int(syntax.Offset)-1, "This is not valid JSON: "+cause+"."
+	case errors.As(err, &mistyped):
+		name := strings.TrimPrefix(mistyped.Field, "Session.")
+		offset += int(mistyped.Offset) - 1
+		cause = strings.TrimSpace(fmt.Sprintf("%s must be %s, not %s.", name, jsonKind(mistyped.Type), clip(mistyped.Value)))
+	case errors.As(err, &badTime):
+		offset += max(0, bytes.Index(f.text[offset:], []byte(`"`+badTime.Value+`"`)))
+		cause = fmt.Sprintf("%q is not a time such as 2026-01-31T09:30:00Z.", clip(badTime.Value))
+	case unknown:
+		offset += max(0, bytes.Index(f.text[offset:], []byte(field)))
+		cause = fmt.Sprintf("The field %s is unknown. If a newer yourcall wrote it, upgrade.", clip(field))
+	case errors.Is(err, ErrTooLarge):
+		kind = ErrTooLarge
+	}
+	if what != "" {
+		cause = what + ": " + cause
+	}
+	before := f.text[:min(max(offset, 0), len(f.text))]
+	line, column := 1+bytes.Count(before, []byte("\n")), 1+utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+	return refusal{kind, fmt.Sprintf("%s, line %d, column %d: %s. Nothing was imported.", f.name, line, column, strings.TrimSuffix(cause, "."))}
+}
+
+func jsonKind(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "text"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Struct, reflect.Map, reflect.Pointer:
+		return "an object"
+	}
+	return "a number"
+}
+
+// offset returns where the value of a top-level member starts or, for an index
+// of 0 or more, that item of it. It is slow, and only refusals need it.
+func (f importFile) offset(member string, index int) int {
+	d := json.NewDecoder(bytes.NewReader(f.text))
+	_, _ = d.Token() // The text is known to be an object.
+	for d.More() {
+		if name, _ := d.Token(); strings.EqualFold(fmt.Sprint(name), member) {
+			break
+		}
+		_ = d.Decode(new(present))
+	}
+	if index >= 0 {
+		_, _ = d.Token()
+	}
+	for range index {
+		_ = d.Decode(new(present))
+	}
+	return len(f.text) - len(bytes.TrimLeft(f.text[d.InputOffset():], " \t\r\n,:"))
+}
+
+// eachItem decodes a top-level list of threads or notes one by one, so that a refusal can name the item.
+func eachItem[T any](f importFile, noun string, items []json.RawMessage, strict bool, take func(*T) error) error {
+	for i, raw := range items {
+		item := new(T)
+		err := unmarshal(raw, item, strict)
+		if err == nil {
+			err = take(item)
+		}
+		if err != nil {
+			return f.refuse(f.offset(noun+"s", i), fmt.Sprintf("%s %d", noun, i+1), err)
+		}
+	}
+	return nil
+}
+
+func unmarshal(data []byte, into any, strict bool) error {
+	d := json.NewDecoder(bytes.NewReader(data))
+	if strict {
+		d.DisallowUnknownFields()
+	}
+	return d.Decode(into)
+}
