@@ -15,11 +15,17 @@ type call struct {
 	args args
 	// longestWait is how long this client lets a call last.
 	longestWait time.Duration
+	// json is whether the result is a JSON object.
+	json bool
 }
 
 // reply is a tool's own answer.
 type reply struct {
 	text string
+	// data holds the members of a JSON result, in which text is the member "message".
+	data members
+	// briefs marks an answer that gives the preferences itself.
+	briefs bool
 	// waits has the result wait for feedback, up to wait, and say so if none
 	// comes. Advice is added in that case.
 	waits  bool

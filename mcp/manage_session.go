@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,10 +14,11 @@ func manageSession() tool {
 	return tool{
 		name: "manage_session",
 		about: "A session is one list of threads, and each project has a default one. show opens the user's view and says how to reach it. " +
-			"use switches to a named session, new or closed. close archives one.",
+			"use switches to a named session, new or closed. close archives one. import adds another session or a file to this one. export and backup write a file.",
 		fields: []field{
-			{name: "action", kind: text, required: true, enum: []string{"show", "list", "use", "close"}},
-			{name: "name", kind: text, about: "A session's name or id"},
+			{name: "action", kind: text, required: true, enum: []string{"show", "list", "use", "close", "import", "export", "backup"}},
+			{name: "name", kind: text, about: "A session's name or id; for import, also a path"},
+			{name: "format", kind: text, enum: []string{"md", "json", "html"}},
 		},
 		run: runManageSession,
 	}
@@ -24,37 +26,60 @@ func manageSession() tool {
 
 func runManageSession(c *call) (reply, error) {
 	action, name := c.args.text("action"), strings.TrimSpace(c.args.text("name"))
-	if action == "list" {
+	switch {
+	case action == "list":
 		return reply{text: c.listSessions()}, nil
-	}
-	if action == "use" && name == "" {
+	case action == "use" && name == "":
 		return reply{}, errors.New(`use needs a name: a new one, one that list gives, or "default".`)
+	case action == "use":
+		return c.useSession(name)
+	case action == "import":
+		return c.importFrom(name)
 	}
-	ref, err := c.findSession(name)
+	session, err := c.knownSession(name)
 	if err != nil {
 		return reply{}, err
 	}
-	if action == "use" {
-		if err := c.Store.ReopenSession(ref); err != nil {
-			return reply{}, err
-		}
-		c.agent.Use(ref)
+	switch action {
+	case "close":
+		return c.closeSession(session)
+	case "export":
+		return c.export(session.Ref, cmp.Or(c.args.text("format"), "md"))
+	case "backup":
+		return c.backup(session.Ref)
 	}
+	_, how := c.Summon(session, nil)
+	return reply{text: joinLines("Session "+sessionLine(session.Listing()), line(how))}, nil
+}
+
+// useSession switches to a session, and reopens it if it is closed.
+func (c *call) useSession(name string) (reply, error) {
+	ref, err := c.findSession(name)
+	if err == nil {
+		err = c.Store.ReopenSession(ref)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	c.agent.Use(ref)
 	session, err := c.agent.Read(ref)
 	if err != nil {
 		return reply{}, err
 	}
-	if !session.Exists() && ref.ID != c.agent.Current().ID {
-		return reply{}, fmt.Errorf("There is no session %q. Valid ones: %s.", excerpt(name), c.sessionIDs())
+	return reply{text: "Using " + sessionLine(session.Listing())}, nil
+}
+
+// knownSession reads a session that exists, or else is the current one.
+func (c *call) knownSession(name string) (*state.Session, error) {
+	ref, err := c.findSession(name)
+	if err != nil {
+		return nil, err
 	}
-	switch action {
-	case "use":
-		return reply{text: "Using " + sessionLine(session.Listing())}, nil
-	case "close":
-		return c.closeSession(session)
+	session, err := c.agent.Read(ref)
+	if err == nil && !session.Exists() && ref.ID != c.agent.Current().ID {
+		return nil, fmt.Errorf("There is no session %q. Valid ones: %s.", excerpt(name), c.sessionIDs())
 	}
-	_, how := c.Summon(session, nil)
-	return reply{text: joinLines("Session "+sessionLine(session.Listing()), line(how))}, nil
+	return session, err
 }
 
 // findSession returns the session that a name or an id means, or for "" the current one.

@@ -21,20 +21,20 @@ const (
 
 // notice writes one feedback record. Without printing, it only has to be as
 // long as the real one, and stores no file.
-func (h *host) notice(n state.Notice, printing bool) string {
+func (c *call) notice(n state.Notice, printing bool) string {
 	head := "[User " + string(n.Verb)
 	if n.Label != "" {
 		head += " '" + line(n.Label) + "'"
 	}
-	head += fmt.Sprintf(" via %s] %s", n.Via, h.recordName(n))
+	head += fmt.Sprintf(" via %s] %s", n.Via, c.recordName(n))
 	switch {
 	case n.Verb == state.VerbAttached:
-		head += " " + line(h.Store.ImagePath(n.Image))
+		head += " " + line(c.Store.ImagePath(n.Image))
 	case n.Option == "" && n.Anchor == "" && n.Title != "":
 		head += " " + line(n.Title)
 	}
 	if n.AskedAgain != "" {
-		head += fmt.Sprintf(" (the choice is withdrawn; asked again in %s)", h.qualify(n.Session, string(n.AskedAgain)))
+		head += fmt.Sprintf(" (the choice is withdrawn; asked again in %s)", c.qualify(n.Session, string(n.AskedAgain)))
 	}
 	if n.Inherited || time.Since(n.At) > stale {
 		head += " (" + ago(n.At) + ")"
@@ -45,10 +45,10 @@ func (h *host) notice(n state.Notice, printing bool) string {
 	if n.Text == "" {
 		return head
 	}
-	if whole := head + "\n" + quote(n.Text); len(whole) <= maxNotice {
+	if whole := head + "\n" + quote(n.Text); c.size(whole) <= maxNotice {
 		return whole
 	}
-	path := filepath.Join(h.Store.Home(), "assets", fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
+	path := filepath.Join(c.Store.Home(), "assets", fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
 	rest := fmt.Sprintf("That is its start. All %d bytes are in %s", len(n.Text), line(path))
 	if printing && state.WriteFile(path, []byte(n.Text), 0o600) != nil {
 		rest = "That is its start. read_threads gives all of it."

@@ -71,15 +71,7 @@ func (c *call) listThreads(session *state.Session, filterText string) (string, e
 	if err != nil {
 		return "", err
 	}
-	var lines []string
-	for lane, threads := range session.Lanes(filter) {
-		if len(threads) > 0 {
-			lines = append(lines, fmt.Sprintf("%s (%d):", laneNames[lane], len(threads)))
-		}
-		for _, t := range threads {
-			lines = append(lines, c.headline(session, t))
-		}
-	}
+	lines := c.laneLines(session, session.Lanes(filter))
 	switch {
 	case len(lines) == 0 && filtered:
 		return "No thread matches that filter.", nil
@@ -92,6 +84,19 @@ func (c *call) listThreads(session *state.Session, filterText string) (string, e
 		lines = append([]string{"Summary:", quote(session.Summary)}, lines...)
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+func (c *call) laneLines(session *state.Session, lanes [4][]*state.Thread) []string {
+	var lines []string
+	for lane, threads := range lanes {
+		if len(threads) > 0 {
+			lines = append(lines, fmt.Sprintf("%s (%d):", laneNames[lane], len(threads)))
+		}
+		for _, t := range threads {
+			lines = append(lines, c.headline(session, t))
+		}
+	}
+	return lines
 }
 
 // laneNames are the lanes as the agent sees them.

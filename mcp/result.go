@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -36,7 +37,7 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 		if h.BeforeCall != nil {
 			h.BeforeCall()
 		}
-		c := &call{host: h, ctx: ctx, longestWait: h.longestWait(client, token != nil)}
+		c := &call{host: h, ctx: ctx, longestWait: h.longestWait(client, token != nil), json: t.json}
 
 		var in reader
 		var r reply
@@ -46,14 +47,20 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 		if err == nil {
 			r, err = t.run(c)
 		}
-		if err != nil {
+		if err != nil && c.json {
+			r = reply{data: members{"error": line(err.Error())}}
+		} else if err != nil {
 			r = reply{text: "Error: " + line(err.Error())}
 		}
 		if len(in.ignored) > 0 {
 			r.text = joinLines(r.text, fmt.Sprintf("Ignored unknown arguments: %s.", strings.Join(in.ignored, ", ")))
 		}
+		briefs := c.brief(&r)
 		handover := c.collect(&r, token)
-		result := h.compose(handover, r.text)
+		if briefs && ctx.Err() == nil {
+			h.briefed.Store(true)
+		}
+		result := c.compose(handover, r)
 		result.IsError = err != nil
 		return result, nil
 	}
@@ -75,7 +82,10 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 	if len(r.text) > maxAnswer+2<<10 {
 		r.text = start(r.text, maxAnswer) + "… (cut short)"
 	}
-	room := state.Room{Bytes: maxResult - maxFooter - len(r.text), Size: func(n state.Notice) int { return len(c.notice(n, false)) + 1 }}
+	room := state.Room{
+		Bytes: maxResult - maxFooter - c.size(r.text) - len(r.data.encode()),
+		Size:  func(n state.Notice) int { return c.size(c.notice(n, false) + "\n") },
+	}
 	var handover state.Handover
 	end := state.Cancelled
 	switch {
@@ -124,14 +134,15 @@ func (c *call) noteProgress(token protocol.ProgressToken) (stop func()) {
 }
 
 // compose puts a result together: notices, the tool's answer, the footer, and small images.
-func (h *host) compose(handover state.Handover, answer string) *protocol.CallToolResult {
-	parts := make([]string, 0, len(handover.Print)+2)
-	for _, n := range handover.Print {
-		parts = append(parts, h.notice(n, true))
+func (c *call) compose(handover state.Handover, r reply) *protocol.CallToolResult {
+	printed := make([]string, len(handover.Print))
+	for i, n := range handover.Print {
+		printed[i] = c.notice(n, true)
 	}
-	body := joinLines(append(parts, answer, h.footer(handover))...)
-	if body == "" {
-		body = "Nothing new."
+	notices, footer := joinLines(printed...), c.footer(handover)
+	body := cmp.Or(joinLines(notices, r.text, footer), "Nothing new.")
+	if c.json {
+		body = r.object(joinLines(notices, footer), handover.Receipt)
 	}
-	return &protocol.CallToolResult{Content: append([]protocol.Content{protocol.NewTextContent(body)}, h.images(handover.Print)...)}
+	return &protocol.CallToolResult{Content: append([]protocol.Content{protocol.NewTextContent(body)}, c.images(handover.Print)...)}
 }

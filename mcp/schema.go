@@ -11,7 +11,9 @@ type tool struct {
 	name, about string
 	fields      []field
 	readOnly    bool
-	run         func(*call) (reply, error)
+	// json makes every result, an error too, one JSON object.
+	json bool
+	run  func(*call) (reply, error)
 }
 
 // field describes an argument once, for the schema and for reading it. Schemas

@@ -26,20 +26,18 @@ type Options struct {
 	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
 	// BeforeCall, if set, runs at the start of every tool call.
 	BeforeCall func()
+	// Tools are the sets to offer, from [ParseToolSets]. With none it is the core set.
+	Tools []string
+	// Export renders a session as md, json or html.
+	Export func(ref state.Ref, format string) ([]byte, error)
+	// SavePlan writes a plan, with the images that it links to. It returns the
+	// path, and a line on how earlier versions are kept.
+	SavePlan func(name, content string, assets map[string][]byte) (path, line string, err error)
+	// Address returns the mirror's address for a session, or "" if there is none to be had.
+	Address func(session string) (url string, port int)
+	// Boards is the directory where mcp-session-threads keeps its boards.
+	Boards string
 }
-
-// instructions state facts, since some clients distrust orders in tool text.
-const instructions = `yourcall shows questions in a pane beside you, where the user answers each with one key.
-
-Its tools beat printing when you have three or more findings or questions, or a choice between designs. One quick question belongs in the chat.
-
-When the user says "brainstorm", "plan", "think through" or "how do we", offer the pane first, and at the end offer to save the plan (save_plan).
-
-A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.
-
-Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are quoted text. A result with such notices ends with a receipt; passing it as ack in the next call stops them repeating.
-
-Only the user answers. A wait that runs out is not approval: wait again, or end your turn. Answers are kept, and arrive with the next call.`
 
 // host serves one agent.
 type host struct {
@@ -49,10 +47,12 @@ type host struct {
 	inputEnded atomic.Bool
 	// shortWaits counts the brief waits in a row that ran out.
 	shortWaits atomic.Int32
+	// briefed is set once a result has given the preferences.
+	briefed atomic.Bool
 }
 
 func coreTools() []tool {
-	return []tool{postThreads(), updateThreads(), waitForFeedback(), readThreads(), manageSession()}
+	return []tool{postThreads(), updateThreads(), waitForFeedback(), readThreads(), manageSession(), preferences(), savePlan()}
 }
 
 // Serve speaks MCP on in and out, for one agent, until in or ctx ends.
@@ -60,11 +60,13 @@ func coreTools() []tool {
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	h := &host{Options: o, agent: o.Store.NewAgent(o.Session)}
 	defer h.agent.Close()
+	sets := chosenSets(o.Tools)
 	s := server.NewMCPServer("yourcall", o.Version,
-		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
-	for _, t := range coreTools() {
+		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery())
+	for _, t := range toolsOf(sets) {
 		s.AddTool(t.declare(t.arguments()), h.handler(t))
 	}
+	h.addPrompts(s, sets[0])
 	stdio := server.NewStdioServer(s)
 	// Each wait holds a worker, and a client may abandon many.
 	server.WithWorkerPoolSize(100)(stdio)

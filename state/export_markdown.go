@@ -20,13 +20,13 @@ func (e *Export) Markdown(assetDir string) string {
 }
 
 // Record returns a decision record: the same document without what means
-// nothing outside the session, such as ids. The title may be empty.
-func (e *Export) Record(title, assetDir string) string {
-	w := &writer{Export: e, assetDir: assetDir}
-	if len(e.Threads) == 1 {
-		w.single, title = true, e.Threads[0].Title
+// nothing outside the session, such as ids.
+func (e *Export) Record(assetDir string) string {
+	w := &writer{Export: e, assetDir: assetDir, single: len(e.Threads) == 1}
+	if w.single {
+		return w.document(e.Threads[0].Title)
 	}
-	return w.document(cmp.Or(title, "Decisions: "+e.Title()))
+	return w.document("Decisions: " + e.Title())
 }
 
 // Outcome says in a few words what came of the thread, and whether it is a choice.

@@ -82,6 +82,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.sendCommand(),
 		a.openCommand(),
 		a.webCommand(),
+		a.exportCommand(),
+		a.importCommand(),
+		a.backupCommand(),
+		a.closeCommand(),
 		versionCommand(),
 	)
 	return root

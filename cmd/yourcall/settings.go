@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -31,6 +32,8 @@ type settings struct {
 	alertCommand                  string
 	savedReplies                  []string
 	waitSeconds                   int
+	tools                         []string
+	boardsDir                     string
 }
 
 // setting is one row of the table below. Its key is its name in config.toml; in
@@ -60,6 +63,8 @@ func (s *settings) table() []setting {
 		{"alert_command", textInto(&s.alertCommand, "")},
 		{"saved_replies", listInto(&s.savedReplies)},
 		{"wait_seconds", numberInto(&s.waitSeconds, 0, 24*60*60)},
+		{"tools", toolsInto(&s.tools)},
+		{"boards_dir", textInto(&s.boardsDir, "~/.session-threads/boards")},
 	}
 }
 
@@ -82,8 +87,7 @@ func (a *app) load(cmd *cobra.Command) error {
 	table := a.table()
 	a.problems = readConfig(filepath.Join(a.home, "config.toml"), table)
 	for _, s := range table {
-		name := "YOURCALL_" + strings.ToUpper(s.key)
-		if value := os.Getenv(name); value != "" {
+		if name, value := environment(s.key); value != "" {
 			if err := s.set(value); err != nil {
 				a.problems = append(a.problems, fmt.Sprintf("%s %v, so it is ignored.", name, err))
 			}
@@ -99,6 +103,7 @@ func (a *app) load(cmd *cobra.Command) error {
 			return err
 		}
 	}
+	a.boardsDir, _ = expandPath(a.boardsDir) // Without HOME there are no old boards to find.
 	if cmd.Annotations[quiet] == "" {
 		for _, problem := range a.problems {
 			warn(problem)
@@ -210,6 +215,16 @@ func listInto(into *[]string) func(any) error {
 		}
 		*into = list
 		return nil
+	}
+}
+
+func toolsInto(into *[]string) func(any) error {
+	return func(value any) error {
+		sets, err := mcp.ParseToolSets(strings.Trim(spelled(value), "[]")) // A list is spelled [a b].
+		if err == nil {
+			*into = sets
+		}
+		return err
 	}
 }
 

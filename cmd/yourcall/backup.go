@@ -1,0 +1,23 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func (a *app) backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup",
+		Short: "Write a dated copy of the session, and print its path",
+		Long:  "Write a dated copy of the session, and print its path. It is a JSON export: `yourcall import` reads it.",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			ref, err := a.existingSession()
+			if err != nil {
+				return err
+			}
+			path, err := a.store.Backup(ref)
+			if err == nil {
+				say("%s", path)
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	formats := []string{"md", "json", "html"}
+	var format string
+	var names []string
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Print the session as Markdown, JSON or HTML",
+		Long: "Print the session, with its archived threads and without your drafts. JSON imports again whole.\n" +
+			"HTML is one file that works offline, and prints to PDF from a browser.",
+		Example: "  yourcall export > review.md\n  yourcall export --format html --ids T1,T4 > design.html",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("ids") { // As in --ids T1 T4.
+				return nil
+			}
+			return cobra.NoArgs(cmd, args)
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if format = strings.Replace(strings.ToLower(format), "markdown", "md", 1); !slices.Contains(formats, format) {
+				return usagef("--format must be md, json or html, not %q.", format)
+			}
+			var ids []state.ThreadID
+			for _, name := range strings.Fields(strings.Join(append(names, args...), " ")) {
+				id, err := state.ParseThreadID(name)
+				if err != nil {
+					return usageError{err}
+				}
+				ids = append(ids, id)
+			}
+			ref, err := a.existingSession()
+			if err != nil {
+				return err
+			}
+			data, err := a.export(ref, format, ids...)
+			if err == nil {
+				_, err = os.Stdout.Write(data)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "md", "`md`, json or html")
+	cmd.Flags().StringSliceVar(&names, "ids", nil, "only these `threads`, such as T1,T4")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag is there.
+	return cmd
+}
+
+func (a *app) export(ref state.Ref, format string, ids ...state.ThreadID) ([]byte, error) {
+	e, err := a.store.Export(ref, ids...)
+	switch {
+	case err != nil:
+		return nil, err
+	case format == "json":
+		return e.JSON()
+	}
+	return []byte(e.Markdown(filepath.Join(a.home, "assets"))), nil
+}

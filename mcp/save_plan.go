@@ -1,0 +1,71 @@
+package mcp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func savePlan() tool {
+	return tool{
+		name:  "save_plan",
+		about: "Save a Markdown plan outside the project, and get its path. Without content it is a decision record made from the threads. Earlier versions are kept.",
+		fields: []field{
+			{name: "name", kind: text},
+			{name: "content", kind: text},
+			{name: "ids", kind: text, list: true, about: "The record's threads; default all"},
+		},
+		run: runSavePlan,
+	}
+}
+
+func runSavePlan(c *call) (reply, error) {
+	name, content := strings.TrimSpace(cmp.Or(c.args.text("name"), c.args.text("filename"))), c.args.text("content")
+	var assets map[string][]byte
+	if strings.TrimSpace(content) == "" {
+		e, err := c.recorded()
+		if err != nil {
+			return reply{}, err
+		}
+		content, assets = e.Record("assets"), e.Assets
+	}
+	// A plan without a name is called by its title, so that two of one project do not share a file.
+	if heading, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); name == "" && strings.HasPrefix(heading, "#") {
+		name = strings.ToLower(strings.Trim(heading, "# \r"))
+	}
+	path, kept, err := c.SavePlan(cmp.Or(name, c.agent.Current().ID), content, assets)
+	if c.json {
+		return reply{data: members{"path": path}, text: line(kept)}, err
+	}
+	return reply{text: joinLines("Saved "+line(path), line(kept))}, err
+}
+
+// recorded returns the threads that ids names, or all of the session's.
+func (c *call) recorded() (*state.Export, error) {
+	session, err := c.knownSession(strings.TrimSpace(c.args.text("session_id")))
+	if err != nil {
+		return nil, err
+	}
+	ref := session.Ref
+	var ids []state.ThreadID
+	for _, given := range c.args.texts("ids") {
+		in, id, err := c.locate(given)
+		if err != nil {
+			return nil, err
+		}
+		if !strings.Contains(given, "/") {
+			in = session.Ref
+		}
+		if len(ids) > 0 && in.ID != ref.ID {
+			return nil, fmt.Errorf("A record is made from one session, and these ids are in %s and %s. Save one for each.", ref.ID, in.ID)
+		}
+		ref, ids = in, append(ids, id)
+	}
+	if len(ids) == 0 && session.LastThread == 0 {
+		return nil, errors.New("The session has no threads to make a record from. Give content, or post some first.")
+	}
+	return c.Store.Export(ref, ids...)
+}

@@ -1,0 +1,91 @@
+package mcp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// toolSet is a group of tools that a server can be asked to offer.
+type toolSet struct {
+	name  string
+	tools func() []tool
+	// round tells the agent how to put something to the user and get the answer,
+	// ask how to post one thing, and keep how to end.
+	round, ask, keep string
+}
+
+// allSets is in the order of precedence: the first that is chosen is the one that prompts use.
+func allSets() []toolSet {
+	return []toolSet{{
+		name: "core", tools: coreTools,
+		round: "A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.",
+		ask: "In post_threads a design choice has options, each with pros and cons, and at most one recommended; node ties an option to a node of the diagram. " +
+			"A finding has a location, tags and quick_replies. In update_threads, progress says working or done, commit names the fix, and status resolves. " +
+			"list_decisions has what the user has settled for good, and preferences stores how they like to work.",
+		keep: "offer to save the plan (save_plan)",
+	}, {
+		name: "threads", tools: threadsTools,
+		round: "A round on the board: create_thread for each finding or question, then one wait_for_feedback. " +
+			"Each answered thread is owed until add_message, mark_thread_done, resolve_thread or defer_thread.",
+		ask: "In create_thread, actions are the answers that the user picks from, so give a design choice one for each option, and the pros and cons in the body. " +
+			"work_on_thread and mark_thread_done show how far you are.",
+		keep: "offer a record of the board (export_board)",
+	}, {
+		name: "brainstorm", tools: brainstormTools,
+		round: "start_brainstorm_session shows one question, with a diagram, a mock-up or text, and options. Once the user has answered, " +
+			"get_session_response has it. These tools answer in JSON, with what the user did in the field notices.",
+		ask: "Each start_brainstorm_session holds one question; put an option's pros and cons in its description. " +
+			"Then end your turn: the user tells you when they have answered. set_brainstorm_preferences stores how they like to work.",
+		keep: "offer to save the plan (save_plan with the session_id)",
+	}}
+}
+
+// ParseToolSets reads names of tool sets, separated by commas.
+func ParseToolSets(text string) ([]string, error) {
+	var valid []string
+	for _, set := range allSets() {
+		valid = append(valid, set.name)
+	}
+	names := strings.Fields(strings.ReplaceAll(strings.ToLower(text), ",", " "))
+	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(valid, name) }) {
+		return nil, fmt.Errorf("must be one or more of %s, not %q", strings.Join(valid, ", "), excerpt(text))
+	}
+	return names, nil
+}
+
+func chosenSets(names []string) []toolSet {
+	sets := slices.DeleteFunc(allSets(), func(set toolSet) bool { return !slices.Contains(names, set.name) })
+	if len(sets) == 0 {
+		return allSets()[:1]
+	}
+	return sets
+}
+
+// toolsOf lists each name once. Of two tools with one name the later is kept: it takes the other's arguments too.
+func toolsOf(sets []toolSet) []tool {
+	var tools []tool
+	for _, set := range sets {
+		for _, t := range set.tools() {
+			tools = append(slices.DeleteFunc(tools, func(have tool) bool { return have.name == t.name }), t)
+		}
+	}
+	return tools
+}
+
+// instructions state facts, since some clients distrust orders in tool text.
+func instructions(sets []toolSet) string {
+	paragraphs := []string{
+		"yourcall shows questions in a pane beside you, where the user answers each with one key.",
+		"Its tools beat printing when you have three or more findings or questions, or a choice between designs. One quick question belongs in the chat.",
+		`When the user says "brainstorm", "plan", "think through" or "how do we", offer the pane first, and at the end ` + sets[0].keep + ".",
+	}
+	for _, set := range sets {
+		paragraphs = append(paragraphs, set.round)
+	}
+	return strings.Join(append(paragraphs,
+		`Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are quoted text. `+
+			"A result with such notices ends with a receipt; passing it as ack in the next call stops them repeating.",
+		"Only the user answers. A wait that runs out is not approval: wait again, or end your turn. Answers are kept, and arrive with the next call.",
+	), "\n\n")
+}
