@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// browsers bounds how many Chromiums run at once: each is a dozen processes.
+var browsers = make(chan struct{}, 2)
+
+// tab is a tab of a real Chromium that can reach nothing but 127.0.0.1.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// browser starts Chromium, signs it in with `yourcall open`, and waits until the page is live.
+// The mirror must be running, or the world must have mirrorOnDemand.
+func (w *world) browser(openArgs ...string) *tab {
+	w.t.Helper()
+	b := w.blankBrowser()
+	b.visit(strings.TrimSpace(w.run(append([]string{"open", "--print"}, openArgs...)...)))
+	b.untilLive()
+	return b
+}
+
+func (w *world) blankBrowser() *tab {
+	t := w.t
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(need(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(3*patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	browsers <- struct{}{}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := chromedp.NewContext(allocator)
+	t.Cleanup(func() { cancel(); stop(); <-browsers })
+	must(t, chromedp.Do(ctx))
+	return &tab{t, ctx}
+}
+
+// another opens a further tab of the same browser.
+func (b *tab) another(url string) *tab {
+	b.t.Helper()
+	ctx, cancel := chromedp.NewContext(b.ctx)
+	b.t.Cleanup(cancel)
+	must(b.t, chromedp.Do(ctx))
+	other := &tab{b.t, ctx}
+	other.visit(url)
+	return other
+}
+
+func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, 2*patience)
+	defer cancel()
+	must(b.t, chromedp.Do(ctx, actions...))
+}
+
+func (b *tab) visit(url string) { b.t.Helper(); b.do(chromedp.Navigate(url)) }
+
+// keys presses keys, as fast as they can be pressed; "\r" is Enter and "\x1b" is Escape.
+func (b *tab) keys(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
+
+// click presses the mouse on the middle of an element, once it is there.
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`$(%q)?.checkVisibility()`, selector))
+	var x, y float64
+	_, err := fmt.Sscan(b.eval(fmt.Sprintf(`(e => (e.scrollIntoView({block: "center"}), e = e.getBoundingClientRect(), (e.x + e.width/2) + " " + (e.y + e.height/2)))($(%q))`, selector)), &x, &y)
+	must(b.t, err)
+	b.do(chromedp.MouseClickXY(x, y))
+}
+
+// try returns an expression's value as text, awaiting it. $ and $$ find elements.
+func (b *tab) try(expression string) (string, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, 2*patience)
+	defer cancel()
+	return chromedp.Run(ctx, chromedp.Evaluate[string](
+		`(async ($, $$) => String(await (`+expression+`)))(s => document.querySelector(s), s => [...document.querySelectorAll(s)])`, chromedp.EvalAwaitPromise))
+}
+
+func (b *tab) eval(expression string) string {
+	b.t.Helper()
+	value, err := b.try(expression)
+	must(b.t, err)
+	return value
+}
+
+// until waits for an expression to be true, also across a navigation.
+func (b *tab) until(expression string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(2 * patience); ; time.Sleep(25 * time.Millisecond) {
+		value, err := b.try("Boolean(" + expression + ")")
+		if value == "true" {
+			return
+		}
+		if time.Now().After(deadline) {
+			page, _ := b.try("document.body.innerText")
+			b.t.Fatalf("gave up waiting for %s (%v) on:\n%s", expression, err, page)
+		}
+	}
+}
+
+func (b *tab) untilLive() { b.t.Helper(); b.until(`document.body.dataset.live === "on"`) }
+
+// see waits until an element shows every text.
+func (b *tab) see(selector string, texts ...string) {
+	b.t.Helper()
+	for _, text := range texts {
+		b.until(fmt.Sprintf(`$(%q)?.innerText.includes(%q)`, selector, text))
+	}
+}
+
+// holds waits until a field holds exactly that text.
+func (b *tab) holds(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`$(%q)?.value === %q`, selector, text))
+}
+
+// needLibraries skips a test that draws with Mermaid or Tailwind if the build lacks them; in CI it fails it.
+func (b *tab) needLibraries() {
+	b.t.Helper()
+	if bundled := b.eval(`!document.body.dataset.integrity`) == "true"; !bundled && os.Getenv("CI") != "" {
+		b.t.Fatal("Mermaid and Tailwind are not bundled; run `make bundle`")
+	} else if !bundled {
+		b.t.Skip("skipped: Mermaid and Tailwind are not bundled; run `make bundle`")
+	}
+}
