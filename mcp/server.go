@@ -17,7 +17,12 @@ type Options struct {
 	Store *state.Store
 	// Session is the one that the agent starts in.
 	Session state.Ref
-	Version string
+	// SessionIn, if set, has the client's roots name the project in place of
+	// Session's. It returns the session to start in for a directory.
+	SessionIn func(dir string) (state.Ref, error)
+	// Conversation is the client's id for the conversation, if it gave one.
+	Conversation string
+	Version      string
 	// Wait, if set, is how long a wait lasts in place of what is safe for the client.
 	Wait time.Duration
 	// Summon brings the person to those threads of a session, or with none to the
@@ -43,6 +48,7 @@ type Options struct {
 type host struct {
 	Options
 	agent *state.Agent
+	roots rootsState
 	// inputEnded tells a client that has said all it had to say from one that cancelled.
 	inputEnded atomic.Bool
 	// shortWaits counts the brief waits in a row that ran out.
@@ -62,7 +68,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	defer h.agent.Close()
 	sets := chosenSets(o.Tools)
 	s := server.NewMCPServer("yourcall", o.Version,
-		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery())
+		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.arrival)
 	for _, t := range toolsOf(sets) {
 		s.AddTool(t.declare(t.arguments()), h.handler(t))
 	}
@@ -71,6 +77,9 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	// Each wait holds a worker, and a client may abandon many.
 	server.WithWorkerPoolSize(100)(stdio)
 	server.WithQueueSize(1000)(stdio)
+	if o.SessionIn != nil {
+		out = withRootsParams{out}
+	}
 	out = &lockedWriter{w: out}
 	err := stdio.Listen(ctx, newLimitedLines(in, out, &h.inputEnded), out)
 	if errors.Is(err, context.Canceled) {

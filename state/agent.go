@@ -44,6 +44,19 @@ func (s *Store) NewAgent(ref Ref) *Agent {
 // ID returns the id that the agent's threads carry.
 func (a *Agent) ID() string { return a.id }
 
+// Arrive shows the agent before its first call, so that its client's hooks can
+// find it. Conversation is the client's own id for it, if it gave one.
+func (a *Agent) Arrive(client, conversation string) {
+	a.say(func(p *Presence) { p.Client, p.Conversation = clip(client), conversation })
+}
+
+// Relocate is for an agent that learns its project late, before its first call.
+func (a *Agent) Relocate(ref Ref) {
+	a.say(func(p *Presence) {
+		a.current, p.Project, p.Session, p.Sessions = ref, ref.Project, ref.ID, []string{ref.ID}
+	})
+}
+
 // Begin marks the start of a call from that client, such as "claude".
 func (a *Agent) Begin(client string) {
 	a.say(func(p *Presence) { p.Client, p.LastCall = clip(client), time.Now().UTC() })
@@ -86,6 +99,7 @@ func (a *Agent) Close() error {
 	}
 	b := a.beacon
 	a.beacon = nil
+	_ = os.Remove(a.store.presencePath(a.id) + hooksSuffix) // Most clients have no hooks.
 	return b.Close(!a.asked)
 }
 

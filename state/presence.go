@@ -17,6 +17,8 @@ type Presence struct {
 	PID     int       `json:"pid"`
 	Project string    `json:"project"`
 	Started time.Time `json:"started"`
+	// Conversation is the client's own id for the conversation that started it, if known.
+	Conversation string `json:"conversation,omitempty"`
 	// LastCall is when its latest call began, and LastResult when one last ended.
 	LastCall   time.Time `json:"last_call,omitzero"`
 	LastResult time.Time `json:"last_result,omitzero"`
@@ -55,6 +57,8 @@ const (
 	// One that has said what it is working on is believed for longer.
 	quietFor   = 90 * time.Second
 	workingFor = 15 * time.Minute
+	// No hook runs when the person interrupts a turn, so a hook's "working" lapses too.
+	hookedFor = 5 * time.Minute
 	// keepPresence is how long the last words of a gone agent are kept.
 	keepPresence = 7 * 24 * time.Hour
 )
@@ -86,8 +90,9 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 	present := s.Agents()
 	slices.SortFunc(present, func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
 	for _, p := range present {
-		if session.asker(p.ID) != nil || slices.Contains(p.Sessions, session.ID) {
-			list = append(list, session.statusOf(p))
+		// A client starts its server in every conversation. One that never called is not attending.
+		if session.asker(p.ID) != nil || !p.LastCall.IsZero() && slices.Contains(p.Sessions, session.ID) {
+			list = append(list, session.statusOf(p, s.Hooks(p.ID)))
 		}
 	}
 	for _, a := range session.Askers {
@@ -98,7 +103,7 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 	return list
 }
 
-func (s *Session) statusOf(p Presence) AgentStatus {
+func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle}
 	if a := s.asker(p.ID); a != nil {
 		status.Activity = a.Activity
@@ -127,7 +132,9 @@ func (s *Session) statusOf(p Presence) AgentStatus {
 	switch {
 	case p.Listening:
 		status.State = AgentListening
-	case silence < quietFor, silence < workingFor && (status.Activity != "" || status.On != ""):
+	case hooks.Idle && hooks.At.After(p.LastCall): // Its client said that the turn is over.
+	case !hooks.Idle && time.Since(hooks.At) < hookedFor,
+		silence < quietFor, silence < workingFor && (status.Activity != "" || status.On != ""):
 		status.State = AgentWorking
 	}
 	return status
@@ -139,6 +146,7 @@ func (s *Store) sweep(kind string, keep time.Duration) {
 		path := s.path("run", kind, name)
 		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > keep && !beacon.Alive(path) {
 			_ = os.Remove(path) // Another process may be sweeping too.
+			_ = os.Remove(path + hooksSuffix)
 		}
 	}
 }

@@ -16,6 +16,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve one agent over standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			sessionIn := a.findProject()
 			ref, err := a.session()
 			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
 				return err
@@ -24,8 +25,9 @@ func (a *app) mcpCommand() *cobra.Command {
 				Store: a.store, Session: ref, Version: buildVersion(),
 				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
 				Tools: a.tools, Boards: a.boardsDir, SavePlan: a.savePlan,
-				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
-				Address: func(string) (string, int) { return "", 0 },
+				Export:    func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
+				Address:   func(string) (string, int) { return "", 0 },
+				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 			}, os.Stdin, os.Stdout)
 		},
 	}

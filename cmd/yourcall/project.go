@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// findProject is for a server that an editor started in / or the home
+// directory, which are nobody's project. It takes CLAUDE_PROJECT_DIR, or else
+// returns the function that lets the client's roots decide.
+func (a *app) findProject() (sessionIn func(dir string) (state.Ref, error)) {
+	if a.dir != "" || !isNowhere(".") {
+		return nil
+	}
+	if dir := os.Getenv("CLAUDE_PROJECT_DIR"); dir != "" && !isNowhere(dir) {
+		if _, err := state.Project(dir); err == nil {
+			a.dir = dir
+			return nil
+		}
+	}
+	return func(dir string) (state.Ref, error) {
+		there := *a
+		there.dir = dir
+		return there.session()
+	}
+}
+
+func isNowhere(dir string) bool {
+	home, _ := os.UserHomeDir() // Without one, only / is nowhere.
+	return sameFile(dir, "/") || sameFile(dir, home)
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,105 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// rootsWait is how long the first call waits for a client to name its roots.
+const rootsWait = 5 * time.Second
+
+// arrival shows the agent as soon as its client has spoken, so that hooks find
+// it before its first call, and has that call settle the project.
+func (h *host) arrival(s *server.MCPServer) {
+	var once sync.Once
+	hooks := new(server.Hooks)
+	hooks.AddOnSuccess(func(ctx context.Context, _ any, _ protocol.MCPMethod, _, _ any) {
+		once.Do(func() { h.agent.Arrive(clientOf(ctx).name, h.Conversation) })
+	})
+	server.WithHooks(hooks)(s)
+	if h.SessionIn != nil {
+		server.WithToolHandlerMiddleware(h.fromRoots)(s)
+	}
+}
+
+// fromRoots takes the project from the client's roots before the first tool runs.
+func (h *host) fromRoots(next server.ToolHandlerFunc) server.ToolHandlerFunc {
+	// mcp-go wraps the handler anew for every call, so what is settled lives in the host.
+	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+		const key = "roots"
+		info := server.RequestProtocolInfoFromContext(ctx)
+		switch {
+		case h.roots.settled.Load() || !offersRoots(ctx):
+		case info == nil || !info.Modern:
+			h.settle(func() *protocol.ListRootsResult {
+				// A cancelled first call must not leave the agent in the wrong project for good.
+				ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rootsWait)
+				defer cancel()
+				roots, _ := server.ServerFromContext(ctx).RequestRoots(ctx, protocol.ListRootsRequest{})
+				return roots // Without an answer the working directory stands.
+			})
+		case request.Params.RequestState != key:
+			// In this version a server asks by its result, and the client repeats the call with the answer.
+			return server.NewInputRequestBuilder(key).Roots(key).ToolResult(), nil
+		default:
+			h.settle(func() *protocol.ListRootsResult { return server.RootsResponse(request.Params.InputResponses, key) })
+		}
+		return next(ctx, request)
+	}
+}
+
+// rootsState lets parallel first calls ask once, and all wait for the answer.
+type rootsState struct {
+	once    sync.Once
+	settled atomic.Bool
+}
+
+// settle moves the agent to the first root that is a directory here.
+func (h *host) settle(ask func() *protocol.ListRootsResult) {
+	h.roots.once.Do(func() {
+		defer h.roots.settled.Store(true)
+		answer := ask()
+		if answer == nil {
+			return
+		}
+		for _, root := range answer.Roots {
+			if u, err := url.Parse(root.URI); err == nil && u.Scheme == "file" && u.Path != "" {
+				if ref, _ := h.SessionIn(u.Path); ref.ID != "" { // A damaged session is for the results to report.
+					h.Session = ref
+					h.agent.Relocate(ref)
+					return
+				}
+			}
+		}
+	})
+}
+
+func offersRoots(ctx context.Context) bool {
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientCapabilities != nil {
+		return info.ClientCapabilities.Roots != nil
+	}
+	session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)
+	return ok && session.GetClientCapabilities().Roots != nil
+}
+
+// withRootsParams gives the request for roots its empty params. mcp-go leaves
+// them out, as it may, and the official Go client then fails the whole call.
+// Text cannot match by accident: inside a JSON string the quotes are escaped.
+type withRootsParams struct{ io.Writer }
+
+func (w withRootsParams) Write(p []byte) (int, error) {
+	const request = `"inputRequests":{"roots":{`
+	_, err := w.Writer.Write(bytes.Replace(p, []byte(request+`"method":"roots/list"}`), []byte(request+`"method":"roots/list","params":{}}`), 1))
+	if err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}

@@ -1,0 +1,115 @@
+package state
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+)
+
+// Damage is a file of the home that cannot be used.
+type Damage struct {
+	FileError
+	// Backup is when the version that [Store.Restore] brings back was written.
+	// It is zero if there is no sound one.
+	Backup time.Time
+}
+
+// Check reads every file that holds what somebody wrote, and returns those that cannot be used.
+func (s *Store) Check() []Damage {
+	var found []Damage
+	note := func(path string, err error) {
+		if err == nil || errors.Is(err, fs.ErrNotExist) {
+			return
+		}
+		d := Damage{FileError: FileError{Path: path, Cause: err}}
+		if e := new(FileError); errors.As(err, &e) {
+			d.FileError = *e
+		}
+		if _, backup, err := s.backupOf(d.FileError); err == nil {
+			d.Backup = backup.Updated
+		}
+		found = append(found, d)
+	}
+	for _, dir := range []string{"sessions", "archive"} {
+		for _, id := range s.names("", ".json", dir) {
+			path := s.path(dir, id+".json")
+			data, err := os.ReadFile(path)
+			if err == nil {
+				_, err = decodeSession(path, data)
+			}
+			note(path, err)
+			for _, name := range s.names("", ".json", "archive", id) {
+				if n, err := strconv.Atoi(name); err == nil {
+					_, err = s.readVolume(id, n)
+					note(s.volumePath(id, n), err)
+				}
+			}
+		}
+	}
+	for _, id := range s.names("", ".json", "drafts") {
+		_, err := s.readDrafts(id)
+		note(s.path("drafts", id+".json"), err)
+	}
+	return found
+}
+
+// backupOf returns the previous version of a damaged session's file. A newer
+// program's file is sound, and an older version must never take its place.
+func (s *Store) backupOf(e FileError) ([]byte, *Session, error) {
+	if dir := filepath.Dir(e.Path); e.Newer || dir != s.path("sessions") && dir != s.path("archive") {
+		return nil, nil, refused("%s has no backup to go back to.", e.Path)
+	}
+	path := s.path("backups", filepath.Base(e.Path))
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	session, err := decodeSession(path, data)
+	return data, session, err
+}
+
+// Restore replaces a damaged session with its previous version. The damaged
+// file may hold words that the backup lacks, so it is kept, at the path returned.
+func (s *Store) Restore(d Damage) (kept string, err error) {
+	data, backup, err := s.backupOf(d.FileError)
+	if err != nil {
+		return "", err
+	}
+	unlock, err := s.Lock(backup.ID)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	damaged, err := os.ReadFile(d.Path)
+	if err != nil {
+		return "", err
+	}
+	_, err = decodeSession(d.Path, damaged)
+	if e := new(FileError); !errors.As(err, &e) || e.Newer {
+		return "", refused("%s is not damaged any more, and is left as it is.", d.Path)
+	}
+	kept = s.path("backups", strings.TrimSuffix(filepath.Base(d.Path), ".json")+time.Now().UTC().Format(".20060102-150405.000")+".damaged")
+	if err := atomicfile.Write(kept, damaged, 0o600); err != nil {
+		return "", notSaved(err)
+	}
+	// The backup is from before the session was closed or reopened, if that was its last change.
+	home := s.path("sessions", backup.ID+".json")
+	if !backup.Closed.IsZero() {
+		home = s.path("archive", backup.ID+".json")
+	}
+	if err = atomicfile.WriteLocked(d.Path, data, ""); err == nil && home != d.Path {
+		if _, taken := os.Stat(home); taken != nil {
+			err = atomicfile.Move(d.Path, home)
+		}
+	}
+	if err != nil {
+		return "", notSaved(err)
+	}
+	return kept, nil
+}
