@@ -13,6 +13,7 @@ import (
 // back; the counts bound those that do not.
 const (
 	parseTime       = 500 * time.Millisecond
+	clockedFrom     = 8 << 10 // bytes; less is never slow, though the machine may be
 	maxDepth        = 100     // of blocks, and of the finished tree
 	maxDelimiters   = 4000    // runs of * _ ~ in one block
 	maxDefinitions  = 2000    // of links, in one paragraph
@@ -53,7 +54,7 @@ func (g *Guard) Run(p parser.Parser) ast.Node {
 }
 
 func (g *Guard) require(ok bool) {
-	if !ok || time.Now().After(g.deadline) {
+	if !ok || len(g.Source()) >= clockedFrom && time.Now().After(g.deadline) {
 		panic("too much work")
 	}
 }

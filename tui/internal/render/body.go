@@ -1,6 +1,10 @@
 package render
 
-import "github.com/yourcall-mcp/yourcall/state"
+import (
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
 
 // Options say how to draw a body.
 type Options struct {
@@ -34,14 +38,26 @@ type Anchor struct {
 }
 
 // Body draws Markdown, Mermaid or HTML.
-func Body(text string, format state.Format, o Options) Doc {
+func Body(text string, format state.Format, o Options) (doc Doc) {
 	o.Width = max(o.Width, 1)
+	// A body is stored, so one that crashed the pane would do so at every start.
+	defer func() {
+		if recover() != nil {
+			p := &page{Options: o}
+			p.source(text)
+			doc = p.doc()
+		}
+	}()
+	return drawBody(text, format, o)
+}
+
+func drawBody(text string, format state.Format, o Options) Doc {
 	p := &page{Options: o, code: highlighter{off: o.Theme.NoColor}}
-	switch format {
-	case state.Mermaid:
-		p.diagram(text)
-	case state.HTML:
+	switch {
+	case format == state.HTML:
 		p.html(text)
+	case format == state.Mermaid && !strings.Contains(text, "```mermaid"): // Agents fence it out of habit.
+		p.diagram(text)
 	default:
 		p.markdown(text)
 	}

@@ -40,7 +40,7 @@ func FuzzText(f *testing.F) {
 		checkSafe(t, Code(text, "go", dark))
 		checkSafe(t, Diff(text, dark))
 		for _, format := range []state.Format{state.Markdown, state.Mermaid, state.HTML} {
-			doc := Body(text, format, Options{Width: int(width), Theme: dark})
+			doc := drawBody(text, format, Options{Width: int(width) + 1, Theme: dark})
 			checkSafe(t, doc.Lines)
 			for _, a := range doc.Anchors {
 				checkSafe(t, []string{a.ID, a.Label, doc.Lines[a.Line]})

@@ -29,6 +29,12 @@ func TestDiagramsAreDrawnWithTheirAnchorsAndMarks(t *testing.T) {
 	}
 }
 
+func TestAFenceAroundAMermaidBodyIsIgnored(t *testing.T) {
+	if got := draw("```mermaid\n"+flowchart+"```\n", state.Mermaid, 40); got != draw(flowchart, state.Mermaid, 40) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestADiagramThatCannotBeDrawnShowsItsSource(t *testing.T) {
 	source := "pie title \x1b[2J\n  \"A slice with a label that is wider than the pane\" : 3"
 	doc := Body(source, state.Mermaid, Options{Width: 40})

@@ -13,7 +13,10 @@ import (
 // parseHTML gives up on tag soup for which the standard's repairs take too long.
 // The parser itself refuses deep nesting.
 func parseHTML(source string) (*html.Node, error) {
-	const parseTime = 250 * time.Millisecond
+	parseTime := 250 * time.Millisecond
+	if len(source) < 4<<10 {
+		parseTime = time.Minute // So little is never slow; only the machine could be.
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), parseTime)
 	defer cancel()
 	return html.ParseWithOptions(trickle{ctx, strings.NewReader(source)}, html.ParseOptionEnableScripting(false))

@@ -74,7 +74,7 @@ func TestNoLineIsWiderThanThePane(t *testing.T) {
 	for format, markup := range markupPieces {
 		t.Run(string(format), rapid.MakeCheck(func(t *rapid.T) {
 			o := Options{Width: rapid.IntRange(12, 200).Draw(t, "width"), Theme: rapid.SampledFrom(themes).Draw(t, "theme")}
-			doc := Body(soup(t, wordPieces, markup), format, o)
+			doc := drawBody(soup(t, wordPieces, markup), format, o)
 			checkSafe(t, doc.Lines)
 			widest := 0
 			for _, l := range doc.Lines {
