@@ -51,7 +51,7 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	path := filepath.Join(c.Store.Home(), "assets", fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
 	rest := fmt.Sprintf("That is its start. All %d bytes are in %s", len(n.Text), line(path))
 	if printing && state.WriteFile(path, []byte(n.Text), 0o600) != nil {
-		rest = "That is its start. read_threads gives all of it."
+		rest = "That is its start. " + c.lead.reader + " gives all of it."
 	}
 	return head + "\n" + start(quote(n.Text), noticeStart) + "\n" + rest
 }
@@ -83,12 +83,12 @@ func (h *host) footer(handover state.Handover) string {
 				names[i] += " (note)"
 			}
 		}
-		lines = append(lines, "Printed before and not confirmed: "+strings.Join(names, ", ")+". read_threads has them.")
+		lines = append(lines, "Printed before and not confirmed: "+strings.Join(names, ", ")+". "+h.lead.reader+" has them.")
 	}
 	if handover.More > 0 {
 		lines = append(lines, fmt.Sprintf("%d more notices did not fit, and stay due. The next call brings them.", handover.More))
 	}
-	if len(handover.Orphans) > 0 {
+	if len(handover.Orphans) > 0 && h.lead.updates {
 		lines = append(lines, "Left by an agent that is gone: "+h.mentions(handover.Orphans, 150)+". Updating one takes it over.")
 	}
 	if handover.Unanswered > 0 {

@@ -50,15 +50,14 @@ func prompts() []prompt {
 	}}
 }
 
-// addPrompts offers the prompts in terms of that set's tools.
-func (h *host) addPrompts(s *server.MCPServer, set toolSet) {
+func (h *host) addPrompts(s *server.MCPServer) {
 	for _, p := range prompts() {
 		declared := protocol.Prompt{Name: p.name, Description: p.about, Arguments: []protocol.PromptArgument{{Name: p.argument, Description: p.argumentAbout}}}
 		s.AddPrompt(declared, func(_ context.Context, request protocol.GetPromptRequest) (*protocol.GetPromptResult, error) {
 			text := strings.Join([]string{
 				p.opening + cmp.Or(strings.TrimSpace(request.Params.Arguments[p.argument]), p.fallback),
 				p.steps,
-				"The tools: " + set.round + " " + set.ask + " At the end, " + set.keep + ".",
+				"The tools: " + h.lead.round + " " + h.lead.ask + " At the end, " + h.lead.keep + ".",
 				cmp.Or(h.briefing(), "I have set no preferences. If one would change what you show me, ask once.") + "\n" + preferenceMeanings,
 			}, "\n\n")
 			return protocol.NewGetPromptResult(p.about, []protocol.PromptMessage{protocol.NewPromptMessage(protocol.RoleUser, protocol.NewTextContent(text))}), nil

@@ -38,8 +38,8 @@ type Options struct {
 	// SavePlan writes a plan, with the images that it links to. It returns the
 	// path, and a line on how earlier versions are kept.
 	SavePlan func(name, content string, assets map[string][]byte) (path, line string, err error)
-	// Address returns the mirror's address for a session, or "" if there is none to be had.
-	Address func(session string) (url string, port int)
+	// Address returns the mirror's port, and a function that gives a session's URL. Without a mirror they are 0 and "".
+	Address func() (url func(session string) string, port int)
 	// Boards is the directory where mcp-session-threads keeps its boards.
 	Boards string
 }
@@ -49,6 +49,8 @@ type host struct {
 	Options
 	agent *state.Agent
 	roots rootsState
+	// lead is the set whose tools results and prompts name.
+	lead toolSet
 	// inputEnded tells a client that has said all it had to say from one that cancelled.
 	inputEnded atomic.Bool
 	// shortWaits counts the brief waits in a row that ran out.
@@ -67,12 +69,13 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	h := &host{Options: o, agent: o.Store.NewAgent(o.Session)}
 	defer h.agent.Close()
 	sets := chosenSets(o.Tools)
+	h.lead = sets[0]
 	s := server.NewMCPServer("yourcall", o.Version,
 		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.arrival)
 	for _, t := range toolsOf(sets) {
 		s.AddTool(t.declare(t.arguments()), h.handler(t))
 	}
-	h.addPrompts(s, sets[0])
+	h.addPrompts(s)
 	stdio := server.NewStdioServer(s)
 	// Each wait holds a worker, and a client may abandon many.
 	server.WithWorkerPoolSize(100)(stdio)

@@ -91,8 +91,8 @@ func runStartBrainstorm(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	url, port := c.Address(applied.ID)
-	data["session_id"], data["status"], data["url"], data["port"] = applied.ID, "pending", orNull(url), port
+	url, port := c.Address()
+	data["session_id"], data["status"], data["url"], data["port"] = applied.ID, "pending", orNull(url(applied.ID)), port
 	return c.summon(reply{data: data, briefs: unreadable == nil}, false, applied), nil
 }
 
@@ -166,14 +166,14 @@ func (c *call) retries(session *state.Session, post state.Post, summary string) 
 func runListSessions(c *call) (reply, error) {
 	var r reply
 	sessions, size := []members{}, 0
+	url, _ := c.Address()
 	for _, l := range c.sessions() {
 		if !l.Closed.IsZero() {
 			continue
 		}
 		entry := members{"session_id": l.ID, "error": l.Error}
 		if session, err := c.Store.Read(l.Ref); err == nil {
-			url, _ := c.Address(l.ID)
-			entry = members{"session_id": l.ID, "title": l.Title(), "status": statusOf(session), "url": orNull(url), "created_at": l.Created, "updated_at": l.Updated}
+			entry = members{"session_id": l.ID, "title": l.Title(), "status": statusOf(session), "url": orNull(url(l.ID)), "created_at": l.Created, "updated_at": l.Updated}
 		}
 		if size += len(entry.encode()) + 1; size > maxAnswer {
 			r.text = "More sessions did not fit; `yourcall list` shows them."

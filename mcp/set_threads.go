@@ -34,8 +34,8 @@ func threadsTools() []tool {
 		threadTool("mark_thread_done", "Report that an answered thread is dealt with. It stays open.", always(state.Update{Progress: state.Done})),
 		waitForFeedback(),
 		{
-			name: "list_threads", about: "List the board's threads, a line each.", readOnly: true,
-			fields: []field{{name: "include_resolved", kind: boolean}, page}, run: runListThreads,
+			name: "list_threads", about: "List the board's threads a line each, or read some in full.", readOnly: true,
+			fields: []field{{name: "include_resolved", kind: boolean}, {name: "ids", kind: text, list: true, about: "These in full"}, page}, run: runListThreads,
 		}, {
 			name: "set_summary", about: `Pin a line or two of Markdown above the threads; "" clears it.`,
 			fields: []field{{name: "text", kind: text, required: true}},
@@ -129,6 +129,9 @@ func runCreateThread(c *call) (reply, error) {
 }
 
 func runListThreads(c *call) (reply, error) {
+	if len(c.args.texts("ids")) > 0 {
+		return runReadThreads(c)
+	}
 	session, err := c.agent.Read(c.agent.Current())
 	if err == nil && c.args.flag("include_resolved") {
 		session, err = c.Store.Whole(session)
@@ -154,8 +157,8 @@ func runGetNotes(c *call) (reply, error) {
 }
 
 func runGetBoardURL(c *call) (reply, error) {
-	url, _ := c.Address(c.agent.Current().ID)
-	return reply{text: cmp.Or(url, "The browser mirror is not running. The user sees the board by running `yourcall` or `yourcall open`.")}, nil
+	url, _ := c.Address()
+	return reply{text: cmp.Or(url(c.agent.Current().ID), "The browser mirror is not running. The user sees the board by running `yourcall` or `yourcall open`.")}, nil
 }
 
 func runUseBoard(c *call) (reply, error) {

@@ -13,26 +13,29 @@ type toolSet struct {
 	// round tells the agent how to put something to the user and get the answer,
 	// ask how to post one thing, and keep how to end.
 	round, ask, keep string
+	// reader is the tool that reads a thread in full, and updates whether any tool changes one.
+	reader  string
+	updates bool
 }
 
-// allSets is in the order of precedence: the first that is chosen is the one that prompts use.
+// allSets is in the order of precedence: the first that is chosen leads.
 func allSets() []toolSet {
 	return []toolSet{{
-		name: "core", tools: coreTools,
+		name: "core", tools: coreTools, reader: "read_threads", updates: true,
 		round: "A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.",
 		ask: "In post_threads a design choice has options, each with pros and cons, and at most one recommended; node ties an option to a node of the diagram. " +
 			"A finding has a location, tags and quick_replies. In update_threads, progress says working or done, commit names the fix, and status resolves. " +
 			"list_decisions has what the user has settled for good, and preferences stores how they like to work.",
 		keep: "offer to save the plan (save_plan)",
 	}, {
-		name: "threads", tools: threadsTools,
+		name: "threads", tools: threadsTools, reader: "list_threads with ids", updates: true,
 		round: "A round on the board: create_thread for each finding or question, then one wait_for_feedback. " +
 			"Each answered thread is owed until add_message, mark_thread_done, resolve_thread or defer_thread.",
 		ask: "In create_thread, actions are the answers that the user picks from, so give a design choice one for each option, and the pros and cons in the body. " +
 			"work_on_thread and mark_thread_done show how far you are.",
 		keep: "offer a record of the board (export_board)",
 	}, {
-		name: "brainstorm", tools: brainstormTools,
+		name: "brainstorm", tools: brainstormTools, reader: "get_session_response",
 		round: "start_brainstorm_session shows one question, with a diagram, a mock-up or text, and options. Once the user has answered, " +
 			"get_session_response has it. These tools answer in JSON, with what the user did in the field notices.",
 		ask: "Each start_brainstorm_session holds one question; put an option's pros and cons in its description. " +

@@ -36,20 +36,25 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var body strings.Builder
-	if doc, err := html.Parse(strings.NewReader(source)); err != nil {
-		body.WriteString("<pre>" + html.EscapeString(source) + "</pre>") // Nested too deeply to parse.
-	} else {
-		prepare(doc, sc, new(state.Anchors))
-		if err := html.Render(&body, doc); err != nil {
-			return err
-		}
-	}
 	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; default-src 'none'; script-src 'nonce-"+nonce+"'; "+
 		"style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = io.WriteString(w, head+visible(body.String()))
+	_, _ = io.WriteString(w, head+visible(frameBody(source, sc)))
 	return nil
+}
+
+// frameBody returns an agent's HTML as a frame shows it.
+func frameBody(source string, sc scope) string {
+	var body strings.Builder
+	doc, err := html.Parse(strings.NewReader(source))
+	if err == nil {
+		prepare(doc, sc, new(state.Anchors))
+		err = html.Render(&body, doc)
+	}
+	if err != nil {
+		return "<pre>" + html.EscapeString(source) + "</pre>" // Nested too deeply to parse.
+	}
+	return body.String()
 }
 
 // prepare gives headings their anchors, and takes out what a policy cannot stop
@@ -61,8 +66,9 @@ func prepare(parent *html.Node, sc scope, anchors *state.Anchors) {
 			parent.RemoveChild(n)
 			continue
 		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-			id := string(sc.Thread) + "#" + sc.Prefix + anchors.Heading(textOf(n))
-			n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall-id", Val: id})
+			if id := string(sc.Thread) + "#" + sc.Prefix + anchors.Heading(textOf(n)); sc.Thread != "" {
+				n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall-id", Val: id})
+			}
 		case atom.A, atom.Area:
 			for i, a := range n.Attr {
 				if a.Key == "href" { // A browser connects to a link's host before any click is refused.

@@ -108,6 +108,7 @@ func (s *server) routes() http.Handler {
 	handle("DELETE /api/mirror", s.end)
 	handle("GET /api/sessions", s.listSessions)
 	handle("GET /api/sessions/{session}", s.getSession)
+	handle("GET /api/sessions/{session}/export", s.export)
 	handle("PATCH /api/sessions/{session}/threads/{thread}/options/{option}", s.patchOption)
 	handle("PUT /api/sessions/{session}/threads/{thread}/draft", s.putDraft)
 	handle("POST /api/sessions/{session}/send", s.postSend)

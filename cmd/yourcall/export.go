@@ -2,13 +2,13 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/web"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -58,11 +58,12 @@ func (a *app) exportCommand() *cobra.Command {
 
 func (a *app) export(ref state.Ref, format string, ids ...state.ThreadID) ([]byte, error) {
 	e, err := a.store.Export(ref, ids...)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case format == "json":
-		return e.JSON()
 	}
-	return []byte(e.Markdown(filepath.Join(a.home, "assets"))), nil
+	data, offline, err := web.Export(a.store, e, format)
+	if err == nil && !offline {
+		warn("This build lacks Mermaid or Tailwind, so the page loads them from a CDN. A release, or a build by `make`, works offline.")
+	}
+	return data, err
 }

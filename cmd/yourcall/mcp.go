@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/web"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -25,12 +26,30 @@ func (a *app) mcpCommand() *cobra.Command {
 				Store: a.store, Session: ref, Version: buildVersion(),
 				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
 				Tools: a.tools, Boards: a.boardsDir, SavePlan: a.savePlan,
-				Export:    func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
-				Address:   func(string) (string, int) { return "", 0 },
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
+				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
+				Address: a.sessionAddress,
 			}, os.Stdin, os.Stdout)
 		},
 	}
 	cmd.Flags().StringSlice("tools", nil, "the tool `sets` to offer: core (the default), threads, brainstorm")
 	return cmd
+}
+
+// sessionAddress returns the mirror's URLs, for an agent that asks. With web off it starts no mirror.
+func (a *app) sessionAddress() (url func(session string) string, port int) {
+	at, running := web.Running(a.store)
+	if a.web == "auto" {
+		var err error
+		if at, err = a.ensureMirror(); err != nil {
+			warn(err.Error())
+		}
+		web.MarkUsed(a.store)
+	} else if !running {
+		at = web.Address{Host: a.host, Port: a.port} // Where `yourcall open` will start it.
+	}
+	if at.Port == 0 {
+		return func(string) string { return "" }, 0
+	}
+	return at.URL, at.Port
 }

@@ -4,22 +4,17 @@
 import { act, attempt, comment } from "./answer.js";
 import { isDark } from "./appearance.js";
 import { around, byId, find, findAll, make, messageOf } from "./dom.js";
+import { render } from "./drawing.js";
 import { onScreen } from "./navigate.js";
 import { markNodes, tieNodes } from "./nodes.js";
 import { say } from "./notices.js";
-import { keepGenerics, repair } from "./repair.js";
 import { savePNG, saveSVG } from "./save.js";
 import { makeViewport } from "./viewport.js";
 
-/**
- * @typedef {object} Mermaid
- * @property {(config: object) => void} initialize
- * @property {(id: string, source: string) => Promise<{svg: string}>} render
- */
+/** @typedef {import("./drawing.js").Mermaid} Mermaid */
 
 /** @type {Promise<Mermaid> | undefined} */
 let loading;
-let drawings = 0;
 /** @type {Promise<unknown>} Mermaid has one configuration, so diagrams are drawn one at a time. */
 let queue = Promise.resolve();
 
@@ -34,49 +29,6 @@ function loadMermaid() {
     };
     document.head.append(script);
   }));
-}
-
-function configuration() {
-  const dark = isDark();
-  const [paper, ink, line, fill, border, group] = dark
-    ? ["#1b1b1e", "#e9e8e6", "#8f8e93", "#272a3a", "#59639c", "#212125"]
-    : ["#ffffff", "#1c1b19", "#77746e", "#f1f3fd", "#a9b4e8", "#f8f7f5"];
-  const fontFamily = getComputedStyle(document.body).fontFamily;
-  return {
-    startOnLoad: false,
-    securityLevel: "strict",
-    suppressErrorRendering: true,
-    // Labels are SVG text and never HTML, and a diagram's own settings cannot change that.
-    htmlLabels: false,
-    secure: ["secure", "securityLevel", "startOnLoad", "maxTextSize", "suppressErrorRendering", "maxEdges", "htmlLabels", "themeCSS", "dompurifyConfig"],
-    theme: "base",
-    look: "classic",
-    fontFamily,
-    flowchart: { padding: 12 },
-    themeVariables: {
-      darkMode: dark, fontFamily, fontSize: "14px", background: paper, textColor: ink, lineColor: line, useGradient: false, dropShadow: "none",
-      primaryColor: fill, primaryTextColor: ink, primaryBorderColor: border, secondaryColor: group, tertiaryColor: group,
-      clusterBkg: group, clusterBorder: dark ? "#3a3a40" : "#dedbd5", edgeLabelBackground: paper,
-      noteBkgColor: dark ? "#3a3220" : "#fdf6dd", noteTextColor: ink, noteBorderColor: dark ? "#6b5c2e" : "#e5d38f",
-      rowOdd: paper, rowEven: group,
-    },
-  };
-}
-
-/**
- * Draws the source as written, or else mended. A failure is that of the source as written.
- * @param {Mermaid} mermaid
- * @param {string} source
- */
-async function render(mermaid, source) {
-  mermaid.initialize(configuration());
-  /** @param {string} text */
-  const attemptOn = (text) => mermaid.render(`diagram${++drawings}`, keepGenerics(text));
-  const { svg } = await attemptOn(source).catch((error) => attemptOn(repair(source)).catch(() => Promise.reject(error)));
-  const picture = make("template", { innerHTML: svg }).content.querySelector("svg");
-  if (!picture) throw new Error("Mermaid drew nothing.");
-  for (const link of picture.querySelectorAll("a")) for (const name of ["href", "xlink:href"]) link.removeAttribute(name);
-  return picture;
 }
 
 /**
@@ -94,7 +46,7 @@ async function draw(figure) {
   try {
     const mermaid = await loadMermaid();
     loaded = true;
-    const picture = await render(mermaid, source.textContent);
+    const picture = await render(mermaid, source.textContent, isDark());
     const { canvas, zoom, fit } = makeViewport(picture);
     const name = `${onScreen().thread || "summary"}-diagram`;
     const tools = make("figcaption", {},

@@ -1,0 +1,174 @@
+package web
+
+import (
+	"cmp"
+	"compress/gzip"
+	"crypto/rand"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"mime"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Export renders e as "md", "json" or "html". HTML is one page that holds its
+// styles, scripts and images; it is not offline only if it needs a library that
+// this build does not bundle.
+func Export(store *state.Store, e *state.Export, format string) (data []byte, offline bool, err error) {
+	switch format {
+	case "md":
+		return []byte(e.Markdown(filepath.Join(store.Home(), "assets"))), true, nil
+	case "json":
+		data, err = e.JSON()
+		return data, true, err
+	case "html":
+		p := &exportPage{Export: e, Nonce: rand.Text()}
+		// The body comes first, since it finds out which libraries the page needs.
+		body, err := render("export-body", p)
+		if err != nil {
+			return nil, false, err
+		}
+		p.Content = template.HTML(body)
+		page, err := render("export-page", p)
+		return []byte(page), !p.remote, err
+	}
+	return nil, false, problemf(http.StatusBadRequest, "The format must be md, json or html.")
+}
+
+// export answers with a download.
+func (s *server) export(w http.ResponseWriter, r *http.Request) error {
+	ref, err := s.find(r.PathValue("session"))
+	if err != nil {
+		return err
+	}
+	e, err := s.store.Export(ref)
+	if err != nil {
+		return err
+	}
+	format := cmp.Or(r.URL.Query().Get("format"), "md")
+	data, _, err := Export(s.store, e, format)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", map[string]string{"md": "text/markdown", "json": "application/json", "html": "text/html"}[format]+"; charset=utf-8")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": ref.ID + "." + format}))
+	_, _ = w.Write(data)
+	return nil
+}
+
+// exportPage is what the exported page shows. Its methods are for the templates.
+type exportPage struct {
+	*state.Export
+	Content template.HTML
+	// Nonce marks the page's own scripts. No other runs, in the page or in its frames.
+	Nonce             string
+	Diagrams, Mockups bool
+	remote            bool
+	bodies            bodyCache
+}
+
+// exportBody is a drawn body: a mock-up's document, or HTML for the page itself.
+type exportBody struct {
+	Frame string
+	HTML  template.HTML
+}
+
+// threadAddress matches how the page draws the address of a link to a thread.
+var threadAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<span class="address">\(thread:(T\d+)\)</span>`) })
+
+func (p *exportPage) Draw(source string, format state.Format) exportBody {
+	if format == state.HTML && source != "" {
+		p.Mockups = true
+		return exportBody{Frame: frameBody(source, scope{})}
+	}
+	var b strings.Builder
+	for _, part := range p.bodies.parts(source, format, scope{}) {
+		p.Diagrams = p.Diagrams || part.Diagram != ""
+		b.WriteString(string(part.HTML))
+	}
+	// The page's own headings take the first two levels.
+	html := strings.NewReplacer("<h2>", "<h4>", "</h2>", "</h4>", "<h3>", "<h4>", "</h3>", "</h4>", "<h4>", "<h5>", "</h4>", "</h5>").Replace(b.String())
+	return exportBody{HTML: template.HTML(threadAddress().ReplaceAllString(html, `<a class="address" href="#$1">($1)</a>`))}
+}
+
+// Outcome is [state.Thread.Outcome] as one value.
+func (*exportPage) Outcome(t *state.Thread) (o struct {
+	Text    string
+	Decided bool
+}) {
+	o.Text, o.Decided = t.Outcome()
+	return o
+}
+
+// exportImage is a stored picture's data, or else an address to link to.
+type exportImage struct {
+	Data template.URL
+	URL  string
+}
+
+func (p *exportPage) Images(images []state.Image) []exportImage {
+	list := make([]exportImage, len(images))
+	for i, image := range images {
+		if list[i].URL = image.URL; p.Assets[image.Asset] != nil {
+			list[i].Data = dataURL(http.DetectContentType(p.Assets[image.Asset]), p.Assets[image.Asset])
+		}
+	}
+	return list
+}
+
+func (*exportPage) Styles() (template.CSS, error) {
+	var css []byte
+	for _, name := range []string{"base.css", "prose.css", "export.css"} {
+		data, err := files.ReadFile("static/" + name)
+		if err != nil {
+			return "", err
+		}
+		css = slices.Concat(css, data)
+	}
+	return template.CSS(css), nil
+}
+
+// Library returns the attributes that load a library. Scripts go in as data
+// URLs, where nothing in their text can end the element.
+func (p *exportPage) Library(name string) (template.HTMLAttr, error) {
+	l := libraries()[name]
+	if l.Remote() {
+		p.remote = true
+		return template.HTMLAttr(`src="` + l.URL + `" integrity="` + l.Integrity + `" crossorigin="anonymous"`), nil
+	}
+	zipped, err := openCompressed(strings.Replace(l.URL, "/static/lib/", "static/", 1))
+	if err == nil {
+		zipped, err = gzip.NewReader(zipped)
+	}
+	if err != nil {
+		return "", err
+	}
+	code, err := io.ReadAll(zipped)
+	return template.HTMLAttr(`src="` + dataURL(javaScript, code) + `"`), err
+}
+
+var localImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`from "\./([\w-]+\.js)"`) })
+
+// Script returns one of the mirror's scripts, with the modules that it imports inside it.
+func (p *exportPage) Script(name string) (template.URL, error) {
+	code, err := files.ReadFile("static/" + name)
+	code = localImport().ReplaceAllFunc(code, func(statement []byte) []byte {
+		module, failure := p.Script(string(localImport().FindSubmatch(statement)[1]))
+		err = cmp.Or(err, failure)
+		return []byte(`from "` + module + `"`)
+	})
+	return dataURL(javaScript, code), err
+}
+
+const javaScript = "text/javascript;charset=utf-8"
+
+func dataURL(mediaType string, data []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}

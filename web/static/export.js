@@ -1,0 +1,27 @@
+// Runs in an exported page: draws its diagrams, and styles its mock-ups. Without
+// it the page still has each diagram's source, and each mock-up unstyled.
+
+import { find, findAll, make, messageOf } from "./dom.js";
+import { render } from "./drawing.js";
+
+const frames = [...document.querySelectorAll("iframe")];
+
+addEventListener("message", (/** @type {MessageEvent<{height?: number}>} */ { source, data }) => {
+  const frame = frames.find(({ contentWindow }) => contentWindow === source);
+  if (frame && data.height) frame.style.height = `${data.height}px`;
+});
+
+// The page holds Tailwind once, however many mock-ups there are.
+for (const frame of frames) frame.srcdoc = `<!doctype html>${find("#frame-head")?.innerHTML}${frame.srcdoc}`;
+
+for (const figure of findAll("figure.diagram")) {
+  try {
+    const mermaid = Reflect.get(window, "mermaid");
+    if (!mermaid) throw new Error("Mermaid could not be loaded.");
+    figure.prepend(make("div", { className: "picture" }, await render(mermaid, figure.textContent, false)));
+    figure.dataset.state = "drawn";
+  } catch (error) {
+    figure.prepend(make("div", { className: "failure" }, make("strong", {}, "This diagram could not be drawn."), make("pre", {}, messageOf(error))));
+    figure.dataset.state = "failed";
+  }
+}
