@@ -72,9 +72,8 @@ func (s *Store) Archived(session *Session) ([]*Thread, error) {
 		if err != nil {
 			return nil, err
 		}
-		// A thread in both places was brought back, or its move was cut short: the session's copy counts.
 		for _, t := range v.Threads {
-			if t.ID.Number() <= session.LastThread && session.Thread(t.ID) == nil {
+			if session.lacks(t) {
 				threads = append(threads, t)
 			}
 		}
@@ -92,6 +91,36 @@ func (s *Store) Whole(session *Session) (*Session, error) {
 	whole.Threads, whole.Archived = append(whole.Threads, archived...), 0
 	slices.SortFunc(whole.Threads, byID)
 	return whole, nil
+}
+
+// Search is [Session.Lanes] that also finds archived threads, the newest 200
+// that match. It is cheap to call again, as a view does while a filter is typed.
+func (s *Store) Search(session *Session, filter Filter) ([4][]*Thread, error) {
+	lanes, left := session.Lanes(filter), keepResolved
+	for n := session.LastThread / volumeSize; session.Archived > 0 && n >= 0 && left > 0; n-- {
+		path := s.volumePath(session.ID, n)
+		v, err := s.volumes.read(path, func(data []byte) (*volume, error) {
+			v := new(volume)
+			return v, decode(path, data, &v.Format, v)
+		})
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return lanes, err
+		}
+		for _, t := range slices.Backward(v.Threads) {
+			if left > 0 && session.lacks(t) && filter.Match(t) {
+				lanes[ResolvedLane], left = append(lanes[ResolvedLane], t), left-1
+			}
+		}
+	}
+	return lanes, nil
+}
+
+// lacks reports whether a volume's thread counts. One that is in both places
+// was brought back, or its move was cut short: the session's copy counts.
+func (s *Session) lacks(t *Thread) bool {
+	return t.ID.Number() <= s.LastThread && s.Thread(t.ID) == nil
 }
 
 func byID(a, b *Thread) int { return a.ID.Number() - b.ID.Number() }

@@ -12,11 +12,13 @@ import (
 type Listing struct {
 	Ref
 	Counts
-	Summary string    `json:"summary,omitempty"`
-	Created time.Time `json:"created,omitzero"`
-	Updated time.Time `json:"updated,omitzero"`
-	Posted  time.Time `json:"posted,omitzero"`
-	Closed  time.Time `json:"closed,omitzero"`
+	// Archived counts those of the resolved threads that have left the session's file.
+	Archived int       `json:"archived,omitempty"`
+	Summary  string    `json:"summary,omitempty"`
+	Created  time.Time `json:"created,omitzero"`
+	Updated  time.Time `json:"updated,omitzero"`
+	Posted   time.Time `json:"posted,omitzero"`
+	Closed   time.Time `json:"closed,omitzero"`
 	// Error says why the file cannot be read. Only the ID is then set.
 	Error string `json:"error,omitempty"`
 }
@@ -56,5 +58,5 @@ func (s *Store) listDir(dir string) []Listing {
 
 // Listing returns the session as a list shows it.
 func (s *Session) Listing() Listing {
-	return Listing{Ref: s.Ref, Counts: s.Counts(), Summary: s.Summary, Created: s.Created, Updated: s.Updated, Posted: s.Posted, Closed: s.Closed}
+	return Listing{Ref: s.Ref, Counts: s.Counts(), Archived: s.Archived, Summary: s.Summary, Created: s.Created, Updated: s.Updated, Posted: s.Posted, Closed: s.Closed}
 }

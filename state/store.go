@@ -23,6 +23,7 @@ type Store struct {
 	sessions cache[*Session]
 	drafts   cache[*Drafts]
 	listings cache[Listing]
+	volumes  cache[*volume]
 	turns    sync.Map // lock name → *sync.Mutex
 }
 

@@ -108,6 +108,7 @@ func (m *model) openPicker() {
 			for i, l := range list {
 				items[i] = m.sessionItem(l, branches[l.Project])
 			}
+			items = append(items, m.archiveItems(list)...)
 			m.openMenu("Sessions", items).at = max(0, slices.IndexFunc(list, func(l state.Listing) bool { return l.ID == here.ID }))
 			m.release()
 		}

@@ -88,7 +88,7 @@ func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
 	for _, n := range snap.Notes {
 		p.Notes = append(p.Notes, noteView{n, snap.Delivery(n.Feedback)})
 	}
-	shown := p.list(v.Filter)
+	shown := p.list(s.store, v.Filter)
 	if t := s.threadFor(snap, v, shown); t != nil {
 		p.Thread = s.threadView(snap, t, v.Comment)
 	}
@@ -115,12 +115,17 @@ func tabTitle(name string, turn state.Side, unanswered int) string {
 }
 
 // list fills the lanes, and returns the threads in them.
-func (p *sessionView) list(filterText string) []*state.Thread {
+func (p *sessionView) list(store *state.Store, filterText string) []*state.Thread {
 	filter, err := state.ParseFilter(filterText)
 	if p.Filter = strings.TrimSpace(filterText); err != nil {
 		p.FilterProblem = err.Error()
 	}
 	lanes := p.Session.Lanes(filter)
+	if p.Filter != "" && p.Archived > 0 {
+		if lanes, err = store.Search(p.Session, filter); err != nil {
+			p.FilterProblem = err.Error()
+		}
+	}
 	for i, threads := range lanes {
 		l := lane{state.Lane(i).String(), len(threads), make([]row, len(threads))}
 		for j, t := range threads {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -14,10 +15,15 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "List the sessions of every project",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		Use:   "list [FILTER]",
+		Short: "List the sessions of every project, or find threads in them",
+		Long: "List the sessions of every project, closed ones too. With a FILTER (words, tag:x, is:resolved)\n" +
+			"it lists the threads that match instead, archived ones too.",
+		Example: "  yourcall list\n  yourcall list refund tag:security",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return a.listThreads(strings.Join(args, " "), asJSON)
+			}
 			list := a.store.List(true)
 			if asJSON {
 				return printJSON(list)
@@ -35,18 +41,18 @@ func printSessions(list []state.Listing) error {
 		return nil
 	}
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tPROJECT")
+	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tARCHIVED\tPROJECT")
 	cell := func(s string) string { return tui.Clean(state.OneLine(s)) }
 	for _, l := range list {
 		if l.Error != "" {
-			fmt.Fprintf(w, "%s\t\tunreadable\t\t\t\t%s\n", l.ID, cell(l.Error))
+			fmt.Fprintf(w, "%s\t\tunreadable\t\t\t\t\t%s\n", l.ID, cell(l.Error))
 			continue
 		}
 		status := map[state.Side]string{state.PersonSide: "your turn", state.AgentSide: "agent's turn", "": "quiet"}[l.Turn()]
 		if !l.Closed.IsZero() {
 			status = "closed"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%s\n", l.ID, cell(l.Title()), status, l.Unanswered, l.Waiting, l.Resolved, cell(l.Project))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", l.ID, cell(l.Title()), status, l.Unanswered, l.Waiting, l.Resolved, l.Archived, cell(l.Project))
 	}
 	return w.Flush()
 }
