@@ -12,7 +12,11 @@ addEventListener("message", (/** @type {MessageEvent<{height?: number}>} */ { so
 });
 
 // The page holds Tailwind once, however many mock-ups there are.
-for (const frame of frames) frame.srcdoc = `<!doctype html>${find("#frame-head")?.innerHTML}${frame.srcdoc}`;
+for (const frame of frames) {
+  frame.srcdoc = `<!doctype html>${find("#frame-head")?.innerHTML}${frame.srcdoc}`;
+  // A frame that is out of view does not notice Tailwind changing its size, and would print cut short.
+  frame.onload = () => [100, 500, 2000].map((delay) => setTimeout(() => frame.contentWindow?.postMessage("again", "*"), delay));
+}
 
 for (const figure of findAll("figure.diagram")) {
   try {
