@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -180,8 +179,8 @@ func (m *model) eliminate(o *state.Option) {
 func (m *model) recommend(o *state.Option) { m.do(state.Recommend{Option: o.ID}) }
 
 func (m *model) addOption(t *state.Thread) {
-	if _, err := m.Store.Preview(m.snap, state.Terminal, state.AddOption{Thread: t.ID, Label: "\x00"}); errors.Is(err, state.ErrRefused) {
-		m.complain(err)
+	if t.Converged() {
+		m.say("%s has converged, so its options are fixed. Press r twice to ask again.", t.ID)
 		return
 	}
 	m.jot(string(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {

@@ -30,9 +30,12 @@ type arrival struct {
 // noteArrivals runs after the files changed. was is the thread that had the cursor.
 func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
 	_, free := m.mode.(browsing)
-	if free && old.Counts().Unanswered == 0 && len(old.Drafts.Threads) == 0 && slices.ContainsFunc(m.threads.shown, m.snap.Needs) &&
-		(m.arrival.resting || m.reading.top <= 0 || !m.reading.scrolled) {
+	idle := free && !m.reading.scrolled && old.Counts().Unanswered == 0 && len(old.Drafts.Threads) == 0
+	if idle && slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
 		m.moveToFirstNeed()
+		if m.reading.top, m.threads.top = unplaced, 0; !m.notice.bad {
+			m.notice = notice{}
+		}
 	}
 	switch now := m.current(); {
 	case now == nil:

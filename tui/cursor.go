@@ -45,7 +45,9 @@ func (m *model) relist() {
 	l.rows, l.shown = rowsOf(m.snap.Session, filter)
 	switch {
 	case l.index() >= 0:
-		l.top = max(0, l.row()-offset)
+		if l.top > 0 { // At the very top it stays there, so that new threads show.
+			l.top = max(0, l.row()-offset)
+		}
 	case len(l.shown) == 0:
 		m.moveTo("")
 	default:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -14,9 +16,9 @@ func (m *model) header() []string {
 	if m.reading.zoomed {
 		return lines[:1]
 	}
-	if summary := wrap(state.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 16 {
+	if summary := wrap(state.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 {
 		if most := min(2, m.height/14); len(summary) > most {
-			summary = append(summary[:most-1], cut(summary[most-1], m.width-10)+"… "+m.accent("i")+" more")
+			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.width-10, "")+"… "+m.accent("i")+m.dim(" more"))
 		}
 		for _, line := range summary {
 			lines = append(lines, " "+m.dim(line))
@@ -25,11 +27,14 @@ func (m *model) header() []string {
 	if _, typing := m.mode.(*filtering); m.threads.filter != "" && !typing {
 		lines = append(lines, m.filterLine(clean(m.threads.filter)))
 	}
-	if m.width >= sideBySide && m.height >= 12 {
+	if m.ruled() {
 		lines = append(lines, m.rule(m.width, "", ""))
 	}
 	return lines
 }
+
+// ruled reports whether the header ends with a rule.
+func (m *model) ruled() bool { return m.width >= sideBySide && m.height >= 12 }
 
 // ref is the session on screen, under the label that the person's settings give it.
 func (m *model) ref() state.Ref {

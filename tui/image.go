@@ -76,6 +76,19 @@ func (w *writing) attach(m *model, read func() ([]byte, error), then func(*model
 	})
 }
 
+func (w *writing) images(m *model) []state.Image {
+	if d := m.snap.Drafts.Of(w.thread); d != nil && w.confirm == nil {
+		return d.Images
+	}
+	return nil
+}
+
+func (w *writing) detach(m *model) {
+	if images := w.images(m); len(images) > 0 {
+		m.do(state.Detach{Thread: w.thread, Image: images[len(images)-1]})
+	}
+}
+
 // attachPasted turns a path in the text into the picture. A path that leads nowhere stays text.
 func (w *writing) attachPasted(m *model, path, text string) {
 	project := m.snap.Project
@@ -86,7 +99,8 @@ func (w *writing) attachPasted(m *model, path, text string) {
 		}
 		return data, err
 	}, func(m *model) {
-		if i := strings.LastIndex(w.text[:w.at], text); i >= 0 && m.editor() == w {
+		// Within a sentence the path stays, as one of its words.
+		if i := strings.LastIndex(w.text[:w.at], text); i >= 0 && i == w.lineStart(i) && m.editor() == w {
 			w.text, w.at = w.text[:i]+w.text[i+len(text):], w.at-len(text)
 			m.saveText()
 		}

@@ -42,17 +42,24 @@ func (m *model) dispatch(key tea.KeyPressMsg) bool {
 
 // terminalReply drops the rest of an answer to a colour query that a slow link
 // cut in two. The parser gives up on the first part, and reads the rest as keys.
-type terminalReply struct{ until time.Time }
+type terminalReply struct {
+	// asked is when the query went out, until it is answered.
+	asked, until time.Time
+	escaped      bool // the last key was Esc
+}
 
 func (r *terminalReply) swallows(msg tea.Msg, now time.Time) bool {
 	switch msg := msg.(type) {
+	case tea.BackgroundColorMsg:
+		r.asked = time.Time{}
 	case uv.UnknownEvent:
 		if strings.HasPrefix(string(msg), "\x1b]") {
 			r.until = now.Add(2 * time.Second)
 		}
 	case tea.KeyPressMsg:
 		name := msg.String()
-		if name == "alt+]" {
+		begins := name == "alt+]" || name == "]" && r.escaped && now.Sub(r.asked) < 3*time.Second
+		if r.escaped = name == "esc"; begins {
 			r.until = now.Add(2 * time.Second)
 			return true
 		}
@@ -85,8 +92,8 @@ func (m *model) mouse(msg tea.MouseMsg) {
 		m.pan(1)
 	case !click || at.Button != tea.MouseLeft || !free:
 	case l.list.holds(at.X, at.Y):
-		if i := m.threads.top + at.Y - l.list.y; i < len(m.threads.rows) && m.threads.rows[i].thread != nil {
-			m.moveBy(slices.Index(m.threads.shown, m.threads.rows[i].thread) - m.threads.index())
+		if rows, i := m.threads.inView(l.list.height), at.Y-l.list.y; i < len(rows) && rows[i].thread != nil {
+			m.moveBy(slices.Index(m.threads.shown, rows[i].thread) - m.threads.index())
 		}
 	case l.thread.holds(at.X, at.Y):
 		if number := m.reading.choiceAt(at.X-l.thread.x, at.Y-l.thread.y, l.thread.height); number > 0 {

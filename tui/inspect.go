@@ -78,10 +78,14 @@ func (s *sheet) compare(t *state.Thread) {
 	const gap, narrowest = 3, 17
 	across := clamp((s.width+gap)/(narrowest+gap), 1, len(t.Options))
 	column := min((s.width+gap)/across-gap, 60)
-	base := sheet{look: s.look, store: s.store, snap: s.snap, width: column}
-	key := docKey{kind: "compare", text: fmt.Sprintf("%p %v", t, s.snap.Drafts.Of(t.ID))}
+	s.stride = column + gap
+	base := sheet{look: s.look, store: s.store, snap: &state.Snapshot{Session: s.snap.Session, Drafts: new(state.Drafts)}, width: column}
+	key := docKey{kind: "compare", text: fmt.Sprintf("%p", t)}
 	s.cached("", key, 0, "", func(int) render.Doc {
-		var lines []string
+		columns := make([]sheet, len(t.Options))
+		for i := range columns {
+			columns[i] = base
+		}
 		for _, part := range []func(*sheet, int){
 			func(c *sheet, i int) { c.cardHeading(t, i) },
 			func(c *sheet, i int) { c.words("", t.Options[i].Description, plain) },
@@ -89,23 +93,24 @@ func (s *sheet) compare(t *state.Thread) {
 			func(c *sheet, i int) { c.add("", bullets(c.bad("− "), t.Options[i].Cons, column)...) },
 			func(c *sheet, i int) { c.body("", t.Options[i].Body, t.Options[i].Format, nil) },
 		} {
-			cells, height := make([][]line, len(t.Options)), 0
-			for i := range cells {
-				c := base
-				part(&c, i)
-				cells[i], height = c.lines, max(height, len(c.lines))
+			before, height := len(columns[0].lines), 0
+			for i := range columns {
+				part(&columns[i], i)
+				height = max(height, len(columns[i].lines))
 			}
-			for y := range height + min(1, height) {
-				row := make([]string, len(cells))
-				for i, cell := range cells {
-					if row[i] = spaces(column); y > 0 && y <= len(cell) {
-						row[i] = pad(cell[y-1].prefix+cell[y-1].text, column)
-					}
-				}
-				lines = append(lines, strings.Join(row, base.faint(" │ ")))
+			for i := 0; i < len(columns) && height > before; i++ {
+				columns[i].add("", make([]string, height+1-len(columns[i].lines))...)
 			}
 		}
-		return docOf(lines[min(1, len(lines)):])
+		lines := make([]string, max(0, len(columns[0].lines)-1))
+		for y := range lines {
+			cells := make([]string, len(columns))
+			for i, c := range columns {
+				cells[i] = pad(c.lines[y].prefix+c.lines[y].text, max(column, c.wide)) // A wide diagram widens its column.
+			}
+			lines[y] = strings.Join(cells, base.faint(" │ "))
+		}
+		return docOf(lines)
 	})
 }
 
@@ -124,6 +129,7 @@ func (m *model) comment(t *state.Thread) {
 			for i, a := range anchors {
 				items[i] = item{label: ansi.Strip(a.Label), detail: "#" + a.ID, pick: func(m *model) {
 					m.write(place{thread: t.ID, anchor: a.ID}, t.Rev, fmt.Sprintf("Comment on %s#%s", t.ID, a.ID), "")
+					m.reading.showAnchor(a.ID)
 				}}
 				if text, _ := m.snap.Drafts.Of(t.ID).TextAt(a.ID); text != "" {
 					items[i].status = m.good("✎")

@@ -179,7 +179,7 @@ func moveKeys() []binding {
 			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) }),
 		bind(inList, "p", "p", "pick a session", call((*model).openPicker)).footer("p sessions", 4, func(m *model) bool { return !hasThread(m) }),
 		bind(inList, "]", "]", "the next session that needs you", call((*model).nextSession)).
-			footer("] next session", 5, func(m *model) bool { return m.elsewhere() > 0 }),
+			footer("] next session", 6, func(m *model) bool { return m.elsewhere() > 0 }),
 		bind(inList, "esc", "Esc", "back, keeping the draft; clear the filter", call((*model).back)).footer("Esc clear", 6, filtered),
 		bind(inList|inReview, "?", "?", "help", call((*model).openHelp)).footer("? help", 9, func(m *model) bool { return m.mode.scope() == inList }),
 		bind(inList|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
@@ -188,8 +188,6 @@ func moveKeys() []binding {
 		bind(everywhere, "ctrl+l", "", "", call(func(m *model) { m.cmds = append(m.cmds, tea.ClearScreen) })),
 	)
 }
-
-func (m *model) quit() { m.cmds = append(m.cmds, tea.Quit) }
 
 func writeKeys() []binding {
 	return group("While writing",
@@ -200,6 +198,8 @@ func writeKeys() []binding {
 		bind(inWriting, "ctrl+o", "Ctrl-o", "go on in your editor", onMode((*writing).openEditor)).footer("^O editor", 5, nil),
 		bind(inDraft, "ctrl+v", "Ctrl-v", "attach the clipboard's image, or the one whose path you typed; a pasted path attaches by itself",
 			onMode((*writing).attachClipboard)).footer("^V image", 4, nil),
+		bind(inDraft, "ctrl+x", "Ctrl-x", "take the last image off", onMode((*writing).detach)).
+			footer("^X remove image", 6, func(m *model) bool { return len(m.editor().images(m)) > 0 }),
 		bind(inWriting, "ctrl+r", "Ctrl-r", "insert a saved reply", onMode((*writing).savedReplies)).
 			footer("^R saved", 6, func(m *model) bool { return len(m.SavedReplies) > 0 }),
 		bind(inWriting, "esc", "Esc", "back, keeping the text", onMode((*writing).leave)).footer("Esc back", 8, nil),
@@ -247,7 +247,7 @@ func promptKeys() []binding {
 		bind(inPager, "j k down up", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) }).footer("↑↓ scroll", 4, nil),
 		bind(inPager, "space b pgdown pgup ctrl+d ctrl+u", "", "", func(m *model, key string) { m.mode.(*pager).page(way(key)) }).footer("Space page", 5, nil),
 		bind(inPager, "g G home end", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) * far }),
-		bind(inPager, "h l left right", "", "", func(m *model, key string) { m.mode.(*pager).left += way(key) * panStep }),
+		bind(inPager, "h l left right", "", "", func(m *model, key string) { m.mode.(*pager).pan(way(key)) }),
 		bind(inPager, digits, "", "", func(m *model, key string) { m.mode.(*pager).choose(m, digit(key)) }).
 			footer("1-9 choose", 6, func(m *model) bool { t := m.mode.(*pager).thread; return t != nil && len(t.Choices()) > 0 }),
 		bind(inPager, "v tab", "", "", onMode((*pager).next)).footer("v next view", 7, func(m *model) bool { return len(m.mode.(*pager).views) > 1 }),

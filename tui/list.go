@@ -16,20 +16,37 @@ func (l *threadList) scrollTo(height int) {
 	}
 }
 
-// below counts the threads under the last row in view.
-func (l *threadList) below(height int) (n int) {
-	for _, r := range l.rows[min(len(l.rows), l.top+height):] {
-		if r.thread != nil {
-			n++
+// inView returns the rows that show. A lane's heading stays while its threads scroll under it.
+func (l *threadList) inView(height int) []row {
+	top := min(l.top, len(l.rows))
+	rows := slices.Clone(l.rows[top:min(len(l.rows), top+height)])
+	if len(rows) > 2 && rows[0].thread != nil && rows[0].thread.ID != l.cursor && rows[1].thread != nil {
+		for rows[0].thread != nil {
+			top--
+			rows[0] = l.rows[top]
 		}
 	}
-	return n
+	return rows
+}
+
+// outOfView says how many threads lie above and below the rows that show.
+func (l *threadList) outOfView(height int) string {
+	rows := slices.DeleteFunc(l.inView(height), func(r row) bool { return r.thread == nil })
+	if len(rows) == 0 || len(rows) == len(l.shown) {
+		return ""
+	}
+	above, words := slices.Index(l.shown, rows[0].thread), ""
+	if above > 0 {
+		words = fmt.Sprintf("↑ %d ", above)
+	}
+	if below := len(l.shown) - above - len(rows); below > 0 {
+		words += fmt.Sprintf("↓ %d ", below)
+	}
+	return words + "more"
 }
 
 func (m *model) drawList(r rect) []string {
-	l := &m.threads
-	top := min(l.top, len(l.rows))
-	return fit(m.drawRows(m.snap, l.rows[top:min(len(l.rows), top+r.height)], l.cursor, r.width), r.height)
+	return fit(m.drawRows(m.snap, m.threads.inView(r.height), m.threads.cursor, r.width), r.height)
 }
 
 // drawRows aligns tags and answers in columns. Titles have first call on the width.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -39,6 +40,8 @@ type model struct {
 	answered state.ThreadID
 	written  *writing
 	notice   notice
+	// leaving is set once the person has been told that quitting leaves text unsaved.
+	leaving bool
 
 	cmds []tea.Cmd
 }
@@ -84,6 +87,7 @@ func newModel(o Options) *model {
 
 func (m *model) Init() tea.Cmd {
 	if m.asksTerminal(m.Options.Theme) {
+		m.reply.asked = m.now()
 		return tea.RequestBackgroundColor
 	}
 	return nil
@@ -179,12 +183,14 @@ func (m *model) sync(s synced) {
 	if s.done == m.queued {
 		m.adopt(s)
 	}
+	var failed error
 	for _, f := range s.finished {
-		if f.err != nil {
-			m.complain(f.err)
-		} else {
+		if failed = cmp.Or(failed, f.err); f.err == nil {
 			f.then(m, f.outcome)
 		}
+	}
+	if failed != nil {
+		m.complain(failed)
 	}
 	if opened {
 		m.release()
@@ -209,7 +215,7 @@ func (m *model) adopt(s synced) {
 	}
 	m.branch, m.loadErr, m.unsaved = s.branch, s.loadErr, s.unsaved
 	if old == nil || old.ID != s.snap.ID {
-		m.threads, m.reading, m.answered, m.written = threadList{}, reading{}, "", nil
+		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, "", nil, notice{}
 		m.show(s.snap)
 		if m.moveToFirstNeed(); m.arrival.following {
 			m.arrival.following = false
@@ -231,6 +237,15 @@ func (m *model) show(snap *state.Snapshot) {
 	if m.snap = snap; relist {
 		m.relist()
 	}
+}
+
+func (m *model) quit() {
+	if m.unsaved != nil && !m.leaving {
+		m.leaving = true
+		m.say("Your text is not saved. Quit again to leave anyway; it is then printed.")
+		return
+	}
+	m.cmds = append(m.cmds, tea.Quit)
 }
 
 // open moves to another session. Keys wait until it has been read.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -42,13 +44,20 @@ func (s *sheet) cardHeading(t *state.Thread, i int) string {
 	if staged && !t.Multi {
 		status = join("  ", status, s.good("✎ staged"))
 	}
-	label := fit(wrap(o.Label, s.room(under), style), max(1, len(render.Plain(o.Label, s.room(under)))))
+	label := wrap(o.Label, s.room(under), style)
+	if len(label) == 0 {
+		label = []string{""} // Only a file that was edited by hand lacks one.
+	}
 	if len(label) == 1 && cellWidth(label[0])+2+cellWidth(status) <= s.room(under) {
 		label[0], status = spread(label[0], status, min(s.room(under), max(70, cellWidth(label[0]+"  "+status)))), ""
 	}
 	s.add(number, label[0])
 	s.add(under, label[1:]...)
-	s.add(under, flow(strings.Split(status, "  "), "  ", s.room(under))...)
+	if cellWidth(status) > s.room(under) {
+		s.add(under, strings.Split(lipgloss.Wrap(status, s.room(under), ""), "\n")...)
+	} else if status != "" {
+		s.add(under, status)
+	}
 	if o.Reason != "" {
 		s.words(under, "“"+o.Reason+"”", s.dim)
 	}

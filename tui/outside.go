@@ -65,10 +65,11 @@ func (m *model) openLocation(t *state.Thread) {
 }
 
 // openEditor hands the text to the person's editor. The file lies in the home
-// and is removed only once read, so that it outlives a killed pane.
+// and is removed only once its text is in the draft, so that it outlives a killed pane.
 func (w *writing) openEditor(m *model) {
 	m.saveText()
-	dir, text := filepath.Join(m.Store.Home(), "run"), w.text
+	m.waiting = true
+	dir, text, oneLine := filepath.Join(m.Store.Home(), "run"), w.text, w.oneLine
 	m.cmds = append(m.cmds, func() tea.Msg {
 		f, err := os.CreateTemp(dir, "reply-*.md")
 		if err == nil {
@@ -76,29 +77,35 @@ func (w *writing) openEditor(m *model) {
 			err = errors.Join(err, f.Close())
 		}
 		if err != nil {
-			return failure(fmt.Errorf("The editor's file cannot be written: %w. Check the disk's space.", err))
+			return w.edited("", text, fmt.Errorf("The editor's file cannot be written: %w. Check the disk's space.", err))
 		}
-		return tea.ExecProcess(editorCommand(f.Name(), 0), func(err error) tea.Msg { return w.edited(f.Name(), text, err) })()
+		return tea.ExecProcess(editorCommand(f.Name(), 0), func(failed error) tea.Msg {
+			data, err := os.ReadFile(f.Name())
+			after := field{oneLine: oneLine}
+			switch {
+			case err != nil || failed != nil && string(data) == text:
+				return w.edited(f.Name(), text, editorFailed(cmp.Or(failed, err)))
+			case !after.insert(strings.TrimRight(state.DecodeText(data), "\r\n")):
+				return w.edited("", text, fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", f.Name()))
+			}
+			return w.edited(f.Name(), after.text, nil)
+		})()
 	})
 }
 
-func (w *writing) edited(path, before string, editorErr error) result {
-	data, err := os.ReadFile(path)
-	after := field{oneLine: w.oneLine}
-	switch {
-	case editorErr != nil && string(data) == before:
-		_ = os.Remove(path)
-		return failure(editorFailed(editorErr))
-	case err != nil:
-		return failure(editorFailed(err))
-	case !after.insert(strings.TrimRight(string(data), "\r\n")):
-		return failure(fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", path))
-	}
-	_ = os.Remove(path) // A leftover file harms nothing.
+// edited takes up the editor's text, and then removes its file, if one is named.
+func (w *writing) edited(path, text string, err error) result {
 	return func(m *model) {
-		w.set(after.text)
-		m.mode = w
+		defer m.release()
+		if w.set(text); err != nil {
+			m.complain(err)
+		}
 		m.saveText()
+		m.enqueue(job{then: func(m *model, _ *state.Outcome) {
+			if path != "" && m.unsaved == nil {
+				m.later(func() result { _ = os.Remove(path); return nil }) // A leftover file harms nothing.
+			}
+		}})
 	}
 }
 

@@ -28,7 +28,7 @@ type view struct {
 func (*pager) scope() scope { return inPager }
 
 func (m *model) openPager(t *state.Thread, views ...view) {
-	m.mode = &pager{views: views, thread: t, from: m.mode}
+	m.mode = &pager{views: views, thread: t, from: m.mode, sheet: m.sheet(m.width)}
 }
 
 func (p *pager) settle(m *model, area rect) {
@@ -49,6 +49,8 @@ func (p *pager) draw(m *model, width, _ int) []string {
 func (p *pager) more() string { return p.sheet.more(p.top, p.height) }
 
 func (p *pager) page(by int) { p.top += by * max(1, p.height-1) }
+
+func (p *pager) pan(by int) { p.left += by * max(panStep, p.sheet.stride) }
 
 // next goes to the next view, and from the last one back to the thread.
 func (p *pager) next(m *model) {

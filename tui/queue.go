@@ -162,6 +162,11 @@ func (q *queue) saveTexts() {
 		if snap, u.err = q.store.Load(u.session); u.err == nil {
 			_, u.err = q.store.Do(u.session, state.Terminal, u.action(snap.Drafts))
 		}
+		if errors.Is(u.err, state.ErrNotFound) {
+			// The thread has gone, with a session that was removed. The note can still hold the words.
+			u.textChange = textChange{to: u.to}
+			_, u.err = q.store.Do(u.session, state.Terminal, u.action(snap.Drafts))
+		}
 	}
 	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 const (
@@ -15,7 +16,8 @@ const (
 // reading is the thread under the cursor as it is on screen.
 type reading struct {
 	top, left int
-	scrolled  bool
+	// scrolled shows that the person is reading here, even if nothing needs them.
+	scrolled bool
 	zoomed    bool
 	// choice is the one that Tab has marked, and seek asks to bring it into view.
 	choice int
@@ -64,7 +66,7 @@ func (r *reading) setBar(t *state.Thread, height int) {
 		s.replies(t)
 		r.bar, r.chips = nil, nil
 	}
-	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && !t.Converged() {
+	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && len(t.Options) > 0 && !t.Converged() {
 		for _, label := range []int{40, 24, 16, 10} {
 			if bar, chips := s.bar(t, choices, label); len(bar) <= most {
 				r.bar, r.chips = bar, chips
@@ -73,7 +75,10 @@ func (r *reading) setBar(t *state.Thread, height int) {
 		}
 	}
 	if len(r.bar) > 0 && height > 2 {
-		r.height = height - len(r.bar) - min(1, height/7)
+		// The empty line above the bar is given up if that lets the whole page show.
+		if r.height = height - len(r.bar); len(s.lines) > r.height {
+			r.height -= min(1, height/7)
+		}
 	} else {
 		r.bar, r.chips = nil, nil
 	}
@@ -114,6 +119,16 @@ func (r *reading) choiceAt(x, y, height int) int {
 		return r.page.lines[i].choice
 	}
 	return 0
+}
+
+// showAnchor scrolls to the heading or node that is being commented on.
+func (r *reading) showAnchor(id string) {
+	if r.page == nil {
+		return
+	}
+	if i := slices.IndexFunc(r.page.anchors, func(a render.Anchor) bool { return a.ID == id }); i >= 0 {
+		r.top = max(0, r.page.anchors[i].Line-1)
+	}
 }
 
 func (m *model) scroll(by int) {

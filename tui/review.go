@@ -90,10 +90,10 @@ func (m *model) send() {
 		return
 	}
 	m.browse()
-	if m.arrival.resting = true; len(outcome.Sent) > 0 {
-		m.threads.filter = ""
-		m.relist()
-		m.moveTo(outcome.Sent[0])
+	m.arrival.resting, m.reading.scrolled = true, false
+	if !slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
+		m.setFilter("") // It has done its job, and would hide what comes next.
+		m.moveBy(-far)
 	}
 	if m.moveToFirstNeed(); len(outcome.Held) > 0 {
 		m.reveal(outcome.Held[0])

@@ -25,8 +25,11 @@ type sheet struct {
 	editing *place
 
 	lines []line
+	anchors []render.Anchor
 	// wide is the width of the widest line that scrolls sideways.
 	wide int
+	// stride is how far one step sideways should go, if the page has columns.
+	stride int
 	// latest is the first line of the last message, if that is the agent's.
 	latest int
 	// partial is set if some of it is still being drawn.
@@ -71,6 +74,9 @@ func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile 
 			doc.Lines = render.Plain(start(meanwhile), key.width)
 		}
 	}
+	for _, a := range doc.Anchors {
+		s.anchors = append(s.anchors, render.Anchor{ID: a.ID, Line: len(s.lines) + a.Line})
+	}
 	slides := doc.Width > key.width
 	if slides {
 		s.wide = max(s.wide, doc.Width+cellWidth(prefix))
@@ -91,7 +97,7 @@ func (s *sheet) body(prefix, text string, format state.Format, marks map[string]
 
 // words adds text in which nothing is interpreted.
 func (s *sheet) words(prefix, text string, style func(string) string) {
-	if len(text) <= 2048 {
+	if len(text) <= 2048 && len(s.lines) < 500 {
 		s.add(prefix, wrap(text, min(readable, s.room(prefix)), style)...)
 		return
 	}

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -43,10 +42,13 @@ func (m *model) View() tea.View {
 	}
 	l := m.layout()
 	body, more := m.body(l)
+	if m.divided(l) && m.ruled() {
+		l.header[len(l.header)-1] = " " + m.faint(strings.Repeat("─", l.list.width-1)+"┬"+strings.Repeat("─", l.thread.width-1))
+	}
 	lines := append(l.header, fit(body, l.body.height)...)
 	_, editing := m.mode.(*writing)
 	if !editing {
-		lines = append(lines, m.rule(m.width, "", more))
+		lines = append(lines, m.lowerRule(l, more))
 	}
 	if l.cursor != nil {
 		v.Cursor = tea.NewCursor(l.cursor.X, len(lines)+l.cursor.Y)
@@ -66,6 +68,20 @@ func (m *model) View() tea.View {
 	}
 	v.Content = strings.Join(lines[over:], "\n")
 	return v
+}
+
+// lowerRule closes the body. Beside the thread, the list has its own part of it.
+func (m *model) lowerRule(l layout, more string) string {
+	if !m.divided(l) {
+		return m.rule(m.width, "", more)
+	}
+	return m.rule(l.list.width+1, "", m.dim(m.threads.outOfView(l.list.height))) + m.faint("┴") + m.rule(l.thread.width+1, "", more)[1:]
+}
+
+// divided reports whether a line runs down between the list and the thread.
+func (m *model) divided(l layout) bool {
+	_, covered := m.mode.(cover)
+	return l.thread.x > 0 && !covered && len(m.threads.rows) > 0
 }
 
 // body returns what stands between header and footer, and a word on what is out of sight.
@@ -89,11 +105,7 @@ func (m *model) body(l layout) (lines []string, more string) {
 			lines = append(lines, pad(list[i], l.list.width)+m.faint("│")+thread[i])
 		}
 	default:
-		below := ""
-		if n := m.threads.below(l.list.height); n > 0 {
-			below = m.dim(fmt.Sprintf("↓ %d more", n))
-		}
-		lines = slices.Concat(list, []string{m.rule(m.width, "", below)}, thread)
+		lines = slices.Concat(list, []string{m.rule(m.width, "", m.dim(m.threads.outOfView(l.list.height)))}, thread)
 	}
 	return lines, m.reading.more()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -26,7 +27,9 @@ type writing struct {
 	due   bool
 	// confirm makes the action that Enter takes, if the text is no draft.
 	confirm func(text string) state.Action
-	from    mode
+	// from and back are the mode and the thread to return to.
+	from mode
+	back state.ThreadID
 }
 
 func (w *writing) scope() scope {
@@ -61,9 +64,12 @@ func (m *model) writeOnAnswered() {
 		m.say("Nothing has been answered yet. Press e to write on this thread.")
 		return
 	}
+	back := m.threads.cursor
+	m.reveal(t.ID)
 	m.writeReply(t)
+	m.editor().back = back
 	if d := m.snap.Drafts.Of(t.ID); d.Staged() {
-		m.editor().seen = d.Seen // It was not on screen, so this is no second look.
+		m.editor().seen = d.Seen // It was not on screen when the key was pressed, so this is no second look.
 	}
 }
 
@@ -110,9 +116,10 @@ func (m *model) saveText() {
 	m.enqueue(job{text: &change})
 }
 
-// takeUp shows what another view has made of the text. Unsaved typing is joined to it by the next write.
+// takeUp shows what another view has made of the text. Unsaved typing, here
+// or in the person's own editor, is joined to it by the next write.
 func (w *writing) takeUp(m *model) {
-	if stored, _ := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved {
+	if stored, _ := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved && !m.waiting {
 		w.saved = stored
 		w.set(stored)
 	}
@@ -121,7 +128,9 @@ func (w *writing) takeUp(m *model) {
 // leave closes the editor and keeps the text.
 func (w *writing) leave(m *model) {
 	m.saveText()
-	m.mode, m.written = w.from, w
+	if m.mode, m.written = w.from, w; m.snap.Thread(w.back) != nil {
+		m.reveal(w.back)
+	}
 }
 
 func (w *writing) stage(m *model) {
@@ -167,7 +176,8 @@ func (m *model) paste(text string) {
 	}
 	if w, ok := m.mode.(*writing); ok {
 		w.put(m, text)
-		if path := imagePath(text); path != "" && w.confirm == nil {
+		// A relative path is more likely a file that is being talked about than one dropped on the terminal.
+		if path := imagePath(text); w.confirm == nil && (filepath.IsAbs(path) || strings.HasPrefix(path, "~/")) {
 			w.attachPasted(m, path, text)
 		}
 	} else if t, ok := m.mode.(typist); ok {
@@ -197,8 +207,8 @@ func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
 		lines[i] = " " + m.accent("┃") + " " + line
 	}
 	images := ""
-	if d := m.snap.Drafts.Of(w.thread); w.confirm == nil && d != nil && len(d.Images) > 0 {
-		images = plural(len(d.Images), "image")
+	if n := len(w.images(m)); n > 0 {
+		images = plural(n, "image")
 	}
 	return append([]string{m.rule(width, m.accent(m.bold(clean(w.title))), m.dim(images))}, lines...), tea.NewCursor(x+3, y+1)
 }
