@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,54 +47,57 @@ func (l *threadList) outOfView(height int) string {
 }
 
 func (m *model) drawList(r rect) []string {
-	return fit(m.drawRows(m.snap, m.threads.inView(r.height), m.threads.cursor, r.width), r.height)
-}
-
-// drawRows aligns tags and answers in columns. Titles have first call on the width.
-func (l look) drawRows(snap *state.Snapshot, rows []row, cursor state.ThreadID, width int) []string {
-	idWidth := len(fmt.Sprint(snap.LastThread)) + 1
-	room := width - idWidth - 6
-	var titles, answers, firstTags, allTags int
-	for _, r := range rows {
-		if t := r.thread; t != nil {
-			titles = max(titles, cellWidth(clean(t.Title)))
-			answers = max(answers, cellWidth(l.standing(snap, t, max(9, room/4))))
-			firstTags, allTags = max(firstTags, cellWidth(l.tags(t, 1))), max(allTags, cellWidth(l.tags(t, 3)))
-		}
-	}
-	column := func(w int) int { return w + 2*min(w, 1) }
-	tags, tagCount := allTags, 3
-	if room-column(answers)-column(tags) < min(titles, 48) {
-		tags, tagCount = min(firstTags, 10), 1
-	}
-	if room-column(answers)-column(tags) < min(titles, 24) {
-		tags = 0
-	}
-	titles = min(room-column(answers)-column(tags), max(titles, 60))
-
-	lines := make([]string, len(rows))
-	for i, r := range rows {
-		t := r.thread
-		if t == nil {
-			lines[i] = l.laneHeading(snap, r)
-			continue
-		}
-		title := pad(clean(t.Title), titles)
-		if t.Status != state.Open {
-			title = l.dim(title)
-		}
-		line := l.glyph(snap, t) + " " + l.dim(pad(string(t.ID), idWidth)) + " " + title
-		if tags > 0 {
-			line += "  " + pad(l.tags(t, tagCount), tags)
-		}
-		if answers > 0 {
-			line += "  " + l.standing(snap, t, max(9, room/4))
-		}
-		if lines[i] = "  " + line; t.ID == cursor {
-			lines[i] = l.selected(" "+l.accent("▸")+line, width)
+	rows := m.threads.inView(r.height)
+	c, lines := m.columnsFor(m.snap, rows, r.width, 48), make([]string, r.height)
+	for i, row := range rows {
+		switch t := row.thread; {
+		case t == nil:
+			lines[i] = m.laneHeading(m.snap, row)
+		case t.ID == m.threads.cursor:
+			lines[i] = m.selected(" "+m.accent("▸")+m.threadRow(m.snap, t, clean(t.Title), c), r.width)
+		default:
+			lines[i] = "  " + m.threadRow(m.snap, t, clean(t.Title), c)
 		}
 	}
 	return lines
+}
+
+// columns are the widths of a list's parts. Room is what title, tags and answer share.
+type columns struct{ id, room, title, tags, tagCount, answer int }
+
+// columnsFor aligns the rows. Tags give way until titles have the width wanted, or all that they need.
+func (l look) columnsFor(snap *state.Snapshot, rows []row, width, wanted int) columns {
+	c := columns{id: len(fmt.Sprint(snap.LastThread)) + 1, tagCount: 3}
+	c.room = width - c.id - 6
+	firstTags := 0
+	for _, r := range rows {
+		if t := r.thread; t != nil {
+			c.title = max(c.title, cellWidth(clean(t.Title)))
+			c.answer = max(c.answer, cellWidth(l.standing(snap, t, c.room)))
+			firstTags, c.tags = max(firstTags, cellWidth(l.tags(t, 1))), max(c.tags, cellWidth(l.tags(t, 3)))
+		}
+	}
+	left := func() int { return c.room - c.answer - 2*min(c.answer, 1) - c.tags - 2*min(c.tags, 1) }
+	if left() < min(c.title, wanted) {
+		c.tags, c.tagCount = min(firstTags, 12), 1
+	}
+	if left() < min(c.title, 30) {
+		c.tags = 0
+	}
+	c.title = min(left(), max(c.title, 60))
+	return c
+}
+
+func (l look) threadRow(snap *state.Snapshot, t *state.Thread, title string, c columns) string {
+	if t.Status != state.Open {
+		title = l.dim(title)
+	}
+	lead, answer := l.glyph(snap, t)+" "+l.dim(pad(string(t.ID), c.id))+" ", l.standing(snap, t, c.room)
+	if c.tags == 0 {
+		// With no room for columns, the answer takes the tag's place once there is one.
+		return lead + spread(title, cmp.Or(answer, cut(l.tags(t, 1), 8)), min(c.room, c.title+c.answer+10))
+	}
+	return lead + join("  ", pad(title, c.title), pad(l.tags(t, c.tagCount), c.tags), answer)
 }
 
 func (l look) laneHeading(snap *state.Snapshot, r row) string {
@@ -135,8 +139,8 @@ func (l look) glyph(snap *state.Snapshot, t *state.Thread) string {
 }
 
 // standing is a row's last column: what is staged, or how far the answer has got.
-func (l look) standing(snap *state.Snapshot, t *state.Thread, width int) string {
-	d := snap.Drafts.Of(t.ID)
+func (l look) standing(snap *state.Snapshot, t *state.Thread, room int) string {
+	d, width := snap.Drafts.Of(t.ID), max(10, room/4)
 	switch {
 	case d.Flagged(t):
 		return l.warn("changed")

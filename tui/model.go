@@ -16,6 +16,8 @@ type model struct {
 	look
 	width, height int
 	now           func() time.Time
+	// saveAfter is the longest that a typed character waits for its write.
+	saveAfter time.Duration
 
 	queue *queue
 	// queued counts the jobs given to the queue. Until it has done them all, snap is a preview.
@@ -76,7 +78,8 @@ type notice struct {
 type result func(*model)
 
 func newModel(o Options) *model {
-	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, queue: newQueue(o.Store, o.Session), mode: browsing{}}
+	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, saveAfter: 100 * time.Millisecond,
+		queue: newQueue(o.Store, o.Session), mode: browsing{}}
 	first, _ := m.queue.step()
 	m.adopt(first)
 	if m.snap.Thread(o.Focus) != nil {
@@ -224,6 +227,10 @@ func (m *model) adopt(s synced) {
 		return
 	}
 	m.show(s.snap)
+	// An empty review gives way if it was emptied from elsewhere, or if there is something new to answer.
+	if m.mode.scope() == inReview && !hasDrafts(m) && (len(old.Staged()) > 0 || m.snap.Counts().Unanswered > old.Counts().Unanswered) {
+		m.browse()
+	}
 	m.noteArrivals(old, was)
 	if w, ok := m.mode.(*writing); ok {
 		w.takeUp(m)

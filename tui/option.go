@@ -185,9 +185,7 @@ func (s *sheet) replies(t *state.Thread) {
 		if d != nil && slices.Contains(d.Choices, c.Value) {
 			style, label = s.good, "✎ "+label
 		}
-		first, number := len(s.lines), s.number(c.Number, true)
-		if s.words(spaces(cellWidth(number)), label, style); len(s.lines) > first {
-			s.lines[first].prefix, s.lines[first].choice = number, c.Number
-		}
+		first := s.hanging(s.number(c.Number, true), label, style)
+		s.lines[first].choice = c.Number
 	}
 }

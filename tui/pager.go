@@ -99,14 +99,11 @@ func (s *sheet) help() {
 			heading = group
 			s.add("", "", s.bold(group))
 		}
-		first := len(s.lines)
 		if cellWidth(label) >= column {
 			s.add("", s.accent(label))
-			s.words(spaces(column), help, plain)
-		} else {
-			s.words(spaces(column), help, plain)
-			s.lines[first].prefix = pad(s.accent(label), column)
+			label = ""
 		}
+		s.hanging(pad(s.accent(label), column), help, plain)
 	}
 	for _, b := range keyTable() {
 		if b.help != "" {

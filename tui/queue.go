@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -82,10 +83,16 @@ func (q *queue) run(ctx context.Context, report func(synced)) {
 		if s, news := q.step(); news {
 			report(s)
 		}
+		// A failed write is itself a hint, so while one is being retried hints would spin.
+		hint, retry := hints, (<-chan time.Time)(nil)
+		if len(q.unsaved) > 0 {
+			hint, retry = nil, time.After(500*time.Millisecond)
+		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-hints:
+		case <-retry:
+		case <-hint:
 		case <-q.wake:
 		}
 	}
@@ -113,17 +120,27 @@ func (q *queue) step() (synced, bool) {
 			s.snap = q.last.snap
 		}
 	}
-	for _, u := range q.unsaved {
-		if s.unsaved = u.err; u.session.ID == q.session.ID {
-			if outcome, err := q.store.Preview(s.snap, state.Terminal, u.action(s.snap.Drafts)); err == nil {
-				s.snap = outcome.Snapshot
-			}
-		}
+	if len(q.unsaved) > 0 {
+		s.unsaved = q.unsaved[0].err
 	}
 	old := q.last
 	q.last = s
-	return s, len(jobs) > 0 || !s.snap.Same(old.snap) || s.branch != old.branch ||
+	news := len(jobs) > 0 || !s.snap.Same(old.snap) || s.branch != old.branch ||
 		fmt.Sprint(s.loadErr, s.unsaved == nil) != fmt.Sprint(old.loadErr, old.unsaved == nil)
+	s.snap = q.withUnsaved(s.snap)
+	return s, news
+}
+
+// withUnsaved puts into snap the texts that the disk refused, so that they stay on screen.
+func (q *queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
+	for _, u := range q.unsaved {
+		if u.session.ID == snap.ID {
+			if outcome, err := q.store.Preview(snap, state.Terminal, u.action(snap.Drafts)); err == nil {
+				snap = outcome.Snapshot
+			}
+		}
+	}
+	return snap
 }
 
 func (q *queue) do(j job) (*state.Outcome, error) {
@@ -164,7 +181,7 @@ func (q *queue) saveTexts() {
 		}
 		if errors.Is(u.err, state.ErrNotFound) {
 			// The thread has gone, with a session that was removed. The note can still hold the words.
-			u.textChange = textChange{to: u.to}
+			u.place = place{}
 			_, u.err = q.store.Do(u.session, state.Terminal, u.action(snap.Drafts))
 		}
 	}

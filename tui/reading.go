@@ -18,7 +18,7 @@ type reading struct {
 	top, left int
 	// scrolled shows that the person is reading here, even if nothing needs them.
 	scrolled bool
-	zoomed    bool
+	zoomed   bool
 	// choice is the one that Tab has marked, and seek asks to bring it into view.
 	choice int
 	seek   bool

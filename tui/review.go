@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -85,10 +86,19 @@ func (r *review) discard(m *model) {
 }
 
 func (m *model) send() {
-	outcome := m.doThen((*model).sent, state.Send{})
+	store, ref, meant := m.Store, m.snap.Ref, hasDrafts(m)
+	outcome := m.preview(state.Send{})
 	if outcome == nil {
 		return
 	}
+	m.enqueue(job{then: (*model).sent, prepare: func() ([]state.Action, error) {
+		// If the drafts never reached the disk, an empty send would put "nothing to add" in the person's mouth.
+		snap, err := store.Load(ref)
+		if err == nil && meant && len(snap.Staged()) == 0 && !snap.Drafts.Note.Staged() {
+			err = errors.New("Nothing was sent: the drafts were refused, or another view has sent them.")
+		}
+		return []state.Action{state.Send{}}, err
+	}})
 	m.browse()
 	m.arrival.resting, m.reading.scrolled = true, false
 	if !slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
@@ -133,7 +143,8 @@ func (m *model) sent(o *state.Outcome) {
 func (r *review) draw(m *model, width, height int) []string {
 	ids := m.drafts()
 	head := m.sheet(width)
-	head.add("", m.accent(m.bold("REVIEW"))+" "+m.dim(r.tally(m, ids)))
+	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), "  ", head.width)
+	head.add("", tally[:min(len(tally), 2)]...)
 	if ready, of := m.snap.Progress(); len(ids) == 0 {
 		head.gap()
 		head.words("", "Nothing is staged. Press s to tell the agent that you have nothing to add.", plain)
@@ -163,8 +174,8 @@ func (r *review) draw(m *model, width, height int) []string {
 	return append(head.view(0, 0, far), lines...)
 }
 
-// tally sums the answers up, since thirty do not fit on a screen: "18 Fix · 12 Skip".
-func (r *review) tally(m *model, ids []state.ThreadID) string {
+// tally sums the answers up, since thirty do not fit on a screen: "18 × Fix  12 × Skip".
+func (r *review) tally(m *model, ids []state.ThreadID) []string {
 	var order []string
 	counts := map[string]int{}
 	for _, id := range ids {
@@ -181,9 +192,9 @@ func (r *review) tally(m *model, ids []state.ThreadID) string {
 		}
 	}
 	for i, word := range order {
-		order[i] = fmt.Sprintf("%d %s", counts[word], word)
+		order[i] = fmt.Sprint(counts[word]) + m.dim(" × "+word)
 	}
-	return join(" · ", order...)
+	return order
 }
 
 func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int) []string {

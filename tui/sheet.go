@@ -24,7 +24,7 @@ type sheet struct {
 	marked  int
 	editing *place
 
-	lines []line
+	lines   []line
 	anchors []render.Anchor
 	// wide is the width of the widest line that scrolls sideways.
 	wide int
@@ -104,6 +104,16 @@ func (s *sheet) words(prefix, text string, style func(string) string) {
 	s.cached(prefix, docKey{kind: "words", text: text, detail: style("x")}, 0, text, func(width int) render.Doc {
 		return render.Doc{Lines: wrap(text, min(readable, width), style)}
 	})
+}
+
+// hanging adds words with lead before their first line, and returns that line's index.
+func (s *sheet) hanging(lead, text string, style func(string) string) int {
+	first := len(s.lines)
+	if s.words(spaces(cellWidth(lead)), text, style); len(s.lines) == first {
+		s.add("", "")
+	}
+	s.lines[first].prefix = lead
+	return first
 }
 
 func docOf(lines []string) render.Doc {

@@ -72,11 +72,21 @@ func (s *sheet) session(label string) {
 	if len(rows) == 0 {
 		s.words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.dim)
 	}
-	for i, text := range s.drawRows(s.snap, rows, "", s.width) {
-		if rows[i].thread == nil {
+	c := s.columnsFor(s.snap, rows, s.width, far)
+	for _, r := range rows {
+		if r.thread == nil {
 			s.gap()
+			s.add("", cut(s.laneHeading(s.snap, r), s.width))
+			continue
 		}
-		s.add("", cut(text, s.width))
+		// There is no cursor to bring up a title whole, so a long one goes on below.
+		room := c.title
+		if c.tags == 0 {
+			room = min(room, c.room-10)
+		}
+		title := append(wrap(r.thread.Title, room, plain), "")
+		s.add("", cut("  "+s.threadRow(s.snap, r.thread, title[0], c), s.width))
+		s.add(spaces(c.id+5), title[1:max(1, len(title)-1)]...)
 	}
 	s.notes()
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// saveAfter is the longest that a typed character waits for its write.
-const saveAfter = 100 * time.Millisecond
-
 // writing is the editor under the thread, for a reply, a comment, the note, a reason or a label.
 type writing struct {
 	field
@@ -100,7 +97,7 @@ func (w *writing) typed(m *model) {
 		return
 	}
 	w.due = true
-	m.cmds = append(m.cmds, tea.Tick(saveAfter, func(time.Time) tea.Msg {
+	m.cmds = append(m.cmds, tea.Tick(m.saveAfter, func(time.Time) tea.Msg {
 		return result(func(m *model) { w.due = false; m.saveText() })
 	}))
 }
@@ -119,7 +116,7 @@ func (m *model) saveText() {
 // takeUp shows what another view has made of the text. Unsaved typing, here
 // or in the person's own editor, is joined to it by the next write.
 func (w *writing) takeUp(m *model) {
-	if stored, _ := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved && !m.waiting {
+	if stored, _ := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved && !m.waiting && (w.thread == "" || m.snap.Thread(w.thread) != nil) {
 		w.saved = stored
 		w.set(stored)
 	}

@@ -1,0 +1,265 @@
+package tui
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+	"pgregory.net/rapid"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden screens and the docs' key table")
+
+func golden(t *testing.T, path, got string) {
+	t.Helper()
+	if *update {
+		check(t, os.WriteFile(path, []byte(got), 0o644))
+	}
+	want, err := os.ReadFile(path)
+	check(t, err)
+	if got != string(want) {
+		t.Fatalf("%s is out of date; if this is right, run go test ./tui -update:\n%s", path, got)
+	}
+}
+
+func TestGoldenScreens(t *testing.T) {
+	for _, width := range []int{40, 80, 140} {
+		var all strings.Builder
+		d := newDesk(t).resize(width, 28)
+		shoot := func(name string) { fmt.Fprintf(&all, "=== %s\n%s", name, d.screen()) }
+		shoot("empty")
+		changes := []state.Change{design(), state.SetSummary{Text: "Checkout review: one design choice, four findings"}}
+		for _, f := range [][2]string{
+			{"Refund skips the ownership check", "high"}, {"Missing index on orders.user_id", "perf"},
+			{"Retry loop has no upper bound", "medium"}, {"Typo in an error", "low"},
+		} {
+			p := finding(f[0])
+			p.Tags = f[1:]
+			changes = append(changes, p)
+		}
+		d.agentDoes(changes...).rest().keys("j12gx2Too much to operate.<enter>")
+		shoot("thread")
+		d.keys("v")
+		shoot("compare")
+		d.keys("v1Eand build the relay first, before anything else is moved")
+		shoot("writing")
+		d.keys("<enter>3d")
+		shoot("review")
+		d.keys("<esc>p")
+		shoot("picker")
+		d.keys("<esc>?")
+		shoot("help")
+		golden(t, fmt.Sprintf("testdata/screens-%d.txt", width), all.String())
+	}
+}
+
+func TestTheDocsHaveTheKeyTable(t *testing.T) {
+	const path, begin, end = "../docs/pane.md", "<!-- keys -->\n", "<!-- /keys -->"
+	var b strings.Builder
+	heading := ""
+	row := func(group, columns, label, help string) {
+		if group != heading {
+			heading = group
+			fmt.Fprintf(&b, "\n### %s\n\n| %s |\n|---|---|\n", group, columns)
+		}
+		fmt.Fprintf(&b, "| `%s` | %s |\n", strings.ReplaceAll(label, " ", "` `"), help)
+	}
+	for _, k := range keyTable() {
+		if k.help != "" {
+			row(k.group, "key | action", k.label, k.help)
+		}
+	}
+	for _, mark := range marks {
+		row("Marks", "mark | meaning", mark[0], mark[1])
+	}
+	page, err := os.ReadFile(path)
+	check(t, err)
+	before, _, _ := strings.Cut(string(page), begin)
+	_, after, _ := strings.Cut(string(page), end)
+	golden(t, path, before+begin+b.String()+"\n"+end+after)
+}
+
+func TestNoKeyIsBoundTwice(t *testing.T) {
+	taken := map[string]scope{}
+	for _, b := range keyTable() {
+		for _, key := range b.keys {
+			if taken[key]&b.in != 0 {
+				t.Errorf("%s has two rows in one mode", key)
+			}
+			taken[key] |= b.in
+		}
+	}
+}
+
+var sgr = regexp.MustCompile("\x1b\\[[0-9;:]*m")
+
+// unsafe returns what is wrong with the screen, or "".
+func (d *desk) unsafe() string {
+	v := d.View()
+	lines := strings.Split(v.Content, "\n")
+	control := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	if len(lines) > d.height || strings.ContainsFunc(v.WindowTitle, control) || strings.Contains(v.Content, "\x1b[8m") {
+		return fmt.Sprintf("%d lines, titled %q:\n%q", len(lines), v.WindowTitle, v.Content)
+	}
+	if c := v.Cursor; c != nil && (c.X < 0 || c.X >= d.width || c.Y < 0 || c.Y >= d.height) {
+		return fmt.Sprintf("the cursor is at %v", c.Position)
+	}
+	for _, line := range lines {
+		if cellWidth(line) > d.width || strings.ContainsFunc(sgr.ReplaceAllString(line, ""), control) {
+			return fmt.Sprintf("at width %d: %q", d.width, line)
+		}
+	}
+	return ""
+}
+
+func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"word ", "\x1b[8m", "\x1b]52;c;aGk=\a", "\u009b2J", "&#27;[8m", "\u202e", "\r", "\n", "\t", "\x00", "日本語", "👩‍👩‍👧", "e\u0301",
+		"\n# Head\n", "\n```\n", "Vec<T>", strings.Repeat("long", 25),
+	})
+	text := rapid.Custom(func(r *rapid.T) string { return "a" + strings.Join(rapid.SliceOfN(pieces, 0, 4).Draw(r, "pieces"), "") })
+	keys := rapid.SampledFrom(strings.Fields(`1 2 9 j k G x x1 + a e E c n r d u s A / v i p ] ? z h l K X y b
+		<enter> <esc> <esc> <tab> <space> <up> <down> <backspace> <ctrl+j> <ctrl+r> <ctrl+w>`))
+	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue {
+		check(t, checks.Value.Set("20")) // Each check writes real files.
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		say := func() string { return text.Draw(r, "text") }
+		d := newDesk(t, state.SetSummary{Text: say()}, state.SetActivity{Text: say()}, state.Post{
+			Title: say(), Body: say(), Tags: []string{say()}, Location: say(), QuickReplies: []string{say(), say()},
+			Multi: rapid.Bool().Draw(r, "multi"),
+			Options: []state.OptionChange{
+				{Label: say(), Description: say(), Pros: []string{say()}, Cons: []string{say()}, Body: say()},
+				{Label: "b" + say(), Status: state.Recommended, Reason: say()},
+			},
+		}, finding("c"+say()))
+		d.agent.Begin(say())
+		d.Session.Label, d.SavedReplies = say(), []string{say()}
+		diff := say()
+		d.CommitDiff = func(string, string) (string, error) { return "+" + diff, nil }
+		check(t, os.WriteFile(filepath.Join(d.Session.Project, ".git", "HEAD"), []byte("ref: refs/heads/"+say()), 0o600))
+		for range 25 {
+			switch rapid.IntRange(0, 11).Draw(r, "step") {
+			case 0:
+				d.resize(rapid.IntRange(1, 200).Draw(r, "width"), rapid.IntRange(1, 60).Draw(r, "height"))
+			case 1:
+				d.feed(tea.PasteMsg{Content: say()})
+			case 2:
+				d.agentDoes(state.Update{Thread: "T1", Message: say(), Body: new(say()), Commit: "\x1b[8m"}).rest()
+			case 3:
+				d.rest()
+			default:
+				d.burst(keys.Draw(r, "key"))
+			}
+			if wrong := d.unsafe(); wrong != "" {
+				r.Fatal(wrong)
+			}
+		}
+	})
+}
+
+func TestNoColorHasNone(t *testing.T) {
+	d := newDesk(t, append(review30(t), design())...)
+	t.Setenv("NO_COLOR", "1")
+	d.look = newLook("auto")
+	for _, keys := range []string{"1", "G", "v", "<esc>s", "?"} {
+		if screen := d.keys(keys).View().Content; regexp.MustCompile(`[\[;][34]8[;:]`).MatchString(screen) {
+			t.Fatalf("colour in %q", screen)
+		}
+	}
+}
+
+func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
+	d := newDesk(t, state.Post{Title: "In", Location: "main.go:2"}, state.Post{Title: "Out", Location: "../secret:1"})
+	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\nvar x = 1 // "+strings.Repeat("-", 80)+"END\n"), 0o600))
+	check(t, os.WriteFile(filepath.Join(d.Session.Project, "..", "secret"), []byte("hunter2\n"), 0o600))
+	d.docs.expire()
+	d.keys("g").sees("1 │ package main", "2 ┃ var x = 1", "↔ h l").seesNo("END").keys("lllll").sees("END")
+	d.keys("j").seesNo("hunter2").keys("f").sees("is not in the project")
+}
+
+func TestVShowsTheFixAndWhatChanged(t *testing.T) {
+	d := newDesk(t, findings(1)...).keys("v").sees("no fix to show").keys("1s")
+	d.CommitDiff = func(_, commit string) (string, error) {
+		return "@@ -1 +1 @@\n-broken\n+mended in " + commit + "\n", nil
+	}
+	d.agentDoes(state.Update{Thread: "T1", Progress: state.Done, Commit: "abc123", Body: new("Now it reads otherwise.")}).rest()
+	d.sees("◆ T1", "commit abc123").keys("v").sees("THE FIX", "+mended in abc123")
+	d.keys("v").sees("WHAT CHANGED", "-About Finding 1.", "+Now it reads otherwise.").keys("v").sees("WAITING ON AGENT")
+}
+
+func TestTicksFollowDelivery(t *testing.T) {
+	d := newDesk(t, findings(1)...).keys("1s").sees("not picked up yet")
+	for _, step := range []struct {
+		delivery state.Delivery
+		want     string
+	}{{state.Handed, "Fix ✓\n"}, {state.Confirmed, "Fix ✓✓\n"}} {
+		session := *d.snap.Session
+		if session.Feedback = slices.Clone(session.Feedback); step.delivery == state.Handed {
+			session.Feedback[0].Handed = true
+		} else {
+			session.Feedback = nil
+		}
+		d.feed(synced{done: d.queued, snap: &state.Snapshot{Session: &session, Drafts: d.snap.Drafts}})
+		d.sees(step.want)
+	}
+}
+
+func TestKeysDoNotWaitForABodyToBeDrawn(t *testing.T) {
+	huge := finding("Huge")
+	huge.Body = "**Start.**\n\n" + strings.Repeat("> - `x` *y*\n", 20000)
+	d := newDesk(t, finding("First"), finding("Second"), huge)
+	d.burst("G").sees("▸● T3", "**Start.**").burst("2").sees("1 of 3 staged").rest().staged("T3=Later")
+}
+
+func TestAwkwardTextShowsAtEveryWidth(t *testing.T) {
+	data, err := os.ReadFile("internal/render/testdata/awkward-text.json")
+	check(t, err)
+	var cases []struct {
+		Name, Body string
+		Format     state.Format
+		MustShow   []string `json:"must_show"`
+	}
+	check(t, json.Unmarshal(data, &cases))
+	squeeze := strings.NewReplacer(" ", "", "\n", "").Replace // A line may break anywhere.
+	for _, c := range cases {
+		d := newDesk(t, state.Post{Title: c.Name, Body: c.Body, Format: c.Format})
+		for _, width := range []int{40, 80, 200} {
+			if wrong := d.resize(width, 50).unsafe(); wrong != "" {
+				t.Errorf("%s: %s", c.Name, wrong)
+			}
+			for _, want := range c.MustShow {
+				if printed := d.printed("T1", width); !strings.Contains(squeeze(printed), squeeze(want)) {
+					t.Errorf("%s: want %q in:\n%s", c.Name, want, printed)
+				}
+			}
+		}
+	}
+}
+
+// BenchmarkKey is a key's whole way to the finished screen, among 1,000 threads.
+func BenchmarkKey(b *testing.B) {
+	for name, keys := range map[string][2]string{
+		"move": {"", "jk"}, "choose": {"", "1u"}, "type": {"e", "x<backspace>"}, "filter": {"/", "f<backspace>"}, "review": {"A1", "jk"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			d := newDesk(b, findings(1000)...).resize(120, 50).keys(strings.Repeat("1", 500) + keys[0])
+			presses, i := keysOf(keys[1]), 0
+			for b.Loop() {
+				d.feed(presses[i%len(presses)])
+				d.View()
+				i++
+			}
+		})
+	}
+}
