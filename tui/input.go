@@ -3,10 +3,8 @@ package tui
 import (
 	"slices"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 )
 
 func (m *model) press(key tea.KeyPressMsg) {
@@ -38,41 +36,6 @@ func (m *model) dispatch(key tea.KeyPressMsg) bool {
 		t.typed(m)
 	}
 	return ok
-}
-
-// terminalReply drops the rest of an answer to a colour query that a slow link
-// cut in two. The parser gives up on the first part, and reads the rest as keys.
-type terminalReply struct {
-	// asked is when the query went out, until it is answered.
-	asked, until time.Time
-	escaped      bool // the last key was Esc
-}
-
-func (r *terminalReply) swallows(msg tea.Msg, now time.Time) bool {
-	switch msg := msg.(type) {
-	case tea.BackgroundColorMsg:
-		r.asked = time.Time{}
-	case uv.UnknownEvent:
-		if strings.HasPrefix(string(msg), "\x1b]") {
-			r.until = now.Add(2 * time.Second)
-		}
-	case tea.KeyPressMsg:
-		name := msg.String()
-		begins := name == "alt+]" || name == "]" && r.escaped && now.Sub(r.asked) < 3*time.Second
-		if r.escaped = name == "esc"; begins {
-			r.until = now.Add(2 * time.Second)
-			return true
-		}
-		if now.After(r.until) {
-			return false
-		}
-		if len(name) == 1 && strings.Contains("0123456789abcdefABCDEFrg:;/", name) {
-			return true
-		}
-		r.until = time.Time{}
-		return name == "ctrl+g" || name == `alt+\` || name == `\`
-	}
-	return false
 }
 
 func (m *model) mouse(msg tea.MouseMsg) {

@@ -35,7 +35,6 @@ type model struct {
 	reading  reading
 	docs     docs
 	arrival  arrival
-	reply    terminalReply
 
 	mode mode
 	// answered is the thread that a key last answered, and written the editor last closed.
@@ -90,7 +89,6 @@ func newModel(o Options) *model {
 
 func (m *model) Init() tea.Cmd {
 	if m.asksTerminal(m.Options.Theme) {
-		m.reply.asked = m.now()
 		return tea.RequestBackgroundColor
 	}
 	return nil
@@ -111,9 +109,6 @@ func (m *model) handle(msg tea.Msg) {
 			m.held = append(m.held, msg)
 			return
 		}
-	}
-	if m.reply.swallows(msg, m.now()) {
-		return
 	}
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -32,7 +33,11 @@ func editorCommand(path string, line int) *exec.Cmd {
 			args = []string{"+" + at, path}
 		}
 	}
-	return exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...)
+	cmd := exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...)
+	if term.IsTerminal(os.Stdin.Fd()) {
+		cmd.Stdin = os.Stdin // The terminal itself, and not a pipe from the pane's reader.
+	}
+	return cmd
 }
 
 func editorFailed(err error) error {

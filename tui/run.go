@@ -53,7 +53,11 @@ func Run(ctx context.Context, o Options) error {
 
 	m := newModel(o)
 	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
-	program := tea.NewProgram(m, tea.WithFPS(120))
+	settings := []tea.ProgramOption{tea.WithFPS(120)}
+	if term.IsTerminal(os.Stdin.Fd()) {
+		settings = append(settings, tea.WithInput(&keyboard{File: os.Stdin}))
+	}
+	program := tea.NewProgram(m, settings...)
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	workers.Go(func() { m.queue.run(working, func(s synced) { program.Send(s) }) })

@@ -3,13 +3,14 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -82,22 +83,36 @@ func TestWordsForAThreadThatHasGoneBecomeTheNote(t *testing.T) {
 	equal(t, d.disk().Drafts.Note.Text, "Still here, and more")
 }
 
-func TestALateColourAnswerLeavesNoCharacters(t *testing.T) {
-	for name, answer := range map[string]func(*desk){
-		"whole":           func(d *desk) { d.feed(tea.BackgroundColorMsg{Color: d.theme.Accent()}) },
-		"cut in the body": func(d *desk) { d.feed(uv.UnknownEvent("\x1b]11;rgb:ff")); d.burst(`ff/ffff/ffff<alt+\>`) },
-		"cut after ESC ]": func(d *desk) { d.burst("<alt+]>11;rgb:ffff/ffff/ffff<ctrl+g>") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, findings(2)...).keys("ea")
-			answer(d)
-			d.keys("bc").staged("T1=abc")
-		})
+func TestAColourAnswerReachesThePaneWholeWhereverItIsCut(t *testing.T) {
+	for _, answer := range []string{"\x1b]11;rgb:ffff/1111/2222\x1b\\", "\x1b]11;rgba:00/00/00/00\a"} {
+		for cut := 1; cut < len(answer); cut++ {
+			r, w, err := os.Pipe()
+			check(t, err)
+			k, buf := &keyboard{File: r}, make([]byte, 4096)
+			var reads []string
+			for _, part := range []string{"a" + answer[:cut], answer[cut:] + "b"} {
+				_, err := w.WriteString(part)
+				check(t, err)
+				n, err := k.Read(buf)
+				check(t, err)
+				if reads = append(reads, string(buf[:n])); !k.escaped.IsZero() {
+					k.escaped = k.escaped.Add(-time.Second)
+				}
+			}
+			check(t, errors.Join(r.Close(), w.Close()))
+			equal(t, reads[1], answer+"b")
+			equal(t, reads[0], map[bool]string{true: "a\x1b", false: "a"}[cut == 1])
+		}
 	}
-	d := newDesk(t, findings(2)...)
-	d.Theme = "auto"
-	d.Init()
-	d.keys(`<esc>]11;rgb:ffff/1111/2222<alt+\>`).staged("").keys("2").staged("T1=Later")
+}
+
+func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
+	for theme, dark := range map[string]bool{"auto": false, "dark": true} {
+		d := newDesk(t)
+		d.Theme = theme
+		d.feed(tea.BackgroundColorMsg{Color: color.White})
+		equal(t, d.theme.Dark, dark)
+	}
 }
 
 func TestCommentsAttachToHeadings(t *testing.T) {

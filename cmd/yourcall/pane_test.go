@@ -107,7 +107,7 @@ func TestPaneShowsCodeTheFixAndOpensTheEditor(t *testing.T) {
 	git("add", ".")
 	git("commit", "-m", "Bound the retries")
 	log, editor := filepath.Join(w.userDir, "log"), filepath.Join(w.userDir, "editor")
-	w.write(editor, "case $1 in +*) printf '%s|' \"$@\" > "+log+";; *) echo ' and more' >> \"$1\";; esac")
+	w.write(editor, "test -t 0 && case $1 in +*) printf '%s|' \"$@\" > "+log+";; *) echo ' and more' >> \"$1\";; esac")
 	s := w.seat(`{"threads":[{"title":"Retries","location":"a b.go:3"}]}`, "EDITOR=sh "+editor).see("(trunk)", "3 ┃ const limit = 3")
 	s.a.call("update_threads", `{"threads":[{"id":"T1","commit":"HEAD"}]}`)
 	s.see("commit HEAD").keys("v").see("Bound the retries", "+const limit = 3").keys("q", "e", "Words", "C-o").see("Words and more")

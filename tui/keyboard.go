@@ -1,0 +1,51 @@
+package tui
+
+import (
+	"bytes"
+	"os"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+)
+
+// colourReply begins the terminal's answer to the query for its background.
+const colourReply = "\x1b]11;rgb"
+
+// keyboard is the terminal's input, with that answer put together again if a
+// slow link cuts it in two. The input parser would give up on the first part,
+// and read the rest as keys: digits that answer threads, or letters in a draft.
+type keyboard struct {
+	*os.File
+	held []byte
+	// escaped is when the last read ended in an ESC, which could not be held: it may be the Esc key.
+	escaped time.Time
+}
+
+func (k *keyboard) Read(p []byte) (int, error) {
+	const most = 64 // bytes in an answer
+	if len(p) <= 2*most {
+		return k.File.Read(p)
+	}
+	n, err := k.File.Read(p[:len(p)-most-1])
+	data := append(k.held, p[:n]...)
+	// Until its timeout the parser still has that ESC.
+	if !k.escaped.IsZero() && time.Since(k.escaped) > uv.DefaultEscTimeout && bytes.HasPrefix(data, []byte(colourReply[1:5])) {
+		data = append([]byte{0x1b}, data...)
+	}
+	k.held, k.escaped = nil, time.Time{}
+	if i := bytes.LastIndex(data, []byte(colourReply[:2])); i >= 0 && len(data)-i <= most && unfinished(data[i:]) {
+		data, k.held = data[:i], bytes.Clone(data[i:])
+	}
+	if bytes.HasSuffix(data, []byte{0x1b}) {
+		k.escaped = time.Now()
+	}
+	return copy(p, data), err
+}
+
+// unfinished reports whether b is the start of a colour answer, and not the whole of one.
+func unfinished(b []byte) bool {
+	if rest, ok := bytes.CutPrefix(b, []byte(colourReply)); ok {
+		return len(bytes.TrimLeft(bytes.TrimSuffix(rest, []byte{0x1b}), ":/0123456789abcdefABCDEF")) == 0
+	}
+	return bytes.HasPrefix([]byte(colourReply), b)
+}
