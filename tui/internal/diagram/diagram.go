@@ -65,6 +65,8 @@ const (
 // The limits keep the slowest drawing to a fraction of a second.
 const (
 	maxSource = 64 << 10
+	maxLines  = 2000
+	maxLine   = 8 << 10
 	maxNodes  = 150
 	maxEdges  = 300
 	maxEvents = 600

@@ -235,7 +235,9 @@ func TestEdgesDoNotCrossWhereTheyNeedNot(t *testing.T) {
 
 func TestAwkwardTextKeepsBoxesWholeAndTheTerminalSafe(t *testing.T) {
 	for text, want := range map[string]string{
-		"日本語 👩‍👩‍👧 🇳🇱 ❤️ é": "日本語 👩‍👩‍👧 🇳🇱 ❤️ é",
+		"日本語 👩‍👩‍👧 🇳🇱 ❤️ é":                                             "日本語 👩‍👩‍👧 🇳🇱 ❤️ é",
+		"🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f": "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+		"a\ufe0f\U000e0067":        "a‹U+FE0F›‹U+E0067›",
 		"a\x1b[31mb":               "a␛[31mb",
 		"a#27;b&#27;c&#x1b;d":      "a␛b␛c␛d",
 		"a\u202eb#8238;c&rlm;d":    "a‹U+202E›b‹U+202E›c‹U+200F›d",

@@ -31,6 +31,9 @@ var (
 func readSource(text string) (*source, error) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 	s := &source{lines: strings.Split(text, "\n")}
+	if len(s.lines) > maxLines || slices.ContainsFunc(s.lines, func(line string) bool { return len(line) > maxLine }) {
+		return nil, errTooLarge
+	}
 	for i := 0; i < len(s.lines); i++ {
 		line := strings.TrimSpace(s.lines[i])
 		closer := ""

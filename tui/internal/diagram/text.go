@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -18,11 +19,12 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 var (
-	lineBreak = pattern(`(?i)</?br\s*/?>|<hr\s*/?>`)
-	styleTag  = pattern(`<(b|i|u|s|em|strong|code|tt|small|big|sub|sup|span|font|center|mark|a|p|div|h[1-6]|ul|ol|li)(?:\s[^<>]*)?>`)
-	emphasis  = pattern(`(^|[\s(])(?:\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}|_{1,2}([^_\s](?:[^_]*[^_\s])?)_{1,2}\b)`)
-	strong    = pattern(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*`)
-	entity    = pattern(`(?:&#?|#)\w+;`)
+	lineBreak  = pattern(`(?i)</?br\s*/?>|<hr\s*/?>`)
+	styleTag   = pattern(`<(b|i|u|s|em|strong|code|tt|small|big|sub|sup|span|font|center|mark|a|p|div|h[1-6]|ul|ol|li)(?:\s[^<>]*)?>`)
+	emphasis   = pattern(`(^|[\s(])(?:\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}|_{1,2}([^_\s](?:[^_]*[^_\s])?)_{1,2}\b)`)
+	strong     = pattern(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*`)
+	regionFlag = pattern(`^🏴[\x{e0061}-\x{e007a}]{1,6}\x{e007f}`)
+	entity     = pattern(`(?:&#?|#)\w+;`)
 )
 
 // label turns Mermaid's notation for a text into the text, with \n between its lines.
@@ -91,7 +93,8 @@ func decodeEntity(written string) string {
 // a terminal, reorder the line or take no cell.
 func visible(s string) string {
 	var b strings.Builder
-	for _, r := range strings.ToValidUTF8(s, "\uFFFD") {
+	s = strings.ToValidUTF8(s, "\uFFFD")
+	for i, r := range s {
 		switch {
 		case r == '\t' || r == '\n' || unicode.Is(unicode.Zs, r):
 			b.WriteByte(' ')
@@ -101,9 +104,9 @@ func visible(s string) string {
 			b.WriteRune(r)
 		case r == 0x7f:
 			b.WriteRune('␡')
-		case r == '\u200c' || r == '\u200d' || r >= 0xe0020 && r <= 0xe007f && strings.Contains(s, "🏴"):
+		case r == '\u200c' || r == '\u200d' || partOfEmoji(s, i, r):
 			b.WriteRune(r) // parts of emoji, and of some scripts' words
-		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp):
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Other_Default_Ignorable_Code_Point) || r == emojiStyle:
 			fmt.Fprintf(&b, "‹U+%04X›", r)
 		default:
 			b.WriteRune(r)
@@ -114,6 +117,23 @@ func visible(s string) string {
 		words[i] = standalone(word)
 	}
 	return strings.Join(words, " ")
+}
+
+const emojiStyle = '\ufe0f'
+
+// partOfEmoji reports whether the invisible r, at index i, is where an emoji needs
+// it. Anywhere else, terminals disagree about its width.
+func partOfEmoji(s string, i int, r rune) bool {
+	if r == emojiStyle {
+		before, size := utf8.DecodeLastRuneInString(s[:i])
+		return size > 1 && unicode.IsSymbol(before) || strings.ContainsRune("0123456789#*‼⁉ℹ〰〽", before)
+	}
+	if r < 0xe0061 || r > 0xe007f {
+		return false
+	}
+	from := max(i-28, 0)
+	start := strings.LastIndex(s[from:i], "🏴")
+	return start >= 0 && from+start+len(regionFlag().FindString(s[from+start:])) > i
 }
 
 // standalone marks the characters of a word that have no cell of their own, or
