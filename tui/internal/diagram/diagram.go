@@ -71,7 +71,7 @@ const (
 	maxEdges  = 300
 	maxEvents = 600
 	maxDepth  = 12
-	maxItems  = 5000
+	maxItems  = 4000
 	maxCells  = 1 << 20
 )
 

@@ -213,8 +213,35 @@ func TestFittingWrapsThenTurnsThenStaggersThenExceeds(t *testing.T) {
 	if d, lines := rows("graph TD\nhub --> alpha & bravo & charlie & delta & echo & foxtrot & golf", 44); d.Width > 44 || len(lines) < 3 {
 		t.Errorf("the wide rank should be split:\n%s", show(d))
 	}
-	if d, _ := rows("graph TD\n"+strings.Repeat("a --> b\n", 20), 20); d.Width <= 20 {
-		t.Errorf("twenty edges cannot fit in twenty columns:\n%s", show(d))
+	if d, _ := rows("graph TD\n"+strings.Repeat("a --> b\n", 20), 20); d.Width > 20 {
+		t.Errorf("twenty edges fit in twenty columns only sideways:\n%s", show(d))
+	}
+	if d, _ := rows("graph TD\n"+strings.Repeat("a --> b\n", 20)+"b --> c --> d", 20); d.Width <= 20 {
+		t.Errorf("this cannot fit in twenty columns:\n%s", show(d))
+	}
+}
+
+func TestLinkedGroupsStandInTiers(t *testing.T) {
+	const source = `graph TD
+		subgraph Front
+			web[Web application] --> gate[Gateway] --> auth[Authentication]
+		end
+		subgraph Services
+			users[User service]; orders[Order service]; mail[Mail service]
+		end
+		subgraph Data
+			db[(Database)]; queue[Event queue]
+		end
+		gate --> users & orders --> db
+		orders --> queue --> mail`
+	d := drawAndTrace(t, source, 64)
+	bottom := -1
+	for _, o := range read(d).outlines {
+		if o.frame && o.min.y <= bottom || d.Width > 64 {
+			t.Fatalf("the groups should stand under each other, within 64 columns:\n%s", show(d))
+		} else if o.frame {
+			bottom = o.max.y
+		}
 	}
 }
 

@@ -172,6 +172,14 @@ func (n *node) inside(group *node) bool {
 	return true
 }
 
+// under returns the group's own member that is n or holds it.
+func (n *node) under(group *node) *node {
+	for n.parent != group {
+		n = n.parent
+	}
+	return n
+}
+
 // commonGroup returns the innermost group that holds all the nodes, or nil.
 func commonGroup(nodes ...*node) *node {
 	group := nodes[0].parent

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -11,28 +12,49 @@ type fitting struct {
 	// wrap is the width at which labels wrap, and longest that at which a word is cut.
 	wrap, longest int
 	// room, unless zero, is the width past which a rank is split into several.
-	room int
+	room     int
+	stacking stacking
 }
 
+// stacking says which groups are kept from standing beside what they are linked to.
+type stacking uint8
+
+const (
+	stackNone  stacking = iota
+	stackTiers          // two groups, if the edges between them mostly run one way
+	stackAll
+)
+
 // fittings lists the ways to try, from the most faithful to the tightest.
-func fittings(dir direction, width int) []fitting {
+func fittings(g *graph, width int) []fitting {
 	var list []fitting
 	longest := min(max(width-4, 12), 64)
-	add := func(dir direction, room int, wraps ...int) {
+	grouped := slices.ContainsFunc(g.nodes, func(n *node) bool { return n.group })
+	add := func(f fitting, wraps ...int) {
+		if f.longest = cmp.Or(f.longest, longest); !grouped {
+			f.stacking = stackNone
+		}
 		for _, wrap := range wraps {
-			list = append(list, fitting{dir: dir, wrap: min(wrap, longest), longest: longest, room: room})
+			if f.wrap = min(wrap, f.longest); !slices.Contains(list, f) {
+				list = append(list, f)
+			}
 		}
 	}
-	turned := dir
+	dir := g.dir
 	if dir.horizontal() {
-		add(dir, 0, 32, 22, 14, 8)
-		turned = down
+		add(fitting{dir: dir, stacking: stackTiers}, 32, 22)
+		add(fitting{dir: dir}, 22, 14, 8)
+		dir = down
 	}
-	add(turned, 0, 36, 26, 20, 15, 12)
-	add(turned, width, 16)
-	add(turned, width*5/6, 12)
-	longest = min(longest, max(width/3, 16))
-	add(turned, width*2/3, 10)
+	add(fitting{dir: dir, stacking: stackTiers}, 36, 26, 20, 15)
+	add(fitting{dir: dir, stacking: stackAll}, 26, 20, 15, 12)
+	add(fitting{dir: dir, stacking: stackAll, room: width}, 16)
+	add(fitting{dir: dir, stacking: stackAll, room: width * 5 / 6}, 12)
+	add(fitting{dir: dir, stacking: stackAll, room: width * 2 / 3, longest: min(longest, max(width/3, 16))}, 10)
+	// A node with very many edges is too wide for any rank, but may well be that tall.
+	if !g.dir.horizontal() {
+		add(fitting{dir: right}, 22, 12)
+	}
 	return list
 }
 
@@ -52,13 +74,17 @@ func layOut(g *graph, width int) (*scene, error) {
 	var misses []attempt
 	var l *layout
 	var last fitting
-	for _, f := range fittings(g.dir, width) {
-		if f.dir != last.dir || f.room != last.room {
+	for _, f := range fittings(g, width) {
+		// Splitting ranks makes edges longer, which a large graph cannot afford again and again.
+		if f.room > 0 && last.room > 0 && l.items > maxItems/4 {
+			continue
+		}
+		if f.dir != last.dir || f.room != last.room || f.stacking != last.stacking {
 			next, err := cutIntoLayers(g, f)
 			if err != nil && l == nil {
 				return nil, err
 			} else if err != nil {
-				break
+				continue
 			}
 			l, last = next, f
 		}
@@ -68,9 +94,6 @@ func layOut(g *graph, width int) (*scene, error) {
 		}
 		if !l.horizontal {
 			misses = append(misses, attempt{l, f, needed})
-		}
-		if l.items > maxItems/4 && f.room > 0 {
-			break
 		}
 	}
 	// The drawing will scroll anyway, so a tighter fitting has to earn its cost in looks.
@@ -89,7 +112,7 @@ func layOut(g *graph, width int) (*scene, error) {
 }
 
 func cutIntoLayers(g *graph, f fitting) (*layout, error) {
-	r, err := rank(g, f.dir.backwards())
+	r, err := rank(g, f)
 	if err != nil {
 		return nil, err
 	}

@@ -199,7 +199,7 @@ func buildLayers(r *ranking, f fitting) (*layout, error) {
 		ranking: r, byKey: map[int]*layer{}, boxes: map[*node]*item{}}
 	var courses []*course
 	for _, e := range r.g.edges {
-		if e.stroke != invisible {
+		if e.stroke != invisible || e.label != "" {
 			courses = append(courses, b.course(e))
 		}
 	}

@@ -112,7 +112,7 @@ func (l *layout) spacing(a, b *item) int {
 		return 1
 	case a.kind == openWall:
 		return max(len(l.walls[a.node][0][0].text)-1, 0)
-	case tall(a) || tall(b):
+	case tall(a) || tall(b), a.kind == boxItem && a.node.shape == bar && b.kind == boxItem:
 		return 1
 	}
 	return 0

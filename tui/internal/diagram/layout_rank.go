@@ -19,7 +19,8 @@ type ranking struct {
 // An edge outweighs the pull of all nodes towards the first rank, which only breaks ties.
 const edgeRankWeight = 2 * maxNodes
 
-func rank(g *graph, backwards bool) (*ranking, error) {
+func rank(g *graph, f fitting) (*ranking, error) {
+	backwards := f.dir.backwards()
 	r := &ranking{g: g, flipped: map[*edge]bool{}}
 	origin := r.step()
 	for _, n := range g.nodes {
@@ -39,7 +40,12 @@ func rank(g *graph, backwards bool) (*ranking, error) {
 			r.precede(r.bottom[i], r.bottom[p.index], 0)
 		}
 	}
-	for _, e := range byPrecedence(g) {
+	edges, stacked := byPrecedence(g), f.stacking == stackNone
+	for _, e := range edges {
+		if !stacked && !e.from.group && !e.to.group {
+			r.stack(edges, f)
+			stacked = true
+		}
 		switch {
 		case e.from == e.to:
 		case e.from.inside(e.to) || e.to.inside(e.from):
@@ -90,6 +96,30 @@ func (r *ranking) orient(e *edge, flip bool) bool {
 	r.wish(b, a, 0, edgeRankWeight)
 	r.flipped[e] = flip
 	return true
+}
+
+// stack puts groups wholly after one another, the way that most edges between
+// them run. That reads as tiers, and is narrower than groups side by side.
+func (r *ranking) stack(edges []*edge, f fitting) {
+	var pairs [][2]*node
+	count := map[[2]*node]int{}
+	for _, e := range edges {
+		common := commonGroup(e.from, e.to)
+		pair := [2]*node{e.from.under(common), e.to.under(common)}
+		if count[pair]++; count[pair] == 1 && pair[0] != pair[1] {
+			pairs = append(pairs, pair)
+		}
+	}
+	for _, pair := range pairs {
+		a, b := pair[0], pair[1]
+		with, against := count[pair], count[[2]*node{b, a}]
+		if f.dir.backwards() {
+			a, b = b, a
+		}
+		if a.group && b.group && with >= 2*against || f.stacking == stackAll && (a.group || b.group) && with >= against {
+			r.precede(r.bottom[a.index], r.top[b.index], 1)
+		}
+	}
 }
 
 // byPrecedence orders the edges by their claim to run with the flow. Those of
@@ -168,10 +198,7 @@ func (r *ranking) split(nodes []*node, room int, widths []int) {
 	var units []*node
 	members := map[*node][]*node{}
 	for _, n := range nodes {
-		unit := n
-		for unit.parent != common {
-			unit = unit.parent
-		}
+		unit := n.under(common)
 		if members[unit] == nil {
 			units = append(units, unit)
 		}

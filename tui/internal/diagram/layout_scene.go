@@ -78,7 +78,9 @@ func (l *layout) scene() *scene {
 			across, _ := l.axes(corner)
 			breadth = max(breadth, across+1)
 		}
-		s.paths = append(s.paths, p)
+		if p.stroke != invisible {
+			s.paths = append(s.paths, p)
+		}
 	}
 	s.size = l.point(breadth, last.start+last.depth)
 	return s

@@ -74,6 +74,9 @@ func (c *columns) rows(spans []*blockFrame) *rower {
 		r.placeFeet()
 	}
 	r.size = point{c.width, r.y}
+	for _, b := range r.blocks {
+		r.size.x = max(r.size.x, b.right+1)
+	}
 	return r
 }
 
@@ -300,7 +303,7 @@ func (r *rower) block(e *event) {
 	if e.kind == blockPart {
 		b.dividers = append(b.dividers, r.y)
 	}
-	lines := wrap(e.text, min(max(b.right-b.left-5, 36), r.width-2*margin-6), r.longestAt(e))
+	lines := wrap(e.text, min(max(b.right-b.left-5, 36), r.limit-2*margin-6), r.longestAt(e))
 	for i, line := range lines {
 		b.titles = append(b.titles, caption{point{2, r.y + i}, " " + line + " ", RoleTitle})
 	}
@@ -314,7 +317,7 @@ func (r *rower) closeBlock(b *blockFrame, margin int) {
 	}
 	for _, title := range b.titles {
 		need := textWidth(title.text) + 3
-		b.right = max(b.right, min(b.left+need, r.width-1-margin))
+		b.right = max(b.right, min(b.left+need, r.limit-1-margin))
 		b.left = min(b.left, b.right-need)
 	}
 	if slices.Contains(r.x, b.left) {

@@ -11,6 +11,8 @@ type columns struct {
 	heads []box // each party's box, not yet placed
 	x     []int
 	width int
+	// limit is the width that blocks may take for their titles' sake.
+	limit int
 	// staggered heads stand in two rows, which lets the lifelines move closer.
 	staggered bool
 	// wrap is the width at which texts were measured. With spill they claimed
@@ -55,17 +57,17 @@ func (c *columns) space(width int) {
 		between := gaps[need.from+1 : need.to+1]
 		widen(between, need.distance-sum(between))
 	}
-	if spare := width - 1 - sum(gaps); c.spill && n > 1 {
+	// Texts that were wrapped tightly get the columns that are left over.
+	if spare := width - 1 - sum(gaps); c.wrap < 30 && n > 1 {
 		widen(gaps[1:n], spare)
-	} else if c.spill {
+	} else if c.wrap < 30 {
 		widen(gaps, spare)
-	} else if n > 1 && c.wrap < 30 {
-		widen(gaps[1:n], spare)
 	}
 	for i := range n {
 		c.x = append(c.x, sum(gaps[:i+1]))
 	}
 	c.width = sum(gaps) + 1
+	c.limit = max(c.width, width)
 }
 
 func sum(values []int) (total int) {

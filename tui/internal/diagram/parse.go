@@ -25,6 +25,7 @@ var (
 	turning    = pattern(`(?i)^direction\s+(TB|TD|BT|LR|RL)$`)
 	quoted     = pattern(`"[^"]*"`)
 	anyLink    = pattern(`--[->]|==[=>]|\.->|-\.-|~~~|->>`)
+	mayLink    = pattern(`[{;]|--|\.\.|->|-[x)]`)
 	entityEnd  = pattern(`[&#]\w+$`)
 )
 
@@ -34,6 +35,7 @@ func readSource(text string) (*source, error) {
 	if len(s.lines) > maxLines || slices.ContainsFunc(s.lines, func(line string) bool { return len(line) > maxLine }) {
 		return nil, errTooLarge
 	}
+	begun := false // only before any other statement can "title" be nothing but the title
 	for i := 0; i < len(s.lines); i++ {
 		line := strings.TrimSpace(s.lines[i])
 		closer := ""
@@ -43,7 +45,7 @@ func readSource(text string) (*source, error) {
 			closer, s.lines[i] = "---", ""
 		case strings.HasPrefix(line, "%%{"):
 			closer = "}%%"
-		case strings.HasPrefix(line, "%%"):
+		case strings.HasPrefix(line, "%%"), line == "```" || s.name == "" && line == "```mermaid":
 			s.lines[i] = ""
 		case strings.HasPrefix(line, "acc") && accessible().MatchString(line):
 			if accessible().FindStringSubmatch(line)[1] == "{" {
@@ -51,7 +53,11 @@ func readSource(text string) (*source, error) {
 			} else {
 				s.lines[i] = ""
 			}
-		case s.name == "":
+		case s.name != "" && !begun && onlyStyles(line, "title") && !mayLink().MatchString(line):
+			s.title, s.lines[i] = label(line[len("title"):]), ""
+		case s.name != "":
+			begun = true
+		default:
 			m := header().FindStringSubmatch(s.lines[i])
 			if m == nil {
 				return nil, errNotMermaid

@@ -17,7 +17,7 @@ const (
 	erEntity      = `("[^"]+"|[\pL\pN_*]+(?:[-.][\pL\pN_]+)*)(?:\s*\[("[^"]*"|[^\]"]*)\])?(?::::\w+(?:[-,]\w+)*)?`
 	erCardinality = `(\|\||\|o|o\||\}[|o]|[|o]\{|\b(?i:one or zero|zero or one|one or more|one or many|zero or more|zero or many|only one|one|many|u)\b|` +
 		`\bmany\([01]\)|\b[01]\+|\b1\b)`
-	erWord = "(`[^`]+`|[\\pL_*](?:[\\pL\\pN_*.?\\[\\]-]|\\([^()]*\\)|~\\S*~|<[^\"]*?>+)*)"
+	erWord = "(`[^`]+`|[\\pL_*](?:[\\pL\\pN_*.?\\[\\]-]|\\([^()]*\\)|~[^\"]*~|<[^\"]*?>+)*)"
 )
 
 var (

@@ -127,7 +127,8 @@ func (p *flowParser) subgraph(head string) bool {
 	if m := subgraphHead().FindStringSubmatch(head); m != nil {
 		id, title = m[1], m[2]
 	}
-	if anyLink().MatchString(quoted().ReplaceAllString(head, "")) {
+	if bare := quoted().ReplaceAllString(head, ""); strings.Contains(bare, "@{") ||
+		anyLink().MatchString(bare) && (title == head || strings.Contains(title, "]") || anyLink().MatchString(id)) {
 		return false
 	}
 	var group *node
@@ -229,10 +230,8 @@ func (p *flowParser) link() (e edge, ok bool) {
 	switch {
 	case shaft[0] == '=':
 		e.stroke = thick
-	case shaft[0] == '~' && e.label == "":
-		e.stroke = invisible
 	case shaft[0] == '~':
-		return e, false // a label without a line would seem to be another edge's
+		e.stroke = invisible
 	case strings.Contains(shaft, "."):
 		e.stroke, e.extra = dotted, strings.Count(shaft, ".")-1
 	}

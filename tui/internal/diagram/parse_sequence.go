@@ -118,7 +118,7 @@ func (p *sequenceParser) statement(number int, s string) bool {
 		}
 	}
 	bare := withoutComment(rest)
-	switch word = strings.ToLower(word); word {
+	switch word = strings.TrimSuffix(strings.ToLower(word), ":"); word {
 	case "participant", "actor":
 		return p.declare(word, bare) != nil
 	case "create":
@@ -139,7 +139,7 @@ func (p *sequenceParser) statement(number int, s string) bool {
 		return bare == "" && p.close()
 	case "autonumber":
 		return p.autonumber(strings.Fields(bare))
-	case "title", "title:":
+	case "title":
 		p.src.title = label(rest)
 		return true
 	case "link", "links", "properties", "details":
@@ -226,7 +226,8 @@ func (p *sequenceParser) message(m []string) bool {
 		}
 		return n == e.from || n == e.to
 	})
-	return !strings.Contains(m[1]+" "+m[4], "--")
+	// Without its colon, a message's text would pass for a part of the receiver's name.
+	return !strings.Contains(m[1]+" "+m[4], "--") && (strings.Contains(m[0], ":") || strings.Contains(arrow, ">") && !strings.Contains(m[4], " "))
 }
 
 func (p *sequenceParser) change(keyword, name string) bool {
@@ -270,7 +271,7 @@ func blockTitle(keyword, text string) string {
 }
 
 func (p *sequenceParser) open(number int, keyword, text string) bool {
-	if p.box != nil {
+	if p.box != nil || len(p.blocks) > maxDepth {
 		return false
 	}
 	switch keyword = strings.TrimSuffix(keyword, "_over"); keyword {

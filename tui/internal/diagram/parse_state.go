@@ -58,7 +58,7 @@ func (p *stateParser) readLine(number int, line string) bool {
 	p.line = number
 	switch {
 	case p.note == nil:
-		return p.read(withoutComment(line))
+		return line[0] == '#' || p.read(withoutComment(line))
 	case strings.EqualFold(line, "end note"):
 		p.note = nil
 	default:

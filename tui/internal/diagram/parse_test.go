@@ -105,6 +105,7 @@ var understood = []struct{ source, want string }{
 		"a in s; s frame 'The title'; Two words frame in s; b in Two words; t frame; c in t; a -> s; a -> b; b -> c"},
 	{flowchart + "subgraph DB\nDB[(rows)]\nend\na --> DB", "DB frame; DB cyl 'rows' in DB; a -> DB"},
 	{flowchart + "subgraph s[\"a; b\"]; x; end", "s frame 'a; b'; x in s"},
+	{"```mermaid\n" + flowchart + "title A plan\nsubgraph s[x --> y]\na[fa:fa-user Ann] ~~~|apart| b\nend\n```", "s frame 'x --> y'; a 'Ann' in s; b in s; a ~ b apart"},
 
 	{messages + "a->b: 1\na-->b: 2\na->>b: 3\na-->>b: 4\na-xb: 5\na--xb: 6\na-)b: 7\na--)b: 8\na<<->>b: 9\na<<-->>b:",
 		"a - b 1; a . b 2; a -> b 3; a .> b 4; a -x b 5; a .x b 6; a -^ b 7; a .^ b 8; a >-> b 9; a >.> b"},
@@ -167,6 +168,7 @@ var refused = []struct{ source, want string }{
 	{flowchart + "subgraph s\nt\nend\nsubgraph t\ns\nend", "inside each other"},
 	{messages + "a->>b: x\na says hello", "Line 3 "},
 	{messages + "a->>b->>c: x", "Line 2 "},
+	{messages + "a->>b hello", "Line 2 "},
 	{messages + "loop x\nelse y\nend", "Line 3 "},
 	{messages + "alt x\na->>b: y", "line 2 opens"},
 	{states + "a --> b --> c", "Line 2 "},

@@ -77,6 +77,27 @@ func (d *dice) classes() {
 	}
 }
 
+func (d *dice) states() {
+	d.line("stateDiagram-v2\ndirection %s", d.pick("TB", "LR"))
+	n := 2 + d.IntN(8)
+	for i := range n {
+		switch d.IntN(6) {
+		case 0:
+			d.line("state s%d <<%s>>", i, d.pick("fork", "choice"))
+		case 1:
+			d.line("state s%d {\n%s\n[*] --> a%[1]d\na%[1]d --> b%[1]d : %[3]s\n%s\nc%[1]d --> [*]\n}",
+				i, d.pick("", "direction LR", "direction BT"), d.text(), d.pick("", "--"))
+		case 2:
+			d.line("note left of s%d : %s", i, d.text())
+		}
+	}
+	d.line("[*] --> s0\ns%d --> [*]", n-1)
+	for range d.IntN(2 * n) {
+		a, b := d.pair(n)
+		d.line("s%d --> s%d %s", a, b, d.pick("", ": "+d.text()))
+	}
+}
+
 func (d *dice) sequence() {
 	d.line("sequenceDiagram")
 	n, open := 1+d.IntN(6), 0
@@ -116,7 +137,10 @@ func (d *dice) sequence() {
 }
 
 func TestRandomDiagramsTraceBackToTheirSource(t *testing.T) {
-	for name, write := range map[string]func(*dice){"flowchart": (*dice).flowchart, "class": (*dice).classes, "sequence": (*dice).sequence} {
+	kinds := map[string]func(*dice){
+		"flowchart": (*dice).flowchart, "class": (*dice).classes, "state": (*dice).states, "sequence": (*dice).sequence,
+	}
+	for name, write := range kinds {
 		for seed := range *seeds {
 			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
 				d := newDice(seed)

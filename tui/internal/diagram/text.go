@@ -24,6 +24,7 @@ var (
 	emphasis   = pattern(`(^|[\s(])(?:\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}|_{1,2}([^_\s](?:[^_]*[^_\s])?)_{1,2}\b)`)
 	strong     = pattern(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*`)
 	regionFlag = pattern(`^🏴[\x{e0061}-\x{e007a}]{1,6}\x{e007f}`)
+	icon       = pattern(`\bfa[bsrlk]?:fa-[\w-]+`)
 	entity     = pattern(`(?:&#?|#)\w+;`)
 )
 
@@ -36,6 +37,9 @@ func label(raw string) string {
 	s = strings.ReplaceAll(s, `\n`, "\n")
 	if strings.Contains(s, "<") {
 		s = withoutStyleTags(lineBreak().ReplaceAllString(s, "\n"))
+	}
+	if strings.Contains(s, ":fa-") && strings.TrimSpace(icon().ReplaceAllString(s, "")) != "" {
+		s = icon().ReplaceAllString(s, "")
 	}
 	var lines []string
 	for line := range strings.SplitSeq(s, "\n") {

@@ -133,20 +133,24 @@ var (
 )
 
 // starts reports whether a line leaves the outline from that cell with that heading.
-func (p *picture) starts(o *outlined, at point, h heading, horizontal bool) bool {
-	next := p.cells[at.plus(h.step())]
+func (p *picture) starts(o *outlined, at point, h heading) bool {
+	first := at.plus(h.step())
+	next, after := p.cells[first], p.cells[first.plus(h.step())]
+	joins := opening[h.reverse()] + pointing[h] + [...]string{uprights, sideways}[h/2]
 	switch {
-	case !p.outlineAt(at) || o.borders(at.plus(h.step())) || !o.frame && o.holds(at.plus(h.step())):
+	case !p.outlineAt(at) || o.borders(first) || !o.frame && o.holds(first):
 		return false
-	case next.Role == RoleLine && among(next.Text, "○×◆◇"):
-		return horizontal == (h >= west) // these point nowhere, so the flow must tell
-	case next.Role == RoleLine && among(next.Text, pointing[h.reverse()]):
+	case among(p.cells[at].Text, teesTowards[h]):
 		return true
-	case o.min == o.max:
-		return next.Role == RoleLine && (among(next.Text, opening[h.reverse()]+pointing[h]+[...]string{uprights, sideways}[h/2])) &&
-			horizontal == (h >= west)
+	case next.Role != RoleLine:
+		return false
+	case among(next.Text, "○×◆◇"): // these point nowhere, so what lies behind them must tell
+		if after.Role == RoleLine {
+			return among(after.Text, joins) && !among(after.Text, "○×◆◇")
+		}
+		return after.Role == RoleEdgeLabel && h < west || among(after.Text, teesTowards[h.reverse()])
 	}
-	return among(p.cells[at].Text, teesTowards[h])
+	return among(next.Text, pointing[h.reverse()]) || o.min == o.max && among(next.Text, joins)
 }
 
 func (p *picture) follow(from *outlined, at point, h heading) (*traced, error) {
@@ -206,13 +210,13 @@ func (p *picture) run(at point) (text string) {
 }
 
 // lines follows every line from both of its ends.
-func (p *picture) lines(horizontal bool) ([]*traced, error) {
+func (p *picture) lines() ([]*traced, error) {
 	var all []*traced
 	for _, o := range p.outlines {
 		for y := o.min.y; y <= o.max.y; y++ {
 			for x := o.min.x; x <= o.max.x; x++ {
 				for h := range heading(4) {
-					if at := (point{x, y}); o.borders(at) && p.starts(o, at, h, horizontal) {
+					if at := (point{x, y}); o.borders(at) && p.starts(o, at, h) {
 						t, err := p.follow(o, at, h)
 						if err != nil {
 							return nil, err
@@ -267,7 +271,7 @@ func (t *traced) is(e *edge) bool {
 }
 
 // compare reports the first difference between the picture and the graph.
-func (p *picture) compare(g *graph, horizontal bool) error {
+func (p *picture) compare(g *graph) error {
 	var want, got []string
 	for _, n := range g.nodes {
 		name := shownText(n)
@@ -290,7 +294,7 @@ func (p *picture) compare(g *graph, horizontal bool) error {
 	if slices.Sort(want); !slices.Equal(want, slices.Sorted(slices.Values(got))) {
 		return fmt.Errorf("the boxes are %q, want %q", slices.Sorted(slices.Values(got)), want)
 	}
-	lines, err := p.lines(horizontal)
+	lines, err := p.lines()
 	if err != nil {
 		return err
 	}
@@ -320,14 +324,7 @@ func checkGraph(t *testing.T, text string, d *Drawing) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err = read(d).compare(g, false); err != nil && g.dir.horizontal() {
-		if sideways := read(d).compare(g, true); sideways == nil {
-			err = nil
-		} else {
-			err = fmt.Errorf("read downwards, %w; read sideways, %w", err, sideways)
-		}
-	}
-	if err != nil {
+	if err := read(d).compare(g); err != nil {
 		t.Fatalf("%v\n%s\n%s", err, text, show(d))
 	}
 	for _, e := range g.edges {
