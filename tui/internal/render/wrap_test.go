@@ -89,3 +89,24 @@ func TestNoLineIsWiderThanThePane(t *testing.T) {
 		}))
 	}
 }
+
+// A letter of its own follows each piece of markup, and each must come out.
+func TestMarkdownSwallowsNoLetter(t *testing.T) {
+	pieces := append([]string{" ", "\n", "`", "]", "]: ", "\n[", ` "`, `")`, "\n    ", "\n===\n", "<", ">", "_", "\n```go\n"}, markupPieces[state.Markdown]...)
+	rapid.Check(t, func(t *rapid.T) {
+		var body strings.Builder
+		var letters []rune
+		for i, piece := range rapid.SliceOfN(rapid.SampledFrom(pieces), 10, 60).Draw(t, "pieces") {
+			if body.WriteString(piece); rapid.Bool().Draw(t, "letter") {
+				letters = append(letters, '一'+rune(i))
+				body.WriteRune('一' + rune(i))
+			}
+		}
+		got := draw(body.String(), "", rapid.IntRange(20, 100).Draw(t, "width"))
+		for _, letter := range letters {
+			if !strings.ContainsRune(got, letter) {
+				t.Fatalf("%c of %q is missing:\n%s", letter, body.String(), got)
+			}
+		}
+	})
+}
