@@ -2,6 +2,7 @@ package render
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -49,7 +50,8 @@ const (
 // fit returns how many bytes of text go on a line. It breaks between words or
 // wide characters; inside a token longer than a line, after punctuation if it can.
 func fit(text string, limit int) int {
-	var used, word, joint int
+	const raggedness = 12 // cells given up to keep a phrase whole
+	var used, word, joint, phrase int
 	prev, prevWidth := "", 0
 	for i := 0; i < len(text); {
 		g, w := grapheme(text[i:])
@@ -58,15 +60,19 @@ func fit(text string, limit int) int {
 		case g == " " || prev == " ":
 			// Indentation is no place to break: it would leave an empty line.
 			if word > 0 || prev != " " {
-				word = i
+				word, phrase = i, 0
 			}
 		case (w > 1 || prevWidth > 1) && !strings.Contains(noLineStart, g) && !strings.Contains(noLineEnd, prev):
-			word = i
+			if word = i; used >= limit-raggedness && startsPhrase(prev, g) {
+				phrase = i
+			}
 		case used > limit/2 && strings.Contains("/-_.,;:&?=)", prev):
 			joint = i
 		}
 		if used += w; used > limit && i > 0 {
 			switch {
+			case phrase > 0:
+				return phrase
 			case word > 0 && (word > i/3 || !overlong(text[word:], limit)):
 				return word
 			case joint > 0:
@@ -78,6 +84,13 @@ func fit(text string, limit int) int {
 		i += len(g)
 	}
 	return len(text)
+}
+
+// startsPhrase guesses at the edges of Japanese phrases, which end in hiragana or punctuation.
+func startsPhrase(prev, next string) bool {
+	before, _ := utf8.DecodeRuneInString(prev)
+	after, _ := utf8.DecodeRuneInString(next)
+	return unicode.In(before, unicode.Hiragana, unicode.Po) && !unicode.Is(unicode.Hiragana, after)
 }
 
 // overlong reports whether the first word of text will be broken wherever it starts.

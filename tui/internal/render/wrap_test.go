@@ -23,7 +23,8 @@ func TestPlain(t *testing.T) {
 		{"  abcdefgh", 6, []string{"  abcd", "efgh"}},
 		{"see /very/long/path/to/file", 16, []string{"see /very/long/", "path/to/file"}},
 		{"a 0123456789", 10, []string{"a", "0123456789"}},
-		{"注文の合計。金額", 10, []string{"注文の合", "計。金額"}},
+		{"订单合计金。额", 10, []string{"订单合计", "金。额"}},
+		{"注文の合計金額", 10, []string{"注文の", "合計金額"}},
 		{"👩‍💻👩‍💻👩‍💻", 5, []string{"👩‍💻👩‍💻", "👩‍💻"}},
 		{"ab", 0, []string{"a", "b"}},
 	} {
