@@ -3,7 +3,7 @@ package state
 import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Write],
-// [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look] and [Discard], which
+// [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
 // stage; [Eliminate], [Recommend], [AddOption] and [BringBack], which take
 // effect at once; and [Send], [SendNote] and [Undo].
 type Action interface{ do(*acting) error }
@@ -20,6 +20,8 @@ type Outcome struct {
 	Touched []ThreadID
 	// Added is the option that was added or brought back.
 	Added OptionID
+	// Decided are the standing decisions that were made. A preview has none.
+	Decided []DecisionID
 	// Said is a line for the person, about an [Undo].
 	Said string
 }
@@ -34,6 +36,7 @@ type acting struct {
 	step                   step
 	sent, unmoved, preview bool
 	outcome                Outcome
+	deciding               []deciding
 }
 
 // Do applies the person's actions in order: all of them or, with an error, none.
@@ -52,6 +55,9 @@ func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
 			if err := action.do(a); err != nil {
 				return err
 			}
+		}
+		if err := a.decide(); err != nil {
+			return err
 		}
 		a.pushStep()
 		if a.drafts != a.draftsBefore {

@@ -37,6 +37,8 @@ type Draft struct {
 	Images   []Image   `json:"images,omitempty"`
 	// Status stages resolving, deferring or, with Open, reopening.
 	Status Status `json:"status,omitempty"`
+	// Topic, if set, makes the answer a standing decision when it is sent; see [Stand].
+	Topic string `json:"topic,omitempty"`
 	// Seen is the thread's Rev when the person last looked.
 	Seen int `json:"seen,omitempty"`
 }
@@ -103,7 +105,7 @@ func (d *Drafts) clone() *Drafts {
 
 // put sets a draft; an empty one is removed.
 func (d *Drafts) put(id ThreadID, draft *Draft) {
-	if draft != nil && !draft.Staged() && draft.Text == "" && len(draft.Comments) == 0 {
+	if draft != nil && !draft.Staged() && draft.Text == "" && len(draft.Comments) == 0 && draft.Topic == "" {
 		draft = nil
 	}
 	switch {

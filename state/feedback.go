@@ -124,6 +124,10 @@ func (a *acting) record(to []string, f Feedback) []int {
 	for i, recipient := range to {
 		a.LastFeedback++
 		f.N, f.To, f.Via, f.At = a.LastFeedback, recipient, a.via, at
+		if isQuestion(recipient) {
+			// A teammate reads the answer from the thread. The record is only for the tick, and holds nothing up.
+			f.Title, f.Text, f.Settled = "", "", true
+		}
 		a.Feedback, numbers[i] = append(a.Feedback, f), f.N
 	}
 	return numbers

@@ -95,6 +95,9 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 			list = append(list, session.statusOf(p, s.Hooks(p.ID)))
 		}
 	}
+	if s.deskOpen(session) {
+		list = append(list, AgentStatus{ID: deskID, Client: "team server", State: AgentListening})
+	}
 	for _, a := range session.Askers {
 		if !slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) && session.unfinished(a.ID) {
 			list = append(list, AgentStatus{ID: a.ID, Client: a.Client, State: AgentGone})

@@ -115,7 +115,7 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 		m.Feedback = append(m.Feedback, numbers...)
 	}
 	t.Messages, t.AnsweredBody = append(t.Messages, m), nil
-	return nil
+	return a.noteDecision(t, d.Topic)
 }
 
 // feedbackFor splits a message into one record for each thing that the person did.
@@ -157,6 +157,7 @@ func (a *acting) askAgain(t *Thread) {
 	again.Title, again.Body, again.Format, again.Tags, again.Location = t.Title, t.Body, t.Format, t.Tags, t.Location
 	again.Multi, again.QuickReplies, again.Asker, again.Questions = t.Multi, t.QuickReplies, t.Asker, slices.Clone(t.Questions)
 	again.Key, t.Key = t.Key, ""
+	again.askTeamAgain(t)
 	for i, o := range t.Options {
 		if o.Status == Selected {
 			o = o.fresh()
@@ -187,7 +188,7 @@ func (a *acting) listeners() []string {
 	}
 	var ids []string
 	for _, agent := range a.store.agentsOf(a.Session) {
-		if agent.State == AgentListening {
+		if agent.State == AgentListening && agent.ID != deskID {
 			ids = append(ids, agent.ID)
 		}
 	}

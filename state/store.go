@@ -24,6 +24,7 @@ type Store struct {
 	drafts   cache[*Drafts]
 	listings cache[Listing]
 	volumes  cache[*volume]
+	books    cache[*book]
 	turns    sync.Map // lock name → *sync.Mutex
 }
 
@@ -46,7 +47,7 @@ func (s *Store) path(parts ...string) string {
 // Watch returns a channel that receives when anything that a view shows may
 // have changed, and about once a second regardless, until ctx ends.
 func (s *Store) Watch(ctx context.Context) <-chan struct{} {
-	return s.hub.Subscribe(ctx, s.path("sessions"), s.path("drafts"), s.path("run", "agents"))
+	return s.hub.Subscribe(ctx, s.path("sessions"), s.path("drafts"), s.path("decisions"), s.path("run", "agents"))
 }
 
 // Find returns the session that name means in project: the default one for ""

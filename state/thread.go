@@ -84,6 +84,7 @@ type Thread struct {
 	// Origin names the thread across sessions and homes, so that it is imported
 	// once. Only exported and imported threads have it written.
 	Origin string `json:"origin,omitempty"`
+	Team   Team   `json:"team,omitzero"`
 	// Post is the number of the first thread that was posted together with this one.
 	Post int `json:"post"`
 	// Rev counts the agent's changes to what is asked: title, body and choices.
@@ -94,15 +95,6 @@ type Thread struct {
 	AskedAgain ThreadID  `json:"asked_again,omitempty"`
 	Created    time.Time `json:"created"`
 	Updated    time.Time `json:"updated"`
-}
-
-// Question is one teammate's asking of a thread.
-type Question struct {
-	// ID cannot be guessed: whoever has it may read the answer.
-	ID string `json:"id"`
-	// From is the asker's name, as claimed.
-	From string    `json:"from,omitempty"`
-	At   time.Time `json:"at"`
 }
 
 // Message is one turn of a thread's conversation.
@@ -117,6 +109,8 @@ type Message struct {
 	Images   []Image   `json:"images,omitempty"`
 	// Status is set if the person resolved, deferred or reopened with this message.
 	Status Status `json:"status,omitempty"`
+	// Decision is the standing decision that this answer made or followed.
+	Decision DecisionID `json:"decision,omitempty"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].
 	Feedback []int `json:"feedback,omitempty"`
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -141,6 +142,7 @@ func (a *acting) unpick(p pick, t *Thread, d *Draft) {
 	if p.Discarded == nil {
 		return
 	}
+	d.Topic = cmp.Or(d.Topic, p.Discarded.Topic)
 	for _, c := range append([]Comment{{Text: p.Discarded.Text}}, p.Discarded.Comments...) {
 		if since, _ := d.TextAt(c.Anchor); c.Text != "" {
 			a.drafts.Rev++

@@ -43,6 +43,9 @@ func (u Update) apply(c *changing) error {
 	if err != nil {
 		return err
 	}
+	if len(old.Questions) > 0 {
+		return refused("%s is a teammate's question, which only the user answers.", old.ID)
+	}
 	var in input
 	message, commit := trimText(in.text("The message", u.Message)), in.line("The commit", u.Commit)
 	status := oneOf(&in, "status", u.Status, Open, Resolved, Deferred)

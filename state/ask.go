@@ -1,0 +1,224 @@
+package state
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/match"
+)
+
+const (
+	maxQuestion = 64 << 10 // bytes, with its context and options
+	maxPending  = 100      // questions of one asker
+	maxAskings  = 1000     // of one thread
+	maxName     = 100      // characters
+	titleLength = 200      // characters
+)
+
+// Ask is a teammate's question.
+type Ask struct {
+	Caller
+	Question, Context string
+	Options           []string
+	// Escalate skips automatic answers.
+	Escalate bool
+}
+
+// asking is an Ask that has been cleaned and read, before any lock is taken.
+type asking struct {
+	Ask
+	title, body string
+	words       match.Question
+	outline     string
+	isMine      func(Question) bool
+	// automatic and suggested are the decisions that are the same, and the nearest.
+	automatic, suggested Citation
+}
+
+func (a Ask) prepare(decisions *book) (*asking, error) {
+	size := len(a.Question) + len(a.Context)
+	for _, o := range a.Options {
+		size += len(o)
+	}
+	if size > maxQuestion {
+		return nil, tooLarge("The question with its context is %d bytes; the limit is 64 KiB. Shorten it.", size)
+	}
+	var in input
+	tidy := func(text string) string { return trimText(in.text("The text", strings.ReplaceAll(text, "\r\n", "\n"))) }
+	a.Question, a.Context, a.Name = strings.TrimSpace(tidy(a.Question)), tidy(a.Context), OneLine(a.Name)
+	a.Options = in.lines("options", a.Options)
+	if a.Question == "" {
+		in.fail(invalid("The question is empty. Say what you need decided."))
+	}
+	if n := utf8.RuneCountInString(a.Name); n > maxName {
+		in.fail(tooLarge("The asker's name has %d characters; the limit is %d. Shorten it.", n, maxName))
+	}
+	if in.err != nil {
+		return nil, in.err
+	}
+	q := &asking{Ask: a, title: OneLine(a.Question), body: a.Context, words: match.Parse(a.Question), isMine: a.asked()}
+	if title := []rune(q.title); len(title) > titleLength {
+		q.title = string(title[:titleLength]) + "…"
+	}
+	if q.title != a.Question {
+		q.body = strings.TrimSuffix(a.Question+"\n\n"+a.Context, "\n\n")
+	}
+	q.outline, q.automatic, q.suggested = q.words.Outline(), decisions.same(q.words, a.Options), decisions.suggest(q.words)
+	return q, nil
+}
+
+func (b *book) suggest(q match.Question) Citation {
+	if near := b.near(q); len(near) > 0 {
+		return near[0].cite()
+	}
+	return Citation{}
+}
+
+// file puts the question in a thread, old or new, and returns that and the
+// question's id. If it refuses, it has changed nothing.
+func (q *asking) file(x *tx) (*Thread, string, error) {
+	var alike []*Thread // The newest first.
+	for _, t := range slices.Backward(x.Threads) {
+		if len(t.Questions) > 0 && t.AskedAgain == "" && t.Team.Outline == q.outline && q.sameWords(t) {
+			alike = append(alike, t)
+		}
+	}
+	if q.Escalate || q.overruled(alike) {
+		q.automatic = Citation{}
+	}
+	var t *Thread
+	if i := slices.IndexFunc(alike, q.joins); i >= 0 {
+		t = alike[i]
+	}
+	if err := q.withinLimits(x, t); err != nil {
+		return nil, "", err
+	}
+	if t == nil {
+		t = q.open(x)
+	} else {
+		t = x.touchThread(t)
+	}
+	t.Team.Escalated = t.Team.Escalated || q.Escalate
+	i := slices.IndexFunc(t.Questions, q.isMine)
+	if i < 0 {
+		i, t.Questions = len(t.Questions), append(t.Questions, Question{ID: "q" + randomID(9), From: q.Name, At: x.now})
+	}
+	id, mine := newQuestionID(t.ID), &t.Questions[i]
+	mine.Keys, mine.Line = append(slices.Clip(mine.Keys), digest(id)), digest(q.Line)
+	for _, old := range alike {
+		// The asker says that its automatic answer does not fit, so that id now leads here too.
+		if q.Escalate && old.ID.Number() < t.ID.Number() && old.answeredByItself() && q.isMine(old.Questions[0]) {
+			mine.Keys, x.touchThread(old).AskedAgain = append(mine.Keys, old.Questions[0].Keys...), t.ID
+		}
+	}
+	return t, id, nil
+}
+
+func (q *asking) sameWords(t *Thread) bool {
+	return t.Wording() == q.Question || q.words.SameWords(match.Parse(t.Wording()))
+}
+
+func (t *Thread) answeredByItself() bool { return t.Team.Automatic.Decision != "" && !t.Overruled() }
+
+func (t *Thread) pending() bool { return t.Unanswered() || t.Status == Deferred }
+
+// overruled reports whether the person's last word on this question went against
+// the decision. It then does not answer by itself until they follow it again.
+func (q *asking) overruled(alike []*Thread) bool {
+	for _, t := range alike {
+		if id := q.automatic.Decision; t.Team.Followed.Decision == id && id != "" {
+			return false
+		} else if t.Team.Automatic.Decision == id && t.Overruled() {
+			return true
+		}
+	}
+	return false
+}
+
+// joins reports whether t, which has the question's words, can stand for it.
+// The same words with another context or other options may want another answer.
+func (q *asking) joins(t *Thread) bool {
+	context := t.Body
+	if t.Team.Wording != "" {
+		context = strings.TrimPrefix(strings.TrimPrefix(context, t.Team.Wording), "\n\n")
+	}
+	var offered []string
+	for _, o := range t.Options {
+		if o.AddedBy != PersonSide {
+			offered = append(offered, o.Label)
+		}
+	}
+	if context != q.Context || !slices.Equal(slices.Sorted(slices.Values(offered)), slices.Sorted(slices.Values(q.Options))) {
+		return false
+	}
+	switch i := slices.IndexFunc(t.Questions, q.isMine); {
+	case i < 0:
+		return t.pending() && q.automatic.Decision == "" && (q.words.Whole() || q.Context != "")
+	case t.answeredByItself():
+		return t.Team.Automatic == q.automatic
+	case t.pending():
+		return q.automatic.Decision == ""
+	default:
+		// A retry, by an asker whose reply was lost, gets the answer that was given meanwhile.
+		return t.Questions[i].Told < len(t.Messages)
+	}
+}
+
+// withinLimits checks joining t, or for nil opening a thread.
+func (q *asking) withinLimits(x *tx, t *Thread) error {
+	if t != nil {
+		askings := 0
+		for _, asker := range t.Questions {
+			askings += len(asker.Keys)
+		}
+		if askings >= maxAskings {
+			return tooLarge("This question has been asked 1,000 times, which is the limit. Use check_answer with the question_id that you have.")
+		}
+	}
+	if q.automatic.Decision != "" || t != nil && slices.ContainsFunc(t.Questions, q.isMine) {
+		return nil
+	}
+	pending, size := 0, len(q.body)
+	for _, other := range x.Threads {
+		if other.pending() && slices.ContainsFunc(other.Questions, q.isMine) {
+			pending++
+		}
+		size += other.weight() + len(other.Team.Wording) + len(other.Team.Suggested.Answer)
+	}
+	switch {
+	case pending >= maxPending:
+		return tooLarge("You have %d questions pending, which is the limit for one asker. Wait for answers with check_answer.", maxPending)
+	case t == nil && x.unresolved() >= maxUnresolved:
+		return tooLarge("The lead has 2,000 unresolved questions, which is the limit. Ask again later.")
+	case t == nil && size > maxSessionFile:
+		return tooLarge("The lead's questions would be over their limit of 32 MiB. Ask again later.")
+	}
+	return nil
+}
+
+func (q *asking) open(x *tx) *Thread {
+	t := x.newThread()
+	t.Title, t.Body, t.Post, t.Team.Outline = q.title, q.body, t.ID.Number(), q.outline
+	if q.title != q.Question {
+		t.Team.Wording = q.Question
+	}
+	for i, label := range q.Options {
+		t.Options = append(t.Options, Option{ID: t.ID.Option(i + 1), Label: label, AddedBy: AgentSide, Status: Live})
+	}
+	if q.automatic.Decision != "" {
+		t.Team.Automatic, t.Status, t.Turn = q.automatic, Resolved, AgentSide
+	} else {
+		t.suggest(q.suggested)
+		x.Posted = x.now
+	}
+	return t
+}
+
+// suggest offers a decision as a quick reply, so that one key accepts it in every view.
+func (t *Thread) suggest(c Citation) {
+	t.Team.Suggested, t.QuickReplies = c, nil
+	if c.Decision != "" {
+		t.QuickReplies = []string{c.Reply()}
+	}
+}

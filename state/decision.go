@@ -1,0 +1,267 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/match"
+)
+
+// DecisionID is a standing decision's id within its project, such as D3.
+type DecisionID string
+
+func decisionID(n int) DecisionID { return DecisionID("D" + strconv.Itoa(n)) }
+
+func (id DecisionID) number() int { return number(strings.TrimPrefix(string(id), "D")) }
+
+// ParseDecisionID reads D3, d3 or 3.
+func ParseDecisionID(s string) (DecisionID, error) {
+	n := DecisionID(strings.ToUpper(strings.TrimSpace(s))).number()
+	if n == 0 {
+		return "", invalid("%q is not a decision's id. An id looks like D3.", clip(s))
+	}
+	return decisionID(n), nil
+}
+
+// Decision is an answer that the person has made standing in one project.
+// It is superseded or retired, and never erased.
+type Decision struct {
+	ID       DecisionID `json:"id"`
+	Topic    string     `json:"topic"`
+	Question string     `json:"question"`
+	// Wordings are other ways of asking that the person has said it answers.
+	Wordings []string `json:"wordings,omitempty"`
+	Answer   string   `json:"answer"`
+	// Among are the labels of the options that the answer was chosen from.
+	Among   []string  `json:"among,omitempty"`
+	Created time.Time `json:"created"`
+	// Retired is when it stopped standing, and SupersededBy what took its place, if anything did.
+	Retired      time.Time  `json:"retired,omitzero"`
+	SupersededBy DecisionID `json:"superseded_by,omitempty"`
+}
+
+// Standing reports whether the decision still holds.
+func (d Decision) Standing() bool { return d.Retired.IsZero() }
+
+// Standalone reports whether one of its wordings can be understood by itself.
+// If none can, it is suggested, but never answers automatically.
+func (d Decision) Standalone() bool {
+	return slices.ContainsFunc(d.wordings(), func(w string) bool { return match.Parse(w).Whole() })
+}
+
+func (d Decision) wordings() []string { return append([]string{d.Question}, d.Wordings...) }
+
+// book is one project's decisions, and the content of one file. D3 is the third.
+type book struct {
+	Format    int        `json:"format"`
+	Project   string     `json:"project"`
+	Decisions []Decision `json:"decisions"`
+
+	parse  sync.Once
+	parsed []wording
+	edited bool
+}
+
+func (b *book) check() error {
+	for i, d := range b.Decisions {
+		if d.ID != decisionID(i+1) || blank(d.Question) || blank(d.Answer) {
+			return fmt.Errorf("decision %d of the list has a wrong id, no question or no answer", i+1)
+		}
+	}
+	return nil
+}
+
+var noBook = &book{Format: fileFormat}
+
+func (s *Store) bookPath(project string) string {
+	return s.path("decisions", sessionID(project, "")+".json")
+}
+
+func (s *Store) readBook(project string) (*book, error) {
+	path := s.bookPath(project)
+	b, err := s.books.read(path, func(data []byte) (*book, error) {
+		b := new(book)
+		return b, decode(path, data, &b.Format, b)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return noBook, nil
+	}
+	return b, err
+}
+
+// updateBook is the one way that decisions change: lock, read, apply the rules, write.
+// A session's lock may be held around it, and is never taken inside it.
+func (s *Store) updateBook(project string, rules func(*book) error) error {
+	unlock, err := s.Lock("decisions." + sessionID(project, ""))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	old, err := s.readBook(project)
+	if err != nil {
+		return err
+	}
+	b := &book{Format: fileFormat, Project: project, Decisions: slices.Clone(old.Decisions)}
+	if err := rules(b); err != nil || !b.edited {
+		return err
+	}
+	return encode(b, func(data []byte) error {
+		if len(b.Decisions) > len(old.Decisions) && len(data) > maxSessionFile {
+			return tooLarge("The project's decisions would be over their limit of 32 MiB. Give a shorter answer.")
+		}
+		if err := atomicfile.WriteLocked(s.bookPath(project), data, ""); err != nil {
+			return notSaved(err)
+		}
+		s.hub.Changed(s.path("decisions"))
+		return nil
+	})
+}
+
+// Decisions returns all of a project's decisions, the retired ones too, oldest first.
+func (s *Store) Decisions(project string) ([]Decision, error) {
+	b, err := s.readBook(project)
+	if err != nil {
+		return nil, err
+	}
+	return b.Decisions, nil
+}
+
+// Decision returns one of a project's decisions, standing or not.
+func (s *Store) Decision(project string, id DecisionID) (Decision, error) {
+	b, err := s.readBook(project)
+	if err != nil {
+		return Decision{}, err
+	}
+	d, err := b.find(id)
+	if err != nil {
+		return Decision{}, err
+	}
+	return *d, nil
+}
+
+// Decide makes d's topic, question, wordings and answer a standing decision, and
+// returns it. It supersedes the one that d.ID names, if any, and any other that
+// answers the same question.
+func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
+	err = s.updateBook(project, func(b *book) error {
+		made, err = b.add(d)
+		return err
+	})
+	return made, err
+}
+
+// Retire ends a decision. It answers nothing from then on, and stays on record.
+func (s *Store) Retire(project string, id DecisionID) error {
+	return s.updateBook(project, func(b *book) error {
+		d, err := b.find(id)
+		if err == nil && d.Standing() {
+			d.Retired, b.edited = time.Now().UTC().Truncate(time.Millisecond), true
+		} else if err == nil && d.SupersededBy != "" {
+			err = d.superseded()
+		}
+		return err
+	})
+}
+
+func (d *Decision) superseded() error {
+	return refused("%s has been superseded by %s. Use that one.", d.ID, d.SupersededBy)
+}
+
+func (b *book) find(id DecisionID) (*Decision, error) {
+	switch n := id.number(); {
+	case len(b.Decisions) == 0:
+		return nil, notFound("There is no decision %s: this project has none yet.", clip(string(id)))
+	case n == 0 || n > len(b.Decisions):
+		return nil, notFound("There is no decision %s. The last is D%d.", clip(string(id)), len(b.Decisions))
+	default:
+		return &b.Decisions[n-1], nil
+	}
+}
+
+func (b *book) add(given Decision) (Decision, error) {
+	var in input
+	tidy := func(what, text string) string {
+		return strings.TrimSpace(in.text(what, strings.ReplaceAll(text, "\r\n", "\n")))
+	}
+	d := Decision{
+		ID: decisionID(len(b.Decisions) + 1), Topic: in.line("The topic", given.Topic), Among: given.Among,
+		Question: tidy("The question", given.Question), Answer: tidy("The answer", given.Answer),
+		Created: time.Now().UTC().Truncate(time.Millisecond),
+	}
+	for _, w := range given.Wordings {
+		if w = tidy("A wording", w); w != "" && !d.asks(w) {
+			d.Wordings = append(d.Wordings, w)
+		}
+	}
+	if d.Topic == "" || d.Question == "" || d.Answer == "" {
+		in.fail(invalid("A decision needs a topic, a question and an answer."))
+	}
+	if in.err != nil {
+		return d, in.err
+	}
+	for _, old := range b.Decisions {
+		// A retry changes nothing.
+		if old.Standing() && old.Topic == d.Topic && old.Question == d.Question && old.Answer == d.Answer &&
+			(given.ID == "" && len(d.Wordings) == 0 || cmp.Or(given.ID, old.ID) == old.ID && slices.Equal(old.Wordings, d.Wordings)) {
+			return old, nil
+		}
+	}
+	if given.ID != "" {
+		old, err := b.find(given.ID)
+		if err != nil {
+			return d, err
+		} else if old.SupersededBy != "" {
+			return d, old.superseded()
+		}
+		if old.Answer == d.Answer && d.Among == nil {
+			d.Among = old.Among
+		}
+		old.Retired, old.SupersededBy = cmp.Or(old.Retired, d.Created), d.ID
+	}
+	b.yield(d, d.Created)
+	b.Decisions, b.edited = append(b.Decisions, d), true
+	return d, nil
+}
+
+// yield leaves d the only decision that answers its wordings. One that had
+// merely learned such a wording loses it, and goes on standing.
+func (b *book) yield(d Decision, now time.Time) {
+	var mine []match.Question
+	for _, w := range d.wordings() {
+		mine = append(mine, match.Parse(w))
+	}
+	taken := func(w string) bool { return slices.ContainsFunc(mine, match.Parse(w).Same) }
+	for i := range b.Decisions {
+		if old := &b.Decisions[i]; old.ID == d.ID || !old.Standing() {
+			continue
+		} else if taken(old.Question) {
+			old.Retired, old.SupersededBy = now, d.ID
+		} else {
+			old.Wordings = slices.DeleteFunc(slices.Clone(old.Wordings), taken)
+		}
+	}
+}
+
+// teach adds a wording to a decision that still stands, unless another one answers it.
+func (b *book) teach(id DecisionID, text string) {
+	d, err := b.find(id)
+	q := match.Parse(text)
+	if err != nil || !d.Standing() || !q.Whole() || slices.ContainsFunc(b.Decisions, func(o Decision) bool { return o.Standing() && o.asks(text) }) {
+		return
+	}
+	d.Wordings, b.edited = append(slices.Clip(d.Wordings), text), true
+}
+
+// asks reports whether text has the words of one of d's wordings.
+func (d Decision) asks(text string) bool {
+	q := match.Parse(text)
+	return slices.ContainsFunc(d.wordings(), func(w string) bool { return w == text || match.Parse(w).SameWords(q) })
+}

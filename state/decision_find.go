@@ -1,0 +1,168 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/match"
+)
+
+const maxRelated = 3
+
+// wording is one way of asking what a standing decision answers.
+type wording struct {
+	decision *Decision
+	text     string
+	match.Question
+}
+
+// standing is for a book that is no longer being edited. The newest decision is first.
+func (b *book) standing() []wording {
+	b.parse.Do(func() {
+		for i, d := range slices.Backward(b.Decisions) {
+			for _, text := range d.wordings() {
+				if d.Standing() {
+					b.parsed = append(b.parsed, wording{&b.Decisions[i], text, match.Parse(text)})
+				}
+			}
+		}
+	})
+	return b.parsed
+}
+
+// Citation is a decision as it read when it met a question.
+type Citation struct {
+	Decision DecisionID `json:"decision"`
+	Topic    string     `json:"topic"`
+	// Matched is the decision's wording that the question matched.
+	Matched string `json:"matched"`
+	Answer  string `json:"answer"`
+}
+
+func (w wording) cite() Citation {
+	return Citation{w.decision.ID, w.decision.Topic, w.text, w.decision.Answer}
+}
+
+// Reply is the quick reply that accepts a suggested decision, or "" if there is none.
+func (c Citation) Reply() string {
+	if c.Decision == "" {
+		return ""
+	}
+	return "Follow " + string(c.Decision)
+}
+
+// same returns the decision that is sure to answer q, if there is one.
+func (b *book) same(q match.Question, options []string) Citation {
+	for _, w := range b.standing() {
+		if w.Same(q) && w.decision.settles(options) {
+			return w.cite()
+		}
+	}
+	return Citation{}
+}
+
+// settles reports whether the answer speaks to the options on offer: the person
+// chose among them all, or else answered in words that name one.
+func (d *Decision) settles(options []string) bool {
+	if len(options) == 0 {
+		return true
+	}
+	if len(d.Among) > 0 && slices.ContainsFunc(options, func(o string) bool { return !hasLabel(d.Among, o) }) {
+		return false
+	}
+	answer := match.Parse(d.Answer)
+	return len(d.Among) == len(options) || slices.ContainsFunc(options, func(o string) bool { return match.Parse(o).Within(answer) })
+}
+
+func hasLabel(labels []string, label string) bool {
+	return slices.ContainsFunc(labels, func(have string) bool { return strings.EqualFold(have, label) })
+}
+
+// near returns the nearest wording of each of the decisions nearest to q.
+func (b *book) near(q match.Question) []wording {
+	ranked := best(b.standing(), func(w wording) float64 {
+		if w.SameWords(q) {
+			return 2
+		}
+		return w.Near(q)
+	})
+	var list []wording
+	for _, w := range ranked {
+		if len(list) < maxRelated && !slices.ContainsFunc(list, func(have wording) bool { return have.decision == w.decision }) {
+			list = append(list, w)
+		}
+	}
+	return list
+}
+
+// best returns the items that score above 0, the highest first.
+func best[T any](items []T, score func(T) float64) []T {
+	var order []int
+	scores := make([]float64, len(items))
+	for i, item := range items {
+		if scores[i] = score(item); scores[i] > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
+	found := make([]T, len(order))
+	for n, i := range order {
+		found[n] = items[i]
+	}
+	return found
+}
+
+// Related returns at most three standing decisions that may answer question, the nearest first.
+func (s *Store) Related(project, question string) ([]Decision, error) {
+	b, err := s.readBook(project)
+	if err != nil || len(b.Decisions) == 0 {
+		return nil, err
+	}
+	var list []Decision
+	for _, w := range b.near(match.Parse(question)) {
+		list = append(list, *w.decision)
+	}
+	return list, nil
+}
+
+// SearchDecisions returns the standing decisions that have some of query's
+// words, the best first; for an id that one; and for no query all, the newest first.
+func (s *Store) SearchDecisions(project, query string) ([]Decision, error) {
+	all, err := s.Decisions(project)
+	if len(query) > maxQuestion {
+		return nil, tooLarge("The query is %d bytes; the limit is 64 KiB. Give a few words.", len(query))
+	}
+	list := slices.DeleteFunc(slices.Clone(all), func(d Decision) bool { return !d.Standing() })
+	if slices.Reverse(list); err != nil || blank(query) {
+		return list, err
+	}
+	if i := slices.IndexFunc(list, func(d Decision) bool { return strings.EqualFold(string(d.ID), strings.TrimSpace(query)) }); i >= 0 {
+		return list[i : i+1], nil
+	}
+	q := match.Parse(query)
+	return best(list, func(d Decision) float64 {
+		asked := d.Topic + "\n" + strings.Join(d.wordings(), "\n")
+		return q.Found(match.Parse(asked)) + q.Found(match.Parse(asked+"\n"+d.Answer))
+	}), nil
+}
+
+// AutomaticAnswers returns the team's session, and the threads in it that each
+// decision has answered by itself, the newest first. Answering one overrules it.
+func (s *Store) AutomaticAnswers(project string) (Ref, map[DecisionID][]*Thread, error) {
+	ref := TeamSession(project)
+	session, err := s.Read(ref)
+	if err == nil {
+		session, err = s.Whole(session)
+	}
+	if err != nil {
+		return ref, nil, err
+	}
+	given := map[DecisionID][]*Thread{}
+	for _, t := range slices.Backward(session.Threads) {
+		if id := t.Team.Automatic.Decision; id != "" {
+			given[id] = append(given[id], t)
+		}
+	}
+	return ref, given, nil
+}

@@ -1,0 +1,315 @@
+package state
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+	"github.com/yourcall-mcp/yourcall/state/internal/match"
+)
+
+const (
+	// deskID stands for the team server among a session's agents.
+	deskID = "team"
+	// waitForAskers is how long an answer that nobody has fetched stays in the waiting lane.
+	waitForAskers = 24 * time.Hour
+)
+
+// Desk takes the questions of one project's team, and hands out the answers.
+// It is safe for concurrent use. However many askers wait, a change is read
+// once, and writes that arrive together are made as one.
+type Desk struct {
+	store *Store
+	ref   Ref
+	stop  func()
+
+	mu sync.Mutex
+	// latest is the session as last seen, and changed is closed when that is replaced.
+	latest  *Session
+	changed chan struct{}
+	queue   []*errand
+
+	writing sync.Mutex
+}
+
+// errand is one caller's share of a write. Its rules must change nothing if they refuse.
+type errand struct {
+	rules func(*tx) error
+	done  bool
+	err   error
+}
+
+// OpenDesk starts serving a project's [TeamSession]. The caller must close it.
+func (s *Store) OpenDesk(project string) (*Desk, error) {
+	d := &Desk{store: s, ref: TeamSession(project), changed: make(chan struct{})}
+	// The session is made now, so that the lead can open it before anyone has asked.
+	var err error
+	d.latest, err = s.update(d.ref, func(x *tx) error {
+		if !x.Exists() || !x.Closed.IsZero() {
+			x.touch()
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.readBook(project); err != nil {
+		return nil, err
+	}
+	s.sweep("desks", time.Minute)
+	light, err := beacon.Light(s.path("run", "desks", d.ref.ID+"-"+randomID(6)))
+	if err != nil {
+		return nil, notSaved(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	hints := s.hub.Subscribe(ctx, s.path("sessions"), s.path("decisions"))
+	var watching sync.WaitGroup
+	watching.Go(func() { d.watch(ctx, hints) })
+	d.stop = func() {
+		cancel()
+		watching.Wait()
+		_ = light.Close(true) // The lock is released whatever is reported.
+	}
+	return d, nil
+}
+
+// Close stops the desk. Its questions stay.
+func (d *Desk) Close() { d.stop() }
+
+func (s *Store) deskOpen(session *Session) bool {
+	return session.Name != "" && session.ID == TeamSession(session.Project).ID &&
+		slices.ContainsFunc(s.names(session.ID+"-", "", "run", "desks"), func(name string) bool { return beacon.Alive(s.path("run", "desks", name)) })
+}
+
+func (d *Desk) watch(ctx context.Context, hints <-chan struct{}) {
+	var known *book
+	for {
+		if session, err := d.store.Read(d.ref); err == nil {
+			d.publish(session)
+			decisions, err := d.store.readBook(d.ref.Project)
+			if err == nil && decisions != known && d.write(func(x *tx) error { x.resuggest(decisions); return nil }) == nil {
+				known = decisions
+			}
+			if slices.ContainsFunc(session.Threads, (*Thread).unfetched) {
+				_ = d.write(func(x *tx) error { x.giveUpOnAskers(); return nil }) // The next hint tries again.
+			}
+		}
+		select {
+		case <-hints:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (d *Desk) publish(session *Session) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if session != d.latest {
+		close(d.changed)
+		d.latest, d.changed = session, make(chan struct{})
+	}
+}
+
+func (d *Desk) last() (*Session, <-chan struct{}) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.latest, d.changed
+}
+
+// write applies rules durably, together with those of every caller that is waiting to.
+func (d *Desk) write(rules func(*tx) error) error {
+	mine := &errand{rules: rules}
+	d.mu.Lock()
+	d.queue = append(d.queue, mine)
+	d.mu.Unlock()
+
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	if mine.done {
+		return mine.err
+	}
+	d.mu.Lock()
+	batch := d.queue
+	d.queue = nil
+	d.mu.Unlock()
+	_, err := d.store.update(d.ref, func(x *tx) error {
+		for _, e := range batch {
+			e.err = e.rules(x)
+		}
+		return nil
+	})
+	for _, e := range batch {
+		if e.done = true; e.err == nil {
+			e.err = err
+		}
+	}
+	return mine.err
+}
+
+// resuggest brings the suggestions on pending questions up to date.
+func (x *tx) resuggest(decisions *book) {
+	for _, t := range x.Threads {
+		if len(t.Questions) == 0 || !t.pending() {
+			continue
+		}
+		if c := decisions.suggest(match.Parse(t.Wording())); c != t.Team.Suggested {
+			t = x.editThread(t)
+			if t.Team.Suggested.Decision != "" && t.Team.Suggested.Decision != c.Decision {
+				t.Rev++ // A staged answer may be the one that is no longer on offer.
+			}
+			t.suggest(c)
+		}
+	}
+}
+
+func (t *Thread) unfetched() bool {
+	return len(t.Questions) > 0 && t.Lane() == WaitingLane && time.Since(t.Answered()) > waitForAskers
+}
+
+// giveUpOnAskers resolves answers that nobody came for. Their ids still find them.
+func (x *tx) giveUpOnAskers() {
+	for _, t := range x.Threads {
+		if t.unfetched() {
+			x.editThread(t).Status = Resolved
+		}
+	}
+}
+
+// Asked is what came of a call to [Desk.Ask].
+type Asked struct {
+	// ID is the asker's secret.
+	ID string
+	// Thread is set if the question is new to the person, and Session holds it.
+	Thread  *Thread
+	Session *Session
+}
+
+// Ask files a question. One that a standing decision is sure to answer is
+// answered; one that is pending already gains an asker. A call is safe to retry.
+func (d *Desk) Ask(ask Ask) (Asked, error) {
+	decisions, err := d.store.readBook(d.ref.Project)
+	if err != nil {
+		decisions = noBook // The person can still answer.
+	}
+	q, err := ask.prepare(decisions)
+	if err != nil {
+		return Asked{}, err
+	}
+	var asked Asked
+	var thread ThreadID
+	var written *tx
+	err = d.write(func(x *tx) error {
+		before := x.LastThread
+		t, id, err := q.file(x)
+		if asked.ID = id; err == nil && x.LastThread > before && t.Unanswered() {
+			thread, written = t.ID, x
+		}
+		return err
+	})
+	if err != nil {
+		return Asked{}, err
+	}
+	if written != nil {
+		asked.Session, asked.Thread = written.Session, written.Thread(thread)
+	}
+	return asked, nil
+}
+
+// Await returns where a question stands, once there is news of it or after
+// timeout. Closing giveUp ends the wait early. Unless ctx has ended, which
+// means that nobody will read the result, the asker is marked as told.
+func (d *Desk) Await(ctx context.Context, id string, timeout time.Duration, giveUp <-chan struct{}) (Response, error) {
+	_, changed := d.last()
+	session, err := d.store.Read(d.ref)
+	if err != nil {
+		return Response{}, err
+	}
+	t, i, err := d.store.question(session, id)
+	if err != nil {
+		return Response{}, err
+	}
+	timer := time.NewTimer(timeout)
+	defer timer.Stop()
+	for waiting := timeout > 0; waiting && !t.hasNews(t.Questions[i]); {
+		select {
+		case <-changed:
+			// The desk's own read may be older than the one above, and lack the question.
+			var latest *Session
+			if latest, changed = d.last(); !latest.Updated.Before(session.Updated) {
+				if now, at, err := d.store.question(latest, id); err == nil {
+					session, t, i = latest, now, at
+				}
+			}
+		case <-timer.C:
+			waiting = false
+		case <-giveUp:
+			waiting = false
+		case <-ctx.Done():
+			waiting = false
+		}
+	}
+	if ctx.Err() == nil {
+		d.tell(session, t, i)
+	}
+	return t.response(t.Questions[i]), nil
+}
+
+// hasNews counts a deferral once, so that the asker can turn to other work, and can also wait on.
+func (t *Thread) hasNews(q Question) bool {
+	return !t.pending() || t.Status == Deferred && q.Told < len(t.Messages)
+}
+
+// tell writes that asker i has been handed t as it is in seen. When the last
+// asker has the answer, the thread is resolved. The answer matters more than
+// the tick, so a failure is not the call's.
+func (d *Desk) tell(seen *Session, t *Thread, i int) {
+	asker := t.Questions[i].ID
+	due := func(f Feedback) bool { return f.To == asker && !f.Handed && f.N <= seen.LastFeedback }
+	if t.Questions[i].Told == len(t.Messages) && !slices.ContainsFunc(seen.Feedback, due) {
+		return
+	}
+	_ = d.write(func(x *tx) error {
+		now, err := x.thread(t.ID)
+		if err != nil {
+			return err
+		}
+		now = x.editThread(now)
+		now.Questions[i].Told = max(now.Questions[i].Told, len(t.Messages))
+		for n, f := range x.Feedback {
+			if due(f) {
+				x.Feedback[n].Handed, x.Feedback[n].Undoable = true, false
+			}
+		}
+		if now.Lane() == WaitingLane && now.Told() == len(now.Questions) {
+			now.Status = Resolved
+		}
+		return nil
+	})
+}
+
+// Corrections returns at most a few of the caller's questions whose answer has
+// changed since it was told, and marks them as told.
+func (d *Desk) Corrections(c Caller) []Response {
+	const most = 3
+	session, err := d.store.Read(d.ref)
+	if err != nil {
+		return nil
+	}
+	var list []Response
+	isMine := c.asked()
+	for _, t := range session.Threads {
+		i := slices.IndexFunc(t.Questions, isMine)
+		if i < 0 || len(list) == most || t.Questions[i].Told == len(t.Messages) {
+			continue
+		}
+		// An asker that was never told anything has nothing to correct, and fetches its answer itself.
+		if r := t.response(t.Questions[i]); r.Correction && (t.Questions[i].Told > 0 || t.Overruled()) {
+			list = append(list, r)
+			d.tell(session, t, i)
+		}
+	}
+	return list
+}

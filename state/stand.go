@@ -1,0 +1,153 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Stand makes a thread's answer a standing decision: its draft when that is
+// sent or, if it has been answered and has no draft, its last answer at once.
+// Without a Topic the thread's title serves. Off takes the mark off a draft.
+type Stand struct {
+	Thread ThreadID
+	Topic  string
+	Off    bool
+}
+
+// JotKey is the key of the [Jot] that keeps a half-typed topic. The action clears it.
+func (s Stand) JotKey() string { return string(s.Thread) + " topic" }
+
+func (s Stand) do(a *acting) error {
+	t, err := a.thread(s.Thread)
+	if err != nil {
+		return err
+	}
+	var in input
+	topic := cmp.Or(in.line("The topic", s.Topic), clip(t.Title))
+	switch {
+	case in.err != nil:
+		return in.err
+	case s.Off:
+		topic = ""
+	case !a.drafts.Of(t.ID).Staged() && t.HasAnswer():
+		a.deciding = append(a.deciding, deciding{t.ID, topic})
+		return Jot{Key: s.JotKey()}.do(a)
+	}
+	if err := a.stageThread(t.ID, 0, func(_ *Thread, d *Draft) error { d.Topic = topic; return nil }); err != nil {
+		return err
+	}
+	return Jot{Key: s.JotKey()}.do(a)
+}
+
+// deciding is a thread whose last answer makes a decision or, without a topic, follows one.
+type deciding struct {
+	thread ThreadID
+	topic  string
+}
+
+// noteDecision sees what the message that was just sent on t means for the decisions.
+func (a *acting) noteDecision(t *Thread, topic string) error {
+	m := &t.Messages[len(t.Messages)-1]
+	follows := t.Team.Suggested.Decision != "" && slices.Contains(m.Choices, t.Team.Suggested.Reply())
+	if follows {
+		m.Decision, t.Team.Followed = t.Team.Suggested.Decision, t.Team.Suggested
+	}
+	switch {
+	case topic != "" && (m.Status == Deferred || len(t.answers()) == 0):
+		return refused("%s is marked as a standing decision, but has no answer to stand. Answer it, or take the mark off.", t.ID)
+	case topic != "":
+		a.deciding = append(a.deciding, deciding{t.ID, topic})
+	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
+		// With words added, the decision was not the whole answer, and must not give it alone next time.
+		a.deciding = append(a.deciding, deciding{thread: t.ID})
+	}
+	return nil
+}
+
+// decide writes the decisions once every action has passed. They go before the
+// session: if that then fails, the draft stays, and sending it again makes no second one.
+func (a *acting) decide() error {
+	if len(a.deciding) == 0 {
+		return nil
+	}
+	err := a.store.updateBook(a.Project, func(b *book) error {
+		for _, one := range a.deciding {
+			if err := a.decideOne(b, one); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if !slices.ContainsFunc(a.deciding, func(d deciding) bool { return d.topic != "" }) {
+		return nil // A wording that was not learned must not hold an answer back.
+	}
+	return err
+}
+
+func (a *acting) decideOne(b *book, one deciding) error {
+	t, err := a.thread(one.thread)
+	if err != nil {
+		return err
+	}
+	if one.topic == "" {
+		b.teach(t.Team.Followed.Decision, t.Wording())
+		return nil
+	}
+	answers := t.answers()
+	last := answers[len(answers)-1]
+	d := Decision{Topic: one.topic, Question: t.Wording(), Answer: t.inWords(t.Messages[last])}
+	for _, o := range t.Options {
+		d.Among = append(d.Among, o.Label)
+	}
+	if d, err = b.add(d); err != nil {
+		return err
+	}
+	t = a.touchThread(t)
+	t.Messages = slices.Clone(t.Messages)
+	t.Messages[last].Decision = d.ID
+	a.outcome.Decided = append(a.outcome.Decided, d.ID)
+	return nil
+}
+
+// HasAnswer reports whether the person has answered, and nothing has been asked or put off since.
+func (t *Thread) HasAnswer() bool { return !t.pending() && len(t.answers()) > 0 }
+
+// answers returns the places in Messages of the person's answers that hold:
+// those since the thread was last reopened, and not said while deferring it.
+func (t *Thread) answers() []int {
+	var places []int
+	for i, m := range t.Messages {
+		if m.By != PersonSide {
+			continue
+		}
+		if m.Status == Open {
+			places = nil
+		}
+		if m.Status != Deferred && (len(m.Choices)+len(m.Comments)+len(m.Images) > 0 || m.Text != "") {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// inWords is a message for someone who cannot see the thread.
+func (t *Thread) inWords(m Message) string {
+	var parts []string
+	for _, value := range m.Choices {
+		if value == t.Team.Followed.Reply() {
+			value = t.Team.Followed.Answer
+		}
+		parts = append(parts, t.Label(value))
+	}
+	if m.Text != "" {
+		parts = append(parts, m.Text)
+	}
+	for _, c := range m.Comments {
+		parts = append(parts, "On #"+c.Anchor+": "+c.Text)
+	}
+	for _, image := range m.Images {
+		parts = append(parts, "Image: "+cmp.Or(image.URL, "attached, on the lead's machine"))
+	}
+	return strings.Join(parts, "\n")
+}
