@@ -79,7 +79,7 @@ func runPostThreads(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return c.summon(reply{text: c.report(applied)}, c.args.flag("wait"), applied), nil
+	return c.summon(reply{text: joinLines(c.report(applied), c.covered(applied))}, c.args.flag("wait"), applied), nil
 }
 
 func optionChanges(thread args) []state.OptionChange {

@@ -60,7 +60,7 @@ type host struct {
 }
 
 func coreTools() []tool {
-	return []tool{postThreads(), updateThreads(), waitForFeedback(), readThreads(), manageSession(), preferences(), savePlan()}
+	return []tool{postThreads(), updateThreads(), waitForFeedback(), readThreads(), manageSession(), preferences(), savePlan(), listDecisions()}
 }
 
 // Serve speaks MCP on in and out, for one agent, until in or ctx ends.

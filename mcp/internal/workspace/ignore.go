@@ -1,0 +1,140 @@
+package workspace
+
+import (
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// ignoreRule is one line of a .gitignore. The files are read here and not by
+// git, so that they hold in a directory that is no repository too.
+type ignoreRule struct {
+	// under is the directory that the rule is for, with a slash at its end.
+	under string
+	// parts are the pattern's, between slashes. One that is not anchored has one, for the last name.
+	parts                       []string
+	anchored, negated, dirsOnly bool
+}
+
+// ignoreRules are in rising order of precedence.
+type ignoreRules []ignoreRule
+
+func globalIgnore() string {
+	if out, err := exec.Command("git", "config", "--global", "--includes", "--path", "core.excludesFile").Output(); err == nil {
+		return strings.TrimSpace(string(out))
+	}
+	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
+		return filepath.Join(dir, "git", "ignore")
+	}
+	return filepath.Join(os.Getenv("HOME"), ".config", "git", "ignore")
+}
+
+// excludeFile finds a repository's own list, from a linked work tree or a submodule too.
+func excludeFile(top string) string {
+	dir := filepath.Join(top, ".git")
+	follow := func(from, file, prefix string) {
+		if link, err := os.ReadFile(file); err == nil {
+			if dir = strings.TrimSpace(strings.TrimPrefix(string(link), prefix)); !filepath.IsAbs(dir) {
+				dir = filepath.Join(from, dir)
+			}
+		}
+	}
+	follow(top, dir, "gitdir:")
+	follow(dir, filepath.Join(dir, "commondir"), "")
+	return filepath.Join(dir, "info", "exclude")
+}
+
+// inheritedRules are those that reach root from above. One that would hide the
+// root itself is left out, since the lead has named it.
+func inheritedRules(root, global string) ignoreRules {
+	top, err := state.Project(root)
+	if err != nil {
+		return nil
+	}
+	rules := ignoreRules{}.with(top, global).with(top, excludeFile(top))
+	var between []string
+	for dir := root; len(dir) > len(top); dir = filepath.Dir(dir) {
+		between = append(between, dir)
+	}
+	for _, dir := range slices.Backward(between) {
+		rules = rules.with(filepath.Dir(dir), filepath.Join(filepath.Dir(dir), ".gitignore"))
+		if rules.ignore(dir, true) {
+			rules = slices.DeleteFunc(rules, func(r ignoreRule) bool { return r.matches(dir, true) })
+		}
+	}
+	return rules
+}
+
+// with returns the rules followed by those in file, which are for dir.
+func (rules ignoreRules) with(dir, file string) ignoreRules {
+	rules = slices.Clip(rules)
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return rules
+	}
+	data, _ := os.ReadFile(file) // Git passes over one that it cannot read, too.
+	for line := range strings.SplitSeq(state.DecodeText(data), "\n") {
+		pattern := strings.TrimRight(line, " ")
+		if strings.HasSuffix(pattern, `\`) && pattern != line {
+			pattern += " "
+		}
+		if pattern == "" || pattern[0] == '#' {
+			continue
+		}
+		r := ignoreRule{under: strings.TrimSuffix(dir, "/") + "/"}
+		pattern, r.negated = strings.CutPrefix(pattern, "!")
+		pattern, r.dirsOnly = strings.CutSuffix(pattern, "/")
+		r.anchored = strings.Contains(pattern, "/")
+		r.parts = strings.Split(strings.TrimPrefix(goPattern(pattern), "/"), "/")
+		rules = append(rules, r)
+	}
+	return rules
+}
+
+// goPattern respells the sets that git and [path.Match] write differently.
+func goPattern(pattern string) string {
+	if !strings.Contains(pattern, "[") {
+		return pattern
+	}
+	return strings.NewReplacer(`\[`, `\[`, `\-`, `\-`, "[!", "[^", "[]", `[\]`, "[-", `[\-`, "-]", `\-]`,
+		"[:digit:]", "0-9", "[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:upper:]", "A-Z", "[:lower:]", "a-z",
+		"[:xdigit:]", "0-9a-fA-F", "[:space:]", " \t", "[:blank:]", " \t").Replace(pattern)
+}
+
+// ignore takes an absolute path whose directory is not ignored.
+func (rules ignoreRules) ignore(file string, isDir bool) bool {
+	for _, r := range slices.Backward(rules) {
+		if r.matches(file, isDir) {
+			return !r.negated
+		}
+	}
+	return false
+}
+
+func (r ignoreRule) matches(file string, isDir bool) bool {
+	rest, under := strings.CutPrefix(file, r.under)
+	switch {
+	case !under || r.dirsOnly && !isDir:
+		return false
+	case r.anchored:
+		return matchParts(r.parts, rest)
+	}
+	ok, _ := path.Match(r.parts[0], path.Base(rest)) // A malformed pattern matches nothing, as in git.
+	return ok
+}
+
+func matchParts(parts []string, rest string) bool {
+	if len(parts) == 0 || rest == "" {
+		return len(parts) == 0 && rest == ""
+	}
+	name, after, _ := strings.Cut(rest, "/")
+	if parts[0] == "**" {
+		return len(parts) == 1 || matchParts(parts[1:], rest) || matchParts(parts, after)
+	}
+	ok, _ := path.Match(parts[0], name)
+	return ok && matchParts(parts[1:], after)
+}

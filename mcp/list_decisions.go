@@ -1,0 +1,98 @@
+package mcp
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func listDecisions() tool {
+	return tool{
+		name: "list_decisions", about: "The user's standing decisions here: what is settled, and need not be asked again.",
+		fields: []field{{name: "query", kind: text}}, readOnly: true, run: runListDecisions,
+	}
+}
+
+func runListDecisions(c *call) (reply, error) {
+	query := c.args.text("query")
+	list, err := c.Store.SearchDecisions(c.agent.Current().Project, query)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case len(list) == 0 && strings.TrimSpace(query) != "":
+		return reply{text: "No standing decision matches. Without a query, all are listed."}, nil
+	case len(list) == 0:
+		return reply{text: "This project has no standing decisions."}, nil
+	}
+	var lines []string
+	size := 0
+	for i, row := range decisionRows(list, answerRoom(list)) {
+		entry := fmt.Sprintf("%s %s: %s\n%s", row.ID, line(row.Topic), line(row.Question), quote(row.Answer))
+		if size += len(entry) + 1; size > maxAnswer && i > 0 {
+			lines = append(lines, fmt.Sprintf("And %d more. A query narrows the list.", len(list)-i))
+			break
+		}
+		lines = append(lines, entry)
+	}
+	return reply{text: joinLines(lines...)}, nil
+}
+
+func (t *Team) listDecisions() tool {
+	return tool{
+		name: "list_decisions", about: "The lead's standing decisions: what is settled, and need not be asked again.", readOnly: true,
+		fields: []field{{name: "query", kind: text, about: "Words to look for, or an id such as D3"}, teamPageField},
+		run: func(c *call) (reply, error) {
+			list, err := t.o.Store.SearchDecisions(t.project, c.args.text("query"))
+			if err != nil {
+				return reply{}, err
+			}
+			return pageOfRows(c, "decisions", decisionRows(list, answerRoom(list)))
+		},
+	}
+}
+
+type decisionRow struct {
+	ID       state.DecisionID `json:"id"`
+	Topic    string           `json:"topic"`
+	Question string           `json:"question"`
+	Answer   string           `json:"answer"`
+}
+
+// answerRoom gives a decision that is listed alone most of the result.
+func answerRoom(list []state.Decision) int {
+	if len(list) == 1 {
+		return 12 << 10
+	}
+	return 4 << 10
+}
+
+func decisionRows(list []state.Decision, most int) []decisionRow {
+	rows := make([]decisionRow, len(list))
+	for i, d := range list {
+		rows[i] = decisionRow{d.ID, d.Topic, shortened(d.Question, 2*briefly), shortened(d.Answer, most)}
+	}
+	return rows
+}
+
+// covered says which of the threads just posted a standing decision may already answer.
+func (c *call) covered(applied *state.Applied) string {
+	const most = 5
+	var lines []string
+	for _, result := range applied.Results {
+		t := applied.Thread(result.Thread)
+		if t == nil || result.Effect != state.Posted || len(lines) == most {
+			continue
+		}
+		related, err := c.Store.Related(applied.Project, t.Title)
+		if err != nil {
+			return line(err.Error())
+		}
+		if len(related) > 0 {
+			d := related[0]
+			lines = append(lines, fmt.Sprintf("Standing decision %s may already cover %s: %s\n%s",
+				d.ID, c.qualify(applied.ID, string(t.ID)), line(shortened(d.Question, briefly/2)), quote(shortened(d.Answer, briefly))))
+		}
+	}
+	return joinLines(lines...)
+}
