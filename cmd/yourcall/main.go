@@ -80,6 +80,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.recommendCommand(),
 		a.noteCommand(),
 		a.sendCommand(),
+		a.decisionsCommand(),
+		a.leadCommand(),
 		a.openCommand(),
 		a.webCommand(),
 		a.exportCommand(),

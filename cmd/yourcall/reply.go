@@ -15,7 +15,7 @@ import (
 
 type replyFlags struct {
 	choose, images            []string
-	text                      string
+	text, decision            string
 	resolve, deferIt, reopen  bool
 	draft, seen, discardFirst bool
 }
@@ -38,6 +38,7 @@ func (a *app) replyCommand() *cobra.Command {
 	flags.BoolVar(&f.resolve, "resolve", false, "resolve the thread")
 	flags.BoolVar(&f.deferIt, "defer", false, "defer the thread")
 	flags.BoolVar(&f.reopen, "reopen", false, "reopen the thread; this withdraws a selection")
+	flags.StringVar(&f.decision, "decision", "", "make the answer a standing decision, under this `topic`")
 	flags.BoolVar(&f.draft, "draft", false, "only stage the answer")
 	flags.BoolVar(&f.seen, "seen", false, "stand by a staged answer although the thread has changed since")
 	flags.BoolVar(&f.discardFirst, "replace", false, "throw away what is staged on the thread first")
@@ -68,12 +69,23 @@ func (a *app) reply(arg string, f replyFlags) error {
 		return err
 	}
 	staged := snapshot.Drafts.Of(id)
+	stand := state.Stand{Thread: id, Topic: f.decision}
 	if len(actions) == 0 && !staged.Staged() {
+		if f.decision != "" && !f.draft && t.HasAnswer() {
+			outcome, err := a.store.Do(ref, state.CLI, stand)
+			if err == nil {
+				a.sayDecided(ref.Project, outcome.Decided...)
+			}
+			return err
+		}
 		return usagef("There is nothing to answer %s with. Give --choose, --text, --image, --resolve or --defer.", id)
 	}
 	// A fresh answer is a look at the thread, unless an older choice would ride along with it.
 	if staged.Staged() && (f.seen || len(actions) > 0 && len(staged.Choices) == 0) {
 		actions = append(actions, state.Look{Thread: id})
+	}
+	if f.decision != "" {
+		actions = append(actions, stand)
 	}
 	if !f.draft {
 		actions = append(actions, state.Send{Threads: []state.ThreadID{id}})
@@ -88,6 +100,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 		say("Staged %s. `yourcall send` sends all that is staged.", id)
 	default:
 		say("Sent %s.", id)
+		a.sayDecided(ref.Project, outcome.Decided...)
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ func (a *app) sendCommand() *cobra.Command {
 			if len(outcome.Sent) > 0 {
 				say("Sent %s.", joinIDs(outcome.Sent))
 			}
+			a.sayDecided(ref.Project, outcome.Decided...)
 			if outcome.SentNote {
 				say("Sent the note.")
 			}

@@ -80,6 +80,9 @@ func addSettingFlags(root *cobra.Command) {
 func (a *app) load(cmd *cobra.Command) error {
 	a.loaded = true
 	home := cmp.Or(cmd.Flag("home").Value.String(), os.Getenv("YOURCALL_HOME"), "~/.yourcall")
+	if data := cmd.Flag("data"); data != nil {
+		home = cmp.Or(data.Value.String(), home)
+	}
 	var err error
 	if a.home, err = expandPath(home); err != nil {
 		return err

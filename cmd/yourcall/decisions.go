@@ -1,0 +1,218 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (a *app) decisionsCommand() *cobra.Command {
+	cmd := a.listDecisionsCommand("decisions", cobra.NoArgs)
+	cmd.Short = "List, add, edit and retire the project's standing decisions"
+	cmd.AddCommand(
+		a.listDecisionsCommand("list [WORDS]", cobra.ArbitraryArgs),
+		a.addDecisionCommand(),
+		a.editDecisionCommand(),
+		&cobra.Command{
+			Use: "show ID", Short: "Show a decision, with the automatic answers that it has given", Args: cobra.ExactArgs(1),
+			RunE: a.onDecision(a.showDecision),
+		},
+		&cobra.Command{
+			Use: "retire ID", Short: "End a decision; it stays on record", Args: cobra.ExactArgs(1),
+			RunE: a.onDecision(func(project string, d state.Decision) error {
+				err := a.store.Retire(project, d.ID)
+				if err == nil {
+					say("Retired %s. It answers nothing from now on.", d.ID)
+				}
+				return err
+			}),
+		},
+	)
+	return cmd
+}
+
+// onDecision runs a command whose argument is a decision's id.
+func (a *app) onDecision(run func(project string, d state.Decision) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		ref, err := a.session()
+		if err != nil {
+			return err
+		}
+		id, err := state.ParseDecisionID(args[0])
+		if err != nil {
+			return err
+		}
+		d, err := a.store.Decision(ref.Project, id)
+		if err != nil {
+			return err
+		}
+		return run(ref.Project, d)
+	}
+}
+
+func (a *app) listDecisionsCommand(use string, args cobra.PositionalArgs) *cobra.Command {
+	var all, asJSON bool
+	cmd := &cobra.Command{
+		Use: use, Short: "List the standing decisions, or those that have some of the words", Args: args,
+		RunE: func(_ *cobra.Command, words []string) error {
+			if all && len(words) > 0 {
+				return usagef("--all lists every decision, and takes no words.")
+			}
+			return a.listDecisions(strings.Join(words, " "), all, asJSON)
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list the retired and superseded ones too")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) listDecisions(query string, all, asJSON bool) error {
+	ref, err := a.session()
+	if err != nil {
+		return err
+	}
+	list, err := a.store.Decisions(ref.Project)
+	if query != "" {
+		list, err = a.store.SearchDecisions(ref.Project, query)
+	}
+	if err != nil {
+		return err
+	}
+	list = slices.DeleteFunc(append([]state.Decision{}, list...), func(d state.Decision) bool { return !all && !d.Standing() })
+	if asJSON {
+		return printJSON(list)
+	}
+	if len(list) == 0 && query != "" {
+		say("No standing decision has those words.")
+	} else if len(list) == 0 {
+		say("No standing decisions in %s. `yourcall decisions add` makes one, as does S on an answer in the pane.", ref.Project)
+	}
+	team, given, err := a.store.AutomaticAnswers(ref.Project)
+	for i, d := range list {
+		if i > 0 {
+			fmt.Println()
+		}
+		printDecision(d, team, given[d.ID], 3)
+	}
+	return err
+}
+
+func (a *app) showDecision(project string, d state.Decision) error {
+	team, given, err := a.store.AutomaticAnswers(project)
+	if printDecision(d, team, given[d.ID], len(given[d.ID])); len(given[d.ID]) > 0 {
+		say("\nTo overrule one, answer it: yourcall reply %s/%s --text '…'", team.ID, given[d.ID][0].ID)
+	}
+	return err
+}
+
+// printDecision lists at most that many of its automatic answers.
+func printDecision(d state.Decision, team state.Ref, given []*state.Thread, most int) {
+	row := func(label, text string) { say("  %-4s %s", label, strings.ReplaceAll(text, "\n", "\n       ")) }
+	standing := d.Created.Local().Format("2 Jan 2006")
+	if d.SupersededBy != "" {
+		standing = "superseded by " + string(d.SupersededBy)
+	} else if !d.Standing() {
+		standing = "retired"
+	}
+	say("%s %s (%s)", d.ID, d.Topic, standing)
+	row("Q", d.Question)
+	for _, wording := range d.Wordings {
+		row("or", wording)
+	}
+	row("A", d.Answer)
+	for _, t := range given[:min(most, len(given))] {
+		overruled := ""
+		if t.Overruled() {
+			overruled = " (overruled)"
+		}
+		row("auto", fmt.Sprintf("%s/%s to %s, %s%s: %s", team.ID, t.ID, strings.Join(t.Askers(), ", "), t.Created.Local().Format("2 Jan 15:04"), overruled, t.Title))
+	}
+	if len(given) > most {
+		row("", fmt.Sprintf("and %d more: yourcall decisions show %s", len(given)-most, d.ID))
+	}
+}
+
+func decisionFlags(cmd *cobra.Command, d *state.Decision) {
+	flags := cmd.Flags()
+	flags.StringVar(&d.Topic, "topic", "", "a few `words` to file it under")
+	flags.StringVar(&d.Question, "question", "", "the `question`, as an agent would ask it")
+	flags.StringVar(&d.Answer, "answer", "", "the `answer`, or - to read it from standard input")
+	flags.StringArrayVar(&d.Wordings, "wording", nil, "another `way` of asking; may be repeated")
+}
+
+func (a *app) addDecisionCommand() *cobra.Command {
+	var d state.Decision
+	cmd := &cobra.Command{
+		Use: "add", Short: "Settle a question ahead of time", Args: cobra.NoArgs,
+		Example: "  yourcall decisions add --topic database --question 'Which database should a new service use?' --answer Postgres",
+		RunE: func(*cobra.Command, []string) error {
+			ref, err := a.session()
+			if err != nil {
+				return err
+			}
+			return a.decide(ref.Project, d)
+		},
+	}
+	decisionFlags(cmd, &d)
+	for _, name := range []string{"topic", "question", "answer"} {
+		_ = cmd.MarkFlagRequired(name) // It fails only for a flag that is not there.
+	}
+	return cmd
+}
+
+func (a *app) editDecisionCommand() *cobra.Command {
+	var given state.Decision
+	cmd := &cobra.Command{
+		Use: "edit ID", Short: "Supersede a decision with a changed one", Args: cobra.ExactArgs(1),
+		Long: "Supersede a decision with a changed one, which gets a new id. What is not given stays as it is.\n" +
+			"--wording replaces all the other wordings, and --wording '' leaves none.",
+		RunE: a.onDecision(func(project string, old state.Decision) error {
+			d := state.Decision{
+				ID: old.ID, Topic: cmp.Or(given.Topic, old.Topic), Question: cmp.Or(given.Question, old.Question),
+				Answer: cmp.Or(given.Answer, old.Answer), Wordings: old.Wordings,
+			}
+			if given.Wordings != nil {
+				d.Wordings = given.Wordings
+			}
+			return a.decide(project, d)
+		}),
+	}
+	decisionFlags(cmd, &given)
+	cmd.MarkFlagsOneRequired("topic", "question", "answer", "wording")
+	return cmd
+}
+
+func (a *app) decide(project string, d state.Decision) (err error) {
+	if d.Answer, err = textOrStdin(d.Answer); err != nil {
+		return err
+	}
+	if d, err = a.store.Decide(project, d); err == nil {
+		a.sayDecided(project, d.ID)
+	}
+	return err
+}
+
+// sayDecided reports new decisions, with what each has superseded.
+func (a *app) sayDecided(project string, ids ...state.DecisionID) {
+	all, _ := a.store.Decisions(project) // They have just been written.
+	for _, d := range all {
+		if !slices.Contains(ids, d.ID) {
+			continue
+		}
+		said := fmt.Sprintf("%s stands: %s.", d.ID, strings.TrimSuffix(d.Topic, "."))
+		for _, old := range all {
+			if old.SupersededBy == d.ID {
+				said += fmt.Sprintf(" It supersedes %s.", old.ID)
+			}
+		}
+		if !d.Standalone() {
+			said += fmt.Sprintf(" Its question cannot be understood by itself, so it will only be suggested. `yourcall decisions edit %s --question …` rewords it.", d.ID)
+		}
+		say("%s", said)
+	}
+}
