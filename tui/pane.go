@@ -21,9 +21,31 @@ type Pane struct {
 // OpenPane splits the pane that this process descends from. Outside a terminal
 // multiplexer it opens nothing, and that is no error.
 func OpenPane(p Pane) (opened bool, err error) {
-	_, err = mux.Open(mux.Split(p))
+	err = mux.Open(mux.Split(p))
 	if errors.Is(err, mux.ErrNone) {
 		return false, nil
 	}
 	return err == nil, err
 }
+
+// Multiplexer names the one that this process runs in, or none, and says what
+// would keep [OpenPane] from working there.
+func Multiplexer() (name string, err error) {
+	if name, err = mux.Check(); errors.Is(err, mux.ErrNone) {
+		return "", nil
+	}
+	return name, err
+}
+
+// FocusAgent hands the keyboard from this process's pane to the first of the
+// agents, given by their servers' process ids, that runs beside it.
+func FocusAgent(servers []int) { mux.Focus(servers) }
+
+// TypeToAgent puts a line of plain words, without Enter, into the tmux pane of
+// the agent whose server has that process id, if that agent is in the
+// foreground there. Its error completes "Nothing was typed: ".
+func TypeToAgent(server int, line string) error { return mux.Type(server, line) }
+
+// Launchers returns the ids of the wrappers around a process, such as sh -c, and
+// last of the program that started them. A client's server and hooks share one.
+func Launchers(pid int) []int { return mux.Launchers(pid) }

@@ -40,6 +40,9 @@ func run(ctx context.Context, args []string) int {
 	if err == nil {
 		return 0
 	}
+	if cmd.Name() == "hook" {
+		return hookStatus(err)
+	}
 	warn(err.Error())
 	// Cobra's own complaints, about flags and arguments, come before the settings are loaded.
 	if errors.As(err, new(usageError)) || !a.loaded {
@@ -88,6 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.importCommand(),
 		a.backupCommand(),
 		a.closeCommand(),
+		a.hookCommand(),
 		versionCommand(),
 	)
 	return root

@@ -22,6 +22,9 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
 				return err
 			}
+			if a.inject {
+				go a.injectNotices(cmd.Context())
+			}
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Version: buildVersion(),
 				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),

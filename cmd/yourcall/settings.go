@@ -27,10 +27,11 @@ type settings struct {
 	port                          int
 	pane, web, theme, watch       string
 	paneSide, paneSize            string
-	paneFocus                     bool
+	paneFocus, focusBack          bool
 	mouse, bell                   bool
 	alertCommand                  string
 	savedReplies                  []string
+	inject                        bool
 	waitSeconds                   int
 	tools                         []string
 	boardsDir                     string
@@ -58,10 +59,12 @@ func (s *settings) table() []setting {
 		{"pane_side", wordInto(&s.paneSide, "auto", "right", "left", "below", "above")},
 		{"pane_size", sizeInto(&s.paneSize)},
 		{"pane_focus", boolInto(&s.paneFocus, false)},
+		{"focus_back", boolInto(&s.focusBack, true)},
 		{"mouse", boolInto(&s.mouse, false)},
 		{"bell", boolInto(&s.bell, true)},
 		{"alert_command", textInto(&s.alertCommand, "")},
 		{"saved_replies", listInto(&s.savedReplies)},
+		{"inject", boolInto(&s.inject, false)},
 		{"wait_seconds", numberInto(&s.waitSeconds, 0, 24*60*60)},
 		{"tools", toolsInto(&s.tools)},
 		{"boards_dir", textInto(&s.boardsDir, "~/.session-threads/boards")},

@@ -27,6 +27,9 @@ func (a *app) paneOptions(ref state.Ref) tui.Options {
 		Store: a.store, Session: ref, Theme: a.theme, Mouse: a.mouse, Bell: a.bell,
 		SavedReplies: a.savedReplies, CommitDiff: commitDiff, OpenBrowser: a.openFromPane,
 	}
+	if a.focusBack {
+		o.OnDone = a.focusAgent
+	}
 	if a.alertCommand != "" {
 		o.OnTurn = a.alert
 	}

@@ -1,7 +1,8 @@
 // Package mux opens a pane beside an agent, in the terminal multiplexer that
-// the agent runs in.
+// the agent runs in: tmux, Zellij, WezTerm or kitty. It also hands the focus
+// back to the agent's pane, and in tmux types into it. Start at mux.go.
 //
-// Some MCP clients strip TMUX from their servers' environment, so the agent's
-// pane is found through the process's ancestors. Commands are always passed as
-// separate arguments, never through a shell.
+// Some MCP clients strip a multiplexer's variables from their servers'
+// environment, so the agent's pane is found through the process's ancestors.
+// Commands are always passed as separate arguments, never through a shell.
 package mux

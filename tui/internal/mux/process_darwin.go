@@ -7,20 +7,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// inspect returns what can be read of a process, and its parent or 0.
-func inspect(pid int) (p process, parent int) {
-	p.pid = pid
+func inspect(pid int) process {
+	const stopped, noDevice = 4, -1 // SSTOP and NODEV
+	p := process{pid: pid}
 	if info, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
-		parent = int(info.Eproc.Ppid)
+		p.parent, p.group, p.foreground = int(info.Eproc.Ppid), int(info.Eproc.Pgid), int(info.Eproc.Tpgid)
+		p.stopped = info.Proc.P_stat == stopped
+		if info.Eproc.Tdev != noDevice {
+			p.terminal = int(info.Eproc.Tdev)
+		}
 	}
 	// The layout is: argc, the program's path, padding, the arguments, the environment.
 	data, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(data) < 4 {
-		return p, parent
+		return p
 	}
 	_, rest, _ := strings.Cut(string(data[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
 	argc := min(int(binary.NativeEndian.Uint32(data)), len(words))
 	p.args, p.env = words[:argc], words[argc:]
-	return p, parent
+	return p
+}
+
+// programsIn returns the names of the programs in a process group.
+func programsIn(group int) []string {
+	members, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", group)
+	names := make([]string, len(members))
+	for i, m := range members {
+		names[i] = unix.ByteSliceToString(m.Proc.P_comm[:])
+	}
+	return names
 }

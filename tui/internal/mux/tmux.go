@@ -1,111 +1,80 @@
 package mux
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
-// ErrNone means that this process does not run in a multiplexer.
-var ErrNone = errors.New("not in a terminal multiplexer")
-
-// Split says how to open a pane.
-type Split struct {
-	// Command has at least two words, or tmux would hand it to a shell.
-	Command []string
-	// Side is right, left, below or above. Anything else picks by the room.
-	Side string
-	// Size is cells, a share such as 40%, or "" to pick by the room.
-	Size  string
-	Focus bool
-}
-
-// Open runs the command in a new pane beside this process's own, in that window
-// whichever the person is looking at, and returns the new pane's id.
-func Open(s Split) (string, error) {
-	family := lineage()
-	pane, ok := findTmuxPane(family)
-	if !ok {
-		return "", ErrNone
-	}
-	args := []string{"split-window", "-t", pane.id, "-P", "-F", "#{pane_id}"}
-	if !s.Focus {
-		args = append(args, "-d")
-	}
-	args = append(args, s.geometry(pane.width)...)
-	// A new pane gets the tmux server's environment, which lacks what the person's shell set.
-	for _, name := range []string{"VISUAL", "EDITOR", "BROWSER", "NO_COLOR"} {
-		if i := slices.IndexFunc(family, func(p process) bool { return p.getenv(name) != "" }); i >= 0 {
-			args = append(args, "-e", name+"="+family[i].getenv(name))
-		}
-	}
-	return tmux(pane.socket, append(append(args, "--"), s.Command...)...)
-}
-
-// geometry gives the view 40 to 80 columns, and goes below where that would leave the agent fewer than 39.
-func (s Split) geometry(width int) []string {
-	const narrowest, widest = 40, 80
-	side := s.Side
-	if !slices.Contains([]string{"right", "left", "below", "above"}, side) {
-		if side = "right"; width < 2*narrowest {
-			side = "below"
-		}
-	}
-	args := []string{"-v", "-l", cmp.Or(s.Size, "60%")}
-	if side == "right" || side == "left" {
-		args = []string{"-h", "-l", cmp.Or(s.Size, strconv.Itoa(min(widest, width/2)))}
-	}
-	if side == "left" || side == "above" {
-		args = append(args, "-b")
-	}
-	return args
-}
-
 type tmuxPane struct {
-	socket, id string
-	width      int
+	remote
+	socket, id, window string
+	// pid is the pane's first program.
+	pid, width int
+	active     bool
 }
 
-// findTmuxPane asks the nearest tmux server that the family knows of for the
-// pane whose program is one of the family.
-func findTmuxPane(family []process) (tmuxPane, bool) {
-	i := slices.IndexFunc(family, func(p process) bool { return p.tmuxSocket() != "" })
+// findTmux asks the nearest tmux server that the family knows of for the pane
+// whose program is one of the family.
+func findTmux(f family) (pane, bool) {
+	i := slices.IndexFunc(f, func(p process) bool { return p.tmuxSocket() != "" })
 	if i < 0 {
-		return tmuxPane{}, false
+		return nil, false
 	}
-	socket := family[i].tmuxSocket()
-	panes, err := tmux(socket, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid} #{pane_width}")
+	server := tmuxPane{remote: f.remoteOf("tmux", f[i]), socket: f[i].tmuxSocket()}
+	panes, err := server.tmux("list-panes", "-a", "-F", "#{pane_id} #{window_id} #{pane_pid} #{pane_width} #{pane_active}")
 	if err != nil {
-		return tmuxPane{}, false
+		return nil, false
 	}
 	var named tmuxPane
 	for line := range strings.Lines(panes) {
-		pane, pid := tmuxPane{socket: socket}, 0
-		if _, err := fmt.Sscan(line, &pane.id, &pid, &pane.width); err != nil {
+		t := server
+		if _, err := fmt.Sscan(line, &t.id, &t.window, &t.pid, &t.width, &t.active); err != nil {
 			continue
 		}
-		if slices.ContainsFunc(family, func(p process) bool { return p.pid == pid }) {
-			return pane, true
+		if slices.ContainsFunc(f, func(p process) bool { return p.pid == t.pid }) {
+			return t, true
 		}
-		if pane.id == family[i].getenv("TMUX_PANE") {
-			named = pane
+		if t.id == f[i].getenv("TMUX_PANE") {
+			named = t
 		}
 	}
 	return named, named.id != ""
 }
 
+// check has nothing to add: the pane was found by asking its server.
+func (tmuxPane) check() error { return nil }
+
+// split opens the pane in this one's window, whichever the person is looking at.
+func (t tmuxPane) split(s Split, env []string) error {
+	side, size := s.geometry(t.width)
+	args := []string{"split-window", "-t", t.id, "-l", size, map[string]string{"right": "-h", "left": "-hb", "below": "-v", "above": "-vb"}[side]}
+	if !s.Focus {
+		args = append(args, "-d")
+	}
+	for _, variable := range env {
+		args = append(args, "-e", variable)
+	}
+	_, err := t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
+	return err
+}
+
+func (t tmuxPane) takeFocus(from pane) bool {
+	own, ok := from.(tmuxPane)
+	if !ok || !own.active || own.socket != t.socket || own.window != t.window || own.id == t.id {
+		return false
+	}
+	_, err := t.tmux("select-pane", "-t", t.id)
+	return err == nil
+}
+
 // tmuxSocket returns the socket of the tmux server that p is, or else that its environment names.
 func (p process) tmuxSocket() string {
-	if len(p.args) == 0 || !strings.HasPrefix(filepath.Base(p.args[0]), "tmux") {
+	if !strings.HasPrefix(p.name(), "tmux") {
 		// TMUX is socket,pid,session, and the socket's path may hold commas too.
 		if parts := strings.Split(p.getenv("TMUX"), ","); len(parts) > 2 {
 			return strings.Join(parts[:len(parts)-2], ",")
@@ -132,10 +101,8 @@ func (p process) tmuxSocket() string {
 	return filepath.Join(cmp.Or(p.getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()), name)
 }
 
-func tmux(socket string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	argv := []string{"-S", socket}
+func (t tmuxPane) tmux(args ...string) (string, error) {
+	argv := []string{"-S", t.socket}
 	for _, arg := range args {
 		// tmux takes a trailing semicolon for the end of a command.
 		if rest, ok := strings.CutSuffix(arg, ";"); ok {
@@ -143,12 +110,5 @@ func tmux(socket string, args ...string) (string, error) {
 		}
 		argv = append(argv, arg)
 	}
-	cmd := exec.CommandContext(ctx, "tmux", argv...)
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("tmux: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
-	}
-	return strings.TrimSpace(string(out)), nil
+	return t.run(argv...)
 }

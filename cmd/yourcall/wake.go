@@ -1,0 +1,138 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui"
+)
+
+// wake types one line into the pane of each agent of a session that has
+// something to hear, and says what it did.
+func (a *app) wake(ref state.Ref) (string, error) {
+	var typed string
+	failure := errors.New("No agent is running here. What you send is kept for the next one.")
+	agents := a.agentsByLastCall()
+	for _, agent := range agents {
+		if agent.Project != ref.Project && !slices.Contains(agent.Sessions, ref.ID) {
+			continue
+		}
+		pending := a.store.Pending(agent)
+		due := slices.DeleteFunc(slices.Concat(pending.Unconfirmed, pending.Fresh), func(n state.Notice) bool { return n.Session != ref.ID })
+		owed := slices.DeleteFunc(pending.Owed, func(m state.Mention) bool { return m.Session != ref.ID })
+		// What is for whoever calls next needs only one of them.
+		if typed != "" && len(owed) == 0 {
+			continue
+		}
+		var line string
+		switch name := cmp.Or(agent.Client, "The agent"); {
+		case len(due) > 0 && !agent.Listening:
+			line = "[User left feedback in yourcall, about " + subjects(agent, due) + "] Call wait_for_feedback. "
+		case len(owed) > 0 && !agent.Listening:
+			line = "[User answered " + threadNames(agent, owed) + " in yourcall] Call read_threads. "
+		case agent.Listening:
+			failure = cmp.Or(keepTypingError(failure), fmt.Errorf("%s is listening already.", name))
+		default:
+			failure = cmp.Or(keepTypingError(failure), fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", name))
+		}
+		if line == "" {
+			continue
+		}
+		if err := tui.TypeToAgent(agent.PID, line); err != nil {
+			failure = typingError{agent.Client, err}
+		} else {
+			typed = fmt.Sprintf("Typed a line for %s. Press Enter there.", agent.Client)
+		}
+	}
+	if typed == "" {
+		return "", failure
+	}
+	return typed, nil
+}
+
+type typingError struct {
+	client string
+	cause  error
+}
+
+func (e typingError) Error() string {
+	return fmt.Sprintf("Nothing was typed for %s: %v. Tell it to check yourcall.", e.client, e.cause)
+}
+
+// keepTypingError returns err if it is about an agent that needed waking, which matters more than one that did not.
+func keepTypingError(err error) error {
+	if errors.As(err, new(typingError)) {
+		return err
+	}
+	return nil
+}
+
+func (a *app) agentsByLastCall() []state.Presence {
+	agents := a.store.Agents()
+	slices.SortFunc(agents, func(p, q state.Presence) int { return q.LastCall.Compare(p.LastCall) })
+	return agents
+}
+
+// focusAgent gives the keyboard back to the agent beside this pane.
+func (a *app) focusAgent() {
+	var servers []int
+	for _, agent := range a.agentsByLastCall() {
+		if !agent.LastCall.IsZero() {
+			servers = append(servers, agent.PID)
+		}
+	}
+	tui.FocusAgent(servers)
+}
+
+// injectNotices types what the person does into the pane of this process's
+// agent, until ctx ends. A line that cannot be typed at once is dropped: the
+// feedback itself still comes with the next result.
+func (a *app) injectNotices(ctx context.Context) {
+	const occasion, mostLines = "typed", 5
+	var typed state.Hooks
+	started := time.Now().Truncate(time.Millisecond)
+	for changed := a.store.Watch(ctx); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		}
+		agents := a.store.Agents()
+		i := slices.IndexFunc(agents, func(p state.Presence) bool { return p.PID == os.Getpid() && !p.LastCall.IsZero() })
+		if i < 0 {
+			continue
+		}
+		agent := agents[i]
+		fresh := a.store.Pending(agent).Fresh
+		if agent.Listening && slices.ContainsFunc(fresh, func(n state.Notice) bool { return n.Sent }) {
+			continue // The wait is about to return all of it.
+		}
+		news := slices.DeleteFunc(fresh, func(n state.Notice) bool { return n.At.Before(started) || !typed.Untold(occasion, []state.Notice{n}) })
+		if !typed.Tell(occasion, news) {
+			continue
+		}
+		line := "[User left feedback in yourcall, about " + subjects(agent, news) + "] "
+		if len(news) <= mostLines {
+			line = ""
+			for _, n := range news {
+				line += typedNotice(agent, n)
+			}
+		}
+		_ = tui.TypeToAgent(agent.PID, line)
+	}
+}
+
+// typedNotice is a notice with ids in place of labels, since an agent wrote those.
+func typedNotice(agent state.Presence, n state.Notice) string {
+	about := ""
+	if id := cmp.Or(string(n.Option), string(n.Thread)); id != "" {
+		about = " " + qualified(agent, n.Session, id)
+	}
+	return fmt.Sprintf("[User %s%s via %s] ", n.Verb, about, n.Via)
+}

@@ -1,0 +1,82 @@
+package mux
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// kittyPane is what kitty calls a window.
+type kittyPane struct {
+	remote
+	socket, id string
+}
+
+// Without a socket, kitty takes commands only through the terminal, and the agent would read its answers as keys.
+var errKittyDeaf = errors.New("kitty takes no commands: add `allow_remote_control socket-only` and `listen_on unix:${HOME}/.kitty-socket` to kitty.conf, and restart it")
+
+func findKitty(f family) (pane, bool) {
+	p := f.with("KITTY_WINDOW_ID")
+	k := kittyPane{socket: p.getenv("KITTY_LISTEN_ON"), id: p.getenv("KITTY_WINDOW_ID")}
+	if k.id == "" {
+		return nil, false
+	}
+	k.remote = f.remoteOf("kitty", p, "KITTY_WINDOW_ID", "KITTY_PUBLIC_KEY", "KITTY_RC_PASSWORD")
+	k.args = []string{"@", "--to", k.socket}
+	return k, true
+}
+
+func (k kittyPane) command(args ...string) (string, error) {
+	if k.socket == "" || strings.HasPrefix(k.socket, "fd:") {
+		return "", errKittyDeaf
+	}
+	return k.run(args...)
+}
+
+func (k kittyPane) check() error {
+	_, err := k.command("ls")
+	return err
+}
+
+// split leaves the size to kitty's layout. The side counts in the splits layout only.
+func (k kittyPane) split(s Split, env []string) error {
+	location := "vsplit"
+	if s.Side == "below" || s.Side == "above" {
+		location = "hsplit"
+	}
+	args := []string{"launch", "--match", "window_id:" + k.id, "--type", "window", "--location", location}
+	if !s.Focus {
+		args = append(args, "--keep-focus")
+	}
+	_, err := k.command(slices.Concat(args, []string{"--"}, s.under(env))...)
+	return err
+}
+
+func (k kittyPane) takeFocus(from pane) bool {
+	own, ok := from.(kittyPane)
+	if !ok || own.socket != k.socket || own.id == k.id {
+		return false
+	}
+	type window struct {
+		ID int
+		// Versions differ in which of these they set.
+		Focused bool `json:"is_focused"`
+		Active  bool `json:"is_active"`
+		InTab   bool `json:"is_active_window"`
+	}
+	var frames []struct{ Tabs []struct{ Windows []window } }
+	out, _ := k.command("ls")
+	_ = json.Unmarshal([]byte(out), &frames) // No list, no move.
+	for _, frame := range frames {
+		for _, tab := range frame.Tabs {
+			if slices.ContainsFunc(tab.Windows, func(w window) bool { return strconv.Itoa(w.ID) == own.id && (w.Focused || w.Active || w.InTab) }) &&
+				slices.ContainsFunc(tab.Windows, func(w window) bool { return strconv.Itoa(w.ID) == k.id }) {
+				_, err := k.command("focus-window", "--match", "id:"+k.id)
+				return err == nil
+			}
+		}
+	}
+	return false
+}
