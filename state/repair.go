@@ -56,6 +56,14 @@ func (s *Store) Check() []Damage {
 		_, err := s.readDrafts(id)
 		note(s.path("drafts", id+".json"), err)
 	}
+	preferences, _ := fs.Glob(os.DirFS(s.home), "preferences/projects/*.json") // The pattern is well formed.
+	for _, name := range append(preferences, "preferences/global.json") {
+		data, err := os.ReadFile(s.path(name))
+		if f := new(preferencesFile); err == nil {
+			err = decode(s.path(name), []byte(DecodeText(data)), &f.Format, f)
+		}
+		note(s.path(name), err)
+	}
 	return found
 }
 

@@ -168,6 +168,8 @@ func readKeys() []binding {
 		bind(inList, "y", "y", "copy the thread", onThread((*model).copyThread)),
 		bind(inList, "i", "i", "the whole summary, the agents and your notes", call((*model).openInfo)),
 		bind(inList, "o", "o", "open the thread in the browser", call((*model).openBrowser)),
+		bind(inList, "w", "w", "wake an idle agent: type a line into its tmux pane, without Enter", call((*model).wakeAgent)).
+			footer("w wake the idle agent", 9, (*model).needsWaking),
 	)
 }
 

@@ -36,6 +36,8 @@ type Options struct {
 	OnTurn func(state.Listing)
 	// OnDone is called when a send has left nothing to answer.
 	OnDone func()
+	// Wake nudges the agents of a session. Its line is shown to the person.
+	Wake func(state.Ref) (line string, err error)
 }
 
 // Run shows the pane until the person quits, ctx ends, or the process is told

@@ -91,7 +91,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.importCommand(),
 		a.backupCommand(),
 		a.closeCommand(),
+		a.setupCommand(),
+		a.doctorCommand(),
 		a.hookCommand(),
+		manCommand(),
 		versionCommand(),
 	)
 	return root

@@ -25,7 +25,7 @@ func (a *app) view(cmd *cobra.Command, _ []string) error {
 func (a *app) paneOptions(ref state.Ref) tui.Options {
 	o := tui.Options{
 		Store: a.store, Session: ref, Theme: a.theme, Mouse: a.mouse, Bell: a.bell,
-		SavedReplies: a.savedReplies, CommitDiff: commitDiff, OpenBrowser: a.openFromPane,
+		SavedReplies: a.savedReplies, CommitDiff: commitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
 	}
 	if a.focusBack {
 		o.OnDone = a.focusAgent

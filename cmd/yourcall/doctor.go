@@ -1,0 +1,277 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
+	"github.com/yourcall-mcp/yourcall/mcp"
+	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/web"
+)
+
+// checkup prints findings as they come, and counts the faults.
+type checkup struct{ faults int }
+
+func (c *checkup) fine(topic, format string, a ...any) {
+	say("✓ %-12s %s", topic, fmt.Sprintf(format, a...))
+}
+
+// advise is for what works, but could work better.
+func (c *checkup) advise(topic, text, fix string) { c.report("!", topic, text, fix) }
+
+func (c *checkup) fault(topic, text, fix string) {
+	c.faults++
+	c.report("✗", topic, text, fix)
+}
+
+func (c *checkup) report(glyph, topic, text, fix string) {
+	say("%s %-12s %s", glyph, topic, text)
+	if fix != "" {
+		say("  %-12s Fix: %s", "", fix)
+	}
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	var restore bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the set-up, and give the fix for each fault",
+		Long: "Checks the home and its files, the settings, each client, a real round over MCP, the\n" +
+			"multiplexer and the mirror. It changes nothing unless asked to, and exits with 1 on a fault.",
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{quiet: "yes"},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c := new(checkup)
+			say("yourcall %s", buildVersion())
+			a.checkHome(c)
+			a.checkSettings(c)
+			a.checkFiles(c, restore)
+			a.checkClients(c)
+			checkRound(cmd.Context(), c)
+			a.checkMultiplexer(c)
+			a.checkMirror(c)
+			if c.faults > 0 {
+				return fmt.Errorf("Faults found: %d. Each has its fix above.", c.faults)
+			}
+			say("No faults found.")
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&restore, "restore", false, "put each damaged session back to its previous version")
+	return cmd
+}
+
+func (a *app) checkHome(c *checkup) {
+	const topic = "home"
+	// One that is not there yet is made in the nearest directory that is.
+	dir := a.home
+	info, err := os.Stat(dir)
+	for errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+		info, err = os.Stat(dir)
+	}
+	if err == nil {
+		err = tryWriting(dir)
+	}
+	switch {
+	case err != nil:
+		c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", a.home, err), "check the disk's space and the directory's owner, or set YOURCALL_HOME.")
+	case dir != a.home:
+		c.fine(topic, "%s will be made when it is first needed", a.home)
+	case info.Mode().Perm()&0o077 != 0:
+		c.advise(topic, a.home+" is open to other accounts.", fmt.Sprintf("chmod 700 %q", a.home))
+	default:
+		c.fine(topic, "%s", a.home)
+	}
+	for _, name := range []string{"sessions", "drafts", "archive", "backups", "run"} {
+		if failure := tryWriting(filepath.Join(a.home, name)); err == nil && failure != nil && !errors.Is(failure, fs.ErrNotExist) {
+			c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", filepath.Join(a.home, name), failure), "make it a directory of your own. Running yourcall with sudo leaves ones that are not.")
+		}
+	}
+}
+
+func tryWriting(dir string) error {
+	f, err := os.CreateTemp(dir, "doctor-*.tmp")
+	if path := new(fs.PathError); errors.As(err, &path) {
+		return path.Err
+	} else if err != nil {
+		return err
+	}
+	_, err = f.WriteString("ok")
+	return errors.Join(err, f.Close(), os.Remove(f.Name()))
+}
+
+func (a *app) checkSettings(c *checkup) {
+	for _, problem := range a.problems {
+		c.fault("settings", problem, "correct it, or take it out.")
+	}
+	if len(a.problems) == 0 {
+		c.fine("settings", "no mistakes")
+	}
+}
+
+func (a *app) checkFiles(c *checkup, restore bool) {
+	const topic = "files"
+	damage := a.store.Check()
+	if len(damage) == 0 {
+		c.fine(topic, "none is damaged")
+	}
+	for _, d := range damage {
+		text, version := fmt.Sprintf("%s is damaged: %v.", d.Path, d.Cause), d.Backup.Local().Format("2 Jan 15:04")
+		switch {
+		case d.Newer:
+			c.fault(topic, fmt.Sprintf("%s was written by a newer yourcall (%v).", d.Path, d.Cause), "upgrade yourcall.")
+		case errors.As(d.Cause, new(*fs.PathError)):
+			c.fault(topic, fmt.Sprintf("%v.", d.Cause), "make it a file that you can read.")
+		case d.Backup.IsZero():
+			c.fault(topic, text, "it has no backup. Mend its JSON, or move it away to start afresh.")
+		case !restore:
+			c.fault(topic, text, "`yourcall doctor --restore` goes back to its backup of "+version+", and keeps the damaged file.")
+		default:
+			if kept, err := a.store.Restore(d); err != nil {
+				c.fault(topic, text, err.Error())
+			} else {
+				c.fine(topic, "%s is back at its version of %s; the damaged one is %s", d.Path, version, kept)
+			}
+		}
+	}
+}
+
+func (a *app) checkClients(c *checkup) {
+	path, _ := lastingPath() // Under `go run` the clients can still be looked at.
+	known, err := a.clients(path)
+	if err != nil {
+		c.fault("clients", err.Error(), "")
+		return
+	}
+	found := false
+	for i, client := range known {
+		if client.Installed() {
+			found = true
+			a.checkClient(c, client, path, func(program string) clients.Client {
+				others, _ := a.clients(program) // It has just worked.
+				return others[i]
+			})
+		}
+	}
+	if !found {
+		c.advise("clients", "None was found.", "`yourcall setup --help` names them. Any other MCP client can run `yourcall mcp`.")
+	}
+}
+
+// checkClient judges a client by the program that it starts, for which startedAs gives the full set-up.
+func (a *app) checkClient(c *checkup, client clients.Client, self string, startedAs func(program string) clients.Client) {
+	fix := "yourcall setup " + client.Name
+	recorded, err := client.Recorded()
+	var plan *clients.Plan
+	if err == nil {
+		plan, err = a.plan(startedAs(recorded), false)
+	}
+	program, missing := exec.LookPath(recorded)
+	switch {
+	case err != nil:
+		c.fault(client.Title, err.Error(), "")
+	case recorded == "":
+		c.advise(client.Title, "It is not connected.", fix)
+	case missing != nil:
+		c.fault(client.Title, fmt.Sprintf("It is set to start %s, which cannot be run.", recorded), fix)
+	case len(plan.Changes) > 0:
+		var lacking []string
+		for _, change := range plan.Changes {
+			lacking = append(lacking, change.What...)
+		}
+		c.advise(client.Title, "It is connected, but not fully set up: "+listed(lacking, strings.Clone)+".", fix)
+	case !sameFile(program, self):
+		c.advise(client.Title, fmt.Sprintf("It starts %s, and this is %s.", recorded, self), fix+", if it should start this one.")
+	default:
+		c.fine(client.Title, "connected")
+	}
+}
+
+// checkRound posts and answers a thread in a throw-away home, with as little in the environment as clients leave.
+func checkRound(ctx context.Context, c *checkup) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	began := time.Now()
+	err := func() error {
+		self, err := os.Executable()
+		if err != nil {
+			return err
+		}
+		dir, err := os.MkdirTemp("", "yourcall-doctor")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		command := func(args ...string) *exec.Cmd {
+			cmd := exec.CommandContext(ctx, self, args...)
+			cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "YOURCALL_DIR=" + dir, "YOURCALL_PANE=off", "YOURCALL_WEB=off"}
+			return cmd
+		}
+		return mcp.Probe(ctx, command("mcp"), func(text string) error { return command("reply", "T1", "--text", text).Run() })
+	}()
+	if err != nil {
+		c.fault("MCP", fmt.Sprintf("A round failed: %v.", err), "check that TMPDIR can be written, then install yourcall again.")
+		return
+	}
+	c.fine("MCP", "a question went out and its answer came back, in %d ms", time.Since(began).Milliseconds())
+}
+
+func (a *app) checkMultiplexer(c *checkup) {
+	const topic = "multiplexer"
+	if a.pane == "off" {
+		c.fine(topic, "not used: the setting pane is off")
+		return
+	}
+	switch name, err := tui.Multiplexer(); {
+	case name == "":
+		c.advise(topic, "This terminal is in none, so no pane opens by itself.", "start the agent in tmux, Zellij, WezTerm or kitty; or keep `yourcall` open in a second terminal.")
+	case err != nil:
+		c.fault(topic, "No pane can open in "+name+".", err.Error()+".")
+	default:
+		c.fine(topic, "%s: a pane will open beside the agent", name)
+	}
+}
+
+func (a *app) checkMirror(c *checkup) {
+	const topic = "mirror"
+	if at, running := web.Running(a.store); running {
+		c.fine(topic, "%s", strings.TrimSpace("running at "+at.URL("")+" "+movedPort(at)))
+		return
+	}
+	if a.host != "" && a.host != "localhost" && !net.ParseIP(strings.Trim(a.host, "[]")).IsLoopback() {
+		c.fault(topic, fmt.Sprintf("The host %q is not a loopback address, so it will not start.", a.host), "take the setting host out.")
+		return
+	}
+	if a.web == "off" {
+		c.fine(topic, "starts only with `yourcall open`: the setting web is off")
+		return
+	}
+	listens := func(port int) error {
+		listener, err := net.Listen("tcp", net.JoinHostPort(strings.Trim(cmp.Or(a.host, "127.0.0.1"), "[]"), strconv.Itoa(port)))
+		if err != nil {
+			return err
+		}
+		return listener.Close()
+	}
+	if err := listens(0); err != nil {
+		c.fault(topic, fmt.Sprintf("It cannot listen: %v.", err), `set host to another loopback address, or web to "off".`)
+	} else if listens(a.port) != nil {
+		c.advise(topic, fmt.Sprintf("Port %d is taken by another program, so it will take a free one.", a.port), "set port in config.toml, if you want to choose.")
+	} else {
+		c.fine(topic, "not running; it starts when it is needed")
+	}
+}

@@ -1,0 +1,162 @@
+package clients
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// document is a file of settings, JSON or TOML.
+type document interface {
+	String() string
+	get(path ...string) any
+	set(path []string, value any) error
+	remove(path ...string) error
+}
+
+// need is one thing that a client's file must hold.
+type need struct {
+	// what names it in a report: "the server".
+	what string
+	// within is the object or list that it goes into, which add makes if need be.
+	within []string
+	// Both change nothing where there is nothing to do.
+	add, remove func(document) error
+}
+
+// field is one setting of the server's entry.
+type field struct {
+	// key may be dotted.
+	key   string
+	value any
+	// accepts reports whether what the person has there will do. Without it only value will.
+	accepts func(have any) bool
+}
+
+func anything(any) bool { return true }
+
+func atLeast(key string, least int) field {
+	return field{key, least, func(have any) bool {
+		n, _ := plain(have).(float64)
+		return n >= float64(least)
+	}}
+}
+
+// plain returns a value as it reads back from JSON, so that values can be compared.
+func plain(value any) (back any) {
+	data, _ := json.Marshal(value)
+	_ = json.Unmarshal(data, &back) // What cannot be written equals nothing.
+	return back
+}
+
+// entry is the server's entry under key. What the person has added to it stays.
+func entry(key string, fields ...field) need {
+	path := []string{key, name}
+	return need{
+		what: "the server", within: path[:1],
+		add: func(d document) error {
+			for _, f := range fields {
+				at := slices.Concat(path, strings.Split(f.key, "."))
+				have := d.get(at...)
+				if reflect.DeepEqual(plain(have), plain(f.value)) || have != nil && f.accepts != nil && f.accepts(have) {
+					continue
+				}
+				if err := d.set(at, f.value); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+		remove: func(d document) error { return d.remove(path...) },
+	}
+}
+
+const permission = "permission for its tools"
+
+// rule is a text in a list of permissions.
+func rule(text string, path ...string) need {
+	index := func(d document) int { list, _ := d.get(path...).([]any); return slices.Index(list, any(text)) }
+	return need{
+		what: permission, within: path,
+		add: func(d document) error {
+			if index(d) >= 0 {
+				return nil
+			}
+			return d.(*jsonFile).push(path, text)
+		},
+		remove: func(d document) error { return d.remove(append(slices.Clone(path), strconv.Itoa(index(d)))...) },
+	}
+}
+
+// handler is a hook's command, in the shape that Claude Code, Codex and Gemini CLI share.
+type handler struct {
+	Name        string `json:"name,omitempty"`
+	Type        string `json:"type"`
+	Command     string `json:"command"`
+	Timeout     int    `json:"timeout"`
+	AsyncRewake bool   `json:"asyncRewake,omitempty"`
+}
+
+// hooks is a group of its own among an event's hooks.
+func (s Server) hooks(event string, handlers ...handler) need {
+	path := []string{"hooks", event}
+	// ours returns the paths of yourcall's handlers, from whichever installation, and their commands.
+	ours := func(d document) (paths [][]string, commands []string) {
+		groups, _ := d.get(path...).([]any)
+		for g := range groups {
+			list := []string{"hooks", event, strconv.Itoa(g), "hooks"}
+			members, _ := d.get(list...).([]any)
+			for h := range members {
+				at := append(slices.Clone(list), strconv.Itoa(h))
+				if command, _ := d.get(append(at, "command")...).(string); s.isHook(command) {
+					paths, commands = append(paths, at), append(commands, command)
+				}
+			}
+		}
+		return paths, commands
+	}
+	remove := func(d document) error {
+		paths, _ := ours(d)
+		for _, at := range slices.Backward(paths) {
+			if members, _ := d.get(at[:4]...).([]any); len(members) == 1 {
+				at = at[:3]
+			}
+			if err := d.remove(at...); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return need{what: "the hooks", within: path, remove: remove, add: func(d document) error {
+		if _, have := ours(d); slices.EqualFunc(have, handlers, func(command string, h handler) bool { return command == h.Command }) {
+			return nil
+		}
+		if err := remove(d); err != nil {
+			return err
+		}
+		return d.(*jsonFile).push(path, map[string]any{"hooks": handlers})
+	}}
+}
+
+// isHook reports whether a command is `yourcall hook` and no more. A script of the person's that also calls it is theirs.
+func (s Server) isHook(command string) bool {
+	program, args, ok := strings.Cut(command+" ", " hook ")
+	if !ok || program == shellWord(s.Path) {
+		return ok
+	}
+	quoted := strings.HasPrefix(program, "'") || strings.HasPrefix(program, `"`)
+	program = strings.Trim(program, `'"`)
+	return (program == name || strings.HasSuffix(program, "/"+name)) && (quoted || !strings.Contains(program, " ")) && !strings.ContainsAny(args, ";&|")
+}
+
+// shellWord quotes a word for sh, if it needs it.
+func shellWord(word string) string {
+	if word != "" && !strings.ContainsFunc(word, func(r rune) bool {
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@=:,", r)
+	}) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func ifInstalled(t *testing.T, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("skipped: %s is not installed", program)
+		}
+	}
+}
+
+// awkwardWorld has a project whose path a shell or a multiplexer could mangle.
+func awkwardWorld(t *testing.T) *world {
+	w := newWorld(t)
+	w.project = filepath.Join(filepath.Dir(w.project), `it's "a" $HOME; x`)
+	must(t, os.Mkdir(w.project, 0o700))
+	// The pane may still be saving as its terminal goes.
+	t.Cleanup(func() {
+		eventually(t, "the pane to end", func() bool { return len(state.NewStore(w.home).Viewers(w.project)) == 0 })
+	})
+	return w
+}
+
+// other runs a program that is not yourcall in this world, and returns its output.
+func (w *world) other(name string, args ...string) string {
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Env = w.project, w.env
+	out, _ := cmd.CombinedOutput() // The callers wait for what they expect in it.
+	return string(out)
+}
+
+// Zellij runs inside tmux here, so this also holds that the inner multiplexer gets the pane.
+func TestThePaneOpensInZellij(t *testing.T) {
+	t.Parallel()
+	ifInstalled(t, "zellij")
+	w := awkwardWorld(t)
+	dir := shortDir(t)
+	w.env = append(w.env, "XDG_RUNTIME_DIR="+dir, "TMPDIR="+dir)
+	w.write(filepath.Join(dir, "config.kdl"), "show_startup_tips false\nshow_release_notes false\nsession_serialization false\n")
+	tm := w.terminal(160, 40)
+	var screen string
+	a := w.relayed("codex", func(command []string) {
+		layout := filepath.Join(dir, "layout.kdl")
+		w.write(layout, fmt.Sprintf("layout {\npane command=%q {\nargs \"%s\"\n}\n}\n", command[0], strings.Join(command[1:], `" "`)))
+		t.Cleanup(func() { w.other("zellij", "kill-session", "work") })
+		screen = tm.start("zellij", "--config", filepath.Join(dir, "config.kdl"), "--session", "work", "--new-session-with-layout", layout)
+	})
+	agentHasFocus := func() bool {
+		return strings.Contains(w.other("zellij", "--session", "work", "action", "list-clients"), "terminal_0")
+	}
+	eventually(t, "Zellij to start", agentHasFocus)
+	contains(t, a.call("post_threads", `{"threads":[{"title":"Missing index","quick_replies":["Fix"]}]}`), "A pane is open")
+	tm.see(screen, "Missing index")
+	if !agentHasFocus() || len(tm.panesBeside(screen)) > 0 {
+		t.Fatal("the pane took the focus, or opened in tmux")
+	}
+	w.other("zellij", "--session", "work", "action", "move-focus", "right")
+	eventually(t, "the focus to move", func() bool { return !agentHasFocus() })
+	tm.keys(screen, "1", "s")
+	contains(t, a.call("wait_for_feedback", object{}), "[User replied 'Fix' via terminal]")
+	eventually(t, "the focus to go back", agentHasFocus)
+}
+
+// background runs a program until the test ends.
+func (w *world) background(cmd *exec.Cmd) {
+	cmd.Dir, cmd.Env = w.project, w.env
+	must(w.t, cmd.Start())
+	w.t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		_ = cmd.Wait()
+	})
+}
+
+func TestThePaneOpensInKitty(t *testing.T) {
+	t.Parallel()
+	ifInstalled(t, "kitty", "Xvfb")
+	w := awkwardWorld(t)
+	x := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x800x24")
+	out, err := x.StdoutPipe()
+	must(t, err)
+	w.background(x)
+	display, err := bufio.NewReader(out).ReadString('\n')
+	must(t, err)
+	w.env = append(w.env, "DISPLAY=:"+strings.TrimSpace(display))
+	socket := "unix:" + filepath.Join(shortDir(t), "kitty")
+	a := w.relayed("codex", func(command []string) {
+		w.background(exec.Command("kitty", slices.Concat([]string{
+			"--config", "NONE", "-o", "allow_remote_control=socket-only", "-o", "enabled_layouts=splits", "-o", "update_check_interval=0", "-o", "cursor_blink_interval=0",
+			"-o", "initial_window_width=1400", "-o", "initial_window_height=800", "--listen-on", socket,
+		}, command)...))
+	})
+	kitty := func(args ...string) string {
+		return w.other("kitty", append([]string{"@", "--to", socket}, args...)...)
+	}
+	agentHasFocus := func() bool {
+		var frames []struct {
+			Tabs []struct {
+				Windows []struct {
+					Focused bool `json:"is_focused"`
+				}
+			}
+		}
+		must(t, json.Unmarshal([]byte(kitty("ls")), &frames))
+		return frames[0].Tabs[0].Windows[0].Focused
+	}
+	contains(t, a.call("post_threads", `{"threads":[{"title":"Missing index","quick_replies":["Fix"]}]}`), "A pane is open")
+	eventually(t, "the thread", func() bool { return strings.Contains(kitty("get-text", "--match", "id:2"), "Missing index") })
+	if !agentHasFocus() {
+		t.Fatalf("the pane took the focus:\n%s", kitty("ls"))
+	}
+	kitty("focus-window", "--match", "id:2")
+	if agentHasFocus() {
+		t.Fatal("the focus did not move")
+	}
+	kitty("send-text", "--match", "id:2", "1s")
+	contains(t, a.call("wait_for_feedback", object{}), "[User replied 'Fix' via terminal]")
+	eventually(t, "the focus to go back", agentHasFocus)
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// relayed has start run a stand-in client, which passes its server only HOME and PATH.
+func (w *world) relayed(client string, start func(command []string)) *agent {
+	t := w.t
+	t.Helper()
+	socket := filepath.Join(shortDir(t), "agent")
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
+	must(t, err)
+	defer listener.Close()
+	self, err := os.Executable()
+	must(t, err)
+	start([]string{"env", "TEST_ROLE=relay", "TEST_SOCKET=" + socket, "TEST_PASS=HOME PATH", "YOURCALL_BINARY=" + binary, self})
+	must(t, listener.SetDeadline(time.Now().Add(2*patience)))
+	conn, err := listener.Accept()
+	must(t, err)
+	t.Cleanup(func() { conn.Close() })
+	a := &agent{t: t, in: conn}
+	a.connect(client, conn)
+	return a
+}
+
+// shortDir is a temporary directory that is short enough for sockets.
+func shortDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("/tmp", "yc")
+	must(t, err)
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	return dir
+}
+
+// atThePrompt starts a client from the shell in %0, as a person would. Its terminal echoes what is typed.
+func (tm *terminal) atThePrompt(client string) *agent {
+	return tm.w.relayed(client, func(command []string) {
+		tm.keys("%0", "clear; '"+strings.Join(command, "' '")+"'", "Enter")
+	})
+}
+
+func TestWTypesOneLineForAnIdleAgentOnlyWhileItIsInTheForeground(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	tm := w.terminal(200, 30)
+	a := tm.atThePrompt("codex")
+	a.call("post_threads", `{"threads":[{"title":"Run $(touch it)?","quick_replies":["'; touch it"]}]}`)
+	pane := tm.onlyPaneBeside("%0")
+	tm.see(pane, "touch it")
+	tm.keys(pane, "w")
+	tm.see(pane, "Nothing is waiting for codex")
+
+	// The send leaves nothing to answer, so the focus goes back.
+	store := state.NewStore(w.home)
+	server := store.Agents()[0]
+	must(t, store.UpdateHooks(server.ID, func(h *state.Hooks) { h.Idle, h.At = true, time.Now() }))
+	tm.tmux("select-pane", "-t", pane)
+	tm.keys(pane, "1", "s")
+	eventually(t, "the focus to go back", func() bool { return tm.focused() == "%0" })
+	tm.see(pane, "idle", "w wake")
+
+	tm.keys("%0", "C-z")
+	tm.see("%0", "Stopped")
+	tm.keys(pane, "w")
+	tm.see(pane, "Nothing was typed")
+	tm.keys("%0", "clear; fg", "Enter")
+	a.request("ping", object{})
+	lacks(t, tm.screen("%0"), "User")
+
+	tm.keys(pane, "w")
+	const line = "[User left feedback in yourcall, about T1] Call wait_for_feedback."
+	lacks(t, tm.see("%0", line), "touch")
+	if x := tm.tmux("display", "-p", "-t", "%0", "#{cursor_x}"); x != strconv.Itoa(len(line)+1) {
+		t.Fatalf("the cursor is in column %s, so Enter was pressed", x)
+	}
+	if buffers := tm.tmux("list-buffers"); buffers != "" {
+		t.Fatalf("left the buffers %s", buffers)
+	}
+	lacks(t, a.poll(), "(repeat)")
+}
+
+func TestInjectTypesNoticesAsIdsAndOnlyWhenAskedTo(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	tm := w.terminal(200, 30)
+	w.write(filepath.Join(w.home, "config.toml"), "pane = 'off'\nweb = 'off'\n")
+	plain, plainPane := tm.agent("gemini", "HOME", "PATH")
+	plain.call("post_threads", twoSecrets)
+	w.write(filepath.Join(w.home, "config.toml"), "pane = 'off'\nweb = 'off'\ninject = true\n")
+	a := tm.atThePrompt("codex")
+	a.call("post_threads", `{"threads":[{"title":"Which?","options":["Secret $(one)","Secret two"]}]}`)
+
+	w.run("eliminate", "T1.1")
+	w.run("eliminate", "T3.2", "--reason", "Secret reason")
+	tm.see("%0", "[User eliminated T3.2 via cli]")
+	w.run("note", "Secret note")
+	lacks(t, tm.see("%0", "[User eliminated T3.2 via cli] [User added a note via cli]"), "Secret", "T1")
+	lacks(t, tm.screen(plainPane), "User")
+	contains(t, a.poll(), "> Secret reason")
+}
