@@ -11,7 +11,7 @@ import (
 
 // roundTrip connects a client whose first file holds text, checks that doing so
 // again changes nothing and that disconnecting gives the text back, and returns the connected text.
-func roundTrip(t rapid.TB, home string, c Client, text string) string {
+func roundTrip(t *testing.T, home string, c Client, text string) string {
 	t.Helper()
 	must := func(err error) {
 		t.Helper()

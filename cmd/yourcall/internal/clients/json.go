@@ -154,24 +154,25 @@ func (f *jsonFile) container(path []string, empty any, kind hujson.Kind) (*hujso
 func (f *jsonFile) insert(parent *hujson.Value, name string, value any) error {
 	items, text, closing := itemsOf(parent), f.text, parent.EndOffset-1
 	outer := f.indentAt(parent.StartOffset)
-	indent, from, comma, trailing := outer+f.step(), parent.StartOffset+1, "", ""
+	indent, from := outer+f.step(), parent.StartOffset+1
+	var comma, space, trailing string
 	if len(items) > 0 {
 		last := items[len(items)-1]
 		if from, comma = last.value.EndOffset, ","; f.commaAfter(last) >= 0 {
 			from, comma, trailing = f.commaAfter(last)+1, "", ","
 		}
-		if !strings.Contains(text[from:closing], "\n") {
-			return f.reset(text[:from] + comma + " " + name + f.render(value, "", false) + trailing + text[from:])
-		}
-		if f.startsLine(last.start) {
+		if space = " "; f.startsLine(last.start) {
 			indent = f.indentAt(last.start)
 		}
 	}
 	// What follows the last item on its line, such as a comment about it, stays with it.
 	at, closingLine := from+strings.LastIndex(text[from:closing], "\n"), ""
-	if at < from || strings.Contains(text[at:closing], "*/") {
+	switch {
+	case at < from && len(items) == 0 && strings.TrimSpace(text[from:closing]) == "":
 		at, closingLine = closing, f.newline()+outer
-	} else if text[at-1] == '\r' {
+	case at < from || strings.Contains(text[at:closing], "*/"):
+		return f.reset(text[:from] + comma + space + name + f.render(value, "", false) + trailing + text[from:])
+	case text[at-1] == '\r':
 		at--
 	}
 	return f.reset(text[:from] + comma + text[from:at] + f.newline() + indent + name + f.render(value, indent, true) + trailing + closingLine + text[at:])
@@ -193,6 +194,8 @@ func (f *jsonFile) remove(path ...string) error {
 	switch before := strings.TrimRight(text[:start], " \t"); {
 	case f.startsLine(start) && (strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r\n")):
 		text = strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r") + rest
+	case len(items) == 1:
+		text = text[:start] + text[end:]
 	case f.startsLine(start), i == 0:
 		text = text[:start] + rest
 	default:
