@@ -11,7 +11,7 @@ func (s shape) outline() []string {
 		rectangle:  "┌─┐││└─┘",
 		rounded:    "╭─╮││╰─╯",
 		stadium:    "╭─╮()╰─╯",
-		diamond:    "╱─╲<>╲─╱",
+		diamond:    "◇─◇││◇─◇",
 		hexagon:    "╱─╲││╲─╱",
 		cylinder:   "╭═╮││╰─╯",
 		subroutine: "╓─╖║║╙─╜",
@@ -77,7 +77,7 @@ func (s stroke) glyph(a, b heading) string {
 // tee returns an outline's glyph with a line leaving it.
 func tee(glyph string, h heading) string {
 	switch glyph {
-	case "─", "╌", "│", "╎", "(", ")", "<", ">", "╱":
+	case "─", "╌", "│", "╎", "(", ")", ">", "╱":
 		return [...]string{"┴", "┬", "┤", "├"}[h]
 	case "═", "║":
 		return [...]string{"╧", "╤", "╢", "╟"}[h]
@@ -112,15 +112,8 @@ func (c *canvas) outline(at, size point, s shape, role Role) {
 	g, far := s.outline(), at.plus(size).plus(point{-1, -1})
 	c.fill(at, point{far.x, at.y}, g[1], role)
 	c.fill(point{at.x, far.y}, far, g[6], role)
-	for y := at.y + 1; y < far.y; y++ {
-		sides := g[3:5]
-		// A point is a point only once: on the middle row, or on the middle two.
-		if (s == diamond || s == banner) && max(2*y-at.y-far.y, at.y+far.y-2*y) > 1 {
-			sides = []string{"│", "│"}
-		}
-		c.set(point{at.x, y}, sides[0], role)
-		c.set(point{far.x, y}, sides[1], role)
-	}
+	c.fill(at, point{at.x, far.y}, g[3], role)
+	c.fill(point{far.x, at.y}, far, g[4], role)
 	c.set(at, g[0], role)
 	c.set(point{far.x, at.y}, g[2], role)
 	c.set(point{at.x, far.y}, g[5], role)
@@ -168,11 +161,7 @@ func (c *canvas) box(b box, origin point) {
 		border, role = cmp.Or(n.status, RoleFrame), cmp.Or(n.status, RoleEdgeLabel)
 	}
 	c.fill(at, at.plus(b.size).plus(point{-1, -1}), "", RoleLabel)
-	if n.shape == diamond && b.sideways {
-		c.outline(at, b.size, hexagon, border) // its points would look like arrowheads
-	} else {
-		c.outline(at, b.size, n.shape, border)
-	}
+	c.outline(at, b.size, n.shape, border)
 	y := at.y + 1
 	if len(b.sections) == 0 {
 		y = at.y + (b.size.y-len(b.text))/2

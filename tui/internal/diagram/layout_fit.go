@@ -43,7 +43,7 @@ func fittings(g *graph, width int) []fitting {
 	dir := g.dir
 	if dir.horizontal() {
 		add(fitting{dir: dir, stacking: stackTiers}, 32, 22)
-		add(fitting{dir: dir}, 22, 14, 8)
+		add(fitting{dir: dir}, 22, 15, 11)
 		dir = down
 	}
 	add(fitting{dir: dir, stacking: stackTiers}, 36, 26, 20, 15)

@@ -56,7 +56,7 @@ func (l *layout) addFarSide(it *item) {
 	if it.kind != boxItem || len(it.up) < 2 && len(it.down) < 2 {
 		return
 	}
-	give, _ := l.axes(point{6, 2})
+	give, _ := l.axes(point{6, 4})
 	if it.node.shape == bar {
 		give = 60
 	}
@@ -134,6 +134,9 @@ func (l *layout) place(room int) {
 	l.solve()
 	l.straighten()
 	l.solve()
+	if !l.horizontal && l.part() {
+		l.solve()
+	}
 	for _, layer := range l.layers {
 		for _, it := range layer.items {
 			it.at = l.across(port{v: it.v})
@@ -153,6 +156,35 @@ func (l *layout) straighten() {
 			}
 		}
 	}
+}
+
+// part reports whether two edges cross right beside a corner of one, where it is
+// hard to see which goes where, and wishes a blank column between them.
+func (l *layout) part() (found bool) {
+	for _, layer := range l.layers {
+		var segments []*segment
+		for _, it := range layer.items {
+			segments = append(segments, it.down...)
+		}
+		for i, s := range segments {
+			for _, t := range segments[i+1:] {
+				if l.across(s.to) <= l.across(t.to) {
+					continue
+				}
+				for _, ends := range [][2]port{{s.from, t.to}, {s.to, t.from}} {
+					a, b := ends[0], ends[1]
+					if l.across(a) > l.across(b) {
+						a, b = b, a
+					}
+					if l.across(b)-l.across(a) < 2 {
+						l.wish(a.v, b.v, 2+a.offset-b.offset, 2*kinkWeight)
+						found = true
+					}
+				}
+			}
+		}
+	}
+	return found
 }
 
 func (l *layout) across(p port) int { return l.x[p.v] + p.offset - l.x[l.origin] }

@@ -22,8 +22,6 @@ type box struct {
 	sections [][]string
 	// indent is the distance from a frame's corner to its title.
 	indent int
-	// sideways is set where edges meet the box from the left and the right.
-	sideways bool
 }
 
 // path is an edge, from a cell of one outline to a cell of another by way of its corners.
@@ -55,7 +53,7 @@ func (l *layout) scene() *scene {
 		for _, it := range layer.items {
 			switch it.kind {
 			case boxItem:
-				s.boxes = append(s.boxes, box{node: it.node, text: it.text, sections: it.sections, indent: 3, sideways: l.horizontal,
+				s.boxes = append(s.boxes, box{node: it.node, text: it.text, sections: it.sections, indent: 3,
 					at: l.point(it.at, it.start), size: l.point(it.breadth, it.depth)})
 			case labelItem, turnItem:
 				l.addLabel(s, it)

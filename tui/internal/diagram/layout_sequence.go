@@ -180,12 +180,15 @@ func (r *rower) cover(left, right int) {
 	}
 }
 
-// wrapTo wraps an event's text for the room that it has, or for more if texts may spill.
+// wrapTo wraps an event's text for the room that it has. If texts may spill,
+// one that would not fit there in two lines takes more.
 func (r *rower) wrapTo(e *event, room int) []string {
-	if r.spill {
-		room = max(room, r.wrap)
+	most := r.width - 4*e.depth - e.padding()
+	lines := wrap(e.text, min(room, most), r.longestAt(e))
+	if r.spill && (len(lines) > 2 || widest(lines) > room) {
+		return wrap(e.text, min(max(room, r.wrap), most), r.longestAt(e))
 	}
-	return wrap(e.text, min(room, r.width-4*e.depth-e.padding()), r.longestAt(e))
+	return lines
 }
 
 // within moves something of that width, as little as it can, into the room that the blocks leave.
@@ -205,12 +208,7 @@ func (r *rower) above(e *event, lines []string, left, right int) {
 
 // say writes a line with a space on each side, which keeps it off the lifelines.
 func (r *rower) say(at point, line string) {
-	text := caption{at, line, RoleEdgeLabel}
-	if !slices.Contains(r.x, at.x-1) || r.spill {
-		text.at.x, text.text = at.x-1, " "+line
-	}
-	text.text += " "
-	r.captions = append(r.captions, text)
+	r.captions = append(r.captions, caption{point{at.x - 1, at.y}, " " + line + " ", RoleEdgeLabel})
 	r.cover(at.x, at.x+textWidth(line)-1)
 }
 

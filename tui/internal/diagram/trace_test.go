@@ -71,7 +71,7 @@ func (p *picture) findOutline(at point) {
 	}
 	o, glyph := &outlined{min: at, max: at}, p.cells[at].Text
 	p.outlines = append(p.outlines, o)
-	if !among(glyph, "┌╭╱╓╔") {
+	if !among(glyph, "┌╭╱╓╔◇") || !p.outlineAt(at.plus(east.step())) {
 		step := point{1, 0}
 		if among(glyph, "┃┠┨╂") {
 			step = point{0, 1}
@@ -84,10 +84,10 @@ func (p *picture) findOutline(at point) {
 		}
 		return
 	}
-	for o.max.x++; o.max.x < p.size.x && (!p.outlineAt(o.max) || !among(p.cells[o.max].Text, "┐╮╲╖╗")); {
+	for o.max.x++; o.max.x < p.size.x && (!p.outlineAt(o.max) || !among(p.cells[o.max].Text, "┐╮╲╖╗◇")); {
 		o.max.x++
 	}
-	for o.max.y++; o.max.y < p.size.y && (!p.outlineAt(point{at.x, o.max.y}) || !among(p.cells[point{at.x, o.max.y}].Text, "└╰╲╙╚")); {
+	for o.max.y++; o.max.y < p.size.y && (!p.outlineAt(point{at.x, o.max.y}) || !among(p.cells[point{at.x, o.max.y}].Text, "└╰╲╙╚◇")); {
 		o.max.y++
 	}
 	for y := at.y; y < o.max.y; y++ {
