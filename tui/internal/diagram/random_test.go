@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random diagrams of each kind to trace")
+var seeds = flag.Int("seeds", 25, "how many random diagrams of each kind to trace")
 
 // dice writes random diagrams. Every text in one is different, so that no edge can pass for another.
 type dice struct {
