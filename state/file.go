@@ -102,6 +102,14 @@ func (c *cache[T]) read(path string, parse func(data []byte) (T, error)) (T, err
 	return entry.value, entry.err
 }
 
+// known returns what data parsed to, if that is what path held when it was last read.
+func (c *cache[T]) known(path string, data []byte) (T, bool) {
+	c.mu.Lock()
+	entry, ok := c.entries[path]
+	c.mu.Unlock()
+	return entry.value, ok && entry.err == nil && entry.sum == maphash.Bytes(cacheSeed, data)
+}
+
 // wrote notes that value is what data, just written to path, parses to.
 func (c *cache[T]) wrote(path string, data []byte, value T) {
 	c.put(path, cached[T]{sum: maphash.Bytes(cacheSeed, data), value: value})

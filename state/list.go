@@ -39,6 +39,9 @@ func (s *Store) listDir(dir string) []Listing {
 	for _, id := range s.names("", ".json", dir) {
 		path := s.path(dir, id+".json")
 		listing, err := s.listings.read(path, func(data []byte) (Listing, error) {
+			if session, ok := s.sessions.known(path, data); ok {
+				return session.Listing(), nil // A view lists the session that it has just read.
+			}
 			session, err := decodeSession(path, data)
 			if err != nil {
 				return Listing{}, err

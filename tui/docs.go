@@ -30,9 +30,31 @@ type docKey struct {
 	theme              render.Theme
 }
 
-type docEntry struct {
+// drawing is a doc, and which of its lines are in a block that is wider than its place.
+type drawing struct {
 	render.Doc
-	draw  func() render.Doc
+	wide []bool
+}
+
+// measure finds the blocks, such as code or a diagram, by the empty lines between them.
+func measure(doc render.Doc, width int) drawing {
+	d, from := drawing{doc, make([]bool, len(doc.Lines))}, 0
+	for i := 0; i < len(doc.Lines) && doc.Width > width; i++ {
+		switch w := cellWidth(doc.Lines[i]); {
+		case w == 0:
+			from = i + 1
+		case w > width || i > 0 && d.wide[i-1]:
+			for ; from <= i; from++ {
+				d.wide[from] = true
+			}
+		}
+	}
+	return d
+}
+
+type docEntry struct {
+	drawing
+	draw  func() drawing
 	ready bool
 	busy  bool
 	// expires is set for a drawing of a file, which is shown meanwhile but made again.
@@ -45,7 +67,7 @@ type docEntry struct {
 func (d *docs) begin() { d.round, d.wanted = d.round+1, nil }
 
 // get returns the drawing if there is one, and has it made if need be.
-func (d *docs) get(key docKey, life time.Duration, draw func() render.Doc) (render.Doc, bool) {
+func (d *docs) get(key docKey, life time.Duration, draw func() drawing) (drawing, bool) {
 	e := d.entries[key]
 	if e == nil {
 		if d.entries == nil {
@@ -58,7 +80,7 @@ func (d *docs) get(key docKey, life time.Duration, draw func() render.Doc) (rend
 		d.wanted = append(d.wanted, e)
 	}
 	e.round = d.round
-	return e.Doc, e.ready
+	return e.drawing, e.ready
 }
 
 // start begins on what this round wanted. The rest is wanted again next round, if it is still on screen.
@@ -71,7 +93,7 @@ func (d *docs) start(m *model) {
 				size += len(line) + 16
 			}
 			return func(*model) {
-				e.Doc, e.ready, e.busy, e.expires = doc, true, false, time.Now().Add(e.life)
+				e.drawing, e.ready, e.busy, e.expires = doc, true, false, time.Now().Add(e.life)
 				e.bytes, d.bytes, d.running = e.bytes+size, d.bytes+size, d.running-1
 			}
 		})

@@ -186,7 +186,7 @@ func moveKeys() []binding {
 		bind(inList|inReview, "?", "?", "help", call((*model).openHelp)).footer("? help", 9, func(m *model) bool { return m.mode.scope() == inList }),
 		bind(inList|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
 		bind(everywhere, "ctrl+c", "", "", call((*model).quit)),
-		bind(everywhere, "ctrl+z", "", "", call(func(m *model) { m.saveText(); m.cmds = append(m.cmds, tea.Suspend) })),
+		bind(everywhere, "ctrl+z", "", "", call((*model).suspend)),
 		bind(everywhere, "ctrl+l", "", "", call(func(m *model) { m.cmds = append(m.cmds, tea.ClearScreen) })),
 	)
 }

@@ -103,12 +103,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) handle(msg tea.Msg) {
-	switch msg.(type) {
-	case tea.KeyPressMsg, tea.PasteMsg:
-		if m.waiting {
-			m.held = append(m.held, msg)
-			return
-		}
+	key, pressed := msg.(tea.KeyPressMsg)
+	if _, pasted := msg.(tea.PasteMsg); m.waiting && (pasted || pressed && key.String() != "ctrl+c") {
+		m.held = append(m.held, msg)
+		return
 	}
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
@@ -248,6 +246,12 @@ func (m *model) quit() {
 		return
 	}
 	m.cmds = append(m.cmds, tea.Quit)
+}
+
+// suspend waits for the queue: a process stopped in a write would keep the agent out of the session.
+func (m *model) suspend() {
+	m.saveText()
+	m.enqueue(job{then: func(m *model, _ *state.Outcome) { m.cmds = append(m.cmds, tea.Suspend) }})
 }
 
 // open moves to another session. Keys wait until it has been read.

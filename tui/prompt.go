@@ -54,12 +54,6 @@ func (n *numbering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
 	return indent(" ", wrap(n.question, width-2, m.bold)), nil
 }
 
-func (b *bulk) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
-	free := 0
-	for id := range b.threads {
-		if !m.snap.Drafts.Of(id).Staged() {
-			free++
-		}
-	}
-	return indent(" ", wrap(fmt.Sprintf("Answer all %d shown that have no draft with…", free), width-2, m.bold)), nil
+func (*bulk) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
+	return indent(" ", wrap("Answer all shown that have no draft:", width-2, m.bold)), nil
 }

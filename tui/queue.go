@@ -44,6 +44,8 @@ type finished struct {
 type queue struct {
 	store *state.Store
 	wake  chan struct{}
+	// stepped receives after each look at the files.
+	stepped chan struct{}
 
 	mu   sync.Mutex
 	jobs []job
@@ -62,7 +64,7 @@ type unsavedText struct {
 }
 
 func newQueue(store *state.Store, session state.Ref) *queue {
-	return &queue{store: store, session: session, wake: make(chan struct{}, 1)}
+	return &queue{store: store, session: session, wake: make(chan struct{}, 1), stepped: make(chan struct{}, 1)}
 }
 
 // add never blocks, however far behind the disk is.
@@ -70,8 +72,12 @@ func (q *queue) add(j job) {
 	q.mu.Lock()
 	q.jobs = append(q.jobs, j)
 	q.mu.Unlock()
+	nudge(q.wake)
+}
+
+func nudge(c chan struct{}) {
 	select {
-	case q.wake <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }
@@ -83,6 +89,7 @@ func (q *queue) run(ctx context.Context, report func(synced)) {
 		if s, news := q.step(); news {
 			report(s)
 		}
+		nudge(q.stepped)
 		// A failed write is itself a hint, so while one is being retried hints would spin.
 		hint, retry := hints, (<-chan time.Time)(nil)
 		if len(q.unsaved) > 0 {

@@ -63,7 +63,7 @@ func Run(ctx context.Context, o Options) error {
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	workers.Go(func() { m.queue.run(working, func(s synced) { program.Send(s) }) })
-	workers.Go(func() { watchSessions(working, o.Store, func(l listed) { program.Send(l) }) })
+	workers.Go(func() { watchSessions(working, o.Store, m.queue.stepped, func(l listed) { program.Send(l) }) })
 	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
 
 	_, err := program.Run()
@@ -82,21 +82,20 @@ func Run(ctx context.Context, o Options) error {
 // listed is the open sessions of every project.
 type listed []state.Listing
 
-// watchSessions has a goroutine of its own because a list reads every session,
-// and the one on screen must not wait for that.
-func watchSessions(ctx context.Context, store *state.Store, report func(listed)) {
-	hints := store.Watch(ctx)
+// watchSessions lists the sessions after each hint. It has a goroutine of its own
+// because a list reads every session, and the one on screen must not wait for that.
+func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{}, report func(listed)) {
 	var last []state.Listing
 	for {
-		if list := store.List(false); last == nil || !slices.Equal(list, last) {
-			last = list
-			report(list)
-		}
-		time.Sleep(20 * time.Millisecond) // A burst of writes becomes one hint.
 		select {
 		case <-ctx.Done():
 			return
 		case <-hints:
 		}
+		if list := store.List(false); last == nil || !slices.Equal(list, last) {
+			last = list
+			report(list)
+		}
+		time.Sleep(20 * time.Millisecond) // A burst of writes becomes one hint.
 	}
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -66,10 +67,10 @@ func (s *sheet) room(prefix string) int { return max(1, s.width-cellWidth(prefix
 // cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
 func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
 	key.width, key.theme = s.room(prefix), s.theme
-	doc, ready := render.Doc{}, true
+	doc, ready := drawing{}, true
 	if s.docs == nil {
-		doc = draw(key.width)
-	} else if doc, ready = s.docs.get(key, life, func() render.Doc { return draw(key.width) }); !ready {
+		doc.Doc = draw(key.width)
+	} else if doc, ready = s.docs.get(key, life, func() drawing { return measure(draw(key.width), key.width) }); !ready {
 		if s.partial = true; len(s.lines) < 200 {
 			doc.Lines = render.Plain(start(meanwhile), key.width)
 		}
@@ -81,8 +82,10 @@ func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile 
 	if slides {
 		s.wide = max(s.wide, doc.Width+cellWidth(prefix))
 	}
-	for _, text := range doc.Lines {
-		s.lines = append(s.lines, line{prefix: prefix, text: text, slides: slides})
+	// In a body the prose stays put. Anything else is one block.
+	body := strings.HasPrefix(key.kind, "body") && doc.wide != nil
+	for i, text := range doc.Lines {
+		s.lines = append(s.lines, line{prefix: prefix, text: text, slides: slides && (!body || doc.wide[i])})
 	}
 }
 

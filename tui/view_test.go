@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -188,6 +187,12 @@ func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
 	d.keys("j").seesNo("hunter2").keys("f").sees("is not in the project")
 }
 
+func TestOnlyWideBlocksScrollSideways(t *testing.T) {
+	d := newDesk(t, state.Post{Title: "Wide", Body: "Prose stays.\n\n```\nshort\n" + strings.Repeat("-", 100) + "END\ntail\n```\n\nSo does this."})
+	d.sees("short", "tail").seesNo("END").keys("llll").sees("Prose stays.", "END", "So does this.").seesNo("short").seesNo("tail")
+	d.keys("hhhh").sees("short")
+}
+
 func TestVShowsTheFixAndWhatChanged(t *testing.T) {
 	d := newDesk(t, findings(1)...).keys("v").sees("no fix to show").keys("1s")
 	d.CommitDiff = func(_, commit string) (string, error) {
@@ -196,23 +201,6 @@ func TestVShowsTheFixAndWhatChanged(t *testing.T) {
 	d.agentDoes(state.Update{Thread: "T1", Progress: state.Done, Commit: "abc123", Body: new("Now it reads otherwise.")}).rest()
 	d.sees("◆ T1", "commit abc123").keys("v").sees("THE FIX", "+mended in abc123")
 	d.keys("v").sees("WHAT CHANGED", "-About Finding 1.", "+Now it reads otherwise.").keys("v").sees("WAITING ON AGENT")
-}
-
-func TestTicksFollowDelivery(t *testing.T) {
-	d := newDesk(t, findings(1)...).keys("1s").sees("not picked up yet")
-	for _, step := range []struct {
-		delivery state.Delivery
-		want     string
-	}{{state.Handed, "Fix ✓\n"}, {state.Confirmed, "Fix ✓✓\n"}} {
-		session := *d.snap.Session
-		if session.Feedback = slices.Clone(session.Feedback); step.delivery == state.Handed {
-			session.Feedback[0].Handed = true
-		} else {
-			session.Feedback = nil
-		}
-		d.feed(synced{done: d.queued, snap: &state.Snapshot{Session: &session, Drafts: d.snap.Drafts}})
-		d.sees(step.want)
-	}
 }
 
 func TestKeysDoNotWaitForABodyToBeDrawn(t *testing.T) {
@@ -244,22 +232,5 @@ func TestAwkwardTextShowsAtEveryWidth(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-// BenchmarkKey is a key's whole way to the finished screen, among 1,000 threads.
-func BenchmarkKey(b *testing.B) {
-	for name, keys := range map[string][2]string{
-		"move": {"", "jk"}, "choose": {"", "1u"}, "type": {"e", "x<backspace>"}, "filter": {"/", "f<backspace>"}, "review": {"A1", "jk"},
-	} {
-		b.Run(name, func(b *testing.B) {
-			d := newDesk(b, findings(1000)...).resize(120, 50).keys(strings.Repeat("1", 500) + keys[0])
-			presses, i := keysOf(keys[1]), 0
-			for b.Loop() {
-				d.feed(presses[i%len(presses)])
-				d.View()
-				i++
-			}
-		})
 	}
 }

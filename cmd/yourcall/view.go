@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -19,6 +20,7 @@ func (a *app) view(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	debug.SetGCPercent(50) // The pane stays open all day and mostly sleeps, so memory is dearer than time.
 	return tui.Run(cmd.Context(), a.paneOptions(ref))
 }
 
