@@ -135,12 +135,13 @@ func (m *model) back() {
 
 // numbering waits for the number of the option that a key applies to.
 type numbering struct {
-	question string
-	thread   *state.Thread
-	apply    func(*model, *state.Option)
+	words  string
+	thread *state.Thread
+	apply  func(*model, *state.Option)
 }
 
-func (*numbering) scope() scope { return inNumber }
+func (*numbering) scope() scope       { return inNumber }
+func (n *numbering) question() string { return n.words }
 
 func (m *model) askNumber(t *state.Thread, question string, apply func(*model, *state.Option)) {
 	if len(t.Options) == 0 {
@@ -191,7 +192,8 @@ func (m *model) addOption(t *state.Thread) {
 // bulk waits for the answer to give to all that were shown when it began.
 type bulk struct{ threads map[state.ThreadID]int }
 
-func (*bulk) scope() scope { return inBulk }
+func (*bulk) scope() scope     { return inBulk }
+func (*bulk) question() string { return "Answer all shown that have no draft:" }
 
 func (m *model) askBulk(seen *state.Thread) {
 	b := &bulk{map[state.ThreadID]int{}}

@@ -48,7 +48,7 @@ type model struct {
 }
 
 // mode is what the keys mean for now: the list, the review, a prompt. Its scope
-// picks its rows of the key table. It may also be a [cover], a [panel] or a [typist].
+// picks its rows of the key table. It may also be a [cover], a [panel], an [asker] or a [typist].
 type mode interface{ scope() scope }
 
 // cover is a mode that takes the place of the list and the thread.
@@ -60,6 +60,9 @@ type cover interface {
 type panel interface {
 	panel(m *model, width, most int) (lines []string, cursor *tea.Cursor)
 }
+
+// asker is a mode that waits for one key, under a question.
+type asker interface{ question() string }
 
 // typist is a mode whose field gets pastes, and the keys that no row claims.
 type typist interface {
@@ -88,7 +91,7 @@ func newModel(o Options) *model {
 }
 
 func (m *model) Init() tea.Cmd {
-	if m.asksTerminal(m.Options.Theme) {
+	if m.asksTerminal(m.Theme) {
 		return tea.RequestBackgroundColor
 	}
 	return nil
@@ -112,7 +115,7 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		if m.asksTerminal(m.Options.Theme) {
+		if m.asksTerminal(m.Theme) {
 			m.look = lookOf(msg.IsDark(), m.theme.NoColor)
 		}
 	case tea.KeyPressMsg:

@@ -32,7 +32,9 @@ func (m *model) openPager(t *state.Thread, views ...view) {
 }
 
 func (p *pager) settle(m *model, area rect) {
+	spare := p.sheet.lines[:0]
 	p.sheet, p.height = m.sheet(area.width), area.height-1
+	p.sheet.lines = spare
 	if p.views[p.at].write(p.sheet); !p.sheet.partial {
 		p.top, p.left = clamp(p.top, 0, len(p.sheet.lines)-p.height), clamp(p.left, 0, p.sheet.wide-p.sheet.width)
 	}

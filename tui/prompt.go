@@ -49,11 +49,3 @@ func (f *filtering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
 	}
 	return lines, tea.NewCursor(x+3, 0)
 }
-
-func (n *numbering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
-	return indent(" ", wrap(n.question, width-2, m.bold)), nil
-}
-
-func (*bulk) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
-	return indent(" ", wrap("Answer all shown that have no draft:", width-2, m.bold)), nil
-}

@@ -32,10 +32,13 @@ type reading struct {
 
 func (m *model) settleThread(area rect) {
 	r, t := &m.reading, m.current()
+	s := m.sheet(area.width)
+	if r.page != nil {
+		s.lines = r.page.lines[:0] // A long page is written again at every key, into the same memory.
+	}
 	if r.page, r.bar, r.chips = nil, nil, nil; t == nil {
 		return
 	}
-	s := m.sheet(area.width)
 	if s.marked = r.choice; m.editor() != nil {
 		s.editing = &m.editor().place
 	}

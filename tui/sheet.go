@@ -33,6 +33,8 @@ type sheet struct {
 	stride int
 	// latest is the first line of the last message, if that is the agent's.
 	latest int
+	// ahead is set for a page that is written only so that its drawings get made.
+	ahead bool
 	// partial is set if some of it is still being drawn.
 	partial bool
 }
@@ -67,13 +69,17 @@ func (s *sheet) room(prefix string) int { return max(1, s.width-cellWidth(prefix
 // cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
 func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
 	key.width, key.theme = s.room(prefix), s.theme
-	doc, ready := drawing{}, true
+	var doc drawing
+	var ready bool
 	if s.docs == nil {
 		doc.Doc = draw(key.width)
 	} else if doc, ready = s.docs.get(key, life, func() drawing { return measure(draw(key.width), key.width) }); !ready {
 		if s.partial = true; len(s.lines) < 200 {
 			doc.Lines = render.Plain(start(meanwhile), key.width)
 		}
+	}
+	if s.ahead {
+		return
 	}
 	for _, a := range doc.Anchors {
 		s.anchors = append(s.anchors, render.Anchor{ID: a.ID, Line: len(s.lines) + a.Line})

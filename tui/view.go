@@ -26,7 +26,9 @@ func (m *model) settle() {
 	// The threads that the next key may go to are drawn ahead of it.
 	for _, by := range []int{1, -1} {
 		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) {
-			m.sheet(l.thread.width).thread(m.threads.shown[i])
+			s := m.sheet(l.thread.width)
+			s.ahead = true
+			s.thread(m.threads.shown[i])
 		}
 	}
 	m.docs.start(m)

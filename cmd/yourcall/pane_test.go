@@ -142,7 +142,7 @@ func TestPaneTakesClicksOnlyWhenAsked(t *testing.T) {
 		t.Fatal("the pane took the mouse unasked")
 	}
 	s.open("YOURCALL_MOUSE=true")
-	row := slices.IndexFunc(strings.Split(s.tm.screen(s.pane), "\n"), func(l string) bool { return strings.Contains(l, "Second finding") })
+	row := slices.IndexFunc(strings.Split(s.tm.see(s.pane, "Second finding"), "\n"), func(l string) bool { return strings.Contains(l, "Second finding") })
 	s.raw(fmt.Sprintf("\x1b[<0;10;%dM\x1b[<0;10;%[1]dm", row+1)).see("▸● T2")
 	if s.format("#{mouse_any_flag}") != "1" {
 		t.Fatal("the pane did not ask for the mouse")
