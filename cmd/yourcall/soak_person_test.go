@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// take returns a thread that nobody else will answer, and the answer for it.
+func (s *soak) take() (id, answer string) {
+	s.note(func() {
+		if len(s.unanswered) > 0 {
+			id, s.unanswered = s.unanswered[0], s.unanswered[1:]
+		}
+	})
+	if id == "" {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return id, "answer-" + id
+}
+
+func (s *soak) commandLine(r *rand.Rand) {
+	// lasts follows how long a command takes here, so that kills fall all through one.
+	lasts := 50 * time.Millisecond
+	succeeds := func(args ...string) bool {
+		cmd := s.command(args...)
+		var stderr bytes.Buffer
+		cmd.Stderr = &stderr
+		began := time.Now()
+		if err := cmd.Start(); err != nil {
+			panic(err)
+		}
+		if s.doom(cmd, r, 4*lasts)() {
+			lasts += lasts / 8
+			return false
+		}
+		if lasts = (lasts + time.Since(began)) / 2; !cmd.ProcessState.Success() {
+			s.problem("failed: yourcall %v: %s", args, &stderr)
+		}
+		return cmd.ProcessState.Success()
+	}
+	for s.going() {
+		switch id, answer := s.take(); {
+		case id == "":
+		case r.IntN(3) > 0:
+			if succeeds("reply", id, "--text", answer) {
+				s.note(func() { s.sent = append(s.sent, answer) })
+			}
+		case succeeds("reply", id, "--text", answer, "--draft"):
+			s.note(func() { s.staged = append(s.staged, answer) })
+			if succeeds("send") {
+				s.note(func() { s.sent = append(s.sent, answer) })
+			}
+		}
+	}
+}
+
+func (s *soak) mirror(r *rand.Rand) {
+	// The session's file may be mid-damage in a broken program, so its id is taken before.
+	session := s.w.ref().ID
+	for s.going() {
+		probe, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			panic(err)
+		}
+		port := probe.Addr().(*net.TCPAddr).Port
+		probe.Close()
+		cmd := s.command("web", "--port", strconv.Itoa(port))
+		if err := cmd.Start(); err != nil {
+			panic(err)
+		}
+		wait, ended := s.doom(cmd, r, 2*time.Second), make(chan bool, 1)
+		go func() { ended <- wait() }()
+		api := fmt.Sprintf("http://127.0.0.1:%d/api/sessions/%s", port, session)
+		for len(ended) == 0 {
+			s.browse(api)
+		}
+		if !<-ended {
+			s.problem("failed: the mirror ended by itself")
+			return
+		}
+	}
+}
+
+// browse answers one thread through the mirror, if it is up.
+func (s *soak) browse(api string) {
+	token, _ := os.ReadFile(filepath.Join(s.w.home, "token"))
+	status := func(method, path, body string) int {
+		request, _ := http.NewRequest(method, api+path, strings.NewReader(body))
+		request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
+		request.Header.Set("Content-Type", "application/json")
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return 0
+		}
+		response.Body.Close()
+		if response.StatusCode >= 500 {
+			s.problem("failed: %s %s: %s", method, path, response.Status)
+		}
+		return response.StatusCode
+	}
+	time.Sleep(20 * time.Millisecond)
+	if status(http.MethodGet, "", "") != http.StatusOK {
+		return
+	}
+	id, answer := s.take()
+	if id == "" || status(http.MethodPut, "/threads/"+id+"/draft", `{"text":"`+answer+`","base":0}`) != http.StatusOK {
+		return
+	}
+	s.note(func() { s.staged = append(s.staged, answer) })
+	// It is refused if the command line's send has taken the draft along.
+	if status(http.MethodPost, "/send", `{"ids":["`+id+`"]}`) == http.StatusOK {
+		s.note(func() { s.sent = append(s.sent, answer) })
+	}
+}

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// The soak has eight agents, the command line and the mirror act on one session
+// while they are killed, replies are dropped and waits are cancelled. The seed
+// fixes every actor's choices; how they interleave is up to the machine.
+type soak struct {
+	w      *world
+	binary string
+	seed   uint64
+	// target is the number of kills after which the actors stop.
+	target int64
+	kills  atomic.Int64
+
+	mu       sync.Mutex
+	problems []string
+	// unanswered are posted threads that no answerer has taken yet.
+	unanswered []string
+	// posted maps a title that was reported as posted to its thread.
+	posted map[string]string
+	// said, staged and sent are texts that were reported as saved.
+	said, staged, sent []string
+	// heard maps an answer to the client that read it.
+	heard map[string]string
+}
+
+const soakAgents = 8
+
+func newSoak(t *testing.T, binary string, kills int) *soak {
+	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("YOURCALL_SOAK_SEED"), "1"), 10, 64)
+	return &soak{w: newWorld(t), binary: binary, seed: seed, target: int64(kills), posted: map[string]string{}, heard: map[string]string{}}
+}
+
+func (s *soak) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(s.binary, args...)
+	cmd.Dir, cmd.Env = s.w.project, s.w.env
+	return cmd
+}
+
+func (s *soak) going() bool { return s.kills.Load() < s.target }
+
+func (s *soak) note(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+func (s *soak) problem(format string, a ...any) {
+	s.note(func() { s.problems = append(s.problems, fmt.Sprintf(format, a...)) })
+}
+
+// doom kills a started process after a random time below most, unless the
+// returned function, which waits for the process, finds it ended before that.
+func (s *soak) doom(cmd *exec.Cmd, r *rand.Rand, most time.Duration) (wait func() (killed bool)) {
+	timer := time.AfterFunc(time.Duration(r.Int64N(int64(most))), func() { _ = cmd.Process.Kill() })
+	return func() bool {
+		_ = cmd.Wait()
+		timer.Stop()
+		if !cmd.ProcessState.Exited() {
+			s.kills.Add(1)
+		}
+		return !cmd.ProcessState.Exited()
+	}
+}
+
+func (s *soak) run() []string {
+	var actors sync.WaitGroup
+	random := func(actor int) *rand.Rand { return rand.New(rand.NewPCG(s.seed, uint64(actor))) }
+	for i := range soakAgents {
+		actors.Go(func() { s.agent(fmt.Sprintf("client%d", i), random(i)) })
+	}
+	actors.Go(func() { s.commandLine(random(soakAgents)) })
+	actors.Go(func() { s.mirror(random(soakAgents + 1)) })
+	actors.Wait()
+	for i := range soakAgents {
+		s.drain(fmt.Sprintf("client%d", i), random(i))
+	}
+	s.audit()
+	return s.problems
+}
+
+// audit compares what was reported with the files, and the files with what agents read.
+func (s *soak) audit() {
+	store := state.NewStore(s.w.home)
+	snapshot, err := store.Load(s.w.ref())
+	var session *state.Session
+	if err == nil {
+		session, err = store.Whole(snapshot.Session)
+	}
+	if err != nil {
+		s.problem("damaged: %v", err)
+		return
+	}
+	stored := map[string]int{}
+	for _, t := range session.Threads {
+		for _, m := range t.Messages {
+			stored[m.Text]++
+			asker, _, _ := strings.Cut(t.Title, " ")
+			if m.By == state.PersonSide && s.heard[m.Text] != asker {
+				s.problem("undelivered: %s on %s of %s was read by %q", m.Text, t.ID, asker, s.heard[m.Text])
+			}
+		}
+	}
+	for title, id := range s.posted {
+		if t := session.Thread(state.ThreadID(id)); t == nil || t.Title != title {
+			s.problem("lost: %s, posted as %s", title, id)
+		}
+	}
+	for _, text := range slices.Concat(s.said, s.sent) {
+		if stored[text] != 1 {
+			s.problem("lost: %s is stored %d times", text, stored[text])
+		}
+	}
+	for _, d := range snapshot.Drafts.Threads {
+		stored[d.Text]++
+	}
+	for _, text := range s.staged {
+		if stored[text] != 1 {
+			s.problem("lost: the draft %s is there %d times", text, stored[text])
+		}
+	}
+	s.w.t.Logf("seed %d: %d kills; reported: %d posts, %d messages, %d drafts, %d sends; %d answers read; %d problems",
+		s.seed, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), len(s.heard), len(s.problems))
+}
+
+func TestSoak(t *testing.T) {
+	kills, err := strconv.Atoi(cmp.Or(os.Getenv("YOURCALL_SOAK_KILLS"), "80"))
+	must(t, err)
+	s := newSoak(t, binary, kills)
+	if problems := s.run(); len(problems) > 0 {
+		t.Fatalf("%d problems, the first:\n%s", len(problems), strings.Join(problems[:min(10, len(problems))], "\n"))
+	}
+	if len(s.heard) == 0 {
+		t.Fatal("no answer was given, so the run shows nothing")
+	}
+}
+
+// TestSoakFailsWithoutARule shows that the soak can fail, on programs that each lack one thing.
+func TestSoakFailsWithoutARule(t *testing.T) {
+	if os.Getenv("YOURCALL_SOAK_KILLS") == "" {
+		t.Skip("skipped: only `make soak` builds the broken programs")
+	}
+	for _, c := range []struct{ name, file, was, becomes, want string }{
+		{"the lock", "store.go", "(unlock func(), err error) {", "(unlock func(), err error) {\nif name != \"\" { return func() {}, nil }", "lost|damaged|failed"},
+		{"repeating until ack", "delivery.go", "f.To == a.id && f.due()", "f.To == a.id && !f.Handed", "undelivered"},
+		{"inheriting", "inherit.go", "a.succeeds(old) &&", "false &&", "undelivered"},
+		{"printing at most twice", "feedback.go", "maxPrints = 2", "maxPrints = 9", "printed"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			dir := t.TempDir()
+			path, err := filepath.Abs(filepath.Join("..", "..", "state", c.file))
+			must(t, err)
+			source := readFile(t, path)
+			contains(t, source, c.was)
+			overlay, err := json.Marshal(object{"Replace": object{path: filepath.Join(dir, c.file)}})
+			must(t, err)
+			must(t, os.WriteFile(filepath.Join(dir, c.file), []byte(strings.Replace(source, c.was, c.becomes, 1)), 0o600))
+			must(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600))
+			broken := filepath.Join(dir, "yourcall")
+			if out, err := exec.Command("go", "build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", broken, ".").CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			problems := newSoak(t, broken, 300).run()
+			if !slices.ContainsFunc(problems, func(p string) bool {
+				kind, _, _ := strings.Cut(p, ":")
+				return slices.Contains(strings.Split(c.want, "|"), kind)
+			}) {
+				t.Fatalf("want a problem of the kind %s, got %q", c.want, problems)
+			}
+		})
+	}
+}
