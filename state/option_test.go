@@ -130,6 +130,12 @@ func TestReopeningWithdrawsTheChoiceAndAsksAgain(t *testing.T) {
 	f.hears("eliminated T1 Events; selected T1 Outbox; reopened T1 T2; selected T2 Direct")
 }
 
+func TestResumingADeferredThreadKeepsItsChoice(t *testing.T) {
+	f := newFixture(t)
+	f.play(design(), sent(choose("T1", "1")), sent(Toggle{Thread: "T1", Status: Deferred}), sent(Toggle{Thread: "T1", Status: Deferred}))
+	f.equal("threads, owed and options", []any{len(f.load().Threads), f.thread("T1").Owed(), statuses(f.thread("T1"))}, "[1 true [selected live live]]")
+}
+
 func TestChoicesAreFoundByValueThenLabelThenNumber(t *testing.T) {
 	f, post := newFixture(t), design()
 	post.QuickReplies = []string{"2", "Later"}

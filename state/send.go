@@ -98,7 +98,7 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	switch {
 	case askAgain:
 		a.askAgain(t)
-	case d.answers():
+	case d.answers(), d.Status == Open && t.Converged() && t.AskedAgain == "": // A resumed choice still stands.
 		t.Status, t.Turn, t.Progress = Open, AgentSide, ""
 	case d.Status == Open:
 		t.ask()
