@@ -42,6 +42,12 @@ func items[T any](value any) []T {
 	return typed
 }
 
+// The rules refuse a list that is too long. One far longer is not even read.
+const (
+	longestList = 2000
+	listLimits  = "The limits are 500 threads in a call, and 50 options, tags or quick replies in a thread."
+)
+
 // reader takes input loosely. Models send arrays as strings, numbers for ids
 // and null for absent, and a refusal over spelling costs a whole turn.
 type reader struct {
@@ -128,6 +134,9 @@ func (r *reader) value(f field, path string, value any) (any, error) {
 func (r *reader) list(f field, path string, value any) (any, error) {
 	list, isList := value.([]any)
 	if s, _ := value.(string); strings.HasPrefix(strings.TrimSpace(s), "[") {
+		if crowded([]byte(s)) != nil {
+			return nil, fmt.Errorf("%s has too many values. %s", path, listLimits)
+		}
 		err := json.Unmarshal([]byte(s), &list)
 		// "[WIP] Retry" is a text. Broken JSON must not become a title, though.
 		if rest := strings.TrimSpace(strings.TrimSpace(s)[1:]); err != nil && (strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, `"`)) {
@@ -137,6 +146,9 @@ func (r *reader) list(f field, path string, value any) (any, error) {
 	}
 	if !isList {
 		list = []any{value}
+	}
+	if len(list) > longestList {
+		return nil, fmt.Errorf("%s has %d items. %s", path, len(list), listLimits)
 	}
 	f.list = false
 	out := make([]any, 0, len(list))

@@ -70,17 +70,37 @@ func (l *limitedLines) next() ([]byte, error) {
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
+		why := "The message is over the limit of 16 MiB."
+		if refused == nil {
+			if refused, why = crowded(message), "The message has too many values. "+listLimits; refused != nil {
+				message = nil
+			}
+		}
 		if refused != nil && err == nil {
 			_, err = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", refused.id(),
-				"The message is over the limit of 16 MiB, and nothing was written. Split it into several calls.")
+				why+" Nothing was written. Split it into several calls.")
 		}
 		return message, err
 	}
 }
 
+// crowded returns what it found in JSON that has more values than any valid call,
+// and otherwise nil. Decoded, a value takes a hundred times the bytes that it took to send.
+func crowded(data []byte) *idFinder {
+	const mostValues = 400_000
+	if len(data) < mostValues {
+		return nil
+	}
+	f := new(idFinder)
+	if f.scan(data); f.values <= mostValues {
+		return nil
+	}
+	return f
+}
+
 // idFinder picks a request's id out of JSON that streams past. Clients put it first or last.
 type idFinder struct {
-	depth             int
+	depth, values     int
 	inString, escaped bool
 	// member is the start of the top-level member being read.
 	member []byte
@@ -100,6 +120,9 @@ func (f *idFinder) scan(data []byte) {
 			f.escaped = b == '\\'
 		case b == '{' || b == '[':
 			f.depth++
+			f.values++
+		case b == ',':
+			f.values++
 		case b == '}' || b == ']':
 			f.depth--
 		}
