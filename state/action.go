@@ -4,7 +4,7 @@ import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Write],
 // [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
-// stage; [Eliminate], [Recommend], [AddOption] and [BringBack], which take
+// stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Settle] and [Retire], which take
 // effect at once; and [Send], [SendNote] and [Undo].
 type Action interface{ do(*acting) error }
 

@@ -158,18 +158,17 @@ func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
 	return made, err
 }
 
-// Retire ends a decision. It answers nothing from then on, and stays on record.
-func (s *Store) Retire(project string, id DecisionID) error {
-	return s.updateBook(project, func(b *book) error {
-		d, err := b.find(id)
-		if err == nil && d.Standing() {
-			d.Retired, b.edited = time.Now().UTC().Truncate(time.Millisecond), true
-		} else if err == nil && d.SupersededBy != "" {
-			err = d.superseded()
-		}
-		return err
-	})
+func (b *book) retire(id DecisionID) error {
+	d, err := b.find(id)
+	if err == nil && d.Standing() {
+		d.Retired, b.edited = time.Now().UTC().Truncate(time.Millisecond), true
+	} else if err == nil && d.SupersededBy != "" {
+		err = d.superseded()
+	}
+	return err
 }
+
+var errIncomplete error = refusal{ErrInvalid, "A decision needs a topic, a question and an answer."}
 
 func (d *Decision) superseded() error {
 	return refused("%s has been superseded by %s. Use that one.", d.ID, d.SupersededBy)
@@ -202,7 +201,7 @@ func (b *book) add(given Decision) (Decision, error) {
 		}
 	}
 	if d.Topic == "" || d.Question == "" || d.Answer == "" {
-		in.fail(invalid("A decision needs a topic, a question and an answer."))
+		in.fail(errIncomplete)
 	}
 	if in.err != nil {
 		return d, in.err

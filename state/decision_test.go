@@ -55,7 +55,7 @@ func TestDecisionsAreSupersededAndNeverErased(t *testing.T) {
 		t.Fatalf("editing what is superseded: %v", err)
 	}
 	f.decide("Where do invoices live?", "S3")
-	f.must(f.store.Retire(f.ref.Project, "D4"))
+	f.do(Retire{"D4"})
 	f.equal("a wording taken over", f.standing(), "D1 by D2; D2 by D3; D3 Postgres +0; D4 retired")
 	f.gets(f.ask(from("ana", whichDatabase)), "answered Postgres D3")
 	f.gets(f.ask(from("ana", "Where do invoices live?")), "pending")
@@ -94,7 +94,7 @@ func TestASuggestionIsAcceptedWithOneChoiceAndTaught(t *testing.T) {
 	f.gets(f.ask(from("bo", qualified)), "pending")
 
 	f.play(choose("T4", "1"))
-	f.must(f.store.Retire(f.ref.Project, "D1"))
+	f.do(Retire{"D1"})
 	f.eventually("the suggestion was withdrawn", func() bool { return f.thread("T4").QuickReplies == nil })
 	f.equal("held", f.do(Send{}).Held, "[T4]")
 }

@@ -135,16 +135,16 @@ func TestTicksAndLanesFollowTheAskers(t *testing.T) {
 	f.play(reply("T1", "Postgres"))
 	standing := func() []any {
 		s := f.load()
-		return []any{s.Threads[0].Lane(), s.Threads[0].Told(), s.Delivery(s.Threads[0].Messages[0].Feedback)}
+		return []any{s.Threads[0].Lane(), s.Threads[0].Told(), s.Delivery(s.Threads[0].Messages[0].Feedback), s.DeliveryOf(s.Threads[0], 0)}
 	}
 	f.check(ana)
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := f.desk.Await(gone, bo, time.Hour, nil)
 	f.must(err)
-	f.equal("one told, one hung up", standing(), "[Waiting on agent 1 0]")
+	f.equal("one told, one hung up", standing(), "[Waiting on agent 1 0 0]")
 	f.gets(f.ask(from("bo", whichDatabase)), "answered Postgres")
-	f.equal("both told", standing(), "[Resolved 2 1]")
+	f.equal("both told", standing(), "[Resolved 2 1 1]")
 	f.gets(f.ask(from("cy", whichDatabase)), "pending") // The answer was a one-off.
 }
 

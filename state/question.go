@@ -55,6 +55,9 @@ func (t *Thread) Wording() string { return cmp.Or(t.Team.Wording, t.Title) }
 
 // Askers returns the names, as claimed, of the teammates who asked this.
 func (t *Thread) Askers() []string {
+	if len(t.Questions) == 0 {
+		return t.AskedBy
+	}
 	names := make([]string, len(t.Questions))
 	for i, q := range t.Questions {
 		names[i] = cmp.Or(q.From, "unnamed")
@@ -71,6 +74,18 @@ func (t *Thread) Told() int {
 		}
 	}
 	return n
+}
+
+// DeliveryOf returns how far the message at that place in t has got. A teammate
+// cannot confirm, and may still not have fetched an answer that is in the archive.
+func (s *Session) DeliveryOf(t *Thread, message int) Delivery {
+	switch {
+	case len(t.Questions) == 0:
+		return s.Delivery(t.Messages[message].Feedback)
+	case slices.ContainsFunc(t.Questions, func(q Question) bool { return q.Told <= message }):
+		return Saved
+	}
+	return Handed
 }
 
 // Overruled reports whether an automatic answer no longer holds.

@@ -115,7 +115,7 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 		m.Feedback = append(m.Feedback, numbers...)
 	}
 	t.Messages, t.AnsweredBody = append(t.Messages, m), nil
-	return a.noteDecision(t, d.Topic)
+	return a.noteDecision(t)
 }
 
 // feedbackFor splits a message into one record for each thing that the person did.

@@ -18,6 +18,15 @@ type Stand struct {
 // JotKey is the key of the [Jot] that keeps a half-typed topic. The action clears it.
 func (s Stand) JotKey() string { return string(s.Thread) + " topic" }
 
+// Topic returns the topic under which a thread's draft will stand, or "" for a
+// one-off. One that is still being typed counts.
+func (d *Drafts) Topic(id ThreadID) string {
+	if draft := d.Threads[id]; draft == nil || draft.Topic == "" {
+		return ""
+	}
+	return cmp.Or(OneLine(d.Jottings[Stand{Thread: id}.JotKey()]), d.Threads[id].Topic)
+}
+
 func (s Stand) do(a *acting) error {
 	t, err := a.thread(s.Thread)
 	if err != nil {
@@ -31,7 +40,7 @@ func (s Stand) do(a *acting) error {
 	case s.Off:
 		topic = ""
 	case !a.drafts.Of(t.ID).Staged() && t.HasAnswer():
-		a.deciding = append(a.deciding, deciding{t.ID, topic})
+		a.stand(t.ID, topic)
 		return Jot{Key: s.JotKey()}.do(a)
 	}
 	if err := a.stageThread(t.ID, 0, func(_ *Thread, d *Draft) error { d.Topic = topic; return nil }); err != nil {
@@ -40,15 +49,52 @@ func (s Stand) do(a *acting) error {
 	return Jot{Key: s.JotKey()}.do(a)
 }
 
-// deciding is a thread whose last answer makes a decision or, without a topic, follows one.
+// Settle is [Store.Decide] for a view. It also clears the [Jot] keys in Typed,
+// which held the words until now.
+type Settle struct {
+	Decision Decision
+	Typed    []string
+}
+
+func (s Settle) do(a *acting) error {
+	if blank(s.Decision.Topic) || blank(s.Decision.Question) || blank(s.Decision.Answer) {
+		return errIncomplete
+	}
+	a.deciding = append(a.deciding, deciding{rules: func(b *book) error {
+		d, err := b.add(s.Decision)
+		a.outcome.Decided = append(a.outcome.Decided, d.ID)
+		return err
+	}})
+	for _, key := range s.Typed {
+		if err := (Jot{Key: key}).do(a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Retire ends a decision of the session's project. It answers nothing from then on, and stays on record.
+type Retire struct{ Decision DecisionID }
+
+func (r Retire) do(a *acting) error {
+	a.deciding = append(a.deciding, deciding{rules: func(b *book) error { return b.retire(r.Decision) }})
+	return nil
+}
+
+// deciding is a change to the decisions that waits for the call's other actions to pass.
 type deciding struct {
-	thread ThreadID
-	topic  string
+	rules func(*book) error
+	// minor marks one that must not hold an answer back by failing.
+	minor bool
+}
+
+func (a *acting) stand(id ThreadID, topic string) {
+	a.deciding = append(a.deciding, deciding{rules: func(b *book) error { return a.decideFrom(b, id, topic) }})
 }
 
 // noteDecision sees what the message that was just sent on t means for the decisions.
-func (a *acting) noteDecision(t *Thread, topic string) error {
-	m := &t.Messages[len(t.Messages)-1]
+func (a *acting) noteDecision(t *Thread) error {
+	m, topic := &t.Messages[len(t.Messages)-1], a.drafts.Topic(t.ID)
 	follows := t.Team.Suggested.Decision != "" && slices.Contains(m.Choices, t.Team.Suggested.Reply())
 	if follows {
 		m.Decision, t.Team.Followed = t.Team.Suggested.Decision, t.Team.Suggested
@@ -57,10 +103,12 @@ func (a *acting) noteDecision(t *Thread, topic string) error {
 	case topic != "" && (m.Status == Deferred || len(t.answers()) == 0):
 		return refused("%s is marked as a standing decision, but has no answer to stand. Answer it, or take the mark off.", t.ID)
 	case topic != "":
-		a.deciding = append(a.deciding, deciding{t.ID, topic})
+		a.stand(t.ID, topic)
+		return Jot{Key: Stand{Thread: t.ID}.JotKey()}.do(a)
 	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
 		// With words added, the decision was not the whole answer, and must not give it alone next time.
-		a.deciding = append(a.deciding, deciding{thread: t.ID})
+		id, wording := m.Decision, t.Wording()
+		a.deciding = append(a.deciding, deciding{func(b *book) error { b.teach(id, wording); return nil }, true})
 	}
 	return nil
 }
@@ -73,30 +121,30 @@ func (a *acting) decide() error {
 	}
 	err := a.store.updateBook(a.Project, func(b *book) error {
 		for _, one := range a.deciding {
-			if err := a.decideOne(b, one); err != nil {
+			if err := one.rules(b); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	if !slices.ContainsFunc(a.deciding, func(d deciding) bool { return d.topic != "" }) {
-		return nil // A wording that was not learned must not hold an answer back.
+	if !slices.ContainsFunc(a.deciding, func(d deciding) bool { return !d.minor }) {
+		return nil
 	}
 	return err
 }
 
-func (a *acting) decideOne(b *book, one deciding) error {
-	t, err := a.thread(one.thread)
+// decideFrom makes a decision of a thread's last answer.
+func (a *acting) decideFrom(b *book, id ThreadID, topic string) error {
+	t, err := a.thread(id)
 	if err != nil {
 		return err
 	}
-	if one.topic == "" {
-		b.teach(t.Team.Followed.Decision, t.Wording())
-		return nil
-	}
 	answers := t.answers()
+	if len(answers) == 0 {
+		return refused("%s has been reopened, so it has no answer to stand.", id)
+	}
 	last := answers[len(answers)-1]
-	d := Decision{Topic: one.topic, Question: t.Wording(), Answer: t.inWords(t.Messages[last])}
+	d := Decision{Topic: topic, Question: t.Wording(), Answer: t.inWords(t.Messages[last])}
 	for _, o := range t.Options {
 		d.Among = append(d.Among, o.Label)
 	}

@@ -23,6 +23,7 @@ const (
 	inFilter
 	inMenu
 	inPager
+	inDecisions
 
 	inWriting  = inDraft | inJotting
 	everywhere = ^scope(0)
@@ -101,7 +102,7 @@ var (
 // keyTable drives dispatch, the footer, the help and the docs. The first row that has the key wins.
 func keyTable() []binding {
 	tableOnce.Do(func() {
-		for _, rows := range [][]binding{answerKeys(), readKeys(), moveKeys(), writeKeys(), reviewKeys(), promptKeys()} {
+		for _, rows := range [][]binding{answerKeys(), readKeys(), moveKeys(), writeKeys(), reviewKeys(), decisionKeys(), promptKeys()} {
 			table = append(table, rows...)
 		}
 	})
@@ -141,6 +142,10 @@ func answerKeys() []binding {
 		bind(inList, "d", "d", "stage deferring", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Deferred) })),
 		bind(inList, "A", "A", "then a number, +, r or d: for all shown that have no draft, that choice, each one's recommendation, resolve or defer",
 			onThread((*model).askBulk)).footer("A all shown", 7, func(m *model) bool { return filtered(m) && hasThread(m) }),
+		bind(inList|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back", call((*model).makeStanding)).
+			footer("S standing", 4, func(m *model) bool {
+				return m.snap.Drafts.Of(m.answered).Staged() && m.snap.ID == state.TeamSession(m.snap.Project).ID
+			}),
 		bind(inList, "X delete", "X", "discard the thread's draft", onThread(func(m *model, t *state.Thread) { m.discard(t.ID) })),
 		bind(inList|inReview, "u", "u", "undo", call((*model).undo)).
 			footer("u undo", 2, func(m *model) bool { return len(m.snap.Drafts.Steps) > 0 }),
@@ -179,6 +184,8 @@ func moveKeys() []binding {
 		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * far) }),
 		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred or is:resolved", call((*model).openFilter)).
 			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) }),
+		bind(inList, "D", "D", "the standing decisions, and their automatic answers", call((*model).openDecisions)).
+			footer("D decisions", 3, func(m *model) bool { return m.snap.ID == state.TeamSession(m.snap.Project).ID }),
 		bind(inList, "p", "p", "pick a session", call((*model).openPicker)).footer("p sessions", 4, func(m *model) bool { return !hasThread(m) }),
 		bind(inList, "]", "]", "the next session that needs you", call((*model).nextSession)).
 			footer("] next session", 6, func(m *model) bool { return m.elsewhere() > 0 }),

@@ -111,6 +111,9 @@ func (l look) laneHeading(snap *state.Snapshot, r row) string {
 }
 
 func (l look) tags(t *state.Thread, most int) string {
+	if len(t.Questions) > 0 {
+		return l.askers(t)
+	}
 	var tags []string
 	for _, tag := range t.Tags[:min(most, len(t.Tags))] {
 		tags = append(tags, l.tag(tag))
@@ -149,7 +152,12 @@ func (l look) standing(snap *state.Snapshot, t *state.Thread, room int) string {
 		if len(d.Choices) > 0 && (d.Text != "" || len(d.Comments)+len(d.Images) > 0) {
 			words += " ✎"
 		}
+		if d.Topic != "" {
+			words += " §"
+		}
 		return l.good(words)
+	case t.Team.Automatic.Decision != "" && !t.Overruled():
+		return l.dim("§ " + string(t.Team.Automatic.Decision))
 	case t.Lane() != state.WaitingLane:
 		return ""
 	case t.Progress == state.Working:

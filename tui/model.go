@@ -191,6 +191,9 @@ func (m *model) sync(s synced) {
 	if failed != nil {
 		m.complain(failed)
 	}
+	if d := m.decisionsShown(); d != nil {
+		d.load(m, func(*model) {})
+	}
 	if opened {
 		m.release()
 	}

@@ -90,6 +90,7 @@ var marks = [...][2]string{
 	{"✎", "has a draft, which is saved and not yet sent"},
 	{"!", "the agent changed it after you answered; the draft is held back"},
 	{"○ ◐ ◆", "waiting on the agent; it is working on it; it is done"},
+	{"§", "a standing decision: this answer will make one, or one answered"},
 	{"◌ ·", "deferred; resolved"},
 	{"✓ ✓✓", "handed to the agent; confirmed by it"},
 }
@@ -134,7 +135,7 @@ func (s *sheet) info() {
 func (s *sheet) notes() {
 	for _, n := range s.snap.Notes {
 		s.gap()
-		s.add("", s.yours("note", n.Via, n.At, n.Feedback))
+		s.add("", s.yours("note", n.Via, n.At, s.snap.Delivery(n.Feedback)))
 		s.said(s.accent("│ "), &state.Draft{Text: n.Text, Images: n.Images}, skipNone)
 	}
 	if d := s.snap.Drafts.Note; d.Staged() {

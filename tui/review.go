@@ -134,7 +134,7 @@ func (m *model) sent(o *state.Outcome) {
 	if len(o.Held) > 0 {
 		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", plural(len(o.Held), "thread"))
 	}
-	m.say("%s", said)
+	m.say("%s", join(" ", said, decided(o)))
 	if done := m.OnDone; done != nil && o.Counts().Unanswered == 0 && len(o.Held) == 0 {
 		m.later(func() result { done(); return nil })
 	}
@@ -219,6 +219,7 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		short.Comments[i].Text = start(c.Text)
 	}
 	s.said("   "+m.faint("│ "), &short, skipNone)
+	s.standingMark("   "+m.faint("│ "), id)
 	lines := append([]string{line}, s.view(0, 0, max(1, most))...)
 	if len(s.lines) > max(1, most) || len(short.Text) < len(d.Text) {
 		lines = append(lines, "    "+m.faint("│ ")+m.dim("…"))

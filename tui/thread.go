@@ -23,11 +23,12 @@ func (s *sheet) thread(t *state.Thread) *sheet {
 	for i := range t.Options {
 		s.card(t, i)
 	}
+	s.citations(t)
 	for i, message := range t.Messages {
 		if s.gap(); i == len(t.Messages)-1 && message.By == state.AgentSide {
 			s.latest = len(s.lines)
 		}
-		s.message(t, message)
+		s.message(t, message, s.snap.DeliveryOf(t, i))
 	}
 	s.draft(t, s.snap.Drafts.Of(t.ID))
 	for n := len(s.lines); n > 0 && s.lines[n-1] == (line{}); n-- {
@@ -47,9 +48,7 @@ func (s *sheet) facts(t *state.Thread) {
 		}
 	}
 	say(t.Location != "", s.dim, "%s", t.Location)
-	for _, q := range t.Questions[:min(len(t.Questions), 5)] {
-		say(q.From != "", s.dim, "from %s", q.From)
-	}
+	facts = append(facts, s.teamFacts(t)...)
 	say(t.Status != state.Open, s.dim, "%s", t.Status)
 	say(t.Status == state.Open && t.Progress == state.Working, s.warn, "◐ working")
 	say(t.Progress == state.Done, s.good, "◆ done")
@@ -96,23 +95,26 @@ func (s *sheet) excerpt(t *state.Thread) {
 	})
 }
 
-func (s *sheet) message(t *state.Thread, m state.Message) {
+func (s *sheet) message(t *state.Thread, m state.Message, delivery state.Delivery) {
 	if m.By == state.AgentSide {
 		s.add("", s.bold("agent")+" "+s.dim(s.when(m.At)))
 		s.body(s.faint("│ "), m.Text, state.Markdown, nil)
 		return
 	}
-	s.add("", s.yours("you", m.Via, m.At, m.Feedback))
+	s.add("", s.yours("you", m.Via, m.At, delivery))
 	s.answer(t, s.accent("│ "), &state.Draft{Choices: m.Choices, Status: m.Status, Text: m.Text, Comments: m.Comments, Images: m.Images}, nil)
+	if m.Decision != "" && m.Decision != t.Team.Followed.Decision {
+		s.words(s.accent("│ "), "§ made standing as "+string(m.Decision), s.dim)
+	}
 }
 
 // yours heads something that the person sent, with how far it has got.
-func (s *sheet) yours(who string, via state.View, at time.Time, feedback []int) string {
+func (s *sheet) yours(who string, via state.View, at time.Time, delivery state.Delivery) string {
 	words := s.when(at)
 	if via != state.Terminal {
 		words += " via " + clean(string(via))
 	}
-	ticks := s.ticks(s.snap.Delivery(feedback))
+	ticks := s.ticks(delivery)
 	if ticks == "" {
 		ticks = s.dim("· not picked up yet")
 	}
@@ -137,6 +139,7 @@ func (s *sheet) draft(t *state.Thread, d *state.Draft) {
 	if s.answer(t, s.good("│ "), d, s.editing); len(s.lines) == heading+1 {
 		s.lines = s.lines[:heading]
 	}
+	s.standingMark(s.good("│ "), t.ID)
 }
 
 // answer writes what the person said or will say, without the text at skip.

@@ -83,11 +83,14 @@ func (m *model) lowerRule(l layout, more string) string {
 // divided reports whether a line runs down between the list and the thread.
 func (m *model) divided(l layout) bool {
 	_, covered := m.mode.(cover)
-	return l.thread.x > 0 && !covered && len(m.threads.rows) > 0
+	return l.thread.x > 0 && !covered && m.decisionsShown() == nil && len(m.threads.rows) > 0
 }
 
 // body returns what stands between header and footer, and a word on what is out of sight.
 func (m *model) body(l layout) (lines []string, more string) {
+	if d := m.decisionsShown(); d != nil {
+		return d.draw(m, l.body.width, l.body.height), ""
+	}
 	if c, ok := m.mode.(cover); ok {
 		if p, ok := c.(*pager); ok {
 			more = p.more()

@@ -24,6 +24,9 @@ type writing struct {
 	due   bool
 	// confirm makes the action that Enter takes, if the text is no draft.
 	confirm func(text string) state.Action
+	// next runs as soon as that action is taken, and onSaved once it is on disk. Either may be nil.
+	next    func(*model)
+	onSaved func(*model, *state.Outcome)
 	// from and back are the mode and the thread to return to.
 	from mode
 	back state.ThreadID
@@ -135,8 +138,10 @@ func (w *writing) stage(m *model) {
 		return
 	}
 	if w.confirm != nil {
-		if m.do(w.confirm(w.text)) != nil {
-			w.leave(m)
+		if m.doThen(w.onSaved, w.confirm(w.text)) != nil {
+			if w.leave(m); w.next != nil {
+				w.next(m)
+			}
 		}
 		return
 	}

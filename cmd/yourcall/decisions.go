@@ -25,7 +25,7 @@ func (a *app) decisionsCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "retire ID", Short: "End a decision; it stays on record", Args: cobra.ExactArgs(1),
 			RunE: a.onDecision(func(project string, d state.Decision) error {
-				err := a.store.Retire(project, d.ID)
+				_, err := a.store.Do(state.TeamSession(project), state.CLI, state.Retire{Decision: d.ID})
 				if err == nil {
 					say("Retired %s. It answers nothing from now on.", d.ID)
 				}

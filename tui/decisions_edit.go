@@ -1,0 +1,94 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (d *decisions) edit(m *model, e decisionEntry) {
+	if e.given == nil {
+		d.revise(m, e, "answer", e.Answer, func(next *state.Decision, text string) { next.Answer = text })
+		return
+	}
+	// Looking brings the thread back, if it is in the archive. Keys wait for the editor.
+	id := e.given.ID
+	m.mode, m.waiting, m.opening = browsing{}, true, true
+	m.enqueue(job{session: d.team, actions: []state.Action{state.Look{Thread: id}}, then: func(m *model, _ *state.Outcome) {
+		if t := m.snap.Thread(id); t != nil && m.snap.ID == d.team.ID {
+			m.reveal(id)
+			m.writeReply(t)
+		}
+	}})
+}
+
+func (d *decisions) editQuestion(m *model, e decisionEntry) {
+	d.revise(m, e, "question", e.Question, func(next *state.Decision, text string) { next.Question = text })
+}
+
+func (d *decisions) editTopic(m *model, e decisionEntry) {
+	d.revise(m, e, "topic", e.Topic, func(next *state.Decision, text string) { next.Topic = text })
+}
+
+func (d *decisions) editWordings(m *model, e decisionEntry) {
+	lines := make([]string, len(e.Wordings))
+	for i, wording := range e.Wordings {
+		lines[i] = state.OneLine(wording)
+	}
+	d.revise(m, e, "wordings", strings.Join(lines, "\n"), func(next *state.Decision, text string) { next.Wordings = strings.Split(text, "\n") })
+}
+
+// revise edits one part of a decision, which the result supersedes.
+func (d *decisions) revise(m *model, e decisionEntry, part, text string, set func(*state.Decision, string)) {
+	if e.SupersededBy != "" {
+		m.say("%s has been superseded. Edit %s.", e.ID, e.SupersededBy)
+		return
+	}
+	key := string(e.ID) + " " + part
+	w := m.jot(key, fmt.Sprintf("The %s of %s", part, e.ID), map[string]string{"wordings": "One on each line"}[part], func(text string) state.Action {
+		next := e.Decision
+		next.Among = nil
+		set(&next, text)
+		return state.Settle{Decision: next, Typed: []string{key}}
+	})
+	if w.onSaved = d.settled; w.text == "" {
+		w.set(text)
+	}
+}
+
+func (d *decisions) settled(m *model, o *state.Outcome) {
+	d.want = o.Decided[0]
+	m.say("%s", decided(o))
+}
+
+// add asks for the question, the answer and the topic in turn.
+func (d *decisions) add(m *model) {
+	keys := []string{"D question", "D answer", "D topic"}
+	ask := func(m *model, n int, placeholder string, next func(*model)) *writing {
+		w := m.jot(keys[n], fmt.Sprintf("New decision: its %s", keys[n][2:]), placeholder, func(text string) state.Action {
+			if typed := m.snap.Drafts.Jottings; next == nil {
+				return state.Settle{Decision: state.Decision{Question: typed[keys[0]], Answer: typed[keys[1]], Topic: text}, Typed: keys}
+			}
+			return state.Jot{Key: keys[n], Text: text}
+		})
+		w.next = next
+		return w
+	}
+	ask(m, 0, "As an agent would ask it", func(m *model) {
+		ask(m, 1, "", func(m *model) { ask(m, 2, "A word or two, such as database", nil).onSaved = d.settled })
+	})
+}
+
+func (d *decisions) retire(m *model, e decisionEntry) {
+	switch {
+	case !e.Standing():
+		m.say("%s is %s.", e.ID, ended(e.Decision))
+	case d.retiring != e.ID:
+		d.retiring = e.ID
+		m.say("Press r again to retire %s.", e.ID)
+	default:
+		d.retiring = ""
+		m.doThen(func(m *model, _ *state.Outcome) { m.say("%s is retired, and answers nothing from now on.", e.ID) }, state.Retire{Decision: e.ID})
+	}
+}

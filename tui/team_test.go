@@ -1,0 +1,78 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const whichDatabase = "Which database should billing use?"
+
+// leading is a pane on the team's session, with the server's desk open.
+type leading struct {
+	*desk
+	server *state.Desk
+}
+
+func newLeading(t *testing.T) leading {
+	d := newDesk(t)
+	server, err := d.Store.OpenDesk(d.Session.Project)
+	check(t, err)
+	t.Cleanup(server.Close)
+	d.open(state.TeamSession(d.Session.Project))
+	return leading{d.rest(), server}
+}
+
+func (l leading) ask(name, question string, options ...string) string {
+	asked, err := l.server.Ask(state.Ask{Caller: state.Caller{Name: name}, Question: question, Options: options})
+	check(l.t, err)
+	l.rest()
+	return asked.ID
+}
+
+func (l leading) gets(id, want string) {
+	l.t.Helper()
+	r, err := l.server.Await(context.Background(), id, 0, nil)
+	check(l.t, err)
+	equal(l.t, fmt.Sprint(r.Status, " ", r.Answer), want)
+}
+
+func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
+	l := newLeading(t)
+	ana := l.ask("ana", whichDatabase, "Postgres", "MySQL")
+	l.ask("bo", whichDatabase, "Postgres", "MySQL")
+	l.ask("cy", "Should we log tokens?")
+	l.sees("ana +1", "from ana, bo", "team server listening")
+	l.keys("S").sees("Answer first.")
+	l.keys("1Sdatabase<enter>").sees("→ Postgres §").keys("s").sees("§ will stand: database")
+	l.keys("S").seesNo("will stand").keys("Sdatabase<enter>s").sees("Sent 1 answer. D1 now stands.")
+	l.gets(ana, "answered Postgres")
+	l.rest().keys("G").sees("1 of 2 told", "not picked up yet", "made standing as D1")
+
+	near := l.ask("di", "Which DB should billing use?")
+	l.keys("gj").sees("1 D1 may answer this", "Follow D1").keys("1ss")
+	l.gets(near, "answered Postgres")
+
+	auto := l.ask("ed", "which db should billing use")
+	l.sees("§ D1").keys("D").sees("Also asked as", "↳ ed which db")
+	l.keys("j").sees("Answered automatically by D1", "e overrule").keys("eThe ledger<enter>ss")
+	l.gets(auto, "answered The ledger")
+	l.keys("D").sees("overruled")
+}
+
+func TestDecisionsAreAddedEditedAndRetiredInThePane(t *testing.T) {
+	d := newDesk(t).keys("D").sees("None yet.")
+	d.keys("aShould we squash<esc>a commits?<enter>Yes<enter>").sees("STANDING DECISIONS", "its topic")
+	d.keys("<enter>").sees("needs a topic").keys("git<enter>").sees("D1 now stands.", "D1 Should we squash commits?", "→ Yes")
+	d.keys("e, always<enter>").sees("▸ D2", "→ Yes, always", "superseded by D2")
+	d.keys("WDo we squash on merge?<enter>").sees("▸ D3", "Also asked as")
+	d.keys("r").sees("again to retire D3").seesNo("retired").keys("r").sees("D3 is retired")
+	d.keys("e<enter>").sees("▸ D4", "→ Yes, always")
+	equal(t, len(d.disk().Drafts.Jottings), 0)
+	for _, size := range [][2]int{{1, 1}, {20, 4}, {40, 9}, {140, 40}} {
+		d.resize(size[0], size[1]).keys("G<space>g").screen()
+	}
+	d.keys("<esc>").seesNo("STANDING")
+}
