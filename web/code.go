@@ -93,29 +93,3 @@ func tokenClass(t chroma.TokenType) string {
 	}
 	return ""
 }
-
-// diffHTML colours a patch, or the loose lines with + and - that models write.
-func diffHTML(patch string) template.HTML {
-	var b strings.Builder
-	b.WriteString(`<pre class="code diff" tabindex="0"><code>`)
-	lines := strings.Split(strings.TrimSuffix(strings.ReplaceAll(patch, "\r\n", "\n"), "\n"), "\n")
-	for i, line := range lines {
-		class := "line"
-		switch {
-		case strings.HasPrefix(line, "diff --git "):
-			class += " file"
-		case strings.HasPrefix(line, "@@"), strings.HasPrefix(line, "index "),
-			// A removed SQL comment starts with --- too; a header comes as a pair.
-			strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "),
-			strings.HasPrefix(line, "+++ ") && i > 0 && strings.HasPrefix(lines[i-1], "--- "):
-			class += " hunk"
-		case strings.HasPrefix(line, "+"):
-			class += " added"
-		case strings.HasPrefix(line, "-"):
-			class += " removed"
-		}
-		b.WriteString(`<span class="` + class + `">` + template.HTMLEscapeString(line) + "\n</span>")
-	}
-	b.WriteString("</code></pre>")
-	return template.HTML(b.String())
-}

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -83,7 +84,7 @@ func prepare(parent *html.Node, sc scope, anchors *state.Anchors) {
 	}
 }
 
-// nameRemoteImage has an image that will not be loaded say what it was.
+// nameRemoteImage puts a grey box, which says what it stands for, in the place of an image that will not be loaded.
 func nameRemoteImage(n *html.Node) {
 	attr := func(key string) string {
 		if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
@@ -99,7 +100,9 @@ func nameRemoteImage(n *html.Node) {
 		alt = src
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" || a.Key == "alt" })
-	n.Attr = append(n.Attr, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
+	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +
+		`<text x="50%" y="50%" dy=".35em" text-anchor="middle" font-family="sans-serif" font-size="12" fill="#66635e">` + html.EscapeString(visible(brief(alt))) + `</text></svg>`
+	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
 }
 
 func textOf(n *html.Node) string {

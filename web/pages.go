@@ -109,7 +109,7 @@ func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
 	if patch, err := s.options.CommitDiff(snap.Project, t.Commit); err != nil {
 		fix.Problem = err.Error()
 	} else {
-		fix.Diff = diffHTML(patch)
+		fix.Diff = diffHTML(trimGitHeaders(patch))
 	}
 	return writePage(w, r, http.StatusOK, "commit", fix)
 }

@@ -25,7 +25,7 @@ export function markNodes(picture, prefix, activate) {
     node.dataset.anchor = prefix + id;
     const tag = node.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "text"));
     tag.setAttribute("class", "node-id");
-    tag.setAttribute("x", String(box.x + 1));
+    tag.setAttribute("x", String(node.querySelector(":scope > :is(polygon, circle)") ? box.x + box.width / 2 + 6 : box.x + 1)); // A diamond's corner is empty.
     tag.setAttribute("y", String(box.y - 4));
     tag.dataset.name = tag.textContent = `#${id}`;
     node.addEventListener("click", () => activate(node));

@@ -32,6 +32,7 @@ function show(update, first) {
     settleFields(update.clock, first);
   });
   markCurrent(update.thread);
+  markScrolled();
   if (picked) narrowPalette(picked);
   if (notes.querySelectorAll(".note").length > noteCount) notes.scrollTop = notes.scrollHeight;
   if (update.thread && /\/T\d+$/.test(location.pathname) && !location.pathname.endsWith(`/${update.thread}`)) {
@@ -47,6 +48,12 @@ function show(update, first) {
   turn = update.turn;
 }
 
+/** Once the title has scrolled away, the bar above the thread takes it over. */
+function markScrolled() {
+  requestAnimationFrame(() => document.body.classList.toggle("scrolled", (find("#reader")?.scrollTop ?? 0) > 36));
+}
+
+document.addEventListener("scroll", markScrolled, true);
 localizeTimes(document);
 startFields();
 startPointer();
