@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // browsers bounds how many Chromiums run at once: each is a dozen processes.
@@ -69,7 +71,18 @@ func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 func (b *tab) visit(url string) { b.t.Helper(); b.do(chromedp.Navigate(url)) }
 
 // keys presses keys, as fast as they can be pressed; "\r" is Enter and "\x1b" is Escape.
-func (b *tab) keys(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
+// The text rides on the key's own event, as a keyboard's does: chromedp.KeyEvent
+// sends it apart, and so types a key that the page has taken for a command.
+func (b *tab) keys(keys string) {
+	b.t.Helper()
+	for _, r := range keys {
+		events := kb.Encode(r)
+		down := *events[0]
+		down.Text = events[1].Text
+		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, down)
+		must(b.t, err)
+	}
+}
 
 // click presses the mouse on the middle of an element, once it is there.
 func (b *tab) click(selector string) {
@@ -99,13 +112,13 @@ func (b *tab) eval(expression string) string {
 // until waits for an expression to be true, also across a navigation.
 func (b *tab) until(expression string) {
 	b.t.Helper()
-	for deadline := time.Now().Add(2 * patience); ; time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
 		value, err := b.try("Boolean(" + expression + ")")
 		if value == "true" {
 			return
 		}
 		if time.Now().After(deadline) {
-			page, _ := b.try("document.body.innerText")
+			page, _ := b.try(`document.body.innerText.replace(/\s*\n\s*/g, " | ")`)
 			b.t.Fatalf("gave up waiting for %s (%v) on:\n%s", expression, err, page)
 		}
 	}

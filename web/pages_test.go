@@ -1,0 +1,139 @@
+package web
+
+import (
+	"compress/gzip"
+	"errors"
+	"html"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func drawn(source string) string {
+	var b strings.Builder
+	for _, p := range markdownParts(source, scope{Thread: "T1"}) {
+		b.WriteString(string(p.HTML))
+	}
+	return visible(b.String())
+}
+
+func TestMarkdown(t *testing.T) {
+	t.Parallel()
+	for source, want := range map[string]string{
+		"Vec<T> and <b onclick=x>bold</b>":        "Vec&lt;T&gt; and &lt;b onclick=x&gt;bold&lt;/b&gt;",
+		"vector<std::string>":                     "vector&lt;std::string&gt;",
+		"[a](javascript:alert(1))":                `<p>a <span class="address">(javascript:alert(1))</span></p>`,
+		"[a](&#106;avascript:x)":                  `<p>a <span class="address">`,
+		"[a](/api/sessions)":                      `<p>a <span class="address">(/api/sessions)</span></p>`,
+		"<javascript:alert(1)>":                   "<p>&lt;javascript:alert(1)&gt;</p>",
+		`[a](https://shop.example/"x)`:            `<a href="https://shop.example/%22x"`,
+		"![plan](https://shop.example/a.png)":     `rel="noopener noreferrer">Image: plan</a>`,
+		"a &#27;c \u202eb\rc":                     "a ␛c ‹U+202E›b␍c",
+		"## Data model\n## Data model":            `>T1#data-model-2</button></h3>`,
+		"| a |\n|--:|\n| 1 |":                     `<td style="text-align:right">1</td>`,
+		"```go\nreturn \"<\"\n```":                `<span class="tok-keyword">return</span> <span class="tok-string">&#34;&lt;&#34;</span>`,
+		"```nonsense\n<i>\n```":                   "<code>&lt;i&gt;</code>",
+		"```mermaid\ngraph TD\nA-->B\n```":        `<pre class="code source" tabindex="0"><code>graph TD`,
+		"```diff\n- get(a, <b>)\n+ put(a, <b>)":   `<span class="line added">+ <mark>put</mark>(a, &lt;b&gt;)`,
+		"```diff\n--- a comment\n keep\n```":      `<span class="line removed">--- a comment`,
+		"```diff\n--- a/x\n+++ b/x\n-é\n+\n```":   `<span class="line hunk">+++ b/x`,
+		strings.Repeat("> ", 5000) + "the bottom": "the bottom",
+	} {
+		got := drawn(source)
+		contains(t, got, want)
+		lacks(t, got, "<img", "<script", `href="javascript`)
+	}
+}
+
+func TestHighlightingKeepsEveryCharacter(t *testing.T) {
+	t.Parallel()
+	tags := regexp.MustCompile(`<[^>]*>`)
+	for _, language := range []string{"go", "python", "html", "sql", "yaml", "bash", "json", "http"} {
+		code := "if a<b && \"c\" {\n\t// 日本語 &amp;\n\n  'open"
+		equal(t, language, html.UnescapeString(tags.ReplaceAllString(drawn("```"+language+"\n"+code+"\n```"), "")), code)
+	}
+}
+
+func TestAThreadShowsItsCodeItsChangeAndItsCommit(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.stop()
+	f.serve(Options{CommitDiff: func(_, commit string) (string, error) {
+		if commit != "abc1234" {
+			return "", errors.New("No such <commit>.")
+		}
+		return "abc1234 Fix\n\ndiff --git a/q b/q\nindex 1..2\n--- a/q\n+++ b/q\n@@ -1 +1 @@\n--- old\n+<new>\n", nil
+	}})
+	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("first\n<second>\nthird\n"), 0o600))
+	must(t, os.WriteFile(filepath.Join(f.ref.Project, "..", "outside.txt"), []byte("private\n"), 0o600))
+	f.apply(state.Post{Title: "Inside", Location: "a.txt:2"}, state.Post{Title: "Outside", Location: "../outside.txt:1"})
+	contains(t, f.ok("GET", "/s/SESSION/T3", ""), `<span class="line named"><span class="number">2</span>&lt;second&gt;`)
+	lacks(t, f.ok("GET", "/s/SESSION/T4", ""), "private")
+
+	f.inPane(state.Choose{Thread: "T2", Choices: []string{"Fix"}}, state.Send{})
+	f.apply(state.Update{Thread: "T2", Body: new("It crawls."), Commit: "abc1234"}, state.Update{Thread: "T3", Commit: "fff0000"})
+	contains(t, f.ok("GET", "/s/SESSION/T2", ""), "Changed since you answered", "-It <mark>scans</mark>.", "+It <mark>crawls</mark>.", "/T2/commit")
+	fix := f.ok("GET", "/s/SESSION/T2/commit", "")
+	contains(t, fix, `removed">--- old`, `added">+&lt;new&gt;`)
+	lacks(t, fix, "+++ b/q")
+	contains(t, f.ok("GET", "/s/SESSION/T3/commit", ""), "No such &lt;commit&gt;.")
+	equal(t, "an unknown thread", f.request("GET", "/s/SESSION/T9", "").status, http.StatusNotFound)
+}
+
+func TestNothingThatAnyoneWroteBecomesMarkup(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	const x = "\"'><img src=x>`<img src=y>`</textarea>\u202e"
+	f.apply(state.SetSummary{Text: x}, state.SetActivity{Text: x}, state.Post{
+		Title: x, Body: "# " + x + "\n```mermaid\n" + x + "\n```", Tags: []string{x}, Location: x, QuickReplies: []string{x},
+		Options: []state.OptionChange{{Label: x + "1", Description: x, Pros: []string{x}, Cons: []string{x}, Body: x, Node: x}, {Label: "b"}},
+	})
+	answer := []state.Action{state.Choose{Thread: "T3", Choices: []string{x}}, state.Write{Thread: "T3", Text: x}, state.Write{Thread: "T3", Anchor: x, Text: x}, state.Write{Text: x}}
+	f.inPane(append(answer, state.Eliminate{Option: "T3.1", Reason: x}, state.Jot{Key: "T3.2", Text: x}, state.Send{})...)
+	f.apply(state.Update{Thread: "T3", Message: x})
+	f.inPane(answer...)
+	u := f.connect(f.ref.ID, view{Thread: "T3", Review: true, Filter: "is:" + x, Comment: x}).until("Review and send")
+	for _, page := range []string{f.ok("GET", "/", ""), f.ok("GET", "/s/SESSION/T3", ""), strings.Join(append(u.Regions, u.Rows...), "")} {
+		contains(t, page, "&lt;img src=x&gt;")
+		lacks(t, page, "<img src=x", "<img src=y", "\u202e")
+	}
+}
+
+func TestStaticFilesAreCompressedAndCached(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	page := f.ok("GET", "/s/SESSION", "")
+	contains(t, page, staticURL("session.js"))
+	lacks(t, page, `src="`+libraries()["mermaid"].URL, "tailwind")
+	zipped := f.raw("GET", staticURL("session.js"), "", "Accept-Encoding", "gzip")
+	contains(t, zipped.header.Get("Cache-Control"), "immutable")
+	r, err := gzip.NewReader(strings.NewReader(zipped.body))
+	must(t, err)
+	script, err := io.ReadAll(r)
+	must(t, err)
+	contains(t, string(script), "connect(show)")
+	equal(t, "without gzip", f.raw("GET", staticURL("session.js"), "").body, string(script))
+	equal(t, "a template", f.request("GET", staticURL("..%2Ftemplates%2Fpage.html"), "").status, http.StatusNotFound)
+}
+
+func TestTheLibrariesArePinnedAlikeForNpmAndTheCDN(t *testing.T) {
+	t.Parallel()
+	manifest, err := os.ReadFile("package.json")
+	must(t, err)
+	pinned := decoded[struct{ Dependencies map[string]string }](t, string(manifest)).Dependencies
+	equal(t, "libraries", len(libraries()), len(pinned))
+	for _, l := range libraries() {
+		equal(t, l.Package, l.Version, pinned[l.Package])
+		contains(t, l.URL, l.Version)
+	}
+	head, err := render("frame-head", "nonce")
+	must(t, err)
+	tailwind := libraries()["tailwind"]
+	equal(t, "integrity is checked exactly when it is remote", strings.Contains(html.UnescapeString(head), tailwind.Integrity), tailwind.Remote())
+}
