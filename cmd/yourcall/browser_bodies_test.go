@@ -112,6 +112,7 @@ func TestNodesTakeCommentsLeadToOptionsAndSave(t *testing.T) {
 	b.keys("Who owns this?\rss")
 	contains(t, claude.call("wait_for_feedback", `{}`), "T1#BILL\n> Who owns this?")
 
+	b.until(`$("#thread-T2")`)
 	b.open(1)
 	b.eval(`(window.saved = [], URL.createObjectURL = blob => (saved.push(blob), "#"), HTMLAnchorElement.prototype.click = () => {})`)
 	b.click("[aria-label='Save as SVG']")

@@ -14,7 +14,7 @@ import { session } from "./live.js";
  * @property {boolean} [note]
  */
 
-export const unreachable = "The mirror is not running, so that was not done. `yourcall open` starts it.";
+export const unreachable = "The mirror does not answer. `yourcall open` starts it.";
 
 /**
  * @param {string} path
@@ -23,7 +23,9 @@ export const unreachable = "The mirror is not running, so that was not done. `yo
 export async function post(path, body) {
   // A small request outlives a closing tab.
   const keepalive = typeof body === "string" && body.length < 16000;
-  const response = await fetch(`/api/sessions/${session}/${path}`, { method: "POST", body, keepalive }).catch(() => {
+  // Keys wait for an action, so a dead tunnel must not hold one for ever.
+  const signal = typeof body === "string" ? AbortSignal.timeout(20000) : null;
+  const response = await fetch(`/api/sessions/${session}/${path}`, { method: "POST", body, keepalive, signal }).catch(() => {
     throw new Error(unreachable);
   });
   const answer = await response.json();

@@ -9,7 +9,7 @@ import { look } from "./live.js";
 import { closeDialogs, setFilter } from "./navigate.js";
 import { hush } from "./notices.js";
 import { paletteKey } from "./palette.js";
-import { submit } from "./pointer.js";
+import { clicking, submit } from "./pointer.js";
 
 /** @typedef {{key: string, shiftKey: boolean, ctrlKey: boolean, repeat: boolean}} Press */
 
@@ -89,10 +89,12 @@ async function work(command) {
   working = true;
   hush();
   await attempt(command);
+  await Promise.all(clicking);
   for (let press = queue.shift(); press; press = queue.shift()) {
     const next = meaningOf(press);
     if (next) await attempt(next);
     else if (!press.key.startsWith("Arrow")) typeLate(press);
+    await Promise.all(clicking);
   }
   working = false;
 }
@@ -105,9 +107,10 @@ function onKey(event) {
   const character = [...event.key].length === 1;
   if ((event.altKey && !altGraph && /^[a-z0-9]$|^Arrow/.test(event.key)) || (!character && !/^(Enter|Escape|Backspace|Arrow(Up|Down))$/.test(event.key))) return;
   const press = { key: event.key, shiftKey: event.shiftKey, ctrlKey: event.ctrlKey && !altGraph, repeat: event.repeat };
-  if (working && !press.ctrlKey) {
+  if ((working || clicking.size > 0) && !press.ctrlKey) {
     event.preventDefault();
     if (!press.repeat) queue.push(press);
+    if (!working) void work(() => {});
     return;
   }
   const command = meaningOf(press);

@@ -107,6 +107,9 @@ export function submit(form) {
   });
 }
 
+/** @type {Set<Promise<unknown>>} the clicks that are still at work, which keys must wait for */
+export const clicking = new Set();
+
 /** @param {MouseEvent} event */
 function onClick(event) {
   const { target } = event;
@@ -117,7 +120,9 @@ function onClick(event) {
   const element = around(target, ".canvas") ? null : around(target, "[data-do]");
   if (element && !(element instanceof HTMLAnchorElement && (event.metaKey || event.ctrlKey || event.shiftKey))) {
     event.preventDefault();
-    void attempt(() => clicks[element.dataset.do ?? ""](element, element.dataset));
+    /** @type {Promise<unknown>} */
+    const work = attempt(() => clicks[element.dataset.do ?? ""](element, element.dataset)).then(() => clicking.delete(work));
+    clicking.add(work);
   }
   const unfolding = around(target, "summary")?.parentElement;
   if (unfolding?.matches(".inline, .menu")) setTimeout(() => find("input", unfolding)?.focus());

@@ -47,7 +47,7 @@ function repairStatement(line) {
     if (shape) step = [shape.text, shape.length];
     else if (edgeLabel) step = [`|${quoted(edgeLabel[1])}|`, edgeLabel[0].length];
     else if (thinArrow) step = ["-->", thinArrow[0].length];
-    else if (endNode) step = ["End", 3];
+    else if (endNode) step = ["end_", 3];
     mended += step[0];
     rest = rest.slice(step[1]);
   }
@@ -70,7 +70,11 @@ function repairFlowchartLine(line) {
 export function repair(source) {
   const text = source.replace(/^\s*```\w*\s*\n|\n\s*```\s*$/g, "").replace(/^\s*mermaid\s*\n/, "").replace(/[“”]/g, '"');
   const lines = text.split("\n");
-  if (/^\s*(flowchart|graph)\b/m.test(text)) return lines.map(repairFlowchartLine).join("\n");
+  if (/^\s*(flowchart|graph)\b/m.test(text)) {
+    const mended = lines.map(repairFlowchartLine).join("\n");
+    const renamedBare = /\bend_\b/.test(mended) && !/\bend_\b/.test(text) && !/\bend_[[({]/.test(mended);
+    return renamedBare ? `${mended}\nend_["end"]` : mended;
+  }
   // In a sequence diagram a semicolon ends the statement, also in the middle of a message.
   if (/^\s*sequenceDiagram\b/m.test(text)) return lines.map((line) => line.replace(/(?<=:.*)(?<!#\w+);/g, "#59;")).join("\n");
   return text;
