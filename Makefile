@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo test lint lint-web bundle clean
+.PHONY: build install demo test lint lint-web bundle extras snapshot clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -34,6 +34,19 @@ web/node_modules: web/package.json web/package-lock.json
 
 lint-web: web/node_modules
 	cd web && npm run --silent lint && npm run --silent types
+
+# What a release holds beside the binary. A release always has the libraries, so here bundling must not fail.
+extras: web/static/bundled
+	CGO_ENABLED=0 $(GO) build -trimpath -o bin/yourcall ./cmd/yourcall
+	mkdir -p bin/extras/completions bin/extras/man
+	for shell in bash zsh fish; do bin/yourcall completion $$shell >bin/extras/completions/yourcall.$$shell || exit; done
+	bin/yourcall man >bin/extras/man/yourcall.1
+	gzip -9nf bin/extras/man/yourcall.1
+	.ci/notices >bin/extras/THIRD_PARTY_NOTICES
+
+# Every platform's release, in dist/. It publishes nothing.
+snapshot:
+	goreleaser release --snapshot --clean
 
 clean:
 	rm -rf bin dist web/node_modules web/static/bundled
