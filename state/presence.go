@@ -147,7 +147,12 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 func (s *Store) sweep(kind string, keep time.Duration) {
 	for _, name := range s.names("", "", "run", kind) {
 		path := s.path("run", kind, name)
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > keep && !beacon.Alive(path) {
+		info, err := os.Stat(path)
+		if err != nil || time.Since(info.ModTime()) < min(keep, time.Minute) || beacon.Alive(path) {
+			continue
+		}
+		// Most conversations never call, and a client that kills its servers would leave a file for each.
+		if last := new(Presence); time.Since(info.ModTime()) > keep || beacon.Read(path, last) && last.LastCall.IsZero() {
 			_ = os.Remove(path) // Another process may be sweeping too.
 			_ = os.Remove(path + hooksSuffix)
 		}

@@ -158,7 +158,9 @@ func (m Mark) do(a *acting) error {
 
 // canAskAgain reports whether reopening t withdraws its choice. Taking up a
 // deferred thread again only resumes it.
-func (t *Thread) canAskAgain() bool { return t.Converged() && t.AskedAgain == "" && t.Status != Deferred }
+func (t *Thread) canAskAgain() bool {
+	return t.Converged() && t.AskedAgain == "" && t.Status != Deferred
+}
 
 // Toggle is what the keys for resolve and defer do. It stages Status, or
 // reopening if the thread has that status, and pressed again unstages it. On a

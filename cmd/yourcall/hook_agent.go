@@ -24,15 +24,15 @@ func (a *app) hookAgent(e hookEvent, client string) (state.Presence, bool) {
 	}
 	const unrelated = 1 << 10
 	ownTool := e.occasion() == onTool && strings.Contains(e.Tool, "yourcall")
-	ref := a.hookSession(e)
+	// The event's directory follows the agent's shell, and may have left the project.
+	ref, here := a.sessionOrNone(cmp.Or(a.dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)), a.sessionOrNone(e.Dir)
 	launchers := tui.Launchers(os.Getpid())
 	var candidates []candidate
 	for _, p := range a.store.Agents() {
 		seen := a.store.Hooks(p.ID).Conversation
-		known := cmp.Or(seen, p.Conversation)
-		c := candidate{Presence: p, named: known != "" && known == e.Conversation}
-		c.taken = known != "" && e.Conversation != "" && !c.named
-		if !c.named && !ownTool && p.Project != ref.Project {
+		c := candidate{Presence: p, named: e.Conversation != "" && (e.Conversation == seen || e.Conversation == p.Conversation)}
+		c.taken = e.Conversation != "" && seen+p.Conversation != "" && !c.named
+		if !c.named && !ownTool && p.Project != ref.Project && p.Project != here.Project {
 			continue
 		}
 		theirs := tui.Launchers(p.PID)
@@ -41,7 +41,7 @@ func (a *app) hookAgent(e hookEvent, client string) (state.Presence, bool) {
 		}
 		// A client that names conversations announces a new id with a start. On
 		// resuming, that may come before the server, which is then given a stale one.
-		renamed := e.occasion() == onStart || ownTool || p.Conversation == "" || seen == "" && p.LastCall.IsZero()
+		renamed := e.occasion() == onStart && e.Source != "startup" || ownTool || p.Conversation == "" || seen == "" && p.LastCall.IsZero()
 		if c.named || c.distance != unrelated && (!c.taken || renamed) {
 			candidates = append(candidates, c)
 		}
@@ -66,11 +66,8 @@ func (a *app) hookAgent(e hookEvent, client string) (state.Presence, bool) {
 	return best.Presence, true
 }
 
-// hookSession returns the session that a server of this hook's client would start in, or the zero Ref.
-func (a *app) hookSession(e hookEvent) state.Ref {
-	there := *a
-	// The event's directory follows the agent's shell, and may have left the project.
-	there.dir = cmp.Or(a.dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)
-	ref, _ := there.session()
+// sessionOrNone returns the session that a server would start in there, or the zero Ref.
+func (a *app) sessionOrNone(dir string) state.Ref {
+	ref, _ := a.sessionIn(dir)
 	return ref
 }

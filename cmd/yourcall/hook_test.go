@@ -119,6 +119,7 @@ func TestAHookSpeaksOnlyForItsOwnAgent(t *testing.T) {
 	two.call("post_threads", `{"threads":"From two"}`)
 	w.run("reply", "T2", "--text", "For two")
 	w.silentHook("UserPromptSubmit", "session_id", "one")
+	w.silentHook("SessionStart", "source", "startup", "session_id", "three")
 	w.silentHook("UserPromptSubmit", "session_id", "three")
 	contains(t, w.hook("UserPromptSubmit", "session_id", "two", "cwd", "/"), "(T2)")
 }

@@ -51,7 +51,7 @@ func (a *app) ensureMirror() (web.Address, error) {
 }
 
 func (a *app) spawnMirror(logPath string) (exited chan error, err error) {
-	self, err := os.Executable()
+	self, err := executable()
 	if err != nil {
 		return nil, err
 	}

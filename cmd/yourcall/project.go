@@ -19,11 +19,14 @@ func (a *app) findProject() (sessionIn func(dir string) (state.Ref, error)) {
 			return nil
 		}
 	}
-	return func(dir string) (state.Ref, error) {
-		there := *a
-		there.dir = dir
-		return there.session()
-	}
+	return a.sessionIn
+}
+
+// sessionIn is [app.session] for another directory.
+func (a *app) sessionIn(dir string) (state.Ref, error) {
+	there := *a
+	there.dir = dir
+	return there.session()
 }
 
 func isNowhere(dir string) bool {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,6 +66,11 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 	if err != nil {
 		return err
 	}
+	if len(chosen) == 0 {
+		say("No client was found. `yourcall setup NAME` connects one all the same: %s.", listed(known, func(c clients.Client) string { return c.Name }))
+		say("Any other MCP client can start: %s mcp", path)
+		return nil
+	}
 	// Taking out what is ours needs no question, and neither does showing.
 	asks := len(names) == 0 && !o.all && !o.print && !o.remove
 	answers := bufio.NewReader(os.Stdin)
@@ -118,9 +124,6 @@ func chooseClients(known []clients.Client, names []string) (chosen []clients.Cli
 	}
 	if len(names) == 0 {
 		chosen = slices.DeleteFunc(slices.Clone(known), func(c clients.Client) bool { return !c.Installed() })
-	}
-	if len(chosen) == 0 {
-		return nil, fmt.Errorf("No client was found. Name one of %s; or have any other MCP client run `yourcall mcp`.", all)
 	}
 	return chosen, nil
 }
@@ -224,6 +227,16 @@ func lastingPath() (string, error) {
 	}
 	if strings.Contains(self, "/go-build") {
 		return self, errors.New("`go run` builds a program that does not last, so clients could not start it. Run `make install` first.")
+	}
+	return self, nil
+}
+
+// executable returns a path that starts this program again. A server outlives
+// upgrades, and one may have removed the file that it was started from.
+func executable() (string, error) {
+	self, err := os.Executable()
+	if _, gone := os.Stat(self); err != nil || gone != nil {
+		return exec.LookPath(os.Args[0])
 	}
 	return self, nil
 }

@@ -158,7 +158,9 @@ func (a *soakAgent) start(tool string, args object) int {
 	return a.send("tools/call", object{"name": tool, "arguments": args})
 }
 
-func (a *soakAgent) call(tool string, args object) (string, bool) { return a.await(a.start(tool, args)) }
+func (a *soakAgent) call(tool string, args object) (string, bool) {
+	return a.await(a.start(tool, args))
+}
 
 // await reads up to the reply with that id. The replies before it go to nobody.
 func (a *soakAgent) await(id int) (string, bool) {

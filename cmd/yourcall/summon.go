@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -46,7 +45,7 @@ func (a *app) openPane(ref state.Ref) (opened bool, err error) {
 	if a.viewed(ref) {
 		return true, nil
 	}
-	self, err := os.Executable()
+	self, err := executable()
 	if err != nil {
 		return false, err
 	}

@@ -17,9 +17,9 @@ import (
 // something to hear, and says what it did.
 func (a *app) wake(ref state.Ref) (string, error) {
 	var typed string
-	failure := errors.New("No agent is running here. What you send is kept for the next one.")
-	agents := a.agentsByLastCall()
-	for _, agent := range agents {
+	// An agent that needs waking and cannot be woken matters more than one that does not need it.
+	var refused, needless error
+	for _, agent := range a.agentsByLastCall() {
 		if agent.Project != ref.Project && !slices.Contains(agent.Sessions, ref.ID) {
 			continue
 		}
@@ -31,46 +31,29 @@ func (a *app) wake(ref state.Ref) (string, error) {
 			continue
 		}
 		var line string
-		switch name := cmp.Or(agent.Client, "The agent"); {
+		switch {
 		case len(due) > 0 && !agent.Listening:
 			line = "[User left feedback in yourcall, about " + subjects(agent, due) + "] Call wait_for_feedback. "
 		case len(owed) > 0 && !agent.Listening:
 			line = "[User answered " + threadNames(agent, owed) + " in yourcall] Call read_threads. "
 		case agent.Listening:
-			failure = cmp.Or(keepTypingError(failure), fmt.Errorf("%s is listening already.", name))
+			needless = cmp.Or(needless, fmt.Errorf("%s is listening already.", agent.Client))
 		default:
-			failure = cmp.Or(keepTypingError(failure), fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", name))
+			needless = cmp.Or(needless, fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", agent.Client))
 		}
 		if line == "" {
 			continue
 		}
 		if err := tui.TypeToAgent(agent.PID, line); err != nil {
-			failure = typingError{agent.Client, err}
+			refused = fmt.Errorf("Nothing was typed for %s: %w. Tell it to check yourcall.", agent.Client, err)
 		} else {
 			typed = fmt.Sprintf("Typed a line for %s. Press Enter there.", agent.Client)
 		}
 	}
 	if typed == "" {
-		return "", failure
+		return "", cmp.Or(refused, needless, errors.New("No agent is running here. What you send is kept for the next one."))
 	}
 	return typed, nil
-}
-
-type typingError struct {
-	client string
-	cause  error
-}
-
-func (e typingError) Error() string {
-	return fmt.Sprintf("Nothing was typed for %s: %v. Tell it to check yourcall.", e.client, e.cause)
-}
-
-// keepTypingError returns err if it is about an agent that needed waking, which matters more than one that did not.
-func keepTypingError(err error) error {
-	if errors.As(err, new(typingError)) {
-		return err
-	}
-	return nil
 }
 
 func (a *app) agentsByLastCall() []state.Presence {

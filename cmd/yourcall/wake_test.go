@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -105,4 +107,39 @@ func TestInjectTypesNoticesAsIdsAndOnlyWhenAskedTo(t *testing.T) {
 	lacks(t, tm.see("%0", "[User eliminated T3.2 via cli] [User added a note via cli]"), "Secret", "T1")
 	lacks(t, tm.screen(plainPane), "User")
 	contains(t, a.poll(), "> Secret reason")
+}
+
+func TestAKilledServerThatNeverCalledIsSweptAway(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.agent("codex").kill()
+	asker := w.agent("codex")
+	asker.call("post_threads", twoSecrets)
+	asker.kill()
+	files := func() []string { names, _ := filepath.Glob(filepath.Join(w.home, "run", "agents", "*")); return names }
+	if len(files()) != 2 {
+		t.Fatalf("present: %v", files())
+	}
+	for _, path := range files() {
+		must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	}
+	w.agent("gemini")
+	if left := files(); len(left) != 2 || !strings.Contains(strings.Join(left, " "), w.snapshot().Askers[0].ID) {
+		t.Fatalf("want the asker and the new agent, got %v", left)
+	}
+}
+
+func TestThePaneOpensAfterAnUpgradeRemovedTheServersFile(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	tm := w.terminal(160, 30)
+	old, link := filepath.Join(t.TempDir(), "old"), filepath.Join(t.TempDir(), "yourcall")
+	must(t, exec.Command("cp", binary, old).Run())
+	must(t, os.Symlink(old, link))
+	a := w.relayed("codex", func(command []string) {
+		tm.keys("%0", strings.Replace("'"+strings.Join(command, "' '")+"'", "="+binary, "="+link, 1), "Enter")
+	})
+	must(t, errors.Join(os.Remove(old), os.Remove(link), os.Symlink(binary, link)))
+	a.call("post_threads", twoSecrets)
+	tm.see(tm.onlyPaneBeside("%0"), "Secret title")
 }

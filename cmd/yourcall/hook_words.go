@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// dueLine, like all that a hook says, is fixed words and ids. The feedback itself goes only in a tool's result.
+func dueLine(agent state.Presence, due []state.Notice) string {
+	return fmt.Sprintf("The user's feedback is waiting (%s). wait_for_feedback with timeout_seconds 0 returns it.", subjects(agent, due))
+}
+
+func owedLines(agent state.Presence, p state.Pending) []string {
+	var lines []string
+	if len(p.Owed) > 0 {
+		lines = append(lines, fmt.Sprintf("Owed: %s. The user has answered there; read_threads gives the answers, and update_threads reports the work.", threadNames(agent, p.Owed)))
+	}
+	if p.Unanswered > 0 {
+		lines = append(lines, fmt.Sprintf("Unanswered: %d of the threads that you posted. That is not approval.", p.Unanswered))
+	}
+	return lines
+}
+
+// subjects names what feedback is about: "T1, T4, a note".
+func subjects(agent state.Presence, notices []state.Notice) string {
+	var threads []state.Mention
+	var others []string
+	for _, n := range notices {
+		switch {
+		case n.Thread != "":
+			threads = append(threads, state.Mention{Session: n.Session, Thread: n.Thread})
+		case n.Verb == state.VerbNothing:
+			others = append(others, "nothing to add")
+		default:
+			others = append(others, "a note")
+		}
+	}
+	slices.Sort(others)
+	return strings.Trim(threadNames(agent, threads)+", "+strings.Join(slices.Compact(others), ", "), ", ")
+}
+
+func threadNames(agent state.Presence, threads []state.Mention) string {
+	const most = 30
+	var names []string
+	seen := map[state.Mention]bool{}
+	for _, m := range threads {
+		if !seen[m] {
+			seen[m], names = true, append(names, qualified(agent, m.Session, string(m.Thread)))
+		}
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// qualified writes an id as that agent passes it back.
+func qualified(agent state.Presence, session, id string) string {
+	if session == agent.Session {
+		return id
+	}
+	return session + "/" + id
+}
