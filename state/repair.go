@@ -56,6 +56,14 @@ func (s *Store) Check() []Damage {
 		_, err := s.readDrafts(id)
 		note(s.path("drafts", id+".json"), err)
 	}
+	for _, id := range s.names("", ".json", "decisions") {
+		path := s.path("decisions", id+".json")
+		data, err := os.ReadFile(path)
+		if b := new(book); err == nil {
+			err = decode(path, data, &b.Format, b)
+		}
+		note(path, err)
+	}
 	preferences, _ := fs.Glob(os.DirFS(s.home), "preferences/projects/*.json") // The pattern is well formed.
 	for _, name := range append(preferences, "preferences/global.json") {
 		data, err := os.ReadFile(s.path(name))

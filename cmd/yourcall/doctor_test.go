@@ -42,12 +42,14 @@ func TestDoctorGivesTheFixForEachFault(t *testing.T) {
 	w.write(filepath.Join(w.home, "config.toml"), "bell = true\npane_side = 'sideways'\n")
 	w.write(filepath.Join(w.home, "sessions", "new-1.json"), `{"format":9}`)
 	w.write(filepath.Join(w.home, "drafts", "old-1.json"), `{`)
+	w.write(filepath.Join(w.home, "decisions", "api-1.json"), `{"format":1`)
 	w.write(filepath.Join(w.home, "preferences", "global.json"), `[`)
 	w.write(filepath.Join(w.userDir, ".cursor", "mcp.json"), `{"mcpServers":{"yourcall":{"command":"/gone/yourcall"}}}`)
 	w.write(filepath.Join(w.userDir, ".gemini", "settings.json"), `{`)
 	must(t, os.Chmod(w.home, 0o755))
 	before := w.userFiles()
 	contains(t, w.faults("--restore"), "chmod 700", "config.toml:2", "upgrade yourcall", "old-1.json is damaged", "global.json is damaged",
+		"api-1.json is damaged",
 		"/gone/yourcall", "Fix: yourcall setup cursor", "settings.json cannot be parsed", "Port "+port+" is taken")
 	w.wantFiles(before)
 	contains(t, w.faults("--home", filepath.Join(w.home, "config.toml")), "✗ home")

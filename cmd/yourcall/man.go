@@ -41,13 +41,16 @@ func writeCommands(w io.Writer, parent *cobra.Command) {
 		if !cmd.IsAvailableCommand() {
 			continue
 		}
-		fmt.Fprintf(w, ".SS %s\n%s.\n", roff(parent.CommandPath()+" "+cmd.Use), roff(cmd.Short))
+		fmt.Fprintf(w, ".SS %s\n", roff(parent.CommandPath()+" "+cmd.Use))
 		if cmd.Name() == "completion" { // Each shell's own help is a page long.
-			fmt.Fprint(w, "The shells are bash, zsh, fish and powershell.\n")
+			fmt.Fprint(w, "Print the completions for bash, zsh, fish or powershell.\n")
 			continue
 		}
+		if !strings.HasPrefix(cmd.Long, cmd.Short) {
+			fmt.Fprintf(w, "%s.\n", roff(cmd.Short))
+		}
 		if cmd.Long != "" {
-			fmt.Fprintf(w, ".PP\n%s\n", roff(cmd.Long))
+			fmt.Fprintf(w, "%s\n", roff(cmd.Long))
 		}
 		if cmd.Example != "" {
 			fmt.Fprintf(w, ".PP\n.nf\n%s\n.fi\n", roff(cmd.Example))

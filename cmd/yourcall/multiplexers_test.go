@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -97,12 +96,15 @@ func TestThePaneOpensInKitty(t *testing.T) {
 	display, err := bufio.NewReader(out).ReadString('\n')
 	must(t, err)
 	w.env = append(w.env, "DISPLAY=:"+strings.TrimSpace(display))
-	socket := "unix:" + filepath.Join(shortDir(t), "kitty")
+	// The first two lines are the ones that the docs give.
+	config := filepath.Join(w.userDir, "kitty.conf")
+	w.write(config, "allow_remote_control socket-only\nlisten_on unix:${HOME}/.kitty-socket\n"+
+		"enabled_layouts splits\nupdate_check_interval 0\ncursor_blink_interval 0\ninitial_window_width 1400\ninitial_window_height 800\n")
+	var socket string
 	a := w.relayed("codex", func(command []string) {
-		w.background(exec.Command("kitty", slices.Concat([]string{
-			"--config", "NONE", "-o", "allow_remote_control=socket-only", "-o", "enabled_layouts=splits", "-o", "update_check_interval=0", "-o", "cursor_blink_interval=0",
-			"-o", "initial_window_width=1400", "-o", "initial_window_height=800", "--listen-on", socket,
-		}, command)...))
+		cmd := exec.Command("kitty", append([]string{"--config", config}, command...)...)
+		w.background(cmd)
+		socket = fmt.Sprintf("unix:%s/.kitty-socket-%d", w.userDir, cmd.Process.Pid)
 	})
 	kitty := func(args ...string) string {
 		return w.other("kitty", append([]string{"@", "--to", socket}, args...)...)

@@ -97,14 +97,19 @@ func TestInjectTypesNoticesAsIdsAndOnlyWhenAskedTo(t *testing.T) {
 	plain, plainPane := tm.agent("gemini", "HOME", "PATH")
 	plain.call("post_threads", twoSecrets)
 	w.write(filepath.Join(w.home, "config.toml"), "pane = 'off'\nweb = 'off'\ninject = true\n")
+	tm.keys("%0", `printf '\033[?2004h'`, "Enter") // As agents do, it asks for pastes to be marked.
 	a := tm.atThePrompt("codex")
 	a.call("post_threads", `{"threads":[{"title":"Which?","options":["Secret $(one)","Secret two"]}]}`)
 
 	w.run("eliminate", "T1.1")
 	w.run("eliminate", "T3.2", "--reason", "Secret reason")
-	tm.see("%0", "[User eliminated T3.2 via cli]")
+	tm.see("%0", "[200~[User eliminated T3.2 via cli] ^[[201~")
 	w.run("note", "Secret note")
-	lacks(t, tm.see("%0", "[User eliminated T3.2 via cli] [User added a note via cli]"), "Secret", "T1")
+	screen := tm.see("%0", "[User added a note via cli]")
+	lacks(t, screen, "Secret", "T1")
+	if strings.Count(screen, "T3.2") != 1 {
+		t.Fatalf("a notice was typed twice:\n%s", screen)
+	}
 	lacks(t, tm.screen(plainPane), "User")
 	contains(t, a.poll(), "> Secret reason")
 }

@@ -92,9 +92,10 @@ func (p process) tmuxSocket() string {
 			i++
 			value = p.args[i]
 		}
-		if flag == 'S' {
+		switch flag {
+		case 'S':
 			return value
-		} else if flag == 'L' {
+		case 'L':
 			name = value
 		}
 	}
