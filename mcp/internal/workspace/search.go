@@ -122,7 +122,7 @@ func bestLine(text string, terms []sought) (number int, snippet string) {
 	stems := map[string]string{}
 	best, n := -1.0, 0
 	for line := range strings.Lines(text) {
-		if n++; strings.TrimSpace(line) == "" {
+		if n++; strings.TrimSpace(line) == "" || best >= 0 && !mayHave(line, terms) {
 			continue
 		}
 		var found [maxTerms]float64
@@ -152,6 +152,13 @@ func bestLine(text string, terms []sought) (number int, snippet string) {
 		}
 	}
 	return max(number, 1), snippet
+}
+
+// mayHave is far cheaper than reading a line's words, and rules most lines out.
+func mayHave(line string, terms []sought) bool {
+	lower := strings.ToLower(line)
+	return strings.ContainsFunc(line, func(r rune) bool { return r >= utf8.RuneSelf || r == '-' || r == '_' }) ||
+		slices.ContainsFunc(terms, func(t sought) bool { return strings.Contains(lower, t.stem[:max(1, len(t.stem)-2)]) })
 }
 
 // around returns as much of line as a snippet holds, with the byte at in it.
