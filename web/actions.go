@@ -23,19 +23,23 @@ type request struct {
 	Detail string
 	Base   int
 	Image  state.Image
+	// Decision is the one to change. Topic, Question and Text are its new parts.
+	Decision        state.DecisionID
+	Topic, Question string
 }
 
 // response is what the page needs to know of a request's outcome; the rest reaches it as an update.
 type response struct {
 	// Text and Rev are the written text as it now stands, and Clock is [draftClock].
-	Text    string           `json:"text"`
-	Rev     int              `json:"rev"`
-	Clock   int              `json:"clock"`
-	Said    string           `json:"said,omitempty"`
-	Touched []state.ThreadID `json:"touched,omitempty"`
-	Sent    []state.ThreadID `json:"sent,omitempty"`
-	Held    []state.ThreadID `json:"held,omitempty"`
-	Note    bool             `json:"note,omitempty"`
+	Text    string             `json:"text"`
+	Rev     int                `json:"rev"`
+	Clock   int                `json:"clock"`
+	Said    string             `json:"said,omitempty"`
+	Touched []state.ThreadID   `json:"touched,omitempty"`
+	Sent    []state.ThreadID   `json:"sent,omitempty"`
+	Held    []state.ThreadID   `json:"held,omitempty"`
+	Note    bool               `json:"note,omitempty"`
+	Decided []state.DecisionID `json:"decided,omitempty"`
 }
 
 // draftClock only moves forward, so a page can tell an update from before its own write.
@@ -58,7 +62,7 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent, Held: outcome.Held, Note: outcome.SentNote}
+	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent, Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided}
 	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(state.NodeAnchor(req.Anchor))
 	return writeJSON(w, http.StatusOK, resp)
 }
@@ -94,6 +98,12 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		action = state.BringBack{Option: r.Option}
 	case "add-option":
 		action = state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
+	case "stand", "one-off":
+		action = state.Stand{Thread: r.Thread, Topic: r.Text, Off: r.Do == "one-off"}
+	case "settle", "forget":
+		return s.decisionAction(snap, r)
+	case "retire":
+		action = state.Retire{Decision: r.Decision}
 	case "undo":
 		action = state.Undo{}
 	case "send":

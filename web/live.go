@@ -26,6 +26,8 @@ type view struct {
 	// Comment is the anchor whose comment is open, even if it is still empty.
 	Comment string `json:"comment"`
 	Review  bool   `json:"review"`
+	// Decisions is set on the page of the project's decisions.
+	Decisions bool `json:"decisions"`
 }
 
 // update is what has changed for one tab.
@@ -170,6 +172,9 @@ func (s *server) draw(t *tab, u *update) error {
 	snap, err := s.store.Load(ref)
 	if err != nil {
 		return err
+	}
+	if t.view.Decisions {
+		return s.drawDecisions(t, u, snap)
 	}
 	t.drawn.Store(snap)
 	if t.leave == nil {

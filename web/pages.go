@@ -17,6 +17,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"version": staticVersion,
 		"library": func(name string) library { return libraries()[name] },
 		"hue":     state.TagHue,
+		"askers":  askersOf,
 		"icon":    icon,
 		"exact":   exact,
 		"ticks":   codeSpans,

@@ -97,6 +97,7 @@ func (s *server) routes() http.Handler {
 	handle("GET /{$}", s.indexPage)
 	handle("GET /s/{session}", s.sessionPage)
 	handle("GET /s/{session}/{$}", s.sessionPage)
+	handle("GET /s/{session}/decisions", s.decisionsPage)
 	handle("GET /s/{session}/{thread}", s.sessionPage)
 	handle("GET /s/{session}/{thread}/frame", s.frame)
 	handle("GET /s/{session}/{thread}/commit", s.commit)

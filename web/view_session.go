@@ -58,6 +58,8 @@ type row struct {
 	// Answer is what is staged, or else what the person last sent.
 	Answer string
 	Commit bool
+	// From is the teammate who asked.
+	From string
 }
 
 // Tags returns the thread's tags.
@@ -149,6 +151,9 @@ func (s *server) threadFor(snap *state.Snapshot, v view, shown []*state.Thread) 
 
 func newRow(snap *state.Snapshot, t *state.Thread) row {
 	r := row{Session: snap.ID, ID: t.ID, Rev: t.Rev, Title: t.Title, tags: strings.Join(t.Tags, "\n"), Mark: markOf(t), Needs: snap.Needs(t), Commit: t.Commit != ""}
+	if r.From = askersOf(t, 1); t.Team.Automatic.Decision != "" && !t.Overruled() {
+		r.Answer = "Automatic: " + string(t.Team.Automatic.Decision)
+	}
 	if d := snap.Drafts.Of(t.ID); d.Staged() {
 		r.Mark, r.Answer = "staged", gist(t, state.Message{Choices: d.Choices, Text: d.Text, Comments: d.Comments, Images: d.Images, Status: d.Status})
 		if d.Flagged(t) {
@@ -248,7 +253,8 @@ func newBulk(snap *state.Snapshot, shown []*state.Thread) bulk {
 func newReviewView(snap *state.Snapshot) *reviewView {
 	r := new(reviewView)
 	for _, t := range snap.Staged() {
-		if d := newDraftView(t, snap.Drafts.Of(t.ID)); d.Flagged {
+		d := newDraftView(t, snap.Drafts.Of(t.ID))
+		if d.Topic = snap.Drafts.Topic(t.ID); d.Flagged {
 			r.Held = append(r.Held, d)
 		} else {
 			r.Going = append(r.Going, d)

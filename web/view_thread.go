@@ -34,6 +34,7 @@ type threadView struct {
 	// Loose are the comments whose heading or node cannot be found.
 	Loose []field
 	Draft draftView
+	Stand standView
 }
 
 // bodyView is a body: a sandboxed frame, or parts with the comments that stand among them.
@@ -87,7 +88,7 @@ type draftView struct {
 	Choices         []state.Choice
 	Comments        []state.Comment
 	Images          []state.Image
-	Verb            string
+	Verb, Topic     string
 	Status          state.Status
 }
 
@@ -127,6 +128,7 @@ func (s *server) threadView(snap *state.Snapshot, t *state.Thread, openComment s
 		v.Loose = append(v.Loose, field{Thread: t.ID, Anchor: anchor})
 	}
 	v.Body = v.body(&s.bodies, t.Body, t.Format, scope{Thread: t.ID}, "")
+	v.Stand = newStandView(snap.Drafts, t.ID)
 	v.Excerpt = s.excerpt(snap.Project, t.Location)
 	if t.AnsweredBody != nil {
 		v.Changes = s.changes(*t.AnsweredBody, t.Body)
@@ -150,7 +152,7 @@ func (s *server) threadView(snap *state.Snapshot, t *state.Thread, openComment s
 		})
 	}
 	for i, m := range t.Messages {
-		mv := messageView{Message: m, Thread: t.ID, Delivery: snap.Delivery(m.Feedback)}
+		mv := messageView{Message: m, Thread: t.ID, Delivery: snap.DeliveryOf(t, i)}
 		for _, value := range m.Choices {
 			mv.Labels = append(mv.Labels, t.Label(value))
 		}

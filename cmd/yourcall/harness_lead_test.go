@@ -26,22 +26,31 @@ type lead struct {
 // lead serves the project as the workspace. Later flags win.
 func (w *world) lead(args ...string) *lead {
 	w.t.Helper()
-	l := &lead{w: w, transport: new(http.Transport)}
-	l.cmd = w.command(append([]string{"lead", "--workspace", w.project, "--host", "127.0.0.1", "--mcp-port", "0"}, args...)...)
-	out, err := l.cmd.StdoutPipe()
+	cmd := w.command(append([]string{"lead", "--workspace", w.project, "--host", "127.0.0.1", "--mcp-port", "0"}, args...)...)
+	out, err := cmd.StdoutPipe()
 	must(w.t, err)
-	l.cmd.Stderr = os.Stderr
-	must(w.t, l.cmd.Start())
-	w.t.Cleanup(func() { l.stop(syscall.SIGKILL); l.transport.CloseIdleConnections() })
-	for lines := bufio.NewScanner(out); !strings.Contains(l.greeting, "Waiting for questions") && lines.Scan(); {
-		l.greeting += lines.Text() + "\n"
+	cmd.Stderr = os.Stderr
+	must(w.t, cmd.Start())
+	w.t.Cleanup(func() { (&lead{cmd: cmd}).stop(syscall.SIGKILL) })
+	var printed string
+	for lines := bufio.NewScanner(out); !strings.Contains(printed, "Waiting for questions") && lines.Scan(); {
+		printed += lines.Text() + "\n"
 	}
 	go func() { _, _ = io.Copy(io.Discard, out) }()
-	paste := regexp.MustCompile(`claude mcp add .* (http\S+)/mcp --header "Authorization: Bearer (\S+)"`).FindStringSubmatch(l.greeting)
+	l := w.leadAt(printed)
+	l.cmd = cmd
+	return l
+}
+
+// leadAt reads the address and the token from what a server printed, as a teammate would.
+func (w *world) leadAt(printed string) *lead {
+	w.t.Helper()
+	paste := regexp.MustCompile(`claude mcp add .* (http\S+)/mcp --header "Authorization: Bearer (\S+)"`).FindStringSubmatch(printed)
 	if paste == nil {
-		w.t.Fatalf("the server did not start:\n%s", l.greeting)
+		w.t.Fatalf("the server did not start:\n%s", printed)
 	}
-	l.origin, l.token = paste[1], paste[2]
+	l := &lead{w: w, greeting: printed, origin: paste[1], token: paste[2], transport: new(http.Transport)}
+	w.t.Cleanup(func() { l.transport.CloseIdleConnections() })
 	return l
 }
 

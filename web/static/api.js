@@ -12,6 +12,7 @@ import { session } from "./live.js";
  * @property {string[]} [sent]
  * @property {string[]} [held]
  * @property {boolean} [note]
+ * @property {string[]} [decided]
  */
 
 export const unreachable = "The mirror does not answer. `yourcall open` starts it.";

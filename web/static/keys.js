@@ -7,6 +7,7 @@ import { closeMenus, dialog, focusField, onScreen, openReview, setFilter, step }
 import { say } from "./notices.js";
 import { nextSession, openPalette, pickAnchor } from "./palette.js";
 import { copy, copyLocation, toggleZen, writeNote } from "./pointer.js";
+import { makeStanding, openDecisions } from "./stand.js";
 
 /**
  * @typedef {object} Binding
@@ -94,6 +95,7 @@ const groups = {
     { keys: ["E"], does: "Write on the one just answered", onThread: true, run: writeOnAnswered },
     { keys: ["c"], does: "Comment on a section or node", onThread: true, run: pickAnchor },
     { keys: ["r", "d"], does: "Resolve, defer", onThread: true, run: (key) => toggle(key === "r" ? "resolved" : "deferred") },
+    { keys: ["S"], does: "Make it a standing decision", onThread: true, run: makeStanding },
     { keys: ["A"], does: "Answer all that are shown", run: thenBulkAnswer },
     { keys: ["n"], does: "Write a note", run: writeNote },
     { keys: ["u"], does: "Undo", run: undo },
@@ -106,6 +108,7 @@ const groups = {
     { keys: ["v"], does: "Compare, or see the change or fix", onThread: true, run: compare },
   ],
   More: [
+    { keys: ["D"], does: "Standing decisions", run: openDecisions },
     { keys: ["z"], does: "Use the whole window", run: toggleZen },
     { keys: ["y", "f"], does: "Copy the thread, its location", onThread: true, run: (key) => (key === "y" ? copyThread() : copyLocation()) },
     { keys: ["Escape"], shown: "Esc", does: "Back, keeping the draft", run: back },

@@ -19,7 +19,7 @@ import { trouble } from "./notices.js";
 
 export const session = document.body.dataset.session ?? "";
 
-export const view = { seq: 0, thread: find("#thread > article")?.dataset.thread ?? "", filter: "", follow: false, comment: "", review: false };
+export const view = { seq: 0, thread: find("#thread > article")?.dataset.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false };
 
 /** @type {WebSocket | undefined} */
 let socket;

@@ -7,6 +7,7 @@ import { look, view } from "./live.js";
 import { backToList, closeDialogs, closeMenus, dialog, focusField, onScreen, onward, openReview, openThread, setFilter } from "./navigate.js";
 import { say } from "./notices.js";
 import { openPalette } from "./palette.js";
+import { standSent, toggleStanding } from "./stand.js";
 
 /** @param {EventTarget | null} target */
 const threadAround = (target) => around(target, "[data-thread]")?.dataset.thread ?? onScreen().thread;
@@ -55,6 +56,7 @@ const clicks = {
   pick: (_, { number }) => act({ do: "pick", number: Number(number) }),
   reword: (_, { number }) => act({ do: "reword", number: Number(number) }).then(() => focusField("reply")),
   mark: (element, { status = "" }) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
+  stand: toggleStanding,
   look: () => act({ do: "look" }),
   discard: (element) => discard(threadAround(element)),
   all: (_, { number = "0", status = "" }) => answerAll({ number: Number(number), status }),
@@ -91,6 +93,7 @@ async function once(element, task) {
 const submits = {
   eliminate: (form, { text }) => act({ do: "eliminate", option: optionAround(form), text }).then(() => say("Eliminated.", undoOffer)),
   "add-option": (_, { text, detail }) => act({ do: "add-option", text, detail }),
+  stand: (_, { text }) => standSent(text),
   "attach-url": (form, { url }) => act({ do: "attach", thread: threadAround(form), image: { url } }),
 };
 
