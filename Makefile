@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo test lint lint-web bundle extras snapshot clean
+.PHONY: build install demo test lint lint-web bundle extras snapshot bench soak clients fuzz pictures clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -34,6 +34,7 @@ web/node_modules: web/package.json web/package-lock.json
 
 lint-web: web/node_modules
 	cd web && npm run --silent lint && npm run --silent types
+	web/node_modules/.bin/eslint -c web/eslint.config.js $(PEERS)
 
 # What a release holds beside the binary. A release always has the libraries, so here bundling must not fail.
 extras: web/static/bundled
@@ -48,5 +49,31 @@ extras: web/static/bundled
 snapshot:
 	goreleaser release --snapshot --clean
 
+PEERS = cmd/yourcall/testdata/node
+
+# The targets from here to pictures are described in docs/performance.md and docs/architecture.md.
+bench: build $(PEERS)/node_modules
+	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -tags bench -count=1 -timeout=30m -v -run '^TestBench$$' ./cmd/yourcall
+
+KILLS ?= 1000
+SEED ?= 1
+soak:
+	YOURCALL_SOAK_KILLS=$(KILLS) YOURCALL_SOAK_SEED=$(SEED) $(GO) test -count=1 -timeout=2h -v -run '^TestSoak' ./cmd/yourcall
+
+clients: $(PEERS)/node_modules
+	$(GO) test -tags clients -count=1 -run '^TestClient' ./cmd/yourcall
+
+$(PEERS)/node_modules: $(PEERS)/package.json $(PEERS)/package-lock.json
+	cd $(PEERS) && npm ci --ignore-scripts --loglevel=error
+	touch $@
+
+FUZZTIME ?= 30s
+fuzz:
+	@set -e; for package in $$($(GO) list ./...); do for target in $$($(GO) test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+		echo "$$target"; $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; done; done
+
+pictures: bundle
+	$(GO) test -tags pictures -count=1 -run '^TestPictures$$' ./cmd/yourcall
+
 clean:
-	rm -rf bin dist web/node_modules web/static/bundled
+	rm -rf bin dist web/node_modules web/static/bundled $(PEERS)/node_modules

@@ -1,0 +1,164 @@
+//go:build bench
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+// screen is the pane on a bare pseudo-terminal, so that no multiplexer's delay is measured.
+type screen struct {
+	t      *testing.T
+	cmd    *exec.Cmd
+	tty    *os.File
+	output chan []byte
+}
+
+func (w *world) screen() *screen {
+	s := &screen{t: w.t, cmd: w.command("--theme", "dark"), output: make(chan []byte, 1024)}
+	var err error
+	s.tty, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: 80, Rows: 45})
+	must(w.t, err)
+	w.t.Cleanup(func() {
+		_ = s.cmd.Process.Kill()
+		_ = s.cmd.Wait()
+		s.tty.Close()
+	})
+	go func() {
+		for {
+			buf := make([]byte, 16<<10)
+			n, err := s.tty.Read(buf)
+			if err != nil {
+				return
+			}
+			s.output <- buf[:n]
+		}
+	}()
+	s.until("ATTENTION")
+	return s
+}
+
+func (s *screen) until(text string) {
+	for seen := []byte(nil); len(seen) == 0 || !bytes.Contains(seen, []byte(text)); {
+		select {
+		case more := <-s.output:
+			seen = append(seen, more...)
+		case <-time.After(patience):
+			s.t.Fatalf("the pane never drew %q", text)
+		}
+	}
+}
+
+// settle waits for the pane to fall quiet, and then to a random point between two frames.
+func (s *screen) settle() {
+	for {
+		select {
+		case <-s.output:
+		case <-time.After(60*time.Millisecond + rand.N(17*time.Millisecond)):
+			return
+		}
+	}
+}
+
+func (b *bench) pane() {
+	w := newWorld(b.t)
+	a := w.agent("bench")
+	a.fill(30)
+	s := w.screen()
+	var post samples
+	for i := range 40 {
+		// The pane draws only the cells that changed, so successive titles share no character.
+		title := []string{"αβγδεζηθ", "абвгдежз", "ικλμνξοπ", "ийклмноп"}[i%4]
+		s.settle()
+		post.time(func() {
+			call := a.start("post_threads", object{"threads": object{"title": title, "body": fmt.Sprint("Finding ", i)}})
+			s.until(title)
+			call.result()
+		})
+		a.call("update_threads", object{"threads": object{"id": 31 + i, "status": "resolved"}})
+	}
+	b.row("post until it shows in the pane", fmt.Sprintf("%s (95%%: %.0f ms)", post, post.quantile(0.95)), "", "35 ms", post.quantile(0.95) <= 35)
+
+	w = newWorld(b.t)
+	w.agent("bench").fill(1000)
+	s = w.screen()
+	for _, key := range []struct{ press, does string }{{"j", "moving"}, {"1", "answering"}} {
+		var frame samples
+		for range 80 {
+			s.settle()
+			frame.time(func() {
+				_, err := s.tty.WriteString(key.press)
+				must(b.t, err)
+				s.until("")
+			})
+		}
+		b.row("key to frame at 1,000 threads, "+key.does, fmt.Sprintf("%s (95%%: %.0f ms)", frame, frame.quantile(0.95)), "", "16 ms", frame.quantile(0.95) <= 16)
+	}
+}
+
+// memory returns a field of a process's status, such as VmRSS, in MB.
+func memory(t *testing.T, cmd *exec.Cmd, field string) float64 {
+	_, rest, _ := strings.Cut(readFile(t, fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)), field+":")
+	var kib float64
+	_, err := fmt.Sscan(rest, &kib)
+	must(t, err)
+	return kib * 1024 / 1e6
+}
+
+// cpuTime sums what the scheduler has given a process's threads.
+func cpuTime(t *testing.T, cmd *exec.Cmd) (total time.Duration) {
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", cmd.Process.Pid))
+	must(t, err)
+	for _, path := range threads {
+		var ns int64
+		_, err := fmt.Sscan(readFile(t, path), &ns)
+		must(t, err)
+		total += time.Duration(ns)
+	}
+	return total
+}
+
+// atRest has the sample review open in the pane and in a tab, and the agent waiting.
+func (b *bench) atRest() {
+	w := newWorld(b.t)
+	a, peer := w.agent("claude-code"), w.baseline()
+	a.fill(30)
+	peer.fill(30)
+	a.start("wait_for_feedback", `{}`)
+	m := w.mirror()
+	w.browser()
+	processes := []struct {
+		name   string
+		cmd    *exec.Cmd
+		target float64
+	}{{"server", a.cmd, 30}, {"pane", w.screen().cmd, 40}, {"mirror", m.cmd, 35}}
+	time.Sleep(2 * time.Second)
+
+	const span = 20 * time.Second
+	var before []time.Duration
+	for _, p := range processes {
+		before = append(before, cpuTime(b.t, p.cmd))
+	}
+	time.Sleep(span)
+	for i, p := range processes {
+		rss, baseline := memory(b.t, p.cmd, "VmRSS"), ""
+		if i == 0 {
+			baseline = fmt.Sprintf("SDK server %.0f MB", memory(b.t, peer.cmd, "VmRSS"))
+		}
+		b.row("memory of the "+p.name, fmt.Sprintf("%.0f MB", rss), baseline, fmt.Sprintf("%.0f MB", p.target), rss <= p.target)
+	}
+	for i, p := range processes {
+		share := 100 * float64(cpuTime(b.t, p.cmd)-before[i]) / float64(span)
+		b.row("idle CPU of the "+p.name, fmt.Sprintf("%.2f%%", share), "", "0.5%", share < 0.5)
+	}
+}
