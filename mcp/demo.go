@@ -37,15 +37,8 @@ func Demo(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	if err := writeDemoProject(server.Dir); err != nil {
 		return err
 	}
-	in, err := server.StdinPipe()
+	in, out, err := startPiped(server)
 	if err != nil {
-		return err
-	}
-	out, err := server.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := server.Start(); err != nil {
 		return err
 	}
 	d := &demoAgent{client: mcpclient.NewClient(transport.NewIO(out, in, io.NopCloser(strings.NewReader("")))), say: say, settled: map[string]bool{}}

@@ -16,15 +16,8 @@ import (
 // home, which it starts and ends: it posts T1, has answer reply to that with a
 // text, and checks that the next result brings the text back.
 func Probe(ctx context.Context, server *exec.Cmd, answer func(text string) error) error {
-	in, err := server.StdinPipe()
+	in, out, err := startPiped(server)
 	if err != nil {
-		return err
-	}
-	out, err := server.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := server.Start(); err != nil {
 		return err
 	}
 	defer func() {
@@ -64,4 +57,14 @@ func Probe(ctx context.Context, server *exec.Cmd, answer func(text string) error
 		return err
 	}
 	return expect("> "+reply, "wait_for_feedback", args{"timeout_seconds": 5})
+}
+
+func startPiped(server *exec.Cmd) (in io.WriteCloser, out io.Reader, err error) {
+	if in, err = server.StdinPipe(); err != nil {
+		return nil, nil, err
+	}
+	if out, err = server.StdoutPipe(); err != nil {
+		return nil, nil, err
+	}
+	return in, out, server.Start()
 }
