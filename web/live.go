@@ -176,9 +176,15 @@ func (s *server) draw(t *tab, u *update) error {
 	if t.view.Decisions {
 		return s.drawDecisions(t, u, snap)
 	}
-	t.drawn.Store(snap)
+	before := t.drawn.Swap(snap)
 	if t.leave == nil {
 		t.leave, _ = s.store.AddViewer(state.Browser, ref.Project) // Without it an agent opens one view too many.
+	}
+	if before != nil && before.Session == snap.Session && before.Drafts == snap.Drafts && t.last.Seq == t.view.Seq {
+		// Each call of an agent, and each change in another session, touches only the top bar.
+		bar := s.barView(snap)
+		u.Title, u.Turn, u.Clock = bar.Title, bar.Turn, draftClock(snap)
+		return t.drawRegions(u, bar, "status", "sessions", "elsewhere")
 	}
 	page := s.sessionView(snap, t.view)
 	if page.Thread != nil {

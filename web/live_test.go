@@ -67,6 +67,9 @@ func TestAPostSendsOnlyItsRowAndLeavesTheTabWhereItIs(t *testing.T) {
 	equal(t, "the thread", u.Thread, "T1")
 	lacks(t, strings.Join(u.Regions, ""), `id="thread"`)
 
+	f.agent.Begin("codex")
+	equal(t, "the regions that an agent's call changes", len(tab.until("codex working").Regions), 1)
+
 	tab.look(view{Seq: 1, Thread: "T1", Filter: "tag:low", Follow: true})
 	u = tab.until("Seq:1")
 	equal(t, "filtered", fmt.Sprint(u.Thread, " ", u.Lanes), "T2 [[T2] [] [] []]")

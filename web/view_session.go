@@ -78,15 +78,28 @@ type reviewView struct {
 	Left int
 }
 
-func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
-	p := &sessionView{Snapshot: snap, Name: snap.Title(), Branch: state.Branch(snap.Project), Counts: snap.Counts(), Asked: v.Thread != ""}
+// barView is the part of the page that the top bar needs.
+func (s *server) barView(snap *state.Snapshot) *sessionView {
+	p := &sessionView{Snapshot: snap, Name: snap.Title(), Branch: state.Branch(snap.Project), Counts: snap.Counts()}
 	p.Turn = p.Counts.Turn()
 	p.Title = tabTitle(p.Name, p.Turn, p.Counts.Unanswered)
 	p.Ready, p.Of = snap.Progress()
-	p.Summary = s.bodies.parts(snap.Summary, state.Markdown, scope{})
 	if p.Note, p.Going = newDraftView(nil, snap.Drafts.Note), p.Ready; p.Note.Staged {
 		p.Going++
 	}
+	p.Sessions = entries(s.sessions(), snap.ID)
+	for _, e := range p.Sessions {
+		if !e.Current && e.Unanswered > 0 {
+			p.Elsewhere++
+		}
+	}
+	return p
+}
+
+func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
+	p := s.barView(snap)
+	p.Asked = v.Thread != ""
+	p.Summary = s.bodies.parts(snap.Summary, state.Markdown, scope{})
 	for _, n := range snap.Notes {
 		p.Notes = append(p.Notes, noteView{n, snap.Delivery(n.Feedback)})
 	}
@@ -96,12 +109,6 @@ func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
 	}
 	if v.Review {
 		p.Review = newReviewView(snap)
-	}
-	p.Sessions = entries(s.sessions(), snap.ID)
-	for _, e := range p.Sessions {
-		if !e.Current && e.Unanswered > 0 {
-			p.Elsewhere++
-		}
 	}
 	return p
 }

@@ -23,9 +23,9 @@ type mirror struct {
 }
 
 // mirror runs `yourcall web` in the foreground.
-func (w *world) mirror(args ...string) *mirror {
+func (w *world) mirror() *mirror {
 	w.t.Helper()
-	m := &mirror{w: w, cmd: w.command(append([]string{"web"}, args...)...)}
+	m := &mirror{w: w, cmd: w.command("web")}
 	m.cmd.Stderr = os.Stderr
 	must(w.t, m.cmd.Start())
 	w.t.Cleanup(m.kill)
@@ -45,8 +45,8 @@ func (m *mirror) kill() {
 	}
 }
 
-// api makes a request under the default session's address, as a script would.
-func (m *mirror) api(method, path, body string) (status int, answer string) {
+// api makes a request, which must succeed, under the default session's address, as a script would.
+func (m *mirror) api(method, path, body string) {
 	m.w.t.Helper()
 	req, err := http.NewRequest(method, m.origin+"/api/sessions/"+m.w.ref().ID+path, strings.NewReader(body))
 	must(m.w.t, err)
@@ -56,7 +56,9 @@ func (m *mirror) api(method, path, body string) (status int, answer string) {
 	defer resp.Body.Close()
 	data, err := io.ReadAll(resp.Body)
 	must(m.w.t, err)
-	return resp.StatusCode, string(data)
+	if resp.StatusCode != http.StatusOK {
+		m.w.t.Fatalf("%s %s: %s %s", method, path, resp.Status, data)
+	}
 }
 
 // mirrorOnDemand lets agents start the mirror, and ends whichever one the test leaves. There is no desktop.

@@ -15,11 +15,11 @@ const anchorOf = (id) => id.split(/[^\p{L}\p{N}\p{M}_.]+/u).filter(Boolean).join
  * @param {(node: SVGElement) => void} activate
  */
 export function markNodes(picture, prefix, activate) {
+  picture.setAttribute("role", "group"); // As an image it would hide its buttons from a screen reader.
   const nodes = [...picture.querySelectorAll("g[data-id]:is(.node, .rough-node, .actor-top)")].filter((node) => node instanceof SVGGraphicsElement);
   for (const [node, box] of nodes.map((node) => /** @type {const} */ ([node, node.getBBox()]))) {
     const id = anchorOf(node.dataset.id ?? "");
     if (!id || !node.textContent.trim()) continue; // A start, an end or a spacer, which Mermaid named itself.
-    node.setAttribute("aria-label", `${node.textContent.trim()}, node ${id}`);
     node.setAttribute("role", "button");
     node.tabIndex = 0;
     node.dataset.anchor = prefix + id;
