@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,7 +23,6 @@ func (a *app) webCommand() *cobra.Command {
 			if stop {
 				return a.stopMirror()
 			}
-			debug.SetGCPercent(50) // The mirror stays up all day and mostly sleeps, so memory is dearer than time.
 			options := a.mirrorOptions()
 			if cmd.Flag("port").Changed {
 				options.Prefer = a.port
