@@ -73,6 +73,8 @@ func (t *tab) wake() {
 
 // live is a websocket and not an event stream, of which a browser allows six to a host.
 func (s *server) live(w http.ResponseWriter, r *http.Request) error {
+	s.sockets.Add(1)
+	defer s.sockets.Done()
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return nil //nolint:nilerr // Accept has answered.

@@ -40,6 +40,8 @@ type server struct {
 	stop    context.CancelFunc
 	tabs    hub
 	bodies  bodyCache
+	// sockets counts the websockets, which the HTTP server does not wait for.
+	sockets sync.WaitGroup
 	// expected holds, by id, the sessions that a browser was sent to before their first write.
 	expected sync.Map
 	// scripted holds, by session and thread, the revision of the text that a request without a base last wrote.
@@ -79,6 +81,7 @@ func Serve(ctx context.Context, store *state.Store, options Options) error {
 	err = httpServer.Serve(listener)
 	stop()
 	running.Wait()
+	s.sockets.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
