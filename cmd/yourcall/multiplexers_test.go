@@ -133,3 +133,23 @@ func TestThePaneOpensInKitty(t *testing.T) {
 	contains(t, a.call("wait_for_feedback", object{}), "[User replied 'Fix' via terminal]")
 	eventually(t, "the focus to go back", agentHasFocus)
 }
+
+func TestConfigPlacesThePaneAndAMistakeCostsOnlyItsLine(t *testing.T) {
+	t.Parallel()
+	for side, want := range map[string]string{"left": "0 0 50", "above": "0 0 160", "right": "110 0 50"} {
+		t.Run(side, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			w.write(filepath.Join(w.home, "config.toml"), "web = 'off'\nsaved_replies = ['a',\n[pane]\nside = '"+side+"'\nsize = 50\ncolour = red\nfocus = true\n")
+			tm := w.terminal(160, 80)
+			a, agentPane := tm.agent("claude-code")
+			a.call("post_threads", oneFinding)
+			pane := tm.onlyPaneBeside(agentPane)
+			if got := tm.tmux("display", "-p", "-t", pane, "#{pane_left} #{pane_top} #{pane_width}"); got != want || tm.focused() != pane {
+				t.Fatalf("the pane is at %s, not %s, and the focus in %s", got, want, tm.focused())
+			}
+			out, _ := w.try("list")
+			contains(t, out, "config.toml:2:", "config.toml:6:")
+		})
+	}
+}
