@@ -3,17 +3,19 @@ package state
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
 )
 
 const (
-	maxQuestion = 64 << 10 // bytes, with its context and options
-	maxPending  = 100      // questions of one asker
-	maxAskings  = 1000     // of one thread
-	maxName     = 100      // characters
-	titleLength = 200      // characters
+	maxQuestion  = 64 << 10 // bytes, with its context and options
+	maxPending   = 100      // questions of one asker
+	maxAskings   = 1000     // of one thread
+	maxAutomatic = 2000     // answers in an hour
+	maxName      = 100      // characters
+	titleLength  = 200      // characters
 )
 
 // Ask is a teammate's question.
@@ -77,7 +79,7 @@ func (b *book) suggest(q match.Question) Citation {
 
 // file puts the question in a thread, old or new, and returns that and the
 // question's id. If it refuses, it has changed nothing.
-func (q *asking) file(x *tx) (*Thread, string, error) {
+func (q *asking) file(x *tx, automatic *allowance) (*Thread, string, error) {
 	var alike []*Thread // The newest first.
 	for _, t := range slices.Backward(x.Threads) {
 		if len(t.Questions) > 0 && t.AskedAgain == "" && t.Team.Outline == q.outline && q.sameWords(t) {
@@ -93,6 +95,9 @@ func (q *asking) file(x *tx) (*Thread, string, error) {
 	}
 	if err := q.withinLimits(x, t); err != nil {
 		return nil, "", err
+	}
+	if t == nil && q.automatic.Decision != "" && !automatic.take(x.now) {
+		return nil, "", tooLarge("The limit of 2,000 automatic answers in an hour has been reached. list_decisions has the same answers.")
 	}
 	if t == nil {
 		t = q.open(x)
@@ -126,14 +131,16 @@ func (t *Thread) pending() bool { return t.Unanswered() || t.Status == Deferred 
 // overruled reports whether the person's last word on this question went against
 // the decision. It then does not answer by itself until they follow it again.
 func (q *asking) overruled(alike []*Thread) bool {
+	id := q.automatic.Decision
+	var last time.Time
+	against := false
 	for _, t := range alike {
-		if id := q.automatic.Decision; t.Team.Followed.Decision == id && id != "" {
-			return false
-		} else if t.Team.Automatic.Decision == id && t.Overruled() {
-			return true
+		followed := t.Team.Followed.Decision == id
+		if id != "" && (followed || t.Team.Automatic.Decision == id && len(t.Messages) > 0 && t.Overruled()) && t.Answered().After(last) {
+			last, against = t.Answered(), !followed
 		}
 	}
-	return false
+	return against
 }
 
 // joins reports whether t, which has the question's words, can stand for it.
@@ -221,4 +228,19 @@ func (t *Thread) suggest(c Citation) {
 	if c.Decision != "" {
 		t.QuickReplies = []string{c.Reply()}
 	}
+}
+
+// allowance bounds the automatic answers. They are never pending, so no other
+// limit would keep a flood of them from filling the archive.
+type allowance struct {
+	since time.Time
+	used  int
+}
+
+func (a *allowance) take(now time.Time) bool {
+	if now.Sub(a.since) > time.Hour {
+		*a = allowance{since: now}
+	}
+	a.used++
+	return a.used <= maxAutomatic
 }

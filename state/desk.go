@@ -31,7 +31,9 @@ type Desk struct {
 	changed chan struct{}
 	queue   []*errand
 
-	writing sync.Mutex
+	// writing lets one batch run at a time, and guards automatic.
+	writing   sync.Mutex
+	automatic allowance
 }
 
 // errand is one caller's share of a write. Its rules must change nothing if they refuse.
@@ -203,7 +205,7 @@ func (d *Desk) Ask(ask Ask) (Asked, error) {
 	var written *tx
 	err = d.write(func(x *tx) error {
 		before := x.LastThread
-		t, id, err := q.file(x)
+		t, id, err := q.file(x, &d.automatic)
 		if asked.ID = id; err == nil && x.LastThread > before && t.Unanswered() {
 			thread, written = t.ID, x
 		}

@@ -12,6 +12,8 @@ type Question struct {
 	words []word
 	// leans is set if the question points at something that it does not name.
 	leans bool
+	// literal is set if it quotes or names something, so that user is not users.
+	literal bool
 	// stems are for Near.
 	stems []stem
 }
@@ -50,7 +52,9 @@ func Parse(text string) Question {
 		}
 		return lower[i]
 	}
-	shouted := text == strings.ToUpper(text)
+	// In capitals or in Title Case, a capital marks no name.
+	shouted := len(written) > 3 && !slices.ContainsFunc(strings.Fields(text), func(w string) bool { return 'a' <= w[0] && w[0] <= 'z' }) &&
+		among(at(0), auxiliaries+" "+grammar+" which")
 	q := Question{leans: slices.ContainsFunc([]string{"これ", "それ", "あれ", "この", "その", "ここ"}, func(p string) bool { return strings.Contains(text, p) })}
 	for i, w := range lower {
 		// BE, IT and plan A are names, though they are spelled like filler.
@@ -70,6 +74,9 @@ func Parse(text string) Question {
 		q.words = append(q.words, word{written[i], w, base(written[i], w, progressive), cased(written[i], at(i-1))})
 	}
 	q.stems = stems(q.words)
+	q.literal = strings.ContainsAny(text, "`\"“‘") || strings.Contains(text, " '") || slices.ContainsFunc(lower, func(w string) bool {
+		return among(w, "named called rename renamed spell spelled singular plural") || among(w, "name call") && at(0) != "how"
+	})
 	return q
 }
 
@@ -166,7 +173,9 @@ func sameWord(a, b word) bool {
 // SameWords reports whether the two have the same words in the same order once
 // case, punctuation, word forms and filler are set aside.
 func (q Question) SameWords(other Question) bool {
-	return len(q.words) > 0 && slices.EqualFunc(q.words, other.words, sameWord)
+	return len(q.words) > 0 && slices.EqualFunc(q.words, other.words, func(a, b word) bool {
+		return sameWord(a, b) && (a.lower == b.lower || !q.literal && !other.literal)
+	})
 }
 
 // Whole reports whether the question can be understood by itself. "Is this
