@@ -55,8 +55,7 @@ func (t *Team) Serve(ctx context.Context, listener net.Listener) error {
 	}
 
 	close(t.stopping)
-	t.calls.Lock() // Every call in progress has returned.
-	t.calls.Unlock()
+	t.drain()
 	for range t.streams.Range {
 		time.Sleep(lastWords)
 		break
@@ -74,6 +73,12 @@ func (t *Team) Serve(ctx context.Context, listener net.Listener) error {
 		_ = web.Close() // What is left is clients that will not hang up.
 	}
 	return err
+}
+
+// drain returns once every call in progress has.
+func (t *Team) drain() {
+	t.calls.Lock()
+	defer t.calls.Unlock()
 }
 
 // guard is around every route.
