@@ -175,6 +175,12 @@ func (w *writer) thread(t *Thread) {
 		fact("Quick replies", t.QuickReplies...)
 	}
 	fact("Asked by", t.AskedBy...)
+	if c := t.Team.Automatic; c.Decision != "" {
+		fact("Answered automatically by "+string(c.Decision), c.Answer)
+	}
+	if c := t.Team.Followed; c.Decision != "" {
+		fact("Followed "+string(c.Decision), c.Answer)
+	}
 	fact("Tags", t.Tags...)
 	fact("Location", t.Location)
 	fact("Commit", t.Commit)

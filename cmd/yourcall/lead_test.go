@@ -73,6 +73,9 @@ func TestATeammateReadsAsksAndIsAnswered(t *testing.T) {
 			auto := bo.gets("ask_lead", object{"question": "what database does billing use", "from_agent": "bo"}, "answered", "Postgres")
 			contains(t, auto.text, `"decision_id":"D1"`, `"matched":"`+whichDatabase+`"`)
 			contains(t, w.run("decisions"), "D1 database", "/T2 to bo")
+			for _, format := range []string{"md", "html"} {
+				contains(t, w.run("export", "--session", "lead", "--format", format), "automatically by D1: Postgres")
+			}
 			w.run("reply", "--session", "lead", "T2", "--text", "The ledger")
 			lacks(t, ana.call("list_decisions", `{"query":"billing"}`), "corrections")
 			near := bo.gets("ask_lead", object{"question": "Which database should search use?", "from_agent": "bo"}, "pending", "")
