@@ -148,7 +148,7 @@ func (w *writer) title(t *Thread) string {
 
 func (w *writer) when(at time.Time) string {
 	if w.ids {
-		return at.Local().Format("2006-01-02 15:04")
+		return at.Local().Format("2006-01-02 15:04 MST")
 	}
 	return at.Local().Format(time.DateOnly)
 }

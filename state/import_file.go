@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 )
@@ -25,6 +27,29 @@ func ParseImport(name string, r io.Reader) (*Import, error) {
 		return nil, tooLarge("%s is over the limit of 512 MiB. Export it in parts, with --ids.", name)
 	}
 	f := importFile{name, []byte(DecodeText(data))}
+	in, err := f.parse()
+	if err != nil && looseTime().Match(f.text) { // Only now, since it is slow on a file with many images.
+		f.text = looseTime().ReplaceAllFunc(f.text, strictTime)
+		return f.parse()
+	}
+	return in, err
+}
+
+// looseTime matches a member whose time may be spelled as other programs save
+// one again: with a space for the T, or with no colon in its offset.
+var looseTime = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`("(?:at|ts|created|updated|createdAt|updatedAt|posted|closed|last_call)"\s*:\s*"[\d-]{10})[ T]([\d:.]+)(?:Z|([+-]\d\d):?(\d\d))"`)
+})
+
+func strictTime(member []byte) []byte {
+	part, zone := looseTime().FindSubmatch(member), "Z"
+	if part[3] != nil {
+		zone = fmt.Sprintf("%s:%s", part[3], part[4])
+	}
+	return fmt.Appendf(nil, `%sT%s%s"`, part[1], part[2], zone)
+}
+
+func (f importFile) parse() (*Import, error) {
 	const expected = "Give the JSON of `yourcall export --format json`, or a board of mcp-session-threads."
 	first := len(f.text) - len(bytes.TrimLeft(f.text, " \t\r\n"))
 	switch {
@@ -112,12 +137,14 @@ func jsonKind(t reflect.Type) string {
 		return "text"
 	case reflect.Bool:
 		return "true or false"
+	case reflect.Float64:
+		return "a number"
 	case reflect.Slice:
 		return "a list"
 	case reflect.Struct, reflect.Map, reflect.Pointer:
 		return "an object"
 	}
-	return "a number"
+	return "a whole number"
 }
 
 // offset returns where the value of a top-level member starts or, for an index

@@ -27,6 +27,10 @@ func readConfig(path string, table []setting) (problems []string) {
 		problems = append(problems, fmt.Sprintf("%s:%d: %s. That line is ignored.", path, line, text))
 	}
 	lines := strings.Split(strings.ReplaceAll(state.DecodeText(data), "\r", "\n"), "\n")
+	for i, line := range lines { // A line copied from a web page may have no-break spaces around its key.
+		quote := strings.IndexAny(line+`"`, `"'`)
+		lines[i] = strings.ReplaceAll(line[:quote], "\u00a0", " ") + line[quote:]
+	}
 	values := parseConfig(lines, complain)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(table, func(s setting) bool { return s.key == strings.ReplaceAll(strings.ToLower(key), "-", "_") })

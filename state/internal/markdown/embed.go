@@ -52,7 +52,9 @@ type embedding struct {
 	source []byte
 	// end is where the body ends in source, and wrapped where the last new code span does.
 	end, wrapped int
-	insertions   []insertion
+	// textStart and textStop bound the latest plain text, which the parser may give in pieces.
+	textStart, textStop int
+	insertions          []insertion
 }
 
 type insertion struct {
@@ -78,12 +80,16 @@ func (e *embedding) sink(headings []*ast.Heading, level int) {
 
 // keepTags protects each < of a stretch of text that could open a tag.
 func (e *embedding) keepTags(from, to int) {
+	if from != e.textStop {
+		e.textStart = from
+	}
+	e.textStop = to
 	for i := max(from, e.wrapped); i < to; i++ {
 		if next := e.source[i+1]; e.source[i] != '<' || i > 0 && e.source[i-1] == '\\' || !letter(next) && !strings.ContainsRune("/!?", rune(next)) {
 			continue
 		}
 		start, stop := i, e.tagEnd(i)
-		for start > max(from, e.wrapped) && (letter(e.source[start-1]) || '0' <= e.source[start-1] && e.source[start-1] <= '9') {
+		for start > max(e.textStart, e.wrapped) && (letter(e.source[start-1]) || '0' <= e.source[start-1] && e.source[start-1] <= '9') {
 			start--
 		}
 		if stop < 0 || start > 0 && (start == e.wrapped || bytes.ContainsAny(e.source[start-1:start], "`\\")) {
