@@ -1,0 +1,240 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const oldBoard = "../../state/testdata/board.json"
+
+// setAgent is the independent client on some tool sets. It fails a test that leaves one of their tools uncalled.
+type setAgent struct {
+	sdkAgent
+	uncalled map[string]bool
+}
+
+func (w *world) setAgent(sets string) setAgent {
+	a := setAgent{connectSDK(w.t, stdio(w.command("mcp", "--tools", sets)), ""), map[string]bool{}}
+	for _, name := range a.toolNames() {
+		a.uncalled[name] = true
+	}
+	return a
+}
+
+func (a sdkAgent) toolNames() []string {
+	listed, err := a.ListTools(a.t.Context(), nil)
+	must(a.t, err)
+	var names []string
+	for _, tool := range listed.Tools {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+func (a setAgent) call(tool, args string) string {
+	a.t.Helper()
+	delete(a.uncalled, tool)
+	return a.sdkAgent.call(tool, args)
+}
+
+func (a setAgent) calledEveryTool() {
+	a.t.Helper()
+	if len(a.uncalled) > 0 {
+		a.t.Fatalf("never called: %v", a.uncalled)
+	}
+}
+
+func parsedObject(t *testing.T, text string) object {
+	t.Helper()
+	var parsed object
+	if err := json.Unmarshal([]byte(text), &parsed); err != nil {
+		t.Fatalf("%v in:\n%.2000s", err, text)
+	}
+	return parsed
+}
+
+func TestEveryToolOfTheThreadsSet(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(filepath.Join(w.userDir, ".session-threads", "boards", "b09d7d24.json"), readFile(t, oldBoard))
+	m := w.mirror()
+	a := w.setAgent("threads")
+	stands := func(want string) {
+		t.Helper()
+		s := w.snapshot()
+		first := s.Threads[0]
+		contains(t, fmt.Sprintf("%v/%s/%s/%s", first.Lane(), first.Progress, s.Agents[0].Activity, s.Summary), want)
+	}
+	startsWith(t, a.call("create_thread", `{"title":"Missing index","body":"Slow","tags":["high"]}`), "Posted T1.")
+	contains(t, a.call("create_thread", `{"title":"Which store?","actions":["Redis","Postgres"],"priority":3}`), "Posted T2.", "Ignored unknown arguments: priority.")
+	startsWith(t, a.call("get_board_url", `{}`), m.origin+"/s/"+w.ref().ID+"\n")
+	w.run("reply", "T1", "--choose", "Approve")
+	w.run("note", "Ship on Thursday")
+	got := a.call("wait_for_feedback", `{}`)
+	startsWith(t, got, "[User replied 'Approve' via cli] #1 T1 Missing index\n[User added a note via cli] #2\n")
+	startsWith(t, a.call("start_working", `{"activity":"Fixing","ack":"`+receipt(t, got)+`"}`), "Updated.")
+	a.call("set_summary", `{"text":"Two left"}`)
+	a.call("work_on_thread", `{"thread_id":"T1"}`)
+	a.call("add_message", `{"thread_id":1,"text":"On it","intent":"status"}`)
+	stands("Waiting on agent/working/Fixing/Two left")
+	a.call("mark_thread_done", `{"thread_id":"T1"}`)
+	a.call("finish_working", `{}`)
+	stands("Waiting on agent/done//Two left")
+	a.call("defer_thread", `{"thread_id":"T1","reason":"Blocked","pickup_hint":"after the release"}`)
+	stands("Deferred/")
+	a.call("resume_thread", `{"thread_id":"T1","message":"Released"}`)
+	stands("Needs your attention/")
+	a.call("resolve_thread", `{"thread_id":"T1"}`)
+	lacks(t, a.call("list_threads", `{}`), "Missing index")
+	contains(t, a.call("list_threads", `{"include_resolved":true}`), "T1 Missing index {high}", "T2 Which store?")
+	a.call("reopen_thread", `{"thread_id":"T1"}`)
+	stands("Needs your attention/")
+	a.call("add_message", `{"thread_id":"T1","text":"Like this?","actions":["Yes"],"tags":["low"]}`)
+	contains(t, a.call("list_threads", `{"ids":["T1"]}`), "{low}", "Quick replies: Yes.", "> Blocked\n> When to pick it up: after the release", "> Like this?")
+	contains(t, a.call("get_notes", `{}`), "> Ship on Thursday")
+	contains(t, a.call("export_board", `{}`), filepath.Join(w.home, "exports"), `"title": "Which store?"`)
+	contains(t, a.call("backup_board", `{}`), filepath.Join(w.home, "backups", w.ref().ID+".20"))
+
+	contains(t, a.call("use_board", `{"name":"storefront"}`), "shop-api/storefront")
+	contains(t, a.call("list_boards", `{}`), w.ref().ID, "b09d7d24 'shop-api'")
+	got = a.call("import_threads", `{"from_board_id":"b09d7d24"}`)
+	contains(t, got, "> Release is on Thursday.", "Imported 8 threads", "Owed: T1.")
+	contains(t, a.call("import_threads", `{"from_board_id":"`+w.ref().ID+`"}`), "Imported 2 threads (T9, T10) and 1 note.")
+	contains(t, a.call("use_board", `{"name":"main"}`), "list_threads with ids has them", "Using "+w.ref().ID)
+	contains(t, a.call("use_board", `{"board_id":"storefront"}`), "shop-api/storefront")
+	a.calledEveryTool()
+
+	other := w.agent("any", "--tools", "threads")
+	contains(t, other.refused("use_board", `{"board_id":"b09d7d24"}`), "import_threads")
+	contains(t, other.refused("import_threads", `{"from_board_id":"nope"}`), w.ref().ID)
+	contains(t, other.refused("resolve_thread", `{"thread_id":"5f229330"}`), "Valid ids: T1, T2.")
+}
+
+func TestEveryToolOfTheBrainstormSet(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.mirrorOnDemand()
+	a := w.setAgent("brainstorm")
+	call := func(tool, args string) object { t.Helper(); return parsedObject(t, a.call(tool, args)) }
+	call("set_brainstorm_preferences", `{"scope":"global","uiux_level":"expert","uiux_style":"plain"}`)
+	call("set_brainstorm_preferences", `{"scope":"project","project_path":"`+w.project+`","uiux_style":"dense"}`)
+	contains(t, a.call("get_brainstorm_preferences", `{"project_path":"/not/here"}`),
+		`"sources":{"questioning_style":null,"uiux_level":"global","uiux_style":"global"},"values":{"questioning_style":null,"uiux_level":"expert","uiux_style":"plain"}`)
+
+	const ask = `{"prompt":"Which cache?\nReads outnumber writes.","content_type":"mermaid","content":"flowchart LR\n a --> mem","options":["Redis",{"id":"mem","label":"In memory"}]}`
+	started := call("start_brainstorm_session", ask)
+	id, about := started["session_id"].(string), fmt.Sprintf(`{"session_id":%q}`, started["session_id"])
+	contains(t, fmt.Sprint(started["preferences"]), "uiux_style:dense", "uiux_style:project")
+	startsWith(t, started["url"].(string), fmt.Sprintf("http://127.0.0.1:%v/s/%s", started["port"], id))
+	resp, err := http.Get(started["url"].(string))
+	must(t, err)
+	resp.Body.Close()
+	if retried := call("start_brainstorm_session", ask)["session_id"]; retried != id || resp.StatusCode != http.StatusUnauthorized {
+		t.Fatalf("the retry made %v, and the mirror answered %d", retried, resp.StatusCode)
+	}
+	contains(t, w.run("show", "--session", id), "Reads outnumber writes.")
+
+	w.run("eliminate", id+"/T1.1")
+	contains(t, a.call("get_session_response", about), `{"notices":"[User eliminated 'Redis' via cli] #1 `, `"response":null`, `"status":"pending"`)
+	w.run("reply", id+"/T1", "--choose", "2", "--text", "Cap it", "--image", "https://example.com/a.png")
+	got := call("get_session_response", about)
+	contains(t, fmt.Sprint(got["status"], got["response"]), "submitted", "selections:[map[label:In memory option_id:mem]]", "text:Cap it", "url:https://example.com/a.png")
+	contains(t, got["notices"].(string), "[User selected 'In memory' via cli]", receipt(t, got["notices"].(string)))
+	saved := call("save_plan", fmt.Sprintf(`{"session_id":%q,"filename":"cache.md","ack":%q}`, id, got["ack"]))
+	lacks(t, saved["notices"].(string), "[User")
+	contains(t, readFile(t, saved["path"].(string)), "# Which cache?", "```mermaid\nflowchart LR", "**Decision**: In memory", "Reads outnumber writes.")
+
+	again := call("start_brainstorm_session", ask)["session_id"].(string)
+	contains(t, a.call("list_sessions", `{}`), `"session_id":"`+id, `"session_id":"`+again, `"created_at":"20`, `"url":"http://`)
+	for session, status := range map[string]string{id: "submitted", again: "expired"} {
+		call("close_session", `{"session_id":"`+session+`"}`)
+		contains(t, a.call("get_session_response", `{"session_id":"`+session+`"}`), `"status":"`+status+`"`)
+	}
+	contains(t, a.call("list_sessions", `{}`), `"sessions":[]`)
+	a.calledEveryTool()
+}
+
+func TestAJSONResultIsAlwaysWholeJSONWithinTheLimit(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	a := w.agent("any", "--tools", "brainstorm")
+	id := parsedObject(t, a.call("start_brainstorm_session", `{"prompt":"Thoughts?"}`))["session_id"].(string)
+	for _, text := range []string{strings.Repeat(`"\`, 7000), strings.Repeat("\x1b\u009b\n", 2000), strings.Repeat("word ", 20000) + "the end"} {
+		w.run("reply", id+"/T1", "--text", text)
+	}
+	var notices, last string
+	for _, tool := range []string{"get_session_response", "nothing", "get_session_response"} {
+		if tool == "nothing" {
+			last = a.refused("close_session", `{"session_id":"nope"}`)
+			contains(t, parsedObject(t, last)["error"].(string), id)
+		} else {
+			last = a.call(tool, object{"session_id": id})
+		}
+		if notices += parsedObject(t, last)["notices"].(string); len(last) > 24<<10 {
+			t.Fatalf("a result has %d bytes", len(last))
+		}
+		lacks(t, last, "\x1b", "\u009b")
+	}
+	contains(t, notices, "] #1 ", "] #2 ", "] #3 ")
+	_, path, _ := strings.Cut(parsedObject(t, last)["message"].(string), "All of it is in ")
+	contains(t, readFile(t, path), "word the end")
+}
+
+func TestSetsCombineAndNameOnlyTheirOwnTools(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	all := w.setAgent("Core, threads,brainstorm").toolNames()
+	if len(slices.Compact(slices.Sorted(slices.Values(all)))) != len(all) {
+		t.Fatalf("a name is there twice: %v", all)
+	}
+	w.agent("any").call("preferences", `{"questioning_style":"one at a time"}`)
+	for _, sets := range []string{"core", "threads", "brainstorm", "brainstorm,threads,core"} {
+		a := w.setAgent(sets)
+		said := a.InitializeResult().Instructions
+		if len(said) > 2000 {
+			t.Fatalf("the instructions of %s have %d bytes", sets, len(said))
+		}
+		for name, argument := range map[string]string{"brainstorm": "topic", "review": "target", "decide": "question"} {
+			prompt, err := a.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: name, Arguments: map[string]string{argument: "the cache"}})
+			must(t, err)
+			text := prompt.Messages[0].Content.(*sdk.TextContent).Text
+			contains(t, text, ": the cache\n", "questioning_style: one at a time (global)")
+			said += text
+		}
+		for _, name := range all {
+			if strings.Contains(name, "_") && !a.uncalled[name] {
+				lacks(t, said, name)
+			}
+		}
+	}
+	if out, code := w.try("mcp", "--tools", "core,boards"); code != 2 || !strings.Contains(out, "core, threads, brainstorm") {
+		t.Fatalf("exit %d: %s", code, out)
+	}
+}
+
+func TestTheOldServersSettingsStandIn(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	boards, elsewhere := filepath.Join(w.userDir, "old"), filepath.Join(w.userDir, "blog")
+	w.write(filepath.Join(boards, "b1.json"), readFile(t, oldBoard))
+	w.write(filepath.Join(w.home, "config.toml"), "\uFEFFlabel = 'From the file'\r\ntools\u00a0= ['threads']\r\n")
+	must(t, os.Mkdir(elsewhere, 0o700))
+	w.env = append(w.env, "YOURCALL_PORT=", "SESSION_THREADS_BOARD_KEY=sprint", "SESSION_THREADS_LABEL=Shop", "SESSION_THREADS_DATA_DIR="+boards,
+		"SESSION_THREADS_PORT=4517", "SESSION_THREADS_HOST=localhost")
+	a := w.agent("any")
+	startsWith(t, a.call("get_board_url", `{}`), "http://localhost:4517/s/shop-api-sprint-")
+	a.call("import_threads", `{"from_board_id":"b1"}`)
+	contains(t, w.run("list"), "Shop/sprint")
+
+	w.env = append(w.env, "SESSION_THREADS_BOARD_KEY="+elsewhere, "YOURCALL_LABEL=Ours")
+	w.agent("any").call("create_thread", `{"title":"x"}`)
+	contains(t, w.run("list"), "blog-", "Ours ")
+}
