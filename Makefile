@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo test lint lint-web bundle extras snapshot bench soak clients fuzz pictures clean
+.PHONY: build install demo docs test lint lint-web bundle extras snapshot bench soak clients fuzz pictures clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -74,6 +74,10 @@ fuzz:
 
 pictures: bundle
 	$(GO) test -tags pictures -count=1 -run '^TestPictures$$' ./cmd/yourcall
+
+# The tests fail while the tool reference is stale.
+docs:
+	$(GO) test ./mcp -run TestTheToolReferenceIsCurrent -update
 
 clean:
 	rm -rf bin dist web/node_modules web/static/bundled $(PEERS)/node_modules

@@ -82,12 +82,12 @@ func portable(s *Session) *Session {
 				t.AskedBy = append(t.AskedBy, from)
 			}
 		}
-		t.Asker, t.Questions = "", nil
+		t.Asker, t.Questions, t.Team = "", nil, Team{}
 		for j := range t.Options {
 			t.Options[j].Feedback = nil
 		}
 		for j := range t.Messages {
-			t.Messages[j].Feedback = nil
+			t.Messages[j].Feedback, t.Messages[j].Decision = nil, "" // Elsewhere that id is another decision.
 		}
 		p.Threads[i] = t
 	}

@@ -77,6 +77,7 @@ func TestNothingOfOneHomePassesForAnothers(t *testing.T) {
 	from.play(findings(1, 2), reply("T1", "unheard"), SendNote{"noted"}, Write{Thread: "T2", Text: "private draft"})
 	_, err := from.store.update(from.ref, func(x *tx) error {
 		x.editThread(x.Thread("T2")).Questions = []Question{{ID: "qsecret", From: "ana"}}
+		x.Thread("T2").Team.Outline = "qsecret"
 		return nil
 	})
 	from.must(err)

@@ -46,7 +46,7 @@ func (m *mirror) kill() {
 }
 
 // api makes a request, which must succeed, under the default session's address, as a script would.
-func (m *mirror) api(method, path, body string) {
+func (m *mirror) api(method, path, body string) string {
 	m.w.t.Helper()
 	req, err := http.NewRequest(method, m.origin+"/api/sessions/"+m.w.ref().ID+path, strings.NewReader(body))
 	must(m.w.t, err)
@@ -59,6 +59,7 @@ func (m *mirror) api(method, path, body string) {
 	if resp.StatusCode != http.StatusOK {
 		m.w.t.Fatalf("%s %s: %s %s", method, path, resp.Status, data)
 	}
+	return string(data)
 }
 
 // mirrorOnDemand lets agents start the mirror, and ends whichever one the test leaves. There is no desktop.
