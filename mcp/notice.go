@@ -15,6 +15,8 @@ const (
 	// given as its start and a file's path.
 	maxNotice   = 20 << 10
 	noticeStart = 2 << 10
+	// The JSON tools have no wait, whose result would leave a long notice room, so theirs must fit beside any answer.
+	maxJSONNotice = 4 << 10
 	// Feedback older than this is given with its age.
 	stale = 10 * time.Minute
 )
@@ -45,7 +47,7 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if n.Text == "" {
 		return head
 	}
-	if whole := head + "\n" + quote(n.Text); c.size(whole) <= maxNotice {
+	if whole := head + "\n" + quote(n.Text); c.size(whole) <= maxNotice && (!c.json || c.size(whole) <= maxJSONNotice) {
 		return whole
 	}
 	path := filepath.Join(c.Store.Home(), "assets", fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))

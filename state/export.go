@@ -82,7 +82,7 @@ func portable(s *Session) *Session {
 				t.AskedBy = append(t.AskedBy, from)
 			}
 		}
-		t.Asker, t.Questions, t.Team = "", nil, Team{}
+		t.Asker, t.Questions, t.Team = "", nil, Team{Wording: t.Team.Wording}
 		for j := range t.Options {
 			t.Options[j].Feedback = nil
 		}

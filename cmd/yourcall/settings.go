@@ -226,7 +226,7 @@ func listInto(into *[]string) func(any) error {
 
 func toolsInto(into *[]string) func(any) error {
 	return func(value any) error {
-		sets, err := mcp.ParseToolSets(strings.Trim(spelled(value), "[]")) // A list is spelled [a b].
+		sets, err := mcp.ParseToolSets(strings.NewReplacer("[", "", "]", "", `"`, "").Replace(spelled(value))) // Lists come spelled [a b] or [a," b"].
 		if err == nil {
 			*into = sets
 		}
