@@ -2,23 +2,17 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"regexp"
 	"strings"
 	"time"
-
-	mcpclient "github.com/mark3labs/mcp-go/client"
-	"github.com/mark3labs/mcp-go/client/transport"
-	protocol "github.com/mark3labs/mcp-go/mcp"
 )
 
 // demoAgent follows a script, and is otherwise an agent like any other: all
 // that it knows of the person comes from the text of its tool results.
 type demoAgent struct {
-	client *mcpclient.Client
+	server *dialled
 	say    func(line string)
 	ack    string
 	// heard are the notices not yet reacted to.
@@ -37,29 +31,18 @@ func Demo(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	if err := writeDemoProject(server.Dir); err != nil {
 		return err
 	}
-	in, out, err := startPiped(server)
-	if err != nil {
-		return err
+	line, err := dial(ctx, server, "demo")
+	if err == nil {
+		defer line.hangUp()
+		err = (&demoAgent{server: line, say: say, settled: map[string]bool{}}).play(ctx)
 	}
-	d := &demoAgent{client: mcpclient.NewClient(transport.NewIO(out, in, io.NopCloser(strings.NewReader("")))), say: say, settled: map[string]bool{}}
-	if err = d.play(ctx); ctx.Err() != nil {
-		err = nil
+	if ctx.Err() != nil {
+		return nil
 	}
-	_ = in.Close() // The end of its input ends the server.
-	_, _ = io.Copy(io.Discard, out)
-	_ = server.Wait()
 	return err
 }
 
 func (d *demoAgent) play(ctx context.Context) error {
-	if err := d.client.Start(ctx); err != nil {
-		return err
-	}
-	var hello protocol.InitializeRequest
-	hello.Params.ClientInfo = protocol.Implementation{Name: "demo", Version: "1"}
-	if _, err := d.client.Initialize(ctx, hello); err != nil {
-		return err
-	}
 	post := demoPost()
 	total := len(post["threads"].([]args))
 	if err := d.call(ctx, "post_threads", fmt.Sprintf("%d threads", total), post); err != nil {
@@ -88,24 +71,18 @@ func (d *demoAgent) play(ctx context.Context) error {
 
 // call shows a call and its result, but for a wait that brought nothing.
 func (d *demoAgent) call(ctx context.Context, name, gist string, arguments args) error {
-	var request protocol.CallToolRequest
 	arguments["ack"] = d.ack
-	request.Params.Name, request.Params.Arguments = name, arguments
-	result, err := d.client.CallTool(ctx, request)
-	if err != nil {
+	result, err := d.server.call(ctx, name, arguments)
+	if result == "" { // An error result is shown like any other, as an agent would see it.
 		return err
 	}
-	content, ok := protocol.AsTextContent(result.Content[0])
-	if !ok {
-		return errors.New("The server's result has no text.")
-	}
 	before := len(d.heard)
-	if d.hear(content.Text); name == "wait_for_feedback" && len(d.heard) == before {
+	if d.hear(result); name == "wait_for_feedback" && len(d.heard) == before {
 		return nil
 	}
 	d.say("")
 	d.say(fmt.Sprintf("● %s(%s)", name, gist))
-	for l := range strings.Lines(content.Text) {
+	for l := range strings.Lines(result) {
 		if !strings.HasPrefix(l, "No answer yet") && !strings.HasPrefix(l, "There is no need to poll") {
 			d.say("  " + strings.TrimSuffix(l, "\n"))
 		}

@@ -57,8 +57,7 @@ func runReadThreads(c *call) (reply, error) {
 	if c.args.flag("notes") {
 		parts = append([]string{c.listNotes(session)}, parts...)
 	}
-	page, err := paged(strings.Join(parts, "\n\n"), c.args.number("page"))
-	return reply{text: page}, err
+	return c.paged(strings.Join(parts, "\n\n"))
 }
 
 // listThreads gives a line for each thread. Only a filter reaches into the archive.
@@ -108,31 +107,4 @@ func (c *call) listNotes(session *state.Session) string {
 		lines = append(lines, fmt.Sprintf("Note via %s, %s:", cmp.Or(n.Via, "import"), ago(n.At)), c.content(n.Text, nil, n.Images))
 	}
 	return joinLines(lines...)
-}
-
-// paged returns one page of text, counted from 1. Pages break between lines,
-// and a quoted line that is longer than a page goes on quoted.
-func paged(text string, number float64) (string, error) {
-	var pages []string
-	for len(text) > maxAnswer {
-		cut := strings.LastIndexByte(text[:maxAnswer], '\n')
-		if cut > maxAnswer/2 {
-			pages, text = append(pages, text[:cut]), text[cut+1:]
-			continue
-		}
-		page := start(text, maxAnswer)
-		pages, text = append(pages, page), "> "+text[len(page):]
-	}
-	pages = append(pages, text)
-	if number >= float64(len(pages)+1) {
-		return "", fmt.Errorf("There is no page %.0f. The last is %d.", number, len(pages))
-	}
-	n := max(1, int(number))
-	switch {
-	case len(pages) == 1:
-		return text, nil
-	case n == len(pages):
-		return fmt.Sprintf("%s\nPage %d of %d.", text, n, n), nil
-	}
-	return fmt.Sprintf("%s\nPage %d of %d. Pass page=%d for more.", pages[n-1], n, len(pages), n+1), nil
 }

@@ -124,13 +124,6 @@ func brainstormPost(a args) (post state.Post, summary string) {
 	return post, summary
 }
 
-func shorten(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	return start(s, n) + "…"
-}
-
 // postAlone posts into a new session that is named after the thread. A retry finds the session that it made.
 func (c *call) postAlone(project, label string, post state.Post, summary string) (*state.Applied, error) {
 	if strings.TrimSpace(c.args.text("prompt")+c.args.text("content")) == "" {

@@ -143,8 +143,7 @@ func runListThreads(c *call) (reply, error) {
 	if !c.args.flag("include_resolved") {
 		lanes[state.ResolvedLane] = nil
 	}
-	page, err := paged(cmp.Or(joinLines(c.laneLines(session, lanes)...), "There are no threads."), c.args.number("page"))
-	return reply{text: page}, err
+	return c.paged(cmp.Or(joinLines(c.laneLines(session, lanes)...), "There are no threads."))
 }
 
 func runGetNotes(c *call) (reply, error) {
@@ -152,8 +151,7 @@ func runGetNotes(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	page, err := paged(c.listNotes(session), c.args.number("page"))
-	return reply{text: page}, err
+	return c.paged(c.listNotes(session))
 }
 
 func runGetBoardURL(c *call) (reply, error) {

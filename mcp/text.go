@@ -50,11 +50,13 @@ func start(s string, n int) string {
 }
 
 // excerpt is outside text, short enough for an error.
-func excerpt(s string) string {
-	if cut := start(s, 60); cut != s {
-		s = cut + "…"
+func excerpt(s string) string { return line(shorten(s, 60)) }
+
+func shorten(s string, n int) string {
+	if len(s) <= n {
+		return s
 	}
-	return line(s)
+	return start(s, n) + "…"
 }
 
 // capped joins names until they take about most bytes, and counts the rest.
