@@ -140,7 +140,7 @@ func (r *reader) list(f field, path string, value any) (any, error) {
 		err := json.Unmarshal([]byte(s), &list)
 		// "[WIP] Retry" is a text. Broken JSON must not become a title, though.
 		if rest := strings.TrimSpace(strings.TrimSpace(s)[1:]); err != nil && (strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, `"`)) {
-			return nil, fmt.Errorf("%s is a string that is not valid JSON (%v). Pass an array.", path, err)
+			return nil, fmt.Errorf("%s is a string that is not valid JSON (%w). Pass an array.", path, err)
 		}
 		isList = err == nil
 	}
