@@ -182,7 +182,7 @@ func (s *sheet) decision(e decisionEntry) {
 		return
 	}
 	s.words("", e.Question, s.bold)
-	s.add("", flow([]string{s.dim(string(e.ID)), s.tag(e.Topic), s.dim(s.when(e.Created)), s.warn(ended(e.Decision))}, "  ", s.width)...)
+	s.add("", flow([]string{s.dim(string(e.ID)), s.tag(e.Topic), s.dim(s.when(e.Created)), s.warn(ended(e.Decision))}, s.width)...)
 	s.gap()
 	s.words(s.accent("│ "), e.Answer, plain)
 	if s.gap(); len(e.Wordings) > 0 {

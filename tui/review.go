@@ -143,7 +143,7 @@ func (m *model) sent(o *state.Outcome) {
 func (r *review) draw(m *model, width, height int) []string {
 	ids := m.drafts()
 	head := m.sheet(width)
-	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), "  ", head.width)
+	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), head.width)
 	head.add("", tally[:min(len(tally), 2)]...)
 	if ready, of := m.snap.Progress(); len(ids) == 0 {
 		head.gap()

@@ -104,7 +104,8 @@ func spread(left, right string, width int) string {
 }
 
 // flow fills lines with whole pieces.
-func flow(pieces []string, gap string, width int) []string {
+func flow(pieces []string, width int) []string {
+	const gap = "  "
 	var lines []string
 	for _, piece := range pieces {
 		if last := len(lines) - 1; piece == "" {

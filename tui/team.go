@@ -76,7 +76,7 @@ func (s *sheet) teamFacts(t *state.Thread) []string {
 func (s *sheet) citations(t *state.Thread) {
 	cite := func(heading string, c state.Citation) {
 		s.gap()
-		s.add("", flow([]string{heading, s.dim(clean(c.Topic))}, "  ", s.width)...)
+		s.add("", flow([]string{heading, s.dim(clean(c.Topic))}, s.width)...)
 		s.words(s.faint("│ "), c.Matched, s.dim)
 		s.words(s.faint("│ "), c.Answer, plain)
 	}

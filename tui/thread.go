@@ -56,7 +56,7 @@ func (s *sheet) facts(t *state.Thread) {
 	say(t.AnsweredBody != nil, s.warn, "rewritten since you answered")
 	say(t.AskedAgain != "", s.dim, "asked again as %s", t.AskedAgain)
 	say(t.Multi && !t.Converged(), s.accent, "choose any")
-	s.add("", flow(facts, "  ", s.width)...)
+	s.add("", flow(facts, s.width)...)
 }
 
 func marksOf(t *state.Thread) map[string]render.Mark {
