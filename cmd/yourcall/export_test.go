@@ -60,4 +60,8 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	b.until(`document.querySelector("#T1 img").naturalWidth === 1`)
 	b.until(`Math.abs(document.querySelector("#T4 iframe").offsetHeight - 430) < 40`) // Only Tailwind makes it that tall.
 	b.until(`document.title === "shop-api"`)
+
+	// With no Mermaid to load first, the page's script meets frames that are still loading.
+	w.write(page, w.run("export", "--format", "html", "--ids", "T4"))
+	b.another("file://" + page).until(`Math.abs(document.querySelector("#T4 iframe").offsetHeight - 430) < 40`)
 }
