@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -69,31 +68,27 @@ func (m *model) openLocation(t *state.Thread) {
 	})
 }
 
-// openEditor hands the text to the person's editor. The file lies in the home
-// and is removed only once its text is in the draft, so that it outlives a killed pane.
+// openEditor hands the text to the person's editor. The file is removed only
+// once its text is in the draft.
 func (w *writing) openEditor(m *model) {
 	m.saveText()
 	m.waiting = true
-	dir, text, oneLine := filepath.Join(m.Store.Home(), "run"), w.text, w.oneLine
+	store, session, at, text, oneLine := m.Store, m.snap.ID, w.place, w.text, w.oneLine
 	m.cmds = append(m.cmds, func() tea.Msg {
-		f, err := os.CreateTemp(dir, "reply-*.md")
-		if err == nil {
-			_, err = f.WriteString(text)
-			err = errors.Join(err, f.Close())
-		}
+		path, err := lend(store, session, at, text)
 		if err != nil {
 			return w.edited("", text, fmt.Errorf("The editor's file cannot be written: %w. Check the disk's space.", err))
 		}
-		return tea.ExecProcess(editorCommand(f.Name(), 0), func(failed error) tea.Msg {
-			data, err := os.ReadFile(f.Name())
+		return tea.ExecProcess(editorCommand(path, 0), func(failed error) tea.Msg {
+			data, err := os.ReadFile(path)
 			after := field{oneLine: oneLine}
 			switch {
 			case err != nil || failed != nil && string(data) == text:
-				return w.edited(f.Name(), text, editorFailed(cmp.Or(failed, err)))
-			case !after.insert(strings.TrimRight(state.DecodeText(data), "\r\n")):
-				return w.edited("", text, fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", f.Name()))
+				return w.edited(path, text, editorFailed(cmp.Or(failed, err)))
+			case !after.insert(editedText(data)):
+				return w.edited("", text, fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", path))
 			}
-			return w.edited(f.Name(), after.text, nil)
+			return w.edited(path, after.text, nil)
 		})()
 	})
 }
@@ -108,7 +103,7 @@ func (w *writing) edited(path, text string, err error) result {
 		m.saveText()
 		m.enqueue(job{then: func(m *model, _ *state.Outcome) {
 			if path != "" && m.unsaved == nil {
-				m.later(func() result { _ = os.Remove(path); return nil }) // A leftover file harms nothing.
+				m.later(func() result { _ = os.RemoveAll(filepath.Dir(path)); return nil }) // A leftover file harms nothing.
 			}
 		}})
 	}

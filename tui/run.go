@@ -53,6 +53,7 @@ func Run(ctx context.Context, o Options) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
+	reclaimLoans(o.Store)
 	m := newModel(o)
 	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
 	settings := []tea.ProgramOption{tea.WithFPS(120)}
