@@ -43,6 +43,10 @@ func (s *Store) readVolume(session string, n int) (*volume, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	return decodeVolume(path, data)
+}
+
+func decodeVolume(path string, data []byte) (*volume, error) {
 	v := new(volume)
 	return v, decode(path, data, &v.Format, v)
 }
@@ -99,10 +103,7 @@ func (s *Store) Search(session *Session, filter Filter) ([4][]*Thread, error) {
 	lanes, left := session.Lanes(filter), keepResolved
 	for n := session.LastThread / volumeSize; session.Archived > 0 && n >= 0 && left > 0; n-- {
 		path := s.volumePath(session.ID, n)
-		v, err := s.volumes.read(path, func(data []byte) (*volume, error) {
-			v := new(volume)
-			return v, decode(path, data, &v.Format, v)
-		})
+		v, err := s.volumes.read(path, func(data []byte) (*volume, error) { return decodeVolume(path, data) })
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {

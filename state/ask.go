@@ -121,7 +121,7 @@ func (q *asking) file(x *tx, automatic *allowance) (*Thread, string, error) {
 }
 
 func (q *asking) sameWords(t *Thread) bool {
-	return t.Wording() == q.Question || q.words.SameWords(match.Parse(t.Wording()))
+	return t.wording() == q.Question || q.words.SameWords(match.Parse(t.wording()))
 }
 
 func (t *Thread) answeredByItself() bool { return t.Team.Automatic.Decision != "" && !t.Overruled() }

@@ -160,7 +160,8 @@ func (s *Store) AutomaticAnswers(project string) (Ref, map[DecisionID][]*Thread,
 	}
 	given := map[DecisionID][]*Thread{}
 	for _, t := range slices.Backward(session.Threads) {
-		if id := t.Team.Automatic.Decision; id != "" {
+		// An imported thread has no askers here, and cites another home's decision.
+		if id := t.Team.Automatic.Decision; id != "" && len(t.Questions) > 0 {
 			given[id] = append(given[id], t)
 		}
 	}

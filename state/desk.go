@@ -157,7 +157,7 @@ func (x *tx) resuggest(decisions *book) {
 		if len(t.Questions) == 0 || !t.pending() {
 			continue
 		}
-		if c := decisions.suggest(match.Parse(t.Wording())); c != t.Team.Suggested {
+		if c := decisions.suggest(match.Parse(t.wording())); c != t.Team.Suggested {
 			t = x.editThread(t)
 			if t.Team.Suggested.Decision != "" && t.Team.Suggested.Decision != c.Decision {
 				t.Rev++ // A staged answer may be the one that is no longer on offer.

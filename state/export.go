@@ -82,7 +82,8 @@ func portable(s *Session) *Session {
 				t.AskedBy = append(t.AskedBy, from)
 			}
 		}
-		t.Asker, t.Questions, t.Team = "", nil, Team{Wording: t.Team.Wording}
+		// A citation stays, since it is the only place that has the answer.
+		t.Asker, t.Questions, t.Team = "", nil, Team{Wording: t.Team.Wording, Automatic: t.Team.Automatic, Followed: t.Team.Followed}
 		for j := range t.Options {
 			t.Options[j].Feedback = nil
 		}

@@ -97,6 +97,8 @@ func (t *Thread) admit() error {
 	t.Status = cmp.Or(oneOf(&in, "status", t.Status, Open, Deferred, Resolved), Open)
 	t.Turn = cmp.Or(in.side(t.Turn), PersonSide)
 	t.Progress = oneOf(&in, "progress", t.Progress, Working, Done)
+	in.citation(&t.Team.Automatic)
+	in.citation(&t.Team.Followed)
 	t.Rev = min(max(t.Rev, 1), math.MaxInt32)
 	if t.AnsweredBody != nil {
 		in.text("The answered body", *t.AnsweredBody)
@@ -115,6 +117,13 @@ func (t *Thread) admit() error {
 
 func (in *input) side(s Side) Side { return oneOf(in, "side", s, PersonSide, AgentSide) }
 func (in *input) view(v View) View { return oneOf(in, "view", v, Terminal, Browser, CLI) }
+
+func (in *input) citation(c *Citation) {
+	if *c != (Citation{}) && (c.Decision.number() == 0 || c.Decision != decisionID(c.Decision.number())) {
+		in.fail(invalid("%q is not a decision's id. An id looks like D3.", clip(string(c.Decision))))
+	}
+	c.Topic, c.Matched, c.Answer = in.line("A decision's topic", c.Topic), in.text("A decision's wording", c.Matched), in.text("A decision's answer", c.Answer)
+}
 
 func (in *input) option(o *Option) {
 	if o.Label = in.line("An option's label", o.Label); o.Label == "" {

@@ -96,6 +96,21 @@ func TestNothingOfOneHomePassesForAnothers(t *testing.T) {
 	}
 }
 
+func TestAnAutomaticAnswerIsImportedButNotCountedAsThisHomes(t *testing.T) {
+	from := newFixture(t)
+	from.apply(finding("Which database?"))
+	_, err := from.store.update(from.ref, func(x *tx) error {
+		x.editThread(x.Thread("T1")).Team.Automatic = Citation{"D1", "database", "Which database?", "Postgres"}
+		return nil
+	})
+	from.must(err)
+	f := newFixture(t).named(teamSession)
+	f.imports(from.exported())
+	_, given, err := f.store.AutomaticAnswers(f.ref.Project)
+	f.must(err)
+	f.equal("the answer, and how many count", []any{f.thread("T1").Team.Automatic.Answer, len(given)}, "[Postgres 0]")
+}
+
 func TestABoardIsImported(t *testing.T) {
 	f, board := newFixture(t), content("testdata/board.json")
 	f.equal("the report", f.imports(board), "Imported 8 threads (T1-T8) and 2 notes.")

@@ -50,8 +50,8 @@ func TeamSession(project string) Ref {
 	return Ref{ID: sessionID(project, teamSession), Project: project, Name: teamSession}
 }
 
-// Wording returns what the thread asks, whole.
-func (t *Thread) Wording() string { return cmp.Or(t.Team.Wording, t.Title) }
+// wording returns what the thread asks, whole.
+func (t *Thread) wording() string { return cmp.Or(t.Team.Wording, t.Title) }
 
 // Askers returns the names, as claimed, of the teammates who asked this.
 func (t *Thread) Askers() []string {
@@ -188,7 +188,7 @@ type Response struct {
 // response reads the thread and not its feedback, so that it is the same after
 // a lost reply, a restart and archiving.
 func (t *Thread) response(q Question) Response {
-	r := Response{Question: t.Wording(), Status: QuestionPending, Deferred: t.Status == Deferred}
+	r := Response{Question: t.wording(), Status: QuestionPending, Deferred: t.Status == Deferred}
 	for _, o := range t.Options {
 		if o.Status == Eliminated && t.labelled(o.Label).ID == o.ID {
 			r.RuledOut = append(r.RuledOut, strings.TrimSuffix(o.Label+": "+o.Reason, ": "))

@@ -107,7 +107,7 @@ func (a *acting) noteDecision(t *Thread) error {
 		return Jot{Key: Stand{Thread: t.ID}.JotKey()}.do(a)
 	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
 		// With words added, the decision was not the whole answer, and must not give it alone next time.
-		id, wording := m.Decision, t.Wording()
+		id, wording := m.Decision, t.wording()
 		a.deciding = append(a.deciding, deciding{func(b *book) error { b.teach(id, wording); return nil }, true})
 	}
 	return nil
@@ -144,7 +144,7 @@ func (a *acting) decideFrom(b *book, id ThreadID, topic string) error {
 		return refused("%s has been reopened, so it has no answer to stand.", id)
 	}
 	last := answers[len(answers)-1]
-	d := Decision{Topic: topic, Question: t.Wording(), Answer: t.inWords(t.Messages[last])}
+	d := Decision{Topic: topic, Question: t.wording(), Answer: t.inWords(t.Messages[last])}
 	for _, o := range t.Options {
 		d.Among = append(d.Among, o.Label)
 	}

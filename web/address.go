@@ -19,8 +19,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// ErrRunning means that the home has a mirror already.
-var ErrRunning = errors.New("The mirror is running already")
+// errRunning means that the home has a mirror already.
+var errRunning = errors.New("The mirror is running already")
 
 // Address is where a mirror listens.
 type Address struct {
@@ -148,7 +148,7 @@ func (s *server) claim() (net.Listener, Address, error) {
 	last, onDemand := readRecord(s.store), s.options.Idle > 0
 	if last.answers() {
 		if onDemand || !last.OnDemand {
-			return nil, Address{}, fmt.Errorf("%w, at %s. `yourcall open` opens it, and `yourcall web --stop` stops it.", ErrRunning, last.URL(""))
+			return nil, Address{}, fmt.Errorf("%w, at %s. `yourcall open` opens it, and `yourcall web --stop` stops it.", errRunning, last.URL(""))
 		}
 		if err := last.stop(); err != nil {
 			return nil, Address{}, err

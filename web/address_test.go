@@ -27,10 +27,10 @@ func TestAHomeHasOneMirrorAndKeepsItsAddress(t *testing.T) {
 	f := newHome(t) // Not parallel: another test could take the port between two mirrors.
 	f.serve(Options{Idle: time.Hour})
 	first := f.at
-	equal(t, "a second on demand", errors.Is(Serve(context.Background(), f.store, Options{Idle: time.Hour}), ErrRunning), true)
+	equal(t, "a second on demand", errors.Is(Serve(context.Background(), f.store, Options{Idle: time.Hour}), errRunning), true)
 	f.serve(Options{})
 	equal(t, "the address of one started by hand, which takes over", f.at, first)
-	equal(t, "a second by hand", errors.Is(Serve(context.Background(), f.store, Options{}), ErrRunning), true)
+	equal(t, "a second by hand", errors.Is(Serve(context.Background(), f.store, Options{}), errRunning), true)
 
 	for _, want := range []bool{true, false} {
 		was, err := Stop(f.store)

@@ -49,7 +49,7 @@ type server struct {
 }
 
 // Serve runs the home's mirror until ctx ends, [Stop] is called or it has been
-// idle. It fails with [ErrRunning] if the home has one already.
+// idle. It fails if the home has one already.
 func Serve(ctx context.Context, store *state.Store, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
