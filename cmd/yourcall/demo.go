@@ -47,9 +47,13 @@ func (a *app) demo(ctx context.Context) error {
 	if project, err = state.Project(project); err != nil {
 		return err
 	}
+	// This agent reads no keys, so the keyboard stays in the pane, where q ends the demo.
+	if err := state.WriteFile(filepath.Join(home, "config.toml"), []byte("pane_focus = true\nfocus_back = false\n"), 0o600); err != nil {
+		return err
+	}
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(self, append(args, "--home="+home, "--dir="+project, "--session=default", "--theme="+a.theme)...)
-		cmd.Dir, cmd.Env = project, append(os.Environ(), "YOURCALL_PANE="+a.pane, "YOURCALL_PANE_FOCUS=true", "YOURCALL_WEB=off", "YOURCALL_PORT=0")
+		cmd.Dir, cmd.Env = project, append(os.Environ(), "YOURCALL_PANE="+a.pane, "YOURCALL_WEB=off", "YOURCALL_PORT=0")
 		return cmd
 	}
 

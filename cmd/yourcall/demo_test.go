@@ -23,6 +23,7 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.see(pane, "Dropping Event sourcing approach")
 			tm.keys(pane, "1", "3", "2", "3", "3", "s")
 			tm.see(pane, "That is the whole loop")
+			contains(t, tm.tmux("display-message", "-p", "-t", pane, "keyboard=#{pane_active}"), "keyboard=1")
 			tm.keys(pane, "q")
 			tm.see(agentPane, "[User selected 'Outbox table' via terminal]", "ended with 0")
 			left, err := os.ReadDir(scratch)
