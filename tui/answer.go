@@ -54,6 +54,7 @@ func (m *model) choose(t *state.Thread, number int) {
 func (m *model) reviewIfReady() {
 	if ready, of := m.snap.Progress(); ready == of && (ready > 0 || m.snap.Drafts.Note.Staged()) {
 		m.openReview()
+		m.mode.(*review).strayUntil = m.now().Add(glance)
 	}
 }
 

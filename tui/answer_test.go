@@ -184,3 +184,13 @@ func TestTheMouseMovesAndChooses(t *testing.T) {
 	d.staged("T2=Skip T3=Later")
 	equal(t, d.View().MouseMode, tea.MouseModeNone)
 }
+
+func TestADigitTooManyLeavesTheFirstAnswerAlone(t *testing.T) {
+	d := newDesk(t, findings(3)...).burst("133")
+	for range 20 { // A key that is held down repeats for longer than a glance.
+		d.clock = d.clock.Add(glance / 10)
+		d.burst("3")
+	}
+	d.rest().sees("REVIEW", "did nothing").staged("T1=Fix T2=Skip T3=Skip")
+	d.keys("2").staged("T1=Later T2=Skip T3=Skip")
+}

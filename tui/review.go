@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -13,6 +14,8 @@ type review struct {
 	// cursor is a thread, or "" for the note.
 	cursor state.ThreadID
 	top    int
+	// Until strayUntil, a digit is one too many from the run of answers that opened the review.
+	strayUntil time.Time
 }
 
 func (*review) scope() scope { return inReview }
@@ -40,6 +43,9 @@ func (m *model) drafts() []state.ThreadID {
 func hasDrafts(m *model) bool { return len(m.drafts()) > 0 }
 
 func (r *review) move(m *model, by int) {
+	if by != 0 {
+		r.strayUntil = time.Time{}
+	}
 	if ids := m.drafts(); len(ids) > 0 {
 		r.cursor = ids[clamp(max(0, slices.Index(ids, r.cursor))+by, 0, len(ids)-1)]
 	}
@@ -53,9 +59,14 @@ func (r *review) thread(m *model) *state.Thread {
 
 // choose leaves a flagged draft alone: the review does not show what changed.
 func (r *review) choose(m *model, number int) {
-	if t := r.thread(m); t != nil && m.snap.Drafts.Of(t.ID).Flagged(t) {
+	switch t := r.thread(m); {
+	case m.now().Before(r.strayUntil):
+		r.strayUntil = m.now().Add(glance) // The key may be held down.
+		m.say("All are answered, so that key did nothing.")
+	case t == nil:
+	case m.snap.Drafts.Of(t.ID).Flagged(t):
 		r.visit(m)
-	} else if t != nil {
+	default:
 		m.choose(t, number)
 	}
 }
