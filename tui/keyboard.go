@@ -3,13 +3,19 @@ package tui
 import (
 	"bytes"
 	"os"
+	"sync/atomic"
 	"time"
 
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
-// colourReply begins the terminal's answer to the query for its background.
-const colourReply = "\x1b]11;rgb"
+const (
+	// colourReply begins the terminal's answer to the query for its background.
+	colourReply = "\x1b]11;rgb"
+	// escBracket begins that answer too, but it is also what Esc and then ] send.
+	// escBracketKeys spells those two keys so that they can be nothing else.
+	escBracket, escBracketKeys = "\x1b]", "\x1b[27u]"
+)
 
 // keyboard is the terminal's input, with that answer put together again if a
 // slow link cuts it in two. The input parser would give up on the first part,
@@ -19,6 +25,14 @@ type keyboard struct {
 	held []byte
 	// escaped is when the last read ended in an ESC, which could not be held: it may be the Esc key.
 	escaped time.Time
+	// overdue is set once the answer is no longer expected.
+	overdue atomic.Bool
+}
+
+func newKeyboard(f *os.File) *keyboard {
+	k := &keyboard{File: f}
+	time.AfterFunc(10*time.Second, func() { k.overdue.Store(true) })
+	return k
 }
 
 func (k *keyboard) Read(p []byte) (int, error) {
@@ -26,14 +40,20 @@ func (k *keyboard) Read(p []byte) (int, error) {
 	if len(p) <= 2*most {
 		return k.File.Read(p)
 	}
-	n, err := k.File.Read(p[:len(p)-most-1])
+	n, err := k.File.Read(p[:len(p)-2*most])
+	if string(k.held) == escBracket && n > 0 && p[0] != colourReply[2] {
+		k.held = []byte(escBracketKeys)
+	}
 	data := append(k.held, p[:n]...)
 	// Until its timeout the parser still has that ESC.
 	if !k.escaped.IsZero() && time.Since(k.escaped) > uv.DefaultEscTimeout && bytes.HasPrefix(data, []byte(colourReply[1:5])) {
 		data = append([]byte{0x1b}, data...)
 	}
 	k.held, k.escaped = nil, time.Time{}
-	if i := bytes.LastIndex(data, []byte(colourReply[:2])); i >= 0 && len(data)-i <= most && unfinished(data[i:]) {
+	if string(data) == escBracket && k.overdue.Load() {
+		data = []byte(escBracketKeys)
+	}
+	if i := bytes.LastIndex(data, []byte(escBracket)); i >= 0 && len(data)-i <= most && unfinished(data[i:]) {
 		data, k.held = data[:i], bytes.Clone(data[i:])
 	}
 	if bytes.HasSuffix(data, []byte{0x1b}) {

@@ -58,7 +58,7 @@ func Run(ctx context.Context, o Options) error {
 	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
 	settings := []tea.ProgramOption{tea.WithFPS(120)}
 	if term.IsTerminal(os.Stdin.Fd()) {
-		settings = append(settings, tea.WithInput(&keyboard{File: os.Stdin}))
+		settings = append(settings, tea.WithInput(newKeyboard(os.Stdin)))
 	}
 	program := tea.NewProgram(m, settings...)
 	working, rest := context.WithCancel(ctx)

@@ -106,6 +106,25 @@ func TestAColourAnswerReachesThePaneWholeWhereverItIsCut(t *testing.T) {
 	}
 }
 
+func TestEscAndBracketAreNotLostAsTheStartOfAColourAnswer(t *testing.T) {
+	r, w, err := os.Pipe()
+	check(t, err)
+	defer r.Close()
+	defer w.Close()
+	k, buf := &keyboard{File: r}, make([]byte, 4096)
+	read := func(typed string) string {
+		_, err := w.WriteString(typed)
+		check(t, err)
+		n, err := k.Read(buf)
+		check(t, err)
+		return string(buf[:n])
+	}
+	equal(t, read("\x1b]"), "")
+	equal(t, read("j"), "\x1b[27u]j")
+	k.overdue.Store(true)
+	equal(t, read("\x1b]"), "\x1b[27u]")
+}
+
 func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 	for theme, dark := range map[string]bool{"auto": false, "dark": true} {
 		d := newDesk(t)

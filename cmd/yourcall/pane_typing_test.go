@@ -67,7 +67,7 @@ func TestALateColourAnswerLeavesNothingInTheDraft(t *testing.T) {
 	const answer = "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"
 	s := newWorld(t).seat(twoFindings).keys("e", "x")
 	want := "x"
-	for _, cut := range []int{len(answer), 2, 4, 12, len(answer) - 2, len(answer) - 1} {
+	for _, cut := range []int{2, len(answer), 4, 12, len(answer) - 2, len(answer) - 1} {
 		if s.raw(answer[:cut]); cut < len(answer) {
 			time.Sleep(150 * time.Millisecond) // Long enough for the input parser to give up on the first part.
 			s.raw(answer[cut:])
