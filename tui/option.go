@@ -14,7 +14,10 @@ import (
 // card writes an option. An eliminated one shrinks to its reason; v still shows the rest.
 func (s *sheet) card(t *state.Thread, i int) {
 	o := &t.Options[i]
-	s.gap()
+	// Bare labels stand together, as a list.
+	if i == 0 || s.lines[len(s.lines)-1].choice != i || o.Description+o.Body+o.Reason != "" || len(o.Pros)+len(o.Cons) > 0 {
+		s.gap()
+	}
 	first := len(s.lines)
 	under := s.cardHeading(t, i)
 	s.lines[first].choice = i + 1
@@ -147,33 +150,41 @@ type chip struct {
 	number, row, from, to int
 }
 
-// bar sets choices side by side. Each label is cut to most cells.
+// bar sets choices side by side. Each label is cut to most cells, but the last of a row takes what is left.
 func (s *sheet) bar(t *state.Thread, choices []state.Choice, most int) (lines []string, chips []chip) {
-	d := s.snap.Drafts.Of(t.ID)
-	for _, c := range choices {
-		label := cut(clean(c.Label), most)
-		switch {
-		case d != nil && slices.Contains(d.Choices, c.Value):
-			label = s.good(s.bold("✎ " + label))
-		case c.Option != nil && c.Option.Status == state.Eliminated:
-			label = s.dim("✗ " + s.struck(label))
-		case c.Option != nil && c.Option.Status == state.Selected:
-			label = s.good("● " + label)
-		case !c.Open:
-			label = s.dim(label)
-		case c.Option != nil && c.Option.Status == state.Recommended:
-			label = s.warn("★ ") + label
+	const gap = "   "
+	line := ""
+	for i, c := range choices {
+		text := s.chipText(t, c, most)
+		last := i == len(choices)-1 || cellWidth(line+text+gap+s.chipText(t, choices[i+1], most)) > s.width
+		if last {
+			text = cut(s.chipText(t, c, far), s.width-cellWidth(line))
 		}
-		text, last := cut(s.number(c.Number, c.Open)+label, s.width), len(lines)-1
-		if last < 0 || cellWidth(lines[last])+3+cellWidth(text) > s.width {
-			lines, last = append(lines, text), last+1
+		chips = append(chips, chip{c.Number, len(lines), cellWidth(line), cellWidth(line + text)})
+		if last {
+			lines, line = append(lines, line+text), ""
 		} else {
-			lines[last] += "   " + text
+			line += text + gap
 		}
-		end := cellWidth(lines[last])
-		chips = append(chips, chip{c.Number, last, end - cellWidth(text), end})
 	}
 	return lines, chips
+}
+
+func (s *sheet) chipText(t *state.Thread, c state.Choice, most int) string {
+	label := cut(clean(c.Label), most)
+	switch d := s.snap.Drafts.Of(t.ID); {
+	case d != nil && slices.Contains(d.Choices, c.Value):
+		label = s.good(s.bold("✎ " + label))
+	case c.Option != nil && c.Option.Status == state.Eliminated:
+		label = s.dim("✗ " + s.struck(label))
+	case c.Option != nil && c.Option.Status == state.Selected:
+		label = s.good("● " + label)
+	case !c.Open:
+		label = s.dim(label)
+	case c.Option != nil && c.Option.Status == state.Recommended:
+		label = s.warn("★ ") + label
+	}
+	return s.number(c.Number, c.Open) + label
 }
 
 // replies writes the quick replies into the page, whole, one under the other.

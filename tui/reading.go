@@ -70,11 +70,13 @@ func (r *reading) setBar(t *state.Thread, height int) {
 		r.bar, r.chips = nil, nil
 	}
 	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && len(t.Options) > 0 && !t.Converged() {
-		for _, label := range []int{40, 24, 16, 10} {
-			if bar, chips := s.bar(t, choices, label); len(bar) <= most {
-				r.bar, r.chips = bar, chips
+		// The labels grow for as long as they fit.
+		for label := 10; label <= 40; label += 2 {
+			bar, chips := s.bar(t, choices, label)
+			if len(bar) > most {
 				break
 			}
+			r.bar, r.chips = bar, chips
 		}
 	}
 	if len(r.bar) > 0 && height > 2 {

@@ -25,7 +25,7 @@ func (m *model) makeStanding() {
 	case t == nil || !m.snap.Drafts.Of(t.ID).Staged() && !t.HasAnswer():
 		m.say("Answer first. S then makes that answer a standing decision.")
 	default:
-		w := m.jot(state.Stand{Thread: t.ID}.JotKey(), fmt.Sprintf("Make the answer to %s standing", t.ID), "Its topic, such as database (optional)",
+		w := m.jot(state.Stand{Thread: t.ID}.JotKey(), fmt.Sprintf("Make the answer to %s standing", t.ID), "Topic, such as database (optional)",
 			func(topic string) state.Action { return state.Stand{Thread: t.ID, Topic: topic} })
 		w.oneLine, w.onSaved = true, func(m *model, o *state.Outcome) {
 			m.say("%s", cmp.Or(decided(o), fmt.Sprintf("The answer to %s will stand once it is sent.", t.ID)))

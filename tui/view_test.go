@@ -234,3 +234,10 @@ func TestAwkwardTextShowsAtEveryWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestANarrowPaneSpendsItsRoomOnTheChoices(t *testing.T) {
+	newDesk(t, design()).resize(40, 20).keys("x2<enter>").sees("1 ★ Outbox table   2 ✗ Event sourcing…\n 3 Direct HTTP call\n")
+	colours := state.Post{Title: "Which?", Options: []state.OptionChange{{Label: "Red"}, {Label: "Green"}, {Label: "Blue", Description: "Calm."}, {Label: "Grey"}}}
+	newDesk(t, colours).resize(40, 30).sees("\n\n 1 Red\n 2 Green\n\n 3 Blue\n   Calm.\n\n 4 Grey\n")
+	newDesk(t, findings(2)...).resize(40, 20).keys("1S").sees("(optional)")
+}

@@ -150,7 +150,9 @@ func (w *writing) stage(m *model) {
 	if !d.Staged() {
 		return
 	}
-	if w.thread != "" && d.Seen < w.seen {
+	if w.thread == "" {
+		m.say("The note goes with your next send.") // No row of the list shows it.
+	} else if d.Seen < w.seen {
 		m.do(state.Look{Thread: w.thread, Seen: w.seen})
 	}
 	// One comment is seldom the whole answer.
@@ -195,7 +197,12 @@ func (w *writing) savedReplies(m *model) {
 	}
 	items := make([]item, len(m.SavedReplies))
 	for i, reply := range m.SavedReplies {
-		items[i] = item{label: state.OneLine(reply), pick: func(m *model) { w.put(m, reply) }}
+		items[i] = item{label: state.OneLine(reply), pick: func(m *model) {
+			if w.at > 0 && !strings.ContainsAny(w.text[w.at-1:w.at], " \t\n") {
+				w.put(m, " ")
+			}
+			w.put(m, reply)
+		}}
 	}
 	m.openMenu("Saved replies", items)
 }
@@ -203,7 +210,7 @@ func (w *writing) savedReplies(m *model) {
 func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
 	lines, x, y := w.view(width-4, max(1, most-1))
 	if w.text == "" {
-		lines[0] = m.dim(w.placeholder)
+		lines[0] = m.dim(cut(w.placeholder, width-4))
 	}
 	for i, line := range lines {
 		lines[i] = " " + m.accent("┃") + " " + line

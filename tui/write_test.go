@@ -191,3 +191,13 @@ func TestCopyAndTheBrowser(t *testing.T) {
 	d.OpenBrowser = func(state.Ref, state.ThreadID) (string, error) { return "", errors.New("No desktop.") }
 	d.keys("o").sees("! No desktop.")
 }
+
+func TestASavedReplyDoesNotRunIntoTheWordBeforeIt(t *testing.T) {
+	d := newDesk(t, findings(1)...)
+	d.SavedReplies = []string{"Out of scope."}
+	d.keys("e<ctrl+r><enter><ctrl+r><enter>").staged("T1=Out of scope. Out of scope.")
+}
+
+func TestANoteSaysWhereItWent(t *testing.T) {
+	newDesk(t, findings(3)...).keys("1nBy the way<enter>").sees("The note goes with your next send.")
+}
