@@ -213,10 +213,3 @@ func (b *bulk) answer(m *model, all state.AnswerAll) {
 		m.reviewIfReady()
 	}
 }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -143,11 +143,7 @@ func (d *decisions) draw(m *model, width, height int) []string {
 	lines := []string{heading}
 	top := clamp(d.at-rows/2, 0, len(d.entries)-rows)
 	for i, e := range d.entries[top : top+rows] {
-		if row := m.decisionRow(e, min(width-4, readable)); top+i == d.at {
-			lines = append(lines, m.selected(" "+m.accent("▸")+" "+row, width))
-		} else {
-			lines = append(lines, "   "+row)
-		}
+		lines = append(lines, m.cursorRow(" "+m.decisionRow(e, min(width-4, readable)), top+i == d.at, width))
 	}
 	s.decision(d.entries[d.at])
 	height -= len(lines) + 1

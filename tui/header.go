@@ -82,10 +82,6 @@ func firstFit(width int, pairs ...[2]string) string {
 	return spread(pairs[i][0], pairs[i][1], width)
 }
 
-func join(gap string, pieces ...string) string {
-	return strings.Join(slices.DeleteFunc(pieces, func(s string) bool { return s == "" }), gap)
-}
-
 func (l look) turn(snap *state.Snapshot) string {
 	switch turn := snap.Counts().Turn(); {
 	case !snap.Closed.IsZero():

@@ -50,13 +50,10 @@ func (m *model) drawList(r rect) []string {
 	rows := m.threads.inView(r.height)
 	c, lines := m.columnsFor(m.snap, rows, r.width, 48), make([]string, r.height)
 	for i, row := range rows {
-		switch t := row.thread; {
-		case t == nil:
+		if t := row.thread; t == nil {
 			lines[i] = m.laneHeading(m.snap, row)
-		case t.ID == m.threads.cursor:
-			lines[i] = m.selected(" "+m.accent("▸")+m.threadRow(m.snap, t, clean(t.Title), c), r.width)
-		default:
-			lines[i] = "  " + m.threadRow(m.snap, t, clean(t.Title), c)
+		} else {
+			lines[i] = m.cursorRow(m.threadRow(m.snap, t, clean(t.Title), c), t.ID == m.threads.cursor, r.width)
 		}
 	}
 	return lines

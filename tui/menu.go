@@ -97,11 +97,7 @@ func (u *menu) draw(m *model, width, height int) []string {
 	for i := top; i < min(len(u.shown), top+height-1); i++ {
 		it := u.shown[i]
 		line := spread(join(" ", clean(start(it.label)), m.dim(clean(it.detail))), it.status, min(width-4, 90))
-		if i == u.at {
-			lines = append(lines, m.selected(" "+m.accent("▸")+" "+line, width))
-		} else {
-			lines = append(lines, "   "+line)
-		}
+		lines = append(lines, m.cursorRow(" "+line, i == u.at, width))
 	}
 	return lines
 }

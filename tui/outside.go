@@ -116,8 +116,13 @@ func (m *model) openBrowser() {
 	}
 	open, ref, id := m.OpenBrowser, m.snap.Ref, m.threads.cursor
 	m.say("Opening the browser…")
+	m.report(func() (string, error) { return open(ref, id) })
+}
+
+// report runs work off the key path, and shows its line or its error.
+func (m *model) report(work func() (line string, err error)) {
 	m.later(func() result {
-		line, err := open(ref, id)
+		line, err := work()
 		if err != nil {
 			return failure(err)
 		}
@@ -138,19 +143,6 @@ func (m *model) copy(what, text string) {
 			return nil
 		})
 	}
-}
-
-// cleanLines keeps lines and tabs, and nothing else that could act on the terminal that it is pasted into.
-func cleanLines(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		cells := strings.Split(line, "\t")
-		for j := range cells {
-			cells[j] = clean(cells[j])
-		}
-		lines[i] = strings.Join(cells, "\t")
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (m *model) copyThread(t *state.Thread) {

@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 
-	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -59,38 +58,6 @@ func (m *model) settleThread(area rect) {
 	}
 	r.top, r.left = clamp(r.top, 0, last), clamp(r.left, 0, s.wide-s.width)
 }
-
-// setBar puts the quick replies on the bar, and the options too if their cards may be out of sight.
-func (r *reading) setBar(t *state.Thread, height int) {
-	s, choices, most := r.page, t.Choices(), clamp(height/5, 1, 3)
-	replies := choices[len(t.Options):]
-	r.bar, r.chips = s.bar(t, replies, far)
-	if len(r.bar) > most || slices.ContainsFunc(replies, func(c state.Choice) bool { return cellWidth(clean(c.Label))+6 > s.width }) {
-		s.replies(t)
-		r.bar, r.chips = nil, nil
-	}
-	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && len(t.Options) > 0 && !t.Converged() {
-		// The labels grow for as long as they fit.
-		for label := 10; label <= 40; label += 2 {
-			bar, chips := s.bar(t, choices, label)
-			if len(bar) > most {
-				break
-			}
-			r.bar, r.chips = bar, chips
-		}
-	}
-	if len(r.bar) > 0 && height > 2 {
-		// The empty line above the bar is given up if that lets the whole page show.
-		if r.height = height - len(r.bar); len(s.lines) > r.height {
-			r.height -= min(1, height/7)
-		}
-	} else {
-		r.bar, r.chips = nil, nil
-	}
-}
-
-// barRow is where the bar begins: one line under a short page, else at the bottom.
-func (r *reading) barRow(area int) int { return min(len(r.page.lines)+1, area-len(r.bar)) }
 
 func (r *reading) draw(height int) []string {
 	if r.page == nil {

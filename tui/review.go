@@ -219,11 +219,6 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		id := pad(string(id), len(fmt.Sprint(m.snap.LastThread))+1)
 		line = spread(m.glyph(m.snap, t)+" "+m.dim(id)+" "+clean(t.Title), pad(answer, max(9, cellWidth(answer))), min(width-3, 90))
 	}
-	if under {
-		line = m.selected(" "+m.accent("▸")+line, width)
-	} else {
-		line = "  " + line
-	}
 	short := *d
 	short.Text, short.Comments = start(d.Text), slices.Clone(d.Comments)
 	for i, c := range short.Comments {
@@ -231,7 +226,7 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 	}
 	s.said("   "+m.faint("│ "), &short, skipNone)
 	s.standingMark("   "+m.faint("│ "), id)
-	lines := append([]string{line}, s.view(0, 0, max(1, most))...)
+	lines := append([]string{m.cursorRow(line, under, width)}, s.view(0, 0, max(1, most))...)
 	if len(s.lines) > max(1, most) || len(short.Text) < len(d.Text) {
 		lines = append(lines, "    "+m.faint("│ ")+m.dim("…"))
 	}

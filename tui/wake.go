@@ -13,13 +13,7 @@ func (m *model) wakeAgent() {
 		return
 	}
 	wake, ref := m.Wake, m.snap.Ref
-	m.later(func() result {
-		line, err := wake(ref)
-		if err != nil {
-			return failure(err)
-		}
-		return func(m *model) { m.say("%s", line) }
-	})
+	m.report(func() (string, error) { return wake(ref) })
 }
 
 // needsWaking reports whether something that the person sent waits for an idle agent.

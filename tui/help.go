@@ -1,0 +1,37 @@
+package tui
+
+func (m *model) openHelp() { m.openPager(nil, view{title: "Keys", write: (*sheet).help}) }
+
+// marks explains the list's glyphs, in the help and in the docs.
+var marks = [...][2]string{
+	{"●", "needs you"},
+	{"✎", "has a draft, which is saved and not yet sent"},
+	{"!", "the agent changed it after you answered; the draft is held back"},
+	{"○ ◐ ◆", "waiting on the agent; it is working on it; it is done"},
+	{"§", "a standing decision: this answer will make one, or one answered"},
+	{"◌ ·", "deferred; resolved"},
+	{"✓ ✓✓", "handed to the agent; confirmed by it"},
+}
+
+func (s *sheet) help() {
+	column, heading := clamp(s.width/4, 8, 20), ""
+	row := func(group, label, help string) {
+		if group != heading {
+			heading = group
+			s.add("", "", s.bold(group))
+		}
+		if cellWidth(label) >= column {
+			s.add("", s.accent(label))
+			label = ""
+		}
+		s.hanging(pad(s.accent(label), column), help, plain)
+	}
+	for _, b := range keyTable() {
+		if b.help != "" {
+			row(b.group, b.label, b.help)
+		}
+	}
+	for _, mark := range marks {
+		row("Marks", mark[0], mark[1])
+	}
+}
