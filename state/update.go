@@ -63,6 +63,9 @@ func (u Update) apply(c *changing) error {
 			c.Feedback[i].Settled = true
 		}
 	}
+	if c.answeredUnseen(old, message) {
+		message = ""
+	}
 	return c.revise(old, func(t *Thread) error {
 		if err := u.rewrite(t); err != nil {
 			return err
@@ -81,6 +84,21 @@ func (u Update) apply(c *changing) error {
 func (t *Thread) justSaid(text string) bool {
 	n := len(t.Messages)
 	return n > 0 && t.Messages[n-1].By == AgentSide && t.Messages[n-1].Text == text
+}
+
+// answeredUnseen reports whether text is the agent's last message on t, and has an
+// answer that no result has carried yet. Saying it again is then a retry, which
+// must not put an answered question back in front of the person.
+func (s *Session) answeredUnseen(t *Thread, text string) bool {
+	for i, m := range slices.Backward(t.Messages) {
+		if m.By == AgentSide {
+			return m.Text == text && i < len(t.Messages)-1
+		}
+		if s.Delivery(m.Feedback) != Saved {
+			return false
+		}
+	}
+	return false
 }
 
 // revise lets change edit a copy of old, and keeps the copy if it differs.
@@ -131,6 +149,15 @@ func (u Update) rewrite(t *Thread) error {
 	}
 	if err := t.changeOptions(u.Options); err != nil {
 		return err
+	}
+	// Checked once all are renamed, so that two options can swap their labels.
+	for i, was := range old.Options {
+		o := t.Options[i]
+		if o.Label != was.Label && slices.ContainsFunc(t.Options, func(other Option) bool {
+			return other.ID != o.ID && other.Status != Eliminated && strings.EqualFold(other.Label, o.Label)
+		}) {
+			return invalid("%s already has an option '%s'. Give %s a label of its own.", t.ID, clip(o.Label), o.ID)
+		}
 	}
 	if t.Body != old.Body && t.AnsweredBody == nil && !t.Answered().IsZero() {
 		t.AnsweredBody = &old.Body
