@@ -109,6 +109,10 @@ func (r *reader) value(f field, path string, value any) (any, error) {
 	}
 	switch f.kind {
 	case text:
+		if given, ok := value.(map[string]any); ok && f.labels {
+			read, err := r.object(field{fields: []field{{name: "label", kind: text, required: true}}}, path+".", given)
+			return read["label"], err
+		}
 		return readText(f, path, value)
 	case boolean:
 		if b, err := strconv.ParseBool(strings.NewReplacer("yes", "1", "no", "0").Replace(strings.ToLower(strings.TrimSpace(fmt.Sprint(value))))); err == nil {

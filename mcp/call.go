@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -39,7 +40,13 @@ func (c *call) locate(id string) (state.Ref, state.ThreadID, error) {
 	ref := c.agent.Current()
 	if session, rest, ok := strings.Cut(strings.TrimSpace(id), "/"); ok {
 		var err error
-		if ref, err = c.Store.FindID(strings.ToLower(session)); err != nil {
+		if ref, err = c.Store.FindID(strings.ToLower(session)); errors.Is(err, state.ErrNotFound) {
+			var named *state.Session // Else it is a session's name, or the error lists the valid ones.
+			if named, err = c.knownSession(session); err == nil {
+				ref = named.Ref
+			}
+		}
+		if err != nil {
 			return ref, "", err
 		}
 		id = rest

@@ -36,7 +36,7 @@ func runSavePlan(c *call) (reply, error) {
 	if heading, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); name == "" && strings.HasPrefix(heading, "#") {
 		name = strings.ToLower(strings.Trim(heading, "# \r"))
 	}
-	path, kept, err := c.SavePlan(cmp.Or(name, c.agent.Current().ID), content, assets)
+	path, kept, err := c.SavePlan(cmp.Or(name, strings.TrimSpace(c.args.text("session_id")), c.agent.Current().ID), content, assets)
 	if c.json {
 		return reply{data: members{"path": path}, text: line(kept)}, err
 	}

@@ -27,6 +27,8 @@ type field struct {
 	enum        []string
 	// fields are an object's. A bare string given for the object fills the first.
 	fields []field
+	// labels lets a text be written as an option is, {"label": "A"}.
+	labels bool
 }
 
 type kind string

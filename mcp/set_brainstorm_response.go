@@ -44,6 +44,9 @@ func runGetSessionResponse(c *call) (reply, error) {
 	r := reply{data: members{"status": statusOf(session), "timestamp": nil, "response": nil}}
 	if r.data["status"] != "submitted" {
 		r.text = "No answer yet. This is not approval."
+		if r.data["status"] == "expired" {
+			r.text = "The session was closed without an answer. This is not approval."
+		}
 		return r, nil
 	}
 	sent := c.responseOf(session)

@@ -84,6 +84,9 @@ func threadTool(name, about string, update func(args) state.Update, fields ...fi
 				return reply{}, err
 			}
 			u := update(c.args)
+			if blank(u) {
+				return reply{}, errors.New("There is nothing to do: text is empty. Give the message.")
+			}
 			u.Thread = id
 			return c.changeIn(ref, u)
 		},

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,6 +70,9 @@ func (l *limitedLines) next() ([]byte, error) {
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
+		}
+		if refused == nil && len(bytes.TrimSpace(message)) == 0 {
+			return nil, err // A blank line is no message, and mcp-go would answer it with an error.
 		}
 		why := "The message is over the limit of 16 MiB."
 		if refused == nil {

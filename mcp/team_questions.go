@@ -22,7 +22,7 @@ func (t *Team) askLead() tool {
 			{name: "question", kind: text, required: true, about: "One question that can be understood by itself"},
 			{name: "context", kind: text, about: "What you are building, and what you have found; Markdown"},
 			{name: "from_agent", kind: text, about: "Your name, as the lead will see it"},
-			{name: "options", kind: text, list: true, about: "Answers that the lead can pick with one key"},
+			{name: "options", kind: text, list: true, labels: true, about: "Answers that the lead can pick with one key"},
 			teamWaitField,
 			{name: "escalate", kind: boolean, about: "Skip automatic answers, because one did not fit"},
 		},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -52,6 +53,19 @@ func (b *batches) add(ref state.Ref, change state.Change) {
 	(*b)[i].changes = append((*b)[i].changes, change)
 }
 
+// blank reports whether u asks for nothing. An empty body, location or list of
+// tags or quick replies clears it; any other empty value is as good as absent.
+func blank(u state.Update) bool {
+	words := u.Message + u.Commit + string(u.Status) + string(u.Progress) + string(u.Format)
+	if u.Title != nil {
+		words += *u.Title
+	}
+	return strings.TrimSpace(words) == "" && u.Body == nil && u.Location == nil && u.Tags == nil && u.QuickReplies == nil &&
+		!slices.ContainsFunc(u.Options, func(o state.OptionChange) bool {
+			return o.ID == "" || o.Pros != nil || o.Cons != nil || o.Label+o.Description+o.Body+o.Node+string(o.Format)+string(o.Status) != ""
+		})
+}
+
 func runUpdateThreads(c *call, thread field) (reply, error) {
 	var all batches
 	idle := true
@@ -60,12 +74,13 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 		if err != nil {
 			return reply{}, err
 		}
-		idle = idle && len(t) == 1
-		all.add(ref, state.Update{
+		u := state.Update{
 			Thread: id, Message: t.text("message"), Status: state.Status(t.text("status")), Progress: state.Progress(t.text("progress")),
 			Commit: t.text("commit"), Title: t.optional("title"), Body: t.optional("body"), Location: t.optional("location"),
 			Format: state.Format(t.text("format")), Tags: t.texts("tags"), QuickReplies: t.texts("quick_replies"), Options: optionChanges(t),
-		})
+		}
+		idle = idle && blank(u)
+		all.add(ref, u)
 	}
 	if summary := c.args.optional("summary"); summary != nil {
 		idle = false
