@@ -48,6 +48,10 @@ func TestABadCallNamesTheValidValuesAndWritesNothing(t *testing.T) {
 		{"update_threads", `{"threads":[{"id":"T1","commit":"--output=x"}]}`, "not a commit"},
 		{"update_threads", `{"threads":[{"id":"T1","reply":"m"}]}`, "nothing to do"},
 		{"update_threads", `{}`, "nothing to do"},
+		{"update_threads", `{"threads":[{"id":"T1","message":" ","title":"","commit":"","options":[]}]}`, "nothing to do"},
+		{"update_threads", `{"threads":[{"id":"T1","options":[{"id":2,"reason":"No status."}]}]}`, "nothing to do"},
+		{"update_threads", `{"threads":[{"id":"T1","options":[{"id":2,"label":"outbox TABLE"}]}]}`, "a label of its own"},
+		{"read_threads", `{"ids":"nowhere-123456/T1"}`, w.ref().ID},
 		{"post_threads", `{}`, "threads is required"},
 		{"post_threads", `{"threads":[]}`, "at least one"},
 		{"post_threads", `{"threads":[{"title":"Good"},{"body":"no title"}]}`, "threads[1].title is required"},
@@ -66,6 +70,7 @@ func TestABadCallNamesTheValidValuesAndWritesNothing(t *testing.T) {
 			t.Fatalf("%s %s changed the file", c.tool, c.args)
 		}
 	}
+	contains(t, w.agent("any", "--tools", "threads").refused("add_message", `{"thread_id":1,"text":" "}`), "nothing to do")
 }
 
 func TestCallsAreSafeToRetry(t *testing.T) {
@@ -81,6 +86,41 @@ func TestCallsAreSafeToRetry(t *testing.T) {
 	s := w.snapshot()
 	if first := s.Threads[0]; len(s.Threads) != 2 || len(first.Options) != 4 || len(first.Messages) != 1 || first.Options[0].Status != state.Eliminated {
 		t.Fatalf("got %d threads, the first %+v", len(s.Threads), first)
+	}
+}
+
+func TestARetriedMessageDoesNotAskWhatWasAnsweredMeanwhile(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	a := w.agent("any")
+	const update = `{"threads":[{"id":"T1","message":"Is it right now?"}]}`
+	a.call("post_threads", oneThread)
+	a.call("update_threads", update)
+	w.run("reply", "T1", "--text", "Not yet.")
+	contains(t, a.call("update_threads", update), "> Not yet.", "Already as given: T1", "Owed: T1.")
+	// The agent has had the answer, so the same words are now a new question.
+	contains(t, a.call("update_threads", update), "Updated T1.", "Unanswered: 1.")
+	if got := w.snapshot().Thread("T1").Messages; len(got) != 3 {
+		t.Fatalf("got %+v", got)
+	}
+}
+
+func TestOptionsCanSwapTheirLabels(t *testing.T) {
+	t.Parallel()
+	a := newWorld(t).agent("any")
+	a.call("post_threads", `{"threads":{"title":"Which?","options":["A","B"]}}`)
+	a.call("update_threads", `{"threads":{"id":1,"options":[{"id":1,"label":"B"},{"id":2,"label":"A"}]}}`)
+	contains(t, a.call("read_threads", `{"ids":1}`), "T1.1 'B'", "T1.2 'A'")
+}
+
+func TestABlankLineIsNoMessage(t *testing.T) {
+	t.Parallel()
+	cmd := newWorld(t).command("mcp")
+	cmd.Stdin = strings.NewReader("\n \r\n" + `{"jsonrpc":"2.0","id":1,"method":"ping"}` + "\n\n")
+	out, err := cmd.Output()
+	must(t, err)
+	if want := `{"jsonrpc":"2.0","id":1,"result":{}}` + "\n"; string(out) != want {
+		t.Fatalf("got %s", out)
 	}
 }
 

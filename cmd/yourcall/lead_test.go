@@ -203,6 +203,16 @@ func TestTheTeamServersGuard(t *testing.T) {
 	}
 }
 
+func TestATeammatesOptionsMayBeWrittenAsAThreadsAre(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	ana := w.lead().teammate("")
+	ask := object{"question": "Which queue for orders?", "options": []any{"Kafka", object{"label": "NATS", "pros": "Small."}}, "from_agent": "ana"}
+	contains(t, ana.gets("ask_lead", ask, "pending", "").text, `"ignored_arguments":["pros"]`)
+	w.run("reply", "T1", "--session", "lead", "--choose", "2")
+	ana.gets("ask_lead", ask, "answered", "NATS")
+}
+
 func TestTeamLimitsAndLongResults(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

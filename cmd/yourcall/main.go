@@ -102,7 +102,26 @@ func (a *app) rootCommand() *cobra.Command {
 		manCommand(),
 		versionCommand(),
 	)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes a mistyped `completion` or `help` wrong usage. Cobra
+// would print help and exit 0, and `completion zhs > _yourcall` would keep that.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion": // Cobra checks the arguments only of a command that runs.
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		}
+	}
 }
 
 // session returns the session that the flags and the directory name. It may not exist yet.

@@ -227,3 +227,33 @@ func TestAScriptsSendEndsTheAgentsWait(t *testing.T) {
 	startsWith(t, wait.result().text, "[User eliminated 'Event sourcing approach' via browser] #1 T1.2\n> Too much to operate.\n"+
 		"[User replied 'Needs work' via browser] #2 T2 Checkout page mock-up\n> Bigger.\n")
 }
+
+func TestAnotherSiteOrAForeignHostGets403AndChangesNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.agent("claude-code").postFile("brainstorm.json")
+	m := w.mirror()
+	eliminate := func(host, origin string) int {
+		req, err := http.NewRequest(http.MethodPatch, m.origin+"/api/sessions/"+w.ref().ID+"/threads/T1/options/2", strings.NewReader(`{"status":"eliminated"}`))
+		must(t, err)
+		req.Host = host
+		req.Header.Set("Authorization", "Bearer "+m.token)
+		if origin != "" {
+			req.Header.Set("Origin", origin)
+		}
+		resp, err := http.DefaultClient.Do(req)
+		must(t, err)
+		defer resp.Body.Close()
+		return resp.StatusCode
+	}
+	before, own := readFile(t, w.sessionFile()), strings.TrimPrefix(m.origin, "http://")
+	foreign := strings.Replace(own, "127.0.0.1", "shop.example", 1)
+	for _, c := range [][2]string{{own, "https://shop.example"}, {own, "null"}, {own, "http://127.0.0.1:1"}, {foreign, ""}, {foreign, "http://" + foreign}} {
+		if got := eliminate(c[0], c[1]); got != http.StatusForbidden || readFile(t, w.sessionFile()) != before {
+			t.Fatalf("Host %s, Origin %q: status %d, or the file changed", c[0], c[1], got)
+		}
+	}
+	if got := eliminate(own, m.origin); got != http.StatusOK {
+		t.Fatalf("from the mirror's own page: status %d", got)
+	}
+}

@@ -81,6 +81,14 @@ func TestPaneKeepsFocusAndTextWhenAThreadArrives(t *testing.T) {
 	contains(t, s.feedback(), "[User replied 'Skip' via terminal] #1 T2 Second finding\n> Half a sentence\n")
 }
 
+func TestADigitGoesToTheThreadOnScreenWhenAnotherArrives(t *testing.T) {
+	s := newWorld(t).seat(twoFindings).see("First finding")
+	s.a.call("post_threads", `{"threads":[{"title":"Newcomer","quick_replies":["Yes","No"]}]}`)
+	got := s.see("Newcomer").keys("2", "s", "s").feedback()
+	contains(t, got, "[User replied 'Skip' via terminal] #1 T1 First finding")
+	lacks(t, got, "T3 Newcomer")
+}
+
 func TestPaneHoldsADraftWhoseThreadWasEdited(t *testing.T) {
 	s := newWorld(t).seat(twoFindings).keys("11").see("REVIEW")
 	eventually(t, "the drafts", func() bool { return len(s.snapshot().Staged()) == 2 })

@@ -157,6 +157,9 @@ func TestEveryToolOfTheBrainstormSet(t *testing.T) {
 	for session, status := range map[string]string{id: "submitted", again: "expired"} {
 		call("close_session", `{"session_id":"`+session+`"}`)
 		contains(t, a.call("get_session_response", `{"session_id":"`+session+`"}`), `"status":"`+status+`"`)
+		lacks(t, a.call("get_session_response", `{"session_id":"`+session+`"}`), "No answer yet")
+		// Plans without a name or a heading must not share a file.
+		contains(t, a.call("save_plan", `{"session_id":"`+session+`","content":"Steps."}`), "/"+session+".md")
 	}
 	contains(t, a.call("list_sessions", `{}`), `"sessions":[]`)
 	a.calledEveryTool()
