@@ -22,6 +22,7 @@ type Store struct {
 	hub      watch.Hub
 	sessions cache[*Session]
 	drafts   cache[*Drafts]
+	splicer  splicer
 	listings cache[Listing]
 	volumes  cache[*volume]
 	books    cache[*book]
@@ -100,7 +101,7 @@ func (s *Store) read(ref Ref) (*Session, string, error) {
 	// The third look finds a session that was reopened between the first two.
 	for _, dir := range []string{"sessions", "archive", "sessions"} {
 		path := s.path(dir, ref.ID+".json")
-		session, err := s.sessions.read(path, func(data []byte) (*Session, error) { return decodeSession(path, data) })
+		session, err := s.sessions.read(path, func(data []byte) (*Session, error) { return s.splicer.decode(ref.ID, path, data) })
 		if !errors.Is(err, fs.ErrNotExist) {
 			return session, dir, err
 		}

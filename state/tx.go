@@ -133,7 +133,7 @@ func (x *tx) save(dir string) error {
 			return notSaved(err)
 		}
 	}
-	err := encode(x.Session, func(data []byte) error {
+	err := s.splicer.encode(x.Session, func(data []byte) error {
 		if x.grows && len(data) > maxSessionFile {
 			return tooLarge("The session would be over its limit of 32 MiB. Resolve some threads, or use another session.")
 		}
