@@ -46,3 +46,18 @@ func TestFormat1ExportImports(t *testing.T) {
 	f.must(err)
 	f.equal("into its own", format1Home(t).imports(text), "Nothing new to import. Here already: 4 threads.")
 }
+
+func TestFormat1QuestionsAndDecisionsOpen(t *testing.T) {
+	f := newFixture(t)
+	f.must(os.CopyFS(f.store.Home(), os.DirFS("testdata/format1/team")))
+	f.ref.Project = "/src/shop-api"
+	lead := f.named("lead").openDesk()
+	for id, want := range map[string]string{
+		"q1-6a4si6kmxbrwvphc6jfpimoaw2":     "answered Postgres D1",
+		"q2-yczr7ac5lvxqmjrmlqrglpdjiq":     "answered Postgres D1",
+		"q3-2lykksbleolnyqv6jf3prnwokx":     "pending",
+		lead.ask(from("di", whichDatabase)): "answered Postgres D1",
+	} {
+		f.equal(id, gist(lead.check(id)), want)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -70,28 +71,62 @@ func (s *screen) settle() {
 	}
 }
 
-func (b *bench) pane() {
-	w := newWorld(b.t)
-	a := w.agent("bench")
-	a.fill(30)
-	s := w.screen()
-	var post samples
+// posts measures a post until a view shows it, beside that many threads. shows
+// starts the post, and returns how long the view took to have its title.
+func (b *bench) posts(a *agent, view string, threads int, target float64, shows func(title string, post func()) time.Duration) {
+	var took samples
 	for i := range 40 {
 		// The pane draws only the cells that changed, so successive titles share no character.
-		title := []string{"αβγδεζηθ", "абвгдежз", "ικλμνξοπ", "ийклмноп"}[i%4]
-		s.settle()
-		post.time(func() {
-			call := a.start("post_threads", object{"threads": object{"title": title, "body": fmt.Sprint("Finding ", i)}})
-			s.until(title)
-			call.result()
-		})
-		a.call("update_threads", object{"threads": object{"id": 31 + i, "status": "resolved"}})
+		title := []string{"αβγδεζηθ", "абвгдежз", "ικλμνξοπ", "ийклмноп"}[i%4] + fmt.Sprint(i)
+		var call pending
+		took.add(shows(title, func() { call = a.start("post_threads", object{"threads": title}) }))
+		call.result()
+		a.call("update_threads", object{"threads": object{"id": threads + 1 + i, "status": "resolved"}})
 	}
-	b.row("post until it shows in the pane", fmt.Sprintf("%s (95%%: %.0f ms)", post, post.quantile(0.95)), "", "35 ms", post.quantile(0.95) <= 35)
+	b.tail(fmt.Sprintf("post until it shows in %s, at %d threads", view, threads), took, target)
+}
 
-	w = newWorld(b.t)
-	w.agent("bench").fill(1000)
-	s = w.screen()
+// tail is a row whose target is for the 95th percentile.
+func (b *bench) tail(what string, s samples, target float64) {
+	b.row(what, fmt.Sprintf("%s (95%%: %.0f ms)", s, s.quantile(0.95)), "", fmt.Sprintf("%.0f ms", target), s.quantile(0.95) <= target)
+}
+
+func (b *bench) tab() {
+	for _, threads := range []int{30, 1000} {
+		w := newWorld(b.t)
+		a := w.agent("bench")
+		a.fill(threads)
+		w.mirror()
+		tab := w.browser()
+		b.posts(a, "a tab", threads, 50, func(title string, post func()) time.Duration {
+			time.Sleep(100 * time.Millisecond)
+			tab.eval(fmt.Sprintf(`void (window.shown = new Promise(done => new MutationObserver((_, observer) => {
+				if ($("#lanes .row").textContent.includes(%q)) { observer.disconnect(); done(Date.now()) }
+			}).observe($("#lanes"), {childList: true, subtree: true})))`, title))
+			began := time.Now()
+			post()
+			at, err := strconv.ParseInt(tab.eval("window.shown"), 10, 64)
+			must(b.t, err)
+			return time.UnixMilli(at).Sub(began)
+		})
+	}
+}
+
+func (b *bench) pane() {
+	var s *screen
+	for _, threads := range []int{30, 1000} {
+		w := newWorld(b.t)
+		a := w.agent("bench")
+		a.fill(threads)
+		s = w.screen()
+		b.posts(a, "the pane", threads, 35, func(title string, post func()) time.Duration {
+			s.settle()
+			began := time.Now()
+			post()
+			s.until(strings.TrimRight(title, "0123456789"))
+			return time.Since(began)
+		})
+	}
 	for _, key := range []struct{ press, does string }{{"j", "moving"}, {"1", "answering"}} {
 		var frame samples
 		for range 80 {
@@ -102,7 +137,7 @@ func (b *bench) pane() {
 				s.until("")
 			})
 		}
-		b.row("key to frame at 1,000 threads, "+key.does, fmt.Sprintf("%s (95%%: %.0f ms)", frame, frame.quantile(0.95)), "", "16 ms", frame.quantile(0.95) <= 16)
+		b.tail("key to frame at 1000 threads, "+key.does, frame, 16)
 	}
 }
 

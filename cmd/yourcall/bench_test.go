@@ -30,7 +30,7 @@ func TestBench(t *testing.T) {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"spawn", b.spawn}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale}} {
+	}{{"spawn", b.spawn}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"tab", b.tab}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale}} {
 		if only == "" || strings.Contains(only, part.name) {
 			t.Run(part.name, func(t *testing.T) { b.t = t; part.run() })
 		}

@@ -32,7 +32,7 @@ func (a *app) exportCommand() *cobra.Command {
 				return usagef("--format must be md, json or html, not %q.", format)
 			}
 			var ids []state.ThreadID
-			for _, name := range strings.Fields(strings.Join(append(names, args...), " ")) {
+			for _, name := range strings.Fields(strings.ReplaceAll(strings.Join(append(names, args...), " "), ",", " ")) {
 				id, err := state.ParseThreadID(name)
 				if err != nil {
 					return usageError{err}
@@ -52,6 +52,7 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&format, "format", "md", "`md`, json or html")
 	cmd.Flags().StringSliceVar(&names, "ids", nil, "only these `threads`, such as T1,T4")
+	cmd.Flag("ids").NoOptDefVal = "," // The ids may follow as arguments, and none means all.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag is there.
 	return cmd
 }
