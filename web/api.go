@@ -28,6 +28,10 @@ func readJSON(r *http.Request, into any) error {
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return err
 	}
+	// Decoded, an object takes many times the bytes that it took to send. A text can hold no more braces than it has bytes.
+	if bytes.Count(data, []byte("{")) > 2*state.MaxText {
+		return problemf(http.StatusRequestEntityTooLarge, "The request has too many values. The limits are 256 KiB of text and 50 images.")
+	}
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.DisallowUnknownFields()
 	err = d.Decode(into)

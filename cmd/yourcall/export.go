@@ -52,7 +52,7 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&format, "format", "md", "`md`, json or html")
 	cmd.Flags().StringSliceVar(&names, "ids", nil, "only these `threads`, such as T1,T4")
-	cmd.Flag("ids").NoOptDefVal = "," // The ids may follow as arguments, and none means all.
+	cmd.Flag("ids").NoOptDefVal = ","                                                                                 // The ids may follow as arguments, and none means all.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag is there.
 	return cmd
 }

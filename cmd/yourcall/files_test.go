@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -31,11 +30,11 @@ func TestEightProcessesWriteOneSession(t *testing.T) {
 	}
 }
 
-// limited runs yourcall where no file can grow past 512 bytes, as on a full disk.
-func (w *world) limited(args ...string) *exec.Cmd {
-	cmd := exec.Command("/bin/sh", append([]string{"-c", `trap "" XFSZ; ulimit -f 1; exec "$0" "$@"`, binary}, args...)...)
-	cmd.Dir, cmd.Env = w.project, w.env
-	return cmd
+// full is the world where no file can grow past 512 bytes, as on a full disk.
+func (w *world) full() *world {
+	f := *w
+	f.ulimit = "-f 1"
+	return &f
 }
 
 func TestAFullDiskChangesNothingAndFeedbackStillArrives(t *testing.T) {
@@ -47,13 +46,13 @@ func TestAFullDiskChangesNothingAndFeedbackStillArrives(t *testing.T) {
 	w.run("reply", "T2", "--choose", "Looks right")
 	before := readFile(t, w.sessionFile())
 
-	out, err := w.limited("reply", "T1", "--text", "words").CombinedOutput()
+	out, err := w.full().command("reply", "T1", "--text", "words").CombinedOutput()
 	if err == nil {
 		t.Fatal("the reply was reported as sent")
 	}
 	contains(t, string(out), "Nothing was saved")
 
-	a := w.agentFrom("claude-code", w.limited("mcp"))
+	a := w.full().agent("claude-code")
 	contains(t, a.refused("post_threads", oneFinding), "[User replied 'Looks right' via cli]", "Nothing was saved")
 	contains(t, a.call("wait_for_feedback", `{}`), "(repeat)")
 	contains(t, a.call("wait_for_feedback", `{"timeout_seconds":0.1}`), "No answer yet")

@@ -48,6 +48,16 @@ func (m *mirror) kill() {
 // api makes a request, which must succeed, under the default session's address, as a script would.
 func (m *mirror) api(method, path, body string) string {
 	m.w.t.Helper()
+	status, answer := m.try(method, path, body)
+	if status != http.StatusOK {
+		m.w.t.Fatalf("%s %s: %d %.200s", method, path, status, answer)
+	}
+	return answer
+}
+
+// try is api for a request that may be refused.
+func (m *mirror) try(method, path, body string) (status int, answer string) {
+	m.w.t.Helper()
 	req, err := http.NewRequest(method, m.origin+"/api/sessions/"+m.w.ref().ID+path, strings.NewReader(body))
 	must(m.w.t, err)
 	req.Header.Set("Authorization", "Bearer "+m.token)
@@ -56,10 +66,7 @@ func (m *mirror) api(method, path, body string) string {
 	defer resp.Body.Close()
 	data, err := io.ReadAll(resp.Body)
 	must(m.w.t, err)
-	if resp.StatusCode != http.StatusOK {
-		m.w.t.Fatalf("%s %s: %s %s", method, path, resp.Status, data)
-	}
-	return string(data)
+	return resp.StatusCode, string(data)
 }
 
 // mirrorOnDemand lets agents start the mirror, and ends whichever one the test leaves. There is no desktop.

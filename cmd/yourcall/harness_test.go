@@ -46,6 +46,8 @@ type world struct {
 	project string
 	// env opens no pane and no browser. Later entries win.
 	env []string
+	// ulimit, if set, is the arguments of the shell's ulimit for every command.
+	ulimit string
 }
 
 func newWorld(t *testing.T) *world {
@@ -65,6 +67,9 @@ func newWorld(t *testing.T) *world {
 
 func (w *world) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(binary, args...)
+	if w.ulimit != "" {
+		cmd = exec.Command("/bin/sh", append([]string{"-c", `trap "" XFSZ; ulimit ` + w.ulimit + `; exec "$0" "$@"`, binary}, args...)...)
+	}
 	cmd.Dir, cmd.Env = w.project, w.env
 	return cmd
 }

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"os/exec"
+	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-// capped runs yourcall with at most 512 MiB of data.
-func (w *world) capped(args ...string) *exec.Cmd {
-	cmd := exec.Command("/bin/sh", append([]string{"-c", `ulimit -d 524288; exec "$0" "$@"`, binary}, args...)...)
-	cmd.Dir, cmd.Env = w.project, w.env
-	return cmd
+// capped is the world with at most 512 MiB of data for each process.
+func (w *world) capped() *world {
+	c := *w
+	c.ulimit = "-d 524288"
+	return &c
 }
 
 func numbered(prefix string, n int) []string {
@@ -45,7 +45,7 @@ func TestEachLimitOfACallHoldsAtItsEdgeAndFarAbove(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
-			a := w.agentFrom("any", w.capped("mcp"))
+			a := w.capped().agent("any")
 			a.call("post_threads", oneFinding)
 			before := readFile(t, w.sessionFile())
 			for _, n := range []int{c.limit + 1, c.far} {
@@ -61,7 +61,7 @@ func TestEachLimitOfACallHoldsAtItsEdgeAndFarAbove(t *testing.T) {
 func TestAMessageHoldsAtItsEdgeAndFarAbove(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	a := w.agentFrom("any", w.capped("mcp"))
+	a := w.capped().agent("any")
 	var threads []object
 	for i := range 63 {
 		threads = append(threads, object{"title": fmt.Sprint(i), "body": strings.Repeat("x", 256<<10)})
@@ -99,7 +99,7 @@ func TestThePersonCanStillAnswerInAFullSession(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
-			a := w.agentFrom("any", w.capped("mcp"))
+			a := w.capped().agent("any")
 			for i := range c.calls {
 				var threads []object
 				for _, title := range numbered(fmt.Sprint(i, "."), c.each) {
@@ -109,7 +109,7 @@ func TestThePersonCanStillAnswerInAFullSession(t *testing.T) {
 			}
 			contains(t, a.refused("post_threads", object{"threads": object{"title": "One more", "body": c.oneExtra}}), c.says)
 
-			reply := w.capped("reply", "T1", "--text", "-", "--resolve")
+			reply := w.capped().command("reply", "T1", "--text", "-", "--resolve")
 			reply.Stdin = strings.NewReader(strings.Repeat("y", 256<<10))
 			if out, err := reply.CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
@@ -128,7 +128,7 @@ func TestAReplyAndAnImageHoldAtTheirEdgesAndFarAbove(t *testing.T) {
 	refuses := func(input, says string, args ...string) {
 		t.Helper()
 		before := readFile(t, w.sessionFile())
-		cmd := w.capped(append([]string{"reply", "T1"}, args...)...)
+		cmd := w.capped().command(append([]string{"reply", "T1"}, args...)...)
 		cmd.Stdin = strings.NewReader(input)
 		out, _ := cmd.CombinedOutput()
 		if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(out), says) || readFile(t, w.sessionFile()) != before {
@@ -150,4 +150,49 @@ func TestAReplyAndAnImageHoldAtTheirEdgesAndFarAbove(t *testing.T) {
 	if got.images != 1 {
 		t.Fatalf("want only the small image as a block, got %d", got.images)
 	}
+}
+
+func TestATeammatesQuestionHoldsAtItsEdgeAndFarAbove(t *testing.T) {
+	t.Parallel()
+	l := newWorld(t).capped().lead()
+	l.transport.ExpectContinueTimeout = patience // So that a refusal is read, and not lost to a broken pipe.
+	m := l.teammate("")
+	ask := func(size int) object {
+		return object{"question": "Why?", "context": strings.Repeat("x", size-len("Why?"))}
+	}
+	for _, size := range []int{64<<10 + 1, 15 << 20} {
+		contains(t, m.try("ask_lead", ask(size)).text, "64 KiB")
+	}
+	for _, options := range []string{strings.Repeat("{},", 5_000_000) + "{}", `"` + strings.Repeat("x", 40<<20) + `"`} {
+		body := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"ask_lead","arguments":{"question":"Why?","options":[` + options + `]}}}`
+		request, err := http.NewRequest(http.MethodPost, l.origin+"/mcp", strings.NewReader(body))
+		must(t, err)
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Expect": {"100-continue"}}
+		response, err := l.RoundTrip(request)
+		must(t, err)
+		if response.Body.Close(); response.StatusCode != http.StatusRequestEntityTooLarge {
+			t.Fatalf("got %s", response.Status)
+		}
+	}
+	m.gets("ask_lead", ask(64<<10), "pending", "")
+}
+
+func TestTheMirrorsRequestsHoldAtTheirEdgesAndFarAbove(t *testing.T) {
+	w, _ := asked(t)
+	m := w.capped().mirror()
+	text := func(size int) string { return `{"text":"` + strings.Repeat("x", size) + `"}` }
+	for _, c := range []struct {
+		body string
+		want int
+	}{
+		{text(256<<10 + 1), http.StatusRequestEntityTooLarge},
+		{text(16<<20 - 20), http.StatusRequestEntityTooLarge},
+		{`{"choices":[` + strings.Repeat(`"x",`, 4_000_000) + `"x"]}`, http.StatusBadRequest},
+		{`{"images":[` + strings.Repeat(`{},`, 5_000_000) + `{}]}`, http.StatusRequestEntityTooLarge},
+	} {
+		if status, answer := m.try(http.MethodPut, "/threads/T1/draft", c.body); status != c.want || w.snapshot().Drafts.Of("T1") != nil {
+			t.Fatalf("%.20s: got %d %.200s, or a draft", c.body, status, answer)
+		}
+	}
+	m.api(http.MethodPut, "/threads/T1/draft", text(256<<10))
 }
