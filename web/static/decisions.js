@@ -2,7 +2,7 @@
 
 import { inTurn, postAction } from "./api.js";
 import { startAppearance } from "./appearance.js";
-import { around, byId, find, findAll, localizeTimes, messageOf, takesText } from "./dom.js";
+import { around, byId, find, findAll, focusOnceUnfolded, localizeTimes, messageOf, takesText } from "./dom.js";
 import { saveFields, settleFields, startFields } from "./fields.js";
 import { connect, look, view } from "./live.js";
 import { keepingFocus, patch } from "./morph.js";
@@ -93,5 +93,5 @@ document.addEventListener("click", ({ target }) => {
   const button = around(target, "[data-do]");
   if (button) void act(button, { do: button.dataset.do, number: Number(button.dataset.number ?? 0) });
   const editor = around(target, ".editor > summary")?.parentElement;
-  if (editor) setTimeout(() => editor.querySelector("textarea")?.focus());
+  if (editor) focusOnceUnfolded(editor, "textarea");
 });

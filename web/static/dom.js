@@ -79,6 +79,16 @@ const formats = {
  */
 export const takesText = (target) => target instanceof HTMLTextAreaElement || (target instanceof HTMLInputElement && target.type !== "checkbox");
 
+/**
+ * Focuses the first field of a details element that a click is opening. On a busy
+ * machine the person may be in a field by then, and the caret stays there.
+ * @param {HTMLElement} details
+ * @param {string} selector
+ */
+export function focusOnceUnfolded(details, selector) {
+  setTimeout(() => takesText(document.activeElement) || find(selector, details)?.focus());
+}
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 

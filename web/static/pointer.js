@@ -1,7 +1,7 @@
 // Buttons and forms. An element names what it does in data-do or data-submit.
 
 import { act, answerAll, attach, attempt, comment, discard, dropComment, send, undoOffer } from "./answer.js";
-import { around, byId, find, takesText } from "./dom.js";
+import { around, byId, find, focusOnceUnfolded, takesText } from "./dom.js";
 import { typedIn } from "./fields.js";
 import { look, view } from "./live.js";
 import { backToList, closeDialogs, closeMenus, dialog, focusField, onScreen, onward, openReview, openThread, setFilter } from "./navigate.js";
@@ -128,7 +128,7 @@ function onClick(event) {
     clicking.add(work);
   }
   const unfolding = around(target, "summary")?.parentElement;
-  if (unfolding?.matches(".inline, .menu")) setTimeout(() => find("input", unfolding)?.focus());
+  if (unfolding?.matches(".inline, .menu")) focusOnceUnfolded(unfolding, "input");
 }
 
 function startImages() {
