@@ -124,6 +124,14 @@ func (c *cache[T]) put(path string, entry cached[T]) {
 	c.entries[path] = entry
 }
 
+// reserve empties buf and makes room for n bytes. Growing it would double it,
+// which for a session at its limit is dear.
+func reserve(buf *bytes.Buffer, n int) {
+	if buf.Reset(); buf.Cap() < n {
+		*buf = *bytes.NewBuffer(make([]byte, 0, n+n/16))
+	}
+}
+
 func readInto(buf *bytes.Buffer, path string) error {
 	f, err := os.Open(path)
 	if err != nil {
@@ -132,7 +140,7 @@ func readInto(buf *bytes.Buffer, path string) error {
 	defer f.Close()
 	buf.Reset()
 	if info, err := f.Stat(); err == nil {
-		buf.Grow(int(info.Size()) + bytes.MinRead)
+		reserve(buf, int(info.Size())+bytes.MinRead)
 	}
 	_, err = buf.ReadFrom(f)
 	return err

@@ -56,7 +56,11 @@ func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 		at := bytes.Index(frame, []byte(threadsMember)) + len(threadsMember)
 		buf := buffers.Get().(*bytes.Buffer)
 		defer buffers.Put(buf)
-		buf.Reset()
+		size := len(frame)
+		for _, p := range pieces {
+			size += len(p.json) + 1
+		}
+		reserve(buf, size)
 		buf.Write(frame[:at])
 		for i, p := range pieces {
 			if i > 0 {

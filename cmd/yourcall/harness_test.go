@@ -29,7 +29,9 @@ func TestMain(m *testing.M) {
 	}
 	if binary == "" {
 		binary = filepath.Join(dir, "yourcall")
-		if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-o", binary, ".")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // As it is released.
+		if out, err := build.CombinedOutput(); err != nil {
 			panic(fmt.Sprintf("%v\n%s", err, out))
 		}
 	}

@@ -11,10 +11,10 @@ import (
 	"testing"
 )
 
-// capped is the world with at most 512 MiB of data for each process.
+// capped is the world with at most 640 MiB of data for each process.
 func (w *world) capped() *world {
 	c := *w
-	c.ulimit = "-d 524288"
+	c.ulimit = "-d 655360" // A session at its limit maps about 400 MB.
 	return &c
 }
 
