@@ -43,7 +43,7 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 		var r reply
 		var err error
 		c.args, err = in.arguments(fields, request.Params.Arguments)
-		h.agent.Ack(strings.ToLower(strings.Trim(c.args.text("ack"), `"' `)))
+		h.agent.Ack(strings.Trim(c.args.text("ack"), `"' `))
 		if err == nil {
 			r, err = t.run(c)
 		}

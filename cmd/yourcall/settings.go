@@ -14,6 +14,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/web"
 )
 
 // settings come from a flag, then the environment, then config.toml.
@@ -51,7 +52,7 @@ func (s *settings) table() []setting {
 		{"session", textInto(&s.sessionName, "")},
 		{"label", textInto(&s.label, "")},
 		{"host", textInto(&s.host, "127.0.0.1")},
-		{"port", numberInto(&s.port, 7297, 65535)},
+		{"port", numberInto(&s.port, web.DefaultPort, 65535)},
 		{"pane", wordInto(&s.pane, "auto", "off")},
 		{"web", wordInto(&s.web, "auto", "off")},
 		{"theme", wordInto(&s.theme, "auto", "dark", "light")},
