@@ -52,8 +52,8 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	command := func(args ...string) *exec.Cmd {
-		cmd := exec.Command(self, append(args, "--home="+home, "--dir="+project, "--session=default", "--theme="+a.theme)...)
-		cmd.Dir, cmd.Env = project, append(os.Environ(), "YOURCALL_PANE="+a.pane, "YOURCALL_WEB=off", "YOURCALL_PORT=0")
+		cmd := exec.Command(self, append(args, "--home="+home, "--dir="+project, "--session=default", "--theme="+a.Theme)...)
+		cmd.Dir, cmd.Env = project, append(os.Environ(), "YOURCALL_PANE="+a.Pane, "YOURCALL_WEB=off", "YOURCALL_PORT=0")
 		return cmd
 	}
 

@@ -77,7 +77,7 @@ func (a *app) doctorCommand() *cobra.Command {
 func (a *app) checkHome(c *checkup) {
 	const topic = "home"
 	// One that is not there yet is made in the nearest directory that is.
-	dir := a.home
+	dir := a.Home
 	info, err := os.Stat(dir)
 	for errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
@@ -88,17 +88,17 @@ func (a *app) checkHome(c *checkup) {
 	}
 	switch {
 	case err != nil:
-		c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", a.home, err), "check the disk's space and the directory's owner, or set YOURCALL_HOME.")
-	case dir != a.home:
-		c.fine(topic, "%s will be made when it is first needed", a.home)
+		c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", a.Home, err), "check the disk's space and the directory's owner, or set YOURCALL_HOME.")
+	case dir != a.Home:
+		c.fine(topic, "%s will be made when it is first needed", a.Home)
 	case info.Mode().Perm()&0o077 != 0:
-		c.advise(topic, a.home+" is open to other accounts.", fmt.Sprintf("chmod 700 %q", a.home))
+		c.advise(topic, a.Home+" is open to other accounts.", fmt.Sprintf("chmod 700 %q", a.Home))
 	default:
-		c.fine(topic, "%s", a.home)
+		c.fine(topic, "%s", a.Home)
 	}
 	for _, name := range []string{"sessions", "drafts", "archive", "backups", "run"} {
-		if failure := tryWriting(filepath.Join(a.home, name)); err == nil && failure != nil && !errors.Is(failure, fs.ErrNotExist) {
-			c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", filepath.Join(a.home, name), failure), "make it a directory of your own. Running yourcall with sudo leaves ones that are not.")
+		if failure := tryWriting(filepath.Join(a.Home, name)); err == nil && failure != nil && !errors.Is(failure, fs.ErrNotExist) {
+			c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", filepath.Join(a.Home, name), failure), "make it a directory of your own. Running yourcall with sudo leaves ones that are not.")
 		}
 	}
 }
@@ -115,10 +115,10 @@ func tryWriting(dir string) error {
 }
 
 func (a *app) checkSettings(c *checkup) {
-	for _, problem := range a.problems {
+	for _, problem := range a.Problems {
 		c.fault("settings", problem, "correct it, or take it out.")
 	}
-	if len(a.problems) == 0 {
+	if len(a.Problems) == 0 {
 		c.fine("settings", "no mistakes")
 	}
 }
@@ -232,7 +232,7 @@ func checkRound(ctx context.Context, c *checkup) {
 
 func (a *app) checkMultiplexer(c *checkup) {
 	const topic = "multiplexer"
-	if a.pane == "off" {
+	if a.Pane == "off" {
 		c.fine(topic, "not used: the setting pane is off")
 		return
 	}
@@ -252,16 +252,16 @@ func (a *app) checkMirror(c *checkup) {
 		c.fine(topic, "%s", strings.TrimSpace("running at "+at.URL("")+" "+movedPort(at)))
 		return
 	}
-	if a.host != "" && a.host != "localhost" && !net.ParseIP(strings.Trim(a.host, "[]")).IsLoopback() {
-		c.fault(topic, fmt.Sprintf("The host %q is not a loopback address, so it will not start.", a.host), "take the setting host out.")
+	if a.Host != "" && a.Host != "localhost" && !net.ParseIP(strings.Trim(a.Host, "[]")).IsLoopback() {
+		c.fault(topic, fmt.Sprintf("The host %q is not a loopback address, so it will not start.", a.Host), "take the setting host out.")
 		return
 	}
-	if a.web == "off" {
+	if a.Web == "off" {
 		c.fine(topic, "starts only with `yourcall open`: the setting web is off")
 		return
 	}
 	listens := func(port int) error {
-		listener, err := net.Listen("tcp", net.JoinHostPort(strings.Trim(cmp.Or(a.host, "127.0.0.1"), "[]"), strconv.Itoa(port)))
+		listener, err := net.Listen("tcp", net.JoinHostPort(strings.Trim(cmp.Or(a.Host, "127.0.0.1"), "[]"), strconv.Itoa(port)))
 		if err != nil {
 			return err
 		}
@@ -269,8 +269,8 @@ func (a *app) checkMirror(c *checkup) {
 	}
 	if err := listens(0); err != nil {
 		c.fault(topic, fmt.Sprintf("It cannot listen: %v.", err), `set host to another loopback address, or web to "off".`)
-	} else if listens(a.port) != nil {
-		c.advise(topic, fmt.Sprintf("Port %d is taken by another program, so it will take a free one.", a.port), "set port in config.toml, if you want to choose.")
+	} else if listens(a.Port) != nil {
+		c.advise(topic, fmt.Sprintf("Port %d is taken by another program, so it will take a free one.", a.Port), "set port in config.toml, if you want to choose.")
 	} else {
 		c.fine(topic, "not running; it starts when it is needed")
 	}

@@ -25,7 +25,7 @@ func (a *app) hookAgent(e hookEvent, client string) (state.Presence, bool) {
 	const unrelated = 1 << 10
 	ownTool := e.occasion() == onTool && strings.Contains(e.Tool, "yourcall")
 	// The event's directory follows the agent's shell, and may have left the project.
-	ref, here := a.sessionOrNone(cmp.Or(a.dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)), a.sessionOrNone(e.Dir)
+	ref, here := a.sessionOrNone(cmp.Or(a.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)), a.sessionOrNone(e.Dir)
 	launchers := tui.Launchers(os.Getpid())
 	var candidates []candidate
 	for _, p := range a.store.Agents() {

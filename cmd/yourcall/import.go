@@ -54,9 +54,9 @@ func (a *app) importSource(project, name string) (*state.Import, error) {
 	} else if !errors.Is(err, state.ErrNotFound) {
 		return nil, err
 	}
-	in, err := parseImportFile(filepath.Join(a.boardsDir, filepath.Base(name)+".json"))
+	in, err := parseImportFile(filepath.Join(a.BoardsDir, filepath.Base(name)+".json"))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("There is no file, session or board %q. `yourcall list` shows the sessions, and boards are looked for in %s.", name, a.boardsDir)
+		return nil, fmt.Errorf("There is no file, session or board %q. `yourcall list` shows the sessions, and boards are looked for in %s.", name, a.BoardsDir)
 	}
 	return in, err
 }

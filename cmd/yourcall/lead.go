@@ -43,7 +43,7 @@ func (a *app) leadCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flag("ui-port").Changed {
-				a.port, f.ownPort = int(f.uiPort), true
+				a.Port, f.ownPort = int(f.uiPort), true
 			}
 			return a.lead(cmd.Context(), f)
 		},
@@ -97,7 +97,7 @@ func (a *app) lead(ctx context.Context, f leadFlags) error {
 	defer stopPage()
 	hello := greeting{
 		leadFlags: f, token: token, shared: team.Shared(), address: listener.Addr().(*net.TCPAddr).AddrPort(),
-		session: team.Session(), home: a.home, page: page,
+		session: team.Session(), home: a.Home, page: page,
 	}
 	say("%s", hello.text())
 	if warning := hello.warning(); warning != "" {
@@ -139,7 +139,7 @@ func (a *app) teamToken(file string) (string, error) {
 		return "", err
 	}
 	defer unlock()
-	path := cmp.Or(file, filepath.Join(a.home, "team-token"))
+	path := cmp.Or(file, filepath.Join(a.Home, "team-token"))
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) && file == "" {
 		data = []byte("team-" + strings.ToLower(rand.Text()) + "\n")
@@ -152,7 +152,7 @@ func (a *app) teamToken(file string) (string, error) {
 	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "", fmt.Errorf("%s must hold the team token alone: one word of ASCII letters, digits and signs.", path)
 	}
-	if mirror, _ := os.ReadFile(filepath.Join(a.home, "token")); token == strings.TrimSpace(string(mirror)) {
+	if mirror, _ := os.ReadFile(filepath.Join(a.Home, "token")); token == strings.TrimSpace(string(mirror)) {
 		return "", fmt.Errorf("%s holds the mirror's token, with which teammates could answer as you. Give the team its own.", path)
 	}
 	return token, nil
@@ -172,7 +172,7 @@ func (a *app) leadPage(ctx context.Context, f leadFlags, session state.Ref) (pag
 	at, running := web.Running(a.store)
 	if running && (f.uiPort == 0 || at.Port == int(f.uiPort)) {
 		return at.URL(session.ID), func() {}
-	} else if a.web == "off" && !f.ownPort {
+	} else if a.Web == "off" && !f.ownPort {
 		return "", func() {}
 	}
 	ctx, cancel := context.WithCancel(ctx)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -40,7 +41,7 @@ func (g greeting) text() string {
 		row("Listening", "on every network of this machine (%s)", net.JoinHostPort(g.host, strconv.Itoa(int(g.address.Port()))))
 	}
 	here := "--session " + g.session.ID
-	if usual, err := expandPath("~/.yourcall"); err != nil || g.home != usual {
+	if usual, err := config.ExpandPath(config.DefaultHome); err != nil || g.home != usual {
 		here += " --home " + shellWord(g.home)
 	}
 	row("Your pane", "yourcall %s", here)
@@ -51,7 +52,7 @@ func (g greeting) text() string {
 		b.WriteString("\nWarning: teammates can read every document in the memory directories, as in the workspace.\n")
 	}
 	name, address := clientName(g.name), base+"/mcp"
-	config, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{name: map[string]any{ // Strings and maps cannot fail to encode.
+	asJSON, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{name: map[string]any{ // Strings and maps cannot fail to encode.
 		"type": "http", "url": address, "headers": map[string]string{"Authorization": "Bearer " + g.token},
 	}}})
 	fmt.Fprintf(&b, `
@@ -67,7 +68,7 @@ Codex (the first line belongs in the shell's profile)
 JSON config
   %[5]s
 
-Waiting for questions. Ctrl-c stops the server.`, name, shellWord(address), shellWord("Authorization: Bearer "+g.token), shellWord(g.token), config)
+Waiting for questions. Ctrl-c stops the server.`, name, shellWord(address), shellWord("Authorization: Bearer "+g.token), shellWord(g.token), asJSON)
 	return b.String()
 }
 

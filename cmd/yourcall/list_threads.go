@@ -22,7 +22,7 @@ func (a *app) listThreads(filterText string, asJSON bool) error {
 		return usageError{err}
 	}
 	sessions := a.store.List(true)
-	if a.sessionName != "" {
+	if a.Session != "" {
 		ref, err := a.existingSession()
 		if err != nil {
 			return err

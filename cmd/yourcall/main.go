@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
@@ -28,8 +29,10 @@ func main() {
 
 // app is what every command works with. It is ready once the flags are parsed.
 type app struct {
-	settings
-	store *state.Store
+	config.Settings
+	// loaded is set once cobra has accepted the command line.
+	loaded bool
+	store  *state.Store
 }
 
 // usageError is a command that was called wrongly, as opposed to one that failed.
@@ -126,13 +129,13 @@ func refuseUnknownTopics(root *cobra.Command) {
 
 // session returns the session that the flags and the directory name. It may not exist yet.
 func (a *app) session() (state.Ref, error) {
-	project, err := state.Project(a.dir)
+	project, err := state.Project(a.Dir)
 	if err != nil {
 		return state.Ref{}, err
 	}
-	ref, err := a.store.Find(project, a.sessionName)
-	if a.label != "" {
-		ref.Label = state.OneLine(a.label)
+	ref, err := a.store.Find(project, a.Session)
+	if a.Label != "" {
+		ref.Label = state.OneLine(a.Label)
 	}
 	return ref, err
 }

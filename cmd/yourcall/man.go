@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 )
 
 // manCommand writes the manual page from the commands' own help, so the two cannot differ.
@@ -31,7 +33,7 @@ func writeManual(w io.Writer, root *cobra.Command) {
 	writeCommands(w, root)
 	fmt.Fprint(w, ".SH ENVIRONMENT\nYOURCALL_HOME names the directory for yourcall's files.\n"+
 		"A setting comes from a flag, then from YOURCALL_ and its name in capitals, then from config.toml.\n")
-	fmt.Fprintf(w, "The settings are %s.\nNO_COLOR, VISUAL, EDITOR and BROWSER are honoured.\n", roff(settingKeys(new(settings).table())))
+	fmt.Fprintf(w, "The settings are %s.\nNO_COLOR, VISUAL, EDITOR and BROWSER are honoured.\n", roff(strings.Join(config.Keys(), ", ")))
 	fmt.Fprint(w, ".SH FILES\n.TP\n.I ~/.yourcall/config.toml\nThe settings.\n.TP\n.I ~/.yourcall/sessions/\nOne JSON file for each session.\n")
 	fmt.Fprint(w, ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.\n")
 }

@@ -22,13 +22,13 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
 				return err
 			}
-			if a.inject {
+			if a.Inject {
 				go a.injectNotices(cmd.Context())
 			}
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Version: buildVersion(),
-				Wait: time.Duration(a.waitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
-				Tools: a.tools, Boards: a.boardsDir, SavePlan: a.savePlan,
+				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
+				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: a.savePlan,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
 				Address: a.sessionAddress,
@@ -42,14 +42,14 @@ func (a *app) mcpCommand() *cobra.Command {
 // sessionAddress returns the mirror's URLs, for an agent that asks. With web off it starts no mirror.
 func (a *app) sessionAddress() (url func(session string) string, port int) {
 	at, running := web.Running(a.store)
-	if a.web == "auto" {
+	if a.Web == "auto" {
 		var err error
 		if at, err = a.ensureMirror(); err != nil {
 			warn(err.Error())
 		}
 		web.MarkUsed(a.store)
 	} else if !running {
-		at = web.Address{Host: a.host, Port: a.port} // Where `yourcall open` will start it.
+		at = web.Address{Host: a.Host, Port: a.Port} // Where `yourcall open` will start it.
 	}
 	if at.Port == 0 {
 		return func(string) string { return "" }, 0

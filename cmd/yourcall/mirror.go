@@ -29,7 +29,7 @@ func (a *app) ensureMirror() (web.Address, error) {
 	if at, running := web.Running(a.store); running {
 		return at, nil
 	}
-	logPath := filepath.Join(a.home, "run", "mirror.log")
+	logPath := filepath.Join(a.Home, "run", "mirror.log")
 	exited, err := a.spawnMirror(logPath)
 	if err != nil {
 		return web.Address{}, fmt.Errorf("The mirror could not be started: %w. Try `yourcall web`.", err)
@@ -60,8 +60,8 @@ func (a *app) spawnMirror(logPath string) (exited chan error, err error) {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.Command(self, "web", "--on-demand", "--home="+a.home, "--host="+a.host)
-	cmd.Dir, cmd.Env = "/", append(os.Environ(), "YOURCALL_PORT="+strconv.Itoa(a.port))
+	cmd := exec.Command(self, "web", "--on-demand", "--home="+a.Home, "--host="+a.Host)
+	cmd.Dir, cmd.Env = "/", append(os.Environ(), "YOURCALL_PORT="+strconv.Itoa(a.Port))
 	cmd.Stdout, cmd.Stderr = log, log
 	return startDetached(cmd)
 }
@@ -84,7 +84,7 @@ func (a *app) mirrorKeeper() func() {
 	var mu sync.Mutex
 	var failed time.Time
 	return func() {
-		if a.web != "auto" || !web.InUse(a.store) {
+		if a.Web != "auto" || !web.InUse(a.store) {
 			return
 		}
 		mu.Lock()

@@ -29,7 +29,7 @@ func (a *app) savePlan(name, content string, assets map[string][]byte) (path, li
 		return "", "", err
 	}
 	defer unlock()
-	dir := filepath.Join(a.home, "plans")
+	dir := filepath.Join(a.Home, "plans")
 	path = filepath.Join(dir, file)
 	if line, err = a.keepPlan(dir, file, content); err != nil {
 		return "", "", fmt.Errorf("The plan was not saved, since its earlier version cannot be kept: %w", err)

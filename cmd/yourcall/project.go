@@ -10,12 +10,12 @@ import (
 // directory, which are nobody's project. It takes CLAUDE_PROJECT_DIR, or else
 // returns the function that lets the client's roots decide.
 func (a *app) findProject() (sessionIn func(dir string) (state.Ref, error)) {
-	if a.dir != "" || !isNowhere(".") {
+	if a.Dir != "" || !isNowhere(".") {
 		return nil
 	}
 	if dir := os.Getenv("CLAUDE_PROJECT_DIR"); dir != "" && !isNowhere(dir) {
 		if _, err := state.Project(dir); err == nil {
-			a.dir = dir
+			a.Dir = dir
 			return nil
 		}
 	}
@@ -25,7 +25,7 @@ func (a *app) findProject() (sessionIn func(dir string) (state.Ref, error)) {
 // sessionIn is [app.session] for another directory.
 func (a *app) sessionIn(dir string) (state.Ref, error) {
 	there := *a
-	there.dir = dir
+	there.Dir = dir
 	return there.session()
 }
 

@@ -43,14 +43,14 @@ func (a *app) clients(path string) ([]clients.Client, error) {
 		return nil, errors.New("HOME is not set, so the clients' settings cannot be found. Set it.")
 	}
 	server := clients.Server{Path: path}
-	if a.home != filepath.Join(user, ".yourcall") {
-		server.Home = a.home
+	if a.Home != filepath.Join(user, ".yourcall") {
+		server.Home = a.Home
 	}
 	return clients.All(server, user), nil
 }
 
 func (a *app) plan(c clients.Client, remove bool) (*clients.Plan, error) {
-	return c.Plan(remove, filepath.Join(a.home, "setup.json"))
+	return c.Plan(remove, filepath.Join(a.Home, "setup.json"))
 }
 
 func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
@@ -174,7 +174,7 @@ func confirm(ctx context.Context, in *bufio.Reader, question string) bool {
 	answer := make(chan bool, 1)
 	go func() {
 		line, err := in.ReadString('\n')
-		answer <- err == nil && slices.Contains([]string{"", "y", "yes"}, spelled(line))
+		answer <- err == nil && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
 	}()
 	select {
 	case yes := <-answer:

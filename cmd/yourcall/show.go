@@ -27,7 +27,7 @@ func (a *app) showCommand() *cobra.Command {
 			if asJSON {
 				return a.showJSON(ref, id)
 			}
-			return tui.Show(os.Stdout, tui.ShowOptions{Store: a.store, Session: ref, Thread: id, Width: width, Theme: a.theme})
+			return tui.Show(os.Stdout, tui.ShowOptions{Store: a.store, Session: ref, Thread: id, Width: width, Theme: a.Theme})
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -37,7 +37,7 @@ func (a *app) showCommand() *cobra.Command {
 
 // shown returns the session to show, and the thread if one is named.
 func (a *app) shown(args []string) (state.Ref, state.ThreadID, error) {
-	if len(args) == 0 && a.sessionName != "" {
+	if len(args) == 0 && a.Session != "" {
 		ref, err := a.existingSession()
 		return ref, "", err
 	} else if len(args) == 0 {

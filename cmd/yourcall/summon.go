@@ -12,7 +12,7 @@ import (
 // summon brings the person to a session. It reports whether a view is open, and
 // tells the agent how the person gets there if that is not obvious.
 func (a *app) summon(session *state.Session, threads []*state.Thread) (open bool, line string) {
-	if open = a.viewed(session.Ref); !open && a.pane == "auto" {
+	if open = a.viewed(session.Ref); !open && a.Pane == "auto" {
 		var err error
 		if open, err = a.openPane(session.Ref); open {
 			line = "A pane is open beside you. "
@@ -49,11 +49,11 @@ func (a *app) openPane(ref state.Ref) (opened bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	command := []string{self, "--home=" + a.home, "--dir=" + ref.Project, "--session=" + ref.Name, "--theme=" + a.theme}
+	command := []string{self, "--home=" + a.Home, "--dir=" + ref.Project, "--session=" + ref.Name, "--theme=" + a.Theme}
 	if ref.Name == "" {
 		command[3] += "default" // Whatever the pane's environment says.
 	}
-	if opened, err = tui.OpenPane(tui.Pane{Command: command, Side: a.paneSide, Size: a.paneSize, Focus: a.paneFocus}); !opened {
+	if opened, err = tui.OpenPane(tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus}); !opened {
 		return false, err
 	}
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {

@@ -16,7 +16,7 @@ import (
 // has the plain address: a sign-in link is never for an agent's eyes.
 func (a *app) summonMirror(ref state.Ref, threads []*state.Thread, viewed bool) (launched bool, line string) {
 	at, running := web.Running(a.store)
-	wanted := a.web == "auto" && (!viewed || slices.ContainsFunc(threads, needsBrowser))
+	wanted := a.Web == "auto" && (!viewed || slices.ContainsFunc(threads, needsBrowser))
 	if !wanted {
 		if running {
 			line = "In a browser: " + at.URL(ref.ID)
@@ -54,7 +54,7 @@ func (a *app) launchOnce(at web.Address, ref state.Ref) bool {
 	if unlock, err := a.store.Lock("summon-browser"); err == nil {
 		defer unlock()
 	}
-	stamp := filepath.Join(a.home, "run", "launched", ref.ID)
+	stamp := filepath.Join(a.Home, "run", "launched", ref.ID)
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < startingFor {
 		return true
 	}

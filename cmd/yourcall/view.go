@@ -26,13 +26,13 @@ func (a *app) view(cmd *cobra.Command, _ []string) error {
 
 func (a *app) paneOptions(ref state.Ref) tui.Options {
 	o := tui.Options{
-		Store: a.store, Session: ref, Theme: a.theme, Mouse: a.mouse, Bell: a.bell,
-		SavedReplies: a.savedReplies, CommitDiff: commitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
+		Store: a.store, Session: ref, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
+		SavedReplies: a.SavedReplies, CommitDiff: commitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
 	}
-	if a.focusBack {
+	if a.FocusBack {
 		o.OnDone = a.focusAgent
 	}
-	if a.alertCommand != "" {
+	if a.AlertCommand != "" {
 		o.OnTurn = a.alert
 	}
 	return o
@@ -43,8 +43,8 @@ func (a *app) paneOptions(ref state.Ref) tui.Options {
 func (a *app) alert(l state.Listing) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", a.alertCommand)
-	cmd.Env = append(os.Environ(), "YOURCALL_HOME="+a.home, "YOURCALL_SESSION="+l.ID, "YOURCALL_DIR="+l.Project,
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", a.AlertCommand)
+	cmd.Env = append(os.Environ(), "YOURCALL_HOME="+a.Home, "YOURCALL_SESSION="+l.ID, "YOURCALL_DIR="+l.Project,
 		"YOURCALL_TITLE="+tui.Clean(state.OneLine(l.Title())), "YOURCALL_UNANSWERED="+strconv.Itoa(l.Unanswered))
 	_ = cmd.Run() // The title and the bell have told the person already.
 }

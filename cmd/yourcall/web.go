@@ -25,7 +25,7 @@ func (a *app) webCommand() *cobra.Command {
 			}
 			options := a.mirrorOptions()
 			if cmd.Flag("port").Changed {
-				options.Prefer = a.port
+				options.Prefer = a.Port
 			}
 			if onDemand {
 				options.Idle = mirrorIdle
@@ -51,7 +51,7 @@ func (a *app) webCommand() *cobra.Command {
 }
 
 func (a *app) mirrorOptions() web.Options {
-	return web.Options{Host: a.host, Port: a.port, CommitDiff: commitDiff}
+	return web.Options{Host: a.Host, Port: a.Port, CommitDiff: commitDiff}
 }
 
 func (a *app) stopMirror() error {

@@ -1,4 +1,4 @@
-package main
+package config
 
 import (
 	"errors"
@@ -14,9 +14,9 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// readConfig applies the file at path, and returns its mistakes, each with its
+// readFile applies the file at path, and returns its mistakes, each with its
 // line. A mistake costs only its own line: the rest of the file still holds.
-func readConfig(path string, table []setting) (problems []string) {
+func readFile(path string, table []setting) (problems []string) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -31,11 +31,11 @@ func readConfig(path string, table []setting) (problems []string) {
 		quote := strings.IndexAny(line+`"`, `"'`)
 		lines[i] = strings.ReplaceAll(line[:quote], "\u00a0", " ") + line[quote:]
 	}
-	values := parseConfig(lines, complain)
+	values := parse(lines, complain)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(table, func(s setting) bool { return s.key == strings.ReplaceAll(strings.ToLower(key), "-", "_") })
 		if i < 0 {
-			complain(lineOf(lines, key), fmt.Sprintf("there is no setting %q; the settings are %s", key, settingKeys(table)))
+			complain(lineOf(lines, key), fmt.Sprintf("there is no setting %q; the settings are %s", key, strings.Join(Keys(), ", ")))
 		} else if err := table[i].set(values[key]); err != nil {
 			complain(lineOf(lines, key), fmt.Sprintf("%s %v", key, err))
 		}
@@ -43,9 +43,9 @@ func readConfig(path string, table []setting) (problems []string) {
 	return problems
 }
 
-// parseConfig blanks each line that does not parse, and tries again. A table's
+// parse blanks each line that does not parse, and tries again. A table's
 // keys are joined to its name, so [pane] side means pane_side.
-func parseConfig(lines []string, complain func(line int, text string)) map[string]any {
+func parse(lines []string, complain func(line int, text string)) map[string]any {
 	const mostMistakes = 50
 	for range mostMistakes {
 		var values map[string]any
@@ -95,12 +95,4 @@ func lineOf(lines []string, key string) int {
 		}
 	}
 	return 1
-}
-
-func settingKeys(table []setting) string {
-	keys := make([]string, len(table))
-	for i, s := range table {
-		keys[i] = s.key
-	}
-	return strings.Join(keys, ", ")
 }
