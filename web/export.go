@@ -125,7 +125,7 @@ func (p *exportPage) Images(images []state.Image) []exportImage {
 
 func (*exportPage) Styles() (template.CSS, error) {
 	var css []byte
-	for _, name := range []string{"base.css", "prose.css", "export.css"} {
+	for _, name := range []string{"base.css", "prose.css", "code.css", "export.css"} {
 		data, err := files.ReadFile("static/" + name)
 		if err != nil {
 			return "", err

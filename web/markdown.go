@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
-	"time"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -14,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
 // part is a stretch of a drawn body. Comments can stand after it: the one on
@@ -26,14 +26,14 @@ type part struct {
 
 // markdown draws what differs from goldmark's own HTML.
 type markdown struct {
-	scope    scope
-	deadline time.Time
-	out      bytes.Buffer
-	parts    []part
+	scope  scope
+	syntax syntax.Highlighter
+	out    bytes.Buffer
+	parts  []part
 }
 
 func markdownParts(source string, sc scope) []part {
-	m := &markdown{scope: sc, deadline: time.Now().Add(highlightTime)}
+	m := &markdown{scope: sc}
 	r := renderer.NewRenderer(renderer.WithNodeRenderers(
 		util.Prioritized(m, 1),
 		util.Prioritized(extension.NewTableHTMLRenderer(), 500),
@@ -100,10 +100,7 @@ func (m *markdown) code(w util.BufWriter, source []byte, n ast.Node, entering bo
 	case "diff", "patch":
 		_, err = w.WriteString(string(diffHTML(code)))
 	default:
-		if time.Now().After(m.deadline) {
-			language = "" // Looking an unknown one up is slow too.
-		}
-		_, err = w.WriteString(`<pre class="code" tabindex="0"><code>` + strings.Join(highlight(code, lexerNamed(language), m.deadline), "\n") + "</code></pre>")
+		_, err = w.WriteString(`<pre class="code" tabindex="0"><code>` + strings.Join(highlight(&m.syntax, code, language), "\n") + "</code></pre>")
 	}
 	return ast.WalkSkipChildren, err
 }

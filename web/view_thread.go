@@ -3,14 +3,13 @@ package web
 import (
 	"fmt"
 	"html/template"
-	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
 // threadView is the open thread.
@@ -197,8 +196,7 @@ func (s *server) excerpt(project, location string) template.HTML {
 	code := strings.Join(e.Lines, "\n") + "\n"
 	return s.bodies.get(digest("excerpt", location, code), func() []part {
 		var b strings.Builder
-		lexer := lexerNamed(strings.ToLower(strings.TrimPrefix(path.Ext(e.Path), ".")))
-		for i, line := range highlight(code, lexer, time.Now().Add(highlightTime)) {
+		for i, line := range highlight(new(syntax.Highlighter), code, e.Path) {
 			class, n := "line", e.First+i
 			if e.From <= n && n <= e.To {
 				class += " named"

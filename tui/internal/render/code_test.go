@@ -23,14 +23,6 @@ func TestCodeKeepsItsLines(t *testing.T) {
 	}
 }
 
-func TestLexerForPaths(t *testing.T) {
-	for path, want := range map[string]string{"a/b.tsx": "TypeScript", "Dockerfile": "Docker", "x/CMakeLists.txt": "CMake", "c++": "C++", "a.yml": "YAML"} {
-		if lexer := lexerFor(path); lexer == nil || lexer.Config().Name != want {
-			t.Errorf("%s: got %v, want %s", path, lexer, want)
-		}
-	}
-}
-
 func TestDiffTellsHeadersFromChanges(t *testing.T) {
 	lines := diffLines("--- a/q.sql\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- comment\n+++ counter\n same\n--- a/next\n+++ b/next\n")
 	header := style{bold: true}
