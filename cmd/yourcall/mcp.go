@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/plans"
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/web"
@@ -28,7 +29,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Version: buildVersion(),
 				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
-				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: a.savePlan,
+				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
 				Address: a.sessionAddress,

@@ -83,16 +83,8 @@ func TestWithoutGitEarlierPlansAreCopied(t *testing.T) {
 	contains(t, kept, "first", "second", "third")
 }
 
-func TestAPlansNameStaysInTheFolder(t *testing.T) {
+func TestAPlanReplacesALinkAndSparesItsTarget(t *testing.T) {
 	t.Parallel()
-	for name, want := range map[string]string{
-		"../../.ssh/config": "ssh-config.md", "/etc/hosts": "etc-hosts.md", `..\up`: "up.md", ".git": "git.md", "--force": "force.md", "a\x00b\nc": "a-b-c.md",
-		"Café v1.2.MD": "Café-v1.2.md", strings.Repeat("計", 200): strings.Repeat("計", 40) + ".md", "..": "", "/": "",
-	} {
-		if got, _ := planFile(name); got != want {
-			t.Errorf("%q gives %q, want %q", name, got, want)
-		}
-	}
 	w := newWorld(t)
 	outside := filepath.Join(w.userDir, "precious")
 	w.write(outside, "mine")

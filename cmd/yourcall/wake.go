@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
@@ -30,18 +31,13 @@ func (a *app) wake(ref state.Ref) (string, error) {
 		if typed != "" && len(owed) == 0 {
 			continue
 		}
-		var line string
-		switch {
-		case len(due) > 0 && !agent.Listening:
-			line = "[User left feedback in yourcall, about " + subjects(agent, due) + "] Call wait_for_feedback. "
-		case len(owed) > 0 && !agent.Listening:
-			line = "[User answered " + threadNames(agent, owed) + " in yourcall] Call read_threads. "
-		case agent.Listening:
+		if agent.Listening {
 			needless = cmp.Or(needless, fmt.Errorf("%s is listening already.", agent.Client))
-		default:
-			needless = cmp.Or(needless, fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", agent.Client))
+			continue
 		}
+		line := hook.WakeLine(agent, due, owed)
 		if line == "" {
+			needless = cmp.Or(needless, fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", agent.Client))
 			continue
 		}
 		if err := tui.TypeToAgent(agent.PID, line); err != nil {
@@ -77,7 +73,7 @@ func (a *app) focusAgent() {
 // agent, until ctx ends. A line that cannot be typed at once is dropped: the
 // feedback itself still comes with the next result.
 func (a *app) injectNotices(ctx context.Context) {
-	const occasion, mostLines = "typed", 5
+	const occasion = "typed"
 	var typed state.Hooks
 	started := time.Now().Truncate(time.Millisecond)
 	for changed := a.store.Watch(ctx); ; {
@@ -97,25 +93,8 @@ func (a *app) injectNotices(ctx context.Context) {
 			continue // The wait is about to return all of it.
 		}
 		news := slices.DeleteFunc(fresh, func(n state.Notice) bool { return n.At.Before(started) || !typed.Untold(occasion, []state.Notice{n}) })
-		if !typed.Tell(occasion, news) {
-			continue
+		if typed.Tell(occasion, news) {
+			_ = tui.TypeToAgent(agent.PID, hook.NewsLine(agent, news))
 		}
-		line := "[User left feedback in yourcall, about " + subjects(agent, news) + "] "
-		if len(news) <= mostLines {
-			line = ""
-			for _, n := range news {
-				line += typedNotice(agent, n)
-			}
-		}
-		_ = tui.TypeToAgent(agent.PID, line)
 	}
-}
-
-// typedNotice is a notice with ids in place of labels, since an agent wrote those.
-func typedNotice(agent state.Presence, n state.Notice) string {
-	about := ""
-	if id := cmp.Or(string(n.Option), string(n.Thread)); id != "" {
-		about = " " + qualified(agent, n.Session, id)
-	}
-	return fmt.Sprintf("[User %s%s via %s] ", n.Verb, about, n.Via)
 }

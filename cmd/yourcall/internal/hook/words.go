@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"fmt"
@@ -8,18 +8,23 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// dueLine, like all that a hook says, is fixed words and ids. The feedback itself goes only in a tool's result.
+// signature starts what a hook says, since a client does not name the hook to the model.
+const signature = "yourcall: "
+
 func dueLine(agent state.Presence, due []state.Notice) string {
-	return fmt.Sprintf("The user's feedback is waiting (%s). wait_for_feedback with timeout_seconds 0 returns it.", subjects(agent, due))
+	return "The user's feedback is waiting (" + subjects(agent, due) + "). " +
+		"wait_for_feedback with timeout_seconds 0 returns it."
 }
 
 func owedLines(agent state.Presence, p state.Pending) []string {
 	var lines []string
 	if len(p.Owed) > 0 {
-		lines = append(lines, fmt.Sprintf("Owed: %s. The user has answered there; read_threads gives the answers, and update_threads reports the work.", threadNames(agent, p.Owed)))
+		lines = append(lines, "Owed: "+threadNames(agent, p.Owed)+". "+
+			"The user has answered there; read_threads gives the answers, and update_threads reports the work.")
 	}
 	if p.Unanswered > 0 {
-		lines = append(lines, fmt.Sprintf("Unanswered: %d of the threads that you posted. That is not approval.", p.Unanswered))
+		lines = append(lines,
+			fmt.Sprintf("Unanswered: %d of the threads that you posted. That is not approval.", p.Unanswered))
 	}
 	return lines
 }
@@ -48,7 +53,8 @@ func threadNames(agent state.Presence, threads []state.Mention) string {
 	seen := map[state.Mention]bool{}
 	for _, m := range threads {
 		if !seen[m] {
-			seen[m], names = true, append(names, qualified(agent, m.Session, string(m.Thread)))
+			seen[m] = true
+			names = append(names, qualified(agent, m.Session, string(m.Thread)))
 		}
 	}
 	if len(names) > most {

@@ -1,0 +1,94 @@
+package hook
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui"
+)
+
+// candidate is an agent that a hook may be running for.
+type candidate struct {
+	state.Presence
+	// distance is the count of wrappers between the hook and the process that started the agent.
+	distance int
+	// named is whether it is known to be in this conversation, and taken in another.
+	named, taken bool
+}
+
+// unrelated is the distance of an agent that another process started.
+const unrelated = 1 << 10
+
+// agent finds the agent that a hook runs for. The client's id for the
+// conversation is the best evidence. Not every client tells its servers that id,
+// and a clear changes it, so next comes having been started by the same process.
+func (h Handler) agent(e Event) (state.Presence, bool) {
+	ref, _ := h.SessionIn(cmp.Or(h.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)) // The zero Ref matches no agent.
+	if candidates := h.candidates(e, ref.Project); len(candidates) > 0 {
+		return slices.MinFunc(candidates, likelier).Presence, true
+	}
+	// At a start the server may be a moment behind its hook. It will inherit what this one would.
+	if e.occasion() == onStart && ref.ID != "" && (e.Source == "startup" || e.Source == "resume") {
+		return state.Presence{
+			ID: "starting", Client: cmp.Or(h.Client, "claude"), Project: ref.Project,
+			Started: time.Now(), Session: ref.ID, Sessions: []string{ref.ID},
+		}, true
+	}
+	return state.Presence{}, false
+}
+
+func (h Handler) candidates(e Event, project string) []candidate {
+	ownTool := e.occasion() == onTool && strings.Contains(e.Tool, "yourcall")
+	// The event's directory follows the agent's shell, and may have left the project.
+	here, _ := h.SessionIn(e.Dir)
+	launchers := tui.Launchers(os.Getpid())
+	var candidates []candidate
+	for _, p := range h.Store.Agents() {
+		seen := h.Store.Hooks(p.ID).Conversation
+		c := candidate{Presence: p}
+		c.named = e.Conversation != "" && (e.Conversation == seen || e.Conversation == p.Conversation)
+		c.taken = e.Conversation != "" && seen+p.Conversation != "" && !c.named
+		if !c.named && !ownTool && p.Project != project && p.Project != here.Project {
+			continue
+		}
+		theirs := tui.Launchers(p.PID)
+		c.distance = slices.IndexFunc(launchers, func(pid int) bool { return slices.Contains(theirs, pid) })
+		if c.distance < 0 {
+			c.distance = unrelated
+		}
+		// A client that names conversations announces a new id with a start. On
+		// resuming, that may come before the server, which is then given a stale one.
+		restarted := e.occasion() == onStart && e.Source != "startup"
+		renamed := restarted || ownTool || p.Conversation == "" || seen == "" && p.LastCall.IsZero()
+		if c.named || c.distance != unrelated && (!c.taken || renamed) {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates
+}
+
+// likelier sorts the best candidate first.
+func likelier(p, q candidate) int {
+	return cmp.Or(
+		trueFirst(p.named, q.named),
+		p.distance-q.distance,
+		trueFirst(!p.taken, !q.taken),
+		// Where one process holds several conversations, a tool's result shows whose server it was.
+		q.LastResult.Compare(p.LastResult),
+		q.Started.Compare(p.Started),
+	)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

@@ -1,0 +1,62 @@
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+)
+
+// Event is what Claude Code, Codex and Gemini CLI all give a hook on standard input.
+type Event struct {
+	Name         string `json:"hook_event_name"`
+	Conversation string `json:"session_id"`
+	Dir          string `json:"cwd"`
+	Source       string `json:"source"`
+	Tool         string `json:"tool_name"`
+	// Continued means that the turn has gone on once already because of a hook.
+	Continued bool `json:"stop_hook_active"`
+	// Subagent is set within a helper, which must leave the feedback to its agent.
+	Subagent string `json:"agent_id"`
+}
+
+// The occasions that a hook speaks on.
+const (
+	onStart  = "start"
+	onPrompt = "prompt"
+	onTool   = "tool"
+	onStop   = "stop"
+)
+
+func (e Event) occasion() string {
+	switch e.Name {
+	case "SessionStart":
+		return onStart
+	case "UserPromptSubmit", "BeforeAgent":
+		return onPrompt
+	case "PostToolUse", "AfterTool":
+		return onTool
+	case "Stop", "AfterAgent":
+		return onStop
+	}
+	return ""
+}
+
+// Read returns the client's event, and whether it is one to act on. It gives up
+// on a client that sends nothing, and on a person who runs the command by hand.
+func Read(ctx context.Context, in io.Reader) (Event, bool) {
+	read := make(chan Event, 1)
+	go func() {
+		var e Event
+		_ = json.NewDecoder(in).Decode(&e) // A field of an unexpected type leaves the others read.
+		read <- e
+		_, _ = io.Copy(io.Discard, in)
+	}()
+	select {
+	case e := <-read:
+		return e, e.occasion() != "" && e.Subagent == ""
+	case <-time.After(3 * time.Second):
+	case <-ctx.Done():
+	}
+	return Event{}, false
+}
