@@ -101,16 +101,16 @@ func (r *reader) ignore(name string) {
 
 func (r *reader) value(f field, path string, value any) (any, error) {
 	s, isText := value.(string)
-	if s = strings.TrimSpace(s); value == nil || isText && (f.list || f.kind != text || f.enum != nil) && (s == "" || s == "null") {
+	if s = strings.TrimSpace(s); value == nil || isText && (f.list || f.kind != str || f.enum != nil) && (s == "" || s == "null") {
 		return nil, nil
 	}
 	if f.list {
 		return r.list(f, path, value)
 	}
 	switch f.kind {
-	case text:
+	case str:
 		if given, ok := value.(map[string]any); ok && f.labels {
-			read, err := r.object(field{fields: []field{{name: "label", kind: text, required: true}}}, path+".", given)
+			read, err := r.object(field{fields: []field{{name: "label", kind: str, required: true}}}, path+".", given)
 			return read["label"], err
 		}
 		return readText(f, path, value)

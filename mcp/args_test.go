@@ -20,7 +20,7 @@ func conforms(f field, value any) bool {
 	}
 	switch v := value.(type) {
 	case string:
-		return f.kind == text
+		return f.kind == str
 	case bool:
 		return f.kind == boolean
 	case float64:

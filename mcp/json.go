@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // members is a JSON object.
@@ -13,7 +13,7 @@ type members map[string]any
 func (m members) encode() string { return encode(m) }
 
 func encode(v any) string {
-	data, _ := state.EncodeJSON(v, "") // Results hold only texts, numbers, times, lists and objects.
+	data, _ := text.JSON(v, "") // Results hold only texts, numbers, times, lists and objects.
 	return strings.TrimSuffix(string(data), "\n")
 }
 

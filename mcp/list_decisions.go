@@ -10,7 +10,7 @@ import (
 func listDecisions() tool {
 	return tool{
 		name: "list_decisions", about: "The user's standing decisions here: what is settled, and need not be asked again.",
-		fields: []field{{name: "query", kind: text}}, readOnly: true, run: runListDecisions,
+		fields: []field{{name: "query", kind: str}}, readOnly: true, run: runListDecisions,
 	}
 }
 
@@ -41,7 +41,7 @@ func runListDecisions(c *call) (reply, error) {
 func (t *Team) listDecisions() tool {
 	return tool{
 		name: "list_decisions", about: "The lead's standing decisions: what is settled, and need not be asked again.", readOnly: true,
-		fields: []field{{name: "query", kind: text, about: "Words to look for, or an id such as D3"}, teamPageField},
+		fields: []field{{name: "query", kind: str, about: "Words to look for, or an id such as D3"}, teamPageField},
 		run: func(c *call) (reply, error) {
 			list, err := t.o.Store.SearchDecisions(t.project, c.args.text("query"))
 			if err != nil {

@@ -3,7 +3,6 @@ package mcp
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -50,7 +49,7 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if whole := head + "\n" + quote(n.Text); c.size(whole) <= maxNotice && (!c.json || c.size(whole) <= maxJSONNotice) {
 		return whole
 	}
-	path := filepath.Join(c.Store.Home(), "assets", fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
+	path := c.Store.Paths().Assets(fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
 	rest := fmt.Sprintf("That is its start. All %d bytes are in %s", len(n.Text), line(path))
 	if printing && state.WriteFile(path, []byte(n.Text), 0o600) != nil {
 		rest = "That is its start. " + c.lead.reader + " gives all of it."

@@ -10,23 +10,23 @@ import (
 )
 
 var (
-	formatField  = field{name: "format", kind: text, enum: []string{"markdown", "mermaid", "html"}}
-	tagsField    = field{name: "tags", kind: text, list: true}
-	repliesField = field{name: "quick_replies", kind: text, list: true}
-	summaryField = field{name: "summary", kind: text, about: "Pinned above the list"}
+	formatField  = field{name: "format", kind: str, enum: []string{"markdown", "mermaid", "html"}}
+	tagsField    = field{name: "tags", kind: str, list: true}
+	repliesField = field{name: "quick_replies", kind: str, list: true}
+	summaryField = field{name: "summary", kind: str, about: "Pinned above the list"}
 	waitField    = field{name: "wait", kind: boolean, about: "Then wait for the answers"}
 )
 
 func optionFields(labelRequired bool) []field {
 	return []field{
-		{name: "label", kind: text, required: labelRequired},
-		{name: "description", kind: text},
-		{name: "pros", kind: text, list: true},
-		{name: "cons", kind: text, list: true},
-		{name: "body", kind: text},
+		{name: "label", kind: str, required: labelRequired},
+		{name: "description", kind: str},
+		{name: "pros", kind: str, list: true},
+		{name: "cons", kind: str, list: true},
+		{name: "body", kind: str},
 		formatField,
 		{name: "recommended", kind: boolean},
-		{name: "node", kind: text},
+		{name: "node", kind: str},
 	}
 }
 
@@ -38,17 +38,17 @@ func postThreads() tool {
 			"Mermaid, or HTML with Tailwind. An option's body is its mock-up; its node is its id in the thread's diagram. Safe to retry.",
 		fields: []field{
 			{name: "threads", kind: object, list: true, required: true, fields: []field{
-				{name: "title", kind: text, required: true},
-				{name: "body", kind: text},
+				{name: "title", kind: str, required: true},
+				{name: "body", kind: str},
 				formatField,
 				tagsField,
-				{name: "location", kind: text, about: "path:12 or path:12-20; the lines are shown"},
+				{name: "location", kind: str, about: "path:12 or path:12-20; the lines are shown"},
 				repliesField,
 				{name: "options", kind: object, list: true, fields: optionFields(true)},
 				{name: "multi", kind: boolean, about: "Allow several choices"},
-				{name: "key", kind: text, about: "Posting a key again updates its thread"},
+				{name: "key", kind: str, about: "Posting a key again updates its thread"},
 			}},
-			{name: "quick_replies", kind: text, list: true, about: "For threads that give none"},
+			{name: "quick_replies", kind: str, list: true, about: "For threads that give none"},
 			summaryField,
 			waitField,
 		},

@@ -9,13 +9,13 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-var scopeField = field{name: "scope", kind: text, enum: []string{"global", "project"}, about: "Default global; project overrides it"}
+var scopeField = field{name: "scope", kind: str, enum: []string{"global", "project"}, about: "Default global; project overrides it"}
 
 func preferenceFields() []field {
 	return []field{
-		{name: "uiux_level", kind: text},
-		{name: "uiux_style", kind: text},
-		{name: "questioning_style", kind: text},
+		{name: "uiux_level", kind: str},
+		{name: "uiux_style", kind: str},
+		{name: "questioning_style", kind: str},
 	}
 }
 

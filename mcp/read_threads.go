@@ -14,8 +14,8 @@ func readThreads() tool {
 		name:  "read_threads",
 		about: "List threads a line each, or read some in full with their conversation.",
 		fields: []field{
-			{name: "ids", kind: text, list: true, about: "These in full"},
-			{name: "filter", kind: text, about: "Words, tag:x, is:open|unanswered|waiting|done|deferred|resolved"},
+			{name: "ids", kind: str, list: true, about: "These in full"},
+			{name: "filter", kind: str, about: "Words, tag:x, is:open|unanswered|waiting|done|deferred|resolved"},
 			{name: "notes", kind: boolean, about: "Add the user's notes"},
 			{name: "page", kind: number},
 		},

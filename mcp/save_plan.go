@@ -14,9 +14,9 @@ func savePlan() tool {
 		name:  "save_plan",
 		about: "Save a Markdown plan outside the project, and get its path. Without content it is a decision record made from the threads. Earlier versions are kept.",
 		fields: []field{
-			{name: "name", kind: text},
-			{name: "content", kind: text},
-			{name: "ids", kind: text, list: true, about: "The record's threads; default all"},
+			{name: "name", kind: str},
+			{name: "content", kind: str},
+			{name: "ids", kind: str, list: true, about: "The record's threads; default all"},
 		},
 		run: runSavePlan,
 	}

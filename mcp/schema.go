@@ -34,13 +34,13 @@ type field struct {
 type kind string
 
 const (
-	text    kind = "string"
+	str     kind = "string"
 	boolean kind = "boolean"
 	number  kind = "number"
 	object  kind = "object"
 )
 
-var ackField = field{name: "ack", kind: text}
+var ackField = field{name: "ack", kind: str}
 
 func (t tool) arguments() field {
 	return field{name: t.name, kind: object, fields: append(t.fields[:len(t.fields):len(t.fields)], ackField)}

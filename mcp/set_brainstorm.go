@@ -9,27 +9,28 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // brainstormTools are the tools of brainstorm-mcp. Each of its sessions is a named session with one thread.
 func brainstormTools() []tool {
-	sessionID := field{name: "session_id", kind: text, required: true}
-	projectPath := field{name: "project_path", kind: text, about: "Default: this project"}
+	sessionID := field{name: "session_id", kind: str, required: true}
+	projectPath := field{name: "project_path", kind: str, about: "Default: this project"}
 	plan := savePlan()
-	plan.fields = append(plan.fields, field{name: "session_id", kind: text, about: "The session to record"}, field{name: "filename", kind: text, about: "The same as name"})
+	plan.fields = append(plan.fields, field{name: "session_id", kind: str, about: "The session to record"}, field{name: "filename", kind: str, about: "The same as name"})
 	tools := []tool{{
 		name:  "start_brainstorm_session",
 		about: "Show the user one question with a diagram, a mock-up or text, and options to choose from. The result has its session_id, its url and the user's preferences.",
 		fields: []field{
-			{name: "prompt", kind: text, required: true, about: "The question"},
-			{name: "content_type", kind: text, enum: formatField.enum},
-			{name: "content", kind: text, about: "Markdown, Mermaid, or HTML with Tailwind"},
-			{name: "title", kind: text},
-			{name: "working_dir", kind: text, about: "Default: this project"},
+			{name: "prompt", kind: str, required: true, about: "The question"},
+			{name: "content_type", kind: str, enum: formatField.enum},
+			{name: "content", kind: str, about: "Markdown, Mermaid, or HTML with Tailwind"},
+			{name: "title", kind: str},
+			{name: "working_dir", kind: str, about: "Default: this project"},
 			{name: "options", kind: object, list: true, fields: []field{
-				{name: "label", kind: text, required: true},
-				{name: "id", kind: text, about: "Comes back as option_id"},
-				{name: "description", kind: text},
+				{name: "label", kind: str, required: true},
+				{name: "id", kind: str, about: "Comes back as option_id"},
+				{name: "description", kind: str},
 			}},
 		},
 		run: runStartBrainstorm,
@@ -105,7 +106,7 @@ func brainstormPost(a args) (post state.Post, summary string) {
 		post.Body, prompt = prompt, "" // Without content, the prompt may be the diagram or the page.
 	}
 	first, _, _ := strings.Cut(prompt, "\n")
-	post.Title = cmp.Or(state.OneLine(a.text("title")), shorten(strings.TrimLeft(first, "# "), 200), "Brainstorm")
+	post.Title = cmp.Or(text.OneLine(a.text("title")), shorten(strings.TrimLeft(first, "# "), 200), "Brainstorm")
 	if post.Body != "" {
 		post.Format = format
 	}

@@ -51,7 +51,7 @@ func runGetSessionResponse(c *call) (reply, error) {
 	}
 	sent := c.responseOf(session)
 	if whole := encode(sent); len(whole) > maxAnswer {
-		path := filepath.Join(c.Store.Home(), "assets", fmt.Sprintf("%x.json", sha256.Sum256([]byte(whole))))
+		path := c.Store.Paths().Assets(fmt.Sprintf("%x.json", sha256.Sum256([]byte(whole))))
 		if err := state.WriteFile(path, []byte(whole), 0o600); err != nil {
 			return reply{}, fmt.Errorf("The response is too long for a result, and cannot be written to a file: %w.", err)
 		}

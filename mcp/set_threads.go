@@ -12,33 +12,33 @@ import (
 
 // threadsTools are the tools of mcp-session-threads. A board is a session, and actions are quick replies.
 func threadsTools() []tool {
-	actions := field{name: "actions", kind: text, list: true, about: "Answers that the user picks with one key"}
+	actions := field{name: "actions", kind: str, list: true, about: "Answers that the user picks with one key"}
 	page := field{name: "page", kind: number}
-	activity := field{name: "activity", kind: text}
+	activity := field{name: "activity", kind: str}
 	return []tool{{
 		name:   "create_thread",
 		about:  "Put one finding or question on the board. The body is Markdown. Without actions, they are Fix and Approve.",
-		fields: []field{{name: "title", kind: text, required: true}, {name: "body", kind: text}, tagsField, actions},
+		fields: []field{{name: "title", kind: str, required: true}, {name: "body", kind: str}, tagsField, actions},
 		run:    runCreateThread,
 	},
 		threadTool("add_message", "Reply on a thread, which asks the user again and reopens it. With the intent status it only reports progress.", addMessage,
-			field{name: "text", kind: text, required: true}, actions, tagsField,
-			field{name: "intent", kind: text, enum: []string{"status", "proposal", "question", "discussion", "done"}}),
+			field{name: "text", kind: str, required: true}, actions, tagsField,
+			field{name: "intent", kind: str, enum: []string{"status", "proposal", "question", "discussion", "done"}}),
 		threadTool("resolve_thread", "Resolve a thread that needs nothing more.", always(state.Update{Status: state.Resolved})),
 		threadTool("reopen_thread", "Put a resolved thread in front of the user again.", always(state.Update{Status: state.Open})),
 		threadTool("defer_thread", "Set a thread aside for later. It is left out of the counts.", deferThread,
-			field{name: "reason", kind: text}, field{name: "pickup_hint", kind: text, about: "When to come back to it"}),
+			field{name: "reason", kind: str}, field{name: "pickup_hint", kind: str, about: "When to come back to it"}),
 		threadTool("resume_thread", "Bring a deferred thread back, with a message that says why now.",
-			func(a args) state.Update { return state.Update{Status: state.Open, Message: a.text("message")} }, field{name: "message", kind: text}),
+			func(a args) state.Update { return state.Update{Status: state.Open, Message: a.text("message")} }, field{name: "message", kind: str}),
 		threadTool("work_on_thread", "Show the user which thread you are working on.", always(state.Update{Progress: state.Working})),
 		threadTool("mark_thread_done", "Report that an answered thread is dealt with. It stays open.", always(state.Update{Progress: state.Done})),
 		waitForFeedback(),
 		{
 			name: "list_threads", about: "List the board's threads a line each, or read some in full.", readOnly: true,
-			fields: []field{{name: "include_resolved", kind: boolean}, {name: "ids", kind: text, list: true, about: "These in full"}, page}, run: runListThreads,
+			fields: []field{{name: "include_resolved", kind: boolean}, {name: "ids", kind: str, list: true, about: "These in full"}, page}, run: runListThreads,
 		}, {
 			name: "set_summary", about: `Pin a line or two of Markdown above the threads; "" clears it.`,
-			fields: []field{{name: "text", kind: text, required: true}},
+			fields: []field{{name: "text", kind: str, required: true}},
 			run:    func(c *call) (reply, error) { return c.change(state.SetSummary{Text: c.args.text("text")}) },
 		}, {
 			name: "get_board_url", about: "Get the board's address in the browser, which stays the same.", readOnly: true,
@@ -59,10 +59,10 @@ func threadsTools() []tool {
 			run: func(c *call) (reply, error) { return reply{text: joinLines(c.listSessions(), c.listOldBoards())}, nil },
 		}, {
 			name: "use_board", about: "Switch to another board: one of this project by name, new or not, or any by board_id. With neither, or main, it is the project's own.",
-			fields: []field{{name: "name", kind: text}, {name: "board_id", kind: text}}, run: runUseBoard,
+			fields: []field{{name: "name", kind: str}, {name: "board_id", kind: str}}, run: runUseBoard,
 		}, {
 			name: "import_threads", about: "Add another board's threads and notes to this one. It replaces nothing, and adds nothing twice.",
-			fields: []field{{name: "from_board_id", kind: text, required: true}},
+			fields: []field{{name: "from_board_id", kind: str, required: true}},
 			run:    func(c *call) (reply, error) { return c.importFrom(strings.TrimSpace(c.args.text("from_board_id"))) },
 		}, {
 			name: "export_board", about: "Write the whole board as JSON, and get the file's path; a small board is also quoted.",
@@ -77,7 +77,7 @@ func threadsTools() []tool {
 // threadTool is a tool that makes one update of the thread that thread_id names.
 func threadTool(name, about string, update func(args) state.Update, fields ...field) tool {
 	return tool{
-		name: name, about: about, fields: append([]field{{name: "thread_id", kind: text, required: true}}, fields...),
+		name: name, about: about, fields: append([]field{{name: "thread_id", kind: str, required: true}}, fields...),
 		run: func(c *call) (reply, error) {
 			ref, id, err := c.locate(c.args.text("thread_id"))
 			if err != nil {

@@ -19,7 +19,7 @@ func (t *Team) listDocs() tool {
 func (t *Team) readDoc() tool {
 	return tool{
 		name: "read_workspace_doc", about: "Read one of the lead's documents.", readOnly: true,
-		fields: []field{{name: "path", kind: text, required: true, about: "As listed or found"}, teamPageField},
+		fields: []field{{name: "path", kind: str, required: true, about: "As listed or found"}, teamPageField},
 		run:    t.runReadDoc,
 	}
 }
@@ -50,7 +50,7 @@ func (t *Team) runReadDoc(c *call) (reply, error) {
 func (t *Team) searchDocs() tool {
 	return tool{
 		name: "search_workspace", about: "Search the lead's documents. Gives the ten best, each with its best line.", readOnly: true,
-		fields: []field{{name: "query", kind: text, required: true, about: "Keywords or a question"}},
+		fields: []field{{name: "query", kind: str, required: true, about: "Keywords or a question"}},
 		run: func(c *call) (reply, error) {
 			switch query := c.args.text("query"); {
 			case strings.TrimSpace(query) == "":

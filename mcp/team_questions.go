@@ -19,10 +19,10 @@ func (t *Team) askLead() tool {
 		about: "Ask the team's lead a design question. A standing decision may answer it at once; otherwise it is pending until the lead answers, " +
 			"and related lists decisions that may bear on it. Safe to retry.",
 		fields: []field{
-			{name: "question", kind: text, required: true, about: "One question that can be understood by itself"},
-			{name: "context", kind: text, about: "What you are building, and what you have found; Markdown"},
-			{name: "from_agent", kind: text, about: "Your name, as the lead will see it"},
-			{name: "options", kind: text, list: true, labels: true, about: "Answers that the lead can pick with one key"},
+			{name: "question", kind: str, required: true, about: "One question that can be understood by itself"},
+			{name: "context", kind: str, about: "What you are building, and what you have found; Markdown"},
+			{name: "from_agent", kind: str, about: "Your name, as the lead will see it"},
+			{name: "options", kind: str, list: true, labels: true, about: "Answers that the lead can pick with one key"},
 			teamWaitField,
 			{name: "escalate", kind: boolean, about: "Skip automatic answers, because one did not fit"},
 		},
@@ -60,7 +60,7 @@ func (t *Team) checkAnswer() tool {
 	return tool{
 		name:     "check_answer",
 		about:    "Get the lead's answer to a question, or wait for it. It always gives the latest, corrections included.",
-		fields:   []field{{name: "question_id", kind: text, required: true}, teamWaitField, teamPageField},
+		fields:   []field{{name: "question_id", kind: str, required: true}, teamWaitField, teamPageField},
 		readOnly: true,
 		run:      func(c *call) (reply, error) { return t.await(c, c.args.text("question_id")) },
 	}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Nothing may pass for a notice. So free text, whoever wrote it, goes into a
-// result through quote, and labels and titles through line.
+// result through quote, and labels and titles through line. Both mark unsafe
+// characters, since clients print results in a terminal.
 
 // quote starts every line of s with "> ", whatever kind of break ends the one before.
 func quote(s string) string {
@@ -19,24 +19,12 @@ func quote(s string) string {
 		if strings.ContainsRune("\r\v\f\u0085\u2028\u2029", r) {
 			return '\n'
 		}
-		return visible(r)
-	}, strings.ReplaceAll(s, "\r\n", "\n"))
-	return "> " + strings.ReplaceAll(s, "\n", "\n> ")
-}
-
-func line(s string) string { return strings.Map(visible, state.OneLine(s)) }
-
-// visible turns a control into a mark, since clients print results in a terminal.
-func visible(r rune) rune {
-	const pictures = 0x2400
-	switch {
-	case r == '\n' || r == '\t' || !unicode.IsControl(r):
 		return r
-	case r < ' ':
-		return pictures + r
-	}
-	return utf8.RuneError
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+	return "> " + strings.ReplaceAll(text.Visible(s), "\n", "\n> ")
 }
+
+func line(s string) string { return text.Visible(text.OneLine(s)) }
 
 // start returns at most n bytes of s, in whole characters.
 func start(s string, n int) string {

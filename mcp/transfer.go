@@ -91,7 +91,7 @@ func (c *call) export(ref state.Ref, format string) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	path := filepath.Join(c.Store.Home(), "exports", ref.ID+"."+format)
+	path := c.Store.Paths().Exports(ref.ID + "." + format)
 	if err := state.WriteFile(path, data, 0o600); err != nil {
 		return reply{}, fmt.Errorf("The export was not written: %w. Check the disk's space and permissions.", err)
 	}

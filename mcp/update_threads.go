@@ -11,28 +11,28 @@ import (
 
 func updateThreads() tool {
 	thread := field{name: "threads", kind: object, list: true, fields: []field{
-		{name: "id", kind: text, required: true},
-		{name: "message", kind: text},
-		{name: "status", kind: text, enum: []string{"open", "resolved", "deferred"}},
-		{name: "progress", kind: text, enum: []string{"working", "done"}},
-		{name: "commit", kind: text, about: "The fix; its diff is shown"},
-		{name: "title", kind: text},
-		{name: "body", kind: text},
+		{name: "id", kind: str, required: true},
+		{name: "message", kind: str},
+		{name: "status", kind: str, enum: []string{"open", "resolved", "deferred"}},
+		{name: "progress", kind: str, enum: []string{"working", "done"}},
+		{name: "commit", kind: str, about: "The fix; its diff is shown"},
+		{name: "title", kind: str},
+		{name: "body", kind: str},
 		formatField,
-		{name: "location", kind: text},
+		{name: "location", kind: str},
 		tagsField,
 		repliesField,
 		{name: "options", kind: object, list: true, about: "One without id is new", fields: append(optionFields(false),
-			field{name: "id", kind: text},
-			field{name: "status", kind: text, enum: []string{"live", "explored", "recommended", "eliminated", "selected"}},
-			field{name: "reason", kind: text},
+			field{name: "id", kind: str},
+			field{name: "status", kind: str, enum: []string{"live", "explored", "recommended", "eliminated", "selected"}},
+			field{name: "reason", kind: str},
 		)},
 	}}
 	return tool{
 		name: "update_threads",
 		about: "Reply on threads, report progress, resolve or edit them; all or nothing. A message asks the user again, unless status or " +
 			"progress is set. An answered thread is owed until done or resolved. selected records a choice made in your chat, and needs a reason.",
-		fields: []field{thread, summaryField, {name: "activity", kind: text, about: `A line of progress; "" clears it`}, waitField},
+		fields: []field{thread, summaryField, {name: "activity", kind: str, about: `A line of progress; "" clears it`}, waitField},
 		run:    func(c *call) (reply, error) { return runUpdateThreads(c, thread) },
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
 
 // Agent is one MCP server process, as the asker of threads and the recipient
@@ -21,7 +21,7 @@ type Agent struct {
 	// mu guards the agent's account of itself.
 	mu       sync.Mutex
 	presence Presence
-	beacon   *beacon.Beacon
+	liveness *liveness.File
 	current  Ref
 	asked    bool
 	closed   bool
@@ -90,16 +90,17 @@ func (a *Agent) Read(ref Ref) (*Session, error) {
 	return session, nil // On a full disk nobody can undo either.
 }
 
-// Close ends the agent. Its last words stay if an heir may need them.
+// Close ends the agent. If it asked anything, its presence file stays: the next agent
+// needs LastCall to inherit.
 func (a *Agent) Close() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.closed = true; a.beacon == nil {
+	if a.closed = true; a.liveness == nil {
 		return nil
 	}
-	b := a.beacon
-	a.beacon = nil
-	_ = os.Remove(a.store.presencePath(a.id) + hooksSuffix) // Most clients have no hooks.
+	b := a.liveness
+	a.liveness = nil
+	_ = os.Remove(a.store.home.Agents(a.id) + hooksSuffix) // Most clients have no hooks.
 	return b.Close(!a.asked)
 }
 
@@ -115,12 +116,12 @@ func (a *Agent) say(change func(*Presence)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	change(&a.presence)
-	if a.beacon == nil && !a.closed {
-		a.store.sweep("agents", keepPresence)
-		a.beacon, _ = beacon.Light(a.store.presencePath(a.id))
+	if a.liveness == nil && !a.closed {
+		sweep(a.store.home.Agents(), keepPresence)
+		a.liveness, _ = liveness.Hold(a.store.home.Agents(a.id))
 	}
-	if a.beacon != nil {
-		_ = a.beacon.Say(a.presence)
+	if a.liveness != nil {
+		_ = a.liveness.Write(a.presence)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strconv"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 )
@@ -31,12 +30,8 @@ type volume struct {
 
 func (v *volume) check() error { return checkThreads(v.Threads, math.MaxInt) }
 
-func (s *Store) volumePath(session string, n int) string {
-	return s.path("archive", session, strconv.Itoa(n)+".json")
-}
-
 func (s *Store) readVolume(session string, n int) (*volume, error) {
-	path := s.volumePath(session, n)
+	path := s.home.Volume(session, n)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &volume{Format: fileFormat}, nil
@@ -102,7 +97,7 @@ func (s *Store) Whole(session *Session) (*Session, error) {
 func (s *Store) Search(session *Session, filter Filter) ([4][]*Thread, error) {
 	lanes, left := session.Lanes(filter), keepResolved
 	for n := session.LastThread / volumeSize; session.Archived > 0 && n >= 0 && left > 0; n-- {
-		path := s.volumePath(session.ID, n)
+		path := s.home.Volume(session.ID, n)
 		v, err := s.volumes.read(path, func(data []byte) (*volume, error) { return decodeVolume(path, data) })
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -145,7 +140,7 @@ func (x *tx) archiveOld() error {
 		}
 		v.Threads = append(slices.DeleteFunc(v.Threads, func(t *Thread) bool { return moved[t.ID] }), volumes[n]...)
 		slices.SortFunc(v.Threads, byID)
-		if err := encode(v, func(data []byte) error { return atomicfile.WriteLocked(x.store.volumePath(x.ID, n), data, "") }); err != nil {
+		if err := encode(v, func(data []byte) error { return atomicfile.WriteLocked(x.store.home.Volume(x.ID, n), data, "") }); err != nil {
 			return notSaved(err)
 		}
 	}

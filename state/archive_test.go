@@ -40,8 +40,8 @@ func TestReopeningThatCannotMoveSavesNothing(t *testing.T) {
 	f := newFixture(t)
 	f.apply(finding("A"))
 	f.must(f.store.CloseSession(f.ref))
-	f.must(os.Remove(f.store.path("sessions")))
-	f.must(os.Symlink("nowhere", f.store.path("sessions")))
+	f.must(os.Remove(f.store.home.Sessions()))
+	f.must(os.Symlink("nowhere", f.store.home.Sessions()))
 	f.refuses(nil, "Nothing was saved", SendNote{"back"})
 	f.equal("notes", f.load().Notes, "[]")
 }
@@ -103,7 +103,7 @@ func TestAFailureBetweenTheArchiveAndTheSessionLosesNoThread(t *testing.T) {
 
 func TestADamagedVolumeIsLeftAlone(t *testing.T) {
 	f, resolveAll := crowded(t)
-	volume := f.store.volumePath(f.ref.ID, 0)
+	volume := f.store.home.Volume(f.ref.ID, 0)
 	f.overwrite(volume, "{")
 	f.equal("archived, and the volume", []any{f.apply(resolveAll...).Archived, content(volume)}, "[0 {]")
 }

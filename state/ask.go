@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const (
@@ -48,7 +49,7 @@ func (a Ask) prepare(decisions *book) (*asking, error) {
 	}
 	var in input
 	tidy := func(text string) string { return trimText(in.text("The text", strings.ReplaceAll(text, "\r\n", "\n"))) }
-	a.Question, a.Context, a.Name = strings.TrimSpace(tidy(a.Question)), tidy(a.Context), OneLine(a.Name)
+	a.Question, a.Context, a.Name = strings.TrimSpace(tidy(a.Question)), tidy(a.Context), text.OneLine(a.Name)
 	a.Options = in.lines("options", a.Options)
 	if a.Question == "" {
 		in.fail(invalid("The question is empty. Say what you need decided."))
@@ -59,7 +60,7 @@ func (a Ask) prepare(decisions *book) (*asking, error) {
 	if in.err != nil {
 		return nil, in.err
 	}
-	q := &asking{Ask: a, title: OneLine(a.Question), body: a.Context, words: match.Parse(a.Question), isMine: a.asked()}
+	q := &asking{Ask: a, title: text.OneLine(a.Question), body: a.Context, words: match.Parse(a.Question), isMine: a.asked()}
 	if title := []rune(q.title); len(title) > titleLength {
 		q.title = string(title[:titleLength]) + "…"
 	}

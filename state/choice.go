@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Choice is something that one key can answer with: an option or a quick reply.
@@ -44,7 +46,7 @@ func (t *Thread) Label(value string) string {
 // choice finds a choice by its value, its label in any letter case or its
 // number, in that order, and refuses one that is no longer open.
 func (t *Thread) choice(ref string) (Choice, error) {
-	ref = OneLine(ref)
+	ref = text.OneLine(ref)
 	choices := t.Choices()
 	for _, matches := range []func(Choice) bool{
 		func(c Choice) bool { return c.Value == ref },

@@ -82,7 +82,7 @@ func (b *book) check() error {
 var noBook = &book{Format: fileFormat}
 
 func (s *Store) bookPath(project string) string {
-	return s.path("decisions", sessionID(project, "")+".json")
+	return s.home.Decisions(sessionID(project, "") + ".json")
 }
 
 func (s *Store) readBook(project string) (*book, error) {
@@ -120,7 +120,7 @@ func (s *Store) updateBook(project string, rules func(*book) error) error {
 		if err := atomicfile.WriteLocked(s.bookPath(project), data, ""); err != nil {
 			return notSaved(err)
 		}
-		s.hub.Changed(s.path("decisions"))
+		s.hub.Changed(s.home.Decisions())
 		return nil
 	})
 }
@@ -168,7 +168,7 @@ func (b *book) retire(id DecisionID) error {
 	return err
 }
 
-var errIncomplete error = refusal{ErrInvalid, "A decision needs a topic, a question and an answer."}
+var errIncomplete = invalid("A decision needs a topic, a question and an answer.")
 
 func (d *Decision) superseded() error {
 	return refused("%s has been superseded by %s. Use that one.", d.ID, d.SupersededBy)

@@ -148,7 +148,7 @@ func (n Notice) endsWait() bool { return n.Sent && n.Prints < maxPrints }
 func (a *Agent) trials(h *Handover) []*tx {
 	me := a.self()
 	prefix := idPrefix(me.Project)
-	ids := slices.Concat(me.Sessions, a.store.names(prefix, ".json", "sessions"), a.store.names(prefix, "", "archive", "due"))
+	ids := slices.Concat(me.Sessions, names(a.store.home.Sessions(), prefix, ".json"), names(a.store.home.Due(), prefix, ""))
 	slices.Sort(ids)
 	var trials []*tx
 	for _, id := range slices.Compact(ids) {

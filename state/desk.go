@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
 )
 
@@ -60,13 +60,13 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	if _, err := s.readBook(project); err != nil {
 		return nil, err
 	}
-	s.sweep("desks", time.Minute)
-	light, err := beacon.Light(s.path("run", "desks", d.ref.ID+"-"+randomID(6)))
+	sweep(s.home.TeamServers(), time.Minute)
+	light, err := liveness.Hold(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
 	if err != nil {
 		return nil, notSaved(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	hints := s.hub.Subscribe(ctx, s.path("sessions"), s.path("decisions"))
+	hints := s.hub.Subscribe(ctx, s.home.Sessions(), s.home.Decisions())
 	var watching sync.WaitGroup
 	watching.Go(func() { d.watch(ctx, hints) })
 	d.stop = func() {
@@ -82,7 +82,7 @@ func (d *Desk) Close() { d.stop() }
 
 func (s *Store) deskOpen(session *Session) bool {
 	return session.Name != "" && session.ID == TeamSession(session.Project).ID &&
-		slices.ContainsFunc(s.names(session.ID+"-", "", "run", "desks"), func(name string) bool { return beacon.Alive(s.path("run", "desks", name)) })
+		slices.ContainsFunc(names(s.home.TeamServers(), session.ID+"-", ""), func(name string) bool { return liveness.Alive(s.home.TeamServers(name)) })
 }
 
 func (d *Desk) watch(ctx context.Context, hints <-chan struct{}) {

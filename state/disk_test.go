@@ -2,6 +2,7 @@ package state
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -73,8 +74,8 @@ func TestAnAckThatCouldNotBeWrittenStillCounts(t *testing.T) {
 
 func TestAHomeThatCannotBeMade(t *testing.T) {
 	f := newFixture(t)
-	f.overwrite(f.store.path("file"), "")
-	f.store = NewStore(f.store.path("file", "home"))
+	f.overwrite(filepath.Join(f.store.Home(), "file"), "")
+	f.store = NewStore(filepath.Join(f.store.Home(), "file", "home"))
 	f.agent = f.start("claude")
 	f.refuses(nil, "Nothing was saved", finding("A"))
 	f.hears("")

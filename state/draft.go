@@ -149,7 +149,7 @@ func keepBoth(stored, incoming string) string {
 var noDrafts = &Drafts{Format: fileFormat}
 
 func (s *Store) readDrafts(session string) (*Drafts, error) {
-	path := s.path("drafts", session+".json")
+	path := s.home.Drafts(session + ".json")
 	drafts, err := s.drafts.read(path, func(data []byte) (*Drafts, error) {
 		d := new(Drafts)
 		return d, decode(path, data, &d.Format, d)
@@ -161,8 +161,8 @@ func (s *Store) readDrafts(session string) (*Drafts, error) {
 }
 
 func (s *Store) writeDrafts(session *Session, d *Drafts) error {
-	path := s.path("drafts", session.ID+".json")
-	defer s.hub.Changed(s.path("drafts"))
+	path := s.home.Drafts(session.ID + ".json")
+	defer s.hub.Changed(s.home.Drafts())
 	// After a send there is mostly nothing left. The session lists what it took,
 	// so the removal need not be durable, and the waiting agent gets the lock sooner.
 	if old, err := s.readDrafts(session.ID); err == nil && d.empty() && d.Rev <= session.DraftRev {

@@ -1,34 +1,27 @@
 package state
 
 import (
-	"errors"
 	"fmt"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // The kinds of refusal, for errors.Is. A refused call has changed nothing.
 var (
 	// ErrInvalid is input that makes no sense.
-	ErrInvalid = errors.New("invalid")
+	ErrInvalid = refusal.ErrInvalid
 	// ErrNotFound is an id or a name that nothing has.
-	ErrNotFound = errors.New("not found")
+	ErrNotFound = refusal.ErrNotFound
 	// ErrRefused is a sensible request that a rule forbids.
-	ErrRefused = errors.New("refused")
+	ErrRefused = refusal.ErrRefused
 	// ErrTooLarge is input past a limit.
-	ErrTooLarge = errors.New("too large")
+	ErrTooLarge = refusal.ErrTooLarge
 )
 
-type refusal struct {
-	kind error
-	text string
-}
-
-func (r refusal) Error() string { return r.text }
-func (r refusal) Unwrap() error { return r.kind }
-
-func invalid(format string, a ...any) error  { return refusal{ErrInvalid, fmt.Sprintf(format, a...)} }
-func notFound(format string, a ...any) error { return refusal{ErrNotFound, fmt.Sprintf(format, a...)} }
-func refused(format string, a ...any) error  { return refusal{ErrRefused, fmt.Sprintf(format, a...)} }
-func tooLarge(format string, a ...any) error { return refusal{ErrTooLarge, fmt.Sprintf(format, a...)} }
+func invalid(format string, a ...any) error  { return refusal.New(ErrInvalid, format, a...) }
+func notFound(format string, a ...any) error { return refusal.New(ErrNotFound, format, a...) }
+func refused(format string, a ...any) error  { return refusal.New(ErrRefused, format, a...) }
+func tooLarge(format string, a ...any) error { return refusal.New(ErrTooLarge, format, a...) }
 
 // FileError is a file that cannot be parsed, or that is newer than this
 // program. Such a file is never overwritten.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Export is a session as it leaves its home: with its archived threads and its
@@ -126,7 +127,7 @@ func (s *Session) images() []Image {
 }
 
 // JSON returns the export as [ParseImport] reads it.
-func (e *Export) JSON() ([]byte, error) { return EncodeJSON(e, "  ") }
+func (e *Export) JSON() ([]byte, error) { return text.JSON(e, "  ") }
 
 // Backup writes a session's JSON export to a new, dated file under backups/, and returns its path.
 func (s *Store) Backup(ref Ref) (string, error) {
@@ -138,7 +139,7 @@ func (s *Store) Backup(ref Ref) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return s.WriteDated(s.path("backups", ref.ID+".json"), data)
+	return s.WriteDated(s.home.Backups(ref.ID+".json"), data)
 }
 
 // WriteDated writes data beside path, under its name with the date and the time

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/markdown"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Markdown returns the export as a document. Its images are links into assetDir.
@@ -128,15 +129,7 @@ func (w *writer) document(title string) string {
 		w.add("**User**, " + w.when(n.At))
 		w.said(n.Text, nil, n.Images)
 	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case !acts(r):
-			return r
-		case r < ' ':
-			return '␀' + r
-		}
-		return unicode.ReplacementChar
-	}, strings.Join(w.blocks, "\n\n")+"\n")
+	return text.Visible(strings.Join(w.blocks, "\n\n") + "\n")
 }
 
 func (w *writer) title(t *Thread) string {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // anyStep draws something that either side might do. Many are refused, which changes nothing.
@@ -69,7 +71,7 @@ func TestExportThenImportIsTheIdentity(t *testing.T) {
 		kept := func(f *fixture) string {
 			e, err := f.process().store.Export(f.ref)
 			f.must(err)
-			data, err := EncodeJSON([]any{e.Summary, e.Threads, e.Notes, e.Assets, e.Counts()}, " ")
+			data, err := text.JSON([]any{e.Summary, e.Threads, e.Notes, e.Assets, e.Counts()}, " ")
 			f.must(err)
 			return string(data)
 		}
@@ -84,7 +86,7 @@ func TestExportThenImportIsTheIdentity(t *testing.T) {
 		}
 		e, err := from.store.Export(from.ref)
 		f.must(err)
-		f.equal("controls", strings.ContainsFunc(from.exported()+e.Markdown("")+e.Record(""), acts), "false")
+		f.equal("controls", strings.ContainsFunc(from.exported()+e.Markdown("")+e.Record(""), text.Unsafe), "false")
 	})
 }
 

@@ -139,7 +139,9 @@ func (f *fixture) load() *Snapshot {
 func (f *fixture) thread(id ThreadID) *Thread { return f.load().Thread(id) }
 func (f *fixture) draft(id ThreadID) *Draft   { return f.load().Drafts.Of(id) }
 
-func (f *fixture) file(dir string) string { return f.store.path(dir, f.ref.ID+".json") }
+func (f *fixture) file(dir string) string {
+	return filepath.Join(f.store.Home(), dir, f.ref.ID+".json")
+}
 
 // content returns a file's text, or "" if it is not there.
 func content(path string) string {

@@ -26,7 +26,7 @@ func (s *Store) AddImage(data []byte) (Image, error) {
 	if err != nil {
 		return Image{}, err
 	}
-	if err := atomicfile.Write(s.path("assets", image.Asset), data, 0o600); err != nil {
+	if err := atomicfile.Write(s.home.Assets(image.Asset), data, 0o600); err != nil {
 		return Image{}, notSaved(err)
 	}
 	return image, nil
@@ -50,12 +50,12 @@ func (s *Store) ImagePath(image Image) string {
 	if image.Asset == "" {
 		return image.URL
 	}
-	return s.path("assets", image.Asset)
+	return s.home.Assets(image.Asset)
 }
 
 // ReadImage returns a stored image and its media type.
 func (s *Store) ReadImage(asset string) (data []byte, mediaType string, err error) {
-	root, err := os.OpenRoot(s.path("assets"))
+	root, err := os.OpenRoot(s.home.Assets())
 	if err == nil {
 		defer root.Close()
 		data, err = root.ReadFile(asset)

@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -28,7 +29,7 @@ func TestOnlyStoredImagesAndWebAddressesAttach(t *testing.T) {
 	f := newFixture(t)
 	_, err := f.store.AddImage([]byte(pngHeader))
 	f.must(err)
-	f.overwrite(f.store.path("private.png"), pngHeader)
+	f.overwrite(filepath.Join(f.store.Home(), "private.png"), pngHeader)
 	f.refuses(ErrNotFound, "no stored image", Attach{Image: Image{Asset: "../private.png"}})
 	for _, url := range []string{"file:///a.png", "javascript:go()", "https://", "https://e.example/a b"} {
 		f.refuses(ErrInvalid, "http or https", Attach{Image: Image{URL: url}})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // boardThread is a thread of mcp-session-threads. Its files gained fields over
@@ -91,7 +93,7 @@ func (in *Import) Title() string { return in.from.Title() }
 
 func (b *boardThread) thread(id ThreadID) (*Thread, error) {
 	t := &Thread{
-		ID: id, Title: cmp.Or(OneLine(b.Title), "(untitled)"), Body: b.Body, Tags: b.Tags, QuickReplies: b.Actions,
+		ID: id, Title: cmp.Or(text.OneLine(b.Title), "(untitled)"), Body: b.Body, Tags: b.Tags, QuickReplies: b.Actions,
 		Status: b.Status, Created: b.Created.UTC(), Updated: b.Updated.UTC(),
 	}
 	if title := []rune(t.Title); len(title) > maxLine { // A board has no limit on titles.

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // maxImport leaves room for a full session, its archive and its images.
@@ -128,7 +130,7 @@ func (f importFile) refuse(offset int, what string, err error) error {
 	}
 	before := f.text[:min(max(offset, 0), len(f.text))]
 	line, column := 1+bytes.Count(before, []byte("\n")), 1+utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return refusal{kind, fmt.Sprintf("%s, line %d, column %d: %s. Nothing was imported.", f.name, line, column, strings.TrimSuffix(cause, "."))}
+	return refusal.New(kind, "%s, line %d, column %d: %s. Nothing was imported.", f.name, line, column, strings.TrimSuffix(cause, "."))
 }
 
 func jsonKind(t reflect.Type) string {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (f *fixture) exported(ids ...ThreadID) string {
@@ -81,7 +83,7 @@ func TestNothingOfOneHomePassesForAnothers(t *testing.T) {
 		return nil
 	})
 	from.must(err)
-	shown, err := EncodeJSON(from.load(), "")
+	shown, err := text.JSON(from.load(), "")
 	from.must(err)
 	for name, text := range map[string]string{"an export": from.exported(), "the file": content(from.file("sessions")), "a view's JSON": string(shown)} {
 		f := newFixture(t)
@@ -150,10 +152,10 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 		}
 		return string(data)
 	}
-	read := func(text string) string {
+	read := func(file string) string {
 		f := newFixture(t)
-		f.imports(text)
-		data, err := EncodeJSON([]any{f.load().Threads, f.load().Notes}, "")
+		f.imports(file)
+		data, err := text.JSON([]any{f.load().Threads, f.load().Notes}, "")
 		f.must(err)
 		return string(data)
 	}

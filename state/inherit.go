@@ -3,7 +3,7 @@ package state
 import (
 	"slices"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
 
 // inherit gives the agent the threads and feedback of each asker that it succeeds.
@@ -33,7 +33,7 @@ func (a *Agent) succeeds(old Asker) bool {
 		return false
 	}
 	var last Presence
-	return !safeID(old.ID) || !beacon.Read(a.store.presencePath(old.ID), &last) || last.LastCall.Before(me.Started)
+	return !safeID(old.ID) || !liveness.Read(a.store.home.Agents(old.ID), &last) || last.LastCall.Before(me.Started)
 }
 
 // claim gives the agent the feedback that is for the next one to call, and the

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Limits that a transport has to know before it reads.
@@ -34,7 +35,7 @@ func (in *input) fail(err error) { in.err = cmp.Or(in.err, err) }
 
 // line returns s as one trimmed line.
 func (in *input) line(what, s string) string {
-	s = OneLine(s)
+	s = text.OneLine(s)
 	if n := utf8.RuneCountInString(s); n > maxLine {
 		in.fail(tooLarge("%s has %d characters; the limit is %d. Shorten it.", what, n, maxLine))
 	}
@@ -80,24 +81,7 @@ func oneOf[T ~string](in *input, what string, s T, valid ...T) T {
 	return ""
 }
 
-// OneLine returns s trimmed, with a space for each run of tabs and line breaks of any kind.
-func OneLine(s string) string {
-	parts := strings.FieldsFunc(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) && unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
-	})
-	return strings.TrimSpace(strings.Join(parts, " "))
-}
-
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
 
 // clip shortens outside text for an error message.
-func clip(s string) string {
-	const most = 60
-	if len(s) > 4*most {
-		s = s[:4*most+1]
-	}
-	if r := []rune(OneLine(s)); len(r) > most {
-		return string(r[:most]) + "…"
-	}
-	return OneLine(s)
-}
+func clip(s string) string { return text.Clip(s) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"time"
 )
@@ -26,9 +27,9 @@ type Listing struct {
 // List returns the open sessions of every project, the latest changed first,
 // and with closed the closed ones after them.
 func (s *Store) List(closed bool) []Listing {
-	list := s.listDir("sessions")
+	list := s.listDir(s.home.Sessions())
 	if closed {
-		return append(list, s.listDir("archive")...)
+		return append(list, s.listDir(s.home.Archive())...)
 	}
 	// A kill can leave a closed session among the open ones.
 	return slices.DeleteFunc(list, func(l Listing) bool { return !l.Closed.IsZero() })
@@ -36,8 +37,8 @@ func (s *Store) List(closed bool) []Listing {
 
 func (s *Store) listDir(dir string) []Listing {
 	list := []Listing{}
-	for _, id := range s.names("", ".json", dir) {
-		path := s.path(dir, id+".json")
+	for _, id := range names(dir, "", ".json") {
+		path := filepath.Join(dir, id+".json")
 		listing, err := s.listings.read(path, func(data []byte) (Listing, error) {
 			if session, ok := s.sessions.known(path, data); ok {
 				return session.Listing(), nil // A view lists the session that it has just read.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Post asks the person something in a new thread. If the agent has a thread
@@ -78,7 +80,7 @@ func (c *changing) repost(old *Thread, content Update, key string, multi bool) e
 	content.Options = slices.Clone(content.Options)
 	standing := old.Recommendation()
 	for i, change := range content.Options {
-		if o := old.labelled(OneLine(change.Label)); o != nil {
+		if o := old.labelled(text.OneLine(change.Label)); o != nil {
 			content.Options[i].ID = string(o.ID)
 			if o.final() || old.Converged() || standing != nil && standing.By == PersonSide {
 				content.Options[i].Status = ""

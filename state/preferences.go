@@ -48,9 +48,9 @@ func (f *preferencesFile) values() [len(preferenceNames)]*string {
 }
 
 func (s *Store) readPreferences(scope Scope, project string) (f *preferencesFile, path string, err error) {
-	f, path = &preferencesFile{Format: fileFormat}, s.path("preferences", "global.json")
+	f, path = &preferencesFile{Format: fileFormat}, s.home.GlobalPreferences()
 	if scope == ProjectScope {
-		f.Project, path = project, s.path("preferences", "projects", sessionID(project, "")+".json")
+		f.Project, path = project, s.home.ProjectPreferences(sessionID(project, "")+".json")
 	}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -33,7 +33,7 @@ func TestAProjectOverridesGlobalPreferencesFieldByField(t *testing.T) {
 
 func TestDamagedPreferencesAreNamedAndLeftAlone(t *testing.T) {
 	f := newFixture(t)
-	path := f.store.path("preferences", "global.json")
+	path := f.store.home.GlobalPreferences()
 	f.must(f.store.SetPreferences(ProjectScope, f.ref.Project, map[string]string{"uiux_level": "expert"}))
 	f.overwrite(path, `{"format":1,"uiux_le`)
 	list, err := f.store.Preferences(f.ref.Project)

@@ -3,10 +3,11 @@ package state
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
 
 // Presence is what an agent says about itself under run/. It is alive for as
@@ -59,24 +60,22 @@ const (
 	workingFor = 15 * time.Minute
 	// No hook runs when the person interrupts a turn, so a hook's "working" lapses too.
 	hookedFor = 5 * time.Minute
-	// keepPresence is how long the last words of a gone agent are kept.
+	// keepPresence is how long the presence file of a gone agent is kept.
 	keepPresence = 7 * 24 * time.Hour
 )
 
-func (s *Store) presencePath(id string) string { return s.path("run", "agents", id) }
-
-func (s *Store) alive(id string) bool { return safeID(id) && beacon.Alive(s.presencePath(id)) }
+func (s *Store) alive(id string) bool { return safeID(id) && liveness.Alive(s.home.Agents(id)) }
 
 // Agents returns the agents that are alive, in every project.
 func (s *Store) Agents() []Presence {
-	return living[Presence](s, "agents")
+	return living[Presence](s.home.Agents())
 }
 
-func living[T any](s *Store, kind string) []T {
+func living[T any](dir string) []T {
 	var list []T
-	for _, name := range s.names("", "", "run", kind) {
+	for _, name := range names(dir, "", "") {
 		var v T
-		if path := s.path("run", kind, name); beacon.Alive(path) && beacon.Read(path, &v) {
+		if path := filepath.Join(dir, name); liveness.Alive(path) && liveness.Read(path, &v) {
 			list = append(list, v)
 		}
 	}
@@ -143,16 +142,16 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	return status
 }
 
-// sweep removes the beacons of one kind whose owners have been gone for longer than keep.
-func (s *Store) sweep(kind string, keep time.Duration) {
-	for _, name := range s.names("", "", "run", kind) {
-		path := s.path("run", kind, name)
+// sweep removes the presence files in dir whose owners have been gone for longer than keep.
+func sweep(dir string, keep time.Duration) {
+	for _, name := range names(dir, "", "") {
+		path := filepath.Join(dir, name)
 		info, err := os.Stat(path)
-		if err != nil || time.Since(info.ModTime()) < min(keep, time.Minute) || beacon.Alive(path) {
+		if err != nil || time.Since(info.ModTime()) < min(keep, time.Minute) || liveness.Alive(path) {
 			continue
 		}
 		// Most conversations never call, and a client that kills its servers would leave a file for each.
-		if last := new(Presence); time.Since(info.ModTime()) > keep || beacon.Read(path, last) && last.LastCall.IsZero() {
+		if last := new(Presence); time.Since(info.ModTime()) > keep || liveness.Read(path, last) && last.LastCall.IsZero() {
 			_ = os.Remove(path) // Another process may be sweeping too.
 			_ = os.Remove(path + hooksSuffix)
 		}

@@ -60,10 +60,10 @@ func TestOldPresenceIsSweptAndHeirsStillInherit(t *testing.T) {
 	f.play(finding("A"), reply("T1", "yes"))
 	f.must(f.agent.Close())
 	for _, a := range []*Agent{f.agent, living} {
-		f.must(os.Chtimes(f.store.presencePath(a.ID()), time.Time{}, time.Now().Add(-2*keepPresence)))
+		f.must(os.Chtimes(f.store.home.Agents(a.ID()), time.Time{}, time.Now().Add(-2*keepPresence)))
 	}
 	f.as(f.start("claude")).hears("replied T1 yes")
-	f.equal("what is left", []any{content(f.store.presencePath(f.agent.ID())), len(f.store.Agents())}, "[ 2]")
+	f.equal("what is left", []any{content(f.store.home.Agents(f.agent.ID())), len(f.store.Agents())}, "[ 2]")
 }
 
 func TestViewers(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Question is one teammate's asking of a thread.
@@ -104,7 +106,7 @@ type Caller struct {
 
 // asked goes by the name if both have one, since that outlasts a connection.
 func (c Caller) asked() func(Question) bool {
-	name, line := OneLine(c.Name), digest(c.Line)
+	name, line := text.OneLine(c.Name), digest(c.Line)
 	return func(q Question) bool {
 		if name != "" || line == "" {
 			return name != "" && q.From == name

@@ -36,41 +36,44 @@ func (s *Store) Check() []Damage {
 		}
 		found = append(found, d)
 	}
-	for _, dir := range []string{"sessions", "archive"} {
-		for _, id := range s.names("", ".json", dir) {
-			path := s.path(dir, id+".json")
+	for _, dir := range []string{s.home.Sessions(), s.home.Archive()} {
+		for _, id := range names(dir, "", ".json") {
+			path := filepath.Join(dir, id+".json")
 			data, err := os.ReadFile(path)
 			if err == nil {
 				_, err = decodeSession(path, data)
 			}
 			note(path, err)
-			for _, name := range s.names("", ".json", "archive", id) {
+			for _, name := range names(s.home.Archive(id), "", ".json") {
 				if n, err := strconv.Atoi(name); err == nil {
 					_, err = s.readVolume(id, n)
-					note(s.volumePath(id, n), err)
+					note(s.home.Volume(id, n), err)
 				}
 			}
 		}
 	}
-	for _, id := range s.names("", ".json", "drafts") {
+	for _, id := range names(s.home.Drafts(), "", ".json") {
 		_, err := s.readDrafts(id)
-		note(s.path("drafts", id+".json"), err)
+		note(s.home.Drafts(id+".json"), err)
 	}
-	for _, id := range s.names("", ".json", "decisions") {
-		path := s.path("decisions", id+".json")
+	for _, id := range names(s.home.Decisions(), "", ".json") {
+		path := s.home.Decisions(id + ".json")
 		data, err := os.ReadFile(path)
 		if b := new(book); err == nil {
 			err = decode(path, data, &b.Format, b)
 		}
 		note(path, err)
 	}
-	preferences, _ := fs.Glob(os.DirFS(s.home), "preferences/projects/*.json") // The pattern is well formed.
-	for _, name := range append(preferences, "preferences/global.json") {
-		data, err := os.ReadFile(s.path(name))
+	preferences := []string{s.home.GlobalPreferences()}
+	for _, id := range names(s.home.ProjectPreferences(), "", ".json") {
+		preferences = append(preferences, s.home.ProjectPreferences(id+".json"))
+	}
+	for _, path := range preferences {
+		data, err := os.ReadFile(path)
 		if f := new(preferencesFile); err == nil {
-			err = decode(s.path(name), []byte(DecodeText(data)), &f.Format, f)
+			err = decode(path, []byte(DecodeText(data)), &f.Format, f)
 		}
-		note(s.path(name), err)
+		note(path, err)
 	}
 	return found
 }
@@ -78,10 +81,10 @@ func (s *Store) Check() []Damage {
 // backupOf returns the previous version of a damaged session's file. A newer
 // program's file is sound, and an older version must never take its place.
 func (s *Store) backupOf(e FileError) ([]byte, *Session, error) {
-	if dir := filepath.Dir(e.Path); e.Newer || dir != s.path("sessions") && dir != s.path("archive") {
+	if dir := filepath.Dir(e.Path); e.Newer || dir != s.home.Sessions() && dir != s.home.Archive() {
 		return nil, nil, refused("%s has no backup to go back to.", e.Path)
 	}
-	path := s.path("backups", filepath.Base(e.Path))
+	path := s.home.Backups(filepath.Base(e.Path))
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
@@ -110,14 +113,14 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 	if e := new(FileError); !errors.As(err, &e) || e.Newer {
 		return "", refused("%s is not damaged any more, and is left as it is.", d.Path)
 	}
-	kept = s.path("backups", strings.TrimSuffix(filepath.Base(d.Path), ".json")+time.Now().UTC().Format(".20060102-150405.000")+".damaged")
+	kept = s.home.Backups(strings.TrimSuffix(filepath.Base(d.Path), ".json") + time.Now().UTC().Format(".20060102-150405.000") + ".damaged")
 	if err := atomicfile.Write(kept, damaged, 0o600); err != nil {
 		return "", notSaved(err)
 	}
 	// The backup is from before the session was closed or reopened, if that was its last change.
-	home := s.path("sessions", backup.ID+".json")
+	home := s.home.Sessions(backup.ID + ".json")
 	if !backup.Closed.IsZero() {
-		home = s.path("archive", backup.ID+".json")
+		home = s.home.Archive(backup.ID + ".json")
 	}
 	if err = atomicfile.WriteLocked(d.Path, data, ""); err == nil && home != d.Path {
 		if _, taken := os.Stat(home); taken != nil {

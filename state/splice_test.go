@@ -16,7 +16,7 @@ func plainJSON(t *testing.T, session *Session) (text string) {
 func TestOnlyChangedThreadsAreReadAgain(t *testing.T) {
 	f := newFixture(t)
 	f.play(findings(1, 3), design(), SetSummary{`"threads":[{"id":"T1"}]`})
-	reader := NewStore(f.store.home)
+	reader := NewStore(f.store.Home())
 	before, err := reader.Read(f.ref)
 	f.must(err)
 	f.play(reply("T2", "yes"), finding("New"))

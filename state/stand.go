@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Stand makes a thread's answer a standing decision: its draft when that is
@@ -24,7 +26,7 @@ func (d *Drafts) Topic(id ThreadID) string {
 	if draft := d.Threads[id]; draft == nil || draft.Topic == "" {
 		return ""
 	}
-	return cmp.Or(OneLine(d.Jottings[Stand{Thread: id}.JotKey()]), d.Threads[id].Topic)
+	return cmp.Or(text.OneLine(d.Jottings[Stand{Thread: id}.JotKey()]), d.Threads[id].Topic)
 }
 
 func (s Stand) do(a *acting) error {

@@ -12,13 +12,14 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
 )
 
 // Store is one home directory. It is safe for concurrent use.
 type Store struct {
-	home     string
+	home     home.Dir
 	hub      watch.Hub
 	sessions cache[*Session]
 	drafts   cache[*Drafts]
@@ -29,8 +30,8 @@ type Store struct {
 	turns    sync.Map // lock name → *sync.Mutex
 }
 
-// NewStore returns the store in home, an absolute path. It touches no file.
-func NewStore(home string) *Store { return &Store{home: filepath.Clean(home)} }
+// NewStore returns the store in dir, an absolute path. It touches no file.
+func NewStore(dir string) *Store { return &Store{home: home.Dir(filepath.Clean(dir))} }
 
 // PollOnly makes the store do without file events. Call it before anything else.
 func (s *Store) PollOnly() { s.hub.PollOnly = true }
@@ -39,16 +40,15 @@ func (s *Store) PollOnly() { s.hub.PollOnly = true }
 func (s *Store) Close() error { return s.hub.Close() }
 
 // Home returns the store's directory.
-func (s *Store) Home() string { return s.home }
+func (s *Store) Home() string { return string(s.home) }
 
-func (s *Store) path(parts ...string) string {
-	return filepath.Join(append([]string{s.home}, parts...)...)
-}
+// Paths names the files in the store's directory.
+func (s *Store) Paths() home.Dir { return s.home }
 
 // Watch returns a channel that receives when anything that a view shows may
 // have changed, and about once a second regardless, until ctx ends.
 func (s *Store) Watch(ctx context.Context) <-chan struct{} {
-	return s.hub.Subscribe(ctx, s.path("sessions"), s.path("drafts"), s.path("decisions"), s.path("run", "agents"))
+	return s.hub.Subscribe(ctx, s.home.Sessions(), s.home.Drafts(), s.home.Decisions(), s.home.Agents())
 }
 
 // Find returns the session that name means in project: the default one for ""
@@ -99,14 +99,14 @@ func (s *Store) read(ref Ref) (*Session, string, error) {
 		return nil, "", invalid("%q is not a session's id.", clip(ref.ID))
 	}
 	// The third look finds a session that was reopened between the first two.
-	for _, dir := range []string{"sessions", "archive", "sessions"} {
-		path := s.path(dir, ref.ID+".json")
+	for _, dir := range []string{s.home.Sessions(), s.home.Archive(), s.home.Sessions()} {
+		path := filepath.Join(dir, ref.ID+".json")
 		session, err := s.sessions.read(path, func(data []byte) (*Session, error) { return s.splicer.decode(ref.ID, path, data) })
 		if !errors.Is(err, fs.ErrNotExist) {
 			return session, dir, err
 		}
 	}
-	return &Session{Format: fileFormat, Ref: ref, Threads: []*Thread{}}, "sessions", nil
+	return &Session{Format: fileFormat, Ref: ref, Threads: []*Thread{}}, s.home.Sessions(), nil
 }
 
 func decodeSession(path string, data []byte) (*Session, error) {
@@ -128,9 +128,9 @@ func (s *Store) Lock(name string) (unlock func(), err error) {
 	entry, _ := s.turns.LoadOrStore(name, new(sync.Mutex))
 	turn := entry.(*sync.Mutex)
 	turn.Lock()
-	lock := flock.New(s.path("run", "locks", name+".lock"))
+	lock := flock.New(s.home.Locks(name + ".lock"))
 	if err = lock.Lock(); errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(s.path("run", "locks"), 0o700); err == nil {
+		if err = os.MkdirAll(s.home.Locks(), 0o700); err == nil {
 			err = lock.Lock()
 		}
 	}
@@ -151,8 +151,8 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 
 // names returns the names in a directory of the home that start with prefix
 // and end with suffix, without the suffix.
-func (s *Store) names(prefix, suffix string, dir ...string) []string {
-	entries, _ := os.ReadDir(s.path(dir...)) // A missing directory holds nothing.
+func names(dir, prefix, suffix string) []string {
+	entries, _ := os.ReadDir(dir) // A missing directory holds nothing.
 	var names []string
 	for _, e := range entries {
 		if name, ok := strings.CutSuffix(e.Name(), suffix); ok && strings.HasPrefix(name, prefix) && safeID(name) {

@@ -39,7 +39,7 @@ func TestAnAgentThatNeverPostsLeavesNothing(t *testing.T) {
 	f.apply(SetActivity{""})
 	f.must(f.agent.Close())
 	f.hears("") // A call that was still running.
-	f.equal("sessions and agents", []any{f.store.List(true), f.store.names("", "", "run", "agents")}, "[[] []]")
+	f.equal("sessions and agents", []any{f.store.List(true), names(f.store.home.Agents(), "", "")}, "[[] []]")
 }
 
 func TestTheHomeIsPrivate(t *testing.T) {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -121,14 +122,14 @@ func (x *tx) save(dir string) error {
 	if err := x.archiveOld(); err != nil {
 		return err
 	}
-	home := "sessions"
+	home := s.home.Sessions()
 	if !x.Closed.IsZero() {
-		home = "archive"
+		home = s.home.Archive()
 	}
 	// Heirs do not search the archive, so a closed session with feedback due leaves them a mark.
-	mark := s.path("archive", "due", x.ID)
-	due := home == "archive" && slices.ContainsFunc(x.Feedback, Feedback.due)
-	if due && dir != "archive" {
+	mark := s.home.Due(x.ID)
+	due := home == s.home.Archive() && slices.ContainsFunc(x.Feedback, Feedback.due)
+	if due && dir != s.home.Archive() {
 		if err := atomicfile.Write(mark, nil, 0o600); err != nil {
 			return notSaved(err)
 		}
@@ -139,30 +140,30 @@ func (x *tx) save(dir string) error {
 		}
 		name := x.ID + ".json"
 		var err error
-		switch path, backup := s.path("sessions", name), s.path("backups", name); {
+		switch path, backup := s.home.Sessions(name), s.home.Backups(name); {
 		case dir == home:
-			err = atomicfile.WriteLocked(s.path(dir, name), data, backup)
-		case home == "archive":
+			err = atomicfile.WriteLocked(filepath.Join(dir, name), data, backup)
+		case home == s.home.Archive():
 			if err = atomicfile.WriteLocked(path, data, backup); err == nil {
-				err = atomicfile.Move(path, s.path(home, name))
+				err = atomicfile.Move(path, filepath.Join(home, name))
 			}
 		default:
-			if err = atomicfile.Move(s.path(dir, name), path); err == nil {
+			if err = atomicfile.Move(filepath.Join(dir, name), path); err == nil {
 				err = atomicfile.WriteLocked(path, data, backup)
 			}
 		}
 		if err != nil {
 			return notSaved(err)
 		}
-		s.sessions.wrote(s.path(home, name), data, x.Session)
+		s.sessions.wrote(filepath.Join(home, name), data, x.Session)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if !due && dir == "archive" {
+	if !due && dir == s.home.Archive() {
 		_ = os.Remove(mark) // A stale mark only costs a read.
 	}
-	s.hub.Changed(s.path("sessions"))
+	s.hub.Changed(s.home.Sessions())
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Update changes a thread. What is nil or empty stays as it is; an empty list
@@ -239,7 +241,7 @@ func (t *Thread) changeOption(change OptionChange, status OptionStatus) (*Option
 	var in input
 	label := in.line("An option's label", change.Label)
 	var o *Option
-	if ref := OneLine(change.ID); ref != "" {
+	if ref := text.OneLine(change.ID); ref != "" {
 		id, _ := ParseOptionID(ref)
 		if o = cmp.Or(t.Option(id), t.Option(t.ID.Option(number(ref))), t.labelled(ref)); o == nil {
 			return nil, t.unknownOption(ref)

@@ -4,7 +4,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/beacon"
+	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
 
 // Viewer is an open view: a pane, or a browser's tab.
@@ -18,13 +18,13 @@ type Viewer struct {
 // AddViewer shows that a view of project is open, so that agents open no other,
 // until the process ends or remove is called. The caller must keep remove.
 func (s *Store) AddViewer(view View, project string) (remove func(), err error) {
-	s.sweep("views", time.Minute)
-	b, err := beacon.Light(s.path("run", "views", randomID(10)))
+	sweep(s.home.Views(), time.Minute)
+	b, err := liveness.Hold(s.home.Views(randomID(10)))
 	if err != nil {
 		return nil, err
 	}
 	remove = func() { _ = b.Close(true) } // The lock is released whatever is reported.
-	if err := b.Say(Viewer{view, project, os.Getpid()}); err != nil {
+	if err := b.Write(Viewer{view, project, os.Getpid()}); err != nil {
 		remove()
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (s *Store) AddViewer(view View, project string) (remove func(), err error) 
 // Viewers returns the open views of project.
 func (s *Store) Viewers(project string) []Viewer {
 	var list []Viewer
-	for _, v := range living[Viewer](s, "views") {
+	for _, v := range living[Viewer](s.home.Views()) {
 		if v.Project == project {
 			list = append(list, v)
 		}

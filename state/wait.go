@@ -34,7 +34,7 @@ type waiter struct {
 func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Handover, WaitEnd) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	changed := a.store.hub.Subscribe(ctx, a.store.path("sessions"))
+	changed := a.store.hub.Subscribe(ctx, a.store.home.Sessions())
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 	w := &waiter{make(chan struct{}), make(chan struct{}, 1)}

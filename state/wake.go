@@ -84,7 +84,7 @@ const hooksSuffix = ".hooks"
 // Hooks returns what hooks have seen of an agent, which may be nothing.
 func (s *Store) Hooks(agent string) Hooks {
 	var h Hooks
-	if data, err := os.ReadFile(s.presencePath(agent) + hooksSuffix); err != nil || json.Unmarshal(data, &h) != nil {
+	if data, err := os.ReadFile(s.home.Agents(agent) + hooksSuffix); err != nil || json.Unmarshal(data, &h) != nil {
 		return Hooks{}
 	}
 	return h
@@ -108,7 +108,7 @@ func (s *Store) UpdateHooks(agent string, change func(*Hooks)) error {
 		return err
 	}
 	// Not the durable write: the agent waits for this, and a power cut ends the agent too.
-	path := s.presencePath(agent) + hooksSuffix
+	path := s.home.Agents(agent) + hooksSuffix
 	if err := os.WriteFile(path+".tmp", data, 0o600); err != nil {
 		return notSaved(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (d *decisions) edit(m *model, e decisionEntry) {
@@ -34,7 +35,7 @@ func (d *decisions) editTopic(m *model, e decisionEntry) {
 func (d *decisions) editWordings(m *model, e decisionEntry) {
 	lines := make([]string, len(e.Wordings))
 	for i, wording := range e.Wordings {
-		lines[i] = state.OneLine(wording)
+		lines[i] = text.OneLine(wording)
 	}
 	d.revise(m, e, "wordings", strings.Join(lines, "\n"), func(next *state.Decision, text string) { next.Wordings = strings.Split(text, "\n") })
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (m *model) header() []string {
@@ -16,7 +17,7 @@ func (m *model) header() []string {
 	if m.reading.zoomed {
 		return lines[:1]
 	}
-	if summary := wrap(state.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 {
+	if summary := wrap(text.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 {
 		if most := min(2, m.height/14); len(summary) > most {
 			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.width-10, "")+"… "+m.accent("i")+m.dim(" more"))
 		}

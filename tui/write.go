@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // writing is the editor under the thread, for a reply, a comment, the note, a reason or a label.
@@ -197,7 +198,7 @@ func (w *writing) savedReplies(m *model) {
 	}
 	items := make([]item, len(m.SavedReplies))
 	for i, reply := range m.SavedReplies {
-		items[i] = item{label: state.OneLine(reply), pick: func(m *model) {
+		items[i] = item{label: text.OneLine(reply), pick: func(m *model) {
 			if w.at > 0 && !strings.ContainsAny(w.text[w.at-1:w.at], " \t\n") {
 				w.put(m, " ")
 			}

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/netip"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -53,12 +52,10 @@ type record struct {
 	Secret string `json:"secret"`
 }
 
-func recordPath(store *state.Store) string { return filepath.Join(store.Home(), "run", "mirror.json") }
-
 // readRecord returns the zero record if there is none to be had: a new mirror writes a new one.
 func readRecord(store *state.Store) record {
 	var rec record
-	if data, err := os.ReadFile(recordPath(store)); err != nil || json.Unmarshal(data, &rec) != nil || !isLoopback(rec.Host) {
+	if data, err := os.ReadFile(store.Paths().Mirror()); err != nil || json.Unmarshal(data, &rec) != nil || !isLoopback(rec.Host) {
 		return record{}
 	}
 	return rec
@@ -164,7 +161,7 @@ func (s *server) claim() (net.Listener, Address, error) {
 	s.secret = rand.Text()
 	data, err := json.Marshal(record{1, address, os.Getpid(), s.options.Port, onDemand, s.secret})
 	if err == nil {
-		err = state.WriteFile(recordPath(s.store), data, 0o600)
+		err = state.WriteFile(s.store.Paths().Mirror(), data, 0o600)
 	}
 	if err != nil {
 		_ = listener.Close()

@@ -149,7 +149,7 @@ func TestBadRequestsAreRefusedInJSONAndChangeNothing(t *testing.T) {
 		equal(t, what+" says why", decoded[struct{ Error string }](t, a.body).Error != "", true)
 		equal(t, "the files after "+what, f.files(), before)
 	}
-	assets, _ := os.ReadDir(filepath.Join(f.store.Home(), "assets"))
+	assets, _ := os.ReadDir(f.store.Paths().Assets())
 	equal(t, "stored images", len(assets), 0)
 }
 
@@ -194,7 +194,7 @@ func TestAnImageIsJudgedByItsContent(t *testing.T) {
 	stored := f.request("POST", api+"/images", pngStart+"pixels", "Content-Type", "text/html").body
 	equal(t, "the same image in a form", f.request("POST", api+"/images", form.String(), "Content-Type", w.FormDataContentType()).body, stored)
 	image := decoded[struct{ Asset, Path string }](t, stored)
-	equal(t, "its path", image.Path, filepath.Join(f.store.Home(), "assets", image.Asset))
+	equal(t, "its path", image.Path, f.store.Paths().Assets(image.Asset))
 	served := f.request("GET", "/assets/"+image.Asset, "")
 	equal(t, "served", served.header.Get("Content-Type")+served.body, "image/png"+pngStart+"pixels")
 	equal(t, "text called an image", f.request("POST", api+"/images", "<script>", "Content-Type", "image/png").status, http.StatusBadRequest)

@@ -9,7 +9,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +23,7 @@ import (
 func Export(store *state.Store, e *state.Export, format string) (data []byte, offline bool, err error) {
 	switch format {
 	case "md":
-		return []byte(e.Markdown(filepath.Join(store.Home(), "assets"))), true, nil
+		return []byte(e.Markdown(store.Paths().Assets())), true, nil
 	case "json":
 		data, err = e.JSON()
 		return data, true, err

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // frame serves an agent's HTML, of a thread or of one of its options. The
@@ -40,7 +41,7 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; default-src 'none'; script-src 'nonce-"+nonce+"'; "+
 		"style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = io.WriteString(w, head+visible(frameBody(source, sc)))
+	_, _ = io.WriteString(w, head+text.Visible(frameBody(source, sc)))
 	return nil
 }
 
@@ -101,7 +102,7 @@ func nameRemoteImage(n *html.Node) {
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" || a.Key == "alt" })
 	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +
-		`<text x="50%" y="50%" dy=".35em" text-anchor="middle" font-family="sans-serif" font-size="12" fill="#66635e">` + html.EscapeString(visible(brief(alt))) + `</text></svg>`
+		`<text x="50%" y="50%" dy=".35em" text-anchor="middle" font-family="sans-serif" font-size="12" fill="#66635e">` + html.EscapeString(text.Visible(brief(alt))) + `</text></svg>`
 	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
 }
 

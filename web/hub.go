@@ -79,7 +79,7 @@ func (s *server) watch(ctx context.Context) {
 			needed = time.Now()
 		}
 		// Without its record nobody can find or stop it: the home has been removed.
-		if _, err := os.Stat(recordPath(s.store)); errors.Is(err, fs.ErrNotExist) || time.Since(needed) > s.options.Idle {
+		if _, err := os.Stat(s.store.Paths().Mirror()); errors.Is(err, fs.ErrNotExist) || time.Since(needed) > s.options.Idle {
 			s.stop()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 var templates = sync.OnceValue(func() *template.Template {
@@ -29,7 +30,7 @@ var templates = sync.OnceValue(func() *template.Template {
 func render(name string, data any) (string, error) {
 	var b strings.Builder
 	err := templates().ExecuteTemplate(&b, name, data)
-	return visible(b.String()), err
+	return text.Visible(b.String()), err
 }
 
 func icon(name string) template.HTML {

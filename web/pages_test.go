@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func drawn(source string) string {
@@ -20,7 +21,7 @@ func drawn(source string) string {
 	for _, p := range markdownParts(source, scope{Thread: "T1"}) {
 		b.WriteString(string(p.HTML))
 	}
-	return visible(b.String())
+	return text.Visible(b.String())
 }
 
 func TestMarkdown(t *testing.T) {

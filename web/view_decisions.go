@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // mostGiven is how many of a decision's automatic answers the page lists.
@@ -63,7 +64,7 @@ func (s *server) decisionsView(snap *state.Snapshot) (*decisionsView, error) {
 		return nil, err
 	}
 	v := &decisionsView{Name: snap.Title(), Session: snap.ID, Turn: snap.Counts().Turn(), New: newDecisionForm(snap.Drafts, state.Decision{})}
-	v.Title = "Decisions · " + visible(v.Name)
+	v.Title = "Decisions · " + text.Visible(v.Name)
 	for _, d := range slices.Backward(all) {
 		shown := min(len(given[d.ID]), mostGiven)
 		entry := decisionView{d, newDecisionForm(snap.Drafts, d), team.ID, given[d.ID][:shown], len(given[d.ID]) - shown}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // sessionView is what a session's page shows.
@@ -116,11 +117,11 @@ func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
 func tabTitle(name string, turn state.Side, unanswered int) string {
 	switch turn {
 	case state.PersonSide:
-		return fmt.Sprintf("(%d) %s · your turn", unanswered, visible(name))
+		return fmt.Sprintf("(%d) %s · your turn", unanswered, text.Visible(name))
 	case state.AgentSide:
-		return visible(name) + " · agent's turn"
+		return text.Visible(name) + " · agent's turn"
 	}
-	return visible(name) + " · nothing waiting"
+	return text.Visible(name) + " · nothing waiting"
 }
 
 // list fills the lanes, and returns the threads in them.

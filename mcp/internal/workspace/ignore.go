@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // ignoreRule is one line of a .gitignore. The files are read here and not by
@@ -76,8 +77,9 @@ func (rules ignoreRules) with(dir, file string) ignoreRules {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return rules
 	}
-	data, _ := os.ReadFile(file) // Git passes over one that it cannot read, too.
-	for line := range strings.SplitSeq(state.DecodeText(data), "\n") {
+	data, _ := os.ReadFile(file)     // Git passes over one that it cannot read, too.
+	patterns, _ := text.Decode(data) // Git takes any bytes.
+	for line := range strings.SplitSeq(patterns, "\n") {
 		pattern := strings.TrimRight(line, " ")
 		if strings.HasSuffix(pattern, `\`) && pattern != line {
 			pattern += " "

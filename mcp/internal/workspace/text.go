@@ -11,13 +11,13 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const (
 	maxDocument = 8 << 20
-	// sniffed is how much of a file is read before a binary is given up on.
-	sniffed = 8 << 10
+	// head is how much of a file is read before a binary is given up on.
+	head = 8 << 10
 )
 
 var errBinary = errors.New("not text")
@@ -33,40 +33,26 @@ func readText(dir *os.Root, name string) (string, error) {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDocument {
 		return "", errBinary
 	}
-	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), sniffed)+bytes.MinRead))
-	for _, most := range []int64{sniffed, maxDocument} {
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), head)+bytes.MinRead))
+	for _, most := range []int64{head, maxDocument} {
 		n, err := data.ReadFrom(io.LimitReader(f, most))
 		if err != nil {
 			return "", err
 		}
-		text := state.DecodeText(data.Bytes())
-		if binary(text) {
+		decoded, err := text.Decode(data.Bytes())
+		if errors.Is(err, text.ErrBinary) || strings.HasPrefix(decoded, "%PDF-") {
 			break
 		}
 		if n < most {
-			return strings.ReplaceAll(fromWindows(text), "\r", "\n"), nil
+			return strings.ReplaceAll(fromWindows(decoded), "\r", "\n"), nil
 		}
 	}
 	return "", errBinary
 }
 
-// binary allows for a few odd bytes, since text in an old encoding has them.
-func binary(text string) bool {
-	controls, invalid := 0, 0
-	for _, r := range text {
-		switch {
-		case r == 0:
-			return true
-		case r == utf8.RuneError:
-			invalid++
-		case r < ' ' && !strings.ContainsRune("\t\n\v\f\r\x1b", r):
-			controls++
-		}
-	}
-	return 20*controls > len(text) || 4*invalid > len(text) || strings.HasPrefix(text, "%PDF-")
-}
-
 // fromWindows reads the bytes that are not UTF-8 as Windows-1252.
+//
+// Deprecated: The guess is promised for the workspace alone. Give it no other caller.
 func fromWindows(text string) string {
 	if utf8.ValidString(text) {
 		return text

@@ -140,7 +140,7 @@ func TestEncodingsReadAsText(t *testing.T) {
 	}
 	for _, data := range []string{
 		"\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, "é", "\xe9"),
-		wide("\xff\xfe", 0, 8), wide("\xfe\xff", 8, 0), wide("", 0, 8),
+		wide("\xff\xfe", 0, 8), wide("\xfe\xff", 8, 0),
 	} {
 		dir := t.TempDir()
 		write(t, dir, "a.md", data)

@@ -1,4 +1,4 @@
-package beacon
+package liveness
 
 import (
 	"bufio"
@@ -12,26 +12,26 @@ import (
 	"testing"
 )
 
-// TestMain doubles as the owner of a beacon, which lives until its input ends.
+// TestMain doubles as the owner of a file, which lives until its input ends.
 func TestMain(m *testing.M) {
-	path := os.Getenv("BEACON_TEST_OWNER")
+	path := os.Getenv("LIVENESS_TEST_OWNER")
 	if path == "" {
 		os.Exit(m.Run())
 	}
-	b, err := Light(path)
-	if err != nil || b.Say("some longer words") != nil || b.Say("last words") != nil {
+	f, err := Hold(path)
+	if err != nil || f.Write("some longer words") != nil || f.Write("last words") != nil {
 		os.Exit(1)
 	}
 	runtime.GC()
 	fmt.Println("lit")
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	runtime.KeepAlive(b)
+	runtime.KeepAlive(f)
 }
 
 func TestAKilledOwnerIsGoneAndItsWordsStay(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run", "a")
 	owner := exec.Command(os.Args[0])
-	owner.Env = append(os.Environ(), "BEACON_TEST_OWNER="+path)
+	owner.Env = append(os.Environ(), "LIVENESS_TEST_OWNER="+path)
 	input, _ := owner.StdinPipe()
 	output, _ := owner.StdoutPipe()
 	if err := owner.Start(); err != nil {
@@ -63,11 +63,11 @@ func TestAKilledOwnerIsGoneAndItsWordsStay(t *testing.T) {
 
 func TestProbingMakesNoFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a")
-	b, err := Light(path)
+	f, err := Hold(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := b.Close(true); err != nil || Alive(path) || Read(path, new(string)) {
+	if err := f.Close(true); err != nil || Alive(path) || Read(path, new(string)) {
 		t.Errorf("it is still there: %v", err)
 	}
 	if _, err := os.Stat(path); err == nil {

@@ -1,7 +1,7 @@
-// Package beacon lets a process show that it is alive, and say a little about
-// itself. A beacon is a JSON file that its owner keeps locked: the kernel drops
-// the lock however the owner ends, and the last words stay readable.
-package beacon
+// Package liveness lets a process show that it is alive, and say a little about
+// itself, in a JSON file that it keeps locked. The kernel drops the lock however
+// the process ends, and the file stays readable.
+package liveness
 
 import (
 	"bytes"
@@ -13,16 +13,16 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Beacon is held by its owner. It must stay referenced: the garbage collector
+// File is held by its owner. It must stay referenced: the garbage collector
 // releases a lock that nothing points to.
-type Beacon struct {
+type File struct {
 	lock *flock.Flock
 	file *os.File
 	size int
 }
 
-// Light creates and locks the file at path.
-func Light(path string) (*Beacon, error) {
+// Hold creates and locks the file at path.
+func Hold(path string) (*File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -34,28 +34,28 @@ func Light(path string) (*Beacon, error) {
 	if err := lock.Lock(); err != nil { // Blocking: a probe may hold it for a moment.
 		return nil, errors.Join(err, file.Close())
 	}
-	return &Beacon{lock: lock, file: file}, nil
+	return &File{lock: lock, file: file}, nil
 }
 
-// Say replaces the file's content. It writes in place, since a rename would
+// Write replaces the file's content. It writes in place, since a rename would
 // part the file from its lock, and pads so that nothing needs truncating.
-func (b *Beacon) Say(v any) error {
+func (f *File) Write(v any) error {
 	data, err := json.Marshal(v)
 	if err != nil {
 		return err
 	}
-	b.size = max(b.size, len(data))
-	_, err = b.file.WriteAt(append(data, bytes.Repeat([]byte{' '}, b.size-len(data))...), 0)
+	f.size = max(f.size, len(data))
+	_, err = f.file.WriteAt(append(data, bytes.Repeat([]byte{' '}, f.size-len(data))...), 0)
 	return err
 }
 
-// Close puts the beacon out, and with remove takes its last words away too.
-func (b *Beacon) Close(remove bool) error {
+// Close releases the lock, and with remove deletes the file too.
+func (f *File) Close(remove bool) error {
 	var err error
 	if remove {
-		err = os.Remove(b.file.Name())
+		err = os.Remove(f.file.Name())
 	}
-	return errors.Join(err, b.lock.Unlock(), b.file.Close())
+	return errors.Join(err, f.lock.Unlock(), f.file.Close())
 }
 
 // Alive reports whether the owner of path still runs. It probes with a shared
@@ -67,9 +67,9 @@ func Alive(path string) bool {
 	return err == nil && !free
 }
 
-// Read decodes the last words at path into v, and reports whether there were any.
+// Read decodes the file at path into v, and reports whether it held anything.
 func Read(path string, v any) bool {
-	for range 3 { // A read can overlap Say.
+	for range 3 { // A read can overlap Write.
 		data, err := os.ReadFile(path)
 		if err != nil || len(data) == 0 {
 			return false

@@ -1,0 +1,102 @@
+// Package home names every file and directory of yourcall's home, so that no other
+// package builds such a path. docs/files.md says what each one holds.
+package home
+
+import (
+	"path/filepath"
+	"strconv"
+)
+
+// Default is where the home lies unless a setting moves it.
+const Default = "~/.yourcall"
+
+// Dir is a home's absolute path. Its methods touch no file. Those that take
+// names return the directory itself when they are given none.
+type Dir string
+
+func (d Dir) join(dir string, names ...string) string {
+	return filepath.Join(append([]string{string(d), dir}, names...)...)
+}
+
+// Config is the settings file.
+func (d Dir) Config() string { return d.join("config.toml") }
+
+// Setup records what clients' files held before set-up.
+func (d Dir) Setup() string { return d.join("setup.json") }
+
+// Token is the mirror's token.
+func (d Dir) Token() string { return d.join("token") }
+
+// TeamToken is the team server's token.
+func (d Dir) TeamToken() string { return d.join("team-token") }
+
+// Sessions holds the open sessions.
+func (d Dir) Sessions(name ...string) string { return d.join("sessions", name...) }
+
+// Drafts holds what the person has not sent.
+func (d Dir) Drafts(name ...string) string { return d.join("drafts", name...) }
+
+// Archive holds the closed sessions, and a directory of volumes for each session.
+func (d Dir) Archive(name ...string) string { return d.join("archive", name...) }
+
+// Volume is the nth file of a session's old threads.
+func (d Dir) Volume(session string, n int) string { return d.Archive(session, strconv.Itoa(n)+".json") }
+
+// Due holds a mark for each closed session that has feedback to deliver.
+func (d Dir) Due(session ...string) string { return d.join("archive/due", session...) }
+
+// Backups holds earlier versions of sessions.
+func (d Dir) Backups(name ...string) string { return d.join("backups", name...) }
+
+// Decisions holds each project's standing decisions.
+func (d Dir) Decisions(name ...string) string { return d.join("decisions", name...) }
+
+// GlobalPreferences is the file of the preferences that hold everywhere.
+func (d Dir) GlobalPreferences() string { return d.join("preferences/global.json") }
+
+// ProjectPreferences holds each project's preferences.
+func (d Dir) ProjectPreferences(name ...string) string {
+	return d.join("preferences/projects", name...)
+}
+
+// Assets holds attached images, and texts that were too long for a tool's result.
+func (d Dir) Assets(name ...string) string { return d.join("assets", name...) }
+
+// Exports holds what agents have exported.
+func (d Dir) Exports(name ...string) string { return d.join("exports", name...) }
+
+// Plans holds saved plans.
+func (d Dir) Plans(name ...string) string { return d.join("plans", name...) }
+
+// Run holds what only running processes need, in the directories and files below.
+func (d Dir) Run() string { return d.join("run") }
+
+// Locks holds a lock for each file that is rewritten.
+func (d Dir) Locks(name ...string) string { return d.join("run/locks", name...) }
+
+// Agents holds the agents' presence.
+func (d Dir) Agents(name ...string) string { return d.join("run/agents", name...) }
+
+// Views holds the open views' presence.
+func (d Dir) Views(name ...string) string { return d.join("run/views", name...) }
+
+// TeamServers holds the team servers' presence.
+func (d Dir) TeamServers(name ...string) string { return d.join("run/desks", name...) }
+
+// Editing holds the texts that the person's editor has.
+func (d Dir) Editing(name ...string) string { return d.join("run/editing", name...) }
+
+// Links holds the sign-in links that are still unused.
+func (d Dir) Links(name ...string) string { return d.join("run/links", name...) }
+
+// Launched marks when a browser was last opened for a session.
+func (d Dir) Launched(session string) string { return d.join("run/launched", session) }
+
+// Mirror records the running mirror's address.
+func (d Dir) Mirror() string { return d.join("run/mirror.json") }
+
+// MirrorLog is the output of a mirror that runs in the background.
+func (d Dir) MirrorLog() string { return d.join("run/mirror.log") }
+
+// MirrorUsed marks when a browser last used the mirror.
+func (d Dir) MirrorUsed() string { return d.join("run/mirror.used") }

@@ -1,0 +1,26 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+)
+
+// OneLine returns s trimmed, with a space for each run of tabs and line breaks of any kind.
+func OneLine(s string) string {
+	parts := strings.FieldsFunc(strings.ToValidUTF8(s, "\uFFFD"), func(r rune) bool {
+		return unicode.IsSpace(r) && unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
+	})
+	return strings.TrimSpace(strings.Join(parts, " "))
+}
+
+// Clip returns the start of s on one line, short enough for an error message.
+func Clip(s string) string {
+	const most = 60
+	if len(s) > 4*most {
+		s = s[:4*most+1]
+	}
+	if r := []rune(OneLine(s)); len(r) > most {
+		return string(r[:most]) + "…"
+	}
+	return OneLine(s)
+}
