@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/markdown"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -254,7 +253,7 @@ func (w *writer) body(text string, format Format, level int) string {
 	if strings.Contains(text, "(thread:") {
 		text = threadLink().ReplaceAllStringFunc(text, w.sectionLink)
 	}
-	return markdown.Embed(text, level, ParseMarkdown)
+	return body.Embed(text, level)
 }
 
 // sectionLink points a link to a thread at its heading, by the id that GitHub gives that.
@@ -264,15 +263,7 @@ func (w *writer) sectionLink(link string) string {
 	if t == nil {
 		return link
 	}
-	return label + "#" + strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ':
-			return '-'
-		case anchorRune(r) || r == '-' || r == '_':
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, w.title(t))
+	return label + "#" + body.GitHubAnchor(w.title(t))
 }
 
 // inline returns one line of text, to follow something else on its line.
@@ -281,5 +272,5 @@ func inline(text string) string {
 		return text
 	}
 	const lead = "x " // So that the text cannot start a block.
-	return markdown.Embed(lead+text, 0, ParseMarkdown)[len(lead):]
+	return body.Embed(lead+text, 0)[len(lead):]
 }

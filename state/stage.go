@@ -3,6 +3,8 @@ package state
 import (
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // In the actions below, Seen is the thread's Rev as the person had it on
@@ -50,7 +52,7 @@ type Write struct {
 func (w Write) do(a *acting) error {
 	var in input
 	text := in.text("The text", strings.ReplaceAll(w.Text, "\r\n", "\n"))
-	anchor := NodeAnchor(in.line("The anchor", w.Anchor))
+	anchor := body.NodeAnchor(in.line("The anchor", w.Anchor))
 	if w.Anchor != "" && (anchor == "" || w.Thread == "") {
 		in.fail(invalid("A comment needs a thread and the id of a heading or node, as in T7#data-model."))
 	}

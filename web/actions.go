@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // request is one thing that the person did on a page. Do names it, and says which other fields count.
@@ -63,7 +64,7 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent, Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided}
-	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(state.NodeAnchor(req.Anchor))
+	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(body.NodeAnchor(req.Anchor))
 	return writeJSON(w, http.StatusOK, resp)
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -47,21 +48,21 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 
 // frameBody returns an agent's HTML as a frame shows it.
 func frameBody(source string, sc scope) string {
-	var body strings.Builder
+	var out strings.Builder
 	doc, err := html.Parse(strings.NewReader(source))
 	if err == nil {
-		prepare(doc, sc, new(state.Anchors))
-		err = html.Render(&body, doc)
+		prepare(doc, sc, new(body.Anchors))
+		err = html.Render(&out, doc)
 	}
 	if err != nil {
 		return "<pre>" + html.EscapeString(source) + "</pre>" // Nested too deeply to parse.
 	}
-	return body.String()
+	return out.String()
 }
 
 // prepare gives headings their anchors, and takes out what a policy cannot stop
 // (a refresh, a hint to connect) or what would only show as broken.
-func prepare(parent *html.Node, sc scope, anchors *state.Anchors) {
+func prepare(parent *html.Node, sc scope, anchors *body.Anchors) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
 		switch n.DataAtom {
 		case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed:

@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
@@ -42,7 +42,7 @@ func markdownParts(source string, sc scope) []part {
 		util.Prioritized(html.NewRenderer(html.WithHardWraps()), 1000),
 	))
 	src := []byte(strings.ReplaceAll(source, "\r\n", "\n"))
-	if err := r.Render(&m.out, src, state.ParseMarkdown(src)); err != nil {
+	if err := r.Render(&m.out, src, body.Parse(src)); err != nil {
 		return []part{{HTML: template.HTML(`<pre class="code">` + template.HTMLEscapeString(source) + `</pre>`)}}
 	}
 	return append(m.parts, part{HTML: template.HTML(m.out.String())})

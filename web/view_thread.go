@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
@@ -123,7 +124,7 @@ func (s *server) threadView(snap *state.Snapshot, t *state.Thread, openComment s
 	for _, c := range v.Draft.Comments {
 		v.Loose = append(v.Loose, field{Thread: t.ID, Anchor: c.Anchor, Text: c.Text, Rev: c.Rev})
 	}
-	if anchor := state.NodeAnchor(openComment); anchor != "" && !slices.ContainsFunc(v.Loose, func(f field) bool { return f.Anchor == anchor }) {
+	if anchor := body.NodeAnchor(openComment); anchor != "" && !slices.ContainsFunc(v.Loose, func(f field) bool { return f.Anchor == anchor }) {
 		v.Loose = append(v.Loose, field{Thread: t.ID, Anchor: anchor})
 	}
 	v.Body = v.body(&s.bodies, t.Body, t.Format, scope{Thread: t.ID}, "")
@@ -146,7 +147,7 @@ func (s *server) threadView(snap *state.Snapshot, t *state.Thread, openComment s
 		v.Mockups = v.Mockups || o.Body != ""
 		v.Options = append(v.Options, optionView{
 			choiceView: choice, Option: o, Body: v.body(&s.bodies, o.Body, o.Format, optionScope(o.ID), o.ID),
-			Anchor: state.NodeAnchor(o.Node), Delivery: snap.Delivery(o.Feedback),
+			Anchor: body.NodeAnchor(o.Node), Delivery: snap.Delivery(o.Feedback),
 			Why: jotting(string(o.ID)), CanReturn: o.Status == state.Eliminated && !t.Converged(),
 		})
 	}
@@ -173,7 +174,7 @@ func (v *threadView) body(cache *bodyCache, source string, format state.Format, 
 		pv := partView{HTML: p.HTML}
 		v.Loose = slices.DeleteFunc(v.Loose, func(f field) bool {
 			node, scoped := strings.CutPrefix(f.Anchor, sc.Prefix)
-			here := f.Anchor == p.Heading || scoped && slices.Contains(strings.Split(state.NodeAnchor(p.Diagram), "-"), node)
+			here := f.Anchor == p.Heading || scoped && slices.Contains(strings.Split(body.NodeAnchor(p.Diagram), "-"), node)
 			if here {
 				pv.Comments = append(pv.Comments, f)
 			}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/tui/internal/diagram"
 )
 
@@ -28,7 +29,7 @@ func (p *page) diagram(source string) {
 		p.add(l)
 	}
 	for _, n := range drawing.Nodes {
-		if id := state.NodeAnchor(n.ID); id != "" {
+		if id := body.NodeAnchor(n.ID); id != "" {
 			p.anchors = append(p.anchors, Anchor{ID: id, Label: Clean(state.OneLine(n.Label)), Line: first + n.Line})
 		}
 	}

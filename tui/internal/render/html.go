@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // document lays a parsed HTML page out as text.
@@ -18,7 +18,7 @@ type document struct {
 	pending line
 	// start is where in pending the innermost label began, such as a button's.
 	start int
-	ids   state.Anchors
+	ids   body.Anchors
 	lists int
 	// flat is set inside a heading or a cell, where blocks only start a new line.
 	flat bool

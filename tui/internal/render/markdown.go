@@ -8,7 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // markdown lays a parsed body out on a page.
@@ -20,7 +20,7 @@ type markdown struct {
 
 func (p *page) markdown(text string) {
 	m := markdown{page: p, source: []byte(text)}
-	m.blocks(state.ParseMarkdown(m.source), true)
+	m.blocks(body.Parse(m.source), true)
 }
 
 func (m *markdown) blocks(parent ast.Node, spaced bool) {

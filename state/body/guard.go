@@ -1,4 +1,4 @@
-package markdown
+package body
 
 import (
 	"bytes"
@@ -21,10 +21,10 @@ const (
 	maxEscapedPipes = 4000
 )
 
-// Guard watches one parse, and panics to end it if it would take too long:
+// guard watches one parse, and panics to end it if it would take too long:
 // goldmark has no other way to be stopped. Give it to the parser as the first
-// inline parser and the first paragraph transformer, and call Run.
-type Guard struct {
+// inline parser and the first paragraph transformer, and call run.
+type guard struct {
 	text.Reader
 	context  parser.Context
 	deadline time.Time
@@ -33,13 +33,13 @@ type Guard struct {
 	delimiters, cells, escapedPipes int
 }
 
-// NewGuard starts the clock.
-func NewGuard(source []byte) *Guard {
-	return &Guard{Reader: text.NewReader(source), context: parser.NewContext(), deadline: time.Now().Add(parseTime)}
+// newGuard starts the clock.
+func newGuard(source []byte) *guard {
+	return &guard{Reader: text.NewReader(source), context: parser.NewContext(), deadline: time.Now().Add(parseTime)}
 }
 
-// Run parses the source.
-func (g *Guard) Run(p parser.Parser) ast.Node {
+// run parses the source.
+func (g *guard) run(p parser.Parser) ast.Node {
 	doc := p.Parse(g, parser.WithContext(g.context))
 	depth := 0
 	_ = ast.Walk(doc, func(_ ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -53,23 +53,23 @@ func (g *Guard) Run(p parser.Parser) ast.Node {
 	return doc
 }
 
-func (g *Guard) require(ok bool) {
+func (g *guard) require(ok bool) {
 	if !ok || len(g.Source()) >= clockedFrom && time.Now().After(g.deadline) {
 		panic("too much work")
 	}
 }
 
 // PeekLine is called at every step of parsing blocks.
-func (g *Guard) PeekLine() ([]byte, text.Segment) {
+func (g *guard) PeekLine() ([]byte, text.Segment) {
 	g.require(len(g.context.OpenedBlocks()) <= maxDepth)
 	return g.Reader.PeekLine()
 }
 
 // Trigger lists what starts any other inline parser.
-func (g *Guard) Trigger() []byte { return []byte(" *_~`[]!<(") }
+func (g *guard) Trigger() []byte { return []byte(" *_~`[]!<(") }
 
 // Parse only counts, and leaves the text to the others.
-func (g *Guard) Parse(block ast.Node, r text.Reader, _ parser.Context) ast.Node {
+func (g *guard) Parse(block ast.Node, r text.Reader, _ parser.Context) ast.Node {
 	if block != g.block {
 		g.block, g.delimiters = block, 0
 	}
@@ -81,7 +81,7 @@ func (g *Guard) Parse(block ast.Node, r text.Reader, _ parser.Context) ast.Node 
 }
 
 // Transform only counts what a paragraph may turn into.
-func (g *Guard) Transform(p *ast.Paragraph, r text.Reader, _ parser.Context) {
+func (g *guard) Transform(p *ast.Paragraph, r text.Reader, _ parser.Context) {
 	definitions, columns := 0, 0
 	for i := range p.Lines().Len() {
 		segment := p.Lines().At(i)
@@ -98,8 +98,8 @@ func (g *Guard) Transform(p *ast.Paragraph, r text.Reader, _ parser.Context) {
 	g.require(definitions <= maxDefinitions && g.cells <= maxCells && g.escapedPipes <= maxEscapedPipes)
 }
 
-// Verbatim returns a document that shows source line by line, uninterpreted.
-func Verbatim(source []byte) ast.Node {
+// verbatim returns a document that shows source line by line, uninterpreted.
+func verbatim(source []byte) ast.Node {
 	doc, paragraph := ast.NewDocument(), ast.NewParagraph()
 	doc.AppendChild(doc, paragraph)
 	for line := range bytes.Lines(source) {

@@ -1,4 +1,4 @@
-package markdown
+package body
 
 import (
 	"bytes"
@@ -12,11 +12,11 @@ import (
 // Embed rewrites a body to stand inside a larger document that another program
 // will draw. Its headings sink below the given level, a fence that was left
 // open is closed, and what would be taken for HTML, such as Vec<T>, becomes code.
-func Embed(body string, level int, parse func([]byte) ast.Node) string {
+func Embed(body string, level int) string {
 	// A last paragraph shows whether a fence would swallow what follows.
 	const probe = "\n\nprobe"
 	e := embedding{source: []byte(body + probe), end: len(body)}
-	doc := parse(e.source)
+	doc := Parse(e.source)
 	var headings []*ast.Heading
 	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		switch n := n.(type) {

@@ -1,4 +1,4 @@
-package markdown
+package body
 
 import (
 	"bytes"
@@ -9,15 +9,15 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// Literals keeps the stars, underscores and tildes that belong to code written
+// literals keeps the stars, underscores and tildes that belong to code written
 // without backticks: 2*3*4, src/**/*.go, __init__, 5~10.
-type Literals struct{}
+type literals struct{}
 
 // Trigger implements [parser.InlineParser].
-func (Literals) Trigger() []byte { return []byte("*_~") }
+func (literals) Trigger() []byte { return []byte("*_~") }
 
 // Parse returns such a run as text, before it can be taken for emphasis.
-func (Literals) Parse(_ ast.Node, r text.Reader, _ parser.Context) ast.Node {
+func (literals) Parse(_ ast.Node, r text.Reader, _ parser.Context) ast.Node {
 	line, segment := r.PeekLine()
 	n := literal(r.PrecendingCharacter(), line)
 	if n == 0 {

@@ -1,4 +1,4 @@
-package markdown
+package body
 
 import (
 	"slices"
@@ -10,12 +10,12 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// Tables finds GitHub's tables, but does not drop the cells that a row has more
+// tables finds GitHub's tables, but does not drop the cells that a row has more
 // of than the header. They mostly come from a pipe in code, as in `a | b`.
-type Tables struct{}
+type tables struct{}
 
 // Transform implements [parser.ParagraphTransformer].
-func (Tables) Transform(p *ast.Paragraph, r text.Reader, pc parser.Context) {
+func (tables) Transform(p *ast.Paragraph, r text.Reader, pc parser.Context) {
 	parent, next := p.Parent(), p.NextSibling()
 	lines := slices.Clone(p.Lines().Sliced(0, p.Lines().Len()))
 	extension.NewTableParagraphTransformer().Transform(p, r, pc)
