@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const (
@@ -29,7 +30,11 @@ const (
 func ensureToken(store *state.Store) (string, error) {
 	path := store.Paths().Token()
 	data, err := os.ReadFile(path)
-	token := strings.TrimSpace(string(data))
+	token, notText := text.Decode(data)
+	if notText != nil {
+		return "", fmt.Errorf("The mirror's token, %s, %w. Save it as UTF-8, or delete it to get a new one.", path, notText)
+	}
+	token = strings.TrimSpace(token)
 	if token == "" && (err == nil || errors.Is(err, fs.ErrNotExist)) {
 		token = rand.Text() + rand.Text()
 		err = state.WriteFile(path, []byte(token), 0o600)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // existingSession is session for a command that has nothing to do in a new
@@ -33,13 +34,22 @@ func (a *app) locate(arg string) (ref state.Ref, id string, err error) {
 	return ref, arg, err
 }
 
-// textOrStdin returns text, or for "-" the standard input.
-func textOrStdin(text string) (string, error) {
-	if text != "-" {
-		return text, nil
+// textOrStdin returns arg, or for "-" the standard input.
+func textOrStdin(arg string) (string, error) {
+	if arg != "-" {
+		return arg, nil
 	}
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, 4*state.MaxText))
-	return state.DecodeText(data), err
+	const most = 4 * state.MaxText
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, most))
+	if err != nil {
+		return "", err
+	}
+	words, err := text.Decode(data)
+	// Input that reached the limit may end in half a character. The store refuses it as too long.
+	if err != nil && len(data) < most {
+		return "", fmt.Errorf("Standard input %w. Convert it to UTF-8, for example with iconv.", err)
+	}
+	return words, nil
 }
 
 func joinIDs(ids []state.ThreadID) string {

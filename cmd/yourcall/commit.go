@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const maxCommitDiff = 512 << 10
@@ -39,7 +39,7 @@ func commitDiff(project, commit string) (string, error) {
 	}
 	if git.Wait() != nil {
 		cause, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "fatal: "), "\n")
-		return "", fmt.Errorf("The commit %s is not in this project (git: %s).", commit, state.OneLine(cause))
+		return "", fmt.Errorf("The commit %s is not in this project (git: %s).", commit, text.OneLine(cause))
 	}
 	return string(diff), nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/home"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -40,7 +41,8 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(root)
-	home, project := filepath.Join(root, "home"), filepath.Join(root, "demo-shop")
+	demoHome := filepath.Join(root, "home")
+	project := filepath.Join(root, "demo-shop")
 	if err := os.MkdirAll(filepath.Join(project, ".git"), 0o700); err != nil { // Marks the project's root.
 		return err
 	}
@@ -48,11 +50,12 @@ func (a *app) demo(ctx context.Context) error {
 		return err
 	}
 	// This agent reads no keys, so the keyboard stays in the pane, where q ends the demo.
-	if err := state.WriteFile(filepath.Join(home, "config.toml"), []byte("pane_focus = true\nfocus_back = false\n"), 0o600); err != nil {
+	const settings = "pane_focus = true\nfocus_back = false\n"
+	if err := state.WriteFile(home.Dir(demoHome).Config(), []byte(settings), 0o600); err != nil {
 		return err
 	}
 	command := func(args ...string) *exec.Cmd {
-		cmd := exec.Command(self, append(args, "--home="+home, "--dir="+project, "--session=default", "--theme="+a.Theme)...)
+		cmd := exec.Command(self, append(args, "--home="+demoHome, "--dir="+project, "--session=default", "--theme="+a.Theme)...)
 		cmd.Dir, cmd.Env = project, append(os.Environ(), "YOURCALL_PANE="+a.Pane, "YOURCALL_WEB=off", "YOURCALL_PORT=0")
 		return cmd
 	}
@@ -77,7 +80,7 @@ func (a *app) demo(ctx context.Context) error {
 			break
 		}
 	}
-	store := state.NewStore(home)
+	store := state.NewStore(demoHome)
 	if len(store.Viewers(project)) > 0 {
 		go stopWithViews(ctx, store, project, stop)
 	} else {

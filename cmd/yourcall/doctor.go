@@ -96,9 +96,10 @@ func (a *app) checkHome(c *checkup) {
 	default:
 		c.fine(topic, "%s", a.Home)
 	}
-	for _, name := range []string{"sessions", "drafts", "archive", "backups", "run"} {
-		if failure := tryWriting(filepath.Join(a.Home, name)); err == nil && failure != nil && !errors.Is(failure, fs.ErrNotExist) {
-			c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", filepath.Join(a.Home, name), failure), "make it a directory of your own. Running yourcall with sudo leaves ones that are not.")
+	paths := a.store.Paths()
+	for _, dir := range []string{paths.Sessions(), paths.Drafts(), paths.Archive(), paths.Backups(), paths.Run()} {
+		if failure := tryWriting(dir); err == nil && failure != nil && !errors.Is(failure, fs.ErrNotExist) {
+			c.fault(topic, fmt.Sprintf("%s cannot be written: %v.", dir, failure), "make it a directory of your own. Running yourcall with sudo leaves ones that are not.")
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -67,7 +67,7 @@ func (a *app) leadCommand() *cobra.Command {
 }
 
 func (a *app) lead(ctx context.Context, f leadFlags) error {
-	if f.workspace == "" || state.OneLine(f.name) == "" {
+	if f.workspace == "" || text.OneLine(f.name) == "" {
 		return usagef("--workspace and --name cannot be empty.")
 	}
 	token, err := a.teamToken(f.tokenFile)
@@ -139,7 +139,7 @@ func (a *app) teamToken(file string) (string, error) {
 		return "", err
 	}
 	defer unlock()
-	path := cmp.Or(file, filepath.Join(a.Home, "team-token"))
+	path := cmp.Or(file, a.store.Paths().TeamToken())
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) && file == "" {
 		data = []byte("team-" + strings.ToLower(rand.Text()) + "\n")
@@ -148,11 +148,16 @@ func (a *app) teamToken(file string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("The team token cannot be had: %w. Give --token-file a file that holds one, or leave it out.", err)
 	}
-	token := strings.TrimSpace(state.DecodeText(data))
+	token, err := text.Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("%s %w. Save the team token as UTF-8.", path, err)
+	}
+	token = strings.TrimSpace(token)
 	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "", fmt.Errorf("%s must hold the team token alone: one word of ASCII letters, digits and signs.", path)
 	}
-	if mirror, _ := os.ReadFile(filepath.Join(a.Home, "token")); token == strings.TrimSpace(string(mirror)) {
+	data, _ = os.ReadFile(a.store.Paths().Token()) // A token that cannot be read signs nobody in.
+	if mirror, _ := text.Decode(data); token == strings.TrimSpace(mirror) {
 		return "", fmt.Errorf("%s holds the mirror's token, with which teammates could answer as you. Give the team its own.", path)
 	}
 	return token, nil

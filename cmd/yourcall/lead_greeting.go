@@ -41,7 +41,7 @@ func (g greeting) text() string {
 		row("Listening", "on every network of this machine (%s)", net.JoinHostPort(g.host, strconv.Itoa(int(g.address.Port()))))
 	}
 	here := "--session " + g.session.ID
-	if usual, err := config.ExpandPath(config.DefaultHome); err != nil || g.home != usual {
+	if !config.IsDefaultHome(g.home) {
 		here += " --home " + shellWord(g.home)
 	}
 	row("Your pane", "yourcall %s", here)

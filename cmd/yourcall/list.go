@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -42,7 +43,7 @@ func printSessions(list []state.Listing) error {
 	}
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tARCHIVED\tPROJECT")
-	cell := func(s string) string { return tui.Clean(state.OneLine(s)) }
+	cell := func(s string) string { return tui.Clean(text.OneLine(s)) }
 	for _, l := range list {
 		if l.Error != "" {
 			fmt.Fprintf(w, "%s\t\tunreadable\t\t\t\t\t%s\n", l.ID, cell(l.Error))

@@ -6,6 +6,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -54,7 +55,7 @@ func (a *app) listThreads(filterText string, asJSON bool) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, f := range found {
 		outcome, _ := f.Outcome()
-		fmt.Fprintf(w, "%s/%s\t%s\n", f.Session, f.ID, tui.Clean(state.OneLine(f.Title+" → "+outcome)))
+		fmt.Fprintf(w, "%s/%s\t%s\n", f.Session, f.ID, tui.Clean(text.OneLine(f.Title+" → "+outcome)))
 	}
 	return w.Flush()
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -135,7 +136,7 @@ func (a *app) session() (state.Ref, error) {
 	}
 	ref, err := a.store.Find(project, a.Session)
 	if a.Label != "" {
-		ref.Label = state.OneLine(a.Label)
+		ref.Label = text.OneLine(a.Label)
 	}
 	return ref, err
 }

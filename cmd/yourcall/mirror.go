@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,7 +28,7 @@ func (a *app) ensureMirror() (web.Address, error) {
 	if at, running := web.Running(a.store); running {
 		return at, nil
 	}
-	logPath := filepath.Join(a.Home, "run", "mirror.log")
+	logPath := a.store.Paths().MirrorLog()
 	exited, err := a.spawnMirror(logPath)
 	if err != nil {
 		return web.Address{}, fmt.Errorf("The mirror could not be started: %w. Try `yourcall web`.", err)

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 )
 
 type setupOptions struct{ print, remove, all bool }
@@ -43,14 +44,14 @@ func (a *app) clients(path string) ([]clients.Client, error) {
 		return nil, errors.New("HOME is not set, so the clients' settings cannot be found. Set it.")
 	}
 	server := clients.Server{Path: path}
-	if a.Home != filepath.Join(user, ".yourcall") {
+	if !config.IsDefaultHome(a.Home) {
 		server.Home = a.Home
 	}
 	return clients.All(server, user), nil
 }
 
 func (a *app) plan(c clients.Client, remove bool) (*clients.Plan, error) {
-	return c.Plan(remove, filepath.Join(a.Home, "setup.json"))
+	return c.Plan(remove, a.store.Paths().Setup())
 }
 
 func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -73,7 +74,7 @@ func statusLine(list []state.Listing) string {
 
 // barName is short, and has no #: tmux reads a status line's text as a format, and an agent can name a session.
 func barName(title string) string {
-	name := []rune(strings.ReplaceAll(state.OneLine(title), "#", "♯"))
+	name := []rune(strings.ReplaceAll(text.OneLine(title), "#", "♯"))
 	if len(name) > 32 {
 		return string(name[:31]) + "…"
 	}

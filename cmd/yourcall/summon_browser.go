@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -54,7 +53,7 @@ func (a *app) launchOnce(at web.Address, ref state.Ref) bool {
 	if unlock, err := a.store.Lock("summon-browser"); err == nil {
 		defer unlock()
 	}
-	stamp := filepath.Join(a.Home, "run", "launched", ref.ID)
+	stamp := a.store.Paths().Launched(ref.ID)
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < startingFor {
 		return true
 	}

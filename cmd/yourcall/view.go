@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -45,6 +46,6 @@ func (a *app) alert(l state.Listing) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", a.AlertCommand)
 	cmd.Env = append(os.Environ(), "YOURCALL_HOME="+a.Home, "YOURCALL_SESSION="+l.ID, "YOURCALL_DIR="+l.Project,
-		"YOURCALL_TITLE="+tui.Clean(state.OneLine(l.Title())), "YOURCALL_UNANSWERED="+strconv.Itoa(l.Unanswered))
+		"YOURCALL_TITLE="+tui.Clean(text.OneLine(l.Title())), "YOURCALL_UNANSWERED="+strconv.Itoa(l.Unanswered))
 	_ = cmd.Run() // The title and the bell have told the person already.
 }

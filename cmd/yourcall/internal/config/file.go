@@ -8,10 +8,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // readFile applies the file at path, and returns its mistakes, each with its
@@ -23,19 +24,30 @@ func readFile(path string, table []setting) (problems []string) {
 	} else if err != nil {
 		return []string{fmt.Sprintf("The settings cannot be read, so the defaults hold: %v.", err)}
 	}
-	complain := func(line int, text string) {
-		problems = append(problems, fmt.Sprintf("%s:%d: %s. That line is ignored.", path, line, text))
+	content, err := text.Decode(data)
+	if errors.Is(err, text.ErrBinary) {
+		return []string{fmt.Sprintf("%s %v. The defaults hold until it is saved as UTF-8.", path, err)}
 	}
-	lines := strings.Split(strings.ReplaceAll(state.DecodeText(data), "\r", "\n"), "\n")
-	for i, line := range lines { // A line copied from a web page may have no-break spaces around its key.
+	complain := func(line int, mistake string) {
+		problems = append(problems, fmt.Sprintf("%s:%d: %s. That line is ignored.", path, line, mistake))
+	}
+	lines := strings.Split(strings.ReplaceAll(content, "\r", "\n"), "\n")
+	for i, line := range lines {
+		if !utf8.ValidString(line) {
+			complain(i+1, "the text is not UTF-8; save the file as UTF-8")
+			line = ""
+		}
+		// A line copied from a web page may have no-break spaces around its key.
 		quote := strings.IndexAny(line+`"`, `"'`)
 		lines[i] = strings.ReplaceAll(line[:quote], "\u00a0", " ") + line[quote:]
 	}
 	values := parse(lines, complain)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		i := slices.IndexFunc(table, func(s setting) bool { return s.key == strings.ReplaceAll(strings.ToLower(key), "-", "_") })
+		name := strings.ReplaceAll(strings.ToLower(key), "-", "_")
+		i := slices.IndexFunc(table, func(s setting) bool { return s.key == name })
 		if i < 0 {
-			complain(lineOf(lines, key), fmt.Sprintf("there is no setting %q; the settings are %s", key, strings.Join(Keys(), ", ")))
+			known := strings.Join(Keys(), ", ")
+			complain(lineOf(lines, key), fmt.Sprintf("there is no setting %q; the settings are %s", key, known))
 		} else if err := table[i].set(values[key]); err != nil {
 			complain(lineOf(lines, key), fmt.Sprintf("%s %v", key, err))
 		}
@@ -45,7 +57,7 @@ func readFile(path string, table []setting) (problems []string) {
 
 // parse blanks each line that does not parse, and tries again. A table's
 // keys are joined to its name, so [pane] side means pane_side.
-func parse(lines []string, complain func(line int, text string)) map[string]any {
+func parse(lines []string, complain func(line int, mistake string)) map[string]any {
 	const mostMistakes = 50
 	for range mostMistakes {
 		var values map[string]any

@@ -12,11 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/web"
 )
-
-// DefaultHome is where yourcall keeps its files unless it is told otherwise.
-const DefaultHome = "~/.yourcall"
 
 // Settings holds the value of every setting. docs/commands.md says what each means.
 type Settings struct {
@@ -88,12 +86,12 @@ type FlagError struct{ error }
 func Load(flags map[string]string) (Settings, error) {
 	var s Settings
 	var err error
-	s.Home, err = ExpandPath(cmp.Or(flags["home"], os.Getenv("YOURCALL_HOME"), DefaultHome))
+	s.Home, err = expandPath(cmp.Or(flags["home"], os.Getenv("YOURCALL_HOME"), home.Default))
 	if err != nil {
 		return s, err
 	}
 	table := s.table()
-	s.Problems = readFile(filepath.Join(s.Home, "config.toml"), table)
+	s.Problems = readFile(home.Dir(s.Home).Config(), table)
 	for _, row := range table {
 		if name, value := environment(row.key); value != "" {
 			if err := row.set(value); err != nil {
@@ -106,16 +104,22 @@ func Load(flags map[string]string) (Settings, error) {
 			}
 		}
 	}
-	s.BoardsDir, _ = ExpandPath(s.BoardsDir) // Without HOME there are no old boards to find.
+	s.BoardsDir, _ = expandPath(s.BoardsDir) // Without HOME there are no old boards to find.
 	if s.Dir != "" {
-		s.Dir, err = ExpandPath(s.Dir)
+		s.Dir, err = expandPath(s.Dir)
 	}
 	return s, err
 }
 
-// ExpandPath makes path absolute. It expands ~ itself, because an MCP client's
+// IsDefaultHome reports whether a command finds the home at dir without being told.
+func IsDefaultHome(dir string) bool {
+	usual, err := expandPath(home.Default)
+	return err == nil && dir == usual
+}
+
+// expandPath makes path absolute. It expands ~ itself, because an MCP client's
 // configuration reaches the server without passing a shell.
-func ExpandPath(path string) (string, error) {
+func expandPath(path string) (string, error) {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		home, err := os.UserHomeDir()
 		if err != nil {

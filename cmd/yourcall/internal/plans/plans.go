@@ -36,7 +36,7 @@ func (s Store) Save(name, content string, assets map[string][]byte) (path, line 
 		return "", "", err
 	}
 	defer unlock()
-	dir := filepath.Join(s.files.Home(), "plans")
+	dir := s.files.Paths().Plans()
 	path = filepath.Join(dir, file)
 	if line, err = s.keep(dir, file, content); err != nil {
 		return "", "", fmt.Errorf("The plan was not saved, since its earlier version cannot be kept: %w", err)
