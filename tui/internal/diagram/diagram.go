@@ -1,11 +1,11 @@
 package diagram
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // Options says how to draw.
@@ -64,55 +64,37 @@ const (
 
 // The limits keep the slowest drawing to a fraction of a second.
 const (
-	maxSource = 64 << 10
-	maxLines  = 2000
-	maxLine   = 8 << 10
-	maxNodes  = 150
-	maxEdges  = 300
-	maxEvents = 600
-	maxDepth  = 12
-	maxItems  = 4000
-	maxCells  = 1 << 20
-)
-
-var (
-	errTooLarge = errors.New("This diagram is too large to draw here.")
-	errEmpty    = errors.New("This diagram is empty.")
+	maxItems = 4000
+	maxCells = 1 << 20
 )
 
 // Draw draws a flowchart or a sequence, state, ER or class diagram. Its error is
 // a short sentence for the person, which names the line or the kind at fault.
 func Draw(source string, o Options) (*Drawing, error) {
-	if len(source) > maxSource {
-		return nil, errTooLarge
+	d, err := mermaid.Parse(source)
+	if err != nil {
+		return nil, err
 	}
 	if o.Width <= 0 {
 		o.Width = maxCells
 	}
-	src, err := readSource(source)
-	if err != nil {
-		return nil, err
-	}
-	paint := paintGraph
-	if src.kind == "sequencediagram" {
-		paint = paintSequence
-	}
-	c, err := paint(src, o)
-	if err != nil {
-		return nil, err
-	}
-	return c.titled(src.title, o.Width).drawing(), nil
-}
-
-func paintGraph(src *source, o Options) (*canvas, error) {
-	g, err := parseGraph(src)
-	if err != nil {
-		return nil, err
-	}
+	g := newGraph(d)
 	for _, n := range g.nodes {
 		n.mark(o.Marks)
 	}
-	s, err := layOut(g, o.Width)
+	paint := paintGraph
+	if d.Sequence {
+		paint = paintSequence
+	}
+	c, err := paint(g, o.Width)
+	if err != nil {
+		return nil, err
+	}
+	return c.titled(inCells(d.Title), o.Width).drawing(), nil
+}
+
+func paintGraph(g *graph, width int) (*canvas, error) {
+	s, err := layOut(g, width)
 	if err != nil {
 		return nil, err
 	}
@@ -121,42 +103,14 @@ func paintGraph(src *source, o Options) (*canvas, error) {
 	return c, nil
 }
 
-func paintSequence(src *source, o Options) (*canvas, error) {
-	q, err := parseSequence(src)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range q.parties {
-		p.mark(o.Marks)
-	}
-	chart := layOutSequence(q, o.Width)
+func paintSequence(g *graph, width int) (*canvas, error) {
+	chart := layOutSequence(&sequence{parties: g.nodes, events: g.events}, width)
 	if chart.size.x*chart.size.y > maxCells {
-		return nil, errTooLarge
+		return nil, mermaid.ErrTooLarge
 	}
 	c := newCanvas(chart.size)
 	c.sequence(chart)
 	return c, nil
-}
-
-func parseGraph(src *source) (*graph, error) {
-	var parse func(*source, *graph) error
-	switch src.kind {
-	case "flowchart", "graph", "flowchart-elk", "flowchart-v2":
-		parse = parseFlowchart
-	case "statediagram", "statediagram-v2":
-		parse = parseState
-	case "erdiagram":
-		parse = parseER
-	case "classdiagram", "classdiagram-v2":
-		parse = parseClass
-	default:
-		return nil, src.otherKind()
-	}
-	g := &graph{dir: down, byID: map[string]*node{}}
-	if err := parse(src, g); err != nil {
-		return nil, err
-	}
-	return g, g.finish()
 }
 
 // mark gives the node its option's number and status, if it has an option.

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden drawings")
@@ -81,10 +83,14 @@ func checkWords(t *testing.T, d *Drawing, text string) {
 func drawAndTrace(t *testing.T, source string, width int) *Drawing {
 	t.Helper()
 	d := draw(t, source, Options{Width: width})
-	if src, _ := readSource(source); src.kind == "sequencediagram" {
-		checkSequence(t, source, d)
+	parsed, err := mermaid.Parse(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if g := newGraph(parsed); parsed.Sequence {
+		checkSequence(t, source, &sequence{g.nodes, g.events}, d)
 	} else {
-		checkGraph(t, source, d)
+		checkGraph(t, source, g, d)
 	}
 	return d
 }
@@ -127,6 +133,25 @@ func TestGoldenDrawings(t *testing.T) {
 	}
 }
 
+// understood returns the sources on which the parser is tested.
+func understood(t testing.TB) (sources []string) {
+	t.Helper()
+	var cases []struct{ Source string }
+	if err := json.Unmarshal([]byte(readFile(t, "../../../state/mermaid/testdata/understood.json")), &cases); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		sources = append(sources, c.Source)
+	}
+	return sources
+}
+
+func TestEveryStatementThatIsUnderstoodIsDrawn(t *testing.T) {
+	for _, source := range understood(t) {
+		drawAndTrace(t, source, 80)
+	}
+}
+
 func TestPublicDiagramsShowEveryLabelAndEdge(t *testing.T) {
 	cases := os.Getenv("YOURCALL_CASES")
 	if cases == "" {
@@ -137,7 +162,7 @@ func TestPublicDiagramsShowEveryLabelAndEdge(t *testing.T) {
 			source := readFile(t, path)
 			if !slices.ContainsFunc([]string{"flowchart", "sequence", "state", "er", "class"},
 				func(kind string) bool { return strings.HasSuffix(path, "-"+kind+".mmd") }) {
-				if _, err := Draw(source, Options{}); err == nil || !strings.Contains(err.Error(), "not drawn here") {
+				if _, err := Draw(source, Options{}); err == nil || !strings.Contains(err.Error(), "Only the browser draws") {
 					t.Fatalf("got %v", err)
 				}
 				return
@@ -180,7 +205,7 @@ func TestNodesAreListedOnceFromTopToBottom(t *testing.T) {
 	var got []string
 	for _, n := range d.Nodes {
 		got = append(got, n.ID+"="+n.Label)
-		if word, _ := firstWord(n.Label); !strings.Contains(rowText(d.Lines[n.Line]), word) {
+		if word := strings.Fields(n.Label)[0]; !strings.Contains(rowText(d.Lines[n.Line]), word) {
 			t.Errorf("%q is not in line %d of\n%s", n.Label, n.Line, show(d))
 		}
 	}
@@ -268,7 +293,7 @@ func TestAwkwardTextKeepsBoxesWholeAndTheTerminalSafe(t *testing.T) {
 		"a\x1b[31mb":               "a␛[31mb",
 		"a#27;b&#27;c&#x1b;d":      "a␛b␛c␛d",
 		"a\u202eb#8238;c&rlm;d":    "a‹U+202E›b‹U+202E›c‹U+200F›d",
-		"a\u009bb\x7f\rc\xff":      "a‹U+009B›b␡␍c\uFFFD",
+		"a\u009bb\x7f\rc\xff":      "a‹U+009B›b␡␍c‹0xFF›",
 		"\u0301a":                  "‹U+0301›a",
 		"Vec<T> &amp;lt; <b>x</b>": "Vec<T> &lt; x",
 	} {
@@ -288,7 +313,7 @@ func TestHugeDiagramsAreRefused(t *testing.T) {
 		return s
 	}
 	for name, source := range map[string]string{
-		"bytes":    "graph TD\nA[" + strings.Repeat("x", maxSource) + "]",
+		"bytes":    "graph TD\nA[" + strings.Repeat("x", 64<<10) + "]",
 		"nodes":    "graph TD\n" + numbered("n%d --> n%d\n", 2000),
 		"product":  "graph TD\n" + strings.Repeat("a&b & ", 100) + "c --> " + strings.Repeat("d & ", 100) + "e",
 		"nesting":  "graph TD\n" + numbered("subgraph s%d%d\n", 2000),
@@ -296,7 +321,7 @@ func TestHugeDiagramsAreRefused(t *testing.T) {
 		"messages": "sequenceDiagram\n" + strings.Repeat("a->>b: x\n", 5000),
 		"states":   "stateDiagram\n" + numbered("state s%d%d {\n", 2000),
 	} {
-		if _, err := Draw(source, Options{Width: 80}); err == nil || !strings.Contains(err.Error(), "too large") {
+		if _, err := Draw(source, Options{Width: 80}); err == nil || !strings.Contains(err.Error(), "too large") && !strings.Contains(err.Error(), "too deeply") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -306,11 +331,8 @@ func FuzzDraw(f *testing.F) {
 	for _, path := range examples(f, "testdata") {
 		f.Add(readFile(f, path), uint8(60))
 	}
-	for _, c := range understood {
-		f.Add(c.source, uint8(30))
-	}
-	for _, c := range refused {
-		f.Add(c.source, uint8(1))
+	for _, source := range understood(f) {
+		f.Add(source, uint8(30))
 	}
 	f.Fuzz(func(t *testing.T, source string, width uint8) {
 		d, err := Draw(source, Options{Width: int(width), Marks: map[string]Mark{"a": {1, state.Selected}}})

@@ -3,25 +3,28 @@ package diagram
 import (
 	"cmp"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// outline returns a shape's glyphs, row by row: three for the top, two for the sides, three for the bottom.
-func (s shape) outline() []string {
+// outlineGlyphs returns a shape's glyphs, row by row: three for the top, two for the sides, three for the bottom.
+func outlineGlyphs(s mermaid.Shape) []string {
 	return strings.Split([...]string{
-		rectangle:  "┌─┐││└─┘",
-		rounded:    "╭─╮││╰─╯",
-		stadium:    "╭─╮()╰─╯",
-		diamond:    "◇─◇││◇─◇",
-		hexagon:    "╱─╲││╲─╱",
-		cylinder:   "╭═╮││╰─╯",
-		subroutine: "╓─╖║║╙─╜",
-		slanted:    "┌─┐╱╱└─┘",
-		banner:     "┌─┐>│└─┘",
-		note:       "┌╌┐╎╎└╌┘",
-		dot:        "╭─╮││╰─╯",
-		bar:        "┏━┓┃┃┗━┛",
-		frame:      "╔═╗║║╚═╝",
-		region:     "┌╌┐╎╎└╌┘",
+		mermaid.Rectangle:  "┌─┐││└─┘",
+		mermaid.Rounded:    "╭─╮││╰─╯",
+		mermaid.Stadium:    "╭─╮()╰─╯",
+		mermaid.Diamond:    "◇─◇││◇─◇",
+		mermaid.Hexagon:    "╱─╲││╲─╱",
+		mermaid.Cylinder:   "╭═╮││╰─╯",
+		mermaid.Subroutine: "╓─╖║║╙─╜",
+		mermaid.Slanted:    "┌─┐╱╱└─┘",
+		mermaid.Banner:     "┌─┐>│└─┘",
+		mermaid.Note:       "┌╌┐╎╎└╌┘",
+		mermaid.Dot:        "╭─╮││╰─╯",
+		mermaid.Bar:        "┏━┓┃┃┗━┛",
+		mermaid.Frame:      "╔═╗║║╚═╝",
+		mermaid.Region:     "┌╌┐╎╎└╌┘",
 	}[s], "")
 }
 
@@ -50,23 +53,23 @@ func towards(p, q point) heading {
 	return east
 }
 
-func (t tip) glyph(h heading) string {
+func tipGlyph(t mermaid.Tip, h heading) string {
 	return [...][4]string{
-		arrowTip:       {"▲", "▼", "◀", "▶"},
-		circleTip:      {"○", "○", "○", "○"},
-		crossTip:       {"×", "×", "×", "×"},
-		triangleTip:    {"△", "▽", "◁", "▷"},
-		fullDiamondTip: {"◆", "◆", "◆", "◆"},
-		openDiamondTip: {"◇", "◇", "◇", "◇"},
+		mermaid.ArrowTip:       {"▲", "▼", "◀", "▶"},
+		mermaid.CircleTip:      {"○", "○", "○", "○"},
+		mermaid.CrossTip:       {"×", "×", "×", "×"},
+		mermaid.TriangleTip:    {"△", "▽", "◁", "▷"},
+		mermaid.FullDiamondTip: {"◆", "◆", "◆", "◆"},
+		mermaid.OpenDiamondTip: {"◇", "◇", "◇", "◇"},
 	}[t][h]
 }
 
-// glyph returns the piece of line that joins two sides of a cell.
-func (s stroke) glyph(a, b heading) string {
+// lineGlyph returns the piece of line that joins two sides of a cell.
+func lineGlyph(s mermaid.Stroke, a, b heading) string {
 	set := [...][6]string{
-		solid:  {"│", "─", "╯", "╰", "╮", "╭"},
-		dotted: {"┆", "┄", "╯", "╰", "╮", "╭"},
-		thick:  {"┃", "━", "┛", "┗", "┓", "┏"},
+		mermaid.Solid:  {"│", "─", "╯", "╰", "╮", "╭"},
+		mermaid.Dotted: {"┆", "┄", "╯", "╰", "╮", "╭"},
+		mermaid.Thick:  {"┃", "━", "┛", "┗", "┓", "┏"},
 	}[s]
 	if a, b = min(a, b), max(a, b); a == b.reverse() {
 		return set[a/2]
@@ -108,8 +111,8 @@ func (c *canvas) scene(s *scene, origin point) {
 	}
 }
 
-func (c *canvas) outline(at, size point, s shape, role Role) {
-	g, far := s.outline(), at.plus(size).plus(point{-1, -1})
+func (c *canvas) outline(at, size point, s mermaid.Shape, role Role) {
+	g, far := outlineGlyphs(s), at.plus(size).plus(point{-1, -1})
 	c.fill(at, point{far.x, at.y}, g[1], role)
 	c.fill(point{at.x, far.y}, far, g[6], role)
 	c.fill(at, point{at.x, far.y}, g[3], role)
@@ -122,9 +125,9 @@ func (c *canvas) outline(at, size point, s shape, role Role) {
 
 func (c *canvas) list(n *node, line int) {
 	if !n.unnamed {
-		label := cmp.Or(strings.Join(strings.Fields(n.label), " "), visible(n.id))
-		if n.shape == dot {
-			label = visible(n.id)
+		label := cmp.Or(strings.Join(strings.Fields(n.label), " "), text.Visible(n.id))
+		if n.shape == mermaid.Dot {
+			label = text.Visible(n.id)
 		}
 		c.nodes = append(c.nodes, Node{ID: n.id, Label: label, Line: line})
 	}
@@ -154,10 +157,10 @@ func (c *canvas) box(b box, origin point) {
 		return
 	case b.size.x == 1 || b.size.y == 1:
 		h := towards(point{1, 1}, b.size)
-		c.fill(at, at.plus(b.size).plus(point{-1, -1}), thick.glyph(h, h.reverse()), border)
+		c.fill(at, at.plus(b.size).plus(point{-1, -1}), lineGlyph(mermaid.Thick, h, h.reverse()), border)
 		c.list(n, at.y)
 		return
-	case n.shape == note:
+	case n.shape == mermaid.Note:
 		border, role = cmp.Or(n.status, RoleFrame), cmp.Or(n.status, RoleEdgeLabel)
 	}
 	c.fill(at, at.plus(b.size).plus(point{-1, -1}), "", RoleLabel)
@@ -169,7 +172,7 @@ func (c *canvas) box(b box, origin point) {
 	c.list(n, y)
 	for _, line := range b.text {
 		x := (b.size.x - textWidth(line)) / 2
-		if n.shape == note {
+		if n.shape == mermaid.Note {
 			x = (b.size.x - widest(b.text)) / 2
 		}
 		c.write(point{at.x + x, y}, line, role)
@@ -192,11 +195,11 @@ func (c *canvas) path(p path, origin point) {
 		from, to := p.points[i].plus(origin), p.points[i+1].plus(origin)
 		h := towards(from, to)
 		if i > 0 {
-			c.set(from, p.stroke.glyph(towards(p.points[i], p.points[i-1]), h), RoleLine)
+			c.set(from, lineGlyph(p.stroke, towards(p.points[i], p.points[i-1]), h), RoleLine)
 		}
 		for at := from.plus(h.step()); at != to; at = at.plus(h.step()) {
 			if h <= south || c.at(at).role != RoleLine {
-				c.set(at, p.stroke.glyph(h, h.reverse()), RoleLine)
+				c.set(at, lineGlyph(p.stroke, h, h.reverse()), RoleLine)
 			}
 		}
 	}
@@ -205,10 +208,10 @@ func (c *canvas) path(p path, origin point) {
 }
 
 // end draws how an edge meets the outline at p, which it leaves with the heading h.
-func (c *canvas) end(p point, h heading, t tip) {
-	if t == noTip {
+func (c *canvas) end(p point, h heading, t mermaid.Tip) {
+	if t == mermaid.NoTip {
 		c.at(p).text = tee(c.at(p).text, h)
 		return
 	}
-	c.set(p.plus(h.step()), t.glyph(h.reverse()), RoleLine)
+	c.set(p.plus(h.step()), tipGlyph(t, h.reverse()), RoleLine)
 }

@@ -1,162 +1,102 @@
 package diagram
 
 import (
-	"errors"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
-// graph is what flowcharts and state, ER and class diagrams have in common.
+// graph is a parsed diagram as the layout needs it: its texts can be set in cells,
+// and its nodes can be numbered and regrouped.
 type graph struct {
-	dir   direction
+	dir   mermaid.Direction
 	nodes []*node
-	edges []*edge
-	byID  map[string]*node
+	// A sequence diagram has events, and the other kinds have edges.
+	edges  []*edge
+	events []*event
 }
-
-type direction uint8
-
-const (
-	inherited direction = iota
-	down
-	up
-	right
-	left
-)
-
-func (d direction) horizontal() bool { return d == right || d == left }
-func (d direction) backwards() bool  { return d == up || d == left }
-
-type shape uint8
-
-const (
-	rectangle shape = iota
-	rounded
-	stadium
-	diamond
-	hexagon
-	cylinder
-	subroutine
-	slanted
-	banner
-	note
-	dot    // a start, an end or a choice: the label is one glyph
-	bar    // a fork or a join
-	frame  // a subgraph
-	region // one of a state's concurrent parts
-)
 
 // node is a box, or a group of boxes when other nodes have it as their parent.
 type node struct {
 	id, label string
-	shape     shape
+	shape     mermaid.Shape
 	// sections are the compartments under the label: members, or attributes.
 	sections [][]string
-	// unnamed is set when the id was made up by the parser.
+	// unnamed is set when the source cannot refer to the node.
 	unnamed bool
 	badge   string
 	status  Role
 
 	parent *node
 	group  bool
-	dir    direction
+	dir    mermaid.Direction
 	// inner is the content of a group that was laid out by itself.
 	inner *scene
 	index int
 }
 
-type stroke uint8
-
-const (
-	solid stroke = iota
-	dotted
-	thick
-	invisible
-)
-
-type tip uint8
-
-const (
-	noTip tip = iota
-	arrowTip
-	circleTip
-	crossTip
-	triangleTip
-	fullDiamondTip
-	openDiamondTip
-)
-
-// end is how an edge meets a node. Its text is a cardinality.
-type end struct {
-	tip  tip
-	text string
-}
-
 type edge struct {
-	from, to   *node
-	tail, head end
-	label      string
-	stroke     stroke
-	// extra is how many ranks longer than usual the edge was asked to be.
-	extra int
+	*mermaid.Edge
+	from, to *node
 }
 
-// node returns the node with that id, which it adds if there is none.
-func (g *graph) node(id string) *node {
-	n := g.byID[id]
-	if n == nil {
-		n = &node{id: id, label: visible(id)}
-		g.byID[id] = n
+type event struct {
+	*mermaid.Event
+	from, to *node
+}
+
+// newGraph takes over a diagram, whose texts it rewrites.
+func newGraph(d *mermaid.Diagram) *graph {
+	g := &graph{dir: d.Direction}
+	nodes := nodeSet{}
+	for i, parsed := range d.Nodes {
+		n := nodes.of(parsed)
+		n.index = i
 		g.nodes = append(g.nodes, n)
 	}
+	for _, e := range d.Edges {
+		e.Label = inCells(e.Label)
+		e.Tail.Text = inCells(e.Tail.Text)
+		e.Head.Text = inCells(e.Head.Text)
+		g.edges = append(g.edges, &edge{e, nodes.of(e.From), nodes.of(e.To)})
+	}
+	for _, e := range d.Events {
+		e.Text = inCells(e.Text)
+		g.events = append(g.events, &event{e, nodes.of(e.From), nodes.of(e.To)})
+	}
+	return g
+}
+
+// nodeSet makes one node for each parsed node.
+type nodeSet map[*mermaid.Node]*node
+
+func (s nodeSet) of(parsed *mermaid.Node) *node {
+	if parsed == nil || s[parsed] != nil {
+		return s[parsed]
+	}
+	n := &node{id: parsed.ID, label: inCells(parsed.Label), shape: parsed.Shape, unnamed: parsed.Unnamed,
+		parent: s.of(parsed.Parent), dir: parsed.Direction}
+	if n.parent != nil {
+		n.parent.group = true
+	}
+	for _, rows := range parsed.Sections {
+		n.sections = append(n.sections, strings.Split(inCells(strings.Join(rows, "\n")), "\n"))
+	}
+	if len(parsed.Attributes) > 0 {
+		n.sections = append(n.sections, tabulate(parsed.Attributes))
+	}
+	s[parsed] = n
 	return n
 }
 
-// add adds a node that the source cannot refer to.
-func (g *graph) add(s shape, label string, parent *node) *node {
-	n := &node{shape: s, label: label, parent: parent, unnamed: true}
-	g.nodes = append(g.nodes, n)
-	return n
-}
+func horizontal(d mermaid.Direction) bool { return d == mermaid.Right || d == mermaid.Left }
+func backwards(d mermaid.Direction) bool  { return d == mermaid.Up || d == mermaid.Left }
 
-// annotate adds a note, tied to a node unless that is nil.
-func (g *graph) annotate(n *node, text string) {
-	e := &edge{from: n, to: g.add(note, text, nil), stroke: dotted}
-	if n != nil {
-		g.edges = append(g.edges, e)
-	}
-}
-
-func (g *graph) tooLarge() bool { return len(g.nodes) > maxNodes || len(g.edges) > maxEdges }
-
-// finish checks the graph as a whole, and settles what later lines could still change.
-func (g *graph) finish() error {
-	if len(g.nodes) == 0 {
-		return errEmpty
-	}
-	if g.tooLarge() {
-		return errTooLarge
-	}
-	for _, e := range g.edges {
-		if e.to.shape == note && e.to.unnamed {
-			e.to.parent = e.from.parent
-		}
-	}
-	for _, n := range g.nodes {
-		if n.depth() > maxDepth {
-			return errors.New("This diagram's groups are nested too deeply, or inside each other.")
-		}
-		if n.parent != nil {
-			n.parent.group = true
-		}
-	}
-	return nil
-}
-
-// depth counts the groups around n. It gives up past maxDepth, so a cycle ends it too.
+// depth counts the groups around n.
 func (n *node) depth() int {
 	d := 0
-	for p := n.parent; p != nil && d <= maxDepth; p = p.parent {
+	for p := n.parent; p != nil; p = p.parent {
 		d++
 	}
 	return d

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // fitting is one way to try to make a graph fit.
 type fitting struct {
-	dir direction
+	dir mermaid.Direction
 	// wrap is the width at which labels wrap, and longest that at which a word is cut.
 	wrap, longest int
 	// room, unless zero, is the width past which a rank is split into several.
@@ -41,10 +43,10 @@ func fittings(g *graph, width int) []fitting {
 		}
 	}
 	dir := g.dir
-	if dir.horizontal() {
+	if horizontal(dir) {
 		add(fitting{dir: dir, stacking: stackTiers}, 32, 22)
 		add(fitting{dir: dir}, 22, 15, 11)
-		dir = down
+		dir = mermaid.Down
 	}
 	add(fitting{dir: dir, stacking: stackTiers}, 36, 26, 20, 15)
 	add(fitting{dir: dir, stacking: stackAll}, 26, 20, 15, 12)
@@ -52,8 +54,8 @@ func fittings(g *graph, width int) []fitting {
 	add(fitting{dir: dir, stacking: stackAll, room: width * 5 / 6}, 12)
 	add(fitting{dir: dir, stacking: stackAll, room: width * 2 / 3, longest: min(longest, max(width/3, 16))}, 10)
 	// A node with very many edges is too wide for any rank, but may well be that tall.
-	if !g.dir.horizontal() {
-		add(fitting{dir: right}, 22, 12)
+	if !horizontal(g.dir) {
+		add(fitting{dir: mermaid.Right}, 22, 12)
 	}
 	return list
 }
@@ -106,7 +108,7 @@ func layOut(g *graph, width int) (*scene, error) {
 	best.measure(best.fitting)
 	s := best.finish(best.arrange())
 	if s.size.x*s.size.y > maxCells {
-		return nil, errTooLarge
+		return nil, mermaid.ErrTooLarge
 	}
 	return s, nil
 }
@@ -164,7 +166,7 @@ func (l *layout) finish(room int) *scene {
 func foldGroups(g *graph, width int) error {
 	outermostFirst := slices.SortedStableFunc(slices.Values(g.nodes), func(a, b *node) int { return a.depth() - b.depth() })
 	for _, group := range outermostFirst {
-		if !group.group || group.dir == inherited || group.dir == g.dir || !slices.Contains(g.nodes, group) ||
+		if !group.group || group.dir == mermaid.Inherited || group.dir == g.dir || !slices.Contains(g.nodes, group) ||
 			slices.ContainsFunc(g.edges, func(e *edge) bool { return e.from.inside(group) != e.to.inside(group) }) {
 			continue
 		}
@@ -198,7 +200,7 @@ func partition[T any](all []T, test func(T) bool) (yes, no []T) {
 
 // lines wraps a label. A sideways chart had better turn than have labels of many short lines.
 func (f fitting) lines(text string, width int) []string {
-	if f.dir.horizontal() {
+	if horizontal(f.dir) {
 		width = max(width, min(widest(strings.Split(text, "\n"))/2, 22, f.longest))
 	}
 	return wrap(text, width, f.longest)
@@ -219,7 +221,7 @@ func (f fitting) box(n *node) box {
 		return b
 	}
 	width := f.wrap
-	if n.shape == note {
+	if n.shape == mermaid.Note {
 		width = min(f.wrap*3/2, f.longest)
 	}
 	b.text = f.lines(n.caption(), width)

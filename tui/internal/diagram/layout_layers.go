@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // layout is a graph cut into layers. "Along" is the direction of the flow and
@@ -37,7 +39,7 @@ type layer struct {
 // The slots of a rank, in order: groups open (outermost first, on even slots),
 // boxes, groups close (innermost first, on even slots), labels.
 const (
-	boxSlot   = 2*maxDepth + 2
+	boxSlot   = 2*mermaid.MaxDepth + 2
 	closeSlot = 2 * boxSlot
 	labelSlot = closeSlot + 1
 	rankSlots = labelSlot + 8
@@ -93,7 +95,7 @@ type port struct{ v, offset int }
 type route struct {
 	edge         *edge
 	index        int
-	upper, lower end
+	upper, lower mermaid.End
 	segments     []*segment
 	back         *route
 }
@@ -152,10 +154,10 @@ func (b *builder) seatLabels(courses []*course, room int, f fitting) {
 	load := map[int]int{}
 	short := func(p, q *course) int { return cmp.Compare(p.last-p.first, q.last-q.first) }
 	for _, c := range slices.SortedStableFunc(slices.Values(courses), short) {
-		if c.label == "" && c.text < 0 {
+		if c.Label == "" && c.text < 0 {
 			continue
 		}
-		need := widest(f.edgeLabel(c.label)) + 2
+		need := widest(f.edgeLabel(c.Label)) + 2
 		if c.text < 0 {
 			c.text = c.first + 1
 			best := unbreakable
@@ -195,11 +197,11 @@ func (b *builder) groupAt(c *course, key int) *node {
 }
 
 func buildLayers(r *ranking, f fitting) (*layout, error) {
-	b := &builder{layout: &layout{horizontal: f.dir.horizontal(), walls: map[*node]*[2][2]*item{}},
+	b := &builder{layout: &layout{horizontal: horizontal(f.dir), walls: map[*node]*[2][2]*item{}},
 		ranking: r, byKey: map[int]*layer{}, boxes: map[*node]*item{}}
 	var courses []*course
 	for _, e := range r.g.edges {
-		if e.stroke != invisible || e.label != "" {
+		if e.Stroke != mermaid.Invisible || e.Label != "" {
 			courses = append(courses, b.course(e))
 		}
 	}
@@ -218,7 +220,7 @@ func buildLayers(r *ranking, f fitting) (*layout, error) {
 	}
 	for _, c := range courses {
 		if b.addEdge(c); b.items > maxItems {
-			return nil, errTooLarge
+			return nil, mermaid.ErrTooLarge
 		}
 	}
 	for _, n := range r.g.nodes {
@@ -283,16 +285,16 @@ func (b *builder) addEdge(c *course) {
 	switch {
 	case c.from == c.to:
 		turn := b.put(&item{kind: turnItem, edge: c.edge}, c.last, c.from.parent)
-		out := b.addRoute(c, first, turn, c.tail, end{})
-		out.back = b.addRoute(c, b.terminal(c.upper, c.first, c.edge), turn, c.head, end{})
+		out := b.addRoute(c, first, turn, c.Tail, mermaid.End{})
+		out.back = b.addRoute(c, b.terminal(c.upper, c.first, c.edge), turn, c.Head, mermaid.End{})
 	case c.upper == c.from:
-		b.addRoute(c, first, b.terminal(c.lower, c.last, c.edge), c.tail, c.head)
+		b.addRoute(c, first, b.terminal(c.lower, c.last, c.edge), c.Tail, c.Head)
 	default:
-		b.addRoute(c, first, b.terminal(c.lower, c.last, c.edge), c.head, c.tail)
+		b.addRoute(c, first, b.terminal(c.lower, c.last, c.edge), c.Head, c.Tail)
 	}
 }
 
-func (b *builder) addRoute(c *course, first, last *item, upper, lower end) *route {
+func (b *builder) addRoute(c *course, first, last *item, upper, lower mermaid.End) *route {
 	r := &route{edge: c.edge, index: len(b.routes), upper: upper, lower: lower}
 	keys := b.between(c.first, c.last)
 	for _, key := range keys[1 : len(keys)-1] {
@@ -317,16 +319,16 @@ func join(upper, lower *item, r *route) {
 }
 
 // upperEnd and lowerEnd return the edge's end, if the segment has it.
-func (s *segment) upperEnd() end {
+func (s *segment) upperEnd() mermaid.End {
 	if s.route == nil || s != s.route.segments[0] {
-		return end{}
+		return mermaid.End{}
 	}
 	return s.route.upper
 }
 
-func (s *segment) lowerEnd() end {
+func (s *segment) lowerEnd() mermaid.End {
 	if s.route == nil || s != s.route.segments[len(s.route.segments)-1] {
-		return end{}
+		return mermaid.End{}
 	}
 	return s.route.lower
 }

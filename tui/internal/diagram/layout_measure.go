@@ -1,5 +1,7 @@
 package diagram
 
+import "github.com/yourcall-mcp/yourcall/state/mermaid"
+
 // measure wraps every item's text, and sizes the items and the layers.
 func (l *layout) measure(f fitting) {
 	for _, layer := range l.layers {
@@ -25,7 +27,7 @@ func (l *layout) measureItem(it *item, f fitting) {
 	it.breadth, it.depth = 1, 1
 	switch it.kind {
 	case labelItem, turnItem:
-		it.text = f.edgeLabel(it.edge.label)
+		it.text = f.edgeLabel(it.edge.Label)
 		w, h := widest(it.text), len(it.text)
 		switch {
 		case it.kind == labelItem && l.horizontal:
@@ -46,14 +48,14 @@ func (l *layout) measureBox(it *item, f fitting) {
 	n := it.node
 	b := f.box(n)
 	it.text, it.sections = b.text, b.sections
-	if n.badge == "" && (n.shape == bar || n.shape == dot && len(it.up) < 2 && len(it.down) < 2) {
+	if n.badge == "" && (n.shape == mermaid.Bar || n.shape == mermaid.Dot && len(it.up) < 2 && len(it.down) < 2) {
 		b.size = point{1, 1}
-		if n.shape == dot {
+		if n.shape == mermaid.Dot {
 			return
 		}
 	}
 	it.breadth, it.depth = l.axes(b.size)
-	if n.shape == bar && !l.horizontal {
+	if n.shape == mermaid.Bar && !l.horizontal {
 		it.breadth = max(it.breadth, 9)
 	}
 	for _, upper := range []bool{true, false} {
@@ -82,7 +84,7 @@ func (l *layout) portGaps(it *item, upper bool) []int {
 		return gaps
 	}
 	for i, s := range segments {
-		if w := textWidth(end(s).text); w > 0 {
+		if w := textWidth(end(s).Text); w > 0 {
 			gaps[i] += w / 2
 			gaps[i+1] += (w-1)/2 + 1
 		}
@@ -112,7 +114,7 @@ func (l *layout) spacing(a, b *item) int {
 		return 1
 	case a.kind == openWall:
 		return max(len(l.walls[a.node][0][0].text)-1, 0)
-	case tall(a) || tall(b), a.kind == boxItem && a.node.shape == bar && b.kind == boxItem:
+	case tall(a) || tall(b), a.kind == boxItem && a.node.shape == mermaid.Bar && b.kind == boxItem:
 		return 1
 	}
 	return 0

@@ -1,5 +1,7 @@
 package diagram
 
+import "github.com/yourcall-mcp/yourcall/state/mermaid"
+
 // What each cell of deviation costs when items are placed across their layers.
 const (
 	centreWeight  = 1   // a node off the middle of its neighbours
@@ -57,13 +59,13 @@ func (l *layout) addFarSide(it *item) {
 		return
 	}
 	give, _ := l.axes(point{6, 4})
-	if it.node.shape == bar {
+	if it.node.shape == mermaid.Bar {
 		give = 60
 	}
 	it.far = port{l.variable(), 0}
 	l.require(it.v, it.far.v, it.breadth)
 	l.require(it.far.v, it.v, -it.breadth-give)
-	if it.node.shape == bar {
+	if it.node.shape == mermaid.Bar {
 		l.wish(it.far.v, it.v, 0, centreWeight)
 	} else {
 		l.wish(it.far.v, it.v, 0, stretchWeight)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // ranking gives each node its step along the flow, and each group a first and a last step.
@@ -17,10 +19,10 @@ type ranking struct {
 }
 
 // An edge outweighs the pull of all nodes towards the first rank, which only breaks ties.
-const edgeRankWeight = 2 * maxNodes
+const edgeRankWeight = 2 * mermaid.MaxNodes
 
 func rank(g *graph, f fitting) (*ranking, error) {
-	backwards := f.dir.backwards()
+	reversed := backwards(f.dir)
 	r := &ranking{g: g, flipped: map[*edge]bool{}}
 	origin := r.step()
 	for _, n := range g.nodes {
@@ -50,7 +52,7 @@ func rank(g *graph, f fitting) (*ranking, error) {
 		case e.from == e.to:
 		case e.from.inside(e.to) || e.to.inside(e.from):
 			r.flipped[e] = e.from.inside(e.to)
-		case r.orient(e, backwards) || r.orient(e, !backwards) || e.stroke == invisible:
+		case r.orient(e, reversed) || r.orient(e, !reversed) || e.Stroke == mermaid.Invisible:
 		default:
 			return nil, errors.New("The links between this diagram's groups are too tangled to draw here.")
 		}
@@ -90,7 +92,7 @@ func (r *ranking) orient(e *edge, flip bool) bool {
 	if flip {
 		a, b = r.bottom[e.to.index], r.top[e.from.index]
 	}
-	if !r.precede(a, b, 1+min(e.extra, 3)) {
+	if !r.precede(a, b, 1+min(e.Extra, 3)) {
 		return false
 	}
 	r.wish(b, a, 0, edgeRankWeight)
@@ -113,7 +115,7 @@ func (r *ranking) stack(edges []*edge, f fitting) {
 	for _, pair := range pairs {
 		a, b := pair[0], pair[1]
 		with, against := count[pair], count[[2]*node{b, a}]
-		if f.dir.backwards() {
+		if backwards(f.dir) {
 			a, b = b, a
 		}
 		if a.group && b.group && with >= 2*against || f.stacking == stackAll && (a.group || b.group) && with >= against {
@@ -152,7 +154,7 @@ func byPrecedence(g *graph) []*edge {
 		open[n.index] = false
 	}
 	for _, n := range g.nodes {
-		if !entered[n.index] && n.shape == dot {
+		if !entered[n.index] && n.shape == mermaid.Dot {
 			visit(n)
 		}
 	}

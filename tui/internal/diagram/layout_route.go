@@ -3,6 +3,8 @@ package diagram
 import (
 	"cmp"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // jog is a segment's sidestep in a channel, on a track that it shares with no jog near it.
@@ -102,14 +104,14 @@ func detour(j *jog, taken map[int]bool) *jog {
 }
 
 // endLength is the number of cells along that an end's tip and text take.
-func (l *layout) endLength(e end) (n int) {
-	if e.tip != noTip {
+func (l *layout) endLength(e mermaid.End) (n int) {
+	if e.Tip != mermaid.NoTip {
 		n++
 	}
-	if e.text != "" && l.horizontal {
-		return n + textWidth(e.text) + 1
+	if e.Text != "" && l.horizontal {
+		return n + textWidth(e.Text) + 1
 	}
-	return n + min(len(e.text), 1)
+	return n + min(len(e.Text), 1)
 }
 
 // stack positions the layers along, with channels as short as their contents allow.
@@ -137,8 +139,8 @@ func (l *layout) channel(upper, lower *layer) int {
 			a, b := s.upperEnd(), s.lowerEnd()
 			head, foot = max(head, l.endLength(a)), max(foot, l.endLength(b))
 			// Some line must show between two ends, beside a cardinality, and where the stroke has a meaning.
-			if a.tip != noTip && b.tip != noTip || a.text+b.text != "" ||
-				s.route != nil && s.route.edge.stroke != solid && s.lower.kind != lineItem {
+			if a.Tip != mermaid.NoTip && b.Tip != mermaid.NoTip || a.Text+b.Text != "" ||
+				s.route != nil && s.route.edge.Stroke != mermaid.Solid && s.lower.kind != lineItem {
 				line = 1
 			}
 		}

@@ -1,6 +1,10 @@
 package diagram
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
+)
 
 // scene is a finished layout, in the screen's columns and rows.
 type scene struct {
@@ -27,8 +31,8 @@ type box struct {
 // path is an edge, from a cell of one outline to a cell of another by way of its corners.
 type path struct {
 	points      []point
-	stroke      stroke
-	first, last tip
+	stroke      mermaid.Stroke
+	first, last mermaid.Tip
 }
 
 // caption is one line of text that is painted over the paths.
@@ -62,21 +66,21 @@ func (l *layout) scene() *scene {
 	}
 	for i := 0; i < len(l.routes); i++ {
 		r := l.routes[i]
-		p := path{points: l.points(r), stroke: r.edge.stroke, first: r.upper.tip, last: r.lower.tip}
+		p := path{points: l.points(r), stroke: r.edge.Stroke, first: r.upper.Tip, last: r.lower.Tip}
 		l.addEndText(s, r.upper, p.points[0], 1)
 		l.addEndText(s, r.lower, p.points[len(p.points)-1], -1)
 		if r.back != nil {
 			back := l.points(r.back)
 			l.addEndText(s, r.back.upper, back[0], 1)
 			slices.Reverse(back)
-			p.points, p.last = append(p.points, back...), r.back.upper.tip
+			p.points, p.last = append(p.points, back...), r.back.upper.Tip
 			i++
 		}
 		for _, corner := range p.points {
 			across, _ := l.axes(corner)
 			breadth = max(breadth, across+1)
 		}
-		if p.stroke != invisible {
+		if p.stroke != mermaid.Invisible {
 			s.paths = append(s.paths, p)
 		}
 	}
@@ -114,16 +118,16 @@ func (l *layout) addLabel(s *scene, it *item) {
 }
 
 // addEndText writes a cardinality into the line, next to the outline at p.
-func (l *layout) addEndText(s *scene, e end, p point, away int) {
-	if e.text == "" {
+func (l *layout) addEndText(s *scene, e mermaid.End, p point, away int) {
+	if e.Text == "" {
 		return
 	}
-	w, reach := textWidth(e.text), l.endLength(e)
+	w, reach := textWidth(e.Text), l.endLength(e)
 	at := point{p.x - w/2, p.y + away*reach}
 	if l.horizontal {
 		if at = (point{p.x - reach, p.y}); away > 0 {
 			at.x = p.x + reach - w + 1
 		}
 	}
-	s.captions = append(s.captions, caption{at, e.text, RoleEdgeLabel})
+	s.captions = append(s.captions, caption{at, e.Text, RoleEdgeLabel})
 }

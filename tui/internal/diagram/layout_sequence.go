@@ -1,6 +1,16 @@
 package diagram
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
+)
+
+// sequence is a sequence diagram. The parent of a party is its box, if it has one.
+type sequence struct {
+	parties []*node
+	events  []*event
+}
 
 // chart is a sequence diagram, laid out. The scene's paths are the messages.
 type chart struct {
@@ -52,20 +62,20 @@ func (c *columns) rows(spans []*blockFrame) *rower {
 	r.lifelines = make([]lifeline, n)
 	r.placeHeads()
 	for i, e := range c.events {
-		switch e.kind {
-		case message:
+		switch e.Kind {
+		case mermaid.Message:
 			r.message(e, c.events[i+1:])
-		case noteOver, noteLeft, noteRight:
+		case mermaid.NoteOver, mermaid.NoteLeft, mermaid.NoteRight:
 			r.note(e)
-		case activate:
+		case mermaid.Activate:
 			r.active[e.from.index]++
-		case deactivate:
+		case mermaid.Deactivate:
 			r.active[e.from.index] = max(r.active[e.from.index]-1, 0)
-		case destroy:
+		case mermaid.Destroy:
 			line := &r.lifelines[e.from.index]
 			line.ends, r.gone[e.from.index], r.active[e.from.index] = append(line.ends, r.y), true, 0
 			r.advance(1)
-		case blockStart, blockPart, blockEnd:
+		case mermaid.BlockStart, mermaid.BlockPart, mermaid.BlockEnd:
 			r.block(e)
 		}
 	}
@@ -148,7 +158,7 @@ func (r *rower) placeHeads() {
 	for i, p := range r.parties {
 		offset, height := r.headRows(i)
 		bottom = max(bottom, top+offset+height)
-		if !slices.ContainsFunc(r.events, func(e *event) bool { return e.creates && e.to == p }) {
+		if !slices.ContainsFunc(r.events, func(e *event) bool { return e.Creates && e.to == p }) {
 			r.heads[i].size.y = height
 			r.begin(i, top+offset)
 		}
@@ -183,17 +193,17 @@ func (r *rower) cover(left, right int) {
 // wrapTo wraps an event's text for the room that it has. If texts may spill,
 // one that would not fit there in two lines takes more.
 func (r *rower) wrapTo(e *event, room int) []string {
-	most := r.width - 4*e.depth - e.padding()
-	lines := wrap(e.text, min(room, most), r.longestAt(e))
+	most := r.width - 4*e.Depth - e.padding()
+	lines := wrap(e.Text, min(room, most), r.longestAt(e))
 	if r.spill && (len(lines) > 2 || widest(lines) > room) {
-		return wrap(e.text, min(max(room, r.wrap), most), r.longestAt(e))
+		return wrap(e.Text, min(max(room, r.wrap), most), r.longestAt(e))
 	}
 	return lines
 }
 
 // within moves something of that width, as little as it can, into the room that the blocks leave.
 func (r *rower) within(e *event, x, width int) int {
-	return max(min(x, r.width-2*e.depth-width), 2*e.depth)
+	return max(min(x, r.width-2*e.Depth-width), 2*e.Depth)
 }
 
 // above writes a message's text in the next rows, centred between two columns.
@@ -221,7 +231,7 @@ func (r *rower) message(e *event, later []*event) {
 		r.selfMessage(e)
 		return
 	}
-	if e.creates {
+	if e.Creates {
 		left, right := r.reach(b)
 		r.cover(to-left, to+right)
 		if to -= left; a > b {
@@ -230,28 +240,28 @@ func (r *rower) message(e *event, later []*event) {
 	}
 	r.above(e, r.wrapTo(e, max(to-from, from-to)-3), min(from, to), max(from, to))
 	rows := 1
-	if e.creates {
+	if e.Creates {
 		rows = r.begin(b, r.y).size.y
 		r.advance(1)
 		rows--
 	}
 	// An activation that follows a message starts with it.
-	if len(later) > 0 && later[0].kind == activate && later[0].from == e.to {
+	if len(later) > 0 && later[0].Kind == mermaid.Activate && later[0].from == e.to {
 		r.active[b]++
 		defer func() { r.active[b]-- }()
 	}
-	r.paths = append(r.paths, path{points: []point{{from, r.y}, {to, r.y}}, stroke: e.stroke, first: e.tail, last: e.head})
+	r.paths = append(r.paths, path{points: []point{{from, r.y}, {to, r.y}}, stroke: e.Stroke, first: e.Tail, last: e.Head})
 	r.advance(rows)
 }
 
 func (r *rower) selfMessage(e *event) {
 	i := e.from.index
-	x, room := r.x[i], r.width-2*e.depth-r.x[i]-5
+	x, room := r.x[i], r.width-2*e.Depth-r.x[i]-5
 	if i+1 < len(r.x) && !r.spill {
 		room = r.x[i+1] - x - 6
 	}
 	lines := r.wrapTo(e, room)
-	if x+5+widest(lines) > r.width-2*e.depth {
+	if x+5+widest(lines) > r.width-2*e.Depth {
 		r.above(e, lines, x, x+3)
 		lines = nil
 	}
@@ -259,19 +269,19 @@ func (r *rower) selfMessage(e *event) {
 		r.say(point{x + 5, r.y + k}, line)
 	}
 	last := r.y + max(len(lines), 2) - 1
-	r.paths = append(r.paths, path{points: []point{{x, r.y}, {x + 3, r.y}, {x + 3, last}, {x, last}}, stroke: e.stroke, first: e.tail, last: e.head})
+	r.paths = append(r.paths, path{points: []point{{x, r.y}, {x + 3, r.y}, {x + 3, last}, {x, last}}, stroke: e.Stroke, first: e.Tail, last: e.Head})
 	r.cover(x, x+3)
 	r.advance(last + 1 - r.y)
 }
 
 func (r *rower) note(e *event) {
 	left, right := min(r.x[e.from.index], r.x[e.to.index]), max(r.x[e.from.index], r.x[e.to.index])
-	b := box{node: &node{shape: note, unnamed: true}, text: r.wrapTo(e, max(right-left+1, r.wrap))}
+	b := box{node: &node{shape: mermaid.Note, unnamed: true}, text: r.wrapTo(e, max(right-left+1, r.wrap))}
 	b.size = point{max(widest(b.text)+4, 5), max(len(b.text), 1) + 2}
-	switch e.kind {
-	case noteLeft:
+	switch e.Kind {
+	case mermaid.NoteLeft:
 		b.at.x = left - 1 - b.size.x
-	case noteRight:
+	case mermaid.NoteRight:
 		b.at.x = right + 2
 	default:
 		b.size.x = max(b.size.x, right-left+5)
@@ -284,7 +294,7 @@ func (r *rower) note(e *event) {
 }
 
 func (r *rower) block(e *event) {
-	if e.kind == blockStart {
+	if e.Kind == mermaid.BlockStart {
 		b := &blockFrame{left: r.width, right: -1, top: r.y}
 		if r.spans != nil {
 			b.left, b.right = r.spans[len(r.blocks)].left, r.spans[len(r.blocks)].right
@@ -292,16 +302,16 @@ func (r *rower) block(e *event) {
 		r.blocks, r.open = append(r.blocks, b), append(r.open, b)
 	}
 	b, margin := r.open[len(r.open)-1], 2*(len(r.open)-1)
-	if e.kind == blockEnd {
+	if e.Kind == mermaid.BlockEnd {
 		b.bottom, r.open = r.y, r.open[:len(r.open)-1]
 		r.closeBlock(b, margin)
 		r.advance(1)
 		return
 	}
-	if e.kind == blockPart {
+	if e.Kind == mermaid.BlockPart {
 		b.dividers = append(b.dividers, r.y)
 	}
-	lines := wrap(e.text, min(max(b.right-b.left-5, 36), r.limit-2*margin-6), r.longestAt(e))
+	lines := wrap(e.Text, min(max(b.right-b.left-5, 36), r.limit-2*margin-6), r.longestAt(e))
 	for i, line := range lines {
 		b.titles = append(b.titles, caption{point{2, r.y + i}, " " + line + " ", RoleTitle})
 	}

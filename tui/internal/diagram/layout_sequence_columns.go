@@ -3,6 +3,8 @@ package diagram
 import (
 	"cmp"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // columns is where a sequence diagram's lifelines stand.
@@ -120,17 +122,17 @@ func (c *columns) eventNeeds() []need {
 	var needs []need
 	n, deepest := len(c.parties), 0
 	for _, e := range c.events {
-		margin := 2 * e.depth
-		if e.kind == blockStart {
+		margin := 2 * e.Depth
+		if e.Kind == mermaid.BlockStart {
 			deepest = max(deepest, margin+2)
 		}
 		// Whatever else happens, the longest word has to fit inside the blocks around it.
-		needs = append(needs, need{-1, n, widest(wrap(e.text, 1, c.longestAt(e))) + 2*margin + e.padding() - 1})
-		if e.kind > noteRight {
+		needs = append(needs, need{-1, n, widest(wrap(e.Text, 1, c.longestAt(e))) + 2*margin + e.padding() - 1})
+		if e.Kind > mermaid.NoteRight {
 			continue
 		}
 		a, b := min(e.from.index, e.to.index), max(e.from.index, e.to.index)
-		w := widest(wrap(e.text, c.wrap, c.longestAt(e)))
+		w := widest(wrap(e.Text, c.wrap, c.longestAt(e)))
 		if c.spill {
 			w = 0
 		}
@@ -141,17 +143,17 @@ func (c *columns) eventNeeds() []need {
 			return min(margin, 2)
 		}
 		switch {
-		case e.kind == message && a == b:
+		case e.Kind == mermaid.Message && a == b:
 			needs = append(needs, need{a, a + 1, w + 5 + edge(a+1)})
-		case e.kind == message && e.creates:
+		case e.Kind == mermaid.Message && e.Creates:
 			left, _ := c.reach(e.to.index)
 			needs = append(needs, need{a, b, max(w, 3) + 3 + left},
 				need{-1, e.to.index, left + margin}, need{e.to.index, n, left + margin})
-		case e.kind == message:
+		case e.Kind == mermaid.Message:
 			needs = append(needs, need{a, b, w + 3})
-		case e.kind == noteLeft:
+		case e.Kind == mermaid.NoteLeft:
 			needs = append(needs, need{a - 1, a, w + 7 + edge(a-1)})
-		case e.kind == noteRight:
+		case e.Kind == mermaid.NoteRight:
 			needs = append(needs, need{a, a + 1, w + 7 + edge(a+1)})
 		case a == b:
 			needs = append(needs, need{a - 1, a, w/2 + 4 + edge(a-1)}, need{a, a + 1, w/2 + 4 + edge(a+1)})
@@ -164,15 +166,15 @@ func (c *columns) eventNeeds() []need {
 
 // padding is the width that an event's outline adds to its text.
 func (e *event) padding() int {
-	switch e.kind {
-	case noteOver, noteLeft, noteRight:
+	switch e.Kind {
+	case mermaid.NoteOver, mermaid.NoteLeft, mermaid.NoteRight:
 		return 4
-	case blockStart:
+	case mermaid.BlockStart:
 		return 6
-	case blockPart:
+	case mermaid.BlockPart:
 		return 2
 	}
 	return 0
 }
 
-func (c *columns) longestAt(e *event) int { return max(c.longest-4*e.depth-2, 8) }
+func (c *columns) longestAt(e *event) int { return max(c.longest-4*e.Depth-2, 8) }

@@ -5,22 +5,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // checkSequence fails unless the arrows, read from top to bottom, are the source's
 // messages: between the right lifelines, with their texts, inside their blocks.
-func checkSequence(t *testing.T, text string, d *Drawing) {
+func checkSequence(t *testing.T, text string, q *sequence, d *Drawing) {
 	t.Helper()
-	src, _ := readSource(text)
-	q, err := parseSequence(src)
-	if err != nil {
-		t.Fatal(err)
-	}
 	if err := read(d).compareSequence(q); err != nil {
 		t.Fatalf("%v\n%s\n%s", err, text, show(d))
 	}
 	for _, e := range q.events {
-		checkWords(t, d, e.text)
+		checkWords(t, d, e.Text)
 	}
 }
 
@@ -36,17 +33,17 @@ func (p *picture) compareSequence(q *sequence) error {
 	x := func(n *node) int { return (heads[n].min.x + heads[n].max.x + 1) / 2 }
 	y, said := 0, ""
 	for _, e := range q.events {
-		if e.kind <= noteRight {
-			said += squash(e.text)
+		if e.Kind <= mermaid.NoteRight {
+			said += squash(e.Text)
 		}
-		if e.kind != message {
+		if e.Kind != mermaid.Message {
 			continue
 		}
 		row, words := "", ""
 		first, last := 0, 0
 		for rows := 0; rows == 0 || e.from == e.to && !strings.HasSuffix(row, "╯"); y++ {
 			if y == p.size.y {
-				return fmt.Errorf("the message %q has no arrow", e.text)
+				return fmt.Errorf("the message %q has no arrow", e.Text)
 			}
 			line := ""
 			for col := range p.size.x {
@@ -72,19 +69,19 @@ func (p *picture) compareSequence(q *sequence) error {
 		switch {
 		case e.from == e.to:
 			from, h = to+4, west
-		case e.creates && from < to:
+		case e.Creates && from < to:
 			to = heads[e.to].min.x
-		case e.creates:
+		case e.Creates:
 			to, h = heads[e.to].max.x, west
 		case from > to:
 			h = west
 		}
 		if first != min(from, to)+1 || last != max(from, to)-1 {
-			return fmt.Errorf("the arrow of %q runs from %d to %d, want between %d and %d", e.text, first, last, from, to)
+			return fmt.Errorf("the arrow of %q runs from %d to %d, want between %d and %d", e.Text, first, last, from, to)
 		}
 		head := p.cells[point{to - h.step().x, y - 1}].Text
-		if (e.head != noTip) != among(head, pointing[h]) || strings.Contains(row, "┄") != (e.stroke == dotted) {
-			return fmt.Errorf("the arrow of %q is %s", e.text, row)
+		if (e.Head != mermaid.NoTip) != among(head, pointing[h]) || strings.Contains(row, "┄") != (e.Stroke == mermaid.Dotted) {
+			return fmt.Errorf("the arrow of %q is %s", e.Text, row)
 		}
 		around := 0
 		for _, o := range p.outlines {
@@ -93,8 +90,8 @@ func (p *picture) compareSequence(q *sequence) error {
 				around++
 			}
 		}
-		if around != e.depth {
-			return fmt.Errorf("%d blocks lie around %q, want %d", around, e.text, e.depth)
+		if around != e.Depth {
+			return fmt.Errorf("%d blocks lie around %q, want %d", around, e.Text, e.Depth)
 		}
 	}
 	return nil

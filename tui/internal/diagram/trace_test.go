@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
 // picture reads a drawing back as a person would: from its characters and their
@@ -236,7 +238,7 @@ func (p *picture) lines() ([]*traced, error) {
 }
 
 func shownText(n *node) string {
-	if n.shape == bar {
+	if n.shape == mermaid.Bar {
 		return ""
 	}
 	return squash(n.label + strings.Join(slices.Concat(n.sections...), ""))
@@ -244,30 +246,30 @@ func shownText(n *node) string {
 
 // is reports whether the traced line is the edge, read from its source.
 func (t *traced) is(e *edge) bool {
-	tipIs := func(glyph string, want tip) bool {
-		return glyph == "" && want == noTip ||
+	tipIs := func(glyph string, want mermaid.Tip) bool {
+		return glyph == "" && want == mermaid.NoTip ||
 			among(glyph, [...]string{"", "▲▼◀▶", "○", "×", "△▽◁▷", "◆", "◇"}[want])
 	}
-	if t.from.text != shownText(e.from) || t.to.text != shownText(e.to) || !tipIs(t.tail, e.tail.tip) || !tipIs(t.head, e.head.tip) ||
-		strings.Trim(t.strokes, [...]string{"│─", "┆┄", "┃━"}[e.stroke]) != "" || e.stroke != solid && t.strokes == "" && e.from != e.to {
+	if t.from.text != shownText(e.from) || t.to.text != shownText(e.to) || !tipIs(t.tail, e.Tail.Tip) || !tipIs(t.head, e.Head.Tip) ||
+		strings.Trim(t.strokes, [...]string{"│─", "┆┄", "┃━"}[e.Stroke]) != "" || e.Stroke != mermaid.Solid && t.strokes == "" && e.from != e.to {
 		return false
 	}
 	texts := t.texts
-	if e.tail.text != "" {
-		if len(texts) == 0 || texts[0] != squash(e.tail.text) {
+	if e.Tail.Text != "" {
+		if len(texts) == 0 || texts[0] != squash(e.Tail.Text) {
 			return false
 		}
 		texts = texts[1:]
 	}
-	if e.head.text != "" {
-		if len(texts) == 0 || texts[len(texts)-1] != squash(e.head.text) {
+	if e.Head.Text != "" {
+		if len(texts) == 0 || texts[len(texts)-1] != squash(e.Head.Text) {
 			return false
 		}
 		texts = texts[:len(texts)-1]
 	}
 	// A sideways line meets only one row of a wrapped label, and a loop's label lies beside it.
-	return (len(texts) > 0) == (e.label != "" && e.from != e.to) &&
-		!slices.ContainsFunc(texts, func(run string) bool { return !strings.Contains(squash(e.label), run) })
+	return (len(texts) > 0) == (e.Label != "" && e.from != e.to) &&
+		!slices.ContainsFunc(texts, func(run string) bool { return !strings.Contains(squash(e.Label), run) })
 }
 
 // compare reports the first difference between the picture and the graph.
@@ -299,13 +301,14 @@ func (p *picture) compare(g *graph) error {
 		return err
 	}
 	for _, e := range g.edges {
-		if e.stroke == invisible {
+		if e.Stroke == mermaid.Invisible {
 			continue
 		}
-		for _, view := range []*edge{e, {from: e.to, to: e.from, tail: e.head, head: e.tail, label: e.label, stroke: e.stroke}} {
+		reversed := &edge{&mermaid.Edge{Tail: e.Head, Head: e.Tail, Label: e.Label, Stroke: e.Stroke}, e.to, e.from}
+		for _, view := range []*edge{e, reversed} {
 			i := slices.IndexFunc(lines, func(t *traced) bool { return t.is(view) })
 			if i < 0 {
-				return fmt.Errorf("no line shows the edge from %q to %q, labelled %q", e.from.label, e.to.label, e.label)
+				return fmt.Errorf("no line shows the edge from %q to %q, labelled %q", e.from.label, e.to.label, e.Label)
 			}
 			lines = slices.Delete(lines, i, i+1)
 		}
@@ -317,17 +320,12 @@ func (p *picture) compare(g *graph) error {
 }
 
 // checkGraph fails unless the drawing, traced back, is the graph in the source.
-func checkGraph(t *testing.T, text string, d *Drawing) {
+func checkGraph(t *testing.T, text string, g *graph, d *Drawing) {
 	t.Helper()
-	src, _ := readSource(text)
-	g, err := parseGraph(src)
-	if err != nil {
-		t.Fatal(err)
-	}
 	if err := read(d).compare(g); err != nil {
 		t.Fatalf("%v\n%s\n%s", err, text, show(d))
 	}
 	for _, e := range g.edges {
-		checkWords(t, d, e.label)
+		checkWords(t, d, e.Label)
 	}
 }

@@ -1,4 +1,4 @@
-package diagram
+package mermaid
 
 import (
 	"strings"
@@ -6,12 +6,8 @@ import (
 
 type erParser struct {
 	*graph
-	open       scopes
-	attributes map[*node][]attribute
+	body scopes // the entity whose attributes are being read
 }
-
-// attribute is a type, a name, its keys and a comment.
-type attribute [4]string
 
 const (
 	erEntity      = `("[^"]+"|[\pL\pN_*]+(?:[-.][\pL\pN_]+)*)(?:\s*\[("[^"]*"|[^\]"]*)\])?(?::::\w+(?:[-,]\w+)*)?`
@@ -27,37 +23,38 @@ var (
 	erAttribute = pattern(`^` + erWord + `\s+` + erWord + `((?:[\s,]+(?i:PK|FK|UK)\b)*)\s*("[^"]*")?[\s,;]*`)
 )
 
-func parseER(src *source, g *graph) error {
-	p := &erParser{graph: g, attributes: map[*node][]attribute{}}
-	if err := src.each(p.read, g.tooLarge); err != nil {
+func parseER(g *graph) error {
+	p := &erParser{graph: g}
+	if err := g.readLines(p.read, "it is neither an entity nor a relationship such as A ||--o{ B : has"); err != nil {
 		return err
 	}
-	for n, attributes := range p.attributes {
-		n.sections = [][]string{tabulate(attributes)}
-	}
-	return p.open.allClosed()
+	return g.allClosed(p.body)
 }
 
-func (p *erParser) read(number int, line string) bool {
+func (p *erParser) read(line string) bool {
 	line = withoutComment(line)
-	if len(p.open) > 0 {
+	if len(p.body) > 0 {
 		return p.readAttributes(line)
 	}
 	line = strings.TrimSuffix(line, ";")
 	if m := relationship().FindStringSubmatch(line); m != nil {
-		e := &edge{from: p.entity(m[1], m[2]), to: p.entity(m[6], m[7]), label: label(m[8]),
-			tail: end{text: cardinality(m[3])}, head: end{text: cardinality(m[5])}}
+		e := &Edge{From: p.entity(m[1], m[2]), To: p.entity(m[6], m[7]), Label: label(m[8]),
+			Tail: End{Text: cardinality(m[3])}, Head: End{Text: cardinality(m[5])}}
 		if m[4] != "--" && !strings.EqualFold(m[4], "to") {
-			e.stroke = dotted
+			e.Stroke = Dotted
 		}
-		p.edges = append(p.edges, e)
+		p.connect(e)
 		// A second relationship on the line must not pass for a label.
-		return !relationship().MatchString(lastWords(quoted().ReplaceAllString(m[8], "")))
+		if relationship().MatchString(lastWords(quoted().ReplaceAllString(m[8], ""))) {
+			return p.refuse("each relationship needs a line of its own")
+		}
+		return true
 	}
 	if m := entityHead().FindStringSubmatch(line); m != nil {
-		if n := p.entity(m[1], m[2]); m[3] != "" {
-			p.open = append(p.open, scope{group: n, line: number})
-			return p.readAttributes(strings.TrimSpace(m[3][1:]))
+		n := p.entity(m[1], m[2])
+		p.declaredHere(n)
+		if m[3] != "" {
+			return p.enter(&p.body, n) && p.readAttributes(strings.TrimSpace(m[3][1:]))
 		}
 		return true
 	}
@@ -71,29 +68,30 @@ func lastWords(s string) string {
 	return strings.Join(words[max(len(words)-3, 0):], " ")
 }
 
-func (p *erParser) entity(name, alias string) *node {
+func (p *erParser) entity(name, alias string) *Node {
 	n := p.node(unquote(name))
 	if alias != "" {
-		n.label = label(alias)
-	} else if n.label == n.id {
-		n.label = label(name)
+		n.Label = label(alias)
+		p.declaredHere(n)
+	} else if n.Label == n.ID {
+		n.Label = label(name)
 	}
 	return n
 }
 
 func (p *erParser) readAttributes(text string) bool {
-	n := p.open.group()
+	n := p.body.group()
 	for text != "" && text != "}" {
 		m := erAttribute().FindStringSubmatch(text)
 		if m == nil {
-			return false
+			return p.refuse("an attribute is a type and a name, then any keys and a quoted comment")
 		}
 		keys := strings.Join(strings.Fields(strings.ReplaceAll(m[3], ",", " ")), ",")
-		p.attributes[n] = append(p.attributes[n],
-			attribute{plain(generics(strings.Trim(m[1], "`"))), plain(strings.Trim(m[2], "`")), keys, visible(label(m[4]))})
+		n.Attributes = append(n.Attributes,
+			Attribute{plain(generics(strings.Trim(m[1], "`"))), plain(strings.Trim(m[2], "`")), keys, visible(label(m[4]))})
 		text = text[len(m[0]):]
 	}
-	return text == "" || p.open.pop()
+	return text == "" || p.leave(&p.body)
 }
 
 // cardinality spells out a crow's foot, which no terminal has a glyph for.
@@ -109,24 +107,4 @@ func cardinality(written string) string {
 		return "parent"
 	}
 	return "1"
-}
-
-// tabulate sets the attributes in columns.
-func tabulate(attributes []attribute) []string {
-	var widths [4]int
-	for _, a := range attributes {
-		for i, text := range a {
-			widths[i] = max(widths[i], textWidth(text))
-		}
-	}
-	rows := make([]string, len(attributes))
-	for r, a := range attributes {
-		for i, text := range a {
-			if widths[i] > 0 {
-				rows[r] += text + strings.Repeat(" ", min(widths[i]-textWidth(text), 32)+1)
-			}
-		}
-		rows[r] = strings.TrimRight(rows[r], " ")
-	}
-	return rows
 }

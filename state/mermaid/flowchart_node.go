@@ -1,4 +1,4 @@
-package diagram
+package mermaid
 
 import (
 	"strings"
@@ -9,12 +9,12 @@ import (
 // brackets lists the ways to write a shape, longest opening first.
 var brackets = [...]struct {
 	open, close string
-	shape       shape
+	shape       Shape
 }{
-	{"(((", ")))", stadium}, {"((", "))", stadium}, {"([", "])", stadium}, {"(-", "-)", stadium}, {"(", ")", rounded},
-	{"[[", "]]", subroutine}, {"[(", ")]", cylinder},
-	{"[/", "/]", slanted}, {"[/", `\]`, slanted}, {`[\`, `\]`, slanted}, {`[\`, "/]", slanted}, {"[", "]", rectangle},
-	{"{{", "}}", hexagon}, {"{", "}", diamond}, {">", "]", banner},
+	{"(((", ")))", Stadium}, {"((", "))", Stadium}, {"([", "])", Stadium}, {"(-", "-)", Stadium}, {"(", ")", Rounded},
+	{"[[", "]]", Subroutine}, {"[(", ")]", Cylinder},
+	{"[/", "/]", Slanted}, {"[/", `\]`, Slanted}, {`[\`, `\]`, Slanted}, {`[\`, "/]", Slanted}, {"[", "]", Rectangle},
+	{"{{", "}}", Hexagon}, {"{", "}", Diamond}, {">", "]", Banner},
 }
 
 var (
@@ -40,10 +40,11 @@ func (p *flowParser) id() string {
 }
 
 // vertex reads a node's id, and its shape and label if they follow.
-func (p *flowParser) vertex() (*node, bool) {
+func (p *flowParser) vertex() (*Node, bool) {
+	p.findLine()
 	id := p.id()
 	if id == "" {
-		return nil, false
+		return nil, p.refuse("a node's id is missing")
 	}
 	n := p.node(id)
 	p.skipClass()
@@ -53,17 +54,20 @@ func (p *flowParser) vertex() (*node, bool) {
 		n = p.define(n, s, text)
 	} else {
 		p.at = start
+		if strings.IndexAny(p.rest(), "[({") == 0 {
+			return nil, p.refuse("a bracket or a quote is never closed")
+		}
 	}
 	p.skipClass()
 	if p.take("@{") {
 		values, ok := p.properties()
 		if !ok {
-			return nil, false
+			return nil, p.refuse("@{ takes pairs of key: value, and a closing brace")
 		}
 		n = p.defineBy(n, values)
 		p.skipClass()
 	}
-	p.name(n)
+	p.open.name(n)
 	return n, true
 }
 
@@ -74,23 +78,24 @@ func (p *flowParser) skipClass() {
 }
 
 // define gives a node its shape and label, and returns the node that the id now means.
-func (p *flowParser) define(n *node, s shape, text string) *node {
+func (p *flowParser) define(n *Node, s Shape, text string) *Node {
 	if p.open.has(n) {
 		// A box with the name of the subgraph around it is a thing of its own.
-		delete(p.byID, n.id)
-		n.unnamed = true
-		n = p.node(n.id)
+		delete(p.byID, n.ID)
+		n.Unnamed = true
+		n = p.node(n.ID)
 	}
-	if n.shape != frame {
-		n.shape, n.label = s, text
+	if n.Shape != Frame {
+		n.Shape, n.Label = s, text
+		p.declaredHere(n)
 	}
 	return n
 }
 
-func (p *flowParser) shaped(adjacent bool) (shape, string, bool) {
+func (p *flowParser) shaped(adjacent bool) (Shape, string, bool) {
 	start := p.at
 	for _, b := range brackets {
-		if p.at = start; !p.take(b.open) || b.shape == banner && !adjacent {
+		if p.at = start; !p.take(b.open) || b.shape == Banner && !adjacent {
 			continue
 		}
 		text, ok := p.quotedUntil(b.close)
@@ -180,18 +185,18 @@ func readProperties(s string) (map[string]string, int) {
 	return nil, 0
 }
 
-func (p *flowParser) defineBy(n *node, values map[string]string) *node {
-	s, text := n.shape, n.label
+func (p *flowParser) defineBy(n *Node, values map[string]string) *Node {
+	s, text := n.Shape, n.Label
 	raw, labelled := values["label"]
 	if labelled {
 		text = label(raw)
 	}
 	if name, ok := values["shape"]; ok {
 		var glyph string
-		if s, glyph = shapeNamed(name); s == dot || s == bar {
+		if s, glyph = shapeNamed(name); s == Dot || s == Bar {
 			// These have no room for a text, and one that was given must not be lost.
-			if text != "" && (labelled || text != n.id) {
-				s = stadium
+			if text != "" && (labelled || text != n.ID) {
+				s = Stadium
 			} else {
 				text = glyph
 			}
@@ -203,35 +208,35 @@ func (p *flowParser) defineBy(n *node, values map[string]string) *node {
 }
 
 // shapeNamed returns the nearest outline that a terminal has, and the glyph of a dot.
-func shapeNamed(name string) (shape, string) {
+func shapeNamed(name string) (Shape, string) {
 	switch name {
 	case "rounded", "event", "delay", "half-rounded-rectangle", "cloud", "bang", "curv-trap", "curved-trapezoid", "display":
-		return rounded, ""
+		return Rounded, ""
 	case "stadium", "pill", "terminal", "circle", "circ", "dbl-circ", "double-circle":
-		return stadium, ""
+		return Stadium, ""
 	case "diam", "diamond", "decision", "question":
-		return diamond, ""
+		return Diamond, ""
 	case "hex", "hexagon", "prepare":
-		return hexagon, ""
+		return Hexagon, ""
 	case "cyl", "cylinder", "database", "db", "h-cyl", "das", "horizontal-cylinder", "lin-cyl", "disk", "lined-cylinder", "datastore":
-		return cylinder, ""
+		return Cylinder, ""
 	case "fr-rect", "framed-rectangle", "subproc", "subprocess", "subroutine":
-		return subroutine, ""
+		return Subroutine, ""
 	case "lean-r", "lean-right", "in-out", "lean-l", "lean-left", "out-in", "trap-b", "trapezoid", "trapezoid-bottom",
 		"priority", "trap-t", "inv-trapezoid", "trapezoid-top", "manual", "sl-rect", "sloped-rectangle", "manual-input":
-		return slanted, ""
+		return Slanted, ""
 	case "odd", "flag", "paper-tape":
-		return banner, ""
+		return Banner, ""
 	case "text", "brace", "brace-l", "brace-r", "braces", "comment":
-		return note, ""
+		return Note, ""
 	case "f-circ", "filled-circle", "junction", "sm-circ", "small-circle", "start":
-		return dot, "●"
+		return Dot, "●"
 	case "fr-circ", "framed-circle", "stop":
-		return dot, "◉"
+		return Dot, "◉"
 	case "cross-circ", "crossed-circle", "summary":
-		return dot, "⊗"
+		return Dot, "⊗"
 	case "fork", "join":
-		return bar, ""
+		return Bar, ""
 	}
-	return rectangle, ""
+	return Rectangle, ""
 }

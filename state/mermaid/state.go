@@ -1,4 +1,4 @@
-package diagram
+package mermaid
 
 import (
 	"slices"
@@ -8,18 +8,16 @@ import (
 type stateParser struct {
 	*graph
 	open scopes
-	line int
 	// terminals holds the start and the end of each group, by their glyph.
-	terminals map[terminal]*node
+	terminals map[terminal]*Node
 	// declared is the state of the last statement, if a brace may still open it.
-	declared *node
-	// note is the one whose lines are being read, and noteLine where it began.
-	note     *node
-	noteLine int
+	declared *Node
+	// note is the one whose lines are being read.
+	note *Node
 }
 
 type terminal struct {
-	group *node
+	group *Node
 	glyph string
 }
 
@@ -34,35 +32,34 @@ var (
 	looseNote = pattern(`^(?i:note)\s+("[^"]*")\s+as\s+(\S+)$`)
 )
 
-func parseState(src *source, g *graph) error {
-	p := &stateParser{graph: g, terminals: map[terminal]*node{}}
-	if err := src.each(p.readLine, func() bool { return g.tooLarge() || len(p.open) > maxDepth }); err != nil {
+func parseState(g *graph) error {
+	p := &stateParser{graph: g, terminals: map[terminal]*Node{}}
+	if err := g.readLines(p.readLine, "it is not a state, a note or one transition such as A --> B"); err != nil {
 		return err
 	}
 	if p.note != nil {
-		return unclosed(p.noteLine)
+		return g.src.errorAt(p.note.Line, neverClosed)
 	}
-	for _, n := range g.nodes {
+	for _, n := range g.Nodes {
 		// A frame, a dot and a bar have no compartment for their descriptions.
-		if len(n.sections) > 0 && n.shape != rounded {
-			n.label, n.sections = strings.Join(append([]string{n.label}, n.sections[0]...), "\n"), nil
-			if n.shape != frame {
-				n.shape = diamond
+		if len(n.Sections) > 0 && n.Shape != Rounded {
+			n.Label, n.Sections = strings.Join(append([]string{n.Label}, n.Sections[0]...), "\n"), nil
+			if n.Shape != Frame {
+				n.Shape = Diamond
 			}
 		}
 	}
-	return p.open.allClosed()
+	return g.allClosed(p.open)
 }
 
-func (p *stateParser) readLine(number int, line string) bool {
-	p.line = number
+func (p *stateParser) readLine(line string) bool {
 	switch {
 	case p.note == nil:
 		return line[0] == '#' || p.read(withoutComment(line))
 	case strings.EqualFold(line, "end note"):
 		p.note = nil
 	default:
-		p.note.label = strings.TrimSpace(p.note.label + "\n" + label(line))
+		p.note.Label = strings.TrimSpace(p.note.Label + "\n" + label(line))
 	}
 	return true
 }
@@ -77,10 +74,10 @@ func (p *stateParser) read(text string) bool {
 			return false
 		}
 		for range closers {
-			if p.open.group() != nil && p.open.group().shape == region {
-				p.open.pop()
+			if p.open.group() != nil && p.open.group().Shape == Region {
+				p.leave(&p.open)
 			}
-			if !p.open.pop() {
+			if !p.leave(&p.open) {
 				return false
 			}
 		}
@@ -92,22 +89,24 @@ func (p *stateParser) statement(s string) bool {
 	declared := p.declared
 	p.declared = nil
 	if m := transition().FindStringSubmatch(s); m != nil {
-		p.edges = append(p.edges, &edge{from: p.state(m[1], "●"), to: p.state(m[2], "◉"), head: end{tip: arrowTip}, label: label(m[3])})
+		from, to := p.state(m[1], "●"), p.state(m[2], "◉")
+		p.connect(&Edge{From: from, To: to, Head: End{Tip: ArrowTip}, Label: label(m[3])})
 	} else if m := stateDeclared().FindStringSubmatch(s); m != nil && m[2] != "[*]" {
 		return p.declare(m)
 	} else if m := stateNote().FindStringSubmatch(s); m != nil {
-		if p.annotate(p.state(m[1], "●"), label(m[2])); !strings.Contains(s, ":") {
-			p.note, p.noteLine = p.nodes[len(p.nodes)-1], p.line
+		note := p.annotate(p.state(m[1], "●"), label(m[2]))
+		if !strings.Contains(s, ":") {
+			p.note = note
 		}
 	} else if m := looseNote().FindStringSubmatch(s); m != nil {
 		n := p.state(m[2], "●")
-		n.shape, n.label = note, label(m[1])
+		n.Shape, n.Label = Note, label(m[1])
 	} else if s == "--" {
 		return p.divide()
 	} else if s == "{" && declared != nil {
-		return p.enter(declared)
+		return p.composite(declared)
 	} else if m := stateText().FindStringSubmatch(s); m != nil {
-		describe(p.state(m[1], "●"), m[2])
+		p.describe(p.state(m[1], "●"), m[2])
 	} else {
 		return p.turn(s, p.open.group()) || s == "hide empty description" || onlyStyles(s, "classDef", "class", "style", "click", "scale")
 	}
@@ -117,55 +116,53 @@ func (p *stateParser) statement(s string) bool {
 func (p *stateParser) declare(m []string) bool {
 	n := p.state(m[2], "")
 	if text := m[1] + m[3]; text != "" {
-		n.label = label(text)
+		n.Label = label(text)
 	}
-	describe(n, m[6])
+	p.describe(n, m[6])
 	switch {
-	case m[4] != "" && n.shape == frame:
-		return false
+	case m[4] != "" && n.Shape == Frame:
+		return p.refuse("a composite state cannot be a fork, a join or a choice")
 	case m[4] == "choice":
-		n.shape, n.label = dot, "◇"
+		n.Shape, n.Label = Dot, "◇"
 	case m[4] != "":
-		n.shape = bar
+		n.Shape = Bar
 	case m[5] != "":
-		return p.enter(n) && p.read(m[5][1:])
+		return p.composite(n) && p.read(m[5][1:])
 	default:
 		p.declared = n
 	}
 	return true
 }
 
-func describe(n *node, raw string) {
+func (p *stateParser) describe(n *Node, raw string) {
+	p.declaredHere(n)
 	if text := label(raw); text != "" {
-		n.sections = [][]string{append(slices.Concat(n.sections...), strings.Split(text, "\n")...)}
+		n.Sections = [][]string{append(slices.Concat(n.Sections...), strings.Split(text, "\n")...)}
 	}
 }
 
-func (p *stateParser) enter(n *node) bool {
-	if p.open.has(n) || len(p.open) > maxDepth {
-		return false
-	}
-	n.shape, p.open = frame, append(p.open, scope{group: n, line: p.line})
-	return true
+func (p *stateParser) composite(n *Node) bool {
+	n.Shape = Frame
+	return p.enter(&p.open, n)
 }
 
 // state returns the state with that id. As in Mermaid, it belongs to the last
 // composite that names it. For [*] it is the open group's start or end, as glyph says.
-func (p *stateParser) state(id, glyph string) *node {
+func (p *stateParser) state(id, glyph string) *Node {
 	group := p.open.group()
 	if id == "[*]" {
 		key := terminal{group, glyph}
 		if p.terminals[key] == nil {
-			p.terminals[key] = p.add(dot, glyph, group)
+			p.terminals[key] = p.add(Dot, glyph, group)
 		}
 		return p.terminals[key]
 	}
 	n := p.node(id)
-	if n.shape == rectangle {
-		n.shape = rounded
+	if n.Shape == Rectangle {
+		n.Shape = Rounded
 	}
 	if group != nil && !p.open.has(n) && !n.inside(group) && !group.inside(n) {
-		n.parent = group
+		n.Parent = group
 	}
 	return n
 }
@@ -174,19 +171,19 @@ func (p *stateParser) state(id, glyph string) *node {
 func (p *stateParser) divide() bool {
 	group := p.open.group()
 	if group == nil {
-		return false
+		return p.refuse("-- divides a composite state, and none is open")
 	}
-	if group.shape == region {
-		p.open.pop()
+	if group.Shape == Region {
+		p.leave(&p.open)
 		group = p.open.group()
 	} else {
-		first := p.add(region, "", group)
-		for _, n := range p.nodes {
-			if n.parent == group && n != first {
-				n.parent = first
+		first := p.add(Region, "", group)
+		for _, n := range p.Nodes {
+			if n.Parent == group && n != first {
+				n.Parent = first
 			}
 		}
 	}
-	p.open = append(p.open, scope{group: p.add(region, "", group), line: p.open[len(p.open)-1].line})
+	p.open = append(p.open, scope{group: p.add(Region, "", group), line: p.open[len(p.open)-1].line})
 	return true
 }

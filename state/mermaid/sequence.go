@@ -1,4 +1,4 @@
-package diagram
+package mermaid
 
 import (
 	"cmp"
@@ -7,47 +7,15 @@ import (
 	"strings"
 )
 
-// sequence is a sequence diagram. Each party is a node, whose parent is its box if it has one.
-type sequence struct {
-	parties []*node
-	events  []*event
-}
-
-type eventKind uint8
-
-const (
-	message eventKind = iota
-	noteOver
-	noteLeft
-	noteRight
-	activate
-	deactivate
-	destroy
-	blockStart
-	blockPart // else, and, option
-	blockEnd
-)
-
-type event struct {
-	kind       eventKind
-	from, to   *node
-	text       string
-	stroke     stroke
-	tail, head tip
-	creates    bool // the message brings its receiver into being
-	depth      int  // the number of blocks around it
-}
-
+// sequenceParser reads a sequence diagram. Each party is a node, whose parent is its box if it has one.
 type sequenceParser struct {
-	sequence
-	graph        graph // only to find the parties by id
-	src          *source
+	*graph
 	blocks       []block
-	box          *node
+	box          *Node
 	number, step float64
 	numbered     bool
-	created      *node
-	doomed       []*node
+	created      *Node
+	doomed       []*Node
 }
 
 type block struct {
@@ -68,34 +36,33 @@ var (
 		`coral|cyan|gold|gr[ae]y|green|ivory|khaki|lavender|lime|magenta|navy|olive|orange|pink|purple|red|salmon|silver|skyblue|teal|violet|white|yellow))(?:\s|$))`)
 )
 
-const maxParties = 60
-
-func parseSequence(src *source) (*sequence, error) {
-	p := &sequenceParser{src: src, graph: graph{byID: map[string]*node{}}, number: 1, step: 1}
-	full := func() bool {
-		return len(p.events) > maxEvents || len(p.graph.nodes) > maxParties || len(p.blocks) > maxDepth
-	}
-	if err := src.each(p.read, full); err != nil {
-		return nil, err
+func parseSequence(g *graph) error {
+	g.Sequence = true
+	p := &sequenceParser{graph: g, number: 1, step: 1}
+	if err := g.readLines(p.read, "it is not a participant, a note, a block or a message such as A->>B: text"); err != nil {
+		return err
 	}
 	if len(p.blocks) > 0 {
-		return nil, unclosed(p.blocks[len(p.blocks)-1].line)
+		return g.src.errorAt(p.blocks[len(p.blocks)-1].line, neverClosed)
 	}
-	// The members of a box stand together, where the first of them was named.
-	for _, n := range p.graph.nodes {
-		for _, m := range p.graph.nodes {
-			if (m == n || n.parent != nil && m.parent == n.parent) && !slices.Contains(p.parties, m) {
-				m.index, p.parties = len(p.parties), append(p.parties, m)
+	g.Nodes = boxedTogether(g.Nodes)
+	return nil
+}
+
+// boxedTogether moves the members of each box to where the first of them was named.
+func boxedTogether(parties []*Node) []*Node {
+	var ordered []*Node
+	for _, n := range parties {
+		for _, m := range parties {
+			if (m == n || n.Parent != nil && m.Parent == n.Parent) && !slices.Contains(ordered, m) {
+				ordered = append(ordered, m)
 			}
 		}
 	}
-	if len(p.parties) == 0 {
-		return nil, errEmpty
-	}
-	return &p.sequence, nil
+	return ordered
 }
 
-func (p *sequenceParser) read(number int, line string) bool {
+func (p *sequenceParser) read(line string) bool {
 	starts := func(s string) bool {
 		word, rest := firstWord(s)
 		return s == "end" || strings.Contains(s, "-") && signal().MatchString(s) && strings.Contains(s, ":") ||
@@ -103,14 +70,14 @@ func (p *sequenceParser) read(number int, line string) bool {
 			slices.Contains([]string{"participant", "actor", "activate", "deactivate", "loop", "alt", "else", "opt", "par"}, word)
 	}
 	for _, s := range statements(line, starts) {
-		if s[0] != '#' && !p.statement(number, s) {
+		if s[0] != '#' && !p.statement(s) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *sequenceParser) statement(number int, s string) bool {
+func (p *sequenceParser) statement(s string) bool {
 	word, rest := firstWord(s)
 	if strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, "<<") {
 		if m := signal().FindStringSubmatch(s); m != nil {
@@ -130,17 +97,20 @@ func (p *sequenceParser) statement(number int, s string) bool {
 	case "note":
 		return p.note(rest)
 	case "loop", "alt", "opt", "par", "par_over", "critical", "break", "rect", "box":
-		return p.open(number, word, bare)
+		return p.open(word, bare)
 	case "else", "and", "option":
 		within := map[string]string{"else": "alt", "and": "par", "option": "critical"}[word]
-		p.add(&event{kind: blockPart, text: blockTitle(word, bare)})
-		return len(p.blocks) > 0 && p.blocks[len(p.blocks)-1].keyword == within
+		if len(p.blocks) == 0 || p.blocks[len(p.blocks)-1].keyword != within {
+			return p.refuse(word + " belongs in " + within)
+		}
+		p.record(&Event{Kind: BlockPart, Text: blockTitle(word, bare)})
+		return true
 	case "end":
 		return bare == "" && p.close()
 	case "autonumber":
 		return p.autonumber(strings.Fields(bare))
 	case "title":
-		p.src.title = label(rest)
+		p.Title = label(rest)
 		return true
 	case "link", "links", "properties", "details":
 		if name, _, ok := strings.Cut(rest, ":"); ok && partyAlone().MatchString(strings.TrimSpace(name)) {
@@ -152,20 +122,21 @@ func (p *sequenceParser) statement(number int, s string) bool {
 	return m != nil && p.message(m)
 }
 
-func (p *sequenceParser) add(e *event) {
+func (p *sequenceParser) record(e *Event) {
+	e.Line = p.line
 	for _, b := range p.blocks {
 		if b.keyword != "rect" && b.keyword != "box" {
-			e.depth++
+			e.Depth++
 		}
 	}
-	p.events = append(p.events, e)
+	p.Events = append(p.Events, e)
 }
 
-func (p *sequenceParser) party(name string) *node {
-	return p.graph.node(unquote(strings.TrimSpace(name)))
+func (p *sequenceParser) party(name string) *Node {
+	return p.node(unquote(strings.TrimSpace(name)))
 }
 
-func (p *sequenceParser) declare(keyword, text string) *node {
+func (p *sequenceParser) declare(keyword, text string) *Node {
 	m := partyHead().FindStringSubmatch(text)
 	if m == nil || keyword != "participant" && keyword != "actor" {
 		return nil
@@ -175,12 +146,13 @@ func (p *sequenceParser) declare(keyword, text string) *node {
 		return nil
 	}
 	n := p.party(m[1])
-	n.label, n.parent = cmp.Or(sequenceText(m[3]), label(values["alias"]), n.label), cmp.Or(p.box, n.parent)
+	p.declaredHere(n)
+	n.Label, n.Parent = cmp.Or(sequenceText(m[3]), label(values["alias"]), n.Label), cmp.Or(p.box, n.Parent)
 	switch {
 	case values["type"] == "database":
-		n.shape = cylinder
+		n.Shape = Cylinder
 	case keyword == "actor" || values["type"] == "actor":
-		n.shape = stadium
+		n.Shape = Stadium
 	}
 	return n
 }
@@ -191,40 +163,40 @@ func sequenceText(raw string) string {
 
 func (p *sequenceParser) message(m []string) bool {
 	arrow := m[2]
-	e := &event{from: p.party(m[1]), to: p.party(m[4]), head: arrowTip, text: sequenceText(m[5])}
+	e := &Event{From: p.party(m[1]), To: p.party(m[4]), Head: ArrowTip, Text: sequenceText(m[5])}
 	if strings.Contains(arrow, "--") {
-		e.stroke = dotted
+		e.Stroke = Dotted
 	}
 	switch last := arrow[len(arrow)-1]; {
 	case arrow[0] == '<':
-		e.tail = arrowTip
+		e.Tail = ArrowTip
 	case last == '-':
-		e.tail, e.head = arrowTip, noTip
+		e.Tail, e.Head = ArrowTip, NoTip
 	case last == 'x' || last == 'X':
-		e.head = crossTip
+		e.Head = CrossTip
 	case last == ')':
-		e.head = triangleTip
+		e.Head = TriangleTip
 	case strings.HasSuffix(arrow, "->"):
-		e.head = noTip
+		e.Head = NoTip
 	}
 	if p.numbered {
-		e.text = strings.TrimSpace(strconv.FormatFloat(p.number, 'g', 8, 64) + ". " + e.text)
+		e.Text = strings.TrimSpace(strconv.FormatFloat(p.number, 'g', 8, 64) + ". " + e.Text)
 	}
 	p.number += p.step
-	used := func(old *event) bool { return old.from == e.to || old.to == e.to }
-	e.creates, p.created = p.created == e.to && e.from != e.to && !slices.ContainsFunc(p.events, used), nil
-	p.add(e)
+	used := func(old *Event) bool { return old.From == e.To || old.To == e.To }
+	e.Creates, p.created = p.created == e.To && e.From != e.To && !slices.ContainsFunc(p.Events, used), nil
+	p.record(e)
 	switch m[3] {
 	case "+":
-		p.add(&event{kind: activate, from: e.to, to: e.to})
+		p.record(&Event{Kind: Activate, From: e.To, To: e.To})
 	case "-":
-		p.add(&event{kind: deactivate, from: e.from, to: e.from})
+		p.record(&Event{Kind: Deactivate, From: e.From, To: e.From})
 	}
-	p.doomed = slices.DeleteFunc(p.doomed, func(n *node) bool {
-		if n == e.from || n == e.to {
-			p.add(&event{kind: destroy, from: n, to: n})
+	p.doomed = slices.DeleteFunc(p.doomed, func(n *Node) bool {
+		if n == e.From || n == e.To {
+			p.record(&Event{Kind: Destroy, From: n, To: n})
 		}
-		return n == e.from || n == e.to
+		return n == e.From || n == e.To
 	})
 	// Without its colon, a message's text would pass for a part of the receiver's name.
 	return !strings.Contains(m[1]+" "+m[4], "--") && (strings.Contains(m[0], ":") || strings.Contains(arrow, ">") && !strings.Contains(m[4], " "))
@@ -236,9 +208,9 @@ func (p *sequenceParser) change(keyword, name string) bool {
 	}
 	switch n := p.party(name); keyword {
 	case "activate":
-		p.add(&event{kind: activate, from: n, to: n})
+		p.record(&Event{Kind: Activate, From: n, To: n})
 	case "deactivate":
-		p.add(&event{kind: deactivate, from: n, to: n})
+		p.record(&Event{Kind: Deactivate, From: n, To: n})
 	default:
 		p.doomed = append(p.doomed, n) // it ends after its next message
 	}
@@ -250,17 +222,17 @@ func (p *sequenceParser) note(text string) bool {
 	if m == nil {
 		return false
 	}
-	e := &event{kind: map[byte]eventKind{'o': noteOver, 'l': noteLeft, 'r': noteRight}[m[1][0]|0x20], text: sequenceText(m[3])}
+	e := &Event{Kind: map[byte]EventKind{'o': NoteOver, 'l': NoteLeft, 'r': NoteRight}[m[1][0]|0x20], Text: sequenceText(m[3])}
 	names := strings.Split(m[2], ",")
 	for _, name := range names {
 		if !partyAlone().MatchString(strings.TrimSpace(name)) {
 			return false
 		}
-		e.to = p.party(name)
-		e.from = cmp.Or(e.from, e.to)
+		e.To = p.party(name)
+		e.From = cmp.Or(e.From, e.To)
 	}
-	p.add(e)
-	return len(names) == 1 || len(names) == 2 && e.kind == noteOver
+	p.record(e)
+	return len(names) == 1 || len(names) == 2 && e.Kind == NoteOver
 }
 
 func blockTitle(keyword, text string) string {
@@ -270,29 +242,33 @@ func blockTitle(keyword, text string) string {
 	return keyword + " [" + strings.TrimSuffix(strings.TrimPrefix(text, "["), "]") + "]"
 }
 
-func (p *sequenceParser) open(number int, keyword, text string) bool {
-	if p.box != nil || len(p.blocks) > maxDepth {
-		return false
+func (p *sequenceParser) open(keyword, text string) bool {
+	if p.box != nil {
+		return p.refuse("a box holds only participants")
+	}
+	if len(p.blocks) >= MaxDepth {
+		return p.refuse(tooDeep)
 	}
 	switch keyword = strings.TrimSuffix(keyword, "_over"); keyword {
 	case "box":
-		p.box = &node{shape: frame, label: sequenceText(boxColour().ReplaceAllString(text, "")), unnamed: true}
+		title := sequenceText(boxColour().ReplaceAllString(text, ""))
+		p.box = &Node{Shape: Frame, Label: title, Line: p.line, Unnamed: true}
 	case "rect": // only a background colour
 	default:
-		p.add(&event{kind: blockStart, text: blockTitle(keyword, text)})
+		p.record(&Event{Kind: BlockStart, Text: blockTitle(keyword, text)})
 	}
-	p.blocks = append(p.blocks, block{keyword, number})
+	p.blocks = append(p.blocks, block{keyword, p.line})
 	return true
 }
 
 func (p *sequenceParser) close() bool {
 	if len(p.blocks) == 0 {
-		return false
+		return p.refuse(closesNothing)
 	}
 	last := p.blocks[len(p.blocks)-1]
 	p.blocks, p.box = p.blocks[:len(p.blocks)-1], nil
 	if last.keyword != "rect" && last.keyword != "box" {
-		p.add(&event{kind: blockEnd})
+		p.record(&Event{Kind: BlockEnd})
 	}
 	return true
 }

@@ -1,6 +1,7 @@
-package diagram
+package mermaid
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -26,28 +27,35 @@ var (
 	subgraphHead = pattern(`^([^\["]*?)\s*\[(.*)\](?::::[\w-]+)?$`)
 )
 
-func parseFlowchart(src *source, g *graph) error {
+func parseFlowchart(g *graph) error {
+	src := g.src
 	p := &flowParser{graph: g, text: strings.Join(src.lines, "\n"), at: src.first, edgeIDs: map[string]bool{}}
 	for _, line := range src.lines[:src.first] {
 		p.at += len(line)
 	}
 	if m := flowDirection().FindStringSubmatch(p.rest()); m != nil {
-		g.dir, p.at = directionNamed(m[1]), p.at+len(m[0])
+		g.Direction = directionNamed(m[1])
+		p.at += len(m[0])
 	} else if !p.atEnd() {
-		return notUnderstood(src.first, src.name+" "+src.lines[src.first])
+		return src.errorAt(src.first+1, "a direction is TD, BT, LR or RL")
 	}
 	for p.skip(" \t\n;"); p.rest() != ""; p.skip(" \t\n;") {
+		p.findLine()
 		ok := p.statement() && p.atEnd()
-		if g.tooLarge() || len(p.open) > maxDepth {
-			return errTooLarge
+		if g.tooLarge() {
+			return ErrTooLarge
 		}
 		if !ok {
-			line := strings.Count(strings.TrimRight(p.text[:p.at]+p.rest()[:min(1, len(p.rest()))], " \t\n"), "\n")
-			return notUnderstood(line, src.lines[line])
+			read := strings.TrimRight(p.text[:min(p.at+1, len(p.text))], " \t\n")
+			usual := "a node is followed by a link such as -->, or by the end of the line"
+			return src.errorAt(strings.Count(read, "\n")+1, cmp.Or(g.reason, usual))
 		}
 	}
-	return p.open.allClosed()
+	return g.allClosed(p.open)
 }
+
+// findLine brings the graph's line up to the place that has been reached.
+func (p *flowParser) findLine() { p.line = strings.Count(p.text[:p.at], "\n") + 1 }
 
 func (p *flowParser) rest() string { return p.text[p.at:] }
 
@@ -102,7 +110,7 @@ func (p *flowParser) statement() bool {
 			return false
 		}
 	case clause == "end":
-		if !p.closeSubgraph() {
+		if !p.leave(&p.open) {
 			return false
 		}
 	case word == "direction" && p.turn(clause, p.open.group()):
@@ -129,38 +137,19 @@ func (p *flowParser) subgraph(head string) bool {
 	}
 	if bare := quoted().ReplaceAllString(head, ""); strings.Contains(bare, "@{") ||
 		anyLink().MatchString(bare) && (title == head || strings.Contains(title, "]") || anyLink().MatchString(id)) {
-		return false
+		return p.refuse("a subgraph has only an id and a title in its first line")
 	}
-	var group *node
+	var group *Node
 	if id == "" || strings.ContainsAny(id, " \t") {
-		group = p.add(frame, "", nil)
-		group.id, group.unnamed = id, id == ""
-	} else if group = p.node(id); p.open.has(group) {
-		return false
+		group = p.add(Frame, "", nil)
+		group.ID, group.Unnamed = id, id == ""
+	} else {
+		group = p.node(id)
 	}
-	group.shape, group.label = frame, label(title)
-	p.name(group)
-	p.open = append(p.open, scope{group: group, line: strings.Count(p.text[:p.at], "\n")})
-	return true
-}
-
-func (p *flowParser) name(n *node) {
-	if last := len(p.open) - 1; last >= 0 && !p.open.has(n) {
-		p.open[last].named = append(p.open[last].named, n)
-	}
-}
-
-// closeSubgraph follows Mermaid: a node belongs to the first subgraph to end that names it.
-func (p *flowParser) closeSubgraph() bool {
-	if len(p.open) == 0 {
-		return false
-	}
-	for _, n := range p.open[len(p.open)-1].named {
-		if n.parent == nil {
-			n.parent = p.open.group()
-		}
-	}
-	return p.open.pop()
+	group.Shape, group.Label = Frame, label(title)
+	p.declaredHere(group)
+	p.open.name(group)
+	return p.enter(&p.open, group)
 }
 
 // chain reads A & B --> C --> D.
@@ -175,19 +164,22 @@ func (p *flowParser) chain() bool {
 	for ok && !p.tooLarge() {
 		before := p.at
 		p.skip(" \t\n")
+		p.findLine()
+		line := p.line
 		link, isLink := p.link()
 		if !isLink {
 			p.at = before
 			return true
 		}
 		p.skip(" \t\n")
-		var to []*node
+		link.Line = line
+		var to []*Node
 		to, ok = p.vertices()
 		for _, a := range from {
 			for _, b := range to {
 				e := link
-				e.from, e.to = a, b
-				p.edges = append(p.edges, &e)
+				e.From, e.To = a, b
+				p.Edges = append(p.Edges, &e)
 			}
 		}
 		from = to
@@ -195,59 +187,64 @@ func (p *flowParser) chain() bool {
 	return ok
 }
 
-func (p *flowParser) vertices() (nodes []*node, ok bool) {
-	for len(nodes) <= maxNodes {
+func (p *flowParser) vertices() (nodes []*Node, ok bool) {
+	for len(nodes) <= MaxNodes {
 		n, ok := p.vertex()
 		if !ok {
 			return nil, false
 		}
 		nodes = append(nodes, n)
-		if p.skip(" \t"); !p.take("&") {
+		p.skip(" \t")
+		if !p.take("&") {
 			return nodes, true
 		}
 		p.skip(" \t\n")
 	}
-	return nil, false
+	return nil, p.refuse("it joins too many nodes with &")
 }
 
 // link reads an edge with its label, in either form.
-func (p *flowParser) link() (e edge, ok bool) {
+func (p *flowParser) link() (e Edge, ok bool) {
 	if m := edgeID().FindStringSubmatch(p.restOfLine()); m != nil {
 		p.edgeIDs[m[1]], p.at = true, p.at+len(m[1])+1
 	}
+	start := p.at
 	var tail, shaft string
 	if m := wholeLink().FindStringSubmatch(p.restOfLine()); m != nil {
 		tail, shaft, p.at = m[1], m[2], p.at+len(m[0])
-		e.label, ok = p.pipedLabel()
+		e.Label, ok = p.pipedLabel()
 	} else if m := linkStart().FindStringSubmatch(p.restOfLine()); m != nil {
 		tail, p.at = m[1], p.at+len(m[0])
-		e.label, shaft, ok = p.innerLabel(m[2])
+		e.Label, shaft, ok = p.innerLabel(m[2])
+	}
+	if !ok && p.at > start {
+		return e, p.refuse("a link or its label is never closed")
 	}
 	if !ok {
 		return e, false
 	}
-	e.tail.tip, e.head.tip, e.extra = flowTip(tail), flowTip(shaft[len(shaft)-1:]), len(shaft)-3
+	e.Tail.Tip, e.Head.Tip, e.Extra = flowTip(tail), flowTip(shaft[len(shaft)-1:]), len(shaft)-3
 	switch {
 	case shaft[0] == '=':
-		e.stroke = thick
+		e.Stroke = Thick
 	case shaft[0] == '~':
-		e.stroke = invisible
+		e.Stroke = Invisible
 	case strings.Contains(shaft, "."):
-		e.stroke, e.extra = dotted, strings.Count(shaft, ".")-1
+		e.Stroke, e.Extra = Dotted, strings.Count(shaft, ".")-1
 	}
 	return e, true
 }
 
-func flowTip(s string) tip {
+func flowTip(s string) Tip {
 	switch s {
 	case "<", ">":
-		return arrowTip
+		return ArrowTip
 	case "o":
-		return circleTip
+		return CircleTip
 	case "x":
-		return crossTip
+		return CrossTip
 	}
-	return noTip
+	return NoTip
 }
 
 // pipedLabel reads |text|, if that comes next.

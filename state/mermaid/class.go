@@ -1,4 +1,4 @@
-package diagram
+package mermaid
 
 import (
 	"cmp"
@@ -10,9 +10,9 @@ type classParser struct {
 	*graph
 	namespaces scopes
 	body       scopes // the class whose members are being read
-	classes    map[*node]*class
+	classes    map[*Node]*class
 	// declared is the class of the last statement, which a brace may still open.
-	declared *node
+	declared *Node
 }
 
 type class struct{ annotations, fields, methods []string }
@@ -32,80 +32,81 @@ var (
 	namespaceHead   = pattern(`^namespace\s+` + className + `\s*(?:\[("[^"]*")\])?\s*\{(.*)$`)
 )
 
-func parseClass(src *source, g *graph) error {
-	p := &classParser{graph: g, classes: map[*node]*class{}}
-	if err := src.each(p.read, g.tooLarge); err != nil {
+func parseClass(g *graph) error {
+	p := &classParser{graph: g, classes: map[*Node]*class{}}
+	if err := g.readLines(p.read, "it is not a class, a member or a relation such as A <|-- B"); err != nil {
 		return err
 	}
 	for n, c := range p.classes {
-		n.label = strings.Join(append(c.annotations, n.label), "\n")
-		n.sections = slices.DeleteFunc([][]string{c.fields, c.methods}, func(s []string) bool { return len(s) == 0 })
+		n.Label = strings.Join(append(c.annotations, n.Label), "\n")
+		n.Sections = slices.DeleteFunc([][]string{c.fields, c.methods}, func(s []string) bool { return len(s) == 0 })
 	}
-	return append(p.namespaces, p.body...).allClosed()
+	return g.allClosed(slices.Concat(p.namespaces, p.body))
 }
 
-func (p *classParser) read(number int, line string) bool {
+func (p *classParser) read(line string) bool {
 	line = withoutComment(line)
 	if len(p.body) > 0 {
 		return p.readBody(line)
 	}
 	for _, s := range statements(line, classRelation().MatchString) {
-		if !p.statement(number, s) {
+		if !p.statement(s) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *classParser) statement(number int, s string) bool {
+func (p *classParser) statement(s string) bool {
 	declared := p.declared
 	p.declared = nil
 	if m := classRelation().FindStringSubmatch(s); m != nil {
-		e := &edge{from: p.class(m[1], m[2]), to: p.class(m[8], m[9]), label: label(m[10]),
-			tail: end{classTip(m[4]), plain(m[3])}, head: end{classTip(m[6]), plain(m[7])}}
+		e := &Edge{From: p.class(m[1], m[2]), To: p.class(m[8], m[9]), Label: label(m[10]),
+			Tail: End{classTip(m[4]), plain(m[3])}, Head: End{classTip(m[6]), plain(m[7])}}
 		if m[5] == ".." {
-			e.stroke = dotted
+			e.Stroke = Dotted
 		}
-		p.edges = append(p.edges, e)
+		p.connect(e)
 	} else if m := classHead().FindStringSubmatch(s); m != nil {
-		return p.declare(number, m)
-	} else if m := namespaceHead().FindStringSubmatch(s); m != nil && len(p.namespaces) <= maxDepth {
+		return p.declare(m)
+	} else if m := namespaceHead().FindStringSubmatch(s); m != nil {
 		// The space keeps its id apart from that of a class with the same name.
 		n := p.node("namespace " + strings.Trim(m[1], "`"))
-		n.shape, n.label, n.parent = frame, label(cmp.Or(m[3], strings.Trim(m[1], "`"))), p.namespaces.group()
-		p.namespaces = append(p.namespaces, scope{group: n, line: number})
-		return p.read(number, m[4])
+		n.Shape, n.Label, n.Parent = Frame, label(cmp.Or(m[3], strings.Trim(m[1], "`"))), p.namespaces.group()
+		p.declaredHere(n)
+		return p.enter(&p.namespaces, n) && p.read(m[4])
 	} else if m := classAnnotation().FindStringSubmatch(s); m != nil {
 		p.member(p.class(m[2], m[3]), m[1])
 	} else if m := classNote().FindStringSubmatch(s); m != nil && m[1] != "" {
 		p.annotate(p.class(m[1], m[2]), label(m[3]))
 	} else if m != nil {
-		p.add(note, label(m[3]), p.namespaces.group())
+		p.add(Note, label(m[3]), p.namespaces.group())
 	} else if m := classMember().FindStringSubmatch(s); m != nil {
 		p.member(p.class(m[1], m[2]), m[3])
 	} else if s == "{" && declared != nil {
-		p.body = append(p.body, scope{group: declared, line: number})
+		return p.enter(&p.body, declared)
 	} else {
-		return s == "}" && p.namespaces.pop() || p.turn(s, nil) ||
+		return s == "}" && p.leave(&p.namespaces) || p.turn(s, nil) ||
 			onlyStyles(s, "style", "classDef", "cssClass", "click", "link", "callback")
 	}
 	return true
 }
 
-func (p *classParser) declare(number int, m []string) bool {
+func (p *classParser) declare(m []string) bool {
 	n := p.class(m[1], m[2])
+	p.declaredHere(n)
 	if m[3] != "" {
-		n.label = label(m[3])
+		n.Label = label(m[3])
 	}
 	if len(p.namespaces) > 0 {
-		n.parent = p.namespaces.group()
+		n.Parent = p.namespaces.group()
 	}
-	if p.member(n, m[4]); m[5] == "" {
+	p.member(n, m[4])
+	if m[5] == "" {
 		p.declared = n
 		return true
 	}
-	p.body = append(p.body, scope{group: n, line: number})
-	return p.readBody(m[5][1:])
+	return p.enter(&p.body, n) && p.readBody(m[5][1:])
 }
 
 func (p *classParser) readBody(line string) bool {
@@ -113,26 +114,27 @@ func (p *classParser) readBody(line string) bool {
 	if extra := strings.Count(line, "}") - strings.Count(line, "{"); extra != 0 {
 		var ok bool
 		if line, ok = strings.CutSuffix(strings.TrimSuffix(line, ";"), "}"); !ok || extra != 1 {
-			return false
+			return p.refuse("its braces do not pair up inside the class that is open")
 		}
-		p.body.pop()
+		p.leave(&p.body)
 	}
 	p.member(n, line)
 	return true
 }
 
-func (p *classParser) class(name, generic string) *node {
+func (p *classParser) class(name, generic string) *Node {
 	n := p.node(strings.Trim(name, "`"))
 	if p.classes[n] == nil {
 		p.classes[n] = &class{}
 	}
-	if generic != "" && n.label == n.id {
-		n.label = plain(generics(n.id + generic))
+	if generic != "" && n.Label == n.ID {
+		n.Label = plain(generics(n.ID + generic))
 	}
 	return n
 }
 
-func (p *classParser) member(n *node, raw string) {
+func (p *classParser) member(n *Node, raw string) {
+	p.declaredHere(n)
 	c, text := p.classes[n], plain(generics(strings.TrimSpace(raw)))
 	switch {
 	case text == "":
@@ -145,16 +147,16 @@ func (p *classParser) member(n *node, raw string) {
 	}
 }
 
-func classTip(s string) tip {
+func classTip(s string) Tip {
 	switch s {
 	case "<|", "|>":
-		return triangleTip
+		return TriangleTip
 	case "*":
-		return fullDiamondTip
+		return FullDiamondTip
 	case "o":
-		return openDiamondTip
+		return OpenDiamondTip
 	case "()":
-		return circleTip
+		return CircleTip
 	}
 	return flowTip(s)
 }
