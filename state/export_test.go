@@ -86,7 +86,8 @@ func TestExportThenImportIsTheIdentity(t *testing.T) {
 		}
 		e, err := from.store.Export(from.ref)
 		f.must(err)
-		f.equal("controls", strings.ContainsFunc(from.exported()+e.Markdown("")+e.Record(""), text.Unsafe), "false")
+		all := from.exported() + e.Markdown("") + e.Record("")
+		f.equal("unsafe characters", text.Visible(all) != all, "false")
 	})
 }
 
