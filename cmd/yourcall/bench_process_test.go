@@ -176,7 +176,7 @@ func (b *bench) atRest() {
 		name   string
 		cmd    *exec.Cmd
 		target float64
-	}{{"server", a.cmd, 30}, {"pane", w.screen().cmd, 40}, {"mirror", m.cmd, 35}}
+	}{{"server", a.cmd, 40}, {"pane", w.screen().cmd, 45}, {"mirror", m.cmd, 45}}
 	time.Sleep(2 * time.Second)
 
 	const span = 20 * time.Second

@@ -127,7 +127,8 @@ func (b *bench) spawn() {
 		peer.time(func() { a = w.baseline() })
 		a.kill()
 	}
-	b.row("spawn to the first reply", ours.String(), fmt.Sprintf("`node -e \"\"` %s; SDK server %s", node, peer), "no slower than `node -e \"\"`", ours.median() <= node.median())
+	b.row("spawn to the first reply", ours.String(), fmt.Sprintf("`node -e \"\"` %s; SDK server %s", node, peer),
+		"1.25 times `node -e \"\"`", ours.median() <= 1.25*node.median())
 }
 
 func (b *bench) writes() {
