@@ -46,8 +46,10 @@ type record struct {
 	Address
 	PID int `json:"pid"`
 	// Configured is the port setting that the mirror was started with.
-	Configured int  `json:"configured"`
-	OnDemand   bool `json:"on_demand,omitempty"`
+	Configured int `json:"configured"`
+	// OnDemand is not stored as on_demand, since the first release takes over from any mirror that has that.
+	OnDemand bool  `json:"idles,omitempty"`
+	Build    build `json:"build"`
 	// Secret lets the mirror prove that it, and no other program, is behind the port.
 	Secret string `json:"secret"`
 }
@@ -128,6 +130,15 @@ func (rec record) stop() error {
 	return nil
 }
 
+// givesWayTo reports whether the recorded mirror is to end for one that is starting. The
+// newer build wins. Between equals, one that is started by hand takes over from one on demand.
+func (rec record) givesWayTo(starting build, onDemand bool) bool {
+	if starting.before(rec.Build) {
+		return false
+	}
+	return rec.Build.before(starting) || rec.OnDemand && !onDemand
+}
+
 // claim makes this process the home's one mirror.
 func (s *server) claim() (net.Listener, Address, error) {
 	host := strings.Trim(cmp.Or(s.options.Host, "127.0.0.1"), "[]")
@@ -142,24 +153,36 @@ func (s *server) claim() (net.Listener, Address, error) {
 		return nil, Address{}, err
 	}
 	defer unlock()
-	last, onDemand := readRecord(s.store), s.options.Idle > 0
+	if s.token, err = ensureToken(s.store); err != nil {
+		return nil, Address{}, err
+	}
+	last := readRecord(s.store)
+	next := record{Format: 1, PID: os.Getpid(), Configured: s.options.Port, OnDemand: s.options.Idle > 0, Build: thisBuild()}
+	ports := s.options.ports(last)
 	if last.answers() {
-		if onDemand || !last.OnDemand {
+		if !last.givesWayTo(next.Build, next.OnDemand) {
 			return nil, Address{}, fmt.Errorf("%w, at %s. `yourcall open` opens it, and `yourcall web --stop` stops it.", errRunning, last.URL(""))
 		}
 		if err := last.stop(); err != nil {
 			return nil, Address{}, err
 		}
+		// Open tabs must find the new mirror where the older one was, unless a flag asks for a port.
+		if last.Build.before(next.Build) && s.options.Prefer == 0 {
+			ports = []int{last.Port, s.options.Port}
+			next.Configured = last.Configured
+			if next.OnDemand {
+				host = last.Host
+			}
+		}
 	}
-	if s.token, err = ensureToken(s.store); err != nil {
-		return nil, Address{}, err
-	}
-	listener, address, err := listen(host, s.options.ports(last))
+	listener, address, err := listen(host, ports)
 	if err != nil {
 		return nil, Address{}, err
 	}
 	s.secret = rand.Text()
-	data, err := json.Marshal(record{1, address, os.Getpid(), s.options.Port, onDemand, s.secret})
+	next.Address = address
+	next.Secret = s.secret
+	data, err := json.Marshal(next)
 	if err == nil {
 		err = state.WriteFile(s.store.Paths().Mirror(), data, 0o600)
 	}

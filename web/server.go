@@ -49,7 +49,8 @@ type server struct {
 }
 
 // Serve runs the home's mirror until ctx ends, [Stop] is called or it has been
-// idle. It fails if the home has one already.
+// idle. It replaces a mirror of an older version, and fails if the home has any other
+// that does not give way; see [Options.Idle].
 func Serve(ctx context.Context, store *state.Store, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

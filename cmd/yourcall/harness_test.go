@@ -50,13 +50,15 @@ type world struct {
 	env []string
 	// ulimit, if set, is the arguments of the shell's ulimit for every command.
 	ulimit string
+	// program is the yourcall that commands run.
+	program string
 }
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	w := &world{t: t, userDir: filepath.Join(root, "user"), project: filepath.Join(root, "shop-api")}
+	w := &world{t: t, program: binary, userDir: filepath.Join(root, "user"), project: filepath.Join(root, "shop-api")}
 	w.home = filepath.Join(w.userDir, ".yourcall")
 	must(t, os.MkdirAll(w.userDir, 0o700))
 	must(t, os.MkdirAll(w.project, 0o700))
@@ -68,9 +70,9 @@ func newWorld(t *testing.T) *world {
 }
 
 func (w *world) command(args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
+	cmd := exec.Command(w.program, args...)
 	if w.ulimit != "" {
-		cmd = exec.Command("/bin/sh", append([]string{"-c", `trap "" XFSZ; ulimit ` + w.ulimit + `; exec "$0" "$@"`, binary}, args...)...)
+		cmd = exec.Command("/bin/sh", append([]string{"-c", `trap "" XFSZ; ulimit ` + w.ulimit + `; exec "$0" "$@"`, w.program}, args...)...)
 	}
 	cmd.Dir, cmd.Env = w.project, w.env
 	return cmd

@@ -172,12 +172,14 @@ func (a *app) summonLead(session *state.Session, threads []*state.Thread) {
 }
 
 // leadPage returns the address of the lead's own page, or "". If the home's
-// mirror is not running where it is wanted, it runs here, until stop.
+// mirror is not running where it is wanted, or is older, it runs here, until stop.
 func (a *app) leadPage(ctx context.Context, f leadFlags, session state.Ref) (page string, stop func()) {
 	at, running := web.Running(a.store)
-	if running && (f.uiPort == 0 || at.Port == int(f.uiPort)) {
+	mayStart := a.Web != "off" || f.ownPort
+	replaces := mayStart && web.Outdated(a.store)
+	if running && !replaces && (f.uiPort == 0 || at.Port == int(f.uiPort)) {
 		return at.URL(session.ID), func() {}
-	} else if a.Web == "off" && !f.ownPort {
+	} else if !mayStart {
 		return "", func() {}
 	}
 	ctx, cancel := context.WithCancel(ctx)

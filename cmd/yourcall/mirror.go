@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,10 +15,10 @@ import (
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
-// ensureMirror returns the mirror's address, and first starts one if none is
-// running. It is detached, since it serves every agent and must outlive this one.
+// ensureMirror returns the mirror's address, and first starts one if none is running, or
+// one of an older version. It is detached, since it serves every agent and must outlive this one.
 func (a *app) ensureMirror() (web.Address, error) {
-	if at, running := web.Running(a.store); running {
+	if at, running := a.currentMirror(); running {
 		return at, nil
 	}
 	unlock, err := a.store.Lock("mirror-start")
@@ -25,28 +26,50 @@ func (a *app) ensureMirror() (web.Address, error) {
 		return web.Address{}, err
 	}
 	defer unlock()
+	if at, running := a.currentMirror(); running {
+		return at, nil
+	}
+	err = a.startMirror()
+	// An older mirror that could not be replaced is better than none.
 	if at, running := web.Running(a.store); running {
 		return at, nil
 	}
+	return web.Address{}, cmp.Or(err, errNoMirror)
+}
+
+var errNoMirror = errors.New("The mirror did not start. Run `yourcall web` to see why.")
+
+// currentMirror is [web.Running] for a mirror that is no older than this program.
+func (a *app) currentMirror() (web.Address, bool) {
+	if web.Outdated(a.store) {
+		return web.Address{}, false
+	}
+	return web.Running(a.store)
+}
+
+// startMirror returns once the mirror that it starts is ready, or has failed. That is
+// the program on disk, which after a downgrade may be older than this process.
+func (a *app) startMirror() error {
 	logPath := a.store.Paths().MirrorLog()
 	exited, err := a.spawnMirror(logPath)
 	if err != nil {
-		return web.Address{}, fmt.Errorf("The mirror could not be started: %w. Try `yourcall web`.", err)
+		return fmt.Errorf("The mirror could not be started: %w. Try `yourcall web`.", err)
 	}
 	for deadline := time.Now().Add(15 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		gone := len(exited) > 0
-		if at, running := web.Running(a.store); running {
-			return at, nil
+		data, _ := os.ReadFile(logPath) // Without it the general advice below will do.
+		log := string(data)
+		if strings.Contains(log, mirrorReady) {
+			return nil
 		}
 		if gone {
-			log, _ := os.ReadFile(logPath) // Without it the general advice below will do.
-			if i := strings.LastIndex(string(log), "yourcall: "); i >= 0 {
-				return web.Address{}, errors.New(strings.TrimSpace(strings.TrimPrefix(string(log[i:]), "yourcall: ")))
+			if i := strings.LastIndex(log, "yourcall: "); i >= 0 {
+				return errors.New(strings.TrimSpace(strings.TrimPrefix(log[i:], "yourcall: ")))
 			}
 			break
 		}
 	}
-	return web.Address{}, errors.New("The mirror did not start. Run `yourcall web` to see why.")
+	return errNoMirror
 }
 
 func (a *app) spawnMirror(logPath string) (exited chan error, err error) {
@@ -78,7 +101,7 @@ func startDetached(cmd *exec.Cmd) (exited chan error, err error) {
 }
 
 // mirrorKeeper returns what an agent's every call runs first: it brings back a
-// mirror that was in use, so that open tabs and old links work again.
+// mirror that was in use, or replaces an older one, so that open tabs and old links work.
 func (a *app) mirrorKeeper() func() {
 	var mu sync.Mutex
 	var failed time.Time
@@ -88,9 +111,9 @@ func (a *app) mirrorKeeper() func() {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		// One that cannot start must not slow down every call.
+		// One that cannot start, or cannot be replaced, must not slow down every call.
 		if time.Since(failed) > time.Minute {
-			if _, err := a.ensureMirror(); err != nil {
+			if _, err := a.ensureMirror(); err != nil || web.Outdated(a.store) {
 				failed = time.Now()
 			}
 		}

@@ -16,6 +16,9 @@ import (
 func (a *app) summonMirror(ref state.Ref, threads []*state.Thread, viewed bool) (launched bool, line string) {
 	at, running := web.Running(a.store)
 	wanted := a.Web == "auto" && (!viewed || slices.ContainsFunc(threads, needsBrowser))
+	if running && a.Web == "auto" && web.Outdated(a.store) {
+		wanted = true // Its address is about to be given out.
+	}
 	if !wanted {
 		if running {
 			line = "In a browser: " + at.URL(ref.ID)

@@ -11,6 +11,9 @@ import (
 // mirrorIdle is how long a mirror that was started on demand outlives its last agent and tab.
 const mirrorIdle = time.Hour
 
+// mirrorReady starts the line by which whoever started a mirror knows that it listens.
+const mirrorReady = "The mirror is at"
+
 func (a *app) webCommand() *cobra.Command {
 	var stop, onDemand bool
 	cmd := &cobra.Command{
@@ -36,7 +39,7 @@ func (a *app) webCommand() *cobra.Command {
 				if moved := movedPort(at); moved != "" {
 					warn(moved)
 				}
-				say("The mirror is at %s", at.URL(""))
+				say("%s %s", mirrorReady, at.URL(""))
 				say("`yourcall open` signs a browser in. Ctrl-C stops it.")
 			}
 			return web.Serve(cmd.Context(), a.store, options)
