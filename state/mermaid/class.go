@@ -45,10 +45,10 @@ func parseClass(g *graph) error {
 }
 
 func (p *classParser) read(line string) bool {
-	line = withoutComment(line)
 	if len(p.body) > 0 {
 		return p.readBody(line)
 	}
+	line = withoutCommentBeforeText(line)
 	for _, s := range statements(line, classRelation().MatchString) {
 		if !p.statement(s) {
 			return false
@@ -111,6 +111,10 @@ func (p *classParser) declare(m []string) bool {
 
 func (p *classParser) readBody(line string) bool {
 	n := p.body.group()
+	// In a member %% is text, so only a comment that stands alone or follows the closing brace is one.
+	if code := withoutComment(line); code == "" || strings.Count(code, "}") > strings.Count(code, "{") {
+		line = code
+	}
 	if extra := strings.Count(line, "}") - strings.Count(line, "{"); extra != 0 {
 		var ok bool
 		if line, ok = strings.CutSuffix(strings.TrimSuffix(line, ";"), "}"); !ok || extra != 1 {

@@ -1,12 +1,17 @@
 package mermaid
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 )
 
 type erParser struct {
 	*graph
 	body scopes // the entity whose attributes are being read
+	open scopes
+	// subgraphs are kept apart from the entities, since one of each may have the same name.
+	subgraphs map[string]*Node
 }
 
 const (
@@ -19,26 +24,33 @@ const (
 var (
 	relationship = pattern(`^` + erEntity + `\s*` + erCardinality + `\s*(--|\.\.|\.-|-\.|(?i:to|optionally to))\s*` +
 		erCardinality + `\s*` + erEntity + `\s*(?::(.*))?$`)
+	erSubgraph  = pattern(`^(?i:subgraph)\s+("[^"]+"|[^\s"\[\]{}|:][^"\[\]{}|:]*?)\s*(?:\[(.*)\])?$`)
 	entityHead  = pattern(`^` + erEntity + `\s*(\{.*)?$`)
 	erAttribute = pattern(`^` + erWord + `\s+` + erWord + `((?:[\s,]+(?i:PK|FK|UK)\b)*)\s*("[^"]*")?[\s,;]*`)
 )
 
 func parseER(g *graph) error {
-	p := &erParser{graph: g}
+	p := &erParser{graph: g, subgraphs: map[string]*Node{}}
 	if err := g.readLines(p.read, "it is neither an entity nor a relationship such as A ||--o{ B : has"); err != nil {
 		return err
 	}
-	return g.allClosed(p.body)
+	for id, group := range p.subgraphs {
+		group.Unnamed = g.byID[id] != nil
+	}
+	return g.allClosed(slices.Concat(p.open, p.body))
 }
 
 func (p *erParser) read(line string) bool {
-	line = withoutComment(line)
+	// Mermaid has no comments after a statement here. They are let through, but 50%% is not one.
+	if i := indexUnquoted(line, " %%"); i >= 0 {
+		line = strings.TrimSpace(line[:i])
+	}
 	if len(p.body) > 0 {
 		return p.readAttributes(line)
 	}
 	line = strings.TrimSuffix(line, ";")
 	if m := relationship().FindStringSubmatch(line); m != nil {
-		e := &Edge{From: p.entity(m[1], m[2]), To: p.entity(m[6], m[7]), Label: label(m[8]),
+		e := &Edge{From: p.related(m[1], m[2]), To: p.related(m[6], m[7]), Label: label(m[8]),
 			Tail: End{Text: cardinality(m[3])}, Head: End{Text: cardinality(m[5])}}
 		if m[4] != "--" && !strings.EqualFold(m[4], "to") {
 			e.Stroke = Dotted
@@ -50,6 +62,12 @@ func (p *erParser) read(line string) bool {
 		}
 		return true
 	}
+	if m := erSubgraph().FindStringSubmatch(line); m != nil {
+		return p.subgraph(m[1], m[2])
+	}
+	if strings.EqualFold(line, "end") && len(p.open) > 0 {
+		return p.leave(&p.open)
+	}
 	if m := entityHead().FindStringSubmatch(line); m != nil {
 		n := p.entity(m[1], m[2])
 		p.declaredHere(n)
@@ -58,7 +76,7 @@ func (p *erParser) read(line string) bool {
 		}
 		return true
 	}
-	return p.turn(line, nil) || onlyStyles(line, "style", "classDef", "class")
+	return p.turn(line, p.open.group()) || onlyStyles(line, "style", "classDef", "class")
 }
 
 // lastWords returns the three words before a label's colon, where a relationship would be.
@@ -68,12 +86,35 @@ func lastWords(s string) string {
 	return strings.Join(words[max(len(words)-3, 0):], " ")
 }
 
+func (p *erParser) subgraph(name, title string) bool {
+	id := unquote(name)
+	group := p.subgraphs[id]
+	if group == nil {
+		group = p.add(Frame, label(cmp.Or(title, name)), nil)
+		group.ID = id
+		p.subgraphs[id] = group
+	}
+	p.open.name(group)
+	return p.enter(&p.open, group)
+}
+
+// related returns an end of a relationship. As in Mermaid, that is a subgraph
+// only if the subgraph has ended, and no entity has its name.
+func (p *erParser) related(name, alias string) *Node {
+	id := unquote(name)
+	if group := p.subgraphs[id]; group != nil && p.byID[id] == nil && !p.open.has(group) {
+		return group
+	}
+	return p.entity(name, alias)
+}
+
 func (p *erParser) entity(name, alias string) *Node {
 	n := p.node(unquote(name))
+	p.open.name(n)
 	if alias != "" {
 		n.Label = label(alias)
 		p.declaredHere(n)
-	} else if n.Label == n.ID {
+	} else if n.Label == plain(n.ID) {
 		n.Label = label(name)
 	}
 	return n

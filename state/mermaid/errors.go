@@ -45,9 +45,10 @@ func (s *source) errorAt(line int, reason string) error {
 }
 
 // browserKinds has the first words of the other kinds that the bundled Mermaid draws, without -beta.
-const browserKinds = `architecture block c4component c4container c4context c4deployment c4dynamic gantt gitgraph info
-	ishikawa journey kanban mindmap packet pie quadrantchart radar requirementdiagram sankey swimlane timeline treemap
-	treeview venn wardley xychart zenuml`
+const browserKinds = `agentflow architecture block c4 c4component c4container c4context c4deployment c4dynamic cynefin
+	eventmodeling gantt gitgraph info ishikawa journey json kanban mindmap packet pie quadrantchart radar railroad
+	railroad-abnf railroad-ebnf railroad-peg requirement requirementdiagram sankey swimlane timeline treemap treeview
+	usecase venn wardley xychart yaml zenuml`
 
 func otherKind(name string) error {
 	if slices.Contains(strings.Fields(browserKinds), strings.TrimSuffix(strings.ToLower(name), "-beta")) {

@@ -102,10 +102,8 @@ func (p *flowParser) statement() bool {
 	word, rest := firstWord(clause)
 	switch {
 	case word == "subgraph":
-		if line := withoutComment(p.restOfLine()); strings.Contains(clause, "[") && !strings.Contains(clause, "]") {
-			clause = strings.TrimRight(line, "; \t") // the semicolon was an entity's
-			_, rest = firstWord(clause)
-		}
+		clause = subgraphClause(p.restOfLine())
+		_, rest = firstWord(clause)
 		if !p.subgraph(rest) {
 			return false
 		}
@@ -128,6 +126,27 @@ func (p *flowParser) statement() bool {
 	}
 	p.at += len(clause)
 	return true
+}
+
+// subgraphClause returns the statement that opens a subgraph. Its title may hold
+// semicolons and %%, which end it only once its bracket or quote has closed.
+func subgraphClause(line string) string {
+	depth, inQuotes, closed := 0, false, false
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c == '"':
+			inQuotes, closed = !inQuotes, true
+		case inQuotes:
+		case c == '[':
+			depth++
+		case c == ']':
+			depth, closed = depth-1, true
+		case depth > 0:
+		case c == ';' && !entityEnd().MatchString(line[:i]), closed && strings.HasPrefix(line[i:], "%%"):
+			return strings.TrimSpace(line[:i])
+		}
+	}
+	return strings.TrimSpace(line)
 }
 
 func (p *flowParser) subgraph(head string) bool {

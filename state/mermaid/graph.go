@@ -47,7 +47,7 @@ func (g *graph) refuse(reason string) bool {
 func (g *graph) node(id string) *Node {
 	n := g.byID[id]
 	if n == nil {
-		n = &Node{ID: id, Label: visible(id), Line: g.line}
+		n = &Node{ID: id, Label: plain(id), Line: g.line}
 		g.byID[id] = n
 		g.Nodes = append(g.Nodes, n)
 	}

@@ -21,7 +21,7 @@ var (
 	emphasis  = pattern(`(^|[\s(])(?:\*{1,3}([^*\s](?:[^*]*[^*\s])?)\*{1,3}|_{1,2}([^_\s](?:[^_]*[^_\s])?)_{1,2}\b)`)
 	strong    = pattern(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*`)
 	icon      = pattern(`\bfa[bsrlk]?:fa-[\w-]+`)
-	entity    = pattern(`(?:&#?|#)\w+;`)
+	entity    = pattern(`&#?\w+[;=]?|#\w+;`)
 )
 
 // label turns Mermaid's notation for a text into the text, with \n between its lines.
@@ -38,8 +38,8 @@ func label(raw string) string {
 		s = icon().ReplaceAllString(s, "")
 	}
 	var lines []string
-	for line := range strings.SplitSeq(s, "\n") {
-		if line = plain(line); line != "" {
+	for line := range strings.SplitSeq(decoded(s), "\n") {
+		if line = visible(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -68,23 +68,32 @@ func withoutStyleTags(s string) string {
 }
 
 // plain decodes the entities of one line, and makes it safe to show.
-func plain(s string) string {
-	if strings.Contains(s, ";") {
-		s = entity().ReplaceAllStringFunc(s, decodeEntity)
+func plain(s string) string { return visible(decoded(s)) }
+
+func decoded(s string) string {
+	if !strings.ContainsAny(s, "&#") {
+		return s
 	}
-	return visible(s)
+	return entity().ReplaceAllStringFunc(s, decodeEntity)
 }
 
-// decodeEntity reads HTML's entities, and Mermaid's own #35; and #quot;.
+// decodeEntity reads Mermaid's own #35; and #quot;, and HTML's entities, of which
+// the oldest need no semicolon.
 func decodeEntity(written string) string {
 	name := written
-	if name[0] == '#' && unicode.IsDigit(rune(name[1])) {
-		name = "&" + name
-	} else if name[0] == '#' {
-		name = "&" + name[1:]
+	switch {
+	case strings.HasSuffix(written, "="):
+		return written // A parameter of an address, as in ?a=1&copy=2.
+	case !strings.HasSuffix(written, ";"):
+		return html.UnescapeString(written)
+	case written[0] == '#' && unicode.IsDigit(rune(written[1])):
+		name = "&" + written
+	case written[0] == '#':
+		name = "&" + written[1:]
 	}
-	if decoded := html.UnescapeString(name); decoded == ";" || !strings.HasSuffix(decoded, ";") {
-		return decoded
+	// A semicolon that is left over shows that the name is unknown, or only starts like a known one.
+	if s := html.UnescapeString(name); s == ";" || !strings.HasSuffix(s, ";") {
+		return s
 	}
 	return written
 }

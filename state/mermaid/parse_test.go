@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -87,14 +88,19 @@ const (
 // understood returns sources with their outlines. They are in a file so that the drawing's tests can use them too.
 func understood(t testing.TB) (cases []struct{ Source, Want string }) {
 	t.Helper()
-	data, err := os.ReadFile("testdata/understood.json")
+	readJSON(t, "testdata/understood.json", &cases)
+	return cases
+}
+
+func readJSON(t testing.TB, path string, v any) {
+	t.Helper()
+	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := json.Unmarshal(data, &cases); err != nil {
+	if err := json.Unmarshal(data, v); err != nil {
 		t.Fatal(err)
 	}
-	return cases
 }
 
 func TestWhatIsUnderstood(t *testing.T) {
@@ -176,6 +182,7 @@ var refused = []struct {
 	{entities + "a ||--?? b : x", 2, "nor a relationship"},
 	{entities + "a {\nint x\nb ||--|| c : y", 4, "an attribute is"},
 	{entities + "a ||--|| b : x c ||--|| d : y", 2, "a line of its own"},
+	{entities + "subgraph s\na", 2, neverClosed},
 	{classes + "a <-> b", 2, "not a class"},
 	{classes + "class a {\n+x\nclass b {\n}", 4, "braces"},
 }
@@ -205,11 +212,28 @@ func TestASourceThatIsNoDiagram(t *testing.T) {
 }
 
 func TestAKindThatOnlyTheBrowserDrawsIsNamed(t *testing.T) {
-	for _, kind := range []string{"pie", "gitGraph", "C4Context", "xychart-beta"} {
+	for _, kind := range []string{"pie", "gitGraph", "C4Context", "xychart-beta", "usecase-beta", "railroad-peg-beta"} {
 		_, err := Parse("%% a comment\n" + kind + "\n  anything")
 		var other *KindError
 		if !errors.As(err, &other) || other.Kind != kind {
 			t.Errorf("%s: got %v", kind, err)
+		}
+	}
+}
+
+// This fails when a new version of Mermaid brings a kind that is not listed.
+func TestEveryKindOfTheBundledMermaidIsKnown(t *testing.T) {
+	registry, err := os.ReadFile("../../web/node_modules/mermaid/dist/generated/registry.gen.js")
+	if _, missing := os.Stat("../../web/node_modules/mermaid"); missing != nil {
+		t.Skip("skipped: Mermaid is not installed; run `make bundle`")
+	}
+	words := regexp.MustCompile(`pattern: /\^\\s\*\(?([\w-]+)(?:\((\w+)\|)?`).FindAllStringSubmatch(string(registry), -1)
+	if len(words) == 0 {
+		t.Fatalf("found no kinds in Mermaid's registry: %v", err)
+	}
+	for _, m := range words {
+		if _, err := Parse(m[1] + m[2]); errors.Is(err, ErrNotMermaid) {
+			t.Errorf("%s is taken for something other than Mermaid", m[1]+m[2])
 		}
 	}
 }

@@ -23,12 +23,16 @@ type block struct {
 	line    int
 }
 
-const partyName = `[^\s<>:,;+()\\/|-](?:[^<>:,;+]*?[^\s<>:,;+-])??`
+const (
+	partyEntity = `[#&]\w+;`
+	partyName   = `(?:` + partyEntity + `|[^\s<>:,;+()\\/|-])` +
+		`(?:(?:` + partyEntity + `|[^<>:,;+])*?(?:` + partyEntity + `|[^\s<>:,;+-]))??`
+)
 
 var (
 	signal = pattern(`^(` + partyName + `)\s*(?:\(\))?(<<--?>>|--?>>|--?>|--?[xX)]|--?(?:\|[\\/]|\\\\|//)|(?:[\\/]\||\\\\|//)--?)(?:\(\))?` +
 		`\s*([+-]?)\s*(` + partyName + `)\s*(?::(.*))?$`)
-	partyHead    = pattern(`^([^<>:,;@]+?)\s*(?:@\{(.*\}))?(?:\s+(?i:as)\s+(.*))?$`)
+	partyHead    = pattern(`^((?:` + partyEntity + `|[^<>:,;@])+?)\s*(?:@\{(.*\}))?(?:\s+(?i:as)\s+(.*))?$`)
 	partyAlone   = pattern(`^` + partyName + `$`)
 	sequenceNote = pattern(`^(?i:(left\s+of|right\s+of|over))\s+([^:]+):(.*)$`)
 	wrapPrefix   = pattern(`^:?(?:no)?wrap:`)
@@ -84,26 +88,26 @@ func (p *sequenceParser) statement(s string) bool {
 			return p.message(m) // from a party that is named like a keyword
 		}
 	}
-	bare := withoutComment(rest)
+	bare := withoutComment(rest) // Only for what takes no text: in a text, %% is no comment.
 	switch word = strings.TrimSuffix(strings.ToLower(word), ":"); word {
 	case "participant", "actor":
-		return p.declare(word, bare) != nil
+		return p.declare(word, rest) != nil
 	case "create":
-		word, bare = firstWord(bare)
-		p.created = p.declare(strings.ToLower(word), bare)
+		word, rest = firstWord(rest)
+		p.created = p.declare(strings.ToLower(word), rest)
 		return p.created != nil
 	case "activate", "deactivate", "destroy":
 		return p.change(word, bare)
 	case "note":
 		return p.note(rest)
 	case "loop", "alt", "opt", "par", "par_over", "critical", "break", "rect", "box":
-		return p.open(word, bare)
+		return p.open(word, rest)
 	case "else", "and", "option":
 		within := map[string]string{"else": "alt", "and": "par", "option": "critical"}[word]
 		if len(p.blocks) == 0 || p.blocks[len(p.blocks)-1].keyword != within {
 			return p.refuse(word + " belongs in " + within)
 		}
-		p.record(&Event{Kind: BlockPart, Text: blockTitle(word, bare)})
+		p.record(&Event{Kind: BlockPart, Text: blockTitle(word, rest)})
 		return true
 	case "end":
 		return bare == "" && p.close()

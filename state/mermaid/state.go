@@ -55,7 +55,7 @@ func parseState(g *graph) error {
 func (p *stateParser) readLine(line string) bool {
 	switch {
 	case p.note == nil:
-		return line[0] == '#' || p.read(withoutComment(line))
+		return line[0] == '#' || p.read(withoutCommentBeforeText(line))
 	case strings.EqualFold(line, "end note"):
 		p.note = nil
 	default:

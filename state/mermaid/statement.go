@@ -13,15 +13,22 @@ var (
 )
 
 // statements splits a line at its semicolons. One that ends an entity, or that
-// no statement follows, is taken as part of a text.
+// neither a statement nor a comment follows, is taken as part of a text.
 func statements(line string, starts func(string) bool) []string {
 	parts := strings.Split(line, ";")
 	var list []string
 	start, at := 0, len(parts[0])
 	for i, part := range parts[1:] {
 		next := strings.TrimSpace(part)
-		if !entityEnd().MatchString(parts[i]) && (next == "" || starts(next)) {
-			list, start = append(list, strings.TrimSpace(line[start:at])), at+1
+		if !entityEnd().MatchString(parts[i]) {
+			if strings.HasPrefix(next, "%%") {
+				line = line[:at]
+				break
+			}
+			if next == "" || starts(next) {
+				list = append(list, strings.TrimSpace(line[start:at]))
+				start = at + 1
+			}
 		}
 		at += 1 + len(part)
 	}
@@ -34,6 +41,16 @@ func withoutComment(line string) string {
 		return strings.TrimSpace(line[:i])
 	}
 	return line
+}
+
+// withoutCommentBeforeText is for a statement whose text starts at a colon. As in
+// Mermaid, such a text runs to the end of the line, and %% is a part of it.
+func withoutCommentBeforeText(line string) string {
+	code := withoutComment(line)
+	if indexUnquoted(strings.ReplaceAll(code, ":::", ""), ":") >= 0 {
+		return line
+	}
+	return code
 }
 
 func indexUnquoted(s, target string) int {
@@ -58,7 +75,7 @@ func firstWord(s string) (word, rest string) {
 
 // onlyStyles reports whether a statement starts with one of the keywords, and cannot hide an edge.
 func onlyStyles(statement string, keywords ...string) bool {
-	word, rest := firstWord(statement)
+	word, rest := firstWord(withoutComment(statement))
 	return slices.Contains(keywords, word) && rest != "" && !strings.ContainsAny(rest[:1], "-=.~&:<>|{}[(@*") &&
 		!anyLink().MatchString(quoted().ReplaceAllString(rest, ""))
 }

@@ -13,6 +13,8 @@ type fitting struct {
 	dir mermaid.Direction
 	// wrap is the width at which labels wrap, and longest that at which a word is cut.
 	wrap, longest int
+	// whole, unless zero, is the width past which a word breaks at its joints, such as a slash.
+	whole int
 	// room, unless zero, is the width past which a rank is split into several.
 	room     int
 	stacking stacking
@@ -27,10 +29,13 @@ const (
 	stackAll
 )
 
+// longestWord is the width past which a word is cut in any layout.
+func longestWord(width int) int { return min(max(width-4, 12), 64) }
+
 // fittings lists the ways to try, from the most faithful to the tightest.
 func fittings(g *graph, width int) []fitting {
 	var list []fitting
-	longest := min(max(width-4, 12), 64)
+	longest := longestWord(width)
 	grouped := slices.ContainsFunc(g.nodes, func(n *node) bool { return n.group })
 	add := func(f fitting, wraps ...int) {
 		if f.longest = cmp.Or(f.longest, longest); !grouped {
@@ -50,9 +55,10 @@ func fittings(g *graph, width int) []fitting {
 	}
 	add(fitting{dir: dir, stacking: stackTiers}, 36, 26, 20, 15)
 	add(fitting{dir: dir, stacking: stackAll}, 26, 20, 15, 12)
+	add(fitting{dir: dir, stacking: stackAll, whole: 20}, 20, 12)
 	add(fitting{dir: dir, stacking: stackAll, room: width}, 16)
-	add(fitting{dir: dir, stacking: stackAll, room: width * 5 / 6}, 12)
-	add(fitting{dir: dir, stacking: stackAll, room: width * 2 / 3, longest: min(longest, max(width/3, 16))}, 10)
+	add(fitting{dir: dir, stacking: stackAll, room: width * 5 / 6, whole: 20}, 12)
+	add(fitting{dir: dir, stacking: stackAll, room: width * 2 / 3, whole: 16, longest: min(longest, max(width/3, 16))}, 10)
 	// A node with very many edges is too wide for any rank, but may well be that tall.
 	if !horizontal(g.dir) {
 		add(fitting{dir: mermaid.Right}, 22, 12)
@@ -203,13 +209,13 @@ func (f fitting) lines(text string, width int) []string {
 	if horizontal(f.dir) {
 		width = max(width, min(widest(strings.Split(text, "\n"))/2, 22, f.longest))
 	}
-	return wrap(text, width, f.longest)
+	return wrapAtJoints(text, width, cmp.Or(f.whole, f.longest), f.longest)
 }
 
 func (f fitting) edgeLabel(label string) []string { return f.lines(label, min(f.wrap, 28)) }
 
 func (f fitting) title(group *node) []string {
-	return wrap(group.caption(), min(f.wrap*3/2, f.longest), f.longest)
+	return wrapAtJoints(group.caption(), min(f.wrap*3/2, f.longest), cmp.Or(f.whole, f.longest), f.longest)
 }
 
 // box wraps a node's text, and returns the least box around it.

@@ -194,9 +194,9 @@ func (r *rower) cover(left, right int) {
 // one that would not fit there in two lines takes more.
 func (r *rower) wrapTo(e *event, room int) []string {
 	most := r.width - 4*e.Depth - e.padding()
-	lines := wrap(e.Text, min(room, most), r.longestAt(e))
+	lines := r.lines(e, min(room, most))
 	if r.spill && (len(lines) > 2 || widest(lines) > room) {
-		return wrap(e.Text, min(max(room, r.wrap), most), r.longestAt(e))
+		return r.lines(e, min(max(room, r.wrap), most))
 	}
 	return lines
 }
@@ -311,7 +311,7 @@ func (r *rower) block(e *event) {
 	if e.Kind == mermaid.BlockPart {
 		b.dividers = append(b.dividers, r.y)
 	}
-	lines := wrap(e.Text, min(max(b.right-b.left-5, 36), r.limit-2*margin-6), r.longestAt(e))
+	lines := r.lines(e, min(max(b.right-b.left-5, 36), r.limit-2*margin-6))
 	for i, line := range lines {
 		b.titles = append(b.titles, caption{point{2, r.y + i}, " " + line + " ", RoleTitle})
 	}

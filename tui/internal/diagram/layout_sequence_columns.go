@@ -10,39 +10,68 @@ import (
 // columns is where a sequence diagram's lifelines stand.
 type columns struct {
 	*sequence
+	sequenceFitting
 	heads []box // each party's box, not yet placed
 	x     []int
 	width int
 	// limit is the width that blocks may take for their titles' sake.
 	limit int
+	// longest is the width past which a word is cut.
+	longest int
+}
+
+// sequenceFitting is one way to try to make a sequence diagram fit.
+type sequenceFitting struct {
+	// names and wrap are the widths at which the parties' names and the other texts wrap.
+	names, wrap int
+	// whole is the width past which a word breaks at its joints, such as a slash.
+	whole int
 	// staggered heads stand in two rows, which lets the lifelines move closer.
 	staggered bool
-	// wrap is the width at which texts were measured. With spill they claimed
-	// no room, and may cover other lifelines.
-	wrap, longest int
-	spill         bool
+	// With spill the texts claim no room, and may cover other lifelines.
+	spill bool
+}
+
+// sequenceFittings runs from the roomiest to the tightest.
+var sequenceFittings = [...]sequenceFitting{
+	{names: 28, wrap: 56, whole: 64},
+	{names: 20, wrap: 40, whole: 40},
+	{names: 16, wrap: 30, whole: 20},
+	{names: 12, wrap: 24, whole: 16},
+	{names: 10, wrap: 18, whole: 16},
+	{names: 8, wrap: 14, whole: 14},
+	{names: 12, wrap: 14, whole: 14, staggered: true},
+	{names: 8, wrap: 24, whole: 14, spill: true},
+	{names: 8, wrap: 24, whole: 14, staggered: true, spill: true},
+	{names: 8, wrap: 24, whole: 8, staggered: true, spill: true},
 }
 
 // fitColumns returns the roomiest columns that fit the width.
 func fitColumns(q *sequence, width int) *columns {
-	tries := []struct {
-		names, wrap      int
-		staggered, spill bool
-	}{
-		{names: 28, wrap: 56}, {names: 20, wrap: 40}, {names: 16, wrap: 30}, {names: 12, wrap: 24}, {names: 10, wrap: 18},
-		{names: 8, wrap: 14}, {names: 12, wrap: 14, staggered: true},
-		{names: 8, wrap: 24, spill: true}, {names: 8, wrap: 24, staggered: true, spill: true},
-	}
-	var c *columns
-	for _, try := range tries {
-		c = &columns{sequence: q, staggered: try.staggered, spill: try.spill, wrap: try.wrap, longest: min(max(width-4, 12), 64)}
-		for _, n := range q.parties {
-			c.heads = append(c.heads, fitting{wrap: min(try.names, c.longest), longest: c.longest}.box(n))
-		}
-		if c.space(width); c.width <= width {
-			break
+	longest := longestWord(width)
+	var tightest *columns
+	for _, f := range sequenceFittings {
+		tightest = newColumns(q, f, width, longest)
+		if tightest.width <= width {
+			return tightest
 		}
 	}
+	// Cutting a name where it has no joint is worth it only if the diagram then fits.
+	for _, longestName := range []int{24, 16, 12} {
+		if c := newColumns(q, tightest.sequenceFitting, width, min(longestName, longest)); c.width <= width {
+			return c
+		}
+	}
+	return tightest
+}
+
+func newColumns(q *sequence, f sequenceFitting, width, longestName int) *columns {
+	c := &columns{sequence: q, sequenceFitting: f, longest: longestWord(width)}
+	for _, n := range q.parties {
+		head := fitting{wrap: min(f.names, longestName), whole: f.whole, longest: longestName}
+		c.heads = append(c.heads, head.box(n))
+	}
+	c.space(width)
 	return c
 }
 
@@ -127,12 +156,12 @@ func (c *columns) eventNeeds() []need {
 			deepest = max(deepest, margin+2)
 		}
 		// Whatever else happens, the longest word has to fit inside the blocks around it.
-		needs = append(needs, need{-1, n, widest(wrap(e.Text, 1, c.longestAt(e))) + 2*margin + e.padding() - 1})
+		needs = append(needs, need{-1, n, widest(c.lines(e, 1)) + 2*margin + e.padding() - 1})
 		if e.Kind > mermaid.NoteRight {
 			continue
 		}
 		a, b := min(e.from.index, e.to.index), max(e.from.index, e.to.index)
-		w := widest(wrap(e.Text, c.wrap, c.longestAt(e)))
+		w := widest(c.lines(e, c.wrap))
 		if c.spill {
 			w = 0
 		}
@@ -177,4 +206,7 @@ func (e *event) padding() int {
 	return 0
 }
 
-func (c *columns) longestAt(e *event) int { return max(c.longest-4*e.Depth-2, 8) }
+// lines wraps an event's text. No word is longer than the room inside the blocks around it.
+func (c *columns) lines(e *event, width int) []string {
+	return wrapAtJoints(e.Text, width, max(c.whole, c.wrap), max(c.longest-4*e.Depth-2, 8))
+}

@@ -25,7 +25,8 @@ func (d *dice) line(format string, args ...any) { fmt.Fprintf(d, format+"\n", ar
 
 func (d *dice) text() string {
 	d.texts++
-	return fmt.Sprintf("t%d", d.texts) + d.pick("", "", " ok", " the quick check", "<br>two", " 検索 📦", " waits for a reply from the server")
+	return fmt.Sprintf("t%d", d.texts) + d.pick("", "", " ok", " the quick check", "<br>two", " 検索 📦", " waits for a reply from the server",
+		" internal/cart/total_test.go")
 }
 
 // pair picks two of n nodes: mostly near each other and in order, as people write them.
@@ -98,6 +99,25 @@ func (d *dice) states() {
 	}
 }
 
+func (d *dice) entities() {
+	d.line("erDiagram\ndirection %s", d.pick("TB", "LR"))
+	n, open := 2+d.IntN(8), 0
+	for i := range n {
+		if open < 2 && d.IntN(3) == 0 {
+			open++
+			d.line("subgraph g%d [%s]\n%s", i, d.text(), d.pick("", "", "direction LR"))
+		}
+		d.line("E%d {\n%s\n}", i, d.pick("", "int id PK", "int id PK\nstring name"))
+		for ; open > 0 && (i == n-1 || d.IntN(3) == 0); open-- {
+			d.line("end")
+		}
+	}
+	for range d.IntN(2 * n) {
+		a, b := d.pair(n)
+		d.line("E%d %s E%d : %q", a, d.pick("||--o{", "}|..|{", "|o--||"), b, d.text())
+	}
+}
+
 func (d *dice) sequence() {
 	d.line("sequenceDiagram")
 	n, open := 1+d.IntN(6), 0
@@ -139,6 +159,7 @@ func (d *dice) sequence() {
 func TestRandomDiagramsTraceBackToTheirSource(t *testing.T) {
 	kinds := map[string]func(*dice){
 		"flowchart": (*dice).flowchart, "class": (*dice).classes, "state": (*dice).states, "sequence": (*dice).sequence,
+		"er": (*dice).entities,
 	}
 	for name, write := range kinds {
 		for seed := range *seeds {

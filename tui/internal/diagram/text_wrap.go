@@ -1,6 +1,10 @@
 package diagram
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // piece is a word, or a part of one that is too long for a line.
 type piece struct {
@@ -12,6 +16,11 @@ type piece struct {
 // wrap breaks text into lines of even length, of at most width cells unless a
 // word is longer. Only words of more than longest cells are cut.
 func wrap(text string, width, longest int) []string {
+	return wrapAtJoints(text, width, longest, longest)
+}
+
+// wrapAtJoints is [wrap] that also breaks words of more than whole cells, but only at their joints.
+func wrapAtJoints(text string, width, whole, longest int) []string {
 	if text == "" {
 		return nil
 	}
@@ -24,7 +33,7 @@ func wrap(text string, width, longest int) []string {
 		var pieces []piece
 		least, most := 1, width
 		for word := range strings.FieldsSeq(line) {
-			pieces = append(pieces, cut(word, width, longest)...)
+			pieces = append(pieces, cut(word, width, min(whole, longest), longest)...)
 		}
 		for _, p := range pieces {
 			most = max(most, p.width)
@@ -66,37 +75,77 @@ func breaks(pieces []piece, width int) []int {
 	return append(ends, len(pieces))
 }
 
-// cut splits a word that is too long, after punctuation where it has some.
-// Scripts of wide characters have no spaces, so their runs are cut sooner.
-func cut(word string, width, longest int) []piece {
+// cut splits a word of more than whole cells at the best joints that make its
+// parts short enough. If it has more than longest, it is cut between joints too.
+func cut(word string, width, whole, longest int) []piece {
 	total, count := 0, 0
 	for _, w := range graphemes(word) {
 		total, count = total+w, count+1
 	}
+	// Scripts of wide characters have no spaces, so their runs are cut sooner.
 	if 2*total > 3*count {
 		longest = min(longest, width+width/2)
 	}
-	if total <= longest {
+	if total <= min(whole, longest) {
 		return []piece{{text: word, width: total}}
 	}
+	pieces := split([]piece{{text: word, width: total}}, width, afterSlash)
+	for _, at := range []joint{afterPunctuation, beforeCapital} {
+		pieces = split(pieces, max(width, min(whole, longest*2/3, 12)), at)
+	}
+	if total <= longest {
+		return pieces
+	}
 	limit := max(width, longest*2/3)
-	var pieces []piece
-	start, end, used := 0, 0, 0
-	flush := func() {
-		pieces = append(pieces, piece{word[start:end], used, start > 0})
-		start, used = end, 0
+	return split(pieces, limit, func(part piece, glyph string) bool { return part.width+textWidth(glyph) > limit })
+}
+
+// joint reports whether a word may break between the part that has been read and the next character.
+type joint func(part piece, glyph string) bool
+
+// afterSlash keeps a leading slash, and the two of https://, with their neighbours.
+func afterSlash(part piece, glyph string) bool {
+	last, _ := utf8.DecodeLastRuneInString(part.text)
+	return (last == '/' || last == '\\') && part.width > 1 && glyph != string(last)
+}
+
+// afterPunctuation also breaks after a wide character, and keeps a run such as :: together.
+func afterPunctuation(part piece, glyph string) bool {
+	const marks = `.-_,:;(=&?@|+<`
+	last, _ := utf8.DecodeLastRuneInString(part.text)
+	if textWidth(string(last)) > 1 {
+		return true
 	}
-	for glyph, w := range graphemes(word) {
-		if used > 0 && used+w > limit {
-			flush()
+	return strings.ContainsRune(marks, last) && part.width > 1 && !strings.Contains(marks+`/\`, glyph)
+}
+
+func beforeCapital(part piece, glyph string) bool {
+	last, _ := utf8.DecodeLastRuneInString(part.text)
+	next, _ := utf8.DecodeRuneInString(glyph)
+	return unicode.IsLower(last) && unicode.IsUpper(next)
+}
+
+// split breaks each piece of more than width cells at all of its joints.
+func split(pieces []piece, width int, at joint) []piece {
+	var parts []piece
+	for _, p := range pieces {
+		if p.width <= width {
+			parts = append(parts, p)
+			continue
 		}
-		end, used = end+len(glyph), used+w
-		if end < len(word) && (w > 1 || strings.Contains("/.-_,:(=&?", glyph)) {
-			flush()
+		part, rest := piece{glued: p.glued}, p.text
+		for glyph, w := range graphemes(p.text) {
+			if part.text != "" && at(part, glyph) {
+				parts = append(parts, part)
+				rest = rest[len(part.text):]
+				part = piece{glued: true}
+			}
+			part.text = rest[:len(part.text)+len(glyph)]
+			part.width += w
 		}
+		parts = append(parts, part)
 	}
-	flush()
-	return pieces
+	return parts
 }
 
 // hang wraps a row of a compartment, and indents its later lines.
