@@ -24,6 +24,8 @@ const (
 type Token struct {
 	Text string
 	Kind Kind
+	// Changed marks the words of a diff that differ between a line and its rewrite.
+	Changed bool
 }
 
 // Highlighter colours the code of one body, within one allowance of time.
