@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -18,8 +17,7 @@ func (m *model) viewsOf(t *state.Thread) []view {
 	var views []view
 	if t.AnsweredBody != nil {
 		views = append(views, diffView("What changed", docKey{kind: "changes", text: t.Body, detail: *t.AnsweredBody}, true, func() (string, error) {
-			diff := udiff.Unified("as you answered", "now", strings.TrimSuffix(*t.AnsweredBody, "\n")+"\n", strings.TrimSuffix(t.Body, "\n")+"\n")
-			return diff, nil
+			return diff.Compare("as you answered", "now", *t.AnsweredBody, t.Body).String(), nil
 		}))
 	}
 	if commitDiff, project := m.CommitDiff, m.snap.Project; t.Commit != "" && commitDiff != nil {
@@ -49,27 +47,17 @@ func diffView(title string, key docKey, prose bool, source func() (string, error
 	return view{title: title, source: source, write: func(s *sheet) {
 		l := s.look
 		s.cached("", key, 0, "…", func(width int) render.Doc {
-			diff, err := source()
+			patch, err := source()
 			if err != nil {
 				return render.Doc{Lines: wrap("! "+err.Error(), width, l.bad)}
 			}
-			lines := render.Diff(diff, l.theme)
+			drawer := render.DiffDrawer{Theme: l.theme}
 			if prose {
-				lines = fold(lines, width)
+				drawer.Wrap = width
 			}
-			return docOf(lines)
+			return docOf(drawer.Paint(drawer.Diff(diff.Parse(patch))))
 		})
 	}}
-}
-
-// fold wraps styled lines, each continuation indented and in the style that it had.
-func fold(lines []string, width int) []string {
-	var folded []string
-	for _, line := range lines {
-		rows := strings.Split(lipgloss.Wrap(line, max(1, width-2), ""), "\n")
-		folded = append(append(folded, rows[0]), indent("  ", rows[1:])...)
-	}
-	return folded
 }
 
 // compare sets the options in columns, like part beside like part. Those that

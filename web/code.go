@@ -12,19 +12,26 @@ func highlight(h *syntax.Highlighter, code, languageOrPath string) []string {
 	lines := strings.Split(strings.TrimSuffix(code, "\n"), "\n")
 	drawn := make([]string, len(lines))
 	for i, tokens := range h.Lines(lines, languageOrPath) {
-		var b strings.Builder
-		for _, token := range tokens {
-			writeToken(&b, token)
-		}
-		drawn[i] = b.String()
+		drawn[i] = tokensHTML(tokens)
 	}
 	return drawn
 }
 
-func writeToken(b *strings.Builder, token syntax.Token) {
-	text := template.HTMLEscapeString(token.Text)
-	if token.Kind != syntax.Plain {
-		text = `<span class="tok-` + string(token.Kind) + `">` + text + `</span>`
+// tokensHTML draws one line. Changed tokens that are neighbours share a mark.
+func tokensHTML(tokens []syntax.Token) string {
+	var b strings.Builder
+	for i, token := range tokens {
+		if token.Changed && (i == 0 || !tokens[i-1].Changed) {
+			b.WriteString("<mark>")
+		}
+		text := template.HTMLEscapeString(token.Text)
+		if token.Kind != syntax.Plain {
+			text = `<span class="tok-` + string(token.Kind) + `">` + text + `</span>`
+		}
+		b.WriteString(text)
+		if token.Changed && (i == len(tokens)-1 || !tokens[i+1].Changed) {
+			b.WriteString("</mark>")
+		}
 	}
-	b.WriteString(text)
+	return b.String()
 }

@@ -1,107 +1,128 @@
 package web
 
 import (
+	"fmt"
 	"html/template"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// diffHTML colours a patch, or the loose lines with + and - that models write.
-func diffHTML(patch string) template.HTML {
-	lines := strings.Split(strings.TrimSuffix(strings.ReplaceAll(patch, "\r\n", "\n"), "\n"), "\n")
-	kinds := make([]string, len(lines))
-	drawn := make([]string, len(lines))
-	for i, line := range lines {
-		kinds[i], drawn[i] = lineKind(lines, i), template.HTMLEscapeString(line)
-	}
-	run := func(from int, kind string) (n int) {
-		for from+n < len(kinds) && kinds[from+n] == kind {
-			n++
-		}
-		return n
-	}
-	for i := 0; i < len(lines); i++ {
-		// Lines that were replaced one for one also show which words differ.
-		removed := run(i, "removed")
-		if removed > 0 && run(i+removed, "added") == removed {
-			for j := i; j < i+removed; j++ {
-				drawn[j], drawn[j+removed] = markChange(lines[j], lines[j+removed])
-			}
-		}
-		i += removed
-	}
-	var b strings.Builder
-	b.WriteString(`<pre class="code diff" tabindex="0"><code>`)
-	for i, line := range drawn {
-		b.WriteString(`<span class="` + strings.TrimSpace("line "+kinds[i]) + `">` + line + "\n</span>")
-	}
-	b.WriteString("</code></pre>")
-	return template.HTML(b.String())
+// diffWriter draws the parts of a diff. Each row names its line: data-position is
+// the line's place in the diff's text, and data-old and data-new are its numbers.
+// The stylesheet draws those numbers, so they are not copied with the code.
+type diffWriter struct {
+	out  strings.Builder
+	code *syntax.Highlighter
 }
 
-func lineKind(lines []string, i int) string {
-	switch line := lines[i]; {
-	case strings.HasPrefix(line, "diff --git "):
-		return "file"
-	case strings.HasPrefix(line, "@@"), strings.HasPrefix(line, "index "),
-		// A removed SQL comment starts with --- too; a header comes as a pair.
-		strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "),
-		strings.HasPrefix(line, "+++ ") && i > 0 && strings.HasPrefix(lines[i-1], "--- "):
-		return "hunk"
-	case strings.HasPrefix(line, "+"):
-		return "added"
-	case strings.HasPrefix(line, "-"):
-		return "removed"
+// commitHTML draws each file of a patch under a title, which stands for its header.
+func commitHTML(patch string) template.HTML {
+	w := &diffWriter{code: new(syntax.Highlighter)}
+	for _, f := range diff.Parse(patch).Files {
+		w.file(f)
 	}
-	return ""
+	return template.HTML(w.out.String())
 }
 
-// markChange escapes a removed line and the added one, and marks what lies between the words that both start and end with.
-func markChange(removed, added string) (string, string) {
-	a, b := words(removed[1:]), words(added[1:])
-	head, tail := 0, 0
-	for head < min(len(a), len(b)) && a[head] == b[head] {
-		head++
+// changesHTML draws what differs between two texts, or nothing if they are the same.
+func changesHTML(before, after string) template.HTML {
+	w := &diffWriter{code: new(syntax.Highlighter)}
+	for _, f := range diff.Compare("before", "after", before, after).Files {
+		w.listing(func() { w.hunks(f, f.Hunks...) })
 	}
-	for head+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	join := func(w []string) string { return template.HTMLEscapeString(strings.Join(w, "")) }
-	alike := strings.TrimSpace(join(a[:head])+join(a[len(a)-tail:])) != ""
-	draw := func(sign string, w []string) string {
-		middle := join(w[head : len(w)-tail])
-		if alike && middle != "" {
-			middle = "<mark>" + middle + "</mark>"
-		}
-		return sign + join(w[:head]) + middle + join(w[len(w)-tail:])
-	}
-	return draw("-", a), draw("+", b)
+	return template.HTML(w.out.String())
 }
 
-// words splits s into words and single other characters.
-func words(s string) (list []string) {
-	for s != "" {
-		n := strings.IndexFunc(s, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
-		if n < 0 {
-			n = len(s)
-		} else if n == 0 {
-			_, n = utf8.DecodeRuneInString(s)
+// fencedDiffHTML draws the diff in a body's fence. Its headers are the author's words, so they show as written.
+func fencedDiffHTML(code *syntax.Highlighter, source string) string {
+	w := &diffWriter{code: code}
+	w.listing(func() {
+		for _, f := range diff.Parse(source).Files {
+			w.asWritten(f.Notes...)
+			w.asWritten(f.Header...)
+			w.hunks(f, f.Hunks...)
 		}
-		list, s = append(list, s[:n]), s[n:]
-	}
-	return list
+	})
+	return w.out.String()
 }
 
-// trimGitHeaders drops the lines of git's file headers that only repeat the first.
-func trimGitHeaders(patch string) string {
-	var b strings.Builder
-	inHeader := false
-	for line := range strings.Lines(patch) {
-		inHeader = strings.HasPrefix(line, "diff --git ") || inHeader && !strings.HasPrefix(line, "@@")
-		if kind, _, _ := strings.Cut(line, " "); !inHeader || kind != "index" && kind != "---" && kind != "+++" {
-			b.WriteString(line)
-		}
+func (w *diffWriter) file(f *diff.File) {
+	var notes strings.Builder
+	for _, l := range f.Notes {
+		notes.WriteString(l.Text + "\n")
 	}
-	return strings.Replace(b.String(), "\n\ndiff --git ", "\ndiff --git ", 1)
+	if text := strings.Trim(notes.String(), "\n"); text != "" {
+		fmt.Fprintf(&w.out, `<p class="diff-notes">%s</p>`, template.HTMLEscapeString(text))
+	}
+	if len(f.Header) > 0 {
+		w.title(f)
+	}
+	if len(f.Hunks) > 0 {
+		w.listing(func() { w.hunks(f, f.Hunks...) })
+	}
+}
+
+func (w *diffWriter) title(f *diff.File) {
+	fmt.Fprintf(&w.out, `<p class="diff-title" data-position="%d">`, f.Header[0].Position)
+	fmt.Fprintf(&w.out, `<code>%s</code>`, template.HTMLEscapeString(f.Title()))
+	if remark := f.Remark(); remark != "" {
+		fmt.Fprintf(&w.out, ` <span class="diff-remark">%s</span>`, template.HTMLEscapeString(remark))
+	}
+	if f.Added > 0 {
+		fmt.Fprintf(&w.out, ` <span class="diff-added">+%d</span>`, f.Added)
+	}
+	if f.Removed > 0 {
+		fmt.Fprintf(&w.out, ` <span class="diff-removed">−%d</span>`, f.Removed)
+	}
+	w.out.WriteString("</p>")
+}
+
+func (w *diffWriter) listing(writeRows func()) {
+	w.out.WriteString(`<pre class="code diff" tabindex="0"><code>`)
+	writeRows()
+	w.out.WriteString("</code></pre>")
+}
+
+// hunks writes some of a file's hunks. They line up with its others.
+func (w *diffWriter) hunks(f *diff.File, hunks ...*diff.Hunk) {
+	oldDigits, newDigits := f.Digits()
+	for _, h := range hunks {
+		fmt.Fprintf(&w.out, `<span class="hunk" style="--old-digits:%d;--new-digits:%d">`, oldDigits, newDigits)
+		if h.Header != nil {
+			w.asWritten(*h.Header)
+		}
+		for i, tokens := range w.code.Hunk(h, f.Path()) {
+			w.row(h.Lines[i], tokens)
+		}
+		w.out.WriteString("</span>")
+	}
+}
+
+func (w *diffWriter) asWritten(lines ...diff.Line) {
+	for _, l := range lines {
+		w.row(l, []syntax.Token{{Text: l.Text}})
+	}
+}
+
+var rowClasses = [...]string{
+	diff.Note: "line", diff.FileHeader: "line file-header", diff.HunkHeader: "line hunk-header",
+	diff.Context: "line", diff.Added: "line added", diff.Removed: "line removed", diff.NoNewline: "line no-newline",
+}
+
+func (w *diffWriter) row(l diff.Line, tokens []syntax.Token) {
+	fmt.Fprintf(&w.out, `<span data-position="%d"`, l.Position)
+	if l.Old > 0 {
+		fmt.Fprintf(&w.out, ` data-old="%d"`, l.Old)
+	}
+	if l.New > 0 {
+		fmt.Fprintf(&w.out, ` data-new="%d"`, l.New)
+	}
+	sign := l.Sign
+	if l.Kind == diff.Context && sign == "" {
+		sign = " "
+	}
+	fmt.Fprintf(&w.out, ` class="%s">%s%s`, rowClasses[l.Kind], sign, tokensHTML(tokens))
+	w.out.WriteString("\n</span>")
 }

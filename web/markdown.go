@@ -97,8 +97,8 @@ func (m *markdown) code(w util.BufWriter, source []byte, n ast.Node, entering bo
 	case "mermaid":
 		_, _ = w.WriteString(string(diagramHTML(code, m.scope)))
 		err = m.cut(w, part{Diagram: code})
-	case "diff", "patch":
-		_, err = w.WriteString(string(diffHTML(code)))
+	case "diff", "patch", "udiff":
+		_, err = w.WriteString(fencedDiffHTML(&m.syntax, code))
 	default:
 		_, err = w.WriteString(`<pre class="code" tabindex="0"><code>` + strings.Join(highlight(&m.syntax, code, language), "\n") + "</code></pre>")
 	}

@@ -111,7 +111,7 @@ func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
 	if patch, err := s.options.CommitDiff(snap.Project, t.Commit); err != nil {
 		fix.Problem = err.Error()
 	} else {
-		fix.Diff = diffHTML(trimGitHeaders(patch))
+		fix.Diff = commitHTML(patch)
 	}
 	return writePage(w, r, http.StatusOK, "commit", fix)
 }

@@ -41,9 +41,9 @@ func TestMarkdown(t *testing.T) {
 		"```go\nreturn \"<\"\n```":                `<span class="tok-keyword">return</span> <span class="tok-string">&#34;&lt;&#34;</span>`,
 		"```nonsense\n<i>\n```":                   "<code>&lt;i&gt;</code>",
 		"```mermaid\ngraph TD\nA-->B\n```":        `<pre class="code source" tabindex="0"><code>graph TD`,
-		"```diff\n- get(a, <b>)\n+ put(a, <b>)":   `<span class="line added">+ <mark>put</mark>(a, &lt;b&gt;)`,
-		"```diff\n--- a comment\n keep\n```":      `<span class="line removed">--- a comment`,
-		"```diff\n--- a/x\n+++ b/x\n-é\n+\n```":   `<span class="line hunk">+++ b/x`,
+		"```diff\n- get(a, <b>)\n+ put(a, <b>)":   `class="line added">+ <mark>put</mark>(a, &lt;b&gt;)`,
+		"```diff\n--- a comment\n keep\n```":      `class="line removed">--- a comment`,
+		"```diff\n--- a/x\n+++ b/x\n-é\n+\n```":   `class="line file-header">+++ b/x`,
 		strings.Repeat("> ", 5000) + "the bottom": "the bottom",
 	} {
 		got := drawn(source)

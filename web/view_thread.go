@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
@@ -210,10 +208,6 @@ func (s *server) excerpt(project, location string) template.HTML {
 
 func (s *server) changes(before, after string) template.HTML {
 	return s.bodies.get(digest("changes", before, after), func() []part {
-		patch := udiff.Unified("before", "after", strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
-		if patch == "" {
-			return []part{{}}
-		}
-		return []part{{HTML: diffHTML(strings.TrimPrefix(patch, "--- before\n+++ after\n"))}}
+		return []part{{HTML: changesHTML(before, after)}}
 	})[0].HTML
 }

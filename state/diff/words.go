@@ -118,7 +118,7 @@ const zeroWidthJoiner = '\u200d'
 
 // modifies reports whether r is drawn as a part of the character before it, as an accent or a skin tone is.
 func modifies(r rune) bool {
-	return r > unicode.MaxASCII && (unicode.IsMark(r) || r == zeroWidthJoiner || '🏻' <= r && r <= '🏿')
+	return r > unicode.MaxASCII && (unicode.In(r, unicode.M, unicode.Cf) || '🏻' <= r && r <= '🏿')
 }
 
 func sameWord(a, b rune) bool {

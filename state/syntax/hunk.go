@@ -2,14 +2,14 @@ package syntax
 
 import "github.com/yourcall-mcp/yourcall/state/diff"
 
-// Hunk returns the tokens of each of a hunk's lines, in the language of its
-// file, cut further where words changed. They spell the line's Text, and then
+// Hunk returns the tokens of each of a hunk's lines, in the language of the
+// file at path, cut further where words changed. They spell the line's Text, and then
 // a ␍ where the hunk changes line endings, which would otherwise not show.
-func (h *Highlighter) Hunk(f *diff.File, hunk *diff.Hunk) [][]Token {
+func (h *Highlighter) Hunk(hunk *diff.Hunk, path string) [][]Token {
 	tokens := make([][]Token, len(hunk.Lines))
 	// Each side is lexed by itself, since the two interleaved are not valid code.
-	h.side(tokens, hunk, diff.Added, f.Path())
-	h.side(tokens, hunk, diff.Removed, f.Path())
+	h.side(tokens, hunk, diff.Added, path)
+	h.side(tokens, hunk, diff.Removed, path)
 	showEndings := changesEndings(hunk)
 	for i, changed := range hunk.ChangedWords() {
 		l := &hunk.Lines[i]

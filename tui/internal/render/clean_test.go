@@ -38,7 +38,7 @@ func FuzzText(f *testing.F) {
 		}
 		checkSafe(t, Plain(text, int(width)))
 		checkSafe(t, Code(text, "go", dark))
-		checkSafe(t, Diff(text, dark))
+		checkSafe(t, paintedDiff(text, dark))
 		for _, format := range []state.Format{state.Markdown, state.Mermaid, state.HTML} {
 			doc := drawBody(text, format, Options{Width: int(width) + 1, Theme: dark})
 			checkSafe(t, doc.Lines)

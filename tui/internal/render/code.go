@@ -1,6 +1,9 @@
 package render
 
-import "github.com/yourcall-mcp/yourcall/state/syntax"
+import (
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
+)
 
 // Code returns one highlighted line for each line of source; a final newline
 // starts none. The language is a name such as "go", or a file's path.
@@ -28,6 +31,14 @@ func (h *highlighter) lines(source, language string) []line {
 		lines = append(lines, l)
 	}
 	return lines
+}
+
+func (h *highlighter) hunk(f *diff.File, hunk *diff.Hunk) [][]syntax.Token {
+	language := f.Path()
+	if h.off {
+		language = ""
+	}
+	return h.syntax.Hunk(hunk, language)
 }
 
 // tokenStyle colours code from the pane's own palette, so that it belongs there.

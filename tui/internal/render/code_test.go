@@ -22,33 +22,3 @@ func TestCodeKeepsItsLines(t *testing.T) {
 		}
 	}
 }
-
-func TestDiffTellsHeadersFromChanges(t *testing.T) {
-	lines := diffLines("--- a/q.sql\n+++ b/q.sql\n@@ -1,2 +1,2 @@\n--- comment\n+++ counter\n same\n--- a/next\n+++ b/next\n")
-	header := style{bold: true}
-	for i, want := range []style{header, header, {fg: teal}, {fg: red}, {fg: green}, {}, header, header} {
-		if got := lines[i][0].style; got != want {
-			t.Errorf("%q has the style %+v, want %+v", lines[i], got, want)
-		}
-	}
-}
-
-func TestDiffMarksTheWordsThatChanged(t *testing.T) {
-	for diff, want := range map[string]string{
-		"-limit := retries + 1\n+limit := attempts + 1": "retries|attempts|",
-		"-合計は一円です\n+合計は二円です":                            "一|二|",
-		"-nothing alike\n+wholly different":             "",
-	} {
-		got := ""
-		for _, l := range diffLines(diff) {
-			for _, s := range l {
-				if s.bg != 0 {
-					got += s.text + "|"
-				}
-			}
-		}
-		if got != want || stripped(Diff(diff, dark)) != diff {
-			t.Errorf("%q: marked %q, want %q", diff, got, want)
-		}
-	}
-}

@@ -1,118 +1,193 @@
 package render
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// Diff returns one coloured line for each line of a unified diff. Where a line
-// was rewritten, the words that changed stand out.
-func Diff(unified string, t Theme) []string {
-	return newPainter(t).paintAll(diffLines(unified))
+// DiffDrawer lays out a diff, or any file or hunk of it. All that one drawer
+// draws shares one allowance of time for syntax colours.
+type DiffDrawer struct {
+	Theme Theme
+	// Wrap is the width at which lines break. At 0 they do not.
+	Wrap int
+
+	code *highlighter
 }
 
-func diffLines(unified string) []line {
-	text := sourceLines(unified)
-	lines := make([]line, len(text))
-	hunkLeft := 0 // old lines: inside a hunk, "--- x" is a removed SQL comment and no header
-	for i, s := range text {
-		var look style
-		switch {
-		case strings.HasPrefix(s, "@@"):
-			look, hunkLeft = style{fg: teal}, oldLines(s)
-		case hunkLeft <= 0 && fileHeader(text, i):
-			look = style{bold: true}
-		case strings.HasPrefix(s, "+"):
-			look = style{fg: green}
-		case strings.HasPrefix(s, "-"):
-			look, hunkLeft = style{fg: red}, hunkLeft-1
-		case strings.HasPrefix(s, "diff "), strings.HasPrefix(s, "commit "):
-			look, hunkLeft = style{fg: accent, bold: true}, 0
-		case strings.HasPrefix(s, "index "), strings.HasPrefix(s, `\`):
-			look = style{fg: muted}
-		default:
-			hunkLeft--
+// DiffRow is one row of the screen, for [DiffDrawer.Paint].
+type DiffRow struct {
+	// Line is what the row shows, or a part of if it was wrapped. For a file's
+	// title it is the first line of the header, and for a gap it is nil.
+	Line *diff.Line
+
+	spans line
+}
+
+// Diff returns the rows of all the files, with a gap between them.
+func (d *DiffDrawer) Diff(whole *diff.Diff) []DiffRow {
+	var rows []DiffRow
+	for i, f := range whole.Files {
+		if i > 0 {
+			rows = append(rows, DiffRow{})
 		}
-		lines[i] = line{{s, look}}
+		rows = append(rows, d.File(f)...)
 	}
-	for i := 0; i < len(lines); {
-		removed := run(lines[i:], red)
-		added := run(lines[i+removed:], green)
-		if removed == added {
-			for j := i; j < i+removed; j++ {
-				lines[j], lines[j+removed] = contrast(text[j], text[j+removed])
-			}
+	return rows
+}
+
+// File returns the rows of a file's notes, of a title that stands for its header, and of its hunks.
+func (d *DiffDrawer) File(f *diff.File) []DiffRow {
+	rows := d.asWritten(f.Notes)
+	if len(f.Header) > 0 {
+		rows = append(rows, d.rows(&f.Header[0], nil, fileTitle(f))...)
+	}
+	return append(rows, d.Hunks(f, f.Hunks...)...)
+}
+
+// Hunks returns the rows of some of a file's hunks. They line up with those of its others.
+func (d *DiffDrawer) Hunks(f *diff.File, hunks ...*diff.Hunk) []DiffRow {
+	if d.code == nil {
+		d.code = &highlighter{off: d.Theme.NoColor}
+	}
+	oldDigits, newDigits := f.Digits()
+	var rows []DiffRow
+	for _, h := range hunks {
+		if h.Header != nil {
+			rows = append(rows, d.rows(h.Header, nil, styled(h.Header.Text, style{fg: teal}))...)
 		}
-		i += max(removed+added, 1)
+		for i, tokens := range d.code.hunk(f, h) {
+			l := &h.Lines[i]
+			numbers := numberColumn(l.Old, oldDigits) + numberColumn(l.New, newDigits)
+			rows = append(rows, d.rows(l, gutter(l, numbers), d.codeSpans(l.Kind, tokens))...)
+		}
+	}
+	return rows
+}
+
+// Paint returns rows as lines that are styled and safe to print.
+func (d *DiffDrawer) Paint(rows []DiffRow) []string {
+	return newPainter(d.Theme).paintAll(spansOf(rows))
+}
+
+// diffLines draws the diff in a body's fence. Its headers are the author's words, so they show as written.
+func (p *page) diffLines(source string) []line {
+	d := DiffDrawer{Theme: p.Theme, code: &p.code}
+	var rows []DiffRow
+	for _, f := range diff.Parse(source).Files {
+		rows = append(rows, slices.Concat(d.asWritten(f.Notes), d.asWritten(f.Header), d.Hunks(f, f.Hunks...))...)
+	}
+	return spansOf(rows)
+}
+
+func spansOf(rows []DiffRow) []line {
+	lines := make([]line, len(rows))
+	for i, row := range rows {
+		lines[i] = row.spans
 	}
 	return lines
 }
 
-// oldLines reads the 7 of "@@ -12,7 +12,9 @@".
-func oldLines(header string) int {
-	old, _, _ := strings.Cut(strings.TrimPrefix(header, "@@ -"), " ")
-	_, count, _ := strings.Cut(old, ",")
-	n, _ := strconv.Atoi(count)
-	return n
+func (d *DiffDrawer) asWritten(lines []diff.Line) []DiffRow {
+	var rows []DiffRow
+	for i := range lines {
+		l := &lines[i]
+		rows = append(rows, d.rows(l, nil, styled(l.Text, style{bold: l.Kind == diff.FileHeader}))...)
+	}
+	return rows
 }
 
-func fileHeader(text []string, i int) bool {
-	pair := func(i int) bool {
-		return i >= 0 && i+1 < len(text) && strings.HasPrefix(text[i], "--- ") && strings.HasPrefix(text[i+1], "+++ ")
+// rows sets a line's text beside its gutter. What is wrapped continues under the text.
+func (d *DiffDrawer) rows(l *diff.Line, gutter, text line) []DiffRow {
+	pieces := []line{text}
+	if d.Wrap > 0 {
+		pieces = wrap(text, d.Wrap-gutter.width())
 	}
-	return pair(i) || pair(i-1)
+	rows := make([]DiffRow, len(pieces))
+	for i, piece := range pieces {
+		rows[i] = DiffRow{Line: l, spans: slices.Concat(gutter, piece)}
+		gutter = line{{text: spaces(gutter.width())}}
+	}
+	return rows
 }
 
-// run counts the lines of one colour at the start of lines.
-func run(lines []line, fg ink) int {
-	n := 0
-	for n < len(lines) && lines[n][0].fg == fg {
-		n++
+func fileTitle(f *diff.File) line {
+	title := styled(f.Title(), style{fg: accent, bold: true})
+	add := func(text string, colour ink) {
+		title = append(title, span{text: " " + Clean(text), style: style{fg: colour}})
 	}
-	return n
+	if f.Added > 0 {
+		add("+"+strconv.Itoa(f.Added), green)
+	}
+	if f.Removed > 0 {
+		add("−"+strconv.Itoa(f.Removed), red)
+	}
+	if remark := f.Remark(); remark != "" {
+		add("("+remark+")", muted)
+	}
+	return title
 }
 
-// contrast marks what lies between the words that a removed and an added line
-// start and end with, if they have enough in common for that to help.
-func contrast(removed, added string) (line, line) {
-	a, b := words(removed[1:]), words(added[1:])
-	head, tail := 1, 0
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		head, a, b = head+len(a[0]), a[1:], b[1:]
+func numberColumn(number, digits int) string {
+	switch {
+	case digits == 0:
+		return ""
+	case number == 0:
+		return spaces(digits + 1)
 	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		tail, a, b = tail+len(a[len(a)-1]), a[:len(a)-1], b[:len(b)-1]
+	return fmt.Sprintf("%*d ", digits, number)
+}
+
+// changeStyle is the colour of a kind of line, and the background of what stands out in it.
+func changeStyle(kind diff.Kind) style {
+	switch kind {
+	case diff.Added:
+		return style{fg: green, bg: addedWords}
+	case diff.Removed:
+		return style{fg: red, bg: removedWords}
+	case diff.NoNewline:
+		return style{fg: muted}
 	}
-	common := len(strings.TrimSpace(removed[1:head])) + tail
-	mark := func(s string, fg, bg ink) line {
-		if 3*common < min(len(strings.TrimSpace(removed[1:])), len(strings.TrimSpace(added[1:]))) || common == 0 {
-			return line{{s, style{fg: fg}}}
+	return style{}
+}
+
+// gutter is a line's numbers and its sign. It has no background, so that only changed words have one.
+func gutter(l *diff.Line, numbers string) line {
+	colour := cmp.Or(changeStyle(l.Kind).fg, muted)
+	return line{{text: numbers + cmp.Or(l.Sign, " "), style: style{fg: colour}}}
+}
+
+// codeSpans colours a line's text. A removed line stays red throughout, so that it is not read as live code.
+func (d *DiffDrawer) codeSpans(kind diff.Kind, tokens []syntax.Token) line {
+	change := changeStyle(kind)
+	spans := make(line, len(tokens))
+	for i, token := range tokens {
+		look := tokenStyle(token.Kind)
+		switch {
+		case token.Changed:
+			look = change
+			look.underline = d.Theme.NoColor
+		case token.Kind == syntax.Plain, kind == diff.Removed:
+			look = style{fg: change.fg}
 		}
-		end := len(s) - tail
-		return line{{s[:head], style{fg: fg}}, {s[head:end], style{fg: fg, bg: bg}}, {s[end:], style{fg: fg}}}
+		spans[i] = span{text: token.Text, style: look}
 	}
-	return mark(removed, red, removedWords), mark(added, green, addedWords)
+	return cleanSpans(spans)
 }
 
-// words cuts s into runs of letters and digits, and single other characters.
-func words(s string) []string {
-	var out []string
-	for s != "" {
-		n := 0
-		for n < len(s) {
-			g, w := grapheme(s[n:])
-			r, _ := utf8.DecodeRuneInString(g)
-			if w > 1 || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-				if n == 0 {
-					n = len(g)
-				}
-				break
-			}
-			n += len(g)
-		}
-		out, s = append(out, s[:n]), s[n:]
+// cleanSpans is [Clean] for a line that is already in spans, whose tab stops run on from one to the next.
+func cleanSpans(l line) line {
+	l = l.wholeClusters()
+	column := 0
+	for i := range l {
+		pastStop := column % tabStop
+		l[i].text = Clean(spaces(pastStop) + l[i].text)[pastStop:]
+		column += width(l[i].text)
 	}
-	return out
+	return l
 }

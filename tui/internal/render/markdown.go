@@ -105,7 +105,7 @@ func (m *markdown) fence(n *ast.FencedCodeBlock) {
 	case "mermaid":
 		m.diagram(m.raw(n))
 	case "diff", "patch", "udiff":
-		m.listing(diffLines(m.raw(n)))
+		m.listing(m.diffLines(m.raw(n)))
 	default:
 		m.listing(m.code.lines(m.raw(n), language))
 	}
