@@ -2,11 +2,12 @@ package tui
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/sahilm/fuzzy"
 )
 
 // menu is a list to pick from, narrowed by typing.
@@ -35,44 +36,47 @@ func (m *model) openMenu(title string, items []item) *menu {
 }
 
 func (u *menu) typed(*model) {
-	type match struct {
-		item
-		cost int
-	}
-	var matches []match
-	for _, it := range u.items {
-		if cost, ok := fuzzy(u.text, it.label+" "+it.detail); ok {
-			matches = append(matches, match{it, cost})
-		}
-	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.cost, b.cost) })
-	u.shown, u.at = nil, 0
-	for _, found := range matches {
-		u.shown = append(u.shown, found.item)
-	}
+	u.shown = narrow(u.items, u.text)
+	u.at = 0
 }
 
-// fuzzy reports whether each word of query is in text, if need be with letters
-// left out. A match costs less when it is whole, and when it starts a word.
-func fuzzy(query, text string) (cost int, ok bool) {
-	text = strings.ToLower(text)
-	for _, word := range strings.Fields(strings.ToLower(query)) {
-		if i := strings.Index(text, word); i >= 0 {
-			if i > 0 && unicode.IsLetter(rune(text[i-1])) {
-				cost++
-			}
-			continue
-		}
-		rest := text
-		for _, r := range word {
-			skipped, after, found := strings.Cut(rest, string(r))
-			if !found {
-				return 0, false
-			}
-			cost, rest = cost+2+len(skipped), after
+// narrow returns the items that have each word of query, if need be with letters left out, best first.
+func narrow(items []item, query string) []item {
+	words := strings.Fields(query)
+	type match struct {
+		item
+		score int
+	}
+	var matches []match
+	for _, it := range items {
+		if score, ok := it.score(words); ok {
+			matches = append(matches, match{it, score})
 		}
 	}
-	return cost, true
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
+	shown := make([]item, len(matches))
+	for i, found := range matches {
+		shown[i] = found.item
+	}
+	return shown
+}
+
+// score is higher the better the words match, and highest if they are the item's very label.
+func (it item) score(words []string) (score int, ok bool) {
+	if len(words) > 0 && strings.EqualFold(strings.Join(words, " "), it.label) {
+		return math.MaxInt, true
+	}
+	text := []string{clean(it.label + " " + it.detail)}
+	for _, word := range words {
+		found := fuzzy.FindNoSort(word, text)
+		if len(found) == 0 {
+			return 0, false
+		}
+		// The library takes a point for each byte that it passes over. They are given back,
+		// so that a long detail costs nothing, and equal matches keep the menu's order.
+		score += found[0].Score + len(text[0])
+	}
+	return score, true
 }
 
 func (u *menu) move(by int) {

@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
+	"github.com/cpuguy83/go-md2man/v2/md2man"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -19,58 +19,103 @@ func manCommand() *cobra.Command {
 		Short:  "Print the manual page",
 		Hidden: true,
 		Args:   cobra.NoArgs,
-		Run:    func(cmd *cobra.Command, _ []string) { writeManual(os.Stdout, cmd.Root()) },
+		Run:    func(cmd *cobra.Command, _ []string) { fmt.Print(manualPage(cmd.Root())) },
 	}
 }
 
-func writeManual(w io.Writer, root *cobra.Command) {
-	fmt.Fprintf(w, ".TH YOURCALL 1 \"\" \"yourcall %s\" \"User Commands\"\n.nh\n.ad l\n", root.Version)
-	fmt.Fprintf(w, ".SH NAME\nyourcall \\- %s\n", roff(root.Short))
-	fmt.Fprint(w, ".SH SYNOPSIS\n.B yourcall\n[\\fIcommand\\fR] [\\fIflags\\fR]\n")
-	fmt.Fprintf(w, ".SH DESCRIPTION\n%s\n.PP\nIn the pane, ? lists the keys.\n.SH OPTIONS\n", roff(root.Long))
-	writeFlags(w, root.PersistentFlags())
-	fmt.Fprint(w, ".SH COMMANDS\n")
-	writeCommands(w, root)
-	fmt.Fprint(w, ".SH ENVIRONMENT\nYOURCALL_HOME names the directory for yourcall's files.\n"+
-		"A setting comes from a flag, then from YOURCALL_ and its name in capitals, then from config.toml.\n")
-	fmt.Fprintf(w, "The settings are %s.\nNO_COLOR, VISUAL, EDITOR and BROWSER are honoured.\n", roff(strings.Join(config.Keys(), ", ")))
-	fmt.Fprint(w, ".SH FILES\n.TP\n.I ~/.yourcall/config.toml\nThe settings.\n.TP\n.I ~/.yourcall/sessions/\nOne JSON file for each session.\n")
-	fmt.Fprint(w, ".SH EXIT STATUS\n0 on success, 1 on failure, 2 on wrong usage.\n")
+// manualPage returns the page as roff. It is put together as Markdown, which md2man converts.
+func manualPage(root *cobra.Command) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, manualStart, root.Version, literal(root.Short), literal(root.Long))
+	writeFlags(&page, root.PersistentFlags())
+	page.WriteString("## COMMANDS\n\n")
+	writeCommands(&page, root)
+	fmt.Fprintf(&page, manualEnd, literal(strings.Join(config.Keys(), ", ")))
+	roff := string(md2man.Render([]byte(page.String())))
+	// groff may set these as typographic signs, and a flag or an example copied from the page would not work.
+	roff = strings.NewReplacer(`\-`, `\-`, "-", `\-`, "'", `\(aq`, "`", `\(ga`).Replace(roff)
+	// The title goes first, since it would turn hyphenation on again. HY keeps that off after an example.
+	title, rest, _ := strings.Cut(strings.TrimPrefix(roff, ".nh\n"), "\n")
+	return title + "\n.nr HY 0\n.nh\n.ad l\n" + rest
 }
+
+const manualStart = `# YOURCALL 1 "" "yourcall %s" "User Commands"
+
+## NAME
+
+yourcall - %s
+
+## SYNOPSIS
+
+**yourcall** [*command*] [*flags*]
+
+## DESCRIPTION
+
+%s
+
+In the pane, ? lists the keys.
+
+## OPTIONS
+
+`
+
+const manualEnd = `## ENVIRONMENT
+
+YOURCALL\_HOME names the directory for yourcall's files.
+A setting comes from a flag, then from YOURCALL\_ and its name in capitals, then from config.toml.
+The settings are %s.
+NO\_COLOR, VISUAL, EDITOR and BROWSER are honoured.
+
+## FILES
+
+*~/.yourcall/config.toml*
+: The settings.
+
+*~/.yourcall/sessions/*
+: One JSON file for each session.
+
+## EXIT STATUS
+
+0 on success, 1 on failure, 2 on wrong usage.
+`
 
 func writeCommands(w io.Writer, parent *cobra.Command) {
 	for _, cmd := range parent.Commands() {
 		if !cmd.IsAvailableCommand() {
 			continue
 		}
-		fmt.Fprintf(w, ".SS %s\n", roff(parent.CommandPath()+" "+cmd.Use))
+		fmt.Fprintf(w, "### %s %s\n\n", parent.CommandPath(), literal(cmd.Use))
 		if cmd.Name() == "completion" { // Each shell's own help is a page long.
-			fmt.Fprint(w, "Print the completions for bash, zsh, fish or powershell.\n")
+			fmt.Fprint(w, "Print the completions for bash, zsh, fish or powershell.\n\n")
 			continue
 		}
 		if !strings.HasPrefix(cmd.Long, cmd.Short) {
-			fmt.Fprintf(w, "%s.\n", roff(cmd.Short))
+			fmt.Fprintf(w, "%s.\n", literal(cmd.Short))
 		}
-		if cmd.Long != "" {
-			fmt.Fprintf(w, "%s\n", roff(cmd.Long))
-		}
+		fmt.Fprintf(w, "%s\n\n", literal(cmd.Long))
 		if cmd.Example != "" {
-			fmt.Fprintf(w, ".PP\n.nf\n%s\n.fi\n", roff(cmd.Example))
+			fmt.Fprintf(w, "```\n%s\n```\n\n", cmd.Example)
 		}
 		writeFlags(w, cmd.LocalFlags())
 		writeCommands(w, cmd)
 	}
 }
 
+// writeFlags writes a definition list.
 func writeFlags(w io.Writer, flags *pflag.FlagSet) {
 	flags.VisitAll(func(f *pflag.Flag) {
-		if value, usage := pflag.UnquoteUsage(f); !f.Hidden && f.Name != "help" {
-			fmt.Fprintf(w, ".TP\n\\fB%s\\fR \\fI%s\\fR\n%s\n", roff("--"+f.Name), roff(value), roff(usage))
+		if f.Hidden || f.Name == "help" {
+			return
 		}
+		value, usage := pflag.UnquoteUsage(f)
+		if value != "" {
+			value = " *" + literal(value) + "*"
+		}
+		fmt.Fprintf(w, "**--%s**%s\n: %s\n\n", f.Name, value, literal(usage))
 	})
 }
 
-// roff escapes text, so that no line of it reads as a request.
-func roff(text string) string {
-	return strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, `"`, `\(dq`, "`", `\(ga`, "…", "...", "\n.", "\n\\&.", "\n\n", "\n.PP\n").Replace(text)
+// literal keeps Markdown from reading a help text's signs, such as those in YOURCALL_HOME, as markup.
+func literal(text string) string {
+	return strings.NewReplacer(`\`, `\\`, "_", `\_`, "*", `\*`, "`", "\\`", "<", `\<`, "[", `\[`).Replace(text)
 }
