@@ -12,8 +12,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
-// look styles short pieces of text. Each style ends only what it began, so they
-// nest: a tag keeps the cursor row's background.
+// look styles short pieces of text, each within one line. The styles nest: a tag
+// keeps the cursor row's background.
 type look struct{ theme render.Theme }
 
 // newLook guesses at auto from the environment; the terminal's answer, if one comes, corrects it.
@@ -29,18 +29,24 @@ func (l look) asksTerminal(theme string) bool {
 	return theme != "dark" && theme != "light" && !l.theme.NoColor
 }
 
-func styled(on, s, off string) string {
-	if s == "" {
-		return ""
+// styled renders s, which may hold styled pieces. lipgloss ends a piece by resetting
+// every attribute, so the style is applied afresh to what follows each one.
+func styled(style lipgloss.Style, s string) string {
+	style = style.Inline(true)
+	var out strings.Builder
+	for piece := range strings.SplitSeq(s, ansi.ResetStyle) {
+		if piece != "" {
+			out.WriteString(style.Render(piece))
+		}
 	}
-	return on + s + off
+	return out.String()
 }
 
 func (l look) paint(c color.Color, s string) string {
-	if c == (lipgloss.NoColor{}) {
+	if l.theme.NoColor {
 		return s
 	}
-	return styled(ansi.Style{}.ForegroundColor(c).String(), s, "\x1b[39m")
+	return styled(lipgloss.NewStyle().Foreground(c), s)
 }
 
 func (l look) accent(s string) string { return l.paint(l.theme.Accent(), s) }
@@ -49,8 +55,8 @@ func (l look) faint(s string) string  { return l.paint(l.theme.Faint(), s) }
 func (l look) good(s string) string   { return l.paint(l.theme.Good(), s) }
 func (l look) bad(s string) string    { return l.paint(l.theme.Bad(), s) }
 func (l look) warn(s string) string   { return l.paint(l.theme.Warning(), s) }
-func (look) bold(s string) string     { return styled("\x1b[1m", s, "\x1b[22m") }
-func (look) struck(s string) string   { return styled("\x1b[9m", s, "\x1b[29m") }
+func (look) bold(s string) string     { return styled(lipgloss.NewStyle().Bold(true), s) }
+func (look) struck(s string) string   { return styled(lipgloss.NewStyle().Strikethrough(true), s) }
 func plain(s string) string           { return s }
 
 func (l look) tag(tag string) string { return l.paint(l.theme.Hue(state.TagHue(tag)), clean(tag)) }
@@ -60,10 +66,11 @@ func (l look) cursorRow(row string, under bool, width int) string {
 	if !under {
 		return "  " + row
 	}
-	if row = " " + l.accent("▸") + row; l.theme.NoColor {
+	row = " " + l.accent("▸") + row
+	if l.theme.NoColor {
 		return l.bold(row)
 	}
-	return styled(ansi.Style{}.BackgroundColor(l.theme.Selection()).String(), pad(row, width), "\x1b[49m")
+	return styled(lipgloss.NewStyle().Background(l.theme.Selection()), pad(row, width))
 }
 
 // rule draws a line across, with words set into either end.

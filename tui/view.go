@@ -106,8 +106,9 @@ func (m *model) body(l layout) (lines []string, more string) {
 		lines = thread
 	case l.thread.x > 0:
 		thread = fit(thread, len(list))
+		divider := m.faint("│")
 		for i := range list {
-			lines = append(lines, pad(list[i], l.list.width)+m.faint("│")+thread[i])
+			lines = append(lines, pad(list[i], l.list.width)+divider+thread[i])
 		}
 	default:
 		lines = slices.Concat(list, []string{m.rule(m.width, "", m.dim(m.threads.outOfView(l.list.height)))}, thread)
