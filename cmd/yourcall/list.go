@@ -59,7 +59,7 @@ func printSessions(list []state.Listing) error {
 }
 
 func printJSON(v any) error {
-	data, err := state.EncodeJSON(v, "  ")
+	data, err := text.JSON(v, "  ")
 	if err == nil {
 		_, err = os.Stdout.Write(data)
 	}
