@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -61,7 +62,7 @@ func (c *call) projectAt(path string) (project string, exists bool) {
 	if path = strings.TrimSpace(path); path == "" {
 		return c.Session.Project, true
 	}
-	project, err := state.Project(c.absolute(path))
+	project, err := repo.Project(c.absolute(path))
 	return cmp.Or(project, c.absolute(path)), err == nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/mcp/internal/workspace"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // TeamOptions is what a team server works with.
@@ -63,7 +64,7 @@ func OpenTeam(o TeamOptions) (*Team, error) {
 	docs, err := workspace.Open(o.Workspace, o.Memory, append(o.Private, o.Store.Home()), watch)
 	t := &Team{o: o, docs: docs, stopping: make(chan struct{}), arrived: make(chan state.Asked, 64)}
 	if err == nil {
-		t.project, err = state.Project(o.Workspace)
+		t.project, err = repo.Project(o.Workspace)
 	}
 	if err == nil {
 		t.desk, err = o.Store.OpenDesk(t.project)

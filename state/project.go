@@ -3,53 +3,9 @@ package state
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"strings"
 )
-
-// Project returns the project that dir belongs to: the root of its git work
-// tree, or else dir itself, with symlinks resolved.
-func Project(dir string) (string, error) {
-	abs, err := filepath.Abs(dir)
-	if err == nil {
-		abs, err = filepath.EvalSymlinks(abs)
-	}
-	if info, statErr := os.Stat(abs); err != nil || statErr != nil || !info.IsDir() {
-		return "", invalid("%q is not a directory. Give the project's directory.", dir)
-	}
-	for root := abs; ; root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
-			return root, nil
-		}
-		if root == filepath.Dir(root) {
-			return abs, nil
-		}
-	}
-}
-
-// Branch returns the project's git branch, the short commit if it is detached,
-// or "". It reads the files itself, which is far cheaper than starting git.
-func Branch(project string) string {
-	gitDir := filepath.Join(project, ".git")
-	if link, err := os.ReadFile(gitDir); err == nil { // A linked work tree or a submodule.
-		gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-		if !filepath.IsAbs(gitDir) {
-			gitDir = filepath.Join(project, gitDir)
-		}
-	}
-	head, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
-	if err != nil {
-		return ""
-	}
-	if branch, ok := strings.CutPrefix(string(head), "ref: refs/heads/"); ok {
-		if branch = OneLine(branch); branch != ".invalid" { // Reftable's placeholder.
-			return branch
-		}
-		return ""
-	}
-	return OneLine(string(head[:min(7, len(head))]))
-}
 
 // sessionID is the same for the same project and name, which keeps URLs stable.
 // With no name it also names the project's own files.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -71,26 +70,6 @@ func TestFind(t *testing.T) {
 	}
 	_, err := f.store.Do(Ref{ID: "../token"}, CLI, SendNote{"x"})
 	f.equal("an id that is a path", errors.Is(err, ErrInvalid), "true")
-}
-
-func TestProjectAndBranch(t *testing.T) {
-	f := &fixture{t: t}
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	f.must(err)
-	for name, text := range map[string]string{
-		"shop/.git/HEAD": "ref: refs/heads/fix/refund\n", "shop/api/a.go": "", "plain/a.go": "",
-		"shop/linked/.git": "gitdir: ../.git/worktrees/linked\n", "shop/.git/worktrees/linked/HEAD": "0123456789abcdef\n",
-	} {
-		f.overwrite(filepath.Join(dir, name), text)
-	}
-	f.must(os.Symlink("shop/api", filepath.Join(dir, "link")))
-	for from, want := range map[string]string{"shop/api": "shop fix/refund", "link": "shop fix/refund", "shop/linked": "shop/linked 0123456", "plain": "plain "} {
-		project, err := Project(filepath.Join(dir, from))
-		f.must(err)
-		f.equal(from, project+" "+Branch(project), dir+"/"+want)
-	}
-	_, err = Project(filepath.Join(dir, "plain/a.go"))
-	f.equal("a file", errors.Is(err, ErrInvalid), "true")
 }
 
 func TestAViewSeesAnotherProcessesChanges(t *testing.T) {

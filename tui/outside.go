@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // editorCommand runs the person's editor. The setting is theirs and may hold
@@ -53,7 +54,7 @@ func (m *model) openLocation(t *state.Thread) {
 	}
 	project := m.snap.Project
 	m.cmds = append(m.cmds, func() tea.Msg {
-		e, err := state.ReadExcerpt(project, t.Location)
+		e, err := repo.ReadExcerpt(project, t.Location)
 		if err != nil {
 			return failure(err)
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // job is one step of work on the files. A job with only a session opens it.
@@ -120,7 +121,7 @@ func (q *queue) step() (synced, bool) {
 			s.finished = append(s.finished, finished{j, outcome, err})
 		}
 	}
-	s.branch = state.Branch(q.session.Project)
+	s.branch = repo.Branch(q.session.Project)
 	if s.snap, s.loadErr = q.store.Load(q.session); s.loadErr != nil {
 		s.snap = &state.Snapshot{Session: &state.Session{Ref: q.session}, Drafts: new(state.Drafts)}
 		if q.last.snap != nil && q.last.snap.ID == q.session.ID {

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // justPosted is how old a post may be and still be what opened this pane.
@@ -99,7 +100,7 @@ func (m *model) openPicker() {
 		}
 		for _, l := range list {
 			if _, known := branches[l.Project]; !known && l.Project != "" {
-				branches[l.Project] = state.Branch(l.Project)
+				branches[l.Project] = repo.Branch(l.Project)
 			}
 		}
 		return func(m *model) {

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // ShowOptions say what [Show] prints.
@@ -66,7 +67,7 @@ func (s *sheet) session(label string) {
 	if label != "" {
 		ref.Label = label
 	}
-	s.add("", s.heading(s.snap, ref.Title(), state.Branch(ref.Project), s.width, true)...)
+	s.add("", s.heading(s.snap, ref.Title(), repo.Branch(ref.Project), s.width, true)...)
 	s.body(" ", s.snap.Summary, state.Markdown, nil)
 	rows, _ := rowsOf(s.snap.Session, state.Filter{})
 	if len(rows) == 0 {

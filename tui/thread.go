@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -76,8 +77,8 @@ func (s *sheet) excerpt(t *state.Thread) {
 	}
 	l, project := s.look, s.snap.Project
 	s.gap()
-	s.cached("", docKey{kind: "excerpt", text: t.Location, detail: project}, time.Second, "", func(int) render.Doc {
-		e, err := state.ReadExcerpt(project, t.Location)
+	s.cached("", docKey{kind: "excerpt", text: t.Location, detail: project}, time.Second, "", func(width int) render.Doc {
+		e, err := repo.ReadExcerpt(project, t.Location)
 		if err != nil {
 			return render.Doc{}
 		}
@@ -90,6 +91,9 @@ func (s *sheet) excerpt(t *state.Thread) {
 			} else {
 				lines[i] = l.dim(number) + l.faint(" │ ") + lines[i]
 			}
+		}
+		if e.Warning != "" {
+			lines = append(lines, wrap(e.Warning, width, l.dim)...)
 		}
 		return docOf(lines)
 	})

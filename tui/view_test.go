@@ -184,6 +184,9 @@ func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "..", "secret"), []byte("hunter2\n"), 0o600))
 	d.docs.expire()
 	d.keys("g").sees("1 │ package main", "2 ┃ var x = 1", "↔ h l").seesNo("END").keys("lllll").sees("END")
+	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\n// caf\xe9\n"), 0o600))
+	d.docs.expire()
+	d.keys("hhhhh").sees("main.go is not UTF-8")
 	d.keys("j").seesNo("hunter2").keys("f").sees("is not in the project")
 }
 

@@ -76,6 +76,8 @@ func TestAThreadShowsItsCodeItsChangeAndItsCommit(t *testing.T) {
 	f.apply(state.Post{Title: "Inside", Location: "a.txt:2"}, state.Post{Title: "Outside", Location: "../outside.txt:1"})
 	contains(t, f.ok("GET", "/s/SESSION/T3", ""), `<span class="line named"><span class="number">2</span>&lt;second&gt;`)
 	lacks(t, f.ok("GET", "/s/SESSION/T4", ""), "private")
+	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("first\ncaf\xe9\n"), 0o600))
+	contains(t, f.ok("GET", "/s/SESSION/T3", ""), "caf\uFFFD", "a.txt is not UTF-8")
 
 	f.inPane(state.Choose{Thread: "T2", Choices: []string{"Fix"}}, state.Send{})
 	f.apply(state.Update{Thread: "T2", Body: new("It crawls."), Commit: "abc1234"}, state.Update{Thread: "T3", Commit: "fff0000"})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // indexView is what the list of sessions shows.
@@ -43,7 +44,7 @@ func entries(list []state.Listing, current string) []sessionEntry {
 	for _, l := range list {
 		e := sessionEntry{Listing: l, Current: l.ID == current}
 		if e.Summary = brief(l.Summary); l.Error == "" && l.Closed.IsZero() {
-			e.Branch = state.Branch(l.Project)
+			e.Branch = repo.Branch(l.Project)
 		}
 		if l.Unanswered > 0 {
 			needing = append(needing, e)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -81,7 +82,7 @@ type reviewView struct {
 
 // barView is the part of the page that the top bar needs.
 func (s *server) barView(snap *state.Snapshot) *sessionView {
-	p := &sessionView{Snapshot: snap, Name: snap.Title(), Branch: state.Branch(snap.Project), Counts: snap.Counts()}
+	p := &sessionView{Snapshot: snap, Name: snap.Title(), Branch: repo.Branch(snap.Project), Counts: snap.Counts()}
 	p.Turn = p.Counts.Turn()
 	p.Title = tabTitle(p.Name, p.Turn, p.Counts.Unanswered)
 	p.Ready, p.Of = snap.Progress()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
@@ -188,12 +189,12 @@ func (s *server) excerpt(project, location string) template.HTML {
 	if location == "" {
 		return ""
 	}
-	e, err := state.ReadExcerpt(project, location)
+	e, err := repo.ReadExcerpt(project, location)
 	if err != nil {
 		return ""
 	}
 	code := strings.Join(e.Lines, "\n") + "\n"
-	return s.bodies.get(digest("excerpt", location, code), func() []part {
+	return s.bodies.get(digest("excerpt", location, code, e.Warning), func() []part {
 		var b strings.Builder
 		for i, line := range highlight(new(syntax.Highlighter), code, e.Path) {
 			class, n := "line", e.First+i
@@ -201,6 +202,9 @@ func (s *server) excerpt(project, location string) template.HTML {
 				class += " named"
 			}
 			fmt.Fprintf(&b, "<span class=\"%s\"><span class=\"number\">%d</span>%s\n</span>", class, n, line)
+		}
+		if e.Warning != "" {
+			fmt.Fprintf(&b, `<span class="line warning">%s</span>`, template.HTMLEscapeString(e.Warning))
 		}
 		return []part{{HTML: template.HTML(b.String())}}
 	})[0].HTML

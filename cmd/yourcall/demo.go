@@ -15,6 +15,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/home"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -46,7 +47,7 @@ func (a *app) demo(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Join(project, ".git"), 0o700); err != nil { // Marks the project's root.
 		return err
 	}
-	if project, err = state.Project(project); err != nil {
+	if project, err = repo.Project(project); err != nil {
 		return err
 	}
 	// This agent reads no keys, so the keyboard stays in the pane, where q ends the demo.

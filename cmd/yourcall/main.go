@@ -13,6 +13,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
@@ -130,7 +131,7 @@ func refuseUnknownTopics(root *cobra.Command) {
 
 // session returns the session that the flags and the directory name. It may not exist yet.
 func (a *app) session() (state.Ref, error) {
-	project, err := state.Project(a.Dir)
+	project, err := repo.Project(a.Dir)
 	if err != nil {
 		return state.Ref{}, err
 	}

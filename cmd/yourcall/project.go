@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // findProject is for a server that an editor started in / or the home
@@ -14,7 +15,7 @@ func (a *app) findProject() (sessionIn func(dir string) (state.Ref, error)) {
 		return nil
 	}
 	if dir := os.Getenv("CLAUDE_PROJECT_DIR"); dir != "" && !isNowhere(dir) {
-		if _, err := state.Project(dir); err == nil {
+		if _, err := repo.Project(dir); err == nil {
 			a.Dir = dir
 			return nil
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
@@ -28,7 +29,7 @@ func (a *app) view(cmd *cobra.Command, _ []string) error {
 func (a *app) paneOptions(ref state.Ref) tui.Options {
 	o := tui.Options{
 		Store: a.store, Session: ref, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
-		SavedReplies: a.SavedReplies, CommitDiff: commitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
+		SavedReplies: a.SavedReplies, CommitDiff: repo.CommitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
 	}
 	if a.FocusBack {
 		o.OnDone = a.focusAgent

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -54,7 +55,7 @@ func (a *app) webCommand() *cobra.Command {
 }
 
 func (a *app) mirrorOptions() web.Options {
-	return web.Options{Host: a.Host, Port: a.Port, CommitDiff: commitDiff}
+	return web.Options{Host: a.Host, Port: a.Port, CommitDiff: repo.CommitDiff}
 }
 
 func (a *app) stopMirror() error {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -53,7 +53,7 @@ func excludeFile(top string) string {
 // inheritedRules are those that reach root from above. One that would hide the
 // root itself is left out, since the lead has named it.
 func inheritedRules(root, global string) ignoreRules {
-	top, err := state.Project(root)
+	top, err := repo.Project(root)
 	if err != nil {
 		return nil
 	}

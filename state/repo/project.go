@@ -1,0 +1,56 @@
+// Package repo reads the person's project: where its root is, its branch, the
+// code at a location and the patch of a commit. It writes nothing there.
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// Project returns the project that dir belongs to: the root of its git work
+// tree, or else dir itself, with symlinks resolved.
+func Project(dir string) (string, error) {
+	abs, err := filepath.Abs(dir)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if info, statErr := os.Stat(abs); err != nil || statErr != nil || !info.IsDir() {
+		return "", refusal.New(refusal.ErrInvalid, "%q is not a directory. Give the project's directory.", dir)
+	}
+	for root := abs; ; root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+			return root, nil
+		}
+		if root == filepath.Dir(root) {
+			return abs, nil
+		}
+	}
+}
+
+// Branch returns the project's git branch, the short commit if it is detached,
+// or "". It reads the files itself, which is far cheaper than starting git.
+func Branch(project string) string {
+	gitDir := filepath.Join(project, ".git")
+	if link, err := os.ReadFile(gitDir); err == nil { // A linked work tree or a submodule.
+		gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+		if !filepath.IsAbs(gitDir) {
+			gitDir = filepath.Join(project, gitDir)
+		}
+	}
+	head, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
+	if err != nil {
+		return ""
+	}
+	if branch, ok := strings.CutPrefix(string(head), "ref: refs/heads/"); ok {
+		branch = text.OneLine(branch)
+		if branch != ".invalid" { // Reftable's placeholder.
+			return branch
+		}
+		return ""
+	}
+	return text.OneLine(string(head[:min(7, len(head))]))
+}
