@@ -3,7 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
-	"strings"
+	"fmt"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -36,29 +36,15 @@ type reply struct {
 
 // locate reads a thread's id, which outside the current session is <session id>/T1.
 // An option's or a heading's id stands for its thread.
-func (c *call) locate(id string) (state.Ref, state.ThreadID, error) {
-	ref := c.agent.Current()
-	if session, rest, ok := strings.Cut(strings.TrimSpace(id), "/"); ok {
-		var err error
-		if ref, err = c.Store.FindID(strings.ToLower(session)); errors.Is(err, state.ErrNotFound) {
-			var named *state.Session // Else it is a session's name, or the error lists the valid ones.
-			if named, err = c.knownSession(session); err == nil {
-				ref = named.Ref
-			}
-		}
-		if err != nil {
-			return ref, "", err
-		}
-		id = rest
+func (c *call) locate(id string) (state.Address, error) {
+	at, err := c.Store.Locate(c.agent.Current(), id)
+	switch {
+	case errors.Is(err, state.ErrInvalid):
+		return at, nil // No thread has it, and that error names the valid ids.
+	case errors.Is(err, state.ErrNotFound):
+		return at, fmt.Errorf("There is no session for %q. Valid ones: %s.", excerpt(id), c.sessionIDs())
 	}
-	if i := strings.IndexAny(id, ".#"); i > 0 {
-		id = id[:i]
-	}
-	thread, err := state.ParseThreadID(id)
-	if err != nil {
-		thread = state.ThreadID(excerpt(id)) // No thread has it, and that error names the valid ids.
-	}
-	return ref, thread, nil
+	return at, err
 }
 
 // qualify writes an id so that the agent can pass it back.

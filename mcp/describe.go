@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -15,15 +14,8 @@ func (h *host) headline(session *state.Session, t *state.Thread) string {
 	if len(t.Tags) > 0 {
 		head += " {" + line(capped(t.Tags, 200)) + "}"
 	}
-	var chosen []string
-	for _, m := range slices.Backward(t.Messages) {
-		for _, value := range m.Choices {
-			chosen = append(chosen, "'"+excerpt(t.Label(value))+"'")
-		}
-		if len(chosen) > 0 {
-			head += " → " + capped(chosen, 200)
-			break
-		}
+	if answer := describeAnswer(t.Answer()); answer != "" {
+		head += " → " + answer
 	}
 	if t.Progress != "" && t.Status == state.Open {
 		head += " (" + string(t.Progress) + ")"
@@ -102,4 +94,28 @@ func (h *host) content(text string, comments []state.Comment, images []state.Ima
 		lines = append(lines, "Image: "+line(h.Store.ImagePath(image)))
 	}
 	return joinLines(lines...)
+}
+
+// describeAnswer is the user's present answer in a few words, or "".
+func describeAnswer(a state.Answer) string {
+	var parts []string
+	if a.Withdrawn {
+		parts = append(parts, "withdrawn")
+	}
+	quoted := func(s string) string { return "'" + excerpt(s) + "'" }
+	for _, r := range a.Replies[max(0, len(a.Replies)-3):] {
+		var said []string
+		for _, label := range r.Labels {
+			said = append(said, quoted(label))
+		}
+		if r.Words != "" {
+			said = append(said, "said "+quoted(r.Words))
+		}
+		part := cmp.Or(capped(said, 300), r.String())
+		if r.To != "" {
+			part += " to " + quoted(r.To)
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, "; then ")
 }

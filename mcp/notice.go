@@ -73,7 +73,7 @@ func (h *host) recordName(n state.Notice) string {
 func (h *host) footer(handover state.Handover) string {
 	var lines, last []string
 	for _, err := range handover.Errors[:min(2, len(handover.Errors))] {
-		lines = append(lines, "Warning: "+start(line(err.Error()), 400))
+		lines = append(lines, "Warning: "+start(line(err.Error()), 600))
 	}
 	if len(handover.Name) > 0 {
 		names := make([]string, len(handover.Name))

@@ -27,15 +27,15 @@ func readThreads() tool {
 func runReadThreads(c *call) (reply, error) {
 	var parts []string
 	for _, id := range c.args.texts("ids") {
-		ref, id, err := c.locate(id)
+		at, err := c.locate(id)
 		if err != nil {
 			return reply{}, err
 		}
-		session, err := c.agent.Read(ref)
+		session, err := c.agent.Read(at.Session)
 		if err != nil {
 			return reply{}, err
 		}
-		t, err := c.Store.Thread(session, id)
+		t, err := c.Store.Thread(session, at.Thread)
 		if err != nil {
 			return reply{}, err
 		}
@@ -64,8 +64,8 @@ func runReadThreads(c *call) (reply, error) {
 func (c *call) listThreads(session *state.Session, filterText string) (string, error) {
 	filter, err := state.ParseFilter(filterText)
 	filtered := strings.TrimSpace(filterText) != ""
-	if err == nil && filtered {
-		session, err = c.Store.Whole(session)
+	if err == nil {
+		session, err = c.Store.Widen(session, filter)
 	}
 	if err != nil {
 		return "", err
@@ -76,7 +76,7 @@ func (c *call) listThreads(session *state.Session, filterText string) (string, e
 		return "No thread matches that filter.", nil
 	case len(lines) == 0:
 		lines = append(lines, "There are no threads.")
-	case session.Archived > 0:
+	case session.Archived > 0 && !filtered:
 		lines = append(lines, fmt.Sprintf("%d older resolved threads are archived; ids and filters find them.", session.Archived))
 	}
 	if session.Summary != "" && !filtered {

@@ -102,6 +102,8 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 	switch {
 	case end == state.Answered:
 		c.shortWaits.Store(0)
+	case r.waits && handover.Newer() != nil:
+		r.text = joinLines(r.text, "Not waiting, since this server can no longer read the user's answers. This is not approval. Tell the user what the warning says.")
 	case end == state.Superseded:
 		r.text = joinLines(r.text, "A newer wait took this one's place, and gets the feedback. This is not approval.")
 	case r.waits:

@@ -52,17 +52,18 @@ func (c *call) recorded() (*state.Export, error) {
 	ref := session.Ref
 	var ids []state.ThreadID
 	for _, given := range c.args.texts("ids") {
-		in, id, err := c.locate(given)
+		at, err := c.locate(given)
 		if err != nil {
 			return nil, err
 		}
-		if !strings.Contains(given, "/") {
-			in = session.Ref
+		in := session.Ref
+		if at.Elsewhere {
+			in = at.Session
 		}
 		if len(ids) > 0 && in.ID != ref.ID {
 			return nil, fmt.Errorf("A record is made from one session, and these ids are in %s and %s. Save one for each.", ref.ID, in.ID)
 		}
-		ref, ids = in, append(ids, id)
+		ref, ids = in, append(ids, at.Thread)
 	}
 	if len(ids) == 0 && session.LastThread == 0 {
 		return nil, errors.New("The session has no threads to make a record from. Give content, or post some first.")

@@ -76,6 +76,7 @@ func (c *call) responseOf(session *state.Session) *response {
 		}
 	}
 	for _, t := range session.Threads {
+		answer := t.Answer()
 		for _, m := range t.Messages {
 			if m.By != state.PersonSide {
 				continue
@@ -89,7 +90,7 @@ func (c *call) responseOf(session *state.Session) *response {
 				if o := t.Option(state.OptionID(value)); o != nil {
 					id = cmp.Or(o.Node, value)
 				}
-				if t.AskedAgain == "" { // Otherwise the choice was withdrawn.
+				if answer.Has(value) {
 					r.Selections = append(r.Selections, members{"option_id": id, "label": t.Label(value)})
 				}
 			}

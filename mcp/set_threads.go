@@ -79,7 +79,7 @@ func threadTool(name, about string, update func(args) state.Update, fields ...fi
 	return tool{
 		name: name, about: about, fields: append([]field{{name: "thread_id", kind: str, required: true}}, fields...),
 		run: func(c *call) (reply, error) {
-			ref, id, err := c.locate(c.args.text("thread_id"))
+			at, err := c.locate(c.args.text("thread_id"))
 			if err != nil {
 				return reply{}, err
 			}
@@ -87,8 +87,8 @@ func threadTool(name, about string, update func(args) state.Update, fields ...fi
 			if blank(u) {
 				return reply{}, errors.New("There is nothing to do: text is empty. Give the message.")
 			}
-			u.Thread = id
-			return c.changeIn(ref, u)
+			u.Thread = at.Thread
+			return c.changeIn(at.Session, u)
 		},
 	}
 }

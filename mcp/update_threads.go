@@ -70,17 +70,17 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 	var all batches
 	idle := true
 	for _, t := range c.args.objects("threads") {
-		ref, id, err := c.locate(t.text("id"))
+		at, err := c.locate(t.text("id"))
 		if err != nil {
 			return reply{}, err
 		}
 		u := state.Update{
-			Thread: id, Message: t.text("message"), Status: state.Status(t.text("status")), Progress: state.Progress(t.text("progress")),
+			Thread: at.Thread, Message: t.text("message"), Status: state.Status(t.text("status")), Progress: state.Progress(t.text("progress")),
 			Commit: t.text("commit"), Title: t.optional("title"), Body: t.optional("body"), Location: t.optional("location"),
 			Format: state.Format(t.text("format")), Tags: t.texts("tags"), QuickReplies: t.texts("quick_replies"), Options: optionChanges(t),
 		}
 		idle = idle && blank(u)
-		all.add(ref, u)
+		all.add(at.Session, u)
 	}
 	if summary := c.args.optional("summary"); summary != nil {
 		idle = false

@@ -2,10 +2,13 @@ package state
 
 import "slices"
 
-// Action is something that the person does. The actions are [Choose], [Write],
-// [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
+// Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
+// [Edit], [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Settle] and [Retire], which take
 // effect at once; and [Send], [SendNote] and [Undo].
+//
+// An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
+// thread as it is now. If the agent's edit crossed the key press, the draft is flagged.
 type Action interface{ do(*acting) error }
 
 // Outcome is what came of a call to [Store.Do].

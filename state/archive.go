@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
@@ -26,24 +25,23 @@ const (
 type volume struct {
 	Format  int       `json:"format"`
 	Threads []*Thread `json:"threads"`
+
+	unknown
 }
 
 func (v *volume) check() error { return checkThreads(v.Threads, math.MaxInt) }
 
+// readVolume returns a volume that is shared, and must not be changed.
 func (s *Store) readVolume(session string, n int) (*volume, error) {
 	path := s.home.Volume(session, n)
-	data, err := os.ReadFile(path)
+	v, err := s.volumes.Read(path, func(data []byte) (*volume, error) {
+		v := new(volume)
+		return v, decode(path, data, v)
+	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return &volume{Format: fileFormat}, nil
-	} else if err != nil {
-		return nil, err
+		return &volume{Format: firstFormat}, nil
 	}
-	return decodeVolume(path, data)
-}
-
-func decodeVolume(path string, data []byte) (*volume, error) {
-	v := new(volume)
-	return v, decode(path, data, &v.Format, v)
+	return v, err
 }
 
 // Thread returns a thread of session, from the archive if it has moved there.
@@ -83,34 +81,35 @@ func (s *Store) Archived(session *Session) ([]*Thread, error) {
 // Whole returns session with its archived threads back among the others.
 func (s *Store) Whole(session *Session) (*Session, error) {
 	archived, err := s.Archived(session)
-	if err != nil || len(archived) == 0 {
-		return session, err
-	}
-	whole := session.clone()
-	whole.Threads, whole.Archived = append(whole.Threads, archived...), 0
-	slices.SortFunc(whole.Threads, byID)
-	return whole, nil
+	return session.with(archived), err
 }
 
-// Search is [Session.Lanes] that also finds archived threads, the newest 200
-// that match. It is cheap to call again, as a view does while a filter is typed.
+// Search is [Session.Lanes] that also finds archived threads, as [Store.Widen] does.
 func (s *Store) Search(session *Session, filter Filter) ([4][]*Thread, error) {
-	lanes, left := session.Lanes(filter), keepResolved
-	for n := session.LastThread / volumeSize; session.Archived > 0 && n >= 0 && left > 0; n-- {
-		path := s.home.Volume(session.ID, n)
-		v, err := s.volumes.read(path, func(data []byte) (*volume, error) { return decodeVolume(path, data) })
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil {
-			return lanes, err
-		}
-		for _, t := range slices.Backward(v.Threads) {
-			if left > 0 && session.lacks(t) && filter.Match(t) {
-				lanes[ResolvedLane], left = append(lanes[ResolvedLane], t), left-1
-			}
-		}
+	wide, err := s.Widen(session, filter)
+	return wide.Lanes(filter), err
+}
+
+// Widen returns session with the archived threads that match filter back among the
+// others. Every filter sees the archive, but the empty one. It is cheap to call
+// again, as a view does while a filter is typed. With an error it returns session.
+func (s *Store) Widen(session *Session, filter Filter) (*Session, error) {
+	if len(filter.terms) == 0 {
+		return session, nil
 	}
-	return lanes, nil
+	archived, err := s.Archived(session)
+	return session.with(slices.DeleteFunc(archived, func(t *Thread) bool { return !filter.Match(t) })), err
+}
+
+// with returns the session with some of its archived threads back.
+func (s *Session) with(archived []*Thread) *Session {
+	if len(archived) == 0 {
+		return s
+	}
+	wide := s.clone()
+	wide.Threads, wide.Archived = append(wide.Threads, archived...), max(0, s.Archived-len(archived))
+	slices.SortFunc(wide.Threads, byID)
+	return wide
 }
 
 // lacks reports whether a volume's thread counts. One that is in both places
@@ -131,14 +130,15 @@ func (x *tx) archiveOld() error {
 	}
 	moved := map[ThreadID]bool{}
 	for _, n := range slices.Sorted(maps.Keys(volumes)) {
-		v, err := x.store.readVolume(x.ID, n)
+		old, err := x.store.readVolume(x.ID, n)
 		if err != nil {
 			continue // A damaged volume is left alone, and its threads stay in the session.
 		}
+		v := new(*old)
 		for _, t := range volumes[n] {
 			moved[t.ID] = true
 		}
-		v.Threads = append(slices.DeleteFunc(v.Threads, func(t *Thread) bool { return moved[t.ID] }), volumes[n]...)
+		v.Threads = append(slices.DeleteFunc(slices.Clone(v.Threads), func(t *Thread) bool { return moved[t.ID] }), volumes[n]...)
 		slices.SortFunc(v.Threads, byID)
 		if err := encode(v, func(data []byte) error { return atomicfile.WriteLocked(x.store.home.Volume(x.ID, n), data, "") }); err != nil {
 			return notSaved(err)

@@ -39,7 +39,7 @@ type asking struct {
 	automatic, suggested Citation
 }
 
-func (a Ask) prepare(decisions *book) (*asking, error) {
+func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
 	size := len(a.Question) + len(a.Context)
 	for _, o := range a.Options {
 		size += len(o)
@@ -71,7 +71,7 @@ func (a Ask) prepare(decisions *book) (*asking, error) {
 	return q, nil
 }
 
-func (b *book) suggest(q match.Question) Citation {
+func (b *decisionFile) suggest(q match.Question) Citation {
 	if near := b.near(q); len(near) > 0 {
 		return near[0].cite()
 	}

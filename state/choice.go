@@ -75,12 +75,13 @@ func (t *Thread) choice(ref string) (Choice, error) {
 	return Choice{}, invalid("%s has no choice '%s'. Valid ones: %s.", t.ID, clip(ref), strings.Join(valid, ", "))
 }
 
-// stillOpen returns those of values that can be chosen now.
+// stillOpen returns those of values that can be chosen now, each once and in the order given.
 func (t *Thread) stillOpen(values []string) []string {
 	var open []string
-	for _, c := range t.Choices() {
-		if c.Open && slices.Contains(values, c.Value) && !slices.Contains(open, c.Value) {
-			open = append(open, c.Value)
+	choices := t.Choices()
+	for _, value := range values {
+		if slices.ContainsFunc(choices, func(c Choice) bool { return c.Open && c.Value == value }) && !slices.Contains(open, value) {
+			open = append(open, value)
 		}
 	}
 	return open

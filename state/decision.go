@@ -46,6 +46,8 @@ type Decision struct {
 	// Retired is when it stopped standing, and SupersededBy what took its place, if anything did.
 	Retired      time.Time  `json:"retired,omitzero"`
 	SupersededBy DecisionID `json:"superseded_by,omitempty"`
+
+	unknown
 }
 
 // Standing reports whether the decision still holds.
@@ -59,8 +61,8 @@ func (d Decision) Standalone() bool {
 
 func (d Decision) wordings() []string { return append([]string{d.Question}, d.Wordings...) }
 
-// book is one project's decisions, and the content of one file. D3 is the third.
-type book struct {
+// decisionFile is one project's decisions, and the content of one file. D3 is the third.
+type decisionFile struct {
 	Format    int        `json:"format"`
 	Project   string     `json:"project"`
 	Decisions []Decision `json:"decisions"`
@@ -68,9 +70,11 @@ type book struct {
 	parse  sync.Once
 	parsed []wording
 	edited bool
+
+	unknown
 }
 
-func (b *book) check() error {
+func (b *decisionFile) check() error {
 	for i, d := range b.Decisions {
 		if d.ID != decisionID(i+1) || blank(d.Question) || blank(d.Answer) {
 			return fmt.Errorf("decision %d of the list has a wrong id, no question or no answer", i+1)
@@ -79,37 +83,37 @@ func (b *book) check() error {
 	return nil
 }
 
-var noBook = &book{Format: fileFormat}
+var noDecisions = &decisionFile{Format: firstFormat}
 
-func (s *Store) bookPath(project string) string {
+func (s *Store) decisionsPath(project string) string {
 	return s.home.Decisions(sessionID(project, "") + ".json")
 }
 
-func (s *Store) readBook(project string) (*book, error) {
-	path := s.bookPath(project)
-	b, err := s.books.read(path, func(data []byte) (*book, error) {
-		b := new(book)
-		return b, decode(path, data, &b.Format, b)
+func (s *Store) readDecisions(project string) (*decisionFile, error) {
+	path := s.decisionsPath(project)
+	b, err := s.decisions.Read(path, func(data []byte) (*decisionFile, error) {
+		b := new(decisionFile)
+		return b, decode(path, data, b)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return noBook, nil
+		return noDecisions, nil
 	}
 	return b, err
 }
 
-// updateBook is the one way that decisions change: lock, read, apply the rules, write.
+// updateDecisions is the one way that decisions change: lock, read, apply the rules, write.
 // A session's lock may be held around it, and is never taken inside it.
-func (s *Store) updateBook(project string, rules func(*book) error) error {
+func (s *Store) updateDecisions(project string, rules func(*decisionFile) error) error {
 	unlock, err := s.Lock("decisions." + sessionID(project, ""))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	old, err := s.readBook(project)
+	old, err := s.readDecisions(project)
 	if err != nil {
 		return err
 	}
-	b := &book{Format: fileFormat, Project: project, Decisions: slices.Clone(old.Decisions)}
+	b := &decisionFile{Format: old.Format, Project: project, Decisions: slices.Clone(old.Decisions), unknown: old.unknown}
 	if err := rules(b); err != nil || !b.edited {
 		return err
 	}
@@ -117,7 +121,7 @@ func (s *Store) updateBook(project string, rules func(*book) error) error {
 		if len(b.Decisions) > len(old.Decisions) && len(data) > maxSessionFile {
 			return tooLarge("The project's decisions would be over their limit of 32 MiB. Give a shorter answer.")
 		}
-		if err := atomicfile.WriteLocked(s.bookPath(project), data, ""); err != nil {
+		if err := atomicfile.WriteLocked(s.decisionsPath(project), data, ""); err != nil {
 			return notSaved(err)
 		}
 		s.hub.Changed(s.home.Decisions())
@@ -127,7 +131,7 @@ func (s *Store) updateBook(project string, rules func(*book) error) error {
 
 // Decisions returns all of a project's decisions, the retired ones too, oldest first.
 func (s *Store) Decisions(project string) ([]Decision, error) {
-	b, err := s.readBook(project)
+	b, err := s.readDecisions(project)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +140,7 @@ func (s *Store) Decisions(project string) ([]Decision, error) {
 
 // Decision returns one of a project's decisions, standing or not.
 func (s *Store) Decision(project string, id DecisionID) (Decision, error) {
-	b, err := s.readBook(project)
+	b, err := s.readDecisions(project)
 	if err != nil {
 		return Decision{}, err
 	}
@@ -151,14 +155,14 @@ func (s *Store) Decision(project string, id DecisionID) (Decision, error) {
 // returns it. It supersedes the one that d.ID names, if any, and any other that
 // answers the same question.
 func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
-	err = s.updateBook(project, func(b *book) error {
+	err = s.updateDecisions(project, func(b *decisionFile) error {
 		made, err = b.add(d)
 		return err
 	})
 	return made, err
 }
 
-func (b *book) retire(id DecisionID) error {
+func (b *decisionFile) retire(id DecisionID) error {
 	d, err := b.find(id)
 	if err == nil && d.Standing() {
 		d.Retired, b.edited = time.Now().UTC().Truncate(time.Millisecond), true
@@ -174,7 +178,7 @@ func (d *Decision) superseded() error {
 	return refused("%s has been superseded by %s. Use that one.", d.ID, d.SupersededBy)
 }
 
-func (b *book) find(id DecisionID) (*Decision, error) {
+func (b *decisionFile) find(id DecisionID) (*Decision, error) {
 	switch n := id.number(); {
 	case len(b.Decisions) == 0:
 		return nil, notFound("There is no decision %s: this project has none yet.", clip(string(id)))
@@ -185,7 +189,7 @@ func (b *book) find(id DecisionID) (*Decision, error) {
 	}
 }
 
-func (b *book) add(given Decision) (Decision, error) {
+func (b *decisionFile) add(given Decision) (Decision, error) {
 	var in input
 	tidy := func(what, text string) string {
 		return strings.TrimSpace(in.text(what, strings.ReplaceAll(text, "\r\n", "\n")))
@@ -232,7 +236,7 @@ func (b *book) add(given Decision) (Decision, error) {
 
 // yield leaves d the only decision that answers its wordings. One that had
 // merely learned such a wording loses it, and goes on standing.
-func (b *book) yield(d Decision, now time.Time) {
+func (b *decisionFile) yield(d Decision, now time.Time) {
 	var mine []match.Question
 	for _, w := range d.wordings() {
 		mine = append(mine, match.Parse(w))
@@ -250,7 +254,7 @@ func (b *book) yield(d Decision, now time.Time) {
 }
 
 // teach adds a wording to a decision that still stands, unless another one answers it.
-func (b *book) teach(id DecisionID, text string) {
+func (b *decisionFile) teach(id DecisionID, text string) {
 	d, err := b.find(id)
 	q := match.Parse(text)
 	if err != nil || !d.Standing() || !q.Whole() || slices.ContainsFunc(b.Decisions, func(o Decision) bool { return o.Standing() && o.asks(text) }) {

@@ -17,8 +17,8 @@ type wording struct {
 	match.Question
 }
 
-// standing is for a book that is no longer being edited. The newest decision is first.
-func (b *book) standing() []wording {
+// wordings returns those of the standing decisions, the newest first. The file must no longer be being edited.
+func (b *decisionFile) wordings() []wording {
 	b.parse.Do(func() {
 		for i, d := range slices.Backward(b.Decisions) {
 			for _, text := range d.wordings() {
@@ -38,10 +38,12 @@ type Citation struct {
 	// Matched is the decision's wording that the question matched.
 	Matched string `json:"matched"`
 	Answer  string `json:"answer"`
+
+	unknown
 }
 
 func (w wording) cite() Citation {
-	return Citation{w.decision.ID, w.decision.Topic, w.text, w.decision.Answer}
+	return Citation{Decision: w.decision.ID, Topic: w.decision.Topic, Matched: w.text, Answer: w.decision.Answer}
 }
 
 // Reply is the quick reply that accepts a suggested decision, or "" if there is none.
@@ -53,18 +55,18 @@ func (c Citation) Reply() string {
 }
 
 // same returns the decision that is sure to answer q, if there is one.
-func (b *book) same(q match.Question, options []string) Citation {
-	for _, w := range b.standing() {
-		if w.Same(q) && w.decision.settles(options) {
+func (b *decisionFile) same(q match.Question, options []string) Citation {
+	for _, w := range b.wordings() {
+		if w.Same(q) && w.decision.speaksTo(options) {
 			return w.cite()
 		}
 	}
 	return Citation{}
 }
 
-// settles reports whether the answer speaks to the options on offer: the person
+// speaksTo reports whether the answer speaks to the options on offer: the person
 // chose among them all, or else answered in words that name one.
-func (d *Decision) settles(options []string) bool {
+func (d *Decision) speaksTo(options []string) bool {
 	if len(options) == 0 {
 		return true
 	}
@@ -80,8 +82,8 @@ func hasLabel(labels []string, label string) bool {
 }
 
 // near returns the nearest wording of each of the decisions nearest to q.
-func (b *book) near(q match.Question) []wording {
-	ranked := best(b.standing(), func(w wording) float64 {
+func (b *decisionFile) near(q match.Question) []wording {
+	ranked := best(b.wordings(), func(w wording) float64 {
 		if w.SameWords(q) {
 			return 2
 		}
@@ -115,7 +117,7 @@ func best[T any](items []T, score func(T) float64) []T {
 
 // Related returns at most three standing decisions that may answer question, the nearest first.
 func (s *Store) Related(project, question string) ([]Decision, error) {
-	b, err := s.readBook(project)
+	b, err := s.readDecisions(project)
 	if err != nil || len(b.Decisions) == 0 {
 		return nil, err
 	}

@@ -54,6 +54,14 @@ type Handover struct {
 // Answers reports whether the result prints something that the person sent.
 func (h Handover) Answers() bool { return slices.ContainsFunc(h.Print, Notice.endsWait) }
 
+// Newer returns the first of the errors that is a newer version's file, or nil.
+func (h Handover) Newer() error {
+	if i := slices.IndexFunc(h.Errors, isNewer); i >= 0 {
+		return h.Errors[i]
+	}
+	return nil
+}
+
 const (
 	maxNamed    = 30
 	maxReceipts = 64

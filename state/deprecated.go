@@ -31,3 +31,8 @@ func DecodeText(data []byte) string {
 	decoded, _ := text.Decode(data)
 	return decoded
 }
+
+// Standing says where the option stands and who put it there, or "" while it is live.
+//
+// Deprecated: Use [Option.Verdict]. Elsewhere the word means a decision that still holds.
+func (o *Option) Standing() string { return o.Verdict() }

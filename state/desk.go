@@ -26,7 +26,8 @@ type Desk struct {
 	stop  func()
 
 	mu sync.Mutex
-	// latest is the session as last seen, and changed is closed when that is replaced.
+	// latest is the session as last seen, or nil while its file is a newer version's.
+	// changed is closed when that is replaced.
 	latest  *Session
 	changed chan struct{}
 	queue   []*errand
@@ -57,7 +58,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.readBook(project); err != nil {
+	if _, err := s.readDecisions(project); err != nil {
 		return nil, err
 	}
 	sweep(s.home.TeamServers(), time.Minute)
@@ -86,17 +87,19 @@ func (s *Store) deskOpen(session *Session) bool {
 }
 
 func (d *Desk) watch(ctx context.Context, hints <-chan struct{}) {
-	var known *book
+	var known *decisionFile
 	for {
 		if session, err := d.store.Read(d.ref); err == nil {
 			d.publish(session)
-			decisions, err := d.store.readBook(d.ref.Project)
+			decisions, err := d.store.readDecisions(d.ref.Project)
 			if err == nil && decisions != known && d.write(func(x *tx) error { x.resuggest(decisions); return nil }) == nil {
 				known = decisions
 			}
 			if slices.ContainsFunc(session.Threads, (*Thread).unfetched) {
 				_ = d.write(func(x *tx) error { x.giveUpOnAskers(); return nil }) // The next hint tries again.
 			}
+		} else if isNewer(err) {
+			d.publish(nil)
 		}
 		select {
 		case <-hints:
@@ -152,7 +155,7 @@ func (d *Desk) write(rules func(*tx) error) error {
 }
 
 // resuggest brings the suggestions on pending questions up to date.
-func (x *tx) resuggest(decisions *book) {
+func (x *tx) resuggest(decisions *decisionFile) {
 	for _, t := range x.Threads {
 		if len(t.Questions) == 0 || !t.pending() {
 			continue
@@ -192,9 +195,9 @@ type Asked struct {
 // Ask files a question. One that a standing decision is sure to answer is
 // answered; one that is pending already gains an asker. A call is safe to retry.
 func (d *Desk) Ask(ask Ask) (Asked, error) {
-	decisions, err := d.store.readBook(d.ref.Project)
+	decisions, err := d.store.readDecisions(d.ref.Project)
 	if err != nil {
-		decisions = noBook // The person can still answer.
+		decisions = noDecisions // The person can still answer.
 	}
 	q, err := ask.prepare(decisions)
 	if err != nil {
@@ -240,7 +243,12 @@ func (d *Desk) Await(ctx context.Context, id string, timeout time.Duration, give
 		case <-changed:
 			// The desk's own read may be older than the one above, and lack the question.
 			var latest *Session
-			if latest, changed = d.last(); !latest.Updated.Before(session.Updated) {
+			latest, changed = d.last()
+			if latest == nil {
+				if _, err := d.store.Read(d.ref); err != nil {
+					return Response{}, err
+				}
+			} else if !latest.Updated.Before(session.Updated) {
 				if now, at, err := d.store.question(latest, id); err == nil {
 					session, t, i = latest, now, at
 				}

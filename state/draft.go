@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 )
@@ -23,6 +22,8 @@ type Drafts struct {
 	Jottings map[string]string `json:"jottings,omitempty"`
 	// Steps are what [Undo] can take back, oldest first.
 	Steps []step `json:"undo,omitempty"`
+
+	unknown
 }
 
 // Draft is a thread's unsent answer, or the unsent note.
@@ -41,6 +42,8 @@ type Draft struct {
 	Topic string `json:"topic,omitempty"`
 	// Seen is the thread's Rev when the person last looked.
 	Seen int `json:"seen,omitempty"`
+
+	unknown
 }
 
 // Of returns a thread's draft, or the note for "", or nil.
@@ -135,24 +138,13 @@ func (d *Drafts) unsent(session *Session) (left *Drafts, lingering []string) {
 	return left, lingering
 }
 
-// keepBoth joins two texts that were each written without sight of the other.
-func keepBoth(stored, incoming string) string {
-	switch {
-	case strings.HasPrefix(incoming, stored):
-		return incoming
-	case blank(incoming) || strings.HasSuffix(stored, "\n"+incoming):
-		return stored
-	}
-	return stored + "\n" + incoming
-}
-
-var noDrafts = &Drafts{Format: fileFormat}
+var noDrafts = &Drafts{Format: firstFormat}
 
 func (s *Store) readDrafts(session string) (*Drafts, error) {
 	path := s.home.Drafts(session + ".json")
-	drafts, err := s.drafts.read(path, func(data []byte) (*Drafts, error) {
+	drafts, err := s.drafts.Read(path, func(data []byte) (*Drafts, error) {
 		d := new(Drafts)
-		return d, decode(path, data, &d.Format, d)
+		return d, decode(path, data, d)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return noDrafts, nil
@@ -177,11 +169,17 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 		if err := atomicfile.WriteLocked(path, data, ""); err != nil {
 			return notSaved(err)
 		}
-		s.drafts.wrote(path, data, d)
+		s.drafts.Wrote(path, data, d)
 		return nil
 	})
 }
 
 func (d *Drafts) empty() bool {
 	return len(d.Threads) == 0 && d.Note == nil && len(d.Jottings) == 0 && len(d.Steps) == 0
+}
+
+func (d *Draft) attach(image Image) {
+	if !slices.ContainsFunc(d.Images, image.same) {
+		d.Images = append(d.Images, image)
+	}
 }

@@ -138,7 +138,11 @@ func TestAnswerAll(t *testing.T) {
 	f.refuses(ErrRefused, "fits none", AnswerAll{Threads: shown, Number: 9})
 	f.equal("recommendations", f.do(AnswerAll{Threads: shown, Recommendation: true}).Touched, "[T4]")
 	f.equal("a number", f.do(AnswerAll{Threads: shown, Number: 1}).Touched, "[T3]")
-	f.equal("a status", f.do(AnswerAll{Threads: shown, Status: Resolved}).Touched, "[T2]")
+	f.refuses(ErrRefused, "fits none", AnswerAll{Threads: shown, Number: 1})
+	f.refuses(ErrRefused, "fits none", AnswerAll{Threads: shown, Status: Resolved})
+	f.play(Update{Thread: "T2", Progress: Done})
+	f.refuses(ErrRefused, "fits none", AnswerAll{Threads: shown, Status: Deferred})
+	f.equal("resolving what is finished", f.do(AnswerAll{Threads: shown, Status: Resolved}).Touched, "[T2]")
 	f.equal("choices", [][]string{f.draft("T1").Choices, f.draft("T3").Choices, f.draft("T4").Choices}, "[[Skip] [Fix] [T4.3]]")
 }
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
@@ -33,7 +34,8 @@ type FileError struct {
 
 func (e *FileError) Error() string {
 	if e.Newer {
-		return fmt.Sprintf("%s was written by a newer yourcall (%v), and is left as it is. Upgrade yourcall.", e.Path, e.Cause)
+		return fmt.Sprintf("%s was written by a newer yourcall (%v), and is left as it is. "+
+			"Upgrade yourcall, then restart whatever still runs the older one: the agent's MCP server, the pane or the team server.", e.Path, e.Cause)
 	}
 	return fmt.Sprintf("%s is damaged (%v), and is left as it is. Run `yourcall doctor`.", e.Path, e.Cause)
 }
@@ -42,4 +44,10 @@ func (e *FileError) Unwrap() error { return e.Cause }
 
 func notSaved(err error) error {
 	return fmt.Errorf("Nothing was saved: %w. Check the disk's space and permissions, and try again.", err)
+}
+
+// isNewer reports whether err is a file that only a newer yourcall can read. Waiting does not mend that.
+func isNewer(err error) bool {
+	e, ok := errors.AsType[*FileError](err)
+	return ok && e.Newer
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -42,6 +43,9 @@ func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
 		return nil, err
 	}
 	e := &Export{portable(session), map[string][]byte{}}
+	if e.Format, err = exportKind.formats().Format(e); err != nil {
+		return nil, err
+	}
 	for _, image := range e.images() {
 		if image.Asset == "" || e.Assets[image.Asset] != nil {
 			continue
@@ -71,10 +75,10 @@ func (s *Store) only(session *Session, ids []ThreadID) (*Session, error) {
 
 // portable copies a session without what has a meaning only in its own home.
 func portable(s *Session) *Session {
-	p := &Session{
-		Format: fileFormat, Ref: s.Ref, Created: s.Created, Updated: s.Updated, Closed: s.Closed, Posted: s.Posted,
-		Summary: s.Summary, Threads: make([]*Thread, len(s.Threads)), Notes: slices.Clone(s.Notes), LastThread: s.LastThread,
-	}
+	p := s.clone()
+	p.Notes, p.Archived = slices.Clone(s.Notes), 0
+	p.Askers, p.Feedback, p.LastFeedback = nil, nil, 0
+	p.SentDrafts, p.DraftRev = nil, 0
 	for i, old := range s.Threads {
 		t := old.clone()
 		t.Origin, t.AskedBy, t.Messages = s.origin(old), slices.Clip(t.AskedBy), slices.Clone(t.Messages)
@@ -83,8 +87,9 @@ func portable(s *Session) *Session {
 				t.AskedBy = append(t.AskedBy, from)
 			}
 		}
-		// A citation stays, since it is the only place that has the answer.
-		t.Asker, t.Questions, t.Team = "", nil, Team{Wording: t.Team.Wording, Automatic: t.Team.Automatic, Followed: t.Team.Followed}
+		t.Asker, t.Questions = "", nil
+		// The other citations stay, since they are the only place that has the answer.
+		t.Team.Outline, t.Team.Suggested, t.Team.Escalated = "", Citation{}, false
 		for j := range t.Options {
 			t.Options[j].Feedback = nil
 		}
@@ -127,7 +132,13 @@ func (s *Session) images() []Image {
 }
 
 // JSON returns the export as [ParseImport] reads it.
-func (e *Export) JSON() ([]byte, error) { return text.JSON(e, "  ") }
+func (e *Export) JSON() ([]byte, error) {
+	whole, err := jsonfile.Whole(e)
+	if err != nil {
+		return nil, err
+	}
+	return text.JSON(whole, "  ")
+}
 
 // Backup writes a session's JSON export to a new, dated file under backups/, and returns its path.
 func (s *Store) Backup(ref Ref) (string, error) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,61 +26,6 @@ func (e *Export) Record(assetDir string) string {
 		return w.document(e.Threads[0].Title)
 	}
 	return w.document("Decisions: " + e.Title())
-}
-
-// Outcome says in a few words what came of the thread, and whether it is a choice.
-func (t *Thread) Outcome() (text string, decided bool) {
-	var chosen []string
-	for _, o := range t.Options {
-		if o.Status == Selected {
-			chosen = append(chosen, o.Label)
-		}
-	}
-	for _, m := range slices.Backward(t.Messages) {
-		if len(chosen) == 0 {
-			chosen = m.Choices
-		}
-	}
-	switch {
-	case t.AskedAgain != "":
-		return "Withdrawn, and asked again", false
-	case t.Status == Deferred:
-		return "Deferred", false
-	case t.Unanswered() && !t.Converged():
-		return "Not decided yet", false
-	case len(chosen) > 0:
-		return strings.Join(chosen, ", "), true
-	case t.Status == Resolved:
-		return "Resolved", false
-	}
-	return "Answered in the discussion", false
-}
-
-// Standing says where the option stands and who put it there, or "" while it is live.
-func (o *Option) Standing() string {
-	switch {
-	case o.Status == Live || o.Status == Explored:
-		return ""
-	case o.Status == Selected && o.By == AgentSide:
-		return "Chosen, as recorded by the agent"
-	}
-	verb := map[OptionStatus]string{Recommended: "Recommended", Eliminated: "Eliminated", Selected: "Chosen"}[o.Status]
-	return verb + map[Side]string{PersonSide: " by the user", AgentSide: " by the agent"}[o.By]
-}
-
-// Doing says what a message of the thread does, beyond its text: "chose Fix and resolved it".
-func (t *Thread) Doing(m Message) string {
-	var deeds, labels []string
-	for _, value := range m.Choices {
-		labels = append(labels, "“"+t.Label(value)+"”")
-	}
-	if len(labels) > 0 {
-		deeds = append(deeds, "chose "+strings.Join(labels, ", "))
-	}
-	if m.Status != "" {
-		deeds = append(deeds, map[Status]string{Open: "reopened it", Deferred: "deferred it", Resolved: "resolved it"}[m.Status])
-	}
-	return strings.Join(deeds, " and ")
 }
 
 // writer writes GitHub's Markdown, a block at a time.
@@ -203,8 +147,8 @@ func (w *writer) option(o Option, level int) {
 		o.Label = string(o.ID) + " " + o.Label
 	}
 	w.heading(level, o.Label)
-	if standing := o.Standing(); standing != "" {
-		w.add("**" + standing + ".**")
+	if verdict := o.Verdict(); verdict != "" {
+		w.add("**" + verdict + ".**")
 	}
 	w.said(o.Reason, nil, nil)
 	w.add(w.body(o.Description, Markdown, level))

@@ -158,5 +158,5 @@ func TestSearchFindsArchivedThreadsOnce(t *testing.T) {
 	f.must(err)
 	lanes, err := f.store.Search(f.load().Session, filter)
 	f.must(err)
-	f.equal("found", [][]ThreadID{threadIDs(lanes[AttentionLane]), threadIDs(lanes[ResolvedLane])}, "[[T30] [T39 T38 T37 T36 T35 T34 T33 T32 T31 T3]]")
+	f.equal("found", [][]ThreadID{threadIDs(lanes[AttentionLane]), threadIDs(lanes[ResolvedLane])}, "[[T30] [T3 T31 T32 T33 T34 T35 T36 T37 T38 T39]]")
 }

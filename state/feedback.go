@@ -62,6 +62,8 @@ type Feedback struct {
 	// Settled marks a record that results no longer name: it was printed twice,
 	// and then the agent updated its thread.
 	Settled bool `json:"settled,omitempty"`
+
+	unknown
 }
 
 func (f Feedback) due() bool { return !f.Settled }

@@ -1,147 +1,90 @@
 package state
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/maphash"
-	"io"
-	"os"
-	"strings"
 	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// fileFormat is the format that this program writes, and the highest that it reads.
-const fileFormat = 1
+// unknown keeps the members that a newer version wrote. Every struct that a file holds embeds it.
+type unknown = jsonfile.Unknown
+
+// The kinds of file. Each has its own formats: a table has an entry for each
+// format after the first, which is nil if that format only adds to the one before.
+// Format 2 is the first whose readers keep the members that they do not know.
+//
+// A new field needs only the tag since:"2", and a new value of an enumeration a
+// row in enums. A new format is for a change that an older reader would get wrong.
+var (
+	sessionKind     = fileKind{nil}
+	volumeKind      = fileKind{nil}
+	draftsKind      = fileKind{nil}
+	decisionsKind   = fileKind{nil}
+	preferencesKind = fileKind{nil}
+	exportKind      = fileKind{nil}
+)
+
+// firstFormat is that of a new file, which keeps it for as long as it can hold what the file does.
+const firstFormat = 1
+
+type fileKind []jsonfile.Migration
+
+func (k fileKind) formats() jsonfile.Kind { return jsonfile.Kind{Migrations: k, Enums: enums()} }
+
+var enums = sync.OnceValue(func() jsonfile.Enums {
+	e := jsonfile.Enums{}
+	jsonfile.Since(e, 1, Open, Deferred, Resolved)
+	jsonfile.Since(e, 1, PersonSide, AgentSide)
+	jsonfile.Since(e, 1, Terminal, Browser, CLI)
+	jsonfile.Since(e, 1, Markdown, Mermaid, HTML)
+	jsonfile.Since(e, 1, Working, Done)
+	jsonfile.Since(e, 1, optionStatuses...)
+	jsonfile.Since(e, 1, VerbEliminated, VerbRecommended, VerbAdded, VerbSelected, VerbReplied, VerbCommented,
+		VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
+	return e
+})
 
 // document is the content of a file.
 type document interface {
+	// versioned returns the file's kind, and its member "format".
+	versioned() (fileKind, *int)
 	// check rejects valid JSON that the rules could not safely work on.
 	check() error
 }
 
-// decode parses the file at path strictly. An unknown field means that a newer
-// program wrote it, and writing it back would drop that field.
-func decode(path string, data []byte, format *int, into document) error {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	d := json.NewDecoder(bytes.NewReader(data))
-	d.DisallowUnknownFields()
-	err := d.Decode(into)
-	switch {
-	case *format > fileFormat:
-		return &FileError{path, true, fmt.Errorf("format %d", *format)}
-	case err != nil && strings.HasPrefix(err.Error(), "json: unknown field"):
-		return &FileError{path, true, errors.New(strings.TrimPrefix(err.Error(), "json: "))}
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		err = errors.New("it is cut short")
-	case err != nil:
-	case len(bytes.TrimSpace(data[d.InputOffset():])) > 0:
-		err = errors.New("there is text after its end")
-	case *format < 1:
-		err = errors.New("it has no format")
-	default:
+func (s *Session) versioned() (fileKind, *int)         { return sessionKind, &s.Format }
+func (v *volume) versioned() (fileKind, *int)          { return volumeKind, &v.Format }
+func (d *Drafts) versioned() (fileKind, *int)          { return draftsKind, &d.Format }
+func (b *decisionFile) versioned() (fileKind, *int)    { return decisionsKind, &b.Format }
+func (f *preferencesFile) versioned() (fileKind, *int) { return preferencesKind, &f.Format }
+
+// decode parses the file at path, which a person may have saved again by hand.
+func decode(path string, data []byte, into document) error {
+	content, err := text.Decode(data)
+	if err != nil {
+		return &FileError{Path: path, Cause: fmt.Errorf("it %w", err)}
+	}
+	kind, format := into.versioned()
+	if err = kind.formats().Decode([]byte(content), into, format); err == nil {
 		err = into.check()
 	}
 	if err != nil {
-		return &FileError{path, false, err}
+		return &FileError{Path: path, Newer: errors.Is(err, jsonfile.ErrNewer), Cause: err}
 	}
 	return nil
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// encode lends use the compact JSON of v.
-func encode(v any, use func(data []byte) error) error {
-	buf := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buf)
-	buf.Reset()
-	e := json.NewEncoder(buf)
-	e.SetEscapeHTML(false)
-	if err := e.Encode(v); err != nil {
-		return err
+// encode lends use the bytes of a file, in the oldest format that can hold it.
+func encode(file document, use func(data []byte) error) error {
+	kind, format := file.versioned()
+	if err := kind.formats().Raise(file, format); err != nil {
+		return unwritable(err)
 	}
-	return use(buf.Bytes())
+	return jsonfile.Encode(file, use)
 }
 
-// cache saves parsing a file that has not changed. It judges by a hash of the
-// bytes and never by stat: renames reuse inodes, and mtimes collide.
-type cache[T any] struct {
-	mu      sync.Mutex
-	entries map[string]cached[T]
-}
-
-type cached[T any] struct {
-	sum   uint64
-	value T
-	err   error
-}
-
-var cacheSeed = maphash.MakeSeed()
-
-// read returns what parse makes of the file at path. Parse must not keep its argument.
-func (c *cache[T]) read(path string, parse func(data []byte) (T, error)) (T, error) {
-	buf := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buf)
-	if err := readInto(buf, path); err != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.entries, path)
-		var none T
-		return none, err
-	}
-	sum := maphash.Bytes(cacheSeed, buf.Bytes())
-	c.mu.Lock()
-	entry, ok := c.entries[path]
-	c.mu.Unlock()
-	if !ok || entry.sum != sum {
-		entry.sum = sum
-		entry.value, entry.err = parse(buf.Bytes())
-		c.put(path, entry)
-	}
-	return entry.value, entry.err
-}
-
-// known returns what data parsed to, if that is what path held when it was last read.
-func (c *cache[T]) known(path string, data []byte) (T, bool) {
-	c.mu.Lock()
-	entry, ok := c.entries[path]
-	c.mu.Unlock()
-	return entry.value, ok && entry.err == nil && entry.sum == maphash.Bytes(cacheSeed, data)
-}
-
-// wrote notes that value is what data, just written to path, parses to.
-func (c *cache[T]) wrote(path string, data []byte, value T) {
-	c.put(path, cached[T]{sum: maphash.Bytes(cacheSeed, data), value: value})
-}
-
-func (c *cache[T]) put(path string, entry cached[T]) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.entries == nil {
-		c.entries = map[string]cached[T]{}
-	}
-	c.entries[path] = entry
-}
-
-// reserve empties buf and makes room for n bytes. Growing it would double it,
-// which for a session at its limit is dear.
-func reserve(buf *bytes.Buffer, n int) {
-	if buf.Reset(); buf.Cap() < n {
-		*buf = *bytes.NewBuffer(make([]byte, 0, n+n/16))
-	}
-}
-
-func readInto(buf *bytes.Buffer, path string) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	buf.Reset()
-	if info, err := f.Stat(); err == nil {
-		reserve(buf, int(info.Size())+bytes.MinRead)
-	}
-	_, err = buf.ReadFrom(f)
-	return err
-}
+// unwritable refuses a value that would make a file look newer than any version.
+func unwritable(err error) error { return invalid("Nothing was saved: %v.", err) }

@@ -23,14 +23,16 @@ func TestADamagedOrNewerFileIsNamedAndLeftAlone(t *testing.T) {
 		"a null thread":      {"sessions", replace(`"threads":[`, `"threads":[null,`), false},
 		"a thread's id":      {"sessions", replace(`"id":"T1"`, `"id":"T9"`), false},
 		"an option's id":     {"sessions", replace(`"id":"T1.2"`, `"id":"T1.7"`), false},
-		"a status":           {"sessions", replace(`"status":"open"`, `"status":"ajar"`), false},
+		"a status":           {"sessions", replace(`"status":"open"`, `"status":"ajar"`), true},
 		"feedback's order":   {"sessions", replace(`"n":1`, `"n":5`), false},
 		"another session":    {"sessions", replace(`"id":"shop`, `"id":"other`), false},
-		"a higher format":    {"sessions", replace(`"format":1`, `"threads":"moved","format":2`), true},
-		"an unknown field":   {"sessions", replace(`"label":"Events"`, `"label":"Events","votes":3`), true},
+		"a higher format":    {"sessions", replace(`"format":1`, `"threads":"moved","format":3`), true},
+		"no status":          {"sessions", replace(`"status":"open",`, ``), false},
+		"a verb":             {"sessions", replace(`"verb":"eliminated"`, `"verb":"vetoed"`), true},
+		"not UTF-8":          {"sessions", replace(`Billing`, "Bill\xe9"), false},
 		"drafts cut short":   {"drafts", func(s string) string { return s[:len(s)/2] }, false},
 		"a null draft":       {"drafts", replace(`"threads":{`, `"threads":{"T2":null,`), false},
-		"drafts of the next": {"drafts", replace(`"format":1`, `"format":2`), true},
+		"drafts of the next": {"drafts", replace(`"format":1`, `"format":3`), true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

@@ -16,6 +16,8 @@ type Image struct {
 	// Asset is the file's name under assets/.
 	Asset string `json:"asset,omitempty"`
 	URL   string `json:"url,omitempty"`
+
+	unknown
 }
 
 var imageExtensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
@@ -82,3 +84,5 @@ func checkImageURL(image Image) error {
 	}
 	return nil
 }
+
+func (i Image) same(other Image) bool { return i.Asset == other.Asset && i.URL == other.URL }

@@ -51,7 +51,7 @@ func (f importFile) board() (*Import, error) {
 		Threads []json.RawMessage `json:"threads"`
 		Notes   []json.RawMessage `json:"notes"`
 	}
-	if err := unmarshal(f.text, &file, false); err != nil {
+	if err := json.Unmarshal(f.text, &file); err != nil {
 		return nil, f.refuse(0, "", err)
 	}
 	var in input
@@ -61,7 +61,7 @@ func (f importFile) board() (*Import, error) {
 	}
 	board := &Import{from: from, names: map[string]ThreadID{}, unread: map[int]bool{}}
 	var priorities []float64
-	err := eachItem(f, "thread", file.Threads, false, func(b *boardThread) error {
+	err := eachItem(f, "thread", file.Threads, func(b *boardThread) error {
 		if b.ID == "" || board.names[b.ID] != "" {
 			return invalid("Its id is missing, or is that of an earlier thread.")
 		}
@@ -79,7 +79,7 @@ func (f importFile) board() (*Import, error) {
 		rank, _ := slices.BinarySearch(ranks, priorities[i])
 		t.Post = rank + 1
 	}
-	return board, eachItem(f, "note", file.Notes, false, func(n *boardNote) error {
+	return board, eachItem(f, "note", file.Notes, func(n *boardNote) error {
 		if blank(n.Text) {
 			return nil
 		}

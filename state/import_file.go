@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
@@ -107,7 +108,7 @@ func (f importFile) refuse(offset int, what string, err error) error {
 	var syntax *json.SyntaxError
 	var mistyped *json.UnmarshalTypeError
 	var badTime *time.ParseError
-	switch field, unknown := strings.CutPrefix(cause, "json: unknown field "); {
+	switch {
 	case errors.As(err, &syntax) && strings.HasPrefix(cause, "unexpected end"):
 		offset, cause = len(f.text), "The file is cut short."
 	case errors.As(err, &syntax):
@@ -119,9 +120,6 @@ func (f importFile) refuse(offset int, what string, err error) error {
 	case errors.As(err, &badTime):
 		offset += max(0, bytes.Index(f.text[offset:], []byte(`"`+badTime.Value+`"`)))
 		cause = fmt.Sprintf("%q is not a time such as 2026-01-31T09:30:00Z.", clip(badTime.Value))
-	case unknown:
-		offset += max(0, bytes.Index(f.text[offset:], []byte(field)))
-		cause = fmt.Sprintf("The field %s is unknown. If a newer yourcall wrote it, upgrade.", clip(field))
 	case errors.Is(err, ErrTooLarge):
 		kind = ErrTooLarge
 	}
@@ -170,10 +168,10 @@ func (f importFile) offset(member string, index int) int {
 }
 
 // eachItem decodes a top-level list of threads or notes one by one, so that a refusal can name the item.
-func eachItem[T any](f importFile, noun string, items []json.RawMessage, strict bool, take func(*T) error) error {
+func eachItem[T any](f importFile, noun string, items []json.RawMessage, take func(*T) error) error {
 	for i, raw := range items {
 		item := new(T)
-		err := unmarshal(raw, item, strict)
+		_, err := jsonfile.Parse(raw, item)
 		if err == nil {
 			err = take(item)
 		}
@@ -182,12 +180,4 @@ func eachItem[T any](f importFile, noun string, items []json.RawMessage, strict 
 		}
 	}
 	return nil
-}
-
-func unmarshal(data []byte, into any, strict bool) error {
-	d := json.NewDecoder(bytes.NewReader(data))
-	if strict {
-		d.DisallowUnknownFields()
-	}
-	return d.Decode(into)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // export reads an export, a session's own file, or what `yourcall show --json`
-// prints. It is strict, since a field that it skipped would be lost.
+// prints. A thread or a note keeps the members that this version does not know.
 func (f importFile) export() (*Import, error) {
 	var file struct {
 		Session
@@ -21,14 +21,20 @@ func (f importFile) export() (*Import, error) {
 		Drafts  present           `json:"drafts"`
 		Agents  present           `json:"agents"`
 	}
-	err := unmarshal(f.text, &file, true)
+	formats := exportKind.formats()
+	err := json.Unmarshal(f.text, &file)
 	switch {
-	case file.Format > fileFormat:
+	case file.Format > formats.Newest():
 		return nil, f.refuse(f.offset("format", -1), "", invalid("A newer yourcall wrote this (format %d). Upgrade yourcall.", file.Format))
+	case file.Format >= firstFormat && formats.Migrates(file.Format):
+		if f.text, err = formats.Migrate(f.text, file.Format); err != nil {
+			return nil, f.refuse(0, "", err)
+		}
+		return f.export()
 	case err != nil:
 		return nil, f.refuse(0, "", err)
 	case file.Format < 1:
-		return nil, f.refuse(0, "", invalid(`It lacks "format": %d.`, fileFormat))
+		return nil, f.refuse(0, "", invalid(`It lacks "format": %d.`, firstFormat))
 	case file.Archived > 0:
 		return nil, f.refuse(f.offset("archived", -1), "",
 			invalid("This leaves out %s. Use `yourcall export --format json`, or import the session by its id.", counted(file.Archived, "archived thread")))
@@ -39,7 +45,7 @@ func (f importFile) export() (*Import, error) {
 		return nil, f.refuse(f.offset("summary", -1), "", in.err)
 	}
 	seen := map[string]bool{}
-	err = eachItem(f, "thread", file.Threads, true, func(t *Thread) error {
+	err = eachItem(f, "thread", file.Threads, func(t *Thread) error {
 		if err := t.admit(); err != nil {
 			return err
 		}
@@ -54,7 +60,7 @@ func (f importFile) export() (*Import, error) {
 		return nil, err
 	}
 	slices.SortFunc(from.Threads, byID)
-	if err := eachItem(f, "note", file.Notes, true, from.admitNote); err != nil {
+	if err := eachItem(f, "note", file.Notes, from.admitNote); err != nil {
 		return nil, err
 	}
 	assets, err := f.assets(file.Assets)
@@ -148,7 +154,7 @@ func (in *input) message(m *Message) {
 		m.Choices[i] = in.line("A choice", value)
 	}
 	for i, c := range m.Comments {
-		m.Comments[i] = Comment{Anchor: in.line("A comment's anchor", c.Anchor), Text: c.Text}
+		m.Comments[i].Anchor, m.Comments[i].Rev = in.line("A comment's anchor", c.Anchor), 0
 	}
 	in.images(m.Images)
 }

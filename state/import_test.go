@@ -102,7 +102,7 @@ func TestAnAutomaticAnswerIsImportedButNotCountedAsThisHomes(t *testing.T) {
 	from := newFixture(t)
 	from.apply(finding("Which database?"))
 	_, err := from.store.update(from.ref, func(x *tx) error {
-		x.editThread(x.Thread("T1")).Team.Automatic = Citation{"D1", "database", "Which database?", "Postgres"}
+		x.editThread(x.Thread("T1")).Team.Automatic = Citation{Decision: "D1", Topic: "database", Matched: "Which database?", Answer: "Postgres"}
 		return nil
 	})
 	from.must(err)
@@ -184,11 +184,10 @@ func TestARefusedImportGivesThePlaceAndTheCause(t *testing.T) {
 		{ours("") + "x", "line 4, column 1: This is not valid JSON"},
 		{ours(`{"id":"T2","title":"x"}`) + "{}", "line 4, column 3: This is not valid JSON"},
 		{ours("{\"id\":\"T2\",\"title\":\"caf\xe9\"}"), "line 3, column 24: The text is neither UTF-8 nor UTF-16"},
-		{"{\"threads\":[],\n\"format\":2,\"new\":1}", "line 2, column 10: A newer yourcall wrote this (format 2)"},
+		{"{\"threads\":[],\n\"format\":3,\"new\":1}", "line 2, column 10: A newer yourcall wrote this (format 3)"},
 		{`{"format":1,"threads":[],"archived":30}`, "leaves out 30 archived threads"},
 		{`{"format":1,"threads":{}}`, "threads must be a list, not object"},
 		{ours(`{"id":"T2","title":7}`), "line 3, column 20: thread 2: title must be text, not number"},
-		{ours(`{"id":"T2","title":"x","mood":1}`), `line 3, column 24: thread 2: The field "mood" is unknown`},
 		{ours(`{"id":"T2","title":"x","created":"monday"}`), `line 3, column 34: thread 2: "monday" is not a time`},
 		{ours(`null`), `line 3, column 1: thread 2: "" is not a thread's id`},
 		{ours(`{"id":"T1","title":"x"}`), "thread 2: T1 has the id or the origin of an earlier thread"},

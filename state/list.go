@@ -39,8 +39,8 @@ func (s *Store) listDir(dir string) []Listing {
 	list := []Listing{}
 	for _, id := range names(dir, "", ".json") {
 		path := filepath.Join(dir, id+".json")
-		listing, err := s.listings.read(path, func(data []byte) (Listing, error) {
-			if session, ok := s.sessions.known(path, data); ok {
+		listing, err := s.listings.Read(path, func(data []byte) (Listing, error) {
+			if session, ok := s.sessions.Known(path, data); ok {
 				return session.Listing(), nil // A view lists the session that it has just read.
 			}
 			session, err := decodeSession(path, data)

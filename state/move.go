@@ -123,7 +123,7 @@ func (a *acting) addOption(t *Thread, proposed Option) error {
 func (a *acting) beginMove(t *Thread) *Thread {
 	m := move{Thread: t.ID}
 	for _, o := range t.Options {
-		m.Options = append(m.Options, standing{o.Status, o.By, o.Reason, o.Feedback})
+		m.Options = append(m.Options, optionState{Status: o.Status, By: o.By, Reason: o.Reason, Feedback: o.Feedback})
 	}
 	a.step.Move = append(a.step.Move, m)
 	return a.touchThread(t)

@@ -39,6 +39,8 @@ type Option struct {
 	Reason string `json:"reason,omitempty"`
 	// Feedback numbers the records of the person's last move; see [Session.Delivery].
 	Feedback []int `json:"feedback,omitempty"`
+
+	unknown
 }
 
 func (o *Option) final() bool { return o.Status == Eliminated || o.Status == Selected }
@@ -154,4 +156,16 @@ func (t *Thread) addOption(o Option, by Side) (*Option, error) {
 	o.ID, o.AddedBy = t.ID.Option(len(t.Options)+1), by
 	t.Options = append(t.Options, o)
 	return &t.Options[len(t.Options)-1], nil
+}
+
+// Verdict says where the option stands and who put it there, or "" while it is live.
+func (o *Option) Verdict() string {
+	switch {
+	case o.Status == Live || o.Status == Explored:
+		return ""
+	case o.Status == Selected && o.By == AgentSide:
+		return "Chosen, as recorded by the agent"
+	}
+	verb := map[OptionStatus]string{Recommended: "Recommended", Eliminated: "Eliminated", Selected: "Chosen"}[o.Status]
+	return verb + map[Side]string{PersonSide: " by the user", AgentSide: " by the agent"}[o.By]
 }

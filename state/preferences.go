@@ -38,6 +38,8 @@ type preferencesFile struct {
 	UIUXLevel        string `json:"uiux_level,omitempty"`
 	UIUXStyle        string `json:"uiux_style,omitempty"`
 	QuestioningStyle string `json:"questioning_style,omitempty"`
+
+	unknown
 }
 
 func (*preferencesFile) check() error { return nil }
@@ -48,7 +50,7 @@ func (f *preferencesFile) values() [len(preferenceNames)]*string {
 }
 
 func (s *Store) readPreferences(scope Scope, project string) (f *preferencesFile, path string, err error) {
-	f, path = &preferencesFile{Format: fileFormat}, s.home.GlobalPreferences()
+	f, path = &preferencesFile{Format: firstFormat}, s.home.GlobalPreferences()
 	if scope == ProjectScope {
 		f.Project, path = project, s.home.ProjectPreferences(sessionID(project, "")+".json")
 	}
@@ -58,7 +60,7 @@ func (s *Store) readPreferences(scope Scope, project string) (f *preferencesFile
 	} else if err != nil {
 		return nil, path, err
 	}
-	return f, path, decode(path, []byte(DecodeText(data)), &f.Format, f)
+	return f, path, decode(path, data, f)
 }
 
 // Preferences returns every preference as it holds in project. If a file cannot

@@ -27,6 +27,8 @@ type Question struct {
 	Told int `json:"told,omitempty"`
 	// Withdrawn is set if this asks again after the person withdrew a choice.
 	Withdrawn bool `json:"withdrawn,omitempty"`
+
+	unknown
 }
 
 // Team is what a teammate's question has that other threads lack.
@@ -43,6 +45,8 @@ type Team struct {
 	Followed  Citation `json:"followed,omitzero"`
 	// Escalated is set if an asker wanted the person, and no automatic answer.
 	Escalated bool `json:"escalated,omitempty"`
+
+	unknown
 }
 
 const teamSession = "lead"
@@ -223,9 +227,8 @@ func (t *Thread) response(q Question) Response {
 	return r
 }
 
-// askTeamAgain makes t, which has old's askers, the thread that their ids lead on to.
-func (t *Thread) askTeamAgain(old *Thread) {
-	t.Team = old.Team
+// askTeamAgain makes t, a copy of a withdrawn thread, the one that its askers' ids lead on to.
+func (t *Thread) askTeamAgain() {
 	t.Team.Automatic = Citation{}
 	for i := range t.Questions {
 		t.Questions[i].Told, t.Questions[i].Withdrawn = 0, true

@@ -59,8 +59,8 @@ func (s *Store) Check() []Damage {
 	for _, id := range names(s.home.Decisions(), "", ".json") {
 		path := s.home.Decisions(id + ".json")
 		data, err := os.ReadFile(path)
-		if b := new(book); err == nil {
-			err = decode(path, data, &b.Format, b)
+		if b := new(decisionFile); err == nil {
+			err = decode(path, data, b)
 		}
 		note(path, err)
 	}
@@ -71,7 +71,7 @@ func (s *Store) Check() []Damage {
 	for _, path := range preferences {
 		data, err := os.ReadFile(path)
 		if f := new(preferencesFile); err == nil {
-			err = decode(path, []byte(DecodeText(data)), &f.Format, f)
+			err = decode(path, data, f)
 		}
 		note(path, err)
 	}

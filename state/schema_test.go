@@ -27,7 +27,7 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 			}
 		}
 	}
-	for _, v := range []any{Snapshot{}, Listing{}, Presence{}, Viewer{}, volume{}, &book{}, Export{}, preferencesFile{}} {
+	for _, v := range []any{Snapshot{}, Listing{}, Presence{}, Viewer{}, volume{}, &decisionFile{}, Export{}, preferencesFile{}} {
 		check(reflect.TypeOf(v))
 	}
 }

@@ -82,7 +82,8 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
 	for _, c := range d.Comments {
 		if !blank(c.Text) {
-			m.Comments = append(m.Comments, Comment{Anchor: c.Anchor, Text: trimText(c.Text)})
+			c.Text, c.Rev = trimText(c.Text), 0
+			m.Comments = append(m.Comments, c)
 		}
 	}
 	askAgain := d.Status == Open && t.canAskAgain()
@@ -154,18 +155,23 @@ func feedbackFor(t *Thread, m Message, askedAgain bool) []Feedback {
 // and a new thread asks the same with the selected options live again.
 func (a *acting) askAgain(t *Thread) {
 	again := a.newThread()
-	again.Title, again.Body, again.Format, again.Tags, again.Location = t.Title, t.Body, t.Format, t.Tags, t.Location
-	again.Multi, again.QuickReplies, again.Asker, again.Questions = t.Multi, t.QuickReplies, t.Asker, slices.Clone(t.Questions)
-	again.Key, t.Key = t.Key, ""
-	again.askTeamAgain(t)
-	for i, o := range t.Options {
+	fresh := *again
+	// It starts as a whole copy, so that a new field comes along. What follows is what t's history alone has.
+	*again = *t.clone()
+	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
+	again.Created, again.Updated = fresh.Created, fresh.Updated
+	again.Messages, again.AnsweredBody = nil, nil
+	again.Commit, again.Origin = "", ""
+	again.ask()
+	again.askTeamAgain()
+	for i, o := range again.Options {
 		if o.Status == Selected {
 			o = o.fresh()
 		}
 		o.ID, o.Feedback = again.ID.Option(i+1), nil
-		again.Options = append(again.Options, o)
+		again.Options[i] = o
 	}
-	t.Status, t.AskedAgain = Resolved, again.ID
+	t.Status, t.AskedAgain, t.Key = Resolved, again.ID, ""
 }
 
 func (a *acting) note(to []string, text string, images []Image) {

@@ -55,6 +55,8 @@ type Session struct {
 	// and DraftRev is that file's revision at the time.
 	SentDrafts []string `json:"sent_drafts,omitempty"`
 	DraftRev   int      `json:"draft_rev,omitempty"`
+
+	unknown
 }
 
 // Note is something that the person sent outside any thread.
@@ -64,6 +66,8 @@ type Note struct {
 	Via      View      `json:"via,omitempty"`
 	At       time.Time `json:"at"`
 	Feedback []int     `json:"feedback,omitempty"`
+
+	unknown
 }
 
 // Asker is an agent that has written in a session.
@@ -73,6 +77,8 @@ type Asker struct {
 	// LastCall stands in for the agent's presence file once that is swept away.
 	LastCall time.Time `json:"last_call"`
 	Activity string    `json:"activity,omitempty"`
+
+	unknown
 }
 
 // Exists reports whether the session has a file.

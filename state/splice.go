@@ -2,9 +2,11 @@ package state
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"sync"
+	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 )
 
 // splicer encodes and decodes a session's file a thread at a time, and keeps
@@ -35,14 +37,17 @@ func (s *splicer) finder(session string) func(number int) piece {
 	}
 }
 
-// encode is [encode] for a session.
+// encode is [encode] for a session that nothing else reads yet, since it may raise its format.
 func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 	find, pieces := s.finder(session.ID), make([]piece, len(session.Threads))
 	for i, t := range session.Threads {
 		if pieces[i] = find(t.ID.Number()); pieces[i].thread == t {
 			continue
 		}
-		err := encode(t, func(data []byte) error {
+		if err := sessionKind.formats().Raise(t, &session.Format); err != nil {
+			return unwritable(err)
+		}
+		err := jsonfile.Encode(t, func(data []byte) error {
 			pieces[i] = piece{t, bytes.Clone(bytes.TrimSpace(data))}
 			return nil
 		})
@@ -53,27 +58,27 @@ func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 	rest := *session
 	rest.Threads = []*Thread{}
 	return encode(&rest, func(frame []byte) error {
+		session.Format = rest.Format
 		at := bytes.Index(frame, []byte(threadsMember)) + len(threadsMember)
-		buf := buffers.Get().(*bytes.Buffer)
-		defer buffers.Put(buf)
 		size := len(frame)
 		for _, p := range pieces {
 			size += len(p.json) + 1
 		}
-		reserve(buf, size)
-		buf.Write(frame[:at])
-		for i, p := range pieces {
-			if i > 0 {
-				buf.WriteByte(',')
+		return jsonfile.WithBuffer(size, func(buf *bytes.Buffer) error {
+			buf.Write(frame[:at])
+			for i, p := range pieces {
+				if i > 0 {
+					buf.WriteByte(',')
+				}
+				buf.Write(p.json)
 			}
-			buf.Write(p.json)
-		}
-		buf.Write(frame[at:])
-		err := use(buf.Bytes())
-		if err == nil {
-			s.pieces.Store(session.ID, pieces)
-		}
-		return err
+			buf.Write(frame[at:])
+			err := use(buf.Bytes())
+			if err == nil {
+				s.pieces.Store(session.ID, pieces)
+			}
+			return err
+		})
 	})
 }
 
@@ -81,7 +86,7 @@ func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 // encode does it, and so every error.
 func (s *splicer) decode(id, path string, data []byte) (*Session, error) {
 	head, list, _ := bytes.Cut(data, []byte(threadsMember))
-	if pieces, tail, ok := s.split(id, list); ok {
+	if pieces, tail, ok := s.split(id, list); ok && !migrates(head) {
 		session, err := decodeSession(path, slices.Concat(head, []byte(threadsMember), tail))
 		if err == nil && len(session.Threads) == 0 && !bytes.Contains(bytes.ToLower(tail), []byte(`"threads"`)) {
 			for _, p := range pieces {
@@ -107,14 +112,23 @@ func (s *splicer) split(id string, list []byte) (pieces []piece, tail []byte, ok
 		digits, _, _ := bytes.Cut(rest[:min(len(rest), 12)], []byte(`"`))
 		p := find(number(string(digits)))
 		if p.thread == nil || !bytes.HasPrefix(list, p.json) {
-			d := json.NewDecoder(bytes.NewReader(list))
-			d.DisallowUnknownFields()
-			if p.thread = new(Thread); d.Decode(p.thread) != nil {
+			p.thread = new(Thread)
+			end, err := jsonfile.Parse(list, p.thread)
+			if err == nil {
+				_, err = sessionKind.formats().Format(p.thread)
+			}
+			if err != nil || !utf8.Valid(list[:end]) {
 				return nil, nil, false
 			}
-			p.json = bytes.Clone(list[:d.InputOffset()])
+			p.json = bytes.Clone(list[:end])
 		}
 		pieces, list = append(pieces, p), list[len(p.json):]
 	}
 	return pieces, list, bytes.HasPrefix(list, []byte("]"))
+}
+
+// migrates reports whether a file that starts with head may need a migration, which must see its threads too.
+func migrates(head []byte) bool {
+	digits, _, _ := bytes.Cut(bytes.TrimPrefix(head, []byte(`{"format":`)), []byte(","))
+	return sessionKind.formats().Migrates(number(string(digits)))
 }

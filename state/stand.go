@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -62,7 +61,7 @@ func (s Settle) do(a *acting) error {
 	if blank(s.Decision.Topic) || blank(s.Decision.Question) || blank(s.Decision.Answer) {
 		return errIncomplete
 	}
-	a.deciding = append(a.deciding, deciding{rules: func(b *book) error {
+	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error {
 		d, err := b.add(s.Decision)
 		a.outcome.Decided = append(a.outcome.Decided, d.ID)
 		return err
@@ -79,19 +78,19 @@ func (s Settle) do(a *acting) error {
 type Retire struct{ Decision DecisionID }
 
 func (r Retire) do(a *acting) error {
-	a.deciding = append(a.deciding, deciding{rules: func(b *book) error { return b.retire(r.Decision) }})
+	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return b.retire(r.Decision) }})
 	return nil
 }
 
 // deciding is a change to the decisions that waits for the call's other actions to pass.
 type deciding struct {
-	rules func(*book) error
+	rules func(*decisionFile) error
 	// minor marks one that must not hold an answer back by failing.
 	minor bool
 }
 
 func (a *acting) stand(id ThreadID, topic string) {
-	a.deciding = append(a.deciding, deciding{rules: func(b *book) error { return a.decideFrom(b, id, topic) }})
+	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return a.decideFrom(b, id, topic) }})
 }
 
 // noteDecision sees what the message that was just sent on t means for the decisions.
@@ -110,7 +109,7 @@ func (a *acting) noteDecision(t *Thread) error {
 	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
 		// With words added, the decision was not the whole answer, and must not give it alone next time.
 		id, wording := m.Decision, t.wording()
-		a.deciding = append(a.deciding, deciding{func(b *book) error { b.teach(id, wording); return nil }, true})
+		a.deciding = append(a.deciding, deciding{func(b *decisionFile) error { b.teach(id, wording); return nil }, true})
 	}
 	return nil
 }
@@ -121,7 +120,7 @@ func (a *acting) decide() error {
 	if len(a.deciding) == 0 {
 		return nil
 	}
-	err := a.store.updateBook(a.Project, func(b *book) error {
+	err := a.store.updateDecisions(a.Project, func(b *decisionFile) error {
 		for _, one := range a.deciding {
 			if err := one.rules(b); err != nil {
 				return err
@@ -136,7 +135,7 @@ func (a *acting) decide() error {
 }
 
 // decideFrom makes a decision of a thread's last answer.
-func (a *acting) decideFrom(b *book, id ThreadID, topic string) error {
+func (a *acting) decideFrom(b *decisionFile, id ThreadID, topic string) error {
 	t, err := a.thread(id)
 	if err != nil {
 		return err
@@ -158,46 +157,4 @@ func (a *acting) decideFrom(b *book, id ThreadID, topic string) error {
 	t.Messages[last].Decision = d.ID
 	a.outcome.Decided = append(a.outcome.Decided, d.ID)
 	return nil
-}
-
-// HasAnswer reports whether the person has answered, and nothing has been asked or put off since.
-func (t *Thread) HasAnswer() bool { return !t.pending() && len(t.answers()) > 0 }
-
-// answers returns the places in Messages of the person's answers that hold:
-// those since the thread was last reopened, and not said while deferring it.
-func (t *Thread) answers() []int {
-	var places []int
-	for i, m := range t.Messages {
-		if m.By != PersonSide {
-			continue
-		}
-		if m.Status == Open {
-			places = nil
-		}
-		if m.Status != Deferred && (len(m.Choices)+len(m.Comments)+len(m.Images) > 0 || m.Text != "") {
-			places = append(places, i)
-		}
-	}
-	return places
-}
-
-// inWords is a message for someone who cannot see the thread.
-func (t *Thread) inWords(m Message) string {
-	var parts []string
-	for _, value := range m.Choices {
-		if value == t.Team.Followed.Reply() {
-			value = t.Team.Followed.Answer
-		}
-		parts = append(parts, t.Label(value))
-	}
-	if m.Text != "" {
-		parts = append(parts, m.Text)
-	}
-	for _, c := range m.Comments {
-		parts = append(parts, "On #"+c.Anchor+": "+c.Text)
-	}
-	for _, image := range m.Images {
-		parts = append(parts, "Image: "+cmp.Or(image.URL, "attached, on the lead's machine"))
-	}
-	return strings.Join(parts, "\n")
 }

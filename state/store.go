@@ -14,20 +14,21 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
 )
 
 // Store is one home directory. It is safe for concurrent use.
 type Store struct {
-	home     home.Dir
-	hub      watch.Hub
-	sessions cache[*Session]
-	drafts   cache[*Drafts]
-	splicer  splicer
-	listings cache[Listing]
-	volumes  cache[*volume]
-	books    cache[*book]
-	turns    sync.Map // lock name → *sync.Mutex
+	home      home.Dir
+	hub       watch.Hub
+	sessions  jsonfile.Cache[*Session]
+	drafts    jsonfile.Cache[*Drafts]
+	splicer   splicer
+	listings  jsonfile.Cache[Listing]
+	volumes   jsonfile.Cache[*volume]
+	decisions jsonfile.Cache[*decisionFile]
+	turns     sync.Map // lock name → *sync.Mutex
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
@@ -101,17 +102,17 @@ func (s *Store) read(ref Ref) (*Session, string, error) {
 	// The third look finds a session that was reopened between the first two.
 	for _, dir := range []string{s.home.Sessions(), s.home.Archive(), s.home.Sessions()} {
 		path := filepath.Join(dir, ref.ID+".json")
-		session, err := s.sessions.read(path, func(data []byte) (*Session, error) { return s.splicer.decode(ref.ID, path, data) })
+		session, err := s.sessions.Read(path, func(data []byte) (*Session, error) { return s.splicer.decode(ref.ID, path, data) })
 		if !errors.Is(err, fs.ErrNotExist) {
 			return session, dir, err
 		}
 	}
-	return &Session{Format: fileFormat, Ref: ref, Threads: []*Thread{}}, s.home.Sessions(), nil
+	return &Session{Format: firstFormat, Ref: ref, Threads: []*Thread{}}, s.home.Sessions(), nil
 }
 
 func decodeSession(path string, data []byte) (*Session, error) {
 	session := new(Session)
-	if err := decode(path, data, &session.Format, session); err != nil {
+	if err := decode(path, data, session); err != nil {
 		return nil, err
 	}
 	if filepath.Base(path) != session.ID+".json" {

@@ -95,6 +95,8 @@ type Thread struct {
 	AskedAgain ThreadID  `json:"asked_again,omitempty"`
 	Created    time.Time `json:"created"`
 	Updated    time.Time `json:"updated"`
+
+	unknown
 }
 
 // Message is one turn of a thread's conversation.
@@ -113,6 +115,8 @@ type Message struct {
 	Decision DecisionID `json:"decision,omitempty"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].
 	Feedback []int `json:"feedback,omitempty"`
+
+	unknown
 }
 
 // Comment is text attached to a heading or a diagram node.
@@ -122,6 +126,8 @@ type Comment struct {
 	Text   string `json:"text"`
 	// Rev is the text's revision while it is part of a draft.
 	Rev int `json:"rev,omitempty"`
+
+	unknown
 }
 
 // Answered returns when the person last sent something here, or the zero time.
@@ -146,12 +152,12 @@ func (t *Thread) clone() *Thread {
 }
 
 func (t *Thread) check() error {
-	if !slices.Contains([]Status{Open, Deferred, Resolved}, t.Status) || t.Turn != PersonSide && t.Turn != AgentSide {
-		return fmt.Errorf("%s has an unknown status or turn", t.ID)
+	if t.Status == "" || t.Turn == "" {
+		return fmt.Errorf("%s has no status or no turn", t.ID)
 	}
 	for i, o := range t.Options {
-		if o.ID != t.ID.Option(i+1) || !slices.Contains(optionStatuses, o.Status) {
-			return fmt.Errorf("option %d of %s has a wrong id or status", i+1, t.ID)
+		if o.ID != t.ID.Option(i+1) || o.Status == "" {
+			return fmt.Errorf("option %d of %s has a wrong id or no status", i+1, t.ID)
 		}
 	}
 	return nil

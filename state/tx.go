@@ -155,7 +155,7 @@ func (x *tx) save(dir string) error {
 		if err != nil {
 			return notSaved(err)
 		}
-		s.sessions.wrote(filepath.Join(home, name), data, x.Session)
+		s.sessions.Wrote(filepath.Join(home, name), data, x.Session)
 		return nil
 	})
 	if err != nil {

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 )
@@ -12,6 +11,8 @@ const maxSteps = 50
 type step struct {
 	Picks []pick `json:"picks,omitempty"`
 	Move  []move `json:"moves,omitempty"`
+
+	unknown
 }
 
 // pick is a draft's choices and status. Its words are not part of it, since
@@ -23,21 +24,27 @@ type pick struct {
 	Seen    int      `json:"seen,omitempty"`
 	// Discarded is the draft whole, if it was thrown away.
 	Discarded *Draft `json:"discarded,omitempty"`
+
+	unknown
 }
 
 // move is a thread's options before the person moved or added one.
 type move struct {
-	Thread   ThreadID   `json:"thread"`
-	Options  []standing `json:"options,omitempty"`
-	Feedback []int      `json:"feedback"`
-	What     string     `json:"what"`
+	Thread   ThreadID      `json:"thread"`
+	Options  []optionState `json:"options,omitempty"`
+	Feedback []int         `json:"feedback"`
+	What     string        `json:"what"`
+
+	unknown
 }
 
-type standing struct {
+type optionState struct {
 	Status   OptionStatus `json:"status"`
 	By       Side         `json:"by,omitempty"`
 	Reason   string       `json:"reason,omitempty"`
 	Feedback []int        `json:"feedback,omitempty"`
+
+	unknown
 }
 
 func (s step) empty() bool { return len(s.Picks) == 0 && len(s.Move) == 0 }
@@ -52,10 +59,9 @@ func (a *acting) pushStep() {
 
 // without returns the step without what it holds of a thread, or of the note for "".
 func (s step) without(id ThreadID) step {
-	return step{
-		slices.DeleteFunc(slices.Clone(s.Picks), func(p pick) bool { return p.Thread == id }),
-		slices.DeleteFunc(slices.Clone(s.Move), func(m move) bool { return m.Thread == id }),
-	}
+	s.Picks = slices.DeleteFunc(slices.Clone(s.Picks), func(p pick) bool { return p.Thread == id })
+	s.Move = slices.DeleteFunc(slices.Clone(s.Move), func(m move) bool { return m.Thread == id })
+	return s
 }
 
 // forget drops the steps of a thread that has been sent: a send is final.
@@ -142,16 +148,5 @@ func (a *acting) unpick(p pick, t *Thread, d *Draft) {
 	if p.Discarded == nil {
 		return
 	}
-	d.Topic = cmp.Or(d.Topic, p.Discarded.Topic)
-	for _, c := range append([]Comment{{Text: p.Discarded.Text}}, p.Discarded.Comments...) {
-		if since, _ := d.TextAt(c.Anchor); c.Text != "" {
-			a.drafts.Rev++
-			d.setText(c.Anchor, keepBoth(c.Text, since), a.drafts.Rev)
-		}
-	}
-	for _, image := range p.Discarded.Images {
-		if !slices.Contains(d.Images, image) {
-			d.Images = append(d.Images, image)
-		}
-	}
+	a.restore(d, p.Discarded)
 }

@@ -9,7 +9,7 @@ import (
 // WaitEnd is why a wait ended.
 type WaitEnd int
 
-// The ends of a wait. Only Answered and TimedOut come with a [Handover].
+// The ends of a wait. Superseded and Cancelled do not come with a [Handover].
 const (
 	// Answered means that sent feedback was left to print.
 	Answered WaitEnd = iota
@@ -19,6 +19,9 @@ const (
 	Superseded
 	// Cancelled means that the context ended, so nobody will read the result.
 	Cancelled
+	// Outdated means that a newer yourcall has written one of the agent's sessions,
+	// so that no answer could arrive from there. [Handover.Errors] says which.
+	Outdated
 )
 
 type waiter struct {
@@ -46,11 +49,14 @@ func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Han
 			return Handover{}, Cancelled
 		}
 		if a.isNewest(w) {
-			if h, ok := a.collect(room, true); ok {
+			switch h, ok := a.collect(room, true); {
+			case ok:
 				a.supersede(w)
 				return h, Answered
-			} else if timedOut {
-				return a.collectAtTimeout(w, room)
+			case h.Newer() != nil:
+				return a.collectAtEnd(w, room, Outdated)
+			case timedOut:
+				return a.collectAtEnd(w, room, TimedOut)
 			}
 		} else if timedOut {
 			return Handover{}, Superseded
@@ -67,11 +73,11 @@ func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Han
 	}
 }
 
-// collectAtTimeout allows for a send in the wait's last instant.
-func (a *Agent) collectAtTimeout(w *waiter, room Room) (Handover, WaitEnd) {
+// collectAtEnd allows for a send in the wait's last instant.
+func (a *Agent) collectAtEnd(w *waiter, room Room, end WaitEnd) (Handover, WaitEnd) {
 	h := a.Collect(room)
 	if !h.Answers() {
-		return h, TimedOut
+		return h, end
 	}
 	a.supersede(w)
 	return h, Answered

@@ -1,11 +1,12 @@
 package state
 
 import (
-	"encoding/json"
 	"maps"
 	"os"
 	"slices"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 )
 
 // Pending is what an agent's next result would tell it.
@@ -18,6 +19,8 @@ type Pending struct {
 	Owed []Mention
 	// Unanswered counts its threads that need the person.
 	Unanswered int
+	// Newer is set if a newer yourcall has written one of its sessions, so that it will hear nothing from there.
+	Newer error
 }
 
 // Pending looks at an agent's feedback from outside, with what it would inherit
@@ -38,6 +41,7 @@ func (s *Store) Pending(p Presence) Pending {
 	}
 	slices.SortStableFunc(pending.Fresh, func(p, q Notice) int { return p.At.Compare(q.At) })
 	pending.Owed, pending.Unanswered = h.Owed, h.Unanswered
+	pending.Newer = h.Newer()
 	return pending
 }
 
@@ -53,6 +57,8 @@ type Hooks struct {
 	Waiter int `json:"waiter,omitempty"`
 	// Told is, for each occasion and session, the last record that a hook spoke of.
 	Told map[string]map[string]int `json:"told,omitempty"`
+
+	unknown
 }
 
 // Untold reports whether any of the notices is news on that occasion.
@@ -84,7 +90,11 @@ const hooksSuffix = ".hooks"
 // Hooks returns what hooks have seen of an agent, which may be nothing.
 func (s *Store) Hooks(agent string) Hooks {
 	var h Hooks
-	if data, err := os.ReadFile(s.home.Agents(agent) + hooksSuffix); err != nil || json.Unmarshal(data, &h) != nil {
+	data, err := os.ReadFile(s.home.Agents(agent) + hooksSuffix)
+	if err == nil {
+		_, err = jsonfile.Parse(data, &h)
+	}
+	if err != nil {
 		return Hooks{}
 	}
 	return h
@@ -103,13 +113,9 @@ func (s *Store) UpdateHooks(agent string, change func(*Hooks)) error {
 	defer unlock()
 	h := s.Hooks(agent)
 	change(&h)
-	data, err := json.Marshal(h)
-	if err != nil {
-		return err
-	}
 	// Not the durable write: the agent waits for this, and a power cut ends the agent too.
 	path := s.home.Agents(agent) + hooksSuffix
-	if err := os.WriteFile(path+".tmp", data, 0o600); err != nil {
+	if err := jsonfile.Encode(&h, func(data []byte) error { return os.WriteFile(path+".tmp", data, 0o600) }); err != nil {
 		return notSaved(err)
 	}
 	return os.Rename(path+".tmp", path)

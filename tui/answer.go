@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -31,16 +30,7 @@ func (m *model) choose(t *state.Thread, number int) {
 	if !ok {
 		return
 	}
-	values := []string{c.Value}
-	if d := m.snap.Drafts.Of(t.ID); t.Multi && d != nil {
-		values = nil
-		for _, other := range t.Choices() {
-			if staged := slices.Contains(d.Choices, other.Value); other.Number == number && !staged || other.Number != number && staged && other.Open {
-				values = append(values, other.Value)
-			}
-		}
-	}
-	if m.do(state.Choose{Thread: t.ID, Choices: values, Seen: t.Rev}) == nil {
+	if m.do(state.Pick{Thread: t.ID, Choice: c.Value, Seen: t.Rev}) == nil {
 		return
 	}
 	if m.answered = t.ID; !t.Multi && m.mode.scope() != inReview {
@@ -194,7 +184,7 @@ func (m *model) addOption(t *state.Thread) {
 type bulk struct{ threads map[state.ThreadID]int }
 
 func (*bulk) scope() scope     { return inBulk }
-func (*bulk) question() string { return "Answer all shown that have no draft:" }
+func (*bulk) question() string { return "Answer all shown that are unanswered:" }
 
 func (m *model) askBulk(seen *state.Thread) {
 	b := &bulk{map[state.ThreadID]int{}}

@@ -54,3 +54,11 @@ func (m *model) openArchive(ref state.Ref) {
 		}
 	})
 }
+
+// searchArchive has the session read again, with the old threads that the filter now finds.
+func (m *model) searchArchive() {
+	if m.snap.Archived > 0 || m.threads.searched {
+		m.threads.searched = true
+		m.enqueue(job{})
+	}
+}

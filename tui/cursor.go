@@ -9,8 +9,10 @@ import (
 // threadList is the lanes as they are shown, and the cursor in them.
 type threadList struct {
 	filter string
-	shown  []*state.Thread
-	rows   []row
+	// searched is set once a filter has looked in the archive, which it may have brought back whole.
+	searched bool
+	shown    []*state.Thread
+	rows     []row
 	// cursor is an id, so that it stays on its thread when the order changes.
 	cursor state.ThreadID
 	top    int // the first row in view
@@ -76,6 +78,7 @@ func (m *model) moveTo(id state.ThreadID) {
 func (m *model) reveal(id state.ThreadID) {
 	if m.moveTo(id); m.threads.index() < 0 {
 		m.threads.filter = ""
+		m.searchArchive()
 		m.relist()
 	}
 }

@@ -140,7 +140,7 @@ func answerKeys() []binding {
 		bind(inList, "r", "r", "stage resolving, or reopening", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Resolved) })).
 			footer("r resolve", 3, about(func(_ *model, t *state.Thread) bool { return t.Status == state.Open })),
 		bind(inList, "d", "d", "stage deferring", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Deferred) })),
-		bind(inList, "A", "A", "then a number, +, r or d: for all shown that have no draft, that choice, each one's recommendation, resolve or defer",
+		bind(inList, "A", "A", "then a number, +, r or d: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer",
 			onThread((*model).askBulk)).footer("A all shown", 7, func(m *model) bool { return filtered(m) && hasThread(m) }),
 		bind(inList|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back", call((*model).makeStanding)).
 			footer("S standing", 4, func(m *model) bool {

@@ -162,9 +162,9 @@ func (l look) standing(snap *state.Snapshot, t *state.Thread, room int) string {
 	case t.Progress == state.Done:
 		return l.good("done")
 	}
-	for _, m := range slices.Backward(t.Messages) {
+	for i, m := range slices.Backward(t.Messages) {
 		if m.By == state.PersonSide {
-			return join(" ", l.dim(cut(gist(t, m.Choices, m.Status), width-3)), l.ticks(snap.Delivery(m.Feedback)))
+			return join(" ", l.dim(cut(clean(t.Answer().String()), width-3)), l.ticks(snap.DeliveryOf(t, i)))
 		}
 	}
 	return ""

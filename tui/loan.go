@@ -71,9 +71,6 @@ func (l loan) giveBack(store *state.Store, text string) error {
 	if err != nil {
 		return err
 	}
-	snap, err := store.Load(ref)
-	if err == nil {
-		_, err = store.Do(ref, state.Terminal, textChange{place: place{l.Thread, l.Anchor, l.Jotting}, from: l.From, to: text}.action(snap.Drafts))
-	}
+	_, err = store.Do(ref, state.Terminal, textChange{place: place{l.Thread, l.Anchor, l.Jotting}, from: l.From, to: text}.action())
 	return err
 }

@@ -151,6 +151,9 @@ func (m *model) enqueue(j job) {
 	if j.session.ID == "" {
 		j.session = m.snap.Ref
 	}
+	if j.session.ID == m.snap.ID {
+		j.filter = m.threads.filter
+	}
 	m.queued++
 	m.queue.add(j)
 }

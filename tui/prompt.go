@@ -26,6 +26,7 @@ func (m *model) setFilter(text string) {
 		return
 	}
 	m.threads.filter = text
+	m.searchArchive()
 	if m.relist(); text != "" && len(m.threads.shown) > 0 {
 		m.moveTo(m.threads.shown[0].ID)
 		m.moveToFirstNeed()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,6 +17,8 @@ type job struct {
 	session state.Ref
 	text    *textChange
 	actions []state.Action
+	// filter is the list's, which decides what comes back from the archive.
+	filter string
 	// prepare makes actions that need I/O of their own.
 	prepare func() ([]state.Action, error)
 	// then runs in Update once the actions are on disk.
@@ -53,7 +54,9 @@ type queue struct {
 
 	// The rest belongs to whoever calls step.
 	session state.Ref
+	filter  string
 	last    synced
+	widened widened
 	// unsaved are texts that the disk refused. They are tried again at every step.
 	unsaved []unsavedText
 }
@@ -122,7 +125,7 @@ func (q *queue) step() (synced, bool) {
 		}
 	}
 	s.branch = repo.Branch(q.session.Project)
-	if s.snap, s.loadErr = q.store.Load(q.session); s.loadErr != nil {
+	if s.snap, s.loadErr = q.load(); s.loadErr != nil {
 		s.snap = &state.Snapshot{Session: &state.Session{Ref: q.session}, Drafts: new(state.Drafts)}
 		if q.last.snap != nil && q.last.snap.ID == q.session.ID {
 			s.snap = q.last.snap
@@ -139,11 +142,35 @@ func (q *queue) step() (synced, bool) {
 	return s, news
 }
 
+// widened is the last session that had archived threads put back for a filter.
+type widened struct {
+	from, to *state.Session
+	filter   string
+}
+
+// load reads the session, with the archived threads that the filter finds.
+func (q *queue) load() (*state.Snapshot, error) {
+	snap, err := q.store.Load(q.session)
+	if err != nil {
+		return nil, err
+	}
+	if q.widened.from != snap.Session || q.widened.filter != q.filter {
+		filter, _ := state.ParseFilter(q.filter) // A half-typed term is left out; the prompt says so.
+		wide, err := q.store.Widen(snap.Session, filter)
+		if err != nil {
+			return nil, err
+		}
+		q.widened = widened{snap.Session, wide, q.filter}
+	}
+	snap.Session = q.widened.to
+	return snap, nil
+}
+
 // withUnsaved puts into snap the texts that the disk refused, so that they stay on screen.
 func (q *queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
 	for _, u := range q.unsaved {
 		if u.session.ID == snap.ID {
-			if outcome, err := q.store.Preview(snap, state.Terminal, u.action(snap.Drafts)); err == nil {
+			if outcome, err := q.store.Preview(snap, state.Terminal, u.action()); err == nil {
 				snap = outcome.Snapshot
 			}
 		}
@@ -152,7 +179,7 @@ func (q *queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
 }
 
 func (q *queue) do(j job) (*state.Outcome, error) {
-	q.session = j.session
+	q.session, q.filter = j.session, j.filter
 	if j.text != nil {
 		same := func(u unsavedText) bool { return u.session.ID == j.session.ID && u.place == j.text.place }
 		if i := slices.IndexFunc(q.unsaved, same); i >= 0 {
@@ -183,14 +210,11 @@ func (q *queue) do(j job) (*state.Outcome, error) {
 func (q *queue) saveTexts() {
 	for i := range q.unsaved {
 		u := &q.unsaved[i]
-		var snap *state.Snapshot
-		if snap, u.err = q.store.Load(u.session); u.err == nil {
-			_, u.err = q.store.Do(u.session, state.Terminal, u.action(snap.Drafts))
-		}
+		_, u.err = q.store.Do(u.session, state.Terminal, u.action())
 		if errors.Is(u.err, state.ErrNotFound) {
 			// The thread has gone, with a session that was removed. The note can still hold the words.
 			u.place = place{}
-			_, u.err = q.store.Do(u.session, state.Terminal, u.action(snap.Drafts))
+			_, u.err = q.store.Do(u.session, state.Terminal, u.action())
 		}
 	}
 	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })
@@ -232,17 +256,9 @@ type textChange struct {
 	seen     int
 }
 
-// action returns the change as a write on top of drafts.
-func (c textChange) action(drafts *state.Drafts) state.Action {
+func (c textChange) action() state.Action {
 	if c.jotting != "" {
 		return state.Jot{Key: c.jotting, Text: c.to}
 	}
-	stored, rev := c.read(drafts)
-	w := state.Write{Thread: c.thread, Anchor: c.anchor, Text: c.to, Base: rev, Seen: c.seen}
-	if theirs, kept := strings.CutSuffix(stored, "\n"+c.from); kept && c.from != "" {
-		w.Text = theirs + "\n" + c.to // An earlier write has already been joined to another view's.
-	} else if stored != c.from {
-		w.Base = -1
-	}
-	return w
+	return state.Edit{Thread: c.thread, Anchor: c.anchor, From: c.from, To: c.to, Seen: c.seen}
 }

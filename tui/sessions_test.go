@@ -68,3 +68,15 @@ func TestTheTurnRingsOnce(t *testing.T) {
 	d.agentDoes(state.Update{Thread: "T1", Message: "Which way?"}).rest().sees("▸● T1", "Which way?")
 	equal(t, fmt.Sprint(turns, d.out), "[2 1] [{\a} {\a}]")
 }
+
+func TestTheFilterFindsArchivedThreads(t *testing.T) {
+	changes := append([]state.Change{finding("Kafka retention")}, findings(250)...)
+	for n := 1; n <= 250; n++ {
+		changes = append(changes, state.Update{Thread: state.ThreadID(fmt.Sprint("T", n)), Status: state.Resolved})
+	}
+	d := newDesk(t, changes...).rest()
+	equal(t, d.disk().Thread("T1"), nil)
+	d.keys("/kafka<enter>").sees("T1   Kafka retention")
+	d.keys("<esc>").seesNo("Kafka")
+	d.keys("/kafka<enter>").keys("eOnce more<enter>ss").told("T1 replied Once more")
+}

@@ -113,7 +113,7 @@ func (m *model) saveText() {
 	}
 	change := textChange{w.place, w.saved, w.text, w.seen}
 	w.saved = w.text
-	m.preview(change.action(m.snap.Drafts))
+	m.preview(change.action())
 	m.enqueue(job{text: &change})
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
@@ -23,7 +22,9 @@ type request struct {
 	Text   string
 	Detail string
 	Base   int
-	Image  state.Image
+	// From is the text that an edit started from.
+	From  string
+	Image state.Image
 	// Decision is the one to change. Topic, Question and Text are its new parts.
 	Decision        state.DecisionID
 	Topic, Question string
@@ -75,6 +76,8 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		return s.choiceActions(snap, r)
 	case "write":
 		action = state.Write{Thread: r.Thread, Anchor: r.Anchor, Text: r.Text, Base: r.Base, Seen: r.Seen}
+	case "edit":
+		action = state.Edit{Thread: r.Thread, Anchor: r.Anchor, From: r.From, To: r.Text, Seen: r.Seen}
 	case "jot":
 		action = state.Jot{Key: r.Key, Text: r.Text}
 	case "attach":
@@ -128,26 +131,9 @@ func (s *server) choiceActions(snap *state.Snapshot, r request) ([]state.Action,
 	if r.Number < 1 || r.Number > len(choices) {
 		return nil, problemf(http.StatusBadRequest, "%s has no choice %d.", t.ID, r.Number)
 	}
-	choice, draft := choices[r.Number-1], snap.Drafts.Of(t.ID)
-	var others []string
-	staged := false
-	for _, c := range choices {
-		if draft == nil || !c.Open || !slices.Contains(draft.Choices, c.Value) {
-			continue
-		}
-		if c.Number == choice.Number {
-			staged = true
-		} else if t.Multi {
-			others = append(others, c.Value)
-		}
-	}
-	choose := state.Choose{Thread: t.ID, Choices: others, Seen: r.Seen}
+	value := choices[r.Number-1].Value
 	if r.Do == "reword" {
-		text, rev := draft.TextAt("")
-		return []state.Action{choose, state.Write{Thread: t.ID, Text: choice.Label + " " + text, Base: rev, Seen: r.Seen}}, nil
+		return []state.Action{state.Reword{Thread: t.ID, Choice: value, Seen: r.Seen}}, nil
 	}
-	if !staged || r.Do == "choose" && !t.Multi {
-		choose.Choices = append(others, choice.Value)
-	}
-	return []state.Action{choose}, nil
+	return []state.Action{state.Pick{Thread: t.ID, Choice: value, Toggle: r.Do == "pick", Seen: r.Seen}}, nil
 }

@@ -125,20 +125,25 @@ func tabTitle(name string, turn state.Side, unanswered int) string {
 	return text.Visible(name) + " · nothing waiting"
 }
 
+// mostResolvedRows keeps typing quick where a filter's first letter finds a whole archive.
+const mostResolvedRows = 500
+
 // list fills the lanes, and returns the threads in them.
 func (p *sessionView) list(store *state.Store, filterText string) []*state.Thread {
 	filter, err := state.ParseFilter(filterText)
 	if p.Filter = strings.TrimSpace(filterText); err != nil {
 		p.FilterProblem = err.Error()
 	}
-	lanes := p.Session.Lanes(filter)
-	if p.Filter != "" && p.Archived > 0 {
-		if lanes, err = store.Search(p.Session, filter); err != nil {
-			p.FilterProblem = err.Error()
-		}
+	lanes, err := store.Search(p.Session, filter)
+	if err != nil {
+		p.FilterProblem = err.Error()
 	}
 	for i, threads := range lanes {
-		l := lane{state.Lane(i).String(), len(threads), make([]row, len(threads))}
+		l := lane{Name: state.Lane(i).String(), Count: len(threads)}
+		if state.Lane(i) == state.ResolvedLane {
+			threads = threads[:min(len(threads), mostResolvedRows)]
+		}
+		l.Rows = make([]row, len(threads))
 		for j, t := range threads {
 			l.Rows[j] = newRow(p.Snapshot, t)
 		}
@@ -169,11 +174,7 @@ func newRow(snap *state.Snapshot, t *state.Thread) row {
 			r.Mark = "flagged"
 		}
 	} else if !t.Unanswered() {
-		for _, m := range t.Messages {
-			if m.By == state.PersonSide {
-				r.Answer = gist(t, m)
-			}
-		}
+		r.Answer = cmp.Or(t.Answer().String(), r.Answer)
 	}
 	return r
 }
@@ -221,9 +222,9 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// bulk is the answers on offer for all the threads shown. Which threads each one fits is state's to say.
+// bulk is the answers on offer for all the threads shown. Which threads each one takes is state's to say.
 type bulk struct {
-	// Open counts the threads that have no draft.
+	// Open counts the threads that any of the answers takes.
 	Open           int
 	Choices        []state.Choice
 	Recommendation bool
@@ -232,18 +233,16 @@ type bulk struct {
 func newBulk(snap *state.Snapshot, shown []*state.Thread) bulk {
 	var b bulk
 	var labels [9]string
-	someUnanswered := slices.ContainsFunc(shown, (*state.Thread).Unanswered)
 	for _, t := range shown {
-		if snap.Drafts.Of(t.ID).Staged() || t.Status == state.Resolved {
-			continue
+		d := snap.Drafts.Of(t.ID)
+		if !(state.AnswerAll{Status: state.Resolved}).Takes(t, d) {
+			continue // Resolving takes every thread that another answer does.
 		}
-		if b.Open++; someUnanswered && !t.Unanswered() {
-			continue
-		}
-		b.Recommendation = b.Recommendation || t.Recommendation() != nil
+		b.Open++
+		b.Recommendation = b.Recommendation || state.AnswerAll{Recommendation: true}.Takes(t, d)
 		for _, c := range t.Choices() {
 			switch i := c.Number - 1; {
-			case !c.Open || i >= len(labels):
+			case i >= len(labels) || !(state.AnswerAll{Number: c.Number}).Takes(t, d):
 			case labels[i] == "" || labels[i] == c.Label:
 				labels[i] = c.Label
 			default:

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,14 +26,15 @@ func (a *app) existingSession() (state.Ref, error) {
 	return ref, err
 }
 
-// locate splits an id that may be written <session id>/T1.
-func (a *app) locate(arg string) (ref state.Ref, id string, err error) {
-	if session, id, ok := strings.Cut(arg, "/"); ok {
-		ref, err = a.store.FindID(session)
-		return ref, id, err
+// locate reads an id, which may name its session, as in shop-api-3f9a2c/T1.
+func (a *app) locate(id string) (state.Address, error) {
+	current, _ := a.session() // Its error counts only if the id is in it.
+	at, err := a.store.Locate(current, id)
+	if !at.Elsewhere && !errors.Is(err, state.ErrNotFound) {
+		_, missing := a.existingSession()
+		return at, cmp.Or(missing, err)
 	}
-	ref, err = a.existingSession()
-	return ref, arg, err
+	return at, err
 }
 
 // textOrStdin returns arg, or for "-" the standard input.

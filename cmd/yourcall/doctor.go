@@ -134,7 +134,7 @@ func (a *app) checkFiles(c *checkup, restore bool) {
 		text, version := fmt.Sprintf("%s is damaged: %v.", d.Path, d.Cause), d.Backup.Local().Format("2 Jan 15:04")
 		switch {
 		case d.Newer:
-			c.fault(topic, fmt.Sprintf("%s was written by a newer yourcall (%v).", d.Path, d.Cause), "upgrade yourcall.")
+			c.fault(topic, fmt.Sprintf("%s was written by a newer yourcall (%v).", d.Path, d.Cause), "upgrade yourcall, then restart your agents and panes.")
 		case errors.As(d.Cause, new(*fs.PathError)):
 			c.fault(topic, fmt.Sprintf("%v.", d.Cause), "make it a file that you can read.")
 		case d.Backup.IsZero():

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -31,15 +32,8 @@ func (a *app) exportCommand() *cobra.Command {
 			if format = strings.Replace(strings.ToLower(format), "markdown", "md", 1); !slices.Contains(formats, format) {
 				return usagef("--format must be md, json or html, not %q.", format)
 			}
-			var ids []state.ThreadID
-			for _, name := range strings.Fields(strings.ReplaceAll(strings.Join(append(names, args...), " "), ",", " ")) {
-				id, err := state.ParseThreadID(name)
-				if err != nil {
-					return usageError{err}
-				}
-				ids = append(ids, id)
-			}
-			ref, err := a.existingSession()
+			given := strings.ReplaceAll(strings.Join(append(names, args...), " "), ",", " ")
+			ref, ids, err := a.threadsOfOneSession(strings.Fields(given))
 			if err != nil {
 				return err
 			}
@@ -67,4 +61,24 @@ func (a *app) export(ref state.Ref, format string, ids ...state.ThreadID) ([]byt
 		warn("This build lacks Mermaid or Tailwind, so the page loads them from a CDN. A release, or a build by `make`, works offline.")
 	}
 	return data, err
+}
+
+// threadsOfOneSession reads ids. Those that name no session are in that of the first.
+func (a *app) threadsOfOneSession(given []string) (ref state.Ref, ids []state.ThreadID, err error) {
+	ref, err = a.existingSession()
+	for i, id := range given {
+		at, misread := a.store.Locate(ref, id)
+		switch {
+		case errors.Is(misread, state.ErrInvalid):
+			return ref, nil, usageError{misread}
+		case misread != nil:
+			return ref, nil, misread
+		case i > 0 && at.Session.ID != ref.ID:
+			return ref, nil, usagef("An export is of one session, and these ids are in %s and %s.", ref.ID, at.Session.ID)
+		case at.Elsewhere:
+			ref, err = at.Session, nil
+		}
+		ids = append(ids, at.Thread)
+	}
+	return ref, ids, err
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 func TestEightProcessesWriteOneSession(t *testing.T) {
@@ -75,11 +77,11 @@ func TestAHomeThatCannotBeWrittenIsAnErrorResult(t *testing.T) {
 
 func TestADamagedOrNewerFileIsNamedAndLeftAlone(t *testing.T) {
 	for name, spoil := range map[string]func(string) string{
-		"cut short":     func(s string) string { return s[:len(s)/2] },
-		"empty":         func(string) string { return "" },
-		"bad JSON":      func(s string) string { return strings.Replace(s, `":`, `"`, 1) },
-		"higher format": func(s string) string { return strings.Replace(s, `"format":1`, `"format":2`, 1) },
-		"unknown field": func(s string) string { return strings.Replace(s, `"title"`, `"mood":1,"title"`, 1) },
+		"cut short":      func(s string) string { return s[:len(s)/2] },
+		"empty":          func(string) string { return "" },
+		"bad JSON":       func(s string) string { return strings.Replace(s, `":`, `"`, 1) },
+		"higher format":  func(s string) string { return strings.Replace(s, `"format":1`, `"format":3`, 1) },
+		"unknown status": func(s string) string { return strings.Replace(s, `"open"`, `"ajar"`, 1) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, a := asked(t)
@@ -99,5 +101,57 @@ func TestADamagedOrNewerFileIsNamedAndLeftAlone(t *testing.T) {
 				t.Fatal("the file was overwritten")
 			}
 		})
+	}
+}
+
+func TestANewerFileIsToldAtOnceToTheAgentAndOnScreen(t *testing.T) {
+	w, a := asked(t)
+	tm := w.terminal(200, 30)
+	pane := tm.start(binary)
+	tm.see(pane, "NEEDS YOUR ATTENTION")
+	waiting := a.start("wait_for_feedback", `{}`)
+	w.untilListening(1)
+	newer := strings.Replace(readFile(t, w.sessionFile()), `"open"`, `"ajar"`, 1)
+	must(t, state.WriteFile(w.sessionFile(), []byte(newer), 0o600))
+
+	for _, said := range []string{waiting.result().text, a.poll()} {
+		contains(t, said, "written by a newer yourcall", `the status "ajar" is unknown`, "Upgrade yourcall, then restart")
+		lacks(t, said, "No answer yet")
+	}
+	tm.see(pane, "written by a newer yourcall")
+	out, _ := w.try("doctor", "--restore")
+	contains(t, out, "written by a newer yourcall")
+	if readFile(t, w.sessionFile()) != newer {
+		t.Fatal("the file was rolled back")
+	}
+}
+
+func TestEveryCommandReadsAnIDThatNamesItsSession(t *testing.T) {
+	w, a := asked(t)
+	a.call("manage_session", `{"action":"use","name":"billing"}`)
+	a.call("post_threads", `{"threads":{"title":"Elsewhere","options":["A","B"]}}`)
+	contains(t, w.run("show", "billing/T1"), "Elsewhere")
+	contains(t, w.run("export", "--ids", "Billing/t1"), "T1 Elsewhere")
+	contains(t, w.run("eliminate", "billing/T1.2"), "Eliminated T1.2 'B'")
+	w.mirrorOnDemand()
+	contains(t, w.run("open", "--print", "billing/T1"), "http://")
+	out, _ := w.try("reply", "nosuch/T1", "--text", "x")
+	contains(t, out, `There is no session "nosuch"`)
+}
+
+func TestHiddenCharactersAreMarkedEverywhere(t *testing.T) {
+	w := newWorld(t)
+	a := w.agent("any")
+	a.call("post_threads", object{"threads": object{"title": "Grant", "body": "ad\u200bmin\U000e0041 👩\u200d💻"}})
+	for name, shown := range map[string]string{
+		"the terminal": w.run("show", "T1"),
+		"a result":     a.call("read_threads", `{"ids":"T1"}`),
+		"the browser":  w.mirror().api("GET", "/s/"+w.ref().ID+"/T1", ""),
+		"Markdown":     w.run("export"),
+		"HTML":         w.run("export", "--format", "html"),
+	} {
+		if !strings.Contains(shown, "ad‹U+200B›min‹U+E0041› 👩\u200d💻") {
+			t.Errorf("%s does not mark them", name)
+		}
 	}
 }

@@ -34,7 +34,7 @@ func (a *app) listThreads(filterText string, asJSON bool) error {
 	for _, l := range sessions {
 		session, err := a.store.Read(l.Ref)
 		if err == nil {
-			session, err = a.store.Whole(session)
+			session, err = a.store.Widen(session, filter)
 		}
 		if err != nil {
 			warn(err.Error())

@@ -28,14 +28,12 @@ func (a *app) openCommand() *cobra.Command {
 
 func (a *app) open(args []string, printOnly bool) error {
 	ref, err := a.session()
-	if err != nil {
-		return err
-	}
 	var thread state.ThreadID
 	if len(args) > 0 {
-		if thread, err = a.existingThread(ref, args[0]); err != nil {
-			return err
-		}
+		ref, thread, err = a.existingThread(args[0])
+	}
+	if err != nil {
+		return err
 	}
 	at, link, err := a.signInLink(ref, thread)
 	if err != nil {
@@ -57,16 +55,16 @@ func (a *app) open(args []string, printOnly bool) error {
 	return nil
 }
 
-func (a *app) existingThread(ref state.Ref, text string) (state.ThreadID, error) {
-	id, err := state.ParseThreadID(text)
+func (a *app) existingThread(id string) (state.Ref, state.ThreadID, error) {
+	at, err := a.locate(id)
 	if err != nil {
-		return "", err
+		return at.Session, "", err
 	}
-	session, err := a.store.Read(ref)
+	session, err := a.store.Read(at.Session)
 	if err == nil {
-		_, err = a.store.Thread(session, id)
+		_, err = a.store.Thread(session, at.Thread)
 	}
-	return id, err
+	return at.Session, at.Thread, err
 }
 
 // signInLink starts the mirror if need be, and returns a link into it.

@@ -29,15 +29,15 @@ func (a *app) optionCommand(name, short, done string, action func(id state.Optio
 		Example: "  yourcall " + name + " T1.2",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			ref, arg, err := a.locate(args[0])
+			at, err := a.locate(args[0])
+			if err == nil && at.Option == "" {
+				_, err = state.ParseOptionID(args[0])
+			}
 			if err != nil {
 				return err
 			}
-			id, err := state.ParseOptionID(arg)
-			if err != nil {
-				return err
-			}
-			outcome, err := a.store.Do(ref, state.CLI, action(id, reason))
+			id := at.Option
+			outcome, err := a.store.Do(at.Session, state.CLI, action(id, reason))
 			if err != nil {
 				return err
 			}

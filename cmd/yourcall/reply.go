@@ -47,15 +47,14 @@ func (a *app) replyCommand() *cobra.Command {
 }
 
 func (a *app) reply(arg string, f replyFlags) error {
-	ref, arg, err := a.locate(arg)
+	at, err := a.locate(arg)
 	if err != nil {
 		return err
 	}
-	arg, anchor, _ := strings.Cut(arg, "#")
-	id, err := state.ParseThreadID(arg)
-	if err != nil {
-		return err
+	if at.Option != "" {
+		return usagef("%s is an option. To choose it, run `yourcall reply %s --choose %[1]s`.", at.Option, at.Thread)
 	}
+	ref, id, anchor := at.Session, at.Thread, at.Anchor
 	snapshot, err := a.store.Load(ref)
 	if err != nil {
 		return err

@@ -44,12 +44,8 @@ func (a *app) shown(args []string) (state.Ref, state.ThreadID, error) {
 		ref, err := a.session()
 		return ref, "", err
 	}
-	ref, name, err := a.locate(args[0])
-	if err != nil {
-		return ref, "", err
-	}
-	id, err := state.ParseThreadID(name)
-	return ref, id, err
+	at, err := a.locate(args[0])
+	return at.Session, at.Thread, err
 }
 
 func (a *app) showJSON(ref state.Ref, id state.ThreadID) error {

@@ -15,7 +15,7 @@ import { trouble } from "./notices.js";
  * @property {string} anchor
  * @property {string} jot
  * @property {string} text
- * @property {number} base the revision that it was typed over
+ * @property {string} from the text that it was typed over
  * @property {number} seen the thread's revision on screen
  */
 
@@ -24,7 +24,7 @@ const retryAfter = 2000;
 
 /** @type {Map<string, Unsaved>} */
 const unsaved = new Map();
-/** @type {WeakMap<Field, number>} the revision of the text that each field shows */
+/** @type {WeakMap<Field, string>} the saved text that each field shows */
 const bases = new WeakMap();
 /** The clocks of the newest update and of this tab's last write. An update from before that write is not believed. */
 const clocks = { drawn: 0, written: 0 };
@@ -69,10 +69,11 @@ export function settleFields(clock = clocks.drawn, afresh = false) {
     const isNew = !bases.has(field);
     if (typed) {
       show(field, typed.text);
-      bases.set(field, typed.base);
+      bases.set(field, typed.from);
     } else if (isNew || (field.dataset.jot ? field !== document.activeElement : clock >= clocks.written)) {
-      show(field, JSON.parse(field.dataset.text ?? '""'));
-      bases.set(field, Number(field.dataset.rev ?? 0));
+      const saved = JSON.parse(field.dataset.text ?? '""');
+      show(field, saved);
+      bases.set(field, saved);
     }
   }
   if (afresh) void saveFields();
@@ -85,7 +86,7 @@ export function settleFields(clock = clocks.drawn, afresh = false) {
 export function typedIn(field) {
   const place = placeOf(field);
   const key = keyOf(place);
-  const typed = Object.assign(unsaved.get(key) ?? { ...place, base: bases.get(field) ?? 0 }, { text: field.value });
+  const typed = Object.assign(unsaved.get(key) ?? { ...place, from: bases.get(field) ?? "" }, { text: field.value });
   unsaved.set(key, typed);
   remember(key, JSON.stringify(typed));
   saveSoon(saveAfter);
@@ -116,12 +117,13 @@ export function saveFields() {
  * @param {Unsaved} typed
  */
 async function save(key, typed) {
-  const { thread, anchor, jot, text, base, seen } = typed;
-  const outcome = await postAction(jot ? { do: "jot", key: jot, text } : { do: "write", thread, anchor, text, base, seen });
+  const { thread, anchor, jot, text, from, seen } = typed;
+  const outcome = await postAction(jot ? { do: "jot", key: jot, text } : { do: "edit", thread, anchor, from, text, seen });
   const typedMore = typed.text !== text;
   if (!jot) {
-    typed.text = carryOver(text, outcome.text, typed.text);
-    typed.base = outcome.rev;
+    // Another view's words may have been joined to these. They show once the typing pauses.
+    typed.from = typedMore ? text : outcome.text;
+    if (!typedMore) typed.text = outcome.text;
     clocks.written = outcome.clock;
   }
   settleFields();
@@ -130,22 +132,9 @@ async function save(key, typed) {
   if (!jot) settleFields();
 }
 
-/**
- * Returns what a field should hold, when another view's words may have been
- * joined to what it sent, and the person may have typed on since.
- * @param {string} sent
- * @param {string} stored
- * @param {string} now
- */
-function carryOver(sent, stored, now) {
-  if (now === sent) return stored;
-  if (stored === sent) return now;
-  return sent && stored.endsWith(sent) ? stored.slice(0, -sent.length) + now : `${stored}\n${now}`;
-}
-
 export function startFields() {
   for (const text of recall(`unsaved:${session}:`)) {
-    const typed = JSON.parse(text);
+    const typed = { from: "", ...JSON.parse(text) };
     unsaved.set(keyOf(typed), typed);
   }
   settleFields();

@@ -47,6 +47,9 @@ func (h Handler) Answer(e Event, out io.Writer) error {
 	if e.occasion() == onStart {
 		lines = append(lines, owedLines(agent, pending)...)
 	}
+	if pending.Newer != nil && (e.occasion() == onStart || e.occasion() == onPrompt) {
+		lines = append(lines, newerLine)
+	}
 	if len(lines) == 0 {
 		return nil
 	}

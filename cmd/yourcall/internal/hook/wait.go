@@ -21,8 +21,11 @@ func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
 	if !found {
 		return "", nil
 	}
-	if p := h.Store.Pending(agent); agent.LastCall.IsZero() && p.Unanswered+len(p.Owed) == 0 {
+	switch p := h.Store.Pending(agent); {
+	case agent.LastCall.IsZero() && p.Unanswered+len(p.Owed) == 0:
 		return "", nil // This conversation has nothing to do with yourcall.
+	case p.Newer != nil:
+		return "", nil // No send could be seen, and to say so at the end of every turn would loop.
 	}
 	err := h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
 		record.Waiter = os.Getpid()
@@ -60,7 +63,11 @@ func (h Handler) wakeIfSent(agent state.Presence, record state.Hooks) (string, e
 	if agent.Listening || inTurn {
 		return "", nil
 	}
-	due := h.Store.Pending(agent).Fresh
+	pending := h.Store.Pending(agent)
+	if pending.Newer != nil {
+		return signature + newerLine, nil
+	}
+	due := pending.Fresh
 	// An elimination alone wakes nobody: the person may still be thinking.
 	sent := slices.DeleteFunc(slices.Clone(due), func(n state.Notice) bool { return !n.Sent })
 	if !record.Untold(onStop, sent) {

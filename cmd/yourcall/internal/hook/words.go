@@ -11,6 +11,9 @@ import (
 // signature starts what a hook says, since a client does not name the hook to the model.
 const signature = "yourcall: "
 
+const newerLine = "A newer yourcall has written the session, so this one cannot read the user's answers. " +
+	"The user has to upgrade yourcall and restart its MCP server."
+
 func dueLine(agent state.Presence, due []state.Notice) string {
 	return "The user's feedback is waiting (" + subjects(agent, due) + "). " +
 		"wait_for_feedback with timeout_seconds 0 returns it."

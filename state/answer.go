@@ -1,0 +1,220 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Answer is what the person's messages on a thread come to now. Every view,
+// export and tool result that sums a thread up takes it from here.
+type Answer struct {
+	// Replies are those that hold, oldest first: one for the thread's own question,
+	// and one for each later message of the agent's that the person answered.
+	Replies []Reply
+	// Withdrawn is set if the person took a choice back, and has made none since.
+	Withdrawn bool
+}
+
+// Reply is the person's answer to one question of a thread.
+type Reply struct {
+	// To is the agent's message that it answers, or "" for the thread itself.
+	To string
+	// Choices are option ids and quick replies' texts, and Labels the words for each.
+	Choices, Labels []string
+	// Words are what was said with the choices and after them, or without any, the latest words.
+	Words            string
+	Comments, Images int
+}
+
+// Answer returns the person's present answer. Reopening takes back all that came
+// before it, but a selected option holds until the thread is asked again.
+func (t *Thread) Answer() Answer {
+	holding := t.answers()
+	var a Answer
+	question, answered := "", false
+	for i, m := range t.Messages {
+		switch {
+		case m.By == AgentSide:
+			// What the agent adds before the first answer is still the thread's own question.
+			if len(a.Replies) > 0 {
+				question, answered = m.Text, false
+			}
+		case slices.Contains(holding, i):
+			if !answered {
+				a.Replies, answered = append(a.Replies, Reply{To: question}), true
+			}
+			a.Replies[len(a.Replies)-1].add(t, m)
+		case m.Status != Deferred && len(m.Choices) > 0:
+			a.Withdrawn = true
+		}
+	}
+	a.addSelected(t)
+	a.Withdrawn = (a.Withdrawn || t.AskedAgain != "") && !a.Chose()
+	return a
+}
+
+// add takes in a message. A new choice replaces a quick reply and the words that
+// went with it. Words join a choice, and replace words that stood alone.
+func (r *Reply) add(t *Thread, m Message) {
+	if len(m.Choices) > 0 && t.AskedAgain == "" {
+		selected := slices.DeleteFunc(r.Choices, func(value string) bool { return t.Option(OptionID(value)) == nil })
+		if len(selected) == 0 {
+			r.Words = ""
+		}
+		r.choose(t, append(selected, m.Choices...))
+	}
+	if len(r.Choices) > 0 {
+		r.Words = strings.Trim(r.Words+"\n"+m.Text, "\n")
+	} else {
+		r.Words = cmp.Or(m.Text, r.Words)
+	}
+	r.Comments += len(m.Comments)
+	r.Images += len(m.Images)
+}
+
+func (r *Reply) choose(t *Thread, values []string) {
+	r.Choices, r.Labels = values, make([]string, len(values))
+	for i, value := range values {
+		r.Labels[i] = t.Label(value)
+	}
+}
+
+// addSelected adds the selections that no message holds: those that the agent
+// recorded from its chat, and those that were put off and then taken up again.
+func (a *Answer) addSelected(t *Thread) {
+	var missing []string
+	for _, o := range t.Options {
+		if o.Status == Selected && t.AskedAgain == "" && !a.Has(string(o.ID)) {
+			missing = append(missing, string(o.ID))
+		}
+	}
+	if len(missing) == 0 {
+		return
+	}
+	if len(a.Replies) == 0 {
+		a.Replies = []Reply{{}}
+	}
+	a.Replies[0].choose(t, append(missing, a.Replies[0].Choices...))
+}
+
+// Chose reports whether the answer has a choice in it.
+func (a Answer) Chose() bool {
+	return slices.ContainsFunc(a.Replies, func(r Reply) bool { return len(r.Choices) > 0 })
+}
+
+// Has reports whether a choice's value is part of the answer.
+func (a Answer) Has(value string) bool {
+	return slices.ContainsFunc(a.Replies, func(r Reply) bool { return slices.Contains(r.Choices, value) })
+}
+
+// String is the answer on one line, or "" if there is none: Fix; then Yes, to “Add a test too?”.
+func (a Answer) String() string {
+	parts := make([]string, len(a.Replies))
+	for i, r := range a.Replies {
+		parts[i] = r.String()
+		if r.To != "" {
+			parts[i] += ", to “" + clip(r.To) + "”"
+		}
+	}
+	line := strings.Join(parts, "; then ")
+	if a.Withdrawn {
+		return strings.TrimSuffix("Withdrawn: "+line, ": ")
+	}
+	return line
+}
+
+// String is the reply on one line: Fix · “after the release” · 2 comments.
+func (r Reply) String() string {
+	var parts []string
+	switch labels := strings.Join(r.Labels, ", "); {
+	case labels != "" && r.Words != "":
+		parts = append(parts, labels, "“"+clip(r.Words)+"”")
+	case labels+r.Words != "":
+		parts = append(parts, labels+clip(r.Words))
+	}
+	if r.Comments > 0 {
+		parts = append(parts, counted(r.Comments, "comment"))
+	}
+	if r.Images > 0 {
+		parts = append(parts, counted(r.Images, "image"))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// Outcome says in a few words what came of the thread, and whether it is a choice.
+func (t *Thread) Outcome() (text string, decided bool) {
+	switch answer := t.Answer(); {
+	case t.AskedAgain != "":
+		return "Withdrawn, and asked again", false
+	case t.Status == Deferred:
+		return "Deferred", false
+	case t.Unanswered() && !t.Converged():
+		return "Not decided yet", false
+	case answer.String() != "":
+		return answer.String(), answer.Chose()
+	case t.Status == Resolved:
+		return "Resolved", false
+	}
+	return "Answered in the discussion", false
+}
+
+// HasAnswer reports whether the person has answered, and nothing has been asked or put off since.
+func (t *Thread) HasAnswer() bool { return !t.pending() && len(t.answers()) > 0 }
+
+// answers returns the places in Messages of the person's answers that hold:
+// those since the thread was last reopened, and not said while deferring it.
+func (t *Thread) answers() []int {
+	var places []int
+	for i, m := range t.Messages {
+		if m.By != PersonSide {
+			continue
+		}
+		if m.Status == Open {
+			places = nil
+		}
+		if m.Status != Deferred && m.says() {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// says reports whether the message does more than change the thread's status.
+func (m Message) says() bool { return len(m.Choices)+len(m.Comments)+len(m.Images) > 0 || m.Text != "" }
+
+// Doing says what a message of the thread does, beyond its text: "chose Fix and resolved it".
+func (t *Thread) Doing(m Message) string {
+	var deeds, labels []string
+	for _, value := range m.Choices {
+		labels = append(labels, "“"+t.Label(value)+"”")
+	}
+	if len(labels) > 0 {
+		deeds = append(deeds, "chose "+strings.Join(labels, ", "))
+	}
+	if m.Status != "" {
+		deeds = append(deeds, map[Status]string{Open: "reopened it", Deferred: "deferred it", Resolved: "resolved it"}[m.Status])
+	}
+	return strings.Join(deeds, " and ")
+}
+
+// inWords is a message for someone who cannot see the thread.
+func (t *Thread) inWords(m Message) string {
+	var parts []string
+	for _, value := range m.Choices {
+		if value == t.Team.Followed.Reply() {
+			value = t.Team.Followed.Answer
+		}
+		parts = append(parts, t.Label(value))
+	}
+	if m.Text != "" {
+		parts = append(parts, m.Text)
+	}
+	for _, c := range m.Comments {
+		parts = append(parts, "On #"+c.Anchor+": "+c.Text)
+	}
+	for _, image := range m.Images {
+		parts = append(parts, "Image: "+cmp.Or(image.URL, "attached, on the lead's machine"))
+	}
+	return strings.Join(parts, "\n")
+}

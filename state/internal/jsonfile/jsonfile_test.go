@@ -1,0 +1,98 @@
+package jsonfile
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+type mood string
+
+type leaf struct {
+	Mood  mood   `json:"mood,omitempty"`
+	Later string `json:"later,omitempty" since:"2"`
+	Unknown
+}
+
+type tree struct {
+	Format int              `json:"format"`
+	Name   string           `json:"name,omitempty"`
+	One    leaf             `json:"one,omitzero"`
+	List   []leaf           `json:"list,omitempty"`
+	ByName map[string]*leaf `json:"by_name,omitempty"`
+	Unknown
+}
+
+func kind(migrations ...Migration) Kind {
+	return Kind{Migrations: migrations, Enums: Since(Since(Enums{}, 1, mood("calm")), 2, mood("keen"))}
+}
+
+// rewritten reads a file and writes it again.
+func rewritten(k Kind, file string) (string, error) {
+	v := new(tree)
+	err := k.Decode([]byte(file), v, &v.Format)
+	if err == nil {
+		err = k.Raise(v, &v.Format)
+	}
+	if err != nil {
+		return "", err
+	}
+	err = Encode(v, func(data []byte) error { file = strings.TrimSpace(string(data)); return nil })
+	return file, err
+}
+
+func TestAFileIsWrittenWholeInTheOldestFormatThatHoldsIt(t *testing.T) {
+	for body, format := range map[string]string{
+		`"name":"a","one":{"mood":"calm"}`:                      "1",
+		`"list":[{},{"later":"x"}]`:                             "2",
+		`"by_name":{"a":{"mood":"keen"}}`:                       "2",
+		`"one":{"z":1e400,"a":"<\u0000>"}`:                      "2",
+		`"list":[{"mood":"calm"},{"new":{"deep":[null]}}]`:      "2",
+		`"name":"a","by_name":{"a":{"x":[]},"b":null},"new":""`: "2",
+	} {
+		want := `{"format":` + format + `,` + body + `}`
+		if got, err := rewritten(kind(nil), `{"format":1,`+body+`}`); got != want || err != nil {
+			t.Errorf("got %s, %v\nwant %s", got, err, want)
+		}
+	}
+}
+
+func TestNewerIsToldFromDamaged(t *testing.T) {
+	for file, isNewer := range map[string]bool{
+		`{"name":[],"format":3}`:                        true,
+		`{"format":2,"list":[{"new":1,"mood":"glum"}]}`: true,
+		`{"format":2,"new":1,"name":[]}`:                false,
+		`{"format":2,"new":1}x`:                         false,
+		`{"format":2,"new":`:                            false,
+		`{"name":"a"}`:                                  false,
+	} {
+		if _, err := rewritten(kind(nil), file); err == nil || errors.Is(err, ErrNewer) != isNewer {
+			t.Errorf("%s: got %v", file, err)
+		}
+	}
+}
+
+func TestMigrationsRunInOrderFromTheFilesFormat(t *testing.T) {
+	join := func(file map[string]any) error {
+		parts, ok := file["name"].([]any)
+		if !ok {
+			return errors.New("its name is no list")
+		}
+		file["name"] = parts[0].(string) + parts[1].(string)
+		return nil
+	}
+	shout := func(file map[string]any) error { file["name"] = strings.ToUpper(file["name"].(string)); return nil }
+	k := kind(nil, join, shout, nil)
+	for file, want := range map[string]string{
+		`{"format":1,"name":["a","b"],"n":9007199254740993}`: `{"format":4,"name":"AB","n":9007199254740993}`,
+		`{"format":3,"name":"ab"}`:                           `{"format":4,"name":"AB"}`,
+		`{"format":5,"name":"ab"}`:                           `{"format":5,"name":"ab"}`,
+	} {
+		if got, err := rewritten(k, file); got != want || err != nil {
+			t.Errorf("%s: got %s, %v", file, got, err)
+		}
+	}
+	if _, err := rewritten(k, `{"format":2,"name":"ab"}`); err == nil || !strings.Contains(err.Error(), "from format 2 to 3: its name is no list") {
+		t.Errorf("got %v", err)
+	}
+}
