@@ -111,6 +111,9 @@ func describeAnswer(a state.Answer) string {
 		if r.Words != "" {
 			said = append(said, "said "+quoted(r.Words))
 		}
+		if r.Later != "" {
+			said = append(said, "later said "+quoted(r.Later))
+		}
 		part := cmp.Or(capped(said, 300), r.String())
 		if r.To != "" {
 			part += " to " + quoted(r.To)

@@ -22,8 +22,10 @@ type Reply struct {
 	To string
 	// Choices are option ids and quick replies' texts, and Labels the words for each.
 	Choices, Labels []string
-	// Words are what was said with the choices and after them, or without any, the latest words.
-	Words            string
+	// Words are what was said with the choices or, where there are none, the latest words.
+	Words string
+	// Later is what was said after the choices, and so may qualify them.
+	Later            string
 	Comments, Images int
 }
 
@@ -59,13 +61,10 @@ func (t *Thread) Answer() Answer {
 func (r *Reply) add(t *Thread, m Message) {
 	if len(m.Choices) > 0 && t.AskedAgain == "" {
 		selected := slices.DeleteFunc(r.Choices, func(value string) bool { return t.Option(OptionID(value)) == nil })
-		if len(selected) == 0 {
-			r.Words = ""
-		}
 		r.choose(t, append(selected, m.Choices...))
-	}
-	if len(r.Choices) > 0 {
-		r.Words = strings.Trim(r.Words+"\n"+m.Text, "\n")
+		r.Words, r.Later = m.Text, ""
+	} else if len(r.Choices) > 0 {
+		r.Later = strings.Trim(r.Later+"\n"+m.Text, "\n")
 	} else {
 		r.Words = cmp.Or(m.Text, r.Words)
 	}
@@ -124,22 +123,17 @@ func (a Answer) String() string {
 	return line
 }
 
-// String is the reply on one line: Fix · “after the release” · 2 comments.
+// String is the reply in a few words: its choices with what was said later, or else its words.
 func (r Reply) String() string {
-	var parts []string
 	switch labels := strings.Join(r.Labels, ", "); {
-	case labels != "" && r.Words != "":
-		parts = append(parts, labels, "“"+clip(r.Words)+"”")
-	case labels+r.Words != "":
-		parts = append(parts, labels+clip(r.Words))
+	case r.Later != "":
+		return labels + " · “" + clip(r.Later) + "”"
+	case labels != "" || r.Words != "":
+		return cmp.Or(labels, clip(r.Words))
+	case r.Comments > 0:
+		return counted(r.Comments, "comment")
 	}
-	if r.Comments > 0 {
-		parts = append(parts, counted(r.Comments, "comment"))
-	}
-	if r.Images > 0 {
-		parts = append(parts, counted(r.Images, "image"))
-	}
-	return strings.Join(parts, " · ")
+	return counted(r.Images, "image")
 }
 
 // Outcome says in a few words what came of the thread, and whether it is a choice.

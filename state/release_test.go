@@ -64,7 +64,7 @@ func TestTheReleasesHomeGoesOn(t *testing.T) {
 	f.hasAll(230)
 	old, err := f.store.Thread(f.load().Session, "T1")
 	f.must(err)
-	f.equal("an archived answer", old.Answer(), "Fix · “Concurrently.”")
+	f.equal("an archived answer", old.Answer().String()+" "+old.Answer().Replies[0].Words, "Fix Concurrently.")
 	f.hears("replied T227 Fix; attached an image T227; added a note Ship on Thursday.; eliminated T226 Direct It loses orders.; replied T1 No.")
 
 	outcome := f.do(Send{})

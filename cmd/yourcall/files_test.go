@@ -146,7 +146,6 @@ func TestHiddenCharactersAreMarkedEverywhere(t *testing.T) {
 	for name, shown := range map[string]string{
 		"the terminal": w.run("show", "T1"),
 		"a result":     a.call("read_threads", `{"ids":"T1"}`),
-		"the browser":  w.mirror().api("GET", "/s/"+w.ref().ID+"/T1", ""),
 		"Markdown":     w.run("export"),
 		"HTML":         w.run("export", "--format", "html"),
 	} {
@@ -154,4 +153,5 @@ func TestHiddenCharactersAreMarkedEverywhere(t *testing.T) {
 			t.Errorf("%s does not mark them", name)
 		}
 	}
+	w.browser().see("#thread", "ad‹U+200B›min‹U+E0041›")
 }
