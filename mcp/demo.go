@@ -17,8 +17,8 @@ type demoAgent struct {
 	ack    string
 	// heard are the notices not yet reacted to.
 	heard []demoNotice
-	// settled are the threads that need nothing more.
-	settled map[string]bool
+	// dealtWith are the threads that need nothing more.
+	dealtWith map[string]bool
 }
 
 type demoNotice struct{ verb, label, thread, text string }
@@ -34,7 +34,7 @@ func Demo(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	line, err := dial(ctx, server, "demo")
 	if err == nil {
 		defer line.hangUp()
-		err = (&demoAgent{server: line, say: say, settled: map[string]bool{}}).play(ctx)
+		err = (&demoAgent{server: line, say: say, dealtWith: map[string]bool{}}).play(ctx)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -54,7 +54,7 @@ func (d *demoAgent) play(ctx context.Context) error {
 				return err
 			}
 		}
-		if done := len(d.settled) >= total; done && !finished {
+		if done := len(d.dealtWith) >= total; done && !finished {
 			finished = true
 			if err := d.call(ctx, "update_threads", "summary", args{"summary": demoEnd}); err != nil {
 				return err
@@ -118,8 +118,8 @@ func (d *demoAgent) react(ctx context.Context) error {
 		case <-time.After(900 * time.Millisecond):
 		}
 	}
-	if step.settles {
-		d.settled[n.thread] = true
+	if step.ends {
+		d.dealtWith[n.thread] = true
 	}
 	switch {
 	case step.message == "":
@@ -128,7 +128,7 @@ func (d *demoAgent) react(ctx context.Context) error {
 		return d.call(ctx, "update_threads", "summary", args{"summary": step.message})
 	}
 	update, gist := args{"id": n.thread, "message": step.message}, n.thread+" message"
-	if step.settles {
+	if step.ends {
 		update["status"], gist = step.status, n.thread+" "+step.status
 	}
 	return d.call(ctx, "update_threads", gist, args{"activity": "", "threads": update})

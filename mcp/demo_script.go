@@ -76,9 +76,9 @@ func (s *Shop) Refund(caller, id ID) error {
 type demoStep struct {
 	// activity is shown for a moment first.
 	activity, message string
-	// settles ends the thread, with status.
-	settles bool
-	status  string
+	// ends ends the thread, with status.
+	ends   bool
+	status string
 }
 
 func demoStepFor(n demoNotice) demoStep {
@@ -97,7 +97,7 @@ func demoStepFor(n demoNotice) demoStep {
 	case n.label == "Skip":
 		return demoStep{"", "Skipped.", true, "resolved"}
 	case verb == state.VerbResolved, verb == state.VerbDeferred:
-		return demoStep{settles: true}
+		return demoStep{ends: true}
 	case verb == state.VerbNoted:
 		return demoStep{message: fmt.Sprintf("The scripted agent got your note: “%s”", words)}
 	case words != "":

@@ -71,7 +71,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	sets := chosenSets(o.Tools)
 	h.lead = sets[0]
 	s := server.NewMCPServer("yourcall", o.Version,
-		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.arrival)
+		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.announce)
 	for _, t := range toolsOf(sets) {
 		s.AddTool(t.declare(t.arguments()), h.handler(t))
 	}

@@ -34,7 +34,7 @@ type TeamOptions struct {
 type Team struct {
 	o       TeamOptions
 	project string
-	desk    *state.Desk
+	inbox   *state.Desk
 	docs    *workspace.Workspace
 
 	// stopping is closed when the server begins to shut down, which ends every wait.
@@ -67,7 +67,7 @@ func OpenTeam(o TeamOptions) (*Team, error) {
 		t.project, err = repo.Project(o.Workspace)
 	}
 	if err == nil {
-		t.desk, err = o.Store.OpenDesk(t.project)
+		t.inbox, err = o.Store.OpenDesk(t.project)
 	}
 	if err != nil {
 		watch.Close()
@@ -78,7 +78,7 @@ func OpenTeam(o TeamOptions) (*Team, error) {
 
 // Close releases what OpenTeam took.
 func (t *Team) Close() {
-	t.desk.Close()
+	t.inbox.Close()
 	t.docs.Close()
 }
 

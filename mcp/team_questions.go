@@ -32,7 +32,7 @@ func (t *Team) askLead() tool {
 
 func (t *Team) runAskLead(c *call) (reply, error) {
 	peer, _ := c.ctx.Value(peerKey{}).(string)
-	asked, err := t.desk.Ask(state.Ask{
+	asked, err := t.inbox.Ask(state.Ask{
 		Caller:   state.Caller{Name: c.args.text("from_agent"), Line: cmp.Or(sessionOf(c.ctx), peer)},
 		Question: c.args.text("question"), Context: c.args.text("context"), Options: c.args.texts("options"), Escalate: c.args.flag("escalate"),
 	})
@@ -68,7 +68,7 @@ func (t *Team) checkAnswer() tool {
 
 func (t *Team) await(c *call, id string) (reply, error) {
 	wait := time.Duration(min(c.args.number("wait_seconds"), c.longestWait.Seconds()) * float64(time.Second))
-	r, err := t.desk.Await(c.ctx, id, wait, t.stopping)
+	r, err := t.inbox.Await(c.ctx, id, wait, t.stopping)
 	if err != nil {
 		return reply{}, err
 	}
@@ -145,7 +145,7 @@ func (t *Team) corrections(c *call) []members {
 		return nil
 	}
 	var list []members
-	for _, r := range t.desk.Corrections(state.Caller{Name: c.args.text("from_agent"), Line: sessionOf(c.ctx)}) {
+	for _, r := range t.inbox.Corrections(state.Caller{Name: c.args.text("from_agent"), Line: sessionOf(c.ctx)}) {
 		r.Earlier, r.RuledOut = r.Earlier[max(0, len(r.Earlier)-1):], nil
 		data := responseMembers(r, briefly/2)
 		data["question"] = shortened(r.Question, briefly/2)

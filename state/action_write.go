@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // Write sets a draft's text: the reply, the comment at Anchor, or with no
@@ -53,7 +55,7 @@ func (e Edit) do(a *acting) error {
 func (a *acting) write(w Write, merge func(stored string, rev int, incoming string) string) error {
 	var in input
 	incoming := in.text("The text", strings.ReplaceAll(w.Text, "\r\n", "\n"))
-	anchor := NodeAnchor(in.line("The anchor", w.Anchor))
+	anchor := body.NodeAnchor(in.line("The anchor", w.Anchor))
 	if w.Anchor != "" && (anchor == "" || w.Thread == "") {
 		in.fail(invalid("A comment needs a thread and the id of a heading or node, as in T7#data-model."))
 	}

@@ -1,6 +1,13 @@
 package state
 
-import "github.com/yourcall-mcp/yourcall/state/text"
+import (
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/hue"
+	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
 
 // The names in this file were released, and so keep working. New code uses the packages that they forward to.
 
@@ -36,3 +43,62 @@ func DecodeText(data []byte) string {
 //
 // Deprecated: Use [Option.Verdict]. Elsewhere the word means a decision that still holds.
 func (o *Option) Standing() string { return o.Verdict() }
+
+// Excerpt is the code at a thread's location, with a few lines around it.
+//
+// Deprecated: Use [repo.Excerpt].
+type Excerpt struct {
+	// Path is relative to the project.
+	Path string
+	// From and To are the lines that the location names.
+	From, To int
+	// First is the number of Lines[0].
+	First int
+	Lines []string
+}
+
+// ReadExcerpt reads path:12 or path:12-20, only ever from inside the project.
+//
+// Deprecated: Use [repo.ReadExcerpt].
+func ReadExcerpt(project, location string) (*Excerpt, error) {
+	e, err := repo.ReadExcerpt(project, location)
+	if err != nil {
+		return nil, err
+	}
+	return &Excerpt{Path: e.Path, From: e.From, To: e.To, First: e.First, Lines: e.Lines}, nil
+}
+
+// Project returns the root of dir's git work tree, or else dir itself.
+//
+// Deprecated: Use [repo.Project].
+func Project(dir string) (string, error) { return repo.Project(dir) }
+
+// Branch returns the project's git branch, the short commit if it is detached, or "".
+//
+// Deprecated: Use [repo.Branch].
+func Branch(project string) string { return repo.Branch(project) }
+
+// ParseMarkdown parses a body the one way that every view reads it.
+//
+// Deprecated: Use [body.Parse].
+func ParseMarkdown(source []byte) ast.Node { return body.Parse(source) }
+
+// Anchors gives ids to the headings of one body, in order. The zero value is ready.
+//
+// Deprecated: Use [body.Anchors].
+type Anchors struct{ anchors body.Anchors }
+
+// Heading returns the anchor of the body's next heading.
+//
+// Deprecated: Use [body.Anchors.Heading].
+func (a *Anchors) Heading(title string) string { return a.anchors.Heading(title) }
+
+// NodeAnchor returns the anchor of a diagram's node.
+//
+// Deprecated: Use [body.NodeAnchor].
+func NodeAnchor(id string) string { return body.NodeAnchor(id) }
+
+// TagHue names a tag's colour.
+//
+// Deprecated: Use [hue.OfTag].
+func TagHue(tag string) string { return hue.OfTag(tag) }

@@ -9,6 +9,10 @@
 // What the person did becomes [Feedback], which an [Agent] takes with
 // [Agent.Collect] or [Agent.Wait] and confirms with [Agent.Ack].
 //
+// The files are named for their part: action_*.go is what the person does,
+// agent_*.go what an agent does and hears, team_*.go teammates' questions, and
+// store_*.go the disk. What needs no transaction is in the packages below this one.
+//
 // Everything that this package returns is shared and must be treated as
 // read-only. docs/files.md describes the files and the delivery rules.
 package state

@@ -51,7 +51,7 @@ func TestFormat1QuestionsAndDecisionsOpen(t *testing.T) {
 	f := newFixture(t)
 	f.must(os.CopyFS(f.store.Home(), os.DirFS("testdata/format1/team")))
 	f.ref.Project = "/src/shop-api"
-	lead := f.named("lead").openDesk()
+	lead := f.named("lead").openInbox()
 	for id, want := range map[string]string{
 		"q1-6a4si6kmxbrwvphc6jfpimoaw2":     "answered Postgres D1",
 		"q2-yczr7ac5lvxqmjrmlqrglpdjiq":     "answered Postgres D1",

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/yuin/goldmark"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 func TestReleasedMarkdownNamesStillWork(t *testing.T) {
@@ -21,7 +23,7 @@ func TestReleasedMarkdownNamesStillWork(t *testing.T) {
 	if second := anchors.Heading("Plan"); first != "plan" || second != "plan-2" {
 		t.Errorf("two headings have the anchors %q and %q", first, second)
 	}
-	if got := NodeAnchor("Web App"); got != "Web-App" {
+	if got := body.NodeAnchor("Web App"); got != "Web-App" {
 		t.Errorf("a node has the anchor %q", got)
 	}
 }

@@ -20,7 +20,7 @@ const (
 
 var optionStatuses = []OptionStatus{Live, Explored, Recommended, Eliminated, Selected}
 
-// Option is one of the ways to settle a thread. Its id never shifts.
+// Option is one of the ways to decide a thread. Its id never shifts.
 type Option struct {
 	ID          OptionID `json:"id"`
 	Label       string   `json:"label"`
@@ -120,7 +120,7 @@ func (t *Thread) canMove(o *Option, to OptionStatus) error {
 // move gives the options one status. They move together because a selection
 // fixes the rest, and a multi thread takes several.
 func (t *Thread) move(to OptionStatus, by Side, reason string, options ...*Option) error {
-	// Check first: a refused move must leave the old recommendation standing.
+	// Check first: a refused move must leave the old recommendation as it is.
 	for _, o := range options {
 		if err := t.canMove(o, to); err != nil {
 			return err

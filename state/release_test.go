@@ -73,7 +73,7 @@ func TestTheReleasesHomeGoesOn(t *testing.T) {
 	f.play(finding("New"), Update{Thread: "T1", Message: "Done."})
 	f.hasAll(231)
 
-	lead := f.named("lead").openDesk()
+	lead := f.named("lead").openInbox()
 	const answered, pending = "q1-srj2ot4t4bxzbtwyfqly27i3va", "q2-2z7x47aao3pihq2dk6kvtbdbtx"
 	f.equal("before", []string{gist(lead.check(answered)), gist(lead.check(pending))}, "[answered Postgres D1 pending]")
 	lead.play(reply("T2", "100"))

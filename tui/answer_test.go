@@ -11,7 +11,7 @@ import (
 )
 
 func TestABurstOfDigitsAndOneSSendsEachToItsThread(t *testing.T) {
-	d, done := newDesk(t, findings(30)...), 0
+	d, done := newFixture(t, findings(30)...), 0
 	d.OnDone = func() { done++ }
 	d.burst(strings.Repeat("123", 10)).sees("REVIEW", "30 of 30 staged", "10 × Fix  10 × Later  10 × Skip").staged("")
 	d.burst("s").seesNo("Sent").rest().sees("Sent 30 answers.", "WAITING ON AGENT 30")
@@ -24,14 +24,14 @@ func TestABurstOfDigitsAndOneSSendsEachToItsThread(t *testing.T) {
 }
 
 func TestAReportFromBehindDoesNotTakeKeysBack(t *testing.T) {
-	d := newDesk(t, findings(3)...).burst("1")
+	d := newFixture(t, findings(3)...).burst("1")
 	behind, _ := d.queue.step()
 	d.burst("2").feed(behind)
 	d.sees("2 of 3 staged").keys("3").staged("T1=Fix T2=Later T3=Skip")
 }
 
 func TestSkipEveryLowAndFixTheRest(t *testing.T) {
-	d := newDesk(t, review30(t)...)
+	d := newFixture(t, review30(t)...)
 	d.keys("/low").sees("12 of 30").keys("<enter>A3").sees("Staged on 12 threads")
 	d.keys("u").staged("")
 	d.keys("A3<esc>A1").sees("REVIEW", "18 × Fix  12 × Skip").keys("s")
@@ -83,7 +83,7 @@ func TestKeysAndWhatTheyLeave(t *testing.T) {
 		// The outcome must not depend on whether the disk keeps up with the keys.
 		for _, pace := range []string{"burst", "slow"} {
 			t.Run(name+"/"+pace, func(t *testing.T) {
-				d := newDesk(t, c.posts...)
+				d := newFixture(t, c.posts...)
 				for _, key := range keysOf(c.keys) {
 					if d.feed(key); pace == "slow" {
 						d.rest()
@@ -96,7 +96,7 @@ func TestKeysAndWhatTheyLeave(t *testing.T) {
 }
 
 func TestAnEditAfterStagingHoldsTheDraftUntilItIsKept(t *testing.T) {
-	d := newDesk(t, findings(2)...).keys("11")
+	d := newFixture(t, findings(2)...).keys("11")
 	d.agentDoes(state.Update{Thread: "T1", Body: new("It is worse than I thought.")}).rest().sees("changed, held back")
 	d.keys("s").told("T2 replied Fix").sees("Held back 1 thread", "worse than I thought", "K keep")
 	d.keys("Ks").told("T2 replied Fix; T1 replied Fix")
@@ -104,12 +104,12 @@ func TestAnEditAfterStagingHoldsTheDraftUntilItIsKept(t *testing.T) {
 
 func TestAKeyThatCrossesAnEditIsFlagged(t *testing.T) {
 	edit := state.Update{Thread: "T1", QuickReplies: []string{"Delete everything", "Fix"}}
-	for name, cross := range map[string]func(*desk){
-		"not yet on screen":   func(d *desk) { d.agentDoes(edit) },
-		"on screen, not seen": func(d *desk) { d.agentDoes(edit).catchUp() },
+	for name, cross := range map[string]func(*fixture){
+		"not yet on screen":   func(d *fixture) { d.agentDoes(edit) },
+		"on screen, not seen": func(d *fixture) { d.agentDoes(edit).catchUp() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, findings(2)...)
+			d := newFixture(t, findings(2)...)
 			cross(d)
 			d.keys("1").staged("T1=Fix").keys("ss").told("").sees("Nothing was sent")
 		})
@@ -121,7 +121,7 @@ func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 	for i := range 100 {
 		long.Body += fmt.Sprintf("\n\nParagraph %d.", i)
 	}
-	d := newDesk(t, finding("First"), long).keys("j<space><space>eHalf a sen")
+	d := newFixture(t, finding("First"), long).keys("j<space><space>eHalf a sen")
 	top := d.reading.top
 	d.agentDoes(finding("Newcomer"), state.Update{Thread: "T2", Message: "Any news?"}).rest().sees("Newcomer", "▸✎ T2", "Half a sen")
 	if equal(t, d.reading.top, top); top == 0 {
@@ -131,7 +131,7 @@ func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 }
 
 func TestADigitNeverAnswersAThreadThatOnlyJustArrived(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.agentDoes(finding("First")).catchUp().keys("1").staged("").sees("only just arrived")
 	d.keys("1s").keys("j")
 	d.agentDoes(finding("Second")).catchUp().sees("▸● T2").keys("3").staged("T1=Skip")
@@ -140,19 +140,19 @@ func TestADigitNeverAnswersAThreadThatOnlyJustArrived(t *testing.T) {
 }
 
 func TestAChoiceRefusedOnDiskIsReportedEvenAfterASend(t *testing.T) {
-	d := newDesk(t, design(), finding("Finding"))
+	d := newFixture(t, design(), finding("Finding"))
 	d.agentDoes(state.Update{Thread: "T1", Options: []state.OptionChange{{ID: "2", Status: state.Eliminated}}})
 	d.keys("21s").told("T2 replied Fix").sees("is eliminated", "▸● T1")
 }
 
 func TestASendWhoseOnlyDraftWasRefusedSaysNothingToTheAgent(t *testing.T) {
-	d := newDesk(t, design())
+	d := newFixture(t, design())
 	d.agentDoes(state.Update{Thread: "T1", Options: []state.OptionChange{{ID: "2", Status: state.Eliminated}}})
 	d.keys("2s").told("").sees("is eliminated")
 }
 
 func TestAnEmptyReviewGivesWay(t *testing.T) {
-	d := newDesk(t, findings(1)...).keys("1").sees("REVIEW")
+	d := newFixture(t, findings(1)...).keys("1").sees("REVIEW")
 	_, err := d.Store.Do(d.Session, state.Browser, state.Send{})
 	check(t, err)
 	d.rest().seesNo("REVIEW").keys("s").sees("REVIEW")
@@ -160,12 +160,12 @@ func TestAnEmptyReviewGivesWay(t *testing.T) {
 }
 
 func TestUndoSaysWhenItIsTooLate(t *testing.T) {
-	d := newDesk(t, design()).keys("x2<enter>")
+	d := newFixture(t, design()).keys("x2<enter>")
 	d.agentDoes(state.SetSummary{Text: "Seen"}).keys("u").sees("Too late to undo", "✗ eliminated")
 }
 
 func TestTheMouseMovesAndChooses(t *testing.T) {
-	d := newDesk(t, findings(3)...)
+	d := newFixture(t, findings(3)...)
 	click := func(text string) {
 		t.Helper()
 		d.sees(text)
@@ -186,7 +186,7 @@ func TestTheMouseMovesAndChooses(t *testing.T) {
 }
 
 func TestADigitTooManyLeavesTheFirstAnswerAlone(t *testing.T) {
-	d := newDesk(t, findings(3)...).burst("133")
+	d := newFixture(t, findings(3)...).burst("133")
 	for range 20 { // A key that is held down repeats for longer than a glance.
 		d.clock = d.clock.Add(glance / 10)
 		d.burst("3")

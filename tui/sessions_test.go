@@ -10,7 +10,7 @@ import (
 )
 
 // postIn has the agent post in another session, of this project for "".
-func (d *desk) postIn(project, name string, changes ...state.Change) state.Ref {
+func (d *fixture) postIn(project, name string, changes ...state.Change) state.Ref {
 	d.t.Helper()
 	ref, err := d.Store.Find(filepath.Join(d.Session.Project, project), name)
 	check(d.t, err)
@@ -20,7 +20,7 @@ func (d *desk) postIn(project, name string, changes ...state.Change) state.Ref {
 }
 
 func TestThePaneFollowsItsAgentOnlyWhenNothingHereNeedsThePerson(t *testing.T) {
-	d := newDesk(t, finding("Here"))
+	d := newFixture(t, finding("Here"))
 	d.postIn("", "billing", finding("There"))
 	d.rest().sees("Here", "] next session").keys("1").sees("Here").keys("s").sees("shop-api/billing", "There")
 	d.keys("2s").postIn("../blog", "", finding("Another project"))
@@ -28,7 +28,7 @@ func TestThePaneFollowsItsAgentOnlyWhenNothingHereNeedsThePerson(t *testing.T) {
 }
 
 func TestKeysWaitForTheSessionThatTheyFollow(t *testing.T) {
-	d := newDesk(t, finding("Here"))
+	d := newFixture(t, finding("Here"))
 	other := d.postIn("../blog", "", finding("There"))
 	d.rest().keys("pblg<enter>3s").staged("").told("")
 	session, err := d.Store.Read(other)
@@ -37,7 +37,7 @@ func TestKeysWaitForTheSessionThatTheyFollow(t *testing.T) {
 }
 
 func TestThePickerShowsCountsBranchesClosedAndDamagedSessions(t *testing.T) {
-	d := newDesk(t, findings(3)...)
+	d := newFixture(t, findings(3)...)
 	check(t, d.Store.CloseSession(d.postIn("", "old", finding("From last year"))))
 	check(t, os.WriteFile(filepath.Join(d.Store.Home(), "sessions", "broken.json"), []byte("{"), 0o600))
 	d.keys("p").sees("shop-api (main)", "● 3 for you", "shop-api/old", "closed", "! unreadable")
@@ -46,7 +46,7 @@ func TestThePickerShowsCountsBranchesClosedAndDamagedSessions(t *testing.T) {
 }
 
 func TestADamagedSessionIsNamedUntilItIsMended(t *testing.T) {
-	d := newDesk(t, findings(1)...).resize(200, 30)
+	d := newFixture(t, findings(1)...).resize(200, 30)
 	path := filepath.Join(d.Store.Home(), "sessions", d.Session.ID+".json")
 	whole, err := os.ReadFile(path)
 	check(t, err)
@@ -57,7 +57,7 @@ func TestADamagedSessionIsNamedUntilItIsMended(t *testing.T) {
 }
 
 func TestTheTurnRingsOnce(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	var turns []int
 	d.Bell, d.OnTurn = true, func(l state.Listing) { turns = append(turns, l.Unanswered) }
 	d.agentDoes(findings(2)...).rest().agentDoes(finding("Third")).rest()
@@ -74,7 +74,7 @@ func TestTheFilterFindsArchivedThreads(t *testing.T) {
 	for n := 1; n <= 250; n++ {
 		changes = append(changes, state.Update{Thread: state.ThreadID(fmt.Sprint("T", n)), Status: state.Resolved})
 	}
-	d := newDesk(t, changes...).rest()
+	d := newFixture(t, changes...).rest()
 	equal(t, d.disk().Thread("T1"), nil)
 	d.keys("/kafka<enter>").sees("T1   Kafka retention")
 	d.keys("<esc>").seesNo("Kafka")

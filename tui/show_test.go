@@ -8,7 +8,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-func (d *desk) printed(id state.ThreadID, width int) string {
+func (d *fixture) printed(id state.ThreadID, width int) string {
 	d.t.Helper()
 	var b strings.Builder
 	check(d.t, Show(&b, ShowOptions{Store: d.Store, Session: d.Session, Thread: id, Width: width}))
@@ -18,7 +18,7 @@ func (d *desk) printed(id state.ThreadID, width int) string {
 func TestShowIsPlainAndPrintsWideCodeWhole(t *testing.T) {
 	p, code := design(), "call("+strings.Repeat("argument, ", 10)+")"
 	p.Body, p.QuickReplies = "Look:\n\n```go\n"+code+"\n```", []string{"None of these"}
-	d := newDesk(t, p, finding("Second \x1b[2J, with a title that is too long for its column"), state.SetSummary{Text: "Two things."}).keys("x2Too much<enter>j3")
+	d := newFixture(t, p, finding("Second \x1b[2J, with a title that is too long for its column"), state.SetSummary{Text: "Two things."}).keys("x2Too much<enter>j3")
 	golden(t, "testdata/show.txt", d.printed("", 60)+"===\n"+d.printed("T1", 60))
 	if !strings.Contains(d.printed("T1", 40), code) {
 		t.Fatal("the code was cut")
@@ -30,7 +30,7 @@ func TestShowFindsArchivedThreads(t *testing.T) {
 	for i := range 230 {
 		changes = append(changes, state.Update{Thread: state.ThreadID(fmt.Sprint("T", i+1)), Status: state.Resolved})
 	}
-	d := newDesk(t, changes...)
+	d := newFixture(t, changes...)
 	if d.snap.Thread("T1") != nil || !strings.Contains(d.printed("T1", 80), "About Finding 1.") {
 		t.Fatalf("want T1 from the archive, got:\n%s", d.printed("T1", 80))
 	}

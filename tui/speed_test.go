@@ -11,7 +11,7 @@ import (
 )
 
 // timeKeys times a key's whole way to the finished screen.
-func timeKeys(b *testing.B, d *desk, keys string) {
+func timeKeys(b *testing.B, d *fixture, keys string) {
 	presses, i := keysOf(keys), 0
 	for b.Loop() {
 		d.feed(presses[i%len(presses)])
@@ -25,7 +25,7 @@ func BenchmarkKeyAmong1000Threads(b *testing.B) {
 		{"move", "", "jk"}, {"choose", "", "1u"}, {"type", "e", "x<backspace>"}, {"filter", "/", "f<backspace>"}, {"review", "A1", "jk"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			timeKeys(b, newDesk(b, findings(1000)...).resize(120, 50).keys("/5<enter>A1<esc>"+c.before), c.keys)
+			timeKeys(b, newFixture(b, findings(1000)...).resize(120, 50).keys("/5<enter>A1<esc>"+c.before), c.keys)
 		})
 	}
 }
@@ -36,9 +36,9 @@ func BenchmarkKeyOnAHugeThread(b *testing.B) {
 	for i := range 200 {
 		changes = append(changes, state.Update{Thread: "T1", Message: fmt.Sprint("Message ", i)})
 	}
-	b.Run("page", func(b *testing.B) { timeKeys(b, newDesk(b, changes...).resize(120, 50), "<space>b") })
+	b.Run("page", func(b *testing.B) { timeKeys(b, newFixture(b, changes...).resize(120, 50), "<space>b") })
 	b.Run("type", func(b *testing.B) {
-		d := newDesk(b, changes...).resize(120, 50)
+		d := newFixture(b, changes...).resize(120, 50)
 		d.feed(tea.PasteMsg{Content: text})
 		timeKeys(b, d.rest(), "x<backspace>")
 	})

@@ -8,7 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/hue"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -59,7 +59,7 @@ func (look) bold(s string) string     { return styled(lipgloss.NewStyle().Bold(t
 func (look) struck(s string) string   { return styled(lipgloss.NewStyle().Strikethrough(true), s) }
 func plain(s string) string           { return s }
 
-func (l look) tag(tag string) string { return l.paint(l.theme.Hue(state.TagHue(tag)), clean(tag)) }
+func (l look) tag(tag string) string { return l.paint(l.theme.Hue(hue.OfTag(tag)), clean(tag)) }
 
 // cursorRow leaves a margin before a list's row, and marks the one under the cursor.
 func (l look) cursorRow(row string, under bool, width int) string {

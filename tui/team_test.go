@@ -10,14 +10,14 @@ import (
 
 const whichDatabase = "Which database should billing use?"
 
-// leading is a pane on the team's session, with the server's desk open.
+// leading is a pane on the team's session, with the server's fixture open.
 type leading struct {
-	*desk
+	*fixture
 	server *state.Desk
 }
 
 func newLeading(t *testing.T) leading {
-	d := newDesk(t)
+	d := newFixture(t)
 	server, err := d.Store.OpenDesk(d.Session.Project)
 	check(t, err)
 	t.Cleanup(server.Close)
@@ -63,7 +63,7 @@ func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
 }
 
 func TestDecisionsAreAddedEditedAndRetiredInThePane(t *testing.T) {
-	d := newDesk(t).keys("D").sees("None yet.")
+	d := newFixture(t).keys("D").sees("None yet.")
 	d.keys("aShould we squash<esc>a commits?<enter>Yes<enter>").sees("STANDING DECISIONS", "its topic")
 	d.keys("<enter>").sees("needs a topic").keys("git<enter>").sees("D1 now stands.", "D1 Should we squash commits?", "→ Yes")
 	d.keys("e, always<enter>").sees("▸ D2", "→ Yes, always", "superseded by D2")

@@ -34,7 +34,7 @@ func golden(t *testing.T, path, got string) {
 func TestGoldenScreens(t *testing.T) {
 	for _, width := range []int{40, 80, 140} {
 		var all strings.Builder
-		d := newDesk(t).resize(width, 28)
+		d := newFixture(t).resize(width, 28)
 		shoot := func(name string) { fmt.Fprintf(&all, "=== %s\n%s", name, d.screen()) }
 		shoot("empty")
 		changes := []state.Change{design(), state.SetSummary{Text: "Checkout review: one design choice, four findings"}}
@@ -103,7 +103,7 @@ func TestNoKeyIsBoundTwice(t *testing.T) {
 var sgr = regexp.MustCompile("\x1b\\[[0-9;:]*m")
 
 // unsafe returns what is wrong with the screen, or "".
-func (d *desk) unsafe() string {
+func (d *fixture) unsafe() string {
 	v := d.View()
 	lines := strings.Split(v.Content, "\n")
 	control := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
@@ -134,7 +134,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		say := func() string { return text.Draw(r, "text") }
-		d := newDesk(t, state.SetSummary{Text: say()}, state.SetActivity{Text: say()}, state.Post{
+		d := newFixture(t, state.SetSummary{Text: say()}, state.SetActivity{Text: say()}, state.Post{
 			Title: say(), Body: say(), Tags: []string{say()}, Location: say(), QuickReplies: []string{say(), say()},
 			Multi: rapid.Bool().Draw(r, "multi"),
 			Options: []state.OptionChange{
@@ -168,7 +168,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 }
 
 func TestNoColorHasNone(t *testing.T) {
-	d := newDesk(t, append(review30(t), design())...)
+	d := newFixture(t, append(review30(t), design())...)
 	t.Setenv("NO_COLOR", "1")
 	d.look = newLook("auto")
 	for _, keys := range []string{"1", "G", "v", "<esc>s", "?"} {
@@ -179,7 +179,7 @@ func TestNoColorHasNone(t *testing.T) {
 }
 
 func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
-	d := newDesk(t, state.Post{Title: "In", Location: "main.go:2"}, state.Post{Title: "Out", Location: "../secret:1"})
+	d := newFixture(t, state.Post{Title: "In", Location: "main.go:2"}, state.Post{Title: "Out", Location: "../secret:1"})
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\nvar x = 1 // "+strings.Repeat("-", 80)+"END\n"), 0o600))
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "..", "secret"), []byte("hunter2\n"), 0o600))
 	d.docs.expire()
@@ -191,13 +191,13 @@ func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
 }
 
 func TestOnlyWideBlocksScrollSideways(t *testing.T) {
-	d := newDesk(t, state.Post{Title: "Wide", Body: "Prose stays.\n\n```\nshort\n" + strings.Repeat("-", 100) + "END\ntail\n```\n\nSo does this."})
+	d := newFixture(t, state.Post{Title: "Wide", Body: "Prose stays.\n\n```\nshort\n" + strings.Repeat("-", 100) + "END\ntail\n```\n\nSo does this."})
 	d.sees("short", "tail").seesNo("END").keys("llll").sees("Prose stays.", "END", "So does this.").seesNo("short").seesNo("tail")
 	d.keys("hhhh").sees("short")
 }
 
 func TestVShowsTheFixAndWhatChanged(t *testing.T) {
-	d := newDesk(t, findings(1)...).keys("v").sees("no fix to show").keys("1s")
+	d := newFixture(t, findings(1)...).keys("v").sees("no fix to show").keys("1s")
 	d.CommitDiff = func(_, commit string) (string, error) {
 		return "@@ -1 +1 @@\n-broken\n+mended in " + commit + "\n", nil
 	}
@@ -209,7 +209,7 @@ func TestVShowsTheFixAndWhatChanged(t *testing.T) {
 func TestKeysDoNotWaitForABodyToBeDrawn(t *testing.T) {
 	huge := finding("Huge")
 	huge.Body = "**Start.**\n\n" + strings.Repeat("> - `x` *y*\n", 20000)
-	d := newDesk(t, finding("First"), finding("Second"), huge)
+	d := newFixture(t, finding("First"), finding("Second"), huge)
 	d.burst("G").sees("▸● T3", "**Start.**").burst("2").sees("1 of 3 staged").rest().staged("T3=Later")
 }
 
@@ -224,7 +224,7 @@ func TestAwkwardTextShowsAtEveryWidth(t *testing.T) {
 	check(t, json.Unmarshal(data, &cases))
 	squeeze := strings.NewReplacer(" ", "", "\n", "").Replace // A line may break anywhere.
 	for _, c := range cases {
-		d := newDesk(t, state.Post{Title: c.Name, Body: c.Body, Format: c.Format})
+		d := newFixture(t, state.Post{Title: c.Name, Body: c.Body, Format: c.Format})
 		for _, width := range []int{40, 80, 200} {
 			if wrong := d.resize(width, 50).unsafe(); wrong != "" {
 				t.Errorf("%s: %s", c.Name, wrong)
@@ -239,8 +239,8 @@ func TestAwkwardTextShowsAtEveryWidth(t *testing.T) {
 }
 
 func TestANarrowPaneSpendsItsRoomOnTheChoices(t *testing.T) {
-	newDesk(t, design()).resize(40, 20).keys("x2<enter>").sees("1 ★ Outbox table   2 ✗ Event sourcing…\n 3 Direct HTTP call\n")
+	newFixture(t, design()).resize(40, 20).keys("x2<enter>").sees("1 ★ Outbox table   2 ✗ Event sourcing…\n 3 Direct HTTP call\n")
 	colours := state.Post{Title: "Which?", Options: []state.OptionChange{{Label: "Red"}, {Label: "Green"}, {Label: "Blue", Description: "Calm."}, {Label: "Grey"}}}
-	newDesk(t, colours).resize(40, 30).sees("\n\n 1 Red\n 2 Green\n\n 3 Blue\n   Calm.\n\n 4 Grey\n")
-	newDesk(t, findings(2)...).resize(40, 20).keys("1S").sees("(optional)")
+	newFixture(t, colours).resize(40, 30).sees("\n\n 1 Red\n 2 Green\n\n 3 Blue\n   Calm.\n\n 4 Grey\n")
+	newFixture(t, findings(2)...).resize(40, 20).keys("1S").sees("(optional)")
 }

@@ -26,12 +26,12 @@ func TestEditingKeys(t *testing.T) {
 		"abc<ctrl+j>d<up>X<down><down>Y":       "aXbc\ndY",
 		"a<tab>b<shift+enter>c<ctrl+a>-<left>": "a\tb\n-c",
 	} {
-		newDesk(t, findings(2)...).keys("e" + keys).staged("T1=" + want)
+		newFixture(t, findings(2)...).keys("e" + keys).staged("T1=" + want)
 	}
 }
 
 func TestAPasteIsTextAndNeverKeys(t *testing.T) {
-	d := newDesk(t, findings(1)...)
+	d := newFixture(t, findings(1)...)
 	d.feed(tea.PasteMsg{Content: "1s\r\n\tindented\rlast\x1b[2J"})
 	d.rest().staged("T1=1s\n\tindented\nlast\x1b[2J").told("").sees("last␛[2J")
 	d.feed(tea.PasteMsg{Content: strings.Repeat("x", state.MaxText)})
@@ -39,7 +39,7 @@ func TestAPasteIsTextAndNeverKeys(t *testing.T) {
 }
 
 func TestTwoViewsWritingAtOnceKeepBothTexts(t *testing.T) {
-	d := newDesk(t, findings(2)...).keys("e")
+	d := newFixture(t, findings(2)...).keys("e")
 	elsewhere := func(text string, base int) {
 		_, err := d.Store.Do(d.Session, state.Browser, state.Write{Thread: "T1", Text: text, Base: base})
 		check(t, err)
@@ -53,7 +53,7 @@ func TestTwoViewsWritingAtOnceKeepBothTexts(t *testing.T) {
 }
 
 // blockDrafts makes every write of a draft fail, also for root, until it is undone.
-func (d *desk) blockDrafts() (undo func()) {
+func (d *fixture) blockDrafts() (undo func()) {
 	dir := filepath.Join(d.Store.Home(), "drafts")
 	check(d.t, os.RemoveAll(dir))
 	check(d.t, os.Symlink("nowhere/drafts", dir))
@@ -61,7 +61,7 @@ func (d *desk) blockDrafts() (undo func()) {
 }
 
 func TestTextThatCannotBeSavedStaysOnScreenAndHoldsUpTheSend(t *testing.T) {
-	d := newDesk(t, findings(1)...)
+	d := newFixture(t, findings(1)...)
 	unblock := d.blockDrafts()
 	d.keys("ePrecious words<enter>s").told("").sees("┃ Precious words", "Nothing was saved")
 	d.keys("!<enter>").sees("┃ Precious words!")
@@ -75,7 +75,7 @@ func TestTextThatCannotBeSavedStaysOnScreenAndHoldsUpTheSend(t *testing.T) {
 }
 
 func TestWordsForAThreadThatHasGoneBecomeTheNote(t *testing.T) {
-	d := newDesk(t, findings(1)...).keys("e")
+	d := newFixture(t, findings(1)...).keys("e")
 	check(t, os.Remove(filepath.Join(d.Store.Home(), "sessions", d.Session.ID+".json")))
 	d.keys("Still here")
 	equal(t, d.disk().Drafts.Note.Text, "Still here")
@@ -127,7 +127,7 @@ func TestEscAndBracketAreNotLostAsTheStartOfAColourAnswer(t *testing.T) {
 
 func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 	for theme, dark := range map[string]bool{"auto": false, "dark": true} {
-		d := newDesk(t)
+		d := newFixture(t)
 		d.Theme = theme
 		d.feed(tea.BackgroundColorMsg{Color: color.White})
 		equal(t, d.theme.Dark, dark)
@@ -135,19 +135,19 @@ func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 }
 
 func TestCommentsAttachToHeadings(t *testing.T) {
-	d := newDesk(t, state.Post{Title: "Plan", Body: "## Data model\n\nTables.\n\n## Rollout\n\nSlowly."}, finding("Other"))
+	d := newFixture(t, state.Post{Title: "Plan", Body: "## Data model\n\nTables.\n\n## Rollout\n\nSlowly."}, finding("Other"))
 	d.keys("croll<enter>Faster<enter>").sees("#rollout", "Faster").keys("ss").told("T1 commented rollout Faster")
 	d.keys("c").sees("T2 has no headings")
 }
 
 func TestSavedReplies(t *testing.T) {
-	d := newDesk(t, findings(2)...)
+	d := newFixture(t, findings(2)...)
 	d.SavedReplies = []string{"Add a test first.", "Out of scope."}
 	d.keys("eNo. <ctrl+r>scope<enter><enter>").staged("T1=No. Out of scope.")
 }
 
 func TestImagesComeFromPathsAndTheClipboard(t *testing.T) {
-	d := newDesk(t, findings(2)...).keys("e")
+	d := newFixture(t, findings(2)...).keys("e")
 	images := func(want int) { t.Helper(); equal(t, len(d.editor().images(d.model)), want) }
 	path := filepath.Join(d.Session.Project, "a shot.png")
 	check(t, os.WriteFile(path, []byte("\x89PNG\r\n\x1a\none"), 0o600))
@@ -184,7 +184,7 @@ func TestTheEditorGetsThePathAsOneArgument(t *testing.T) {
 }
 
 func TestCopyAndTheBrowser(t *testing.T) {
-	d := newDesk(t, state.Post{Title: "Title", Body: "a\tb\n\x1b[201~rm"}).keys("y").sees("Copied T1")
+	d := newFixture(t, state.Post{Title: "Title", Body: "a\tb\n\x1b[201~rm"}).keys("y").sees("Copied T1")
 	equal(t, fmt.Sprint(d.out), "[T1 Title\n\na\tb\n␛[201~rm]")
 	d.OpenBrowser = func(ref state.Ref, id state.ThreadID) (string, error) { return "Opened " + string(id), nil }
 	d.keys("o").sees("Opened T1")
@@ -193,11 +193,11 @@ func TestCopyAndTheBrowser(t *testing.T) {
 }
 
 func TestASavedReplyDoesNotRunIntoTheWordBeforeIt(t *testing.T) {
-	d := newDesk(t, findings(1)...)
+	d := newFixture(t, findings(1)...)
 	d.SavedReplies = []string{"Out of scope."}
 	d.keys("e<ctrl+r><enter><ctrl+r><enter>").staged("T1=Out of scope. Out of scope.")
 }
 
 func TestANoteSaysWhereItWent(t *testing.T) {
-	newDesk(t, findings(3)...).keys("1nBy the way<enter>").sees("The note goes with your next send.")
+	newFixture(t, findings(3)...).keys("1nBy the way<enter>").sees("The note goes with your next send.")
 }

@@ -60,7 +60,7 @@ type tab struct {
 	regions map[string]uint64
 	rows    map[state.ThreadID]row
 	lanes   [][]state.ThreadID
-	// leave ends the tab's standing as an open view of its project.
+	// leave ends the tab's counting as an open view of its project.
 	leave func()
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/hue"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -17,7 +18,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"static":  staticURL,
 		"version": staticVersion,
 		"library": func(name string) library { return libraries()[name] },
-		"hue":     state.TagHue,
+		"hue":     hue.OfTag,
 		"askers":  askersOf,
 		"icon":    icon,
 		"exact":   exact,

@@ -3,7 +3,7 @@
 import { inTurn, postAction } from "./api.js";
 import { startAppearance } from "./appearance.js";
 import { around, byId, find, findAll, focusOnceUnfolded, localizeTimes, messageOf, takesText } from "./dom.js";
-import { saveFields, settleFields, startFields } from "./fields.js";
+import { saveFields, refreshFields, startFields } from "./fields.js";
 import { connect, look, view } from "./live.js";
 import { keepingFocus, patch } from "./morph.js";
 import { say } from "./notices.js";
@@ -79,7 +79,7 @@ view.decisions = true;
 connect(({ regions = [] }, first) =>
   keepingFocus(() => {
     regions.forEach(patch);
-    settleFields(0, first);
+    refreshFields(0, first);
   }),
 );
 

@@ -61,7 +61,7 @@ function show(field, text) {
  * @param {number} [clock] the update's
  * @param {boolean} [afresh] whether it is a connection's first
  */
-export function settleFields(clock = clocks.drawn, afresh = false) {
+export function refreshFields(clock = clocks.drawn, afresh = false) {
   clocks.drawn = clock;
   if (afresh) clocks.written = 0;
   for (const field of allFields()) {
@@ -126,10 +126,10 @@ async function save(key, typed) {
     if (!typedMore) typed.text = outcome.text;
     clocks.written = outcome.clock;
   }
-  settleFields();
+  refreshFields();
   if (!typedMore) unsaved.delete(key);
   remember(key, typedMore ? JSON.stringify(typed) : null);
-  if (!jot) settleFields();
+  if (!jot) refreshFields();
 }
 
 export function startFields() {
@@ -137,7 +137,7 @@ export function startFields() {
     const typed = { from: "", ...JSON.parse(text) };
     unsaved.set(keyOf(typed), typed);
   }
-  settleFields();
+  refreshFields();
   document.addEventListener("input", ({ target }) => {
     if (takesText(target) && "field" in target.dataset) typedIn(target);
   });

@@ -4,7 +4,7 @@ import { startAppearance } from "./appearance.js";
 import { drawDiagrams, redrawDiagrams } from "./diagram.js";
 import { byId, find, localizeTimes } from "./dom.js";
 import { loadCommits, startFrames } from "./embeds.js";
-import { settleFields, startFields } from "./fields.js";
+import { refreshFields, startFields } from "./fields.js";
 import { startKeyboard } from "./keyboard.js";
 import { startKeys } from "./keys.js";
 import { markCurrent, rowOf, showRows } from "./list.js";
@@ -29,7 +29,7 @@ function show(update, first) {
   keepingFocus(() => {
     showRows(update);
     update.regions?.forEach(patch);
-    settleFields(update.clock, first);
+    refreshFields(update.clock, first);
   });
   markCurrent(update.thread);
   markScrolled();

@@ -81,7 +81,7 @@ func (t Theme) Warning() color.Color { return t.color(yellow) }
 // Selection is the background of the row under the cursor.
 func (t Theme) Selection() color.Color { return t.color(selection) }
 
-// Hue returns the colour for a name that state.TagHue gave.
+// Hue returns the colour for a name that hue.OfTag gave.
 func (t Theme) Hue(name string) color.Color {
 	hues := map[string]ink{
 		"red": red, "orange": orange, "yellow": yellow, "grey": muted, "green": green,

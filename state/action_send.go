@@ -194,7 +194,7 @@ func (a *acting) listeners() []string {
 	}
 	var ids []string
 	for _, agent := range a.store.agentsOf(a.Session) {
-		if agent.State == AgentListening && agent.ID != deskID {
+		if agent.State == AgentListening && agent.ID != teamServerID {
 			ids = append(ids, agent.ID)
 		}
 	}

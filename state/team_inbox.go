@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	// deskID stands for the team server among a session's agents.
-	deskID = "team"
+	// teamServerID stands for the team server among a session's agents.
+	teamServerID = "team"
 	// waitForAskers is how long an answer that nobody has fetched stays in the waiting lane.
 	waitForAskers = 24 * time.Hour
 )
 
-// Desk takes the questions of one project's team, and hands out the answers.
+// Desk is a lead's team inbox: it takes one project's questions, and hands out the answers.
 // It is safe for concurrent use. However many askers wait, a change is read
 // once, and writes that arrive together are made as one.
 type Desk struct {
@@ -30,15 +30,15 @@ type Desk struct {
 	// changed is closed when that is replaced.
 	latest  *Session
 	changed chan struct{}
-	queue   []*errand
+	queue   []*batchedWrite
 
 	// writing lets one batch run at a time, and guards automatic.
 	writing   sync.Mutex
 	automatic allowance
 }
 
-// errand is one caller's share of a write. Its rules must change nothing if they refuse.
-type errand struct {
+// batchedWrite is one caller's share of a write. Its rules must change nothing if they refuse.
+type batchedWrite struct {
 	rules func(*tx) error
 	done  bool
 	err   error
@@ -62,7 +62,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 		return nil, err
 	}
 	sweep(s.home.TeamServers(), time.Minute)
-	light, err := liveness.Hold(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
+	alive, err := liveness.Hold(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
 	if err != nil {
 		return nil, notSaved(err)
 	}
@@ -73,15 +73,15 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	d.stop = func() {
 		cancel()
 		watching.Wait()
-		_ = light.Close(true) // The lock is released whatever is reported.
+		_ = alive.Close(true) // The lock is released whatever is reported.
 	}
 	return d, nil
 }
 
-// Close stops the desk. Its questions stay.
+// Close stops taking questions. Its questions stay.
 func (d *Desk) Close() { d.stop() }
 
-func (s *Store) deskOpen(session *Session) bool {
+func (s *Store) teamServerRuns(session *Session) bool {
 	return session.Name != "" && session.ID == TeamSession(session.Project).ID &&
 		slices.ContainsFunc(names(s.home.TeamServers(), session.ID+"-", ""), func(name string) bool { return liveness.Alive(s.home.TeamServers(name)) })
 }
@@ -126,7 +126,7 @@ func (d *Desk) last() (*Session, <-chan struct{}) {
 
 // write applies rules durably, together with those of every caller that is waiting to.
 func (d *Desk) write(rules func(*tx) error) error {
-	mine := &errand{rules: rules}
+	mine := &batchedWrite{rules: rules}
 	d.mu.Lock()
 	d.queue = append(d.queue, mine)
 	d.mu.Unlock()
@@ -241,7 +241,7 @@ func (d *Desk) Await(ctx context.Context, id string, timeout time.Duration, give
 	for waiting := timeout > 0; waiting && !t.hasNews(t.Questions[i]); {
 		select {
 		case <-changed:
-			// The desk's own read may be older than the one above, and lack the question.
+			// The watcher's own read may be older than the one above, and lack the question.
 			var latest *Session
 			latest, changed = d.last()
 			if latest == nil {

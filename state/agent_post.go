@@ -78,11 +78,11 @@ func (c *changing) known(p Post) *Thread {
 // the person's recommendation, and it asks again only if the question changed.
 func (c *changing) repost(old *Thread, content Update, key string, multi bool) error {
 	content.Options = slices.Clone(content.Options)
-	standing := old.Recommendation()
+	recommended := old.Recommendation()
 	for i, change := range content.Options {
 		if o := old.labelled(text.OneLine(change.Label)); o != nil {
 			content.Options[i].ID = string(o.ID)
-			if o.final() || old.Converged() || standing != nil && standing.By == PersonSide {
+			if o.final() || old.Converged() || recommended != nil && recommended.By == PersonSide {
 				content.Options[i].Status = ""
 			}
 		}

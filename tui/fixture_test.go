@@ -16,9 +16,9 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// desk is a pane on real files, with an agent beside it. The test decides when
+// fixture is a pane on real files, with an agent beside it. The test decides when
 // the disk catches up and when the clock moves, so that every race can be staged.
-type desk struct {
+type fixture struct {
 	*model
 	t       testing.TB
 	agent   *state.Agent
@@ -28,7 +28,7 @@ type desk struct {
 	out []tea.Msg
 }
 
-func newDesk(t testing.TB, changes ...state.Change) *desk {
+func newFixture(t testing.TB, changes ...state.Change) *fixture {
 	t.Helper()
 	t.Setenv("NO_COLOR", "")
 	t.Setenv("TMUX", "")
@@ -40,7 +40,7 @@ func newDesk(t testing.TB, changes ...state.Change) *desk {
 	store := state.NewStore(filepath.Join(root, "home"))
 	ref, err := store.Find(project, "")
 	check(t, err)
-	d := &desk{t: t, agent: store.NewAgent(ref), clock: time.Now()}
+	d := &fixture{t: t, agent: store.NewAgent(ref), clock: time.Now()}
 	t.Cleanup(func() { d.agent.Close() })
 	d.agent.Begin("claude")
 	for batch := range slices.Chunk(changes, 500) {
@@ -59,19 +59,19 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func (d *desk) feed(msg tea.Msg) {
+func (d *fixture) feed(msg tea.Msg) {
 	if _, cmd := d.Update(msg); cmd != nil {
 		d.pending = append(d.pending, cmd)
 	}
 }
 
-func (d *desk) resize(width, height int) *desk {
+func (d *fixture) resize(width, height int) *fixture {
 	d.feed(tea.WindowSizeMsg{Width: width, Height: height})
 	return d.catchUp()
 }
 
 // catchUp runs the commands and the queue until nothing is left to do. The clock stands still.
-func (d *desk) catchUp() *desk {
+func (d *fixture) catchUp() *fixture {
 	for busy, rounds := true, 0; busy; rounds++ {
 		if rounds > 1000 {
 			d.t.Fatal("the pane never comes to rest")
@@ -103,7 +103,7 @@ func (d *desk) catchUp() *desk {
 }
 
 // rest is catchUp, and then time for the person to look.
-func (d *desk) rest() *desk {
+func (d *fixture) rest() *fixture {
 	d.catchUp()
 	d.clock = d.clock.Add(time.Second)
 	return d
@@ -136,24 +136,24 @@ func keysOf(text string) []tea.KeyPressMsg {
 }
 
 // burst presses keys faster than the disk: nothing is written between them.
-func (d *desk) burst(text string) *desk {
+func (d *fixture) burst(text string) *fixture {
 	for _, key := range keysOf(text) {
 		d.feed(key)
 	}
 	return d
 }
 
-func (d *desk) keys(text string) *desk { return d.burst(text).rest() }
+func (d *fixture) keys(text string) *fixture { return d.burst(text).rest() }
 
 // agentDoes changes the files. The pane has yet to notice.
-func (d *desk) agentDoes(changes ...state.Change) *desk {
+func (d *fixture) agentDoes(changes ...state.Change) *fixture {
 	d.t.Helper()
 	_, err := d.agent.Apply(d.Session, changes...)
 	check(d.t, err)
 	return d
 }
 
-func (d *desk) screen() string {
+func (d *fixture) screen() string {
 	lines := strings.Split(ansi.Strip(d.View().Content), "\n")
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " ")
@@ -161,7 +161,7 @@ func (d *desk) screen() string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (d *desk) sees(texts ...string) *desk {
+func (d *fixture) sees(texts ...string) *fixture {
 	d.t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(d.screen(), text) {
@@ -171,7 +171,7 @@ func (d *desk) sees(texts ...string) *desk {
 	return d
 }
 
-func (d *desk) seesNo(text string) *desk {
+func (d *fixture) seesNo(text string) *fixture {
 	d.t.Helper()
 	if strings.Contains(d.screen(), text) {
 		d.t.Fatalf("want no %q on the screen:\n%s", text, d.screen())
@@ -179,7 +179,7 @@ func (d *desk) seesNo(text string) *desk {
 	return d
 }
 
-func (d *desk) disk() *state.Snapshot {
+func (d *fixture) disk() *state.Snapshot {
 	d.t.Helper()
 	snap, err := state.NewStore(d.Store.Home()).Load(d.Session)
 	check(d.t, err)
@@ -187,7 +187,7 @@ func (d *desk) disk() *state.Snapshot {
 }
 
 // staged checks the drafts on disk, written as "T1=Fix T2=Skip+some text".
-func (d *desk) staged(want string) *desk {
+func (d *fixture) staged(want string) *fixture {
 	d.t.Helper()
 	var got []string
 	snap := d.disk()
@@ -201,7 +201,7 @@ func (d *desk) staged(want string) *desk {
 }
 
 // told checks the feedback on disk, written as "T1 replied Fix some text; …".
-func (d *desk) told(want string) *desk {
+func (d *fixture) told(want string) *fixture {
 	d.t.Helper()
 	var got []string
 	for _, f := range d.disk().Feedback {

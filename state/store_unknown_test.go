@@ -97,12 +97,12 @@ func TestAWaitOnANewerFileEndsAtOnce(t *testing.T) {
 	for name, edit := range map[string][2]string{"a format": {`"format":1`, `"format":99`}, "a status": {`"open"`, `"ajar"`}} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			lead := f.named("lead").openDesk()
+			lead := f.named("lead").openInbox()
 			id := lead.ask(from("di", whichDatabase))
 			f.play(finding("A"), finding("B"))
 			ends, failures := make(chan WaitEnd), make(chan error)
 			go func() { _, end := f.agent.Wait(context.Background(), patience, ample); ends <- end }()
-			go func() { _, err := lead.desk.Await(context.Background(), id, patience, nil); failures <- err }()
+			go func() { _, err := lead.inbox.Await(context.Background(), id, patience, nil); failures <- err }()
 			f.eventually("the agent waits", func() bool { return f.agent.self().Listening })
 			for _, path := range []string{f.file("sessions"), lead.file("sessions")} {
 				f.overwrite(path, strings.Replace(content(path), edit[0], edit[1], 1))

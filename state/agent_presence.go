@@ -94,8 +94,8 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 			list = append(list, session.statusOf(p, s.Hooks(p.ID)))
 		}
 	}
-	if s.deskOpen(session) {
-		list = append(list, AgentStatus{ID: deskID, Client: "team server", State: AgentListening})
+	if s.teamServerRuns(session) {
+		list = append(list, AgentStatus{ID: teamServerID, Client: "team server", State: AgentListening})
 	}
 	for _, a := range session.Askers {
 		if !slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) && session.unfinished(a.ID) {

@@ -16,9 +16,9 @@ import (
 // rootsWait is how long the first call waits for a client to name its roots.
 const rootsWait = 5 * time.Second
 
-// arrival shows the agent as soon as its client has spoken, so that hooks find
-// it before its first call, and has that call settle the project.
-func (h *host) arrival(s *server.MCPServer) {
+// announce shows the agent as soon as its client has spoken, so that hooks find
+// it before its first call, and has that call find the project.
+func (h *host) announce(s *server.MCPServer) {
 	var once sync.Once
 	hooks := new(server.Hooks)
 	hooks.AddOnSuccess(func(ctx context.Context, _ any, _ protocol.MCPMethod, _, _ any) {
@@ -32,14 +32,14 @@ func (h *host) arrival(s *server.MCPServer) {
 
 // fromRoots takes the project from the client's roots before the first tool runs.
 func (h *host) fromRoots(next server.ToolHandlerFunc) server.ToolHandlerFunc {
-	// mcp-go wraps the handler anew for every call, so what is settled lives in the host.
+	// mcp-go wraps the handler anew for every call, so what was found lives in the host.
 	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
 		const key = "roots"
 		info := server.RequestProtocolInfoFromContext(ctx)
 		switch {
-		case h.roots.settled.Load() || !offersRoots(ctx):
+		case h.roots.adopted.Load() || !offersRoots(ctx):
 		case info == nil || !info.Modern:
-			h.settle(func() *protocol.ListRootsResult {
+			h.adoptRoots(func() *protocol.ListRootsResult {
 				// A cancelled first call must not leave the agent in the wrong project for good.
 				ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), rootsWait)
 				defer cancel()
@@ -50,7 +50,7 @@ func (h *host) fromRoots(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 			// In this version a server asks by its result, and the client repeats the call with the answer.
 			return server.NewInputRequestBuilder(key).Roots(key).ToolResult(), nil
 		default:
-			h.settle(func() *protocol.ListRootsResult { return server.RootsResponse(request.Params.InputResponses, key) })
+			h.adoptRoots(func() *protocol.ListRootsResult { return server.RootsResponse(request.Params.InputResponses, key) })
 		}
 		return next(ctx, request)
 	}
@@ -59,13 +59,13 @@ func (h *host) fromRoots(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 // rootsState lets parallel first calls ask once, and all wait for the answer.
 type rootsState struct {
 	once    sync.Once
-	settled atomic.Bool
+	adopted atomic.Bool
 }
 
-// settle moves the agent to the first root that is a directory here.
-func (h *host) settle(ask func() *protocol.ListRootsResult) {
+// adoptRoots moves the agent to the first root that is a directory here.
+func (h *host) adoptRoots(ask func() *protocol.ListRootsResult) {
 	h.roots.once.Do(func() {
-		defer h.roots.settled.Store(true)
+		defer h.roots.adopted.Store(true)
 		answer := ask()
 		if answer == nil {
 			return

@@ -1,14 +1,15 @@
-package state
+// Package hue names the colours that every view must agree on.
+package hue
 
 import (
 	"hash/crc32"
 	"strings"
 )
 
-// TagHue names a tag's colour, so that every view gives it the same one: red,
+// OfTag names a tag's colour, so that every view gives it the same one: red,
 // orange, yellow or grey for the usual severities, and for any other tag one of
 // green, teal, blue, purple and pink.
-func TagHue(tag string) string {
+func OfTag(tag string) string {
 	switch tag = strings.ToLower(tag); tag {
 	case "critical", "blocker", "high", "error", "bug", "p0":
 		return "red"

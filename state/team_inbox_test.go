@@ -10,22 +10,22 @@ import (
 	"time"
 )
 
-// team is a fixture in the lead's session, with its desk open.
+// team is a fixture in the lead's session, with its inbox open.
 type team struct {
 	*fixture
-	desk *Desk
+	inbox *Desk
 }
 
 func newTeam(t *testing.T) *team {
 	t.Parallel()
-	return quickFixture(t).named("lead").openDesk()
+	return quickFixture(t).named("lead").openInbox()
 }
 
-func (f *fixture) openDesk() *team {
-	desk, err := f.store.OpenDesk(f.ref.Project)
+func (f *fixture) openInbox() *team {
+	inbox, err := f.store.OpenDesk(f.ref.Project)
 	f.must(err)
-	f.t.Cleanup(desk.Close)
-	return &team{f, desk}
+	f.t.Cleanup(inbox.Close)
+	return &team{f, inbox}
 }
 
 const whichDatabase = "Which database should billing use?"
@@ -36,14 +36,14 @@ func from(name, question string, options ...string) Ask {
 
 func (f *team) ask(a Ask) string {
 	f.t.Helper()
-	asked, err := f.desk.Ask(a)
+	asked, err := f.inbox.Ask(a)
 	f.must(err)
 	return asked.ID
 }
 
 func (f *team) check(id string) Response {
 	f.t.Helper()
-	r, err := f.desk.Await(context.Background(), id, 0, nil)
+	r, err := f.inbox.Await(context.Background(), id, 0, nil)
 	f.must(err)
 	return r
 }
@@ -140,7 +140,7 @@ func TestTicksAndLanesFollowTheAskers(t *testing.T) {
 	f.check(ana)
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := f.desk.Await(gone, bo, time.Hour, nil)
+	_, err := f.inbox.Await(gone, bo, time.Hour, nil)
 	f.must(err)
 	f.equal("one told, one hung up", standing(), "[Waiting on agent 1 0 0]")
 	f.gets(f.ask(from("bo", whichDatabase)), "answered Postgres")
@@ -152,11 +152,11 @@ func TestADeferralEndsOneWait(t *testing.T) {
 	f := newTeam(t)
 	id := f.ask(from("ana", whichDatabase))
 	f.play(sent(Mark{Thread: "T1", Status: Deferred}))
-	r, err := f.desk.Await(t.Context(), id, time.Hour, nil)
+	r, err := f.inbox.Await(t.Context(), id, time.Hour, nil)
 	f.must(err)
 	f.equal("the first wait", gist(r), "pending (deferred)")
 	answered := make(chan Response)
-	go func() { r, _ := f.desk.Await(t.Context(), id, patience, nil); answered <- r }()
+	go func() { r, _ := f.inbox.Await(t.Context(), id, patience, nil); answered <- r }()
 	f.process().play(reply("T1", "Postgres"))
 	f.equal("the second", gist(<-answered), "answered Postgres")
 }
@@ -184,10 +184,10 @@ func TestAnIDFindsItsAnswerInTheArchiveAndIsInNoFile(t *testing.T) {
 	f.must(err)
 	f.eventually("unfetched answers were archived", func() bool { return f.load().Archived == 30 })
 	f.equal("records left", len(f.load().Feedback), "200")
-	again := f.process().openDesk()
+	again := f.process().openInbox()
 	again.gets(ids[0], "answered Answer 1")
 	for _, wrong := range []string{"", "T1", "q1", "q1-", "q999-x", "q2" + ids[0][2:], f.thread("T230").Questions[0].ID, "q230-" + f.thread("T230").Questions[0].Keys[0]} {
-		if _, err := again.desk.Await(t.Context(), wrong, 0, nil); !errors.Is(err, ErrNotFound) {
+		if _, err := again.inbox.Await(t.Context(), wrong, 0, nil); !errors.Is(err, ErrNotFound) {
 			t.Errorf("%q: %v", wrong, err)
 		}
 	}
@@ -209,7 +209,7 @@ func TestLimitsOnQuestions(t *testing.T) {
 	refused := func(a Ask, words string) {
 		t.Helper()
 		before := content(f.file("sessions"))
-		if _, err := f.desk.Ask(a); err == nil || !strings.Contains(err.Error(), words) || content(f.file("sessions")) != before {
+		if _, err := f.inbox.Ask(a); err == nil || !strings.Contains(err.Error(), words) || content(f.file("sessions")) != before {
 			t.Fatalf("got %v, want %q and no change", err, words)
 		}
 	}
@@ -228,9 +228,9 @@ func TestLimitsOnQuestions(t *testing.T) {
 	f.ask(from("bo", whichDatabase))
 	f.equal("filtered by asker", threadIDs(f.load().Lanes(Filter{[]func(*Thread) bool{func(t *Thread) bool { return t.mentions("bo") }}})[AttentionLane]), "[T102]")
 	f.decide("Should we squash commits?", "Yes")
-	f.desk.automatic = allowance{time.Now(), maxAutomatic - 1}
+	f.inbox.automatic = allowance{time.Now(), maxAutomatic - 1}
 	f.ask(from("cy", "Should we squash commits?"))
-	_, err := f.desk.Ask(from("di", "Should we squash commits?"))
+	_, err := f.inbox.Ask(from("di", "Should we squash commits?"))
 	f.equal("past the automatic answers' limit", errors.Is(err, ErrTooLarge), "true")
 }
 
@@ -239,7 +239,7 @@ func TestAFloodUnderManyNamesMeetsTheSessionsLimit(t *testing.T) {
 	var flood sync.WaitGroup
 	errs := make([]error, maxUnresolved+1)
 	for n := range errs {
-		flood.Go(func() { _, errs[n] = f.desk.Ask(from(fmt.Sprint(n), fmt.Sprintf("Keep %d replicas?", n))) })
+		flood.Go(func() { _, errs[n] = f.inbox.Ask(from(fmt.Sprint(n), fmt.Sprintf("Keep %d replicas?", n))) })
 	}
 	flood.Wait()
 	f.equal("refusals", errors.Join(errs...), "The lead has 2,000 unresolved questions, which is the limit. Ask again later.")
