@@ -1,7 +1,8 @@
 // Turns Mermaid into a picture, for the mirror and for an exported page.
 
 import { make } from "./dom.js";
-import { keepGenerics, repair } from "./repair.js";
+import { keepLabels } from "./labels.js";
+import { repair } from "./repair.js";
 
 /**
  * @typedef {object} Mermaid
@@ -47,7 +48,7 @@ function configuration(dark) {
 export async function render(mermaid, source, dark) {
   mermaid.initialize(configuration(dark));
   /** @param {string} text */
-  const attemptOn = (text) => mermaid.render(`diagram${++drawings}`, keepGenerics(text));
+  const attemptOn = (text) => mermaid.render(`diagram${++drawings}`, keepLabels(text));
   const { svg } = await attemptOn(source).catch((error) => attemptOn(repair(source)).catch(() => Promise.reject(error)));
   const picture = make("template", { innerHTML: svg }).content.querySelector("svg");
   if (!picture) throw new Error("Mermaid drew nothing.");

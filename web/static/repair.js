@@ -1,5 +1,7 @@
 // Mends the slips that models make in Mermaid, for drawing only: the thread keeps its source.
 
+import { coded, kindOf } from "./labels.js";
+
 /** The brackets of a flowchart's shapes, the longest first. */
 const shapes = [["(((", ")))"], ["([", "])"], ["[[", "]]"], ["[(", ")]"], ["((", "))"], ["{{", "}}"], ["[/", "/]"], ["[\\", "\\]"], ["[", "]"], ["(", ")"], ["{", "}"]];
 
@@ -26,6 +28,9 @@ function readShape(text) {
       const insideQuotes = label.startsWith('"') && label.split('"').length % 2 === 0;
       // In A[a] --> B[b/] the far bracket is another node's.
       if (open.length > 1 && !label.startsWith('"') && /[\])}]\s*(--|==|-\.)/.test(label)) break;
+      // In A[items[0] & the rest] the near bracket is the label's own.
+      const insideBrackets = open.length === 1 && !label.startsWith('"') && label.split(open).length > label.split(close).length;
+      if (insideBrackets && text.slice(end + 1).trimStart().startsWith("&")) continue;
       if (!insideQuotes && afterNode.test(text.slice(end + close.length))) return { text: open + quoted(label) + close, length: end + close.length };
     }
   }
@@ -64,33 +69,42 @@ function repairFlowchartLine(line) {
 }
 
 /**
+ * Drops a comment that follows a statement, which Mermaid allows only in some kinds. In a subgraph's
+ * bare title %% is text, and before a link it may be, as in A -- 5 %% off --> B.
+ * @param {string} line
+ */
+function withoutComment(line) {
+  if (/^\s*subgraph\s[^["]*$|%%.*(--|==|\.-)/.test(line)) return line;
+  const pieces = /"[^"]*"|\[[^\]]*\]|\([^)]*\)|\|[^|]*\||(?<=\S)\s+%%.*/g;
+  return line.replace(pieces, (piece) => (/^\s/.test(piece) ? "" : piece));
+}
+
+/**
+ * In an ER diagram a label or a title of several words needs quotes, and a quoted name cannot hold a percent sign.
+ * @param {string} line
+ */
+function repairEntityLine(line) {
+  const [, keyword, title] = /^(\s*subgraph\s+)([^"[]+)$/i.exec(line) ?? [];
+  if (keyword) return keyword + quoted(title.trim());
+  const [, relationship, label] = /^((?:[^:"]|"[^"]*")*(?:--|\.\.)(?:[^:"]|:::|"[^"]*")*:(?!::))(.*)$/.exec(line) ?? [];
+  const mended = relationship && !line.trim().startsWith("%%") ? relationship + quoted(label.trim()) : line;
+  return mended.replace(/"[^"]*"/g, (name) => name.replace(/[%\\]/g, coded));
+}
+
+/**
  * Returns source with its slips mended. It is for a source that failed to parse.
  * @param {string} source
  */
 export function repair(source) {
   const text = source.replace(/^\s*```\w*\s*\n|\n\s*```\s*$/g, "").replace(/^\s*mermaid\s*\n/, "").replace(/[“”]/g, '"');
+  const kind = kindOf(text);
   const lines = text.split("\n");
-  if (/^\s*(flowchart|graph)\b/m.test(text)) {
-    const mended = lines.map(repairFlowchartLine).join("\n");
+  if (/^(flowchart|graph)/.test(kind)) {
+    const mended = lines.map(withoutComment).map(repairFlowchartLine).join("\n");
     const renamedBare = /\bend_\b/.test(mended) && !/\bend_\b/.test(text) && !/\bend_[[({]/.test(mended);
     return renamedBare ? `${mended}\nend_["end"]` : mended;
   }
-  // In a sequence diagram a semicolon ends the statement, also in the middle of a message.
-  if (/^\s*sequenceDiagram\b/m.test(text)) return lines.map((line) => line.replace(/(?<=:.*)(?<!#\w+);/g, "#59;")).join("\n");
+  if (kind === "erdiagram") return lines.map(withoutComment).map(repairEntityLine).join("\n");
+  if (kind.startsWith("classdiagram")) return lines.map((line) => line.replace(/^(\s*(?:class\s[^%]*|\}\s*))%%.*/, "$1")).join("\n");
   return text;
-}
-
-/**
- * Keeps the <T> of a label, which Mermaid would take for a tag and drop.
- * @param {string} source
- */
-export function keepGenerics(source) {
-  if (!/^\s*(flowchart|graph|stateDiagram)/m.test(source)) return source;
-  const generic = /(?<!<)<(?!\/?(?:br|b|i|em|strong)\s*\/?>)(\/?[A-Za-z][^<>\n]*?)(?<![-=])>/g;
-  let kept = source;
-  for (let before = ""; before !== kept; ) {
-    before = kept;
-    kept = kept.replace(generic, "#lt;$1#gt;");
-  }
-  return kept;
 }
