@@ -24,6 +24,8 @@ type Presence struct {
 	LastCall   time.Time `json:"last_call,omitzero"`
 	LastResult time.Time `json:"last_result,omitzero"`
 	Listening  bool      `json:"listening,omitempty"`
+	// Waits counts its open waits. There are several when a client abandons calls.
+	Waits int `json:"waits,omitempty"`
 	// Session is the one that it uses, and Sessions all that it gets feedback from.
 	Session  string   `json:"session"`
 	Sessions []string `json:"sessions,omitempty"`

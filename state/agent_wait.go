@@ -41,7 +41,10 @@ func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Han
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 	w := &waiter{make(chan struct{}), make(chan struct{}, 1)}
-	a.say(func(p *Presence) { a.waits, p.Listening = append(a.waits, w), true })
+	a.say(func(p *Presence) {
+		a.waits = append(a.waits, w)
+		p.Listening, p.Waits = true, len(a.waits)
+	})
 	defer a.endWait(w)
 
 	for timedOut := false; ; {
@@ -103,7 +106,8 @@ func (a *Agent) supersede(w *waiter) {
 func (a *Agent) endWait(w *waiter) {
 	a.say(func(p *Presence) {
 		a.waits = slices.DeleteFunc(a.waits, func(have *waiter) bool { return have == w })
-		if p.Listening = len(a.waits) > 0; p.Listening {
+		p.Listening, p.Waits = len(a.waits) > 0, len(a.waits)
+		if p.Listening {
 			select {
 			case a.waits[len(a.waits)-1].newest <- struct{}{}:
 			default:

@@ -5,7 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 const (
@@ -20,6 +21,15 @@ func asked(t *testing.T) (*world, *agent) {
 	a := w.agent("claude-code")
 	a.call("post_threads", oneFinding)
 	return w, a
+}
+
+// untilWaits waits until the world's one agent has that many waits open.
+func (w *world) untilWaits(n int) {
+	w.t.Helper()
+	eventually(w.t, fmt.Sprintf("%d waits", n), func() bool {
+		agents := state.NewStore(w.home).Agents()
+		return len(agents) == 1 && agents[0].Waits == n
+	})
 }
 
 func TestASendEndsTheWaitAndAckStopsTheRepeat(t *testing.T) {
@@ -93,12 +103,11 @@ func TestTheNewestOfManyWaitsGetsTheFeedback(t *testing.T) {
 	var waits []pending
 	for range 12 { // More than mcp-go's default pool of workers.
 		waits = append(waits, a.start("wait_for_feedback", `{}`))
-		a.call("read_threads", `{}`)
 	}
-	time.Sleep(200 * time.Millisecond)
+	w.untilWaits(12)
 	newest := a.start("wait_for_feedback", `{}`)
-	a.call("read_threads", `{}`)
-	time.Sleep(200 * time.Millisecond)
+	w.untilWaits(13)
+	a.call("read_threads", `{}`) // Other calls are still answered.
 	w.run("reply", "T1", "--choose", "Fix")
 	startsWith(t, newest.result().text, repliedFix+"\n")
 	for _, old := range waits {
@@ -156,12 +165,8 @@ func TestEliminatingEndsNoWaitAndAnEmptySendDoes(t *testing.T) {
 	wait := a.start("wait_for_feedback", `{}`)
 	w.untilListening(1)
 	w.run("eliminate", "t1.2", "--reason", "Too much to operate.")
-	select {
-	case <-wait.reply:
-		t.Fatal("the wait ended")
-	case <-time.After(300 * time.Millisecond):
-	}
 	w.run("send")
+	// A wait that the elimination had ended would lack the second notice.
 	startsWith(t, wait.result().text,
 		"[User eliminated 'Event sourcing approach' via cli] #1 T1.2\n> Too much to operate.\n[User had nothing to add via cli] #2\n")
 }
