@@ -86,7 +86,7 @@ func (m *model) reveal(id state.ThreadID) {
 func (m *model) moveBy(n int) {
 	if l := &m.threads; len(l.shown) > 0 {
 		m.moveTo(l.shown[clamp(l.index()+n, 0, len(l.shown)-1)].ID)
-		m.arrival.until = m.now().Add(-1)
+		m.keyGuard.until = m.now().Add(-1)
 	}
 }
 

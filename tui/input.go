@@ -24,7 +24,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 
 func (m *model) dispatch(key tea.KeyPressMsg) bool {
 	name := key.String()
-	m.arrival.resting = false
+	m.keyGuard.resting = false
 	for _, b := range keyTable() {
 		if b.in&m.mode.scope() != 0 && slices.Contains(b.keys, name) {
 			b.run(m, name)

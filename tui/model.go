@@ -34,7 +34,7 @@ type model struct {
 	threads  threadList
 	reading  reading
 	docs     docs
-	arrival  arrival
+	keyGuard keyGuard
 
 	mode mode
 	// answered is the thread that a key last answered, and written the editor last closed.
@@ -143,6 +143,19 @@ func (m *model) later(work func() result) {
 	})
 }
 
+// report runs work off the key path, and shows its line or its error.
+func (m *model) report(work func() (line string, err error)) {
+	m.later(func() result {
+		line, err := work()
+		if err != nil {
+			return failure(err)
+		}
+		return func(m *model) { m.say("%s", line) }
+	})
+}
+
+func failure(err error) result { return func(m *model) { m.complain(err) } }
+
 func (m *model) say(format string, a ...any) { m.notice = notice{text: fmt.Sprintf(format, a...)} }
 
 func (m *model) complain(err error) { m.notice = notice{err.Error(), true} }
@@ -222,9 +235,9 @@ func (m *model) adopt(s synced) {
 	if old == nil || old.ID != s.snap.ID {
 		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, "", nil, notice{}
 		m.show(s.snap)
-		if m.moveToFirstNeed(); m.arrival.following {
-			m.arrival.following = false
-			m.arrive(nil, was == nil || m.arrival.resting)
+		if m.moveToFirstNeed(); m.keyGuard.following {
+			m.keyGuard.following = false
+			m.guardKeys(nil, was == nil || m.keyGuard.resting)
 		}
 		return
 	}

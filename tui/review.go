@@ -111,7 +111,7 @@ func (m *model) send() {
 		return []state.Action{state.Send{}}, err
 	}})
 	m.browse()
-	m.arrival.resting, m.reading.scrolled = true, false
+	m.keyGuard.resting, m.reading.scrolled = true, false
 	if !slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
 		m.setFilter("") // It has done its job, and would hide what comes next.
 		m.moveBy(-far)

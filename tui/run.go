@@ -53,8 +53,12 @@ func Run(ctx context.Context, o Options) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	reclaimLoans(o.Store)
+	notText := recoverEditorFiles(o.Store)
 	m := newModel(o)
+	if notText != nil {
+		// Through the queue, since opening the session clears any earlier notice.
+		m.enqueue(job{then: func(m *model, _ *state.Outcome) { m.complain(notText) }})
+	}
 	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
 	settings := []tea.ProgramOption{tea.WithFPS(120)}
 	if term.IsTerminal(os.Stdin.Fd()) {

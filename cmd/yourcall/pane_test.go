@@ -6,9 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 )
 
@@ -124,19 +122,6 @@ func TestPaneShowsCodeTheFixAndOpensTheEditor(t *testing.T) {
 	contains(t, s.keys("Enter", "s").feedback(), "> Words and more\n")
 	s.keys("f")
 	eventually(t, "the editor", func() bool { got, _ := os.ReadFile(log); return string(got) == "+3|"+w.project+"/a b.go|" })
-}
-
-func TestPaneKilledUnderTheEditorGetsItsTextBack(t *testing.T) {
-	w := newWorld(t)
-	editor := filepath.Join(w.userDir, "editor")
-	w.write(editor, `echo 'Other words' > "$1"; echo saved; sleep 60`)
-	s := w.seat(oneFinding, "EDITOR=sh "+editor).keys("e", "Words").see("Words")
-	eventually(t, "the draft", func() bool { text, _ := w.snapshot().Drafts.Of("T1").TextAt(""); return text == "Words" })
-	pid, err := strconv.Atoi(s.keys("C-o").see("saved").format("#{pane_pid}"))
-	must(t, err)
-	must(t, syscall.Kill(-pid, syscall.SIGKILL))
-	eventually(t, "the pane to end", func() bool { return syscall.Kill(pid, 0) != nil })
-	contains(t, s.open().see("Other words").keys("s", "s").feedback(), "T1 Missing index\n> Other words\n")
 }
 
 func TestPaneAnnouncesTheTurnAndCopies(t *testing.T) {

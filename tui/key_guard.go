@@ -14,9 +14,9 @@ const (
 	frame = 12 * time.Millisecond
 )
 
-// arrival is the last change under the cursor that the person did not make. A
-// key that follows it too closely was aimed at what was there before.
-type arrival struct {
+// keyGuard remembers the last change under the cursor that the person did not make.
+// A key that follows it too closely was aimed at what was there before.
+type keyGuard struct {
 	until time.Time
 	// before is the thread as it was, or nil if there was none in this session.
 	before *state.Thread
@@ -33,36 +33,38 @@ func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
 	idle := free && !m.reading.scrolled && old.Counts().Unanswered == 0 && len(old.Drafts.Threads) == 0
 	if idle && slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
 		m.moveToFirstNeed()
-		if m.reading.top, m.threads.top = unplaced, 0; !m.notice.bad {
+		m.reading.top, m.threads.top = unplaced, 0
+		if !m.notice.bad {
 			m.notice = notice{}
 		}
 	}
 	switch now := m.current(); {
 	case now == nil:
 	case was == nil || was.ID != now.ID:
-		m.arrive(was, was == nil || m.arrival.resting)
+		m.guardKeys(was, was == nil || m.keyGuard.resting)
 	case was.Rev != now.Rev:
-		m.arrive(was, m.arrival.resting || m.snap.Drafts.Of(now.ID).Staged())
+		m.guardKeys(was, m.keyGuard.resting || m.snap.Drafts.Of(now.ID).Staged())
 	}
 }
 
-// arrive guards the keys for a glance, or only for a frame if no key is likely to be on its way.
-func (m *model) arrive(before *state.Thread, calm bool) {
-	if m.now().After(m.arrival.until) {
-		m.arrival.before = before
+// guardKeys guards the keys for a glance, or only for a frame if no key is likely to be on its way.
+func (m *model) guardKeys(before *state.Thread, calm bool) {
+	if m.now().After(m.keyGuard.until) {
+		m.keyGuard.before = before
 	}
-	if m.arrival.until = m.now().Add(glance); calm {
-		m.arrival.until = m.now().Add(frame)
+	m.keyGuard.until = m.now().Add(glance)
+	if calm {
+		m.keyGuard.until = m.now().Add(frame)
 	}
 }
 
 // aimedAt returns the thread that a key means, as the person saw it, or nil.
 func (m *model) aimedAt() *state.Thread {
 	t := m.current()
-	if t == nil || m.now().After(m.arrival.until) {
+	if t == nil || m.now().After(m.keyGuard.until) {
 		return t
 	}
-	before := m.arrival.before
+	before := m.keyGuard.before
 	if before == nil || m.snap.Thread(before.ID) == nil {
 		m.say("%s has only just arrived, so that key did nothing.", t.ID)
 		return nil

@@ -1,0 +1,63 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// editorFile is the record kept beside a file that the person's editor has: the draft that its text belongs to.
+type editorFile struct {
+	Session string         `json:"session"`
+	Thread  state.ThreadID `json:"thread,omitempty"`
+	Anchor  string         `json:"anchor,omitempty"`
+	Jotting string         `json:"jotting,omitempty"`
+	// From is the text as the editor got it.
+	From string `json:"from"`
+}
+
+// savedText returns what an editor saved at path as text. Its error is for the person.
+func savedText(path string, data []byte) (string, error) {
+	saved, err := text.Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("The editor's file %w. It is kept in %s. Save it as UTF-8, and the next pane takes it in.", err, path)
+	}
+	return strings.TrimRight(saved, "\r\n"), nil
+}
+
+// recoverEditorFiles puts into the drafts what editors saved for panes that are gone. A file
+// that cannot be put there stays where it is, and the error names those that are not UTF-8.
+func recoverEditorFiles(store *state.Store) error {
+	var notText []error
+	for _, editing := range store.AbandonedEditing() {
+		var file editorFile
+		data, err := os.ReadFile(editing.Path())
+		if err != nil || !editing.Record(&file) {
+			continue
+		}
+		saved, err := savedText(editing.Path(), data)
+		if err != nil {
+			notText = append(notText, err)
+		} else if file.putInDraft(store, saved) == nil {
+			_ = editing.Remove() // Recovering it twice adds nothing.
+		}
+	}
+	return errors.Join(notText...)
+}
+
+func (f editorFile) putInDraft(store *state.Store, saved string) error {
+	if saved == strings.TrimRight(f.From, "\n") {
+		return nil
+	}
+	ref, err := store.FindID(f.Session)
+	if err != nil {
+		return err
+	}
+	change := textChange{place: place{f.Thread, f.Anchor, f.Jotting}, from: f.From, to: saved}
+	_, err = store.Do(ref, state.Terminal, change.action())
+	return err
+}
