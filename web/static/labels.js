@@ -1,8 +1,6 @@
 // Writes a diagram's texts so that Mermaid shows all of each, as the pane does. It is for drawing only.
 // Mermaid would draw these sources without an error, and wrongly, so they never reach repair.js.
 
-import { make } from "./dom.js";
-
 /** A source's front matter, comments and directives, and then its first word. */
 const opening = /^((?:\s*```\w*\n)?(?:\s*---\n.*?\n\s*---)?(?:\s*%%\{.*?\}%%|\s*%%[^\n]*\n)*\s*)([\w-]*)/s;
 
@@ -59,7 +57,7 @@ function keepSemicolons(text, statement) {
  * @param {string} source
  */
 function keepEntities(source) {
-  const decoder = make("textarea");
+  const decoder = document.createElement("textarea");
   return source.replace(/&#?\w+;/g, (entity) => {
     decoder.innerHTML = entity;
     const known = decoder.value === ";" || !decoder.value.endsWith(";");
