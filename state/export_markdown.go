@@ -187,7 +187,7 @@ func (w *writer) body(text string, format Format, level int) string {
 	if text = trimText(strings.ReplaceAll(text, "\r\n", "\n")); text == "" {
 		return ""
 	}
-	if format == HTML || format == Mermaid && !strings.Contains(text, "```mermaid") {
+	if body.FormatOf(text, body.Format(format)) != body.Markdown {
 		fence := "```"
 		for strings.Contains(text, fence) {
 			fence += fence
@@ -211,10 +211,4 @@ func (w *writer) sectionLink(link string) string {
 }
 
 // inline returns one line of text, to follow something else on its line.
-func inline(text string) string {
-	if !strings.Contains(text, "<") {
-		return text
-	}
-	const lead = "x " // So that the text cannot start a block.
-	return body.Embed(lead+text, 0)[len(lead):]
-}
+func inline(text string) string { return body.EmbedLine(text) }

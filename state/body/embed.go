@@ -3,47 +3,55 @@ package body
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 )
 
-// Embed rewrites a body to stand inside a larger document that another program
-// will draw. Its headings sink below the given level, a fence that was left
-// open is closed, and what would be taken for HTML, such as Vec<T>, becomes code.
-func Embed(body string, level int) string {
+// Embed rewrites a body to stand inside a larger document, and to be drawn there
+// by GitHub as [Parse] reads it. Its headings sink below the given level, what
+// was left open is closed, and what GitHub would drop, such as the <T> of Vec<T>
+// or a path's backslashes, becomes code.
+func Embed(body string, level int) string { return embed(body, level, true) }
+
+// EmbedLine is [Embed] for a title or a label, which follows something else on
+// its line. Every tag in it is text.
+func EmbedLine(line string) string {
+	if !strings.ContainsAny(line, `<\*`) {
+		return line
+	}
+	const lead = "x " // So that the line cannot start a block.
+	return embed(lead+line, 0, false)[len(lead):]
+}
+
+func embed(body string, level int, tags bool) string {
 	// A last paragraph shows whether a fence would swallow what follows.
 	const probe = "\n\nprobe"
 	e := embedding{source: []byte(body + probe), end: len(body)}
-	doc := Parse(e.source)
-	var headings []*ast.Heading
-	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		switch n := n.(type) {
-		case *ast.CodeSpan:
-			return ast.WalkSkipChildren, nil
-		case *ast.Heading:
-			if entering {
-				headings = append(headings, n)
-			}
-		case *ast.Text:
-			if entering {
-				e.keepTags(n.Segment.Start, min(n.Segment.Stop, e.end))
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	e.sink(headings, level)
-	if fence, open := doc.LastChild().(*ast.FencedCodeBlock); open {
-		line := bytes.TrimLeft(e.source[max(fence.Pos(), 0):], " ")
-		e.insert(e.end, "\n"+string(line[:len(line)-len(bytes.TrimLeft(line, string(line[:1])))]))
+	t := parse(e.source, tags)
+	e.sinkHeadings(t.root, level)
+	// Edits at one offset keep their order: a blank line goes outside a code span.
+	for _, d := range t.sections.all {
+		e.startSection(d)
 	}
-	slices.SortStableFunc(e.insertions, func(a, b insertion) int { return a.at - b.at })
+	e.keepCharacters(t.root)
+	for _, at := range t.emphasis.joints(t.root) {
+		e.insert(at, joint)
+	}
+	e.fenceFrontMatter()
+	e.closeFence(t.root)
+	for _, d := range t.sections.all {
+		e.endSection(d)
+	}
+	slices.SortStableFunc(e.edits, func(a, b edit) int { return a.from - b.from })
 	var out strings.Builder
 	done := 0
-	for _, in := range e.insertions {
-		out.WriteString(body[done:in.at] + in.text)
-		done = in.at
+	for _, change := range e.edits {
+		out.WriteString(body[done:change.from] + change.text)
+		done = change.to
 	}
 	return out.String() + body[done:]
 }
@@ -54,19 +62,24 @@ type embedding struct {
 	end, wrapped int
 	// textStart and textStop bound the latest plain text, which the parser may give in pieces.
 	textStart, textStop int
-	insertions          []insertion
+	edits               []edit
 }
 
-type insertion struct {
-	at   int
-	text string
+// edit puts text in the place of source[from:to].
+type edit struct {
+	from, to int
+	text     string
 }
 
-func (e *embedding) insert(at int, text string) {
-	e.insertions = append(e.insertions, insertion{at, text})
-}
+func (e *embedding) insert(at int, text string) { e.edits = append(e.edits, edit{at, at, text}) }
 
-func (e *embedding) sink(headings []*ast.Heading, level int) {
+func (e *embedding) sinkHeadings(root ast.Node, level int) {
+	var headings []*ast.Heading
+	for n := range descendants(root) {
+		if h, ok := n.(*ast.Heading); ok {
+			headings = append(headings, h)
+		}
+	}
 	if len(headings) == 0 {
 		return
 	}
@@ -78,50 +91,79 @@ func (e *embedding) sink(headings []*ast.Heading, level int) {
 	}
 }
 
-// keepTags protects each < of a stretch of text that could open a tag.
-func (e *embedding) keepTags(from, to int) {
-	if from != e.textStop {
-		e.textStart = from
+// fenceFrontMatter makes it code: only the top of a file can have front matter.
+func (e *embedding) fenceFrontMatter() {
+	f := newFrontMatter(e.source)
+	if f.language == "" {
+		return
 	}
-	e.textStop = to
-	for i := max(from, e.wrapped); i < to; i++ {
-		if next := e.source[i+1]; e.source[i] != '<' || i > 0 && e.source[i-1] == '\\' || !letter(next) && !strings.ContainsRune("/!?", rune(next)) {
-			continue
-		}
-		start, stop := i, e.tagEnd(i)
-		for start > max(e.textStart, e.wrapped) && (letter(e.source[start-1]) || '0' <= e.source[start-1] && e.source[start-1] <= '9') {
-			start--
-		}
-		if stop < 0 || start > 0 && (start == e.wrapped || bytes.ContainsAny(e.source[start-1:start], "`\\")) {
-			e.insert(i, `\`)
-			continue
-		}
-		e.insert(start, "`")
-		e.insert(stop, "`")
-		i, e.wrapped = stop-1, stop
+	fence := "```"
+	for bytes.Contains(e.source[:f.closing], []byte(fence)) {
+		fence += "`"
+	}
+	e.edits = append(e.edits,
+		edit{f.opening, f.opening + len("---"), fence + f.language},
+		edit{f.closing, f.closing + len("---"), fence})
+}
+
+func (e *embedding) closeFence(root ast.Node) {
+	last := root.LastChild()
+	for last != nil && CalloutOf(last) == Details {
+		last = last.LastChild()
+	}
+	if fence, open := last.(*ast.FencedCodeBlock); open {
+		line := bytes.TrimLeft(e.source[max(fence.Pos(), 0):], " ")
+		e.insert(e.end, "\n"+string(line[:len(line)-len(bytes.TrimLeft(line, string(line[:1])))]))
 	}
 }
 
-// tagEnd returns the end of the angle brackets that open at i and of those that
-// follow in the same word, or -1 if a code span cannot hold them.
-func (e *embedding) tagEnd(i int) int {
-	const longest = 200
-	depth, stop := 0, -1
-	for j := i; j < min(e.end, i+longest); j++ {
-		switch c := e.source[j]; {
-		case c == '`':
-			return -1
-		case c == '\n' || c == '|' || depth == 0 && c == ' ':
-			return stop
-		case c == '<':
-			depth++
-		case c == '>' && depth > 0:
-			if depth--; depth == 0 {
-				stop = j + 1
-			}
-		}
+// startSection sets the tags of a <details> apart from what follows them, since
+// GitHub reads no Markdown between one and the next blank line.
+func (e *embedding) startSection(d *section) {
+	if e.titleHasMarkup(d) {
+		e.blankLine(d.title.Lines().At(0).Start)
 	}
-	return stop
+	e.blankLine(d.head)
+	if d.end > 0 {
+		e.blankLine(d.end)
+	}
 }
 
-func letter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+// endSection ends a title that was set apart, and a section that was left open.
+func (e *embedding) endSection(d *section) {
+	if title := d.title.Lines(); e.titleHasMarkup(d) {
+		e.blankLine(title.At(title.Len() - 1).Stop)
+	}
+	if d.end == 0 {
+		e.insert(e.end, "\n\n"+detailsEnd)
+	}
+}
+
+func (e *embedding) titleHasMarkup(d *section) bool {
+	return bytes.ContainsAny(d.title.Lines().Value(e.source), "<`*_[\\")
+}
+
+// margin matches the marks of the quotes and the items that a line is in.
+var margin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[ \t>]|[-+*] |\d+[.)] )*`) })
+
+// blankLine sees to it that one follows an offset, inside the same quotes and items.
+func (e *embedding) blankLine(at int) {
+	if at >= e.end {
+		return
+	}
+	line := e.source[bytes.LastIndexByte(e.source[:at], '\n')+1 : at]
+	newLine := "\n" + strings.Map(func(r rune) rune {
+		if r == '>' || r == '\t' {
+			return r
+		}
+		return ' '
+	}, string(margin().Find(line)))
+	blank := strings.TrimRight(newLine, " \t")
+	next := endOfLine(e.source, at)
+	switch {
+	case len(bytes.TrimSpace(e.source[at:next])) > 0:
+		e.insert(at, blank+newLine)
+	case len(bytes.Trim(e.source[next:endOfLine(e.source, next)], "> \t\r\n")) > 0:
+		e.insert(at, blank)
+	}
+}

@@ -102,15 +102,13 @@ func (g *guard) Transform(p *ast.Paragraph, r text.Reader, _ parser.Context) {
 func verbatim(source []byte) ast.Node {
 	doc, paragraph := ast.NewDocument(), ast.NewParagraph()
 	doc.AppendChild(doc, paragraph)
+	paragraph.Lines().Append(text.NewSegment(0, len(source)))
 	for line := range bytes.Lines(source) {
 		if paragraph.HasChildren() {
-			lineBreak := ast.NewText()
-			lineBreak.SetHardLineBreak(true)
-			paragraph.AppendChild(paragraph, lineBreak)
+			paragraph.AppendChild(paragraph, lineBreak(0))
 		}
-		words := ast.NewString(bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")))
-		words.SetRaw(true)
-		paragraph.AppendChild(paragraph, words)
+		line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+		paragraph.AppendChild(paragraph, rawString(line))
 	}
 	return doc
 }

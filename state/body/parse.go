@@ -2,9 +2,8 @@ package body
 
 import (
 	"bytes"
-	"html"
+	"iter"
 	"strconv"
-	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -13,42 +12,96 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// Parse parses a body the one way that every view reads it: GitHub's
-// Markdown, less the parts that drop what was written. Vec<T>, __init__ and
-// 2*3*4 stay text, and a table's row keeps its surplus cells.
+// Parse parses a body the one way that every view reads it: GitHub's Markdown,
+// less the parts that drop what was written. Vec<T>, __init__, 2*3*4 and
+// C:\work\.env stay text, and a table's row keeps its surplus cells.
 //
-// Each heading has its anchor as the attribute "id", and a list item that skips
+// The tree has only goldmark's own kinds of node. Front matter is a fenced block
+// (see [CodeOf]), and an alert or a <details> is a quote (see [CalloutOf]). Each
+// heading has its anchor as the attribute "id", and a list item that skips
 // numbers has its own as "value"; both are []byte. A body that is too deep or
 // too slow to parse comes back as one paragraph of its lines.
-func Parse(source []byte) (doc ast.Node) {
+func Parse(source []byte) ast.Node { return parse(source, true).root }
+
+// Source returns a body as the views give it to [Parse]. It has LF for CRLF,
+// after which goldmark misreads an empty list item.
+func Source(body string) []byte { return bytes.ReplaceAll([]byte(body), []byte("\r\n"), []byte("\n")) }
+
+// tree is a parsed body, and the places in it that GitHub would read otherwise.
+type tree struct {
+	root     ast.Node
+	sections *sections
+	emphasis *cjkEmphasis
+}
+
+// parse reads the few HTML tags that it knows if tags is set, and otherwise leaves all as text.
+func parse(source []byte, tags bool) (t tree) {
 	defer func() {
 		if recover() != nil {
-			doc = verbatim(source)
+			t = tree{verbatim(source), newSections(source), new(cjkEmphasis)}
 		}
 	}()
 	guard := newGuard(source)
+	t.sections = newSections(source)
+	t.emphasis = new(cjkEmphasis)
 	p := parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+		parser.WithBlockParsers(util.Prioritized(newFrontMatter(source), 0)),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
-		parser.WithInlineParsers(util.Prioritized(guard, -2), util.Prioritized(literals{}, -1)),
+		parser.WithInlineParsers(
+			util.Prioritized(guard, -5),
+			util.Prioritized(new(paths), -3),
+			util.Prioritized(literals{}, -2),
+			util.Prioritized(t.emphasis, -1),
+		),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithParagraphTransformers(util.Prioritized(guard, 0), util.Prioritized(tables{}, 200)),
+		parser.WithParagraphTransformers(
+			util.Prioritized(guard, 0),
+			util.Prioritized(alerts{}, 1),
+			util.Prioritized(tables{}, 200),
+		),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	)
-	goldmark.New(goldmark.WithParser(p), goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList))
-	doc = guard.run(p)
+	if tags {
+		p.AddOptions(
+			parser.WithBlockParsers(util.Prioritized(t.sections, 900)),
+			parser.WithInlineParsers(util.Prioritized(&inlineTags{t.sections}, -4)),
+		)
+	}
+	extensions := goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList)
+	goldmark.New(goldmark.WithParser(p), extensions)
+	t.root = guard.run(p)
 	var anchors Anchors
-	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if list, ok := n.(*ast.List); ok && entering && list.IsOrdered() {
-			keepNumbers(list, source)
+	for n := range descendants(t.root) {
+		switch n := n.(type) {
+		case *ast.List:
+			if n.IsOrdered() {
+				keepNumbers(n, source)
+			}
+		case *ast.Heading:
+			n.SetAttributeString("id", []byte(anchors.Heading(anchorText(n, source))))
 		}
-		if entering && n.Kind() == ast.KindHeading {
-			n.SetAttributeString("id", []byte(anchors.Heading(plainText(n, source))))
-			return ast.WalkSkipChildren, nil
-		}
-		return ast.WalkContinue, nil
-	})
-	return doc
+	}
+	return t
+}
+
+// Attribute returns one of the attributes that [Parse] sets, or "".
+func Attribute(n ast.Node, name string) string {
+	value, _ := n.AttributeString(name)
+	text, _ := value.([]byte)
+	return string(text)
+}
+
+// descendants yields root and all that is under it, in the order of the source.
+func descendants(root ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+			if entering && !yield(n) {
+				return ast.WalkStop, nil
+			}
+			return ast.WalkContinue, nil
+		})
+	}
 }
 
 func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
@@ -59,20 +112,6 @@ func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedVa
 		}
 	}
 	return kept
-}
-
-func plainText(parent ast.Node, source []byte) string {
-	var b strings.Builder
-	_ = ast.Walk(parent, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if t, ok := n.(*ast.Text); ok && entering {
-			b.Write(t.Value(source))
-			if t.SoftLineBreak() {
-				b.WriteByte(' ')
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	return html.UnescapeString(b.String())
 }
 
 // keepNumbers stops "3. 7. 12." from being shown as 3, 4 and 5. A number that

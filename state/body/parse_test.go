@@ -49,3 +49,111 @@ func TestMarkdownThatWouldTakeTooLongStaysText(t *testing.T) {
 		}
 	}
 }
+
+// checkHTML fails for each body that does not come out as the HTML beside it.
+func checkHTML(t *testing.T, cases map[string]string) {
+	t.Helper()
+	for body, want := range cases {
+		if got := markdownAsHTML(t, body); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", body, got, want)
+		}
+	}
+}
+
+// pathsAndPatterns have no markup, so each must show as it is written.
+var pathsAndPatterns = []string{
+	`C:\work\.env`, `D:\out\_tmp`, `\\files\team`, `\\files`, `^\d+\.\d+$`, `C:\`, `C:\work\`, `C:\\Users\\dev`,
+	`.\_build`, `..\..\.git`, `~\_vimrc`, `%APPDATA%\_x`, `node_modules\.bin`, `logs\*.txt`, `src\**\*.go`,
+	`C:\My Files\_old`, `C:\Program Files\.config`, `HKLM\Software\[x]`, `C:\ユーザー\.env`, `DOMAIN\user\$share`,
+	`.*\.go$`, `\.(js|ts)$`, `^\$\(x\)`, `\[\w+\]`, `.*\d.*x`, `[a-z](\d+)`, `\s*\*\s*=`, `\d{3}\-\d{4}`, `foo\(\)`, `\[x\]$`,
+}
+
+func TestEveryBackslashOfAPathOrPatternShows(t *testing.T) {
+	for _, path := range pathsAndPatterns {
+		checkHTML(t, map[string]string{
+			path: "<p>" + path + "</p>",
+			"See " + path + ", or " + path + "\nnext": "<p>See " + path + ", or " + path + "next</p>",
+			"**" + path + "** x":                      "<p><strong>" + path + "</strong> x</p>",
+			"場所：" + path + "。":                        "<p>場所：" + path + "。</p>",
+		})
+	}
+	checkHTML(t, map[string]string{
+		`*in C:\a\.b*, _C:\a\_b_`:       `<p><em>in C:\a\.b</em>, <em>C:\a\_b</em></p>`,
+		`[C:\a\.b](https://e.example/)`: `<p><a href="https://e.example/">C:\a\.b</a></p>`,
+		`C:\a\.b and \*not bold\*`:      `<p>C:\a\.b and *not bold*</p>`,
+		`1\. snake\_case \# \$5 a \\ b`: `<p>1. snake_case # $5 a \ b</p>`,
+		`\[a\]\(b\) \<T\> 2\*3`:         `<p>[a](b) &lt;T&gt; 2*3</p>`,
+		"a break\\\nhere":               `<p>a break<br>here</p>`,
+		"|`a`|\n|-|\n|\\d\\|\\.<br>C:\\_|": "<table><thead><tr><th><code>a</code></th></tr></thead>" +
+			`<tbody><tr><td>\d|\.<br>C:\_</td></tr></tbody></table>`,
+	})
+}
+
+func TestFrontMatterIsOneBlockOfData(t *testing.T) {
+	checkHTML(t, map[string]string{
+		"---\na: b\n# c\nd:\n  - e\n- f\n\ng: h\n---\nText": "<pre><code>a: b# cd:  - e- fg: h</code></pre><p>Text</p>",
+		"\r\n--- \r\n題名: b\r\n...\r\n":                      "<pre><code>題名: b\r</code></pre>",
+		"+++\na = 1\n[b]\n+++":                              "<pre><code>a = 1[b]</code></pre>",
+		"---\nJust words\n\n---":                            "<hr><p>Just words</p><hr>",
+		"---\n\nNote: words\n\n---":                         "<hr><p>Note: words</p><hr>",
+		"---\na: never closed":                              "<hr><p>a: never closed</p>",
+		"x\n\n---\na: b\n\n---":                             "<p>x</p><hr><p>a: b</p><hr>",
+	})
+}
+
+var cjkEmphases = map[string]string{
+	"**注意：**移行":          "<p><strong>注意：</strong>移行</p>",
+	"这是**「必须」**的":        "<p>这是<strong>「必须」</strong>的</p>",
+	"这是**“必须”**的":        "<p>这是<strong>“必须”</strong>的</p>",
+	"**API(v2)**를":       "<p><strong>API(v2)</strong>를</p>",
+	"**注意：**Stop":        "<p><strong>注意：</strong>Stop</p>",
+	"を**`go vet`**で":     "<p>を<strong><code>go vet</code></strong>で</p>",
+	"は*「重要」*で~~（旧）~~だ":   "<p>は<em>「重要」</em>で<del>（旧）</del>だ</p>",
+	"は***「重要」***で":       "<p>は<em><strong>「重要」</strong></em>で</p>",
+	"**注意**：と**重要**。":    "<p><strong>注意</strong>：と<strong>重要</strong>。</p>",
+	"対象は*.goと*.tsの5~（6）": "<p>対象は*.goと*.tsの5~（6）</p>",
+}
+
+func TestEmphasisNeedsNoSpaceInCJK(t *testing.T) { checkHTML(t, cjkEmphases) }
+
+func TestTheTagsThatModelsWrite(t *testing.T) {
+	const details = `<blockquote class="details">`
+	checkHTML(t, map[string]string{
+		"a<br>b<BR/>c <br /> d<br>\ne":                "<p>a<br>b<br>c <br>d<br>e</p>",
+		"Use <br> or the <br/> here; <br> tags break": "<p>Use &lt;br&gt; or the &lt;br/&gt; here; &lt;br&gt; tags break</p>",
+		"`<br>` <kbd>Esc</kbd> <b>x</b> Vec<T>":       "<p><code>&lt;br&gt;</code> <code>Esc</code> &lt;b&gt;x&lt;/b&gt; Vec&lt;T&gt;</p>",
+
+		"<details>\n<summary>Why *not*</summary>\n\nA.\n\n</details>\nB.":        details + "Why <em>not</em><p>A.</p></blockquote><p>B.</p>",
+		"<details open><summary><b>Why</b></summary>A.</details>\n\nB.":          details + "<strong>Why</strong><p>A.</p></blockquote><p>B.</p>",
+		"<details>\r\n  <summary>\r\n  Why\r\n  </summary>\r\n- A\r\n</details>": details + "Why<ul><li>A</li></ul></blockquote>",
+		"<details>\n```\n</details>\n```\n</details>":                            details + "Details<pre><code>&lt;/details&gt;</code></pre></blockquote>",
+		"<details>\n<details>\nA\n</details>\nB\n</details>":                     details + "Details" + details + "Details<p>A</p></blockquote><p>B</p></blockquote>",
+		"- <details><summary>Why</summary>\n  A\n  </details>":                   "<ul><li>" + details + "Why<p>A</p></blockquote></li></ul>",
+		"<details><summary>Why</summary>":                                        "<p>&lt;details&gt;&lt;summary&gt;Why&lt;/summary&gt;</p>",
+
+		"> [!WARNING]\n> A.":    `<blockquote class="warning">Warning<p>A.</p></blockquote>`,
+		"> [!tip] A.":           `<blockquote class="tip">Tip<p>A.</p></blockquote>`,
+		"> [!DANGER]\n>\n> - A": `<blockquote class="caution">Danger<ul><li>A</li></ul></blockquote>`,
+		"[!NOTE]\n> A [!NOTE]":  "<p>[!NOTE]</p><blockquote><p>A [!NOTE]</p></blockquote>",
+	})
+}
+
+func TestWhichFencesAreProse(t *testing.T) {
+	const sentence = "Before a refund is sent, check that the order belongs to the caller; otherwise stop and ask."
+	for body, want := range map[string]bool{
+		"```markdown\n" + sentence:      true,
+		"```docs/guide.md\n" + sentence: true,
+		"```text\nerror: x=1 (y)":       true,
+		"```\n" + sentence:              true,
+		"```\n返金の前に、注文が本人のものであることを確認する。": true,
+		"---\ndescription: long\n---":          true,
+		"```go\n// " + sentence:                false,
+		"```\nif err := f(a, b); err != nil {": false,
+		"```text\n├── a\n└── b":                false,
+		"```text\nname    size":                false,
+	} {
+		if got := CodeOf(Parse([]byte(body)).FirstChild(), []byte(body)).Prose; got != want {
+			t.Errorf("%q: Prose is %v", body, got)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package body
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Page is a parsed HTML body.
+type Page struct {
+	Root    *html.Node
+	anchors map[*html.Node]string
+	lines   map[*html.Node]Span
+}
+
+// ParseHTML parses a body as a browser that runs no scripts would. It gives up on
+// deep nesting, and on tag soup for which the standard's repairs take too long.
+func ParseHTML(source string) (*Page, error) {
+	limit := 250 * time.Millisecond
+	if len(source) < 4<<10 {
+		limit = time.Minute // So little is never slow; only the machine could be.
+	}
+	numbered := numberTags(source)
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	root, err := html.ParseWithOptions(trickle{ctx, numbered}, html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return nil, err
+	}
+	h := &Page{Root: root, anchors: map[*html.Node]string{}, lines: map[*html.Node]Span{}}
+	// The parser drops the white space that a body starts with.
+	h.findLines(root, 1+leadingLines(source), 1+strings.Count(strings.TrimSuffix(source, "\n"), "\n"))
+	h.nameHeadings(root, new(Anchors))
+	return h, nil
+}
+
+// Anchor returns the anchor of a heading that takes comments, and otherwise "".
+func (h *Page) Anchor(n *html.Node) string { return h.anchors[n] }
+
+// Lines returns the source lines of an element with its content, or of a text without the white space around it.
+func (h *Page) Lines(n *html.Node) Span { return h.lines[n] }
+
+// TextLines returns the source lines of an element's [InnerText], for one whose lines matter, such as a <pre>.
+func (h *Page) TextLines(n *html.Node) Span {
+	span := h.lines[n]
+	for text := range n.Descendants() {
+		if text.Type == html.TextNode {
+			span.First = max(span.First, h.lines[text].First-leadingLines(text.Data))
+			break
+		}
+	}
+	return span
+}
+
+func (h *Page) nameHeadings(parent *html.Node, anchors *Anchors) {
+	for n := range parent.ChildNodes() {
+		switch n.DataAtom {
+		case atom.Template, atom.Noscript, atom.Object, atom.Datalist: // Some view leaves these out.
+			continue
+		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+			h.anchors[n] = anchors.Heading(InnerText(n))
+		}
+		h.nameHeadings(n, anchors)
+	}
+}
+
+// InnerText returns all the text inside an element, with a newline for each <br>.
+func InnerText(parent *html.Node) string {
+	var b strings.Builder
+	for n := range parent.Descendants() {
+		if n.Type == html.TextNode {
+			b.WriteString(n.Data)
+		} else if n.DataAtom == atom.Br {
+			b.WriteByte('\n')
+		}
+	}
+	return b.String()
+}
+
+// IsDiagram reports whether an element holds Mermaid's source, as it does in a page that loads Mermaid.
+func IsDiagram(n *html.Node) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		return a.Key == "class" && slices.Contains(strings.Fields(a.Val), "mermaid")
+	})
+}
+
+// trickle reads a little at a time, until its context ends.
+type trickle struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (t trickle) Read(p []byte) (int, error) {
+	if err := t.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return t.Reader.Read(p[:min(len(p), 256)])
+}
