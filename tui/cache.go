@@ -28,6 +28,7 @@ type docKey struct {
 	kind, text, detail string
 	width              int
 	theme              render.Theme
+	style              bodyStyle
 }
 
 // drawing is a doc, and which of its lines are in a block that is wider than its place.
@@ -90,7 +91,7 @@ func (d *docs) start(m *model) {
 		m.later(func() result {
 			doc, size := e.draw(), 0
 			for _, line := range doc.Lines {
-				size += len(line) + 16
+				size += len(line) + 32 // With its header and its source.
 			}
 			return func(*model) {
 				e.drawing, e.ready, e.busy, e.expires = doc, true, false, time.Now().Add(e.life)

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -45,14 +44,14 @@ func (m *model) inspect(t *state.Thread) {
 // diffView shows a diff. One of prose is wrapped, since its lines are paragraphs.
 func diffView(title string, key docKey, prose bool, source func() (string, error)) view {
 	return view{title: title, source: source, write: func(s *sheet) {
-		l := s.look
+		l, wrapped := s.look, prose || s.wrapCode
 		s.cached("", key, 0, "…", func(width int) render.Doc {
 			patch, err := source()
 			if err != nil {
 				return render.Doc{Lines: wrap("! "+err.Error(), width, l.bad)}
 			}
 			drawer := render.DiffDrawer{Theme: l.theme}
-			if prose {
+			if wrapped {
 				drawer.Wrap = width
 			}
 			return docOf(drawer.Paint(drawer.Diff(diff.Parse(patch))))
@@ -67,7 +66,8 @@ func (s *sheet) compare(t *state.Thread) {
 	across := clamp((s.width+gap)/(narrowest+gap), 1, len(t.Options))
 	column := min((s.width+gap)/across-gap, 60)
 	s.stride = column + gap
-	base := sheet{look: s.look, store: s.store, snap: &state.Snapshot{Session: s.snap.Session, Drafts: new(state.Drafts)}, width: column}
+	undrafted := &state.Snapshot{Session: s.snap.Session, Drafts: new(state.Drafts)}
+	base := sheet{look: s.look, bodyStyle: s.bodyStyle, store: s.store, snap: undrafted, width: column}
 	key := docKey{kind: "compare", text: fmt.Sprintf("%p", t)}
 	s.cached("", key, 0, "", func(int) render.Doc {
 		columns := make([]sheet, len(t.Options))
@@ -106,20 +106,20 @@ func (s *sheet) compare(t *state.Thread) {
 func (m *model) comment(t *state.Thread) {
 	m.waiting = true
 	m.later(func() result {
-		anchors := render.Body(t.Body, t.Format, render.Options{Width: readable, Theme: render.Theme{NoColor: true}}).Anchors
+		parts := body.Parts(t.Body, body.Format(t.Format))
 		return func(m *model) {
 			defer m.release()
-			if len(anchors) == 0 {
+			if len(parts) == 0 {
 				m.say("%s has no headings or diagram nodes. Press e to reply.", t.ID)
 				return
 			}
-			items := make([]item, len(anchors))
-			for i, a := range anchors {
-				items[i] = item{label: ansi.Strip(a.Label), detail: "#" + a.ID, pick: func(m *model) {
-					m.write(place{thread: t.ID, anchor: a.ID}, t.Rev, fmt.Sprintf("Comment on %s#%s", t.ID, a.ID), "")
-					m.reading.showAnchor(a.ID)
+			items := make([]item, len(parts))
+			for i, part := range parts {
+				items[i] = item{label: clean(part.Label), detail: "#" + part.Anchor, pick: func(m *model) {
+					m.write(place{thread: t.ID, anchor: part.Anchor}, t.Rev, fmt.Sprintf("Comment on %s#%s", t.ID, part.Anchor), "")
+					m.reading.showAnchor(part.Anchor)
 				}}
-				if text, _ := m.snap.Drafts.Of(t.ID).TextAt(a.ID); text != "" {
+				if text, _ := m.snap.Drafts.Of(t.ID).TextAt(part.Anchor); text != "" {
 					items[i].status = m.good("✎")
 				}
 			}

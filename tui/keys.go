@@ -164,6 +164,8 @@ func readKeys() []binding {
 		bind(inList, "ctrl+d ctrl+u", "Ctrl-d Ctrl-u", "half a page down, up",
 			func(m *model, key string) { m.scroll(way(key) * max(1, m.reading.height/2)) }),
 		bind(inList, "h l left right", "h l", "scroll wide code and diagrams sideways", func(m *model, key string) { m.pan(way(key)) }),
+		bind(inList|inPager, "W", "W", "wrap wide code and diffs, or stop", call((*model).toggleWrap)).
+			footer("W wrap", 3, func(m *model) bool { return m.mode.scope() == inList && m.reading.scrollsSideways() }),
 		bind(inList, "z", "z", "the thread on the full screen", call(func(m *model) { m.reading.zoomed = !m.reading.zoomed })).
 			footer("z list", 5, func(m *model) bool { return m.reading.zoomed }),
 		bind(inList, "v", "v", "see the fix's diff, what changed since you answered, or the options side by side", onThread((*model).inspect)).

@@ -36,6 +36,8 @@ type model struct {
 	docs     docs
 	keyGuard keyGuard
 
+	bodyStyle bodyStyle
+
 	mode mode
 	// answered is the thread that a key last answered, and written the editor last closed.
 	answered state.ThreadID
@@ -84,6 +86,7 @@ func newModel(o Options) *model {
 		queue: newQueue(o.Store, o.Session), mode: browsing{}}
 	first, _ := m.queue.step()
 	m.adopt(first)
+	m.loadMarkdownStyle()
 	if m.snap.Thread(o.Focus) != nil {
 		m.moveTo(o.Focus)
 	}

@@ -110,3 +110,8 @@ func (m *model) scroll(by int) {
 func (m *model) page(by int) { m.scroll(by * max(1, m.reading.height-1)) }
 
 func (m *model) pan(by int) { m.reading.left = max(0, m.reading.left+by*panStep) }
+
+func (m *model) toggleWrap() { m.bodyStyle.wrapCode = !m.bodyStyle.wrapCode }
+
+// scrollsSideways reports whether some of the thread is wider than its place.
+func (r *reading) scrollsSideways() bool { return r.page != nil && r.page.wide > r.page.width }

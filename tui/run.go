@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // Options are what [Run] needs. Only Store and Session are required. The
@@ -25,9 +26,11 @@ type Options struct {
 	// Focus is the thread that the cursor starts on.
 	Focus state.ThreadID
 	// Theme is auto, dark or light.
-	Theme        string
-	Mouse, Bell  bool
-	SavedReplies []string
+	Theme string
+	// MarkdownStyle is one of glamour's styles or the path of a JSON file. Empty, it is the pane's own palette.
+	MarkdownStyle string
+	Mouse, Bell   bool
+	SavedReplies  []string
 	// OpenBrowser shows a thread in the mirror. Its line is shown to the person.
 	OpenBrowser func(state.Ref, state.ThreadID) (line string, err error)
 	// CommitDiff returns a commit as a unified diff.
@@ -82,6 +85,21 @@ func Run(ctx context.Context, o Options) error {
 		return fmt.Errorf("The terminal failed: %w. Your drafts are saved; run `yourcall` again.", err)
 	}
 	return nil
+}
+
+// CheckMarkdownStyle says what is wrong with a value for [Options.MarkdownStyle], if anything is.
+func CheckMarkdownStyle(style string) error {
+	_, err := render.LoadProseStyle(style)
+	return err
+}
+
+// loadMarkdownStyle only complains of a bad style: the questions matter more than their colours.
+func (m *model) loadMarkdownStyle() {
+	var err error
+	m.bodyStyle.prose, err = render.LoadProseStyle(m.MarkdownStyle)
+	if err != nil {
+		m.complain(err)
+	}
 }
 
 // listed is the open sessions of every project.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -12,9 +14,16 @@ import (
 // readable is the widest that prose is set, however wide the pane.
 const readable = 100
 
+// bodyStyle is how the person wants bodies drawn.
+type bodyStyle struct {
+	prose    render.ProseStyle
+	wrapCode bool
+}
+
 // sheet is a page being written: a thread, or what a pager shows.
 type sheet struct {
 	look
+	bodyStyle
 	store *state.Store
 	snap  *state.Snapshot
 	// docs is nil when there are no keys to keep waiting, and all is drawn at once.
@@ -48,7 +57,10 @@ type line struct {
 
 // sheet starts a page for an area of that width, with a margin on either side.
 func (m *model) sheet(width int) *sheet {
-	return &sheet{look: m.look, store: m.Store, snap: m.snap, docs: &m.docs, width: max(1, width-2), now: m.now()}
+	return &sheet{
+		look: m.look, bodyStyle: m.bodyStyle, store: m.Store, snap: m.snap,
+		docs: &m.docs, width: max(1, width-2), now: m.now(),
+	}
 }
 
 func (s *sheet) add(prefix string, lines ...string) {
@@ -68,7 +80,11 @@ func (s *sheet) room(prefix string) int { return max(1, s.width-cellWidth(prefix
 
 // cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
 func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
-	key.width, key.theme = s.room(prefix), s.theme
+	key.width, key.theme, key.style = s.room(prefix), s.theme, s.bodyStyle
+	isBody := strings.HasPrefix(key.kind, "body")
+	if s.wrapCode && !isBody && s.stride == 0 { // A body wraps its own code, and columns cannot be wrapped.
+		draw = folded(draw)
+	}
 	var doc drawing
 	var ready bool
 	if s.docs == nil {
@@ -89,18 +105,38 @@ func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile 
 		s.wide = max(s.wide, doc.Width+cellWidth(prefix))
 	}
 	// In a body the prose stays put. Anything else is one block.
-	body := strings.HasPrefix(key.kind, "body") && doc.wide != nil
+	inBlocks := isBody && doc.wide != nil
 	for i, text := range doc.Lines {
-		s.lines = append(s.lines, line{prefix: prefix, text: text, slides: slides && (!body || doc.wide[i])})
+		s.lines = append(s.lines, line{prefix: prefix, text: text, slides: slides && (!inBlocks || doc.wide[i])})
 	}
 }
 
 // body adds an agent's Markdown, Mermaid or HTML.
 func (s *sheet) body(prefix, text string, format state.Format, marks map[string]render.Mark) {
-	if theme := s.theme; text != "" {
-		s.cached(prefix, docKey{kind: "body " + string(format), text: text, detail: fmt.Sprint(marks)}, 0, text, func(width int) render.Doc {
-			return render.Body(text, format, render.Options{Width: width, Theme: theme, Marks: marks})
-		})
+	if text == "" {
+		return
+	}
+	o := render.Options{Theme: s.theme, Prose: s.prose, WrapCode: s.wrapCode, Marks: marks}
+	key := docKey{kind: "body " + string(format), text: text, detail: fmt.Sprint(marks)}
+	s.cached(prefix, key, 0, text, func(width int) render.Doc {
+		o.Width = width
+		return render.Body(text, format, o)
+	})
+}
+
+// folded wraps the lines of a drawing, such as the code at a location, if it is too wide.
+func folded(draw func(width int) render.Doc) func(width int) render.Doc {
+	return func(width int) render.Doc {
+		doc := draw(width)
+		if doc.Width <= width {
+			return doc
+		}
+		var lines []string
+		for _, line := range doc.Lines {
+			rows := strings.Split(lipgloss.Wrap(line, max(1, width-2), ""), "\n")
+			lines = append(append(lines, rows[0]), indent("  ", rows[1:])...)
+		}
+		return docOf(lines)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // ShowOptions say what [Show] prints.
@@ -23,6 +24,8 @@ type ShowOptions struct {
 	// Width is the terminal's if it is 0, or 80 where there is no terminal.
 	Width int
 	Theme string
+	// MarkdownStyle is as in [Options]. The pane's own stands in for one that [CheckMarkdownStyle] refuses.
+	MarkdownStyle string
 }
 
 // Show prints a session or a thread as the pane draws it, and whole what the
@@ -43,6 +46,7 @@ func Show(w io.Writer, o ShowOptions) error {
 		width = o.Width
 	}
 	s := &sheet{look: l, store: o.Store, snap: snap, width: width, now: time.Now()}
+	s.prose, _ = render.LoadProseStyle(o.MarkdownStyle)
 	if o.Thread == "" {
 		s.session(o.Session.Label)
 	} else if t, err := o.Store.Thread(snap.Session, o.Thread); err != nil {

@@ -100,7 +100,8 @@ func TestNoKeyIsBoundTwice(t *testing.T) {
 	}
 }
 
-var sgr = regexp.MustCompile("\x1b\\[[0-9;:]*m")
+// sgr matches a style, and either end of a link to the web or to mail.
+var sgr = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;(?:id=\w+;(?:https?://|mailto:)[!-~]*|;)\a`)
 
 // unsafe returns what is wrong with the screen, or "".
 func (d *fixture) unsafe() string {

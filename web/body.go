@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // scope is where a body stands. Outside a thread nothing takes a comment.
@@ -65,8 +66,7 @@ func (c *bodyCache) parts(source string, format state.Format, sc scope) []part {
 	if strings.TrimSpace(source) == "" {
 		return nil
 	}
-	// Models often fence a diagram although its format says what it is.
-	if format == state.Mermaid && !strings.Contains(source, "```mermaid") {
+	if body.FormatOf(source, body.Format(format)) == body.Mermaid {
 		return []part{{HTML: diagramHTML(source, sc), Diagram: source}}
 	}
 	return c.get(digest(source, string(sc.Thread), sc.Prefix), func() []part { return markdownParts(source, sc) })

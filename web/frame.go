@@ -49,10 +49,10 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 // frameBody returns an agent's HTML as a frame shows it.
 func frameBody(source string, sc scope) string {
 	var out strings.Builder
-	doc, err := html.Parse(strings.NewReader(source))
+	page, err := body.ParseHTML(source)
 	if err == nil {
-		prepare(doc, sc, new(body.Anchors))
-		err = html.Render(&out, doc)
+		prepare(page.Root, page, sc)
+		err = html.Render(&out, page.Root)
 	}
 	if err != nil {
 		return "<pre>" + html.EscapeString(source) + "</pre>" // Nested too deeply to parse.
@@ -62,14 +62,15 @@ func frameBody(source string, sc scope) string {
 
 // prepare gives headings their anchors, and takes out what a policy cannot stop
 // (a refresh, a hint to connect) or what would only show as broken.
-func prepare(parent *html.Node, sc scope, anchors *body.Anchors) {
+func prepare(parent *html.Node, page *body.Page, sc scope) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
 		switch n.DataAtom {
 		case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed:
 			parent.RemoveChild(n)
 			continue
 		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-			if id := string(sc.Thread) + "#" + sc.Prefix + anchors.Heading(textOf(n)); sc.Thread != "" {
+			if anchor := page.Anchor(n); anchor != "" && sc.Thread != "" {
+				id := string(sc.Thread) + "#" + sc.Prefix + anchor
 				n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall-id", Val: id})
 			}
 		case atom.A, atom.Area:
@@ -82,7 +83,7 @@ func prepare(parent *html.Node, sc scope, anchors *body.Anchors) {
 		case atom.Img:
 			nameRemoteImage(n)
 		}
-		prepare(n, sc, anchors)
+		prepare(n, page, sc)
 	}
 }
 
@@ -105,14 +106,4 @@ func nameRemoteImage(n *html.Node) {
 	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +
 		`<text x="50%" y="50%" dy=".35em" text-anchor="middle" font-family="sans-serif" font-size="12" fill="#66635e">` + html.EscapeString(text.Visible(brief(alt))) + `</text></svg>`
 	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
-}
-
-func textOf(n *html.Node) string {
-	var b strings.Builder
-	for d := range n.Descendants() {
-		if d.Type == html.TextNode {
-			b.WriteString(d.Data)
-		}
-	}
-	return b.String()
 }

@@ -41,7 +41,7 @@ func markdownParts(source string, sc scope) []part {
 		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
 		util.Prioritized(html.NewRenderer(html.WithHardWraps()), 1000),
 	))
-	src := []byte(strings.ReplaceAll(source, "\r\n", "\n"))
+	src := body.Source(source)
 	if err := r.Render(&m.out, src, body.Parse(src)); err != nil {
 		return []part{{HTML: template.HTML(`<pre class="code">` + template.HTMLEscapeString(source) + `</pre>`)}}
 	}
@@ -53,6 +53,9 @@ func (m *markdown) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindHeading, m.heading)
 	r.Register(ast.KindFencedCodeBlock, m.code)
 	r.Register(ast.KindCodeBlock, m.code)
+	r.Register(ast.KindBlockquote, quote)
+	r.Register(ast.KindTextBlock, textBlock)
+	r.Register(ast.KindCodeSpan, codeSpan)
 	r.Register(ast.KindLink, link)
 	r.Register(ast.KindImage, link)
 	r.Register(ast.KindAutoLink, autoLink)
@@ -69,9 +72,7 @@ func (m *markdown) cut(w util.BufWriter, p part) error {
 
 func (m *markdown) heading(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 	level := min(n.(*ast.Heading).Level+1, 6) // The thread's title is the page's h1.
-	id, _ := n.AttributeString("id")
-	name, _ := id.([]byte)
-	anchor := m.scope.Prefix + string(name)
+	anchor := m.scope.Prefix + body.Attribute(n, "id")
 	if entering {
 		_, err := fmt.Fprintf(w, `<h%d>`, level)
 		return ast.WalkContinue, err
@@ -88,21 +89,66 @@ func (m *markdown) code(w util.BufWriter, source []byte, n ast.Node, entering bo
 	if !entering {
 		return ast.WalkContinue, nil
 	}
-	code, language := string(n.Lines().Value(source)), ""
-	if fenced, ok := n.(*ast.FencedCodeBlock); ok {
-		language = strings.ToLower(string(fenced.Language(source)))
+	code := body.CodeOf(n, source)
+	if code.Caption != "" {
+		_, _ = w.WriteString(`<p class="caption">` + template.HTMLEscapeString(code.Caption) + "</p>")
 	}
 	var err error
-	switch language {
+	switch code.Language {
 	case "mermaid":
-		_, _ = w.WriteString(string(diagramHTML(code, m.scope)))
-		err = m.cut(w, part{Diagram: code})
-	case "diff", "patch", "udiff":
-		_, err = w.WriteString(fencedDiffHTML(&m.syntax, code))
+		_, _ = w.WriteString(string(diagramHTML(code.Text, m.scope)))
+		err = m.cut(w, part{Diagram: code.Text})
+	case "diff":
+		_, err = w.WriteString(fencedDiffHTML(&m.syntax, code.Text))
 	default:
-		_, err = w.WriteString(`<pre class="code" tabindex="0"><code>` + strings.Join(highlight(&m.syntax, code, language), "\n") + "</code></pre>")
+		class := "code"
+		if code.Prose {
+			class += " wrapped"
+		}
+		lines := strings.Join(highlight(&m.syntax, code.Text, code.Language), "\n")
+		_, err = fmt.Fprintf(w, `<pre class="%s" tabindex="0"><code>%s</code></pre>`, class, lines)
 	}
 	return ast.WalkSkipChildren, err
+}
+
+func codeSpan(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	_, err := w.WriteString("<code>" + template.HTMLEscapeString(body.TextOf(n, source)) + "</code>")
+	return ast.WalkSkipChildren, err
+}
+
+// quote draws a quote or a callout. A section starts open, so that nothing is answered unseen.
+func quote(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	switch kind := body.CalloutOf(n); kind {
+	case "":
+		return enclose(w, entering, "<blockquote>\n", "</blockquote>\n")
+	case body.Details:
+		return enclose(w, entering, `<details class="section" open>`, "</details>\n")
+	default:
+		return enclose(w, entering, `<blockquote class="callout `+string(kind)+`">`, "</blockquote>\n")
+	}
+}
+
+// textBlock draws a callout's title, or the text of an item in a tight list.
+func textBlock(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	switch body.CalloutOf(n.Parent()) {
+	case "":
+		return enclose(w, entering, "", "")
+	case body.Details:
+		return enclose(w, entering, "<summary>", "</summary>")
+	default:
+		return enclose(w, entering, `<p class="callout-title">`, "</p>")
+	}
+}
+
+func enclose(w util.BufWriter, entering bool, start, end string) (ast.WalkStatus, error) {
+	if !entering {
+		start = end
+	}
+	_, err := w.WriteString(start)
+	return ast.WalkContinue, err
 }
 
 // link draws links, and images as links, since loading one would tell its host
@@ -118,7 +164,7 @@ func link(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus
 	}
 	address := string(util.URLEscape(destination, true))
 	_, nested := n.Parent().(*ast.Link)
-	live := followable(address) && !nested
+	live := body.Followable(address) && !nested
 	var err error
 	switch {
 	case entering && live:
@@ -145,16 +191,11 @@ func autoLink(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.W
 		address = "mailto:" + address
 	}
 	text := "&lt;" + label + "&gt;" // Markdown takes the <std::string> of a vector for a link.
-	if followable(address) {
+	if body.Followable(address) {
 		text = linkStart(address) + label + "</a>"
 	}
 	_, err := w.WriteString(text)
 	return ast.WalkContinue, err
-}
-
-func followable(address string) bool {
-	address = strings.ToLower(address)
-	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "mailto:")
 }
 
 func linkStart(address string) string {

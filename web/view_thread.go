@@ -173,7 +173,7 @@ func (v *threadView) body(cache *bodyCache, source string, format state.Format, 
 		pv := partView{HTML: p.HTML}
 		v.Loose = slices.DeleteFunc(v.Loose, func(f field) bool {
 			node, scoped := strings.CutPrefix(f.Anchor, sc.Prefix)
-			here := f.Anchor == p.Heading || scoped && slices.Contains(strings.Split(body.NodeAnchor(p.Diagram), "-"), node)
+			here := f.Anchor == p.Heading || scoped && p.Diagram != "" && body.Mentions(p.Diagram, node)
 			if here {
 				pv.Comments = append(pv.Comments, f)
 			}

@@ -116,6 +116,9 @@ func tryWriting(dir string) error {
 }
 
 func (a *app) checkSettings(c *checkup) {
+	if err := tui.CheckMarkdownStyle(a.MarkdownStyle); err != nil {
+		a.Problems = append(a.Problems, err.Error())
+	}
 	for _, problem := range a.Problems {
 		c.fault("settings", problem, "correct it, or take it out.")
 	}

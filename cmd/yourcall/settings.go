@@ -23,6 +23,7 @@ func addSettingFlags(root *cobra.Command) {
 	flags.String("session", "", "a session's `name` or id (default: the project's own)")
 	flags.String("home", "", "the `directory` for yourcall's files (default: ~/.yourcall)")
 	flags.String("theme", "", "`auto`, dark or light")
+	flags.String("markdown-style", "", "a glamour `style`, by name or JSON file, for Markdown in the terminal")
 }
 
 // load reads the settings, and opens the store.
@@ -57,6 +58,9 @@ func givenFlags(cmd *cobra.Command) map[string]string {
 	})
 	if data := given["data"]; data != "" { // `lead` has this second name for --home.
 		given["home"] = data
+	}
+	if style, ok := given["markdown-style"]; ok {
+		given["markdown_style"] = style
 	}
 	return given
 }

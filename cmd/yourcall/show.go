@@ -27,7 +27,12 @@ func (a *app) showCommand() *cobra.Command {
 			if asJSON {
 				return a.showJSON(ref, id)
 			}
-			return tui.Show(os.Stdout, tui.ShowOptions{Store: a.store, Session: ref, Thread: id, Width: width, Theme: a.Theme})
+			if err := tui.CheckMarkdownStyle(a.MarkdownStyle); err != nil {
+				warn(err.Error())
+			}
+			return tui.Show(os.Stdout, tui.ShowOptions{
+				Store: a.store, Session: ref, Thread: id, Width: width, Theme: a.Theme, MarkdownStyle: a.MarkdownStyle,
+			})
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

@@ -53,6 +53,9 @@ func (a *app) openPane(ref state.Ref) (opened bool, err error) {
 	if ref.Name == "" {
 		command[3] += "default" // Whatever the pane's environment says.
 	}
+	if a.MarkdownStyle != "" { // A new pane gets the multiplexer's environment, not this one.
+		command = append(command, "--markdown-style="+a.MarkdownStyle)
+	}
 	if opened, err = tui.OpenPane(tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus}); !opened {
 		return false, err
 	}

@@ -30,6 +30,7 @@ func (a *app) paneOptions(ref state.Ref) tui.Options {
 	o := tui.Options{
 		Store: a.store, Session: ref, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
 		SavedReplies: a.SavedReplies, CommitDiff: repo.CommitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
+		MarkdownStyle: a.MarkdownStyle,
 	}
 	if a.FocusBack {
 		o.OnDone = a.focusAgent

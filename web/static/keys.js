@@ -85,6 +85,7 @@ const groups = {
     { keys: ["g", "G"], does: "First, last thread", run: (key) => step(key === "g" ? -Infinity : Infinity) },
     { keys: [" ", "b"], shown: "Space b", does: "Page down, up", onThread: true, run: (key) => page(key === "b" ? -1 : 1) },
     { keys: ["h", "l"], does: "Scroll wide code", run: (key) => pan(key === "h" ? -120 : 120) },
+    { keys: ["W"], does: "Wrap wide code, or stop", run: () => document.body.classList.toggle("wrap-code") },
     { keys: ["/"], does: "Filter", run: startFilter },
     { keys: ["p"], does: "Switch session", run: () => openPalette("sessions") },
     { keys: ["]"], does: "Next session that needs you", run: nextSession },

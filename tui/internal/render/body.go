@@ -4,12 +4,20 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // Options say how to draw a body.
 type Options struct {
 	Width int
 	Theme Theme
+	Prose ProseStyle
+	// Reflow joins the lines of each paragraph, as suits a document. Without it most line breaks stay.
+	Reflow bool
+	// WrapCode wraps the lines of code and diffs that would scroll sideways.
+	WrapCode bool
+	// Rows, if not 0, ends a Markdown body after the block that reaches that many lines.
+	Rows int
 	// Marks are the options that are tied to a diagram's nodes, by node id.
 	Marks map[string]Mark
 }
@@ -24,7 +32,12 @@ type Mark struct {
 type Doc struct {
 	// Lines are styled and safe to print. No style outlasts its line.
 	Lines []string
-	// Anchors are what the person can comment on, from the top.
+	// Sources has, for each of Lines, the source lines of the unit that it shows: a heading, a paragraph,
+	// an item's own text, a table's row, a line of code or of a diff, or a whole diagram. Spacing has none.
+	Sources []body.Span
+	// Partial is set if Options.Rows left the rest out. Lines are then the start of the whole drawing.
+	Partial bool
+	// Anchors say where the body's [body.Parts] are drawn.
 	Anchors []Anchor
 	// Width is that of the widest line. Only code and diagrams exceed
 	// Options.Width; the pane scrolls them sideways.
@@ -44,7 +57,7 @@ func Body(text string, format state.Format, o Options) (doc Doc) {
 	defer func() {
 		if recover() != nil {
 			p := &page{Options: o}
-			p.source(text)
+			p.wholeSource(text)
 			doc = p.doc()
 		}
 	}()
@@ -53,10 +66,11 @@ func Body(text string, format state.Format, o Options) (doc Doc) {
 
 func drawBody(text string, format state.Format, o Options) Doc {
 	p := &page{Options: o, code: highlighter{off: o.Theme.NoColor}}
-	switch {
-	case format == state.HTML:
+	switch body.FormatOf(text, body.Format(format)) {
+	case body.HTML:
 		p.html(text)
-	case format == state.Mermaid && !strings.Contains(text, "```mermaid"): // Agents fence it out of habit.
+	case body.Mermaid:
+		p.from = body.Span{First: 1, Last: 1 + strings.Count(strings.TrimRight(text, "\r\n"), "\n")}
 		p.diagram(text)
 	default:
 		p.markdown(text)

@@ -75,14 +75,14 @@ func (d *DiffDrawer) Paint(rows []DiffRow) []string {
 	return newPainter(d.Theme).paintAll(spansOf(rows))
 }
 
-// diffLines draws the diff in a body's fence. Its headers are the author's words, so they show as written.
-func (p *page) diffLines(source string) []line {
-	d := DiffDrawer{Theme: p.Theme, code: &p.code}
+// diffRows draws the diff in a body's fence. Its headers are the author's words, so they show as written.
+func (p *page) diffRows(source string, wrap int) []DiffRow {
+	d := DiffDrawer{Theme: p.Theme, Wrap: wrap, code: &p.code}
 	var rows []DiffRow
 	for _, f := range diff.Parse(source).Files {
 		rows = append(rows, slices.Concat(d.asWritten(f.Notes), d.asWritten(f.Header), d.Hunks(f, f.Hunks...))...)
 	}
-	return spansOf(rows)
+	return rows
 }
 
 func spansOf(rows []DiffRow) []line {

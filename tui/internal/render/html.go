@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,31 +15,33 @@ import (
 // document lays a parsed HTML page out as text.
 type document struct {
 	*page
+	parsed *body.Page
 	// pending is the inline text since the last block.
 	pending line
+	// pendingFrom is its source lines.
+	pendingFrom body.Span
 	// start is where in pending the innermost label began, such as a button's.
 	start int
-	ids   body.Anchors
 	lists int
 	// flat is set inside a heading or a cell, where blocks only start a new line.
 	flat bool
 }
 
 func (p *page) html(source string) {
-	if root, err := parseHTML(source); err == nil {
+	if parsed, err := body.ParseHTML(source); err == nil {
 		p.remark("HTML, shown as text. ", " opens it in the browser.")
 		p.space()
 		before := len(p.lines)
-		d := document{page: p}
-		d.children(root, style{})
+		d := document{page: p, parsed: parsed}
+		d.children(parsed.Root, style{})
 		if d.flush(); len(p.lines) > before {
 			return
 		}
-		p.lines, p.anchors, p.gap = nil, nil, false
+		*p = page{Options: p.Options}
 	}
 	p.remark("HTML, shown as its source. ", " opens it in the browser.")
 	p.space()
-	p.source(source)
+	p.wholeSource(source)
 }
 
 func (d *document) children(parent *html.Node, s style) {
@@ -46,7 +49,7 @@ func (d *document) children(parent *html.Node, s style) {
 	for n := range parent.ChildNodes() {
 		switch {
 		case n.Type == html.TextNode:
-			d.words(n.Data, s)
+			d.textNode(n, s)
 		case n.Type != html.ElementNode:
 		case row && (n.Data == "div" || n.Data == "p") && !holdsBlock(n):
 			d.separate()
@@ -60,12 +63,32 @@ func (d *document) children(parent *html.Node, s style) {
 	}
 }
 
+func (d *document) textNode(n *html.Node, s style) {
+	if strings.TrimSpace(n.Data) != "" {
+		d.include(n)
+	}
+	d.words(n.Data, s)
+}
+
+// include counts n's source lines among those of the pending text.
+func (d *document) include(n *html.Node) {
+	lines, pending := d.parsed.Lines(n), &d.pendingFrom
+	pending.First = min(cmp.Or(pending.First, lines.First), lines.First)
+	pending.Last = max(pending.Last, lines.Last)
+}
+
 func (d *document) element(n *html.Node, s style) {
 	switch {
 	case slices.Contains([]string{"script", "style", "template", "datalist"}, n.Data):
 	case !isBlock(n):
+		if n.FirstChild == nil && n.Data != "head" || n.Data == "textarea" { // These show with no text node.
+			d.include(n)
+		}
 		d.inline(n, s)
 	case d.flat:
+		if id := d.parsed.Anchor(n); id != "" { // A heading in a cell takes comments too.
+			d.anchors = append(d.anchors, Anchor{ID: id, Line: max(len(d.lines)-1, 0)})
+		}
 		d.newLine()
 		d.children(n, s)
 		d.newLine()
@@ -79,14 +102,16 @@ func (d *document) element(n *html.Node, s style) {
 func (d *document) block(n *html.Node, s style) {
 	content := func() { d.children(n, s); d.flush() }
 	apart := func(draw func()) { d.space(); draw(); d.space() }
-	if hasClass(n, "mermaid") {
-		apart(func() { d.diagram(strings.Trim(textOf(n), "\n")) })
+	d.from = d.parsed.Lines(n)
+	if body.IsDiagram(n) {
+		apart(func() { d.diagram(strings.Trim(body.InnerText(n), "\n")) })
 		return
 	}
 	switch n.Data {
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		level := int(n.Data[1] - '0')
-		d.heading(level, d.ids.Heading(textOf(n)), d.flatten(n, headingStyle(level)))
+		look := headingStyle(level)
+		d.heading(d.parsed.Anchor(n), span{hashes(level), look}, d.flatten(n, look))
 	case "ul", "ol", "menu":
 		d.list(n, s)
 	case "li":
@@ -101,7 +126,7 @@ func (d *document) block(n *html.Node, s style) {
 	case "hr":
 		apart(d.rule)
 	case "pre":
-		apart(func() { d.listing(d.code.lines(textOf(n), languageOf(n))) })
+		apart(func() { d.listing(d.code.lines(body.InnerText(n), languageOf(n)), d.parsed.TextLines(n), false) })
 	case "table":
 		apart(func() { d.table(d.cells(n, s)) })
 	case "div":
@@ -126,7 +151,7 @@ func (d *document) list(list *html.Node, s style) {
 	for n := range list.ChildNodes() {
 		switch {
 		case n.Type == html.TextNode:
-			d.words(n.Data, s)
+			d.textNode(n, s)
 		case n.Type != html.ElementNode:
 		case n.Data != "li":
 			d.element(n, s)
@@ -136,6 +161,7 @@ func (d *document) list(list *html.Node, s style) {
 				number++
 			}
 			d.flush()
+			d.from = d.parsed.Lines(n)
 			d.item(marker, func() { d.children(n, s); d.flush() })
 		}
 	}
@@ -170,8 +196,9 @@ func (d *document) cells(n *html.Node, s style) table {
 			case row == nil:
 			case header && t.head == nil && t.rows == nil:
 				t.head = row
+				t.headFrom = d.parsed.Lines(tr)
 			default:
-				t.rows = append(t.rows, row)
+				t.add(row, d.parsed.Lines(tr))
 			}
 		}
 	}
@@ -180,7 +207,7 @@ func (d *document) cells(n *html.Node, s style) table {
 
 // flatten returns all that is inside n as inline text.
 func (d *document) flatten(n *html.Node, s style) line {
-	inner := document{page: d.page}
+	inner := document{page: d.page, parsed: d.parsed}
 	inner.inside(n, s)
 	return inner.pending
 }
@@ -202,7 +229,9 @@ func (d *document) dropSpace() {
 
 func (d *document) flush() {
 	if d.dropSpace(); len(d.pending) > 0 {
+		d.from = cmp.Or(d.pendingFrom, d.from)
 		d.text(d.pending)
 	}
 	d.pending = nil
+	d.pendingFrom = body.Span{}
 }

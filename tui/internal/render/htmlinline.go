@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // words adds text with its white space collapsed, as a browser would.
@@ -70,7 +72,7 @@ func (d *document) inline(n *html.Node, s style) {
 	case "input":
 		d.input(n)
 	case "textarea":
-		d.entry(textOf(n), attr(n, "placeholder"))
+		d.entry(body.InnerText(n), attr(n, "placeholder"))
 		return
 	case "select":
 		d.enclose("[", n, s, " ▾]")
@@ -104,12 +106,26 @@ func (d *document) link(n *html.Node, s style) {
 	}
 	if holdsBlock(n) {
 		d.children(n, s)
-		d.words(address, style{fg: muted})
+		d.words(address, style{fg: muted, link: hyperlink(address)})
 		return
 	}
 	start := len(d.pending)
-	d.children(n, linkStyle(s, address))
-	d.pending = target(d.pending, min(start, len(d.pending)), address, "")
+	s.link = hyperlink(address)
+	if s.link != "" { // Only what can be followed looks like a link.
+		s.fg = blue
+		s.underline = true
+	}
+	d.children(n, s)
+	d.address(d.pending[min(start, len(d.pending)):].String(), address)
+}
+
+// address follows a link's words with where they lead, unless they say so themselves.
+func (d *document) address(words, address string) {
+	if shown := whereTo(words, address, ""); shown != "" {
+		quiet := style{fg: muted}
+		link := span{Clean(shown), style{fg: muted, link: hyperlink(address)}}
+		d.pending = append(d.pending, span{" (", quiet}, link, span{")", quiet})
+	}
 }
 
 func (d *document) button(n *html.Node) {
@@ -162,6 +178,6 @@ func (d *document) media(n *html.Node) {
 		kind += ": " + name
 	}
 	d.words(" ["+kind+"]", style{fg: muted})
-	d.pending = target(d.pending, len(d.pending), cmp.Or(attr(n, "src"), attr(n, "data")), "")
+	d.address("", cmp.Or(attr(n, "src"), attr(n, "data")))
 	d.blank(" ")
 }

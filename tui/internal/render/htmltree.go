@@ -1,39 +1,11 @@
 package render
 
 import (
-	"context"
-	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/html"
 )
-
-// parseHTML gives up on tag soup for which the standard's repairs take too long.
-// The parser itself refuses deep nesting.
-func parseHTML(source string) (*html.Node, error) {
-	parseTime := 250 * time.Millisecond
-	if len(source) < 4<<10 {
-		parseTime = time.Minute // So little is never slow; only the machine could be.
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), parseTime)
-	defer cancel()
-	return html.ParseWithOptions(trickle{ctx, strings.NewReader(source)}, html.ParseOptionEnableScripting(false))
-}
-
-// trickle reads a little at a time, until its context ends.
-type trickle struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (t trickle) Read(p []byte) (int, error) {
-	if err := t.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return t.Reader.Read(p[:min(len(p), 256)])
-}
 
 func isBlock(n *html.Node) bool {
 	if n.Type != html.ElementNode {
@@ -93,21 +65,4 @@ func languageOf(pre *html.Node) string {
 		}
 	}
 	return ""
-}
-
-func textOf(parent *html.Node) string {
-	var b strings.Builder
-	var walk func(*html.Node)
-	walk = func(n *html.Node) {
-		if n.Type == html.TextNode {
-			b.WriteString(n.Data)
-		} else if n.Data == "br" {
-			b.WriteByte('\n')
-		}
-		for c := n.FirstChild; c != nil; c = c.NextSibling {
-			walk(c)
-		}
-	}
-	walk(parent)
-	return b.String()
 }

@@ -73,6 +73,13 @@ func TestNoBodyBlocks(t *testing.T) {
 			"backtracking":        "```c\n" + strings.Repeat("a ", 30_000) + "\n",
 			"many languages":      numbered("```l%d\nx\n```\n", 15_000),
 			"many diagrams":       strings.Repeat("```mermaid\nflowchart TD\n"+numbered("a%d --> b & c\n", 100)+"```\n", 150),
+			"backslashes":         fill(`a\.*[`),
+			"paths":               fill(`C:\a\.b `),
+			"breaks":              fill("a<br>"),
+			"sections":            fill("<details><summary>a</summary>b</details>\n"),
+			"open summaries":      "<details>\n" + fill("<summary>") + "\n</details>",
+			"a long link":         "[" + fill("a ") + "](https://e.example/)",
+			"a prose fence":       "```markdown\n" + fill("a "),
 			"a diff":              "```diff\n" + fill("-a b\n+a c\n"),
 		},
 		state.HTML: {

@@ -13,6 +13,8 @@ import (
 type style struct {
 	fg, bg                          ink
 	bold, italic, underline, strike bool
+	// sgr is the parameters of a style that glamour gave, and link a [hyperlink].
+	sgr, link string
 }
 
 // span is clean text in one style.
@@ -38,6 +40,15 @@ func (l line) String() string {
 		b.WriteString(s.text)
 	}
 	return b.String()
+}
+
+// bolded returns a copy of l that is all bold.
+func (l line) bolded() line {
+	l = slices.Clone(l)
+	for i := range l {
+		l[i].bold = true
+	}
+	return l
 }
 
 // trimmed returns l without its trailing spaces.
@@ -98,26 +109,35 @@ type painter struct {
 
 func newPainter(t Theme) painter { return painter{t, map[style]string{}} }
 
+// paint closes each style and link within the line, so that it can be cut anywhere and shown alone.
 func (p painter) paint(l line) string {
 	var b strings.Builder
-	open := ""
+	var open, link string
+	change := func(next, nextLink string) {
+		if next == open && nextLink == link {
+			return
+		}
+		if open != "" {
+			b.WriteString(ansi.ResetStyle)
+		}
+		if nextLink != link {
+			if link != "" {
+				b.WriteString(ansi.ResetHyperlink())
+			}
+			b.WriteString(nextLink)
+		}
+		b.WriteString(next)
+		open, link = next, nextLink
+	}
 	for _, s := range l.wholeClusters() {
 		if s.text == "" {
 			continue
 		}
-		if next := p.sequence(s.style); next != open {
-			if open != "" {
-				b.WriteString(ansi.ResetStyle)
-			}
-			b.WriteString(next)
-			open = next
-		}
+		change(p.sequence(s.style), s.link)
 		// Spans are clean already. This keeps the promise if one was missed.
 		b.WriteString(strings.ReplaceAll(Clean(s.text), "\n", "␊"))
 	}
-	if open != "" {
-		b.WriteString(ansi.ResetStyle)
-	}
+	change("", "")
 	return b.String()
 }
 
@@ -130,11 +150,15 @@ func (p painter) paintAll(lines []line) []string {
 }
 
 func (p painter) sequence(s style) string {
+	s.link = ""
 	seq, ok := p.sequences[s]
 	if ok {
 		return seq
 	}
 	var sgr ansi.Style
+	if s.sgr != "" {
+		sgr = append(sgr, s.sgr)
+	}
 	if s.bold {
 		sgr = sgr.Bold()
 	}

@@ -1,32 +1,39 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
+	glamour "charm.land/glamour/v2/ansi"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-// markdown lays a parsed body out on a page.
+// markdown lays a parsed body out on a page, a block at a time.
 type markdown struct {
 	*page
-	source []byte
-	lists  int // how many are open
+	styler
+	source        []byte
+	index         body.Lines
+	lists, quotes int // how many are open
 }
 
 func (p *page) markdown(text string) {
-	m := markdown{page: p, source: []byte(text)}
-	m.blocks(body.Parse(m.source), true)
+	m := markdown{page: p, source: body.Source(text)}
+	m.styler = styler{styles: p.Prose.config(p.Theme), contexts: map[place]*glamour.RenderContext{}}
+	m.index = body.NewLines(m.source)
+	m.blocks(body.Parse(m.source).FirstChild(), true)
 }
 
-func (m *markdown) blocks(parent ast.Node, spaced bool) {
-	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+// blocks draws first and the siblings after it.
+func (m *markdown) blocks(first ast.Node, spaced bool) {
+	for n := first; n != nil && !m.stop(); n = n.NextSibling() {
 		// A heading sits on its text: the pane is short, and the two belong together.
-		if prev := n.PreviousSibling(); spaced && prev != nil && prev.Kind() != ast.KindHeading {
+		if spaced && n != first && n.PreviousSibling().Kind() != ast.KindHeading {
 			m.space()
 		}
 		m.block(n)
@@ -34,19 +41,19 @@ func (m *markdown) blocks(parent ast.Node, spaced bool) {
 }
 
 func (m *markdown) block(n ast.Node) {
+	m.from = m.index.Of(n)
 	switch n := n.(type) {
 	case *ast.Heading:
-		m.heading(n.Level, attribute(n, "id"), m.inlines(nil, n, headingStyle(n.Level)))
+		prefix, title := m.affixed(n, m.styles.Heading, *headings(m.styles)[n.Level-1])
+		m.heading(body.Attribute(n, "id"), prefix, title)
 	case *ast.ThematicBreak:
 		m.rule()
 	case *ast.Blockquote:
-		m.quote(func() { m.blocks(n, true) })
+		m.blockquote(n)
 	case *ast.List:
 		m.list(n)
-	case *ast.FencedCodeBlock:
-		m.fence(n)
-	case *ast.CodeBlock:
-		m.listing(unstyled(sourceLines(m.raw(n))))
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		m.codeBlock(n)
 	case *gfm.Table:
 		m.table(m.cells(n))
 	case *ast.LinkReferenceDefinition:
@@ -54,60 +61,96 @@ func (m *markdown) block(n ast.Node) {
 		m.text(styled(text, style{fg: muted}))
 	default:
 		if n.HasChildren() {
-			m.text(m.inlines(nil, n, style{}))
+			prefix, text := m.affixed(n, glamour.StyleBlock{}, m.styles.Paragraph)
+			m.text(append(line{prefix}, text...))
 		}
 	}
 }
 
-func (m *markdown) raw(n ast.Node) string { return string(n.Lines().Value(m.source)) }
+// affixed returns the prefix that a block's style gives it, and its text with the suffix.
+func (m *markdown) affixed(n ast.Node, general, own glamour.StyleBlock) (span, line) {
+	pen := m.styler.in(m.place(n))
+	// Spaces at the end of a row are dropped, and these may have a colour.
+	suffix := strings.ReplaceAll(cmp.Or(own.Suffix, general.Suffix), " ", "\u00a0")
+	return pen.affix(cmp.Or(own.Prefix, general.Prefix)), append(m.prose(n), pen.affix(suffix))
+}
+
+func (m *markdown) blockquote(n *ast.Blockquote) {
+	bar := quoteBar
+	if own := m.styles.BlockQuote.IndentToken; own != nil {
+		bar.text = mark(*own, bar.text)
+	}
+	kind := body.CalloutOf(n)
+	if kind == "" {
+		m.quotes++
+		m.nest(bar, bar, func() { m.blocks(n.FirstChild(), true) })
+		m.quotes--
+		return
+	}
+	title := n.FirstChild()
+	words := m.prose(title).bolded()
+	if kind == body.Details {
+		words = append(line{{"▾ ", style{fg: muted}}}, words...)
+	} else {
+		bar.fg = alertInk(kind)
+		words = line{{words.String(), style{fg: bar.fg, bold: true}}}
+	}
+	m.nest(bar, bar, func() {
+		m.from = m.index.Of(title)
+		m.text(words)
+		m.blocks(title.NextSibling(), true)
+	})
+}
+
+func alertInk(kind body.Callout) ink {
+	switch kind {
+	case body.Tip:
+		return green
+	case body.Important:
+		return purple
+	case body.Warning:
+		return yellow
+	case body.Caution:
+		return red
+	}
+	return blue
+}
 
 func (m *markdown) list(list *ast.List) {
-	marker := bullet(m.lists)
+	marker := mark(strings.TrimSpace(m.styles.Item.BlockPrefix), bullet(m.lists))
 	m.lists++
 	number, digits := list.Start, len(strconv.Itoa(list.Start+list.ChildCount()-1))
-	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+	for item := list.FirstChild(); item != nil && !m.stop(); item = item.NextSibling() {
 		if !list.IsTight && item != list.FirstChild() {
 			m.space()
 		}
-		if written, err := strconv.Atoi(attribute(item, "value")); err == nil {
+		if written, err := strconv.Atoi(body.Attribute(item, "value")); err == nil {
 			number = written
 		}
 		if list.IsOrdered() {
 			marker = fmt.Sprintf("%*d%c", digits, number, list.Marker)
 			number++
 		}
-		m.item(marker, func() { m.blocks(item, !list.IsTight) })
+		m.from = m.index.Of(item)
+		m.item(marker, func() { m.blocks(item.FirstChild(), !list.IsTight) })
 	}
 	m.lists--
 }
 
-func attribute(n ast.Node, name string) string {
-	value, _ := n.AttributeString(name)
-	text, _ := value.([]byte)
-	return string(text)
-}
-
-func (m *markdown) fence(n *ast.FencedCodeBlock) {
-	info := ""
-	if n.Info != nil {
-		info = string(n.Info.Value(m.source))
+func (m *markdown) codeBlock(n ast.Node) {
+	code, whole := body.CodeOf(n, m.source), m.from
+	if code.Caption != "" {
+		m.from = body.Line(whole.First)
+		m.text(styled(code.Caption, style{fg: muted}))
 	}
-	language := strings.ToLower(info)
-	if i := strings.IndexAny(language, " \t,:{"); i >= 0 {
-		language = language[:i]
-	}
-	// A bare language's name says nothing that the code does not. Anything else
-	// may: a file's name, or words that ended up behind the backticks.
-	if len(info) > len(language) || strings.ContainsAny(info, "./") || n.Lines().Len() == 0 || len(info) > 16 {
-		m.text(styled(info, style{fg: muted}))
-	}
-	switch language {
+	switch code.Language {
 	case "mermaid":
-		m.diagram(m.raw(n))
-	case "diff", "patch", "udiff":
-		m.listing(m.diffLines(m.raw(n)))
+		m.from = whole
+		m.diagram(code.Text)
+	case "diff":
+		m.diffListing(code.Text, m.index.OfCode(n))
 	default:
-		m.listing(m.code.lines(m.raw(n), language))
+		m.listing(m.code.lines(code.Text, code.Language), m.index.OfCode(n), code.Prose)
 	}
 }
 
@@ -117,16 +160,18 @@ func (m *markdown) cells(n *gfm.Table) table {
 		t.align = append(t.align, map[gfm.Alignment]alignment{gfm.AlignCenter: alignCenter, gfm.AlignRight: alignRight}[a])
 	}
 	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
-		header := row.Kind() == gfm.KindTableHeader
 		var cells []line
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, m.inlines(nil, cell, style{bold: header}))
+			cells = append(cells, m.prose(cell))
 		}
-		if header {
-			t.head = cells
-		} else {
-			t.rows = append(t.rows, cells)
+		if row.Kind() != gfm.KindTableHeader {
+			t.add(cells, m.index.Of(row))
+			continue
 		}
+		for _, cell := range cells {
+			t.head = append(t.head, cell.bolded())
+		}
+		t.headFrom = m.index.Of(row)
 	}
 	return t
 }

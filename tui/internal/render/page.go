@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // Nesting stops indenting at this room, and at this depth.
@@ -16,6 +18,10 @@ const (
 type page struct {
 	Options
 	lines   []line
+	sources []body.Span
+	// from is the unit of the source that the next lines belong to.
+	from    body.Span
+	partial bool
 	anchors []Anchor
 	margins []margin
 	indent  int  // the margins' width
@@ -51,13 +57,22 @@ func (p *page) add(l line) {
 		started--
 	}
 	if p.gap {
-		p.lines, p.gap = append(p.lines, p.continuation(min(p.gapAt, started)).trimmed()), false
+		p.lines = append(p.lines, p.continuation(min(p.gapAt, started)).trimmed())
+		p.sources = append(p.sources, body.Span{})
+		p.gap = false
 	}
 	out := p.continuation(started)
 	for i := started; i < len(p.margins); i++ {
 		out, p.margins[i].started = append(out, p.margins[i].first), true
 	}
 	p.lines = append(p.lines, append(out, l...).trimmed())
+	p.sources = append(p.sources, p.from)
+}
+
+// stop is asked before each block. It reports whether the rows that were wanted are there.
+func (p *page) stop() bool {
+	p.partial = p.Rows > 0 && len(p.lines) >= p.Rows
+	return p.partial
 }
 
 // continuation returns the first n margins, as on any line but their first.
@@ -112,10 +127,9 @@ func (p *page) item(marker string, draw func()) {
 
 func bullet(depth int) string { return [...]string{"•", "◦"}[depth%2] }
 
-func (p *page) quote(draw func()) {
-	bar := span{"▎ ", style{fg: faint}}
-	p.nest(bar, bar, draw)
-}
+var quoteBar = span{"▎ ", style{fg: faint}}
+
+func (p *page) quote(draw func()) { p.nest(quoteBar, quoteBar, draw) }
 
 func headingStyle(level int) style {
 	if level <= 2 {
@@ -124,13 +138,17 @@ func headingStyle(level int) style {
 	return style{bold: true}
 }
 
-// heading keeps its hashes, which show the level where styles are stripped.
-func (p *page) heading(level int, id string, title line) {
+// hashes start a heading, and show its level where styles are stripped.
+func hashes(level int) string { return strings.Repeat("#", level) + " " }
+
+// heading hangs a title on its prefix. One with no id takes no comments.
+func (p *page) heading(id string, prefix span, title line) {
 	p.space()
-	label := strings.Join(strings.Fields(title.String()), " ")
-	p.anchors = append(p.anchors, Anchor{ID: id, Label: label, Line: p.next()})
-	hashes := strings.Repeat("#", level) + " "
-	p.nest(span{hashes, style{fg: faint}}, span{text: spaces(len(hashes))}, func() { p.text(title) })
+	if id != "" {
+		label := strings.Join(strings.Fields(title.String()), " ")
+		p.anchors = append(p.anchors, Anchor{ID: id, Label: label, Line: p.next()})
+	}
+	p.nest(prefix, span{text: spaces(width(prefix.text))}, func() { p.text(title) })
 }
 
 func (p *page) rule() {
@@ -143,22 +161,8 @@ func (p *page) remark(before, after string) {
 	p.text(slices.Concat(styled(before, quiet), line{{"o", style{fg: accent, bold: true}}, {after, quiet}}))
 }
 
-// listing adds lines of code, which are never wrapped.
-func (p *page) listing(lines []line) {
-	for _, l := range lines {
-		p.add(append(line{{"│ ", style{fg: faint}}}, l...))
-	}
-}
-
-// source adds text that could not be drawn. It is wrapped, so that none is out of sight.
-func (p *page) source(text string) {
-	for _, s := range sourceLines(text) {
-		p.nest(span{"│ ", style{fg: faint}}, span{text: "  "}, func() { p.text(line{{text: s}}) })
-	}
-}
-
 func (p *page) doc() Doc {
-	d := Doc{Lines: newPainter(p.Theme).paintAll(p.lines), Anchors: p.anchors}
+	d := Doc{Lines: newPainter(p.Theme).paintAll(p.lines), Sources: p.sources, Anchors: p.anchors, Partial: p.partial}
 	for _, l := range p.lines {
 		d.Width = max(d.Width, l.width())
 	}

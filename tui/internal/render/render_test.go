@@ -15,7 +15,9 @@ var (
 	dark   = Theme{Dark: true}
 	themes = []Theme{dark, {}, {NoColor: true}}
 	// ownStyle is a run in one of the painter's styles, from its start to its reset.
-	ownStyle = regexp.MustCompile(`\x1b\[(?:(?:[1349]|[34]8;2;\d+;\d+;\d+);?)+m([^\x1b]*)\x1b\[m`)
+	ownStyle = regexp.MustCompile(`\x1b\[(?:(?:[1349]|[34]8;2;\d+;\d+;\d+|[34]8;5;\d+);?)+m([^\x1b]*)\x1b\[m`)
+	// ownLink is a link to the web or to mail, with its address and its text.
+	ownLink = regexp.MustCompile(`\x1b\]8;id=\w+;((?i:https?://|mailto:)[!-~]*)\a([^\a]*)\x1b\]8;;\a`)
 )
 
 type reporter interface {
@@ -23,12 +25,13 @@ type reporter interface {
 	Fatalf(string, ...any)
 }
 
-// checkSafe fails unless the lines hold only text and closed styles.
+// checkSafe fails unless the lines hold only text and closed styles and links.
 func checkSafe(t reporter, lines []string) {
 	t.Helper()
 	for _, l := range lines {
 		acts := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
-		if text := ownStyle.ReplaceAllString(l, "$1"); !utf8.ValidString(text) || strings.ContainsFunc(text, acts) {
+		text := ownStyle.ReplaceAllString(ownLink.ReplaceAllString(l, "$2"), "$1")
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, acts) {
 			t.Fatalf("this line would act on the terminal: %q", l)
 		}
 	}

@@ -1,9 +1,10 @@
 package render
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 type alignment uint8
@@ -19,6 +20,14 @@ type table struct {
 	head  []line
 	rows  [][]line
 	align []alignment
+	// headFrom and from are the source lines of the head and of each row.
+	headFrom body.Span
+	from     []body.Span
+}
+
+func (t *table) add(row []line, from body.Span) {
+	t.rows = append(t.rows, row)
+	t.from = append(t.from, from)
 }
 
 const (
@@ -31,6 +40,7 @@ const (
 // still be too wide becomes a list of records.
 func (p *page) table(t table) {
 	p.space()
+	p.from = t.headFrom
 	widths, wrapped := t.fit(p.room())
 	if widths == nil {
 		p.records(t)
@@ -48,6 +58,7 @@ func (p *page) table(t table) {
 		if wrapped && i > 0 {
 			p.space()
 		}
+		p.from = t.from[i]
 		p.row(row, widths, t.align)
 	}
 }
@@ -143,18 +154,16 @@ func (p *page) records(t table) {
 	for _, name := range names {
 		column = max(column, width(name))
 	}
-	for _, row := range t.rows {
+	for r, row := range t.rows {
 		p.space()
+		p.from = t.from[r]
 		p.quote(func() {
 			for i, cell := range row {
 				if cell.String() == "" {
 					continue
 				}
 				if i == 0 {
-					cell = slices.Clone(cell)
-					for j := range cell {
-						cell[j].bold = true
-					}
+					cell = cell.bolded()
 				}
 				name := ""
 				if i < len(names) {

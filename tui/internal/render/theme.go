@@ -53,11 +53,15 @@ func (t Theme) color(i ink) color.Color {
 	if t.NoColor || i == 0 {
 		return lipgloss.NoColor{}
 	}
-	rgb := palette[i].light
-	if t.Dark {
-		rgb = palette[i].dark
-	}
+	rgb := t.rgb(i)
 	return color.RGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 0xff}
+}
+
+func (t Theme) rgb(i ink) uint32 {
+	if t.Dark {
+		return palette[i].dark
+	}
+	return palette[i].light
 }
 
 // Accent is for what has the focus, for keys and for headings.

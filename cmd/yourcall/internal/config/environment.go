@@ -14,6 +14,9 @@ func environment(key string) (name, value string) {
 	if value = os.Getenv(name); value != "" {
 		return name, value
 	}
+	if key == "markdown_style" { // As in glow and gh.
+		return "GLAMOUR_STYLE", os.Getenv("GLAMOUR_STYLE")
+	}
 	old := map[string]string{"label": "LABEL", "port": "PORT", "host": "HOST", "boards_dir": "DATA_DIR"}[key]
 	// A board's key is the project's directory, unless it was set to a name.
 	if key == "dir" || key == "session" {

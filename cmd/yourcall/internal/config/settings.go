@@ -25,6 +25,7 @@ type Settings struct {
 	Host                      string
 	Port                      int
 	Pane, Web, Theme, Watch   string
+	MarkdownStyle             string
 	PaneSide, PaneSize        string
 	PaneFocus, FocusBack      bool
 	Mouse, Bell               bool
@@ -54,6 +55,7 @@ func (s *Settings) table() []setting {
 		{"pane", wordInto(&s.Pane, "auto", "off")},
 		{"web", wordInto(&s.Web, "auto", "off")},
 		{"theme", wordInto(&s.Theme, "auto", "dark", "light")},
+		{"markdown_style", textInto(&s.MarkdownStyle, "")},
 		{"watch", wordInto(&s.Watch, "auto", "poll")},
 		{"pane_side", wordInto(&s.PaneSide, "auto", "right", "left", "below", "above")},
 		{"pane_size", sizeInto(&s.PaneSize)},
@@ -105,6 +107,10 @@ func Load(flags map[string]string) (Settings, error) {
 		}
 	}
 	s.BoardsDir, _ = expandPath(s.BoardsDir) // Without HOME there are no old boards to find.
+	// A pane may start in another directory. No built-in style has these in its name.
+	if path, err := expandPath(s.MarkdownStyle); err == nil && strings.ContainsAny(s.MarkdownStyle, "./") {
+		s.MarkdownStyle = path
+	}
 	if s.Dir != "" {
 		s.Dir, err = expandPath(s.Dir)
 	}
