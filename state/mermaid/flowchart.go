@@ -99,12 +99,12 @@ func (p *flowParser) clause() string {
 
 func (p *flowParser) statement() bool {
 	clause := p.clause()
-	word, rest := firstWord(clause)
+	word, _ := firstWord(clause)
 	switch {
 	case word == "subgraph":
 		clause = subgraphClause(p.restOfLine())
-		_, rest = firstWord(clause)
-		if !p.subgraph(rest) {
+		_, head := firstWord(clause)
+		if !p.subgraph(head) {
 			return false
 		}
 	case clause == "end":
