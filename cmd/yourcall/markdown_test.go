@@ -34,3 +34,12 @@ func TestTheBrowserWrapsProseFencesAndCodeOnRequest(t *testing.T) {
 	b.keys("W")
 	b.until(scrolling + ` === "false,false"`)
 }
+
+func TestASectionStaysOpenAroundAComment(t *testing.T) {
+	t.Parallel()
+	_, b := newWorld(t).browse(object{"title": "Section", "body": "<details>\n<summary>Why</summary>\n\n## Risks\nFew.\n</details>"})
+	b.click(".section .anchor")
+	b.until(`document.activeElement.id === "comment-risks"`)
+	b.keys("Name them.\r")
+	b.until(`document.activeElement.id !== "comment-risks" && $(".section").open`)
+}

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
+	"pgregory.net/rapid"
 )
 
 // onGitHub draws Markdown by the standard's rules, and not by this package's.
@@ -67,17 +69,22 @@ func TestEmbed(t *testing.T) {
 	}
 }
 
-// FuzzEmbed holds that an export only adds to a body, but for the fences of its front matter.
-func FuzzEmbed(f *testing.F) {
-	f.Add("<details><summary>a\\.b<br></summary>**注：**あ</details>\n> [!NOTE]\n|a|\n|-|\n|\\d\\||")
-	f.Fuzz(func(t *testing.T, body string) {
-		rest := Embed(body, 2)
-		if newFrontMatter([]byte(body)).language != "" {
-			return
+func TestAnExportOnlyAddsToABody(t *testing.T) {
+	piece := rapid.SampledFrom([]string{
+		"a", " ", "\t", "\n", "\n\n", "\r\n", "> ", "- ", "# ", "`", "```", "|", "\n|-|\n", "*", "**", "_", "~~", "[", "](", ")",
+		`\`, `C:\`, `\.`, "注", "：", "<T>", "<br>", "<kbd>", "</kbd>", "[!TIP]",
+		"\n<details>", "<details>", "<summary>", "</summary>", "</details>", "\n</details>",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		body := "# x\n" + strings.Join(rapid.SliceOfN(piece, 0, 40).Draw(t, "pieces"), "")
+		// Parse would hide a panic in one of its rules by showing the source.
+		if Parse([]byte(body)).FirstChild().Kind() != ast.KindHeading {
+			t.Fatalf("%q was not parsed", body)
 		}
-		for i := range len(body) {
+		rest := Embed(body, 2)
+		for _, r := range body {
 			var found bool
-			if _, rest, found = strings.Cut(rest, body[i:i+1]); !found {
+			if _, rest, found = strings.Cut(rest, string(r)); !found {
 				t.Fatalf("%q became %q", body, Embed(body, 2))
 			}
 		}

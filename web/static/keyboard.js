@@ -48,7 +48,7 @@ function inField(field, { key, shiftKey, ctrlKey }) {
  * @param {() => Promise<unknown>} [then]
  */
 async function leave(field, then = () => saveFields().then(() => look({ comment: "" }))) {
-  field.closest("details")?.removeAttribute("open");
+  field.closest("details:not(.section)")?.removeAttribute("open");
   field.blur();
   find("#reader")?.focus({ preventScroll: true });
   await then();
