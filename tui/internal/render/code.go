@@ -65,11 +65,3 @@ func tokenStyle(kind syntax.Kind) style {
 	}
 	return style{}
 }
-
-func unstyled(text []string) []line {
-	lines := make([]line, len(text))
-	for i, s := range text {
-		lines[i] = line{{text: s}}
-	}
-	return lines
-}

@@ -14,38 +14,38 @@ import (
 // pad and wrap text that is wrapped here anyway.
 type styler struct {
 	styles   *glamour.StyleConfig
-	contexts map[place]*glamour.RenderContext
+	contexts map[blockKind]*glamour.RenderContext
 	out      bytes.Buffer
 }
 
-// place is a kind of block: a paragraph, or a heading of that level.
-type place struct {
+// blockKind is a paragraph, or a heading of that level.
+type blockKind struct {
 	level          int
 	quoted, listed bool
 }
 
-// in returns a pen for a block.
-func (s *styler) in(p place) pen {
-	if s.contexts[p] == nil {
+// penFor returns a pen for a block.
+func (s *styler) penFor(kind blockKind) pen {
+	if s.contexts[kind] == nil {
 		around := s.styles.Document.StylePrimitive
-		if p.quoted {
+		if kind.quoted {
 			around = inherit(around, s.styles.BlockQuote.StylePrimitive)
 		}
-		if p.listed {
+		if kind.listed {
 			around = inherit(around, s.styles.List.StylePrimitive)
 		}
 		var block glamour.ElementRenderer = &glamour.ParagraphElement{}
-		if p.level > 0 {
-			block = &glamour.HeadingElement{Level: p.level}
+		if kind.level > 0 {
+			block = &glamour.HeadingElement{Level: kind.level}
 		}
 		// The blocks are entered and never left, so that text can be styled in them again and again.
 		ctx := glamour.NewRenderContext(glamour.Options{Styles: *s.styles})
 		outer := glamour.BlockElement{Block: new(bytes.Buffer), Style: glamour.StyleBlock{StylePrimitive: around}}
 		_ = outer.Render(io.Discard, ctx) // Entering a block cannot fail.
 		_ = block.Render(io.Discard, ctx)
-		s.contexts[p] = &ctx
+		s.contexts[kind] = &ctx
 	}
-	return pen{styler: s, block: s.contexts[p]}
+	return pen{styler: s, block: s.contexts[kind]}
 }
 
 // inherit returns base with the colours and attributes that over sets.

@@ -24,7 +24,7 @@ type markdown struct {
 
 func (p *page) markdown(text string) {
 	m := markdown{page: p, source: body.Source(text)}
-	m.styler = styler{styles: p.Prose.config(p.Theme), contexts: map[place]*glamour.RenderContext{}}
+	m.styler = styler{styles: p.Prose.config(p.Theme), contexts: map[blockKind]*glamour.RenderContext{}}
 	m.index = body.NewLines(m.source)
 	m.blocks(body.Parse(m.source).FirstChild(), true)
 }
@@ -69,7 +69,7 @@ func (m *markdown) block(n ast.Node) {
 
 // affixed returns the prefix that a block's style gives it, and its text with the suffix.
 func (m *markdown) affixed(n ast.Node, general, own glamour.StyleBlock) (span, line) {
-	pen := m.styler.in(m.place(n))
+	pen := m.penFor(m.kindOf(n))
 	// Spaces at the end of a row are dropped, and these may have a colour.
 	suffix := strings.ReplaceAll(cmp.Or(own.Suffix, general.Suffix), " ", "\u00a0")
 	return pen.affix(cmp.Or(own.Prefix, general.Prefix)), append(m.prose(n), pen.affix(suffix))

@@ -12,16 +12,16 @@ import (
 
 // prose returns the text of one block, styled by glamour and not yet wrapped.
 func (m *markdown) prose(block ast.Node) line {
-	return m.inlines(nil, block, m.styler.in(m.place(block)))
+	return m.inlines(nil, block, m.penFor(m.kindOf(block)))
 }
 
-// place says what kind of block n is, as far as a style can tell.
-func (m *markdown) place(n ast.Node) place {
-	p := place{quoted: m.quotes > 0, listed: m.lists > 0}
+// kindOf says what kind of block n is, as far as a style can tell.
+func (m *markdown) kindOf(n ast.Node) blockKind {
+	kind := blockKind{quoted: m.quotes > 0, listed: m.lists > 0}
 	if heading, ok := n.(*ast.Heading); ok {
-		p.level = heading.Level
+		kind.level = heading.Level
 	}
-	return p
+	return kind
 }
 
 // inlines appends the text of parent's children to l.
