@@ -11,5 +11,8 @@ linters:
       checks: [all, -ST1005]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Package jsonfile reaches it by reflection.
+      - { path: ^state/, linters: [unused], text: field unknown is unused }
 formatters:
   enable: [gofmt]

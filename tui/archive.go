@@ -46,7 +46,7 @@ func (m *model) openArchive(ref state.Ref) {
 					label: string(t.ID) + " " + t.Title, detail: strings.Join(t.Tags, " "), status: t.Updated.Local().Format(time.DateOnly),
 					pick: func(m *model) {
 						m.mode = archive // Esc comes back to the list as it was.
-						m.openPager(nil, view{title: "Archived " + string(t.ID), write: func(s *sheet) { s.snap = snap; s.thread(t).replies(t) }})
+						m.openPager(nil, view{title: "Archived " + string(t.ID), write: func(s *page) { s.snap = snap; s.thread(t).replies(t) }})
 					},
 				})
 			}

@@ -12,7 +12,7 @@ type chip struct {
 }
 
 // bar sets choices side by side. Each label is cut to most cells, but the last of a row takes what is left.
-func (s *sheet) bar(t *state.Thread, choices []state.Choice, most int) (lines []string, chips []chip) {
+func (s *page) bar(t *state.Thread, choices []state.Choice, most int) (lines []string, chips []chip) {
 	const gap = "   "
 	line := ""
 	for i, c := range choices {
@@ -31,7 +31,7 @@ func (s *sheet) bar(t *state.Thread, choices []state.Choice, most int) (lines []
 	return lines, chips
 }
 
-func (s *sheet) chipText(t *state.Thread, c state.Choice, most int) string {
+func (s *page) chipText(t *state.Thread, c state.Choice, most int) string {
 	label := cut(clean(c.Label), most)
 	switch d := s.snap.Drafts.Of(t.ID); {
 	case d != nil && slices.Contains(d.Choices, c.Value):
@@ -49,7 +49,7 @@ func (s *sheet) chipText(t *state.Thread, c state.Choice, most int) string {
 }
 
 // replies writes the quick replies into the page, whole, one under the other.
-func (s *sheet) replies(t *state.Thread) {
+func (s *page) replies(t *state.Thread) {
 	s.gap()
 	d := s.snap.Drafts.Of(t.ID)
 	for _, c := range t.Choices()[len(t.Options):] {

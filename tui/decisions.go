@@ -129,7 +129,7 @@ func (d *decisions) move(by int) {
 }
 
 func (d *decisions) draw(m *model, width, height int) []string {
-	s := m.sheet(width)
+	s := m.newPage(width)
 	heading := " " + m.accent(m.bold("STANDING DECISIONS"))
 	if len(d.entries) == 0 {
 		s.gap()
@@ -172,7 +172,7 @@ func ended(d state.Decision) string {
 	return ""
 }
 
-func (s *sheet) decision(e decisionEntry) {
+func (s *page) decision(e decisionEntry) {
 	if e.given != nil {
 		s.thread(e.given)
 		return

@@ -53,12 +53,12 @@ func (d *decisions) revise(m *model, e decisionEntry, part, text string, set fun
 		set(&next, text)
 		return state.Settle{Decision: next, Typed: []string{key}}
 	})
-	if w.onSaved = d.settled; w.text == "" {
+	if w.onSaved = d.saved; w.text == "" {
 		w.set(text)
 	}
 }
 
-func (d *decisions) settled(m *model, o *state.Outcome) {
+func (d *decisions) saved(m *model, o *state.Outcome) {
 	d.want = o.Decided[0]
 	m.say("%s", decided(o))
 }
@@ -77,7 +77,7 @@ func (d *decisions) add(m *model) {
 		return w
 	}
 	ask(m, 0, "As an agent would ask it", func(m *model) {
-		ask(m, 1, "", func(m *model) { ask(m, 2, "A word or two, such as database", nil).onSaved = d.settled })
+		ask(m, 1, "", func(m *model) { ask(m, 2, "A word or two, such as database", nil).onSaved = d.saved })
 	})
 }
 

@@ -1,6 +1,6 @@
 package tui
 
-func (m *model) openHelp() { m.openPager(nil, view{title: "Keys", write: (*sheet).help}) }
+func (m *model) openHelp() { m.openPager(nil, view{title: "Keys", write: (*page).help}) }
 
 // marks explains the list's glyphs, in the help and in the docs.
 var marks = [...][2]string{
@@ -13,7 +13,7 @@ var marks = [...][2]string{
 	{"✓ ✓✓", "handed to the agent; confirmed by it"},
 }
 
-func (s *sheet) help() {
+func (s *page) help() {
 	column, heading := clamp(s.width/4, 8, 20), ""
 	row := func(group, label, help string) {
 		if group != heading {

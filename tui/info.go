@@ -2,9 +2,9 @@ package tui
 
 import "github.com/yourcall-mcp/yourcall/state"
 
-func (m *model) openInfo() { m.openPager(nil, view{title: "Session", write: (*sheet).info}) }
+func (m *model) openInfo() { m.openPager(nil, view{title: "Session", write: (*page).info}) }
 
-func (s *sheet) info() {
+func (s *page) info() {
 	s.words("", s.snap.ID+"  "+s.snap.Project, s.dim)
 	s.gap()
 	s.body("", s.snap.Summary, state.Markdown, nil)
@@ -16,7 +16,7 @@ func (s *sheet) info() {
 	s.notes()
 }
 
-func (s *sheet) notes() {
+func (s *page) notes() {
 	for _, n := range s.snap.Notes {
 		s.gap()
 		s.add("", s.yours("note", n.Via, n.At, s.snap.Delivery(n.Feedback)))

@@ -28,7 +28,7 @@ func (m *model) viewsOf(t *state.Thread) []view {
 		}
 	}
 	if len(t.Options) > 1 {
-		views = append(views, view{title: "Compare", write: func(s *sheet) { s.compare(t) }})
+		views = append(views, view{title: "Compare", write: func(s *page) { s.compare(t) }})
 	}
 	return views
 }
@@ -43,7 +43,7 @@ func (m *model) inspect(t *state.Thread) {
 
 // diffView shows a diff. One of prose is wrapped, since its lines are paragraphs.
 func diffView(title string, key docKey, prose bool, source func() (string, error)) view {
-	return view{title: title, source: source, write: func(s *sheet) {
+	return view{title: title, source: source, write: func(s *page) {
 		l, wrapped := s.look, prose || s.wrapCode
 		s.cached("", key, 0, "…", func(width int) render.Doc {
 			patch, err := source()
@@ -61,25 +61,25 @@ func diffView(title string, key docKey, prose bool, source func() (string, error
 
 // compare sets the options in columns, like part beside like part. Those that
 // do not fit are reached sideways.
-func (s *sheet) compare(t *state.Thread) {
+func (s *page) compare(t *state.Thread) {
 	const gap, narrowest = 3, 17
 	across := clamp((s.width+gap)/(narrowest+gap), 1, len(t.Options))
 	column := min((s.width+gap)/across-gap, 60)
 	s.stride = column + gap
 	undrafted := &state.Snapshot{Session: s.snap.Session, Drafts: new(state.Drafts)}
-	base := sheet{look: s.look, bodyStyle: s.bodyStyle, store: s.store, snap: undrafted, width: column}
+	base := page{look: s.look, bodyStyle: s.bodyStyle, store: s.store, snap: undrafted, width: column}
 	key := docKey{kind: "compare", text: fmt.Sprintf("%p", t)}
 	s.cached("", key, 0, "", func(int) render.Doc {
-		columns := make([]sheet, len(t.Options))
+		columns := make([]page, len(t.Options))
 		for i := range columns {
 			columns[i] = base
 		}
-		for _, part := range []func(*sheet, int){
-			func(c *sheet, i int) { c.cardHeading(t, i) },
-			func(c *sheet, i int) { c.words("", t.Options[i].Description, plain) },
-			func(c *sheet, i int) { c.add("", bullets(c.good("+ "), t.Options[i].Pros, column)...) },
-			func(c *sheet, i int) { c.add("", bullets(c.bad("− "), t.Options[i].Cons, column)...) },
-			func(c *sheet, i int) { c.body("", t.Options[i].Body, t.Options[i].Format, nil) },
+		for _, part := range []func(*page, int){
+			func(c *page, i int) { c.cardHeading(t, i) },
+			func(c *page, i int) { c.words("", t.Options[i].Description, plain) },
+			func(c *page, i int) { c.add("", bullets(c.good("+ "), t.Options[i].Pros, column)...) },
+			func(c *page, i int) { c.add("", bullets(c.bad("− "), t.Options[i].Cons, column)...) },
+			func(c *page, i int) { c.body("", t.Options[i].Body, t.Options[i].Format, nil) },
 		} {
 			before, height := len(columns[0].lines), 0
 			for i := range columns {

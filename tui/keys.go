@@ -159,8 +159,8 @@ func filtered(m *model) bool  { return m.threads.filter != "" }
 
 func readKeys() []binding {
 	return group("Read",
-		bind(inList|inNumber, "space b pgdown pgup", "Space b", "page the thread down, up", func(m *model, key string) { m.page(way(key)) }),
-		bind(inWriting, "pgdown pgup", "", "", func(m *model, key string) { m.page(way(key)) }),
+		bind(inList|inNumber, "space b pgdown pgup", "Space b", "page the thread down, up", func(m *model, key string) { m.scrollPages(way(key)) }),
+		bind(inWriting, "pgdown pgup", "", "", func(m *model, key string) { m.scrollPages(way(key)) }),
 		bind(inList, "ctrl+d ctrl+u", "Ctrl-d Ctrl-u", "half a page down, up",
 			func(m *model, key string) { m.scroll(way(key) * max(1, m.reading.height/2)) }),
 		bind(inList, "h l left right", "h l", "scroll wide code and diagrams sideways", func(m *model, key string) { m.pan(way(key)) }),
@@ -256,7 +256,7 @@ func promptKeys() []binding {
 		bind(inMenu, "esc", "", "", onMode(func(u *menu, m *model) { m.mode = u.from })).footer("Esc back", 8, nil),
 
 		bind(inPager, "j k down up", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) }).footer("↑↓ scroll", 4, nil),
-		bind(inPager, "space b pgdown pgup ctrl+d ctrl+u", "", "", func(m *model, key string) { m.mode.(*pager).page(way(key)) }).footer("Space page", 5, nil),
+		bind(inPager, "space b pgdown pgup ctrl+d ctrl+u", "", "", func(m *model, key string) { m.mode.(*pager).scrollPages(way(key)) }).footer("Space page", 5, nil),
 		bind(inPager, "g G home end", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) * far }),
 		bind(inPager, "h l left right", "", "", func(m *model, key string) { m.mode.(*pager).pan(way(key)) }),
 		bind(inPager, digits, "", "", func(m *model, key string) { m.mode.(*pager).choose(m, digit(key)) }).

@@ -70,7 +70,7 @@ func (l look) columnsFor(snap *state.Snapshot, rows []row, width, wanted int) co
 	for _, r := range rows {
 		if t := r.thread; t != nil {
 			c.title = max(c.title, cellWidth(clean(t.Title)))
-			c.answer = max(c.answer, cellWidth(l.standing(snap, t, c.room)))
+			c.answer = max(c.answer, cellWidth(l.answerColumn(snap, t, c.room)))
 			firstTags, c.tags = max(firstTags, cellWidth(l.tags(t, 1))), max(c.tags, cellWidth(l.tags(t, 3)))
 		}
 	}
@@ -89,7 +89,7 @@ func (l look) threadRow(snap *state.Snapshot, t *state.Thread, title string, c c
 	if t.Status != state.Open {
 		title = l.dim(title)
 	}
-	lead, answer := l.glyph(snap, t)+" "+l.dim(pad(string(t.ID), c.id))+" ", l.standing(snap, t, c.room)
+	lead, answer := l.glyph(snap, t)+" "+l.dim(pad(string(t.ID), c.id))+" ", l.answerColumn(snap, t, c.room)
 	if c.tags == 0 {
 		// With no room for columns, the answer takes the tag's place once there is one.
 		return lead + spread(title, cmp.Or(answer, cut(l.tags(t, 1), 8)), min(c.room, c.title+c.answer+10))
@@ -138,8 +138,8 @@ func (l look) glyph(snap *state.Snapshot, t *state.Thread) string {
 	return l.dim("○")
 }
 
-// standing is a row's last column: what is staged, or how far the answer has got.
-func (l look) standing(snap *state.Snapshot, t *state.Thread, room int) string {
+// answerColumn is a row's last column: what is staged, or how far the answer has got.
+func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) string {
 	d, width := snap.Drafts.Of(t.ID), max(10, room/4)
 	switch {
 	case d.Flagged(t):

@@ -102,7 +102,7 @@ func (m *model) Init() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.handle(msg)
-	m.settle()
+	m.arrange()
 	cmds := m.cmds
 	m.cmds = nil
 	return m, tea.Batch(cmds...)

@@ -12,7 +12,7 @@ import (
 )
 
 // card writes an option. An eliminated one shrinks to its reason; v still shows the rest.
-func (s *sheet) card(t *state.Thread, i int) {
+func (s *page) card(t *state.Thread, i int) {
 	o := &t.Options[i]
 	// Bare labels stand together, as a list.
 	if i == 0 || s.lines[len(s.lines)-1].choice != i || o.Description+o.Body+o.Reason != "" || len(o.Pros)+len(o.Cons) > 0 {
@@ -27,7 +27,7 @@ func (s *sheet) card(t *state.Thread, i int) {
 }
 
 // cardHeading returns the indent for what follows.
-func (s *sheet) cardHeading(t *state.Thread, i int) string {
+func (s *page) cardHeading(t *state.Thread, i int) string {
 	o := &t.Options[i]
 	style, d := s.bold, s.snap.Drafts.Of(t.ID)
 	staged := d != nil && slices.Contains(d.Choices, string(o.ID))
@@ -68,7 +68,7 @@ func (s *sheet) cardHeading(t *state.Thread, i int) string {
 }
 
 // number is a choice's key, or the mark when Tab is on it.
-func (s *sheet) number(n int, open bool) string {
+func (s *page) number(n int, open bool) string {
 	switch text := fmt.Sprint(n); {
 	case n == s.marked:
 		return s.accent(s.bold("▸"+text)) + " "
@@ -79,7 +79,7 @@ func (s *sheet) number(n int, open bool) string {
 	}
 }
 
-func (s *sheet) optionStatus(o *state.Option) string {
+func (s *page) optionStatus(o *state.Option) string {
 	by := " (agent)"
 	if o.By == state.PersonSide {
 		by = " (you)"
@@ -105,14 +105,14 @@ func (s *sheet) optionStatus(o *state.Option) string {
 	return status
 }
 
-func (s *sheet) cardDetails(under string, o *state.Option) {
+func (s *page) cardDetails(under string, o *state.Option) {
 	s.words(under, o.Description, plain)
 	s.points(under, o.Pros, o.Cons)
 	s.body(under, o.Body, o.Format, nil)
 }
 
 // points sets pros beside cons where each fits on a line, and otherwise one under the other.
-func (s *sheet) points(under string, pros, cons []string) {
+func (s *page) points(under string, pros, cons []string) {
 	l := s.look
 	draw := func(width int) render.Doc {
 		half := min(width/2, 34)

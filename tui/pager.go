@@ -14,13 +14,13 @@ type pager struct {
 	thread            *state.Thread
 	from              mode
 	top, left, height int
-	sheet             *sheet
+	page              *page
 }
 
 // view is one of a pager's pages.
 type view struct {
 	title string
-	write func(*sheet)
+	write func(*page)
 	// source, if set, gives what y copies. It runs off the key path.
 	source func() (string, error)
 }
@@ -28,15 +28,15 @@ type view struct {
 func (*pager) scope() scope { return inPager }
 
 func (m *model) openPager(t *state.Thread, views ...view) {
-	m.mode = &pager{views: views, thread: t, from: m.mode, sheet: m.sheet(m.width)}
+	m.mode = &pager{views: views, thread: t, from: m.mode, page: m.newPage(m.width)}
 }
 
-func (p *pager) settle(m *model, area rect) {
-	spare := p.sheet.lines[:0]
-	p.sheet, p.height = m.sheet(area.width), area.height-1
-	p.sheet.lines = spare
-	if p.views[p.at].write(p.sheet); !p.sheet.partial {
-		p.top, p.left = clamp(p.top, 0, len(p.sheet.lines)-p.height), clamp(p.left, 0, p.sheet.wide-p.sheet.width)
+func (p *pager) arrange(m *model, area rect) {
+	spare := p.page.lines[:0]
+	p.page, p.height = m.newPage(area.width), area.height-1
+	p.page.lines = spare
+	if p.views[p.at].write(p.page); !p.page.partial {
+		p.top, p.left = clamp(p.top, 0, len(p.page.lines)-p.height), clamp(p.left, 0, p.page.wide-p.page.width)
 	}
 }
 
@@ -45,14 +45,14 @@ func (p *pager) draw(m *model, width, _ int) []string {
 	if p.thread != nil {
 		title += " " + m.dim(string(p.thread.ID)+" "+clean(p.thread.Title))
 	}
-	return append([]string{" " + cut(title, width-2)}, p.sheet.view(p.top, p.left, p.height)...)
+	return append([]string{" " + cut(title, width-2)}, p.page.view(p.top, p.left, p.height)...)
 }
 
-func (p *pager) more() string { return p.sheet.more(p.top, p.height) }
+func (p *pager) more() string { return p.page.more(p.top, p.height) }
 
-func (p *pager) page(by int) { p.top += by * max(1, p.height-1) }
+func (p *pager) scrollPages(by int) { p.top += by * max(1, p.height-1) }
 
-func (p *pager) pan(by int) { p.left += by * max(panStep, p.sheet.stride) }
+func (p *pager) pan(by int) { p.left += by * max(panStep, p.page.stride) }
 
 // next goes to the next view, and from the last one back to the thread.
 func (p *pager) next(m *model) {

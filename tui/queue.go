@@ -241,11 +241,12 @@ type place struct {
 	jotting string
 }
 
-func (p place) read(drafts *state.Drafts) (text string, rev int) {
+func (p place) read(drafts *state.Drafts) string {
 	if p.jotting != "" {
-		return drafts.Jottings[p.jotting], 0
+		return drafts.Jottings[p.jotting]
 	}
-	return drafts.Of(p.thread).TextAt(p.anchor)
+	text, _ := drafts.Of(p.thread).TextAt(p.anchor)
+	return text
 }
 
 // textChange is the person's edit of one text. It names the text that it

@@ -22,16 +22,16 @@ type reading struct {
 	choice int
 	seek   bool
 
-	page *sheet
+	page *page
 	// height is that of the page's window. The bar follows it, so the keys never scroll away.
 	height int
 	bar    []string
 	chips  []chip
 }
 
-func (m *model) settleThread(area rect) {
+func (m *model) arrangeThread(area rect) {
 	r, t := &m.reading, m.current()
-	s := m.sheet(area.width)
+	s := m.newPage(area.width)
 	if r.page != nil {
 		s.lines = r.page.lines[:0] // A long page is written again at every key, into the same memory.
 	}
@@ -107,7 +107,7 @@ func (m *model) scroll(by int) {
 	m.reading.top, m.reading.scrolled = max(0, max(0, m.reading.top)+by), true
 }
 
-func (m *model) page(by int) { m.scroll(by * max(1, m.reading.height-1)) }
+func (m *model) scrollPages(by int) { m.scroll(by * max(1, m.reading.height-1)) }
 
 func (m *model) pan(by int) { m.reading.left = max(0, m.reading.left+by*panStep) }
 

@@ -153,7 +153,7 @@ func (m *model) sent(o *state.Outcome) {
 
 func (r *review) draw(m *model, width, height int) []string {
 	ids := m.drafts()
-	head := m.sheet(width)
+	head := m.newPage(width)
 	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), head.width)
 	head.add("", tally[:min(len(tally), 2)]...)
 	if ready, of := m.snap.Progress(); len(ids) == 0 {
@@ -209,7 +209,7 @@ func (r *review) tally(m *model, ids []state.ThreadID) []string {
 }
 
 func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int) []string {
-	d, s := m.snap.Drafts.Of(id), m.sheet(width)
+	d, s := m.snap.Drafts.Of(id), m.newPage(width)
 	line := m.good("✎") + " Note"
 	if t := m.snap.Thread(id); t != nil {
 		answer := m.good(cut("→ "+gist(t, d.Choices, d.Status), width/2))

@@ -45,7 +45,7 @@ func Show(w io.Writer, o ShowOptions) error {
 	if o.Width > 0 {
 		width = o.Width
 	}
-	s := &sheet{look: l, store: o.Store, snap: snap, width: width, now: time.Now()}
+	s := &page{look: l, store: o.Store, snap: snap, width: width, now: time.Now()}
 	s.prose, _ = render.LoadProseStyle(o.MarkdownStyle)
 	if o.Thread == "" {
 		s.session(o.Session.Label)
@@ -66,7 +66,7 @@ func Show(w io.Writer, o ShowOptions) error {
 	return err
 }
 
-func (s *sheet) session(label string) {
+func (s *page) session(label string) {
 	ref := s.snap.Ref
 	if label != "" {
 		ref.Label = label

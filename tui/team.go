@@ -54,7 +54,7 @@ func (l look) askers(t *state.Thread) string {
 }
 
 // teamFacts says who asked, and who has the answer.
-func (s *sheet) teamFacts(t *state.Thread) []string {
+func (s *page) teamFacts(t *state.Thread) []string {
 	var facts []string
 	if names := t.Askers(); len(names) > 0 {
 		from := "from " + strings.Join(names[:min(len(names), 5)], ", ")
@@ -73,7 +73,7 @@ func (s *sheet) teamFacts(t *state.Thread) []string {
 }
 
 // citations writes the decision that answered a thread, and the one that is on offer.
-func (s *sheet) citations(t *state.Thread) {
+func (s *page) citations(t *state.Thread) {
 	cite := func(heading string, c state.Citation) {
 		s.gap()
 		s.add("", flow([]string{heading, s.dim(clean(c.Topic))}, s.width)...)
@@ -94,7 +94,7 @@ func (s *sheet) citations(t *state.Thread) {
 }
 
 // standingMark adds the line that says that a draft will become a decision.
-func (s *sheet) standingMark(bar string, id state.ThreadID) {
+func (s *page) standingMark(bar string, id state.ThreadID) {
 	if topic := s.snap.Drafts.Topic(id); topic != "" {
 		s.words(bar, "§ will stand: "+topic, s.accent)
 	}

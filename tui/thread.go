@@ -11,7 +11,7 @@ import (
 )
 
 // thread writes all of a thread but its quick replies.
-func (s *sheet) thread(t *state.Thread) *sheet {
+func (s *page) thread(t *state.Thread) *page {
 	s.words("", t.Title, s.bold)
 	s.facts(t)
 	if d := s.snap.Drafts.Of(t.ID); d.Flagged(t) {
@@ -38,7 +38,7 @@ func (s *sheet) thread(t *state.Thread) *sheet {
 	return s
 }
 
-func (s *sheet) facts(t *state.Thread) {
+func (s *page) facts(t *state.Thread) {
 	facts := []string{s.dim(string(t.ID))}
 	for _, tag := range t.Tags {
 		facts = append(facts, s.tag(tag))
@@ -71,7 +71,7 @@ func marksOf(t *state.Thread) map[string]render.Mark {
 }
 
 // excerpt adds the real lines at the thread's location, if the file is there.
-func (s *sheet) excerpt(t *state.Thread) {
+func (s *page) excerpt(t *state.Thread) {
 	if t.Location == "" {
 		return
 	}
@@ -99,7 +99,7 @@ func (s *sheet) excerpt(t *state.Thread) {
 	})
 }
 
-func (s *sheet) message(t *state.Thread, m state.Message, delivery state.Delivery) {
+func (s *page) message(t *state.Thread, m state.Message, delivery state.Delivery) {
 	if m.By == state.AgentSide {
 		s.add("", s.bold("agent")+" "+s.dim(s.when(m.At)))
 		s.body(s.faint("│ "), m.Text, state.Markdown, nil)
@@ -113,7 +113,7 @@ func (s *sheet) message(t *state.Thread, m state.Message, delivery state.Deliver
 }
 
 // yours heads something that the person sent, with how far it has got.
-func (s *sheet) yours(who string, via state.View, at time.Time, delivery state.Delivery) string {
+func (s *page) yours(who string, via state.View, at time.Time, delivery state.Delivery) string {
 	words := s.when(at)
 	if via != state.Terminal {
 		words += " via " + clean(string(via))
@@ -126,14 +126,14 @@ func (s *sheet) yours(who string, via state.View, at time.Time, delivery state.D
 }
 
 // when is a time of day and not an age, so that the screen stays true without being drawn again.
-func (s *sheet) when(at time.Time) string {
+func (s *page) when(at time.Time) string {
 	if at = at.In(s.now.Location()); at.Format(time.DateOnly) != s.now.Format(time.DateOnly) {
 		return at.Format("2 Jan 15:04")
 	}
 	return at.Format("15:04")
 }
 
-func (s *sheet) draft(t *state.Thread, d *state.Draft) {
+func (s *page) draft(t *state.Thread, d *state.Draft) {
 	if !d.Staged() {
 		return
 	}
@@ -147,14 +147,14 @@ func (s *sheet) draft(t *state.Thread, d *state.Draft) {
 }
 
 // answer writes what the person said or will say, without the text at skip.
-func (s *sheet) answer(t *state.Thread, bar string, d *state.Draft, skip *place) {
+func (s *page) answer(t *state.Thread, bar string, d *state.Draft, skip *place) {
 	if len(d.Choices) > 0 || d.Status != "" {
 		s.words(bar, "→ "+gist(t, d.Choices, d.Status), s.bold)
 	}
 	s.said(bar, d, func(anchor string) bool { return skip != nil && *skip == place{thread: t.ID, anchor: anchor} })
 }
 
-func (s *sheet) said(bar string, d *state.Draft, skip func(anchor string) bool) {
+func (s *page) said(bar string, d *state.Draft, skip func(anchor string) bool) {
 	if !skip("") {
 		s.words(bar, d.Text, plain)
 	}

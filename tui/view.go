@@ -9,9 +9,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// settle ends every Update. It fits the scroll positions to the screen, and
+// arrange ends every Update. It fits the scroll positions to the screen, and
 // starts drawing whatever is wanted and not yet in the cache.
-func (m *model) settle() {
+func (m *model) arrange() {
 	if m.width <= 0 || m.height <= 0 {
 		return
 	}
@@ -20,13 +20,13 @@ func (m *model) settle() {
 	m.docs.begin()
 	m.threads.scrollTo(l.list.height)
 	if p, ok := m.mode.(*pager); ok {
-		p.settle(m, l.body)
+		p.arrange(m, l.body)
 	}
-	m.settleThread(l.thread)
+	m.arrangeThread(l.thread)
 	// The threads that the next key may go to are drawn ahead of it.
 	for _, by := range []int{1, -1} {
 		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) {
-			s := m.sheet(l.thread.width)
+			s := m.newPage(l.thread.width)
 			s.ahead = true
 			s.thread(m.threads.shown[i])
 		}

@@ -44,7 +44,7 @@ func (w *writing) input() *field { return &w.field }
 
 func (m *model) write(at place, seen int, title, placeholder string) *writing {
 	w := &writing{place: at, seen: seen, title: title, placeholder: placeholder, from: m.mode}
-	w.saved, _ = at.read(m.snap.Drafts)
+	w.saved = at.read(m.snap.Drafts)
 	w.set(w.saved)
 	m.mode = w
 	return w
@@ -120,7 +120,7 @@ func (m *model) saveText() {
 // takeUp shows what another view has made of the text. Unsaved typing, here
 // or in the person's own editor, is joined to it by the next write.
 func (w *writing) takeUp(m *model) {
-	if stored, _ := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved && !m.waiting && (w.thread == "" || m.snap.Thread(w.thread) != nil) {
+	if stored := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved && !m.waiting && (w.thread == "" || m.snap.Thread(w.thread) != nil) {
 		w.saved = stored
 		w.set(stored)
 	}

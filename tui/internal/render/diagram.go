@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/diagram"
 )
 
@@ -30,7 +30,7 @@ func (p *page) diagram(source string) {
 	}
 	for _, n := range drawing.Nodes {
 		if id := body.NodeAnchor(n.ID); id != "" {
-			p.anchors = append(p.anchors, Anchor{ID: id, Label: Clean(state.OneLine(n.Label)), Line: first + n.Line})
+			p.anchors = append(p.anchors, Anchor{ID: id, Label: Clean(text.OneLine(n.Label)), Line: first + n.Line})
 		}
 	}
 }

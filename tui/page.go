@@ -20,8 +20,8 @@ type bodyStyle struct {
 	wrapCode bool
 }
 
-// sheet is a page being written: a thread, or what a pager shows.
-type sheet struct {
+// page is lines being written for the screen: a thread, or what a pager shows.
+type page struct {
 	look
 	bodyStyle
 	store *state.Store
@@ -55,31 +55,31 @@ type line struct {
 	choice int
 }
 
-// sheet starts a page for an area of that width, with a margin on either side.
-func (m *model) sheet(width int) *sheet {
-	return &sheet{
+// newPage starts a page for an area of that width, with a margin on either side.
+func (m *model) newPage(width int) *page {
+	return &page{
 		look: m.look, bodyStyle: m.bodyStyle, store: m.Store, snap: m.snap,
 		docs: &m.docs, width: max(1, width-2), now: m.now(),
 	}
 }
 
-func (s *sheet) add(prefix string, lines ...string) {
+func (s *page) add(prefix string, lines ...string) {
 	for _, text := range lines {
 		s.lines = append(s.lines, line{prefix: prefix, text: text})
 	}
 }
 
 // gap leaves one empty line.
-func (s *sheet) gap() {
+func (s *page) gap() {
 	if n := len(s.lines); n > 0 && s.lines[n-1] != (line{}) {
 		s.add("", "")
 	}
 }
 
-func (s *sheet) room(prefix string) int { return max(1, s.width-cellWidth(prefix)) }
+func (s *page) room(prefix string) int { return max(1, s.width-cellWidth(prefix)) }
 
 // cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
-func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
+func (s *page) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
 	key.width, key.theme, key.style = s.room(prefix), s.theme, s.bodyStyle
 	isBody := strings.HasPrefix(key.kind, "body")
 	if s.wrapCode && !isBody && s.stride == 0 { // A body wraps its own code, and columns cannot be wrapped.
@@ -112,7 +112,7 @@ func (s *sheet) cached(prefix string, key docKey, life time.Duration, meanwhile 
 }
 
 // body adds an agent's Markdown, Mermaid or HTML.
-func (s *sheet) body(prefix, text string, format state.Format, marks map[string]render.Mark) {
+func (s *page) body(prefix, text string, format state.Format, marks map[string]render.Mark) {
 	if text == "" {
 		return
 	}
@@ -141,7 +141,7 @@ func folded(draw func(width int) render.Doc) func(width int) render.Doc {
 }
 
 // words adds text in which nothing is interpreted.
-func (s *sheet) words(prefix, text string, style func(string) string) {
+func (s *page) words(prefix, text string, style func(string) string) {
 	if len(text) <= 2048 && len(s.lines) < 500 {
 		s.add(prefix, wrap(text, min(readable, s.room(prefix)), style)...)
 		return
@@ -152,7 +152,7 @@ func (s *sheet) words(prefix, text string, style func(string) string) {
 }
 
 // hanging adds words with lead before their first line, and returns that line's index.
-func (s *sheet) hanging(lead, text string, style func(string) string) int {
+func (s *page) hanging(lead, text string, style func(string) string) int {
 	first := len(s.lines)
 	if s.words(spaces(cellWidth(lead)), text, style); len(s.lines) == first {
 		s.add("", "")
@@ -170,7 +170,7 @@ func docOf(lines []string) render.Doc {
 }
 
 // view is the part of the page that shows.
-func (s *sheet) view(top, left, height int) []string {
+func (s *page) view(top, left, height int) []string {
 	top = clamp(top, 0, len(s.lines))
 	var lines []string
 	for _, l := range s.lines[top:min(len(s.lines), top+max(0, height))] {
@@ -184,7 +184,7 @@ func (s *sheet) view(top, left, height int) []string {
 }
 
 // more says what lies out of sight, and the keys that reach it.
-func (s *sheet) more(top, height int) string {
+func (s *page) more(top, height int) string {
 	var down, across string
 	if n := len(s.lines) - top - height; n > 0 {
 		down = s.dim(fmt.Sprintf("↓ %s ", plural(n, "line"))) + s.accent("Space")
