@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -21,4 +22,35 @@ func endedOnce(text string) string {
 		return lines + "\r\n"
 	}
 	return lines + "\n"
+}
+
+// CompareLines returns a file whose one hunk holds every line of both texts, or nil
+// if they are equal. It has no Header, so the hunk's own is at Position 1.
+func CompareLines(oldName, newName string, before, after []string) *File {
+	if slices.Equal(before, after) {
+		return nil
+	}
+	shared := sharedLines(before, after)
+	f := &File{OldPath: oldName, NewPath: newName, Added: len(after) - len(shared), Removed: len(before) - len(shared)}
+	header := hunkHeader(place{}, place{oldLines: len(before), newLines: len(after)})
+	header.Position = 1
+
+	lines := make([]Line, 0, len(before)+f.Added)
+	add := func(kind Kind, sign string, texts []string) {
+		for _, text := range texts {
+			lines = append(lines, Line{Kind: kind, Sign: sign, Text: text, Ending: "\n", Position: len(lines) + 2})
+		}
+	}
+	var next pair
+	for _, p := range shared {
+		add(Removed, "-", before[next.before:p.before])
+		add(Added, "+", after[next.after:p.after])
+		add(Context, " ", after[p.after:p.after+1])
+		next = pair{p.before + 1, p.after + 1}
+	}
+	add(Removed, "-", before[next.before:])
+	add(Added, "+", after[next.after:])
+	number(lines, 1, 1)
+	f.Hunks = []*Hunk{{Header: header, Lines: lines}}
+	return f
 }

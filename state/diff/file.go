@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -103,4 +104,22 @@ func digits(n int) int {
 		return 0
 	}
 	return len(strconv.Itoa(n))
+}
+
+// Side returns the lines that the old version has, or else those of the new one, in order.
+func (f *File) Side(old bool) []*Line {
+	own := Added
+	if old {
+		own = Removed
+	}
+	var lines []*Line
+	for _, h := range f.Hunks {
+		lines = slices.Grow(lines, len(h.Lines))
+		for i := range h.Lines {
+			if l := &h.Lines[i]; l.Kind == Context || l.Kind == own {
+				lines = append(lines, l)
+			}
+		}
+	}
+	return lines
 }

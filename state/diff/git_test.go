@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-func TestWhatGitPrints(t *testing.T) {
+// repository returns functions that run git in a new repository, and write files there.
+func repository(t *testing.T) (git func(args ...string) string, write func(files map[string]string)) {
 	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("git is not installed")
 	}
@@ -20,7 +21,7 @@ func TestWhatGitPrints(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	git := func(args ...string) string {
+	git = func(args ...string) string {
 		t.Helper()
 		cmd := exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
 		cmd.Dir = dir
@@ -29,13 +30,18 @@ func TestWhatGitPrints(t *testing.T) {
 		must(err)
 		return string(out)
 	}
-	write := func(files map[string]string) {
+	write = func(files map[string]string) {
 		for name, text := range files {
 			must(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 			must(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 		}
 	}
 	git("init")
+	return git, write
+}
+
+func TestWhatGitPrints(t *testing.T) {
+	git, write := repository(t)
 	write(map[string]string{
 		"a b/x b/y.sql": "-- one\r\ntwo", "gone": "bye\n", "old name": strings.Repeat("moved\n", 9),
 		"run me": "#!/bin/sh\n", "source": strings.Repeat("copied\n", 9),

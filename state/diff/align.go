@@ -1,0 +1,163 @@
+package diff
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// pair is an index into each of two texts.
+type pair struct{ before, after int }
+
+// sharedLines returns the lines that stay from one text to the other, in order.
+func sharedLines(before, after []string) []pair {
+	// Each distinct line gets a number, which is cheaper to compare. They are runes because package lcs takes those.
+	numbers := make(map[string]rune, len(before))
+	numbered := func(lines []string) []rune {
+		ids := make([]rune, len(lines))
+		for i, line := range lines {
+			id, known := numbers[line]
+			if !known {
+				id = rune(len(numbers))
+				numbers[line] = id
+			}
+			ids[i] = id
+		}
+		return ids
+	}
+	oldIDs, newIDs := numbered(before), numbered(after)
+
+	// A line that only one text has cannot stay, and would only use up the search's depth.
+	a := aligner{budget: alignBudget}
+	var oldIndexes, newIndexes []int
+	a.before, oldIndexes = alsoIn(oldIDs, newIDs, len(numbers))
+	a.after, newIndexes = alsoIn(newIDs, oldIDs, len(numbers))
+	a.align(pair{}, pair{len(a.before), len(a.after)})
+	for i, p := range a.shared {
+		a.shared[i] = pair{oldIndexes[p.before], newIndexes[p.after]}
+	}
+	return a.shared
+}
+
+// alsoIn returns those of the lines that the other text has too, and their indexes.
+func alsoIn(lines, other []rune, distinct int) (kept []rune, indexes []int) {
+	present := make([]bool, distinct)
+	for _, id := range other {
+		present[id] = true
+	}
+	for i, id := range lines {
+		if present[id] {
+			kept = append(kept, id)
+			indexes = append(indexes, i)
+		}
+	}
+	return kept, indexes
+}
+
+const (
+	// exactEdits is how far package lcs searches. Past it, it gives up on the middle of the texts.
+	exactEdits = 100
+	// alignBudget bounds the lines that are visited, and so the time. What is left then counts as replaced.
+	alignBudget = 4 << 20
+)
+
+// aligner cuts two texts into parts that differ little enough for package lcs.
+type aligner struct {
+	before, after []rune
+	shared        []pair
+	budget        int
+}
+
+// align adds the shared lines from one pair of indexes up to another.
+func (a *aligner) align(from, to pair) {
+	before, after := a.before[from.before:to.before], a.after[from.after:to.after]
+	if len(before) == 0 || len(after) == 0 || a.budget < 0 {
+		return
+	}
+	size := len(before) + len(after)
+	a.budget -= size
+	found := commonSubsequence(before, after)
+	exact := size-2*len(found) <= exactEdits
+	if !exact {
+		if anchors := inOrder(uniqueLines(before, after)); len(anchors) > len(found)/2 {
+			found = anchors
+		}
+	}
+	if len(found) == 0 {
+		return
+	}
+	next := from
+	for _, p := range found {
+		p = pair{from.before + p.before, from.after + p.after}
+		if !exact {
+			a.align(next, p)
+		}
+		a.shared = append(a.shared, p)
+		next = pair{p.before + 1, p.after + 1}
+	}
+	if !exact {
+		a.align(next, to)
+	}
+}
+
+func commonSubsequence(before, after []rune) []pair {
+	var common []pair
+	var next pair
+	end := lcs.Diff{Start: len(before)}
+	for _, edit := range append(lcs.DiffRunes(before, after), end) {
+		for i := range edit.Start - next.before {
+			common = append(common, pair{next.before + i, next.after + i})
+		}
+		next = pair{edit.End, edit.ReplEnd}
+	}
+	return common
+}
+
+// uniqueLines returns the lines that each text has exactly once, in the first one's order.
+func uniqueLines(before, after []rune) []pair {
+	const repeated = -1
+	index := func(lines []rune) map[rune]int {
+		at := map[rune]int{}
+		for i, id := range lines {
+			if _, seen := at[id]; seen {
+				i = repeated
+			}
+			at[id] = i
+		}
+		return at
+	}
+	oldAt, newAt := index(before), index(after)
+	var unique []pair
+	for i, id := range before {
+		if j, found := newAt[id]; found && j != repeated && oldAt[id] != repeated {
+			unique = append(unique, pair{i, j})
+		}
+	}
+	return unique
+}
+
+// inOrder returns the most pairs that are in order in the second text too: a longest increasing subsequence.
+func inOrder(pairs []pair) []pair {
+	var ends []int // ends[n] is the pair that ends the best run of n+1.
+	previous := make([]int, len(pairs))
+	for i, p := range pairs {
+		n := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]].after > p.after })
+		if n > 0 {
+			previous[i] = ends[n-1]
+		}
+		if n == len(ends) {
+			ends = append(ends, i)
+		}
+		ends[n] = i
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	run := make([]pair, 0, len(ends))
+	for i := ends[len(ends)-1]; len(run) < len(ends); i = previous[i] {
+		run = append(run, pairs[i])
+	}
+	slices.Reverse(run)
+	return run
+}
