@@ -36,9 +36,14 @@ const (
 )
 
 // ReadExcerpt reads path:12 or path:12-20, only ever from inside the project.
-// A column after the line is ignored, and a bare path gives the file's start.
+// It takes what [ParseLocation] does. Several ranges give the first, and a bare path the file's start.
 func ReadExcerpt(project, location string) (*Excerpt, error) {
-	path, from, to := parseLocation(location)
+	parsed := ParseLocation(location)
+	path := parsed.Path
+	from, to := 1, 1
+	if len(parsed.Ranges) > 0 {
+		from, to = parsed.Ranges[0][0], parsed.Ranges[0][1]
+	}
 	if filepath.IsAbs(path) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			path, _ = filepath.Rel(project, resolved) // An empty path is then refused like any other.

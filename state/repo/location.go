@@ -1,32 +1,81 @@
 package repo
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
-// parseLocation reads path:12, path:12-20, path:12:5 and path#L12-L20. A bare path means its first line.
-func parseLocation(location string) (path string, from, to int) {
-	path = strings.Replace(location, "#L", ":", 1)
-	from, to = 1, 1
-	for range 2 { // The last number may be a column.
-		colon := strings.LastIndexByte(path, ':')
-		first, last, _ := strings.Cut(strings.ReplaceAll(path[colon+1:], "L", ""), "-")
-		if colon < 0 || lineNumber(first) == 0 {
-			break
-		}
-		path = path[:colon]
-		from = lineNumber(first)
-		to = max(from, lineNumber(last))
-	}
-	return path, from, to
+// Location is a file, and some of its lines.
+type Location struct {
+	Path string
+	// Ranges are each a first and a last line, from 1, in the order that they were written. A bare path has none.
+	Ranges [][2]int
 }
 
-// lineNumber returns 0 for anything but digits.
-func lineNumber(s string) int {
-	n, err := strconv.ParseUint(s, 10, 31)
-	if err != nil {
-		return 0
+// The parts of a location. Nine digits keep a number within any int.
+const (
+	linePattern  = `L?(\d{1,9})(?:[:C]\d+)?` // A column may follow.
+	rangePattern = linePattern + `(?:\s*(?:[-–—~]|\.\.\.?|to)\s*` + linePattern + `)?`
+	andPattern   = `\s*(?:,\s*and|[,;&+]|and)\s*`
+	listPattern  = rangePattern + `(?:` + andPattern + `:?` + rangePattern + `)*`
+	// leadPattern stands between the path and the lines.
+	leadPattern = `(?::\s*|#L|[,:]?\s+[(\[]?(?i:lines?\s+)|:(?i:lines?\s+))`
+)
+
+type locationPatterns struct{ several, plain, remarked, oneRange *regexp.Regexp }
+
+var locationSyntax = sync.OnceValue(func() locationPatterns {
+	const located = `(?s)^(?P<path>.+?)` + leadPattern + `(?P<lines>` + listPattern + `)`
+	return locationPatterns{
+		several:  regexp.MustCompile(located + andPattern + `(?P<rest>[^\d\s:][^\s:]*[./][^\s:]*(?::|#L)\d.*)$`),
+		plain:    regexp.MustCompile(located + `(?:[-+:,.)\]]|-\pL+)?$`),
+		remarked: regexp.MustCompile(located + `(?:\s+\(.*\)|:\s.*|\s+(?:[-–—]|in)\s.*)$`),
+		oneRange: regexp.MustCompile(rangePattern),
 	}
-	return int(n)
+})
+
+// ParseLocation reads a location as models write one: a.go:12, a.go:12-20, a.go:5-7, 46,
+// a.go#L12-L20 or a.go (lines 12 to 20). It drops a column, a remark after the
+// lines, and the lines of any further file. Whatever has no lines is all path.
+func ParseLocation(s string) Location {
+	s = strings.TrimSpace(s)
+	if strings.HasPrefix(s, "`") {
+		s = strings.ReplaceAll(s, "`", "")
+	}
+	s = strings.TrimPrefix(s, "file://")
+
+	syntax := locationSyntax()
+	for _, pattern := range []*regexp.Regexp{syntax.several, syntax.plain, syntax.remarked} {
+		if pattern == syntax.several && !strings.ContainsAny(s, ",;&+ ") {
+			continue // Most locations are plain, and a post may have many.
+		}
+		match := pattern.FindStringSubmatch(s)
+		if match == nil {
+			continue
+		}
+		l := Location{Path: match[pattern.SubexpIndex("path")], Ranges: parseRanges(match[pattern.SubexpIndex("lines")])}
+		if pattern == syntax.several {
+			if next := ParseLocation(match[pattern.SubexpIndex("rest")]); next.Path == l.Path {
+				l.Ranges = append(l.Ranges, next.Ranges...)
+			}
+		}
+		return l
+	}
+	return Location{Path: s}
+}
+
+// parseRanges takes line 0 for line 1, and a range that runs backwards for its first line.
+func parseRanges(list string) [][2]int {
+	var ranges [][2]int
+	for _, match := range locationSyntax().oneRange.FindAllStringSubmatch(list, -1) {
+		first, _ := strconv.Atoi(match[1])
+		last, _ := strconv.Atoi(match[2]) // It is 0 where there is none.
+		if strings.HasPrefix(match[0], match[1]+":") && strings.Count(match[0], ":") == 1 {
+			last = first // In 12:5-30, the 30 is a column too.
+		}
+		ranges = append(ranges, [2]int{max(first, 1), max(first, last, 1)})
+	}
+	return ranges
 }

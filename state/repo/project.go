@@ -1,5 +1,5 @@
 // Package repo reads the person's project: where its root is, its branch, the
-// code at a location and the patch of a commit. It writes nothing there.
+// files that an agent may name, and its commits and changes as patches. It writes nothing there.
 package repo
 
 import (
@@ -34,14 +34,7 @@ func Project(dir string) (string, error) {
 // Branch returns the project's git branch, the short commit if it is detached,
 // or "". It reads the files itself, which is far cheaper than starting git.
 func Branch(project string) string {
-	gitDir := filepath.Join(project, ".git")
-	if link, err := os.ReadFile(gitDir); err == nil { // A linked work tree or a submodule.
-		gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
-		if !filepath.IsAbs(gitDir) {
-			gitDir = filepath.Join(project, gitDir)
-		}
-	}
-	head, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
+	head, err := os.ReadFile(filepath.Join(gitDir(project), "HEAD"))
 	if err != nil {
 		return ""
 	}

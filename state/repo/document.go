@@ -1,0 +1,82 @@
+package repo
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// MaxDocument is the most bytes of a file that can be reviewed.
+const MaxDocument = 2 << 20
+
+// ReadDocument returns the text of a file to review, with LF for CRLF. It reads
+// any path, so one that comes from an agent goes through [Roots.Find] first.
+func ReadDocument(abs string) (string, error) {
+	name := clipPath(abs)
+	data, err := readStart(abs, MaxDocument+1)
+	if err != nil {
+		return "", err
+	}
+	if len(data) > MaxDocument {
+		return "", refusal.New(refusal.ErrTooLarge,
+			"%s is over %d MiB, the most that can be reviewed. Give a smaller file.", name, MaxDocument>>20)
+	}
+	document, err := text.Decode(data)
+	switch {
+	case errors.Is(err, text.ErrBinary):
+		return "", refusal.New(refusal.ErrRefused, "%s is binary: it holds a zero byte. Give a text file in UTF-8.", name)
+	case err != nil:
+		return "", refusal.New(refusal.ErrRefused, "%s %v. Convert it to UTF-8.", name, err)
+	case strings.TrimSpace(document) == "":
+		return "", refusal.New(refusal.ErrNotFound, "%s is empty, so there is nothing to review. Write it first.", name)
+	}
+	return document, nil
+}
+
+// readStart returns at most that many bytes of a regular file.
+func readStart(path string, limit int64) ([]byte, error) {
+	name := clipPath(path)
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Non-blocking: it may be a FIFO.
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	if err := requireRegular(name, info); err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(f, limit))
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	return data, nil
+}
+
+func requireRegular(name string, info fs.FileInfo) error {
+	switch {
+	case info.IsDir():
+		return refusal.New(refusal.ErrInvalid, "%s is a directory. Give a file in it.", name)
+	case !info.Mode().IsRegular():
+		return refusal.New(refusal.ErrInvalid, "%s is a pipe, a socket or a device. Give a regular file.", name)
+	}
+	return nil
+}
+
+func unreadable(name string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return refusal.New(refusal.ErrNotFound, "%s does not exist. Check the path.", name)
+	}
+	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = onPath.Err
+	}
+	return refusal.New(refusal.ErrRefused, "%s cannot be read (%v). Check the path and its permissions.", name, err)
+}

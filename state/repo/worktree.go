@@ -1,0 +1,66 @@
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// gitDir returns the directory that holds a work tree's HEAD and index.
+func gitDir(root string) string {
+	if linked := readPointer(root, ".git"); linked != "" { // A linked work tree or a submodule.
+		return linked
+	}
+	return filepath.Join(root, ".git")
+}
+
+// commonDir returns the directory that all the work trees of a repository share.
+func commonDir(root string) string {
+	dir := gitDir(root)
+	if common := readPointer(dir, "commondir"); common != "" {
+		return common
+	}
+	return dir
+}
+
+// readPointer returns the path that one of git's small files holds, or "" if there is no such file.
+func readPointer(dir, name string) string {
+	file := filepath.Join(dir, name)
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	content, _ := os.ReadFile(file) // One that cannot be read points nowhere.
+	path := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// worktrees returns the real root of every work tree of the project's repository.
+// It reads the files itself, which is far cheaper than starting git.
+func worktrees(project string) []string {
+	common := commonDir(project)
+	var roots []string
+	// Git remembers a work tree that was deleted, and something else may be in its place by now.
+	addIfOwner := func(root, dir string) {
+		if real, err := filepath.EvalSymlinks(root); err == nil && sameFile(gitDir(real), dir) {
+			roots = append(roots, real)
+		}
+	}
+	addIfOwner(filepath.Dir(common), common)
+	entries, _ := os.ReadDir(filepath.Join(common, "worktrees")) // Most repositories have none.
+	for _, entry := range entries {
+		dir := filepath.Join(common, "worktrees", entry.Name())
+		if link := readPointer(dir, "gitdir"); link != "" {
+			addIfOwner(filepath.Dir(link), dir)
+		}
+	}
+	return roots
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
