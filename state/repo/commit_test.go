@@ -15,7 +15,7 @@ import (
 )
 
 // committed returns a repository whose one commit has those files. Git gets a home of its own.
-func committed(t *testing.T, files map[string]string) string {
+func committed(t testing.TB, files map[string]string) string {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("git is not installed")
@@ -23,20 +23,22 @@ func committed(t *testing.T, files map[string]string) string {
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "config"))
 	dir := tree(t, files)
-	git(t, dir, "init")
+	git(t, dir, "init", "--initial-branch=main")
 	git(t, dir, "add", ".")
 	git(t, dir, "commit", "-m", "First")
 	return dir
 }
 
-func git(t *testing.T, dir string, args ...string) {
+func git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
 	cmd.Dir = dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
-	if out, err := cmd.CombinedOutput(); err != nil {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
 		t.Fatalf("git %v: %v\n%s", args, err, out)
 	}
+	return strings.TrimSpace(string(out))
 }
 
 func TestTheUsersSettingsDoNotChangeAPatch(t *testing.T) {

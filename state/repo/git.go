@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -18,6 +19,7 @@ import (
 var gitSettings = []string{
 	"core.fsmonitor=false", "core.quotePath=false", "diff.autoRefreshIndex=false", "diff.relative=false",
 	"diff.suppressBlankEmpty=false", "i18n.logOutputEncoding=UTF-8", "log.showRoot=true", "log.showSignature=false",
+	"core.safecrlf=false", "core.bigFileThreshold=512m", "diff.renameLimit=1000", "diff.indentHeuristic=true",
 }
 
 // patchOptions do the same for the settings that only an option can override. A command that prints a patch takes them.
@@ -27,14 +29,19 @@ var patchOptions = []string{
 	"--ignore-submodules=none", "-O" + os.DevNull,
 }
 
-// gitEnvironment keeps git from taking locks, from asking or fetching, and from reading a path as a pattern.
+// gitEnvironment keeps git from taking locks, from asking or fetching, from
+// reading a path as a pattern, and from translating what it says.
 var gitEnvironment = []string{
-	"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1",
+	"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "LANGUAGE=C",
 }
 
-// gitCommand is one run of git, which only reads.
+// gitCommand is one run of git, which writes nothing in the repository.
 type gitCommand struct {
 	dir string
+	// settings and environment are added to gitSettings and gitEnvironment.
+	settings, environment []string
+	// input is git's standard input.
+	input string
 	// args are our own: the subcommand and its options.
 	args []string
 	// revisions may come from an agent. Git takes none for an option or a path.
@@ -43,8 +50,23 @@ type gitCommand struct {
 	maxTime   time.Duration
 }
 
-// gitRefusal is the first line of what git said when it exited with an error.
+// query returns a command with limits that only a git in trouble reaches.
+func query(dir string, args ...string) gitCommand {
+	return gitCommand{dir: dir, args: args, maxBytes: 64 << 20, maxTime: 30 * time.Second}
+}
+
+// line returns the one line that git prints about those revisions.
+func (c gitCommand) line(revisions ...string) (string, error) {
+	c.revisions = revisions
+	out, err := c.run()
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// gitRefusal is the cause that git gave when it exited with an error.
 type gitRefusal string
+
+// errGitSaysNo is an exit with an error but no cause, which is how git answers that it found nothing.
+const errGitSaysNo = gitRefusal("")
 
 func (r gitRefusal) Error() string { return "git: " + string(r) }
 
@@ -53,37 +75,66 @@ var errOutputCut = errors.New("git's output is too long")
 
 // run returns what git printed.
 func (c gitCommand) run() (string, error) {
-	const maxComplaint = 4 << 10
+	out, _, err := c.runWithWarnings()
+	return out, err
+}
+
+func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
+	const maxComplaint = 16 << 10
 	args := []string{"--no-pager", "-C", c.dir}
-	for _, setting := range gitSettings {
+	for _, setting := range slices.Concat(gitSettings, c.settings) {
 		args = append(args, "-c", setting)
 	}
-	args = slices.Concat(args, c.args, []string{"--end-of-options"}, c.revisions, []string{"--"})
+	args = append(args, c.args...)
+	if len(c.revisions) > 0 {
+		args = slices.Concat(args, []string{"--end-of-options"}, c.revisions, []string{"--"})
+	}
 
 	ctx, stop := context.WithTimeout(context.Background(), c.maxTime)
 	defer stop()
 	stdout := &limitedBuffer{limit: c.maxBytes, onFull: stop}
 	stderr := &limitedBuffer{limit: maxComplaint}
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), steersGit), gitEnvironment...)
+	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), steersGit), gitEnvironment, c.environment)
+	if c.input != "" {
+		cmd.Stdin = strings.NewReader(c.input)
+	}
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
 	cmd.WaitDelay = time.Second // A child of git's may hold the pipes open.
-	err := cmd.Run()
+	err = cmd.Run()
 
 	var exit *exec.ExitError
 	switch {
 	case stdout.full:
-		return stdout.kept.String(), errOutputCut
+		return stdout.kept.String(), "", errOutputCut
 	case err == nil:
-		return stdout.kept.String(), nil
+		return stdout.kept.String(), stderr.kept.String(), nil
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("git did not finish within %v. Try again.", c.maxTime)
+		return "", "", fmt.Errorf("git did not finish within %v. Try again.", c.maxTime)
 	case errors.As(err, &exit):
-		cause, _, _ := strings.Cut(strings.TrimPrefix(stderr.kept.String(), "fatal: "), "\n")
-		return "", gitRefusal(text.OneLine(cause))
+		return "", "", gitRefusal(firstCause(stderr.kept.String()))
 	}
-	return "", fmt.Errorf("git cannot be run (%w). Install git.", err)
+	return "", "", refusal.New(refusal.ErrRefused, "git cannot be run (%v). Install git.", err)
+}
+
+// firstCause passes over the warnings that may come before it.
+func firstCause(complaint string) string {
+	for line := range strings.Lines(complaint) {
+		if !strings.HasPrefix(line, "warning: ") && !strings.HasPrefix(line, "hint: ") {
+			return text.OneLine(strings.TrimPrefix(strings.TrimPrefix(line, "fatal: "), "error: "))
+		}
+	}
+	return ""
+}
+
+// explained turns what git said about a repository into a sentence. Other errors are sentences already.
+func explained(root string, err error) error {
+	if _, refused := errors.AsType[gitRefusal](err); refused || errors.Is(err, errOutputCut) {
+		return refusal.New(refusal.ErrRefused,
+			"The repository %s cannot be read (%v). Run `git status` there to see what to repair.", clipPath(root), err)
+	}
+	return err
 }
 
 // steersGit reports whether an entry of the environment could turn git to another
@@ -104,6 +155,7 @@ type limitedBuffer struct {
 
 func (b *limitedBuffer) Write(p []byte) (int, error) {
 	room := b.limit - b.kept.Len()
+	b.kept.Grow(min(len(p), room)) // It doubles, where Write alone would copy a long patch many times over.
 	b.kept.Write(p[:min(len(p), room)])
 	if len(p) > room {
 		b.full = true

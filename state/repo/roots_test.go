@@ -121,11 +121,8 @@ func TestReadDocument(t *testing.T) {
 }
 
 func BenchmarkThirtyLocations(b *testing.B) {
-	roots := Roots{Project: b.TempDir()}
-	roots.Dir = roots.Project
-	if err := os.WriteFile(filepath.Join(roots.Project, "refunds_handler.go"), nil, 0o600); err != nil {
-		b.Fatal(err)
-	}
+	project := tree(b, map[string]string{"refunds_handler.go": ""})
+	roots := Roots{Project: project, Dir: project}
 	for b.Loop() {
 		for range 30 {
 			if _, err := roots.Find(ParseLocation("refunds_handler.go:41-43").Path); err != nil {

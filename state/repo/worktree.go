@@ -64,3 +64,31 @@ func sameFile(a, b string) bool {
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
+
+// workTree returns the real root of the work tree that dir is in, or "" if it is in none.
+// A directory that has been deleted counts as where it was.
+func workTree(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	root, err := realPath(dir)
+	if err != nil {
+		if parent := filepath.Dir(dir); parent != dir && parent != "." {
+			return workTree(parent)
+		}
+		return ""
+	}
+	for !isWorkTree(root) {
+		if root == filepath.Dir(root) {
+			return ""
+		}
+		root = filepath.Dir(root)
+	}
+	return root
+}
+
+// isWorkTree passes over a .git directory that holds no repository, as git does.
+func isWorkTree(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git", "HEAD"))
+	return err == nil || readPointer(dir, ".git") != ""
+}
