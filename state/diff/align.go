@@ -46,6 +46,8 @@ func alsoIn(lines, other []rune, distinct int) (kept []rune, indexes []int) {
 	for _, id := range other {
 		present[id] = true
 	}
+	kept = make([]rune, 0, len(lines))
+	indexes = make([]int, 0, len(lines))
 	for i, id := range lines {
 		if present[id] {
 			kept = append(kept, id)
@@ -71,6 +73,11 @@ type aligner struct {
 
 // align adds the shared lines from one pair of indexes up to another.
 func (a *aligner) align(from, to pair) {
+	// Most parts between two anchors are equal, and need no search.
+	for from.before < to.before && from.after < to.after && a.before[from.before] == a.after[from.after] {
+		a.shared = append(a.shared, from)
+		from = pair{from.before + 1, from.after + 1}
+	}
 	before, after := a.before[from.before:to.before], a.after[from.after:to.after]
 	if len(before) == 0 || len(after) == 0 || a.budget < 0 {
 		return
@@ -118,7 +125,7 @@ func commonSubsequence(before, after []rune) []pair {
 func uniqueLines(before, after []rune) []pair {
 	const repeated = -1
 	index := func(lines []rune) map[rune]int {
-		at := map[rune]int{}
+		at := make(map[rune]int, len(lines))
 		for i, id := range lines {
 			if _, seen := at[id]; seen {
 				i = repeated
