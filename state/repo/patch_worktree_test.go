@@ -97,6 +97,12 @@ func TestAnEditInTheInstantOfTheIndexIsSeen(t *testing.T) {
 	expectFiles(t, diffed(t, project, "uncommitted"), "a +1 -1", "b +1 -0 new")
 }
 
+func TestANameThatWindowsReservesIsShown(t *testing.T) {
+	project := committed(t, map[string]string{"a": "1\n"})
+	write(t, filepath.Join(project, "git~1"), "backup\n")
+	expectFiles(t, diffed(t, project, "uncommitted"), "git~1 +1 -0 new")
+}
+
 func TestWhatIsLeftOut(t *testing.T) {
 	project := committed(t, map[string]string{"old.png": "\x00", "pipe": "file\n"})
 	writeAll(t, project, map[string]string{
@@ -126,7 +132,7 @@ func TestWhatMayNotBeReadIsLeftOut(t *testing.T) {
 	for _, name := range []string{"tracked", "untracked", "dir"} {
 		must(t, os.Chmod(filepath.Join(project, name), 0))
 	}
-	defer os.Chmod(filepath.Join(project, "dir"), 0o700)
+	t.Cleanup(func() { must(t, os.Chmod(filepath.Join(project, "dir"), 0o700)) })
 	p := diffed(t, project, "uncommitted")
 	expectFiles(t, p, "a +1 -1")
 	expectLeftOut(t, p, "dir/: cannot be read", "tracked: cannot be read", "untracked: cannot be read")

@@ -118,6 +118,8 @@ func (s *scratch) copyIndex() error {
 	s.environment = append(s.environment, "GIT_INDEX_FILE="+copied)
 	// A write to the copy must not put a shared index in the repository, start a hook, or mark files as unchanged.
 	s.settings = append(s.settings, "core.splitIndex=false", "core.hooksPath="+os.DevNull, "core.ignoreStat=false")
+	// Git would silently drop a name such as git~1, which is unsafe only to check out. The copy never is.
+	s.settings = append(s.settings, "core.protectNTFS=false")
 
 	original := filepath.Join(gitDir(s.root), "index")
 	info, err := os.Stat(original)
