@@ -3,9 +3,11 @@ package state
 import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
-// [Edit], [Jot], [Attach], [Detach], [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
-// stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Settle] and [Retire], which take
-// effect at once; and [Send], [SendNote] and [Undo].
+// [Edit], [Jot], [Attach], [Detach], [Strike], [Drop], [Repeat],
+// [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
+// stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
+// [StartReview], [Viewed], [MarkRead], [Settle] and [Retire], which take effect at once;
+// and [Send], [SendNote], [AskAgent] and [Undo].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
 // thread as it is now. If the agent's edit crossed the key press, the draft is flagged.
@@ -25,6 +27,8 @@ type Outcome struct {
 	Added OptionID
 	// Decided are the standing decisions that were made. A preview has none.
 	Decided []DecisionID
+	// Started is the thread of a [StartReview] or an [AskAgent].
+	Started ThreadID
 	// Said is a line for the person, about an [Undo].
 	Said string
 }
@@ -38,8 +42,10 @@ type acting struct {
 	lingering              []string
 	step                   step
 	sent, unmoved, preview bool
-	outcome                Outcome
-	deciding               []deciding
+	// sentAtOnce marks words that went into the session without having been a draft.
+	sentAtOnce bool
+	outcome    Outcome
+	deciding   []deciding
 }
 
 // Do applies the person's actions in order: all of them or, with an error, none.
@@ -94,7 +100,7 @@ func (s *Store) Preview(from *Snapshot, via View, actions ...Action) (*Outcome, 
 
 func (a *acting) saveDrafts() error {
 	err := a.store.writeDrafts(a.Session, a.drafts)
-	if a.sent || a.unmoved || a.step.Move != nil {
+	if a.sent || a.sentAtOnce || a.unmoved || a.step.Move != nil {
 		// The session is saved and knows which drafts it took. To report failure
 		// now would have the person do it a second time.
 		return nil

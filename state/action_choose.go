@@ -98,7 +98,7 @@ type AnswerAll struct {
 
 // Takes reports whether the answer would be staged on t, whose draft is d. It takes
 // the unanswered threads that have no draft and that it fits. Resolving also takes
-// those that the agent has finished.
+// those that the agent has finished. No choice is ever staged on a review.
 func (all AnswerAll) Takes(t *Thread, d *Draft) bool { return all.actionFor(t, d) != nil }
 
 func (all AnswerAll) actionFor(t *Thread, d *Draft) Action {
@@ -108,6 +108,9 @@ func (all AnswerAll) actionFor(t *Thread, d *Draft) Action {
 	}
 	if all.Status != "" {
 		return Mark{t.ID, all.Status, all.Threads[t.ID]}
+	}
+	if t.Reviews() {
+		return nil // Each must be read to be approved.
 	}
 	for _, c := range t.Choices() {
 		if c.Open && (c.Number == all.Number || all.Recommendation && c.Option != nil && c.Option.Status == Recommended) {

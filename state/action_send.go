@@ -35,8 +35,8 @@ func (s Send) do(a *acting) error {
 		}
 		a.take(t.ID)
 		a.outcome.Sent = append(a.outcome.Sent, t.ID)
-		if t.Asker != "" && !slices.Contains(addressed, t.Asker) {
-			addressed = append(addressed, t.Asker)
+		if asker := a.Thread(t.ID).Asker; asker != "" && !slices.Contains(addressed, asker) {
+			addressed = append(addressed, asker)
 		}
 	}
 	if note := a.drafts.Note; len(s.Threads) == 0 && note.Staged() {
@@ -80,12 +80,12 @@ func (a *acting) take(id ThreadID) {
 // answer turns a draft into a message, its feedback and the thread's new state.
 func (a *acting) answer(t *Thread, d *Draft) error {
 	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
-	for _, c := range d.Comments {
-		if !blank(c.Text) {
-			c.Text, c.Rev = trimText(c.Text), 0
-			m.Comments = append(m.Comments, c)
-		}
+	a.address(t)
+	if t.Approves(d.Choices) {
+		t.editComments(func(_ Message, c *Comment) { c.Accepted = c.Accepted || c.Returned })
 	}
+	var comments []Feedback
+	m.Comments, comments = a.sendComments(t, d)
 	askAgain := d.Status == Open && t.canAskAgain()
 	var selected []*Option
 	for _, value := range d.Choices {
@@ -107,7 +107,7 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	if d.Status == Resolved || d.Status == Deferred {
 		t.Status = d.Status
 	}
-	for _, f := range feedbackFor(t, m, askAgain) {
+	for _, f := range feedbackFor(t, m, comments, askAgain) {
 		f.Thread, f.Title, f.Sent = t.ID, t.Title, true
 		numbers := a.record(t.recipients(), f)
 		if o := t.Option(f.Option); o != nil {
@@ -116,11 +116,14 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 		m.Feedback = append(m.Feedback, numbers...)
 	}
 	t.Messages, t.AnsweredBody = append(t.Messages, m), nil
+	if err := a.read(t.ID, func(t *Thread, r *Reading) { r.Rev, r.Since = t.Rev, 0 }); err != nil {
+		return err
+	}
 	return a.noteDecision(t)
 }
 
 // feedbackFor splits a message into one record for each thing that the person did.
-func feedbackFor(t *Thread, m Message, askedAgain bool) []Feedback {
+func feedbackFor(t *Thread, m Message, comments []Feedback, askedAgain bool) []Feedback {
 	var list []Feedback
 	for _, value := range m.Choices {
 		if o := t.Option(OptionID(value)); o != nil {
@@ -135,9 +138,10 @@ func feedbackFor(t *Thread, m Message, askedAgain bool) []Feedback {
 		}
 		list[len(list)-1].Text = m.Text
 	}
-	for _, c := range m.Comments {
-		list = append(list, Feedback{Verb: VerbCommented, Anchor: c.Anchor, Text: c.Text})
+	if t.Approves(m.Choices) {
+		list[0].Comments = len(comments)
 	}
+	list = append(list, comments...)
 	for _, image := range m.Images {
 		list = append(list, Feedback{Verb: VerbAttached, Image: image})
 	}
@@ -161,7 +165,12 @@ func (a *acting) askAgain(t *Thread) {
 	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
 	again.Created, again.Updated = fresh.Created, fresh.Updated
 	again.Messages, again.AnsweredBody = nil, nil
-	again.Commit, again.Origin = "", ""
+	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
+	if t.Reviews() {
+		round := t.Round()
+		round.Rev = again.Rev
+		again.Review.Rounds = []Round{round}
+	}
 	again.ask()
 	again.askTeamAgain()
 	for i, o := range again.Options {

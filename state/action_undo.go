@@ -22,8 +22,10 @@ type pick struct {
 	Choices []string `json:"choices,omitempty"`
 	Status  Status   `json:"status,omitempty"`
 	Seen    int      `json:"seen,omitempty"`
-	// Discarded is the draft whole, if it was thrown away.
+	// Discarded is the draft whole if it was thrown away, or a draft of the one comment that was.
 	Discarded *Draft `json:"discarded,omitempty"`
+	// Added is the comment that the key press staged. It goes again unless its words have been edited.
+	Added Comment `json:"added,omitzero" since:"2"`
 
 	unknown
 }
@@ -145,8 +147,10 @@ func (a *acting) unpick(p pick, t *Thread, d *Draft) {
 	if t != nil && !d.Flagged(t) {
 		d.Choices = t.stillOpen(d.Choices)
 	}
-	if p.Discarded == nil {
-		return
+	if i := d.indexOf(p.Added.Key()); i >= 0 && d.Comments[i].Text == p.Added.Text {
+		d.Comments = slices.Delete(d.Comments, i, i+1)
 	}
-	a.restore(d, p.Discarded)
+	if p.Discarded != nil {
+		a.restore(d, p.Discarded)
+	}
 }

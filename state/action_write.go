@@ -8,7 +8,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-// Write sets a draft's text: the reply, the comment at Anchor, or with no
+// Write sets a draft's text: the reply, the comment on the heading or node Anchor, the
+// comment whose [Comment.Key] is given there, or with no
 // Thread the note. Base is the text's revision that the writer last saw (see
 // [Draft.TextAt]). If another view has written since, both texts are kept, and
 // the writer must take up the result.
@@ -55,36 +56,38 @@ func (e Edit) do(a *acting) error {
 func (a *acting) write(w Write, merge func(stored string, rev int, incoming string) string) error {
 	var in input
 	incoming := in.text("The text", strings.ReplaceAll(w.Text, "\r\n", "\n"))
-	anchor := body.NodeAnchor(in.line("The anchor", w.Anchor))
-	if w.Anchor != "" && (anchor == "" || w.Thread == "") {
+	if !strings.HasPrefix(w.Anchor, keyPrefix) {
+		in.line("The anchor", w.Anchor)
+	}
+	if w.Anchor != "" && (body.NodeAnchor(w.Anchor) == "" || w.Thread == "") {
 		in.fail(invalid("A comment needs a thread and the id of a heading or node, as in T7#data-model."))
 	}
 	if in.err != nil {
 		return in.err
 	}
-	return a.stage(w.Thread, w.Seen, func(_ *Thread, d *Draft) error {
-		stored, rev := d.TextAt(anchor)
-		a.setText(d, anchor, merge(stored, rev, incoming))
+	return a.stage(w.Thread, w.Seen, func(t *Thread, d *Draft) error {
+		if w.Anchor == "" {
+			a.setText(&d.Text, &d.Rev, merge(d.Text, d.Rev, incoming))
+			return nil
+		}
+		i, err := a.commentAt(t, d, w.Anchor)
+		if err != nil {
+			return err
+		}
+		c := &d.Comments[i]
+		a.setText(&c.Text, &c.Rev, merge(c.Text, c.Rev, incoming))
+		if c.Text == "" && c.Kind != Strikeout {
+			d.Comments = slices.Delete(d.Comments, i, i+1)
+		}
 		return nil
 	})
 }
 
-// setText gives the reply, or the comment at anchor, a new text and a new revision.
-func (a *acting) setText(d *Draft, anchor, text string) {
-	if stored, _ := d.TextAt(anchor); text == stored {
-		return
-	}
-	a.drafts.Rev++
-	i := slices.IndexFunc(d.Comments, func(c Comment) bool { return c.Anchor == anchor })
-	switch {
-	case anchor == "":
-		d.Text, d.Rev = text, a.drafts.Rev
-	case i < 0:
-		d.Comments = append(d.Comments, Comment{Anchor: anchor, Text: text, Rev: a.drafts.Rev})
-	case text == "":
-		d.Comments = slices.Delete(d.Comments, i, i+1)
-	default:
-		d.Comments[i].Text, d.Comments[i].Rev = text, a.drafts.Rev
+// setText gives a draft's text a new value, and with it a new revision.
+func (a *acting) setText(stored *string, rev *int, value string) {
+	if value != *stored {
+		a.drafts.Rev++
+		*stored, *rev = value, a.drafts.Rev
 	}
 }
 
@@ -103,17 +106,21 @@ func keepBoth(stored, incoming string) string {
 func (a *acting) restore(d, discarded *Draft) {
 	since := *d
 	*d = *discarded.clone()
-	d.ID, d.Choices, d.Topic = since.ID, since.Choices, cmp.Or(since.Topic, d.Topic)
-	// Every text gets a new revision, so that a view which had the empty one takes it up.
+	d.ID, d.Topic = since.ID, cmp.Or(since.Topic, d.Topic)
+	d.Choices, d.Status, d.Seen = since.Choices, since.Status, since.Seen
+	// Each text that comes back gets a new revision, so that a view which had the empty one takes it up.
 	a.drafts.Rev++
-	d.Rev = a.drafts.Rev
+	d.Rev = since.Rev
+	if d.Text != "" {
+		d.Rev = a.drafts.Rev
+	}
 	for i := range d.Comments {
 		d.Comments[i].Rev = a.drafts.Rev
 	}
-	a.setText(d, "", keepBoth(d.Text, since.Text))
+	d.Text = keepBoth(d.Text, since.Text)
 	for _, c := range since.Comments {
-		if old, _ := d.TextAt(c.Anchor); old != "" {
-			a.setText(d, c.Anchor, keepBoth(old, c.Text))
+		if i := d.indexOf(c.Key()); i >= 0 {
+			d.Comments[i].Text = keepBoth(d.Comments[i].Text, c.Text)
 		} else {
 			d.Comments = append(d.Comments, c)
 		}

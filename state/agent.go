@@ -23,6 +23,7 @@ type Agent struct {
 	presence Presence
 	liveness *liveness.File
 	current  Ref
+	dir      string
 	asked    bool
 	closed   bool
 	waits    []*waiter
@@ -38,6 +39,14 @@ type Agent struct {
 func (s *Store) NewAgent(ref Ref) *Agent {
 	a := &Agent{store: s, id: "a" + randomID(9), unsaved: map[record]progress{}, current: ref}
 	a.presence = Presence{ID: a.id, PID: os.Getpid(), Project: ref.Project, Started: time.Now().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
+	return a
+}
+
+// NewSingleAgent returns an agent for a command that asks one thing and ends. It
+// hears only of its own threads: it inherits none, and is never the next agent to call.
+func (s *Store) NewSingleAgent(ref Ref) *Agent {
+	a := s.NewAgent(ref)
+	a.presence.Single = true
 	return a
 }
 

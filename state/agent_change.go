@@ -24,6 +24,14 @@ type Result struct {
 	// Asks is whether the change puts a question to the person: a post, a
 	// message, a reopening or a rewrite. A new tag does not.
 	Asks bool
+	// Round is the number of the review's round, if the change began one.
+	Round int
+	// Untouched are the comments that the change hands back, neither acted on nor answered.
+	Untouched []CommentID
+	// Warnings say what the person will not be shown, and why.
+	Warnings []string
+
+	handedBack bool
 }
 
 // Applied is what came of a call to [Agent.Apply].
@@ -43,6 +51,10 @@ type changing struct {
 // Apply makes the agent's changes in order: all of them or, with an error, none.
 // A call is safe to retry.
 func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
+	changes, err := a.readFor(ref, changes)
+	if err != nil {
+		return nil, err
+	}
 	c := &changing{agent: a}
 	session, err := a.store.update(ref, func(x *tx) error { return c.run(x, ref, changes) })
 	if err != nil {
@@ -51,6 +63,11 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 	if session.asker(a.id) != nil {
 		a.entered(session.ID)
 	}
+	for i, r := range c.results {
+		if t := session.Thread(r.Thread); t != nil && r.handedBack {
+			c.results[i].Untouched = a.store.untouched(session.Project, t)
+		}
+	}
 	return &Applied{session, c.results}, nil
 }
 
@@ -58,6 +75,9 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 // that spans sessions be refused whole.
 func (a *Agent) Check(ref Ref, changes ...Change) error {
 	session, err := a.store.Read(ref)
+	if err == nil {
+		changes, err = a.readFor(ref, changes)
+	}
 	if err != nil {
 		return err
 	}
@@ -66,23 +86,10 @@ func (a *Agent) Check(ref Ref, changes ...Change) error {
 
 func (c *changing) run(x *tx, ref Ref, changes []Change) error {
 	c.tx = x
-	threads := 0
-	for _, change := range changes {
-		switch change.(type) {
-		case Post, Update:
-			threads++
-		}
-	}
-	if threads > maxPerCall {
-		return tooLarge("The call has %d threads; the limit is %d. Split it.", threads, maxPerCall)
-	}
 	c.agent.inherit(x)
 	for i, change := range changes {
 		if err := change.apply(c); err != nil {
-			if _, isPost := change.(Post); isPost && threads > 1 {
-				return fmt.Errorf("Thread %d of the call: %w", i+1, err)
-			}
-			return err
+			return inCall(changes, i, err)
 		}
 	}
 	if !x.edited() {
@@ -97,6 +104,25 @@ func (c *changing) run(x *tx, ref Ref, changes []Change) error {
 	c.agent.enter(x)
 	x.endUndo()
 	return nil
+}
+
+func threadsIn(changes []Change) int {
+	threads := 0
+	for _, change := range changes {
+		switch change.(type) {
+		case Post, Update:
+			threads++
+		}
+	}
+	return threads
+}
+
+// inCall says which of several posts an error is about, since it has no id yet.
+func inCall(changes []Change, i int, err error) error {
+	if _, isPost := changes[i].(Post); isPost && threadsIn(changes) > 1 {
+		return fmt.Errorf("Thread %d of the call: %w", i+1, err)
+	}
+	return err
 }
 
 func (s *Session) unresolved() int {

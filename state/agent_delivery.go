@@ -300,7 +300,7 @@ func (a *Agent) tally(h *Handover, session *Session) {
 			h.Unanswered++
 		case t.Asker == a.id && t.Owed():
 			h.Owed = append(h.Owed, Mention{session.ID, t.ID})
-		case t.Asker != a.id && len(t.Questions) == 0 && (t.Unanswered() || t.Owed()):
+		case t.Asker != a.id && len(t.Questions) == 0 && (t.Unanswered() && t.StartedBy != PersonSide || t.Owed()):
 			if _, probed := orphaned[t.Asker]; !probed {
 				orphaned[t.Asker] = a.orphaned(t)
 			}

@@ -29,7 +29,7 @@ func (a *Agent) inherit(x *tx) {
 // that ran beside old is a different conversation, and must not get its answers.
 func (a *Agent) succeeds(old Asker) bool {
 	me := a.self()
-	if old.Client != me.Client || !old.LastCall.Before(me.Started) || a.store.alive(old.ID) {
+	if me.Single || old.Client != me.Client || !old.LastCall.Before(me.Started) || a.store.alive(old.ID) {
 		return false
 	}
 	var last Presence
@@ -39,6 +39,9 @@ func (a *Agent) succeeds(old Asker) bool {
 // claim gives the agent the feedback that is for the next one to call, and the
 // threads without an asker that it is about.
 func (a *Agent) claim(x *tx) {
+	if a.self().Single {
+		return
+	}
 	for i, f := range x.Feedback {
 		// A thread that came back from the archive may name an asker that the session has dropped.
 		if f.To != "" && (x.asker(f.To) != nil || x.Thread(f.Thread) == nil || x.Thread(f.Thread).Asker != f.To) {

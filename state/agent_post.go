@@ -21,6 +21,12 @@ type Post struct {
 	QuickReplies []string
 	Options      []OptionChange
 	Multi        bool
+	// File or Diff makes the thread a review; see [repo.Roots] and [repo.Diff]. Subject is
+	// for one that the caller has read itself. Posting the same again takes a new round.
+	File, Diff string
+	Subject    *Subject
+
+	read fromDisk
 }
 
 func (p Post) apply(c *changing) error {
@@ -33,7 +39,7 @@ func (p Post) apply(c *changing) error {
 	if in.err != nil {
 		return in.err
 	}
-	content := Update{Title: &p.Title, Format: p.Format, Tags: p.Tags, QuickReplies: p.QuickReplies, Options: p.Options}
+	content := Update{Title: &p.Title, Format: p.Format, Tags: p.Tags, QuickReplies: p.QuickReplies, Options: p.Options, read: p.read}
 	if p.Body != "" {
 		content.Body = &p.Body
 	}
@@ -56,21 +62,31 @@ func (p Post) apply(c *changing) error {
 		return invalid("Two options of '%s' have the same label. Give each its own.", clip(t.Title))
 	}
 	t.Rev, c.Posted, c.grows = 1, c.now, true
-	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true})
+	c.take(t, p.read, 0)
+	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: len(t.Review.Rounds), Warnings: p.read.warnings})
 	return nil
 }
 
 // known returns the thread that p repeats, or nil. Another living agent's
 // thread is never it: each must get its own answer.
 func (c *changing) known(p Post) *Thread {
+	var retitled *Thread
 	for _, t := range slices.Backward(c.Threads) {
-		same := p.Key != "" && t.Key == p.Key ||
-			(p.Key == "" || t.Key == "") && t.Status == Open && t.Title == p.Title && t.Body == p.Body && t.Location == p.Location
-		if same && (t.Asker == c.agent.id || c.agent.orphaned(t)) {
+		keyed, keyless := p.Key != "" && t.Key == p.Key, p.Key == "" || t.Key == ""
+		same := t.Status == Open && !t.Reviews() && t.Title == p.Title && t.Body == p.Body && t.Location == p.Location
+		if p.Subject != nil {
+			// Two threads of one call are two questions, though they be about one file.
+			same = t.Status != Resolved && p.Subject.same(t) && !slices.ContainsFunc(c.results, func(r Result) bool { return r.Thread == t.ID })
+		}
+		switch {
+		case !keyed && (!keyless || !same) || t.Asker != c.agent.id && !c.agent.orphaned(t):
+		case keyed || t.Title == p.Title:
 			return t
+		case retitled == nil:
+			retitled = t
 		}
 	}
-	return nil
+	return retitled
 }
 
 // repost brings a known thread up to date. A retry must not undo what has
@@ -87,17 +103,30 @@ func (c *changing) repost(old *Thread, content Update, key string, multi bool) e
 			}
 		}
 	}
-	return c.revise(old, func(t *Thread) error {
+	return c.revise(old, content.read, func(t *Thread) (handsBack bool, err error) {
 		if err := content.rewrite(t); err != nil {
-			return fmt.Errorf("It repeats %s: %w", t.ID, err)
+			return false, fmt.Errorf("It repeats %s: %w", t.ID, err)
 		}
 		t.Key = cmp.Or(t.Key, key)
 		if multi && !t.Multi {
 			t.Multi, t.Rev = true, old.Rev+1
 		}
-		if t.Rev != old.Rev {
+		c.take(t, content.read, old.Rev)
+		if handsBack = t.Rev != old.Rev || content.read.subject != nil && c.hasHeard(old); handsBack {
 			t.ask()
 		}
-		return nil
+		return handsBack, nil
 	})
+}
+
+// hasHeard reports whether the agent has had the person's last answer on t, so that
+// posting a review unchanged hands it back, and is no retry of the post that was answered.
+func (s *Session) hasHeard(t *Thread) bool {
+	for _, m := range slices.Backward(t.Messages) {
+		if m.By == PersonSide {
+			delivery := s.Delivery(m.Feedback)
+			return delivery == Confirmed || delivery == Handed && len(m.Comments) > 0 && !t.Approves(m.Choices)
+		}
+	}
+	return false
 }

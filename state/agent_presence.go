@@ -26,6 +26,8 @@ type Presence struct {
 	Listening  bool      `json:"listening,omitempty"`
 	// Waits counts its open waits. There are several when a client abandons calls.
 	Waits int `json:"waits,omitempty"`
+	// Single marks a command that waits for one answer; see [Store.NewSingleAgent].
+	Single bool `json:"single,omitempty"`
 	// Session is the one that it uses, and Sessions all that it gets feedback from.
 	Session  string   `json:"session"`
 	Sessions []string `json:"sessions,omitempty"`

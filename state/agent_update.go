@@ -24,6 +24,50 @@ type Update struct {
 	Format                Format
 	Tags, QuickReplies    []string
 	Options               []OptionChange
+	// Comments answer the person's comments on lines. They count as a Message does.
+	Comments []CommentReply
+
+	read fromDisk
+}
+
+// CommentReply is the agent's answer to one comment.
+type CommentReply struct {
+	ID    CommentID
+	Reply string
+}
+
+// handsBack reports whether the update says that the agent has had its turn, as one that only reports work does not.
+func (u Update) handsBack() bool {
+	switch progress := Progress(strings.ToLower(strings.TrimSpace(string(u.Progress)))); {
+	case progress != "":
+		return progress == Done
+	case strings.EqualFold(strings.TrimSpace(string(u.Status)), string(Deferred)):
+		return false
+	}
+	return !blank(u.Message+u.Commit+string(u.Status)) || len(u.Comments) > 0
+}
+
+// reply stores the answers to comments, and reports whether any is new.
+func (t *Thread) reply(replies []CommentReply) (bool, error) {
+	news := false
+	for _, r := range replies {
+		var in input
+		answer := trimText(in.text("The reply", r.Reply))
+		sent, err := t.sentComment(r.ID)
+		if answer == "" {
+			in.fail(invalid("The reply to %s is empty. Say what you did about it, or why not.", sent.ID))
+		}
+		if err = cmp.Or(err, in.err); err != nil {
+			return false, err
+		}
+		news = news || sent.Reply != answer
+		t.editComments(func(_ Message, c *Comment) {
+			if *c == sent {
+				c.Reply = answer
+			}
+		})
+	}
+	return news, nil
 }
 
 // OptionChange adds an option, or changes the one that ID names (by id, number
@@ -68,18 +112,27 @@ func (u Update) apply(c *changing) error {
 	if c.answeredUnseen(old, message) {
 		message = ""
 	}
-	return c.revise(old, func(t *Thread) error {
+	return c.revise(old, u.read, func(t *Thread) (bool, error) {
 		if err := u.rewrite(t); err != nil {
-			return err
+			return false, err
 		}
+		replied, err := t.reply(u.Comments)
+		if err != nil {
+			return false, err
+		}
+		newRound := c.take(t, u.read, old.Rev)
 		if message != "" && !t.justSaid(message) {
 			t.Messages = append(t.Messages, Message{By: AgentSide, At: c.now, Text: message})
 		}
-		if progress == "" && (message != "" && status == "" || status == Open && (message != "" || t.Status != Open)) {
+		speaks := message != "" || replied || newRound && commit == ""
+		if progress == "" && (speaks && status == "" || status == Open && (speaks || t.Status != Open)) {
 			t.ask()
 		}
-		t.Status, t.Progress, t.Commit = cmp.Or(status, t.Status), cmp.Or(progress, t.Progress), cmp.Or(commit, t.Commit)
-		return nil
+		t.Status, t.Progress = cmp.Or(status, t.Status), cmp.Or(progress, t.Progress)
+		if commit != "" {
+			t.Commit, t.Repository = cmp.Or(u.read.commit, commit), u.read.repository
+		}
+		return u.handsBack(), nil
 	})
 }
 
@@ -105,12 +158,22 @@ func (s *Session) answeredUnseen(t *Thread, text string) bool {
 
 // revise lets change edit a copy of old, and keeps the copy if it differs.
 // Either way the agent takes the thread over if its asker is gone.
-func (c *changing) revise(old *Thread, change func(*Thread) error) error {
+func (c *changing) revise(old *Thread, read fromDisk, change func(*Thread) (handsBack bool, err error)) error {
 	t := old.clone()
-	if err := change(t); err != nil {
+	handsBack, err := change(t)
+	if err != nil {
 		return err
 	}
-	result := Result{Thread: t.ID, Effect: Unchanged}
+	if handsBack && t.LastComment > 0 {
+		c.returnComments(t)
+	}
+	result := Result{Thread: t.ID, Effect: Unchanged, Warnings: read.warnings, handedBack: handsBack}
+	if len(t.Review.Rounds) > len(old.Review.Rounds) {
+		result.Round = len(t.Review.Rounds)
+	}
+	if t.Rev != old.Rev {
+		c.keepRevision(old)
+	}
 	result.Asks = t.Rev != old.Rev || len(t.Messages) > len(old.Messages) || !old.Unanswered()
 	if !reflect.DeepEqual(t, old) {
 		result.Effect, t.Updated = Updated, c.now
@@ -138,6 +201,9 @@ func (u Update) rewrite(t *Thread) error {
 	}
 	if u.Location != nil {
 		t.Location = in.line("The location", *u.Location)
+	}
+	if t.Location != old.Location {
+		t.PostedLines = nil
 	}
 	if u.Tags != nil {
 		t.Tags = in.lines("tags", u.Tags)

@@ -161,7 +161,7 @@ func (t *Thread) HasAnswer() bool { return !t.pending() && len(t.answers()) > 0 
 func (t *Thread) answers() []int {
 	var places []int
 	for i, m := range t.Messages {
-		if m.By != PersonSide {
+		if m.By != PersonSide || i == 0 && t.StartedBy == PersonSide && !t.Reviews() { // That one is their question.
 			continue
 		}
 		if m.Status == Open {
@@ -205,7 +205,16 @@ func (t *Thread) inWords(m Message) string {
 		parts = append(parts, m.Text)
 	}
 	for _, c := range m.Comments {
-		parts = append(parts, "On #"+c.Anchor+": "+c.Text)
+		switch quote := "“" + clip(c.Place.Quote) + "”"; {
+		case c.Anchor != "":
+			parts = append(parts, "On #"+c.Anchor+": "+c.Text)
+		case c.Kind == Strikeout:
+			parts = append(parts, strings.TrimSpace("Leave out "+quote+". "+c.Text))
+		case c.Kind == Suggestion:
+			parts = append(parts, "In place of "+quote+": "+c.Text)
+		default:
+			parts = append(parts, "On "+quote+": "+c.Text)
+		}
 	}
 	for _, image := range m.Images {
 		parts = append(parts, "Image: "+cmp.Or(image.URL, "attached, on the lead's machine"))

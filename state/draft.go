@@ -20,6 +20,8 @@ type Drafts struct {
 	Note    *Draft              `json:"note,omitempty"`
 	// Jottings are half-typed words that no send takes along; see [Jot].
 	Jottings map[string]string `json:"jottings,omitempty"`
+	// Readings say how far each review has been read.
+	Readings map[ThreadID]*Reading `json:"readings,omitempty" since:"2"`
 	// Steps are what [Undo] can take back, oldest first.
 	Steps []step `json:"undo,omitempty"`
 
@@ -54,7 +56,7 @@ func (d *Drafts) Of(id ThreadID) *Draft {
 	return d.Threads[id]
 }
 
-// TextAt returns the reply for the anchor "", or else the comment there, with
+// TextAt returns the reply for "", or else the comment with that key or anchor, with
 // its revision. A nil draft has no text, at revision 0.
 func (d *Draft) TextAt(anchor string) (text string, rev int) {
 	if d == nil {
@@ -64,7 +66,7 @@ func (d *Draft) TextAt(anchor string) (text string, rev int) {
 		return d.Text, d.Rev
 	}
 	for _, c := range d.Comments {
-		if c.Anchor == anchor {
+		if c.Key() == anchor || c.Anchor == anchor {
 			return c.Text, c.Rev
 		}
 	}
@@ -76,7 +78,7 @@ func (d *Draft) Staged() bool { return d != nil && (d.answers() || d.Status != "
 
 func (d *Draft) answers() bool {
 	return len(d.Choices) > 0 || !blank(d.Text) || len(d.Images) > 0 ||
-		slices.ContainsFunc(d.Comments, func(c Comment) bool { return !blank(c.Text) })
+		slices.ContainsFunc(d.Comments, Comment.says)
 }
 
 // Flagged reports whether the agent changed what t asks after d was staged.
@@ -101,6 +103,8 @@ func (d *Drafts) check() error {
 func (d *Drafts) clone() *Drafts {
 	c := *d
 	c.Threads, c.Jottings, c.Steps = map[ThreadID]*Draft{}, map[string]string{}, slices.Clone(d.Steps)
+	c.Readings = map[ThreadID]*Reading{}
+	maps.Copy(c.Readings, d.Readings)
 	maps.Copy(c.Threads, d.Threads)
 	maps.Copy(c.Jottings, d.Jottings)
 	return &c
@@ -175,7 +179,7 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 }
 
 func (d *Drafts) empty() bool {
-	return len(d.Threads) == 0 && d.Note == nil && len(d.Jottings) == 0 && len(d.Steps) == 0
+	return len(d.Threads) == 0 && d.Note == nil && len(d.Jottings) == 0 && len(d.Steps) == 0 && len(d.Readings) == 0
 }
 
 func (d *Draft) attach(image Image) {

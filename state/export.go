@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,8 @@ type Export struct {
 	*Session
 	// Assets holds the stored images, by [Image.Asset].
 	Assets map[string][]byte `json:"assets,omitempty"`
+	// Snapshots holds, by name, the rounds of reviews and the texts that comments were made on.
+	Snapshots map[string]string `json:"snapshots,omitempty" since:"2"`
 }
 
 // Export returns a session whole or, given ids, those threads without the notes.
@@ -42,7 +45,12 @@ func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{portable(session), map[string][]byte{}}
+	e := &Export{Session: portable(session), Assets: map[string][]byte{}, Snapshots: map[string]string{}}
+	for _, name := range e.snapshots() {
+		if content, ok := s.snapshot(name); ok {
+			e.Snapshots[name] = content
+		}
+	}
 	if e.Format, err = exportKind.formats().Format(e); err != nil {
 		return nil, err
 	}
@@ -88,6 +96,7 @@ func portable(s *Session) *Session {
 			}
 		}
 		t.Asker, t.Questions = "", nil
+		t.Repository, t.Review.Root = "", ""
 		// The other citations stay, since they are the only place that has the answer.
 		t.Team.Outline, t.Team.Suggested, t.Team.Escalated = "", Citation{}, false
 		for j := range t.Options {
@@ -113,9 +122,30 @@ func (s *Session) origin(t *Thread) string {
 	return fingerprint(s.ID, string(t.ID), t.Created.UTC().Format(time.RFC3339Nano))
 }
 
-func fingerprint(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:8])
+func fingerprint(parts ...string) string { return hash(strings.Join(parts, "\x00"), 8) }
+
+// hash returns the first n bytes of a text's SHA-256, in hexadecimal.
+func hash(s string, n int) string {
+	sum := sha256.New()
+	_, _ = io.WriteString(sum, s) // A hash takes anything.
+	return hex.EncodeToString(sum.Sum(nil)[:n])
+}
+
+// snapshots names those that an export takes along. A location's is a whole source
+// file of which a few lines were shown, so only its quote goes.
+func (s *Session) snapshots() []string {
+	var names []string
+	for _, t := range s.Threads {
+		for _, r := range t.Review.Rounds {
+			names = append(names, r.Snapshot)
+		}
+		for _, c := range t.lineComments() {
+			if c.Place.In != InLocation {
+				names = append(names, c.Place.Snapshot)
+			}
+		}
+	}
+	return names
 }
 
 func (s *Session) images() []Image {

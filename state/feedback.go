@@ -16,6 +16,9 @@ const (
 	VerbSelected    Verb = "selected"
 	VerbReplied     Verb = "replied"
 	VerbCommented   Verb = "commented"
+	VerbStruck      Verb = "struck"
+	VerbSuggested   Verb = "suggested"
+	VerbAsked       Verb = "asked"
 	VerbAttached    Verb = "attached an image"
 	VerbResolved    Verb = "resolved"
 	VerbDeferred    Verb = "deferred"
@@ -48,6 +51,14 @@ type Feedback struct {
 	Text       string   `json:"text,omitempty"`
 	Image      Image    `json:"image,omitzero"`
 	AskedAgain ThreadID `json:"asked_again,omitempty"`
+	// Comment and Place are those of a comment on lines, with their numbers at the time of the send.
+	Comment CommentID `json:"comment,omitempty" since:"2"`
+	Place   Place     `json:"place,omitzero" since:"2"`
+	// Gone is set if the comment's text was gone by then, and Again if it had been sent before.
+	Gone  bool `json:"gone,omitempty" since:"2"`
+	Again bool `json:"again,omitempty" since:"2"`
+	// Comments counts those that came with an approval.
+	Comments int `json:"comments,omitempty" since:"2"`
 
 	// Sent marks what came in a send, and so ends a wait.
 	Sent bool `json:"sent,omitempty"`
@@ -128,7 +139,7 @@ func (a *acting) record(to []string, f Feedback) []int {
 		f.N, f.To, f.Via, f.At = a.LastFeedback, recipient, a.via, at
 		if isQuestion(recipient) {
 			// A teammate reads the answer from the thread. The record is only for the tick, and holds nothing up.
-			f.Title, f.Text, f.Settled = "", "", true
+			f.Title, f.Text, f.Place, f.Settled = "", "", Place{}, true
 		}
 		a.Feedback, numbers[i] = append(a.Feedback, f), f.N
 	}

@@ -12,8 +12,9 @@ import (
 // Import is threads and notes on their way into a session. Get one from
 // [ParseImport] or [Export.Import].
 type Import struct {
-	from   *Session
-	assets map[string][]byte
+	from      *Session
+	assets    map[string][]byte
+	snapshots map[string]string
 	// names are the ids that links use, where they are not the threads' own.
 	names map[string]ThreadID
 	// unread holds the index of each note that no agent has had yet.
@@ -21,7 +22,9 @@ type Import struct {
 }
 
 // Import returns the export as something to add to another session.
-func (e *Export) Import() *Import { return &Import{from: e.Session, assets: e.Assets} }
+func (e *Export) Import() *Import {
+	return &Import{from: e.Session, assets: e.Assets, snapshots: e.Snapshots}
+}
 
 // Imported is what came of an import.
 type Imported struct {
@@ -145,6 +148,11 @@ func (im *importing) run() error {
 		return tooLarge("The session would have %d unresolved threads; the limit is 2,000. Nothing was imported. Resolve some, or use another session.", n)
 	}
 	im.grows = true
+	for _, name := range (&Session{Threads: im.result.Added}).snapshots() {
+		if content, ok := im.source.snapshots[name]; ok {
+			im.keepFile(name, content, true)
+		}
+	}
 	return im.storeImages()
 }
 

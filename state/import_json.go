@@ -15,11 +15,12 @@ import (
 func (f importFile) export() (*Import, error) {
 	var file struct {
 		Session
-		Threads []json.RawMessage `json:"threads"`
-		Notes   []json.RawMessage `json:"notes"`
-		Assets  map[string]string `json:"assets"`
-		Drafts  present           `json:"drafts"`
-		Agents  present           `json:"agents"`
+		Threads   []json.RawMessage `json:"threads"`
+		Notes     []json.RawMessage `json:"notes"`
+		Assets    map[string]string `json:"assets"`
+		Snapshots map[string]string `json:"snapshots"`
+		Drafts    present           `json:"drafts"`
+		Agents    present           `json:"agents"`
 	}
 	formats := exportKind.formats()
 	err := json.Unmarshal(f.text, &file)
@@ -63,8 +64,13 @@ func (f importFile) export() (*Import, error) {
 	if err := eachItem(f, "note", file.Notes, from.admitNote); err != nil {
 		return nil, err
 	}
+	for name, content := range file.Snapshots {
+		if snapshotOf(content) != name {
+			return nil, f.refuse(f.offset("snapshots", -1), "the snapshot "+clip(name), invalid("Its text has been changed."))
+		}
+	}
 	assets, err := f.assets(file.Assets)
-	return &Import{from: portable(from), assets: assets}, err
+	return &Import{from: portable(from), assets: assets, snapshots: file.Snapshots}, err
 }
 
 func (f importFile) assets(encoded map[string]string) (map[string][]byte, error) {
@@ -106,6 +112,11 @@ func (t *Thread) admit() error {
 	in.citation(&t.Team.Automatic)
 	in.citation(&t.Team.Followed)
 	t.Rev = min(max(t.Rev, 1), math.MaxInt32)
+	t.StartedBy = in.side(t.StartedBy)
+	t.Review.File, t.Review.Diff = in.text("The file", t.Review.File), in.line("The diff", t.Review.Diff)
+	for _, p := range t.PostedLines {
+		in.place(p)
+	}
 	if t.AnsweredBody != nil {
 		in.text("The answered body", *t.AnsweredBody)
 	}
@@ -117,6 +128,9 @@ func (t *Thread) admit() error {
 	}
 	for i := range t.Messages {
 		in.message(&t.Messages[i])
+	}
+	for _, c := range t.lineComments() {
+		t.LastComment = max(t.LastComment, c.ID.number())
 	}
 	return cmp.Or(in.err, t.check())
 }
@@ -155,8 +169,19 @@ func (in *input) message(m *Message) {
 	}
 	for i, c := range m.Comments {
 		m.Comments[i].Anchor, m.Comments[i].Rev = in.line("A comment's anchor", c.Anchor), 0
+		m.Comments[i].Kind = oneOf(in, "kind of comment", c.Kind, Strikeout, Suggestion)
+		if c.ID != "" && c.ID != commentID(c.ID.number()) {
+			in.fail(invalid("%q is not a comment's id. An id looks like C3.", clip(string(c.ID))))
+		}
+		in.place(c.Place)
 	}
 	in.images(m.Images)
+}
+
+func (in *input) place(p Place) {
+	if p.From < 0 || p.To < p.From || p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
+		in.fail(invalid("A place has wrong lines, or a wrong name for its text or its snapshot."))
+	}
 }
 
 // images refuses a name that AddImage would not give, since an asset's name becomes a path.

@@ -85,3 +85,12 @@ func blank(s string) bool { return strings.TrimSpace(s) == "" }
 
 // clip shortens outside text for an error message.
 func clip(s string) string { return text.Clip(s) }
+
+// shortTitle returns the start of a text as a thread's title.
+func shortTitle(s string) string {
+	const most = 200
+	if title := []rune(text.OneLine(s)); len(title) > most {
+		return string(title[:most]) + "…"
+	}
+	return text.OneLine(s)
+}

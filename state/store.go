@@ -12,9 +12,12 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/follow"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/recent"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
 )
 
@@ -28,6 +31,10 @@ type Store struct {
 	listings  jsonfile.Cache[Listing]
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
+	texts     recent.Cache[string]
+	parsed    recent.Cache[parsedText]
+	anchors   recent.Cache[[]body.Part]
+	maps      recent.Cache[*follow.Map]
 	turns     sync.Map // lock name → *sync.Mutex
 }
 

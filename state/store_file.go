@@ -44,6 +44,8 @@ var enums = sync.OnceValue(func() jsonfile.Enums {
 	jsonfile.Since(e, 1, optionStatuses...)
 	jsonfile.Since(e, 1, VerbEliminated, VerbRecommended, VerbAdded, VerbSelected, VerbReplied, VerbCommented,
 		VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
+	jsonfile.Since(e, 2, VerbStruck, VerbSuggested, VerbAsked)
+	jsonfile.Since(e, 2, Strikeout, Suggestion)
 	return e
 })
 

@@ -20,6 +20,8 @@ type tx struct {
 	owned  map[*Thread]bool
 	// grows marks new content from an agent, which a full session refuses.
 	grows bool
+	// files are the snapshots to write before the session.
+	files map[string]pendingFile
 	// then runs under the lock once the session is saved.
 	then func() error
 }
@@ -44,6 +46,9 @@ func (s *Store) update(ref Ref, rules func(*tx) error) (*Session, error) {
 	}
 	x := s.begin(session)
 	if err := rules(x); err != nil {
+		return nil, err
+	}
+	if err := x.saveFiles(); err != nil {
 		return nil, err
 	}
 	if x.edited() {

@@ -16,7 +16,6 @@ const (
 	maxAskings   = 1000     // of one thread
 	maxAutomatic = 2000     // answers in an hour
 	maxName      = 100      // characters
-	titleLength  = 200      // characters
 )
 
 // Ask is a teammate's question.
@@ -60,10 +59,7 @@ func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
 	if in.err != nil {
 		return nil, in.err
 	}
-	q := &asking{Ask: a, title: text.OneLine(a.Question), body: a.Context, words: match.Parse(a.Question), isMine: a.asked()}
-	if title := []rune(q.title); len(title) > titleLength {
-		q.title = string(title[:titleLength]) + "…"
-	}
+	q := &asking{Ask: a, title: shortTitle(a.Question), body: a.Context, words: match.Parse(a.Question), isMine: a.asked()}
 	if q.title != a.Question {
 		q.body = strings.TrimSuffix(a.Question+"\n\n"+a.Context, "\n\n")
 	}

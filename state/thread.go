@@ -54,7 +54,7 @@ const (
 	Done    Progress = "done"
 )
 
-// Thread is a finding, a design choice or a teammate's question.
+// Thread is a finding, a design choice, a review or a question.
 type Thread struct {
 	ID           ThreadID  `json:"id"`
 	Key          string    `json:"key,omitempty"`
@@ -68,6 +68,17 @@ type Thread struct {
 	Multi        bool      `json:"multi,omitempty"`
 	QuickReplies []string  `json:"quick_replies,omitempty"`
 	Messages     []Message `json:"messages,omitempty"`
+
+	// Review is set if the thread puts a document or a diff before the person.
+	Review Review `json:"review,omitzero" since:"2"`
+	// PostedLines are what Location named when it was given, one place for each of its ranges.
+	PostedLines []Place `json:"posted_lines,omitempty" since:"2"`
+	// Repository is the work tree that has Commit, if that is not the project.
+	Repository string `json:"repository,omitempty" since:"2"`
+	// StartedBy is set if the person, and not an agent, started the thread.
+	StartedBy Side `json:"started_by,omitempty" since:"2"`
+	// LastComment is the highest number given to a comment.
+	LastComment int `json:"last_comment,omitempty" since:"2"`
 
 	Status Status `json:"status"`
 	// Turn is the side that should speak next while the thread is open.
@@ -87,7 +98,7 @@ type Thread struct {
 	Team   Team   `json:"team,omitzero"`
 	// Post is the number of the first thread that was posted together with this one.
 	Post int `json:"post"`
-	// Rev counts the agent's changes to what is asked: title, body and choices.
+	// Rev counts the agent's changes to what is asked: title, body, choices and what is reviewed.
 	Rev int `json:"rev"`
 	// AnsweredBody is the body as the person last answered it, if it was rewritten since.
 	AnsweredBody *string `json:"answered_body,omitempty"`
@@ -115,17 +126,6 @@ type Message struct {
 	Decision DecisionID `json:"decision,omitempty"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].
 	Feedback []int `json:"feedback,omitempty"`
-
-	unknown
-}
-
-// Comment is text attached to a heading or a diagram node.
-type Comment struct {
-	// Anchor is the data-model of T7#data-model.
-	Anchor string `json:"anchor"`
-	Text   string `json:"text"`
-	// Rev is the text's revision while it is part of a draft.
-	Rev int `json:"rev,omitempty"`
 
 	unknown
 }

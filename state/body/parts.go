@@ -1,6 +1,7 @@
 package body
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -34,6 +35,8 @@ type Part struct {
 	Anchor string
 	// Label is its words on one line. They are not yet safe to show.
 	Label string
+	// Node is a node's id as an anchor would spell it, and "" for a heading.
+	Node string
 	// Span is a heading's own lines, or the line that declares a node.
 	Span
 }
@@ -43,11 +46,55 @@ type Part struct {
 func Parts(source string, format Format) []Part {
 	switch FormatOf(source, format) {
 	case Mermaid:
-		return nodes(source, 1)
+		return numberTwins(nodes(source, 1))
 	case HTML:
-		return htmlParts(source)
+		return numberTwins(htmlParts(source))
 	}
-	return markdownParts(Source(source))
+	return numberTwins(markdownParts(Source(source)))
+}
+
+// numberTwins gives each part an anchor of its own: where two diagrams have a node PAY, the second is PAY-2.
+func numberTwins(parts []Part) []Part {
+	taken, seen := map[string]bool{}, map[string]bool{}
+	for _, p := range parts {
+		taken[p.Anchor] = true
+		seen[p.Anchor] = seen[p.Anchor] || p.Node == ""
+	}
+	for i, p := range parts {
+		for n := 2; p.Node != "" && seen[p.Node] && taken[parts[i].Anchor]; n++ {
+			parts[i].Anchor = p.Node + "-" + strconv.Itoa(n)
+		}
+		taken[parts[i].Anchor], seen[p.Node] = true, true
+	}
+	return parts
+}
+
+// MayName reports whether an anchor may name a node of any diagram in a body; see [Mentions].
+func MayName(source string, format Format, anchor string) bool {
+	switch FormatOf(source, format) {
+	case Mermaid:
+		return Mentions(source, anchor)
+	case HTML:
+		page, err := ParseHTML(source)
+		if err != nil {
+			return false
+		}
+		for n := range page.Root.Descendants() {
+			if IsDiagram(n) && Mentions(InnerText(n), anchor) {
+				return true
+			}
+		}
+		return false
+	}
+	written := Source(source)
+	for n := range descendants(Parse(written)) {
+		if n.Kind() == ast.KindFencedCodeBlock {
+			if code := CodeOf(n, written); code.Language == "mermaid" && Mentions(code.Text, anchor) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Mentions reports whether an anchor may name a node of a diagram. The browser
@@ -71,7 +118,7 @@ func markdownParts(source []byte) []Part {
 	for n := range descendants(Parse(source)) {
 		switch n.Kind() {
 		case ast.KindHeading:
-			parts = append(parts, Part{Attribute(n, "id"), label(shownText(n, source)), lines.Of(n)})
+			parts = append(parts, Part{Anchor: Attribute(n, "id"), Label: label(shownText(n, source)), Span: lines.Of(n)})
 		case ast.KindFencedCodeBlock:
 			if code := CodeOf(n, source); code.Language == "mermaid" {
 				parts = append(parts, nodes(code.Text, lines.OfCode(n).First)...)
@@ -89,7 +136,7 @@ func htmlParts(source string) []Part {
 	var parts []Part
 	for n := range page.Root.Descendants() {
 		if anchor := page.Anchor(n); anchor != "" {
-			parts = append(parts, Part{anchor, label(InnerText(n)), page.Lines(n)})
+			parts = append(parts, Part{Anchor: anchor, Label: label(InnerText(n)), Span: page.Lines(n)})
 		} else if IsDiagram(n) {
 			parts = append(parts, nodes(InnerText(n), page.TextLines(n).First)...)
 		}
@@ -106,7 +153,7 @@ func nodes(diagram string, first int) []Part {
 	var parts []Part
 	for _, n := range d.Nodes {
 		if anchor := NodeAnchor(n.ID); anchor != "" && !n.Unnamed {
-			parts = append(parts, Part{anchor, label(n.Label), Line(first + n.Line - 1)})
+			parts = append(parts, Part{Anchor: anchor, Label: label(n.Label), Node: anchor, Span: Line(first + n.Line - 1)})
 		}
 	}
 	return parts

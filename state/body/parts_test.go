@@ -11,7 +11,7 @@ import (
 func TestParts(t *testing.T) {
 	const chart = "flowchart TD\n  shop[The shop] --> box_1\n  box_1[Outbox]\n"
 	nodesFrom := func(line int) []Part {
-		return []Part{{"shop", "The shop", Line(line + 1)}, {"box_1", "Outbox", Line(line + 2)}}
+		return []Part{{"shop", "The shop", "shop", Line(line + 1)}, {"box_1", "Outbox", "box_1", Line(line + 2)}}
 	}
 	for _, c := range []struct {
 		source string
@@ -19,15 +19,16 @@ func TestParts(t *testing.T) {
 		want   []Part
 	}{
 		{"---\na: b\n# no\n---\n# Data *model*\n\n> Data\n> model\n> ---\n\n```\n# no\n```", "", []Part{
-			{"data-model", "Data model", Line(5)}, {"data-model-2", "Data model", Span{7, 9}},
+			{"data-model", "Data model", "", Line(5)}, {"data-model-2", "Data model", "", Span{7, 9}},
 		}},
 		{chart, Mermaid, nodesFrom(1)},
 		{"```mermaid\n" + chart + "```", Mermaid, nodesFrom(2)},
 		{"x\r\n\r\n```Mermaid\r\n" + chart + "```", Markdown, nodesFrom(4)},
-		{"stateDiagram\n[*] --> a", Mermaid, []Part{{"a", "a", Line(2)}}},
+		{"stateDiagram\n[*] --> a", Mermaid, []Part{{"a", "a", "a", Line(2)}}},
+		{"```mermaid\ngraph TD\nPAY\n```\n```mermaid\ngraph TD\nPAY\n```", Markdown, []Part{{"PAY", "PAY", "PAY", Line(3)}, {"PAY-2", "PAY", "PAY", Line(7)}}},
 		{"pie\n\"a\" : 1", Mermaid, nil},
 		{"\n<!--\n-->\n<h1\nid=a>Data<br>\nmodel</h1><noscript><h2>No</h2></noscript>\n<table><td><h2>Cell</h2>", HTML, []Part{
-			{"data-model", "Data model", Span{4, 6}}, {"cell", "Cell", Line(7)},
+			{"data-model", "Data model", "", Span{4, 6}}, {"cell", "Cell", "", Line(7)},
 		}},
 		{"<p>x\n<pre class=mermaid>\n" + chart + "</pre>", HTML, nodesFrom(3)},
 	} {

@@ -62,6 +62,9 @@ func (d Dir) ProjectPreferences(name ...string) string {
 // Assets holds attached images, and texts that were too long for a tool's result.
 func (d Dir) Assets(name ...string) string { return d.join("assets", name...) }
 
+// Snapshots holds the versions of texts that are reviewed or commented on.
+func (d Dir) Snapshots(name ...string) string { return d.join("snapshots", name...) }
+
 // Exports holds what agents have exported.
 func (d Dir) Exports(name ...string) string { return d.join("exports", name...) }
 

@@ -13,9 +13,7 @@ import (
 
 // Write replaces path with data. Several processes may call it at once.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	f, err := inDir(path, func() (*os.File, error) {
-		return os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
-	})
+	f, err := createBeside(path)
 	if err != nil {
 		return err
 	}
@@ -36,6 +34,22 @@ func WriteLocked(path string, data []byte, backup string) error {
 		return err
 	}
 	return finish(f, path, data, backup)
+}
+
+// WriteUnsynced is Write without the wait for the disk, for a file that a power cut may take.
+func WriteUnsynced(path string, data []byte) error {
+	f, err := createBeside(path)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // The write's own error is the one to report.
+	}
+	return err
 }
 
 // Move renames from to to, durably.
@@ -114,4 +128,8 @@ func syncDir(dir string) error {
 		err = nil // Network and WSL mounts cannot sync a directory.
 	}
 	return errors.Join(err, d.Close())
+}
+
+func createBeside(path string) (*os.File, error) {
+	return inDir(path, func() (*os.File, error) { return os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp") })
 }

@@ -132,4 +132,3 @@ func TestAfterRandomEditsLinesAreOnTheirOwnTextOrGone(t *testing.T) {
 		}
 	})
 }
-

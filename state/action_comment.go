@@ -1,0 +1,229 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+)
+
+// maxComments is the most that one draft holds.
+const maxComments = 1000
+
+// commentAt returns the index in d of the comment with that key or on that anchor.
+// If d lacks it, it is added with no text.
+func (a *acting) commentAt(t *Thread, d *Draft, name string) (int, error) {
+	var err error
+	if !strings.HasPrefix(name, keyPrefix) {
+		// Words are kept even on an anchor that the thread lacks. A caller that can still ask checks with AnchorKey.
+		key, _ := a.store.AnchorKey(a.Project, t, d, name)
+		name = cmp.Or(key, body.NodeAnchor(name))
+	}
+	c := Comment{Anchor: name}
+	if strings.HasPrefix(name, keyPrefix) {
+		if c, err = parseKey(name); err != nil {
+			return 0, err
+		}
+	}
+	if i := d.indexOf(c.Key()); i >= 0 {
+		return i, nil
+	}
+	if len(d.Comments) >= maxComments {
+		return 0, tooLarge("One answer has at most 1,000 comments. Send these first.")
+	}
+	if err := a.quote(t, &c.Place); err != nil {
+		return 0, err
+	}
+	d.Comments = append(d.Comments, c)
+	return len(d.Comments) - 1, nil
+}
+
+// quote gives a place its quote, and has the version that it is in stored. If nobody
+// has that version any more, the place stays without one: the person's words still count.
+func (a *acting) quote(t *Thread, p *Place) error {
+	if p.Snapshot == "" {
+		return nil
+	}
+	content, ok := a.store.snapshot(p.Snapshot)
+	if !ok {
+		a.store.Source(a.Project, t, p.In) // Another process drew it, and this one has not read it yet.
+		if content, ok = a.store.snapshot(p.Snapshot); !ok {
+			return nil
+		}
+	}
+	isDiff := p.In == InFix || p.In == InReview && t.Review.Diff != ""
+	side := a.store.newSource(Source{Snapshot: p.Snapshot, Text: content}, isDiff).side(p.Old)
+	rows, ok := side.rowsOf(*p)
+	if !ok {
+		return notFound("There is no %s in %s.", p, t.ID)
+	}
+	p.Quote = CutQuote(side.text(rows), mostNamed, maxQuote)
+	a.keepFile(p.Snapshot, content, true)
+	return nil
+}
+
+func (d *Draft) indexOf(key string) int {
+	return slices.IndexFunc(d.Comments, func(c Comment) bool { return c.Key() == key })
+}
+
+// Strike stages striking lines out. Key is that of a [Strikeout]; see [Source.Key].
+// With Toggle it takes a staged one off again. A [Write] to the key adds a reason.
+type Strike struct {
+	Thread ThreadID
+	Key    string
+	Toggle bool
+	Seen   int
+}
+
+func (s Strike) do(a *acting) error {
+	if c, err := parseKey(s.Key); err != nil || c.Kind != Strikeout {
+		return invalid("%q is not the key of lines to strike out.", clip(s.Key))
+	}
+	if d := a.drafts.Of(s.Thread); s.Toggle && d != nil && d.indexOf(s.Key) >= 0 {
+		return Drop{Thread: s.Thread, Key: s.Key}.do(a)
+	}
+	return a.stageThread(s.Thread, s.Seen, func(t *Thread, d *Draft) error {
+		before := len(d.Comments)
+		i, err := a.commentAt(t, d, s.Key)
+		if err == nil && i == before {
+			a.noteAdded(t, d, d.Comments[i])
+		}
+		return err
+	})
+}
+
+// noteAdded lets Undo take away a comment that one key press staged.
+func (a *acting) noteAdded(t *Thread, d *Draft, c Comment) {
+	a.step.Picks = append(a.step.Picks, pick{Thread: t.ID, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Added: c})
+}
+
+// Drop takes an unsent comment out of a draft. [Undo] brings it back.
+type Drop struct {
+	Thread ThreadID
+	Key    string
+}
+
+func (dr Drop) do(a *acting) error {
+	return a.stageThread(dr.Thread, 0, func(t *Thread, d *Draft) error {
+		i := d.indexOf(dr.Key)
+		if i < 0 {
+			return notFound("%s has no unsent comment there.", t.ID)
+		}
+		dropped := &Draft{ID: d.ID, Comments: []Comment{d.Comments[i]}}
+		a.step.Picks = append(a.step.Picks, pick{Thread: t.ID, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Discarded: dropped})
+		d.Comments = slices.Delete(d.Comments, i, i+1)
+		return nil
+	})
+}
+
+// Accept says that a sent comment is dealt with or, with Off, that it is not after all.
+// It takes effect at once, and the agent does not hear of it.
+type Accept struct {
+	Thread  ThreadID
+	Comment CommentID
+	Off     bool
+}
+
+func (ac Accept) do(a *acting) error {
+	t, err := a.thread(ac.Thread)
+	if err != nil {
+		return err
+	}
+	sent, err := t.sentComment(ac.Comment)
+	if err != nil || sent.Accepted != ac.Off {
+		return err
+	}
+	a.touchThread(t).editComments(func(_ Message, c *Comment) {
+		if c.ID == sent.ID {
+			c.Accepted = !ac.Off
+		}
+	})
+	return nil
+}
+
+func (t *Thread) sentComment(id CommentID) (Comment, error) {
+	var valid []string
+	for _, c := range t.lineComments() {
+		if c.ID.number() == id.number() {
+			return c, nil
+		}
+		valid = append(valid, string(c.ID))
+	}
+	if len(valid) == 0 {
+		return Comment{}, notFound("There is no comment %s: none has been sent on the lines of %s.", clip(string(id)), t.ID)
+	}
+	return Comment{}, notFound("%s has no comment %s. Valid ones: %s.", t.ID, clip(string(id)), someOf(valid))
+}
+
+// Repeat stages a sent comment to be sent again, under its id, on its lines as they
+// are now or else on those that replaced them. Its words can be edited as any draft's.
+type Repeat struct {
+	Thread  ThreadID
+	Comment CommentID
+	Seen    int
+}
+
+func (r Repeat) do(a *acting) error {
+	return a.stageThread(r.Thread, r.Seen, func(t *Thread, d *Draft) error {
+		c, err := t.sentComment(r.Comment)
+		if err != nil || slices.ContainsFunc(d.Comments, func(staged Comment) bool { return staged.ID == c.ID }) {
+			return err
+		}
+		now := a.store.Source(a.Project, t, c.Place.In)
+		if now.live != nil {
+			now = now.live
+		}
+		found := a.store.follow(c.Place, now)
+		if found.lines == (body.Span{}) {
+			found.lines = found.instead
+		}
+		if found.lines != (body.Span{}) {
+			c.Place = now.place(found.path, c.Place.Old, found.lines)
+			if err := a.quote(t, &c.Place); err != nil {
+				return err
+			}
+		}
+		if d.indexOf(c.Key()) >= 0 {
+			return refused("Those lines have an unsent comment already. Add to that one, or drop it.")
+		}
+		a.drafts.Rev++
+		c.Rev, c.Returned, c.Reply, c.Accepted = a.drafts.Rev, false, "", false
+		d.Comments = append(d.Comments, c)
+		a.noteAdded(t, d, c)
+		return nil
+	})
+}
+
+// sendComments returns a draft's comments in the order of the text, each as the thread
+// keeps it and as its recipient hears it.
+func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feedback) {
+	placed := a.store.placeAll(a.Project, t, slices.DeleteFunc(slices.Clone(d.Comments), func(c Comment) bool { return !c.says() }))
+	a.store.sortPlaced(a.Project, t, placed)
+	for _, p := range placed {
+		c := p.Comment
+		c.Text, c.Rev = trimText(c.Text), 0
+		f := Feedback{Verb: c.Verb(), Text: c.Text}
+		switch {
+		case p.AnchorNow != "":
+			c.Anchor, c.Place = p.AnchorNow, Place{}
+			f.Anchor = c.Anchor
+		case c.Anchor != "":
+			c.Place.Snapshot = ""
+			f.Anchor, f.Place, f.Gone = c.Anchor, c.Place, true
+		default:
+			f.Again = c.ID != ""
+			if !f.Again {
+				t.LastComment++
+				c.ID = commentID(t.LastComment)
+			}
+			f.Comment, f.Place, f.Gone = c.ID, c.Place, p.Gone()
+			if !p.Gone() {
+				f.Place.Path, f.Place.From, f.Place.To = p.Now.Path, p.Now.From, p.Now.To
+			}
+			f.Place.Snapshot = ""
+		}
+		kept, heard = append(kept, c), append(heard, f)
+	}
+	return kept, heard
+}

@@ -1,0 +1,179 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
+)
+
+// StartReview opens a review from the person's side; [Outcome.Started] is its thread.
+// If one of that subject is unresolved, it takes a new round instead.
+type StartReview struct{ Subject *Subject }
+
+func (s StartReview) do(a *acting) error {
+	for _, t := range slices.Backward(a.Threads) {
+		if t.Status == Resolved || !s.Subject.same(t) || t.StartedBy != PersonSide && !a.store.alive(t.Asker) {
+			continue
+		}
+		a.outcome.Started = t.ID
+		if t.Round().Snapshot != snapshotOf(s.Subject.content) || t.Status == Deferred {
+			a.keepRevision(t)
+			t = a.touchThread(t)
+			a.takeRound(t, s.Subject, t.Rev)
+			a.returnComments(t)
+			t.ask()
+			a.Posted = a.now
+		}
+		return nil
+	}
+	t, err := a.start(s.Subject.title)
+	if err == nil {
+		a.takeRound(t, s.Subject, 0)
+		a.Posted = a.now
+	}
+	return err
+}
+
+// AskAgent starts a thread that the agent owes an answer, and sends it at once.
+type AskAgent struct{ Text string }
+
+// JotKey is the key of the [Jot] that keeps a half-typed question. The action clears it.
+func (AskAgent) JotKey() string { return "ask" }
+
+func (ask AskAgent) do(a *acting) error {
+	var in input
+	question := trimText(in.text("The question", strings.ReplaceAll(ask.Text, "\r\n", "\n")))
+	if question == "" {
+		in.fail(invalid("The question is empty. Give its text."))
+	}
+	if in.err != nil {
+		return in.err
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(question), "\n")
+	t, err := a.start(first)
+	if err != nil {
+		return err
+	}
+	a.address(t)
+	t.Turn = AgentSide
+	f := Feedback{Verb: VerbAsked, Thread: t.ID, Text: question, Sent: true}
+	t.Messages = []Message{{By: PersonSide, Via: a.via, At: a.now, Text: question, Feedback: a.record(t.recipients(), f)}}
+	a.sentAtOnce = true
+	return Jot{Key: ask.JotKey()}.do(a)
+}
+
+// start adds a thread of the person's own.
+func (a *acting) start(title string) (*Thread, error) {
+	if a.unresolved() >= maxUnresolved {
+		return nil, tooLarge("The session has 2,000 unresolved threads, which is the limit. Resolve some, or use another session.")
+	}
+	if a.ID == TeamSession(a.Project).ID {
+		return nil, refused("This session holds your teammates' questions, and has no agent of yours. Use the project's own.")
+	}
+	t := a.newThread()
+	t.Title, t.StartedBy = shortTitle(title), PersonSide
+	a.outcome.Started = t.ID
+	return t, nil
+}
+
+// address gives a thread that the person started to the project's latest agent, unless
+// it has one that lives. With no agent there, the next one to call gets it.
+func (a *acting) address(t *Thread) {
+	if t.StartedBy != PersonSide || a.preview || a.store.alive(t.Asker) {
+		return
+	}
+	agents := slices.DeleteFunc(a.store.Agents(), func(p Presence) bool { return p.Project != a.Project || p.Single })
+	if len(agents) == 0 {
+		t.Asker = ""
+		return
+	}
+	active := func(p Presence) time.Time {
+		return slices.MaxFunc([]time.Time{p.Started, p.LastCall, a.store.Hooks(p.ID).At}, time.Time.Compare)
+	}
+	latest := slices.MaxFunc(agents, func(p, q Presence) int { return cmp.Or(active(p).Compare(active(q)), cmp.Compare(p.ID, q.ID)) })
+	t.Asker = latest.ID
+	if a.asker(latest.ID) == nil {
+		a.Askers = append(a.Askers, Asker{ID: latest.ID, Client: latest.Client, LastCall: cmp.Or(latest.LastCall, latest.Started)})
+	}
+}
+
+// Viewed says that a view has opened a review at the revision Seen, so that the next
+// round shows what changed since. It does nothing for any other thread.
+type Viewed struct {
+	Thread ThreadID
+	Seen   int
+}
+
+func (v Viewed) do(a *acting) error {
+	return a.read(v.Thread, func(t *Thread, r *Reading) {
+		if seen := min(cmp.Or(v.Seen, t.Rev), t.Rev); seen > r.Rev {
+			r.Since, r.Rev = r.Rev, seen
+		}
+	})
+}
+
+// MarkRead marks a file of a diff as read or, with Off, as unread. Mark is its [FileMark].
+type MarkRead struct {
+	Thread ThreadID
+	Mark   string
+	Off    bool
+}
+
+func (m MarkRead) do(a *acting) error {
+	if !safeID(m.Mark) {
+		return invalid("%q is not a file's mark.", clip(m.Mark))
+	}
+	return a.read(m.Thread, func(t *Thread, r *Reading) {
+		r.Rev = cmp.Or(r.Rev, t.Rev)
+		r.Files = slices.DeleteFunc(slices.Clone(r.Files), func(mark string) bool { return mark == m.Mark })
+		if !m.Off {
+			r.Files = append(r.Files, m.Mark)
+		}
+	})
+}
+
+// FileMark names one file's changes, so that the file counts as read only until they change.
+func FileMark(f *diff.File) string {
+	parts := []string{f.OldPath, f.NewPath}
+	for _, h := range f.Hunks {
+		for _, line := range h.Lines {
+			if line.Kind != diff.Context {
+				parts = append(parts, line.Sign, strconv.Itoa(line.Old), line.Text)
+			}
+		}
+	}
+	return fingerprint(parts...)
+}
+
+// HasRead reports whether the person has marked a file of a review as read. Mark is its [FileMark].
+func (d *Drafts) HasRead(id ThreadID, mark string) bool {
+	return d.Readings[id] != nil && slices.Contains(d.Readings[id].Files, mark)
+}
+
+// read lets change edit how far a review has been read, and forgets those that are resolved.
+func (a *acting) read(id ThreadID, change func(*Thread, *Reading)) error {
+	t, err := a.thread(id)
+	if err != nil || !t.Reviews() {
+		return err
+	}
+	var before Reading
+	if r := a.drafts.Readings[id]; r != nil {
+		before = *r
+	}
+	r := before
+	if change(t, &r); r.Rev == before.Rev && r.Since == before.Since && slices.Equal(r.Files, before.Files) {
+		return nil
+	}
+	a.editDrafts()
+	for other := range a.drafts.Readings {
+		if t := a.Thread(other); t == nil || t.Status == Resolved {
+			delete(a.drafts.Readings, other)
+		}
+	}
+	a.drafts.Readings[id] = &r
+	return nil
+}

@@ -1,0 +1,186 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/repo"
+)
+
+// fromDisk is what a [Post] or an [Update] needs from the project. It is read
+// before the session's lock is taken, since git may be slow.
+type fromDisk struct {
+	subject *Subject
+	// located is set if the location was read. Lines and file are then empty if it could not be.
+	located bool
+	lines   []Place
+	file    string
+	// commit is the fix's hash, and repository the work tree that has it if that is not the project.
+	commit, repository string
+	warnings           []string
+}
+
+// WorkIn tells the agent its working directory, which its paths and diffs are first looked for in.
+func (a *Agent) WorkIn(dir string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.dir = dir
+}
+
+// reader reads the project for one call.
+type reader struct {
+	store *Store
+	roots repo.Roots
+	// session is as it was before the call, or nil if it cannot be read.
+	session *Session
+}
+
+// readFor returns the changes with what they need from the project.
+func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
+	if threads := threadsIn(changes); threads > maxPerCall {
+		return nil, tooLarge("The call has %d threads; the limit is %d. Split it.", threads, maxPerCall)
+	}
+	a.mu.Lock()
+	dir := a.dir
+	a.mu.Unlock()
+	r := reader{store: a.store, roots: a.store.roots(ref.Project, "")}
+	if a.self().Project == ref.Project {
+		r.roots.Dir = dir
+	}
+	changes = slices.Clone(changes)
+	for i, change := range changes {
+		switch change := change.(type) {
+		case Post:
+			if err := r.post(&change); err != nil {
+				return nil, inCall(changes, i, err)
+			}
+			changes[i] = change
+		case Update:
+			if r.session == nil {
+				r.session, _ = a.store.Read(ref) // Applying reports the same.
+			}
+			r.update(&change)
+			changes[i] = change
+		}
+	}
+	return changes, nil
+}
+
+func (r reader) post(p *Post) error {
+	var err error
+	switch file, spec := strings.TrimSpace(p.File), strings.TrimSpace(p.Diff); {
+	case file != "" && spec != "":
+		return invalid("A thread reviews a file or a diff, not both. Post one for each.")
+	case file != "":
+		p.Subject, err = r.file(file)
+	case spec != "":
+		p.Subject, err = ReadDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec)
+	}
+	p.read.subject = p.Subject
+	r.location(p.Location, &p.read)
+	return err
+}
+
+func (r reader) file(path string) (*Subject, error) {
+	found, err := r.roots.Find(path)
+	if err != nil {
+		return nil, err
+	}
+	return ReadFile(r.roots.Project, found)
+}
+
+func (r reader) location(location string, into *fromDisk) {
+	if blank(location) {
+		return
+	}
+	given := repo.ParseLocation(strings.TrimSpace(location))
+	file, err := readLocation(r.roots, given.Path, given.Ranges)
+	if err == nil {
+		into.lines, err = file.places(given.Ranges)
+	}
+	into.located, into.file = true, file.content
+	if err != nil {
+		into.warnings = append(into.warnings, "Its location is not shown. "+err.Error())
+	}
+}
+
+func (r reader) update(u *Update) {
+	var t *Thread
+	if r.session != nil {
+		t, _ = r.store.Thread(r.session, u.Thread)
+	}
+	if t == nil {
+		return
+	}
+	lines := t.PostedLines
+	if u.Location != nil && (*u.Location != t.Location || len(lines) == 0) {
+		r.location(*u.Location, &u.read)
+		lines = u.read.lines
+	}
+	if name := strings.TrimSpace(u.Commit); name != "" {
+		r.commit(name, lines, &u.read)
+	}
+	if !t.Reviews() || t.Review.Given || !u.handsBack() {
+		return
+	}
+	var err error
+	if u.read.subject, err = r.again(t); err != nil {
+		u.read.warnings = append(u.read.warnings, fmt.Sprintf("It still shows round %d. %v", len(t.Review.Rounds), err))
+	}
+}
+
+// commit resolves a name such as HEAD now, since later it will mean another commit.
+func (r reader) commit(name string, location []Place, into *fromDisk) {
+	var dirs []string
+	if len(location) > 0 {
+		dirs = append(dirs, filepath.Dir(fromProject(r.roots.Project, location[0].Path)))
+	}
+	root, hash, err := repo.ResolveCommit(name, append(dirs, cmp.Or(r.roots.Dir, r.roots.Project), r.roots.Project)...)
+	if err != nil {
+		into.warnings = append(into.warnings, "Its commit is not shown. "+err.Error())
+		return
+	}
+	if !strings.HasPrefix(hash, strings.ToLower(name)) {
+		into.commit = hash
+	}
+	if root != r.roots.Project {
+		into.repository = root
+	}
+}
+
+// again reads what a thread reviews once more.
+func (r reader) again(t *Thread) (*Subject, error) {
+	project := r.roots.Project
+	switch {
+	case t.Review.Diff != "":
+		return ReadDiff(project, cmp.Or(t.Review.Root, project), t.Review.Diff)
+	case t.StartedBy == PersonSide && t.Origin == "":
+		return ReadFile(project, fromProject(project, t.Review.File)) // The person chose it, wherever it is.
+	}
+	return r.file(fromProject(project, t.Review.File))
+}
+
+// take puts what was read into t, whose revision before this change was rev. It reports whether there is a new round.
+func (c *changing) take(t *Thread, read fromDisk, rev int) bool {
+	if read.located && len(t.PostedLines) == 0 && len(read.lines) > 0 {
+		t.PostedLines = read.lines
+		if read.lines[0].Snapshot != "" {
+			c.keepFile(read.lines[0].Snapshot, read.file, false)
+		}
+	}
+	return read.subject != nil && c.takeRound(t, read.subject, rev)
+}
+
+// untouched returns the comments that the agent has had, and has neither acted on nor answered.
+func (s *Store) untouched(project string, t *Thread) []CommentID {
+	var ids []CommentID
+	for _, p := range s.placeAll(project, t, t.lineComments()) {
+		if p.State == CommentUntouched && !p.Accepted {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,179 @@
+package state
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+// Comment is what the person said about some lines, a heading or a diagram's node.
+// It stays as it was made; [Store.Comments] says where its text is now.
+type Comment struct {
+	// Anchor is the data-model of T7#data-model. A comment on lines has none.
+	Anchor string `json:"anchor"`
+	// Text is the person's words or, in a suggestion, what should replace the lines.
+	Text string `json:"text"`
+	// Rev is the text's revision while it is part of a draft.
+	Rev int `json:"rev,omitempty"`
+
+	// ID is given to a comment on lines when it is sent. One that is sent again keeps it.
+	ID    CommentID   `json:"id,omitempty" since:"2"`
+	Kind  CommentKind `json:"kind,omitempty" since:"2"`
+	Place Place       `json:"place,omitzero" since:"2"`
+	// Returned is set once the agent has had the comment, and has handed the thread back.
+	Returned bool `json:"returned,omitempty" since:"2"`
+	// Reply is the agent's answer to it.
+	Reply string `json:"reply,omitempty" since:"2"`
+	// Accepted is set if the person has said that it is dealt with.
+	Accepted bool `json:"accepted,omitempty" since:"2"`
+
+	unknown
+}
+
+// CommentID is a comment's id within its thread, such as C3.
+type CommentID string
+
+func commentID(n int) CommentID { return CommentID("C" + strconv.Itoa(n)) }
+
+func (id CommentID) number() int {
+	return number(strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(string(id))), "C"))
+}
+
+// CommentKind is what a comment asks for.
+type CommentKind string
+
+// The kinds of comment.
+const (
+	Remark     CommentKind = ""
+	Strikeout  CommentKind = "strike"
+	Suggestion CommentKind = "suggest"
+)
+
+// Place is some lines in one version of one of a thread's texts.
+type Place struct {
+	// In names the text; see [Source].
+	In string `json:"in,omitempty"`
+	// Path is the file, for a document, a diff or a location.
+	Path string `json:"path,omitempty"`
+	// Old is set if the numbers are those of a diff's old side.
+	Old  bool `json:"old,omitempty"`
+	From int  `json:"from,omitempty"`
+	To   int  `json:"to,omitempty"`
+	// Quote is the lines themselves, cut in the middle if they are very many.
+	Quote string `json:"quote,omitempty"`
+	// Snapshot names the version of the text.
+	Snapshot string `json:"snapshot,omitempty"`
+
+	unknown
+}
+
+// Lines writes the place's numbers: "41" or "41-43".
+func (p Place) Lines() string {
+	if p.To > p.From {
+		return fmt.Sprintf("%d-%d", p.From, p.To)
+	}
+	return strconv.Itoa(p.From)
+}
+
+// String says where the lines are: "docs/plan.md:41-43", "line 41", "option 2, line 3".
+func (p Place) String() string {
+	lines := "line " + p.Lines()
+	if p.To > p.From {
+		lines = "lines " + p.Lines()
+	}
+	switch part, n := splitSourceName(p.In); {
+	case p.Path != "" && p.Old:
+		return p.Path + ":" + p.Lines() + " (old)"
+	case p.Path != "":
+		return p.Path + ":" + p.Lines()
+	case part == inOptionText:
+		return fmt.Sprintf("option %d, description, %s", n, lines)
+	case n > 0:
+		return fmt.Sprintf("%s %d, %s", part, n, lines)
+	}
+	return lines
+}
+
+// Where says what the comment was made on: "#data-model", or its lines.
+func (c Comment) Where() string {
+	if c.Anchor != "" {
+		return "#" + c.Anchor
+	}
+	return c.Place.String()
+}
+
+// Verb is what the person did with the comment, in the words of a notice.
+func (c Comment) Verb() Verb {
+	switch c.Kind {
+	case Strikeout:
+		return VerbStruck
+	case Suggestion:
+		return VerbSuggested
+	}
+	return VerbCommented
+}
+
+// says reports whether a send would take the comment. Striking lines out needs no words.
+func (c Comment) says() bool { return c.Kind == Strikeout || !blank(c.Text) }
+
+// keyPrefix starts a comment's key. No anchor has a colon.
+const keyPrefix = "at:"
+
+// Key names the comment in its draft, and is given as the Anchor of a [Write] or an [Edit].
+// It spells out the place, so writing to a key that the draft lacks makes that comment:
+//
+//	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>
+//
+// The version is part of it, so words land on the text that the person saw, whatever the agent has done since.
+func (c Comment) Key() string {
+	p := c.Place
+	if p.Snapshot == "" {
+		return c.Anchor
+	}
+	side := "new"
+	if p.Old {
+		side = "old"
+	}
+	return keyPrefix + strings.Join([]string{
+		p.In, p.Snapshot, side, strconv.Itoa(p.From), strconv.Itoa(p.To), string(c.Kind), c.Anchor, url.QueryEscape(p.Path),
+	}, ":")
+}
+
+// parseKey returns the empty comment that has that key.
+func parseKey(key string) (Comment, error) {
+	var in input
+	part := strings.Split(strings.TrimPrefix(key, keyPrefix), ":")
+	if len(part) != 8 || !safeID(part[0]) || !isSnapshot(part[1]) || number(part[3]) == 0 || number(part[4]) < number(part[3]) {
+		return Comment{}, invalid("%q is not a comment's key.", clip(key))
+	}
+	path, err := url.QueryUnescape(part[7])
+	if err != nil || len(path) > 4096 {
+		in.fail(invalid("%q is not a file's path.", clip(part[7])))
+	}
+	return Comment{
+		Anchor: in.line("The anchor", part[6]),
+		Kind:   oneOf(&in, "kind of comment", CommentKind(part[5]), Strikeout, Suggestion),
+		Place: Place{
+			In: part[0], Snapshot: part[1], Old: part[2] == "old", From: number(part[3]), To: number(part[4]),
+			Path: strings.ToValidUTF8(path, "\uFFFD"),
+		},
+	}, in.err
+}
+
+// maxQuote is the most bytes of a quote that a file keeps.
+const maxQuote = 8 << 10
+
+// CutQuote shortens lines in the middle to at most that many lines and about that many bytes.
+func CutQuote(quote string, lines, size int) string {
+	all := strings.Split(quote, "\n")
+	if len(all) > lines {
+		head := (lines + 1) / 2
+		tail := lines - head - 1
+		quote = strings.Join(append(append(all[:head:head], fmt.Sprintf("… %d lines …", len(all)-head-tail)), all[len(all)-tail:]...), "\n")
+	}
+	if len(quote) > size {
+		quote = strings.ToValidUTF8(quote[:size/2], "") + " … " + strings.ToValidUTF8(quote[len(quote)-size/2:], "")
+	}
+	return quote
+}

@@ -1,0 +1,202 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/internal/follow"
+)
+
+// CommentState is how far a comment has got.
+type CommentState string
+
+// The states. The last three are for a comment whose thread the agent has handed back.
+const (
+	CommentUnsent CommentState = "unsent"
+	CommentSent   CommentState = "sent"
+	// CommentChanged means that the agent changed its lines. It may have a reply as well.
+	CommentChanged   CommentState = "changed"
+	CommentAnswered  CommentState = "answered"
+	CommentUntouched CommentState = "untouched"
+)
+
+// Placed is a comment, with what has become of its text.
+type Placed struct {
+	Comment
+	State CommentState
+	// Now is the place of its own text in the version that is shown. If that text is
+	// gone From is 0, and a view must say so and show the quote of the comment's Place.
+	Now Place
+	// Under is the line of Now's file that a view shows it under: its own last line,
+	// or else the last of those that replaced it or came before it. 0 is the top.
+	Under int
+	// Changed is set if its text is no longer as it was. After is then what stands there now, which may be nothing.
+	Changed bool
+	After   string
+	// AnchorNow is what its heading or node is called now, or "" if that is gone.
+	AnchorNow string
+}
+
+// Gone reports whether the text that the comment was made on is no longer there.
+func (p Placed) Gone() bool { return p.Now.From == 0 }
+
+// Where says what the comment is on now or, if that is gone, what it was made on.
+func (p Placed) Where() string {
+	switch {
+	case p.AnchorNow != "":
+		return "#" + p.AnchorNow
+	case p.Gone() || p.Anchor != "":
+		return p.Comment.Where()
+	}
+	return p.Now.String()
+}
+
+// Pending reports whether the person has yet to accept what the agent made of the comment.
+func (p Placed) Pending() bool { return p.Returned && !p.Accepted }
+
+// Comments returns a thread's comments in the order of its texts: those of d, which
+// may be nil, and the sent ones on lines. Of one that was sent again, the latest counts.
+// It is quick once the texts have been read; see [Store.Source].
+func (s *Store) Comments(project string, t *Thread, d *Draft) []Placed {
+	var unsent []Comment
+	if d != nil {
+		unsent = d.Comments
+	}
+	all := slices.DeleteFunc(t.lineComments(), func(sent Comment) bool {
+		return slices.ContainsFunc(unsent, func(c Comment) bool { return c.ID == sent.ID })
+	})
+	placed := s.placeAll(project, t, append(all, unsent...))
+	for i := len(all); i < len(placed); i++ {
+		placed[i].State = CommentUnsent
+	}
+	s.sortPlaced(project, t, placed)
+	return placed
+}
+
+// lineComments returns the latest sending of each comment on lines, in the order of their ids.
+func (t *Thread) lineComments() []Comment {
+	var list []Comment
+	for _, m := range t.Messages {
+		for _, c := range m.Comments {
+			i, sentBefore := slices.BinarySearchFunc(list, c.ID.number(), func(c Comment, n int) int { return c.ID.number() - n })
+			if sentBefore {
+				list[i] = c
+			} else if c.ID != "" {
+				list = slices.Insert(list, i, c)
+			}
+		}
+	}
+	return list
+}
+
+func (s *Store) placeAll(project string, t *Thread, comments []Comment) []Placed {
+	sources := map[string]*Source{}
+	placed := make([]Placed, len(comments))
+	for i, c := range comments {
+		if c.Place.Snapshot == "" { // A heading's or node's, of which only the anchor is known.
+			c.Place.In, placed[i].AnchorNow = t.sourceOfAnchor(c.Anchor), c.Anchor
+		}
+		if sources[c.Place.In] == nil {
+			sources[c.Place.In] = s.Source(project, t, c.Place.In)
+		}
+		placed[i].Comment = c
+		s.place(&placed[i], sources[c.Place.In])
+		placed[i].Comment = comments[i]
+	}
+	return placed
+}
+
+func (s *Store) place(p *Placed, shown *Source) {
+	if p.Anchor != "" {
+		s.placeAnchor(p, shown)
+		return
+	}
+	found := s.follow(p.Place, shown)
+	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.lines), found.under
+	if shown.live != nil {
+		found = s.follow(p.Place, shown.live)
+	}
+	p.Changed, p.After = found.changed, CutQuote(found.after, mostNamed, maxQuote)
+	switch {
+	case !p.Returned:
+		p.State = CommentSent
+	case p.Changed:
+		p.State = CommentChanged
+	case p.Reply != "":
+		p.State = CommentAnswered
+	default:
+		p.State = CommentUntouched
+	}
+}
+
+// followed is where some lines are in another version of their text.
+type followed struct {
+	path string
+	// lines is the zero span if their text is gone, and instead is then what replaced it.
+	lines, instead body.Span
+	under          int
+	changed        bool
+	after          string
+}
+
+func (f followed) intact() bool { return f.lines.First > 0 && !f.changed }
+
+// follow finds a place in another version of its text.
+func (s *Store) follow(p Place, now *Source) followed {
+	if lines := (body.Span{First: p.From, Last: p.To}); p.Snapshot == now.Snapshot {
+		return followed{path: p.Path, lines: lines, under: p.To}
+	}
+	content, stored := s.snapshot(p.Snapshot)
+	before := Source{Snapshot: p.Snapshot, Text: content}
+	if !stored {
+		before = Source{Text: quotesInPlace(p)}
+	}
+	old := s.newSource(before, stored && now.Diff != nil)
+	from, to := old.side(p.Old), now.side(p.Old)
+	rows, ok := from.rowsOf(p)
+	if !ok {
+		return followed{path: p.Path, changed: true}
+	}
+	r := s.maps.Of(fmt.Sprint(old.Snapshot, now.Snapshot, p.Old, now.prose()), 3*(len(old.Text)+len(now.Text)), func() *follow.Map {
+		return follow.New(from.rows, to.rows, now.prose())
+	}).Follow(rows)
+
+	f := followed{path: p.Path, changed: r.Changed}
+	// Lines whose removal was commented on have changed if they are now kept.
+	if p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At) {
+		f.changed, r.Instead = true, r.At
+	}
+	near := cmp.Or(r.At, r.Instead, body.Line(r.Near))
+	if path, lines := to.linesOf(near); lines.First > 0 {
+		f.path, f.under = cmp.Or(path, p.Path), lines.Last
+	}
+	_, f.lines = to.linesOf(r.At)
+	_, f.instead = to.linesOf(r.Instead)
+	f.after = now.Lines(f.path, p.Old, f.instead)
+	return f
+}
+
+func (s *Store) sortPlaced(project string, t *Thread, placed []Placed) {
+	if len(placed) < 2 {
+		return
+	}
+	names := t.Sources()
+	files := map[[2]string]int{}
+	for _, name := range names {
+		if !slices.ContainsFunc(placed, func(p Placed) bool { return p.Now.In == name && p.Now.Path != "" }) {
+			continue
+		}
+		for i, f := range s.Source(project, t, name).side(false).files {
+			files[[2]string{name, f.path}] = i
+		}
+	}
+	slices.SortStableFunc(placed, func(a, b Placed) int {
+		return cmp.Or(
+			slices.Index(names, a.Now.In)-slices.Index(names, b.Now.In),
+			files[[2]string{a.Now.In, a.Now.Path}]-files[[2]string{b.Now.In, b.Now.Path}],
+			cmp.Or(a.Now.From, a.Under)-cmp.Or(b.Now.From, b.Under),
+		)
+	})
+}

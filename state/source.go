@@ -1,0 +1,220 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/repo"
+)
+
+// The names of a thread's texts. Options and messages have theirs from [InOption], [InOptionText] and [InMessage].
+const (
+	InBody     = "body"
+	InReview   = "review"
+	InLocation = "location"
+	InFix      = "fix"
+
+	inOption     = "option"
+	inOptionText = "about"
+	inMessage    = "message"
+)
+
+// InOption names the body of the nth option, counted from 1.
+func InOption(n int) string { return inOption + "-" + strconv.Itoa(n) }
+
+// InOptionText names the nth option's description, followed by a line for each pro and each con.
+func InOptionText(n int) string { return inOptionText + "-" + strconv.Itoa(n) }
+
+// InMessage names the nth message, counted from 1, which must be the agent's.
+func InMessage(n int) string { return inMessage + "-" + strconv.Itoa(n) }
+
+func splitSourceName(name string) (part string, n int) {
+	part, digits, _ := strings.Cut(name, "-")
+	return part, number(digits)
+}
+
+// Source is one version of a text of a thread whose lines take comments.
+type Source struct {
+	// In is its name in the thread, and Snapshot the name of this version.
+	In, Snapshot string
+	Text         string
+	// Format is set if the text is drawn: Markdown, Mermaid or HTML. Otherwise it is code, or a diff.
+	Format Format
+	// Path is the file's, for a document or a location.
+	Path string
+	// Diff is set if the text is one. It has wide context; [diff.File.Narrow] gives the usual.
+	Diff *diff.Diff
+	// Named are the lines that a location names.
+	Named []body.Span
+	// Note is a sentence to show with the text, or in its place if there is none.
+	Note string
+
+	// live is the file as it is now, where this is a location as it was posted.
+	live  *Source
+	sides func() [2]*side
+}
+
+// Sources names the texts that a thread has, in the order in which they are shown.
+func (t *Thread) Sources() []string {
+	names := t.writtenSources()
+	after := slices.Index(names, InBody) + 1
+	if t.Reviews() {
+		names = slices.Insert(names, after, InReview)
+	}
+	if t.Location != "" {
+		names = slices.Insert(names, after, InLocation)
+	}
+	if t.Commit != "" {
+		names = append(names, InFix)
+	}
+	return names
+}
+
+// writtenSources names the texts that are in the thread itself.
+func (t *Thread) writtenSources() []string {
+	names := []string{InBody}
+	for i := range t.Options {
+		names = append(names, InOptionText(i+1), InOption(i+1))
+	}
+	for i := range t.Messages {
+		names = append(names, InMessage(i+1))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { content, _ := t.written(name); return content == "" })
+}
+
+func (t *Thread) written(name string) (string, Format) {
+	switch part, n := splitSourceName(name); {
+	case name == InBody:
+		return t.Body, cmp.Or(t.Format, Markdown)
+	case part == inMessage && 0 < n && n <= len(t.Messages) && t.Messages[n-1].By == AgentSide:
+		return t.Messages[n-1].Text, Markdown
+	case n == 0 || n > len(t.Options):
+	case part == inOption:
+		return t.Options[n-1].Body, cmp.Or(t.Options[n-1].Format, Markdown)
+	case part == inOptionText:
+		return t.Options[n-1].text(), Markdown
+	}
+	return "", ""
+}
+
+func (o *Option) text() string {
+	var lines []string
+	if o.Description != "" {
+		lines = append(lines, strings.TrimRight(o.Description, "\r\n"))
+	}
+	for _, pro := range o.Pros {
+		lines = append(lines, "+ "+pro)
+	}
+	for _, con := range o.Cons {
+		lines = append(lines, "- "+con)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Source returns one of a thread's texts as it is to be shown now. One that cannot be
+// had has no Text, and a Note that says why. A location reads the project, and a fix
+// runs git the first time; the other texts cost next to nothing after the first call.
+func (s *Store) Source(project string, t *Thread, name string) *Source {
+	switch {
+	case name == InReview && t.Reviews():
+		return s.roundSource(t, t.Round())
+	case name == InLocation && t.Location != "":
+		return s.locationSource(project, t)
+	case name == InFix && t.Commit != "":
+		return s.fixSource(cmp.Or(t.Repository, project), t.Commit)
+	}
+	content, format := t.written(name)
+	return s.newSource(Source{In: name, Text: content, Format: format}, false)
+}
+
+func (s *Store) roundSource(t *Thread, r Round) *Source {
+	content, ok := s.snapshot(r.Snapshot)
+	if !ok {
+		return s.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", s.home.Snapshots(clip(r.Snapshot))))
+	}
+	src := Source{In: InReview, Snapshot: r.Snapshot, Text: content, Path: t.Review.File}
+	if slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(src.Path))) || t.Review.File+t.Review.Diff == "" {
+		src.Format = Markdown
+	}
+	return s.newSource(src, t.Review.Diff != "")
+}
+
+func (s *Store) fixSource(dir, commit string) *Source {
+	patch, ok := s.texts.Get(dir + "\x00" + commit)
+	if !ok {
+		var err error
+		if patch, err = repo.CommitDiff(dir, commit); err != nil {
+			return s.missing(InFix, err.Error())
+		}
+		patch = strings.ToValidUTF8(patch, "\uFFFD")
+		s.texts.Put(dir+"\x00"+commit, patch, len(patch))
+	}
+	return s.newSource(Source{In: InFix, Text: patch}, true)
+}
+
+func (s *Store) missing(name, why string) *Source {
+	return s.newSource(Source{In: name, Note: why}, false)
+}
+
+// parsedText is what is worked out once for a snapshot.
+type parsedText struct {
+	diff  *diff.Diff
+	sides func() [2]*side
+}
+
+// newSource fills in what follows from the text.
+func (s *Store) newSource(src Source, isDiff bool) *Source {
+	if src.Snapshot == "" {
+		src.Snapshot = s.remember(src.Text)
+	}
+	parsed := s.parsed.Of(fmt.Sprint(src.Snapshot, isDiff), 4*len(src.Text), func() parsedText {
+		var p parsedText
+		if isDiff {
+			p.diff = diff.Parse(src.Text)
+		}
+		p.sides = sync.OnceValue(func() [2]*side { return sidesOf(src.Text, p.diff) })
+		return p
+	})
+	src.Diff, src.sides = parsed.diff, parsed.sides
+	return &src
+}
+
+// Key returns the key of a comment on some of this version's lines; see [Comment.Key].
+// Only a diff needs the path of one of its files, and has an old side.
+func (src *Source) Key(kind CommentKind, path string, old bool, lines body.Span) string {
+	return Comment{Kind: kind, Place: src.place(path, old, lines)}.Key()
+}
+
+func (src *Source) place(path string, old bool, lines body.Span) Place {
+	if src.Diff == nil {
+		path, old = src.Path, false
+	}
+	path = strings.ToValidUTF8(path, "\uFFFD")
+	return Place{In: src.In, Snapshot: src.Snapshot, Path: path, Old: old, From: lines.First, To: max(lines.First, lines.Last)}
+}
+
+// Lines returns the text of some lines, as a suggestion starts with it, or "" if the source lacks them.
+func (src *Source) Lines(path string, old bool, lines body.Span) string {
+	side := src.side(old)
+	rows, _ := side.rowsOf(src.place(path, old, lines))
+	return side.text(rows)
+}
+
+func (src *Source) side(old bool) *side {
+	if old {
+		return src.sides()[1]
+	}
+	return src.sides()[0]
+}
+
+// prose reports whether wrapping is no part of the text.
+func (src *Source) prose() bool {
+	return src.Format == Markdown || strings.EqualFold(path.Ext(src.Path), ".txt")
+}

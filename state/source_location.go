@@ -1,0 +1,159 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/repo"
+)
+
+// roots are where the paths of an agent in that project may lead.
+func (s *Store) roots(project, dir string) repo.Roots {
+	return repo.Roots{Project: project, Dir: dir, Also: []string{s.home.Plans()}}
+}
+
+// inProject writes a path as it is stored and shown: from the project if it lies there.
+func inProject(project, path string) string {
+	if rel, err := filepath.Rel(project, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}
+
+func fromProject(project, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(project, path)
+}
+
+// locationFile is the file that a location leads to, as it is now.
+type locationFile struct {
+	path, content, warning string
+}
+
+// readLocation reads the file at path. Of one that is too large or is not UTF-8
+// it reads only the lines around the ranges, and leaves the others empty.
+func readLocation(roots repo.Roots, path string, ranges [][2]int) (locationFile, error) {
+	found, err := roots.Find(path)
+	if err != nil {
+		return locationFile{}, err
+	}
+	file := locationFile{path: inProject(roots.Project, found)}
+	if file.content, err = repo.ReadDocument(found); err == nil {
+		return file, nil
+	}
+	first, last := 1, 1
+	if len(ranges) > 0 {
+		first, last = ranges[0][0], ranges[len(ranges)-1][1]
+	}
+	e, err := repo.ReadExcerpt(filepath.Dir(found), fmt.Sprintf("%s:%d-%d", filepath.Base(found), first, last))
+	if err != nil {
+		return file, err
+	}
+	file.content, file.warning = strings.Repeat("\n", e.First-1)+strings.Join(e.Lines, "\n")+"\n", e.Warning
+	return file, nil
+}
+
+// places returns those ranges of the file. A range may run past its end, but not start there.
+func (f locationFile) places(ranges [][2]int) ([]Place, error) {
+	lines, snapshot := splitLines(f.content), snapshotOf(f.content)
+	places := []Place{{In: InLocation, Path: f.path}}
+	for i, r := range ranges[:min(len(ranges), maxList)] {
+		if r[0] > len(lines) {
+			return nil, notFound("%s has no line %d: it has %s.", clip(f.path), r[0], counted(len(lines), "line"))
+		}
+		last := min(r[1], len(lines))
+		quote := CutQuote(strings.Join(lines[r[0]-1:last], "\n"), mostNamed, maxQuote)
+		places = append(places[:i], Place{In: InLocation, Path: f.path, From: r[0], To: last, Quote: quote, Snapshot: snapshot})
+	}
+	return places, nil
+}
+
+// locationSource shows the posted lines where they are now or, if they have changed, as they were posted.
+func (s *Store) locationSource(project string, t *Thread) *Source {
+	given := repo.ParseLocation(t.Location)
+	posted := t.PostedLines
+	if len(posted) > 0 {
+		given.Path = fromProject(project, posted[0].Path)
+	}
+	file, err := readLocation(s.roots(project, ""), given.Path, given.Ranges)
+	now := s.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning}, false)
+	if len(posted) == 0 && err == nil {
+		// Nothing is known of the lines but their numbers, as for a file that was made after the post.
+		posted, err = file.places(given.Ranges)
+	}
+	if len(posted) == 0 || err != nil && posted[0].From == 0 {
+		return s.missing(InLocation, err.Error())
+	}
+	for _, p := range posted {
+		if found := s.follow(p, now); p.From > 0 && !found.intact() {
+			return s.asPosted(posted, now, err)
+		} else if p.From > 0 {
+			now.Named = append(now.Named, found.lines)
+		}
+	}
+	return now
+}
+
+func (s *Store) asPosted(posted []Place, now *Source, unreadable error) *Source {
+	src := Source{In: InLocation, Path: posted[0].Path, Note: "These lines have changed since. They are shown as they were posted."}
+	if errors.Is(unreadable, ErrNotFound) && now.Path == "" {
+		src.Note = "The file is gone. These lines are shown as they were posted."
+	}
+	var ok bool
+	if src.Text, ok = s.snapshot(posted[0].Snapshot); !ok {
+		src.Text = quotesInPlace(posted...)
+	}
+	for _, p := range posted {
+		src.Named = append(src.Named, body.Span{First: p.From, Last: p.To})
+	}
+	old := s.newSource(src, false)
+	old.live = now
+	return old
+}
+
+// quotesInPlace stands in for a snapshot that is gone: each quote at its lines, and nothing between them.
+func quotesInPlace(places ...Place) string {
+	const farthest = 1 << 22 // A number from an imported file must not cost gigabytes.
+	var lines []string
+	for _, p := range places {
+		lines = append(lines, make([]string, max(0, min(p.From, farthest)-1-len(lines)))...)
+		lines = append(lines, strings.Split(p.Quote, "\n")...)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// mostNamed is how many lines of a location are shown.
+const mostNamed = 200
+
+// Excerpt returns the stretches of a location's file to show: the named lines with
+// a few around them, and those of more, such as the lines that have comments.
+func (src *Source) Excerpt(more ...body.Span) []body.Span {
+	const around = 3
+	total, room := len(src.side(false).rows), mostNamed
+	wanted := slices.Concat(src.Named, more)
+	if len(src.Named) == 0 {
+		wanted = append(wanted, body.Line(1))
+	}
+	slices.SortFunc(wanted, func(a, b body.Span) int { return cmp.Compare(a.First, b.First) })
+	var shown []body.Span
+	for _, w := range wanted {
+		first, last := max(1, w.First-around), min(total, w.Last+around)
+		if n := len(shown); n > 0 && first <= shown[n-1].Last+2 {
+			first, last = shown[n-1].First, max(last, shown[n-1].Last)
+			room += shown[n-1].Last - first + 1
+			shown = shown[:n-1]
+		}
+		if last = min(last, first+room-1); first <= last && w.First > 0 {
+			shown = append(shown, body.Span{First: first, Last: last})
+			room -= last - first + 1
+		}
+	}
+	return shown
+}

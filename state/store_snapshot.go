@@ -1,0 +1,110 @@
+package state
+
+import (
+	"encoding/json"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+)
+
+// A snapshot is one version of a text that is reviewed or commented on. It lies in
+// a file of its own, named by its hash, so that the session's file stays small.
+
+func snapshotOf(content string) string { return hash(content, 16) }
+
+func isSnapshot(name string) bool { return len(name) == 32 && safeID(name) }
+
+// snapshot returns the text of that name, and whether it is to be had.
+func (s *Store) snapshot(name string) (string, bool) {
+	if content, ok := s.texts.Get(name); ok || !isSnapshot(name) {
+		return content, ok
+	}
+	data, err := os.ReadFile(s.home.Snapshots(name))
+	content := string(data)
+	if err != nil || snapshotOf(content) != name {
+		return "", false
+	}
+	s.texts.Put(name, content, len(content))
+	return content, true
+}
+
+// remember returns a text's name, and holds the text in memory in case a comment is made on it.
+func (s *Store) remember(content string) string {
+	name := snapshotOf(content)
+	s.texts.Put(name, content, len(content))
+	return name
+}
+
+// pendingFile is written under snapshots/ once every rule of its change has passed.
+type pendingFile struct {
+	content string
+	// needed marks one that the change must not be saved without. The others only
+	// make a view more exact, so they are not worth the wait for the disk.
+	needed bool
+}
+
+func (x *tx) keepFile(name, content string, needed bool) {
+	if x.files == nil {
+		x.files = map[string]pendingFile{}
+	}
+	x.files[name] = pendingFile{content, needed || x.files[name].needed}
+}
+
+// keepSnapshot has a text stored with the change, and returns its name.
+func (x *tx) keepSnapshot(content string, needed bool) string {
+	name := x.store.remember(content)
+	x.keepFile(name, content, needed)
+	return name
+}
+
+// saveFiles comes before the session and the drafts, which must never name a snapshot that is not there yet.
+func (x *tx) saveFiles() error {
+	for name, f := range x.files {
+		path := x.store.home.Snapshots(name)
+		if info, err := os.Stat(path); err == nil && info.Size() == int64(len(f.content)) {
+			_ = os.Chtimes(path, x.now, x.now) // So that tidying up does not take it for a leftover just now.
+			continue
+		}
+		if !f.needed {
+			_ = atomicfile.WriteUnsynced(path, []byte(f.content))
+		} else if err := atomicfile.Write(path, []byte(f.content), 0o600); err != nil {
+			return notSaved(err)
+		}
+	}
+	return nil
+}
+
+// revisionName is that of the file which holds what a thread asked at a revision.
+func revisionName(session string, t *Thread, rev int) string {
+	return fingerprint(session, string(t.ID), t.Created.Format(time.RFC3339Nano)) + "-" + strconv.Itoa(rev)
+}
+
+// keepRevision stores a thread that the agent is about to rewrite. A view may still
+// show it, and take a comment on it; later the person is shown what changed.
+func (x *tx) keepRevision(old *Thread) {
+	asked := old.clone()
+	asked.Messages, asked.AnsweredBody, asked.Questions = nil, nil, nil
+	_ = jsonfile.Encode(asked, func(data []byte) error { // What a file held always encodes.
+		x.keepFile(revisionName(x.ID, old, old.Rev), string(data), false)
+		return nil
+	})
+	for _, name := range asked.writtenSources() {
+		if content, _ := asked.written(name); strings.TrimSpace(content) != "" {
+			x.keepSnapshot(content, false)
+		}
+	}
+}
+
+// revision returns what a thread asked at an earlier revision, or nil if that is not known.
+func (s *Store) revision(session *Session, t *Thread, rev int) *Thread {
+	data, err := os.ReadFile(s.home.Snapshots(revisionName(session.ID, t, rev)))
+	old := new(Thread)
+	if err != nil || json.Unmarshal(data, old) != nil {
+		return nil
+	}
+	return old
+}
