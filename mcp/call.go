@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -18,6 +19,8 @@ type call struct {
 	longestWait time.Duration
 	// json is whether the result is a JSON object.
 	json bool
+	// unbounded is set where the notices are printed by a command, and so may have any length.
+	unbounded bool
 }
 
 // reply is a tool's own answer.
@@ -75,6 +78,11 @@ func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 		}
 	}
 	if !wait {
+		return r
+	}
+	// A wait would keep the agent from hearing of them until the person had looked.
+	if slices.ContainsFunc(applied, leavesUntouched) {
+		r.text = joinLines(r.text, "Not waiting, so that you can deal with those first. wait_for_feedback waits.")
 		return r
 	}
 	if !asked {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -19,9 +20,16 @@ type demoAgent struct {
 	heard []demoNotice
 	// dealtWith are the threads that need nothing more.
 	dealtWith map[string]bool
+	// plan is the text of the file under review in dir, and untouched the comments that the last result named as such.
+	dir, plan string
+	untouched []string
 }
 
-type demoNotice struct{ verb, label, thread, text string }
+type demoNotice struct {
+	verb, label, thread, text string
+	// from and to are the lines of a comment.
+	from, to int
+}
 
 // Demo plays a scripted agent against server, a `yourcall mcp` command that it
 // starts. It posts a small review and reacts to the answers, until all are
@@ -34,7 +42,7 @@ func Demo(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	line, err := dial(ctx, server, "demo")
 	if err == nil {
 		defer line.hangUp()
-		err = (&demoAgent{server: line, say: say, dealtWith: map[string]bool{}}).play(ctx)
+		err = (&demoAgent{server: line, say: say, dealtWith: map[string]bool{}, dir: server.Dir, plan: demoPlan}).play(ctx)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -91,10 +99,16 @@ func (d *demoAgent) call(ctx context.Context, name, gist string, arguments args)
 }
 
 func (d *demoAgent) hear(result string) {
-	notice := regexp.MustCompile(`^\[User ([a-z ]+?)(?: '(.*)')? via \w+\] #\d+(?: (T\d+))?`)
+	notice := regexp.MustCompile(`^\[User ([a-z ]+?)(?: '(.*)')? via \w+\] #\d+(?: (T\d+))?(?: C\d+ plan.md:(\d+)-?(\d*))?`)
+	d.untouched = nil
 	for l := range strings.Lines(result) {
 		if m := notice.FindStringSubmatch(l); m != nil {
-			d.heard = append(d.heard, demoNotice{verb: m[1], label: m[2], thread: m[3]})
+			from, _ := strconv.Atoi(m[4]) // 0 stands for no line.
+			to, _ := strconv.Atoi(m[5])
+			d.heard = append(d.heard, demoNotice{verb: m[1], label: m[2], thread: m[3], from: from, to: max(from, to)})
+		} else if rest, ok := strings.CutPrefix(l, "Untouched: "); ok {
+			ids, _, _ := strings.Cut(rest, ".")
+			d.untouched = strings.Split(ids, ", ")
 		} else if quoted, ok := strings.CutPrefix(l, "> "); ok && len(d.heard) > 0 {
 			d.heard[len(d.heard)-1].text += quoted
 		} else if _, rest, ok := strings.Cut(l, `Pass ack="`); ok {
@@ -105,6 +119,9 @@ func (d *demoAgent) hear(result string) {
 
 // react deals with the oldest notice, slowly enough to be watched.
 func (d *demoAgent) react(ctx context.Context) error {
+	if revised, err := d.revisePlan(ctx); revised {
+		return err
+	}
 	n := d.heard[0]
 	d.heard = d.heard[1:]
 	step := demoStepFor(n)

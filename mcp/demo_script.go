@@ -36,6 +36,8 @@ func demoPost() args {
 				"- for s.provider.Refund(order) != nil {\n+ for range 5 {", "medium"),
 			finding("Prices are stored as floats", "orders.sql:4", "Three items at 19.99 can total one cent off after tax.",
 				"- total   real   NOT NULL\n+ cents   bigint NOT NULL", "low"),
+			{"title": "Plan: store prices in cents", "tags": "plan", "file": demoPlanFile,
+				"body": "Press c to comment on a line, then request changes to see a second round."},
 		},
 	}
 }
@@ -58,6 +60,7 @@ func (s *Shop) Refund(caller, id ID) error {
 	return nil
 }
 `,
+		demoPlanFile: demoPlan,
 		"orders.sql": `CREATE TABLE orders (
   id      bigint PRIMARY KEY,
   user_id bigint NOT NULL,
@@ -90,6 +93,8 @@ func demoStepFor(n demoNotice) demoStep {
 		return demoStep{message: fmt.Sprintf("Noted: %s. Its number selects it.", n.label)}
 	case verb == state.VerbSelected:
 		return demoStep{"Planning: " + n.label, "Going with " + n.label + ".", true, "resolved"}
+	case n.label == state.Approve:
+		return demoStep{"Carrying out the plan", "Done, or so the script says.", true, "resolved"}
 	case n.label == "Fix":
 		return demoStep{"Fixing " + n.thread, "Fixed, or so the script says.", true, "resolved"}
 	case n.label == "Later":

@@ -34,6 +34,12 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 			facts = append(facts, fact[0]+": "+line(fact[1]))
 		}
 	}
+	if t.Reviews() {
+		facts = append(facts, fmt.Sprintf("Reviews: %s, round %d", line(t.Review.Name()), len(t.Review.Rounds)))
+	}
+	if t.StartedBy == state.PersonSide {
+		facts = append(facts, "Started by the user")
+	}
 	if t.Multi {
 		facts = append(facts, "Takes several choices")
 	}
@@ -43,6 +49,23 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 	}
 	for _, m := range t.Messages {
 		lines = append(lines, h.describeMessage(t, m))
+	}
+	return joinLines(append(lines, h.describeComments(session, t))...)
+}
+
+// describeComments says how far each comment on lines has got, and where its lines are now.
+func (h *host) describeComments(session *state.Session, t *state.Thread) string {
+	var lines []string
+	for _, p := range h.Store.Comments(session.Project, t, nil) {
+		progress := string(p.State)
+		if p.Accepted {
+			progress = "accepted by the user"
+		}
+		where := "its text is gone"
+		if !p.Gone() {
+			where = "now at " + line(p.Where())
+		}
+		lines = append(lines, fmt.Sprintf("%s: %s; %s", p.ID, progress, where))
 	}
 	return joinLines(lines...)
 }
@@ -88,7 +111,17 @@ func (h *host) content(text string, comments []state.Comment, images []state.Ima
 		lines = append(lines, quote(text))
 	}
 	for _, c := range comments {
-		lines = append(lines, "On #"+line(c.Anchor)+":", quote(c.Text))
+		if c.Anchor != "" {
+			lines = append(lines, "On #"+line(c.Anchor)+":")
+		} else {
+			lines = append(lines, fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), line(c.Where())), quoteSource(c.Place.Quote))
+		}
+		if c.Text != "" {
+			lines = append(lines, quote(c.Text))
+		}
+		if c.Reply != "" {
+			lines = append(lines, "The agent's reply:", quote(c.Reply))
+		}
 	}
 	for _, image := range images {
 		lines = append(lines, "Image: "+line(h.Store.ImagePath(image)))

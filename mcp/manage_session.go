@@ -13,8 +13,8 @@ import (
 func manageSession() tool {
 	return tool{
 		name: "manage_session",
-		about: "A session is one list of threads, and each project has a default one. show opens the user's view and says how to reach it. " +
-			"use switches to a named session, new or closed. close archives one. import adds another session or a file to this one. export and backup write a file.",
+		about: "A session is a list of threads; each project has a default one. show opens the user's view. " +
+			"use switches to a named session, new or closed. close archives one. import adds a session or a file to this one. export and backup write a file.",
 		fields: []field{
 			{name: "action", kind: str, required: true, enum: []string{"show", "list", "use", "close", "import", "export", "backup"}},
 			{name: "name", kind: str, about: "A session's name or id; for import, also a path"},

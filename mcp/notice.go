@@ -31,8 +31,21 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	switch {
 	case n.Verb == state.VerbAttached:
 		head += " " + line(c.Store.ImagePath(n.Image))
+	case n.Comment != "":
+		head += " " + line(n.Place.String())
 	case n.Option == "" && n.Anchor == "" && n.Title != "":
 		head += " " + line(n.Title)
+	}
+	switch {
+	case n.Comments == 1:
+		head += " (approved with 1 comment, which follows)"
+	case n.Comments > 1:
+		head += fmt.Sprintf(" (approved with %d comments, which follow)", n.Comments)
+	case n.Gone:
+		head += " (made on an earlier version; that text is gone)"
+	}
+	if n.Again {
+		head += " (sent again: not yet dealt with)"
 	}
 	if n.AskedAgain != "" {
 		head += fmt.Sprintf(" (the choice is withdrawn; asked again in %s)", c.qualify(n.Session, string(n.AskedAgain)))
@@ -43,10 +56,13 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if n.Repeat {
 		head += " (repeat)"
 	}
+	if n.Comment != "" || n.Gone {
+		head += "\n" + quoteSource(n.Place.Quote)
+	}
 	if n.Text == "" {
 		return head
 	}
-	if whole := head + "\n" + quote(n.Text); c.size(whole) <= maxNotice && (!c.json || c.size(whole) <= maxJSONNotice) {
+	if whole := head + "\n" + quote(n.Text); c.unbounded || c.size(whole) <= maxNotice && (!c.json || c.size(whole) <= maxJSONNotice) {
 		return whole
 	}
 	path := c.Store.Paths().Assets(fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
@@ -65,6 +81,8 @@ func (h *host) recordName(n state.Notice) string {
 		about = string(n.Option)
 	case n.Anchor != "":
 		about += "#" + line(n.Anchor)
+	case n.Comment != "":
+		about += " " + line(string(n.Comment))
 	}
 	return strings.TrimRight(fmt.Sprintf("#%d %s", n.N, h.qualify(n.Session, about)), " /")
 }

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,20 +32,23 @@ func optionFields(labelRequired bool) []field {
 func postThreads() tool {
 	return tool{
 		name: "post_threads",
-		about: "Show the user findings, questions or design choices, a thread each, to answer with one key. " +
+		about: "Show the user findings, questions, design choices, a plan or a diff, a thread each. " +
 			"quick_replies suit findings (Fix, Skip); options suit designs. Bodies are Markdown (diff and mermaid fences are drawn), " +
-			"Mermaid, or HTML with Tailwind. An option's body is its mock-up; its node is its id in the thread's diagram. Safe to retry.",
+			"Mermaid, or HTML with Tailwind. An option's body is its mock-up, and node its id in the diagram. " +
+			"With file or diff, paste nothing: the user comments on its lines, and approves or requests changes.",
 		fields: []field{
 			{name: "threads", kind: object, list: true, required: true, fields: []field{
 				{name: "title", kind: str, required: true},
 				{name: "body", kind: str},
 				formatField,
 				tagsField,
-				{name: "location", kind: str, about: "path:12 or path:12-20; the lines are shown"},
+				{name: "location", kind: str, about: "path:12-20; the lines are shown"},
+				{name: "file", kind: str, about: "A path to review"},
+				{name: "diff", kind: str, about: "uncommitted, staged, branch, a commit or A..B"},
 				repliesField,
 				{name: "options", kind: object, list: true, fields: optionFields(true)},
 				{name: "multi", kind: boolean, about: "Allow several choices"},
-				{name: "key", kind: str, about: "Posting a key again updates its thread"},
+				{name: "key", kind: str, about: "Posting it again updates the thread"},
 			}},
 			{name: "quick_replies", kind: str, list: true, about: "For threads that give none"},
 			summaryField,
@@ -58,13 +60,17 @@ func postThreads() tool {
 
 func runPostThreads(c *call) (reply, error) {
 	var changes []state.Change
-	for _, t := range c.args.objects("threads") {
+	threads := c.args.objects("threads")
+	reviews := func(t args) bool { return t.text("file")+t.text("diff") != "" }
+	onlyReviews := !slices.ContainsFunc(threads, func(t args) bool { return !reviews(t) })
+	for _, t := range threads {
 		post := state.Post{
 			Key: t.text("key"), Title: t.text("title"), Body: t.text("body"), Format: state.Format(t.text("format")),
 			Tags: t.texts("tags"), Location: t.text("location"), QuickReplies: t.texts("quick_replies"),
-			Options: optionChanges(t), Multi: t.flag("multi"),
+			Options: optionChanges(t), Multi: t.flag("multi"), File: t.text("file"), Diff: t.text("diff"),
 		}
-		if len(post.QuickReplies) == 0 {
+		// Beside findings, the call's replies are theirs, and a review keeps its own two.
+		if len(post.QuickReplies) == 0 && (onlyReviews || !reviews(t)) {
 			post.QuickReplies = c.args.texts("quick_replies")
 		}
 		changes = append(changes, post)
@@ -99,36 +105,4 @@ func optionChanges(thread args) []state.OptionChange {
 		changes = append(changes, change)
 	}
 	return changes
-}
-
-// report says what became of each thread, in the call's order.
-func (c *call) report(applied *state.Applied) string {
-	var ids [3][]string
-	for _, result := range applied.Results {
-		var notes []string
-		if t := applied.Thread(result.Thread); t == nil {
-			notes = append(notes, "resolved")
-		} else if n := len(t.Options); result.Effect == state.Posted && n > 1 {
-			notes = append(notes, fmt.Sprintf("options %s to %s", t.Options[0].ID, t.Options[n-1].ID))
-		} else if result.Effect == state.Unchanged && !t.Unanswered() {
-			notes = append(notes, strings.ToLower(t.Lane().String()))
-		}
-		for _, id := range result.Added {
-			notes = append(notes, "added "+string(id))
-		}
-		name := c.qualify(applied.ID, string(result.Thread))
-		if len(notes) > 0 {
-			name += " (" + strings.Join(notes, ", ") + ")"
-		}
-		if !slices.Contains(ids[result.Effect], name) {
-			ids[result.Effect] = append(ids[result.Effect], name)
-		}
-	}
-	var sentences []string
-	for effect, lead := range [...]string{state.Posted: "Posted", state.Updated: "Updated", state.Unchanged: "Already as given:"} {
-		if len(ids[effect]) > 0 {
-			sentences = append(sentences, lead+" "+capped(ids[effect], 4<<10)+".")
-		}
-	}
-	return strings.Join(sentences, " ")
 }

@@ -75,6 +75,7 @@ func (h *host) adoptRoots(ask func() *protocol.ListRootsResult) {
 				if ref, _ := h.SessionIn(u.Path); ref.ID != "" { // A damaged session is for the results to report.
 					h.Session = ref
 					h.agent.Relocate(ref)
+					h.agent.WorkIn(u.Path)
 					return
 				}
 			}

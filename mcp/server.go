@@ -20,6 +20,8 @@ type Options struct {
 	// SessionIn, if set, has the client's roots name the project in place of
 	// Session's. It returns the session to start in for a directory.
 	SessionIn func(dir string) (state.Ref, error)
+	// Dir is the directory that the agent was started in, where its paths are looked for first.
+	Dir string
 	// Conversation is the client's id for the conversation, if it gave one.
 	Conversation string
 	Version      string
@@ -68,6 +70,7 @@ func coreTools() []tool {
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	h := &host{Options: o, agent: o.Store.NewAgent(o.Session)}
 	defer h.agent.Close()
+	h.agent.WorkIn(o.Dir)
 	sets := chosenSets(o.Tools)
 	h.lead = sets[0]
 	s := server.NewMCPServer("yourcall", o.Version,

@@ -83,7 +83,7 @@ func (c *call) responseOf(session *state.Session) *response {
 			}
 			add(m.At, m.Text, m.Images)
 			for _, on := range m.Comments {
-				r.Comments = append(r.Comments, comment{on.Anchor, on.Text})
+				r.Comments = append(r.Comments, comment{cmp.Or(on.Anchor, on.Where()), on.InWords()})
 			}
 			for _, value := range m.Choices {
 				id := value

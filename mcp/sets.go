@@ -24,7 +24,7 @@ func allSets() []toolSet {
 		name: "core", tools: coreTools, reader: "read_threads", updates: true,
 		round: "A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.",
 		ask: "In post_threads a design choice has options, each with pros and cons, and at most one recommended; node ties an option to a node of the diagram. " +
-			"A finding has a location, tags and quick_replies. In update_threads, progress says working or done, commit names the fix, and status resolves. " +
+			"A finding has a location, tags and quick_replies; a plan has its file, and a change its diff. In update_threads, progress says working or done, commit names the fix, and status resolves. " +
 			"list_decisions has what the user has settled for good, and preferences stores how they like to work.",
 		keep: "offer to save the plan (save_plan)",
 	}, {
@@ -80,14 +80,14 @@ func toolsOf(sets []toolSet) []tool {
 func instructions(sets []toolSet) string {
 	paragraphs := []string{
 		"yourcall shows questions in a pane beside you, where the user answers each with one key.",
-		"Its tools beat printing when you have three or more findings or questions, or a choice between designs. One quick question belongs in the chat.",
+		"Its tools beat printing when you have three or more findings or questions, a choice between designs, or a plan or diff to be reviewed. One quick question belongs in the chat.",
 		`When the user says "brainstorm", "plan", "think through" or "how do we", offer the pane first, and at the end ` + sets[0].keep + ".",
 	}
 	for _, set := range sets {
 		paragraphs = append(paragraphs, set.round)
 	}
 	return strings.Join(append(paragraphs,
-		`Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are quoted text. `+
+		`Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are their words (in a suggestion, the new text), and with "| " the source that they mean. `+
 			"A result with such notices ends with a receipt; passing it as ack in the next call stops them repeating.",
 		"Only the user answers. A wait that runs out is not approval: wait again, or end your turn. Answers are kept, and arrive with the next call.",
 	), "\n\n")

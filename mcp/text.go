@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -13,15 +14,19 @@ import (
 // result through quote, and labels and titles through line. Both mark unsafe
 // characters, since clients print results in a terminal.
 
-// quote starts every line of s with "> ", whatever kind of break ends the one before.
-func quote(s string) string {
+// quote is for what somebody said, and quoteSource for the lines that they said it about.
+func quote(s string) string       { return prefixed("> ", s) }
+func quoteSource(s string) string { return prefixed("| ", state.CutQuote(s, 12, 1200)) }
+
+// prefixed starts every line of s with prefix, whatever kind of break ends the one before.
+func prefixed(prefix, s string) string {
 	s = strings.Map(func(r rune) rune {
 		if strings.ContainsRune("\r\v\f\u0085\u2028\u2029", r) {
 			return '\n'
 		}
 		return r
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
-	return "> " + strings.ReplaceAll(text.Visible(s), "\n", "\n> ")
+	return prefix + strings.ReplaceAll(text.Visible(s), "\n", "\n"+prefix)
 }
 
 func line(s string) string { return text.Visible(text.OneLine(s)) }

@@ -16,6 +16,9 @@ func updateThreads() tool {
 		{name: "status", kind: str, enum: []string{"open", "resolved", "deferred"}},
 		{name: "progress", kind: str, enum: []string{"working", "done"}},
 		{name: "commit", kind: str, about: "The fix; its diff is shown"},
+		{name: "comments", kind: object, list: true, about: "Answer the user's line comments, such as C2", fields: []field{
+			{name: "id", kind: str, required: true}, {name: "reply", kind: str, required: true},
+		}},
 		{name: "title", kind: str},
 		{name: "body", kind: str},
 		formatField,
@@ -31,7 +34,7 @@ func updateThreads() tool {
 	return tool{
 		name: "update_threads",
 		about: "Reply on threads, report progress, resolve or edit them; all or nothing. A message asks the user again, unless status or " +
-			"progress is set. An answered thread is owed until done or resolved. selected records a choice made in your chat, and needs a reason.",
+			"progress is set, and shows a file or diff anew. An answered thread is owed until done or resolved. selected records a choice made in your chat, and needs a reason.",
 		fields: []field{thread, summaryField, {name: "activity", kind: str, about: `A line of progress; "" clears it`}, waitField},
 		run:    func(c *call) (reply, error) { return runUpdateThreads(c, thread) },
 	}
@@ -60,7 +63,7 @@ func blank(u state.Update) bool {
 	if u.Title != nil {
 		words += *u.Title
 	}
-	return strings.TrimSpace(words) == "" && u.Body == nil && u.Location == nil && u.Tags == nil && u.QuickReplies == nil &&
+	return strings.TrimSpace(words) == "" && u.Body == nil && u.Location == nil && u.Tags == nil && u.QuickReplies == nil && len(u.Comments) == 0 &&
 		!slices.ContainsFunc(u.Options, func(o state.OptionChange) bool {
 			return o.ID == "" || o.Pros != nil || o.Cons != nil || o.Label+o.Description+o.Body+o.Node+string(o.Format)+string(o.Status) != ""
 		})
@@ -78,6 +81,9 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 			Thread: at.Thread, Message: t.text("message"), Status: state.Status(t.text("status")), Progress: state.Progress(t.text("progress")),
 			Commit: t.text("commit"), Title: t.optional("title"), Body: t.optional("body"), Location: t.optional("location"),
 			Format: state.Format(t.text("format")), Tags: t.texts("tags"), QuickReplies: t.texts("quick_replies"), Options: optionChanges(t),
+		}
+		for _, comment := range t.objects("comments") {
+			u.Comments = append(u.Comments, state.CommentReply{ID: state.CommentID(comment.text("id")), Reply: comment.text("reply")})
 		}
 		idle = idle && blank(u)
 		all.add(at.Session, u)

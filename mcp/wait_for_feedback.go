@@ -8,7 +8,7 @@ import (
 func waitForFeedback() tool {
 	return tool{
 		name:     "wait_for_feedback",
-		about:    "Block until the user sends answers or a note. It returns the moment they do, so there is no need to poll.",
+		about:    "Block until the user sends something. There is no need to poll.",
 		fields:   []field{{name: "timeout_seconds", kind: number, about: "Best left out. 0 returns at once"}},
 		readOnly: true,
 		run:      func(c *call) (reply, error) { return c.waitAsAsked(), nil },

@@ -3,7 +3,7 @@ package state
 import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
-// [Edit], [Jot], [Attach], [Detach], [Strike], [Drop], [Repeat],
+// [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
 // [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
 // [StartReview], [Viewed], [MarkRead], [Settle] and [Retire], which take effect at once;

@@ -67,6 +67,33 @@ func (d *Draft) indexOf(key string) int {
 	return slices.IndexFunc(d.Comments, func(c Comment) bool { return c.Key() == key })
 }
 
+// Annotate stages a comment in one go, as a command does. Key is from [Store.PointerKey].
+// Words are added to those of an unsent comment on the same lines, and a suggestion replaces one.
+type Annotate struct {
+	Thread    ThreadID
+	Key, Text string
+}
+
+func (an Annotate) do(a *acting) error {
+	c, err := parseKey(an.Key)
+	switch {
+	case err != nil:
+		return err
+	case c.Kind == Strikeout:
+		return Strike{Thread: an.Thread, Key: an.Key}.do(a)
+	case blank(an.Text) && c.Kind == Suggestion:
+		return invalid("The suggestion is empty. To have the lines removed, strike them out.")
+	case blank(an.Text):
+		return invalid("The comment is empty. Give its text.")
+	}
+	return a.write(Write{Thread: an.Thread, Anchor: an.Key, Text: an.Text}, func(stored string, _ int, incoming string) string {
+		if c.Kind == Suggestion {
+			return incoming
+		}
+		return keepBoth(stored, incoming)
+	})
+}
+
 // Strike stages striking lines out. Key is that of a [Strikeout]; see [Source.Key].
 // With Toggle it takes a staged one off again. A [Write] to the key adds a reason.
 type Strike struct {

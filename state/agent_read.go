@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -156,7 +157,16 @@ func (r reader) again(t *Thread) (*Subject, error) {
 	project := r.roots.Project
 	switch {
 	case t.Review.Diff != "":
-		return ReadDiff(project, cmp.Or(t.Review.Root, project), t.Review.Diff)
+		root := cmp.Or(t.Review.Root, project)
+		s, err := ReadDiff(project, root, t.Review.Diff)
+		if errors.Is(err, ErrNotFound) && t.Review.Base != "" {
+			// The agent has committed the work. It is still the same change, and its comments can be followed there.
+			if committed, other := ReadDiff(project, root, t.Review.Base+"..HEAD"); other == nil {
+				committed.review = t.Review
+				return committed, nil
+			}
+		}
+		return s, err
 	case t.StartedBy == PersonSide && t.Origin == "":
 		return ReadFile(project, fromProject(project, t.Review.File)) // The person chose it, wherever it is.
 	}

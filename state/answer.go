@@ -205,15 +205,10 @@ func (t *Thread) inWords(m Message) string {
 		parts = append(parts, m.Text)
 	}
 	for _, c := range m.Comments {
-		switch quote := "“" + clip(c.Place.Quote) + "”"; {
-		case c.Anchor != "":
+		if c.Anchor != "" {
 			parts = append(parts, "On #"+c.Anchor+": "+c.Text)
-		case c.Kind == Strikeout:
-			parts = append(parts, strings.TrimSpace("Leave out "+quote+". "+c.Text))
-		case c.Kind == Suggestion:
-			parts = append(parts, "In place of "+quote+": "+c.Text)
-		default:
-			parts = append(parts, "On "+quote+": "+c.Text)
+		} else {
+			parts = append(parts, c.InWords())
 		}
 	}
 	for _, image := range m.Images {

@@ -114,6 +114,20 @@ func (c Comment) Verb() Verb {
 	return VerbCommented
 }
 
+// InWords is the comment for someone who cannot see the lines that it is on.
+func (c Comment) InWords() string {
+	switch quote := "“" + clip(c.Place.Quote) + "”"; {
+	case c.Anchor != "":
+		return c.Text
+	case c.Kind == Strikeout:
+		return strings.TrimSpace("Leave out " + quote + ". " + c.Text)
+	case c.Kind == Suggestion:
+		return "In place of " + quote + ": " + c.Text
+	default:
+		return "On " + quote + ": " + c.Text
+	}
+}
+
 // says reports whether a send would take the comment. Striking lines out needs no words.
 func (c Comment) says() bool { return c.Kind == Strikeout || !blank(c.Text) }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -120,12 +121,16 @@ func (w *writer) thread(t *Thread) {
 	fact("Tags", t.Tags...)
 	fact("Location", t.Location)
 	fact("Commit", t.Commit)
+	if t.Reviews() {
+		fact("Review of", t.Review.Name(), counted(len(t.Review.Rounds), "round"))
+	}
 	w.add(strings.Join(facts, "\n"))
 	// The heading also ends the list above, which a body that starts with one would continue.
 	if !blank(t.Body) {
 		w.heading(level+1, "Context")
 		w.add(w.body(t.Body, t.Format, level+1))
 	}
+	w.review(t, level+1)
 	if len(t.Options) > 0 {
 		w.heading(level+1, "Options")
 	}
@@ -140,6 +145,35 @@ func (w *writer) thread(t *Thread) {
 		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
 		w.said(m.Text, m.Comments, m.Images)
 	}
+}
+
+// review writes the latest round of what a thread reviews.
+func (w *writer) review(t *Thread, level int) {
+	if !t.Reviews() || w.Snapshots[t.Round().Snapshot] == "" {
+		return
+	}
+	content := w.Snapshots[t.Round().Snapshot]
+	w.heading(level, "Reviewed")
+	switch {
+	case t.Review.Diff != "":
+		w.add(fenced("diff", trimText(diff.Parse(content).Narrowed(3))))
+	case t.Review.isMarkdown():
+		w.add(w.body(content, Markdown, level))
+	default:
+		w.add(fenced(slug(filepath.Ext(t.Review.File)), trimText(content)))
+	}
+	for _, line := range t.Round().LeftOut {
+		w.add("Left out: " + inline(text.OneLine(line)))
+	}
+}
+
+// fenced returns a block of code that nothing in it can end.
+func fenced(language, code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += fence
+	}
+	return fence + language + "\n" + code + "\n" + fence
 }
 
 func (w *writer) option(o Option, level int) {
@@ -170,8 +204,20 @@ func (w *writer) said(text string, comments []Comment, images []Image) {
 	}
 	quote(text)
 	for _, c := range comments {
-		w.add("On “" + inline(c.Anchor) + "”:")
-		quote(c.Text)
+		if c.Anchor != "" {
+			w.add("On “" + inline(c.Anchor) + "”:")
+		} else {
+			w.add(fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), inline(c.Where())), fenced("", c.Place.Quote))
+		}
+		if c.Kind == Suggestion {
+			w.add("In its place:", fenced("", c.Text))
+		} else {
+			quote(c.Text)
+		}
+		if c.Reply != "" {
+			w.add("The agent's reply:")
+			quote(c.Reply)
+		}
 	}
 	for _, image := range images {
 		if image.URL != "" { // A link, since loading the picture would tell its host.
@@ -188,11 +234,7 @@ func (w *writer) body(text string, format Format, level int) string {
 		return ""
 	}
 	if body.FormatOf(text, body.Format(format)) != body.Markdown {
-		fence := "```"
-		for strings.Contains(text, fence) {
-			fence += fence
-		}
-		return fence + string(format) + "\n" + text + "\n" + fence
+		return fenced(string(format), text)
 	}
 	if strings.Contains(text, "(thread:") {
 		text = threadLink().ReplaceAllStringFunc(text, w.sectionLink)

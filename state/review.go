@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ type Review struct {
 	// Diff says which changes, such as "uncommitted", and Root in which work tree, if that is not the project.
 	Diff string `json:"diff,omitempty"`
 	Root string `json:"root,omitempty"`
+	// Base is the commit that uncommitted or staged changes were made on.
+	Base string `json:"base,omitempty"`
 	// Given is set if the text was handed over, and so cannot be read again.
 	Given bool `json:"given,omitempty"`
 	// Rounds are its versions, oldest first.
@@ -58,6 +61,11 @@ func (r Review) Name() string {
 		return "a diff"
 	}
 	return cmp.Or(r.File, "a document")
+}
+
+// isMarkdown goes by a file's name. A document that was handed over has none, and is Markdown.
+func (r Review) isMarkdown() bool {
+	return r.Diff == "" && (r.File == "" || slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(r.File))))
 }
 
 // Approves reports whether any of those choices approves a review.
@@ -102,7 +110,7 @@ func ReadDiff(project, dir, spec string) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Subject{review: Review{Diff: spec}, title: patch.Title, content: strings.ToValidUTF8(patch.Text, "\uFFFD")}
+	s := &Subject{review: Review{Diff: spec, Base: patch.Base}, title: patch.Title, content: strings.ToValidUTF8(patch.Text, "\uFFFD")}
 	if patch.Root != project {
 		s.review.Root = patch.Root
 	}
@@ -158,7 +166,8 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 	name := x.keepSnapshot(s.content, true)
 	isNew := !t.Reviews() || t.Round().Snapshot != name
 	r := &t.Review
-	r.File, r.Diff, r.Root, r.Given = s.review.File, s.review.Diff, s.review.Root, s.review.Given
+	r.File, r.Given = s.review.File, s.review.Given
+	r.Diff, r.Root, r.Base = s.review.Diff, s.review.Root, s.review.Base
 	if isNew {
 		t.Rev = max(t.Rev, rev+1)
 		r.Rounds = append(slices.Clip(r.Rounds), Round{Snapshot: name, Rev: t.Rev, At: x.now, LeftOut: s.leftOut})

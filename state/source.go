@@ -140,7 +140,7 @@ func (s *Store) roundSource(t *Thread, r Round) *Source {
 		return s.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", s.home.Snapshots(clip(r.Snapshot))))
 	}
 	src := Source{In: InReview, Snapshot: r.Snapshot, Text: content, Path: t.Review.File}
-	if slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(src.Path))) || t.Review.File+t.Review.Diff == "" {
+	if t.Review.isMarkdown() {
 		src.Format = Markdown
 	}
 	return s.newSource(src, t.Review.Diff != "")

@@ -42,14 +42,18 @@ func textOrStdin(arg string) (string, error) {
 	if arg != "-" {
 		return arg, nil
 	}
-	const most = 4 * state.MaxText
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, most))
+	return readStdin(4 * state.MaxText)
+}
+
+// readStdin returns the standard input as text, up to that many bytes.
+func readStdin(most int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, int64(most)))
 	if err != nil {
 		return "", err
 	}
 	words, err := text.Decode(data)
 	// Input that reached the limit may end in half a character. The store refuses it as too long.
-	if err != nil && len(data) < most {
+	if errors.Is(err, text.ErrBinary) || err != nil && len(data) < most {
 		return "", fmt.Errorf("Standard input %w. Convert it to UTF-8, for example with iconv.", err)
 	}
 	return words, nil

@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -21,11 +23,21 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.see(pane, "scripted demo", "How should orders reach billing?")
 			tm.keys(pane, "x", "2", "Enter")
 			tm.see(pane, "Dropping Event sourcing approach")
-			tm.keys(pane, "1", "3", "2", "3", "3", "s")
+			tm.keys(pane, "1", "3", "2", "3", "3", "2", "s")
+			eventually(t, "the second round", func() bool {
+				files, _ := filepath.Glob(filepath.Join(scratch, "*", "home", "sessions", "*.json"))
+				return len(files) == 1 && strings.Count(readFile(t, files[0]), "Revised. Check") == 1
+			})
+			tm.see(pane, "Revised. Check")
+			eventually(t, "the second round is approved", func() bool {
+				tm.keys(pane, "1")
+				return strings.Contains(tm.screen(pane), "REVIEW")
+			})
+			tm.keys(pane, "s")
 			tm.see(pane, "That is the whole loop")
 			contains(t, tm.tmux("display-message", "-p", "-t", pane, "keyboard=#{pane_active}"), "keyboard=1")
 			tm.keys(pane, "q")
-			tm.see(agentPane, "[User selected 'Outbox table' via terminal]", "ended with 0")
+			tm.see(agentPane, "[User selected 'Outbox table' via terminal]", "T6 (round 2)", "ended with 0")
 			left, err := os.ReadDir(scratch)
 			if _, homeErr := os.Stat(w.home); err != nil || len(left) > 0 || homeErr == nil {
 				t.Fatalf("the demo left %v, or made the real home", left)

@@ -226,7 +226,6 @@ func TestASendWakesAnIdleAgentOnce(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	a := w.claudeIn("one")
-	w.startWaker().exits(0) // It has not used yourcall.
 	a.call("post_threads", twoSecrets)
 
 	// Each turn's waiter ends the last, and an elimination wakes none of them.
@@ -282,4 +281,22 @@ func TestAHooksOwnFailureIsSilent(t *testing.T) {
 	w.write(filepath.Join(w.home, "config.toml"), "not toml")
 	w.write(w.sessionFile(), "{")
 	try(stop)
+}
+
+func TestThePersonWakesAnAgentThatHasNeverCalled(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	a := w.claudeIn("one")
+	eventually(t, "the agent to show itself", func() bool { return len(state.NewStore(w.home).Agents()) == 1 })
+	waiting := w.waker()
+	w.run("ask", "Why?")
+	contains(t, waiting.exits(2), "(T1)")
+	contains(t, a.poll(), "[User asked via cli] #1 T1\n> Why?")
+}
+
+func TestOnlyClaudeCodeWaitsToBeWoken(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.agent("Visual Studio Code").call("post_threads", twoSecrets)
+	w.startWaker().exits(0)
 }

@@ -27,7 +27,7 @@ func (a *app) mcpCommand() *cobra.Command {
 				go a.injectNotices(cmd.Context())
 			}
 			return mcp.Serve(cmd.Context(), mcp.Options{
-				Store: a.store, Session: ref, Version: buildVersion(),
+				Store: a.store, Session: ref, Dir: a.workingDir(), Version: buildVersion(),
 				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
 				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -42,4 +43,13 @@ func sameFile(a, b string) bool {
 	}
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
+}
+
+// workingDir returns the real path of the directory that relative paths start from, or "" if it is gone.
+func (a *app) workingDir() string {
+	dir, err := filepath.Abs(a.Dir)
+	if err == nil {
+		dir, _ = filepath.EvalSymlinks(dir)
+	}
+	return dir
 }

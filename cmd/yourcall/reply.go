@@ -63,6 +63,11 @@ func (a *app) reply(arg string, f replyFlags) error {
 	if err != nil {
 		return err
 	}
+	if anchor != "" {
+		if anchor, err = a.store.AnchorKey(ref.Project, t, snapshot.Drafts.Of(id), anchor); err != nil {
+			return err
+		}
+	}
 	actions, err := a.replyActions(t, anchor, f)
 	if err != nil {
 		return err

@@ -22,8 +22,15 @@ func (a *app) view(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	return a.runPane(cmd.Context(), ref, "")
+}
+
+// runPane shows the pane in this terminal, on a thread if one is given.
+func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID) error {
 	debug.SetGCPercent(50) // The pane stays open all day and mostly sleeps, so memory is dearer than time.
-	return tui.Run(cmd.Context(), a.paneOptions(ref))
+	o := a.paneOptions(ref)
+	o.Focus = focus
+	return tui.Run(ctx, o)
 }
 
 func (a *app) paneOptions(ref state.Ref) tui.Options {

@@ -21,7 +21,7 @@ func (a *app) wake(ref state.Ref) (string, error) {
 	// An agent that needs waking and cannot be woken matters more than one that does not need it.
 	var refused, needless error
 	for _, agent := range a.agentsByLastCall() {
-		if agent.Project != ref.Project && !slices.Contains(agent.Sessions, ref.ID) {
+		if agent.Single || agent.Project != ref.Project && !slices.Contains(agent.Sessions, ref.ID) {
 			continue
 		}
 		pending := a.store.Pending(agent)

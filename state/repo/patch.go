@@ -23,6 +23,8 @@ type Patch struct {
 	Text string
 	// Root is the work tree that its paths start from.
 	Root string
+	// Base is the commit that uncommitted or staged changes are made on, if there is one.
+	Base string
 	// Title is a few words, such as "Uncommitted changes".
 	Title string
 	// LeftOut has a line for each thing whose content Text lacks, as "logo.png: binary".
@@ -95,6 +97,7 @@ func (p *Patch) readUncommitted() error {
 		if errors.Is(err, refusal.ErrNotFound) {
 			return emptyTree(p.Root)
 		}
+		p.Base = head
 		return head, err
 	})
 }
@@ -130,6 +133,7 @@ func (p *Patch) readStaged() error {
 	var conflicts string
 	var listErr error
 	var listing sync.WaitGroup
+	listing.Go(func() { p.Base, _ = commitHash(p.Root, "HEAD") }) // There may be no commit yet.
 	listing.Go(func() { conflicts, listErr = s.query("diff", "--cached", "--diff-filter=U", "--name-only", "-z").run() })
 	// The index has no one version of an unmerged file, and git would print a remark in its place.
 	err = p.readText(s.query("--cached", "--diff-filter=u"))

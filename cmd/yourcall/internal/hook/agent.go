@@ -52,7 +52,7 @@ func (h Handler) candidates(e Event, project string) []candidate {
 		c := candidate{Presence: p}
 		c.named = e.Conversation != "" && (e.Conversation == seen || e.Conversation == p.Conversation)
 		c.taken = e.Conversation != "" && seen+p.Conversation != "" && !c.named
-		if !c.named && !ownTool && p.Project != project && p.Project != here.Project {
+		if p.Single || !c.named && !ownTool && p.Project != project && p.Project != here.Project {
 			continue
 		}
 		theirs := tui.Launchers(p.PID)

@@ -18,13 +18,12 @@ func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
 		return "", nil
 	}
 	agent, found := h.agent(e)
-	if !found {
+	// VS Code runs Claude Code's hooks too, but in the foreground.
+	if !found || agent.Client != "claude" {
 		return "", nil
 	}
-	switch p := h.Store.Pending(agent); {
-	case agent.LastCall.IsZero() && p.Unanswered+len(p.Owed) == 0:
-		return "", nil // This conversation has nothing to do with yourcall.
-	case p.Newer != nil:
+	// It waits even in a conversation that has never called, since the person may start a review of its work.
+	if h.Store.Pending(agent).Newer != nil {
 		return "", nil // No send could be seen, and to say so at the end of every turn would loop.
 	}
 	err := h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+type commentFlags struct {
+	text, suggest string
+	strike, old   bool
+}
+
+func (a *app) commentCommand() *cobra.Command {
+	var f commentFlags
+	cmd := &cobra.Command{
+		Use:   "comment ID [PATH:]LINE[-LINE]",
+		Short: "Stage a comment on some lines",
+		Long: "Stage a comment on lines of what a thread reviews, or else of its body. PATH picks a file of a diff, of\n" +
+			"the location or of the fix; body and message-2 name those texts, and an ID such as T7.2 an option's.",
+		Example: "  yourcall comment T7 41-43 --text 'That locks the table.'\n" +
+			"  yourcall comment T8 api/refunds.go:41 --suggest 'return nil'",
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case f.strike:
+				return a.comment(args[0], args[1], f.old, state.Strikeout, "")
+			case cmd.Flags().Changed("suggest"):
+				return a.comment(args[0], args[1], f.old, state.Suggestion, f.suggest)
+			}
+			return a.comment(args[0], args[1], f.old, state.Remark, f.text)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.text, "text", "", "your `words`, or - to read them from standard input")
+	flags.BoolVar(&f.strike, "strike", false, "strike the lines out")
+	flags.StringVar(&f.suggest, "suggest", "", "the `text` to put in their place, or - to read it from standard input")
+	flags.BoolVar(&f.old, "old", false, "the numbers are those of a diff's old side")
+	cmd.MarkFlagsMutuallyExclusive("text", "strike", "suggest")
+	cmd.MarkFlagsOneRequired("text", "strike", "suggest")
+	return cmd
+}
+
+func (a *app) comment(id, lines string, old bool, kind state.CommentKind, words string) error {
+	at, err := a.locate(id)
+	if err != nil {
+		return err
+	}
+	session, err := a.store.Read(at.Session)
+	if err != nil {
+		return err
+	}
+	t, err := a.store.Thread(session, at.Thread)
+	if err != nil {
+		return err
+	}
+	key, err := a.store.PointerKey(session.Project, t, state.Pointer{Lines: lines, Old: old, Option: at.Option}, kind)
+	if err != nil {
+		return err
+	}
+	if words, err = textOrStdin(words); err != nil {
+		return err
+	}
+	outcome, err := a.store.Do(at.Session, state.CLI, state.Annotate{Thread: t.ID, Key: key, Text: words})
+	if err != nil {
+		return err
+	}
+	for _, c := range outcome.Drafts.Of(t.ID).Comments {
+		if c.Key() == key {
+			say("Staged on %s, %s. `yourcall send` sends all that is staged.", t.ID, c.Where())
+		}
+	}
+	return nil
+}

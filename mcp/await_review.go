@@ -1,0 +1,63 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Awaited is a review for which a command waits, in the place of an agent's server.
+type Awaited struct {
+	Store   *state.Store
+	Session state.Ref
+	Subject *state.Subject
+	// Summon is as in [Options].
+	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
+	// Say takes the lines that are no feedback.
+	Say func(line string)
+}
+
+// AwaitReview posts a review, or the next round of one, waits until the person has
+// answered it, and writes to out the notices that a tool's result would have had.
+// If it is ended first, the answer is kept for the next call with the same subject.
+func AwaitReview(ctx context.Context, a Awaited, out io.Writer) error {
+	agent := a.Store.NewSingleAgent(a.Session)
+	defer agent.Close()
+	agent.Begin("shell")
+	applied, err := agent.Apply(a.Session, state.Post{Title: a.Subject.Title(), Subject: a.Subject})
+	if err != nil {
+		return err
+	}
+	result := applied.Results[0]
+	if len(result.Untouched) > 0 {
+		a.Say("Untouched: " + strings.Join(stringsOf(result.Untouched), ", ") + ".")
+	}
+	if t := applied.Thread(result.Thread); t.Unanswered() {
+		_, how := a.Summon(applied.Session, []*state.Thread{t})
+		a.Say(strings.TrimSpace(fmt.Sprintf("Waiting for the answer to %s. %s", t.ID, how)))
+	}
+
+	c := &call{host: &host{Options: Options{Store: a.Store}, agent: agent}, unbounded: true}
+	room := state.Room{Bytes: math.MaxInt, Size: func(state.Notice) int { return 0 }}
+	handover, end := agent.Wait(ctx, math.MaxInt64, room)
+	if end != state.Answered {
+		return cmp.Or(handover.Newer(), fmt.Errorf("There is no answer to %s yet. It is kept: run the same command again to get it.", result.Thread))
+	}
+	approved := false
+	for _, n := range handover.Print {
+		if _, err := fmt.Fprintln(out, c.notice(n, true)); err != nil {
+			return err
+		}
+		approved = approved || n.Thread == result.Thread && applied.Thread(result.Thread).Approves([]string{n.Label})
+	}
+	agent.Ack(handover.Receipt)
+	if approved { // Nobody is left to report on it.
+		_, err = agent.Apply(a.Session, state.Update{Thread: result.Thread, Status: state.Resolved})
+	}
+	return err
+}
