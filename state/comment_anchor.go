@@ -47,6 +47,14 @@ func (s *Store) parts(src *Source) []body.Part {
 	})
 }
 
+// Parts returns the headings and nodes of one of t's texts that take comments by their anchor.
+func (s *Store) Parts(t *Thread, src *Source) []body.Part {
+	if !slices.Contains(t.anchoredSources(), src.In) {
+		return nil
+	}
+	return s.parts(src)
+}
+
 // AnchorKey returns the key of the comment on a heading or a node: that of the one
 // that d, which may be nil, has there, or else that of a new one. See [Comment.Key].
 func (s *Store) AnchorKey(project string, t *Thread, d *Draft, anchor string) (string, error) {

@@ -58,8 +58,9 @@ func (p Placed) Pending() bool { return p.Returned && !p.Accepted }
 
 // Comments returns a thread's comments in the order of its texts: those of d, which
 // may be nil, and the sent ones on lines. Of one that was sent again, the latest counts.
-// It is quick once the texts have been read; see [Store.Source].
-func (s *Store) Comments(project string, t *Thread, d *Draft) []Placed {
+// It is quick once the texts have been read; see [Store.Source]. A view that keeps some texts
+// on screen gives them as shown: the comments are placed in those versions, which are not read again.
+func (s *Store) Comments(project string, t *Thread, d *Draft, shown ...*Source) []Placed {
 	var unsent []Comment
 	if d != nil {
 		unsent = d.Comments
@@ -67,11 +68,11 @@ func (s *Store) Comments(project string, t *Thread, d *Draft) []Placed {
 	all := slices.DeleteFunc(t.lineComments(), func(sent Comment) bool {
 		return slices.ContainsFunc(unsent, func(c Comment) bool { return c.ID == sent.ID })
 	})
-	placed := s.placeAll(project, t, append(all, unsent...))
+	placed := s.placeAll(project, t, append(all, unsent...), shown...)
 	for i := len(all); i < len(placed); i++ {
 		placed[i].State = CommentUnsent
 	}
-	s.sortPlaced(project, t, placed)
+	s.sortPlaced(project, t, placed, shown...)
 	return placed
 }
 
@@ -91,7 +92,15 @@ func (t *Thread) lineComments() []Comment {
 	return list
 }
 
-func (s *Store) placeAll(project string, t *Thread, comments []Comment) []Placed {
+// shownOr returns the text of that name from among shown, or else as it is now.
+func (s *Store) shownOr(shown []*Source, project string, t *Thread, name string) *Source {
+	if i := slices.IndexFunc(shown, func(src *Source) bool { return src.In == name }); i >= 0 {
+		return shown[i]
+	}
+	return s.Source(project, t, name)
+}
+
+func (s *Store) placeAll(project string, t *Thread, comments []Comment, shown ...*Source) []Placed {
 	sources := map[string]*Source{}
 	placed := make([]Placed, len(comments))
 	for i, c := range comments {
@@ -99,7 +108,7 @@ func (s *Store) placeAll(project string, t *Thread, comments []Comment) []Placed
 			c.Place.In, placed[i].AnchorNow = t.sourceOfAnchor(c.Anchor), c.Anchor
 		}
 		if sources[c.Place.In] == nil {
-			sources[c.Place.In] = s.Source(project, t, c.Place.In)
+			sources[c.Place.In] = s.shownOr(shown, project, t, c.Place.In)
 		}
 		placed[i].Comment = c
 		s.place(&placed[i], sources[c.Place.In])
@@ -178,7 +187,7 @@ func (s *Store) follow(p Place, now *Source) followed {
 	return f
 }
 
-func (s *Store) sortPlaced(project string, t *Thread, placed []Placed) {
+func (s *Store) sortPlaced(project string, t *Thread, placed []Placed, shown ...*Source) {
 	if len(placed) < 2 {
 		return
 	}
@@ -188,7 +197,7 @@ func (s *Store) sortPlaced(project string, t *Thread, placed []Placed) {
 		if !slices.ContainsFunc(placed, func(p Placed) bool { return p.Now.In == name && p.Now.Path != "" }) {
 			continue
 		}
-		for i, f := range s.Source(project, t, name).side(false).files {
+		for i, f := range s.shownOr(shown, project, t, name).side(false).files {
 			files[[2]string{name, f.path}] = i
 		}
 	}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -44,6 +45,9 @@ type Changes struct {
 	Body *diff.File
 	// Offer is the change to the title, the location and the choices, or nil.
 	Offer *diff.File
+	// EarlierReview and EarlierBody are the versions that were compared with. A removed line is
+	// numbered as one of their new lines, and takes comments there.
+	EarlierReview, EarlierBody *Source
 }
 
 // Empty reports whether there is nothing to show.
@@ -60,10 +64,12 @@ func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 	}
 	if before != nil {
 		c.Body = diff.CompareLines("body", "body", splitLines(*before), splitLines(t.Body))
+		c.EarlierBody = s.newSource(Source{In: InBody, Text: *before, Format: cmp.Or(t.Format, Markdown)}, false)
 	}
 	for _, r := range slices.Backward(t.Review.Rounds) {
 		if r.Rev <= since {
-			c.Review = betweenRounds(s.roundSource(t, r), s.roundSource(t, t.Round()))
+			c.EarlierReview = s.roundSource(t, r)
+			c.Review = betweenRounds(c.EarlierReview, s.roundSource(t, t.Round()))
 			break
 		}
 	}

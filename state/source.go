@@ -153,10 +153,14 @@ func (s *Store) fixSource(dir, commit string) *Source {
 		if patch, err = repo.CommitDiff(dir, commit); err != nil {
 			return s.missing(InFix, err.Error())
 		}
-		patch = strings.ToValidUTF8(patch, "\uFFFD")
 		s.texts.Put(dir+"\x00"+commit, patch, len(patch))
 	}
-	return s.newSource(Source{In: InFix, Text: patch}, true)
+	return s.FixOf(patch)
+}
+
+// FixOf returns a patch as a thread's fix, for a view that reads commits in a way of its own.
+func (s *Store) FixOf(patch string) *Source {
+	return s.newSource(Source{In: InFix, Text: strings.ToValidUTF8(patch, "\uFFFD")}, true)
 }
 
 func (s *Store) missing(name, why string) *Source {
