@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -42,19 +43,17 @@ func AwaitReview(ctx context.Context, a Awaited, out io.Writer) error {
 		a.Say(strings.TrimSpace(fmt.Sprintf("Waiting for the answer to %s. %s", t.ID, how)))
 	}
 
-	c := &call{host: &host{Options: Options{Store: a.Store}, agent: agent}, unbounded: true}
 	room := state.Room{Bytes: math.MaxInt, Size: func(state.Notice) int { return 0 }}
 	handover, end := agent.Wait(ctx, math.MaxInt64, room)
 	if end != state.Answered {
 		return cmp.Or(handover.Newer(), fmt.Errorf("There is no answer to %s yet. It is kept: run the same command again to get it.", result.Thread))
 	}
-	approved := false
-	for _, n := range handover.Print {
-		if _, err := fmt.Fprintln(out, c.notice(n, true)); err != nil {
-			return err
-		}
-		approved = approved || n.Thread == result.Thread && applied.Thread(result.Thread).Approves([]string{n.Label})
+	if _, err := fmt.Fprintln(out, Notices(a.Store, handover.Print)); err != nil {
+		return err
 	}
+	approved := slices.ContainsFunc(handover.Print, func(n state.Notice) bool {
+		return n.Thread == result.Thread && applied.Thread(result.Thread).Approves([]string{n.Label})
+	})
 	agent.Ack(handover.Receipt)
 	if approved { // Nobody is left to report on it.
 		_, err = agent.Apply(a.Session, state.Update{Thread: result.Thread, Status: state.Resolved})

@@ -17,6 +17,8 @@ type call struct {
 	args args
 	// longestWait is how long this client lets a call last.
 	longestWait time.Duration
+	// wakeable is set if a send can start the agent's next turn.
+	wakeable bool
 	// json is whether the result is a JSON object.
 	json bool
 	// unbounded is set where the notices are printed by a command, and so may have any length.
@@ -32,9 +34,11 @@ type reply struct {
 	briefs bool
 	// waits has the result wait for feedback, up to wait, and say so if none
 	// comes. Advice is added in that case.
-	waits  bool
-	wait   time.Duration
-	advice string
+	waits bool
+	wait  time.Duration
+	// changed marks a call that is no retry, whose wait a repeated notice must not end.
+	changed bool
+	advice  string
 }
 
 // locate reads a thread's id, which outside the current session is <session id>/T1.
@@ -89,7 +93,7 @@ func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 		bring(applied[0].Session, nil)
 	}
 	if open {
-		r.waits, r.wait = true, c.longestWait
+		r.waits, r.wait, r.changed = true, c.longestWait, slices.ContainsFunc(applied, changesThreads)
 	} else {
 		r.text = joinLines(r.text, "Not waiting, since no view is open. Once you have told the user, wait_for_feedback waits for them.")
 	}

@@ -20,6 +20,9 @@ type client struct {
 // Most clients give up on a call after 60 seconds.
 const defaultWait = 50 * time.Second
 
+// After two minutes Claude Code moves a call to the background, and then marks its result as not being the user's.
+const foregroundWait = 110 * time.Second
+
 // clientOf knows a client by the name that it gave, with this request or at the start.
 func clientOf(ctx context.Context) client {
 	var name string

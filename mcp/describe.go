@@ -25,7 +25,7 @@ func (h *host) headline(session *state.Session, t *state.Thread) string {
 
 // describe is a thread in full. It never has the person's draft.
 func (h *host) describe(session *state.Session, t *state.Thread) string {
-	facts := []string{"Status: " + strings.ToLower(laneNames[t.Lane()])}
+	facts := []string{"Status: " + strings.ToLower(groupOf(t))}
 	for _, fact := range [][2]string{
 		{"Format", string(t.Format)}, {"Location", t.Location}, {"Commit", t.Commit}, {"Key", t.Key},
 		{"Quick replies", strings.Join(t.QuickReplies, " | ")}, {"Asked again in", string(t.AskedAgain)},

@@ -16,6 +16,8 @@ const (
 	noticeStart = 2 << 10
 	// The JSON tools have no wait, whose result would leave a long notice room, so theirs must fit beside any answer.
 	maxJSONNotice = 4 << 10
+	// Up to fewThreads unanswered threads are named.
+	fewThreads = 5
 	// Feedback older than this is given with its age.
 	stale = 10 * time.Minute
 )
@@ -33,7 +35,7 @@ func (c *call) notice(n state.Notice, printing bool) string {
 		head += " " + line(c.Store.ImagePath(n.Image))
 	case n.Comment != "":
 		head += " " + line(n.Place.String())
-	case n.Option == "" && n.Anchor == "" && n.Title != "":
+	case n.Anchor == "" && n.Title != "":
 		head += " " + line(n.Title)
 	}
 	switch {
@@ -110,6 +112,12 @@ func (h *host) footer(handover state.Handover) string {
 	if len(handover.Orphans) > 0 && h.lead.updates {
 		lines = append(lines, "Left by an agent that is gone: "+h.mentions(handover.Orphans, 150)+". Updating one takes it over.")
 	}
+	if n := handover.Unanswered; 0 < n && n <= fewThreads {
+		lines = append(lines, "The user has yet to answer "+h.mentions(handover.Asked, 200)+".")
+	}
+	if len(handover.Owed) > 0 && handover.Answers() {
+		lines = append(lines, h.lead.owed)
+	}
 	if handover.Unanswered > 0 {
 		last = append(last, fmt.Sprintf("Unanswered: %d.", handover.Unanswered))
 	}
@@ -128,4 +136,18 @@ func (h *host) mentions(list []state.Mention, most int) string {
 		names[i] = h.qualify(m.Session, string(m.Thread))
 	}
 	return capped(names, most)
+}
+
+// Notices writes the feedback of one session whole, for an agent that gets it from a command or a hook.
+func Notices(store *state.Store, notices []state.Notice) string {
+	if len(notices) == 0 {
+		return ""
+	}
+	agent := store.NewAgent(state.Ref{ID: notices[0].Session}) // It only spells ids, and touches no file.
+	c := &call{host: &host{Options: Options{Store: store}, agent: agent}, unbounded: true}
+	lines := make([]string, len(notices))
+	for i, n := range notices {
+		lines[i] = c.notice(n, true)
+	}
+	return joinLines(lines...)
 }

@@ -54,7 +54,8 @@ func postThreads() tool {
 			summaryField,
 			waitField,
 		},
-		run: runPostThreads,
+		inRound: true,
+		run:     runPostThreads,
 	}
 }
 

@@ -87,19 +87,28 @@ func (c *call) listThreads(session *state.Session, filterText string) (string, e
 
 func (c *call) laneLines(session *state.Session, lanes [4][]*state.Thread) []string {
 	var lines []string
-	for lane, threads := range lanes {
-		if len(threads) > 0 {
-			lines = append(lines, fmt.Sprintf("%s (%d):", laneNames[lane], len(threads)))
-		}
-		for _, t := range threads {
+	for _, threads := range lanes {
+		// What the agent has finished is in the waiting lane, but does not wait on it.
+		threads = slices.Clone(threads)
+		slices.SortStableFunc(threads, func(a, b *state.Thread) int { return cmp.Compare(groupOf(a), groupOf(b)) })
+		for i, t := range threads {
+			if i == 0 || groupOf(threads[i-1]) != groupOf(t) {
+				count := len(slices.DeleteFunc(slices.Clone(threads), func(other *state.Thread) bool { return groupOf(other) != groupOf(t) }))
+				lines = append(lines, fmt.Sprintf("%s (%d):", groupOf(t), count))
+			}
 			lines = append(lines, c.headline(session, t))
 		}
 	}
 	return lines
 }
 
-// laneNames are the lanes as the agent sees them.
-var laneNames = [...]string{"Unanswered", "Answered, waiting on the agent", "Deferred", "Resolved"}
+// groupOf names a thread's lane as the agent sees it.
+func groupOf(t *state.Thread) string {
+	if t.Lane() == state.WaitingLane && !t.Owed() {
+		return "Done, for the user to check"
+	}
+	return [...]string{"Unanswered", "Answered, waiting on the agent", "Deferred", "Resolved"}[t.Lane()]
+}
 
 func (c *call) listNotes(session *state.Session) string {
 	lines := []string{fmt.Sprintf("Notes (%d), newest first:", len(session.Notes))}

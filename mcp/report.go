@@ -83,3 +83,7 @@ func stringsOf[T ~string](values []T) []string {
 func leavesUntouched(a *state.Applied) bool {
 	return slices.ContainsFunc(a.Results, func(r state.Result) bool { return len(r.Untouched) > 0 })
 }
+
+func changesThreads(a *state.Applied) bool {
+	return slices.ContainsFunc(a.Results, func(r state.Result) bool { return r.Effect != state.Unchanged })
+}

@@ -37,7 +37,8 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 		if h.BeforeCall != nil {
 			h.BeforeCall()
 		}
-		c := &call{host: h, ctx: ctx, longestWait: h.longestWait(client, token != nil), json: t.json}
+		c := &call{host: h, ctx: ctx, wakeable: h.Store.Hooks(h.agent.ID()).Wakeable, json: t.json}
+		c.longestWait = c.waitFor(client, token != nil)
 
 		var in reader
 		var r reply
@@ -66,14 +67,16 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 	}
 }
 
-func (h *host) longestWait(c client, noted bool) time.Duration {
+func (c *call) waitFor(client client, noted bool) time.Duration {
 	switch {
-	case h.Wait > 0:
-		return h.Wait
+	case c.Wait > 0:
+		return c.Wait
+	case c.wakeable:
+		return min(client.wait, foregroundWait)
 	case noted:
-		return c.notedWait
+		return client.notedWait
 	}
-	return c.wait
+	return client.wait
 }
 
 // collect takes the feedback for r, after waiting if r says so, and adds to r
@@ -91,7 +94,11 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 	switch {
 	case r.wait > 0:
 		stop := c.noteProgress(token)
-		handover, end = c.agent.Wait(c.ctx, r.wait, room)
+		wait := c.agent.Wait
+		if r.changed {
+			wait = c.agent.WaitForNews
+		}
+		handover, end = wait(c.ctx, r.wait, room)
 		stop()
 	case c.ctx.Err() == nil || c.inputEnded.Load():
 		handover, end = c.agent.Collect(room), state.TimedOut
@@ -106,6 +113,8 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 		r.text = joinLines(r.text, "Not waiting, since this server can no longer read the user's answers. This is not approval. Tell the user what the warning says.")
 	case end == state.Superseded:
 		r.text = joinLines(r.text, "A newer wait took this one's place, and gets the feedback. This is not approval.")
+	case r.waits && c.wakeable:
+		r.text = joinLines(r.text, "No answer yet. This is not approval. You may end your turn now: you will be woken when the user sends.", r.advice)
 	case r.waits:
 		r.text = joinLines(r.text, "No answer yet. This is not approval. Wait again, or end your turn: answers are kept, and arrive with your next call.", r.advice)
 	}

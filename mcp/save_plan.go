@@ -12,7 +12,7 @@ import (
 func savePlan() tool {
 	return tool{
 		name:  "save_plan",
-		about: "Save a Markdown plan outside the project, and get its path. Without content it is a decision record made from the threads. Earlier versions are kept.",
+		about: "Save a Markdown plan outside the project, and get its path, to read or to copy into the project. Without content it is a decision record of the threads.",
 		fields: []field{
 			{name: "name", kind: str},
 			{name: "content", kind: str},

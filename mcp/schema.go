@@ -11,6 +11,8 @@ type tool struct {
 	name, about string
 	fields      []field
 	readOnly    bool
+	// inRound marks a tool that every round needs, which a client that defers tools should load at once.
+	inRound bool
 	// json makes every result, an error too, one JSON object.
 	json bool
 	run  func(*call) (reply, error)
@@ -79,5 +81,9 @@ func (t tool) declare(arguments field) protocol.Tool {
 	if t.readOnly {
 		hints = protocol.ToolAnnotation{ReadOnlyHint: &t.readOnly, OpenWorldHint: &no}
 	}
-	return protocol.Tool{Name: t.name, Description: t.about, RawInputSchema: raw, Annotations: hints}
+	declared := protocol.Tool{Name: t.name, Description: t.about, RawInputSchema: raw, Annotations: hints}
+	if t.inRound {
+		declared.Meta = protocol.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
+	}
+	return declared
 }

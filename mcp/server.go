@@ -73,6 +73,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	h.agent.WorkIn(o.Dir)
 	sets := chosenSets(o.Tools)
 	h.lead = sets[0]
+	h.agent.Offers(h.lead.name)
 	s := server.NewMCPServer("yourcall", o.Version,
 		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.announce)
 	for _, t := range toolsOf(sets) {

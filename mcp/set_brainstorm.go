@@ -34,9 +34,10 @@ func brainstormTools() []tool {
 				{name: "description", kind: str},
 			}},
 		},
-		run: runStartBrainstorm,
+		inRound: true,
+		run:     runStartBrainstorm,
 	}, {
-		name: "get_session_response", readOnly: true, fields: []field{sessionID}, run: runGetSessionResponse,
+		name: "get_session_response", readOnly: true, inRound: true, fields: []field{sessionID}, run: runGetSessionResponse,
 		about: "Get the user's selections, comments and images. The status is pending, submitted, or expired if it was closed without an answer. Only submitted is an answer.",
 	}, {
 		name: "list_sessions", about: "List the open sessions, this project's first.", readOnly: true, run: runListSessions,

@@ -16,10 +16,11 @@ func threadsTools() []tool {
 	page := field{name: "page", kind: number}
 	activity := field{name: "activity", kind: str}
 	return []tool{{
-		name:   "create_thread",
-		about:  "Put one finding or question on the board. The body is Markdown. Without actions, they are Fix and Approve.",
-		fields: []field{{name: "title", kind: str, required: true}, {name: "body", kind: str}, tagsField, actions},
-		run:    runCreateThread,
+		name:    "create_thread",
+		about:   "Put one finding or question on the board. The body is Markdown. Without actions, they are Fix and Approve.",
+		fields:  []field{{name: "title", kind: str, required: true}, {name: "body", kind: str}, tagsField, actions},
+		inRound: true,
+		run:     runCreateThread,
 	},
 		threadTool("add_message", "Reply on a thread, which asks the user again and reopens it. With the intent status it only reports progress.", addMessage,
 			field{name: "text", kind: str, required: true}, actions, tagsField,

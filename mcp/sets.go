@@ -16,12 +16,16 @@ type toolSet struct {
 	// reader is the tool that reads a thread in full, and updates whether any tool changes one.
 	reader  string
 	updates bool
+	// owed says what an owed thread asks for, and fetch is a call that returns the notices at once.
+	owed, fetch string
 }
 
 // allSets is in the order of precedence: the first that is chosen leads.
 func allSets() []toolSet {
 	return []toolSet{{
 		name: "core", tools: coreTools, reader: "read_threads", updates: true,
+		fetch: "wait_for_feedback with timeout_seconds 0",
+		owed:  "An owed thread needs your work, then a report: one update_threads call can close many, such as all that were skipped.",
 		round: "A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.",
 		ask: "In post_threads a design choice has options, each with pros and cons, and at most one recommended; node ties an option to a node of the diagram. " +
 			"A finding has a location, tags and quick_replies; a plan has its file, and a change its diff. In update_threads, progress says working or done, commit names the fix, and status resolves. " +
@@ -29,19 +33,44 @@ func allSets() []toolSet {
 		keep: "offer to save the plan (save_plan)",
 	}, {
 		name: "threads", tools: threadsTools, reader: "list_threads with ids", updates: true,
+		fetch: "wait_for_feedback with timeout_seconds 0",
+		owed:  "An owed thread needs your work, then mark_thread_done, resolve_thread or defer_thread.",
 		round: "A round on the board: create_thread for each finding or question, then one wait_for_feedback. " +
 			"Each answered thread is owed until add_message, mark_thread_done, resolve_thread or defer_thread.",
 		ask: "In create_thread, actions are the answers that the user picks from, so give a design choice one for each option, and the pros and cons in the body. " +
 			"work_on_thread and mark_thread_done show how far you are.",
 		keep: "offer a record of the board (export_board)",
 	}, {
-		name: "brainstorm", tools: brainstormTools, reader: "get_session_response",
+		name: "brainstorm", tools: brainstormTools, reader: "get_session_response", fetch: "list_sessions",
 		round: "start_brainstorm_session shows one question, with a diagram, a mock-up or text, and options. Once the user has answered, " +
 			"get_session_response has it. These tools answer in JSON, with what the user did in the field notices.",
 		ask: "Each start_brainstorm_session holds one question; put an option's pros and cons in its description. " +
 			"Then end your turn: the user tells you when they have answered. set_brainstorm_preferences stores how they like to work.",
 		keep: "offer to save the plan (save_plan with the session_id)",
 	}}
+}
+
+// Advice is how an agent with one set of tools is told to go on. A hook must name no tool that it lacks.
+type Advice struct {
+	// Fetch is a call that returns the notices at once, and Read one that gives a thread in full.
+	Fetch, Read string
+	// Owed says what to do about an owed thread, or is "" if the set has no way to report.
+	Owed string
+}
+
+// AdviceFor returns the advice for the set of that name, or else for the core set.
+func AdviceFor(name string) Advice {
+	set := chosenSets([]string{name})[0]
+	return Advice{Fetch: set.fetch, Read: set.reader, Owed: set.owed}
+}
+
+// ToolNames returns the name of every tool that [Serve] can offer.
+func ToolNames() []string {
+	var names []string
+	for _, t := range toolsOf(allSets()) {
+		names = append(names, t.name)
+	}
+	return names
 }
 
 // ParseToolSets reads names of tool sets, separated by commas.
@@ -79,15 +108,18 @@ func toolsOf(sets []toolSet) []tool {
 // instructions state facts, since some clients distrust orders in tool text.
 func instructions(sets []toolSet) string {
 	paragraphs := []string{
-		"yourcall shows questions in a pane beside you, where the user answers each with one key.",
-		"Its tools beat printing when you have three or more findings or questions, a choice between designs, or a plan or diff to be reviewed. One quick question belongs in the chat.",
-		`When the user says "brainstorm", "plan", "think through" or "how do we", offer the pane first, and at the end ` + sets[0].keep + ".",
+		// Some clients show the model only this line.
+		"yourcall is the place for three or more findings or questions, a choice between designs, or a plan or diff to review: " +
+			"the user answers in a pane beside you, with a key each.",
+		`One quick question belongs in the chat. When the user says "brainstorm", "plan", "think through" or "how do we", ` +
+			"post without asking first, and at the end " + sets[0].keep + ".",
 	}
 	for _, set := range sets {
 		paragraphs = append(paragraphs, set.round)
 	}
 	return strings.Join(append(paragraphs,
 		`Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are their words (in a suggestion, the new text), and with "| " the source that they mean. `+
+			"Words outrank the choice that they come with. "+
 			"A result with such notices ends with a receipt; passing it as ack in the next call stops them repeating.",
 		"Only the user answers. A wait that runs out is not approval: wait again, or end your turn. Answers are kept, and arrive with the next call.",
 	), "\n\n")

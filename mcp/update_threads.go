@@ -34,9 +34,10 @@ func updateThreads() tool {
 	return tool{
 		name: "update_threads",
 		about: "Reply on threads, report progress, resolve or edit them; all or nothing. A message asks the user again, unless status or " +
-			"progress is set, and shows a file or diff anew. An answered thread is owed until done or resolved. selected records a choice made in your chat, and needs a reason.",
-		fields: []field{thread, summaryField, {name: "activity", kind: str, about: `A line of progress; "" clears it`}, waitField},
-		run:    func(c *call) (reply, error) { return runUpdateThreads(c, thread) },
+			"progress is set, and shows a file or diff anew. progress done leaves a fix for the user to check; status resolved closes a thread. One call can close many. selected records a choice made in your chat, and needs a reason.",
+		fields:  []field{thread, summaryField, {name: "activity", kind: str, about: `A line of progress; "" clears it`}, waitField},
+		inRound: true,
+		run:     func(c *call) (reply, error) { return runUpdateThreads(c, thread) },
 	}
 }
 

@@ -11,6 +11,7 @@ func waitForFeedback() tool {
 		about:    "Block until the user sends something. There is no need to poll.",
 		fields:   []field{{name: "timeout_seconds", kind: number, about: "Best left out. 0 returns at once"}},
 		readOnly: true,
+		inRound:  true,
 		run:      func(c *call) (reply, error) { return c.waitAsAsked(), nil },
 	}
 }

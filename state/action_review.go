@@ -95,10 +95,7 @@ func (a *acting) address(t *Thread) {
 		return slices.MaxFunc([]time.Time{p.Started, p.LastCall, a.store.Hooks(p.ID).At}, time.Time.Compare)
 	}
 	latest := slices.MaxFunc(agents, func(p, q Presence) int { return cmp.Or(active(p).Compare(active(q)), cmp.Compare(p.ID, q.ID)) })
-	t.Asker = latest.ID
-	if a.asker(latest.ID) == nil {
-		a.Askers = append(a.Askers, Asker{ID: latest.ID, Client: latest.Client, LastCall: cmp.Or(latest.LastCall, latest.Started)})
-	}
+	a.assign(t, latest)
 }
 
 // Viewed says that a view has opened a review at the revision Seen, so that the next

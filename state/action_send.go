@@ -80,6 +80,7 @@ func (a *acting) take(id ThreadID) {
 // answer turns a draft into a message, its feedback and the thread's new state.
 func (a *acting) answer(t *Thread, d *Draft) error {
 	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
+	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
 	a.address(t)
 	if t.Approves(d.Choices) {
 		t.editComments(func(_ Message, c *Comment) { c.Accepted = c.Accepted || c.Returned })
@@ -165,6 +166,7 @@ func (a *acting) askAgain(t *Thread) {
 	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
 	again.Created, again.Updated = fresh.Created, fresh.Updated
 	again.Messages, again.AnsweredBody = nil, nil
+	again.Dialog.After, again.Dialog.Gave = 0, ""
 	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
 	if t.Reviews() {
 		round := t.Round()
@@ -203,7 +205,7 @@ func (a *acting) listeners() []string {
 	}
 	var ids []string
 	for _, agent := range a.store.agentsOf(a.Session) {
-		if agent.State == AgentListening && agent.ID != teamServerID {
+		if agent.State == AgentListening && agent.ID != teamServerID && agent.ID != dialogID {
 			ids = append(ids, agent.ID)
 		}
 	}

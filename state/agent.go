@@ -59,6 +59,13 @@ func (a *Agent) Arrive(client, conversation string) {
 	a.say(func(p *Presence) { p.Client, p.Conversation = clip(client), conversation })
 }
 
+// Offers tells the agent's hooks which set of tools it leads with, so that they name one that it has.
+func (a *Agent) Offers(tools string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.presence.Tools = tools
+}
+
 // Relocate is for an agent that learns its project late, before its first call.
 func (a *Agent) Relocate(ref Ref) {
 	a.say(func(p *Presence) {

@@ -43,6 +43,8 @@ type Handover struct {
 	Receipt string
 	// Unanswered counts the agent's threads that need the person.
 	Unanswered int
+	// Asked are those threads.
+	Asked []Mention
 	// Owed are the agent's answered threads that it has yet to deal with.
 	Owed []Mention
 	// Orphans are the open threads of other agents that are gone.
@@ -111,12 +113,12 @@ func (a *Agent) Ack(text string) {
 // Collect takes the feedback for a result that is about to be sent. What it
 // returns is already marked as handed, so call it only for a result that will go.
 func (a *Agent) Collect(room Room) Handover {
-	h, _ := a.collect(room, false)
+	h, _ := a.collect(room, nil)
 	return h
 }
 
-// collect with onlyIfSent does nothing unless sent feedback is left to print.
-func (a *Agent) collect(room Room, onlyIfSent bool) (Handover, bool) {
+// collect with onlyIf does nothing unless that holds for some of what is due.
+func (a *Agent) collect(room Room, onlyIf func(Notice) bool) (Handover, bool) {
 	a.handing.Lock()
 	defer a.handing.Unlock()
 	for {
@@ -127,7 +129,7 @@ func (a *Agent) collect(room Room, onlyIfSent bool) (Handover, bool) {
 		for _, x := range trials {
 			due = append(due, a.due(x.Session)...)
 		}
-		if onlyIfSent && !slices.ContainsFunc(due, Notice.endsWait) {
+		if onlyIf != nil && !slices.ContainsFunc(due, onlyIf) {
 			return h, false
 		}
 		slices.SortStableFunc(due, func(p, q Notice) int { return p.At.Compare(q.At) })
@@ -138,7 +140,7 @@ func (a *Agent) collect(room Room, onlyIfSent bool) (Handover, bool) {
 			a.tally(&h, a.hand(trial, chosen, handed))
 		}
 		h.Print = slices.DeleteFunc(h.Print, func(n Notice) bool { return !handed[n.record()] })
-		if onlyIfSent && len(h.Print) == 0 && h.More == 0 {
+		if onlyIf != nil && len(h.Print) == 0 && h.More == 0 {
 			continue // Another agent claimed it first.
 		}
 		h.Receipt = a.issue(slices.Concat(h.Print, h.Name))
@@ -150,6 +152,8 @@ func (a *Agent) collect(room Room, onlyIfSent bool) (Handover, bool) {
 func (n Notice) record() record { return record{n.Session, n.N} }
 
 func (n Notice) endsWait() bool { return n.Sent && n.Prints < maxPrints }
+
+func (n Notice) isNews() bool { return n.Sent && n.Prints == 0 }
 
 // trials returns a tx for each session that the agent uses, has written in or
 // inherits threads in, with what passes to the agent applied but not saved.
@@ -219,7 +223,7 @@ func (a *Agent) saved(session string) {
 func (a *Agent) due(session *Session) []Notice {
 	var due []Notice
 	for _, f := range session.Feedback {
-		if f.To == a.id && f.due() {
+		if f.To == a.id && f.due() && !a.store.awaited(session.Thread(f.Thread)) {
 			due = append(due, Notice{f, session.ID, f.Prints > 0})
 		}
 	}
@@ -296,8 +300,10 @@ func (a *Agent) tally(h *Handover, session *Session) {
 	orphaned := map[string]bool{}
 	for _, t := range session.Threads {
 		switch {
+		case a.store.awaited(t): // The agent asked that through its client, and hears of it there.
 		case t.Asker == a.id && t.Unanswered():
 			h.Unanswered++
+			h.Asked = append(h.Asked, Mention{session.ID, t.ID})
 		case t.Asker == a.id && t.Owed():
 			h.Owed = append(h.Owed, Mention{session.ID, t.ID})
 		case t.Asker != a.id && len(t.Questions) == 0 && (t.Unanswered() && t.StartedBy != PersonSide || t.Owed()):

@@ -157,6 +157,19 @@ func (m *deliveryModel) wait(a *modelAgent, room int, read bool) bool {
 	return answered
 }
 
+// postAndWait checks the rest of rule 4: after a change, a repeat alone ends no wait.
+func (m *deliveryModel) postAndWait(a *modelAgent, read bool) {
+	m.begin(a)
+	m.as(a.Agent).apply(finding(fmt.Sprint("Finding ", m.now())))
+	m.askers = append(m.askers, a)
+	m.inherit(a)
+	printed, _ := m.due(a)
+	news := slices.ContainsFunc(printed, func(r *modelRecord) bool { return r.sent && r.prints == 0 })
+	h, end := a.WaitForNews(context.Background(), 0, ample)
+	m.equal("answered", end == Answered, fmt.Sprint(news))
+	m.result(a, h, ample.Bytes, read)
+}
+
 func (m *deliveryModel) post(a *modelAgent) {
 	m.begin(a)
 	m.as(a.Agent).apply(finding(fmt.Sprint("Finding ", m.now())))
@@ -197,7 +210,8 @@ func (m *deliveryModel) agentSteps() map[string]func(*rapid.T) {
 			m.must(a.Close())
 			a.dead = true
 		},
-		"post": func(t *rapid.T) { m.post(m.living(t)) },
+		"post":          func(t *rapid.T) { m.post(m.living(t)) },
+		"post and wait": func(t *rapid.T) { m.postAndWait(m.living(t), rapid.Bool().Draw(t, "read")) },
 		"call": func(t *rapid.T) {
 			a := m.living(t)
 			m.begin(a)

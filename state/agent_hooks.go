@@ -53,6 +53,8 @@ type Hooks struct {
 	// Idle is whether the agent's turn was over, as of At.
 	Idle bool      `json:"idle,omitempty"`
 	At   time.Time `json:"at,omitzero"`
+	// Wakeable is set if a send can start its next turn, so that it need not stay in a long wait.
+	Wakeable bool `json:"wakeable,omitempty"`
 	// Waiter is the process id of the one hook that may wake the agent.
 	Waiter int `json:"waiter,omitempty"`
 	// Told is, for each occasion and session, the last record that a hook spoke of.

@@ -28,12 +28,15 @@ func (a *Agent) inherit(x *tx) {
 // had the same client, and made its last call before this agent started. One
 // that ran beside old is a different conversation, and must not get its answers.
 func (a *Agent) succeeds(old Asker) bool {
-	me := a.self()
-	if me.Single || old.Client != me.Client || !old.LastCall.Before(me.Started) || a.store.alive(old.ID) {
+	return a.store.succeeds(a.self(), old)
+}
+
+func (s *Store) succeeds(me Presence, old Asker) bool {
+	if me.Single || old.Client != me.Client || !old.LastCall.Before(me.Started) || s.alive(old.ID) {
 		return false
 	}
 	var last Presence
-	return !safeID(old.ID) || !liveness.Read(a.store.home.Agents(old.ID), &last) || last.LastCall.Before(me.Started)
+	return !safeID(old.ID) || !liveness.Read(s.home.Agents(old.ID), &last) || last.LastCall.Before(me.Started)
 }
 
 // claim gives the agent the feedback that is for the next one to call, and the
@@ -43,6 +46,9 @@ func (a *Agent) claim(x *tx) {
 		return
 	}
 	for i, f := range x.Feedback {
+		if a.store.awaited(x.Thread(f.Thread)) {
+			continue
+		}
 		// A thread that came back from the archive may name an asker that the session has dropped.
 		if f.To != "" && (x.asker(f.To) != nil || x.Thread(f.Thread) == nil || x.Thread(f.Thread).Asker != f.To) {
 			continue
@@ -60,7 +66,7 @@ func (a *Agent) claim(x *tx) {
 // orphaned reports whether t is there for the agent to take over: its asker is
 // gone. Teammates' questions never pass to anyone.
 func (a *Agent) orphaned(t *Thread) bool {
-	return t.Asker != a.id && len(t.Questions) == 0 && !a.store.alive(t.Asker)
+	return t.Asker != a.id && len(t.Questions) == 0 && !a.store.alive(t.Asker) && !a.store.awaited(t)
 }
 
 // takeOver makes an orphaned thread the agent's own. The notes for its asker

@@ -26,6 +26,10 @@ type Presence struct {
 	Listening  bool      `json:"listening,omitempty"`
 	// Waits counts its open waits. There are several when a client abandons calls.
 	Waits int `json:"waits,omitempty"`
+	// Interrupted is when its client last cancelled a wait, as it does when the person ends the turn.
+	Interrupted time.Time `json:"interrupted,omitzero"`
+	// Tools names the set of tools that it leads with.
+	Tools string `json:"tools,omitempty"`
 	// Single marks a command that waits for one answer; see [Store.NewSingleAgent].
 	Single bool `json:"single,omitempty"`
 	// Session is the one that it uses, and Sessions all that it gets feedback from.
@@ -86,25 +90,47 @@ func living[T any](dir string) []T {
 	return list
 }
 
+// dialogID stands for a hook that waits on behalf of a conversation that has no server.
+const dialogID = "dialog"
+
 // agentsOf returns the living agents that attend to session, and then the gone
 // ones that left something unfinished there.
 func (s *Store) agentsOf(session *Session) []AgentStatus {
 	list := []AgentStatus{}
 	present := s.Agents()
 	slices.SortFunc(present, func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	gone := slices.DeleteFunc(slices.Clone(session.Askers), func(a Asker) bool {
+		return slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) || !session.unfinished(a.ID)
+	})
 	for _, p := range present {
 		// A client starts its server in every conversation. One that never called is not attending.
-		if session.asker(p.ID) != nil || !p.LastCall.IsZero() && slices.Contains(p.Sessions, session.ID) {
+		attends := session.asker(p.ID) != nil || !p.LastCall.IsZero() && slices.Contains(p.Sessions, session.ID)
+		// But one that has been restarted or resumed will take up what it left.
+		gone = slices.DeleteFunc(gone, func(old Asker) bool {
+			inherits := p.Project == session.Project && s.succeeds(p, old)
+			attends = attends || inherits
+			return inherits
+		})
+		if attends {
 			list = append(list, session.statusOf(p, s.Hooks(p.ID)))
+		}
+	}
+	for _, t := range session.Threads {
+		if t.Dialog.Hook == "" || !s.awaited(t) {
+			continue
+		}
+		id := cmp.Or(t.Asker, dialogID)
+		if i := slices.IndexFunc(list, func(a AgentStatus) bool { return a.ID == id }); i >= 0 {
+			list[i].State = AgentListening
+		} else {
+			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening})
 		}
 	}
 	if s.teamServerRuns(session) {
 		list = append(list, AgentStatus{ID: teamServerID, Client: "team server", State: AgentListening})
 	}
-	for _, a := range session.Askers {
-		if !slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) && session.unfinished(a.ID) {
-			list = append(list, AgentStatus{ID: a.ID, Client: a.Client, State: AgentGone})
-		}
+	for _, a := range gone {
+		list = append(list, AgentStatus{ID: a.ID, Client: a.Client, State: AgentGone})
 	}
 	return list
 }
@@ -138,12 +164,17 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	switch {
 	case p.Listening:
 		status.State = AgentListening
-	case hooks.Idle && hooks.At.After(p.LastCall): // Its client said that the turn is over.
+	case p.TurnOver(hooks):
 	case !hooks.Idle && time.Since(hooks.At) < hookedFor,
 		silence < quietFor, silence < workingFor && (status.Activity != "" || status.On != ""):
 		status.State = AgentWorking
 	}
 	return status
+}
+
+// TurnOver reports whether the agent's client has said that its turn is over, or has cancelled its wait.
+func (p Presence) TurnOver(hooks Hooks) bool {
+	return hooks.Idle && hooks.At.After(p.LastCall) || p.Interrupted.After(p.LastCall) && p.Interrupted.After(hooks.At)
 }
 
 // sweep removes the presence files in dir whose owners have been gone for longer than keep.

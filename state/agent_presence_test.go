@@ -28,6 +28,9 @@ func TestViewsShowWhatAnAgentIsDoing(t *testing.T) {
 	f.equal("in a wait", f.presence(), `[claude listening "" "" 0/0]`)
 	cancel()
 	<-wait
+	f.equal("interrupted", f.presence(), `[claude idle "" "" 0/0]`)
+	f.agent.say(func(p *Presence) { p.Interrupted = time.Time{} })
+	f.equal("just called", f.presence(), `[claude working "" "" 0/0]`)
 	f.fallSilent(2 * quietFor)
 	f.equal("silent", f.presence(), `[claude idle "" "" 0/0]`)
 

@@ -35,6 +35,16 @@ type waiter struct {
 // is the one most likely to be read, so it gets the feedback, and the older ones
 // then end without it.
 func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Handover, WaitEnd) {
+	return a.wait(ctx, timeout, room, Notice.endsWait)
+}
+
+// WaitForNews is [Agent.Wait] for a call that has changed something. Its agent has moved
+// on, so feedback that was printed before does not end it, though the result repeats that.
+func (a *Agent) WaitForNews(ctx context.Context, timeout time.Duration, room Room) (Handover, WaitEnd) {
+	return a.wait(ctx, timeout, room, Notice.isNews)
+}
+
+func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends func(Notice) bool) (Handover, WaitEnd) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	changed := a.store.hub.Subscribe(ctx, a.store.home.Sessions())
@@ -49,17 +59,18 @@ func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Han
 
 	for timedOut := false; ; {
 		if ctx.Err() != nil {
+			a.say(func(p *Presence) { p.Interrupted = time.Now().UTC() })
 			return Handover{}, Cancelled
 		}
 		if a.isNewest(w) {
-			switch h, ok := a.collect(room, true); {
+			switch h, ok := a.collect(room, ends); {
 			case ok:
 				a.supersede(w)
 				return h, Answered
 			case h.Newer() != nil:
-				return a.collectAtEnd(w, room, Outdated)
+				return a.collectAtEnd(w, room, ends, Outdated)
 			case timedOut:
-				return a.collectAtEnd(w, room, TimedOut)
+				return a.collectAtEnd(w, room, ends, TimedOut)
 			}
 		} else if timedOut {
 			return Handover{}, Superseded
@@ -77,9 +88,9 @@ func (a *Agent) Wait(ctx context.Context, timeout time.Duration, room Room) (Han
 }
 
 // collectAtEnd allows for a send in the wait's last instant.
-func (a *Agent) collectAtEnd(w *waiter, room Room, end WaitEnd) (Handover, WaitEnd) {
+func (a *Agent) collectAtEnd(w *waiter, room Room, ends func(Notice) bool, end WaitEnd) (Handover, WaitEnd) {
 	h := a.Collect(room)
-	if !h.Answers() {
+	if !slices.ContainsFunc(h.Print, ends) {
 		return h, end
 	}
 	a.supersede(w)

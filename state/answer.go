@@ -60,7 +60,10 @@ func (t *Thread) Answer() Answer {
 // went with it. Words join a choice, and replace words that stood alone.
 func (r *Reply) add(t *Thread, m Message) {
 	if len(m.Choices) > 0 && t.AskedAgain == "" {
-		selected := slices.DeleteFunc(r.Choices, func(value string) bool { return t.Option(OptionID(value)) == nil })
+		selected := slices.DeleteFunc(r.Choices, func(value string) bool {
+			o := t.Option(OptionID(value))
+			return o == nil || o.Status != Selected || slices.Contains(m.Choices, value)
+		})
 		r.choose(t, append(selected, m.Choices...))
 		r.Words, r.Later = m.Text, ""
 	} else if len(r.Choices) > 0 {

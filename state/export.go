@@ -96,7 +96,7 @@ func portable(s *Session) *Session {
 			}
 		}
 		t.Asker, t.Questions = "", nil
-		t.Repository, t.Review.Root = "", ""
+		t.Repository, t.Review.Root, t.Dialog = "", "", Dialog{}
 		// The other citations stay, since they are the only place that has the answer.
 		t.Team.Outline, t.Team.Suggested, t.Team.Escalated = "", Citation{}, false
 		for j := range t.Options {

@@ -136,7 +136,7 @@ func (t *Thread) admit() error {
 }
 
 func (in *input) side(s Side) Side { return oneOf(in, "side", s, PersonSide, AgentSide) }
-func (in *input) view(v View) View { return oneOf(in, "view", v, Terminal, Browser, CLI) }
+func (in *input) view(v View) View { return oneOf(in, "view", v, Terminal, Browser, CLI, Chat) }
 
 func (in *input) citation(c *Citation) {
 	if *c != (Citation{}) && (c.Decision.number() == 0 || c.Decision != decisionID(c.Decision.number())) {

@@ -46,6 +46,8 @@ var enums = sync.OnceValue(func() jsonfile.Enums {
 		VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
 	jsonfile.Since(e, 2, VerbStruck, VerbSuggested, VerbAsked)
 	jsonfile.Since(e, 2, Strikeout, Suggestion)
+	jsonfile.Since(e, 2, Chat)
+	jsonfile.Since(e, 2, PlanDialog, QuestionDialog)
 	return e
 })
 

@@ -23,6 +23,8 @@ const (
 	Terminal View = "terminal"
 	Browser  View = "browser"
 	CLI      View = "cli"
+	// Chat is the agent's own client, whose dialog the person answered.
+	Chat View = "chat"
 )
 
 // Format is the language of a body.
@@ -71,6 +73,8 @@ type Thread struct {
 
 	// Review is set if the thread puts a document or a diff before the person.
 	Review Review `json:"review,omitzero" since:"2"`
+	// Dialog is set if it stands for a dialog of the agent's own client.
+	Dialog Dialog `json:"dialog,omitzero" since:"2"`
 	// PostedLines are what Location named when it was given, one place for each of its ranges.
 	PostedLines []Place `json:"posted_lines,omitempty" since:"2"`
 	// Repository is the work tree that has Commit, if that is not the project.
@@ -122,6 +126,8 @@ type Message struct {
 	Images   []Image   `json:"images,omitempty"`
 	// Status is set if the person resolved, deferred or reopened with this message.
 	Status Status `json:"status,omitempty"`
+	// ByHand is set on the answer to a [Dialog] that was sent from the pane or from a signed-in browser.
+	ByHand bool `json:"by_hand,omitempty" since:"2"`
 	// Decision is the standing decision that this answer made or followed.
 	Decision DecisionID `json:"decision,omitempty"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].

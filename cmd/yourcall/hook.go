@@ -15,9 +15,9 @@ func (a *app) hookCommand() *cobra.Command {
 	var wait bool
 	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Tell an agent that feedback is waiting (run by its client)",
-		Long: "Reads one hook event of Claude Code, Codex or Gemini CLI from standard input. If feedback is\n" +
-			"due for that agent it says so, and otherwise nothing. `yourcall setup` installs it.",
+		Short: "Bring a client's plans and questions here, and wake it (run by the client)",
+		Long: "Reads one hook event of Claude Code, Codex or Gemini CLI from standard input. It posts the agent's\n" +
+			"own plan or questions, or says that feedback is due, or says nothing. `yourcall setup` installs it.",
 		Annotations:        map[string]string{quiet: "yes"},
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -27,9 +27,12 @@ func (a *app) hookCommand() *cobra.Command {
 			if !ok {
 				return nil
 			}
-			handler := hook.Handler{Store: a.store, Client: client, Dir: a.Dir, SessionIn: a.sessionIn}
+			handler := hook.Handler{
+				Store: a.store, Client: client, Dir: a.Dir, SessionIn: a.sessionIn,
+				Builtin: hook.Builtin(a.Builtin), Summon: a.summon,
+			}
 			if !wait {
-				return handler.Answer(event, os.Stdout)
+				return handler.Handle(cmd.Context(), event, os.Stdout)
 			}
 			line, err := handler.WaitToWake(cmd.Context(), event)
 			if line != "" {

@@ -104,6 +104,7 @@ func TestHooksNameWhatIsDueAndDeliverNothing(t *testing.T) {
 			got := a.poll()
 			contains(t, got, "Secret words")
 			lacks(t, got, "(repeat)")
+			a.call("update_threads", object{"ack": receipt(t, got), "threads": []object{{"id": "T1", "progress": "working"}}})
 			for _, event := range events {
 				w.silentHook(event)
 			}
@@ -148,7 +149,7 @@ func TestAnHeirIsToldBeforeItsFirstCall(t *testing.T) {
 
 	heir := w.claudeIn("stale")
 	contains(t, w.hook("UserPromptSubmit"), "(T2)")
-	w.wantAgent(state.AgentGone) // One that has not called is not shown.
+	w.wantAgent(state.AgentWorking) // It will take up what the other left, so that one is not shown as gone.
 	contains(t, heir.poll(), "> Late")
 }
 

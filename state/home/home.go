@@ -86,6 +86,9 @@ func (d Dir) Views(name ...string) string { return d.join("run/views", name...) 
 // TeamServers holds the team servers' presence.
 func (d Dir) TeamServers(name ...string) string { return d.join("run/desks", name...) }
 
+// Dialogs holds the presence of the hooks that wait to answer a client's dialog.
+func (d Dir) Dialogs(name ...string) string { return d.join("run/dialogs", name...) }
+
 // Editing holds the texts that the person's editor has.
 func (d Dir) Editing(name ...string) string { return d.join("run/editing", name...) }
 

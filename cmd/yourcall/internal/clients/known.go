@@ -91,10 +91,12 @@ func (s Server) claude(home string) Client {
 	const week = 7 * 24 * 60 * 60
 	custom := os.Getenv("CLAUDE_CONFIG_DIR")
 	dir := cmp.Or(custom, filepath.Join(home, ".claude"))
-	hook, waiter := s.hook("claude", 10), s.hook("claude", week)
+	hook, dialog, waiter := s.hook("claude", 10), s.hook("claude", week), s.hook("claude", week)
 	waiter.Command, waiter.AsyncRewake = waiter.Command+" --wait", true
+	waiter.RewakeSummary, waiter.RewakeMessage = "Your feedback from yourcall", "News from"
 	return Client{
 		Name: "claude", Title: "Claude Code", programs: []string{"claude"}, dir: dir,
+		Next:    "Its plans and questions now show in yourcall too, and whichever place you answer in first counts. The setting builtin turns that off.",
 		add:     []string{"mcp", "add", "--scope", "user", name, "--", s.Path, "mcp"},
 		remove:  []string{"mcp", "remove", "--scope", "user", name},
 		command: []string{"mcpServers", name, "command"},
@@ -102,7 +104,8 @@ func (s Server) claude(home string) Client {
 			{path: filepath.Join(cmp.Or(custom, home), ".claude.json"), needs: []need{entry("mcpServers", s.stdio()...)}},
 			{path: filepath.Join(dir, "settings.json"), needs: []need{
 				rule("mcp__"+name, "permissions", "allow"),
-				s.hooks("SessionStart", hook), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook), s.hooks("Stop", hook, waiter),
+				s.hooks("SessionStart", hook, waiter), s.hooks("UserPromptSubmit", hook, waiter), s.hooks("PostToolUse", hook), s.hooks("Stop", hook, waiter),
+				s.hooksOn("PermissionRequest", "AskUserQuestion|ExitPlanMode|mcp__"+name+"__.*", dialog),
 			}},
 		},
 	}

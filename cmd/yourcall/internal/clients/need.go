@@ -97,13 +97,21 @@ type handler struct {
 	Command     string `json:"command"`
 	Timeout     int    `json:"timeout"`
 	AsyncRewake bool   `json:"asyncRewake,omitempty"`
+	// RewakeSummary is what Claude Code shows of a wake, and RewakeMessage what it tells the model before the hook's words.
+	RewakeSummary string `json:"rewakeSummary,omitempty"`
+	RewakeMessage string `json:"rewakeMessage,omitempty"`
 }
 
 // hooks is a group of its own among an event's hooks.
 func (s Server) hooks(event string, handlers ...handler) need {
+	return s.hooksOn(event, "", handlers...)
+}
+
+// hooksOn is hooks for the tools whose names match a pattern.
+func (s Server) hooksOn(event, matcher string, handlers ...handler) need {
 	path := []string{"hooks", event}
-	// ours returns the paths of yourcall's handlers, from whichever installation, and their commands.
-	ours := func(d document) (paths [][]string, commands []string) {
+	// ours returns the paths of yourcall's handlers, from whichever installation, and the handlers.
+	ours := func(d document) (paths [][]string, found []any) {
 		groups, _ := d.get(path...).([]any)
 		for g := range groups {
 			list := []string{"hooks", event, strconv.Itoa(g), "hooks"}
@@ -111,11 +119,11 @@ func (s Server) hooks(event string, handlers ...handler) need {
 			for h := range members {
 				at := append(slices.Clone(list), strconv.Itoa(h))
 				if command, _ := d.get(append(at, "command")...).(string); s.isHook(command) {
-					paths, commands = append(paths, at), append(commands, command)
+					paths, found = append(paths, at), append(found, d.get(at...))
 				}
 			}
 		}
-		return paths, commands
+		return paths, found
 	}
 	remove := func(d document) error {
 		paths, _ := ours(d)
@@ -130,14 +138,29 @@ func (s Server) hooks(event string, handlers ...handler) need {
 		return nil
 	}
 	return need{what: "the hooks", within: path, remove: remove, add: func(d document) error {
-		if _, have := ours(d); slices.EqualFunc(have, handlers, func(command string, h handler) bool { return command == h.Command }) {
+		if _, have := ours(d); slices.EqualFunc(have, handlers, serves) {
 			return nil
 		}
 		if err := remove(d); err != nil {
 			return err
 		}
-		return d.(*jsonFile).push(path, map[string]any{"hooks": handlers})
+		group := map[string]any{"hooks": handlers}
+		if matcher != "" {
+			group["matcher"] = matcher
+		}
+		return d.(*jsonFile).push(path, group)
 	}}
+}
+
+// serves reports whether a handler in a client's file has all that h has. Its timeout may be the person's own.
+func serves(have any, h handler) bool {
+	members, _ := plain(have).(map[string]any)
+	for name, value := range plain(h).(map[string]any) {
+		if name != "timeout" && members[name] != value {
+			return false
+		}
+	}
+	return true
 }
 
 // isHook reports whether a command is `yourcall hook` and no more. A script of the person's that also calls it is theirs.

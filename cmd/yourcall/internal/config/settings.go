@@ -31,6 +31,7 @@ type Settings struct {
 	Mouse, Bell               bool
 	AlertCommand              string
 	SavedReplies              []string
+	Builtin                   string
 	Inject                    bool
 	WaitSeconds               int
 	Tools                     []string
@@ -65,6 +66,7 @@ func (s *Settings) table() []setting {
 		{"bell", boolInto(&s.Bell, true)},
 		{"alert_command", textInto(&s.AlertCommand, "")},
 		{"saved_replies", listInto(&s.SavedReplies)},
+		{"builtin", wordInto(&s.Builtin, "auto", "all", "off")},
 		{"inject", boolInto(&s.Inject, false)},
 		{"wait_seconds", numberInto(&s.WaitSeconds, 0, 24*60*60)},
 		{"tools", toolsInto(&s.Tools)},

@@ -27,10 +27,10 @@ const unrelated = 1 << 10
 // conversation is the best evidence. Not every client tells its servers that id,
 // and a clear changes it, so next comes having been started by the same process.
 func (h Handler) agent(e Event) (state.Presence, bool) {
-	ref, _ := h.SessionIn(cmp.Or(h.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir)) // The zero Ref matches no agent.
-	if candidates := h.candidates(e, ref.Project); len(candidates) > 0 {
-		return slices.MinFunc(candidates, likelier).Presence, true
+	if agent, found := h.runningAgent(e); found {
+		return agent, true
 	}
+	ref, _ := h.SessionIn(h.dirOf(e))
 	// At a start the server may be a moment behind its hook. It will inherit what this one would.
 	if e.occasion() == onStart && ref.ID != "" && (e.Source == "startup" || e.Source == "resume") {
 		return state.Presence{
@@ -40,6 +40,16 @@ func (h Handler) agent(e Event) (state.Presence, bool) {
 	}
 	return state.Presence{}, false
 }
+
+func (h Handler) runningAgent(e Event) (state.Presence, bool) {
+	ref, _ := h.SessionIn(h.dirOf(e)) // The zero Ref matches no agent.
+	if candidates := h.candidates(e, ref.Project); len(candidates) > 0 {
+		return slices.MinFunc(candidates, likelier).Presence, true
+	}
+	return state.Presence{}, false
+}
+
+func (h Handler) dirOf(e Event) string { return cmp.Or(h.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir) }
 
 func (h Handler) candidates(e Event, project string) []candidate {
 	ownTool := e.occasion() == onTool && strings.Contains(e.Tool, "yourcall")

@@ -2,7 +2,9 @@ package hook
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -20,22 +22,49 @@ type Handler struct {
 	Dir string
 	// SessionIn returns the session that a server would start in a directory.
 	SessionIn func(dir string) (state.Ref, error)
+	Builtin   Builtin
+	// Summon brings the person to threads, as a post does, and reports whether a view is open.
+	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
 }
 
-// Answer writes the hook's output for an event, which is nothing unless the agent has something to hear.
-func (h Handler) Answer(e Event, out io.Writer) error {
-	agent, found := h.agent(e)
-	if !found {
-		return nil
+// Handle acts on an event, and writes the hook's output if there is any. For a dialog it waits for the person.
+func (h Handler) Handle(ctx context.Context, e Event, out io.Writer) error {
+	var err error
+	switch occasion := e.occasion(); {
+	case e.Name == permissionRequest:
+		return h.permit(ctx, e, out)
+	case occasion == onTool && e.Tool == claudePlan:
+		err = h.answeredInChat(e, state.PlanDialog, e.planInChat())
+	case occasion == onTool && e.Tool == claudeQuestions:
+		err = h.answeredInChat(e, state.QuestionDialog, e.questionsInChat())
 	}
+	agent, found := h.agent(e)
+	if e.occasion() == onStop || e.occasion() == onPrompt {
+		ref := state.Ref{ID: agent.Session}
+		if !found {
+			ref, _ = h.SessionIn(h.dirOf(e)) // Without a session there is no dialog to end.
+		}
+		err = h.Store.EndDialogs(ref, e.Conversation)
+	}
+	if found {
+		err = errors.Join(err, h.mention(e, agent, out))
+	}
+	return err
+}
+
+// mention tells the agent of feedback that is waiting, if there is any.
+func (h Handler) mention(e Event, agent state.Presence, out io.Writer) error {
 	pending := h.Store.Pending(agent)
 	before := h.Store.Hooks(agent.ID)
-	due := e.due(agent, pending, before)
+	due := e.due(pending, before)
 	if e.changesNothing(before, due) {
 		return nil
 	}
 	speaks := len(due) > 0 // This holds if the record cannot be updated.
-	err := h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) { speaks = e.note(record, due) })
+	err := h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
+		speaks = e.note(record, due)
+		record.Wakeable = h.wakes(agent)
+	})
 	if err != nil && e.occasion() == onStop {
 		return nil // What cannot be noted as said could be said for ever.
 	}
@@ -57,15 +86,19 @@ func (h Handler) Answer(e Event, out io.Writer) error {
 }
 
 // due returns the feedback that the agent has not read, as far as this event shows.
-func (e Event) due(agent state.Presence, pending state.Pending, before state.Hooks) []state.Notice {
-	// Some clients abandon a wait without saying so. One that ended after the turn did was read by nobody.
-	abandoned := before.Idle && agent.LastCall.Before(before.At) && agent.LastResult.After(before.At)
-	forgotten := e.Source == "clear" || e.Source == "compact"
+func (e Event) due(pending state.Pending, before state.Hooks) []state.Notice {
 	switch occasion := e.occasion(); {
-	case occasion == onPrompt && abandoned, occasion == onStart && forgotten:
+	case occasion == onStart && (e.Source == "clear" || e.Source == "compact"):
 		return slices.Concat(pending.Unconfirmed, pending.Fresh)
-	case occasion == onStop && e.Continued:
+	case occasion == onPrompt && e.woken(), occasion == onStop && e.Continued:
 		return nil
+	case occasion == onPrompt:
+		// A wait that outlasted its turn took its answer to nobody. Then the answer is neither confirmed nor acted on.
+		forgotten := slices.DeleteFunc(slices.Clone(pending.Unconfirmed), func(n state.Notice) bool {
+			done := n.Thread != "" && !slices.Contains(pending.Owed, state.Mention{Session: n.Session, Thread: n.Thread})
+			return done || !n.Sent || !before.Untold(onReminder, []state.Notice{n})
+		})
+		return append(forgotten, pending.Fresh...)
 	}
 	return pending.Fresh
 }
@@ -88,8 +121,12 @@ func (e Event) note(record *state.Hooks, due []state.Notice) (speaks bool) {
 			setIdle(record, true)
 		}
 	case onPrompt:
-		delete(record.Told, onStop)
+		// After a wake it must stay told, or a model that ignores the wake would be woken for ever.
+		if !e.woken() {
+			delete(record.Told, onStop)
+		}
 		record.Tell(onTool, due)
+		record.Tell(onReminder, slices.DeleteFunc(slices.Clone(due), func(n state.Notice) bool { return !n.Repeat }))
 		setIdle(record, false)
 	default:
 		speaks = record.Tell(occasion, due)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -18,6 +19,21 @@ type Event struct {
 	Continued bool `json:"stop_hook_active"`
 	// Subagent is set within a helper, which must leave the feedback to its agent.
 	Subagent string `json:"agent_id"`
+	// Mode is the permission mode, such as "plan".
+	Mode       string `json:"permission_mode"`
+	Prompt     string `json:"prompt"`
+	Transcript string `json:"transcript_path"`
+	// Input and Response are the tool's, and Server the MCP server that it belongs to.
+	Input    json.RawMessage       `json:"tool_input"`
+	Response json.RawMessage       `json:"tool_response"`
+	Server   struct{ Name string } `json:"mcp_server"`
+}
+
+const permissionRequest = "PermissionRequest"
+
+// woken reports whether a prompt comes from the client itself, as when a hook has woken the agent.
+func (e Event) woken() bool {
+	return strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")
 }
 
 // The occasions that a hook speaks on.
@@ -26,6 +42,8 @@ const (
 	onPrompt = "prompt"
 	onTool   = "tool"
 	onStop   = "stop"
+	// onReminder is no event's: under it the hooks note that they have mentioned an unconfirmed answer.
+	onReminder = "reminder"
 )
 
 func (e Event) occasion() string {
@@ -54,7 +72,7 @@ func Read(ctx context.Context, in io.Reader) (Event, bool) {
 	}()
 	select {
 	case e := <-read:
-		return e, e.occasion() != "" && e.Subagent == ""
+		return e, e.Name == permissionRequest || e.occasion() != "" && e.Subagent == ""
 	case <-time.After(3 * time.Second):
 	case <-ctx.Done():
 	}

@@ -5,16 +5,17 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // WakeLine names what is due, or else what is owed, and the tool that returns it. With neither it is "".
 func WakeLine(agent state.Presence, due []state.Notice, owed []state.Mention) string {
-	switch {
+	switch advice := mcp.AdviceFor(agent.Tools); {
 	case len(due) > 0:
-		return summary(agent, due) + "Call wait_for_feedback. "
+		return summary(agent, due) + "Call " + strings.Fields(advice.Fetch)[0] + ". "
 	case len(owed) > 0:
-		return "[User answered " + threadNames(agent, owed) + " in yourcall] Call read_threads. "
+		return "[User answered " + threadNames(agent, owed) + " in yourcall] Call " + advice.Read + ". "
 	}
 	return ""
 }

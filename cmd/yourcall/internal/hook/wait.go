@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -9,31 +10,49 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// WaitToWake runs in the background from the end of a turn until the person
-// sends, and returns the line to wake the agent with. It returns "" once the
-// agent goes, or the next turn's waiter takes its place.
+// WaitToWake runs in the background until the person sends to an agent whose turn is over, and
+// returns the line to wake it with. It returns "" once the agent goes, or a later waiter takes
+// its place. One starts with each conversation, prompt and end of a turn, since no event tells of an interruption.
 func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
-	// `claude -p` runs this hook in the foreground, and would not exit until it ended.
-	if e.occasion() != onStop || os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli" {
+	if e.occasion() == "" || e.occasion() == onTool || unattended() {
 		return "", nil
 	}
-	agent, found := h.agent(e)
-	// VS Code runs Claude Code's hooks too, but in the foreground.
-	if !found || agent.Client != "claude" {
+	began := time.Now()
+	agent, found := h.runningAgent(e)
+	if !found && (e.Source != "resume" || inEditor()) {
+		return "", nil
+	}
+	changed := h.Store.Watch(ctx)
+	if !found {
+		agent, found = h.awaitAgent(ctx, e, changed)
+	}
+	if !found || !h.wakes(agent) {
 		return "", nil
 	}
 	// It waits even in a conversation that has never called, since the person may start a review of its work.
-	if h.Store.Pending(agent).Newer != nil {
+	pending := h.Store.Pending(agent)
+	if pending.Newer != nil {
 		return "", nil // No send could be seen, and to say so at the end of every turn would loop.
 	}
 	err := h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
-		record.Waiter = os.Getpid()
-		setIdle(record, true)
+		record.Waiter, record.Wakeable = os.Getpid(), true
+		record.Conversation = cmp.Or(e.Conversation, record.Conversation)
+		switch occasion := e.occasion(); {
+		case occasion == onStop:
+			setIdle(record, true)
+		case occasion == onPrompt:
+			setIdle(record, false)
+		case e.Source != "compact":
+			// What was sent before the start is for the person's first prompt, and starts no turn by itself.
+			record.Tell(onStop, slices.DeleteFunc(pending.Fresh, func(n state.Notice) bool { return n.At.After(began) }))
+			if record.At.Before(began) {
+				setIdle(record, true)
+			}
+		}
 	})
 	if err != nil {
 		return "", err
 	}
-	changed := h.Store.Watch(ctx)
 	parent := os.Getppid()
 	for {
 		agents := h.Store.Agents()
@@ -54,11 +73,37 @@ func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
 	}
 }
 
+// awaitAgent finds the hook's agent. When a conversation is resumed, its server may take a while to come up.
+func (h Handler) awaitAgent(ctx context.Context, e Event, changed <-chan struct{}) (state.Presence, bool) {
+	patience := time.After(30 * time.Second)
+	for parent := os.Getppid(); ; {
+		agent, found := h.runningAgent(e)
+		if found || os.Getppid() != parent {
+			return agent, found
+		}
+		select {
+		case <-changed:
+		case <-patience:
+			return agent, false
+		case <-ctx.Done():
+			return agent, false
+		}
+	}
+}
+
+// inEditor reports whether the hook is run by VS Code's own agent, whose start a wait would hold up.
+func inEditor() bool { return os.Getenv("VSCODE_PID") != "" && os.Getenv("CLAUDE_PROJECT_DIR") == "" }
+
+// wakes reports whether a send can start the agent's next turn. VS Code runs Claude Code's hooks too, but in the foreground.
+func (h Handler) wakes(agent state.Presence) bool {
+	return h.isClaude() && agent.Client == "claude" && !unattended()
+}
+
 // wakeIfSent returns the line for an idle agent that has not been told of a send, and notes it as told.
 func (h Handler) wakeIfSent(agent state.Presence, record state.Hooks) (string, error) {
 	// In a turn the other hooks speak. But no hook runs when the person interrupts one, so the waiter stays.
 	const interrupted = 90 * time.Second
-	inTurn := !record.Idle && time.Since(record.At) <= interrupted
+	inTurn := !record.Idle && !agent.TurnOver(record) && time.Since(record.At) <= interrupted
 	if agent.Listening || inTurn {
 		return "", nil
 	}

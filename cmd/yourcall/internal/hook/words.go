@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -16,14 +17,14 @@ const newerLine = "A newer yourcall has written the session, so this one cannot 
 
 func dueLine(agent state.Presence, due []state.Notice) string {
 	return "The user's feedback is waiting (" + subjects(agent, due) + "). " +
-		"wait_for_feedback with timeout_seconds 0 returns it."
+		mcp.AdviceFor(agent.Tools).Fetch + " returns it."
 }
 
 func owedLines(agent state.Presence, p state.Pending) []string {
 	var lines []string
-	if len(p.Owed) > 0 {
-		lines = append(lines, "Owed: "+threadNames(agent, p.Owed)+". "+
-			"The user has answered there; read_threads gives the answers, and update_threads reports the work.")
+	if advice := mcp.AdviceFor(agent.Tools); len(p.Owed) > 0 {
+		lines = append(lines, strings.TrimSpace("Owed: "+threadNames(agent, p.Owed)+". "+
+			"The user has answered there, and "+advice.Read+" gives the answers. "+advice.Owed))
 	}
 	if p.Unanswered > 0 {
 		lines = append(lines,

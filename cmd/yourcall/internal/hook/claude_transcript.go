@@ -1,0 +1,78 @@
+package hook
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// transcript follows Claude Code's record of a conversation. Turning a dialog down
+// fires no event and may leave the hook running, so only the tool's result there tells of it.
+type transcript struct {
+	path, tool string
+	// start is the file's size when the dialog opened, and read how far it has been read.
+	start, read int64
+	// call is the id of the latest call of the tool.
+	call string
+}
+
+func watchTranscript(e Event) *transcript {
+	const lookBack = 4 << 20 // The call, which holds the plan, is among the last entries.
+	t := &transcript{path: e.Transcript, tool: e.Tool}
+	if info, err := os.Stat(t.path); err == nil && info.Mode().IsRegular() {
+		t.start, t.read = info.Size(), max(0, info.Size()-lookBack)
+	}
+	return t
+}
+
+// ended reports whether the dialog was turned down and, for a plan, what the person typed as they did.
+func (t *transcript) ended() (bool, []state.ChatAnswer) {
+	f, err := os.Open(t.path)
+	if err != nil {
+		return false, nil
+	}
+	defer f.Close()
+	lines := bufio.NewReader(io.NewSectionReader(f, t.read, 1<<62))
+	for {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return false, nil // A line that is half written is read again next time.
+		}
+		t.read += int64(len(line))
+		if result, refused := t.refusalIn(line); refused && t.read > t.start {
+			_, words, typed := strings.Cut(result, "the user said:")
+			if !typed || t.tool != claudePlan {
+				return true, nil
+			}
+			return true, []state.ChatAnswer{{Labels: []string{state.RequestChanges}, Words: strings.TrimSpace(words)}}
+		}
+	}
+}
+
+// refusalIn notes a call of the tool in one entry, and returns the text of that call's result if it is an error.
+func (t *transcript) refusalIn(line []byte) (result string, refused bool) {
+	var entry struct {
+		Message struct {
+			Content []struct {
+				Type, ID, Name string
+				Call           string `json:"tool_use_id"`
+				IsError        bool   `json:"is_error"`
+				Content        any
+			}
+		}
+	}
+	_ = json.Unmarshal(line, &entry) // Most entries have another shape, and say nothing of a dialog.
+	for _, block := range entry.Message.Content {
+		if block.Type == "tool_use" && block.Name == t.tool {
+			t.call = block.ID
+		} else if block.IsError && block.Call == t.call && t.call != "" {
+			result, _ = block.Content.(string)
+			return result, true
+		}
+	}
+	return "", false
+}

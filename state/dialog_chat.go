@@ -1,0 +1,126 @@
+package state
+
+import (
+	"slices"
+	"strings"
+)
+
+// ChatAnswer is what the person answered in the client's own dialog.
+type ChatAnswer struct {
+	// Name is the question's, as in its [DialogRequest]. A plan needs none.
+	Name string
+	// Labels are those of the choices, and Words what was typed.
+	Labels []string
+	Words  string
+	// Took is the answer as the client reports it; see [Posting.Deliver].
+	Took string
+}
+
+// AnsweredInChat takes the client's word on how a dialog of a conversation was answered.
+// If the answer is the hook's own, that is confirmed. Otherwise it is recorded as
+// given in the chat, and what the person had sent here goes to the agent as any feedback does.
+func (s *Store) AnsweredInChat(ref Ref, conversation string, kind DialogKind, answers []ChatAnswer) error {
+	open := func(t *Thread) bool {
+		posted := t.Dialog.Kind == PlanDialog && t.Status != Resolved
+		return t.Dialog.Kind == kind && t.Dialog.Conversation == conversation && t.AskedAgain == "" && (t.Dialog.Hook+t.Dialog.Gave != "" || posted)
+	}
+	return s.updateIf(ref, open, func(x *tx) {
+		for _, a := range answers {
+			for _, t := range slices.Backward(x.Threads) {
+				if open(t) && (kind == PlanDialog || t.Dialog.Name == fingerprint(a.Name)) {
+					x.takeFromChat(t, a)
+					break
+				}
+			}
+		}
+	})
+}
+
+func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
+	hookWon := t.Dialog.Gave == fingerprint(a.Took)
+	x.concludeDelivery(t, hookWon)
+	if hookWon {
+		return
+	}
+	t = x.touchThread(t)
+	m := Message{By: PersonSide, Via: Chat, At: x.now, Text: trimText(strings.ToValidUTF8(a.Words[:min(len(a.Words), MaxText)], ""))}
+	var options []*Option
+	for _, c := range t.Choices() {
+		if slices.Contains(a.Labels, c.Label) {
+			m.Choices = append(m.Choices, c.Value)
+			if c.Option != nil {
+				options = append(options, c.Option)
+			}
+		}
+	}
+	x.dropEchoes(t, m)
+	// The dialog's answer is the one that the agent has, whatever was selected or eliminated here meanwhile.
+	for i := range t.Options {
+		if o := &t.Options[i]; slices.Contains(options, o) {
+			o.Status, o.By, o.Reason = Selected, PersonSide, ""
+		} else if o.Status == Selected {
+			*o = o.fresh()
+		}
+	}
+	t.Messages = append(t.Messages, m)
+	t.Dialog.Hook, t.Status, t.Turn = "", Resolved, AgentSide
+	if t.Dialog.Kind == PlanDialog && !t.Approves(m.Choices) {
+		t.Status = Open // Its next round is due.
+	}
+	t.Rev++ // A draft stays, and is held until the person has seen this.
+}
+
+// dropEchoes drops the undelivered feedback on t that says nothing but what m has told the agent already.
+func (x *tx) dropEchoes(t *Thread, m Message) {
+	x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool {
+		chosen := f.Verb == VerbSelected && slices.Contains(m.Choices, string(f.Option)) || f.Verb == VerbReplied && slices.Contains(m.Choices, f.Label)
+		return f.Thread == t.ID && f.Text == "" && f.Comments == 0 && chosen
+	})
+}
+
+// concludeDelivery confirms what a hook handed on from t or, if the client did not take it, makes it due again.
+func (x *tx) concludeDelivery(t *Thread, taken bool) {
+	if t.Dialog.Gave == "" {
+		return
+	}
+	t = x.editThread(t)
+	t.Dialog.Gave = ""
+	byHook := func(f Feedback) bool { return f.Settled && f.Prints == 0 && (f.Thread == t.ID || f.Thread == "") }
+	if taken {
+		x.Feedback = slices.DeleteFunc(x.Feedback, byHook)
+	}
+	for i, f := range x.Feedback {
+		if byHook(f) {
+			x.Feedback[i].Settled = false
+		}
+	}
+}
+
+// EndDialogs is for a moment at which no dialog of a conversation can be showing, such as the
+// end of its turn. It withdraws the threads that still wait, and confirms what a hook has answered.
+func (s *Store) EndDialogs(ref Ref, conversation string) error {
+	unfinished := func(t *Thread) bool {
+		return t.Dialog.Conversation == conversation && t.Dialog.Hook+t.Dialog.Gave != ""
+	}
+	return s.updateIf(ref, unfinished, func(x *tx) {
+		for _, t := range x.Threads {
+			if !unfinished(t) {
+				continue
+			}
+			x.concludeDelivery(t, true)
+			if t.Dialog.Hook != "" {
+				x.withdraw(x.Thread(t.ID))
+			}
+		}
+	})
+}
+
+// updateIf takes the lock only for a session that has such a thread, since hooks run all the time.
+func (s *Store) updateIf(ref Ref, has func(*Thread) bool, rules func(*tx)) error {
+	session, err := s.Read(ref)
+	if err != nil || !slices.ContainsFunc(session.Threads, has) {
+		return err
+	}
+	_, err = s.update(ref, func(x *tx) error { rules(x); return nil })
+	return err
+}
