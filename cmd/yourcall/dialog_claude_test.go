@@ -260,7 +260,7 @@ func TestAPlanOpensAViewAndQuestionsDoNot(t *testing.T) {
 		event, err := json.Marshal(w.recorded(name))
 		must(t, err)
 		w.put(name, string(event))
-		tm.keys("%0", binary+" hook <"+name+"; echo ended$?", "Enter")
+		tm.keys("%0", "YOURCALL_PANE=auto "+binary+" hook <"+name+"; echo ended$?", "Enter")
 		eventually(t, "a session", func() bool { _, code := w.try("show", "T1"); return code == 0 })
 	}
 	run(questionsAsked)
