@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// ignoreRule is one line of a .gitignore. The files are read here and not by
-// git, so that they hold in a directory that is no repository too.
+// ignoreRule is one line of a .gitignore.
 type ignoreRule struct {
 	// under is the directory that the rule is for, with a slash at its end.
 	under string
@@ -23,16 +21,16 @@ type ignoreRule struct {
 }
 
 // ignoreRules are in rising order of precedence.
-type ignoreRules []ignoreRule
+type ignoreRules struct {
+	list       []ignoreRule
+	ignoreCase bool
+}
 
-func globalIgnore() string {
-	if out, err := exec.Command("git", "config", "--global", "--includes", "--path", "core.excludesFile").Output(); err == nil {
-		return strings.TrimSpace(string(out))
+func (rules ignoreRules) fold(s string) string {
+	if rules.ignoreCase {
+		return strings.ToLower(s)
 	}
-	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
-		return filepath.Join(dir, "git", "ignore")
-	}
-	return filepath.Join(os.Getenv("HOME"), ".config", "git", "ignore")
+	return s
 }
 
 // excludeFile finds a repository's own list, from a linked work tree or a submodule too.
@@ -52,12 +50,9 @@ func excludeFile(top string) string {
 
 // inheritedRules are those that reach root from above. One that would hide the
 // root itself is left out, since the lead has named it.
-func inheritedRules(root, global string) ignoreRules {
-	top, err := repo.Project(root)
-	if err != nil {
-		return nil
-	}
-	rules := ignoreRules{}.with(top, global).with(top, excludeFile(top))
+func inheritedRules(top, root string) ignoreRules {
+	global, ignoreCase := repo.IgnoreSettings(top)
+	rules := ignoreRules{ignoreCase: ignoreCase}.with(top, global).with(top, excludeFile(top))
 	var between []string
 	for dir := root; len(dir) > len(top); dir = filepath.Dir(dir) {
 		between = append(between, dir)
@@ -65,7 +60,7 @@ func inheritedRules(root, global string) ignoreRules {
 	for _, dir := range slices.Backward(between) {
 		rules = rules.with(filepath.Dir(dir), filepath.Join(filepath.Dir(dir), ".gitignore"))
 		if rules.ignore(dir, true) {
-			rules = slices.DeleteFunc(rules, func(r ignoreRule) bool { return r.matches(dir, true) })
+			rules.list = slices.DeleteFunc(rules.list, func(r ignoreRule) bool { return r.matches(rules.fold(dir), true) })
 		}
 	}
 	return rules
@@ -73,7 +68,7 @@ func inheritedRules(root, global string) ignoreRules {
 
 // with returns the rules followed by those in file, which are for dir.
 func (rules ignoreRules) with(dir, file string) ignoreRules {
-	rules = slices.Clip(rules)
+	rules.list = slices.Clip(rules.list)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return rules
 	}
@@ -87,12 +82,12 @@ func (rules ignoreRules) with(dir, file string) ignoreRules {
 		if pattern == "" || pattern[0] == '#' {
 			continue
 		}
-		r := ignoreRule{under: strings.TrimSuffix(dir, "/") + "/"}
+		r := ignoreRule{under: strings.TrimSuffix(rules.fold(dir), "/") + "/"}
 		pattern, r.negated = strings.CutPrefix(pattern, "!")
 		pattern, r.dirsOnly = strings.CutSuffix(pattern, "/")
 		r.anchored = strings.Contains(pattern, "/")
-		r.parts = strings.Split(strings.TrimPrefix(goPattern(pattern), "/"), "/")
-		rules = append(rules, r)
+		r.parts = strings.Split(strings.TrimPrefix(rules.fold(goPattern(pattern)), "/"), "/")
+		rules.list = append(rules.list, r)
 	}
 	return rules
 }
@@ -109,7 +104,8 @@ func goPattern(pattern string) string {
 
 // ignore takes an absolute path whose directory is not ignored.
 func (rules ignoreRules) ignore(file string, isDir bool) bool {
-	for _, r := range slices.Backward(rules) {
+	file = rules.fold(file)
+	for _, r := range slices.Backward(rules.list) {
 		if r.matches(file, isDir) {
 			return !r.negated
 		}

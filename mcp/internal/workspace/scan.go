@@ -65,7 +65,7 @@ func (w *Workspace) scan() {
 	for _, root := range w.roots {
 		s := &scan{Workspace: w, Root: root, old: old, new: x}
 		if dir, err := os.OpenRoot(root.Dir); err == nil {
-			s.walk(dir, ".", inheritedRules(root.Dir, w.globalIgnore))
+			s.walk(dir, ".", newHider(root.Dir))
 			dir.Close()
 		} else {
 			x.watched = false
@@ -112,24 +112,28 @@ func (x *index) invert() {
 	}
 }
 
-func (s *scan) walk(dir *os.Root, at string, rules ignoreRules) {
+func (s *scan) walk(dir *os.Root, at string, hidden hider) {
 	abs := filepath.Join(s.Dir, at)
 	s.new.watched = s.watch.Add(abs) && s.new.watched
 	entries, _ := fs.ReadDir(dir.FS(), ".") // What cannot be read is not shared.
 	s.new.entries += len(entries)
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) && at != "." {
-		rules = rules.with(abs, excludeFile(abs))
+		hidden = hidden.inRepository(abs)
 	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
-		rules = rules.with(abs, filepath.Join(abs, ".gitignore"))
+		hidden = hidden.withIgnoreFile(abs)
 	}
 	for _, e := range entries {
 		name, file, full := e.Name(), path.Join(at, e.Name()), filepath.Join(abs, e.Name())
 		switch {
-		case name[0] == '.', slices.Contains(s.private, full), rules.ignore(full, e.IsDir()):
+		case name[0] == '.', slices.Contains(s.private, full):
+		case hidden.hides(full, e.IsDir()):
+			if e.IsDir() && !hidden.rules.ignore(full, true) {
+				s.watch.Add(full) // Git does not tell an ignored directory from one that has no document yet.
+			}
 		case e.IsDir():
 			if inner, err := dir.OpenRoot(name); err == nil {
-				s.walk(inner, file, rules)
+				s.walk(inner, file, hidden)
 				inner.Close()
 			}
 		case e.Type()&fs.ModeSymlink != 0:

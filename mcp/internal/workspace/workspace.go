@@ -36,8 +36,6 @@ type Workspace struct {
 	roots   []Root
 	private []string
 	watch   *state.DirWatch
-	// globalIgnore is the path of the user's own list for git.
-	globalIgnore string
 
 	// scanning lets one scan run at a time, and guards words.
 	scanning sync.Mutex
@@ -51,7 +49,7 @@ type Workspace struct {
 // Open shares dir, and each of memory under its own name. Nothing at or under
 // a private path is shared, wherever it lies. The workspace closes watch.
 func Open(dir string, memory, private []string, watch *state.DirWatch) (*Workspace, error) {
-	w := &Workspace{watch: watch, globalIgnore: globalIgnore()}
+	w := &Workspace{watch: watch}
 	for _, p := range private {
 		if real, err := resolve(p); err == nil {
 			w.private = append(w.private, real)

@@ -224,6 +224,7 @@ func corpus(t testing.TB, dir string, n int) {
 func BenchmarkSearch5000(b *testing.B) {
 	dir := b.TempDir()
 	corpus(b, dir, 5000)
+	gitIn(b, dir, "init", "-q")
 	w := open(b, dir)
 	b.Run("unchanged", func(b *testing.B) {
 		for b.Loop() {
