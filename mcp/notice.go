@@ -52,6 +52,9 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if n.AskedAgain != "" {
 		head += fmt.Sprintf(" (the choice is withdrawn; asked again in %s)", c.qualify(n.Session, string(n.AskedAgain)))
 	}
+	if n.Corrects != "" {
+		head += fmt.Sprintf(" (a correction: this replaces '%s' in %s)", line(n.InsteadOf), c.qualify(n.Session, string(n.Corrects)))
+	}
 	if n.Inherited || time.Since(n.At) > stale {
 		head += " (" + ago(n.At) + ")"
 	}

@@ -4,10 +4,10 @@ import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
 // [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
-// [Mark], [Toggle], [AnswerAll], [Look], [Stand] and [Discard], which
+// [Mark], [Toggle], [AnswerAll], [Look], [Stand], [Discard] and [Include], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
 // [StartReview], [Viewed], [MarkRead], [Settle] and [Retire], which take effect at once;
-// and [Send], [SendNote], [AskAgent] and [Undo].
+// and [Send], [SendNote], [AskAgent], [Undo] and [UndoStep].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
 // thread as it is now. If the agent's edit crossed the key press, the draft is flagged.
@@ -29,8 +29,10 @@ type Outcome struct {
 	Decided []DecisionID
 	// Started is the thread of a [StartReview] or an [AskAgent].
 	Started ThreadID
-	// Said is a line for the person, about an [Undo].
+	// Said is a line for the person, about an [Undo] or a [Look].
 	Said string
+	// Step names what the call did, for an [UndoStep]. It is "" if that cannot be undone.
+	Step string
 }
 
 // acting is a tx with the person's drafts.
@@ -42,8 +44,8 @@ type acting struct {
 	lingering              []string
 	step                   step
 	sent, unmoved, preview bool
-	// byHand is set by [ByHand].
-	byHand bool
+	// byHand is set by [ByHand], and joins by [Join].
+	byHand, joins bool
 	// sentAtOnce marks words that went into the session without having been a draft.
 	sentAtOnce bool
 	outcome    Outcome

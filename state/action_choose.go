@@ -102,8 +102,7 @@ type AnswerAll struct {
 func (all AnswerAll) Takes(t *Thread, d *Draft) bool { return all.actionFor(t, d) != nil }
 
 func (all AnswerAll) actionFor(t *Thread, d *Draft) Action {
-	finished := t.Lane() == WaitingLane && !t.Owed()
-	if d.Staged() || !t.Unanswered() && (all.Status != Resolved || !finished) {
+	if d.Staged() || !t.Unanswered() && (all.Status != Resolved || !t.Finished()) {
 		return nil
 	}
 	if all.Status != "" {
@@ -113,6 +112,9 @@ func (all AnswerAll) actionFor(t *Thread, d *Draft) Action {
 		return nil // Each must be read to be approved.
 	}
 	for _, c := range t.Choices() {
+		if c.Option != nil && t.Converged() {
+			continue // That would correct a selection.
+		}
 		if c.Open && (c.Number == all.Number || all.Recommendation && c.Option != nil && c.Option.Status == Recommended) {
 			return Choose{t.ID, []string{c.Value}, all.Threads[t.ID]}
 		}

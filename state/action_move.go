@@ -62,7 +62,8 @@ func (add AddOption) do(a *acting) error {
 	return Jot{Key: string(t.ID)}.do(a)
 }
 
-// BringBack adds a copy of an eliminated option, which itself stays eliminated.
+// BringBack undoes an elimination that no agent can have seen. After that it
+// adds a copy of the option, which itself stays eliminated.
 type BringBack struct{ Option OptionID }
 
 func (b BringBack) do(a *acting) error {
@@ -73,7 +74,21 @@ func (b BringBack) do(a *acting) error {
 	if o.Status != Eliminated {
 		return refused("%s '%s' is not eliminated, so there is nothing to bring back.", o.ID, o.Label)
 	}
+	for i, s := range slices.Backward(a.drafts.Steps) {
+		if len(s.Move) == 1 && s.Move[0].Thread == t.ID && slices.Equal(s.Move[0].Feedback, o.Feedback) && a.canUndo(i) == "" {
+			a.outcome.Added = o.ID
+			return a.undo(i)
+		}
+	}
 	return a.addOption(t, *o)
+}
+
+// checkUndecided is the person's form of [Thread.checkNotConverged].
+func (t *Thread) checkUndecided() error {
+	if o := t.optionWith(Selected); o != nil {
+		return refused("'%s' is chosen on %s, so its options stay as they are. You can still choose another.", o.Label, t.ID)
+	}
+	return nil
 }
 
 func (a *acting) option(id OptionID) (*Thread, *Option, error) {
@@ -92,6 +107,9 @@ func (a *acting) moveOption(id OptionID, to OptionStatus, verb Verb, reason stri
 	if err != nil || o.Status == to {
 		return err
 	}
+	if err := t.checkUndecided(); err != nil {
+		return err
+	}
 	var in input
 	if reason = strings.TrimSpace(in.text("The reason", reason)); in.err != nil {
 		return in.err
@@ -106,6 +124,9 @@ func (a *acting) moveOption(id OptionID, to OptionStatus, verb Verb, reason stri
 }
 
 func (a *acting) addOption(t *Thread, proposed Option) error {
+	if err := t.checkUndecided(); err != nil {
+		return err
+	}
 	if same := t.labelled(proposed.Label); same != nil && same.Status != Eliminated {
 		return refused("%s is already called '%s'.", same.ID, same.Label)
 	}

@@ -30,8 +30,16 @@ func (s Send) do(a *acting) error {
 			a.outcome.Held = append(a.outcome.Held, t.ID)
 			continue
 		}
-		if err := a.answer(a.touchThread(t), d); err != nil {
+		t = a.touchThread(t)
+		old, withdrawn := t.ID, d.Corrects(t)
+		if withdrawn != "" {
+			t, d = a.chooseAgain(t, d)
+		}
+		if err := a.answer(t, d); err != nil {
 			return err
+		}
+		if withdrawn != "" {
+			a.markCorrection(t, old, withdrawn)
 		}
 		a.take(t.ID)
 		a.outcome.Sent = append(a.outcome.Sent, t.ID)
@@ -44,7 +52,8 @@ func (s Send) do(a *acting) error {
 		a.take("")
 	} else if len(threads) == 0 {
 		a.touch()
-		a.record(a.listeners(), Feedback{Verb: VerbNothing, Sent: true})
+		listeners := a.listeners()
+		a.record(listeners, Feedback{Verb: VerbNothing, Sent: len(listeners) > 0 || a.unresolved() > 0})
 	}
 	return nil
 }
@@ -74,6 +83,7 @@ func (a *acting) take(id ThreadID) {
 	a.SentDrafts, a.DraftRev = append(a.SentDrafts, a.drafts.Of(id).ID), a.drafts.Rev
 	a.drafts.put(id, nil)
 	a.drafts.forget(id)
+	a.drafts.forgetUndone(id)
 	a.step = a.step.without(id)
 }
 
@@ -154,35 +164,6 @@ func feedbackFor(t *Thread, m Message, comments []Feedback, askedAgain bool) []F
 		list = append(list, f)
 	}
 	return list
-}
-
-// askAgain withdraws t's choice without rewriting its history: t is resolved,
-// and a new thread asks the same with the selected options live again.
-func (a *acting) askAgain(t *Thread) {
-	again := a.newThread()
-	fresh := *again
-	// It starts as a whole copy, so that a new field comes along. What follows is what t's history alone has.
-	*again = *t.clone()
-	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
-	again.Created, again.Updated = fresh.Created, fresh.Updated
-	again.Messages, again.AnsweredBody = nil, nil
-	again.Dialog.After, again.Dialog.Gave = 0, ""
-	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
-	if t.Reviews() {
-		round := t.Round()
-		round.Rev = again.Rev
-		again.Review.Rounds = []Round{round}
-	}
-	again.ask()
-	again.askTeamAgain()
-	for i, o := range again.Options {
-		if o.Status == Selected {
-			o = o.fresh()
-		}
-		o.ID, o.Feedback = again.ID.Option(i+1), nil
-		again.Options[i] = o
-	}
-	t.Status, t.AskedAgain, t.Key = Resolved, again.ID, ""
 }
 
 func (a *acting) note(to []string, text string, images []Image) {

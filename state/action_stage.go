@@ -83,21 +83,6 @@ func (to Toggle) do(a *acting) error {
 	return Mark{t.ID, cycle[next], to.Seen}.do(a)
 }
 
-// Look says that the person has read a thread again and stands by its flagged
-// draft. Staged choices that are no longer on offer are dropped.
-type Look struct {
-	Thread ThreadID
-	Seen   int
-}
-
-func (l Look) do(a *acting) error {
-	return a.stageThread(l.Thread, l.Seen, func(t *Thread, d *Draft) error {
-		d.Choices = t.stillOpen(d.Choices)
-		d.look(t, l.Seen)
-		return nil
-	})
-}
-
 // Discard throws away a thread's draft, or with no Thread the note. [Undo] brings it back.
 type Discard struct{ Thread ThreadID }
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -9,14 +10,15 @@ const maxSteps = 50
 
 // step is how things stood before one call to Do.
 type step struct {
+	ID    string `json:"id,omitempty"`
 	Picks []pick `json:"picks,omitempty"`
 	Move  []move `json:"moves,omitempty"`
 
 	unknown
 }
 
-// pick is a draft's choices and status. Its words are not part of it, since
-// undoing a key press must never take them away.
+// pick is a draft's choices and status. Its words are part of it only if the step
+// wrote them, since undoing a key press must never take them away.
 type pick struct {
 	Thread  ThreadID `json:"thread,omitempty"`
 	Choices []string `json:"choices,omitempty"`
@@ -26,6 +28,10 @@ type pick struct {
 	Discarded *Draft `json:"discarded,omitempty"`
 	// Added is the comment that the key press staged. It goes again unless its words have been edited.
 	Added Comment `json:"added,omitzero" since:"2"`
+	// Wrote is set if the step wrote a text: the comment with that Key, or else the reply. Before is what that was.
+	Wrote  bool   `json:"wrote,omitempty"`
+	Key    string `json:"key,omitempty"`
+	Before string `json:"before,omitempty"`
 
 	unknown
 }
@@ -51,12 +57,42 @@ type optionState struct {
 
 func (s step) empty() bool { return len(s.Picks) == 0 && len(s.Move) == 0 }
 
+// Join, among the actions of a call, makes the call part of the last step, so
+// that one [Undo] takes back both. A view gives it for the keys of one burst of typing.
+type Join struct{}
+
+func (Join) do(a *acting) error {
+	a.joins = true
+	return nil
+}
+
+// onlyWrote reports whether the step did nothing but write one text, which is the same as p's.
+func (s step) onlyWrote(p pick) bool {
+	return len(s.Move) == 0 && !slices.ContainsFunc(s.Picks, func(q pick) bool { return !q.Wrote || q.Thread != p.Thread || q.Key != p.Key })
+}
+
 func (a *acting) pushStep() {
-	if !a.step.empty() {
-		a.editDrafts()
-		steps := append(a.drafts.Steps, a.step)
-		a.drafts.Steps = steps[max(0, len(steps)-maxSteps):]
+	if a.step.empty() {
+		return
 	}
+	a.editDrafts()
+	steps, s := a.drafts.Steps, a.step
+	s.ID = randomID(8)
+	if n := len(steps) - 1; n >= 0 {
+		switch last := steps[n]; {
+		case len(s.Picks) > 0 && s.onlyWrote(s.Picks[0]) && last.onlyWrote(s.Picks[0]): // Typing on is the same step.
+			steps, s = steps[:n], last
+			p := s.Picks[0]
+			if text, _ := a.drafts.Of(p.Thread).TextAt(p.Key); text == p.Before {
+				a.drafts.Steps = steps
+				return
+			}
+		case a.joins:
+			steps, s = steps[:n], step{ID: last.ID, Picks: slices.Concat(last.Picks, s.Picks), Move: slices.Concat(last.Move, s.Move)}
+		}
+	}
+	steps = append(steps, s)
+	a.drafts.Steps, a.outcome.Step = steps[max(0, len(steps)-maxSteps):], s.ID
 }
 
 // without returns the step without what it holds of a thread, or of the note for "".
@@ -75,45 +111,97 @@ func (d *Drafts) forget(id ThreadID) {
 }
 
 // Undo takes back the person's last step, in whichever view it was made: what
-// one call to Do staged, or a move of an option together with the recommendation
-// that it displaced. A move can be taken back until any agent's next result in
+// one call to Do staged, the words typed into one text, or a move of an option together with the
+// recommendation that it displaced. A move can be taken back until any agent's next result in
 // the session; after that Undo only passes over it, and says so in [Outcome.Said].
+// Words that it takes back are kept; see [Drafts.Resume].
 type Undo struct{}
 
 func (Undo) do(a *acting) error {
-	if len(a.drafts.Steps) == 0 {
+	last := len(a.drafts.Steps) - 1
+	if last < 0 {
 		return refused("There is nothing to undo.")
 	}
-	a.editDrafts()
-	last := a.drafts.Steps[len(a.drafts.Steps)-1]
-	a.drafts.Steps = a.drafts.Steps[:len(a.drafts.Steps)-1]
-	for _, m := range last.Move {
-		if !a.undoable(m) || a.movedSince(m.Thread, last.Move[len(last.Move)-1]) {
-			a.outcome.Said = fmt.Sprintf("Too late to undo: the agent may have seen that you %s.", m.What)
-			return nil
+	if a.outcome.Said = a.canUndo(last); a.outcome.Said != "" {
+		a.editDrafts()
+		a.drafts.Steps = a.drafts.Steps[:last]
+		return nil
+	}
+	return a.undo(last)
+}
+
+// UndoStep is [Undo] for the step that an [Outcome.Step] names, which need not be the last.
+type UndoStep struct{ Step string }
+
+func (u UndoStep) do(a *acting) error {
+	i := slices.IndexFunc(a.drafts.Steps, func(s step) bool { return s.ID == u.Step })
+	if i < 0 || u.Step == "" {
+		return refused("That has been sent or undone already.")
+	}
+	if why := a.canUndo(i); why != "" {
+		return refused("%s", why)
+	}
+	return a.undo(i)
+}
+
+func (s step) threads() []ThreadID {
+	var ids []ThreadID
+	for _, m := range s.Move {
+		ids = append(ids, m.Thread)
+	}
+	for _, p := range s.Picks {
+		ids = append(ids, p.Thread)
+	}
+	return ids
+}
+
+// canUndo returns why the step at i cannot be undone, or "".
+func (a *acting) canUndo(i int) string {
+	s := a.drafts.Steps[i]
+	for _, later := range a.drafts.Steps[i+1:] {
+		for _, id := range later.threads() {
+			if slices.Contains(s.threads(), id) {
+				return fmt.Sprintf("You have changed %s since then. Undo that first.", cmp.Or(id, "the note"))
+			}
 		}
 	}
-	for _, m := range slices.Backward(last.Move) {
+	for j, m := range s.Move {
+		movedAgain := slices.ContainsFunc(s.Move[j+1:], func(next move) bool { return next.Thread == m.Thread })
+		if !a.undoable(m) || !movedAgain && a.movedSince(m.Thread, m) {
+			return fmt.Sprintf("Too late to undo: the agent may have seen that you %s.", m.What)
+		}
+	}
+	return ""
+}
+
+func (a *acting) undo(i int) error {
+	a.editDrafts()
+	s := a.drafts.Steps[i]
+	a.drafts.Steps = slices.Delete(a.drafts.Steps, i, i+1)
+	for _, m := range slices.Backward(s.Move) {
 		a.unmove(m)
 	}
-	for _, p := range slices.Backward(last.Picks) {
+	for _, p := range slices.Backward(s.Picks) {
 		if err := a.stage(p.Thread, 0, func(t *Thread, d *Draft) error { a.unpick(p, t, d); return nil }); err != nil {
 			return err
 		}
-		if p.Thread != "" && !slices.Contains(a.outcome.Touched, p.Thread) {
-			a.outcome.Touched = append(a.outcome.Touched, p.Thread)
+	}
+	for _, id := range s.threads() {
+		if id != "" && !slices.Contains(a.outcome.Touched, id) {
+			a.outcome.Touched = append(a.outcome.Touched, id)
 		}
 	}
-	slices.Reverse(a.outcome.Touched)
 	switch touched := a.outcome.Touched; {
-	case len(last.Move) > 0:
-		a.outcome.Said, a.outcome.Touched = "Undone: "+last.Move[0].What+".", []ThreadID{last.Move[0].Thread}
+	case len(touched) > 1:
+		a.outcome.Said = fmt.Sprintf("Undone on %d threads.", len(touched))
+	case len(s.Move) > 0:
+		a.outcome.Said = "Undone: " + s.Move[0].What + "."
+	case s.onlyWrote(s.Picks[0]):
+		a.outcome.Said = fmt.Sprintf("Undone: what you wrote in %s. It is there again when you write.", cmp.Or(s.Picks[0].Thread, "the note"))
 	case len(touched) == 0:
 		a.outcome.Said = "The note is back."
-	case len(touched) == 1:
-		a.outcome.Said = fmt.Sprintf("Undone on %s.", touched[0])
 	default:
-		a.outcome.Said = fmt.Sprintf("Undone on %d threads.", len(touched))
+		a.outcome.Said = fmt.Sprintf("Undone on %s.", touched[0])
 	}
 	return nil
 }
@@ -152,5 +240,8 @@ func (a *acting) unpick(p pick, t *Thread, d *Draft) {
 	}
 	if p.Discarded != nil {
 		a.restore(d, p.Discarded)
+	}
+	if p.Wrote {
+		a.unwrite(p, t, d)
 	}
 }

@@ -33,11 +33,11 @@ func TestUndoEndsWithAnyAgentsNextResult(t *testing.T) {
 	}
 }
 
-func TestUndoTakesABulkAnswerBackButNoWords(t *testing.T) {
+func TestUndoTakesABulkAnswerBackAndLosesNoWords(t *testing.T) {
 	f := newFixture(t)
-	f.play(findings(1, 3), AnswerAll{Threads: map[ThreadID]int{"T1": 0, "T2": 0, "T3": 0}, Number: 2}, Write{Thread: "T2", Text: "because"})
+	f.play(findings(1, 3), AnswerAll{Threads: map[ThreadID]int{"T1": 0, "T2": 0, "T3": 0}, Number: 2}, Write{Thread: "T2", Text: "because"}, Undo{})
 	f.equal("touched", f.do(Undo{}).Touched, "[T1 T2 T3]")
-	f.equal("left", []any{threadIDs(f.load().Staged()), f.draft("T2").Choices, f.draft("T2").Text}, "[[T2] [] because]")
+	f.equal("left", []any{threadIDs(f.load().Staged()), f.load().Drafts.Resume("T2", "")}, "[[] because]")
 	f.refuses(ErrRefused, "nothing to undo", Undo{})
 }
 
@@ -45,7 +45,8 @@ func TestUndoBringsADiscardedDraftBackBesideNewWords(t *testing.T) {
 	f := newFixture(t)
 	f.apply(finding("A"))
 	f.do(choose("T1", "Fix"), Write{Thread: "T1", Text: "old"}, Write{Thread: "T1", Anchor: "a", Text: "hm"}, Attach{"T1", Image{URL: "http://e.example"}})
-	f.play(Discard{"T1"}, Write{Thread: "T1", Text: "new"}, Undo{}, Send{})
+	f.play(Discard{"T1"}, Write{Thread: "T1", Text: "new"}, Undo{}, Undo{})
+	f.play(Write{Thread: "T1", Text: f.load().Drafts.Resume("T1", "")}, Send{})
 	f.hears("replied T1 Fix old\nnew; commented T1 a hm; attached an image T1 http://e.example")
 }
 

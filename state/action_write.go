@@ -66,21 +66,41 @@ func (a *acting) write(w Write, merge func(stored string, rev int, incoming stri
 		return in.err
 	}
 	return a.stage(w.Thread, w.Seen, func(t *Thread, d *Draft) error {
-		if w.Anchor == "" {
-			a.setText(&d.Text, &d.Rev, merge(d.Text, d.Rev, incoming))
-			return nil
+		key, before, after, err := a.rewrite(t, d, w.Anchor, func(stored string, rev int) string { return merge(stored, rev, incoming) })
+		if err == nil && after != before {
+			a.step.Picks = append(a.step.Picks, pick{Thread: w.Thread, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Wrote: true, Key: key, Before: before})
+			delete(a.drafts.Jottings, undoneKey(w.Thread, key))
 		}
-		i, err := a.commentAt(t, d, w.Anchor)
-		if err != nil {
-			return err
-		}
-		c := &d.Comments[i]
-		a.setText(&c.Text, &c.Rev, merge(c.Text, c.Rev, incoming))
-		if c.Text == "" && c.Kind != Strikeout {
-			d.Comments = slices.Delete(d.Comments, i, i+1)
-		}
-		return nil
+		return err
 	})
+}
+
+// rewrite changes the reply in d, or the comment with that key or anchor, whose key it returns.
+func (a *acting) rewrite(t *Thread, d *Draft, anchor string, change func(stored string, rev int) string) (key, before, after string, err error) {
+	if anchor == "" {
+		before = d.Text
+		a.setText(&d.Text, &d.Rev, change(d.Text, d.Rev))
+		return "", before, d.Text, nil
+	}
+	i, err := a.commentAt(t, d, anchor)
+	if err != nil {
+		return "", "", "", err
+	}
+	c := &d.Comments[i]
+	key, before = c.Key(), c.Text
+	a.setText(&c.Text, &c.Rev, change(c.Text, c.Rev))
+	if after = c.Text; after == "" && c.Kind != Strikeout {
+		d.Comments = slices.Delete(d.Comments, i, i+1)
+	}
+	return key, before, after, nil
+}
+
+// unwrite puts a text back as it was before p, and keeps what it has said since.
+func (a *acting) unwrite(p pick, t *Thread, d *Draft) {
+	key, undone, _, err := a.rewrite(t, d, p.Key, func(string, int) string { return p.Before })
+	if jot := undoneKey(p.Thread, key); err == nil && !strings.Contains(p.Before, undone) && !strings.Contains(a.drafts.Jottings[jot], undone) {
+		a.drafts.Jottings[jot] = undone
+	}
 }
 
 // setText gives a draft's text a new value, and with it a new revision.

@@ -171,16 +171,20 @@ func (c *changing) revise(old *Thread, read fromDisk, change func(*Thread) (hand
 	if len(t.Review.Rounds) > len(old.Review.Rounds) {
 		result.Round = len(t.Review.Rounds)
 	}
-	if t.Rev != old.Rev {
+	reworded := t.Rev != old.Rev
+	if !reworded && t.tellsMore(old) {
+		t.Rev++
+	}
+	if reworded || t.Rev != old.Rev && t.Status != Resolved { // Closing many threads should stay cheap.
 		c.keepRevision(old)
 	}
-	result.Asks = t.Rev != old.Rev || len(t.Messages) > len(old.Messages) || !old.Unanswered()
+	result.Asks = reworded || len(t.Messages) > len(old.Messages) || !old.Unanswered()
 	if !reflect.DeepEqual(t, old) {
 		result.Effect, t.Updated = Updated, c.now
 		for _, o := range t.Options[len(old.Options):] {
 			result.Added = append(result.Added, o.ID)
 		}
-		c.grows = c.grows || t.Rev != old.Rev || t.weight() > old.weight()
+		c.grows = c.grows || reworded || t.weight() > old.weight()
 		*c.touchThread(old) = *t
 	}
 	c.agent.takeOver(c.tx, t)
@@ -339,7 +343,7 @@ func (t *Thread) changeOption(change OptionChange, status OptionStatus) (*Option
 		return t.addOption(next, AgentSide)
 	case sameOffer(*o, next):
 		return o, nil
-	case t.Converged():
+	case t.Converged() && (o.Status != Selected || next.Label != o.Label): // Comments on the chosen one ask for changes to it.
 		return nil, t.checkNotConverged()
 	case o.Status == Eliminated && next.Label != o.Label:
 		return nil, t.canMove(o, Live) // Renaming would change what the person ruled out.

@@ -17,17 +17,17 @@ type Choice struct {
 	Label string
 	// Option is nil for a quick reply.
 	Option *Option
-	// Open is whether it can still be chosen.
+	// Open is whether it can be chosen. An option that is chosen after a selection corrects that one.
 	Open bool
 }
 
 // Choices numbers the options first, then the quick replies.
 func (t *Thread) Choices() []Choice {
 	choices := make([]Choice, 0, len(t.Options)+len(t.QuickReplies))
-	converged := t.Converged()
 	for i := range t.Options {
 		o := &t.Options[i]
-		choices = append(choices, Choice{i + 1, string(o.ID), o.Label, o, !converged && !o.final()})
+		open := t.AskedAgain == "" && o.Status != Eliminated && (o.Status != Selected || t.Multi)
+		choices = append(choices, Choice{i + 1, string(o.ID), o.Label, o, open})
 	}
 	for _, reply := range t.QuickReplies {
 		choices = append(choices, Choice{len(choices) + 1, reply, reply, nil, true})
@@ -59,8 +59,10 @@ func (t *Thread) choice(ref string) (Choice, error) {
 		case i < 0:
 		case choices[i].Open:
 			return choices[i], nil
-		case t.Converged():
-			return Choice{}, refused("%s has converged on '%s'. Reopen it to choose again.", t.ID, t.optionWith(Selected).Label)
+		case t.AskedAgain != "":
+			return Choice{}, refused("%s goes on as %s. Choose there.", t.ID, t.AskedAgain)
+		case choices[i].Option.Status == Selected:
+			return Choice{}, refused("'%s' is your answer on %s already.", choices[i].Label, t.ID)
 		default:
 			return Choice{}, t.canMove(choices[i].Option, Selected)
 		}

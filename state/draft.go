@@ -81,10 +81,6 @@ func (d *Draft) answers() bool {
 		slices.ContainsFunc(d.Comments, Comment.says)
 }
 
-// Flagged reports whether the agent changed what t asks after d was staged.
-// A send leaves such a draft behind until the person has looked; see [Look].
-func (d *Draft) Flagged(t *Thread) bool { return d.Staged() && d.Seen != t.Rev }
-
 func (d *Draft) clone() *Draft {
 	c := *d
 	c.Comments, c.Images = slices.Clone(d.Comments), slices.Clone(d.Images)

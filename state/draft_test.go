@@ -55,8 +55,9 @@ func TestWhatFlagsADraft(t *testing.T) {
 		"an elimination":   {setOption("T1.1", Eliminated, ""), true},
 		"a selection":      {setOption("T1.2", Selected, "in chat"), true},
 		"the same body":    {Update{Body: new("How?")}, false},
-		"a recommendation": {setOption("T1.2", Recommended, ""), false},
-		"tags":             {Update{Tags: []string{"high"}, Progress: Working}, false},
+		"a recommendation": {setOption("T1.2", Recommended, ""), true},
+		"tags":             {Update{Tags: []string{"high"}, Progress: Working}, true},
+		"progress":         {Update{Progress: Done}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

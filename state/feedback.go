@@ -51,6 +51,9 @@ type Feedback struct {
 	Text       string   `json:"text,omitempty"`
 	Image      Image    `json:"image,omitzero"`
 	AskedAgain ThreadID `json:"asked_again,omitempty"`
+	// Corrects is the thread whose selection this one replaces, and InsteadOf what was selected there.
+	Corrects  ThreadID `json:"corrects,omitempty" since:"2"`
+	InsteadOf string   `json:"instead_of,omitempty" since:"2"`
 	// Comment and Place are those of a comment on lines, with their numbers at the time of the send.
 	Comment CommentID `json:"comment,omitempty" since:"2"`
 	Place   Place     `json:"place,omitzero" since:"2"`
@@ -144,6 +147,15 @@ func (a *acting) record(to []string, f Feedback) []int {
 		a.Feedback, numbers[i] = append(a.Feedback, f), f.N
 	}
 	return numbers
+}
+
+// dropStaleNothing drops an empty send that no agent has taken, since it is no answer to what is posted later.
+func (x *tx) dropStaleNothing() {
+	stale := func(f Feedback) bool { return f.Verb == VerbNothing && f.To == "" }
+	if slices.ContainsFunc(x.Feedback, stale) {
+		x.edit()
+		x.Feedback = slices.DeleteFunc(x.Feedback, stale)
+	}
 }
 
 // endUndo makes the person's moves final, because an agent may now have seen them.

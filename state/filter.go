@@ -6,7 +6,12 @@ import (
 )
 
 // Filter picks threads. The zero Filter matches all.
-type Filter struct{ terms []func(*Thread) bool }
+type Filter struct {
+	terms []func(*Thread) bool
+	words []string
+}
+
+func (f Filter) empty() bool { return len(f.terms)+len(f.words) == 0 }
 
 var isTerms = map[string]func(*Thread) bool{
 	"open":       func(t *Thread) bool { return t.Status == Open },
@@ -19,8 +24,8 @@ var isTerms = map[string]func(*Thread) bool{
 }
 
 // ParseFilter reads words, tag:x and is:x, all of which must match, in any
-// letter case. With an error it still returns the filter of the other terms,
-// so that a view can filter while is:resolved is half typed.
+// letter case. With an error it still returns a filter, so that a view can filter
+// while is:resolved is half typed: such a term matches what it could still become.
 func ParseFilter(text string) (Filter, error) {
 	var f Filter
 	var err error
@@ -30,14 +35,35 @@ func ParseFilter(text string) (Filter, error) {
 		case qualified && kind == "is" && isTerms[value] != nil:
 			f.terms = append(f.terms, isTerms[value])
 		case qualified && kind == "is":
+			f.terms = append(f.terms, func(t *Thread) bool {
+				for name, is := range isTerms {
+					if strings.HasPrefix(name, value) && is(t) {
+						return true
+					}
+				}
+				return false
+			})
 			err = invalid("%q is not a filter. Use is:open, is:unanswered, is:waiting, is:owed, is:done, is:deferred or is:resolved.", clip(word))
 		case qualified && kind == "tag":
 			f.terms = append(f.terms, func(t *Thread) bool { return value == "" || t.tagged(value) })
 		default:
-			f.terms = append(f.terms, func(t *Thread) bool { return t.mentions(word) })
+			f.words = append(f.words, word)
 		}
 	}
 	return f, err
+}
+
+// In returns the filter as it is meant in a session: a word that is one of its tags means that tag.
+func (f Filter) In(s *Session) Filter {
+	in := Filter{terms: slices.Clip(f.terms)}
+	for _, word := range f.words {
+		if tagged := func(t *Thread) bool { return t.tagged(word) }; slices.ContainsFunc(s.Threads, tagged) {
+			in.terms = append(in.terms, tagged)
+		} else {
+			in.words = append(in.words, word)
+		}
+	}
+	return in
 }
 
 // Match reports whether t matches every term.
@@ -47,7 +73,7 @@ func (f Filter) Match(t *Thread) bool {
 			return false
 		}
 	}
-	return true
+	return !slices.ContainsFunc(f.words, func(word string) bool { return !t.mentions(word) })
 }
 
 // tagged takes a hyphen for a space, since a filter's terms hold none.
@@ -63,7 +89,7 @@ func (t *Thread) mentions(word string) bool {
 	has := func(text string) bool { return startsWord(text, word) }
 	return strings.EqualFold(string(t.ID), word) || has(t.Title) || slices.ContainsFunc(t.Tags, has) ||
 		has(t.Location) || has(t.Body) || slices.ContainsFunc(t.Askers(), has) ||
-		slices.ContainsFunc(t.Options, func(o Option) bool { return has(o.Label) || has(o.Description) }) ||
+		slices.ContainsFunc(t.Options, func(o Option) bool { return has(o.Label) || has(o.Description) || has(o.Reason) }) ||
 		slices.ContainsFunc(t.Messages, func(m Message) bool {
 			return has(m.Text) || slices.ContainsFunc(m.Comments, func(c Comment) bool { return has(c.Text) })
 		})

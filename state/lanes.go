@@ -40,11 +40,15 @@ func (t *Thread) Unanswered() bool { return t.Lane() == AttentionLane }
 // Owed reports whether the agent has yet to deal with the person's answer.
 func (t *Thread) Owed() bool { return t.Lane() == WaitingLane && t.Progress != Done }
 
+// Finished reports whether the agent says that it is done, and the person has yet to check that.
+func (t *Thread) Finished() bool { return t.Lane() == WaitingLane && t.Progress == Done }
+
 // Lanes returns the threads that match filter, indexed by [Lane]. The newest
 // post is first, and the threads of one post keep their order. Teammates'
 // questions follow, oldest first, since they have waited longest.
 func (s *Session) Lanes(filter Filter) [4][]*Thread {
 	var lanes [4][]*Thread
+	filter = filter.In(s)
 	for _, t := range s.Threads {
 		if filter.Match(t) {
 			lanes[t.Lane()] = append(lanes[t.Lane()], t)

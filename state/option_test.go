@@ -74,13 +74,12 @@ func TestOptionTable(t *testing.T) {
 				step(model.move(Recommended, post.Multi, i), Recommend{Option: id})
 			},
 			"the person selects": func(t *rapid.T) {
+				if slices.Contains(model, Selected) {
+					t.Skip("that is a correction, which goes to a new thread")
+				}
 				i, first := pick(t)
 				j, second := pick(t)
-				if slices.Contains(model, Selected) {
-					step(nil, choose("T1", string(first)))
-				} else {
-					step(model.move(Selected, post.Multi, slices.Compact([]int{i, j})...), sent(choose("T1", string(first), string(second))))
-				}
+				step(model.move(Selected, post.Multi, slices.Compact([]int{i, j})...), sent(choose("T1", string(first), string(second))))
 			},
 			"the person adds": func(t *rapid.T) { step(add(t), AddOption{Thread: "T1", Label: fmt.Sprint("Way ", len(model))}) },
 			"the agent adds": func(t *rapid.T) {
@@ -113,11 +112,12 @@ func TestAnEliminatedOptionComesBackAsANewOne(t *testing.T) {
 	f.refuses(ErrRefused, "T1.2 'Events' is eliminated, which is final", Recommend{Option: "T1.2"})
 	f.refuses(ErrRefused, "final", Update{Thread: "T1", Options: []OptionChange{{ID: "T1.2", Label: "Something else"}}})
 	f.refuses(ErrRefused, "not eliminated", BringBack{"T1.1"})
+	f.hears("eliminated T1 Events too much")
 	f.equal("added", f.do(BringBack{"T1.2"}).Added, "T1.4")
 	f.refuses(ErrRefused, "T1.4 is already called", BringBack{"T1.2"})
 	f.do(choose("T1", "events"), Send{})
 	f.equal("statuses", statuses(f.thread("T1")), "[live eliminated live selected]")
-	f.hears("eliminated T1 Events too much; added option T1 Events; selected T1 Events")
+	f.hears("added option T1 Events; selected T1 Events")
 }
 
 func TestReopeningWithdrawsTheChoiceAndAsksAgain(t *testing.T) {

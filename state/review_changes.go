@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/diff"
 )
@@ -48,6 +49,9 @@ type Changes struct {
 	// EarlierReview and EarlierBody are the versions that were compared with. A removed line is
 	// numbered as one of their new lines, and takes comments there.
 	EarlierReview, EarlierBody *Source
+	// Why is set for a held draft, and says in a sentence what the agent has done. Said are its messages since then.
+	Why  string
+	Said []Message
 }
 
 // Empty reports whether there is nothing to show.
@@ -58,7 +62,8 @@ func (c Changes) Empty() bool { return len(c.Review) == 0 && c.Body == nil && c.
 func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 	var c Changes
 	since, before := snap.Since(t), t.AnsweredBody
-	if old := s.revision(snap.Session, t, since); old != nil {
+	old := s.revision(snap.Session, t, since)
+	if old != nil {
 		before = &old.Body
 		c.Offer = diff.CompareLines("question", "question", old.offer(), t.offer())
 	}
@@ -73,6 +78,9 @@ func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 			break
 		}
 	}
+	if d := snap.Drafts.Of(t.ID); d.Flagged(t) {
+		c.explain(old, t, d)
+	}
 	return c
 }
 
@@ -81,6 +89,9 @@ func (t *Thread) offer() []string {
 	lines := []string{t.Title}
 	if t.Location != "" {
 		lines = append(lines, "At "+t.Location)
+	}
+	if len(t.Tags) > 0 {
+		lines = append(lines, "Tags: "+strings.Join(t.Tags, ", "))
 	}
 	if t.Multi {
 		lines = append(lines, "Several may be chosen.")
@@ -91,8 +102,8 @@ func (t *Thread) offer() []string {
 			lines = append(lines, head)
 			continue
 		}
-		if c.Option.Status == Eliminated {
-			head += " (eliminated)"
+		if verdict := c.Option.Verdict(); verdict != "" && c.Option.By == AgentSide {
+			head += " (" + strings.TrimSuffix(verdict+": "+c.Option.Reason, ": ") + ")"
 		}
 		lines = slices.Concat(lines, []string{head}, splitLines(c.Option.text()), splitLines(c.Option.Body))
 	}

@@ -42,7 +42,7 @@ func (s *Snapshot) Same(other *Snapshot) bool {
 func (s *Snapshot) Staged() []*Thread { return staged(s.Session, s.Drafts) }
 
 func staged(session *Session, drafts *Drafts) []*Thread {
-	lanes := session.Lanes(Filter{[]func(*Thread) bool{func(t *Thread) bool { return drafts.Of(t.ID).Staged() }}})
+	lanes := session.Lanes(Filter{terms: []func(*Thread) bool{func(t *Thread) bool { return drafts.Of(t.ID).Staged() }}})
 	return slices.Concat(lanes[:]...)
 }
 

@@ -73,7 +73,7 @@ func TestOldResolvedThreadsMoveOutAndComeBack(t *testing.T) {
 	f.equal("read from the archive", old.Title, "Finding 3")
 	f.hasAll(250)
 
-	f.play(Update{Thread: "T3", Message: "Back"}, Write{Thread: "T4", Text: "me too"}, finding("New"), Send{})
+	f.play(Update{Thread: "T3", Message: "Back"}, Write{Thread: "T4", Text: "me too"}, finding("New"), Look{Thread: "T2"}, Send{})
 	f.equal("back", []any{f.thread("T3").Unanswered(), f.thread("T251").Title}, "[true New]")
 	f.hears("replied T1 unheard; replied T2 unsent; replied T4 me too")
 	f.hasAll(251)

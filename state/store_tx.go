@@ -112,6 +112,7 @@ func (x *tx) touchThread(t *Thread) *Thread {
 // newThread adds an empty thread that needs the person.
 func (x *tx) newThread() *Thread {
 	x.touch()
+	x.dropStaleNothing()
 	x.LastThread++
 	t := &Thread{ID: threadID(x.LastThread), Post: x.before.LastThread + 1, Rev: 1, Created: x.now, Updated: x.now}
 	t.ask()

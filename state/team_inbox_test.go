@@ -226,7 +226,7 @@ func TestLimitsOnQuestions(t *testing.T) {
 		f.ask(Ask{Caller: caller, Question: "Should we keep 7 replicas?"})
 	}
 	f.ask(from("bo", whichDatabase))
-	f.equal("filtered by asker", threadIDs(f.load().Lanes(Filter{[]func(*Thread) bool{func(t *Thread) bool { return t.mentions("bo") }}})[AttentionLane]), "[T102]")
+	f.equal("filtered by asker", threadIDs(f.load().Lanes(Filter{terms: []func(*Thread) bool{func(t *Thread) bool { return t.mentions("bo") }}})[AttentionLane]), "[T102]")
 	f.decide("Should we squash commits?", "Yes")
 	f.inbox.automatic = allowance{time.Now(), maxAutomatic - 1}
 	f.ask(from("cy", "Should we squash commits?"))

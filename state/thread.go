@@ -102,7 +102,7 @@ type Thread struct {
 	Team   Team   `json:"team,omitzero"`
 	// Post is the number of the first thread that was posted together with this one.
 	Post int `json:"post"`
-	// Rev counts the agent's changes to what is asked: title, body, choices and what is reviewed.
+	// Rev counts all that the agent says or changes here, apart from its progress; see [Draft.Flagged].
 	Rev int `json:"rev"`
 	// AnsweredBody is the body as the person last answered it, if it was rewritten since.
 	AnsweredBody *string `json:"answered_body,omitempty"`

@@ -57,7 +57,7 @@ func TestKeysAndWhatTheyLeave(t *testing.T) {
 		"eliminate and undo":       {two, "x2<enter>u", "", "", "Undone: eliminated"},
 		"a reason is kept":         {two, "x2Too<esc>jkx2 much<enter>", "", "T1 eliminated Event sourcing approach Too much", "“Too much”"},
 		"an eliminated is refused": {two, "x2<enter>2", "", "T1 eliminated Event sourcing approach", "which is final"},
-		"bring back":               {two, "x2<enter>x24", "T1=T1.4", "T1 eliminated Event sourcing approach; T1 added option Event sourcing approach The log is the truth.", ""},
+		"bring back":               {two, "x2<enter>x22", "T1=T1.2", "", ""},
 		"recommend":                {two, "+3", "", "T1 recommended Direct HTTP call", "★ recommended (you)"},
 		"add an option":            {two, "aA queue<enter>4", "T1=T1.4", "T1 added option A queue", ""},
 		"an option needs a label":  {two, "a<enter>", "", "", "needs a label"},
@@ -123,7 +123,7 @@ func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 	}
 	d := newFixture(t, finding("First"), long).keys("j<space><space>eHalf a sen")
 	top := d.reading.top
-	d.agentDoes(finding("Newcomer"), state.Update{Thread: "T2", Message: "Any news?"}).rest().sees("Newcomer", "▸✎ T2", "Half a sen")
+	d.agentDoes(finding("Newcomer"), state.Update{Thread: "T2", Message: "Any news?"}).rest().sees("Newcomer", "▸! T2", "Half a sen")
 	if equal(t, d.reading.top, top); top == 0 {
 		t.Fatal("the thread did not scroll")
 	}

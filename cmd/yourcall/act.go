@@ -68,6 +68,6 @@ func joinIDs(ids []state.ThreadID) string {
 }
 
 func heldAdvice(ids []state.ThreadID) string {
-	return fmt.Sprintf("Not sent: %s, which the agent changed after you answered. Read `yourcall show %s`, then choose again or run `yourcall reply %[2]s --seen`.",
+	return fmt.Sprintf("Not sent: %s, which the agent changed after you answered. Read `yourcall show %s`, then run `yourcall reply %[2]s` with --seen to send it all the same, or with --replace and a new answer.",
 		joinIDs(ids), ids[0])
 }

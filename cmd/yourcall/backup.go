@@ -4,10 +4,11 @@ import "github.com/spf13/cobra"
 
 func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "backup",
-		Short: "Write a dated copy of the session, and print its path",
-		Long:  "Write a dated copy of the session, and print its path. It is a JSON export: `yourcall import` reads it.",
-		Args:  cobra.NoArgs,
+		Use:     "backup",
+		Short:   "Write a dated copy of the session, and print its path",
+		Example: "  yourcall backup",
+		Long:    "Write a dated copy of the session, and print its path. It is a JSON export: `yourcall import` reads it.",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			ref, err := a.existingSession()
 			if err != nil {

@@ -5,10 +5,11 @@ import "github.com/spf13/cobra"
 func (a *app) closeCommand() *cobra.Command {
 	var reopen bool
 	cmd := &cobra.Command{
-		Use:   "close",
-		Short: "Move the session to the archive",
-		Long:  "Move the session to the archive. It can still be read and exported, and any post or answer reopens it.",
-		Args:  cobra.NoArgs,
+		Use:     "close",
+		Short:   "Move the session to the archive",
+		Example: "  yourcall close --session spike",
+		Long:    "Move the session to the archive. It can still be read and exported, and any post or answer reopens it.",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			ref, err := a.existingSession()
 			if err != nil {

@@ -14,6 +14,7 @@ import (
 func (a *app) decisionsCommand() *cobra.Command {
 	cmd := a.listDecisionsCommand("decisions", cobra.NoArgs)
 	cmd.Short = "List, add, edit and retire the project's standing decisions"
+	cmd.Example = "  yourcall decisions list retries\n  yourcall decisions retire D3"
 	cmd.AddCommand(
 		a.listDecisionsCommand("list [WORDS]", cobra.ArbitraryArgs),
 		a.addDecisionCommand(),

@@ -20,8 +20,9 @@ import (
 
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "demo",
-		Short: "Try the whole loop with a scripted agent",
+		Use:     "demo",
+		Short:   "Try the whole loop with a scripted agent",
+		Example: "  yourcall demo",
 		Long: "A scripted agent posts a small review over real MCP, and reacts to your answers.\n" +
 			"It needs no agent installed, and works in a throw-away home.",
 		Args: cobra.NoArgs,

@@ -47,8 +47,9 @@ func (c *checkup) report(glyph, topic, text, fix string) {
 func (a *app) doctorCommand() *cobra.Command {
 	var restore bool
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Check the set-up, and give the fix for each fault",
+		Use:     "doctor",
+		Short:   "Check the set-up, and give the fix for each fault",
+		Example: "  yourcall doctor",
 		Long: "Checks the home and its files, the settings, each client, a real round over MCP, the\n" +
 			"multiplexer and the mirror. It changes nothing unless asked to, and exits with 1 on a fault.",
 		Args:        cobra.NoArgs,

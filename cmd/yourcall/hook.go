@@ -14,8 +14,9 @@ func (a *app) hookCommand() *cobra.Command {
 	var client string
 	var wait bool
 	cmd := &cobra.Command{
-		Use:   "hook",
-		Short: "Bring a client's plans and questions here, and wake it (run by the client)",
+		Use:     "hook",
+		Short:   "Bring a client's plans and questions here, and wake it (run by the client)",
+		Example: "  yourcall hook --client claude < event.json",
 		Long: "Reads one hook event of Claude Code, Codex or Gemini CLI from standard input. It posts the agent's\n" +
 			"own plan or questions, or says that feedback is due, or says nothing. `yourcall setup` installs it.",
 		Annotations:        map[string]string{quiet: "yes"},

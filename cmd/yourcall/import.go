@@ -14,8 +14,9 @@ import (
 
 func (a *app) importCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "import FILE",
-		Short: "Add an export, another session or an old board to this session",
+		Use:     "import FILE",
+		Short:   "Add an export, another session or an old board to this session",
+		Example: "  yourcall import review.json",
 		Long: "Add threads and notes to this session. It replaces nothing, and adds nothing twice.\n" +
 			"FILE is a JSON export or a board of mcp-session-threads; - is standard input.\n" +
 			"In its place you can give a session's id or name, or a board's id.",

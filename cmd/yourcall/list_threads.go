@@ -40,8 +40,9 @@ func (a *app) listThreads(filterText string, asJSON bool) error {
 			warn(err.Error())
 			continue
 		}
+		meant := filter.In(session)
 		for _, t := range session.Threads {
-			if filter.Match(t) {
+			if meant.Match(t) {
 				found = append(found, foundThread{l.ID, t})
 			}
 		}

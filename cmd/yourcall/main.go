@@ -66,9 +66,11 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "yourcall",
 		Short: "Answer your coding agent's questions with a key each",
-		Long: "yourcall gives a coding agent's findings and design choices a place: a pane beside it,\n" +
-			"where you answer with a key each. With no command it opens that pane here.\n" +
-			"New? `yourcall demo` shows the whole loop.",
+		Long: "yourcall puts a coding agent's findings, choices, plans and diffs in a pane beside it,\n" +
+			"where you answer with a key each. With no command it opens that pane here.",
+		Example: "  yourcall demo      # try the whole loop with a scripted agent\n" +
+			"  yourcall setup     # connect your coding agents\n" +
+			"  yourcall review    # comment on what is uncommitted",
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -82,34 +84,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("yourcall {{.Version}}\n")
 	addSettingFlags(root)
-	root.AddCommand(
-		a.mcpCommand(),
-		a.demoCommand(),
-		a.listCommand(),
-		a.showCommand(),
-		a.statusCommand(),
-		a.reviewCommand(),
-		a.askCommand(),
-		a.replyCommand(),
-		a.commentCommand(),
-		a.eliminateCommand(),
-		a.recommendCommand(),
-		a.noteCommand(),
-		a.sendCommand(),
-		a.decisionsCommand(),
-		a.leadCommand(),
-		a.openCommand(),
-		a.webCommand(),
-		a.exportCommand(),
-		a.importCommand(),
-		a.backupCommand(),
-		a.closeCommand(),
-		a.setupCommand(),
-		a.doctorCommand(),
-		a.hookCommand(),
-		manCommand(),
-		versionCommand(),
-	)
+	a.addCommands(root)
 	refuseUnknownTopics(root)
 	return root
 }

@@ -14,9 +14,10 @@ import (
 
 func (a *app) mcpCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "mcp",
-		Short: "Serve one agent over standard input and output",
-		Args:  cobra.NoArgs,
+		Use:     "mcp",
+		Short:   "Serve one agent over standard input and output",
+		Example: "  yourcall mcp --tools core,brainstorm",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			sessionIn := a.findProject()
 			ref, err := a.session()
@@ -29,7 +30,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Dir: a.workingDir(), Version: buildVersion(),
 				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
-				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store).Save,
+				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store, ref.Project).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
 				Address: a.sessionAddress,

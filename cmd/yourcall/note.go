@@ -10,10 +10,11 @@ import (
 
 func (a *app) noteCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "note TEXT",
-		Short: "Send the agent a note that belongs to no thread",
-		Long:  "Send the agent a note that belongs to no thread. A TEXT of - is read from standard input.",
-		Args:  cobra.MinimumNArgs(1),
+		Use:     "note TEXT",
+		Short:   "Send the agent a note that belongs to no thread",
+		Example: "  yourcall note 'Run the tests before you commit.'",
+		Long:    "Send the agent a note that belongs to no thread. A TEXT of - is read from standard input.",
+		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			ref, err := a.session()
 			if err != nil {

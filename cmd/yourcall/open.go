@@ -15,8 +15,9 @@ import (
 func (a *app) openCommand() *cobra.Command {
 	var printOnly bool
 	cmd := &cobra.Command{
-		Use:   "open [ID]",
-		Short: "Open the session, or one thread, in the browser",
+		Use:     "open [ID]",
+		Short:   "Open the session, or one thread, in the browser",
+		Example: "  yourcall open\n  yourcall open T3",
 		Long: "Starts the mirror if need be, and opens a link that signs the browser in, once.\n" +
 			"Only the link goes to standard output.",
 		Args: cobra.MaximumNArgs(1),

@@ -84,9 +84,16 @@ func (a *app) reply(arg string, f replyFlags) error {
 		}
 		return usagef("There is nothing to answer %s with. Give --choose, --text, --image, --resolve or --defer.", id)
 	}
-	// A fresh answer is a look at the thread, unless an older choice would ride along with it.
-	if staged.Staged() && (f.seen || len(actions) > 0 && len(staged.Choices) == 0) {
+	// A fresh choice replaces a held one. Anything else that is held would ride along with it.
+	ridesAlong := staged.Flagged(t) && !f.discardFirst && (staged.Text != "" || len(staged.Comments)+len(staged.Images) > 0)
+	if ridesAlong && len(f.choose) > 0 && !f.seen {
+		return errors.New(heldAdvice([]state.ThreadID{id}))
+	}
+	if staged.Staged() && f.seen {
 		actions = append(actions, state.Look{Thread: id})
+	}
+	if lost := staged.Lost(t); f.seen && !f.discardFirst && len(f.choose) == 0 && len(lost) > 0 {
+		return fmt.Errorf("Not sent: %s no longer offers '%s'. Give another --choose, or start over with --replace.", id, strings.Join(lost, ", "))
 	}
 	if f.decision != "" {
 		actions = append(actions, stand)

@@ -8,10 +8,11 @@ import (
 
 func (a *app) sendCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "send",
-		Short: "Send all that is staged",
-		Long:  "Send all that is staged, in any view. With nothing staged, it ends the agent's wait with \"nothing to add\".",
-		Args:  cobra.NoArgs,
+		Use:     "send",
+		Short:   "Send all that is staged",
+		Example: "  yourcall send",
+		Long:    "Send all that is staged, in any view. With nothing staged, it ends the agent's wait with \"nothing to add\".",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			ref, err := a.session()
 			if err != nil {

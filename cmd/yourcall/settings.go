@@ -22,7 +22,7 @@ func addSettingFlags(root *cobra.Command) {
 	flags.String("dir", "", "the project's `directory` (default: the current one)")
 	flags.String("session", "", "a session's `name` or id (default: the project's own)")
 	flags.String("home", "", "the `directory` for yourcall's files (default: ~/.yourcall)")
-	flags.String("theme", "", "`auto`, dark or light")
+	flags.String("theme", "", "the `theme`: auto, dark or light")
 	flags.String("markdown-style", "", "a glamour `style`, by name or JSON file, for Markdown in the terminal")
 }
 

@@ -24,8 +24,9 @@ type setupOptions struct{ print, remove, all bool }
 func (a *app) setupCommand() *cobra.Command {
 	var o setupOptions
 	cmd := &cobra.Command{
-		Use:   "setup [claude|codex|gemini|cursor|vscode|opencode]...",
-		Short: "Connect your coding agents to yourcall",
+		Use:     "setup [claude|codex|gemini|cursor|vscode|opencode]...",
+		Short:   "Connect your coding agents to yourcall",
+		Example: "  yourcall setup\n  yourcall setup claude --remove",
 		Long: "Adds the server to a client, with the timeout, hooks and permission that it needs, and says\n" +
 			"what it changed. With no name it finds the installed clients, and asks about each.",
 		ValidArgs: []string{"claude", "codex", "gemini", "cursor", "vscode", "opencode"},

@@ -13,9 +13,10 @@ func (a *app) showCommand() *cobra.Command {
 	var asJSON bool
 	var width int
 	cmd := &cobra.Command{
-		Use:   "show [ID]",
-		Short: "Print the session, or one thread, as the pane draws it",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "show [ID]",
+		Short:   "Print the session, or one thread, as the pane draws it",
+		Example: "  yourcall show\n  yourcall show T3",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("width") && (width < 10 || width > 10000) {
 				return usagef("--width must be from 10 to 10000, not %d.", width)

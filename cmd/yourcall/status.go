@@ -13,8 +13,9 @@ import (
 func (a *app) statusCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:   "status",
-		Short: "Print one line for a status bar",
+		Use:     "status",
+		Short:   "Print one line for a status bar",
+		Example: "  yourcall status --all",
 		Long: "Prints what is unanswered and what waits on the agent, or an empty line if nothing does.\n" +
 			"For tmux: set -g status-right '#(yourcall status --all)'",
 		Args:        cobra.NoArgs,

@@ -22,9 +22,10 @@ func buildVersion() string {
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "version",
-		Short: "Print the version",
-		Args:  cobra.NoArgs,
-		Run:   func(*cobra.Command, []string) { say("yourcall %s", buildVersion()) },
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  yourcall version",
+		Args:    cobra.NoArgs,
+		Run:     func(*cobra.Command, []string) { say("yourcall %s", buildVersion()) },
 	}
 }

@@ -18,8 +18,9 @@ const mirrorReady = "The mirror is at"
 func (a *app) webCommand() *cobra.Command {
 	var stop, onDemand bool
 	cmd := &cobra.Command{
-		Use:   "web",
-		Short: "Run the browser mirror in the foreground, or stop it",
+		Use:     "web",
+		Short:   "Run the browser mirror in the foreground, or stop it",
+		Example: "  yourcall web --port 8080\n  yourcall web --stop",
 		Long: "The mirror starts by itself when it is needed, so this is for running it under\n" +
 			"your own eye or a service manager. `yourcall open` signs a browser in.",
 		Args: cobra.NoArgs,

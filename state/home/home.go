@@ -71,6 +71,9 @@ func (d Dir) Exports(name ...string) string { return d.join("exports", name...) 
 // Plans holds saved plans.
 func (d Dir) Plans(name ...string) string { return d.join("plans", name...) }
 
+// PlanOwners holds, under each plan's name, the directory of the project that saved it.
+func (d Dir) PlanOwners(name ...string) string { return d.join("plan-owners", name...) }
+
 // Run holds what only running processes need, in the directories and files below.
 func (d Dir) Run() string { return d.join("run") }
 

@@ -19,10 +19,13 @@ import (
 )
 
 // Store is the plans of one home.
-type Store struct{ files *state.Store }
+type Store struct {
+	files   *state.Store
+	project string
+}
 
-// In returns the plans in the home of files.
-func In(files *state.Store) Store { return Store{files} }
+// In returns the plans in the home of files, as one project saves them.
+func In(files *state.Store, project string) Store { return Store{files, project} }
 
 // Save writes <name>.md and the images that it links to, after keeping the version
 // that it replaces. It returns the file's path, and a line on what became of that version.
@@ -37,6 +40,9 @@ func (s Store) Save(name, content string, assets map[string][]byte) (path, line 
 	}
 	defer unlock()
 	dir := s.files.Paths().Plans()
+	if file, err = s.claim(file); err != nil {
+		return "", "", fmt.Errorf("The plan was not saved: %w. Check the disk's space and permissions.", err)
+	}
 	path = filepath.Join(dir, file)
 	if line, err = s.keep(dir, file, content); err != nil {
 		return "", "", fmt.Errorf("The plan was not saved, since its earlier version cannot be kept: %w", err)
@@ -55,6 +61,21 @@ func (s Store) Save(name, content string, assets map[string][]byte) (path, line 
 		line = strings.TrimSpace(fmt.Sprintf("%s It is not committed (%v).", line, err))
 	}
 	return path, line, nil
+}
+
+// claim returns the first of name.md, name-2.md and so on that no other project has saved.
+func (s Store) claim(file string) (string, error) {
+	for n, candidate := 2, file; ; n++ {
+		mark := s.files.Paths().PlanOwners(strings.ToLower(candidate)) // A Mac takes Review.md for review.md.
+		owner, err := os.ReadFile(mark)
+		if errors.Is(err, fs.ErrNotExist) {
+			return candidate, state.WriteFile(mark, []byte(s.project), 0o600)
+		}
+		if err != nil || string(owner) == s.project {
+			return candidate, err
+		}
+		candidate = fmt.Sprintf("%s-%d.md", strings.TrimSuffix(file, ".md"), n)
+	}
 }
 
 // fileName keeps a name's letters and digits, so it can neither lead out of the folder nor be hidden in it.

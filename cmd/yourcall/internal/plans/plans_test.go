@@ -1,8 +1,11 @@
 package plans
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 func TestANameStaysInTheFolder(t *testing.T) {
@@ -14,6 +17,17 @@ func TestANameStaysInTheFolder(t *testing.T) {
 	} {
 		if got, _ := fileName(name); got != want {
 			t.Errorf("%q gives %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestTwoProjectsNeverShareAPlan(t *testing.T) {
+	t.Setenv("PATH", "") // Without git.
+	files := state.NewStore(t.TempDir())
+	for _, step := range [][2]string{{"/a", "review.md"}, {"/b", "review-2.md"}, {"/a", "review.md"}, {"/c", "review-3.md"}, {"/b", "review-2.md"}} {
+		path, _, err := In(files, step[0]).Save("review", "From "+step[0], nil)
+		if err != nil || filepath.Base(path) != step[1] {
+			t.Fatalf("%s saved %s: %v", step[0], path, err)
 		}
 	}
 }

@@ -1,0 +1,86 @@
+package state
+
+import (
+	"slices"
+	"strings"
+)
+
+// A selection is final in its thread. To take it back or to correct it, the thread is asked again in a new one.
+
+// askAgain withdraws t's choice without rewriting its history: t is resolved,
+// and a new thread asks the same with the selected options live again.
+func (a *acting) askAgain(t *Thread) {
+	again := a.newThread()
+	fresh := *again
+	// It starts as a whole copy, so that a new field comes along. What follows is what t's history alone has.
+	*again = *t.clone()
+	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
+	again.Created, again.Updated = fresh.Created, fresh.Updated
+	again.Messages, again.AnsweredBody = nil, nil
+	again.Dialog.After, again.Dialog.Gave = 0, ""
+	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
+	if t.Reviews() {
+		round := t.Round()
+		round.Rev = again.Rev
+		again.Review.Rounds = []Round{round}
+	}
+	again.ask()
+	again.askTeamAgain()
+	for i, o := range again.Options {
+		if o.Status == Selected {
+			o = o.fresh()
+		}
+		o.ID, o.Feedback = again.ID.Option(i+1), nil
+		again.Options[i] = o
+	}
+	t.Status, t.AskedAgain, t.Key = Resolved, again.ID, ""
+}
+
+// Corrects returns the labels of the options that sending d would withdraw, or "" if it changes no selection.
+func (d *Draft) Corrects(t *Thread) string {
+	if d == nil || !t.Converged() || t.AskedAgain != "" {
+		return ""
+	}
+	if !slices.ContainsFunc(d.Choices, func(value string) bool { return t.Option(OptionID(value)) != nil }) {
+		return ""
+	}
+	var labels []string
+	for _, o := range t.Options {
+		if o.Status == Selected {
+			labels = append(labels, o.Label)
+		}
+	}
+	return strings.Join(labels, ", ")
+}
+
+// chooseAgain asks t again, and moves its draft to the new thread, which it returns with that draft.
+func (a *acting) chooseAgain(t *Thread, d *Draft) (*Thread, *Draft) {
+	t.Messages = append(t.Messages, Message{By: PersonSide, Via: a.via, At: a.now, Status: Open})
+	a.askAgain(t)
+	again, moved := a.touchThread(a.Thread(t.AskedAgain)), d.clone()
+	moved.Topic, moved.Choices = a.drafts.Topic(t.ID), slices.Clone(d.Choices)
+	for i, value := range d.Choices {
+		if n := slices.IndexFunc(t.Options, func(o Option) bool { return string(o.ID) == value }); n >= 0 {
+			moved.Choices[i] = string(again.Options[n].ID)
+		}
+	}
+	if moved.Status == Open {
+		moved.Status = ""
+	}
+	a.editDrafts()
+	a.drafts.put(again.ID, moved)
+	a.drafts.put(t.ID, nil)
+	a.drafts.forget(t.ID)
+	a.step = a.step.without(t.ID)
+	return again, moved
+}
+
+// markCorrection has the first selection that was just sent on again say what it replaces in old.
+func (a *acting) markCorrection(again *Thread, old ThreadID, labels string) {
+	var told []string
+	for i, f := range a.Feedback {
+		if f.Thread == again.ID && f.Verb == VerbSelected && !slices.Contains(told, f.To) {
+			a.Feedback[i].Corrects, a.Feedback[i].InsteadOf, told = old, labels, append(told, f.To)
+		}
+	}
+}
