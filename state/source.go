@@ -211,6 +211,12 @@ func (src *Source) Lines(path string, old bool, lines body.Span) string {
 	return side.text(rows)
 }
 
+// Has reports whether the source has those lines, and so whether they take a comment.
+func (src *Source) Has(path string, old bool, lines body.Span) bool {
+	_, ok := src.side(old).rowsOf(src.place(path, old, lines))
+	return ok
+}
+
 func (src *Source) side(old bool) *side {
 	if old {
 		return src.sides()[1]

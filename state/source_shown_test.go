@@ -51,4 +51,7 @@ func TestAPatchThatAViewReadTakesComments(t *testing.T) {
 	fix := f.store.FixOf("--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n")
 	f.do(Write{Thread: "T1", Anchor: fix.Key(Remark, "a.go", false, body.Line(1)), Text: "Good."})
 	f.equal("the quote", f.draft("T1").Comments[0].Place.Quote, "mended")
+	if !fix.Has("a.go", true, body.Line(1)) || fix.Has("a.go", false, body.Line(2)) || fix.Has("b.go", false, body.Line(1)) {
+		t.Fatal("want only line 1 of a.go")
+	}
 }

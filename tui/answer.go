@@ -33,7 +33,9 @@ func (m *model) choose(t *state.Thread, number int) {
 	if m.do(state.Pick{Thread: t.ID, Choice: c.Value, Seen: t.Rev}) == nil {
 		return
 	}
-	if m.answered = t.ID; !t.Multi && m.mode.scope() != inReview {
+	if m.answered = t.ID; m.outdated() && m.scope() != inReview && t.ID == m.threads.cursor {
+		m.say("Staged, but held back: the agent has a newer version. Press U to see what changed.")
+	} else if !t.Multi && m.scope() != inReview {
 		m.reading.choice = 0
 		m.moveToNeed(m.threads.index() + 1)
 		m.reviewIfReady()
@@ -61,7 +63,10 @@ func (m *model) toggle(t *state.Thread, status state.Status) {
 
 // keep stands by a flagged draft.
 func (m *model) keep(t *state.Thread) {
-	if !m.snap.Drafts.Of(t.ID).Flagged(t) {
+	if m.outdated() {
+		m.takeNewVersion()
+		m.say("This is the new version. Press K again to keep your answer.")
+	} else if !m.snap.Drafts.Of(t.ID).Flagged(t) {
 		m.say("%s has no flagged draft.", t.ID)
 	} else if m.do(state.Look{Thread: t.ID, Seen: t.Rev}) != nil {
 		if !m.snap.Drafts.Of(t.ID).Staged() {
@@ -117,8 +122,8 @@ func (m *model) back() {
 	switch {
 	case m.reading.choice > 0:
 		m.reading.choice = 0
-	case m.reading.zoomed:
-		m.reading.zoomed = false
+	case m.reading.whole():
+		m.reading.zoomed, m.reading.filled = false, false
 	default:
 		m.setFilter("")
 	}

@@ -83,7 +83,7 @@ func (r *reading) setBar(t *state.Thread, height int) {
 	}
 	if len(r.bar) > 0 && height > 2 {
 		// The empty line above the bar is given up if that lets the whole page show.
-		if r.height = height - len(r.bar); len(s.lines) > r.height {
+		if r.height = height - len(r.bar); len(s.lines) > r.height || r.cursor.on {
 			r.height -= min(1, height/7)
 		}
 	} else {
@@ -92,4 +92,6 @@ func (r *reading) setBar(t *state.Thread, height int) {
 }
 
 // barRow is where the bar begins: one line under a short page, else at the bottom.
-func (r *reading) barRow(area int) int { return min(len(r.page.lines)+1, area-len(r.bar)) }
+func (r *reading) barRow(area int) int {
+	return min(len(r.page.lines)+len(r.editor.rows)+1, area-len(r.bar))
+}

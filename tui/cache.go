@@ -37,6 +37,34 @@ type drawing struct {
 	wide []bool
 }
 
+// timing says when something for the cache is made.
+type timing struct {
+	// atOnce makes it on the key path. That is for the first frame, and for what is very small.
+	atOnce bool
+	// life, if set, is how long it lasts before it is made again. It is shown meanwhile, and for good while frozen.
+	life   time.Duration
+	frozen bool
+}
+
+var (
+	later  = timing{}
+	atOnce = timing{atOnce: true}
+)
+
+// fetch returns something from the page's cache, and whether it is ready. Make also says about how many bytes it takes.
+func fetch[T any](s *page, key docKey, when timing, make func() (T, int)) (value T, ready bool) {
+	if s.docs == nil {
+		value, _ = make()
+		return value, true
+	}
+	held, ready := s.docs.get(key, when, func() (any, int) { return make() })
+	if !ready {
+		s.partial = true
+		return value, false
+	}
+	return held.(T), true
+}
+
 // measure finds the blocks, such as code or a diagram, by the empty lines between them.
 func measure(doc render.Doc, width int) drawing {
 	d, from := drawing{doc, make([]bool, len(doc.Lines))}, 0
@@ -54,34 +82,48 @@ func measure(doc render.Doc, width int) drawing {
 }
 
 type docEntry struct {
-	drawing
-	draw  func() drawing
+	value any
+	make  func() (any, int)
 	ready bool
 	busy  bool
 	// expires is set for a drawing of a file, which is shown meanwhile but made again.
 	expires time.Time
 	life    time.Duration
+	frozen  bool
 	round   int
 	bytes   int
 }
 
 func (d *docs) begin() { d.round, d.wanted = d.round+1, nil }
 
-// get returns the drawing if there is one, and has it made if need be.
-func (d *docs) get(key docKey, life time.Duration, draw func() drawing) (drawing, bool) {
+// get returns the value if there is one, and has it made if need be.
+func (d *docs) get(key docKey, when timing, make func() (any, int)) (any, bool) {
 	e := d.entries[key]
 	if e == nil {
 		if d.entries == nil {
 			d.entries = map[docKey]*docEntry{}
 		}
-		e = &docEntry{draw: draw, life: life, bytes: len(key.text) + 256}
+		e = &docEntry{make: make, life: when.life, bytes: len(key.text) + 256}
 		d.entries[key], d.bytes = e, d.bytes+e.bytes
 	}
-	if e.round != d.round && !e.busy && (!e.ready || life > 0 && time.Now().After(e.expires)) {
+	if when.atOnce && !e.ready && !e.busy {
+		value, size := e.make()
+		d.fill(e, value, size)
+	}
+	expired := when.life > 0 && !when.frozen && time.Now().After(e.expires)
+	if e.round != d.round && !e.busy && (!e.ready || expired) {
 		d.wanted = append(d.wanted, e)
 	}
-	e.round = d.round
-	return e.drawing, e.ready
+	e.round, e.frozen = d.round, when.frozen
+	return e.value, e.ready
+}
+
+func (d *docs) fill(e *docEntry, value any, size int) {
+	if !e.ready || !e.frozen {
+		e.value = value
+	}
+	e.ready, e.busy, e.expires = true, false, time.Now().Add(e.life)
+	e.bytes, d.bytes = e.bytes+size, d.bytes+size
 }
 
 // start begins on what this round wanted. The rest is wanted again next round, if it is still on screen.
@@ -89,13 +131,10 @@ func (d *docs) start(m *model) {
 	for _, e := range d.wanted[:min(len(d.wanted), docsAtOnce-d.running)] {
 		e.busy, d.running = true, d.running+1
 		m.later(func() result {
-			doc, size := e.draw(), 0
-			for _, line := range doc.Lines {
-				size += len(line) + 32 // With its header and its source.
-			}
+			value, size := e.make()
 			return func(*model) {
-				e.drawing, e.ready, e.busy, e.expires = doc, true, false, time.Now().Add(e.life)
-				e.bytes, d.bytes, d.running = e.bytes+size, d.bytes+size, d.running-1
+				d.running--
+				d.fill(e, value, size)
 			}
 		})
 	}

@@ -71,6 +71,9 @@ func (m *model) current() *state.Thread { return m.snap.Thread(m.threads.cursor)
 func (m *model) moveTo(id state.ThreadID) {
 	if id != m.threads.cursor {
 		m.threads.cursor, m.reading = id, reading{zoomed: m.reading.zoomed, top: unplaced}
+		if m.mode.scope()&(inJump|inSearch) != 0 {
+			m.browse() // Their text has gone.
+		}
 	}
 }
 

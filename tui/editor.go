@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -50,13 +51,56 @@ func (m *model) openLocation(t *state.Thread) {
 		m.say("%s has no location.", t.ID)
 		return
 	}
+	store, project := m.Store, m.snap.Project
+	m.openFile(func() (string, int, error) {
+		src := store.Source(project, t, state.InLocation)
+		if src.Path == "" {
+			return "", 0, errors.New(src.Note)
+		}
+		if len(src.Named) == 0 {
+			return src.Path, 1, nil
+		}
+		return src.Path, src.Named[0].First, nil
+	})
+}
+
+// openFileUnder opens the editor at the line under the cursor.
+func (m *model) openFileUnder(t *state.Thread) {
+	at, project := m.reading.under(), m.snap.Project
+	root := t.Review.Root
+	if at.in == state.InFix {
+		root = t.Repository
+	}
+	src := m.reading.page.source(at.in)
+	if src == nil || at.path == "" {
+		m.say("This text is in no file.")
+		return
+	}
+	m.openFile(func() (string, int, error) {
+		if src.Diff == nil {
+			return at.path, at.line, nil
+		}
+		// A patch may have come from anywhere, so its paths must lead into the work tree.
+		path, err := repo.Roots{Project: cmp.Or(root, project)}.Find(at.path)
+		return path, at.line, err
+	})
+}
+
+// openFile opens the editor at the path and the line that find returns off the key path.
+func (m *model) openFile(find func() (path string, line int, err error)) {
 	project := m.snap.Project
 	m.cmds = append(m.cmds, func() tea.Msg {
-		e, err := repo.ReadExcerpt(project, t.Location)
+		path, line, err := find()
 		if err != nil {
 			return failure(err)
 		}
-		cmd := editorCommand(filepath.Join(project, e.Path), e.From)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(project, path)
+		}
+		if _, err := os.Stat(path); err != nil {
+			return failure(fmt.Errorf("%s is no longer there.", path))
+		}
+		cmd := editorCommand(path, line)
 		cmd.Dir = project
 		return tea.ExecProcess(cmd, func(err error) tea.Msg {
 			if err != nil {

@@ -14,7 +14,9 @@ import (
 
 func (m *model) header() []string {
 	lines := m.heading(m.snap, m.ref().Title(), m.branch, m.width, m.height >= 12)
-	if m.reading.zoomed {
+	if _, covered := m.mode.(cover); m.reading.filled && !covered && m.decisionsShown() == nil {
+		return []string{lines[0], m.placeRule()}
+	} else if m.reading.whole() {
 		return lines[:1]
 	}
 	if summary := wrap(text.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 {

@@ -1,6 +1,15 @@
 package tui
 
-func (m *model) openHelp() { m.openPager(nil, view{title: "Keys", write: (*page).help}) }
+import "slices"
+
+func (m *model) openHelp() {
+	rows := slices.Clone(keyTable())
+	if m.scope() == inText {
+		own := slices.DeleteFunc(slices.Clone(rows), func(b binding) bool { return b.group != textGroup })
+		rows = append(own, slices.DeleteFunc(rows, func(b binding) bool { return b.group == textGroup })...)
+	}
+	m.openPager(nil, view{title: "Keys", write: func(s *page) { s.help(rows) }})
+}
 
 // marks explains the list's glyphs, in the help and in the docs.
 var marks = [...][2]string{
@@ -13,7 +22,7 @@ var marks = [...][2]string{
 	{"✓ ✓✓", "handed to the agent; confirmed by it"},
 }
 
-func (s *page) help() {
+func (s *page) help(rows []binding) {
 	column, heading := clamp(s.width/4, 8, 20), ""
 	row := func(group, label, help string) {
 		if group != heading {
@@ -26,7 +35,7 @@ func (s *page) help() {
 		}
 		s.hanging(pad(s.accent(label), column), help, plain)
 	}
-	for _, b := range keyTable() {
+	for _, b := range rows {
 		if b.help != "" {
 			row(b.group, b.label, b.help)
 		}

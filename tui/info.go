@@ -7,7 +7,7 @@ func (m *model) openInfo() { m.openPager(nil, view{title: "Session", write: (*pa
 func (s *page) info() {
 	s.words("", s.snap.ID+"  "+s.snap.Project, s.dim)
 	s.gap()
-	s.body("", s.snap.Summary, state.Markdown, nil)
+	s.body("", s.snap.Summary, state.Markdown)
 	s.gap()
 	for _, a := range s.snap.Agents {
 		s.add("", s.agent(a))

@@ -9,6 +9,7 @@ import (
 
 func (m *model) press(key tea.KeyPressMsg) {
 	m.notice = notice{}
+	m.noteViewed()
 	if m.dispatch(key) || key.Mod&tea.ModAlt == 0 {
 		return
 	}
@@ -19,14 +20,14 @@ func (m *model) press(key tea.KeyPressMsg) {
 			key.Text = strings.ToUpper(key.Text)
 		}
 	}
-	m.handle(key)
+	m.held = slices.Insert(m.held, 0, tea.Msg(key))
 }
 
 func (m *model) dispatch(key tea.KeyPressMsg) bool {
 	name := key.String()
-	m.keyGuard.resting = false
+	m.keyGuard.resting, m.pressed = false, key
 	for _, b := range keyTable() {
-		if b.in&m.mode.scope() != 0 && slices.Contains(b.keys, name) {
+		if b.in&m.scope() != 0 && slices.Contains(b.keys, name) && (b.only == nil || b.only(m)) {
 			b.run(m, name)
 			return true
 		}
@@ -48,6 +49,7 @@ func (m *model) mouse(msg tea.MouseMsg) {
 	case step != 0 && (covered || free && l.list.holds(at.X, at.Y)):
 		m.press(tea.KeyPressMsg{Code: map[int]rune{-1: tea.KeyUp, 1: tea.KeyDown}[step]})
 	case step != 0:
+		m.noteViewed()
 		m.scroll(3 * step)
 	case at.Button == tea.MouseWheelLeft:
 		m.pan(-1)
@@ -59,11 +61,14 @@ func (m *model) mouse(msg tea.MouseMsg) {
 			m.moveBy(slices.Index(m.threads.shown, rows[i].thread) - m.threads.index())
 		}
 	case l.thread.holds(at.X, at.Y):
+		m.noteViewed()
 		if number := m.reading.choiceAt(at.X-l.thread.x, at.Y-l.thread.y, l.thread.height); number > 0 {
 			if t := m.aimedAt(); t != nil {
 				m.notice = notice{}
 				m.choose(t, number)
 			}
+		} else {
+			m.click(at.X-l.thread.x, at.Y-l.thread.y)
 		}
 	}
 }

@@ -1,12 +1,12 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -15,14 +15,24 @@ import (
 func (m *model) viewsOf(t *state.Thread) []view {
 	var views []view
 	if t.AnsweredBody != nil {
-		views = append(views, diffView("What changed", docKey{kind: "changes", text: t.Body, detail: *t.AnsweredBody}, true, func() (string, error) {
-			return diff.Compare("as you answered", "now", *t.AnsweredBody, t.Body).String(), nil
-		}))
+		views = append(views, rewriteView(*t.AnsweredBody, t.Body))
 	}
-	if commitDiff, project := m.CommitDiff, m.snap.Project; t.Commit != "" && commitDiff != nil {
-		// The time is part of the key because a commit may be named by a branch, which moves.
-		key := docKey{kind: "commit", text: t.Commit, detail: project + t.Updated.String()}
-		views = append(views, diffView("The fix", key, false, func() (string, error) { return commitDiff(project, t.Commit) }))
+	if t.Commit != "" {
+		store, commitDiff, project := m.Store, m.CommitDiff, m.snap.Project
+		views = append(views, view{
+			title: "The fix",
+			write: func(s *page) {
+				s.gather(t)
+				s.fix(t)
+			},
+			source: func() (string, error) {
+				fix := readFix(store, commitDiff, project, t)
+				if fix.Text == "" {
+					return "", errors.New(fix.Note)
+				}
+				return fix.Text, nil
+			},
+		})
 		if t.Progress == state.Done {
 			slices.Reverse(views)
 		}
@@ -41,22 +51,20 @@ func (m *model) inspect(t *state.Thread) {
 	}
 }
 
-// diffView shows a diff. One of prose is wrapped, since its lines are paragraphs.
-func diffView(title string, key docKey, prose bool, source func() (string, error)) view {
-	return view{title: title, source: source, write: func(s *page) {
-		l, wrapped := s.look, prose || s.wrapCode
-		s.cached("", key, 0, "…", func(width int) render.Doc {
-			patch, err := source()
-			if err != nil {
-				return render.Doc{Lines: wrap("! "+err.Error(), width, l.bad)}
-			}
-			drawer := render.DiffDrawer{Theme: l.theme}
-			if wrapped {
-				drawer.Wrap = width
-			}
-			return docOf(drawer.Paint(drawer.Diff(diff.Parse(patch))))
-		})
-	}}
+// rewriteView shows how a body was rewritten. It is wrapped, since its lines are paragraphs.
+func rewriteView(before, now string) view {
+	compared := func() *diff.Diff { return diff.Compare("as you answered", "now", before, now) }
+	return view{
+		title:  "What changed",
+		source: func() (string, error) { return compared().String(), nil },
+		write: func(s *page) {
+			theme := s.theme
+			s.cached("", docKey{kind: "rewrite", text: now, detail: before}, "…", func(width int) render.Doc {
+				drawer := render.DiffDrawer{Theme: theme, Wrap: width}
+				return docOf(drawer.Paint(drawer.Diff(compared())))
+			})
+		},
+	}
 }
 
 // compare sets the options in columns, like part beside like part. Those that
@@ -69,7 +77,7 @@ func (s *page) compare(t *state.Thread) {
 	undrafted := &state.Snapshot{Session: s.snap.Session, Drafts: new(state.Drafts)}
 	base := page{look: s.look, bodyStyle: s.bodyStyle, store: s.store, snap: undrafted, width: column}
 	key := docKey{kind: "compare", text: fmt.Sprintf("%p", t)}
-	s.cached("", key, 0, "", func(int) render.Doc {
+	s.cached("", key, "", func(int) render.Doc {
 		columns := make([]page, len(t.Options))
 		for i := range columns {
 			columns[i] = base
@@ -79,7 +87,7 @@ func (s *page) compare(t *state.Thread) {
 			func(c *page, i int) { c.words("", t.Options[i].Description, plain) },
 			func(c *page, i int) { c.add("", bullets(c.good("+ "), t.Options[i].Pros, column)...) },
 			func(c *page, i int) { c.add("", bullets(c.bad("− "), t.Options[i].Cons, column)...) },
-			func(c *page, i int) { c.body("", t.Options[i].Body, t.Options[i].Format, nil) },
+			func(c *page, i int) { c.body("", t.Options[i].Body, t.Options[i].Format) },
 		} {
 			before, height := len(columns[0].lines), 0
 			for i := range columns {
@@ -99,31 +107,5 @@ func (s *page) compare(t *state.Thread) {
 			lines[y] = strings.Join(cells, base.faint(" │ "))
 		}
 		return docOf(lines)
-	})
-}
-
-// comment asks which heading or node, and then opens the editor on it. Keys wait for the list.
-func (m *model) comment(t *state.Thread) {
-	m.waiting = true
-	m.later(func() result {
-		parts := body.Parts(t.Body, body.Format(t.Format))
-		return func(m *model) {
-			defer m.release()
-			if len(parts) == 0 {
-				m.say("%s has no headings or diagram nodes. Press e to reply.", t.ID)
-				return
-			}
-			items := make([]item, len(parts))
-			for i, part := range parts {
-				items[i] = item{label: clean(part.Label), detail: "#" + part.Anchor, pick: func(m *model) {
-					m.write(place{thread: t.ID, anchor: part.Anchor}, t.Rev, fmt.Sprintf("Comment on %s#%s", t.ID, part.Anchor), "")
-					m.reading.showAnchor(part.Anchor)
-				}}
-				if text, _ := m.snap.Drafts.Of(t.ID).TextAt(part.Anchor); text != "" {
-					items[i].status = m.good("✎")
-				}
-			}
-			m.openMenu("Comment on", items)
-		}
 	})
 }

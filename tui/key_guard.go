@@ -33,7 +33,8 @@ func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
 	idle := free && !m.reading.scrolled && old.Counts().Unanswered == 0 && len(old.Drafts.Threads) == 0
 	if idle && slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
 		m.moveToFirstNeed()
-		m.reading.top, m.threads.top = unplaced, 0
+		m.fillIfAlone()
+		m.reading.top, m.reading.anchor, m.threads.top = unplaced, spot{}, 0
 		if !m.notice.bad {
 			m.notice = notice{}
 		}
@@ -60,8 +61,8 @@ func (m *model) guardKeys(before *state.Thread, calm bool) {
 
 // aimedAt returns the thread that a key means, as the person saw it, or nil.
 func (m *model) aimedAt() *state.Thread {
-	t := m.current()
-	if t == nil || m.now().After(m.keyGuard.until) {
+	t := m.shown()
+	if t == nil || m.outdated() || m.reading.cursor.on || m.now().After(m.keyGuard.until) {
 		return t
 	}
 	before := m.keyGuard.before

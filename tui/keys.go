@@ -24,7 +24,12 @@ const (
 	inMenu
 	inPager
 	inDecisions
+	inText
+	inJump
+	inSearch
 
+	// inThread is where a thread is answered: the list, and its text.
+	inThread   = inList | inText
 	inWriting  = inDraft | inJotting
 	everywhere = ^scope(0)
 )
@@ -39,6 +44,10 @@ type binding struct {
 	hint string
 	rank int
 	when func(*model) bool
+	// ruled puts the hint on the rule above the footer.
+	ruled bool
+	// only, if set, must hold for the row to take its keys.
+	only func(*model) bool
 	run  func(m *model, key string)
 }
 
@@ -86,7 +95,8 @@ func digit(key string) int { return int(key[0] - '0') }
 // way is -1 for the keys that go up, back or left, and otherwise 1.
 func way(key string) int {
 	switch key {
-	case "k", "up", "g", "home", "b", "pgup", "h", "left", "shift+tab", "ctrl+p", "ctrl+u":
+	case "k", "up", "g", "home", "b", "pgup", "h", "left", "shift+tab", "ctrl+p", "ctrl+u",
+		"K", "shift+up", "N", "[", "{":
 		return -1
 	}
 	return 1
@@ -102,7 +112,10 @@ var (
 // keyTable drives dispatch, the footer, the help and the docs. The first row that has the key wins.
 func keyTable() []binding {
 	tableOnce.Do(func() {
-		for _, rows := range [][]binding{answerKeys(), readKeys(), moveKeys(), writeKeys(), reviewKeys(), decisionKeys(), promptKeys()} {
+		for _, rows := range [][]binding{
+			reviewThreadKeys(), answerKeys(), readKeys(), moveKeys(), textKeys(),
+			writeKeys(), reviewKeys(), decisionKeys(), promptKeys(), textPromptKeys(),
+		} {
 			table = append(table, rows...)
 		}
 	})
@@ -110,10 +123,12 @@ func keyTable() []binding {
 }
 
 func answerKeys() []binding {
-	choosable := about(func(_ *model, t *state.Thread) bool { return len(t.Choices()) > 0 && t.Unanswered() })
+	choosable := about(func(m *model, t *state.Thread) bool {
+		return len(t.Choices()) > 0 && t.Unanswered() && m.scope() == inList
+	})
 	undecided := about(func(_ *model, t *state.Thread) bool { return len(t.Options) > 0 && !t.Converged() })
 	return group("Answer",
-		bind(inList, digits, "1…9", "stage that choice and go to the next unanswered thread; where several may be chosen, toggle it and stay",
+		bind(inThread, digits, "1…9", "stage that choice and go to the next unanswered thread; where several may be chosen, toggle it and stay",
 			func(m *model, key string) {
 				onThread(func(m *model, t *state.Thread) { m.choose(t, digit(key)) })(m, key)
 			}).footer("1-9 choose", 7, choosable),
@@ -121,7 +136,7 @@ func answerKeys() []binding {
 			func(m *model, key string) { m.walk(way(key)) }).
 			footer("Tab walk", 4, about(func(_ *model, t *state.Thread) bool { return len(t.Choices()) > 9 })),
 		bind(inList, "K", "K", "keep your answer on a thread that changed after you gave it", onThread((*model).keep)).
-			footer("K keep", 8, about(func(m *model, t *state.Thread) bool { return m.snap.Drafts.Of(t.ID).Flagged(t) })),
+			footer("K keep", 8, about(func(m *model, t *state.Thread) bool { return m.snap.Drafts.Of(t.ID).Flagged(t) && !m.outdated() })),
 		bind(inList, "x", "x", "then a number: eliminate that option, with a reason if you like, or bring it back",
 			onThread(func(m *model, t *state.Thread) {
 				m.askNumber(t, "Eliminate or bring back which option?", (*model).eliminate)
@@ -131,51 +146,69 @@ func answerKeys() []binding {
 			onThread(func(m *model, t *state.Thread) { m.askNumber(t, "Recommend which option?", (*model).recommend) })).
 			footer("+ recommend", 1, undecided),
 		bind(inList, "a", "a", "add an option of your own", onThread((*model).addOption)),
-		bind(inList, "e", "e Enter", "write a reply", onThread((*model).writeReply)).footer("e reply", 6, hasThread),
+		bind(inThread, "e", "e Enter", "write a reply", onThread((*model).writeReply)).
+			footer("e reply", 6, func(m *model) bool { return hasThread(m) && m.scope() == inList }),
 		bind(inList, "enter", "", "", onThread((*model).enter)),
-		bind(inList|inReview, "E", "E", "write on the thread just answered", call((*model).writeOnAnswered)),
-		bind(inList, "c", "c", "comment on a heading or a diagram node", onThread((*model).comment)),
+		bind(inThread|inReview, "E", "E", "write on the thread just answered", call((*model).writeOnAnswered)),
+		bind(inList, "c", "c", "put the cursor in the text, to comment on any line", onThread((*model).point)).
+			footer("c comment", 8, func(m *model) bool { return onReview(m) && !toCheck(m) }),
+		hint(inList, "c check your comments", 9, toCheck),
+		hint(inList, "c comment", 2, func(m *model) bool { return !onReview(m) && !toCheck(m) && has(func(stop) bool { return true })(m) }),
 		bind(inList|inReview, "n", "n", "write a note that belongs to no thread", call((*model).writeNote)).
-			footer("n note", 3, func(m *model) bool { return m.current() == nil || m.mode.scope() == inReview }),
+			footer("n note", 3, func(m *model) bool { return m.current() == nil || m.scope() == inReview }),
+		bind(inThread, "R", "R", "start a review: of what is uncommitted, or of the file or the changes that you name", call((*model).askWhatToReview)).
+			footer("R review", 4, atRest),
+		bind(inThread, "Q", "Q", "ask the agent something, in a new thread", call((*model).askAgent)).footer("Q ask", 4, atRest),
 		bind(inList, "r", "r", "stage resolving, or reopening", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Resolved) })).
 			footer("r resolve", 3, about(func(_ *model, t *state.Thread) bool { return t.Status == state.Open })),
 		bind(inList, "d", "d", "stage deferring", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Deferred) })),
 		bind(inList, "A", "A", "then a number, +, r or d: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer",
 			onThread((*model).askBulk)).footer("A all shown", 7, func(m *model) bool { return filtered(m) && hasThread(m) }),
-		bind(inList|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back", call((*model).makeStanding)).
+		bind(inThread|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back", call((*model).makeStanding)).
 			footer("S standing", 4, func(m *model) bool {
 				return m.snap.Drafts.Of(m.answered).Staged() && m.snap.ID == state.TeamSession(m.snap.Project).ID
 			}),
 		bind(inList, "X delete", "X", "discard the thread's draft", onThread(func(m *model, t *state.Thread) { m.discard(t.ID) })),
-		bind(inList|inReview, "u", "u", "undo", call((*model).undo)).
+		bind(inThread|inReview, "u", "u", "undo", call((*model).undo)).
 			footer("u undo", 2, func(m *model) bool { return len(m.snap.Drafts.Steps) > 0 }),
-		bind(inList, "s", "s", "review what is staged; s there sends", call((*model).openReview)).
+		bind(inThread, "s", "s", "review what is staged; s there sends", call((*model).openReview)).
 			footer("s send", 8, func(m *model) bool { return hasThread(m) || m.snap.Drafts.Note.Staged() }),
 	)
 }
 
 func hasThread(m *model) bool { return m.current() != nil }
-func filtered(m *model) bool  { return m.threads.filter != "" }
+
+// atRest reports whether nothing needs the person, so that they may start something.
+func atRest(m *model) bool { return m.scope() == inList && m.snap.Counts().Unanswered == 0 }
+
+// toCheck reports whether the thread has comments that the agent has had its turn with.
+func toCheck(m *model) bool { return m.reading.page != nil && m.reading.page.comments.pending() > 0 }
+
+func filtered(m *model) bool { return m.threads.filter != "" }
 
 func readKeys() []binding {
 	return group("Read",
-		bind(inList|inNumber, "space b pgdown pgup", "Space b", "page the thread down, up", func(m *model, key string) { m.scrollPages(way(key)) }),
+		bind(inThread|inNumber, "space b pgdown pgup", "Space b", "page the thread down, up", func(m *model, key string) { m.scrollPages(way(key)) }),
 		bind(inWriting, "pgdown pgup", "", "", func(m *model, key string) { m.scrollPages(way(key)) }),
-		bind(inList, "ctrl+d ctrl+u", "Ctrl-d Ctrl-u", "half a page down, up",
+		bind(inThread, "ctrl+d ctrl+u", "Ctrl-d Ctrl-u", "half a page down, up",
 			func(m *model, key string) { m.scroll(way(key) * max(1, m.reading.height/2)) }),
-		bind(inList, "h l left right", "h l", "scroll wide code and diagrams sideways", func(m *model, key string) { m.pan(way(key)) }),
-		bind(inList|inPager, "W", "W", "wrap wide code and diffs, or stop", call((*model).toggleWrap)).
-			footer("W wrap", 3, func(m *model) bool { return m.mode.scope() == inList && m.reading.scrollsSideways() }),
-		bind(inList, "z", "z", "the thread on the full screen", call(func(m *model) { m.reading.zoomed = !m.reading.zoomed })).
+		bind(inThread, "h l left right", "h l", "scroll wide code and diagrams sideways", func(m *model, key string) { m.pan(way(key)) }),
+		bind(inThread|inPager, "W", "W", "wrap wide code and diffs, or stop", call((*model).toggleWrap)).
+			footer("W wrap", 3, func(m *model) bool { return m.scope() != inPager && m.reading.scrollsSideways() }),
+		bind(inList, "z", "z", "the thread on the full screen",
+			call(func(m *model) { m.reading.zoomed, m.reading.filled = !m.reading.whole(), false })).
 			footer("z list", 5, func(m *model) bool { return m.reading.zoomed }),
+		hint(inList, "Esc list", 7, func(m *model) bool { return m.reading.filled && !m.reading.zoomed }),
+		bind(inThread, "U", "U", "show the new version that the agent made while you were reading", call((*model).takeNewVersion)).
+			footer("U new version", 9, (*model).outdated),
 		bind(inList, "v", "v", "see the fix's diff, what changed since you answered, or the options side by side", onThread((*model).inspect)).
 			footer("v view", 3, about(func(m *model, t *state.Thread) bool { return len(m.viewsOf(t)) > 0 })),
 		bind(inList, "f", "f", "open the thread's location in your editor", onThread((*model).openLocation)).
 			footer("f file", 1, about(func(_ *model, t *state.Thread) bool { return t.Location != "" })),
-		bind(inList, "y", "y", "copy the thread", onThread((*model).copyThread)),
-		bind(inList, "i", "i", "the whole summary, the agents and your notes", call((*model).openInfo)),
+		bind(inThread, "y", "y", "copy the thread", onThread((*model).copyThread)),
+		bind(inThread, "i", "i", "the whole summary, the agents and your notes", call((*model).openInfo)),
 		bind(inList, "o", "o", "open the thread in the browser", call((*model).openBrowser)),
-		bind(inList, "w", "w", "wake an idle agent: type a line into its tmux pane, without Enter", call((*model).wakeAgent)).
+		bind(inThread, "w", "w", "wake an idle agent: type a line into its tmux pane, without Enter", call((*model).wakeAgent)).
 			footer("w wake the idle agent", 9, (*model).needsWaking),
 	)
 }
@@ -185,15 +218,16 @@ func moveKeys() []binding {
 		bind(inList, "j k down up", "j k ↓ ↑", "next, previous thread", func(m *model, key string) { m.moveBy(way(key)) }),
 		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * far) }),
 		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred or is:resolved", call((*model).openFilter)).
-			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) }),
+			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) && !onReview(m) }),
+		hint(inList, "/ search", 6, func(m *model) bool { return onReview(m) && !filtered(m) }),
 		bind(inList, "D", "D", "the standing decisions, and their automatic answers", call((*model).openDecisions)).
 			footer("D decisions", 3, func(m *model) bool { return m.snap.ID == state.TeamSession(m.snap.Project).ID }),
 		bind(inList, "p", "p", "pick a session", call((*model).openPicker)).footer("p sessions", 4, func(m *model) bool { return !hasThread(m) }),
 		bind(inList, "]", "]", "the next session that needs you", call((*model).nextSession)).
 			footer("] next session", 6, func(m *model) bool { return m.elsewhere() > 0 }),
 		bind(inList, "esc", "Esc", "back, keeping the draft; clear the filter", call((*model).back)).footer("Esc clear", 6, filtered),
-		bind(inList|inReview, "?", "?", "help", call((*model).openHelp)).footer("? help", 9, func(m *model) bool { return m.mode.scope() == inList }),
-		bind(inList|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
+		bind(inThread|inReview, "?", "?", "help", call((*model).openHelp)).footer("? help", 9, func(m *model) bool { return m.scope() != inReview }),
+		bind(inThread|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
 		bind(everywhere, "ctrl+c", "", "", call((*model).quit)),
 		bind(everywhere, "ctrl+z", "", "", call((*model).suspend)),
 		bind(everywhere, "ctrl+l", "", "", call(func(m *model) { m.cmds = append(m.cmds, tea.ClearScreen) })),
@@ -262,6 +296,7 @@ func promptKeys() []binding {
 		bind(inPager, digits, "", "", func(m *model, key string) { m.mode.(*pager).choose(m, digit(key)) }).
 			footer("1-9 choose", 6, func(m *model) bool { t := m.mode.(*pager).thread; return t != nil && len(t.Choices()) > 0 }),
 		bind(inPager, "v tab", "", "", onMode((*pager).next)).footer("v next view", 7, func(m *model) bool { return len(m.mode.(*pager).views) > 1 }),
+		bind(inPager, "c", "", "", onMode((*pager).point)).footer("c comment", 6, func(m *model) bool { return len(m.mode.(*pager).page.stops) > 0 }),
 		bind(inPager, "y", "", "", onMode((*pager).copy)),
 		bind(inPager, "esc q ? i", "", "", onMode(func(p *pager, m *model) { m.mode = p.from })).footer("Esc back", 9, nil),
 	}

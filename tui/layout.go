@@ -42,13 +42,13 @@ type layout struct {
 func (m *model) layout() layout {
 	l := layout{header: m.header()}
 	body := rect{0, len(l.header), m.width, max(0, m.height-len(l.header)-2)}
-	if p, ok := m.mode.(panel); ok {
+	if p, ok := m.mode.(panel); ok && m.inlineWriting() == nil {
 		l.prompt, l.cursor = p.panel(m, m.width, clamp(body.height/2, 2, 12))
 	} else if a, ok := m.mode.(asker); ok {
 		l.prompt = indent(" ", wrap(a.question(), m.width-2, m.bold))
 	}
 	l.prompt = append(l.prompt, m.notices(max(1, body.height-len(l.prompt)-1))...)
-	l.list, l.thread = split(body, len(m.threads.rows), len(l.prompt), m.reading.zoomed)
+	l.list, l.thread = split(body, len(m.threads.rows), len(l.prompt), m.reading.whole())
 	l.body = body
 	l.body.height = max(0, body.height-len(l.prompt))
 	return l

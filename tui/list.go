@@ -146,6 +146,9 @@ func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) stri
 		return l.warn("changed")
 	case d.Staged():
 		words := cut("→ "+gist(t, d.Choices, d.Status), width-2)
+		if len(d.Choices) == 0 && d.Status == "" && d.Text == "" {
+			words = cut("→ "+gistWithComments(t, d), max(width-2, 13))
+		}
 		if len(d.Choices) > 0 && (d.Text != "" || len(d.Comments)+len(d.Images) > 0) {
 			words += " ✎"
 		}
@@ -176,6 +179,19 @@ func gist(t *state.Thread, choices []string, status state.Status) string {
 		return words
 	}
 	return "reply"
+}
+
+// gistWithComments is [gist] where there is room to say that comments go with it.
+func gistWithComments(t *state.Thread, d *state.Draft) string {
+	words := gist(t, d.Choices, d.Status)
+	switch comments := plural(len(d.Comments), "comment"); {
+	case len(d.Comments) == 0:
+		return words
+	case len(d.Choices) == 0 && d.Status == "" && d.Text == "":
+		return comments
+	default:
+		return words + ", with " + comments
+	}
 }
 
 func verb(status state.Status) string {

@@ -15,8 +15,9 @@ func TestWWrapsCodeAndDiffs(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "Wide", Body: "```go\n" + long + "\n```"})
 	d.seesNo("END").keys("W").sees("END").keys("W").seesNo("END")
 
-	d.openPager(nil, diffView("The fix", docKey{kind: "commit"}, false, func() (string, error) { return "+" + long, nil }))
-	d.keys("j").sees("THE FIX").seesNo("END").keys("W").sees("END")
+	d.CommitDiff = func(string, string) (string, error) { return "+" + long, nil }
+	d.agentDoes(state.Update{Thread: "T1", Commit: "abc123"}).rest()
+	d.keys("v").sees("THE FIX").seesNo("END").keys("W").sees("END")
 }
 
 // clickable returns the text of the screen's cells, by the address that they lead to.

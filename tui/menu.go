@@ -22,6 +22,7 @@ type menu struct {
 // item is a menu's row. Label and detail are outside text, and are matched; status is styled.
 type item struct {
 	label, detail, status string
+	indent                int
 	pick                  func(*model)
 }
 
@@ -100,7 +101,7 @@ func (u *menu) draw(m *model, width, height int) []string {
 	top := clamp(u.at-(height-1)/2, 0, len(u.shown)-height+1)
 	for i := top; i < min(len(u.shown), top+height-1); i++ {
 		it := u.shown[i]
-		line := spread(join(" ", clean(start(it.label)), m.dim(clean(it.detail))), it.status, min(width-4, 90))
+		line := spread(spaces(2*it.indent)+join(" ", clean(start(it.label)), m.dim(clean(it.detail))), it.status, min(width-4, 90))
 		lines = append(lines, m.cursorRow(" "+line, i == u.at, width))
 	}
 	return lines

@@ -29,6 +29,8 @@ type model struct {
 	// While waiting, for a session or a menu's items to be read, input is held so that it keeps its order.
 	waiting, opening bool
 	held             []tea.Msg
+	// pressed is the key that is being dispatched.
+	pressed tea.Msg
 
 	sessions sessions
 	threads  threadList
@@ -36,13 +38,21 @@ type model struct {
 	docs     docs
 	keyGuard keyGuard
 
+	placements placements
+	// drewThread is set once a thread has been drawn whole, and colouring while code is being coloured.
+	drewThread, colouring bool
+
 	bodyStyle bodyStyle
+	// reviewsScroll is set if the person wants wide code in reviews not to wrap.
+	reviewsScroll bool
 
 	mode mode
 	// answered is the thread that a key last answered, and written the editor last closed.
 	answered state.ThreadID
 	written  *writing
-	notice   notice
+	// started is the review that the person last started.
+	started state.ThreadID
+	notice  notice
 	// leaving is set once the person has been told that quitting leaves text unsaved.
 	leaving bool
 
@@ -89,6 +99,7 @@ func newModel(o Options) *model {
 	m.loadMarkdownStyle()
 	if m.snap.Thread(o.Focus) != nil {
 		m.moveTo(o.Focus)
+		m.reading.filled = onReview(m)
 	}
 	return m
 }
@@ -103,14 +114,33 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.handle(msg)
 	m.arrange()
+	for len(m.held) > 0 && !m.holdsInput() {
+		next := m.held[0]
+		m.held = m.held[1:]
+		m.handle(next)
+		m.arrange()
+	}
 	cmds := m.cmds
 	m.cmds = nil
 	return m, tea.Batch(cmds...)
 }
 
+// scope is that of the mode, where the list and the text are told apart.
+func (m *model) scope() scope {
+	if in := m.mode.scope(); in != inList || !m.reading.cursor.on {
+		return in
+	}
+	return inText
+}
+
+// holdsInput reports whether keys must wait. Those of the text wait for its page, so they work at any speed.
+func (m *model) holdsInput() bool {
+	return m.waiting || m.scope()&(inText|inJump|inSearch) != 0 && !m.reading.ready
+}
+
 func (m *model) handle(msg tea.Msg) {
 	key, pressed := msg.(tea.KeyPressMsg)
-	if _, pasted := msg.(tea.PasteMsg); m.waiting && (pasted || pressed && key.String() != "ctrl+c") {
+	if _, pasted := msg.(tea.PasteMsg); m.holdsInput() && (pasted || pressed && key.String() != "ctrl+c") {
 		m.held = append(m.held, msg)
 		return
 	}
@@ -218,14 +248,8 @@ func (m *model) sync(s synced) {
 	}
 }
 
-// release ends a wait, and takes the input that was held meanwhile.
-func (m *model) release() {
-	held := m.held
-	m.waiting, m.opening, m.held = false, false, nil
-	for _, msg := range held {
-		m.handle(msg)
-	}
-}
+// release ends a wait. Update then takes the input that was held meanwhile.
+func (m *model) release() { m.waiting, m.opening = false, false }
 
 // adopt takes up what the files say.
 func (m *model) adopt(s synced) {
@@ -238,7 +262,9 @@ func (m *model) adopt(s synced) {
 	if old == nil || old.ID != s.snap.ID {
 		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, "", nil, notice{}
 		m.show(s.snap)
-		if m.moveToFirstNeed(); m.keyGuard.following {
+		m.moveToFirstNeed()
+		m.fillIfAlone()
+		if m.keyGuard.following {
 			m.keyGuard.following = false
 			m.guardKeys(nil, was == nil || m.keyGuard.resting)
 		}
@@ -246,7 +272,7 @@ func (m *model) adopt(s synced) {
 	}
 	m.show(s.snap)
 	// An empty review gives way if it was emptied from elsewhere, or if there is something new to answer.
-	if m.mode.scope() == inReview && !hasDrafts(m) && (len(old.Staged()) > 0 || m.snap.Counts().Unanswered > old.Counts().Unanswered) {
+	if m.scope() == inReview && !hasDrafts(m) && (len(old.Staged()) > 0 || m.snap.Counts().Unanswered > old.Counts().Unanswered) {
 		m.browse()
 	}
 	m.noteArrivals(old, was)

@@ -22,7 +22,7 @@ func (s *page) card(t *state.Thread, i int) {
 	under := s.cardHeading(t, i)
 	s.lines[first].choice = i + 1
 	if o.Status != state.Eliminated || s.docs == nil {
-		s.cardDetails(under, o)
+		s.cardDetails(under, t, i)
 	}
 }
 
@@ -105,33 +105,76 @@ func (s *page) optionStatus(o *state.Option) string {
 	return status
 }
 
-func (s *page) cardDetails(under string, o *state.Option) {
-	s.words(under, o.Description, plain)
-	s.points(under, o.Pros, o.Cons)
-	s.body(under, o.Body, o.Format, nil)
+func (s *page) cardDetails(under string, t *state.Thread, i int) {
+	o, in := &t.Options[i], state.InOptionText(i+1)
+	first, lines := len(s.lines), 0
+	if s.words(under, o.Description, plain); len(s.lines) > first {
+		lines = 1 + strings.Count(strings.TrimRight(o.Description, "\r\n"), "\n")
+		s.mark(&unit{spot: spot{kind: onLines, in: in, line: 1}, lastLine: lines, text: o.Description, indent: cellWidth(under)}, first)
+	}
+	s.points(under, spot{kind: onLines, in: in, line: lines + 1}, o.Pros, o.Cons)
+	if comments := s.comments.in(in); len(comments) > 0 {
+		text := s.takeFrom(first)
+		text.indent = cellWidth(under)
+		s.weave("", text, comments)
+	}
+	s.written(under, t, state.InOption(i+1), o.Body, o.Format, nil)
 }
 
-// points sets pros beside cons where each fits on a line, and otherwise one under the other.
-func (s *page) points(under string, pros, cons []string) {
-	l := s.look
-	draw := func(width int) render.Doc {
-		half := min(width/2, 34)
-		good, bad := bullets(l.good("+ "), pros, width), bullets(l.bad("− "), cons, width)
-		wider := func(than int) func(string) bool { return func(line string) bool { return cellWidth(line) > than } }
-		if len(good) == 0 || slices.ContainsFunc(good, wider(half-2)) || slices.ContainsFunc(bad, wider(width-half)) {
-			return render.Doc{Lines: append(good, bad...)}
-		}
-		good = fit(good, max(len(good), len(bad)))
-		for i := range bad {
-			good[i] = pad(good[i], half) + bad[i]
-		}
-		return render.Doc{Lines: good}
+// points adds an option's pros and cons, of which the first is at that spot.
+func (s *page) points(under string, first spot, pros, cons []string) {
+	l, width, margin := s.look, s.room(under), cellWidth(under)
+	when := atOnce
+	text := strings.Join(pros, "\n") + "\x00" + strings.Join(cons, "\n")
+	if len(text) > 1024 {
+		when = later
 	}
-	if text := strings.Join(pros, "\n") + "\x00" + strings.Join(cons, "\n"); len(text) > 1024 {
-		s.cached(under, docKey{kind: "points", text: text}, 0, "", draw)
-	} else {
-		s.add(under, draw(s.room(under)).Lines...)
+	key := docKey{kind: "points", text: text, detail: fmt.Sprint(first, margin), width: width, theme: s.theme}
+	b, ready := fetch(s, key, when, func() (*block, int) {
+		b := l.drawPoints(first, pros, cons, width)
+		for _, at := range b.stops {
+			at.column, at.indent = at.column+margin, margin
+		}
+		return b, b.size()
+	})
+	if ready {
+		s.copyRows(under, b, 0, len(b.lines))
 	}
+}
+
+// drawPoints sets pros beside cons where each fits on a line, and otherwise one under the other.
+func (l look) drawPoints(next spot, pros, cons []string, width int) *block {
+	b, half := new(block), min(width/2, 34)
+	beside := len(pros) > 0 && len(cons) > 0
+	for i, point := range slices.Concat(pros, cons) {
+		sign, room := l.good("+ "), half-2
+		if i >= len(pros) {
+			sign, room = l.bad("− "), width-half
+		}
+		rows, first := bullets(sign, []string{point}, width), len(b.lines)
+		beside = beside && len(rows) == 1 && cellWidth(rows[0]) <= room
+		for _, row := range rows {
+			b.lines = append(b.lines, line{text: row})
+		}
+		u := &unit{spot: next, lastLine: next.line + strings.Count(point, "\n"), text: point}
+		b.mark(u, first)
+		next.line = u.lastLine + 1
+	}
+	if !beside {
+		return b
+	}
+	columns := &block{lines: make([]line, max(len(pros), len(cons)))}
+	for i, at := range b.stops {
+		row, text := i, b.lines[i].text
+		if at.cells = cellWidth(text); i >= len(pros) {
+			row, at.column = i-len(pros), half
+			text = pad(columns.lines[row].text, half) + text
+		}
+		columns.lines[row].text = text
+		columns.stops = append(columns.stops, stop{at.unit, row, row})
+	}
+	slices.SortStableFunc(columns.stops, func(a, b stop) int { return a.first - b.first })
+	return columns
 }
 
 func bullets(sign string, points []string, width int) []string {

@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -34,10 +35,28 @@ type page struct {
 	marked  int
 	editing *place
 
-	lines   []line
-	anchors []render.Anchor
-	// wide is the width of the widest line that scrolls sideways.
-	wide int
+	// commitDiff is [Options.CommitDiff].
+	commitDiff func(project, commit string) (string, error)
+	placements *placements
+	// firstRows, until the pane has drawn its first thread, is how many rows that must not wait.
+	firstRows int
+	// known is the session as it was when the person opened the thread. Without it no changes are shown.
+	known *state.Snapshot
+	// flipped, openings and pointedAt are as the person has set them for this thread; see [reading].
+	flipped, pointedAt bool
+	openings           map[fileID]opening
+
+	// sources are the thread's texts that had to be read, and comments its comments in them.
+	sources      []*state.Source
+	comments     *placement
+	changes      changes
+	showsChanges bool
+	// progress says how many of a diff's files have been read.
+	progress string
+
+	block
+	// wrapped counts the lines that were wrapped on the key path.
+	wrapped int
 	// stride is how far one step sideways should go, if the page has columns.
 	stride int
 	// latest is the first line of the last message, if that is the agent's.
@@ -53,6 +72,10 @@ type line struct {
 	slides       bool
 	// choice is the number of the option whose card begins here.
 	choice int
+	// code, if set, stands for the text: this is that piece of it, drawn with its stretch.
+	code    *diff.Line
+	stretch *stretch
+	piece   int
 }
 
 // newPage starts a page for an area of that width, with a margin on either side.
@@ -60,8 +83,23 @@ func (m *model) newPage(width int) *page {
 	return &page{
 		look: m.look, bodyStyle: m.bodyStyle, store: m.Store, snap: m.snap,
 		docs: &m.docs, width: max(1, width-2), now: m.now(),
+		commitDiff: m.CommitDiff, placements: &m.placements,
 	}
 }
+
+// threadPage starts the page for a thread. Code in a review wraps unless the person says
+// otherwise, so that nothing is approved unseen.
+func (m *model) threadPage(t *state.Thread, width int) *page {
+	s := m.newPage(width)
+	s.known = m.snap
+	if t.Reviews() {
+		s.wrapCode = !m.reviewsScroll
+	}
+	return s
+}
+
+// forFirstFrame is the timing of what the first frame must not be without.
+func (s *page) forFirstFrame() timing { return timing{atOnce: s.firstRows > 0} }
 
 func (s *page) add(prefix string, lines ...string) {
 	for _, text := range lines {
@@ -79,26 +117,24 @@ func (s *page) gap() {
 func (s *page) room(prefix string) int { return max(1, s.width-cellWidth(prefix)) }
 
 // cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
-func (s *page) cached(prefix string, key docKey, life time.Duration, meanwhile string, draw func(width int) render.Doc) {
+func (s *page) cached(prefix string, key docKey, meanwhile string, draw func(width int) render.Doc) {
 	key.width, key.theme, key.style = s.room(prefix), s.theme, s.bodyStyle
 	isBody := strings.HasPrefix(key.kind, "body")
 	if s.wrapCode && !isBody && s.stride == 0 { // A body wraps its own code, and columns cannot be wrapped.
 		draw = folded(draw)
 	}
-	var doc drawing
-	var ready bool
-	if s.docs == nil {
-		doc.Doc = draw(key.width)
-	} else if doc, ready = s.docs.get(key, life, func() drawing { return measure(draw(key.width), key.width) }); !ready {
-		if s.partial = true; len(s.lines) < 200 {
-			doc.Lines = render.Plain(start(meanwhile), key.width)
+	doc, ready := fetch(s, key, later, func() (drawing, int) {
+		doc, size := draw(key.width), 0
+		for _, line := range doc.Lines {
+			size += len(line) + 32 // With its header and its source.
 		}
-	}
+		return measure(doc, key.width), size
+	})
 	if s.ahead {
 		return
 	}
-	for _, a := range doc.Anchors {
-		s.anchors = append(s.anchors, render.Anchor{ID: a.ID, Line: len(s.lines) + a.Line})
+	if !ready && len(s.lines) < 200 {
+		doc.Lines = render.Plain(start(meanwhile), key.width)
 	}
 	slides := doc.Width > key.width
 	if slides {
@@ -111,20 +147,20 @@ func (s *page) cached(prefix string, key docKey, life time.Duration, meanwhile s
 	}
 }
 
-// body adds an agent's Markdown, Mermaid or HTML.
-func (s *page) body(prefix, text string, format state.Format, marks map[string]render.Mark) {
+// body adds an agent's Markdown, Mermaid or HTML where it takes no comments.
+func (s *page) body(prefix, text string, format state.Format) {
 	if text == "" {
 		return
 	}
-	o := render.Options{Theme: s.theme, Prose: s.prose, WrapCode: s.wrapCode, Marks: marks}
-	key := docKey{kind: "body " + string(format), text: text, detail: fmt.Sprint(marks)}
-	s.cached(prefix, key, 0, text, func(width int) render.Doc {
+	o := render.Options{Theme: s.theme, Prose: s.prose, WrapCode: s.wrapCode}
+	key := docKey{kind: "body " + string(format), text: text}
+	s.cached(prefix, key, text, func(width int) render.Doc {
 		o.Width = width
 		return render.Body(text, format, o)
 	})
 }
 
-// folded wraps the lines of a drawing, such as the code at a location, if it is too wide.
+// folded wraps the lines of a drawing if it is too wide.
 func folded(draw func(width int) render.Doc) func(width int) render.Doc {
 	return func(width int) render.Doc {
 		doc := draw(width)
@@ -142,11 +178,13 @@ func folded(draw func(width int) render.Doc) func(width int) render.Doc {
 
 // words adds text in which nothing is interpreted.
 func (s *page) words(prefix, text string, style func(string) string) {
-	if len(text) <= 2048 && len(s.lines) < 500 {
-		s.add(prefix, wrap(text, min(readable, s.room(prefix)), style)...)
+	if len(text) <= 2048 && s.wrapped < 500 {
+		lines := wrap(text, min(readable, s.room(prefix)), style)
+		s.wrapped += len(lines)
+		s.add(prefix, lines...)
 		return
 	}
-	s.cached(prefix, docKey{kind: "words", text: text, detail: style("x")}, 0, text, func(width int) render.Doc {
+	s.cached(prefix, docKey{kind: "words", text: text, detail: style("x")}, text, func(width int) render.Doc {
 		return render.Doc{Lines: wrap(text, min(readable, width), style)}
 	})
 }
@@ -178,7 +216,8 @@ func (s *page) view(top, left, height int) []string {
 		if l.slides {
 			by = left
 		}
-		lines = append(lines, " "+l.prefix+s.window(l.text, by, s.room(l.prefix)))
+		prefix, text := l.parts()
+		lines = append(lines, " "+prefix+s.window(text, by, s.room(prefix)))
 	}
 	return lines
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -38,6 +39,7 @@ func (p *pager) arrange(m *model, area rect) {
 	if p.views[p.at].write(p.page); !p.page.partial {
 		p.top, p.left = clamp(p.top, 0, len(p.page.lines)-p.height), clamp(p.left, 0, p.page.wide-p.page.width)
 	}
+	m.colourAround(p.page, p.top, p.height)
 }
 
 func (p *pager) draw(m *model, width, _ int) []string {
@@ -67,6 +69,18 @@ func (p *pager) choose(m *model, number int) {
 	if p.thread != nil {
 		m.mode = p.from
 		m.choose(p.thread, number)
+	}
+}
+
+// point leaves a fix's diff for the same place in the thread, where it takes comments.
+func (p *pager) point(m *model) {
+	if p.thread == nil || p.thread.ID != m.threads.cursor {
+		return
+	}
+	m.browse()
+	m.point(p.thread)
+	if i := slices.IndexFunc(p.page.stops, func(s stop) bool { return s.first >= p.top }); i >= 0 {
+		m.reading.cursor.at, m.reading.cursor.seek = p.page.stops[i].spot, toTop
 	}
 }
 

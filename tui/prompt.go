@@ -18,7 +18,7 @@ func (f *filtering) typed(m *model) { m.setFilter(f.text) }
 func (m *model) openFilter() {
 	f := &filtering{field{oneLine: true}}
 	f.set(m.threads.filter)
-	m.mode, m.reading.zoomed = f, false
+	m.mode, m.reading.zoomed, m.reading.filled = f, false, false
 }
 
 func (m *model) setFilter(text string) {

@@ -76,6 +76,7 @@ func (r *review) edit(m *model) {
 		m.writeNote()
 	} else {
 		m.reveal(t.ID)
+		m.takeNewVersion()
 		m.writeReply(t)
 	}
 }
@@ -84,6 +85,7 @@ func (r *review) visit(m *model) {
 	if t := r.thread(m); t != nil {
 		m.browse()
 		m.reveal(t.ID)
+		m.takeNewVersion()
 	} else if m.snap.Drafts.Note.Staged() {
 		m.writeNote()
 	}
@@ -111,6 +113,10 @@ func (m *model) send() {
 		return []state.Action{state.Send{}}, err
 	}})
 	m.browse()
+	m.reading.cursor, m.reading.filled, m.reading.search = textCursor{}, false, ""
+	if onReview(m) && slices.Contains(outcome.Sent, m.threads.cursor) {
+		m.reading.restart()
+	}
 	m.keyGuard.resting, m.reading.scrolled = true, false
 	if !slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
 		m.setFilter("") // It has done its job, and would hide what comes next.
@@ -118,6 +124,7 @@ func (m *model) send() {
 	}
 	if m.moveToFirstNeed(); len(outcome.Held) > 0 {
 		m.reveal(outcome.Held[0])
+		m.takeNewVersion()
 	}
 }
 
@@ -131,16 +138,13 @@ func (m *model) sent(o *state.Outcome) {
 		what = append(what, "your note")
 	}
 	said := "Sent " + join(" and ", what...) + "."
-	listens := slices.ContainsFunc(o.Agents, func(a state.AgentStatus) bool {
-		return a.State == state.AgentListening || a.State == state.AgentWorking
-	})
 	switch {
 	case len(what) == 0 && len(o.Held) > 0:
 		said = "Nothing was sent."
 	case len(what) == 0:
 		said = "Sent: nothing to add."
-	case !listens:
-		said += " No agent is listening; it goes with the next call."
+	default:
+		said = join(" ", said, unheard(o))
 	}
 	if len(o.Held) > 0 {
 		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", plural(len(o.Held), "thread"))
@@ -149,6 +153,17 @@ func (m *model) sent(o *state.Outcome) {
 	if done := m.OnDone; done != nil && o.Counts().Unanswered == 0 && len(o.Held) == 0 {
 		m.later(func() result { done(); return nil })
 	}
+}
+
+// unheard is a sentence for when no agent is there to take what was sent, and otherwise empty.
+func unheard(o *state.Outcome) string {
+	listens := slices.ContainsFunc(o.Agents, func(a state.AgentStatus) bool {
+		return a.State == state.AgentListening || a.State == state.AgentWorking
+	})
+	if listens {
+		return ""
+	}
+	return "No agent is listening; it goes with the next call."
 }
 
 func (r *review) draw(m *model, width, height int) []string {
@@ -171,7 +186,7 @@ func (r *review) draw(m *model, width, height int) []string {
 	r.top = clamp(r.top, at-max(0, height-2), at)
 	var lines []string
 	for i := r.top; i < len(ids) && height > 0; i++ {
-		entry := r.entry(m, ids[i], i == at, width, height/2)
+		entry := r.entry(m, ids[i], i == at, width, max(height/2, height-2*len(ids)))
 		if room := height - min(1, len(ids)-1-i); len(lines)+len(entry) <= room || len(lines) == 0 {
 			lines = append(lines, entry...)
 		} else if i <= at {
@@ -212,7 +227,10 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 	d, s := m.snap.Drafts.Of(id), m.newPage(width)
 	line := m.good("✎") + " Note"
 	if t := m.snap.Thread(id); t != nil {
-		answer := m.good(cut("→ "+gist(t, d.Choices, d.Status), width/2))
+		answer := m.good(cut("→ "+gistWithComments(t, d), max(width/2, width-24)))
+		if len(d.Comments) > 0 {
+			s.gather(t)
+		}
 		if d.Flagged(t) {
 			answer = m.warn("changed, held back")
 		}
@@ -220,9 +238,14 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		line = spread(m.glyph(m.snap, t)+" "+m.dim(id)+" "+clean(t.Title), pad(answer, max(9, cellWidth(answer))), min(width-3, 90))
 	}
 	short := *d
-	short.Text, short.Comments = start(d.Text), slices.Clone(d.Comments)
-	for i, c := range short.Comments {
-		short.Comments[i].Text = start(c.Text)
+	short.Text = start(d.Text)
+	if placed := s.comments.list(); len(placed) > 0 { // They are listed as they will be sent, in the order of the text.
+		short.Comments = nil
+		for _, p := range placed {
+			if isUnsent(p) {
+				short.Comments = append(short.Comments, p.Comment)
+			}
+		}
 	}
 	s.said("   "+m.faint("│ "), &short, skipNone)
 	s.standingMark("   "+m.faint("│ "), id)

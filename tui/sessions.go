@@ -65,7 +65,7 @@ func (m *model) follow() {
 		return
 	} else if p.ID == m.snap.ID || !slices.ContainsFunc(m.sessions.list, func(l state.Listing) bool { return l.ID == p.ID && l.Unanswered > 0 }) {
 		m.sessions.posted = nil
-	} else if free && m.snap.Counts().Unanswered == 0 && len(m.snap.Drafts.Threads) == 0 && m.snap.Drafts.Note == nil {
+	} else if free && !m.reading.cursor.on && m.snap.Counts().Unanswered == 0 && len(m.snap.Drafts.Threads) == 0 && m.snap.Drafts.Note == nil {
 		m.sessions.posted, m.keyGuard.following = nil, true
 		m.open(p.Ref)
 	}

@@ -45,7 +45,7 @@ func Show(w io.Writer, o ShowOptions) error {
 	if o.Width > 0 {
 		width = o.Width
 	}
-	s := &page{look: l, store: o.Store, snap: snap, width: width, now: time.Now()}
+	s := &page{look: l, store: o.Store, snap: snap, width: width, now: time.Now(), placements: new(placements)}
 	s.prose, _ = render.LoadProseStyle(o.MarkdownStyle)
 	if o.Thread == "" {
 		s.session(o.Session.Label)
@@ -56,7 +56,8 @@ func Show(w io.Writer, o ShowOptions) error {
 	}
 	var b strings.Builder
 	for _, line := range s.lines {
-		text := line.prefix + line.text
+		prefix, text := line.parts()
+		text = prefix + text
 		if !terminal {
 			text = ansi.Strip(text)
 		}
@@ -72,7 +73,7 @@ func (s *page) session(label string) {
 		ref.Label = label
 	}
 	s.add("", s.heading(s.snap, ref.Title(), repo.Branch(ref.Project), s.width, true)...)
-	s.body(" ", s.snap.Summary, state.Markdown, nil)
+	s.body(" ", s.snap.Summary, state.Markdown)
 	rows, _ := rowsOf(s.snap.Session, state.Filter{})
 	if len(rows) == 0 {
 		s.words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.dim)

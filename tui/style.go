@@ -57,6 +57,7 @@ func (l look) bad(s string) string    { return l.paint(l.theme.Bad(), s) }
 func (l look) warn(s string) string   { return l.paint(l.theme.Warning(), s) }
 func (look) bold(s string) string     { return styled(lipgloss.NewStyle().Bold(true), s) }
 func (look) struck(s string) string   { return styled(lipgloss.NewStyle().Strikethrough(true), s) }
+func (look) reversed(s string) string { return styled(lipgloss.NewStyle().Reverse(true), s) }
 func plain(s string) string           { return s }
 
 func (l look) tag(tag string) string { return l.paint(l.theme.Hue(hue.OfTag(tag)), clean(tag)) }

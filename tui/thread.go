@@ -2,40 +2,87 @@ package tui
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // thread writes all of a thread but its quick replies.
 func (s *page) thread(t *state.Thread) *page {
+	s.gather(t)
+	s.gatherChanges(t)
 	s.words("", t.Title, s.bold)
 	s.facts(t)
 	if d := s.snap.Drafts.Of(t.ID); d.Flagged(t) {
 		s.gap()
-		s.words(s.warn("! "), "The agent changed this after you answered, so your draft is held back. Press K to keep it, or answer again.", s.warn)
+		s.words(s.warn("! "), "The agent changed this after you answered, so your draft is held back. "+s.howToKeep(), s.warn)
 	}
-	s.gap()
-	s.body("", t.Body, t.Format, marksOf(t))
-	s.excerpt(t)
+	last := len(t.Messages) - 1
+	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
+	// Under a long review, what the agent says of the new round would not be found.
+	lifted := endsWithAgent && t.Reviews() && s.docs != nil
+	if lifted {
+		s.gap()
+		s.message(t, last)
+	}
+	s.changesHeading()
+	s.bodyAndLocation(t)
+	s.review(t)
 	for i := range t.Options {
 		s.card(t, i)
 	}
 	s.citations(t)
-	for i, message := range t.Messages {
-		if s.gap(); i == len(t.Messages)-1 && message.By == state.AgentSide {
+	for i := range t.Messages {
+		if i == last && lifted {
+			break
+		}
+		if s.gap(); i == last && endsWithAgent && !s.showsChanges {
 			s.latest = len(s.lines)
 		}
-		s.message(t, message, s.snap.DeliveryOf(t, i))
+		s.message(t, i)
 	}
 	s.draft(t, s.snap.Drafts.Of(t.ID))
+	if t.Commit != "" {
+		s.gap()
+		s.add("", s.bold("The fix"))
+		s.fix(t)
+	}
 	for n := len(s.lines); n > 0 && s.lines[n-1] == (line{}); n-- {
 		s.lines = s.lines[:n-1]
 	}
 	return s
+}
+
+func (s *page) howToKeep() string {
+	if s.pointedAt {
+		return "Esc, K keeps it, or answer again."
+	}
+	return "Press K to keep it, or answer again."
+}
+
+// bodyAndLocation puts the code that a finding is about before the change that it suggests.
+func (s *page) bodyAndLocation(t *state.Thread) {
+	if s.showsChanges && s.changes.body != nil {
+		s.listing(s.changes.body, s.comments.in(state.InBody))
+		s.location(t)
+		return
+	}
+	s.gap()
+	firstStop := len(s.stops)
+	s.written("", t, state.InBody, t.Body, t.Format, marksOf(t))
+	if t.Location == "" {
+		return
+	}
+	row := s.suggestionRow(t, firstStop)
+	if row < 0 {
+		s.location(t)
+		return
+	}
+	suggestion := s.takeFrom(row)
+	s.location(t)
+	s.gap()
+	s.copyRows("", suggestion, 0, len(suggestion.lines))
 }
 
 func (s *page) facts(t *state.Thread) {
@@ -49,6 +96,9 @@ func (s *page) facts(t *state.Thread) {
 		}
 	}
 	say(t.Location != "", s.dim, "%s", t.Location)
+	say(t.Reviews() && t.Review.Name() != t.Title, s.dim, "%s", t.Review.Name())
+	say(len(t.Review.Rounds) > 1, s.dim, "round %d", len(t.Review.Rounds))
+	facts = append(facts, s.tally()...)
 	facts = append(facts, s.teamFacts(t)...)
 	say(t.Status != state.Open, s.dim, "%s", t.Status)
 	say(t.Status == state.Open && t.Progress == state.Working, s.warn, "◐ working")
@@ -70,42 +120,14 @@ func marksOf(t *state.Thread) map[string]render.Mark {
 	return marks
 }
 
-// excerpt adds the real lines at the thread's location, if the file is there.
-func (s *page) excerpt(t *state.Thread) {
-	if t.Location == "" {
-		return
-	}
-	l, project := s.look, s.snap.Project
-	s.gap()
-	s.cached("", docKey{kind: "excerpt", text: t.Location, detail: project}, time.Second, "", func(width int) render.Doc {
-		e, err := repo.ReadExcerpt(project, t.Location)
-		if err != nil {
-			return render.Doc{}
-		}
-		lines := render.Code(strings.Join(e.Lines, "\n")+"\n", e.Path, l.theme)
-		digits := len(fmt.Sprint(e.First + len(lines) - 1))
-		for i := range lines {
-			number := fmt.Sprintf("%*d", digits, e.First+i)
-			if n := e.First + i; e.From <= n && n <= e.To {
-				lines[i] = l.accent(l.bold(number)+" ┃ ") + lines[i]
-			} else {
-				lines[i] = l.dim(number) + l.faint(" │ ") + lines[i]
-			}
-		}
-		if e.Warning != "" {
-			lines = append(lines, wrap(e.Warning, width, l.dim)...)
-		}
-		return docOf(lines)
-	})
-}
-
-func (s *page) message(t *state.Thread, m state.Message, delivery state.Delivery) {
+func (s *page) message(t *state.Thread, i int) {
+	m := t.Messages[i]
 	if m.By == state.AgentSide {
 		s.add("", s.bold("agent")+" "+s.dim(s.when(m.At)))
-		s.body(s.faint("│ "), m.Text, state.Markdown, nil)
+		s.written(s.faint("│ "), t, state.InMessage(i+1), m.Text, state.Markdown, nil)
 		return
 	}
-	s.add("", s.yours("you", m.Via, m.At, delivery))
+	s.add("", s.yours("you", m.Via, m.At, s.snap.DeliveryOf(t, i)))
 	s.answer(t, s.accent("│ "), &state.Draft{Choices: m.Choices, Status: m.Status, Text: m.Text, Comments: m.Comments, Images: m.Images}, nil)
 	if m.Decision != "" && m.Decision != t.Team.Followed.Decision {
 		s.words(s.accent("│ "), "§ made standing as "+string(m.Decision), s.dim)
@@ -149,7 +171,7 @@ func (s *page) draft(t *state.Thread, d *state.Draft) {
 // answer writes what the person said or will say, without the text at skip.
 func (s *page) answer(t *state.Thread, bar string, d *state.Draft, skip *place) {
 	if len(d.Choices) > 0 || d.Status != "" {
-		s.words(bar, "→ "+gist(t, d.Choices, d.Status), s.bold)
+		s.words(bar, "→ "+gistWithComments(t, d), s.bold)
 	}
 	s.said(bar, d, func(anchor string) bool { return skip != nil && *skip == place{thread: t.ID, anchor: anchor} })
 }
@@ -159,9 +181,8 @@ func (s *page) said(bar string, d *state.Draft, skip func(anchor string) bool) {
 		s.words(bar, d.Text, plain)
 	}
 	for _, c := range d.Comments {
-		if !skip(c.Anchor) {
-			s.words(bar, "#"+c.Anchor, s.dim)
-			s.words(bar+"  ", c.Text, plain)
+		if !s.ahead && !skip(c.Key()) {
+			s.listComment(bar, c)
 		}
 	}
 	for _, image := range d.Images {

@@ -22,11 +22,19 @@ func (m *model) arrange() {
 	if p, ok := m.mode.(*pager); ok {
 		p.arrange(m, l.body)
 	}
+	if r, ok := m.mode.(*review); ok {
+		r.draw(m, l.body.width, l.body.height) // It is drawn here too, so that the texts which it needs are read.
+	}
 	m.arrangeThread(l.thread)
+	if m.reading.fillIfWanted() {
+		l = m.layout()
+		m.arrangeThread(l.thread)
+	}
+	m.colourAround(m.reading.page, max(0, m.reading.top), m.reading.height)
 	// The threads that the next key may go to are drawn ahead of it.
 	for _, by := range []int{1, -1} {
-		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) {
-			s := m.newPage(l.thread.width)
+		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) && !m.reading.filled {
+			s := m.threadPage(m.threads.shown[i], l.thread.width)
 			s.ahead = true
 			s.thread(m.threads.shown[i])
 		}
@@ -49,6 +57,9 @@ func (m *model) View() tea.View {
 	}
 	lines := append(l.header, fit(body, l.body.height)...)
 	_, editing := m.mode.(*writing)
+	if m.inlineWriting() != nil {
+		editing, v.Cursor = false, m.reading.editorCursor(l.thread)
+	}
 	if !editing {
 		lines = append(lines, m.lowerRule(l, more))
 	}
@@ -63,7 +74,7 @@ func (m *model) View() tea.View {
 	// In a very short pane the top gives way: the bottom is where the person acts.
 	over := max(0, len(lines)-m.height)
 	if v.Cursor != nil {
-		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.width-1), max(0, v.Cursor.Y-over)
+		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.width-1), clamp(v.Cursor.Y-over, 0, m.height-1)
 	}
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, m.width, "")
@@ -75,9 +86,18 @@ func (m *model) View() tea.View {
 // lowerRule closes the body. Beside the thread, the list has its own part of it.
 func (m *model) lowerRule(l layout, more string) string {
 	if !m.divided(l) {
-		return m.rule(m.width, "", more)
+		return m.rule(m.width, m.ruleWords(m.width, more), more)
 	}
-	return m.rule(l.list.width+1, "", m.dim(m.threads.outOfView(l.list.height))) + m.faint("┴") + m.rule(l.thread.width+1, "", more)[1:]
+	list := m.rule(l.list.width+1, "", m.dim(m.threads.outOfView(l.list.height)))
+	return list + m.faint("┴") + m.rule(l.thread.width+1, m.ruleWords(l.thread.width+1, more), more)[1:]
+}
+
+// ruleWords says that there is a new version, which must move no row, or else how to move about in the text.
+func (m *model) ruleWords(width int, more string) string {
+	if _, covered := m.mode.(cover); !covered && m.outdated() {
+		return m.warn(m.reversed(m.bold(" New version "))) + " " + m.accent("U") + m.warn(" shows it")
+	}
+	return m.hints(true, width-cellWidth(more)-9)
 }
 
 // divided reports whether a line runs down between the list and the thread.
@@ -100,7 +120,7 @@ func (m *model) body(l layout) (lines []string, more string) {
 	if len(m.threads.rows) == 0 {
 		return m.emptyScreen(l.body), ""
 	}
-	list, thread := m.drawList(l.list), m.reading.draw(l.thread.height)
+	list, thread := m.drawList(l.list), m.drawThread(l.thread.height)
 	switch {
 	case l.list.height == 0:
 		lines = thread
@@ -151,19 +171,26 @@ func (m *model) notices(most int) []string {
 }
 
 // footer names the keys that are of most use now, as many as fit.
-func (m *model) footer() string {
+func (m *model) footer() string { return " " + m.hints(false, m.width) }
+
+// hints returns those of the footer, or of the rule above it.
+func (m *model) hints(ruled bool, room int) string {
 	var rows []binding
 	width := -1
 	for _, b := range keyTable() {
-		if b.hint != "" && b.in&m.mode.scope() != 0 && (b.when == nil || b.when(m)) {
+		if b.hint != "" && b.ruled == ruled && b.in&m.scope() != 0 && (b.when == nil || b.when(m)) {
 			rows, width = append(rows, b), width+cellWidth(b.hint)+2
 		}
 	}
-	for width > m.width && len(rows) > 1 {
+	for width > room && len(rows) > 1 {
 		least := slices.MinFunc(rows, func(a, b binding) int { return a.rank - b.rank })
 		rows, width = slices.DeleteFunc(rows, func(b binding) bool { return b.hint == least.hint }), width-cellWidth(least.hint)-2
 	}
-	if m.mode.scope() != inList {
+	switch m.scope() {
+	case inList:
+	case inText: // Its own keys come before those that it shares with the list.
+		slices.SortStableFunc(rows, func(a, b binding) int { return int(a.in&inList) - int(b.in&inList) })
+	default:
 		slices.SortStableFunc(rows, func(a, b binding) int { return b.rank - a.rank })
 	}
 	hints := make([]string, len(rows))
@@ -171,5 +198,5 @@ func (m *model) footer() string {
 		key, words, _ := strings.Cut(b.hint, " ")
 		hints[i] = m.accent(key) + " " + m.dim(words)
 	}
-	return " " + strings.Join(hints, "  ")
+	return strings.Join(hints, "  ")
 }

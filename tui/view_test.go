@@ -91,6 +91,9 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 func TestNoKeyIsBoundTwice(t *testing.T) {
 	taken := map[string]scope{}
 	for _, b := range keyTable() {
+		if b.only != nil {
+			continue
+		}
 		for _, key := range b.keys {
 			if taken[key]&b.in != 0 {
 				t.Errorf("%s has two rows in one mode", key)
@@ -188,7 +191,7 @@ func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\n// caf\xe9\n"), 0o600))
 	d.docs.expire()
 	d.keys("hhhhh").sees("main.go is not UTF-8")
-	d.keys("j").seesNo("hunter2").keys("f").sees("is not in the project")
+	d.keys("j").seesNo("hunter2").keys("f").sees("! ../secret leads outside the project")
 }
 
 func TestOnlyWideBlocksScrollSideways(t *testing.T) {

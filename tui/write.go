@@ -23,6 +23,10 @@ type writing struct {
 	saved string
 	seen  int
 	due   bool
+	// prefill is what a suggestion starts with. Left as it is, it is no suggestion.
+	prefill string
+	// inline is set for a comment's editor, which stands under its lines.
+	inline bool
 	// confirm makes the action that Enter takes, if the text is no draft.
 	confirm func(text string) state.Action
 	// next runs as soon as that action is taken, and onSaved once it is on disk. Either may be nil.
@@ -61,6 +65,9 @@ func (m *model) writeReply(t *state.Thread) {
 // writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
 func (m *model) writeOnAnswered() {
 	t := m.snap.Thread(m.answered)
+	if m.answered == m.threads.cursor {
+		t = m.shown()
+	}
 	if t == nil {
 		m.say("Nothing has been answered yet. Press e to write on this thread.")
 		return
@@ -106,13 +113,21 @@ func (w *writing) typed(m *model) {
 	}))
 }
 
+// own is the text, unless the person has yet to make it theirs.
+func (w *writing) own() string {
+	if w.text == w.prefill {
+		return ""
+	}
+	return w.text
+}
+
 func (m *model) saveText() {
 	w := m.editor()
-	if w == nil || w.text == w.saved {
+	if w == nil || w.own() == w.saved {
 		return
 	}
-	change := textChange{w.place, w.saved, w.text, w.seen}
-	w.saved = w.text
+	change := textChange{w.place, w.saved, w.own(), w.seen}
+	w.saved = change.to
 	m.preview(change.action())
 	m.enqueue(job{text: &change})
 }
@@ -129,6 +144,9 @@ func (w *writing) takeUp(m *model) {
 // leave closes the editor and keeps the text.
 func (w *writing) leave(m *model) {
 	m.saveText()
+	if w.anchor != "" {
+		m.reading.cursor.from = spot{}
+	}
 	if m.mode, m.written = w.from, w; m.snap.Thread(w.back) != nil {
 		m.reveal(w.back)
 	}
@@ -147,6 +165,10 @@ func (w *writing) stage(m *model) {
 		return
 	}
 	w.leave(m)
+	if w.prefill != "" && w.saved == "" {
+		m.say("Nothing is suggested, since you wrote nothing new. Press x to strike lines out.")
+		return
+	}
 	d := m.snap.Drafts.Of(w.thread)
 	if !d.Staged() {
 		return
@@ -171,9 +193,12 @@ func (w *writing) put(m *model, text string) {
 
 var errTooLong = errors.New("That would be over the limit of 256 KiB. Put it in a file, and give the path.")
 
-// paste never acts as keys. In the list it starts a reply.
+// paste never acts as keys. In the list it starts a reply, and in the text a comment.
 func (m *model) paste(text string) {
 	m.notice = notice{}
+	if m.scope() == inText {
+		m.comment(m.shown())
+	}
 	if _, ok := m.mode.(browsing); ok {
 		if t := m.aimedAt(); t != nil {
 			m.writeReply(t)

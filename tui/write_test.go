@@ -136,8 +136,8 @@ func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 
 func TestCommentsAttachToHeadings(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "Plan", Body: "## Data model\n\nTables.\n\n## Rollout\n\nSlowly."}, finding("Other"))
-	d.keys("croll<enter>Faster<enter>").sees("#rollout", "Faster").keys("ss").told("T1 commented rollout Faster")
-	d.keys("c").sees("T2 has no headings")
+	d.keys("coroll<enter>cFaster<enter>").sees("#rollout", "Faster").keys("ss").told("T1 commented rollout Faster")
+	d.agentDoes(state.Post{Title: "Bare"}).rest().keys("gc").sees("T3 has no text to comment on")
 }
 
 func TestSavedReplies(t *testing.T) {

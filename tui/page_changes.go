@@ -1,0 +1,87 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
+)
+
+// changes is [state.Changes], laid out.
+type changes struct {
+	review      []*listing
+	body, offer *listing
+}
+
+func (c changes) empty() bool { return len(c.review) == 0 && c.body == nil && c.offer == nil }
+
+// gatherChanges gets what has changed since the person looked. That is shown first, and the whole on request.
+// What was rewritten after they answered is the other way round.
+func (s *page) gatherChanges(t *state.Thread) {
+	if s.known == nil {
+		return
+	}
+	known, since := s.known, s.known.Since(t)
+	if since == 0 && t.AnsweredBody == nil {
+		return
+	}
+	store, lister, when := s.store, s.lister(), s.forFirstFrame()
+	key := docKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since)}
+	key.width, key.theme, key.style = s.width, s.theme, s.bodyStyle
+	if t.AnsweredBody != nil {
+		key.text = *t.AnsweredBody
+	}
+	s.changes, _ = fetch(s, key, when, func() (changes, int) {
+		c, size := store.Changes(known, t), 8*len(t.Body)
+		var laid changes
+		if c.Offer != nil {
+			laid.offer = lister.ofChange("", c.Offer, true)
+		}
+		if c.Body != nil {
+			laid.body = lister.ofChange(state.InBody, c.Body, true)
+			laid.body.path, laid.body.earlier = "", c.EarlierBody
+		}
+		if len(c.Review) > 0 {
+			now := store.Source(known.Project, t, state.InReview)
+			laid.review, size = laidOut(when, lister.ofRounds(c, now)...), size+4*len(now.Text)
+		}
+		return laid, size
+	})
+	s.showsChanges = !s.changes.empty() && (since > 0) != s.flipped
+}
+
+func (m lister) ofRounds(c state.Changes, now *state.Source) []*listing {
+	files := make([]*listing, len(c.Review))
+	for i, f := range c.Review {
+		files[i] = m.ofChange(state.InReview, f, now.Format != "")
+		files[i].earlier = c.EarlierReview
+		if now.Diff == nil {
+			continue
+		}
+		if at := slices.IndexFunc(now.Diff.Files, func(whole *diff.File) bool { return whole.Path() == f.Path() }); at >= 0 {
+			files[i].classify(now.Diff.Files[at])
+		}
+	}
+	return files
+}
+
+// changesHeading says that only what changed follows, and how to see the rest.
+func (s *page) changesHeading() {
+	if !s.showsChanges {
+		return
+	}
+	hint := s.accent("d") + s.dim(" shows the whole")
+	if !s.pointedAt {
+		hint = s.accent("c") + s.dim(" then ") + hint
+	}
+	heading := s.bold("What changed since you looked")
+	s.gap()
+	if cellWidth(heading)+2+len("c then d shows the whole") <= s.width {
+		heading += "  " + hint
+	}
+	s.add("", cut(heading, s.width))
+	if s.changes.offer != nil {
+		s.listing(s.changes.offer, nil)
+	}
+}

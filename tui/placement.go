@@ -1,0 +1,98 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// placement is a thread's comments, in the versions of its texts that are shown. A nil one has none.
+type placement struct {
+	thread  *state.Thread
+	draft   *state.Draft
+	sources []*state.Source
+
+	all       []*state.Placed
+	byText    map[string][]*state.Placed
+	byComment map[state.Comment]*state.Placed
+	units     map[*state.Placed]*unit
+}
+
+// placements spares each key the work of placing and drawing comments that have not changed.
+type placements struct {
+	threads map[state.ThreadID]*placement
+	rows    map[commentDrawing][]string
+}
+
+func (all *placements) of(s *page, t *state.Thread, d *state.Draft) *placement {
+	if p := all.threads[t.ID]; p != nil && p.thread == t && p.draft == d && slices.Equal(p.sources, s.sources) {
+		return p
+	}
+	const mostThreads = 64
+	if all.threads == nil || len(all.threads) > mostThreads {
+		all.threads = map[state.ThreadID]*placement{}
+	}
+	p := &placement{
+		thread: t, draft: d, sources: s.sources,
+		byText: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*unit{},
+	}
+	for _, placed := range s.store.Comments(s.snap.Project, t, d, s.sources...) {
+		p.all = append(p.all, &placed)
+		p.byText[placed.Now.In] = append(p.byText[placed.Now.In], &placed)
+		p.byComment[placed.Comment] = &placed
+	}
+	all.threads[t.ID] = p
+	return p
+}
+
+func (all *placements) remember(d commentDrawing, rows []string) {
+	const mostDrawings = 5000
+	if all.rows == nil || len(all.rows) > mostDrawings {
+		all.rows = map[commentDrawing][]string{}
+	}
+	all.rows[d] = rows
+}
+
+func (p *placement) list() []*state.Placed {
+	if p == nil {
+		return nil
+	}
+	return p.all
+}
+
+// in returns the comments on one of the thread's texts.
+func (p *placement) in(name string) []*state.Placed {
+	if p == nil {
+		return nil
+	}
+	return p.byText[name]
+}
+
+// lookUp returns nil for a comment that is not followed: a heading's once it is sent, or one that was sent again.
+func (p *placement) lookUp(c state.Comment) *state.Placed {
+	if p == nil {
+		return nil
+	}
+	return p.byComment[c]
+}
+
+// unitOf names a comment by its id if it has one, so that the cursor stays on it when it is staged again.
+func (p *placement) unitOf(c *state.Placed) *unit {
+	if p.units[c] == nil {
+		at := spot{kind: onComment, in: c.Now.In, path: c.Now.Path, old: c.Now.Old, line: c.Under, name: cmp.Or(string(c.ID), c.Key())}
+		p.units[c] = &unit{spot: at, text: c.Text + "\n" + c.Reply, comment: c}
+	}
+	return p.units[c]
+}
+
+// pending counts the comments that the person has yet to check.
+func (p *placement) pending() int {
+	n := 0
+	for _, c := range p.list() {
+		if c.Pending() {
+			n++
+		}
+	}
+	return n
+}
