@@ -89,7 +89,9 @@ func (s *Store) locationSource(project string, t *Thread) *Source {
 		posted, err = file.places(given.Ranges)
 	}
 	if len(posted) == 0 || err != nil && posted[0].From == 0 {
-		return s.missing(InLocation, err.Error())
+		// What follows the cause tells an agent what to give instead, and this note is for the person.
+		cause, _, _ := strings.Cut(err.Error(), ". Give ")
+		return s.missing(InLocation, strings.TrimSuffix(cause, ".")+".")
 	}
 	for _, p := range posted {
 		if found := s.follow(p, now); p.From > 0 && !found.intact() {

@@ -55,3 +55,10 @@ func TestAPatchThatAViewReadTakesComments(t *testing.T) {
 		t.Fatal("want only line 1 of a.go")
 	}
 }
+
+func TestThePersonIsToldWhyALocationIsMissingAndNotWhatToGive(t *testing.T) {
+	f := newFixture(t)
+	f.apply(Post{Title: "Lost", Location: "nowhere.go:3"})
+	note := f.store.Source(f.load().Project, f.thread("T1"), InLocation).Note
+	f.equal("the note", note, "nowhere.go is not in the project or its worktrees.")
+}

@@ -153,6 +153,20 @@ func (d *fixture) agentDoes(changes ...state.Change) *fixture {
 	return d
 }
 
+// hear has the agent take and confirm all that was sent.
+func (d *fixture) hear() {
+	d.agent.Ack(d.agent.Collect(state.Room{Bytes: far, Size: func(state.Notice) int { return 1 }}).Receipt)
+}
+
+// file writes a file of the project.
+func (d *fixture) file(name, text string) *fixture {
+	d.t.Helper()
+	path := filepath.Join(d.Session.Project, name)
+	check(d.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(d.t, os.WriteFile(path, []byte(text), 0o600))
+	return d
+}
+
 func (d *fixture) screen() string {
 	lines := strings.Split(ansi.Strip(d.View().Content), "\n")
 	for i := range lines {

@@ -13,7 +13,7 @@ import (
 )
 
 func (m *model) header() []string {
-	lines := m.heading(m.snap, m.ref().Title(), m.branch, m.width, m.height >= 12)
+	lines := m.heading(m.snap, m.ref().Title(), m.branch, m.width, m.height >= 12 && !m.reading.filled)
 	if _, covered := m.mode.(cover); m.reading.filled && !covered && m.decisionsShown() == nil {
 		return []string{lines[0], m.placeRule()}
 	} else if m.reading.whole() {

@@ -219,7 +219,6 @@ func moveKeys() []binding {
 		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * far) }),
 		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred or is:resolved", call((*model).openFilter)).
 			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) && !onReview(m) }),
-		hint(inList, "/ search", 6, func(m *model) bool { return onReview(m) && !filtered(m) }),
 		bind(inList, "D", "D", "the standing decisions, and their automatic answers", call((*model).openDecisions)).
 			footer("D decisions", 3, func(m *model) bool { return m.snap.ID == state.TeamSession(m.snap.Project).ID }),
 		bind(inList, "p", "p", "pick a session", call((*model).openPicker)).footer("p sessions", 4, func(m *model) bool { return !hasThread(m) }),

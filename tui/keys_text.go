@@ -68,8 +68,8 @@ func textKeys() []binding {
 		bind(inText, "m", "m", "mark the file as read, which folds it, and go to the next", onShown((*model).markRead)).
 			footer("m file read", 7, canMarkRead),
 		bind(inText, "d", "d", "switch between what changed since you looked and the whole", call((*model).flip)).
-			footer("d whole", 7, func(m *model) bool { return m.reading.page != nil && m.reading.page.showsChanges }),
-		hint(inText, "d changes", 7, func(m *model) bool { s := m.reading.page; return s != nil && !s.showsChanges && !s.changes.empty() }),
+			footer("d whole", 7, showsChanges),
+		hint(inText, "d changes", 7, func(m *model) bool { return hasChanges(m) && !showsChanges(m) }),
 		bind(inText, "f", "f", "then the letter beside a line on screen: comment there", call(func(m *model) { m.mode = jump{} })).
 			footer("f jump", 9, nil).onRule(),
 		bind(inText, "/", "/", "search; a capital makes case count", call((*model).openSearch)).footer("/ search", 7, nil).onRule(),
@@ -98,12 +98,17 @@ func textKeys() []binding {
 func reviewThreadKeys() []binding {
 	filled := func(m *model) bool { return m.reading.filled }
 	searches := func(m *model) bool { return onReview(m) && !filtered(m) }
+	jumps := func(m *model) bool { return onReview(m) && m.current().Location == "" }
+	comments := func(m *model) bool { return onReview(m) && has(isComment)(m) }
 	return []binding{
-		bind(inList, "/", "", "", pointAnd).onlyIf(searches),
-		bind(inList, "f", "", "", pointAnd).onlyIf(func(m *model) bool { return onReview(m) && m.current().Location == "" }),
-		bind(inList, "} { [", "", "", pointAnd).onlyIf(onReview),
+		bind(inList, "f", "", "", pointAnd).onlyIf(jumps).footer("f jump", 9, jumps).onRule(),
+		bind(inList, "/", "", "", pointAnd).onlyIf(searches).footer("/ search", 8, searches).onRule(),
+		bind(inList, "} { [", "", "", pointAnd).onlyIf(onReview).
+			footer("} file", 6, func(m *model) bool { return onReview(m) && has(startsFile)(m) }).onRule(),
 		bind(inList, "]", "", "", pointAnd).onlyIf(func(m *model) bool { return onReview(m) && m.elsewhere() == 0 }),
-		bind(inList, "tab shift+tab", "", "", pointAnd).onlyIf(func(m *model) bool { return onReview(m) && has(isComment)(m) }),
+		bind(inList, "tab shift+tab", "", "", pointAnd).onlyIf(comments).footer("Tab comments", 7, comments).onRule(),
+		bind(inList, "a A", "", "", onThread((*model).point)).onlyIf(func(m *model) bool { return filled(m) && toCheck(m) }),
+		bind(inList, "d", "", "", pointAnd).onlyIf(func(m *model) bool { return filled(m) && hasChanges(m) }),
 		bind(inList, "j k down up", "", "", byWay((*model).scroll)).onlyIf(filled),
 		bind(inList, "g G home end", "", "", byWay(func(m *model, by int) { m.scroll(by * far / 2) })).onlyIf(filled),
 	}

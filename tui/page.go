@@ -42,9 +42,9 @@ type page struct {
 	firstRows int
 	// known is the session as it was when the person opened the thread. Without it no changes are shown.
 	known *state.Snapshot
-	// flipped, openings and pointedAt are as the person has set them for this thread; see [reading].
-	flipped, pointedAt bool
-	openings           map[fileID]opening
+	// flipped, filled, pointedAt and openings are as the person has set them for this thread; see [reading].
+	flipped, filled, pointedAt bool
+	openings                   map[fileID]opening
 
 	// sources are the thread's texts that had to be read, and comments its comments in them.
 	sources      []*state.Source

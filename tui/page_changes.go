@@ -72,7 +72,7 @@ func (s *page) changesHeading() {
 		return
 	}
 	hint := s.accent("d") + s.dim(" shows the whole")
-	if !s.pointedAt {
+	if !s.pointedAt && !s.filled {
 		hint = s.accent("c") + s.dim(" then ") + hint
 	}
 	heading := s.bold("What changed since you looked")

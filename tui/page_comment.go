@@ -163,7 +163,13 @@ func (d commentDrawing) head() string {
 // quote shows the lines that the comment was made on, unless they stand above it as they were.
 func (d commentDrawing) quote(width int) []string {
 	some := func(lead, quote string, most int) []string {
-		rows := hang(d.dim(lead), strings.Join(strings.Fields(start(quote)), " "), width, d.dim)
+		var rows []string
+		for line := range strings.Lines(start(quote)) {
+			if line = strings.TrimSpace(line); line != "" {
+				rows = append(rows, hang(d.dim(lead), line, width, d.dim)...)
+				lead = spaces(len(lead))
+			}
+		}
 		if len(rows) > most {
 			rows = append(rows[:most-1], cut(rows[most-1]+d.dim(" …"), width))
 		}
@@ -173,7 +179,7 @@ func (d commentDrawing) quote(width int) []string {
 	case strings.TrimSpace(d.Place.Quote) == "" || d.Anchor != "" && !d.Gone():
 		return nil
 	case d.listed || !d.Changed && (d.Gone() || !d.beside):
-		return some("| ", d.Place.Quote, 2)
+		return some("on: ", d.Place.Quote, 2)
 	case !d.Changed:
 		return nil
 	case d.amongChanges && d.beside:

@@ -72,7 +72,9 @@ func (s *page) review(t *state.Thread) {
 	if src == nil {
 		return
 	}
-	s.gap()
+	if !s.showsChanges || s.changes.body != nil || s.changes.offer != nil {
+		s.gap()
+	}
 	switch {
 	case src.Text == "":
 		s.words("", cmp.Or(src.Note, "The file is empty."), s.dim)

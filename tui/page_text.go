@@ -58,8 +58,9 @@ func (s *page) drawn(prefix string, t *state.Thread, key docKey, d drawnText, so
 	case s.firstRows > len(s.lines):
 		// The first frame does not wait for the rest, which is drawn meanwhile.
 		const enough = 32 << 10
-		o.Rows, key.kind = s.firstRows, "start of "+key.kind
-		b, _ = fetch(s, key, atOnce, func() (*block, int) { return d.start(enough).draw(o, nil), 0 })
+		screenful := o
+		screenful.Rows, key.kind = s.firstRows, "start of "+key.kind
+		b, _ = fetch(s, key, atOnce, func() (*block, int) { return d.start(enough).draw(screenful, nil), 0 })
 		s.copyRows(prefix, b, 0, len(b.lines))
 	case len(s.lines) < 200:
 		s.add(prefix, render.Plain(start(d.text), o.Width)...)

@@ -102,7 +102,8 @@ func (m *model) writeThread(t *state.Thread, area rect) *page {
 	if r.openings == nil {
 		r.openings = map[fileID]opening{}
 	}
-	s.known, s.flipped, s.openings, s.pointedAt = r.known, r.flipped, r.openings, r.cursor.on
+	s.known, s.openings = r.known, r.openings
+	s.flipped, s.filled, s.pointedAt = r.flipped, r.filled, r.cursor.on
 	if s.marked = r.choice; m.editor() != nil {
 		s.editing = &m.editor().place
 	}

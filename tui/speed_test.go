@@ -2,12 +2,18 @@ package tui
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // timeKeys times a key's whole way to the finished screen.
@@ -42,4 +48,83 @@ func BenchmarkKeyOnAHugeThread(b *testing.B) {
 		d.feed(tea.PasteMsg{Content: text})
 		timeKeys(b, d.rest(), "x<backspace>")
 	})
+}
+
+// largeReviews are a long file and a large diff, each with 200 comments that were made on its last round.
+func largeReviews(t testing.TB) map[string]*fixture {
+	code := func(file, lines int, value string) string {
+		var b strings.Builder
+		for n := range lines {
+			fmt.Fprintf(&b, "\tresult%d, err := compute(ctx, \"key %d\", %s) // What line %d of file %d is for.\n", n, n, value, n, file)
+		}
+		return b.String()
+	}
+	prose := strings.ReplaceAll(strings.ReplaceAll(code(0, 2500, "it"), "\t", ""), "\n", "\n\n")
+	changed := newFixture(t).git("init", "-q")
+	for _, value := range []string{"before", "after"} {
+		for file := range 200 {
+			changed.file(fmt.Sprintf("pkg/file%d.go", file), code(file, 25, value)+code(file+200, 100, "same"))
+		}
+		if value == "before" {
+			changed.git("add", ".").git("commit", "-qm", "Start")
+		}
+	}
+	reviews := map[string]*fixture{
+		"code":  reviewOf(t, "a.go", code(0, 5000, "it")),
+		"prose": reviewOf(t, "a.md", prose),
+		"diff":  changed.agentDoes(state.Post{Title: "All", Diff: "uncommitted"}).rest(),
+	}
+	for name, d := range reviews {
+		src := d.Store.Source(d.snap.Project, d.current(), state.InReview)
+		var comments []state.Action
+		for i := range 200 {
+			path, line := fmt.Sprintf("pkg/file%d.go", i), 3
+			if src.Diff == nil {
+				line = 24*i + 1
+			}
+			comments = append(comments, state.Write{Thread: "T1", Anchor: src.Key(state.Remark, path, false, body.Line(line)), Text: fmt.Sprint("Why ", i, "?")})
+		}
+		_, err := d.Store.Do(d.Session, state.Terminal, append(comments, state.Send{})...)
+		check(t, err)
+		d.rest().hear()
+		file := map[string]string{"code": "a.go", "prose": "a.md", "diff": "pkg/file0.go"}[name]
+		text, err := os.ReadFile(filepath.Join(d.Session.Project, file))
+		check(t, err)
+		d.file(file, "New.\n\n"+strings.ReplaceAll(string(text), "2, err", "2, failure")).agentDoes(state.Update{Thread: "T1", Message: "Done."})
+		d.rest().resize(120, 50).keys("cd")
+	}
+	return reviews
+}
+
+// keysInAReview each leave the pane as they found it, so that they can be repeated.
+var keysInAReview = [][2]string{
+	{"move", "jk"}, {"page", "<space>b"}, {"ends", "Gg"}, {"comments", "<tab>"}, {"jump", "f<esc>"},
+	{"search", "/zq<esc>"}, {"strike", "Gkxx"}, {"write", "Gkcy<enter>X"}, {"accept", "g<tab>a<shift+tab>a"},
+}
+
+func TestAKeyInALargeReviewTakesUnderAFrame(t *testing.T) {
+	limit := 16 * time.Millisecond
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		limit *= 20
+	}
+	for name, d := range largeReviews(t) {
+		for _, c := range keysInAReview {
+			presses := keysOf(c[1])
+			// Each key counts with its best time, since the rest is other processes.
+			best := slices.Repeat([]time.Duration{time.Hour}, len(presses))
+			for round := 0; round < 3 || round < 20 && slices.Max(best) > limit; round++ {
+				for i, key := range presses {
+					began := time.Now()
+					d.feed(key)
+					d.View()
+					best[i] = min(best[i], time.Since(began))
+					equal(t, len(d.held), 0)
+					d.rest()
+				}
+			}
+			if t.Log(name, c[0], slices.Max(best)); slices.Max(best) > limit {
+				t.Errorf("%s: the keys %s take %v", name, c[1], best)
+			}
+		}
+	}
 }

@@ -26,8 +26,14 @@ func (s *page) thread(t *state.Thread) *page {
 		s.gap()
 		s.message(t, last)
 	}
-	s.changesHeading()
-	s.bodyAndLocation(t)
+	// The heading comes right before the first thing that has changed.
+	if s.changes.body != nil || s.changes.offer != nil {
+		s.changesHeading()
+		s.bodyAndLocation(t)
+	} else {
+		s.bodyAndLocation(t)
+		s.changesHeading()
+	}
 	s.review(t)
 	for i := range t.Options {
 		s.card(t, i)

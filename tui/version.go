@@ -64,6 +64,9 @@ func (m *model) noteViewed() {
 	}
 }
 
+func hasChanges(m *model) bool   { return m.reading.page != nil && !m.reading.page.changes.empty() }
+func showsChanges(m *model) bool { return m.reading.page != nil && m.reading.page.showsChanges }
+
 // flip switches between what changed and the whole.
 func (m *model) flip() {
 	r := &m.reading

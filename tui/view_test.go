@@ -132,6 +132,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 	})
 	text := rapid.Custom(func(r *rapid.T) string { return "a" + strings.Join(rapid.SliceOfN(pieces, 0, 4).Draw(r, "pieces"), "") })
 	keys := rapid.SampledFrom(strings.Fields(`1 2 9 j k G x x1 + a e E c n r d u s A / v i p ] ? z h l K X y b
+		c c f J o [ } { m - N U Q
 		<enter> <esc> <esc> <tab> <space> <up> <down> <backspace> <ctrl+j> <ctrl+r> <ctrl+w>`))
 	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue {
 		check(t, checks.Value.Set("20")) // Each check writes real files.
@@ -146,21 +147,30 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 				{Label: "b" + say(), Status: state.Recommended, Reason: say()},
 			},
 		}, finding("c"+say()))
+		review := state.Post{Title: "Review", File: rapid.SampledFrom([]string{"a.md", "a.go"}).Draw(r, "file")}
+		revise := func() {
+			d.file(review.File, strings.ReplaceAll(say()+"\n\n"+say(), "\x00", "")).agentDoes(review).rest()
+		}
+		revise()
 		d.agent.Begin(say())
 		d.Session.Label, d.SavedReplies = say(), []string{say()}
 		diff := say()
 		d.CommitDiff = func(string, string) (string, error) { return "+" + diff, nil }
 		check(t, os.WriteFile(filepath.Join(d.Session.Project, ".git", "HEAD"), []byte("ref: refs/heads/"+say()), 0o600))
-		for range 25 {
-			switch rapid.IntRange(0, 11).Draw(r, "step") {
+		for range 50 {
+			switch rapid.IntRange(0, 19).Draw(r, "step") {
 			case 0:
 				d.resize(rapid.IntRange(1, 200).Draw(r, "width"), rapid.IntRange(1, 60).Draw(r, "height"))
 			case 1:
 				d.feed(tea.PasteMsg{Content: say()})
 			case 2:
 				d.agentDoes(state.Update{Thread: "T1", Message: say(), Body: new(say()), Commit: "\x1b[8m"}).rest()
-			case 3:
+			case 3, 4:
 				d.rest()
+			case 5:
+				revise()
+			case 6:
+				d.feed(tea.MouseClickMsg{X: rapid.IntRange(0, 80).Draw(r, "x"), Y: rapid.IntRange(0, 30).Draw(r, "y"), Button: tea.MouseLeft})
 			default:
 				d.burst(keys.Draw(r, "key"))
 			}
