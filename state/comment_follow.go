@@ -157,7 +157,21 @@ func (s *Store) follow(p Place, now *Source) followed {
 	if lines := (body.Span{First: p.From, Last: p.To}); p.Snapshot == now.Snapshot {
 		return followed{path: p.Path, lines: lines, under: p.To}
 	}
+	// A view places every comment again whenever a draft changes, so the search is made only once.
+	key := fmt.Sprintf("%s %s %t %t %t %d %d %s", p.Snapshot, now.Snapshot, now.prose(), now.Diff != nil, p.Old, p.From, p.To, p.Path)
+	if f, ok := s.followed.Get(key); ok {
+		return f
+	}
 	content, stored := s.snapshot(p.Snapshot)
+	f := s.search(p, content, stored, now)
+	if stored {
+		s.followed.Put(key, f, len(f.after))
+	}
+	return f
+}
+
+// search is follow for a place in another version, which has that content if it is stored.
+func (s *Store) search(p Place, content string, stored bool, now *Source) followed {
 	before := Source{Snapshot: p.Snapshot, Text: content}
 	if !stored {
 		before = Source{Text: quotesInPlace(p)}

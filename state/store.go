@@ -34,6 +34,7 @@ type Store struct {
 	texts     recent.Cache[string]
 	parsed    recent.Cache[parsedText]
 	anchors   recent.Cache[[]body.Part]
+	followed  recent.Cache[followed]
 	maps      recent.Cache[*follow.Map]
 	turns     sync.Map // lock name → *sync.Mutex
 }
