@@ -94,13 +94,14 @@ func (m *model) openFile(find func() (path string, line int, err error)) {
 		if err != nil {
 			return failure(err)
 		}
+		whole := path
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(project, path)
+			whole = filepath.Join(project, path)
 		}
-		if _, err := os.Stat(path); err != nil {
+		if _, err := os.Stat(whole); err != nil {
 			return failure(fmt.Errorf("%s is no longer there.", path))
 		}
-		cmd := editorCommand(path, line)
+		cmd := editorCommand(whole, line)
 		cmd.Dir = project
 		return tea.ExecProcess(cmd, func(err error) tea.Msg {
 			if err != nil {

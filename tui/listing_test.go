@@ -87,7 +87,7 @@ func TestCodeInAReviewWrapsUntilW(t *testing.T) {
 
 func TestShowPrintsADiffWholeWithItsComments(t *testing.T) {
 	printed := changedProject(t).keys("R<enter>").keys("]jcWhy?<enter>m").printed("T1", 80)
-	for _, want := range []string{"+var v20 = 21\n        ┃ ✎ Why?", "+locked", "logo.png: binary", "→ 1 comment"} {
+	for _, want := range []string{"+var v20 = 21\n       ┃ ✎ Why?", "+locked", "logo.png: binary", "│ a.go:20\n"} {
 		if !strings.Contains(printed, want) {
 			t.Errorf("want %q in:\n%s", want, printed)
 		}
@@ -105,5 +105,5 @@ func TestCodeGetsItsColoursWhenItComesOnScreen(t *testing.T) {
 func TestFOpensNoFileThatIsGone(t *testing.T) {
 	d := reviewOf(t, "plan.md", smallPlan)
 	check(t, os.Remove(filepath.Join(d.Session.Project, "plan.md")))
-	d.keys("cF").sees("is no longer there")
+	d.keys("cF").sees("! plan.md is no longer there.")
 }

@@ -144,8 +144,8 @@ func TestAClickPutsTheCursorThereAndMovesNothing(t *testing.T) {
 func TestTheCursorStartsWhereThePersonReadsAndSurvivesAResize(t *testing.T) {
 	d := reviewOf(t, "plan.md", longPlan()).keys("<space><space>c").seesNo("Step 9 ")
 	equal(t, d.rowOf("▌") < 5, true)
-	d.keys("/step 77 <enter>").cursorOn("Step 77 ")
-	d.resize(40, 20).cursorOn("Step 77 ").resize(160, 50).cursorOn("Step 77 ")
+	d.keys("/step 128 <enter>").cursorOn("Step 128 ")
+	d.resize(40, 20).cursorOn("Step 128 ").resize(160, 50).cursorOn("Step 128 ")
 }
 
 func TestALongThreadTakesTheWholePane(t *testing.T) {

@@ -92,6 +92,7 @@ func TestAReviewIsDrawnInTheFirstFrame(t *testing.T) {
 	d.model = newModel(d.Options)
 	d.feed(tea.WindowSizeMsg{Width: 80, Height: 45})
 	first := strings.Split(d.sees("  1  Some bold words, wrapped by hand.").screen(), "\n")
-	whole := strings.Split(d.rest().sees("↓ 1564 lines").screen(), "\n")
+	whole := strings.Split(d.rest().screen(), "\n")
+	d.keys("G").sees("2398  Some bold words")
 	equal(t, strings.Join(first[:42], "\n"), strings.Join(whole[:42], "\n"))
 }
