@@ -209,7 +209,7 @@ func readKeys() []binding {
 		bind(inThread, "i", "i", "the whole summary, the agents and your notes", call((*model).openInfo)),
 		bind(inList, "o", "o", "open the thread in the browser", call((*model).openBrowser)),
 		bind(inThread, "w", "w", "wake an idle agent: type a line into its tmux pane, without Enter", call((*model).wakeAgent)).
-			footer("w wake the idle agent", 9, (*model).needsWaking),
+			footer("w wake the idle agent", 9, func(m *model) bool { return m.scope() == inList && m.needsWaking() }),
 	)
 }
 

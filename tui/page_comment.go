@@ -23,6 +23,9 @@ func (s *page) weave(prefix string, b *block, comments []*state.Placed) {
 		if !shown && len(b.stops) > 0 && b.stops[0].file == nil {
 			shown = true // Drawn text leaves out nothing but marks, such as a fence or an empty line.
 		}
+		if slices.ContainsFunc(b.sharing, func(u *unit) bool { return u.isUnder(p) }) {
+			shown = false // Its row does not tell which node or point is meant.
+		}
 		inserts[i] = insert{row, shown, p}
 	}
 	slices.SortStableFunc(inserts, func(a, b insert) int { return cmp.Compare(a.row, b.row) })

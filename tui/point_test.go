@@ -115,7 +115,10 @@ func TestEveryTextOfAThreadTakesComments(t *testing.T) {
 				return "--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n", nil
 			}
 			d.agentDoes(p, state.Update{Thread: "T1", Message: "First.\n\nSecond.", Commit: "abc123"}).rest()
-			d.keys("c/" + words + "<enter>cWords<enter>").sees("✎ Words").comments(want + " Words")
+			d.keys("c/" + words + "<enter>cWords<enter>").sees("┃ ✎ ").comments(want + " Words")
+			if strings.HasPrefix(want, "#PAY") {
+				d.sees("┃ ✎ #PAY-2")
+			}
 		})
 	}
 }

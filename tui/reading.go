@@ -26,6 +26,8 @@ type reading struct {
 	// opened is the version that is on screen, and known the session as it was when that came there.
 	opened *state.Thread
 	known  *state.Snapshot
+	// viewed is the revision that has been recorded as seen.
+	viewed int
 	// flipped is set if the person has switched between what changed and the whole.
 	flipped  bool
 	openings map[fileID]opening
@@ -59,6 +61,7 @@ func (m *model) arrangeThread(area rect) {
 	r.ready = !s.partial
 	if s.partial && r.page != nil && !r.page.partial && m.holdsVersion(t) {
 		r.spare, r.height = s, min(r.height, area.height-len(r.bar))
+		m.placeEditor()
 		return // What is being read stays until its next drawing is ready.
 	}
 	r.spare, r.page, r.height = r.page, s, area.height
@@ -70,7 +73,7 @@ func (m *model) arrangeThread(area rect) {
 	}
 	r.seek = false
 	if s.partial {
-		r.cursor.index = far
+		r.cursor.index, r.editor = far, inlineEditor{}
 		return // The page is not its true length yet.
 	}
 	m.drewThread = true

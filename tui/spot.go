@@ -89,6 +89,8 @@ type block struct {
 	indent int
 	// byLine has the stops of the new side and of the old, in the order of their numbers. See [block.ends].
 	byLine *[2][]lineEnd
+	// sharing are the units that share a row. They are listed with byLine.
+	sharing []*unit
 }
 
 // lineEnd says that the lines from first to last end above that row.
@@ -104,6 +106,9 @@ func (b *block) ends(old bool) []lineEnd {
 				b.byLine[0] = append(b.byLine[0], lineEnd{s.line, s.lastLine, s.last + 1})
 			case !s.inEarlierVersion():
 				b.byLine[1] = append(b.byLine[1], lineEnd{s.line, s.lastLine, s.last + 1})
+			}
+			if s.kind == onNode || s.cells > 0 {
+				b.sharing = append(b.sharing, s.unit)
 			}
 			if s.oldLine > 0 {
 				b.byLine[1] = append(b.byLine[1], lineEnd{s.oldLine, s.oldLine, s.last + 1})

@@ -62,7 +62,7 @@ func (s *page) thread(t *state.Thread) *page {
 
 func (s *page) howToKeep() string {
 	if s.pointedAt {
-		return "Esc, K keeps it, or answer again."
+		return "Answer again, or press Esc and then K to keep it."
 	}
 	return "Press K to keep it, or answer again."
 }

@@ -59,7 +59,9 @@ func (m *model) noteViewed() {
 	if t == nil || covered || !t.Reviews() || t.ID != m.threads.cursor || t.Status == state.Resolved {
 		return
 	}
-	if r := m.snap.Drafts.Readings[t.ID]; r == nil || r.Rev < t.Rev {
+	// It is tried once, or a home that cannot be written would complain at every key.
+	if r := m.snap.Drafts.Readings[t.ID]; m.reading.viewed < t.Rev && (r == nil || r.Rev < t.Rev) {
+		m.reading.viewed = t.Rev
 		m.do(state.Viewed{Thread: t.ID, Seen: t.Rev})
 	}
 }
