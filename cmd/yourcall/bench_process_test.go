@@ -25,7 +25,10 @@ type screen struct {
 	output chan []byte
 }
 
-func (w *world) screen() *screen {
+func (w *world) screen() *screen { return w.screenWith("ATTENTION") }
+
+// screenWith starts the pane, and returns once it has drawn text.
+func (w *world) screenWith(text string) *screen {
 	s := &screen{t: w.t, cmd: w.command("--theme", "dark"), output: make(chan []byte, 1024)}
 	var err error
 	s.tty, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: 80, Rows: 45})
@@ -45,7 +48,7 @@ func (w *world) screen() *screen {
 			s.output <- buf[:n]
 		}
 	}()
-	s.until("ATTENTION")
+	s.until(text)
 	return s
 }
 
@@ -128,17 +131,21 @@ func (b *bench) pane() {
 		})
 	}
 	for _, key := range []struct{ press, does string }{{"j", "moving"}, {"1", "answering"}} {
-		var frame samples
-		for range 80 {
-			s.settle()
-			frame.time(func() {
-				_, err := s.tty.WriteString(key.press)
-				must(b.t, err)
-				s.until("")
-			})
-		}
-		b.tail("key to frame at 1000 threads, "+key.does, frame, 16)
+		b.tail("key to frame at 1000 threads, "+key.does, s.frames(key.press), 16)
 	}
+}
+
+// frames measures a key until the pane draws something, 80 times.
+func (s *screen) frames(key string) (frame samples) {
+	for range 80 {
+		s.settle()
+		frame.time(func() {
+			_, err := s.tty.WriteString(key)
+			must(s.t, err)
+			s.until("")
+		})
+	}
+	return frame
 }
 
 // memory returns a field of a process's status, such as VmRSS, in MB.

@@ -30,7 +30,10 @@ func TestBench(t *testing.T) {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"spawn", b.spawn}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"tab", b.tab}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale}} {
+	}{
+		{"spawn", b.spawn}, {"hook", b.hook}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"review", b.review},
+		{"tab", b.tab}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale},
+	} {
 		if only == "" || strings.Contains(only, part.name) {
 			t.Run(part.name, func(t *testing.T) { b.t = t; part.run() })
 		}
@@ -129,6 +132,20 @@ func (b *bench) spawn() {
 	}
 	b.row("spawn to the first reply", ours.String(), fmt.Sprintf("`node -e \"\"` %s; SDK server %s", node, peer),
 		"1.25 times `node -e \"\"`", ours.median() <= 1.25*node.median())
+}
+
+func (b *bench) hook() {
+	w := newWorld(b.t)
+	w.claudeIn("one").fill(30)
+	event := fmt.Sprintf(`{"hook_event_name":"PostToolUse","session_id":"one","tool_name":"Bash","cwd":%q}`, w.project)
+	var ours, version samples
+	for range 60 {
+		cmd := w.command("hook", "--client", "claude")
+		cmd.Stdin = strings.NewReader(event)
+		ours.time(func() { must(b.t, cmd.Run()) })
+		version.time(func() { must(b.t, w.command("version").Run()) })
+	}
+	b.row("a hook with nothing to say", ours.String(), "`yourcall version` "+version.String(), "1.25 times that", ours.median() <= 1.25*version.median())
 }
 
 func (b *bench) writes() {
