@@ -57,7 +57,8 @@ func (s *page) drawn(prefix string, t *state.Thread, key docKey, d drawnText, so
 		s.weave(prefix, b, s.comments.in(d.in))
 	case s.firstRows > len(s.lines):
 		// The first frame does not wait for the rest, which is drawn meanwhile.
-		const enough = 32 << 10
+		// Parsing is most of its cost, so it takes little more text than a screen can hold.
+		enough := 2 * s.firstRows * o.Width
 		screenful := o
 		screenful.Rows, key.kind = s.firstRows, "start of "+key.kind
 		b, _ = fetch(s, key, atOnce, func() (*block, int) { return d.start(enough).draw(screenful, nil), 0 })
