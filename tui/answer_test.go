@@ -122,9 +122,11 @@ func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 		long.Body += fmt.Sprintf("\n\nParagraph %d.", i)
 	}
 	d := newFixture(t, finding("First"), long).keys("j<space><space>eHalf a sen")
-	top := d.reading.top
+	// The warning adds rows above, so it is the text at the top that must stay, and not its row's number.
+	top := d.reading.page.view(d.reading.top, 0, 2)
 	d.agentDoes(finding("Newcomer"), state.Update{Thread: "T2", Message: "Any news?"}).rest().sees("Newcomer", "▸! T2", "Half a sen")
-	if equal(t, d.reading.top, top); top == 0 {
+	equal(t, strings.Join(d.reading.page.view(d.reading.top, 0, 2), "\n"), strings.Join(top, "\n"))
+	if d.reading.top == 0 {
 		t.Fatal("the thread did not scroll")
 	}
 	d.keys("tence<enter>").staged("T2=Half a sentence")
