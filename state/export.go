@@ -161,6 +161,16 @@ func (s *Session) images() []Image {
 	return images
 }
 
+// Reviewed returns the latest round of one of the export's threads, or nil if that is no review or its snapshot is gone.
+func (e *Export) Reviewed(t *Thread) *Source {
+	if !t.Reviews() || e.Snapshots[t.Round().Snapshot] == "" {
+		return nil
+	}
+	var memory Store // It has no home, and finds the text among those that it remembers.
+	memory.texts.Put(t.Round().Snapshot, e.Snapshots[t.Round().Snapshot], 0)
+	return memory.roundSource(t, t.Round())
+}
+
 // JSON returns the export as [ParseImport] reads it.
 func (e *Export) JSON() ([]byte, error) {
 	whole, err := jsonfile.Whole(e)

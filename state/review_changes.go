@@ -210,3 +210,15 @@ func compareVersions(before, after fileVersion) *diff.File {
 	}
 	return f
 }
+
+// AtRevision returns a review with the rounds that it had at an earlier revision, for a view
+// that still shows that one. It returns t itself for any other thread or revision.
+func (t *Thread) AtRevision(rev int) *Thread {
+	if !t.Reviews() || rev >= t.Rev || rev < t.Review.Rounds[0].Rev {
+		return t
+	}
+	old := t.clone()
+	old.Rev = rev
+	old.Review.Rounds = slices.DeleteFunc(slices.Clone(t.Review.Rounds), func(r Round) bool { return r.Rev > rev })
+	return old
+}
