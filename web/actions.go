@@ -4,7 +4,6 @@ import (
 	"net/http"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // request is one thing that the person did on a page. Do names it, and says which other fields count.
@@ -25,6 +24,10 @@ type request struct {
 	// From is the text that an edit started from.
 	From  string
 	Image state.Image
+	// At is the lines for a new comment, and Comment a sent one.
+	At      pointed
+	Comment state.CommentID
+	Off     bool
 	// Decision is the one to change. Topic, Question and Text are its new parts.
 	Decision        state.DecisionID
 	Topic, Question string
@@ -42,6 +45,9 @@ type response struct {
 	Held    []state.ThreadID   `json:"held,omitempty"`
 	Note    bool               `json:"note,omitempty"`
 	Decided []state.DecisionID `json:"decided,omitempty"`
+	Started state.ThreadID     `json:"started,omitempty"`
+	// Key is that of the comment that was pointed at.
+	Key string `json:"key,omitempty"`
 }
 
 // draftClock only moves forward, so a page can tell an update from before its own write.
@@ -56,6 +62,13 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(r, &req); err != nil {
 		return err
 	}
+	if req.Do == "point" { // It changes nothing: a comment is made by its first word.
+		key, start, err := s.point(snap, req)
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, response{Key: key, Text: start})
+	}
 	actions, err := s.actionsFor(snap, req)
 	if err != nil {
 		return err
@@ -64,8 +77,11 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent, Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided}
-	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(body.NodeAnchor(req.Anchor))
+	resp := response{
+		Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent,
+		Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided, Started: outcome.Started,
+	}
+	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(req.Anchor)
 	return writeJSON(w, http.StatusOK, resp)
 }
 
@@ -115,7 +131,8 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 	case "send-note":
 		action = state.SendNote{Text: r.Text}
 	default:
-		return nil, problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", r.Do)
+		action, err := s.reviewAction(snap, r)
+		return []state.Action{action}, err
 	}
 	return []state.Action{action}, nil
 }

@@ -63,6 +63,8 @@ type changed struct {
 	*state.Snapshot
 	Sent []state.ThreadID `json:"sent,omitempty"`
 	Held []state.ThreadID `json:"held,omitempty"`
+	// Thread is the one that a review or a question was started in.
+	Thread state.ThreadID `json:"thread,omitempty"`
 	// Rev is the revision of the draft's text, for the next request's base.
 	Rev *int `json:"rev,omitempty"`
 }
@@ -72,7 +74,7 @@ func (s *server) doAndAnswer(w http.ResponseWriter, ref state.Ref, actions ...st
 	if err != nil {
 		return err
 	}
-	return writeJSON(w, http.StatusOK, changed{Snapshot: outcome.Snapshot, Sent: outcome.Sent, Held: outcome.Held})
+	return writeJSON(w, http.StatusOK, changed{Snapshot: outcome.Snapshot, Sent: outcome.Sent, Held: outcome.Held, Thread: outcome.Started})
 }
 
 func (s *server) patchOption(w http.ResponseWriter, r *http.Request) error {

@@ -3,7 +3,6 @@ package web
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"html/template"
 	"strings"
 	"sync"
@@ -17,6 +16,8 @@ type scope struct {
 	Thread state.ThreadID
 	// Prefix starts the anchors of an option's body or a message, which would otherwise clash with the thread's.
 	Prefix string
+	// Document is set for a file under review, whose lines were wrapped for an editor and not for the page.
+	Document bool
 }
 
 // digest names a text. The page leaves an element alone while its data-keep stays the same.
@@ -25,49 +26,47 @@ func digest(texts ...string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// diagramHTML is a diagram's source, which the page draws if it can.
-func diagramHTML(source string, sc scope) template.HTML {
-	return template.HTML(fmt.Sprintf(`<figure class="diagram" data-keep="%s" data-prefix="%s"><pre class="code source" tabindex="0"><code>%s</code></pre></figure>`,
-		digest(source), sc.Prefix, template.HTMLEscapeString(source)))
+// drawnBody is a Markdown or Mermaid body as HTML.
+type drawnBody struct {
+	HTML     template.HTML
+	Headings []heading
+	Diagrams bool
 }
 
-// bodyCache saves drawing a thread's text again for each key that is typed under it.
-type bodyCache struct {
-	mu      sync.Mutex
-	entries map[string][]part
-	size    int
+// heading is an entry of a document's outline.
+type heading struct {
+	Level, Line int
+	Label       string
 }
 
-const bodyCacheBytes = 2 << 20
-
-// get returns what draw made for that key.
-func (c *bodyCache) get(key string, draw func() []part) []part {
-	c.mu.Lock()
-	parts, ok := c.entries[key]
-	c.mu.Unlock()
-	if ok {
-		return parts
-	}
-	parts = draw()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.entries == nil || c.size > bodyCacheBytes {
-		c.entries, c.size = map[string][]part{}, 0
-	}
-	c.entries[key] = parts
-	for _, p := range parts {
-		c.size += len(p.HTML) + len(p.Diagram) + 100
-	}
-	return parts
-}
-
-// parts draws a Markdown or Mermaid body.
-func (c *bodyCache) parts(source string, format state.Format, sc scope) []part {
+func drawBody(source string, format state.Format, sc scope) drawnBody {
 	if strings.TrimSpace(source) == "" {
-		return nil
+		return drawnBody{}
 	}
 	if body.FormatOf(source, body.Format(format)) == body.Mermaid {
-		return []part{{HTML: diagramHTML(source, sc), Diagram: source}}
+		lines := body.Span{First: 1, Last: strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1}
+		return drawnBody{HTML: template.HTML(diagramHTML(source, lines, body.Parts(source, body.Mermaid), sc)), Diagrams: true}
 	}
-	return c.get(digest(source, string(sc.Thread), sc.Prefix), func() []part { return markdownParts(source, sc) })
+	return drawMarkdown(source, sc)
+}
+
+// summaryCache saves drawing a session's summary again for each key that is typed beside it.
+type summaryCache struct {
+	mu    sync.Mutex
+	drawn map[string]template.HTML
+}
+
+func (c *summaryCache) get(summary string) template.HTML {
+	const most = 16
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	html, ok := c.drawn[summary]
+	if ok {
+		return html
+	}
+	if c.drawn == nil || len(c.drawn) >= most {
+		c.drawn = map[string]template.HTML{}
+	}
+	c.drawn[summary] = drawBody(summary, state.Markdown, scope{}).HTML
+	return c.drawn[summary]
 }

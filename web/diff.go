@@ -3,41 +3,63 @@ package web
 import (
 	"fmt"
 	"html/template"
+	"strconv"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// diffWriter draws the parts of a diff. Each row names its line: data-position is
-// the line's place in the diff's text, and data-old and data-new are its numbers.
-// The stylesheet draws those numbers, so they are not copied with the code.
+// diffWriter draws the parts of a diff. A row's data-old and data-new are its
+// numbers, which the stylesheet draws, so that they are not copied with the code.
 type diffWriter struct {
 	out  strings.Builder
 	code *syntax.Highlighter
+	// place returns the attributes by which a row takes comments. It is nil where none does.
+	place func(diff.Line) string
+	split bool
 }
 
+// usualContext is how many unchanged lines show around a change.
+const usualContext = 3
+
 // commitHTML draws each file of a patch under a title, which stands for its header.
-func commitHTML(patch string) template.HTML {
-	w := &diffWriter{code: new(syntax.Highlighter)}
-	for _, f := range diff.Parse(patch).Files {
+func commitHTML(patch string) template.HTML { return filesHTML(diff.Parse(patch).Files) }
+
+// filesHTML draws files for reading only.
+func filesHTML(files []*diff.File) template.HTML {
+	w := new(diffWriter)
+	for _, f := range files {
+		w.code = new(syntax.Highlighter)
 		w.file(f)
 	}
 	return template.HTML(w.out.String())
 }
 
-// changesHTML draws what differs between two texts, or nothing if they are the same.
-func changesHTML(before, after string) template.HTML {
-	w := &diffWriter{code: new(syntax.Highlighter)}
-	for _, f := range diff.Compare("before", "after", before, after).Files {
-		w.listing(func() { w.hunks(f, f.Hunks...) })
+// changeHTML draws a comparison of two short texts, without the numbers, which are of no file.
+func changeHTML(f *diff.File) template.HTML {
+	if f == nil {
+		return ""
 	}
-	return template.HTML(w.out.String())
+	w := &diffWriter{code: new(syntax.Highlighter)}
+	w.out.WriteString(`<pre class="code diff change"><code>`)
+	for i, h := range f.Narrow(usualContext, nil) {
+		if i > 0 {
+			w.asWritten(diff.Line{Kind: diff.HunkHeader, Text: "⋯"})
+		}
+		w.hunk(f, &diff.Hunk{Lines: h.Lines}, 0, 0)
+	}
+	return template.HTML(w.out.String() + "</code></pre>")
 }
 
 // fencedDiffHTML draws the diff in a body's fence. Its headers are the author's words, so they show as written.
-func fencedDiffHTML(code *syntax.Highlighter, source string) string {
+// If it takes comments, first is the body's line that it starts on.
+func fencedDiffHTML(code *syntax.Highlighter, source string, first int) string {
 	w := &diffWriter{code: code}
+	if first > 0 {
+		w.place = func(l diff.Line) string { return linesAttributes(body.Line(first + l.Position - 1)) }
+	}
 	w.listing(func() {
 		for _, f := range diff.Parse(source).Files {
 			w.asWritten(f.Notes...)
@@ -49,34 +71,45 @@ func fencedDiffHTML(code *syntax.Highlighter, source string) string {
 }
 
 func (w *diffWriter) file(f *diff.File) {
+	w.out.WriteString(string(notesHTML(f)))
+	if len(f.Header) > 0 {
+		fmt.Fprintf(&w.out, `<p class="diff-title">%s</p>`, fileTitleHTML(f))
+	}
+	if len(f.Hunks) > 0 {
+		w.listing(func() { w.hunks(f, f.Narrow(usualContext, nil)...) })
+	}
+}
+
+// notesHTML draws what stands before a file's header, such as a commit's subject.
+func notesHTML(f *diff.File) template.HTML {
 	var notes strings.Builder
 	for _, l := range f.Notes {
 		notes.WriteString(l.Text + "\n")
 	}
-	if text := strings.Trim(notes.String(), "\n"); text != "" {
-		fmt.Fprintf(&w.out, `<p class="diff-notes">%s</p>`, template.HTMLEscapeString(text))
+	text := strings.Trim(notes.String(), "\n")
+	if text == "" {
+		return ""
 	}
-	if len(f.Header) > 0 {
-		w.title(f)
-	}
-	if len(f.Hunks) > 0 {
-		w.listing(func() { w.hunks(f, f.Hunks...) })
-	}
+	return template.HTML(`<p class="diff-notes">` + template.HTMLEscapeString(text) + `</p>`)
 }
 
-func (w *diffWriter) title(f *diff.File) {
-	fmt.Fprintf(&w.out, `<p class="diff-title" data-position="%d">`, f.Header[0].Position)
-	fmt.Fprintf(&w.out, `<code>%s</code>`, template.HTMLEscapeString(f.Title()))
+func fileTitleHTML(f *diff.File) template.HTML {
+	title := `<code>` + template.HTMLEscapeString(f.Title()) + `</code>`
 	if remark := f.Remark(); remark != "" {
-		fmt.Fprintf(&w.out, ` <span class="diff-remark">%s</span>`, template.HTMLEscapeString(remark))
+		title += ` <span class="diff-remark">` + template.HTMLEscapeString(remark) + `</span>`
 	}
-	if f.Added > 0 {
-		fmt.Fprintf(&w.out, ` <span class="diff-added">+%d</span>`, f.Added)
+	return template.HTML(title) + countsHTML(f.Added, f.Removed)
+}
+
+func countsHTML(added, removed int) template.HTML {
+	counts := ""
+	if added > 0 {
+		counts += fmt.Sprintf(` <span class="diff-added">+%d</span>`, added)
 	}
-	if f.Removed > 0 {
-		fmt.Fprintf(&w.out, ` <span class="diff-removed">−%d</span>`, f.Removed)
+	if removed > 0 {
+		counts += fmt.Sprintf(` <span class="diff-removed">−%d</span>`, removed)
 	}
-	w.out.WriteString("</p>")
+	return template.HTML(counts)
 }
 
 func (w *diffWriter) listing(writeRows func()) {
@@ -89,20 +122,66 @@ func (w *diffWriter) listing(writeRows func()) {
 func (w *diffWriter) hunks(f *diff.File, hunks ...*diff.Hunk) {
 	oldDigits, newDigits := f.Digits()
 	for _, h := range hunks {
-		fmt.Fprintf(&w.out, `<span class="hunk" style="--old-digits:%d;--new-digits:%d">`, oldDigits, newDigits)
-		if h.Header != nil {
-			w.asWritten(*h.Header)
-		}
-		for i, tokens := range w.code.Hunk(h, f.Path()) {
-			w.row(h.Lines[i], tokens)
-		}
-		w.out.WriteString("</span>")
+		w.hunk(f, h, oldDigits, newDigits)
 	}
+}
+
+func (w *diffWriter) hunk(f *diff.File, h *diff.Hunk, oldDigits, newDigits int) {
+	fmt.Fprintf(&w.out, `<span class="hunk" style="--old-digits:%d;--new-digits:%d">`, oldDigits, newDigits)
+	if h.Header != nil {
+		w.asWritten(*h.Header)
+	}
+	tokens := w.code.Hunk(h, f.Path())
+	var rows []string
+	if w.split {
+		rows = w.pairs(h.Lines, tokens)
+	} else {
+		for i, l := range h.Lines {
+			rows = append(rows, w.row(l, tokens[i]))
+		}
+	}
+	writeRuns(&w.out, rows)
+	w.out.WriteString("</span>")
+}
+
+// pairs returns a hunk's rows side by side: each run of removed lines beside the added ones that follow it.
+func (w *diffWriter) pairs(lines []diff.Line, tokens [][]syntax.Token) []string {
+	var rows, left, right []string
+	endRun := func() {
+		const blank = `<span class="line blank"></span>`
+		for len(left) < len(right) {
+			left = append(left, blank)
+		}
+		for len(right) < len(left) {
+			right = append(right, blank)
+		}
+		for i := range left {
+			rows = append(rows, `<span class="pair">`+left[i]+right[i]+`</span>`)
+		}
+		left, right = nil, nil
+	}
+	for i, l := range lines {
+		switch {
+		case l.Kind == diff.Context:
+			endRun()
+			left, right = []string{new(diffWriter).row(l, tokens[i])}, []string{w.row(l, tokens[i])}
+			endRun()
+		case l.Kind == diff.Removed, l.Kind == diff.NoNewline && len(left) > 0 && len(right) == 0:
+			if len(right) > 0 {
+				endRun()
+			}
+			left = append(left, w.row(l, tokens[i]))
+		default:
+			right = append(right, w.row(l, tokens[i]))
+		}
+	}
+	endRun()
+	return rows
 }
 
 func (w *diffWriter) asWritten(lines ...diff.Line) {
 	for _, l := range lines {
-		w.row(l, []syntax.Token{{Text: l.Text}})
+		w.out.WriteString(w.row(l, []syntax.Token{{Text: l.Text}}))
 	}
 }
 
@@ -111,18 +190,20 @@ var rowClasses = [...]string{
 	diff.Context: "line", diff.Added: "line added", diff.Removed: "line removed", diff.NoNewline: "line no-newline",
 }
 
-func (w *diffWriter) row(l diff.Line, tokens []syntax.Token) {
-	fmt.Fprintf(&w.out, `<span data-position="%d"`, l.Position)
+func (w *diffWriter) row(l diff.Line, tokens []syntax.Token) string {
+	attributes := ""
+	if w.place != nil {
+		attributes = w.place(l)
+	}
 	if l.Old > 0 {
-		fmt.Fprintf(&w.out, ` data-old="%d"`, l.Old)
+		attributes += ` data-old="` + strconv.Itoa(l.Old) + `"`
 	}
 	if l.New > 0 {
-		fmt.Fprintf(&w.out, ` data-new="%d"`, l.New)
+		attributes += ` data-new="` + strconv.Itoa(l.New) + `"`
 	}
 	sign := l.Sign
 	if l.Kind == diff.Context && sign == "" {
 		sign = " "
 	}
-	fmt.Fprintf(&w.out, ` class="%s">%s%s`, rowClasses[l.Kind], sign, tokensHTML(tokens))
-	w.out.WriteString("\n</span>")
+	return `<span` + attributes + ` class="` + rowClasses[l.Kind] + `">` + sign + tokensHTML(tokens) + "\n</span>"
 }

@@ -15,10 +15,10 @@ func TestACommitHasTitlesNumbersAndChangedWords(t *testing.T) {
 		`<p class="diff-notes">abc1234 &lt;Fix&gt;</p>`,
 		`<code>&lt;a&gt; → &lt;b&gt;</code> <span class="diff-remark">renamed</span> <span class="diff-added">+1</span>`,
 		`--old-digits:2;--new-digits:3`,
-		`data-position="8" class="line hunk-header">@@ -9,2 +99,2 @@ &lt;f&gt;`,
-		`data-position="9" data-old="9" class="line removed">-x &lt; <mark>old</mark>`,
-		`data-position="10" data-new="99" class="line added">+x &lt; <mark>new</mark>`,
-		`data-position="11" data-old="10" data-new="100" class="line"> same`,
+		`class="line hunk-header">@@ -9,2 +99,2 @@ &lt;f&gt;`,
+		`data-old="9" class="line removed">-x &lt; <mark>old</mark>`,
+		`data-new="99" class="line added">+x &lt; <mark>new</mark>`,
+		`data-old="10" data-new="100" class="line"> same`,
 		`<code>p.png</code> <span class="diff-remark">new, mode &lt;m&gt;, binary</span>`,
 	)
 	equal(t, "listings", strings.Count(got, "<pre"), 1)

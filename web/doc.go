@@ -5,8 +5,10 @@
 //
 // The server draws everything. A page is a few regions, each a template; a tab
 // says over a websocket what it is looking at, and gets the regions that have
-// changed. The page's scripts only patch those in and pass the person's actions
-// on, so no rule of package state exists a second time in JavaScript.
+// changed. A thread's texts are blocks, which a tab gets once for each version, and
+// the page puts each comment's box under the lines that the server names.
+// The page's scripts only patch those in and pass the person's actions on,
+// so no rule of package state exists a second time in JavaScript.
 //
 // Every request passes one guard. docs/security.md says what that keeps out,
 // and docs/browser.md describes the page and the API.

@@ -70,7 +70,6 @@ type exportPage struct {
 	Nonce             string
 	Diagrams, Mockups bool
 	remote            bool
-	bodies            bodyCache
 }
 
 // exportBody is a drawn body: a mock-up's document, or HTML for the page itself.
@@ -87,13 +86,32 @@ func (p *exportPage) Draw(source string, format state.Format) exportBody {
 		p.Mockups = true
 		return exportBody{Frame: frameBody(source, scope{})}
 	}
-	var b strings.Builder
-	for _, part := range p.bodies.parts(source, format, scope{}) {
-		p.Diagrams = p.Diagrams || part.Diagram != ""
-		b.WriteString(string(part.HTML))
+	return p.prose(drawBody(source, format, scope{}))
+}
+
+// Review draws the latest round of what a thread reviews.
+func (p *exportPage) Review(t *state.Thread) template.HTML {
+	switch src := p.Reviewed(t); {
+	case src == nil:
+		return template.HTML(aside("What was reviewed is no longer stored."))
+	case src.Diff != nil:
+		return filesHTML(src.Diff.Files)
+	case src.Format == state.Markdown:
+		return `<div class="prose">` + p.prose(drawBody(src.Text, src.Format, scope{Document: true})).HTML + `</div>`
+	default:
+		return template.HTML(numberedHTML(src.Text, src.Path, nil, nil))
 	}
+}
+
+// Proposal draws a suggestion as the change that it asks for.
+func (*exportPage) Proposal(c state.Comment) template.HTML {
+	return comparisonHTML(c.Place.Quote, c.Text)
+}
+
+func (p *exportPage) prose(drawn drawnBody) exportBody {
+	p.Diagrams = p.Diagrams || drawn.Diagrams
 	// The page's own headings take the first two levels.
-	html := strings.NewReplacer("<h2>", "<h4>", "</h2>", "</h4>", "<h3>", "<h4>", "</h3>", "</h4>", "<h4>", "<h5>", "</h4>", "</h5>").Replace(b.String())
+	html := strings.NewReplacer("<h2>", "<h4>", "</h2>", "</h4>", "<h3>", "<h4>", "</h3>", "</h4>", "<h4>", "<h5>", "</h4>", "</h5>").Replace(string(drawn.HTML))
 	return exportBody{HTML: template.HTML(threadAddress().ReplaceAllString(html, `<a class="address" href="#$1">($1)</a>`))}
 }
 

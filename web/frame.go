@@ -27,8 +27,8 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 	source, format, sc := t.Body, t.Format, scope{Thread: t.ID}
 	if id := state.OptionID(r.URL.Query().Get("option")); id != "" {
 		format = ""
-		if o := t.Option(id); o != nil {
-			source, format, sc = o.Body, o.Format, optionScope(o.ID)
+		if i := slices.IndexFunc(t.Options, func(o state.Option) bool { return o.ID == id }); i >= 0 {
+			source, format, sc = t.Options[i].Body, t.Options[i].Format, partScope(t.ID, state.InOption(i+1))
 		}
 	}
 	if format != state.HTML {

@@ -13,6 +13,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // view is what a tab is looking at. The tab sends it whole whenever it changes.
@@ -23,9 +24,20 @@ type view struct {
 	Filter string         `json:"filter"`
 	// Follow moves to the first thread shown if the filter hides Thread.
 	Follow bool `json:"follow"`
-	// Comment is the anchor whose comment is open, even if it is still empty.
+	// Comment is the key of the comment that is open, even if it is still empty.
 	Comment string `json:"comment"`
 	Review  bool   `json:"review"`
+	// Seen is Thread's revision on screen. A review stays at it until Take is raised.
+	Seen int `json:"seen"`
+	Take int `json:"take"`
+	// Whole shows all of a review in place of what changed, and Split shows diffs side by side.
+	Whole bool `json:"whole"`
+	Split bool `json:"split"`
+	// Folded and More are what the person has done to files, by their blocks' ids: folded or
+	// unfolded them, and asked for more of their lines. Near is the one that they are at.
+	Folded map[string]bool        `json:"folded"`
+	More   map[string][]body.Span `json:"more"`
+	Near   string                 `json:"near"`
 	// Decisions is set on the page of the project's decisions.
 	Decisions bool `json:"decisions"`
 }
@@ -45,6 +57,10 @@ type update struct {
 	Rows    []string `json:"rows,omitempty"`
 	// Lanes is the order of the rows, if that has changed.
 	Lanes [][]state.ThreadID `json:"lanes,omitempty"`
+	// Blocks fill the elements with the same ids. Comments are boxes, and Spots says where all of them go, if that has changed.
+	Blocks   []string `json:"blocks,omitempty"`
+	Comments []string `json:"comments,omitempty"`
+	Spots    []spot   `json:"spots,omitzero"`
 }
 
 // tab is one connected page, and what it has been sent.
@@ -53,13 +69,19 @@ type tab struct {
 	session string
 	woken   chan struct{}
 	drawn   atomic.Pointer[state.Snapshot]
+	// unfinished is set while there is more to draw, though the session may be the same.
+	unfinished atomic.Bool
 
-	view    view
-	last    update
-	seed    maphash.Seed
-	regions map[string]uint64
-	rows    map[state.ThreadID]row
-	lanes   [][]state.ThreadID
+	view     view
+	last     update
+	seed     maphash.Seed
+	regions  map[string]uint64
+	rows     map[state.ThreadID]row
+	lanes    [][]state.ThreadID
+	blocks   map[string]string
+	comments map[string]commentView
+	spots    []spot
+	reading  reading
 	// leave ends the tab's counting as an open view of its project.
 	leave func()
 }
@@ -69,6 +91,11 @@ func (t *tab) wake() {
 	case t.woken <- struct{}{}:
 	default:
 	}
+}
+
+func (t *tab) drawAgain() {
+	t.unfinished.Store(true)
+	t.wake()
 }
 
 // live is a websocket and not an event stream, of which a browser allows six to a host.
@@ -98,6 +125,7 @@ func (s *server) live(w http.ResponseWriter, r *http.Request) error {
 		}
 	}()
 	t := &tab{session: r.URL.Query().Get("session"), woken: make(chan struct{}, 1), seed: maphash.MakeSeed(), regions: map[string]uint64{}}
+	t.reading.again = t.drawAgain
 	select {
 	case t.view = <-views:
 		s.follow(ctx, conn, t, views)
@@ -152,7 +180,7 @@ func (s *server) updateFor(t *tab) (u update, news bool) {
 		u.Problem = err.Error()
 	}
 	last := t.last
-	news = len(u.Regions)+len(u.Rows)+len(u.Lanes) > 0 || last.Version == "" ||
+	news = len(u.Regions)+len(u.Rows)+len(u.Lanes)+len(u.Blocks)+len(u.Comments) > 0 || u.Spots != nil || last.Version == "" ||
 		u.Seq != last.Seq || u.Title != last.Title || u.Problem != last.Problem || u.Clock != last.Clock
 	t.last = update{Seq: u.Seq, Version: u.Version, Title: u.Title, Problem: u.Problem, Clock: u.Clock}
 	if news {
@@ -182,18 +210,22 @@ func (s *server) draw(t *tab, u *update) error {
 	if t.leave == nil {
 		t.leave, _ = s.store.AddViewer(state.Browser, ref.Project) // Without it an agent opens one view too many.
 	}
-	if before != nil && before.Session == snap.Session && before.Drafts == snap.Drafts && t.last.Seq == t.view.Seq {
+	unfinished := t.unfinished.Swap(false)
+	if !unfinished && before != nil && before.Session == snap.Session && before.Drafts == snap.Drafts && t.last.Seq == t.view.Seq {
 		// Each call of an agent, and each change in another session, touches only the top bar.
 		bar := s.barView(snap)
 		u.Title, u.Turn, u.Clock = bar.Title, bar.Turn, draftClock(snap)
 		return t.drawRegions(u, bar, "status", "sessions", "elsewhere")
 	}
-	page := s.sessionView(snap, t.view)
+	texts := new(blocks)
+	page := s.sessionView(snap, t.view, &t.reading, texts)
 	if page.Thread != nil {
 		t.view.Thread, t.view.Follow = page.Thread.ID, false
 	}
 	u.Title, u.Turn, u.Thread, u.Clock = page.Title, page.Turn, t.view.Thread, draftClock(snap)
-	return errors.Join(t.drawRows(u, page), t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "review", "sessions", "elsewhere"))
+	t.drawBlocks(u, texts)
+	return errors.Join(t.drawRows(u, page), t.drawComments(u, page.Thread),
+		t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "review", "ask", "sessions", "elsewhere"))
 }
 
 func (t *tab) drawRegions(u *update, data any, names ...string) error {

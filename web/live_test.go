@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +35,11 @@ func (f *fixture) connect(session string, v view) *socket {
 	s := &socket{f.t, ctx, conn}
 	s.look(v)
 	return s
+}
+
+// html is all that an update draws.
+func (u update) html() string {
+	return strings.Join(slices.Concat(u.Regions, u.Rows, u.Blocks, u.Comments), "")
 }
 
 func (s *socket) look(v view) { s.t.Helper(); must(s.t, wsjson.Write(s.ctx, s.conn, v)) }

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
@@ -16,73 +19,158 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// part is a stretch of a drawn body. Comments can stand after it: the one on
-// the heading that ends it, or those on the nodes of the diagram that does.
-type part struct {
-	HTML    template.HTML
-	Heading string
-	Diagram string
-}
-
-// markdown draws what differs from goldmark's own HTML.
+// markdown draws what differs from goldmark's own HTML. In a thread, each
+// paragraph, item, row and line of code says which lines of the source it is.
 type markdown struct {
 	scope  scope
+	lines  body.Lines
+	parts  func() []body.Part
 	syntax syntax.Highlighter
-	out    bytes.Buffer
-	parts  []part
+	drawn  drawnBody
+	// line is the number of the source's line at the offset counted.
+	line, counted int
 }
 
-func markdownParts(source string, sc scope) []part {
-	m := &markdown{scope: sc}
+func drawMarkdown(source string, sc scope) drawnBody {
+	src := body.Source(source)
+	m := &markdown{scope: sc, lines: body.NewLines(src), line: 1}
+	m.parts = sync.OnceValue(func() []body.Part { return body.Parts(source, body.Markdown) })
 	r := renderer.NewRenderer(renderer.WithNodeRenderers(
 		util.Prioritized(m, 1),
 		util.Prioritized(extension.NewTableHTMLRenderer(), 500),
 		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
 		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
-		util.Prioritized(html.NewRenderer(html.WithHardWraps()), 1000),
+		util.Prioritized(html.NewRenderer(), 1000),
 	))
-	src := body.Source(source)
-	if err := r.Render(&m.out, src, body.Parse(src)); err != nil {
-		return []part{{HTML: template.HTML(`<pre class="code">` + template.HTMLEscapeString(source) + `</pre>`)}}
+	var out bytes.Buffer
+	if err := r.Render(&out, src, body.Parse(src)); err != nil {
+		return drawnBody{HTML: template.HTML(`<pre class="code">` + template.HTMLEscapeString(source) + `</pre>`)}
 	}
-	return append(m.parts, part{HTML: template.HTML(m.out.String())})
+	m.drawn.HTML = template.HTML(out.String())
+	return m.drawn
 }
 
 // RegisterFuncs implements goldmark's NodeRenderer.
 func (m *markdown) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindHeading, m.heading)
+	r.Register(ast.KindParagraph, m.paragraph)
+	r.Register(ast.KindTextBlock, m.textBlock)
+	r.Register(gfm.KindTableHeader, m.row)
+	r.Register(gfm.KindTableRow, m.row)
 	r.Register(ast.KindFencedCodeBlock, m.code)
 	r.Register(ast.KindCodeBlock, m.code)
 	r.Register(ast.KindBlockquote, quote)
-	r.Register(ast.KindTextBlock, textBlock)
+	r.Register(ast.KindText, m.text)
 	r.Register(ast.KindCodeSpan, codeSpan)
 	r.Register(ast.KindLink, link)
 	r.Register(ast.KindImage, link)
 	r.Register(ast.KindAutoLink, autoLink)
 }
 
-// cut ends a part with what has been written so far.
-func (m *markdown) cut(w util.BufWriter, p part) error {
-	err := w.Flush()
-	p.HTML = template.HTML(m.out.String())
-	m.out.Reset()
-	m.parts = append(m.parts, p)
-	return err
+// at returns the attributes that name a block's lines.
+func (m *markdown) at(n ast.Node) string {
+	if m.scope.Thread == "" {
+		return ""
+	}
+	return linesAttributes(m.lines.Of(n))
 }
 
-func (m *markdown) heading(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+func (m *markdown) heading(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
 	level := min(n.(*ast.Heading).Level+1, 6) // The thread's title is the page's h1.
-	anchor := m.scope.Prefix + body.Attribute(n, "id")
-	if entering {
-		_, err := fmt.Fprintf(w, `<h%d>`, level)
-		return ast.WalkContinue, err
+	button := ""
+	switch {
+	case entering || m.scope.Thread == "":
+	case m.scope.Document:
+		// A document's headings take comments as lines, since only those are followed up in later rounds.
+		m.drawn.Headings = append(m.drawn.Headings, heading{Level: level - 1, Line: m.lines.Of(n).First, Label: wordsOf(n, source)})
+	default:
+		button = fmt.Sprintf(` <button class="anchor" data-do="comment" data-anchor="%[2]s" title="Comment on this section">%[1]s#%[2]s</button>`,
+			m.scope.Thread, template.HTMLEscapeString(m.scope.Prefix+body.Attribute(n, "id")))
 	}
-	if m.scope.Thread != "" {
-		_, _ = fmt.Fprintf(w, ` <button class="anchor" data-do="comment" data-anchor="%[2]s" title="Comment on this section">%[1]s#%[2]s</button>`,
-			m.scope.Thread, template.HTMLEscapeString(anchor))
+	return enclose(w, entering, fmt.Sprintf(`<h%d%s>`, level, m.at(n)), fmt.Sprintf(`%s</h%d>`, button, level))
+}
+
+// wordsOf returns a node's text without its markup.
+func wordsOf(n ast.Node, source []byte) string {
+	switch n := n.(type) {
+	case *ast.Text, *ast.String, *ast.CodeSpan:
+		return body.TextOf(n, source)
+	case *ast.AutoLink:
+		return string(n.Label(source))
 	}
-	_, _ = fmt.Fprintf(w, `</h%d>`, level) // The flush reports any failure.
-	return ast.WalkContinue, m.cut(w, part{Heading: anchor})
+	var words strings.Builder
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		words.WriteString(wordsOf(child, source))
+	}
+	return words.String()
+}
+
+func (m *markdown) paragraph(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	return enclose(w, entering, "<p"+m.at(n)+">", "</p>\n")
+}
+
+// textBlock draws a callout's title, or the text of an item in a tight list.
+func (m *markdown) textBlock(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	switch kind := body.CalloutOf(n.Parent()); {
+	case kind == body.Details:
+		return enclose(w, entering, "<summary>", "</summary>")
+	case kind != "":
+		return enclose(w, entering, `<p class="callout-title">`, "</p>")
+	case !n.HasChildren():
+		return ast.WalkContinue, nil
+	}
+	return m.paragraph(w, nil, n, entering)
+}
+
+func (m *markdown) row(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
+	start, end := "<tr"+m.at(n)+">\n", "</tr>\n"
+	if n.Kind() == gfm.KindTableHeader {
+		start, end = "<thead>"+start, end+"</thead><tbody>"
+	}
+	if n.NextSibling() == nil {
+		end += "</tbody>"
+	}
+	return enclose(w, entering, start, end)
+}
+
+// text draws words, and the end of their line. That names the next line, so that a selection can be narrower than its paragraph.
+func (m *markdown) text(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	n := node.(*ast.Text)
+	if n.IsRaw() {
+		html.DefaultWriter.RawWrite(w, n.Value(source))
+		return ast.WalkContinue, nil
+	}
+	html.DefaultWriter.Write(w, n.Value(source))
+	if !n.SoftLineBreak() && !n.HardLineBreak() {
+		return ast.WalkContinue, nil
+	}
+	before, after := source[:n.Segment.Stop], source[n.Segment.Stop:]
+	rest, next, _ := bytes.Cut(after, []byte("\n"))
+	number := ""
+	if m.scope.Thread != "" && len(bytes.Trim(rest, " \t\\")) == 0 && len(before) >= m.counted { // Otherwise it is a <br> within a line.
+		m.line += bytes.Count(before[m.counted:], []byte("\n"))
+		m.counted = len(before)
+		number = fmt.Sprintf(` data-line="%d"`, m.line+1)
+	}
+	end := "<br" + number + ">\n"
+	if m.scope.Document && !n.HardLineBreak() {
+		end = joint(before, next) + "<wbr" + number + ">"
+	}
+	_, err := w.WriteString(end)
+	return ast.WalkContinue, err
+}
+
+// joint is what joins two lines of a paragraph: a space, but none within Chinese or Japanese.
+func joint(before, after []byte) string {
+	last, _ := utf8.DecodeLastRune(bytes.TrimRight(before, " \t*_~"))
+	first, _ := utf8.DecodeRune(bytes.TrimLeft(after, " \t>*_~"))
+	if body.Unspaced(last) && body.Unspaced(first) {
+		return ""
+	}
+	return " "
 }
 
 func (m *markdown) code(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -91,23 +179,22 @@ func (m *markdown) code(w util.BufWriter, source []byte, n ast.Node, entering bo
 	}
 	code := body.CodeOf(n, source)
 	if code.Caption != "" {
-		_, _ = w.WriteString(`<p class="caption">` + template.HTMLEscapeString(code.Caption) + "</p>")
+		_, _ = w.WriteString(`<p class="caption">` + template.HTMLEscapeString(code.Caption) + "</p>") // The next write reports any failure.
 	}
-	var err error
+	lines, first := m.lines.OfCode(n), 0
+	if m.scope.Thread != "" && code.Text != "" {
+		first = lines.First
+	}
+	var drawn string
 	switch code.Language {
 	case "mermaid":
-		_, _ = w.WriteString(string(diagramHTML(code.Text, m.scope)))
-		err = m.cut(w, part{Diagram: code.Text})
+		drawn, m.drawn.Diagrams = diagramHTML(code.Text, lines, m.parts(), m.scope), true
 	case "diff":
-		_, err = w.WriteString(fencedDiffHTML(&m.syntax, code.Text))
+		drawn = fencedDiffHTML(&m.syntax, code.Text, first)
 	default:
-		class := "code"
-		if code.Prose {
-			class += " wrapped"
-		}
-		lines := strings.Join(highlight(&m.syntax, code.Text, code.Language), "\n")
-		_, err = fmt.Fprintf(w, `<pre class="%s" tabindex="0"><code>%s</code></pre>`, class, lines)
+		drawn = fencedCodeHTML(&m.syntax, code, first)
 	}
+	_, err := w.WriteString(drawn)
 	return ast.WalkSkipChildren, err
 }
 
@@ -131,73 +218,10 @@ func quote(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatu
 	}
 }
 
-// textBlock draws a callout's title, or the text of an item in a tight list.
-func textBlock(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	switch body.CalloutOf(n.Parent()) {
-	case "":
-		return enclose(w, entering, "", "")
-	case body.Details:
-		return enclose(w, entering, "<summary>", "</summary>")
-	default:
-		return enclose(w, entering, `<p class="callout-title">`, "</p>")
-	}
-}
-
 func enclose(w util.BufWriter, entering bool, start, end string) (ast.WalkStatus, error) {
 	if !entering {
 		start = end
 	}
 	_, err := w.WriteString(start)
 	return ast.WalkContinue, err
-}
-
-// link draws links, and images as links, since loading one would tell its host
-// that the page was read. Any address that is not the web's or mail is only text.
-func link(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	var destination []byte
-	label := ""
-	switch n := n.(type) {
-	case *ast.Link:
-		destination = n.Destination
-	case *ast.Image:
-		destination, label = n.Destination, "Image: "
-	}
-	address := string(util.URLEscape(destination, true))
-	_, nested := n.Parent().(*ast.Link)
-	live := body.Followable(address) && !nested
-	var err error
-	switch {
-	case entering && live:
-		_, err = w.WriteString(linkStart(address) + label)
-	case entering:
-		_, err = w.WriteString(label)
-	case live && !n.HasChildren():
-		_, err = w.WriteString(template.HTMLEscapeString(address) + "</a>")
-	case live:
-		_, err = w.WriteString("</a>")
-	case address != "":
-		_, err = w.WriteString(` <span class="address">(` + template.HTMLEscapeString(string(destination)) + `)</span>`)
-	}
-	return ast.WalkContinue, err
-}
-
-func autoLink(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	if !entering {
-		return ast.WalkContinue, nil
-	}
-	auto := n.(*ast.AutoLink)
-	address, label := string(util.URLEscape(auto.URL(source), false)), template.HTMLEscapeString(string(auto.Label(source)))
-	if auto.AutoLinkType == ast.AutoLinkEmail {
-		address = "mailto:" + address
-	}
-	text := "&lt;" + label + "&gt;" // Markdown takes the <std::string> of a vector for a link.
-	if body.Followable(address) {
-		text = linkStart(address) + label + "</a>"
-	}
-	_, err := w.WriteString(text)
-	return ast.WalkContinue, err
-}
-
-func linkStart(address string) string {
-	return fmt.Sprintf(`<a href="%[1]s" title="%[1]s" target="_blank" rel="noopener noreferrer">`, template.HTMLEscapeString(address))
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"html/template"
 	"net/http"
 	"strings"
@@ -23,6 +24,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"icon":    icon,
 		"exact":   exact,
 		"ticks":   codeSpans,
+		"count":   count,
+		"brief":   brief,
 		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	}).ParseFS(files, "templates/*.html"))
 })
@@ -73,7 +76,7 @@ func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer s.tabs.markBusy()
-	page := s.sessionView(snap, v)
+	page := s.sessionView(snap, v, new(reading), &blocks{inlineUntil: time.Now().Add(filesTime)})
 	for i := range page.Lanes {
 		// The rest arrives over the websocket a moment later, and does not hold up the first paint.
 		page.Lanes[i].Rows = page.Lanes[i].Rows[:min(len(page.Lanes[i].Rows), 100)]
@@ -96,7 +99,7 @@ func problemPage(w http.ResponseWriter, status int, err error) error {
 	return writePage(w, nil, status, "problem-page", page)
 }
 
-// commit draws a thread's fix. The page asks for it apart from the thread, since git may be slow.
+// commit draws a thread's fix by itself, for reading only.
 func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
 	snap, t, err := s.loadThread(r)
 	if err != nil {
@@ -109,7 +112,7 @@ func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
 		Diff    template.HTML
 		Problem string
 	}
-	if patch, err := s.options.CommitDiff(snap.Project, t.Commit); err != nil {
+	if patch, err := s.options.CommitDiff(cmp.Or(t.Repository, snap.Project), t.Commit); err != nil {
 		fix.Problem = err.Error()
 	} else {
 		fix.Diff = commitHTML(patch)

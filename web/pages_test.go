@@ -17,11 +17,7 @@ import (
 )
 
 func drawn(source string) string {
-	var b strings.Builder
-	for _, p := range markdownParts(source, scope{Thread: "T1"}) {
-		b.WriteString(string(p.HTML))
-	}
-	return text.Visible(b.String())
+	return text.Visible(string(drawMarkdown(source, scope{}).HTML))
 }
 
 func TestMarkdown(t *testing.T) {
@@ -36,7 +32,7 @@ func TestMarkdown(t *testing.T) {
 		`[a](https://shop.example/"x)`:                `<a href="https://shop.example/%22x"`,
 		"![plan](https://shop.example/a.png)":         `rel="noopener noreferrer">Image: plan</a>`,
 		"a &#27;c \u202eb\rc":                         "a ␛c ‹U+202E›b␍c",
-		"## Data model\n## Data model":                `>T1#data-model-2</button></h3>`,
+		"## Data model\n## Data model":                `<h3>Data model</h3>`,
 		"| a |\n|--:|\n| 1 |":                         `<td style="text-align:right">1</td>`,
 		"```go\nreturn \"<\"\n```":                    `<span class="tok-keyword">return</span> <span class="tok-string">&#34;&lt;&#34;</span>`,
 		"```nonsense\n<i>\n```":                       "<code>&lt;i&gt;</code>",
@@ -83,14 +79,18 @@ func TestAThreadShowsItsCodeItsChangeAndItsCommit(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("first\n<second>\nthird\n"), 0o600))
 	must(t, os.WriteFile(filepath.Join(f.ref.Project, "..", "outside.txt"), []byte("private\n"), 0o600))
 	f.apply(state.Post{Title: "Inside", Location: "a.txt:2"}, state.Post{Title: "Outside", Location: "../outside.txt:1"})
-	contains(t, f.ok("GET", "/s/SESSION/T3", ""), `<span class="line named"><span class="number">2</span>&lt;second&gt;`)
+	contains(t, f.ok("GET", "/s/SESSION/T3", ""), `<span class="line named" data-from="2">&lt;second&gt;`)
 	lacks(t, f.ok("GET", "/s/SESSION/T4", ""), "private")
-	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("first\ncaf\xe9\n"), 0o600))
-	contains(t, f.ok("GET", "/s/SESSION/T3", ""), "caf\uFFFD", "a.txt is not UTF-8")
+	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("caf\xe9\nfirst\n<second>\n"), 0o600))
+	contains(t, f.ok("GET", "/s/SESSION/T3", ""), "caf\uFFFD", "a.txt is not UTF-8", `named" data-from="3">&lt;second&gt;`)
+	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("first\nother\n"), 0o600))
+	contains(t, f.ok("GET", "/s/SESSION/T3", ""), "shown as they were posted", `named" data-from="2">&lt;second&gt;`)
 
 	f.inPane(state.Choose{Thread: "T2", Choices: []string{"Fix"}}, state.Send{})
 	f.apply(state.Update{Thread: "T2", Body: new("It crawls."), Commit: "abc1234"}, state.Update{Thread: "T3", Commit: "fff0000"})
-	contains(t, f.ok("GET", "/s/SESSION/T2", ""), "Changed since you answered", "-It <mark>scans</mark>.", "+It <mark>crawls</mark>.", "/T2/commit")
+	contains(t, f.ok("GET", "/s/SESSION/T2", ""), "Changed since you answered", "-It <mark>scans</mark>.", "+It <mark>crawls</mark>.")
+	f.connect(f.ref.ID, view{Thread: "T2"}).until(`<span data-from="1" data-new="1" class="line added">+&lt;new&gt;`)
+	f.connect(f.ref.ID, view{Thread: "T3"}).until("No such &lt;commit&gt;.")
 	fix := f.ok("GET", "/s/SESSION/T2/commit", "")
 	contains(t, fix, `removed">--- old`, `added">+&lt;new&gt;`)
 	lacks(t, fix, "+++ b/q")
@@ -111,7 +111,7 @@ func TestNothingThatAnyoneWroteBecomesMarkup(t *testing.T) {
 	f.apply(state.Update{Thread: "T3", Message: x})
 	f.inPane(answer...)
 	u := f.connect(f.ref.ID, view{Thread: "T3", Review: true, Filter: "is:" + x, Comment: x}).until("Review and send")
-	for _, page := range []string{f.ok("GET", "/", ""), f.ok("GET", "/s/SESSION/T3", ""), strings.Join(append(u.Regions, u.Rows...), "")} {
+	for _, page := range []string{f.ok("GET", "/", ""), f.ok("GET", "/s/SESSION/T3", ""), u.html()} {
 		contains(t, page, "&lt;img src=x&gt;")
 		lacks(t, page, "<img src=x", "<img src=y", "\u202e")
 	}

@@ -33,13 +33,13 @@ type Options struct {
 }
 
 type server struct {
-	store   *state.Store
-	options Options
-	token   string
-	secret  string
-	stop    context.CancelFunc
-	tabs    hub
-	bodies  bodyCache
+	store     *state.Store
+	options   Options
+	token     string
+	secret    string
+	stop      context.CancelFunc
+	tabs      hub
+	summaries summaryCache
 	// sockets counts the websockets, which the HTTP server does not wait for.
 	sockets sync.WaitGroup
 	// expected holds, by id, the sessions that a browser was sent to before their first write.
@@ -116,6 +116,9 @@ func (s *server) routes() http.Handler {
 	handle("GET /api/sessions/{session}/export", s.export)
 	handle("PATCH /api/sessions/{session}/threads/{thread}/options/{option}", s.patchOption)
 	handle("PUT /api/sessions/{session}/threads/{thread}/draft", s.putDraft)
+	handle("POST /api/sessions/{session}/threads/{thread}/comments", s.postComment)
+	handle("POST /api/sessions/{session}/reviews", s.postReview)
+	handle("POST /api/sessions/{session}/ask", s.postAsk)
 	handle("POST /api/sessions/{session}/send", s.postSend)
 	handle("POST /api/sessions/{session}/images", s.postImage)
 	handle("POST /api/sessions/{session}/actions", s.postAction)

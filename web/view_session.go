@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ type sessionView struct {
 	Counts              state.Counts
 	// Ready of Of threads are staged, and Going also counts the note.
 	Ready, Of, Going int
-	Summary          []part
+	Summary          template.HTML
 
 	Lanes         []lane
 	Shown         int
@@ -33,6 +34,8 @@ type sessionView struct {
 
 	Notes []noteView
 	Note  draftView
+	// Question is the half-typed question to the agent.
+	Question field
 	// Review is nil while the review is closed.
 	Review *reviewView
 
@@ -98,19 +101,20 @@ func (s *server) barView(snap *state.Snapshot) *sessionView {
 	return p
 }
 
-func (s *server) sessionView(snap *state.Snapshot, v view) *sessionView {
+func (s *server) sessionView(snap *state.Snapshot, v view, r *reading, texts *blocks) *sessionView {
 	p := s.barView(snap)
 	p.Asked = v.Thread != ""
-	p.Summary = s.bodies.parts(snap.Summary, state.Markdown, scope{})
+	p.Summary = s.summaries.get(snap.Summary)
+	p.Question = jotting(snap, state.AskAgent{}.JotKey())
 	for _, n := range snap.Notes {
 		p.Notes = append(p.Notes, noteView{n, snap.Delivery(n.Feedback)})
 	}
 	shown := p.list(s.store, v.Filter)
 	if t := s.threadFor(snap, v, shown); t != nil {
-		p.Thread = s.threadView(snap, t, v.Comment)
+		p.Thread = s.threadView(snap, t, v, r, texts)
 	}
 	if v.Review {
-		p.Review = newReviewView(snap)
+		p.Review = s.reviewView(snap)
 	}
 	return p
 }
@@ -258,10 +262,11 @@ func newBulk(snap *state.Snapshot, shown []*state.Thread) bulk {
 	return b
 }
 
-func newReviewView(snap *state.Snapshot) *reviewView {
+func (s *server) reviewView(snap *state.Snapshot) *reviewView {
 	r := new(reviewView)
 	for _, t := range snap.Staged() {
 		d := newDraftView(t, snap.Drafts.Of(t.ID))
+		d.list(t, s.store.Comments(snap.Project, t, snap.Drafts.Of(t.ID)))
 		if d.Topic = snap.Drafts.Topic(t.ID); d.Flagged {
 			r.Held = append(r.Held, d)
 		} else {

@@ -108,7 +108,7 @@ func TestNodesTakeCommentsLeadToOptionsAndSave(t *testing.T) {
 	b.until(`getComputedStyle($("[data-anchor=LOG] text")).textDecorationLine === "line-through" && $(".canvas.zoomed")`)
 	b.click("[aria-label='Fit the diagram']")
 	b.click(".canvas [data-anchor=BILL]")
-	b.until(`document.activeElement.id === "comment-BILL"`)
+	b.see(".comment:focus-within", "#BILL")
 	b.keys("Who owns this?\rss")
 	contains(t, claude.call("wait_for_feedback", `{}`), "T1#BILL\n> Who owns this?")
 
@@ -139,7 +139,7 @@ func TestAnAgentsHTMLIsStyledAndRunsAndFetchesNothing(t *testing.T) {
 	b.open(2)
 	b.until(`$("iframe").offsetHeight === 555 + 32`) // Only Tailwind can have made it that tall.
 	b.keys("c\r")
-	b.until(`document.activeElement.id === "comment-your-order"`)
+	b.see(".comment:focus-within", "#your-order")
 	b.open(3)
 	b.until(`$("[data-state=drawn]")`)
 	if got := b.eval(`heard.filter(data => typeof data !== "object").length + $$("#reader :is(img, .canvas [href], .canvas [data-do])").length`); got != "0" {

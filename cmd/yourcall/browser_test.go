@@ -52,7 +52,7 @@ func TestTheWholeStoryInTheBrowser(t *testing.T) {
 	b.see("#option-2", "Eliminated by you")
 	b.click("#option-3 .recommend")
 	b.see("#option-3", "Recommended by you")
-	b.keys("aNightly batch\r" + "cdata\rKeep the old column.\r")
+	b.keys("aNightly batch\r" + "odata\rcKeep the old column.\r\x1b")
 	b.see("#option-4", "Nightly batch")
 	b.see("#composer", "#data-model")
 	b.click("#option-1 .select")
@@ -107,15 +107,18 @@ func TestUpdatesLeaveFocusTextAndScrollAloneAndFlagAChangedThread(t *testing.T) 
 	b.holds("#reply:focus", "Half a sen")
 	b.see("#status", "1 of 1 staged")
 	b.eval(`($("#reader").scrollTop = 700, $("#reply").setSelectionRange(4, 4))`)
+	const place = `$("#title").innerText + " " + Math.round($("[data-from='51']").getBoundingClientRect().top)`
+	before := b.eval(place)
 
 	claude.postFile("review-30.json")
 	claude.call("update_threads", object{"threads": []object{{"id": "T1", "body": long + "And more.", "message": "One more thing."}}})
 	b.see("#dock", "The agent changed this thread")
 	b.keys(" of")
 	b.holds("#reply:focus", "Half of a sen")
-	if got := b.eval(`$("#title").innerText + " " + $("#reader").scrollTop`); got != "Long 700" {
-		t.Fatalf("the page moved to %s", got)
+	if got := b.eval(place); got != before {
+		t.Fatalf("the page moved from %s to %s", before, got)
 	}
+	b.see("#changes", "+And more.")
 
 	// Enter that confirms an input method's candidate, as Chromium and as Safari report it.
 	b.eval(`[{isComposing: true}, {keyCode: 229}].map(how => $("#reply").dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true, ...how})))`)

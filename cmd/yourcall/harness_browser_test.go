@@ -87,11 +87,82 @@ func (b *tab) keys(keys string) {
 // click presses the mouse on the middle of an element, once it is there.
 func (b *tab) click(selector string) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`$(%q)?.checkVisibility()`, selector))
-	var x, y float64
-	_, err := fmt.Sscan(b.eval(fmt.Sprintf(`(e => (e.scrollIntoView({block: "center"}), e = e.getBoundingClientRect(), (e.x + e.width/2) + " " + (e.y + e.height/2)))($(%q))`, selector)), &x, &y)
+	at := b.middle(selector)
+	b.do(chromedp.MouseClickXY(at.x, at.y))
+}
+
+// point is a place in the window.
+type point struct{ x, y float64 }
+
+// pointAt returns the point that an expression gives as [x, y].
+func (b *tab) pointAt(expression string) (at point) {
+	b.t.Helper()
+	_, err := fmt.Sscanf(b.eval(expression), "%f,%f", &at.x, &at.y)
 	must(b.t, err)
-	b.do(chromedp.MouseClickXY(x, y))
+	return at
+}
+
+// middle scrolls to an element, once it is there, and returns its middle.
+func (b *tab) middle(selector string) point {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`$(%q)?.checkVisibility()`, selector))
+	return b.pointAt(fmt.Sprintf(`(e => (e.scrollIntoView({block: "center"}), e = e.getBoundingClientRect(), [e.x + e.width/2, e.y + e.height/2]))($(%q))`, selector))
+}
+
+func (b *tab) mouse(kind input.DispatchMouseEventType, at point, clicks int64) {
+	b.t.Helper()
+	event := input.DispatchMouseEventParams{Type: kind, X: at.x, Y: at.y, Button: input.MouseButtonLeft, ClickCount: clicks}
+	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, event)
+	must(b.t, err)
+}
+
+func (b *tab) drag(from, to point) {
+	b.t.Helper()
+	b.mouse(input.DispatchMouseEventTypeMousePressed, from, 1)
+	b.mouse(input.DispatchMouseEventTypeMouseMoved, point{(from.x + to.x) / 2, (from.y + to.y) / 2}, 0)
+	b.mouse(input.DispatchMouseEventTypeMouseMoved, to, 0)
+	b.mouse(input.DispatchMouseEventTypeMouseReleased, to, 1)
+}
+
+func (b *tab) doubleClick(selector string) {
+	b.t.Helper()
+	at := b.middle(selector)
+	for _, clicks := range []int64{1, 2} {
+		b.mouse(input.DispatchMouseEventTypeMousePressed, at, clicks)
+		b.mouse(input.DispatchMouseEventTypeMouseReleased, at, clicks)
+	}
+}
+
+// selectText drags the mouse over the thread's text, from the start of some words to the end of others.
+func (b *tab) selectText(first, last string) {
+	b.t.Helper()
+	b.see("#reader", first, last)
+	edge := func(words string, end, scroll bool) point {
+		return b.pointAt(fmt.Sprintf(`((words, end, scroll) => {
+			const texts = document.createTreeWalker($("#reader"), NodeFilter.SHOW_TEXT), range = new Range();
+			while (texts.nextNode() && !(texts.currentNode.data.includes(words) && texts.currentNode.parentElement.closest(".text")));
+			const text = texts.currentNode, at = text.data.indexOf(words) + (end ? words.length - 1 : 0);
+			if (scroll) text.parentElement.scrollIntoView({block: "center"});
+			range.setStart(text, at);
+			range.setEnd(text, at + 1);
+			const box = range.getBoundingClientRect();
+			return [end ? box.right - 1 : box.left + 1, box.top + box.height/2];
+		})(%q, %t, %t)`, words, end, scroll))
+	}
+	b.drag(edge(first, false, true), edge(last, true, false))
+}
+
+// dragGutter drags the mouse in the gutter, from beside one element to beside another.
+func (b *tab) dragGutter(first, last string) {
+	b.t.Helper()
+	b.middle(first)
+	beside := func(selector string) point {
+		return b.pointAt(fmt.Sprintf(`(e => {
+			const box = e.getBoundingClientRect();
+			return [(e.closest(".flowing") ?? e).getBoundingClientRect().left + 8, box.top + box.height/2];
+		})($(%q))`, selector))
+	}
+	b.drag(beside(first), beside(last))
 }
 
 // try returns an expression's value as text, awaiting it. $ and $$ find elements.

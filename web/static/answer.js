@@ -1,9 +1,9 @@
 // What the person can do to threads. The mirror applies the rules; these pass
 // the action on, and say what came of it.
 
-import { inTurn, post, postAction, unreachable } from "./api.js";
-import { find, messageOf, takesText } from "./dom.js";
-import { saveFields, typedIn } from "./fields.js";
+import { inTurn, post, postAction } from "./api.js";
+import { find, messageOf } from "./dom.js";
+import { saveFields } from "./fields.js";
 import { rowOf, rows } from "./list.js";
 import { look } from "./live.js";
 import { closeDialogs, closeMenus, focusField, onScreen, onward, openThread } from "./navigate.js";
@@ -110,28 +110,6 @@ export async function send() {
   chime("sent");
   const next = held[0] ?? rows().find((row) => "needs" in row.dataset)?.dataset.thread;
   if (next && !rowOf(onScreen().thread)?.hasAttribute("data-needs")) await openThread(next);
-}
-
-/** @param {string} anchor */
-export async function comment(anchor) {
-  closeDialogs();
-  if (focusField(`comment-${anchor}`)) return;
-  await saveFields();
-  if (!(await look({ comment: anchor }))) throw new Error(unreachable);
-  focusField(`comment-${anchor}`);
-}
-
-/** @param {string} anchor */
-export async function dropComment(anchor) {
-  const field = document.getElementById(`comment-${anchor}`);
-  if (!takesText(field)) return;
-  const { thread } = onScreen();
-  const text = field.value;
-  field.value = "";
-  typedIn(field);
-  await saveFields();
-  await look({ comment: "" });
-  if (text) say("Removed the comment.", { label: "Undo", run: () => void attempt(() => act({ do: "write", thread, anchor, text, base: 0 })) });
 }
 
 /**

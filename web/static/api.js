@@ -13,6 +13,8 @@ import { session } from "./live.js";
  * @property {string[]} [held]
  * @property {boolean} [note]
  * @property {string[]} [decided]
+ * @property {string} [started]
+ * @property {string} [key]
  */
 
 export const unreachable = "The mirror does not answer. `yourcall open` starts it.";

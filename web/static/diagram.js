@@ -1,13 +1,17 @@
 // Draws Mermaid. The library is loaded when the first diagram is shown, and a
 // diagram that cannot be drawn stays on the page as its source.
 
-import { act, attempt, comment } from "./answer.js";
+import { act, attempt } from "./answer.js";
 import { isDark } from "./appearance.js";
+import { commentOnAnchor } from "./comments.js";
 import { around, byId, find, findAll, make, messageOf } from "./dom.js";
 import { render } from "./drawing.js";
+import { placeComments } from "./margin.js";
+import { keepingFocus } from "./morph.js";
 import { onScreen } from "./navigate.js";
 import { markNodes, tieNodes } from "./nodes.js";
 import { say } from "./notices.js";
+import { onBehalfOfClick } from "./pointer.js";
 import { savePNG, saveSVG } from "./save.js";
 import { makeViewport } from "./viewport.js";
 
@@ -40,13 +44,14 @@ const button = (label, title, run) => make("button", { className: "button ghost"
 
 /** @param {HTMLElement} figure */
 async function draw(figure) {
+  await new Promise((resolve) => setTimeout(resolve)); // A plan may have a dozen diagrams, and keys must get their turn between them.
   if (!figure.isConnected) return;
   const source = /** @type {HTMLElement} */ (find(".source", figure));
   let loaded = false;
   try {
     const mermaid = await loadMermaid();
     loaded = true;
-    const picture = await render(mermaid, source.textContent, isDark());
+    const picture = await render(mermaid, figure.dataset.marked ?? source.textContent, isDark());
     const { canvas, zoom, fit } = makeViewport(picture);
     const name = `${onScreen().thread || "summary"}-diagram`;
     const tools = make("figcaption", {},
@@ -56,8 +61,9 @@ async function draw(figure) {
       button("SVG", "Save as SVG", () => saveSVG(picture, name)), button("PNG", "Save as PNG", () => savePNG(picture, name)));
     figure.replaceChildren(canvas, tools, source);
     figure.dataset.state = "drawn";
-    if (around(figure, "article")) markNodes(picture, figure.dataset.prefix ?? "", onNode);
+    if (around(figure, "article")) markNodes(picture, figure.dataset, onNode);
     tieNodes(figure);
+    keepingFocus(placeComments);
   } catch (error) {
     figure.replaceChildren(failure(messageOf(error), loaded), source);
     figure.dataset.state = "failed";
@@ -81,7 +87,7 @@ function failure(reason, agentCanMend) {
 
 /** @param {SVGElement} node */
 function onNode({ dataset: { anchor = "", option } }) {
-  if (!option) return void attempt(() => comment(anchor));
+  if (!option) return onBehalfOfClick(() => commentOnAnchor(anchor));
   const card = byId(`option-${option}`);
   card.scrollIntoView({ block: "nearest", behavior: "smooth" });
   card.focus({ preventScroll: true });

@@ -1,22 +1,10 @@
-// What a thread holds that loads by itself: mock-ups in their frames, and a commit's diff.
+// Mock-ups, which load by themselves in their frames.
 
-import { attempt, comment } from "./answer.js";
-import { find, findAll, make, parse } from "./dom.js";
+import { commentOnAnchor } from "./comments.js";
+import { find, findAll, make } from "./dom.js";
+import { onBehalfOfClick } from "./pointer.js";
 
 const tallest = 2400;
-
-export function loadCommits() {
-  for (const holder of findAll("[data-load]")) {
-    const address = holder.dataset.load ?? "";
-    delete holder.dataset.load;
-    fetch(address)
-      .then(async (response) => {
-        if (!response.ok) throw new Error(response.statusText);
-        holder.replaceChildren(parse(await response.text()));
-      })
-      .catch(() => (holder.dataset.load = address)); // The next update tries again.
-  }
-}
 
 /** @param {MessageEvent<{height?: number, anchors?: string[], comment?: string, unstyled?: boolean}>} event */
 function onMessage({ source, data }) {
@@ -24,7 +12,7 @@ function onMessage({ source, data }) {
   const figure = frame?.parentElement;
   if (!frame || !figure) return;
   if (data.height) frame.style.height = `${Math.min(data.height, tallest)}px`;
-  if (data.comment) void attempt(() => comment(String(data.comment)));
+  if (data.comment) onBehalfOfClick(() => commentOnAnchor(String(data.comment)));
   if (data.anchors) {
     for (const old of findAll("[data-anchor]", figure)) old.remove();
     for (const anchor of data.anchors) figure.appendChild(make("span", { hidden: true })).dataset.anchor = anchor;

@@ -23,7 +23,7 @@ for (const figure of findAll("figure.diagram")) {
   try {
     const mermaid = Reflect.get(window, "mermaid");
     if (!mermaid) throw new Error("Mermaid could not be loaded.");
-    figure.prepend(make("div", { className: "picture" }, await render(mermaid, figure.textContent, false)));
+    figure.prepend(make("div", { className: "picture" }, await render(mermaid, figure.dataset.marked ?? figure.textContent, false)));
     figure.dataset.state = "drawn";
   } catch (error) {
     figure.prepend(make("div", { className: "failure" }, make("strong", {}, "This diagram could not be drawn."), make("pre", {}, messageOf(error))));

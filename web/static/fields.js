@@ -28,6 +28,8 @@ const unsaved = new Map();
 const bases = new WeakMap();
 /** The clocks of the newest update and of this tab's last write. An update from before that write is not believed. */
 const clocks = { drawn: 0, written: 0 };
+/** @type {WeakSet<Field>} the fields that show a text to start from, which is nothing to save until it is changed */
+const prefilled = new WeakSet();
 let timer = 0;
 
 /** @param {Field} field */
@@ -72,7 +74,7 @@ export function refreshFields(clock = clocks.drawn, afresh = false) {
       bases.set(field, typed.from);
     } else if (isNew || (field.dataset.jot ? field !== document.activeElement : clock >= clocks.written)) {
       const saved = JSON.parse(field.dataset.text ?? '""');
-      show(field, saved);
+      if (saved || !prefilled.has(field)) show(field, saved);
       bases.set(field, saved);
     }
   }
@@ -80,10 +82,20 @@ export function refreshFields(clock = clocks.drawn, afresh = false) {
 }
 
 /**
+ * @param {Field} field an empty one
+ * @param {string} text
+ */
+export function prefill(field, text) {
+  prefilled.add(field);
+  field.value = text;
+}
+
+/**
  * Notes that a field's text has changed.
  * @param {Field} field
  */
 export function typedIn(field) {
+  prefilled.delete(field);
   const place = placeOf(field);
   const key = keyOf(place);
   const typed = Object.assign(unsaved.get(key) ?? { ...place, from: bases.get(field) ?? "" }, { text: field.value });

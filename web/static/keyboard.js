@@ -2,6 +2,7 @@
 // come meanwhile wait their turn: "1", "e" and a sentence, typed fast, each land where they were meant to.
 
 import { attempt, finishReply, send, undo } from "./answer.js";
+import { cursor } from "./cursor.js";
 import { around, byId, find, takesText } from "./dom.js";
 import { saveFields } from "./fields.js";
 import { commandFor } from "./keys.js";
@@ -32,6 +33,7 @@ function inField(field, { key, shiftKey, ctrlKey }) {
     if (key === "Escape") return closeDialogs;
     return ["Enter", "ArrowDown", "ArrowUp"].includes(key) ? () => paletteKey(palette, key) : undefined;
   }
+  if (key === "Escape" && around(field, "dialog.prompt")) return closeDialogs;
   if (key === "Escape") return () => leave(field, field.id === "filter" ? () => setFilter("") : undefined);
   const multiline = field instanceof HTMLTextAreaElement;
   if (multiline && ctrlKey && key === "j") return () => insert("\n");
@@ -48,7 +50,7 @@ function inField(field, { key, shiftKey, ctrlKey }) {
  * @param {() => Promise<unknown>} [then]
  */
 async function leave(field, then = () => saveFields().then(() => look({ comment: "" }))) {
-  field.closest("details:not(.section)")?.removeAttribute("open");
+  field.closest("details:not(.section, .panel)")?.removeAttribute("open");
   field.blur();
   find("#reader")?.focus({ preventScroll: true });
   await then();
@@ -68,10 +70,10 @@ function meaningOf(press) {
   if (dialog && (key === "Escape" || key === "q")) return closeDialogs;
   if (dialog?.id === "review-dialog" && !press.repeat) return { s: send, u: undo, S: makeStanding }[key];
   if (dialog) return undefined;
-  const activates = (key === "Enter" || key === " ") && focused?.matches("button, summary, input, a:not(.row), [role=button]");
+  const activates = (key === "Enter" || key === " ") && !cursor.offering && focused?.matches("button, summary, input, a:not(.row), [role=button]");
   const pans = key.startsWith("Arrow") && focused?.matches(".canvas, .canvas *, pre");
   // A held digit would answer thread after thread unseen.
-  const held = press.repeat && !/^([jkhlb ]|Arrow.*)$/.test(key);
+  const held = press.repeat && !/^([jkJKhlb ]|Arrow.*)$/.test(key);
   return activates || pans || held ? undefined : commandFor(key);
 }
 

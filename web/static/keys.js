@@ -1,13 +1,18 @@
 // The pane's keys. One table drives both what they do and the help.
 
 import { answerAll, choose, eliminate, recommend, toggle, undo, writeOnAnswered } from "./answer.js";
+import { goByComment, startCommenting } from "./comments.js";
+import { cursor, setCursor } from "./cursor.js";
 import { byId, find, findAll, make } from "./dom.js";
 import { session } from "./live.js";
 import { closeMenus, dialog, focusField, onScreen, openReview, setFilter, step } from "./navigate.js";
 import { say } from "./notices.js";
-import { nextSession, openPalette, pickAnchor } from "./palette.js";
+import { openOutline } from "./outline.js";
+import { nextSession, openPalette } from "./palette.js";
 import { copy, copyLocation, toggleZen, writeNote } from "./pointer.js";
+import { openPrompt, showWhole, takeRound } from "./review.js";
 import { makeStanding, openDecisions } from "./stand.js";
+import { textGroups } from "./text-keys.js";
 
 /**
  * @typedef {object} Binding
@@ -49,8 +54,10 @@ const page = (pages) => byId("reader").scrollBy({ top: pages * byId("reader").cl
 /** @param {number} left */
 const pan = (left) => findAll("#reader :is(pre, table)").forEach((wide) => wide.scrollBy({ left }));
 
-/** Goes to the fix or to what changed, and otherwise gives the options the whole window. */
+/** Takes a new round, goes to the fix or to what changed, and otherwise gives the options the whole window. */
 function compare() {
+  if (find("#newer")) return takeRound();
+  if (find("[data-do=show-changes]")) return showWhole(Boolean(find("#round.since")));
   const panel = find("#commit") ?? find("#changes");
   if (!panel && !find("#options")) throw new Error("This thread has no options, change or commit to show.");
   if (!panel) toggleZen();
@@ -86,15 +93,17 @@ const groups = {
     { keys: [" ", "b"], shown: "Space b", does: "Page down, up", onThread: true, run: (key) => page(key === "b" ? -1 : 1) },
     { keys: ["h", "l"], does: "Scroll wide code", run: (key) => pan(key === "h" ? -120 : 120) },
     { keys: ["W"], does: "Wrap wide code, or stop", run: () => document.body.classList.toggle("wrap-code") },
+    { keys: ["o"], does: "Outline, or list of files", onThread: true, run: () => openOutline() },
+    { keys: [".", ","], does: "Next, previous comment", onThread: true, run: (key) => goByComment(key === "." ? 1 : -1) },
     { keys: ["/"], does: "Filter", run: startFilter },
     { keys: ["p"], does: "Switch session", run: () => openPalette("sessions") },
     { keys: ["]"], does: "Next session that needs you", run: nextSession },
   ],
   Answer: [
     { keys: digits, shown: "1–9", does: "Choose, and go on", onThread: true, run: (key) => choose(Number(key)) },
-    { keys: ["e", "Enter"], does: "Write a reply", onThread: true, run: () => focusField("reply") },
+    { keys: ["e", "Enter"], does: "Write a reply", onThread: true, run: () => (setCursor({}), focusField("reply")) },
     { keys: ["E"], does: "Write on the one just answered", onThread: true, run: writeOnAnswered },
-    { keys: ["c"], does: "Comment on a section or node", onThread: true, run: pickAnchor },
+    { keys: ["c"], does: "Put the cursor in the text", onThread: true, run: startCommenting },
     { keys: ["r", "d"], does: "Resolve, defer", onThread: true, run: (key) => toggle(key === "r" ? "resolved" : "deferred") },
     { keys: ["S"], does: "Make it a standing decision", onThread: true, run: makeStanding },
     { keys: ["A"], does: "Answer all that are shown", run: thenBulkAnswer },
@@ -109,6 +118,8 @@ const groups = {
     { keys: ["v"], does: "Compare, or see the change or fix", onThread: true, run: compare },
   ],
   More: [
+    { keys: ["R"], does: "Start a review", run: () => openPrompt("start") },
+    { keys: ["Q"], does: "Ask the agent", run: () => openPrompt("ask") },
     { keys: ["D"], does: "Standing decisions", run: openDecisions },
     { keys: ["z"], does: "Use the whole window", run: toggleZen },
     { keys: ["y", "f"], does: "Copy the thread, its location", onThread: true, run: (key) => (key === "y" ? copyThread() : copyLocation()) },
@@ -126,13 +137,13 @@ export function commandFor(key) {
   const complete = awaiting;
   awaiting = null;
   if (complete) return () => complete(key);
-  const binding = Object.values(groups).flat().find(({ keys }) => keys.includes(key));
+  const binding = [...(cursor.head ? Object.values(textGroups) : []), ...Object.values(groups)].flat().find(({ keys }) => keys.includes(key));
   return binding && (!binding.onThread || onScreen().thread) ? () => binding.run(key) : undefined;
 }
 
 export function startKeys() {
   document.addEventListener("pointerdown", () => (awaiting = null));
-  for (const [name, bindings] of Object.entries(groups)) {
+  for (const [name, bindings] of Object.entries({ ...groups, ...textGroups })) {
     const lines = bindings.flatMap(({ keys, shown = keys.join(" "), does }) => [
       make("dt", {}, ...shown.split(" ").map((key) => make("kbd", {}, key))),
       make("dd", {}, does),

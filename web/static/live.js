@@ -15,11 +15,22 @@ import { trouble } from "./notices.js";
  * @property {string[]} [regions]
  * @property {string[]} [rows]
  * @property {string[][]} [lanes]
+ * @property {string[]} [blocks]
+ * @property {string[]} [comments]
+ * @property {import("./margin.js").Spot[]} [spots]
  */
 
 export const session = document.body.dataset.session ?? "";
 
-export const view = { seq: 0, thread: find("#thread > article")?.dataset.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false };
+const drawn = find("#thread > article")?.dataset;
+
+/** The fields are those of the mirror's view, in live.go. */
+export const view = {
+  seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false,
+  seen: Number(drawn?.rev ?? 0), take: 0, whole: false, split: false, near: "",
+  folded: /** @type {Record<string, boolean>} */ ({}),
+  more: /** @type {Record<string, {first: number, last: number}[]>} */ ({}),
+};
 
 /** @type {WebSocket | undefined} */
 let socket;

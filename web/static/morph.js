@@ -4,7 +4,7 @@
 import { parse, takesText } from "./dom.js";
 
 /** What the person or the page has set, and the mirror knows nothing of. */
-const ownAttributes = new Set(["open"]);
+const ownAttributes = new Set(["open", "data-quoted", "data-cursor"]);
 
 /**
  * Patches the element that has the same id as the root of html.
@@ -35,8 +35,8 @@ export function keepingFocus(change) {
  * @param {Element} next
  */
 export function morph(current, next) {
-  // A drawn diagram, a frame or a loaded diff: the same data-keep means the same content.
-  if (current.hasAttribute("data-keep") || current.isEqualNode(next)) return;
+  // A drawn diagram or a frame: the same data-keep means the same content. A block is filled apart.
+  if (current.hasAttribute("data-keep") || current.hasAttribute("data-block") || current.isEqualNode(next)) return;
   for (const name of current.getAttributeNames()) {
     if (!next.hasAttribute(name) && !ownAttributes.has(name)) current.removeAttribute(name);
   }
@@ -50,7 +50,7 @@ export function morph(current, next) {
  * @param {Element} current
  * @param {Element} next
  */
-function morphChildren(current, next) {
+export function morphChildren(current, next) {
   const wanted = new Set([...next.children].map(identity).filter(Boolean));
   let cursor = current.firstChild;
   /** @param {ChildNode | null} end */

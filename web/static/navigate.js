@@ -24,15 +24,17 @@ export function closeDialogs() {
 /** @param {string} thread */
 export async function openThread(thread) {
   closeDialogs();
-  if (thread !== onScreen().thread && !(await look({ thread, comment: "", review: false }))) throw new Error(unreachable);
+  if (thread !== onScreen().thread && !(await look({ thread, seen: 0, whole: false, comment: "", review: false }))) throw new Error(unreachable);
   // On a phone the thread is a page of its own, which Back leaves.
   const entering = narrow() && !document.body.classList.contains("reading");
   history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", `/s/${session}/${thread}`);
   document.body.classList.add("reading");
+  if (entering) await look(); // Only now is it seen, which an update reports.
   const row = rowOf(thread);
   row?.scrollIntoView({ block: "nearest" });
   (row?.checkVisibility() ? row : byId("reader")).focus({ preventScroll: true });
-  find("#chat > :last-child")?.scrollIntoView({ block: "nearest" });
+  // A review is read from its top, where the agent's last word is repeated.
+  find("#thread > :not([data-review]) #chat > :last-child")?.scrollIntoView({ block: "nearest" });
 }
 
 export function backToList() {

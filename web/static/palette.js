@@ -1,6 +1,6 @@
-// The two pickers, of sessions and of places to comment: type to narrow, arrows to move, Enter to go.
+// The two pickers, of sessions and of places in a thread: type to narrow, arrows to move, Enter to go.
 
-import { byId, find, findAll, make } from "./dom.js";
+import { find, findAll } from "./dom.js";
 import { closeDialogs, dialog } from "./navigate.js";
 
 /**
@@ -60,19 +60,6 @@ export function paletteKey(palette, key) {
   else if (key === "ArrowUp") highlight(palette, choices.at(at - 1));
   else return false;
   return true;
-}
-
-/** Offers the open thread's headings and nodes. */
-export function pickAnchor() {
-  const anchors = findAll("#reader :is(.anchor, .canvas [data-anchor], .mockup [data-anchor])").map((place) => place.dataset.anchor ?? "");
-  if (anchors.length === 0) throw new Error("This thread has no heading or diagram node. Press e to reply.");
-  const items = [...new Set(anchors)].map((anchor) => {
-    const button = make("button", {}, `#${anchor}`);
-    Object.assign(button.dataset, { do: "comment", anchor });
-    return make("li", {}, button);
-  });
-  byId("anchors").replaceChildren(...items);
-  openPalette("anchors");
 }
 
 export function nextSession() {

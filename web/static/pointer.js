@@ -1,12 +1,15 @@
 // Buttons and forms. An element names what it does in data-do or data-submit.
 
-import { act, answerAll, attach, attempt, comment, discard, dropComment, send, undoOffer } from "./answer.js";
-import { around, byId, find, focusOnceUnfolded, takesText } from "./dom.js";
-import { typedIn } from "./fields.js";
+import { act, answerAll, attach, attempt, discard, send, undoOffer } from "./answer.js";
+import { accept, commentHere, commentOnAnchor, commentOnLines, drop, goByComment, repeat, strike } from "./comments.js";
+import { around, byId, find, findAll, focusOnceUnfolded, messageOf, takesText } from "./dom.js";
+import { saveFields, typedIn } from "./fields.js";
 import { look, view } from "./live.js";
 import { backToList, closeDialogs, closeMenus, dialog, focusField, onScreen, onward, openReview, openThread, setFilter } from "./navigate.js";
 import { say } from "./notices.js";
+import { openOutline, outlineTarget } from "./outline.js";
 import { openPalette } from "./palette.js";
+import { openPrompt, reveal, setSplit, showMore, showWhole, startThread, takeRound, toggleFold, toggleRead } from "./review.js";
 import { standSent, toggleStanding } from "./stand.js";
 
 /** @param {EventTarget | null} target */
@@ -46,8 +49,41 @@ function pickImages(thread) {
   picker.click();
 }
 
-/** @type {Record<string, (element: HTMLElement, data: DOMStringMap) => unknown>} */
+/** @param {HTMLElement} element */
+const boxAround = (element) => around(element, ".comment") ?? element;
+
+/** @typedef {Record<string, (element: HTMLElement, data: DOMStringMap) => unknown>} Clicks */
+
+/** @type {Clicks} These change what is under the pointer, so the second click of a double click must go nowhere. */
+const singleClicks = {
+  comment: (_, { anchor = "" }) => commentOnAnchor(anchor),
+  "comment-lines": () => commentHere(),
+  suggest: () => commentOnLines("suggest"),
+  strike: () => strike(),
+  "leave-comment": () => (byId("reader").focus({ preventScroll: true }), saveFields().then(() => look({ comment: "" }))),
+  "drop-comment": (element) => drop(boxAround(element)),
+  accept: (element) => accept(boxAround(element)),
+  repeat: (element) => repeat(boxAround(element)),
+  go: (_, { toBox = "" }) => reveal(document.getElementById(toBox)),
+  "go-heading": (_, { heading }) => reveal(find(`#round [data-from="${heading}"]`)),
+  "go-entry": (_, { entry }) => reveal(outlineTarget(Number(entry))),
+  outline: () => openOutline(),
+  fold: (element) => toggleFold(element),
+  read: (element) => toggleRead(element),
+  more: (element) => showMore(element),
+  take: () => takeRound(),
+  unified: () => setSplit(false),
+  split: () => setSplit(true),
+  "show-changes": () => showWhole(false),
+  "show-whole": () => showWhole(true),
+  "start-review": () => openPrompt("start"),
+  ask: () => openPrompt("ask"),
+};
+
+/** @type {Clicks} */
 const clicks = {
+  ...singleClicks,
+  "next-comment": (_, { among }) => goByComment(1, among),
   open: (element) => openThread(threadAround(element)),
   back: backToList,
   onward,
@@ -62,8 +98,6 @@ const clicks = {
   all: (_, { number = "0", status = "" }) => answerAll({ number: Number(number), status }),
   recommend: (element) => act({ do: "recommend", option: optionAround(element) }),
   "bring-back": (element) => act({ do: "bring-back", option: optionAround(element) }),
-  comment: (_, { anchor = "" }) => comment(anchor),
-  "drop-comment": (_, { anchor = "" }) => dropComment(anchor),
   "pick-image": (element) => pickImages(threadAround(element)),
   detach: (element, { asset, address: url }) => act({ do: "detach", thread: threadAround(element), image: { asset, url } }),
   "copy-location": copyLocation,
@@ -94,15 +128,23 @@ const submits = {
   eliminate: (form, { text }) => act({ do: "eliminate", option: optionAround(form), text }).then(() => say("Eliminated.", undoOffer)),
   "add-option": (_, { text, detail }) => act({ do: "add-option", text, detail }),
   stand: (_, { text }) => standSent(text),
+  "start-review": (_, { text }) => startThread("start-review", text),
+  ask: (_, { text }) => startThread("ask", text),
   "attach-url": (form, { url }) => act({ do: "attach", thread: threadAround(form), image: { url } }),
 };
 
 /** @param {HTMLFormElement} form */
 export function submit(form) {
   return once(form, async () => {
-    await submits[form.dataset.submit ?? ""](form, Object.fromEntries(new FormData(form)));
+    const problem = find(".problem", form);
+    try {
+      await submits[form.dataset.submit ?? ""](form, Object.fromEntries(new FormData(form)));
+    } catch (error) {
+      if (!problem) throw error;
+      return problem.replaceChildren(messageOf(error).replaceAll("`", ""));
+    }
     form.closest("details")?.removeAttribute("open");
-    for (const input of form.querySelectorAll("input")) {
+    for (const input of findAll("input, textarea", form).filter(takesText)) {
       input.value = "";
       input.blur();
       if (input.isConnected && "field" in input.dataset) typedIn(input);
@@ -112,6 +154,29 @@ export function submit(form) {
 
 /** @type {Set<Promise<unknown>>} the clicks that are still at work, which keys must wait for */
 export const clicking = new Set();
+
+/**
+ * Does what a click asks for. Keys wait meanwhile, so that they land in the field that it opens.
+ * @param {() => unknown} task
+ */
+export function onBehalfOfClick(task) {
+  /** @type {Promise<unknown>} */
+  const work = attempt(task).then(() => clicking.delete(work));
+  clicking.add(work);
+}
+
+/** Whether the last first click was on one of singleClicks, or on a diagram's node. */
+let spent = false;
+
+/** @param {MouseEvent} event */
+function swallowRepeat(event) {
+  if (event.detail === 1 && event.type === "mousedown") {
+    spent = Boolean(around(event.target, ".canvas [data-anchor]")) || (around(event.target, "[data-do]")?.dataset.do ?? "") in singleClicks;
+  }
+  if (event.detail < 2 || !spent) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
 
 /** @param {MouseEvent} event */
 function onClick(event) {
@@ -123,9 +188,7 @@ function onClick(event) {
   const element = around(target, ".canvas") ? null : around(target, "[data-do]");
   if (element && !(element instanceof HTMLAnchorElement && (event.metaKey || event.ctrlKey || event.shiftKey))) {
     event.preventDefault();
-    /** @type {Promise<unknown>} */
-    const work = attempt(() => clicks[element.dataset.do ?? ""](element, element.dataset)).then(() => clicking.delete(work));
-    clicking.add(work);
+    onBehalfOfClick(() => clicks[element.dataset.do ?? ""](element, element.dataset));
   }
   const unfolding = around(target, "summary")?.parentElement;
   if (unfolding?.matches(".inline, .menu")) focusOnceUnfolded(unfolding, "input");
@@ -162,6 +225,10 @@ function startImages() {
 }
 
 export function startPointer() {
+  document.addEventListener("mousedown", swallowRepeat, true);
+  document.addEventListener("click", swallowRepeat, true);
+  // The button shows only while its field has the focus, so it must not take that before the click.
+  document.addEventListener("mousedown", (event) => around(event.target, ".comment .done") && event.preventDefault());
   document.addEventListener("click", onClick);
   document.addEventListener("submit", (event) => {
     const form = /** @type {HTMLFormElement} */ (event.target);

@@ -1,18 +1,24 @@
 // A session's page: starts its parts, and shows each update.
 
 import { startAppearance } from "./appearance.js";
+import { keepingPlace, showBlocks } from "./blocks.js";
+import { cursor, keepingCursor, setCursor } from "./cursor.js";
 import { drawDiagrams, redrawDiagrams } from "./diagram.js";
 import { byId, find, localizeTimes } from "./dom.js";
-import { loadCommits, startFrames } from "./embeds.js";
+import { startFrames } from "./embeds.js";
 import { refreshFields, startFields } from "./fields.js";
 import { startKeyboard } from "./keyboard.js";
 import { startKeys } from "./keys.js";
 import { markCurrent, rowOf, showRows } from "./list.js";
 import { connect, session, view } from "./live.js";
+import { showComments } from "./margin.js";
 import { keepingFocus, patch } from "./morph.js";
+import { onScreen } from "./navigate.js";
 import { announce } from "./notices.js";
 import { narrowPalette } from "./palette.js";
 import { startPointer } from "./pointer.js";
+import { reportViewed, startReviews } from "./review.js";
+import { startSelecting } from "./select.js";
 import { chime, startSound } from "./sound.js";
 
 /** @type {string | undefined} */
@@ -26,11 +32,19 @@ function show(update, first) {
   const notes = byId("earlier-notes");
   const noteCount = notes.querySelectorAll(".note").length;
   const picked = find(".palette [data-active]")?.id;
-  keepingFocus(() => {
+  const change = () => keepingFocus(() => {
     showRows(update);
-    update.regions?.forEach(patch);
+    showBlocks(update.blocks ?? [], () => update.regions?.forEach(patch));
+    showComments(update);
     refreshFields(update.clock, first);
   });
+  // Most updates only echo a keystroke, and move nothing in the text.
+  if (update.blocks || update.spots) keepingPlace(cursor.head, () => keepingCursor(change));
+  else change();
+  if (!cursor.head?.isConnected) setCursor({});
+  document.body.classList.toggle("reviewing", Boolean(find("#round")));
+  view.seen = onScreen().seen;
+  reportViewed();
   markCurrent(update.thread);
   markScrolled();
   if (picked) narrowPalette(picked);
@@ -39,7 +53,6 @@ function show(update, first) {
     history.replaceState(history.state, "", `/s/${session}/${update.thread}`);
   }
   drawDiagrams();
-  loadCommits();
   if (turn === undefined) rowOf(update.thread)?.scrollIntoView({ block: "nearest" });
   else if (update.turn === "person" && turn !== "person") {
     chime("turn");
@@ -57,6 +70,8 @@ document.addEventListener("scroll", markScrolled, true);
 localizeTimes(document);
 startFields();
 startPointer();
+startSelecting();
+startReviews();
 startKeys();
 startKeyboard();
 startSound();

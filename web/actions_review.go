@@ -1,0 +1,85 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
+)
+
+// pointed is lines that the person has pointed at, in the version that the page showed.
+type pointed struct {
+	In, Snapshot string
+	// Path is spelt by [pathInPage].
+	Path     string
+	Old      bool
+	From, To int
+	Kind     state.CommentKind
+}
+
+// point returns the key of the comment on a heading, a node or some lines, and the
+// text that a new suggestion starts with. An unsent comment that is there already is the one meant.
+func (s *server) point(snap *state.Snapshot, r request) (key, start string, err error) {
+	t, err := s.store.Thread(snap.Session, r.Thread)
+	if err != nil {
+		return "", "", err
+	}
+	t, d := t.AtRevision(r.Seen), snap.Drafts.Of(t.ID)
+	if r.Anchor != "" {
+		key, err = s.store.AnchorKey(snap.Project, t, d, r.Anchor)
+		return key, "", err
+	}
+	at := r.At
+	path, err := url.QueryUnescape(at.Path)
+	if err != nil || !slices.Contains(t.Sources(), at.In) {
+		return "", "", problemf(http.StatusBadRequest, "%s has no such text. Reload the page.", t.ID)
+	}
+	src, lines := *s.store.Source(snap.Project, t, at.In), body.Span{First: at.From, Last: at.To}
+	if src.Snapshot != at.Snapshot && at.In == state.InReview {
+		if earlier := s.store.Changes(snap, t).EarlierReview; earlier != nil {
+			src = *earlier // The line is one that this round removed.
+		}
+	}
+	if src.Snapshot != at.Snapshot {
+		src.Snapshot = at.Snapshot // It has changed this instant. The words belong to what was on screen.
+		return src.Key(at.Kind, path, at.Old, lines), "", nil
+	}
+	key = src.Key(at.Kind, path, at.Old, lines)
+	for _, p := range s.store.Comments(snap.Project, t, d) {
+		if p.State == state.CommentUnsent && p.Anchor == "" && (state.Comment{Kind: p.Kind, Place: p.Now}).Key() == key {
+			return p.Key(), "", nil
+		}
+	}
+	if at.Kind == state.Suggestion {
+		start = src.Lines(path, at.Old, lines)
+	}
+	return key, start, nil
+}
+
+// reviewAction returns what a request does to comments or to a review.
+func (s *server) reviewAction(snap *state.Snapshot, r request) (state.Action, error) {
+	switch r.Do {
+	case "strike":
+		r.At.Kind = state.Strikeout
+		key, _, err := s.point(snap, r)
+		return state.Strike{Thread: r.Thread, Key: key, Toggle: true, Seen: r.Seen}, err
+	case "drop":
+		return state.Drop{Thread: r.Thread, Key: r.Key}, nil
+	case "accept":
+		return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off}, nil
+	case "repeat":
+		return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen}, nil
+	case "viewed":
+		return state.Viewed{Thread: r.Thread, Seen: r.Seen}, nil
+	case "read":
+		return state.MarkRead{Thread: r.Thread, Mark: r.Key, Off: r.Off}, nil
+	case "ask":
+		return state.AskAgent{Text: r.Text}, nil
+	case "start-review":
+		subject, err := s.store.ReadNamed(snap.Project, r.Text)
+		return state.StartReview{Subject: subject}, err
+	}
+	return nil, problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", r.Do)
+}

@@ -1,0 +1,80 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (s *server) postComment(w http.ResponseWriter, r *http.Request) error {
+	snap, t, err := s.loadThread(r)
+	if err != nil {
+		return err
+	}
+	var body struct {
+		Lines         string
+		Option        int
+		Old, Strike   bool
+		Text, Suggest *string
+	}
+	if err := readJSON(r, &body); err != nil {
+		return err
+	}
+	var kind state.CommentKind
+	comment := state.Annotate{Thread: t.ID}
+	switch {
+	case body.Text != nil && body.Suggest == nil && !body.Strike:
+		comment.Text = *body.Text
+	case body.Suggest != nil && body.Text == nil && !body.Strike:
+		kind, comment.Text = state.Suggestion, *body.Suggest
+	case body.Strike && body.Text == nil && body.Suggest == nil:
+		kind = state.Strikeout
+	default:
+		return problemf(http.StatusBadRequest, "Give one of text, strike and suggest.")
+	}
+	at := state.Pointer{Lines: body.Lines, Old: body.Old}
+	if body.Option != 0 {
+		at.Option = t.ID.Option(body.Option)
+	}
+	if comment.Key, err = s.store.PointerKey(snap.Project, t, at, kind); err != nil {
+		return err
+	}
+	return s.doAndAnswer(w, snap.Ref, comment)
+}
+
+func (s *server) postReview(w http.ResponseWriter, r *http.Request) error {
+	ref, err := s.find(r.PathValue("session"))
+	if err != nil {
+		return err
+	}
+	var body struct{ File, Diff string }
+	if err := readJSON(r, &body); err != nil {
+		return err
+	}
+	var subject *state.Subject
+	switch {
+	case body.File != "" && body.Diff != "":
+		err = problemf(http.StatusBadRequest, "Give a file or a diff, not both.")
+	case body.File != "":
+		subject, err = s.store.ReadWithin(ref.Project, body.File)
+	default:
+		subject, err = state.ReadDiff(ref.Project, ref.Project, cmp.Or(body.Diff, "uncommitted"))
+	}
+	if err != nil {
+		return err
+	}
+	return s.doAndAnswer(w, ref, state.StartReview{Subject: subject})
+}
+
+func (s *server) postAsk(w http.ResponseWriter, r *http.Request) error {
+	ref, err := s.find(r.PathValue("session"))
+	if err != nil {
+		return err
+	}
+	var body struct{ Text string }
+	if err := readJSON(r, &body); err != nil {
+		return err
+	}
+	return s.doAndAnswer(w, ref, state.AskAgent{Text: body.Text})
+}

@@ -1,0 +1,170 @@
+package web
+
+import (
+	"html/template"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
+)
+
+// commentView is a comment's box. It is comparable, so that only changed boxes are drawn again.
+type commentView struct {
+	// Box is the element's id, which stays the same while the comment's text moves.
+	Box    string
+	Thread state.ThreadID
+	ID     state.CommentID
+	// Key is set for an unsent comment.
+	Key   string
+	Kind  state.CommentKind
+	State state.CommentState
+	// Where is its whole place, and Lines the part of that which its neighbourhood does not tell.
+	Where, Lines                                string
+	Text, Quote, After, Reply                   string
+	OnAnchor, Gone, Changed, Returned, Accepted bool
+}
+
+// Change draws the comment's lines as they were and as they are.
+func (c commentView) Change() template.HTML { return comparisonHTML(c.Quote, c.After) }
+
+// Proposal draws a suggestion as the change that it asks for.
+func (c commentView) Proposal() template.HTML { return comparisonHTML(c.Quote, c.Text) }
+
+func comparisonHTML(before, after string) template.HTML {
+	lines := func(s string) []string {
+		if s == "" {
+			return nil
+		}
+		return strings.Split(s, "\n")
+	}
+	return changeHTML(diff.CompareLines("", "", lines(before), lines(after)))
+}
+
+// ShortQuote is enough of the quote to know it by.
+func (c commentView) ShortQuote() string { return state.CutQuote(c.Quote, 6, 600) }
+
+// spot tells the page where a comment's box goes; see [state.Placed].
+type spot struct {
+	Box    string `json:"box"`
+	In     string `json:"in"`
+	Path   string `json:"path"`
+	Old    bool   `json:"old"`
+	From   int    `json:"from"`
+	To     int    `json:"to"`
+	Under  int    `json:"under"`
+	Anchor string `json:"anchor"`
+	// Removed is set if nothing stands in the place of its text.
+	Removed bool `json:"removed"`
+	// Mark is how its lines are marked: "unsent", "strike", "sent", or "" for not at all.
+	Mark string `json:"mark"`
+}
+
+// pathInPage spells a path so that it comes back from the page as it was, whatever characters it has.
+func pathInPage(path string) string { return url.QueryEscape(strings.ToValidUTF8(path, "\uFFFD")) }
+
+// comments returns a thread's comments, with the one that the person has opened even if it is still empty.
+func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, shown ...*state.Source) []state.Placed {
+	d := snap.Drafts.Of(t.ID)
+	if open != "" && (d == nil || !slices.ContainsFunc(d.Comments, func(c state.Comment) bool { return c.Key() == open })) {
+		if opened, err := s.store.Preview(snap, state.Browser, state.Write{Thread: t.ID, Anchor: open, Text: " "}); err == nil {
+			draft := *opened.Drafts.Of(t.ID)
+			draft.Comments = slices.Clone(draft.Comments)
+			for i, c := range draft.Comments {
+				draft.Comments[i].Text, _ = d.TextAt(c.Key())
+			}
+			d = &draft
+		}
+	}
+	return s.store.Comments(snap.Project, t, d, slices.DeleteFunc(shown, func(src *state.Source) bool { return src == nil })...)
+}
+
+func newCommentView(thread state.ThreadID, p state.Placed) commentView {
+	c := commentView{
+		Thread: thread, ID: p.ID, Kind: p.Kind, State: p.State, Where: p.Where(),
+		Text: p.Text, Quote: p.Place.Quote, After: p.After, Reply: p.Reply,
+		OnAnchor: p.Anchor != "", Changed: p.Changed, Returned: p.Returned, Accepted: p.Accepted,
+		// A node that only the browser can draw has no known line, and is not gone for that.
+		Gone: p.Gone() && p.AnchorNow == "",
+	}
+	if p.State == state.CommentUnsent {
+		c.Key = p.Key()
+	}
+	c.Box = "comment-" + digest(string(thread), c.Key)
+	if c.Key == "" {
+		c.Box = "comment-" + string(thread) + "-" + string(p.ID)
+	}
+	c.Lines = c.Where
+	if !c.OnAnchor && !c.Gone {
+		c.Lines = state.Place{From: p.Now.From, To: p.Now.To}.String()
+		if p.Now.Old {
+			c.Lines = "old " + c.Lines
+		}
+	}
+	return c
+}
+
+func newSpot(box string, p state.Placed) spot {
+	s := spot{
+		Box: box, In: p.Now.In, Path: pathInPage(p.Now.Path), Old: p.Now.Old,
+		From: p.Now.From, To: p.Now.To, Under: p.Under, Anchor: p.AnchorNow, Removed: p.Gone() && p.After == "",
+	}
+	switch {
+	case p.Accepted:
+	case p.Kind == state.Strikeout && !p.Changed:
+		s.Mark = "strike"
+	case p.State == state.CommentUnsent:
+		s.Mark = "unsent"
+	default:
+		s.Mark = "sent"
+	}
+	return s
+}
+
+// drawComments adds to an update the boxes that have changed, and their places if any of those has.
+func (t *tab) drawComments(u *update, v *threadView) error {
+	boxes, spots := map[string]commentView{}, []spot{}
+	if v != nil {
+		for _, p := range v.placed {
+			c := newCommentView(v.ID, p)
+			boxes[c.Box], spots = c, append(spots, newSpot(c.Box, p))
+			if t.comments[c.Box] == c {
+				continue
+			}
+			html, err := render("comment", c)
+			if err != nil {
+				return err
+			}
+			u.Comments = append(u.Comments, html)
+		}
+	}
+	if t.spots == nil || !slices.Equal(spots, t.spots) {
+		u.Spots = spots
+	}
+	t.comments, t.spots = boxes, spots
+	return nil
+}
+
+// tally counts the comments that the person has yet to check, by what the agent made of them.
+type tally struct{ Changed, Answered, Untouched, Accepted int }
+
+func newTally(placed []state.Placed) (n tally) {
+	for _, p := range placed {
+		switch {
+		case p.Accepted:
+			n.Accepted++
+		case !p.Pending():
+		case p.State == state.CommentChanged:
+			n.Changed++
+		case p.State == state.CommentAnswered:
+			n.Answered++
+		default:
+			n.Untouched++
+		}
+	}
+	return n
+}
+
+// Pending counts those that are not accepted.
+func (n tally) Pending() int { return n.Changed + n.Answered + n.Untouched }
