@@ -54,7 +54,7 @@ Teammates' agents make incompatible choices when each decides alone. Before a de
 
 Never guess across a component's boundary: an API, a schema, a shared format or a new dependency.
 
-A person answers, so it can take a while. wait_seconds waits without polling, and a question_id stays valid for check_answer, across restarts too. Only the status "answered" is an answer: "pending" and "closed" are not approval.
+A person answers, so it can take a while. wait_seconds waits without polling, and a question_id stays valid for check_answer, across restarts too. Only the status "answered" is an answer: "pending" and "closed" are not approval. If a result has "lead_asks", the lead needs to know more: respond with reply_to_lead.
 
 An answer with "matched" came from a standing decision. If it does not fit your case, ask again with escalate. The lead may overrule it; a later result then has "corrections", and check_answer has the new answer.`
 
@@ -111,7 +111,7 @@ func (t *Team) Shared() []Shared {
 }
 
 func (t *Team) tools() []tool {
-	return []tool{t.askLead(), t.checkAnswer(), t.listDocs(), t.readDoc(), t.searchDocs(), t.listDecisions()}
+	return []tool{t.askLead(), t.checkAnswer(), t.replyToLead(), t.listDocs(), t.readDoc(), t.searchDocs(), t.listDecisions()}
 }
 
 // teamArguments leaves out ack: an answer stays on offer, so there is nothing to confirm.

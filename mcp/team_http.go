@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -39,11 +38,12 @@ func (t *Team) Serve(ctx context.Context, listener net.Listener) error {
 	sse := server.NewSSEServer(s, server.WithSSEDisableLocalhostProtection(true),
 		server.WithSSEMaxRequestBodyBytes(state.MaxRequest), server.WithKeepAliveInterval(keepAlive), server.WithSessionIDGenerator(t.openStream))
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", streamable)
+	routes.Handle("/mcp", limitSessions(streamable, mostSessions))
 	routes.Handle("/sse", withoutCORS(sse))
 	routes.Handle("/message", sse)
 	web := &http.Server{
-		Handler: t.guard(routes), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		Handler: t.guard(newIntake().around(routes)), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: uploadTime, IdleTimeout: 2 * time.Minute,
 		ErrorLog: log.New(io.Discard, "", 0), // Strangers' failed handshakes are not the lead's business.
 	}
 	go t.summon()
@@ -94,23 +94,10 @@ func (t *Team) guard(next http.Handler) http.Handler {
 		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="yourcall"`)
 			refuse(w, http.StatusUnauthorized, "The team token is missing or wrong. Send the one that `yourcall lead` printed, as Authorization: Bearer TOKEN.")
-		case !fits(r):
-			refuse(w, http.StatusRequestEntityTooLarge,
-				"The message is over the limit of 16 MiB, or has too many values. A question with its context and at most 50 options has 64 KiB.")
 		default:
 			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), peerKey{}, r.RemoteAddr)))
 		}
 	})
-}
-
-// fits reads the request's body, and puts it back if it is safe to decode.
-func fits(r *http.Request) bool {
-	if r.ContentLength > state.MaxRequest {
-		return false
-	}
-	body, _ := io.ReadAll(io.LimitReader(r.Body, state.MaxRequest+1)) // One that is cut short fails to parse.
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	return len(body) <= state.MaxRequest && crowded(body) == nil
 }
 
 // ownOrigin passes clients, which send no Origin, and the server's own address.

@@ -39,12 +39,7 @@ func (t *Team) runAskLead(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	if asked.Thread != nil {
-		select {
-		case t.arrived <- asked:
-		default: // The lead is being summoned for those before it.
-		}
-	}
+	t.announce(asked)
 	r, err := t.await(c, asked.ID)
 	if err != nil {
 		return reply{}, err
@@ -54,6 +49,43 @@ func (t *Team) runAskLead(c *call) (reply, error) {
 		r.data["related"] = decisionRows(related, briefly)
 	}
 	return r, nil
+}
+
+// announce has the lead summoned to a thread that needs them anew.
+func (t *Team) announce(asked state.Asked) {
+	if asked.Thread != nil {
+		select {
+		case t.arrived <- asked:
+		default: // The lead is being summoned for those before it.
+		}
+	}
+}
+
+func (t *Team) replyToLead() tool {
+	return tool{
+		name:  "reply_to_lead",
+		about: "Respond to what the lead asked back (lead_asks). It goes on the same question, and returns as check_answer does. Safe to retry.",
+		fields: []field{
+			{name: "question_id", kind: str, required: true},
+			{name: "text", kind: str, required: true, about: "Your response; Markdown"},
+			teamWaitField,
+		},
+		run: t.runReplyToLead,
+	}
+}
+
+func (t *Team) runReplyToLead(c *call) (reply, error) {
+	asked, late, err := t.inbox.Reply(c.args.text("question_id"), c.args.text("text"))
+	if err != nil {
+		return reply{}, err
+	}
+	t.announce(asked)
+	r, err := t.await(c, asked.ID)
+	if err == nil && late {
+		note, _ := r.data["note"].(string)
+		r.data["note"] = strings.TrimSpace(note + " The lead had finished with this question, and is not called back by your reply. If it changes things, ask again with escalate.")
+	}
+	return r, err
 }
 
 func (t *Team) checkAnswer() tool {
@@ -73,15 +105,20 @@ func (t *Team) await(c *call, id string) (reply, error) {
 		return reply{}, err
 	}
 	data := responseMembers(r, briefly)
+	// The text that the asker has to act on is given whole, in pages.
+	name, whole := "answer", r.Answer
 	if r.Status != state.QuestionAnswered {
+		name, whole = "lead_asks", r.LeadAsks
+	}
+	if whole == "" {
 		return reply{data: data}, nil
 	}
-	pages := cutPages(r.Answer, teamPage*2/3)
+	pages := cutPages(whole, teamPage*2/3)
 	n, err := pageNumber(c, len(pages))
 	if err != nil {
 		return reply{}, err
 	}
-	data["answer"] = pages[n-1]
+	data[name] = pages[n-1]
 	return reply{data: data.paged(n, len(pages))}, nil
 }
 
@@ -91,7 +128,10 @@ const briefly = 500
 // responseMembers shortens every text to about most bytes.
 func responseMembers(r state.Response, most int) members {
 	data := members{"status": r.Status}
-	for name, text := range map[string]string{"answer": r.Answer, "decision_id": string(r.Decision), "matched": r.Matched, "remark": r.Remark} {
+	for name, text := range map[string]string{
+		"answer": r.Answer, "decision_id": string(r.Decision), "matched": r.Matched,
+		"remark": r.Remark, "lead_asks": r.LeadAsks, "recommended": r.Recommended,
+	} {
 		if text != "" {
 			data[name] = shortened(text, 2*most)
 		}
@@ -127,6 +167,8 @@ func advice(r state.Response) string {
 		notes = append(notes, "The answer that you had is withdrawn.")
 	}
 	switch {
+	case r.LeadAsks != "":
+		notes = append(notes, "The lead asks you something, which is not an answer. Respond with reply_to_lead, giving this question's question_id and your text.")
 	case r.Matched != "":
 		notes = append(notes, "A standing decision gave this answer. If it does not fit, ask again with escalate.")
 	case r.Status == state.QuestionClosed:

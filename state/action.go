@@ -4,9 +4,9 @@ import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
 // [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
-// [Mark], [Toggle], [AnswerAll], [Look], [Stand], [Discard] and [Include], which
+// [Mark], [Toggle], [AnswerAll], [Look], [Stand], [AskBack], [KeepDecision], [Discard] and [Include], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
-// [StartReview], [Viewed], [MarkRead], [Settle] and [Retire], which take effect at once;
+// [StartReview], [Viewed], [MarkRead], [Settle], [Retire] and [Restore], which take effect at once;
 // and [Send], [SendNote], [AskAgent], [Undo] and [UndoStep].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
@@ -27,6 +27,8 @@ type Outcome struct {
 	Added OptionID
 	// Decided are the standing decisions that were made. A preview has none.
 	Decided []DecisionID
+	// Retired are the decisions that were retired with a withdrawn answer.
+	Retired []DecisionID
 	// Started is the thread of a [StartReview] or an [AskAgent].
 	Started ThreadID
 	// Said is a line for the person, about an [Undo] or a [Look].

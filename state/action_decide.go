@@ -44,10 +44,18 @@ func (s Stand) do(a *acting) error {
 		a.stand(t.ID, topic)
 		return Jot{Key: s.JotKey()}.do(a)
 	}
-	if err := a.stageThread(t.ID, 0, func(_ *Thread, d *Draft) error { d.Topic = topic; return nil }); err != nil {
+	if err := a.stageThread(t.ID, 0, func(t *Thread, d *Draft) error { d.mark(t, topic); return nil }); err != nil {
 		return err
 	}
 	return Jot{Key: s.JotKey()}.do(a)
+}
+
+// mark sets the draft's topic. What is to stand is an answer, even if it ends in a question mark.
+func (d *Draft) mark(t *Thread, topic string) {
+	d.Topic = topic
+	if topic != "" && t.asksBack(d) {
+		d.AsksBack = new(false)
+	}
 }
 
 // Settle is [Store.Decide] for a view. It also clears the [Jot] keys in Typed,
@@ -82,6 +90,14 @@ func (r Retire) do(a *acting) error {
 	return nil
 }
 
+// Restore undoes a [Retire]: the decision stands again, under the same id.
+type Restore struct{ Decision DecisionID }
+
+func (r Restore) do(a *acting) error {
+	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return b.restore(r.Decision) }})
+	return nil
+}
+
 // deciding is a change to the decisions that waits for the call's other actions to pass.
 type deciding struct {
 	rules func(*decisionFile) error
@@ -93,10 +109,16 @@ func (a *acting) stand(id ThreadID, topic string) {
 	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return a.decideFrom(b, id, topic) }})
 }
 
-// noteDecision sees what the message that was just sent on t means for the decisions.
-func (a *acting) noteDecision(t *Thread) error {
-	m, topic := &t.Messages[len(t.Messages)-1], a.drafts.Topic(t.ID)
-	follows := t.Team.Suggested.Decision != "" && slices.Contains(m.Choices, t.Team.Suggested.Reply())
+// noteDecision sees what sending d, which made t of before, means for the decisions.
+func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
+	m, topic := &t.Messages[len(t.Messages)-1], ""
+	if m.AsksBack {
+		return nil
+	} else if d.Topic != "" {
+		topic = a.drafts.Topic(t.ID)
+	}
+	follows := t.follows(*m)
+	broughtAlong := a.bringDecisionAlong(before, d, topic)
 	if follows {
 		m.Decision, t.Team.Followed = t.Team.Suggested.Decision, t.Team.Suggested
 	}
@@ -104,7 +126,9 @@ func (a *acting) noteDecision(t *Thread) error {
 	case topic != "" && (m.Status == Deferred || len(t.answers()) == 0):
 		return refused("%s is marked as a standing decision, but has no answer to stand. Answer it, or take the mark off.", t.ID)
 	case topic != "":
-		a.stand(t.ID, topic)
+		if !broughtAlong {
+			a.stand(t.ID, topic)
+		}
 		return Jot{Key: Stand{Thread: t.ID}.JotKey()}.do(a)
 	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
 		// With words added, the decision was not the whole answer, and must not give it alone next time.
@@ -134,7 +158,7 @@ func (a *acting) decide() error {
 	return err
 }
 
-// decideFrom makes a decision of a thread's last answer.
+// decideFrom makes a decision of a thread's answer.
 func (a *acting) decideFrom(b *decisionFile, id ThreadID, topic string) error {
 	t, err := a.thread(id)
 	if err != nil {
@@ -144,17 +168,29 @@ func (a *acting) decideFrom(b *decisionFile, id ThreadID, topic string) error {
 	if len(answers) == 0 {
 		return refused("%s has been reopened, so it has no answer to stand.", id)
 	}
-	last := answers[len(answers)-1]
-	d := Decision{Topic: topic, Question: t.wording(), Answer: t.inWords(t.Messages[last])}
-	for _, o := range t.Options {
-		d.Among = append(d.Among, o.Label)
+	return a.decideOn(b, id, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
+}
+
+// decideOn adds d, and names it in the thread's message at that place.
+func (a *acting) decideOn(b *decisionFile, id ThreadID, message int, d Decision) error {
+	t, err := a.thread(id)
+	if err != nil {
+		return err
 	}
 	if d, err = b.add(d); err != nil {
 		return err
 	}
 	t = a.touchThread(t)
 	t.Messages = slices.Clone(t.Messages)
-	t.Messages[last].Decision = d.ID
+	t.Messages[message].Decision = d.ID
 	a.outcome.Decided = append(a.outcome.Decided, d.ID)
 	return nil
+}
+
+func (t *Thread) optionLabels() []string {
+	var labels []string
+	for _, o := range t.Options {
+		labels = append(labels, o.Label)
+	}
+	return labels
 }

@@ -26,6 +26,7 @@ func (s Send) do(a *acting) error {
 	var addressed []string
 	for _, t := range threads {
 		d := a.drafts.Of(t.ID)
+		t = a.withoutEndedSuggestion(t, d)
 		if d.Flagged(t) {
 			a.outcome.Held = append(a.outcome.Held, t.ID)
 			continue
@@ -47,6 +48,12 @@ func (s Send) do(a *acting) error {
 			addressed = append(addressed, asker)
 		}
 	}
+	if a.onlyTeammates() {
+		if len(threads) == 0 {
+			return ErrNobodyHears
+		}
+		return nil
+	}
 	if note := a.drafts.Note; len(s.Threads) == 0 && note.Staged() {
 		a.note(addressed, note.Text, note.Images)
 		a.take("")
@@ -66,6 +73,9 @@ func (n SendNote) do(a *acting) error {
 	text := in.text("The note", strings.ReplaceAll(n.Text, "\r\n", "\n"))
 	if blank(text) {
 		in.fail(invalid("The note is empty. Give its text."))
+	}
+	if a.onlyTeammates() {
+		in.fail(ErrNobodyHears)
 	}
 	if in.err == nil {
 		a.note(nil, text, nil)
@@ -91,6 +101,8 @@ func (a *acting) take(id ThreadID) {
 func (a *acting) answer(t *Thread, d *Draft) error {
 	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
 	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
+	m.AsksBack = t.asksBack(d)
+	before := t.clone()
 	a.address(t)
 	if t.Approves(d.Choices) {
 		t.editComments(func(_ Message, c *Comment) { c.Accepted = c.Accepted || c.Returned })
@@ -130,7 +142,7 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	if err := a.read(t.ID, func(t *Thread, r *Reading) { r.Rev, r.Since = t.Rev, 0 }); err != nil {
 		return err
 	}
-	return a.noteDecision(t)
+	return a.noteDecision(t, before, d)
 }
 
 // feedbackFor splits a message into one record for each thing that the person did.

@@ -146,7 +146,7 @@ func (t *Thread) Outcome() (text string, decided bool) {
 		return "Withdrawn, and asked again", false
 	case t.Status == Deferred:
 		return "Deferred", false
-	case t.Unanswered() && !t.Converged():
+	case (t.Unanswered() || t.AskedBack() && answer.String() == "") && !t.Converged():
 		return "Not decided yet", false
 	case answer.String() != "":
 		return answer.String(), answer.Chose()
@@ -170,7 +170,7 @@ func (t *Thread) answers() []int {
 		if m.Status == Open {
 			places = nil
 		}
-		if m.Status != Deferred && m.says() {
+		if m.Status != Deferred && m.says() && !m.AsksBack {
 			places = append(places, i)
 		}
 	}
@@ -188,6 +188,9 @@ func (t *Thread) Doing(m Message) string {
 	}
 	if len(labels) > 0 {
 		deeds = append(deeds, "chose "+strings.Join(labels, ", "))
+	}
+	if m.AsksBack {
+		deeds = append(deeds, "asked back")
 	}
 	if m.Status != "" {
 		deeds = append(deeds, map[Status]string{Open: "reopened it", Deferred: "deferred it", Resolved: "resolved it"}[m.Status])

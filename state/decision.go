@@ -172,6 +172,54 @@ func (b *decisionFile) retire(id DecisionID) error {
 	return err
 }
 
+// restore leaves to other decisions the wordings that they have taken since.
+func (b *decisionFile) restore(id DecisionID) error {
+	d, err := b.find(id)
+	switch {
+	case err != nil || d.Standing():
+		return err
+	case d.SupersededBy != "":
+		return d.superseded()
+	}
+	if other := b.answering(d.Question); other != nil {
+		return refused("%s answers that question now. Edit or retire it first.", other.ID)
+	}
+	d.Wordings = slices.DeleteFunc(slices.Clone(d.Wordings), func(w string) bool { return b.answering(w) != nil })
+	d.Retired, b.edited = time.Time{}, true
+	return nil
+}
+
+// answering returns the standing decision that has question among its wordings, or nil.
+func (b *decisionFile) answering(question string) *Decision {
+	for i, d := range b.Decisions {
+		if d.Standing() && d.asks(question) {
+			return &b.Decisions[i]
+		}
+	}
+	return nil
+}
+
+// Displaced returns the standing decision that deciding d would take the question from.
+// A view asks before it does so. The one that d edits does not count.
+func (s *Store) Displaced(project string, d Decision) (other Decision, found bool) {
+	if b, err := s.readDecisions(project); err == nil { // Deciding reports a file that cannot be read.
+		if old := b.answering(d.Question); old != nil && old.ID != d.ID {
+			return *old, true
+		}
+	}
+	return Decision{}, false
+}
+
+// Reworded returns d with another question. The other wordings were those of the
+// old one, so they are dropped unless the new one is among them.
+func (d Decision) Reworded(question string) Decision {
+	if !d.asks(question) {
+		d.Wordings = nil
+	}
+	d.Question = question
+	return d
+}
+
 var errIncomplete = invalid("A decision needs a topic, a question and an answer.")
 
 func (d *Decision) superseded() error {
@@ -257,7 +305,7 @@ func (b *decisionFile) yield(d Decision, now time.Time) {
 func (b *decisionFile) teach(id DecisionID, text string) {
 	d, err := b.find(id)
 	q := match.Parse(text)
-	if err != nil || !d.Standing() || !q.Whole() || slices.ContainsFunc(b.Decisions, func(o Decision) bool { return o.Standing() && o.asks(text) }) {
+	if err != nil || !d.Standing() || !q.Whole() || b.answering(text) != nil {
 		return
 	}
 	d.Wordings, b.edited = append(slices.Clip(d.Wordings), text), true

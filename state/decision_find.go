@@ -46,12 +46,14 @@ func (w wording) cite() Citation {
 	return Citation{Decision: w.decision.ID, Topic: w.decision.Topic, Matched: w.text, Answer: w.decision.Answer}
 }
 
+const followPrefix = "Follow "
+
 // Reply is the quick reply that accepts a suggested decision, or "" if there is none.
 func (c Citation) Reply() string {
 	if c.Decision == "" {
 		return ""
 	}
-	return "Follow " + string(c.Decision)
+	return followPrefix + string(c.Decision)
 }
 
 // same returns the decision that is sure to answer q, if there is one.
@@ -147,6 +149,28 @@ func (s *Store) SearchDecisions(project, query string) ([]Decision, error) {
 		asked := d.Topic + "\n" + strings.Join(d.wordings(), "\n")
 		return q.Found(match.Parse(asked)) + q.Found(match.Parse(asked+"\n"+d.Answer))
 	}), nil
+}
+
+// FilterDecisions returns those of list that have every word of query, in any letter case.
+// A word is looked for as a thread's [Filter] does, and topic:x picks a topic.
+func FilterDecisions(list []Decision, query string) []Decision {
+	words := strings.Fields(strings.ToLower(query))
+	return slices.DeleteFunc(slices.Clone(list), func(d Decision) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return !d.mentions(word) })
+	})
+}
+
+func (d Decision) mentions(word string) bool {
+	if strings.HasPrefix(word, "topic:") {
+		return word == "topic:" || word == d.TopicTerm()
+	}
+	return strings.EqualFold(string(d.ID), word) ||
+		slices.ContainsFunc(append(d.wordings(), d.Topic, d.Answer), func(text string) bool { return startsWord(text, word) })
+}
+
+// TopicTerm is the term with which [FilterDecisions] picks the decision's topic.
+func (d Decision) TopicTerm() string {
+	return "topic:" + strings.Join(strings.Fields(strings.ToLower(d.Topic)), "-")
 }
 
 // AutomaticAnswers returns the team's session, and the threads in it that each

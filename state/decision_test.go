@@ -116,7 +116,7 @@ func TestOverrulingReachesThatAskerAlone(t *testing.T) {
 	ana, bo := f.ask(from("ana", whichDatabase)), f.ask(from("bo", whichDatabase))
 	f.ask(from("ana", whichDatabase))
 	f.equal("counts", f.load().Counts(), "{0 0 0 0 2}")
-	f.play(reply("T1", "Use the ledger"))
+	f.play(sent(Write{Thread: "T1", Text: "Use the ledger"}, KeepDecision{Thread: "T1"}))
 	f.equal("bo's corrections", f.inbox.Corrections(Caller{Name: "bo"}), "[]")
 	f.equal("nobody's", f.inbox.Corrections(Caller{}), "[]")
 	f.equal("ana's", gist(f.inbox.Corrections(Caller{Name: "ana"})[0]), "answered Use the ledger (correction)")

@@ -42,6 +42,10 @@ type Draft struct {
 	Status Status `json:"status,omitempty"`
 	// Topic, if set, makes the answer a standing decision when it is sent; see [Stand].
 	Topic string `json:"topic,omitempty"`
+	// AsksBack, if set, overrides the question mark; see [AskBack].
+	AsksBack *bool `json:"asks_back,omitempty" since:"2"`
+	// KeepDecision leaves the answer's decision as it is; see [KeepDecision].
+	KeepDecision bool `json:"keep_decision,omitempty" since:"2"`
 	// Seen is the thread's Rev when the person last looked.
 	Seen int `json:"seen,omitempty"`
 

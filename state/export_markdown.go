@@ -141,7 +141,7 @@ func (w *writer) thread(t *Thread) {
 		w.heading(level+1, "Discussion")
 	}
 	for _, m := range t.Messages {
-		who := map[Side]string{PersonSide: "**User**", AgentSide: "**Agent**"}[m.By]
+		who := map[Side]string{PersonSide: "**User**", AgentSide: "**" + inline(cmp.Or(m.From, "Agent")) + "**"}[m.By]
 		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
 		w.said(m.Text, m.Comments, m.Images)
 	}

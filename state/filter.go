@@ -19,6 +19,7 @@ var isTerms = map[string]func(*Thread) bool{
 	"waiting":    func(t *Thread) bool { return t.Lane() == WaitingLane },
 	"owed":       (*Thread).Owed,
 	"done":       func(t *Thread) bool { return t.Progress == Done },
+	"automatic":  func(t *Thread) bool { return t.Team.Automatic.Decision != "" },
 	"deferred":   func(t *Thread) bool { return t.Status == Deferred },
 	"resolved":   func(t *Thread) bool { return t.Status == Resolved },
 }
@@ -43,7 +44,7 @@ func ParseFilter(text string) (Filter, error) {
 				}
 				return false
 			})
-			err = invalid("%q is not a filter. Use is:open, is:unanswered, is:waiting, is:owed, is:done, is:deferred or is:resolved.", clip(word))
+			err = invalid("%q is not a filter. Use is:open, is:unanswered, is:waiting, is:owed, is:done, is:deferred, is:resolved or is:automatic.", clip(word))
 		case qualified && kind == "tag":
 			f.terms = append(f.terms, func(t *Thread) bool { return value == "" || t.tagged(value) })
 		default:

@@ -161,6 +161,7 @@ func (in *input) message(m *Message) {
 		in.fail(invalid(`A message needs "by": person or agent.`))
 	}
 	m.Via, m.Status = in.view(m.Via), oneOf(in, "status", m.Status, Open, Deferred, Resolved)
+	m.From = in.line("A teammate's name", m.From)
 	if m.By == AgentSide { // The person's text may be longer: two views' drafts of it are joined.
 		m.Text = in.text("A message", m.Text)
 	}

@@ -36,6 +36,7 @@ type asking struct {
 	isMine      func(Question) bool
 	// automatic and suggested are the decisions that are the same, and the nearest.
 	automatic, suggested Citation
+	consulted            *decisionFile
 }
 
 func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
@@ -63,8 +64,17 @@ func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
 	if q.title != a.Question {
 		q.body = strings.TrimSuffix(a.Question+"\n\n"+a.Context, "\n\n")
 	}
-	q.outline, q.automatic, q.suggested = q.words.Outline(), decisions.same(q.words, a.Options), decisions.suggest(q.words)
+	q.outline = q.words.Outline()
+	q.consult(decisions)
 	return q, nil
+}
+
+// consult looks the question up, unless it has been in this version of the decisions.
+func (q *asking) consult(decisions *decisionFile) {
+	if decisions != q.consulted {
+		q.consulted = decisions
+		q.automatic, q.suggested = decisions.same(q.words, q.Options), decisions.suggest(q.words)
+	}
 }
 
 func (b *decisionFile) suggest(q match.Question) Citation {
@@ -123,7 +133,7 @@ func (q *asking) sameWords(t *Thread) bool {
 
 func (t *Thread) answeredByItself() bool { return t.Team.Automatic.Decision != "" && !t.Overruled() }
 
-func (t *Thread) pending() bool { return t.Unanswered() || t.Status == Deferred }
+func (t *Thread) pending() bool { return t.Unanswered() || t.Status == Deferred || t.AskedBack() }
 
 // overruled reports whether the person's last word on this question went against
 // the decision. It then does not answer by itself until they follow it again.
@@ -158,14 +168,14 @@ func (q *asking) joins(t *Thread) bool {
 	}
 	switch i := slices.IndexFunc(t.Questions, q.isMine); {
 	case i < 0:
-		return t.pending() && q.automatic.Decision == "" && (q.words.Whole() || q.Context != "")
+		return t.pending() && !t.onlyAskedBack() && q.automatic.Decision == "" && (q.words.Whole() || q.Context != "")
 	case t.answeredByItself():
 		return t.Team.Automatic == q.automatic
 	case t.pending():
 		return q.automatic.Decision == ""
 	default:
 		// A retry, by an asker whose reply was lost, gets the answer that was given meanwhile.
-		return t.Questions[i].Told < len(t.Messages)
+		return t.Questions[i].Told < t.spoken()
 	}
 }
 
@@ -183,22 +193,31 @@ func (q *asking) withinLimits(x *tx, t *Thread) error {
 	if q.automatic.Decision != "" || t != nil && slices.ContainsFunc(t.Questions, q.isMine) {
 		return nil
 	}
-	pending, size := 0, len(q.body)
+	pending := 0
 	for _, other := range x.Threads {
 		if other.pending() && slices.ContainsFunc(other.Questions, q.isMine) {
 			pending++
 		}
-		size += other.weight() + len(other.Team.Wording) + len(other.Team.Suggested.Answer)
 	}
 	switch {
 	case pending >= maxPending:
 		return tooLarge("You have %d questions pending, which is the limit for one asker. Wait for answers with check_answer.", maxPending)
 	case t == nil && x.unresolved() >= maxUnresolved:
 		return tooLarge("The lead has 2,000 unresolved questions, which is the limit. Ask again later.")
-	case t == nil && size > maxSessionFile:
-		return tooLarge("The lead's questions would be over their limit of 32 MiB. Ask again later.")
+	case t == nil && x.questionsSize()+len(q.body) > maxSessionFile:
+		return errQuestionsFull
 	}
 	return nil
+}
+
+var errQuestionsFull = tooLarge("The lead's questions would be over their limit of 32 MiB. Ask again later.")
+
+func (x *tx) questionsSize() int {
+	size := 0
+	for _, t := range x.Threads {
+		size += t.weight() + len(t.Team.Wording) + len(t.Team.Suggested.Answer)
+	}
+	return size
 }
 
 func (q *asking) open(x *tx) *Thread {

@@ -82,7 +82,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 func (d *Desk) Close() { d.stop() }
 
 func (s *Store) teamServerRuns(session *Session) bool {
-	return session.Name != "" && session.ID == TeamSession(session.Project).ID &&
+	return session.isTeam() &&
 		slices.ContainsFunc(names(s.home.TeamServers(), session.ID+"-", ""), func(name string) bool { return liveness.Alive(s.home.TeamServers(name)) })
 }
 
@@ -157,21 +157,25 @@ func (d *Desk) write(rules func(*tx) error) error {
 // resuggest brings the suggestions on pending questions up to date.
 func (x *tx) resuggest(decisions *decisionFile) {
 	for _, t := range x.Threads {
-		if len(t.Questions) == 0 || !t.pending() {
-			continue
-		}
-		if c := decisions.suggest(match.Parse(t.wording())); c != t.Team.Suggested {
-			t = x.editThread(t)
-			if t.Team.Suggested.Decision != "" && t.Team.Suggested.Decision != c.Decision {
-				t.Rev++ // A staged answer may be the one that is no longer on offer.
-			}
-			t.suggest(c)
+		if len(t.Questions) > 0 && t.pending() {
+			x.suggestAnew(t, decisions)
 		}
 	}
 }
 
+func (x *tx) suggestAnew(t *Thread, decisions *decisionFile) *Thread {
+	if c := decisions.suggest(match.Parse(t.wording())); c != t.Team.Suggested {
+		t = x.editThread(t)
+		if t.Team.Suggested.Decision != "" && t.Team.Suggested.Decision != c.Decision {
+			t.Rev++ // A staged answer may be the one that is no longer on offer.
+		}
+		t.suggest(c)
+	}
+	return t
+}
+
 func (t *Thread) unfetched() bool {
-	return len(t.Questions) > 0 && t.Lane() == WaitingLane && time.Since(t.Answered()) > waitForAskers
+	return len(t.Questions) > 0 && t.Lane() == WaitingLane && !t.AskedBack() && time.Since(t.Answered()) > waitForAskers
 }
 
 // giveUpOnAskers resolves answers that nobody came for. Their ids still find them.
@@ -195,11 +199,7 @@ type Asked struct {
 // Ask files a question. One that a standing decision is sure to answer is
 // answered; one that is pending already gains an asker. A call is safe to retry.
 func (d *Desk) Ask(ask Ask) (Asked, error) {
-	decisions, err := d.store.readDecisions(d.ref.Project)
-	if err != nil {
-		decisions = noDecisions // The person can still answer.
-	}
-	q, err := ask.prepare(decisions)
+	q, err := ask.prepare(d.decisions())
 	if err != nil {
 		return Asked{}, err
 	}
@@ -207,6 +207,7 @@ func (d *Desk) Ask(ask Ask) (Asked, error) {
 	var thread ThreadID
 	var written *tx
 	err = d.write(func(x *tx) error {
+		q.consult(d.decisions()) // A send may have corrected one while this waited for the lock.
 		before := x.LastThread
 		t, id, err := q.file(x, &d.automatic)
 		if asked.ID = id; err == nil && x.LastThread > before && t.Unanswered() {
@@ -221,6 +222,14 @@ func (d *Desk) Ask(ask Ask) (Asked, error) {
 		asked.Session, asked.Thread = written.Session, written.Thread(thread)
 	}
 	return asked, nil
+}
+
+func (d *Desk) decisions() *decisionFile {
+	decisions, err := d.store.readDecisions(d.ref.Project)
+	if err != nil {
+		return noDecisions // The person can still answer.
+	}
+	return decisions
 }
 
 // Await returns where a question stands, once there is news of it or after
@@ -267,9 +276,9 @@ func (d *Desk) Await(ctx context.Context, id string, timeout time.Duration, give
 	return t.response(t.Questions[i]), nil
 }
 
-// hasNews counts a deferral once, so that the asker can turn to other work, and can also wait on.
+// hasNews counts a deferral or a question back once, so that the asker can turn to other work, and can also wait on.
 func (t *Thread) hasNews(q Question) bool {
-	return !t.pending() || t.Status == Deferred && q.Told < len(t.Messages)
+	return !t.pending() || (t.Status == Deferred || t.leadAsks(q) != "") && q.Told < t.spoken()
 }
 
 // tell writes that asker i has been handed t as it is in seen. When the last
@@ -278,7 +287,7 @@ func (t *Thread) hasNews(q Question) bool {
 func (d *Desk) tell(seen *Session, t *Thread, i int) {
 	asker := t.Questions[i].ID
 	due := func(f Feedback) bool { return f.To == asker && !f.Handed && f.N <= seen.LastFeedback }
-	if t.Questions[i].Told == len(t.Messages) && !slices.ContainsFunc(seen.Feedback, due) {
+	if t.Questions[i].Told >= t.spoken() && !slices.ContainsFunc(seen.Feedback, due) {
 		return
 	}
 	_ = d.write(func(x *tx) error {
@@ -293,7 +302,7 @@ func (d *Desk) tell(seen *Session, t *Thread, i int) {
 				x.Feedback[n].Handed, x.Feedback[n].Undoable = true, false
 			}
 		}
-		if now.Lane() == WaitingLane && now.Told() == len(now.Questions) {
+		if now.Lane() == WaitingLane && !now.AskedBack() && now.Told() == len(now.Questions) {
 			now.Status = Resolved
 		}
 		return nil
@@ -301,7 +310,7 @@ func (d *Desk) tell(seen *Session, t *Thread, i int) {
 }
 
 // Corrections returns at most a few of the caller's questions whose answer has
-// changed since it was told, and marks them as told.
+// changed or been asked back about since it was told, and marks them as told.
 func (d *Desk) Corrections(c Caller) []Response {
 	const most = 3
 	session, err := d.store.Read(d.ref)
@@ -312,11 +321,11 @@ func (d *Desk) Corrections(c Caller) []Response {
 	isMine := c.asked()
 	for _, t := range session.Threads {
 		i := slices.IndexFunc(t.Questions, isMine)
-		if i < 0 || len(list) == most || t.Questions[i].Told == len(t.Messages) {
+		if i < 0 || len(list) == most || t.Questions[i].Told >= t.spoken() {
 			continue
 		}
 		// An asker that was never told anything has nothing to correct, and fetches its answer itself.
-		if r := t.response(t.Questions[i]); r.Correction && (t.Questions[i].Told > 0 || t.Overruled()) {
+		if r := t.response(t.Questions[i]); r.Correction && (t.Questions[i].Told > 0 || t.Overruled()) || r.LeadAsks != "" && r.Status == QuestionAnswered {
 			list = append(list, r)
 			d.tell(session, t, i)
 		}

@@ -23,6 +23,8 @@ type Question struct {
 	At   time.Time `json:"at"`
 	// Told counts the thread's messages that the asker has been handed.
 	Told int `json:"told,omitempty"`
+	// Replied counts the thread's messages up to the asker's own last.
+	Replied int `json:"replied,omitempty" since:"2"`
 	// Withdrawn is set if this asks again after the person withdrew a choice.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 
@@ -47,7 +49,10 @@ type Team struct {
 	unknown
 }
 
-const teamSession = "lead"
+const (
+	teamSession = "lead"
+	unnamed     = "unnamed"
+)
 
 // TeamSession returns the session that holds the questions of a project's team.
 func TeamSession(project string) Ref {
@@ -64,7 +69,7 @@ func (t *Thread) Askers() []string {
 	}
 	names := make([]string, len(t.Questions))
 	for i, q := range t.Questions {
-		names[i] = cmp.Or(q.From, "unnamed")
+		names[i] = cmp.Or(q.From, unnamed)
 	}
 	return names
 }
@@ -73,7 +78,7 @@ func (t *Thread) Askers() []string {
 func (t *Thread) Told() int {
 	n := 0
 	for _, q := range t.Questions {
-		if q.Told == len(t.Messages) {
+		if q.Told >= t.spoken() {
 			n++
 		}
 	}
@@ -94,7 +99,7 @@ func (s *Session) DeliveryOf(t *Thread, message int) Delivery {
 
 // Overruled reports whether an automatic answer no longer holds.
 func (t *Thread) Overruled() bool {
-	return t.Team.Automatic.Decision != "" && (t.AskedAgain != "" || t.Status != Resolved || len(t.answers()) > 0 ||
+	return t.Team.Automatic.Decision != "" && (t.AskedAgain != "" || t.Status != Resolved && !t.onlyAskedBack() || len(t.answers()) > 0 ||
 		slices.ContainsFunc(t.Messages, func(m Message) bool { return m.Status == Open }))
 }
 
@@ -186,12 +191,16 @@ type Response struct {
 	Remark   string
 	// RuledOut are the options that the person eliminated, each with its reason.
 	RuledOut []string
+	// Recommended is the option that the person leans to, while there is no answer.
+	Recommended string
+	// LeadAsks is what the person has asked back, until the asker replies with [Desk.Reply].
+	LeadAsks string
 }
 
 // response reads the thread and not its feedback, so that it is the same after
 // a lost reply, a restart and archiving.
 func (t *Thread) response(q Question) Response {
-	r := Response{Question: t.wording(), Status: QuestionPending, Deferred: t.Status == Deferred}
+	r := Response{Question: t.wording(), Status: QuestionPending, Deferred: t.Status == Deferred, LeadAsks: t.leadAsks(q)}
 	for _, o := range t.Options {
 		if o.Status == Eliminated && t.labelled(o.Label).ID == o.ID {
 			r.RuledOut = append(r.RuledOut, strings.TrimSuffix(o.Label+": "+o.Reason, ": "))
@@ -200,15 +209,15 @@ func (t *Thread) response(q Question) Response {
 	answers, auto := t.answers(), t.Team.Automatic
 	said := 0
 	for _, m := range t.Messages {
-		if m.Status != Deferred && t.inWords(m) != "" {
+		if m.By == PersonSide && !m.AsksBack && m.Status != Deferred && t.inWords(m) != "" {
 			said++
 		}
 	}
 	held := 0
 	switch {
-	case r.Deferred && len(t.Messages) > 0:
-		r.Remark = t.inWords(t.Messages[len(t.Messages)-1])
-	case t.pending(), t.AskedAgain != "":
+	case r.Deferred && t.spoken() > 0:
+		r.Remark = t.inWords(t.Messages[t.spoken()-1])
+	case t.pending() && !t.onlyAskedBack(), t.AskedAgain != "":
 	case len(answers) > 0:
 		for _, i := range answers[:len(answers)-1] {
 			r.Earlier = append(r.Earlier, t.inWords(t.Messages[i]))
@@ -217,8 +226,11 @@ func (t *Thread) response(q Question) Response {
 		r.Status, r.Answer, r.Decision, held = QuestionAnswered, t.inWords(last), last.Decision, 1
 	case auto.Decision != "" && !t.Overruled():
 		r.Status, r.Answer, r.Decision, r.Matched = QuestionAnswered, auto.Answer, auto.Decision, auto.Matched
-	default:
+	case !t.pending():
 		r.Status = QuestionClosed
+	}
+	if o := t.optionWith(Recommended); o != nil && r.Status == QuestionPending {
+		r.Recommended = strings.TrimSuffix(o.Label+": "+o.Reason, ": ")
 	}
 	r.Correction = said > held || t.Overruled() || q.Withdrawn
 	return r
@@ -228,6 +240,7 @@ func (t *Thread) response(q Question) Response {
 func (t *Thread) askTeamAgain() {
 	t.Team.Automatic = Citation{}
 	for i := range t.Questions {
-		t.Questions[i].Told, t.Questions[i].Withdrawn = 0, true
+		q := &t.Questions[i]
+		q.Told, q.Replied, q.Withdrawn = 0, 0, true
 	}
 }

@@ -128,6 +128,10 @@ type Message struct {
 	Status Status `json:"status,omitempty"`
 	// ByHand is set on the answer to a [Dialog] that was sent from the pane or from a signed-in browser.
 	ByHand bool `json:"by_hand,omitempty" since:"2"`
+	// AsksBack marks the person's question to the teammates who asked, which is no answer.
+	AsksBack bool `json:"asks_back,omitempty" since:"2"`
+	// From is the name, as claimed, of the teammate who wrote it.
+	From string `json:"from,omitempty" since:"2"`
 	// Decision is the standing decision that this answer made or followed.
 	Decision DecisionID `json:"decision,omitempty"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].

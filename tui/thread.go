@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -129,7 +130,7 @@ func marksOf(t *state.Thread) map[string]render.Mark {
 func (s *page) message(t *state.Thread, i int) {
 	m := t.Messages[i]
 	if m.By == state.AgentSide {
-		s.add("", s.bold("agent")+" "+s.dim(s.when(m.At)))
+		s.add("", s.bold(clean(cmp.Or(m.From, "agent")))+" "+s.dim(s.when(m.At)))
 		s.written(s.faint("│ "), t, state.InMessage(i+1), m.Text, state.Markdown, nil)
 		return
 	}

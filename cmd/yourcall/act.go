@@ -67,7 +67,10 @@ func joinIDs(ids []state.ThreadID) string {
 	return strings.Join(names, ", ")
 }
 
-func heldAdvice(ids []state.ThreadID) string {
+func heldAdvice(s *state.Snapshot, ids []state.ThreadID) string {
+	if lost := s.Thread(ids[0]).LostDecision(s.Drafts.Of(ids[0])); lost != "" {
+		return fmt.Sprintf("Not sent: %s. %s Answer again with `yourcall reply %s/%s --replace`.", joinIDs(ids), lost, s.ID, ids[0])
+	}
 	return fmt.Sprintf("Not sent: %s, which the agent changed after you answered. Read `yourcall show %s`, then run `yourcall reply %[2]s` with --seen to send it all the same, or with --replace and a new answer.",
 		joinIDs(ids), ids[0])
 }

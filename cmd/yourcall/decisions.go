@@ -23,17 +23,42 @@ func (a *app) decisionsCommand() *cobra.Command {
 			Use: "show ID", Short: "Show a decision, with the automatic answers that it has given", Args: cobra.ExactArgs(1),
 			RunE: a.onDecision(a.showDecision),
 		},
+		a.retireDecisionCommand(),
 		&cobra.Command{
-			Use: "retire ID", Short: "End a decision; it stays on record", Args: cobra.ExactArgs(1),
+			Use: "tell ID", Short: "Send the correction to all who were given a decision's old answer", Args: cobra.ExactArgs(1),
 			RunE: a.onDecision(func(project string, d state.Decision) error {
-				_, err := a.store.Do(state.TeamSession(project), state.CLI, state.Retire{Decision: d.ID})
+				told, err := a.store.SendCorrection(project, state.CLI, d.ID)
 				if err == nil {
-					say("Retired %s. It answers nothing from now on.", d.ID)
+					say("Sent the correction to %s.", strings.Join(told, ", "))
 				}
 				return err
 			}),
 		},
 	)
+	return cmd
+}
+
+func (a *app) retireDecisionCommand() *cobra.Command {
+	var undo bool
+	cmd := &cobra.Command{
+		Use: "retire ID", Short: "End a decision; it stays on record", Args: cobra.ExactArgs(1),
+		RunE: a.onDecision(func(project string, d state.Decision) error {
+			var action state.Action = state.Retire{Decision: d.ID}
+			if undo {
+				action = state.Restore{Decision: d.ID}
+			}
+			if _, err := a.store.Do(state.TeamSession(project), state.CLI, action); err != nil {
+				return err
+			}
+			if undo {
+				say("%s stands again.", d.ID)
+			} else {
+				a.sayRetired(project, d.ID)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&undo, "undo", false, "make it stand again")
 	return cmd
 }
 
@@ -108,6 +133,7 @@ func (a *app) showDecision(project string, d state.Decision) error {
 	if printDecision(d, team, given[d.ID], len(given[d.ID])); len(given[d.ID]) > 0 {
 		say("\nTo overrule one, answer it: yourcall reply %s/%s --text '…'", team.ID, given[d.ID][0].ID)
 	}
+	a.sayOutdated(project, d.ID)
 	return err
 }
 
@@ -171,16 +197,20 @@ func (a *app) editDecisionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "edit ID", Short: "Supersede a decision with a changed one", Args: cobra.ExactArgs(1),
 		Long: "Supersede a decision with a changed one, which gets a new id. What is not given stays as it is.\n" +
-			"--wording replaces all the other wordings, and --wording '' leaves none.",
+			"--wording replaces all the other wordings, and --wording '' leaves none. A new question drops them.",
 		RunE: a.onDecision(func(project string, old state.Decision) error {
 			d := state.Decision{
-				ID: old.ID, Topic: cmp.Or(given.Topic, old.Topic), Question: cmp.Or(given.Question, old.Question),
+				ID: old.ID, Topic: cmp.Or(given.Topic, old.Topic), Question: old.Question,
 				Answer: cmp.Or(given.Answer, old.Answer), Wordings: old.Wordings,
-			}
+			}.Reworded(cmp.Or(given.Question, old.Question))
 			if given.Wordings != nil {
 				d.Wordings = given.Wordings
 			}
-			return a.decide(project, d)
+			err := a.decide(project, d)
+			if err == nil && given.Wordings == nil && len(d.Wordings) < len(old.Wordings) {
+				say("The old question's other wordings are dropped: %s", strings.Join(old.Wordings, " / "))
+			}
+			return err
 		}),
 	}
 	decisionFlags(cmd, &given)
@@ -215,5 +245,39 @@ func (a *app) sayDecided(project string, ids ...state.DecisionID) {
 			said += fmt.Sprintf(" Its question cannot be understood by itself, so it will only be suggested. `yourcall decisions edit %s --question …` rewords it.", d.ID)
 		}
 		say("%s", said)
+		a.sayOutdated(project, d.ID)
+	}
+}
+
+func (a *app) sayRetired(project string, id state.DecisionID) {
+	say("Retired %s. It answers nothing from now on. `yourcall decisions retire %[1]s --undo` brings it back.", id)
+	a.sayOutdated(project, id)
+}
+
+// sayOutdated names those who still have a decision's old answer.
+func (a *app) sayOutdated(project string, id state.DecisionID) {
+	outdated, err := a.store.Outdated(project)
+	if err != nil {
+		warn(err.Error())
+	} else if names := state.AskersOf(outdated[id]); len(names) > 0 {
+		say("Given the old answer: %s. `yourcall decisions tell %s` sends the correction.", strings.Join(names, ", "), id)
+	}
+}
+
+// sayConsequences reports what a send did besides answering.
+func (a *app) sayConsequences(o *state.Outcome) {
+	for _, id := range o.Sent {
+		if t := o.Thread(id); t != nil && t.AskedBack() {
+			say("Asked %s back. %s needs you again when a reply comes.", strings.Join(t.Askers(), ", "), id)
+		}
+	}
+	a.sayDecided(o.Project, o.Decided...)
+	for _, id := range o.Decided {
+		if d, err := a.store.Decision(o.Project, id); err == nil {
+			say("%s answers: %s", id, strings.ReplaceAll(d.Answer, "\n", "\n  "))
+		}
+	}
+	for _, id := range o.Retired {
+		a.sayRetired(o.Project, id)
 	}
 }

@@ -166,6 +166,10 @@ func (a *app) teamToken(file string) (string, error) {
 // summonLead does for a teammate's question what an agent's post does, and notes it in the server's terminal.
 func (a *app) summonLead(session *state.Session, threads []*state.Thread) {
 	for _, t := range threads {
+		if n := len(t.Messages); n > 0 && t.Messages[n-1].From != "" {
+			say("%s %s has a reply from %s: %s", t.Updated.Local().Format("15:04"), t.ID, t.Messages[n-1].From, t.Title)
+			continue
+		}
 		say("%s %s from %s: %s", t.Created.Local().Format("15:04"), t.ID, t.Askers()[0], t.Title)
 	}
 	a.summon(session, threads)

@@ -114,6 +114,9 @@ func (a *app) session() (state.Ref, error) {
 		return state.Ref{}, err
 	}
 	ref, err := a.store.Find(project, a.Session)
+	if err == nil {
+		ref, err = a.store.NearbyTeam(ref)
+	}
 	if a.Label != "" {
 		ref.Label = text.OneLine(a.Label)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,9 +16,10 @@ import (
 
 type replyFlags struct {
 	choose, images            []string
-	text, decision            string
+	text, ask, decision       string
 	resolve, deferIt, reopen  bool
 	draft, seen, discardFirst bool
+	keepDecision              bool
 }
 
 func (a *app) replyCommand() *cobra.Command {
@@ -34,15 +36,20 @@ func (a *app) replyCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.choose, "choose", nil, "a choice's `number` or label; repeat it where several are allowed")
 	flags.StringVar(&f.text, "text", "", "your `words`, or - to read them from standard input")
+	flags.StringVar(&f.ask, "ask", "", "ask a teammate back with these `words`, in place of answering; - reads standard input")
 	flags.StringArrayVar(&f.images, "image", nil, "attach an image's `file` or URL")
 	flags.BoolVar(&f.resolve, "resolve", false, "resolve the thread")
 	flags.BoolVar(&f.deferIt, "defer", false, "defer the thread")
 	flags.BoolVar(&f.reopen, "reopen", false, "reopen the thread; this withdraws a selection")
 	flags.StringVar(&f.decision, "decision", "", "make the answer a standing decision, under this `topic`")
+	flags.BoolVar(&f.keepDecision, "keep-decision", false, "leave the answer's standing decision as it is, where this would correct or retire it")
 	flags.BoolVar(&f.draft, "draft", false, "only stage the answer")
 	flags.BoolVar(&f.seen, "seen", false, "stand by a staged answer although the thread has changed since")
 	flags.BoolVar(&f.discardFirst, "replace", false, "throw away what is staged on the thread first")
 	cmd.MarkFlagsMutuallyExclusive("resolve", "defer", "reopen")
+	for _, answer := range []string{"text", "choose", "resolve", "defer", "reopen", "decision"} {
+		cmd.MarkFlagsMutuallyExclusive("ask", answer)
+	}
 	return cmd
 }
 
@@ -87,7 +94,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 	// A fresh choice replaces a held one. Anything else that is held would ride along with it.
 	ridesAlong := staged.Flagged(t) && !f.discardFirst && (staged.Text != "" || len(staged.Comments)+len(staged.Images) > 0)
 	if ridesAlong && len(f.choose) > 0 && !f.seen {
-		return errors.New(heldAdvice([]state.ThreadID{id}))
+		return errors.New(heldAdvice(snapshot, []state.ThreadID{id}))
 	}
 	if staged.Staged() && f.seen {
 		actions = append(actions, state.Look{Thread: id})
@@ -95,6 +102,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 	if lost := staged.Lost(t); f.seen && !f.discardFirst && len(f.choose) == 0 && len(lost) > 0 {
 		return fmt.Errorf("Not sent: %s no longer offers '%s'. Give another --choose, or start over with --replace.", id, strings.Join(lost, ", "))
 	}
+	actions = append(actions, f.teamActions(t)...)
 	if f.decision != "" {
 		actions = append(actions, stand)
 	}
@@ -106,14 +114,26 @@ func (a *app) reply(arg string, f replyFlags) error {
 	case err != nil:
 		return err
 	case len(outcome.Held) > 0:
-		return errors.New(heldAdvice(outcome.Held))
+		return errors.New(heldAdvice(outcome.Snapshot, outcome.Held))
 	case f.draft:
 		say("Staged %s. `yourcall send` sends all that is staged.", id)
 	default:
 		say("Sent %s.", id)
-		a.sayDecided(ref.Project, outcome.Decided...)
+		a.sayConsequences(outcome)
 	}
 	return nil
+}
+
+// teamActions say what the words are meant as. Those of --text are an answer, even with a question mark.
+func (f replyFlags) teamActions(t *state.Thread) []state.Action {
+	var actions []state.Action
+	if f.ask != "" || f.text != "" && len(t.Questions) > 0 {
+		actions = append(actions, state.AskBack{Thread: t.ID, Off: f.ask == ""})
+	}
+	if f.keepDecision {
+		actions = append(actions, state.KeepDecision{Thread: t.ID})
+	}
+	return actions
 }
 
 func (a *app) replyActions(t *state.Thread, anchor string, f replyFlags) ([]state.Action, error) {
@@ -132,7 +152,7 @@ func (a *app) replyActions(t *state.Thread, anchor string, f replyFlags) ([]stat
 		}
 		actions = append(actions, choose)
 	}
-	text, err := textOrStdin(f.text)
+	text, err := textOrStdin(cmp.Or(f.ask, f.text))
 	if err != nil {
 		return nil, err
 	}

@@ -25,12 +25,12 @@ func (a *app) sendCommand() *cobra.Command {
 			if len(outcome.Sent) > 0 {
 				say("Sent %s.", joinIDs(outcome.Sent))
 			}
-			a.sayDecided(ref.Project, outcome.Decided...)
+			a.sayConsequences(outcome)
 			if outcome.SentNote {
 				say("Sent the note.")
 			}
 			if len(outcome.Held) > 0 {
-				say("%s", heldAdvice(outcome.Held))
+				say("%s", heldAdvice(outcome.Snapshot, outcome.Held))
 			} else if len(outcome.Sent) == 0 && !outcome.SentNote {
 				say("Nothing was staged. The agent is told that you have nothing to add.")
 			}

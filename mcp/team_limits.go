@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"bytes"
+	"container/list"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const (
+	// mostSessions is how many sessions of Streamable HTTP are remembered.
+	mostSessions = 1000
+	// mostRequests is how many may be open at once, waits and streams included.
+	mostRequests = 4000
+	// A body over smallBody is read only while it is one of mostLarge. No question needs to be.
+	smallBody  = 128 << 10
+	mostLarge  = 2
+	uploadTime = 30 * time.Second
+)
+
+// intake bounds the memory that requests take. The server's ReadTimeout ends one that stalls.
+type intake struct{ requests, large chan struct{} }
+
+func newIntake() *intake {
+	return &intake{make(chan struct{}, mostRequests), make(chan struct{}, mostLarge)}
+}
+
+func (in *intake) around(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case in.requests <- struct{}{}:
+			defer func() { <-in.requests }()
+		default:
+			refuseBusy(w)
+			return
+		}
+		if r.ContentLength > state.MaxRequest {
+			refuseLarge(w)
+			return
+		}
+		var body bytes.Buffer
+		_, err := body.ReadFrom(io.LimitReader(r.Body, smallBody+1))
+		if err == nil && body.Len() > smallBody {
+			select {
+			case in.large <- struct{}{}:
+			case <-time.After(uploadTime):
+				refuseBusy(w)
+				return
+			}
+			_, err = body.ReadFrom(io.LimitReader(r.Body, state.MaxRequest-smallBody))
+			<-in.large
+		}
+		switch {
+		case errors.Is(err, os.ErrDeadlineExceeded):
+			refuse(w, http.StatusRequestTimeout, "The message did not arrive in time. Send it again.")
+		case body.Len() > state.MaxRequest || crowded(body.Bytes()) != nil:
+			refuseLarge(w)
+		default: // One that is cut short fails to parse.
+			_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // It would end a wait for the lead.
+			r.Body = io.NopCloser(&body)
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func refuseBusy(w http.ResponseWriter) {
+	w.Header().Set("Retry-After", "5")
+	refuse(w, http.StatusServiceUnavailable, "The server has too many requests open. Try again shortly.")
+}
+
+func refuseLarge(w http.ResponseWriter) {
+	refuse(w, http.StatusRequestEntityTooLarge,
+		"The message is over the limit of 16 MiB, or has too many values. A question with its context and at most 50 options has 64 KiB.")
+}
+
+// limitSessions has the library forget the session that was used longest ago, once there
+// are more than most. Its client loses nothing: the id stays valid, as after a restart.
+func limitSessions(streamable http.Handler, most int) http.Handler {
+	recent := &recentSessions{most: most, places: map[string]*list.Element{}}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		streamable.ServeHTTP(w, r)
+		id := w.Header().Get(server.HeaderKeySessionID)
+		if id == "" {
+			id = r.Header.Get(server.HeaderKeySessionID)
+		}
+		if oldest := recent.use(id); oldest != "" {
+			// A DELETE is the library's only way to end one session.
+			end, _ := http.NewRequestWithContext(context.Background(), http.MethodDelete, "/mcp", http.NoBody) // Its parts are constants.
+			end.Header.Set(server.HeaderKeySessionID, oldest)
+			streamable.ServeHTTP(unheard{}, end)
+		}
+	})
+}
+
+// recentSessions are ids, the last used first.
+type recentSessions struct {
+	most   int
+	mu     sync.Mutex
+	order  list.List
+	places map[string]*list.Element
+}
+
+// use returns the id that has to make room, or "".
+func (s *recentSessions) use(id string) (oldest string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if place := s.places[id]; place != nil {
+		s.order.MoveToFront(place)
+	} else if id != "" {
+		s.places[id] = s.order.PushFront(id)
+	}
+	if s.order.Len() > s.most {
+		oldest = s.order.Remove(s.order.Back()).(string)
+		delete(s.places, oldest)
+	}
+	return oldest
+}
+
+// unheard takes a response that goes to nobody.
+type unheard struct{}
+
+func (unheard) Header() http.Header            { return http.Header{} }
+func (unheard) Write(data []byte) (int, error) { return len(data), nil }
+func (unheard) WriteHeader(int)                {}

@@ -1,0 +1,113 @@
+package state
+
+import "slices"
+
+// Outdated returns the team's threads whose askers were given an answer that a decision
+// no longer gives, the newest first. Each is under the last decision of that line.
+func (s *Store) Outdated(project string) (map[DecisionID][]*Thread, error) {
+	b, err := s.readDecisions(project)
+	if err != nil || !slices.ContainsFunc(b.Decisions, func(d Decision) bool { return !d.Standing() }) {
+		return nil, err
+	}
+	session, err := s.Read(TeamSession(project))
+	if err != nil {
+		return nil, err
+	}
+	return s.outdated(b, session)
+}
+
+func (s *Store) outdated(b *decisionFile, team *Session) (map[DecisionID][]*Thread, error) {
+	team, err := s.Whole(team)
+	if err != nil {
+		return nil, err
+	}
+	outdated := map[DecisionID][]*Thread{}
+	for _, t := range slices.Backward(team.Threads) {
+		if given, now := b.lineage(t.answeredBy()); given != nil && (!now.Standing() || now.Answer != given.Answer) {
+			outdated[now.ID] = append(outdated[now.ID], t)
+		}
+	}
+	return outdated, nil
+}
+
+// answeredBy returns the decision whose answer the thread's askers have now, or "".
+func (t *Thread) answeredBy() DecisionID {
+	if len(t.Questions) == 0 || t.decision() == "" {
+		return ""
+	}
+	r := t.response(Question{})
+	if r.Status != QuestionAnswered || r.Decision != "" {
+		return r.Decision
+	}
+	for _, i := range slices.Backward(t.answers()) {
+		if m := t.Messages[i]; m.Decision != "" && t.choiceHolds() {
+			return m.Decision // Later words only joined it.
+		} else if len(m.Choices) > 0 {
+			break
+		}
+	}
+	return ""
+}
+
+// AskersOf returns the names of those who asked any of the threads, each once.
+func AskersOf(threads []*Thread) []string {
+	var all []string
+	seen := map[string]bool{}
+	for _, t := range threads {
+		for _, name := range t.Askers() {
+			if !seen[name] {
+				all = append(all, name)
+			}
+			seen[name] = true
+		}
+	}
+	return all
+}
+
+// SendCorrection gives a decision's present answer to all who are [Store.Outdated]
+// under it, and returns their names. If it is retired their answers are withdrawn,
+// and their questions need the person again.
+func (s *Store) SendCorrection(project string, via View, id DecisionID) ([]string, error) {
+	c := &correction{decision: id}
+	_, err := s.Do(TeamSession(project), via, c)
+	return c.told, err
+}
+
+type correction struct {
+	decision DecisionID
+	told     []string
+}
+
+func (c *correction) do(a *acting) error {
+	b, err := a.store.readDecisions(a.Project)
+	if err != nil {
+		return err
+	}
+	d, err := b.find(c.decision)
+	if err != nil {
+		return err
+	} else if d.SupersededBy != "" {
+		return d.superseded()
+	}
+	outdated, err := a.store.outdated(b, a.Session)
+	if err != nil {
+		return err
+	} else if len(outdated[d.ID]) == 0 {
+		return refused("Nobody has an outdated answer from %s.", d.ID)
+	}
+	for _, t := range slices.Backward(outdated[d.ID]) {
+		draft := &Draft{Status: Open, KeepDecision: true}
+		if d.Standing() {
+			draft = &Draft{Text: d.Answer, AsksBack: new(false), KeepDecision: true}
+		}
+		t = a.touchThread(t)
+		if err := a.answer(t, draft); err != nil {
+			return err
+		}
+		if d.Standing() {
+			t.Messages[len(t.Messages)-1].Decision = d.ID
+		}
+	}
+	a.sentAtOnce, c.told = true, AskersOf(outdated[d.ID])
+	return nil
+}
