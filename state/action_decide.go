@@ -118,7 +118,7 @@ func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
 		topic = a.drafts.Topic(t.ID)
 	}
 	follows := t.follows(*m)
-	broughtAlong := a.bringDecisionAlong(before, d, topic)
+	broughtAlong := a.bringDecisionAlong(t, before, d, topic)
 	if follows {
 		m.Decision, t.Team.Followed = t.Team.Suggested.Decision, t.Team.Suggested
 	}

@@ -31,12 +31,16 @@ func (s Send) do(a *acting) error {
 			a.outcome.Held = append(a.outcome.Held, t.ID)
 			continue
 		}
+		before, asStaged := t.clone(), d
 		t = a.touchThread(t)
 		old, withdrawn := t.ID, d.Corrects(t)
 		if withdrawn != "" {
 			t, d = a.chooseAgain(t, d)
 		}
 		if err := a.answer(t, d); err != nil {
+			return err
+		}
+		if err := a.noteDecision(t, before, asStaged); err != nil {
 			return err
 		}
 		if withdrawn != "" {
@@ -102,7 +106,6 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
 	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
 	m.AsksBack = t.asksBack(d)
-	before := t.clone()
 	a.address(t)
 	if t.Approves(d.Choices) {
 		t.editComments(func(_ Message, c *Comment) { c.Accepted = c.Accepted || c.Returned })
@@ -139,10 +142,7 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 		m.Feedback = append(m.Feedback, numbers...)
 	}
 	t.Messages, t.AnsweredBody = append(t.Messages, m), nil
-	if err := a.read(t.ID, func(t *Thread, r *Reading) { r.Rev, r.Since = t.Rev, 0 }); err != nil {
-		return err
-	}
-	return a.noteDecision(t, before, d)
+	return a.read(t.ID, func(t *Thread, r *Reading) { r.Rev, r.Since = t.Rev, 0 })
 }
 
 // feedbackFor splits a message into one record for each thing that the person did.

@@ -96,9 +96,9 @@ func (c *correction) do(a *acting) error {
 		return refused("Nobody has an outdated answer from %s.", d.ID)
 	}
 	for _, t := range slices.Backward(outdated[d.ID]) {
-		draft := &Draft{Status: Open, KeepDecision: true}
+		draft := &Draft{Status: Open}
 		if d.Standing() {
-			draft = &Draft{Text: d.Answer, AsksBack: new(false), KeepDecision: true}
+			draft = &Draft{Text: d.Answer, AsksBack: new(false)}
 		}
 		t = a.touchThread(t)
 		if err := a.answer(t, draft); err != nil {

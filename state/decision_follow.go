@@ -80,7 +80,9 @@ func (b *decisionFile) consequence(t *Thread, d *Draft, topic string) Consequenc
 		after.Team.Followed = t.Team.Suggested
 	}
 	if given, now := b.lineage(t.decision()); now != nil && now.Standing() {
-		if t.withdraws(m) {
+		if t.follows(m) && t.Team.Suggested.Decision != now.ID && topic == "" {
+			c.Decision = now.ID // The one that is followed takes its place.
+		} else if t.withdraws(m) && d.Corrects(t) == "" {
 			// An answer that the decision has since left behind takes nothing with it.
 			if strings.HasPrefix(now.Answer+"\n", given.Answer+"\n") {
 				c.Decision = now.ID
@@ -182,12 +184,13 @@ func (t *Thread) WouldStand() string {
 	return strings.TrimSpace(strings.Join(parts, "\n"))
 }
 
-// bringDecisionAlong corrects or retires the decision of a thread, which was before
+// bringDecisionAlong corrects or retires the decision of t, which was before
 // when d was sent on it, and reports whether it will.
-func (a *acting) bringDecisionAlong(before *Thread, d *Draft, topic string) bool {
+func (a *acting) bringDecisionAlong(t, before *Thread, d *Draft, topic string) bool {
 	if c := a.store.decisionsOf(a.Project, before).consequence(before, d, topic); c.Decision == "" || c.Kept {
 		return false
 	}
+	id, message := t.ID, len(t.Messages)-1
 	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error {
 		c := b.consequence(before, d, topic) // Another answer of this send may have changed it.
 		old, err := b.find(c.Decision)
@@ -203,7 +206,7 @@ func (a *acting) bringDecisionAlong(before *Thread, d *Draft, topic string) bool
 		if len(d.Choices) > 0 && len(before.Options) > 0 {
 			next.Among = before.optionLabels()
 		}
-		return a.decideOn(b, before.ID, len(before.Messages), next)
+		return a.decideOn(b, id, message, next)
 	}})
 	return true
 }

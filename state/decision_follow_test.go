@@ -20,6 +20,7 @@ func TestADecisionFollowsItsAnswer(t *testing.T) {
 		"words replace words":  {inWords, []Action{write("100")}, "D1 will now answer 100", "D1 by D2; D2 100 +0"},
 		"words join a choice":  {byChoice, []Action{write("with a registry")}, "D1 will now answer Avro\nwith a registry", "D1 by D2; D2 Avro\nwith a registry +0"},
 		"a choice after words": {inWords, []Action{choose("T1", "JSON")}, "D1 will now answer JSON", "D1 by D2; D2 JSON +0"},
+		"another choice":       {byChoice, []Action{choose("T1", "JSON")}, "D1 will now answer JSON", "D1 by D2; D2 JSON +0"},
 		"marked again":         {inWords, []Action{write("100"), stand}, "D1 will now answer 100", "D1 by D2; D2 100 +0"},
 		"reopened with words":  {inWords, []Action{write("100"), mark(Open)}, "D1 will now answer 100", "D1 by D2; D2 100 +0"},
 		"reopened":             {inWords, []Action{mark(Open)}, "D1 will be retired ", "D1 retired"},
@@ -91,12 +92,17 @@ func TestAllWhoGotTheOldAnswerAreCorrectedAtOnce(t *testing.T) {
 	f.refuses(ErrRefused, "D3 answers that question now", Restore{"D2"})
 }
 
+// stopWatching leaves the files to themselves, as when no team server runs.
+func (f *team) stopWatching() {
+	f.inbox.stop()
+	f.inbox.stop = func() {}
+}
+
 func TestFollowingARetiredDecisionIsHeldWithNoServerRunning(t *testing.T) {
 	f := newTeam(t)
 	f.decide("Which DB should billing use?", "Postgres")
 	f.ask(from("ana", whichDatabase))
-	f.inbox.stop()
-	f.inbox.stop = func() {}
+	f.stopWatching()
 	f.play(choose("T1", "Follow D1"), Write{Thread: "T1", Text: "in a container"}, Retire{"D1"})
 	f.equal("held", f.do(Send{}).Held, "[T1]")
 	f.equal("why", f.thread("T1").LostDecision(f.draft("T1")), "Your answer follows D1, which has been retired or replaced since.")
@@ -117,6 +123,7 @@ func TestNobodyIsAnsweredByADecisionThatWasCorrectedOrWithdrawn(t *testing.T) {
 	questions := []string{whichDatabase, "Which DB should billing use?", "Should we log tokens?"}
 	rapid.Check(t, func(t *rapid.T) {
 		f := quickFixture(t).named("lead").openInbox()
+		f.stopWatching() // It would make a run depend on timing.
 		var ids []string
 		takenBack := map[string]bool{}
 		count := 0
@@ -128,10 +135,12 @@ func TestNobodyIsAnsweredByADecisionThatWasCorrectedOrWithdrawn(t *testing.T) {
 					t.Skip()
 				}
 				id := rapid.SampledFrom(ids).Draw(t, "asker")
-				thread, _, err := f.store.question(f.load().Session, id)
+				session, err := f.store.Read(f.ref)
+				f.must(err)
+				thread, _, err := f.store.question(session, id)
 				f.must(err)
 				had := f.check(id)
-				if f.try(sent(actions(thread)...)) != nil || f.draft(thread.ID) != nil {
+				if o, err := f.store.Do(f.ref, CLI, sent(actions(thread)...)...); err != nil || len(o.Held) > 0 {
 					f.do(Discard{Thread: thread.ID})
 				} else if now := f.check(id); takesBack && had.Decision != "" && now.Answer != had.Answer {
 					takenBack[had.Answer] = true

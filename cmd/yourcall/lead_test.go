@@ -76,7 +76,7 @@ func TestATeammateReadsAsksAndIsAnswered(t *testing.T) {
 			for _, format := range []string{"md", "html"} {
 				contains(t, w.run("export", "--session", "lead", "--format", format), "automatically by D1: Postgres")
 			}
-			w.run("reply", "--session", "lead", "T2", "--text", "The ledger")
+			w.run("reply", "--session", "lead", "T2", "--text", "The ledger", "--keep-decision")
 			lacks(t, ana.call("list_decisions", `{"query":"billing"}`), "corrections")
 			near := bo.gets("ask_lead", object{"question": "Which database should search use?", "from_agent": "bo"}, "pending", "")
 			if fmt.Sprint(near.Related, near.Corrections) != "[{D1}] [{what database does billing use The ledger}]" {
