@@ -43,7 +43,9 @@ func (m *model) viewsOf(t *state.Thread) []view {
 	return views
 }
 
-func (m *model) inspect(t *state.Thread) {
+// inspect shows the thread as it is on screen. Looking answers nothing, so a change just before the key need not count.
+func (m *model) inspect(*state.Thread) {
+	t := m.shown()
 	if views := m.viewsOf(t); len(views) > 0 {
 		m.openPager(t, views...)
 	} else {

@@ -220,6 +220,12 @@ func TestVShowsTheFixAndWhatChanged(t *testing.T) {
 	d.keys("v").sees("WHAT CHANGED", "-About Finding 1.", "+Now it reads otherwise.").keys("v").sees("WAITING ON AGENT")
 }
 
+func TestVShowsAFixThatHasOnlyJustArrived(t *testing.T) {
+	d := newFixture(t, findings(1)...).rest()
+	d.CommitDiff = func(string, string) (string, error) { return "+mended\n", nil }
+	d.agentDoes(state.Update{Thread: "T1", Commit: "abc123"}).catchUp().keys("v").sees("THE FIX", "+mended")
+}
+
 func TestKeysDoNotWaitForABodyToBeDrawn(t *testing.T) {
 	huge := finding("Huge")
 	huge.Body = "**Start.**\n\n" + strings.Repeat("> - `x` *y*\n", 20000)
