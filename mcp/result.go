@@ -33,6 +33,7 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 			token = request.Params.Meta.ProgressToken
 		}
 		client := clientOf(ctx)
+		h := h.hostFor(request, client.name)
 		h.agent.Begin(client.name)
 		if h.BeforeCall != nil {
 			h.BeforeCall()

@@ -21,8 +21,11 @@ const rootsWait = 5 * time.Second
 func (h *host) announce(s *server.MCPServer) {
 	var once sync.Once
 	hooks := new(server.Hooks)
-	hooks.AddOnSuccess(func(ctx context.Context, _ any, _ protocol.MCPMethod, _, _ any) {
+	hooks.AddOnSuccess(func(ctx context.Context, _ any, method protocol.MCPMethod, _, _ any) {
 		once.Do(func() { h.agent.Arrive(clientOf(ctx).name, h.Conversation) })
+		if h.guests != nil && method == protocol.MethodToolsList { // Each new conversation asks for them.
+			h.guests.admitAll(clientOf(ctx).name)
+		}
 	})
 	server.WithHooks(hooks)(s)
 	if h.SessionIn != nil {

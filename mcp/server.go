@@ -44,6 +44,8 @@ type Options struct {
 	Address func() (url func(session string) string, port int)
 	// Boards is the directory where mcp-session-threads keeps its boards.
 	Boards string
+	// Terminals, if set, are those of a client that has them share this server.
+	Terminals Terminals
 }
 
 // host serves one agent.
@@ -54,11 +56,20 @@ type host struct {
 	// lead is the set whose tools results and prompts name.
 	lead toolSet
 	// inputEnded tells a client that has said all it had to say from one that cancelled.
-	inputEnded atomic.Bool
+	inputEnded *atomic.Bool
 	// shortWaits counts the brief waits in a row that ran out.
 	shortWaits atomic.Int32
 	// briefed is set once a result has given the preferences.
 	briefed atomic.Bool
+	// guests is set in the first host of a server that terminals share.
+	guests *guests
+}
+
+func newHost(o Options, inputEnded *atomic.Bool) *host {
+	h := &host{Options: o, agent: o.Store.NewAgent(o.Session), lead: chosenSets(o.Tools)[0], inputEnded: inputEnded}
+	h.agent.WorkIn(o.Dir)
+	h.agent.Offers(h.lead.name)
+	return h
 }
 
 func coreTools() []tool {
@@ -68,12 +79,15 @@ func coreTools() []tool {
 // Serve speaks MCP on in and out, for one agent, until in or ctx ends.
 // Nothing but protocol is written to out.
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
-	h := &host{Options: o, agent: o.Store.NewAgent(o.Session)}
+	h := newHost(o, new(atomic.Bool))
 	defer h.agent.Close()
-	h.agent.WorkIn(o.Dir)
+	if o.Terminals != nil {
+		serving, stop := context.WithCancel(ctx)
+		defer stop()
+		h.guests = newGuests(serving, h)
+		defer h.guests.dismissAll()
+	}
 	sets := chosenSets(o.Tools)
-	h.lead = sets[0]
-	h.agent.Offers(h.lead.name)
 	s := server.NewMCPServer("yourcall", o.Version,
 		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.announce)
 	for _, t := range toolsOf(sets) {
@@ -88,7 +102,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 		out = withRootsParams{out}
 	}
 	out = &lockedWriter{w: out}
-	err := stdio.Listen(ctx, newLimitedLines(in, out, &h.inputEnded), out)
+	err := stdio.Listen(ctx, newLimitedLines(in, out, h.inputEnded), out)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

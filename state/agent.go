@@ -66,6 +66,13 @@ func (a *Agent) Offers(tools string) {
 	a.presence.Tools = tools
 }
 
+// ShownIn notes the client's process in the agent's terminal, where that is no ancestor of the server.
+func (a *Agent) ShownIn(terminal int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.presence.Terminal = terminal
+}
+
 // Relocate is for an agent that learns its project late, before its first call.
 func (a *Agent) Relocate(ref Ref) {
 	a.say(func(p *Presence) {

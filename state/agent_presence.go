@@ -20,6 +20,8 @@ type Presence struct {
 	Started time.Time `json:"started"`
 	// Conversation is the client's own id for the conversation that started it, if known.
 	Conversation string `json:"conversation,omitempty"`
+	// Terminal is the client's process in the agent's terminal, where a daemon started the server.
+	Terminal int `json:"terminal,omitempty"`
 	// LastCall is when its latest call began, and LastResult when one last ended.
 	LastCall   time.Time `json:"last_call,omitzero"`
 	LastResult time.Time `json:"last_result,omitzero"`

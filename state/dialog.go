@@ -11,6 +11,9 @@ import (
 // ApproveAndAcceptEdits is the choice on a client's plan that also changes its permission mode.
 const ApproveAndAcceptEdits = "Approve and accept edits"
 
+// UseDialog is the choice that ends a hook's wait, so that the client shows its own dialog.
+const UseDialog = "Use the agent's own dialog"
+
 // DialogKind is what a client's own dialog asks for.
 type DialogKind string
 
@@ -53,6 +56,11 @@ func (t *Thread) sinceDialog() []Message {
 // answersDialog reports whether t has a sent answer for its dialog.
 func (t *Thread) answersDialog() bool {
 	return !t.pending() && slices.ContainsFunc(t.sinceDialog(), Message.says)
+}
+
+// handsBack reports whether the person has asked for the client's own dialog.
+func (t *Thread) handsBack() bool {
+	return slices.ContainsFunc(t.sinceDialog(), func(m Message) bool { return slices.Contains(m.Choices, UseDialog) })
 }
 
 // ofHook returns the threads that a hook waits for. One that was asked again has passed that on.

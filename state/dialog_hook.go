@@ -157,8 +157,8 @@ func (a DialogAnswer) Chose(label string) bool {
 }
 
 // Await waits until each thread has a sent answer, and returns the answers. It returns
-// none once the dialog is over, once over reports so, or if the person has resolved or
-// deferred a thread with no answer, which leaves the matter to the dialog.
+// none once the dialog is over, once over reports so, or if the person has chosen [UseDialog], or
+// resolved or deferred a thread with no answer, which leaves the matter to the dialog.
 func (p *Posting) Await(ctx context.Context, over func() bool) []DialogAnswer {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -168,7 +168,8 @@ func (p *Posting) Await(ctx context.Context, over func() bool) []DialogAnswer {
 			return nil
 		}
 		threads := session.ofHook(p.hook)
-		if len(threads) < len(p.Threads) || slices.ContainsFunc(threads, func(t *Thread) bool { return t.Status != Open && !t.answersDialog() }) {
+		left := func(t *Thread) bool { return t.handsBack() || t.Status != Open && !t.answersDialog() }
+		if len(threads) < len(p.Threads) || slices.ContainsFunc(threads, left) {
 			return nil
 		}
 		if !slices.ContainsFunc(threads, func(t *Thread) bool { return !t.answersDialog() }) {
@@ -254,6 +255,26 @@ func (p *Posting) Deliver(answers []DialogAnswer, gave []string, give func() err
 			x.editThread(t).Dialog.Hook = ""
 			if t.AskedAgain != "" { // The agent never had the choice that was withdrawn here.
 				x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool { return f.Thread == t.ID && f.Text == "" })
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+// HandBack is for a hook that hid the client's dialog, and now lets it show. A plan stays open for
+// comments. Questions are closed, and what the person had sent goes to the agent as any feedback does.
+func (p *Posting) HandBack() error {
+	_, err := p.store.update(p.Session.Ref, func(x *tx) error {
+		for _, t := range x.ofHook(p.hook) {
+			t = x.touchThread(t)
+			t.Dialog.Hook = ""
+			handedBack := t.handsBack()
+			x.dropEchoes(t, Message{Choices: []string{UseDialog}})
+			if t.Dialog.Kind == QuestionDialog && (handedBack || t.Unanswered()) {
+				x.tell(t, "Left to the agent's own dialog.")
+				t.Status = Resolved
+				t.Rev++ // A draft stays, and is held until the person has seen this.
 			}
 		}
 		return nil

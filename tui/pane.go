@@ -16,9 +16,11 @@ type Pane struct {
 	Size string
 	// Focus moves the keyboard to the new pane.
 	Focus bool
+	// Beside is the process whose pane is split, or 0 for this one.
+	Beside int
 }
 
-// OpenPane splits the pane that this process descends from. Outside a terminal
+// OpenPane splits the pane that a process descends from. Outside a terminal
 // multiplexer it opens nothing, and that is no error.
 func OpenPane(p Pane) (opened bool, err error) {
 	err = mux.Open(mux.Split(p))
@@ -42,10 +44,19 @@ func Multiplexer() (name string, err error) {
 func FocusAgent(servers []int) { mux.Focus(servers) }
 
 // TypeToAgent puts a line of plain words, without Enter, into the tmux pane of
-// the agent whose server has that process id, if that agent is in the
+// the agent whose server or [Terminal] has that process id, if that agent is in the
 // foreground there. Its error completes "Nothing was typed: ".
 func TypeToAgent(server int, line string) error { return mux.Type(server, line) }
 
 // Launchers returns the ids of the wrappers around a process, such as sh -c, and
 // last of the program that started them. A client's server and hooks share one.
 func Launchers(pid int) []int { return mux.Launchers(pid) }
+
+// Terminal is a client in a terminal that leaves its work to a shared daemon, as Codex does.
+type Terminal = mux.Terminal
+
+// UnderDaemon reports whether this process runs under such a daemon, so that its ancestors do not say where its agent is.
+func UnderDaemon() bool { return mux.UnderDaemon() }
+
+// Terminals returns the terminals of that daemon.
+func Terminals() []Terminal { return mux.Terminals() }

@@ -33,7 +33,7 @@ func (a *app) mcpCommand() *cobra.Command {
 				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store, ref.Project).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
-				Address: a.sessionAddress,
+				Address: a.sessionAddress, Terminals: a.sharedAmong(),
 			}, os.Stdin, os.Stdout)
 		},
 	}

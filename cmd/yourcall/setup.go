@@ -160,7 +160,7 @@ func applyPlan(ctx context.Context, c clients.Client, plan *clients.Plan, remove
 		say("  %s: %s %s", change.Path, verb, listed(change.What, strings.Clone))
 	}
 	if c.Next != "" && !remove {
-		say("  %s", c.Next)
+		say("  %s", strings.ReplaceAll(c.Next, "\n", "\n  "))
 	}
 	return nil
 }

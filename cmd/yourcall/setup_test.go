@@ -211,3 +211,62 @@ func TestWhatSetupRecordsWorksAfterAnUpgrade(t *testing.T) {
 	w.run("setup", "claude")
 	lacks(t, w.userFiles()[".claude/settings.json"], "brew")
 }
+
+func TestSetupBringsTheHooksOfTheEarlierReleaseUpToDate(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		name, title, file string
+		events            []string
+		timeout           int
+		wants             []string
+	}{
+		{"codex", "Codex", ".codex/hooks.json", []string{"SessionStart", "UserPromptSubmit", "PostToolUse", "Stop"}, 10,
+			[]string{`"request_user_input"`}},
+		{"gemini", "Gemini CLI", ".gemini/settings.json", []string{"SessionStart", "BeforeAgent", "AfterTool", "AfterAgent"}, 10_000,
+			[]string{`"BeforeTool"`, "exit_plan_mode"}},
+	} {
+		w := newWorld(t)
+		w.withClients()
+		w.run("setup", c.name)
+		path := filepath.Join(w.userDir, c.file)
+		var settings object
+		must(t, json.Unmarshal([]byte(readFile(t, path)), &settings))
+		current, _ := json.Marshal(settings)
+		earlier := object{}
+		for _, event := range c.events {
+			groups := settings["hooks"].(object)[event].([]any)
+			groups[0].(object)["hooks"].([]any)[0].(object)["timeout"] = c.timeout
+			earlier[event] = groups
+		}
+		settings["hooks"] = earlier
+		text, _ := json.Marshal(settings)
+		w.write(path, string(text))
+
+		contains(t, w.run("doctor"), "not fully set up: the hooks", "Fix: yourcall setup "+c.name)
+		contains(t, w.run("setup", c.name), "Its plans now show in yourcall too")
+		contains(t, readFile(t, path), c.wants...)
+		var updated object
+		must(t, json.Unmarshal([]byte(readFile(t, path)), &updated))
+		if text, _ = json.Marshal(updated); string(text) != string(current) {
+			t.Fatalf("got %s\nwant %s", text, current)
+		}
+		contains(t, w.run("doctor"), "✓ "+c.title)
+		w.run("setup", c.name, "--remove")
+		w.wantFiles(nil)
+	}
+}
+
+func TestSetupLeavesThePersonsOwnRulesInGeminisPolicy(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.withClients()
+	const policy, own = ".gemini/policies/yourcall.toml", "[[rule]]\nmcpName = 'yourcall'\ndecision = 'deny'\n"
+	w.run("setup", "gemini")
+	contains(t, w.userFiles()[policy], `modes = ["plan"]`)
+	w.write(filepath.Join(w.userDir, policy), w.userFiles()[policy]+own)
+	w.run("setup", "gemini", "--remove")
+	w.wantFiles(map[string]string{policy: own})
+	w.run("setup", "gemini")
+	w.run("setup", "gemini", "--remove")
+	w.wantFiles(map[string]string{policy: own})
+}

@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
@@ -12,9 +14,18 @@ import (
 // summon brings the person to a session. It reports whether a view is open, and
 // tells the agent how the person gets there if that is not obvious.
 func (a *app) summon(session *state.Session, threads []*state.Thread) (open bool, line string) {
+	terminal := 0
+	if conversation := os.Getenv("CODEX_THREAD_ID"); conversation != "" { // Codex runs this as a command.
+		terminal = hook.TerminalOf(a.store, hook.Sighting{Conversation: conversation, Dir: "."})
+	}
+	return a.summonBeside(terminal, session, threads)
+}
+
+// summonBeside is summon for the agent that a process shows, or with 0 for the one that this process runs under.
+func (a *app) summonBeside(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string) {
 	if open = a.viewed(session.Ref); !open && a.Pane == "auto" {
 		var err error
-		if open, err = a.openPane(session.Ref); open {
+		if open, err = a.openPane(session.Ref, terminal); open {
 			line = "A pane is open beside you. "
 		} else if err != nil {
 			line = fmt.Sprintf("A pane could not be opened (%v). ", err)
@@ -38,7 +49,7 @@ func viewHint(session *state.Session) string {
 
 // openPane opens one pane for a project, however many agents post at once: it
 // holds a lock until the new view has shown itself.
-func (a *app) openPane(ref state.Ref) (opened bool, err error) {
+func (a *app) openPane(ref state.Ref, beside int) (opened bool, err error) {
 	if unlock, err := a.store.Lock("summon"); err == nil {
 		defer unlock()
 	}
@@ -56,7 +67,8 @@ func (a *app) openPane(ref state.Ref) (opened bool, err error) {
 	if a.MarkdownStyle != "" { // A new pane gets the multiplexer's environment, not this one.
 		command = append(command, "--markdown-style="+a.MarkdownStyle)
 	}
-	if opened, err = tui.OpenPane(tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus}); !opened {
+	pane := tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside}
+	if opened, err = tui.OpenPane(pane); !opened {
 		return false, err
 	}
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {

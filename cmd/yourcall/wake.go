@@ -40,7 +40,7 @@ func (a *app) wake(ref state.Ref) (string, error) {
 			needless = cmp.Or(needless, fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", agent.Client))
 			continue
 		}
-		if err := tui.TypeToAgent(agent.PID, line); err != nil {
+		if err := tui.TypeToAgent(placeOf(agent), line); err != nil {
 			refused = fmt.Errorf("Nothing was typed for %s: %w. Tell it to check yourcall.", agent.Client, err)
 		} else {
 			typed = fmt.Sprintf("Typed a line for %s. Press Enter there.", agent.Client)
@@ -51,6 +51,9 @@ func (a *app) wake(ref state.Ref) (string, error) {
 	}
 	return typed, nil
 }
+
+// placeOf returns the process that leads to an agent's pane.
+func placeOf(agent state.Presence) int { return cmp.Or(agent.Terminal, agent.PID) }
 
 func (a *app) agentsByLastCall() []state.Presence {
 	agents := a.store.Agents()
@@ -63,18 +66,17 @@ func (a *app) focusAgent() {
 	var servers []int
 	for _, agent := range a.agentsByLastCall() {
 		if !agent.LastCall.IsZero() {
-			servers = append(servers, agent.PID)
+			servers = append(servers, placeOf(agent))
 		}
 	}
 	tui.FocusAgent(servers)
 }
 
-// injectNotices types what the person does into the pane of this process's
-// agent, until ctx ends. A line that cannot be typed at once is dropped: the
+// injectNotices types what the person does into the panes of this process's
+// agents, until ctx ends. A line that cannot be typed at once is dropped: the
 // feedback itself still comes with the next result.
 func (a *app) injectNotices(ctx context.Context) {
-	const occasion = "typed"
-	var typed state.Hooks
+	typed := map[string]*state.Hooks{}
 	started := time.Now().Truncate(time.Millisecond)
 	for changed := a.store.Watch(ctx); ; {
 		select {
@@ -82,19 +84,28 @@ func (a *app) injectNotices(ctx context.Context) {
 			return
 		case <-changed:
 		}
-		agents := a.store.Agents()
-		i := slices.IndexFunc(agents, func(p state.Presence) bool { return p.PID == os.Getpid() && !p.LastCall.IsZero() })
-		if i < 0 {
-			continue
+		for _, agent := range a.store.Agents() {
+			if agent.PID == os.Getpid() && !agent.LastCall.IsZero() {
+				typed[agent.ID] = cmp.Or(typed[agent.ID], new(state.Hooks))
+				a.injectNews(agent, typed[agent.ID], started)
+			}
 		}
-		agent := agents[i]
-		fresh := a.store.Pending(agent).Fresh
-		if agent.Listening && slices.ContainsFunc(fresh, func(n state.Notice) bool { return n.Sent }) {
-			continue // The wait is about to return all of it.
-		}
-		news := slices.DeleteFunc(fresh, func(n state.Notice) bool { return n.At.Before(started) || !typed.Untold(occasion, []state.Notice{n}) })
-		if typed.Tell(occasion, news) {
-			_ = tui.TypeToAgent(agent.PID, hook.NewsLine(agent, news))
-		}
+	}
+}
+
+// injectNews types what has happened since a time, and is not yet noted in typed.
+func (a *app) injectNews(agent state.Presence, typed *state.Hooks, since time.Time) {
+	const occasion = "typed"
+	fresh := a.store.Pending(agent).Fresh
+	sent := slices.ContainsFunc(fresh, func(n state.Notice) bool { return n.Sent })
+	news := slices.DeleteFunc(fresh, func(n state.Notice) bool {
+		return n.At.Before(since) || !typed.Untold(occasion, []state.Notice{n})
+	})
+	// A wait is about to return all of it, or a hook is about to tell of it. A line would be left in the prompt.
+	if sent && (agent.Listening || a.store.Hooks(agent.ID).Wakeable) {
+		return
+	}
+	if typed.Tell(occasion, news) {
+		_ = tui.TypeToAgent(placeOf(agent), hook.NewsLine(agent, news))
 	}
 }

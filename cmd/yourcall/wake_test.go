@@ -77,10 +77,12 @@ func TestWTypesOneLineForAnIdleAgentOnlyWhileItIsInTheForeground(t *testing.T) {
 	a.request("ping", object{})
 	lacks(t, tm.screen("%0"), "User")
 
+	const halfTyped = "also"
+	tm.keys("%0", halfTyped)
 	tm.keys(pane, "w")
 	const line = "[User left feedback in yourcall, about T1] Call wait_for_feedback."
-	lacks(t, tm.see("%0", line), "touch")
-	if x := tm.tmux("display", "-p", "-t", "%0", "#{cursor_x}"); x != strconv.Itoa(len(line)+1) {
+	lacks(t, tm.see("%0", halfTyped+" "+line), "touch")
+	if x := tm.tmux("display", "-p", "-t", "%0", "#{cursor_x}"); x != strconv.Itoa(len(halfTyped+" "+line+" ")) {
 		t.Fatalf("the cursor is in column %s, so Enter was pressed", x)
 	}
 	if buffers := tm.tmux("list-buffers"); buffers != "" {
@@ -103,7 +105,7 @@ func TestInjectTypesNoticesAsIdsAndOnlyWhenAskedTo(t *testing.T) {
 
 	w.run("eliminate", "T1.1")
 	w.run("eliminate", "T3.2", "--reason", "Secret reason")
-	tm.see("%0", "[200~[User eliminated T3.2 via cli] ^[[201~")
+	tm.see("%0", "[200~ [User eliminated T3.2 via cli] ^[[201~")
 	w.run("note", "Secret note")
 	screen := tm.see("%0", "[User added a note via cli]")
 	lacks(t, screen, "Secret", "T1")
@@ -147,4 +149,19 @@ func TestThePaneOpensAfterAnUpgradeRemovedTheServersFile(t *testing.T) {
 	must(t, errors.Join(os.Remove(old), os.Remove(link), os.Symlink(binary, link)))
 	a.call("post_threads", twoSecrets)
 	tm.see(tm.onlyPaneBeside("%0"), "Secret title")
+}
+
+func TestInjectTypesNothingThatAHookWillTell(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(filepath.Join(w.home, "config.toml"), "pane = 'off'\nweb = 'off'\ninject = true\n")
+	tm := w.terminal(200, 30)
+	a := tm.atThePrompt("claude-code")
+	a.call("post_threads", twoSecrets)
+	store := state.NewStore(w.home)
+	must(t, store.UpdateHooks(store.Agents()[0].ID, func(h *state.Hooks) { h.Wakeable = true }))
+	w.run("reply", "T2", "--text", "Yes")
+	a.poll()
+	w.run("eliminate", "T1.1") // That wakes nobody, so it is typed.
+	lacks(t, tm.see("%0", "[User eliminated T1.1"), "T2")
 }

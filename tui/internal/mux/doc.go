@@ -4,5 +4,6 @@
 //
 // Some MCP clients strip a multiplexer's variables from their servers'
 // environment, so the agent's pane is found through the process's ancestors.
+// Under Codex's daemon they lead nowhere, and daemon.go lists the terminals instead.
 // Commands are always passed as separate arguments, never through a shell.
 package mux

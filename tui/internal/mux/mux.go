@@ -27,6 +27,8 @@ type Split struct {
 	// Size is cells, a share such as 40%, or "" to pick by the room.
 	Size  string
 	Focus bool
+	// Beside is the process whose pane is split, or 0 for this one.
+	Beside int
 }
 
 // pane is where a process runs, in one of the multiplexers.
@@ -49,6 +51,10 @@ type multiplexer struct {
 // through every layer, as with tmux inside kitty, so the multiplexer that is the
 // nearest ancestor is asked first.
 func locate(f family) (p pane, name string) {
+	daemon := slices.IndexFunc(f, process.isDaemon)
+	if daemon >= 0 {
+		f = f[:daemon]
+	}
 	all := []multiplexer{{"tmux", findTmux}, {"Zellij", findZellij}, {"WezTerm", findWezTerm}, {"kitty", findKitty}}
 	distance := func(m multiplexer) int {
 		if i := slices.IndexFunc(f, func(p process) bool { return strings.HasPrefix(p.name(), strings.ToLower(m.name)) }); i >= 0 {
@@ -57,10 +63,10 @@ func locate(f family) (p pane, name string) {
 		return len(f)
 	}
 	slices.SortStableFunc(all, func(a, b multiplexer) int { return distance(a) - distance(b) })
-	// An editor keeps the variables of the terminal that it was started from, which is out of sight.
-	inEditor := f.getenv("VSCODE_PID") != "" || f.getenv("TERM_PROGRAM") == "vscode"
+	// An editor keeps the variables of the terminal that it was started from, which is out of sight. So does a daemon.
+	staleVariables := daemon >= 0 || f.getenv("VSCODE_PID") != "" || f.getenv("TERM_PROGRAM") == "vscode"
 	for _, m := range all {
-		if inEditor && distance(m) == len(f) {
+		if staleVariables && distance(m) == len(f) {
 			break
 		}
 		if p, ok := m.find(f); ok {
@@ -79,9 +85,9 @@ func Check() (name string, err error) {
 	return name, p.check()
 }
 
-// Open runs the command in a new pane beside this process's own.
+// Open runs the command in a new pane beside a process's.
 func Open(s Split) error {
-	f := lineage(os.Getpid())
+	f := lineage(cmp.Or(s.Beside, os.Getpid()))
 	p, _ := locate(f)
 	if p == nil {
 		return ErrNone

@@ -135,3 +135,23 @@ func TestAClientDoesNotReadKeysWhileItsEditorIsOpen(t *testing.T) {
 		_ = cmd.Wait()
 	}
 }
+
+func TestNothingAboveADaemonSaysWhereAnAgentIs(t *testing.T) {
+	variables := []string{"ZELLIJ_SESSION_NAME=work"}
+	server, zellij := process{args: []string{"yourcall", "mcp"}, env: variables}, process{args: []string{"zellij"}, env: variables}
+	codex := func(args string) process { return process{args: strings.Fields("/opt/codex " + args), env: variables} }
+	for _, c := range []struct {
+		family family
+		want   string
+	}{
+		{family{server, codex("app-server --listen unix:// --managed-daemon"), codex(""), zellij}, ""},
+		{family{server, codex("app-server --listen=ws://127.0.0.1:1")}, ""},
+		{family{server, zellij, codex("app-server --listen unix://")}, "Zellij"},
+		{family{server, codex("app-server --listen stdio://"), zellij}, "Zellij"},
+		{family{server, codex("--no-daemon"), zellij}, "Zellij"},
+	} {
+		if _, got := locate(c.family); got != c.want {
+			t.Errorf("under %v: %q, want %q", c.family[1].args, got, c.want)
+		}
+	}
+}

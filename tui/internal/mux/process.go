@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // process is what can be read of a process. Another user's has no environment to read.
@@ -15,6 +16,7 @@ type process struct {
 	// foreground the group that reads that terminal's keys.
 	group, terminal, foreground int
 	stopped                     bool
+	started                     time.Time
 }
 
 func (p process) getenv(name string) string {

@@ -3,6 +3,8 @@ package mux
 import (
 	"encoding/binary"
 	"strings"
+	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,6 +15,7 @@ func inspect(pid int) process {
 	if info, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
 		p.parent, p.group, p.foreground = int(info.Eproc.Ppid), int(info.Eproc.Pgid), int(info.Eproc.Tpgid)
 		p.stopped = info.Proc.P_stat == stopped
+		p.started = time.Unix(info.Proc.P_starttime.Unix())
 		if info.Eproc.Tdev != noDevice {
 			p.terminal = int(info.Eproc.Tdev)
 		}
@@ -38,3 +41,22 @@ func programsIn(group int) []string {
 	}
 	return names
 }
+
+// processesNamed returns the user's processes whose program's name starts with prefix.
+func processesNamed(prefix string) []int {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", unix.Getuid())
+	var pids []int
+	for _, p := range all {
+		if strings.HasPrefix(unix.ByteSliceToString(p.Proc.P_comm[:]), prefix) {
+			pids = append(pids, int(p.Proc.P_pid))
+		}
+	}
+	return pids
+}
+
+// workingDir is the one that p's shell gave it, since asking the system would take cgo.
+func (p process) workingDir() string { return p.getenv("PWD") }
+
+const terminalDevices = "/dev/ttys[0-9][0-9][0-9]*"
+
+func accessed(info *syscall.Stat_t) time.Time { return time.Unix(info.Atimespec.Unix()) }

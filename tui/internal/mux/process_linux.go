@@ -5,6 +5,10 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 func inspect(pid int) process {
@@ -30,19 +34,58 @@ func status(pid int) (p process, program string) {
 	var session int
 	_, _ = fmt.Sscan(stat[end+1:], &state, &p.parent, &p.group, &session, &p.terminal, &p.foreground) // What is not read stays 0.
 	p.stopped = state == "T"
+	p.started = startTime(strings.Fields(stat[end+1:]))
 	return p, stat[start+1 : end]
+}
+
+// startTime reads the fields that follow the program's name in a process's stat.
+func startTime(fields []string) time.Time {
+	const startField, tick = 19, 10 * time.Millisecond
+	var sinceBoot unix.Timespec
+	if len(fields) <= startField || unix.ClockGettime(unix.CLOCK_BOOTTIME, &sinceBoot) != nil {
+		return time.Time{}
+	}
+	ticks, _ := strconv.ParseInt(fields[startField], 10, 64)
+	return time.Now().Add(time.Duration(ticks)*tick - time.Duration(sinceBoot.Nano()))
+}
+
+// processes yields each process, without its arguments and environment, and the name of its program.
+func processes(yield func(process, string) bool) {
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if pid, err := strconv.Atoi(e.Name()); err == nil && !yield(status(pid)) {
+			return
+		}
+	}
 }
 
 // programsIn returns the names of the programs in a process group.
 func programsIn(group int) []string {
-	entries, _ := os.ReadDir("/proc")
 	var names []string
-	for _, e := range entries {
-		if pid, err := strconv.Atoi(e.Name()); err == nil {
-			if p, program := status(pid); p.group == group {
-				names = append(names, program)
-			}
+	for p, program := range processes {
+		if p.group == group {
+			names = append(names, program)
 		}
 	}
 	return names
 }
+
+// processesNamed returns the processes whose program's name starts with prefix.
+func processesNamed(prefix string) []int {
+	var pids []int
+	for p, program := range processes {
+		if strings.HasPrefix(program, prefix) {
+			pids = append(pids, p.pid)
+		}
+	}
+	return pids
+}
+
+func (p process) workingDir() string {
+	dir, _ := os.Readlink("/proc/" + strconv.Itoa(p.pid) + "/cwd")
+	return dir
+}
+
+const terminalDevices = "/dev/pts/[0-9]*"
+
+func accessed(info *syscall.Stat_t) time.Time { return time.Unix(info.Atim.Unix()) }

@@ -11,12 +11,13 @@ import (
 var (
 	ErrNotTmux       = errors.New("it does not run in tmux")
 	ErrNotForeground = errors.New("another program has its pane")
+	errPlaceUnknown  = errors.New("its terminal is not known")
 	errNotPlain      = errors.New("the line is more than plain words and ids")
 )
 
 // Type puts a line, without Enter, before the client that started the server
-// with that process id. Keys can answer a prompt or run in a shell, so it takes
-// only plain words, and only while that client is the one who would read them.
+// with that process id, or before the [Terminal] with it. Keys can answer a prompt or run in a
+// shell, so it takes only plain words, and only while that client is the one who would read them.
 func Type(server int, line string) error {
 	if strings.ContainsFunc(line, func(r rune) bool {
 		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 []._,/-", r)
@@ -24,10 +25,13 @@ func Type(server int, line string) error {
 		return errNotPlain
 	}
 	f := lineage(server)
+	if slices.ContainsFunc(f, process.isDaemon) {
+		return errPlaceUnknown
+	}
 	p, _ := locate(f)
 	t, ok := p.(tmuxPane)
 	// In a home shared with a container, the id may be some other process's here.
-	if !ok || !slices.Contains(f[0].args, "mcp") {
+	if !ok || !slices.Contains(f[0].args, "mcp") && !f[0].showsConversations() {
 		return ErrNotTmux
 	}
 	if !f.readsKeysOf(inspect(t.pid)) {
@@ -35,6 +39,7 @@ func Type(server int, line string) error {
 	}
 	// As a paste, where the program takes pastes: a dialog then does not read "1" or "y" as its answer.
 	buffer := "yourcall-" + rand.Text()
+	line = " " + line // The person may have left a word half typed.
 	_, err := t.run("-S", t.socket, "set-buffer", "-b", buffer, "--", line, ";", "paste-buffer", "-p", "-d", "-b", buffer, "-t", t.id)
 	return err
 }

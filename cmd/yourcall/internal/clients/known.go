@@ -12,6 +12,12 @@ import (
 // name is what clients call the server.
 const name = "yourcall"
 
+// week is the timeout, in seconds, of a hook that may wait for the person.
+const week = 7 * 24 * 60 * 60
+
+// postedPlans says what connecting changes in a client whose dialogs a hook would hide.
+const postedPlans = "Its plans now show in yourcall too, and your comments reach it as feedback. The setting builtin turns that off."
+
 // Server is the yourcall that clients are to start.
 type Server struct {
 	// Path is the program's, absolute.
@@ -88,7 +94,6 @@ func (s Server) hook(client string, timeout int) handler {
 }
 
 func (s Server) claude(home string) Client {
-	const week = 7 * 24 * 60 * 60
 	custom := os.Getenv("CLAUDE_CONFIG_DIR")
 	dir := cmp.Or(custom, filepath.Join(home, ".claude"))
 	hook, dialog, waiter := s.hook("claude", 10), s.hook("claude", week), s.hook("claude", week)
@@ -113,19 +118,20 @@ func (s Server) claude(home string) Client {
 
 func (s Server) codex(home string) Client {
 	dir := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
-	hook := s.hook("codex", 10)
+	hook, dialog := s.hook("codex", 10), s.hook("codex", week)
 	// Codex passes on only what is listed. These lead to the pane, the browser and the clipboard.
 	variables := []string{"TMUX", "TMUX_PANE", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "WSL_DISTRO_NAME", "WSL_INTEROP", "SSH_CONNECTION", "BROWSER"}
 	return Client{
 		Name: "codex", Title: "Codex", programs: []string{"codex"}, dir: dir,
-		Next:    "Codex runs new hooks only once you have trusted them: type /hooks there.",
+		Next:    postedPlans + "\nCodex runs new hooks only once you have trusted them: type /hooks there.",
 		add:     []string{"mcp", "add", name, "--", s.Path, "mcp"},
 		command: []string{"mcp_servers", name, "command"},
 		files: []file{
 			{path: filepath.Join(dir, "config.toml"), needs: []need{entry("mcp_servers", s.stdio(
 				atLeast("tool_timeout_sec", 600), field{"default_tools_approval_mode", "approve", anything}, field{"env_vars", variables, anything})...)}},
 			{path: filepath.Join(dir, "hooks.json"), needs: []need{
-				s.hooks("SessionStart", hook), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook), s.hooks("Stop", hook),
+				s.hooks("SessionStart", hook), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook),
+				s.hooks("Stop", dialog), s.hooksOn("PreToolUse", "request_user_input", dialog),
 			}},
 		},
 	}
@@ -135,14 +141,21 @@ func (s Server) gemini(home string) Client {
 	dir := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini")
 	hook := s.hook("gemini", 10_000) // Gemini CLI counts in milliseconds.
 	hook.Name = name
+	dialog := hook
+	dialog.Timeout = week * 1000
 	return Client{
 		Name: "gemini", Title: "Gemini CLI", programs: []string{"gemini"}, dir: dir,
-		add: []string{"mcp", "add", "-s", "user", name, s.Path, "mcp"}, rewrites: true,
+		Next: postedPlans,
+		add:  []string{"mcp", "add", "-s", "user", name, s.Path, "mcp"}, rewrites: true,
 		command: []string{"mcpServers", name, "command"},
-		files: []file{{path: filepath.Join(dir, "settings.json"), needs: []need{
-			entry("mcpServers", s.stdio(atLeast("timeout", 600_000), field{"trust", true, anything})...),
-			s.hooks("SessionStart", hook), s.hooks("BeforeAgent", hook), s.hooks("AfterTool", hook), s.hooks("AfterAgent", hook),
-		}}},
+		files: []file{
+			{path: filepath.Join(dir, "settings.json"), needs: []need{
+				entry("mcpServers", s.stdio(atLeast("timeout", 600_000), field{"trust", true, anything})...),
+				s.hooks("SessionStart", hook), s.hooks("BeforeAgent", hook), s.hooks("AfterTool", hook), s.hooks("AfterAgent", hook),
+				s.hooksOn("BeforeTool", "^(ask_user|exit_plan_mode)$", dialog),
+			}},
+			{path: filepath.Join(dir, "policies", name+".toml"), needs: []need{planModePolicy()}},
+		},
 	}
 }
 

@@ -90,6 +90,28 @@ func rule(text string, path ...string) need {
 	}
 }
 
+// planModePolicy lets Gemini CLI use yourcall's tools in plan mode, which otherwise leaves only those that read.
+// The file is yourcall's by its name. Rules that the person has put in it are theirs, and stay.
+func planModePolicy() need {
+	const policy = `[[rule]]
+mcpName = "` + name + `"
+toolName = "*"
+modes = ["plan"]
+decision = "allow"
+priority = 1
+`
+	return need{
+		what: "permission for its tools in plan mode",
+		add: func(d document) error {
+			if d.get("rule") != nil {
+				return nil
+			}
+			return d.(*tomlFile).reset(strings.TrimLeft(d.String()+"\n", "\n") + policy)
+		},
+		remove: func(d document) error { return d.(*tomlFile).reset(strings.Replace(d.String(), policy, "", 1)) },
+	}
+}
+
 // handler is a hook's command, in the shape that Claude Code, Codex and Gemini CLI share.
 type handler struct {
 	Name        string `json:"name,omitempty"`
@@ -152,9 +174,14 @@ func (s Server) hooksOn(event, matcher string, handlers ...handler) need {
 	}}
 }
 
-// serves reports whether a handler in a client's file has all that h has. Its timeout may be the person's own.
+// serves reports whether a handler in a client's file has all that h has. Its timeout may be the person's own,
+// but a hook that waits for them needs more than the few seconds that a hook otherwise gets.
 func serves(have any, h handler) bool {
+	const minute = 60
 	members, _ := plain(have).(map[string]any)
+	if timeout, _ := members["timeout"].(float64); h.Timeout >= week && timeout < minute {
+		return false
+	}
 	for name, value := range plain(h).(map[string]any) {
 		if name != "timeout" && members[name] != value {
 			return false

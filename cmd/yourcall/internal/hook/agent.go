@@ -43,10 +43,17 @@ func (h Handler) agent(e Event) (state.Presence, bool) {
 
 func (h Handler) runningAgent(e Event) (state.Presence, bool) {
 	ref, _ := h.SessionIn(h.dirOf(e)) // The zero Ref matches no agent.
-	if candidates := h.candidates(e, ref.Project); len(candidates) > 0 {
-		return slices.MinFunc(candidates, likelier).Presence, true
+	candidates := h.candidates(e, ref.Project)
+	named := slices.ContainsFunc(candidates, func(c candidate) bool { return c.named })
+	if !named && slices.ContainsFunc(candidates, func(c candidate) bool { return c.Terminal != 0 }) {
+		// A daemon started them all, so only the terminal tells them apart.
+		terminal := h.terminal(e)
+		candidates = where(candidates, func(c candidate) bool { return c.Terminal == terminal })
 	}
-	return state.Presence{}, false
+	if len(candidates) == 0 {
+		return state.Presence{}, false
+	}
+	return slices.MinFunc(candidates, likelier).Presence, true
 }
 
 func (h Handler) dirOf(e Event) string { return cmp.Or(h.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), e.Dir) }

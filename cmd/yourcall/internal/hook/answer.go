@@ -24,19 +24,29 @@ type Handler struct {
 	SessionIn func(dir string) (state.Ref, error)
 	Builtin   Builtin
 	// Summon brings the person to threads, as a post does, and reports whether a view is open.
-	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
+	// Terminal is the process that shows the agent, or 0 for the one that runs the hook.
+	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
 }
 
 // Handle acts on an event, and writes the hook's output if there is any. For a dialog it waits for the person.
 func (h Handler) Handle(ctx context.Context, e Event, out io.Writer) error {
-	var err error
-	switch occasion := e.occasion(); {
-	case e.Name == permissionRequest:
+	if e.Name == permissionRequest {
 		return h.permit(ctx, e, out)
-	case occasion == onTool && e.Tool == claudePlan:
-		err = h.answeredInChat(e, state.PlanDialog, e.planInChat())
-	case occasion == onTool && e.Tool == claudeQuestions:
-		err = h.answeredInChat(e, state.QuestionDialog, e.questionsInChat())
+	}
+	d, shows, err := h.comingDialog(e)
+	if shows {
+		var answered bool
+		if answered, err = h.ask(ctx, e, d, out); answered {
+			return err
+		}
+		// The person expects the dialog now, so feedback must not have the turn go on.
+		e.Continued = e.Continued || d.hides
+	}
+	if e.beforeTool() {
+		return err
+	}
+	if kind, answers := h.inChat(e); len(answers) > 0 {
+		err = errors.Join(err, h.answeredInChat(e, kind, answers))
 	}
 	agent, found := h.agent(e)
 	if e.occasion() == onStop || e.occasion() == onPrompt {
@@ -44,7 +54,7 @@ func (h Handler) Handle(ctx context.Context, e Event, out io.Writer) error {
 		if !found {
 			ref, _ = h.SessionIn(h.dirOf(e)) // Without a session there is no dialog to end.
 		}
-		err = h.Store.EndDialogs(ref, e.Conversation)
+		err = errors.Join(err, h.Store.EndDialogs(ref, e.Conversation))
 	}
 	if found {
 		err = errors.Join(err, h.mention(e, agent, out))
@@ -142,7 +152,13 @@ func setIdle(record *state.Hooks, idle bool) {
 
 // output is text in the form in which the client passes it to the model.
 func (e Event) output(text string) any {
-	if e.occasion() == onStop {
+	switch {
+	case e.Name == "AfterAgent":
+		// Gemini CLI calls this blocked and failed whatever the hook does, but it shows these words.
+		const news = "Your feedback from yourcall has come, so the turn goes on. Nothing has failed."
+		return map[string]string{"decision": "block", "reason": text, "systemMessage": news}
+	case e.Name == "Stop" && e.PromptID == "":
+		// Claude Code would show this as a problem, and it goes on for added context as well.
 		return map[string]string{"decision": "block", "reason": text}
 	}
 	return map[string]any{"hookSpecificOutput": map[string]string{"hookEventName": e.Name, "additionalContext": text}}

@@ -54,7 +54,8 @@ func (h Handler) permit(ctx context.Context, e Event, out io.Writer) error {
 		return err
 	}
 	d.over = watchTranscript(e).ended
-	return h.ask(ctx, e, d, out)
+	_, err = h.ask(ctx, e, d, out)
+	return err
 }
 
 func (h Handler) isClaude() bool { return h.Client == "" || h.Client == "claude" }

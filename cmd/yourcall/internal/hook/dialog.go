@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -36,31 +37,93 @@ type dialog struct {
 	over func() (bool, []state.ChatAnswer)
 }
 
-// ask puts a dialog before the person and, if they answer here first, writes the hook's output.
-func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (err error) {
+// comingDialog returns the dialog that Codex or Gemini CLI will show once the hook has ended.
+func (h Handler) comingDialog(e Event) (d dialog, found bool, err error) {
+	switch {
+	case h.Builtin == BuiltinOff:
+	case h.Client == "codex":
+		return h.codexDialog(e)
+	case h.Client == "gemini":
+		return h.geminiDialog(e)
+	}
+	return d, false, nil
+}
+
+// inChat returns what an event says of how the client's own dialog was answered.
+func (h Handler) inChat(e Event) (state.DialogKind, []state.ChatAnswer) {
+	switch occasion := e.occasion(); {
+	case occasion == onTool && e.Tool == claudePlan:
+		return state.PlanDialog, e.planInChat()
+	case occasion == onTool && e.Tool == claudeQuestions:
+		return state.QuestionDialog, e.questionsInChat()
+	case occasion == onTool && e.Tool == geminiPlan:
+		return state.PlanDialog, e.geminiPlanInChat()
+	case occasion == onPrompt && h.Client == "codex":
+		return state.PlanDialog, e.codexPlanInChat()
+	}
+	return "", nil
+}
+
+// ask puts a dialog before the person and, if they answer here first, writes the hook's output and reports so.
+func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (answered bool, err error) {
 	agent, ref, err := h.place(e)
 	if err != nil {
-		return err
+		return false, err
 	}
 	posting, err := h.Store.PostDialog(ref, state.DialogRequest{
 		Kind: d.kind, Client: cmp.Or(h.Client, "claude"), Conversation: e.Conversation, Agent: agent,
 		Posts: d.posts, Names: d.names, Waits: d.answer != nil,
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
-	defer func() { err = errors.Join(err, posting.Close()) }()
+	var interrupted bool
+	defer func() {
+		if d.hides && !answered && !interrupted {
+			err = errors.Join(err, posting.HandBack())
+		}
+		err = errors.Join(err, posting.Close())
+	}()
 	if d.kind == state.PlanDialog || h.Builtin == BuiltinAll {
-		if open, _ := h.Summon(posting.Session, posting.Threads); !open && d.hides {
-			return nil // The person would see the question nowhere.
+		if open, _ := h.Summon(h.terminal(e), posting.Session, posting.Threads); !open && d.hides {
+			return false, nil // The person would see the question nowhere.
 		}
 	}
 	if d.answer == nil {
-		return nil
+		return false, nil
 	}
 
+	began := time.Now()
+	answers, interrupted := h.await(ctx, e, d, posting)
+	if interrupted && agent.ID != "" {
+		// The turn is over, and no event will say so.
+		return false, h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
+			if record.At.Before(began) {
+				setIdle(record, true)
+			}
+		})
+	}
+	if answers == nil {
+		return false, nil
+	}
+	output, gave := d.answer(answers)
+	if output == nil {
+		return false, nil
+	}
+	err = posting.Deliver(answers, gave, func() error {
+		answered = true
+		return json.NewEncoder(out).Encode(output)
+	})
+	return answered, err
+}
+
+// await returns the person's answers, or none once the dialog is over or has to show.
+// Interrupted means that they have ended the turn instead, as with Esc.
+func (h Handler) await(ctx context.Context, e Event, d dialog, posting *state.Posting) (answers []state.DialogAnswer, interrupted bool) {
+	ref := posting.Session.Ref
 	parent := os.Getppid()
-	answers := posting.Await(ctx, func() bool {
+	unseen := h.watchViews(ref.Project)
+	answers = posting.Await(ctx, func() bool {
 		var over bool
 		var inChat []state.ChatAnswer
 		if d.over != nil {
@@ -69,16 +132,22 @@ func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (err
 		if len(inChat) > 0 {
 			_ = h.Store.AnsweredInChat(ref, e.Conversation, d.kind, inChat) // Failing that, the threads are withdrawn.
 		}
-		return over || os.Getppid() != parent
+		interrupted = over && len(inChat) == 0
+		return over || os.Getppid() != parent || d.hides && unseen()
 	})
-	if answers == nil {
-		return nil
+	return answers, interrupted || ctx.Err() != nil
+}
+
+// watchViews returns a function that reports whether the project has been left without a view.
+func (h Handler) watchViews(project string) (unseen func() bool) {
+	const browserStart, reload = 30 * time.Second, 3 * time.Second
+	deadline := time.Now().Add(browserStart)
+	return func() bool {
+		if len(h.Store.Viewers(project)) > 0 {
+			deadline = time.Now().Add(reload)
+		}
+		return time.Now().After(deadline)
 	}
-	output, gave := d.answer(answers)
-	if output == nil {
-		return nil
-	}
-	return posting.Deliver(answers, gave, func() error { return json.NewEncoder(out).Encode(output) })
 }
 
 // place returns the conversation's server, which is zero if it has none, and the session that it uses.

@@ -15,13 +15,16 @@ type Event struct {
 	Dir          string `json:"cwd"`
 	Source       string `json:"source"`
 	Tool         string `json:"tool_name"`
+	Turn         string `json:"turn_id"`
 	// Continued means that the turn has gone on once already because of a hook.
 	Continued bool `json:"stop_hook_active"`
 	// Subagent is set within a helper, which must leave the feedback to its agent.
 	Subagent string `json:"agent_id"`
 	// Mode is the permission mode, such as "plan".
-	Mode       string `json:"permission_mode"`
-	Prompt     string `json:"prompt"`
+	Mode   string `json:"permission_mode"`
+	Prompt string `json:"prompt"`
+	// PromptID is Claude Code's alone. Other programs that run its hooks give none.
+	PromptID   string `json:"prompt_id"`
 	Transcript string `json:"transcript_path"`
 	// Input and Response are the tool's, and Server the MCP server that it belongs to.
 	Input    json.RawMessage       `json:"tool_input"`
@@ -33,8 +36,13 @@ const permissionRequest = "PermissionRequest"
 
 // woken reports whether a prompt comes from the client itself, as when a hook has woken the agent.
 func (e Event) woken() bool {
-	return strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")
+	prompt := strings.TrimSpace(e.Prompt)
+	// Gemini CLI makes a prompt of what a hook says at the end of a turn.
+	return strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, signature)
 }
+
+// beforeTool reports whether Codex or Gemini CLI is about to run a tool.
+func (e Event) beforeTool() bool { return e.Name == "PreToolUse" || e.Name == "BeforeTool" }
 
 // The occasions that a hook speaks on.
 const (
@@ -72,7 +80,7 @@ func Read(ctx context.Context, in io.Reader) (Event, bool) {
 	}()
 	select {
 	case e := <-read:
-		return e, e.Name == permissionRequest || e.occasion() != "" && e.Subagent == ""
+		return e, e.Name == permissionRequest || (e.occasion() != "" || e.beforeTool()) && e.Subagent == ""
 	case <-time.After(3 * time.Second):
 	case <-ctx.Done():
 	}

@@ -15,7 +15,9 @@ import (
 type question struct {
 	Question, Header string
 	MultiSelect      bool
-	Options          []questionOption
+	// Type is Gemini CLI's: choice, text or yesno.
+	Type    string
+	Options []questionOption
 }
 
 type questionOption struct{ Label, Description, Preview string }
@@ -40,7 +42,11 @@ func questionDialog(input json.RawMessage) (dialog, []question, error) {
 		return dialog{}, nil, errors.Join(err, errors.New("the tool's input has no questions"))
 	}
 	d := dialog{kind: state.QuestionDialog}
-	for _, q := range asked.Questions {
+	for i, q := range asked.Questions {
+		if q.Type == "yesno" {
+			q.Options = []questionOption{{Label: "Yes"}, {Label: "No"}}
+			asked.Questions[i] = q
+		}
 		if slices.Contains(d.names, q.Question) {
 			return dialog{}, nil, errors.New("two questions are the same, so their answers could not be told apart")
 		}

@@ -1,0 +1,54 @@
+package hook
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Codex and Gemini CLI show no dialog while a hook runs, and take only a refusal from it. So a
+// hook can carry answers and requests for changes, but only their own dialog can approve a plan.
+
+// hiddenPlan returns the dialog of such a client's plan. Refuse gives the output that sends the model a message.
+func (h Handler) hiddenPlan(plan, path string, refuse func(message string) any) (dialog, error) {
+	choices := []string{state.Approve, state.RequestChanges}
+	if h.Builtin == BuiltinAll {
+		choices = append(choices, state.UseDialog)
+	}
+	post, err := state.PlanPost(plan, path, choices...)
+	post.Body = fmt.Sprintf("Only %s's own dialog can start the work, so an approval has to be given there too.", h.Client)
+	d := dialog{kind: state.PlanDialog, posts: []state.Post{post}, names: []string{""}}
+	if h.Builtin != BuiltinAll {
+		return d, err
+	}
+	d.hides = true
+	d.answer = func(answers []state.DialogAnswer) (any, []string) {
+		if answers[0].Chose(state.Approve) {
+			return nil, nil
+		}
+		return refuse(h.changesWanted(answers[0])), []string{planDenied}
+	}
+	return d, err
+}
+
+// hiddenQuestions returns the dialog of such a client's questions.
+func (h Handler) hiddenQuestions(e Event, refuse func(message string) any) (dialog, error) {
+	d, questions, err := questionDialog(e.Input)
+	for i := range d.posts {
+		d.posts[i].QuickReplies = []string{state.UseDialog}
+	}
+	d.hides = true
+	d.answer = func(answers []state.DialogAnswer) (any, []string) {
+		lines := []string{"Nothing has failed: the user answered in yourcall, in place of the dialog."}
+		gave := make([]string, len(answers))
+		for i, a := range answers {
+			q := questions[slices.IndexFunc(questions, func(q question) bool { return a.Named(q.Question) })]
+			gave[i] = joinLines(joinLabels(q.labels(a), q.MultiSelect), a.Words, h.besides(a))
+			lines = append(lines, "Question: "+q.Question, "Answer: "+gave[i])
+		}
+		return refuse(strings.Join(lines, "\n")), gave
+	}
+	return d, err
+}

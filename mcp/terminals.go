@@ -1,0 +1,119 @@
+package mcp
+
+import (
+	"context"
+	"sync"
+	"syscall"
+	"time"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Terminals tells apart the terminals of a client that has them share one server, as Codex
+// does with all those in a directory. A terminal is named by the id of the client's process in it.
+type Terminals interface {
+	// Open returns those in the server's directory.
+	Open() []int
+	// Showing returns the one that shows a conversation, or 0 if that is not known.
+	// Served says that the conversation has called before, from a terminal that may have quit.
+	Showing(conversation string, served bool) int
+	// Summon is [Options.Summon] for the agent of a terminal.
+	Summon(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
+}
+
+// guests gives each terminal an agent of its own, so that each gets its own answers, and
+// is gone once it has quit. The server's own agent serves those whose terminal is not known.
+type guests struct {
+	// ctx ends with the server.
+	ctx  context.Context
+	home *host
+
+	mu         sync.Mutex
+	byTerminal map[int]*host
+	// terminalOf has each conversation that has called.
+	terminalOf map[string]int
+}
+
+func newGuests(ctx context.Context, home *host) *guests {
+	return &guests{ctx: ctx, home: home, byTerminal: map[int]*host{}, terminalOf: map[string]int{}}
+}
+
+// hostFor returns the host that serves a call.
+func (h *host) hostFor(request protocol.CallToolRequest, client string) *host {
+	if h.guests == nil || request.Params.Meta == nil {
+		return h
+	}
+	conversation, _ := request.Params.Meta.AdditionalFields["sessionId"].(string)
+	if conversation == "" {
+		return h
+	}
+	return h.guests.hostFor(conversation, client)
+}
+
+func (g *guests) hostFor(conversation, client string) *host {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	terminal, served := g.terminalOf[conversation]
+	if !served || terminal != 0 && g.byTerminal[terminal] == nil {
+		terminal = g.home.Terminals.Showing(conversation, served)
+		g.terminalOf[conversation] = terminal
+	}
+	if terminal == 0 {
+		return g.home
+	}
+	return g.admit(terminal, client)
+}
+
+// admitAll shows an agent for each terminal, so that its hooks find it before its first call.
+func (g *guests) admitAll(client string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, terminal := range g.home.Terminals.Open() {
+		g.admit(terminal, client)
+	}
+}
+
+// admit is called with the lock held.
+func (g *guests) admit(terminal int, client string) *host {
+	if h := g.byTerminal[terminal]; h != nil {
+		return h
+	}
+	o := g.home.Options
+	o.Summon = func(session *state.Session, threads []*state.Thread) (bool, string) {
+		return o.Terminals.Summon(terminal, session, threads)
+	}
+	h := newHost(o, g.home.inputEnded)
+	h.agent.ShownIn(terminal)
+	h.agent.Arrive(client, "")
+	g.byTerminal[terminal] = h
+	go g.dismissOnQuit(terminal)
+	return h
+}
+
+// dismissOnQuit has to ask, since the terminal is no child of this process.
+func (g *guests) dismissOnQuit(terminal int) {
+	for syscall.Kill(terminal, 0) == nil {
+		select {
+		case <-time.After(time.Second):
+		case <-g.ctx.Done():
+			return
+		}
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if h := g.byTerminal[terminal]; h != nil {
+		_ = h.agent.Close() // Its lock is released whatever is reported.
+		delete(g.byTerminal, terminal)
+	}
+}
+
+func (g *guests) dismissAll() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, h := range g.byTerminal {
+		_ = h.agent.Close()
+	}
+	clear(g.byTerminal)
+}
