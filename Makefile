@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo docs test lint lint-web api bundle extras snapshot bench soak clients fuzz pictures clean
+.PHONY: build install demo docs test lint lint-web api bundle extras snapshot bench soak clients live fuzz pictures clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -71,6 +71,17 @@ $(PEERS)/node_modules: $(PEERS)/package.json $(PEERS)/package-lock.json
 	cd $(PEERS) && npm ci --ignore-scripts --loglevel=error
 	touch $@
 
+# The real coding agents, which need Node.js 22, in a network that has only loopback. RUN picks among the tests.
+AGENTS = cmd/yourcall/testdata/live
+RUN ?= ^TestLive
+live: build $(AGENTS)/node_modules
+	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -tags live -exec 'unshare --map-root-user --net' \
+		-count=1 -timeout=30m -v -run '$(RUN)' ./cmd/yourcall
+
+$(AGENTS)/node_modules: $(AGENTS)/package.json
+	cd $(AGENTS) && npm install --no-package-lock --ignore-scripts --loglevel=error
+	touch $@
+
 FUZZTIME ?= 30s
 fuzz:
 	@set -e; for package in $$($(GO) list ./...); do for target in $$($(GO) test -list '^Fuzz' $$package | grep '^Fuzz'); do \
@@ -84,4 +95,4 @@ docs:
 	$(GO) test ./mcp -run TestTheToolReferenceIsCurrent -update
 
 clean:
-	rm -rf bin dist web/node_modules web/static/bundled $(PEERS)/node_modules
+	rm -rf bin dist web/node_modules web/static/bundled $(PEERS)/node_modules $(AGENTS)/node_modules

@@ -1,0 +1,205 @@
+//go:build live
+
+package main
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+const claudePlanDialog = "Would you like to proceed?"
+
+// claudePlans has the model write its plan and present it, and waits for the dialog.
+func (l *live) claudePlans(tn *turn, plan string) {
+	l.t.Helper()
+	path := regexp.MustCompile(`/\S+/\.claude/plans/\S+\.md`).FindString(tn.all)
+	tn.call("Write", object{"file_path": path, "content": plan})
+	l.next().call("ExitPlanMode", object{})
+	l.see("%0", claudePlanDialog)
+}
+
+func claudeInPlanMode(t *testing.T) (l *live, view string) {
+	l = liveClaude(t)
+	l.claudePlans(l.begin("--permission-mode", "plan"), firstPlan)
+	return l, l.viewBeside("%0", "Faster orders", "Approve and accept edits")
+}
+
+func TestLiveClaudeRevisesAPlanAndHasItApprovedWithAComment(t *testing.T) {
+	l, _ := claudeInPlanMode(t)
+	l.run("comment", "T1", "4", "--text", "Also benchmark")
+	l.run("send")
+	l.claudePlans(l.next("has not approved it", "| 2. Test it", "> Also benchmark"), revisedPlan)
+	eventually(t, "the second round", func() bool { return len(l.snapshot().Thread("T1").Review.Rounds) == 2 })
+
+	l.run("comment", "T1", "3", "--text", "Build it concurrently")
+	l.run("reply", "T1", "--choose", "Approve")
+	approved := l.next("approved your plan", "Test and benchmark it", "| 1. Add the index", "> Build it concurrently")
+	lacks(t, approved.news, "yourcall:")
+	l.finish(approved)
+	lacks(t, l.screen("%0"), "plan mode on", "accept edits on")
+	l.wantStatus(state.Resolved, "T1")
+	l.hearsNothingMore("%0")
+}
+
+func TestLiveClaudeAcceptsEditsFromThePane(t *testing.T) {
+	l, view := claudeInPlanMode(t)
+	l.choose(view, "T1", "2")
+	l.keys(view, "s")
+	l.finish(l.next("approved your plan"))
+	l.see("%0", "accept edits on")
+}
+
+func TestLiveClaudeHasAPlanApprovedInItsDialog(t *testing.T) {
+	l, _ := claudeInPlanMode(t)
+	l.keys("%0", "1")
+	l.finish(l.next("approved your plan"))
+	l.until("T1", "resolved", "chat")
+	l.hearsNothingMore("%0")
+}
+
+func TestLiveClaudeHasAPlanTurnedDownInItsDialog(t *testing.T) {
+	l, _ := claudeInPlanMode(t)
+	l.keys("%0", "3")
+	l.prompt("%0", "Measure it first")
+	tn := l.next("Measure it first")
+	l.until("T1", "Request changes", "Measure it first", "chat")
+	l.claudePlans(tn, revisedPlan)
+	eventually(t, "the second round", func() bool { return len(l.snapshot().Thread("T1").Review.Rounds) == 2 })
+
+	l.keys("%0", "Escape")
+	l.until("T1", "Withdrawn")
+	l.untilAgent(state.AgentIdle)
+	l.hearsNothingMore("%0")
+}
+
+func claudeAsks(t *testing.T) *live {
+	l := liveClaude(t)
+	option := func(label string) object { return object{"label": label, "description": "About " + label} }
+	l.begin().call("AskUserQuestion", object{"questions": []object{
+		{"question": "Which store?", "header": "Store", "multiSelect": false,
+			"options": []object{option("SQLite (Recommended)"), option("Postgres")}},
+		{"question": "Which queue?", "header": "Queue", "multiSelect": false,
+			"options": []object{option("Kafka"), option("None")}},
+	}})
+	l.see("%0", "Which store?")
+	l.until("T2", "Which queue?")
+	return l
+}
+
+func TestLiveClaudeHasQuestionsAnsweredInThePane(t *testing.T) {
+	l := claudeAsks(t)
+	if opened := l.panesBeside("%0"); len(opened) > 0 {
+		t.Fatalf("questions opened the pane %v", opened)
+	}
+	view := l.openView("Which store?")
+	l.choose(view, "T1", "1")
+	l.see(view, "Kafka")
+	l.choose(view, "T2", "2")
+	l.keys(view, "s")
+	l.finish(l.next(`"Which store?"="SQLite (Recommended)"`, `"Which queue?"="None"`))
+	l.wantStatus(state.Resolved, "T1", "T2")
+	l.hearsNothingMore("%0")
+}
+
+func TestLiveClaudeHasQuestionsAnsweredInItsDialog(t *testing.T) {
+	l := claudeAsks(t)
+	l.keys("%0", "2")
+	l.see("%0", "Kafka")
+	l.keys("%0", "1")
+	l.see("%0", "Submit answers")
+	l.keys("%0", "1")
+	l.finish(l.next(`"Which store?"="Postgres"`, `"Which queue?"="Kafka"`))
+	l.until("T1", "resolved", "chat")
+	l.until("T2", "resolved", "chat")
+	l.hearsNothingMore("%0")
+}
+
+func TestLiveClaudeHasQuestionsWithdrawnByEsc(t *testing.T) {
+	l := claudeAsks(t)
+	l.keys("%0", "Escape")
+	l.until("T1", "Withdrawn")
+	l.until("T2", "Withdrawn")
+	l.hearsNothingMore("%0")
+}
+
+func TestLiveClaudeIsWokenOnce(t *testing.T) {
+	l := liveClaude(t)
+	l.settings("inject = true")
+	l.finish(l.posts(l.begin()))
+	l.run("reply", "T1", "--choose", "Fix")
+	woken := l.next(feedbackDue)
+	lacks(t, woken.news, "error")
+	l.finish(woken) // Without calling yourcall.
+	lacks(t, l.see("%0", "Your feedback from yourcall"), "error", "[User")
+	l.prompt("%0", "Anything else?")
+	lacks(t, l.next("Anything else?").news, "task-notification")
+}
+
+func TestLiveClaudeHearsNewsAtTheEndOfItsTurn(t *testing.T) {
+	l := liveClaude(t)
+	tn := l.posts(l.begin())
+	l.run("reply", "T1", "--choose", "Fix")
+	tn.say("Posted.")
+	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.finish(l.next("[User replied 'Fix'"))
+	lacks(t, l.screen("%0"), "error", "problem")
+}
+
+func TestLiveClaudeIsWokenAfterAResume(t *testing.T) {
+	l := liveClaude(t)
+	l.finish(l.posts(l.begin()))
+	conversation := state.NewStore(l.home).Agents()[0].Conversation
+	l.prompt("%0", "/exit")
+	l.untilAgent(state.AgentGone)
+	l.untilShell("%0")
+	l.launch("%0", "--resume", conversation)
+	l.untilAgent(state.AgentIdle)
+	l.run("reply", "T1", "--choose", "Fix")
+	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.next("[User replied 'Fix'")
+}
+
+func TestLiveClaudeIsWokenAfterEscInAWait(t *testing.T) {
+	l := liveClaude(t)
+	l.use(l.posts(l.begin()), "wait_for_feedback", `{}`)
+	l.untilAgent(state.AgentListening)
+	l.keys("%0", "Escape")
+	l.untilAgent(state.AgentIdle)
+	l.run("reply", "T1", "--choose", "Fix")
+	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.next("[User replied 'Fix'")
+}
+
+func TestLiveClaudeEndsALongWaitBeforeItMovesToTheBackground(t *testing.T) {
+	l := liveClaude(t)
+	l.use(l.posts(l.begin()), "wait_for_feedback", `{"timeout_seconds":600}`)
+	l.use(l.nextWithin(3*time.Minute, "No answer yet", "you will be woken"), "wait_for_feedback", `{}`)
+	l.untilAgent(state.AgentListening)
+	l.run("reply", "T1", "--choose", "Fix")
+	lacks(t, l.next("[User replied 'Fix'").news, "task-notification", "background")
+}
+
+func TestLiveClaudeHasTheRoundsToolsAndPostsInPlanMode(t *testing.T) {
+	l := liveClaude(t)
+	tn := l.begin("--permission-mode", "plan")
+	for tool, loaded := range map[string]bool{
+		"post_threads": true, "wait_for_feedback": true, "update_threads": true, "save_plan": false,
+	} {
+		if slices.Contains(tn.tools, "mcp__yourcall__"+tool) != loaded {
+			t.Errorf("%s should be loaded: %v. The tools are %v", tool, loaded, tn.tools)
+		}
+	}
+	l.posts(tn) // Nobody answers a prompt.
+}
+
+func TestLiveClaudeIsWokenByAskThoughItHasNeverCalled(t *testing.T) {
+	l := liveClaude(t)
+	l.finish(l.begin())
+	l.run("ask", "Why is the index partial?")
+	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.next("Why is the index partial?")
+}
