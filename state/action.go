@@ -29,6 +29,8 @@ type Outcome struct {
 	Decided []DecisionID
 	// Retired are the decisions that were retired with a withdrawn answer.
 	Retired []DecisionID
+	// Outdated are the teammates who still have an earlier answer of those decisions; see [Store.SendCorrection].
+	Outdated []string
 	// Started is the thread of a [StartReview] or an [AskAgent].
 	Started ThreadID
 	// Said is a line for the person, about an [Undo] or a [Look].
@@ -86,6 +88,7 @@ func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.outcome.Outdated = s.outdatedAskers(session.Project, slices.Concat(a.outcome.Decided, a.outcome.Retired))
 	a.outcome.Snapshot = &Snapshot{session, a.drafts, s.agentsOf(session)}
 	return &a.outcome, nil
 }

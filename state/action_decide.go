@@ -53,7 +53,7 @@ func (s Stand) do(a *acting) error {
 // mark sets the draft's topic. What is to stand is an answer, even if it ends in a question mark.
 func (d *Draft) mark(t *Thread, topic string) {
 	d.Topic = topic
-	if topic != "" && t.asksBack(d) {
+	if topic != "" && d.WouldAskBack(t) {
 		d.AsksBack = new(false)
 	}
 }

@@ -50,6 +50,9 @@ func (ask AskAgent) do(a *acting) error {
 	if question == "" {
 		in.fail(invalid("The question is empty. Give its text."))
 	}
+	if a.onlyTeammates() {
+		in.fail(ErrNobodyHears)
+	}
 	if in.err != nil {
 		return in.err
 	}

@@ -105,7 +105,7 @@ func (a *acting) take(id ThreadID) {
 func (a *acting) answer(t *Thread, d *Draft) error {
 	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
 	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
-	m.AsksBack = t.asksBack(d)
+	m.AsksBack = d.WouldAskBack(t)
 	a.address(t)
 	if t.Approves(d.Choices) {
 		t.editComments(func(_ Message, c *Comment) { c.Accepted = c.Accepted || c.Returned })

@@ -49,6 +49,18 @@ func (t *Thread) answeredBy() DecisionID {
 	return ""
 }
 
+func (s *Store) outdatedAskers(project string, changed []DecisionID) []string {
+	if len(changed) == 0 {
+		return nil
+	}
+	outdated, _ := s.Outdated(project) // The change is saved, and the list of decisions reports what cannot be read.
+	var threads []*Thread
+	for _, id := range changed {
+		threads = append(threads, outdated[id]...)
+	}
+	return AskersOf(threads)
+}
+
 // AskersOf returns the names of those who asked any of the threads, each once.
 func AskersOf(threads []*Thread) []string {
 	var all []string

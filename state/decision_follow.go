@@ -69,7 +69,7 @@ func (s *Store) decisionsOf(project string, t *Thread) *decisionFile {
 }
 
 func (b *decisionFile) consequence(t *Thread, d *Draft, topic string) Consequence {
-	c := Consequence{AsksBack: t.asksBack(d), CanAskBack: t.canAskBack(d)}
+	c := Consequence{AsksBack: d.WouldAskBack(t), CanAskBack: t.canAskBack(d)}
 	if c.AsksBack {
 		return c
 	}

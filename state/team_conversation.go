@@ -26,7 +26,7 @@ func (b AskBack) do(a *acting) error {
 			return refused("%s is asked again as %s. Ask back there.", t.ID, t.AskedAgain)
 		case asks && !t.canAskBack(d):
 			return refused("Asking back takes words alone. Write them, and take any choice, resolving or deferring off %s.", t.ID)
-		case asks != t.asksBack(d):
+		case asks != d.WouldAskBack(t):
 			d.AsksBack = &asks
 		}
 		if asks {
@@ -40,8 +40,8 @@ func (t *Thread) canAskBack(d *Draft) bool {
 	return len(t.Questions) > 0 && t.AskedAgain == "" && d.Staged() && !blank(d.Text) && len(d.Choices) == 0 && d.Status == ""
 }
 
-// asksBack reports whether sending d would ask t's askers a question, and answer nothing.
-func (t *Thread) asksBack(d *Draft) bool {
+// WouldAskBack reports whether sending d would ask t's askers a question, and answer nothing.
+func (d *Draft) WouldAskBack(t *Thread) bool {
 	switch {
 	case !t.canAskBack(d):
 		return false

@@ -1,29 +1,35 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // decisions lists the project's decisions, each over the automatic answers that it has given.
 type decisions struct {
-	entries []decisionEntry
-	team    state.Ref
-	at      int
+	// entries are those of all that query finds.
+	all, entries []decisionEntry
+	query        string
+	team         state.Ref
+	at           int
 	// scroll is how far the entry under the cursor has been paged.
 	scroll int
 	// loads numbers the reads, so that a slow one cannot replace a later one.
 	loads int
-	// want is the decision to move to once it has been read, and retiring the one that r was pressed on once.
-	want, retiring state.DecisionID
+	// want is the decision to move to once it has been read, and retiring and telling those that r and c were pressed on once.
+	want, retiring, telling state.DecisionID
 }
 
 // decisionEntry is a decision or, with given set, one of its automatic answers.
 type decisionEntry struct {
 	state.Decision
 	given *state.Thread
+	// outdated are the threads whose askers still have an earlier answer.
+	outdated []*state.Thread
 }
 
 func (*decisions) scope() scope { return inDecisions }
@@ -50,10 +56,26 @@ func decisionKeys() []binding {
 		bind(inDecisions, "W", "W", "edit its other wordings", on((*decisions).editWordings)).footer("W wordings", 2, isDecision),
 		bind(inDecisions, "t", "t", "change its topic", on((*decisions).editTopic)).footer("t topic", 3, isDecision),
 		bind(inDecisions, "a", "a", "add a decision", onMode((*decisions).add)).footer("a add", 7, nil),
-		bind(inDecisions, "r", "r", "twice: retire it; editing brings a retired one back", on((*decisions).retire)).
+		bind(inDecisions, "r", "r", "twice: retire it", on((*decisions).retire)).
 			footer("r retire", 6, when(func(e decisionEntry) bool { return e.given == nil && e.Standing() })),
-		bind(inDecisions, "esc q D", "Esc", "back", call((*model).browse)).footer("Esc back", 9, nil),
+		bind(inDecisions, "u", "u", "make a retired one stand again", on((*decisions).restore)).
+			footer("u bring back", 7, when(func(e decisionEntry) bool { return !e.Standing() && e.SupersededBy == "" })),
+		bind(inDecisions, "c", "c", "twice: send the correction to all who were given its old answer", on((*decisions).correct)).
+			footer("c correct them", 8, when(func(e decisionEntry) bool { return len(e.outdated) > 0 })),
+		bind(inDecisions, "X delete", "X", "cancel the edits that you left with Esc", onMode((*decisions).cancel)).
+			footer("X cancel edit", 7, func(m *model) bool { return len(m.mode.(*decisions).unfinished(m)) > 0 }),
+		bind(inDecisions, "/", "/", "search by words and topic:x", onMode((*decisions).search)).footer("/ search", 6, nil),
+		bind(inDecisions, "tab shift+tab", "Tab", "show one topic after another", func(m *model, key string) { m.mode.(*decisions).nextTopic(way(key)) }).
+			footer("Tab topics", 5, nil),
+		bind(inDecisions, "esc q D", "Esc", "clear the search; back", onMode((*decisions).back)).footer("Esc back", 9, nil),
 	)
+}
+
+func (d *decisions) back(m *model) {
+	if d.query == "" {
+		m.browse()
+	}
+	d.find("")
 }
 
 // openDecisions has keys wait until the decisions have been read.
@@ -69,6 +91,9 @@ func (m *model) decisionsShown() *decisions {
 	if w := m.editor(); w != nil {
 		mode = w.from
 	}
+	if f, searching := mode.(*decisionSearch); searching {
+		return f.in
+	}
 	d, _ := mode.(*decisions)
 	return d
 }
@@ -82,7 +107,7 @@ func (d *decisions) load(m *model, then func(*model)) {
 			if err != nil {
 				m.complain(err)
 			}
-			if load == d.loads || d.entries == nil {
+			if load == d.loads || d.all == nil {
 				d.show(entries, team)
 			}
 			then(m)
@@ -97,12 +122,14 @@ func readDecisions(store *state.Store, project string) (entries []decisionEntry,
 		return nil, team, err
 	}
 	team, given, err := store.AutomaticAnswers(project)
+	outdated, unread := store.Outdated(project)
+	err = cmp.Or(err, unread)
 	for _, standing := range []bool{true, false} {
 		for _, decision := range slices.Backward(all) {
 			if decision.Standing() == standing {
-				entries = append(entries, decisionEntry{Decision: decision})
+				entries = append(entries, decisionEntry{Decision: decision, outdated: outdated[decision.ID]})
 				for _, t := range given[decision.ID] {
-					entries = append(entries, decisionEntry{decision, t})
+					entries = append(entries, decisionEntry{Decision: decision, given: t})
 				}
 			}
 		}
@@ -111,7 +138,12 @@ func readDecisions(store *state.Store, project string) (entries []decisionEntry,
 }
 
 // show keeps the cursor on what it was on.
-func (d *decisions) show(entries []decisionEntry, team state.Ref) {
+func (d *decisions) show(all []decisionEntry, team state.Ref) {
+	d.all = all
+	if slices.ContainsFunc(all, func(e decisionEntry) bool { return e.ID == d.want }) {
+		d.query = "" // It might hide what was just made.
+	}
+	entries := matching(all, d.query)
 	at := slices.IndexFunc(entries, func(e decisionEntry) bool { return e.ID == d.want })
 	if at >= 0 {
 		d.want = ""
@@ -125,13 +157,19 @@ func (d *decisions) show(entries []decisionEntry, team state.Ref) {
 }
 
 func (d *decisions) move(by int) {
-	d.at, d.scroll, d.retiring = clamp(d.at+by, 0, len(d.entries)-1), 0, ""
+	d.at, d.scroll = max(0, min(d.at+by, len(d.entries)-1)), 0
+	d.retiring, d.telling = "", ""
 }
 
 func (d *decisions) draw(m *model, width, height int) []string {
 	s := m.newPage(width)
 	heading := " " + m.accent(m.bold("STANDING DECISIONS"))
-	if len(d.entries) == 0 {
+	if d.query != "" {
+		heading += " " + cut(clean(d.query), width/2)
+	}
+	if len(d.entries) == 0 && d.query != "" {
+		return []string{heading, "", " " + m.dim("No decision matches.")}
+	} else if len(d.entries) == 0 {
 		s.gap()
 		s.words("", "None yet. Press a to add one, or S on an answer to make it stand. Agents read them, and a teammate who asks the same is answered at once.", m.dim)
 		return append([]string{heading, ""}, s.view(0, 0, height)...)
@@ -157,6 +195,8 @@ func (l look) decisionRow(e decisionEntry, width int) string {
 		return spread(l.dim("  ↳ ")+l.askers(t)+" "+clean(t.Title), l.warn("overruled"), width)
 	case t != nil:
 		return spread(l.dim("  ↳ ")+l.askers(t)+" "+clean(t.Title), l.dim("automatic"), width)
+	case len(e.outdated) > 0:
+		return spread(l.dim(string(e.ID))+" "+clean(start(e.Question)), l.warn(fmt.Sprintf("%d to correct", len(e.outdated))), width)
 	case !e.Standing():
 		return spread(l.dim(string(e.ID)+" "+clean(start(e.Question))), l.dim(ended(e.Decision)), width)
 	}
@@ -181,6 +221,15 @@ func (s *page) decision(e decisionEntry) {
 	s.add("", flow([]string{s.dim(string(e.ID)), s.tag(e.Topic), s.dim(s.when(e.Created)), s.warn(ended(e.Decision))}, s.width)...)
 	s.gap()
 	s.words(s.accent("│ "), e.Answer, plain)
+	if len(e.outdated) > 0 {
+		s.gap()
+		s.words("", "Given the old answer: "+strings.Join(state.AskersOf(e.outdated), ", ")+".", s.warn)
+		if e.Standing() {
+			s.words("", "Press c to send them this one.", s.dim)
+		} else {
+			s.words("", "Press c to withdraw it from them. Their questions then need you again.", s.dim)
+		}
+	}
 	if s.gap(); len(e.Wordings) > 0 {
 		s.add("", s.dim("Also asked as"))
 	}

@@ -25,7 +25,10 @@ func (d *decisions) edit(m *model, e decisionEntry) {
 }
 
 func (d *decisions) editQuestion(m *model, e decisionEntry) {
-	d.revise(m, e, "question", e.Question, func(next *state.Decision, text string) { next.Question = text })
+	d.revise(m, e, "question", e.Question, func(next *state.Decision, text string) { *next = next.Reworded(text) })
+	if w := m.editor(); w != nil && len(e.Wordings) > 0 {
+		w.preview = "Another question drops its " + plural(len(e.Wordings), "other wording") + "."
+	}
 }
 
 func (d *decisions) editTopic(m *model, e decisionEntry) {
@@ -77,7 +80,14 @@ func (d *decisions) add(m *model) {
 		return w
 	}
 	ask(m, 0, "As an agent would ask it", func(m *model) {
-		ask(m, 1, "", func(m *model) { ask(m, 2, "A word or two, such as database", nil).onSaved = d.saved })
+		warning := ""
+		if old, found := m.Store.Displaced(m.snap.Project, state.Decision{Question: m.snap.Drafts.Jottings[keys[0]]}); found {
+			warning = fmt.Sprintf("%s answers this already: “%s”. Replace it? Esc leaves it as it is.", old.ID, start(old.Answer))
+		}
+		ask(m, 1, "", func(m *model) {
+			w := ask(m, 2, "A word or two, such as database", nil)
+			w.preview, w.onSaved = warning, d.saved
+		}).preview = warning
 	})
 }
 
@@ -90,6 +100,55 @@ func (d *decisions) retire(m *model, e decisionEntry) {
 		m.say("Press r again to retire %s.", e.ID)
 	default:
 		d.retiring = ""
-		m.doThen(func(m *model, _ *state.Outcome) { m.say("%s is retired, and answers nothing from now on.", e.ID) }, state.Retire{Decision: e.ID})
+		m.doThen(func(m *model, _ *state.Outcome) {
+			m.say("%s is retired, and answers nothing from now on. u brings it back.", e.ID)
+		}, state.Retire{Decision: e.ID})
+	}
+}
+
+func (d *decisions) restore(m *model, e decisionEntry) {
+	if e.Standing() {
+		m.say("%s is not retired.", e.ID)
+		return
+	}
+	m.doThen(func(m *model, _ *state.Outcome) { m.say("%s stands again.", e.ID) }, state.Restore{Decision: e.ID})
+}
+
+func (d *decisions) correct(m *model, e decisionEntry) {
+	switch {
+	case len(e.outdated) == 0:
+		m.say("Nobody has an outdated answer from %s.", e.ID)
+	case d.telling != e.ID:
+		d.telling = e.ID
+		m.say("Press c again to send the correction to %s.", someNames(state.AskersOf(e.outdated), 3))
+	default:
+		d.telling = ""
+		store, project := m.Store, m.snap.Project
+		m.later(func() result {
+			told, err := store.SendCorrection(project, state.Terminal, e.ID)
+			if err != nil {
+				return failure(err)
+			}
+			return func(m *model) { d.load(m, func(m *model) { m.say("Sent the correction to %s.", someNames(told, 3)) }) }
+		})
+	}
+}
+
+// unfinished returns the actions that drop what was typed for a new decision, or for the one under the cursor.
+func (d *decisions) unfinished(m *model) []state.Action {
+	var drops []state.Action
+	for key := range m.snap.Drafts.Jottings {
+		if id, _, _ := strings.Cut(key, " "); id == "D" || len(d.entries) > 0 && id == string(d.entries[d.at].ID) {
+			drops = append(drops, state.Jot{Key: key})
+		}
+	}
+	return drops
+}
+
+func (d *decisions) cancel(m *model) {
+	if drops := d.unfinished(m); len(drops) == 0 {
+		m.say("There is no unfinished edit here.")
+	} else if m.do(drops...) != nil {
+		m.say("The edit is cancelled.")
 	}
 }

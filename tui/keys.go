@@ -27,6 +27,7 @@ const (
 	inText
 	inJump
 	inSearch
+	inDecisionSearch
 
 	// inThread is where a thread is answered: the list, and its text.
 	inThread   = inList | inText
@@ -113,8 +114,8 @@ var (
 func keyTable() []binding {
 	tableOnce.Do(func() {
 		for _, rows := range [][]binding{
-			reviewThreadKeys(), answerKeys(), readKeys(), moveKeys(), textKeys(),
-			writeKeys(), reviewKeys(), decisionKeys(), promptKeys(), textPromptKeys(),
+			teamKeys(), reviewThreadKeys(), answerKeys(), readKeys(), moveKeys(), textKeys(),
+			writeKeys(), reviewKeys(), decisionKeys(), decisionSearchKeys(), promptKeys(), textPromptKeys(),
 		} {
 			table = append(table, rows...)
 		}
@@ -155,7 +156,7 @@ func answerKeys() []binding {
 		hint(inList, "c check your comments", 9, toCheck),
 		hint(inList, "c comment", 2, func(m *model) bool { return !onReview(m) && !toCheck(m) && has(func(stop) bool { return true })(m) }),
 		bind(inList|inReview, "n", "n", "write a note that belongs to no thread", call((*model).writeNote)).
-			footer("n note", 3, func(m *model) bool { return m.current() == nil || m.scope() == inReview }),
+			footer("n note", 3, func(m *model) bool { return (m.current() == nil || m.scope() == inReview) && !m.snap.OnlyTeammates() }),
 		bind(inThread, "R", "R", "start a review: of what is uncommitted, or of the file or the changes that you name", call((*model).askWhatToReview)).
 			footer("R review", 4, atRest),
 		bind(inThread, "Q", "Q", "ask the agent something, in a new thread", call((*model).askAgent)).footer("Q ask", 4, atRest),
@@ -164,7 +165,7 @@ func answerKeys() []binding {
 		bind(inList, "d", "d", "stage deferring", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Deferred) })),
 		bind(inList, "A", "A", "then a number, +, r or d: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer",
 			onThread((*model).askBulk)).footer("A all shown", 7, func(m *model) bool { return filtered(m) && hasThread(m) }),
-		bind(inThread|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back", call((*model).makeStanding)).
+		bind(inThread|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back. On a correction, leave its decision alone", call((*model).makeStanding)).
 			footer("S standing", 4, func(m *model) bool {
 				return m.snap.Drafts.Of(m.answered).Staged() && m.snap.ID == state.TeamSession(m.snap.Project).ID
 			}),
@@ -179,7 +180,9 @@ func answerKeys() []binding {
 func hasThread(m *model) bool { return m.current() != nil }
 
 // atRest reports whether nothing needs the person, so that they may start something.
-func atRest(m *model) bool { return m.scope() == inList && m.snap.Counts().Unanswered == 0 }
+func atRest(m *model) bool {
+	return m.scope() == inList && m.snap.Counts().Unanswered == 0 && !m.snap.OnlyTeammates()
+}
 
 // toCheck reports whether the thread has comments that the agent has had its turn with.
 func toCheck(m *model) bool { return m.reading.page != nil && m.reading.page.comments.pending() > 0 }
@@ -217,7 +220,7 @@ func moveKeys() []binding {
 	return group("Move",
 		bind(inList, "j k down up", "j k ↓ ↑", "next, previous thread", func(m *model, key string) { m.moveBy(way(key)) }),
 		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * far) }),
-		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred or is:resolved", call((*model).openFilter)).
+		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred, is:resolved or is:automatic", call((*model).openFilter)).
 			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) && !onReview(m) }),
 		bind(inList, "D", "D", "the standing decisions, and their automatic answers", call((*model).openDecisions)).
 			footer("D decisions", 3, func(m *model) bool { return m.snap.ID == state.TeamSession(m.snap.Project).ID }),
@@ -252,7 +255,7 @@ func writeKeys() []binding {
 
 func reviewKeys() []binding {
 	return group("In the review",
-		bind(inReview, "s", "s", "send", call((*model).send)).footer("s send", 9, nil),
+		bind(inReview, "s", "s", "send", call((*model).send)).footer("s send", 9, func(m *model) bool { return hasDrafts(m) || !m.snap.OnlyTeammates() }),
 		bind(inReview, "j k down up", "j k", "next, previous answer", func(m *model, key string) { m.mode.(*review).move(m, way(key)) }),
 		bind(inReview, "space b pgdown pgup", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*max(1, m.height/3)) }),
 		bind(inReview, "g G home end", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*far) }),

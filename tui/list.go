@@ -145,7 +145,7 @@ func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) stri
 	case d.Flagged(t):
 		return l.warn("changed")
 	case d.Staged():
-		words := cut("→ "+gist(t, d.Choices, d.Status), width-2)
+		words := cut("→ "+draftGist(snap, t, gist(t, d.Choices, d.Status)), width-2)
 		if len(d.Choices) == 0 && d.Status == "" && d.Text == "" {
 			words = cut("→ "+gistWithComments(t, d), max(width-2, 13))
 		}
@@ -156,6 +156,8 @@ func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) stri
 			words += " §"
 		}
 		return l.good(words)
+	case t.AskedBack() && !t.Unanswered():
+		return l.dim("asked back")
 	case t.Team.Automatic.Decision != "" && !t.Overruled():
 		return l.dim("§ " + string(t.Team.Automatic.Decision))
 	case t.Lane() != state.WaitingLane:

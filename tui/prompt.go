@@ -46,7 +46,7 @@ func (f *filtering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
 	}
 	lines := []string{m.filterLine(text[0])}
 	if _, err := state.ParseFilter(f.text); err != nil {
-		lines = append(lines, " "+m.dim(cut("is:open unanswered waiting owed done deferred resolved", width-2)))
+		lines = append(lines, " "+m.dim(cut("is:open unanswered waiting owed done deferred resolved automatic", width-2)))
 	}
 	return lines, tea.NewCursor(x+3, 0)
 }

@@ -149,7 +149,7 @@ func (m *model) sent(o *state.Outcome) {
 	if len(o.Held) > 0 {
 		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", plural(len(o.Held), "thread"))
 	}
-	m.say("%s", join(" ", said, decided(o)))
+	m.say("%s", join(" ", said, decided(o), outdatedHint(o)))
 	if done := m.OnDone; done != nil && o.Counts().Unanswered == 0 && len(o.Held) == 0 {
 		m.later(func() result { done(); return nil })
 	}
@@ -171,7 +171,10 @@ func (r *review) draw(m *model, width, height int) []string {
 	head := m.newPage(width)
 	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), head.width)
 	head.add("", tally[:min(len(tally), 2)]...)
-	if ready, of := m.snap.Progress(); len(ids) == 0 {
+	if ready, of := m.snap.Progress(); len(ids) == 0 && m.snap.OnlyTeammates() {
+		head.gap()
+		head.words("", "Nothing is staged.", plain)
+	} else if len(ids) == 0 {
 		head.gap()
 		head.words("", "Nothing is staged. Press s to tell the agent that you have nothing to add.", plain)
 	} else if of > ready {
@@ -211,7 +214,7 @@ func (r *review) tally(m *model, ids []state.ThreadID) []string {
 		} else if t != nil && len(d.Choices) > 0 && t.Option(state.OptionID(d.Choices[0])) != nil {
 			word = "selected"
 		} else if t != nil {
-			word = gist(t, d.Choices, d.Status)
+			word = draftGist(m.snap, t, gist(t, d.Choices, d.Status))
 		}
 		if counts[word]++; counts[word] == 1 {
 			order = append(order, word)
@@ -227,7 +230,7 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 	d, s := m.snap.Drafts.Of(id), m.newPage(width)
 	line := m.good("✎") + " Note"
 	if t := m.snap.Thread(id); t != nil {
-		answer := m.good(cut("→ "+gistWithComments(t, d), max(width/2, width-24)))
+		answer := m.good(cut("→ "+draftGist(m.snap, t, gistWithComments(t, d)), max(width/2, width-24)))
 		if len(d.Comments) > 0 {
 			s.gather(t)
 		}
@@ -248,7 +251,7 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		}
 	}
 	s.said("   "+m.faint("│ "), &short, skipNone)
-	s.standingMark("   "+m.faint("│ "), id)
+	s.consequence("   "+m.faint("│ "), id)
 	lines := append([]string{m.cursorRow(line, under, width)}, s.view(0, 0, max(1, most))...)
 	if len(s.lines) > max(1, most) || len(short.Text) < len(d.Text) {
 		lines = append(lines, "    "+m.faint("│ ")+m.dim("…"))

@@ -18,6 +18,7 @@ func (m *model) makeStanding() {
 		t = m.snap.Thread(m.answered)
 	}
 	switch {
+	case t != nil && m.toggleFollowing(t):
 	case t != nil && m.snap.Drafts.Topic(t.ID) != "":
 		if m.do(state.Stand{Thread: t.ID, Off: true}) != nil {
 			m.say("The answer to %s is a one-off again.", t.ID)
@@ -27,21 +28,35 @@ func (m *model) makeStanding() {
 	default:
 		w := m.jot(state.Stand{Thread: t.ID}.JotKey(), fmt.Sprintf("Make the answer to %s standing", t.ID), "Topic, such as database (optional)",
 			func(topic string) state.Action { return state.Stand{Thread: t.ID, Topic: topic} })
+		if !m.snap.Drafts.Of(t.ID).Staged() {
+			w.preview = "Will stand:\n" + t.WouldStand()
+		}
 		w.oneLine, w.onSaved = true, func(m *model, o *state.Outcome) {
 			m.say("%s", cmp.Or(decided(o), fmt.Sprintf("The answer to %s will stand once it is sent.", t.ID)))
 		}
 	}
 }
 
-// decided reports the decisions that a call made, or is "".
+// decided reports the decisions that a call made or retired, or is "".
 func decided(o *state.Outcome) string {
-	switch len(o.Decided) {
-	case 0:
-		return ""
-	case 1:
-		return fmt.Sprintf("%s now stands.", o.Decided[0])
+	var said []string
+	if len(o.Decided) == 1 {
+		said = append(said, fmt.Sprintf("%s now stands.", o.Decided[0]))
+	} else if len(o.Decided) > 1 {
+		said = append(said, fmt.Sprintf("%d decisions now stand.", len(o.Decided)))
 	}
-	return fmt.Sprintf("%d decisions now stand.", len(o.Decided))
+	for _, id := range o.Retired {
+		said = append(said, fmt.Sprintf("%s is retired.", id))
+	}
+	return strings.Join(said, " ")
+}
+
+// outdatedHint names those who still have the answer that a send has changed, or is "".
+func outdatedHint(o *state.Outcome) string {
+	if len(o.Outdated) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The old answer went to %s: D shows how to tell them.", someNames(o.Outdated, 3))
 }
 
 // askers is who asked a thread, in the place of its tags.
@@ -53,15 +68,11 @@ func (l look) askers(t *state.Thread) string {
 	return l.dim(cut(clean(names[0]), 20))
 }
 
-// teamFacts says who asked, and who has the answer.
+// teamFacts says who asked and when, and who has the answer.
 func (s *page) teamFacts(t *state.Thread) []string {
 	var facts []string
 	if names := t.Askers(); len(names) > 0 {
-		from := "from " + strings.Join(names[:min(len(names), 5)], ", ")
-		if len(names) > 5 {
-			from += fmt.Sprintf(" and %d more", len(names)-5)
-		}
-		facts = wrap(from, s.width, s.dim)
+		facts = append(wrap("from "+someNames(names, 5), s.width, s.dim), s.dim("asked "+s.when(t.Created)))
 	}
 	if len(t.Questions) > 1 && len(t.Messages) > 0 {
 		facts = append(facts, s.dim(fmt.Sprintf("%d of %d told", t.Told(), len(t.Questions))))
@@ -90,12 +101,5 @@ func (s *page) citations(t *state.Thread) {
 		cite(s.accent(s.bold(fmt.Sprint(len(t.Options)+1)))+" "+s.bold(string(c.Decision)+" may answer this"), c)
 	} else if c := t.Team.Followed; c.Decision != "" {
 		cite(s.bold("§ "+string(c.Decision)), c)
-	}
-}
-
-// standingMark adds the line that says that a draft will become a decision.
-func (s *page) standingMark(bar string, id state.ThreadID) {
-	if topic := s.snap.Drafts.Topic(id); topic != "" {
-		s.words(bar, "§ will stand: "+topic, s.accent)
 	}
 }

@@ -76,3 +76,35 @@ func TestDecisionsAreAddedEditedAndRetiredInThePane(t *testing.T) {
 	}
 	d.keys("<esc>").seesNo("STANDING")
 }
+
+func TestThePaneSaysWhetherWordsAnswerOrAskBack(t *testing.T) {
+	l := newLeading(t)
+	l.sees("teammates' agents").keys("n").sees("Teammates get only")
+	ana := l.ask("ana", whichDatabase)
+	l.sees("asked ").keys("eWhich ledger?<enter>").sees("→ ask back", "? asks ana back")
+	l.keys("Q").sees("→ answers ana").keys("Qs").sees("asked back")
+	l.gets(ana, "pending ")
+	_, _, err := l.server.Reply(ana, "The new one")
+	check(t, err)
+	l.rest().sees("your turn", "The new one").seesNo("agent 1")
+}
+
+func TestACorrectionInThePaneBringsItsDecisionAlong(t *testing.T) {
+	l := newLeading(t)
+	l.ask("ana", "How many items go in a batch?")
+	l.keys("e1000<enter>sS").sees("Will stand:").keys("size<enter>").sees("D1 now stands.")
+	bo := l.ask("bo", "How many items go in a batch?")
+	l.keys("ge100<enter>").sees("§ D1 will now answer", "S leaves it alone").keys("S").sees("§ D1 stays as it is")
+	l.keys("Sss").sees("D2 now stands.", "The old answer went to bo")
+	l.keys("D").sees("1 to correct", "Given the old answer: bo.").keys("cc").sees("Sent the correction to bo.").seesNo("to correct")
+	l.gets(bo, "answered 100")
+}
+
+func TestDecisionsAreFoundRestoredAndNotReplacedUnawares(t *testing.T) {
+	d := newFixture(t).keys("DaShould we squash commits?<enter>Yes<enter>git<enter>").keys("a" + whichDatabase + "<enter>Postgres<enter>data<enter>")
+	d.keys("/squ").sees("squash").seesNo("billing").keys("x").sees("No decision matches.").keys("<esc>").sees("billing")
+	d.keys("<tab>").sees("topic:data", "billing").seesNo("squash").keys("<esc>").sees("squash")
+	d.keys("rr").sees("D2 is retired").keys("u").sees("D2 stands again.")
+	d.keys("ashould we squash commits<enter>").sees("D1 answers this already").keys("<esc>X").sees("cancelled")
+	equal(t, len(d.disk().Drafts.Jottings), 0)
+}

@@ -17,7 +17,7 @@ func (s *page) thread(t *state.Thread) *page {
 	s.facts(t)
 	if d := s.snap.Drafts.Of(t.ID); d.Flagged(t) {
 		s.gap()
-		s.words(s.warn("! "), "The agent changed this after you answered, so your draft is held back. "+s.howToKeep(), s.warn)
+		s.words(s.warn("! "), whyHeld(t, d)+s.howToKeep(), s.warn)
 	}
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
@@ -136,6 +136,9 @@ func (s *page) message(t *state.Thread, i int) {
 	}
 	s.add("", s.yours("you", m.Via, m.At, s.snap.DeliveryOf(t, i)))
 	s.answer(t, s.accent("│ "), &state.Draft{Choices: m.Choices, Status: m.Status, Text: m.Text, Comments: m.Comments, Images: m.Images}, nil)
+	if m.AsksBack {
+		s.words(s.accent("│ "), "? asked back", s.dim)
+	}
 	if m.Decision != "" && m.Decision != t.Team.Followed.Decision {
 		s.words(s.accent("│ "), "§ made standing as "+string(m.Decision), s.dim)
 	}
@@ -172,7 +175,7 @@ func (s *page) draft(t *state.Thread, d *state.Draft) {
 	if s.answer(t, s.good("│ "), d, s.editing); len(s.lines) == heading+1 {
 		s.lines = s.lines[:heading]
 	}
-	s.standingMark(s.good("│ "), t.ID)
+	s.consequence(s.good("│ "), t.ID)
 }
 
 // answer writes what the person said or will say, without the text at skip.

@@ -145,6 +145,8 @@ func (m *model) emptyScreen(r rect) []string {
 		lines = say("This session cannot be shown. Press p for the others.")
 	case m.threads.filter != "":
 		lines = slices.Concat([]string{m.bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))
+	case m.snap.OnlyTeammates():
+		lines = m.noQuestions(width)
 	default:
 		lines = slices.Concat([]string{m.bold("Nothing to answer yet."), ""}, say("Ask your agent, for instance:"),
 			wrap(`"Review this branch, and post the findings to yourcall."`, width, plain), []string{""},

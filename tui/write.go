@@ -19,6 +19,8 @@ type writing struct {
 	field
 	place
 	title, placeholder string
+	// preview is shown above the text: what confirming it will do.
+	preview string
 	// saved is the text as last given to the queue, and seen the thread's Rev when writing began.
 	saved string
 	seen  int
@@ -59,7 +61,7 @@ func (m *model) writeReply(t *state.Thread) {
 	if d := m.snap.Drafts.Of(t.ID); d != nil && len(d.Choices) > 0 {
 		title += " → " + labels(t, d.Choices)
 	}
-	m.write(place{thread: t.ID}, t.Rev, title, "")
+	m.write(place{thread: t.ID}, t.Rev, title, replyHint(t))
 }
 
 // writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
@@ -234,7 +236,13 @@ func (w *writing) savedReplies(m *model) {
 }
 
 func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
-	lines, x, y := w.view(width-4, max(1, most-1))
+	var preview []string
+	if w.preview != "" {
+		preview = indent(" ", wrap(w.preview, width-2, m.dim))
+		preview = preview[:clamp(most-2, 0, len(preview))]
+	}
+	lines, x, y := w.view(width-4, max(1, most-1-len(preview)))
+	y += len(preview)
 	if w.text == "" {
 		lines[0] = m.dim(cut(w.placeholder, width-4))
 	}
@@ -245,7 +253,7 @@ func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
 	if n := len(w.images(m)); n > 0 {
 		images = plural(n, "image")
 	}
-	return append([]string{m.rule(width, m.accent(m.bold(clean(w.title))), m.dim(images))}, lines...), tea.NewCursor(x+3, y+1)
+	return append([]string{m.rule(width, m.accent(m.bold(clean(w.title))), m.dim(images))}, append(preview, lines...)...), tea.NewCursor(x+3, y+1)
 }
 
 func labels(t *state.Thread, choices []string) string {

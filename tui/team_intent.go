@@ -1,0 +1,126 @@
+package tui
+
+import (
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// teamKeys come before the rows for the same keys, which would reach no teammate.
+func teamKeys() []binding {
+	askBack := bind(inThread|inReview, "Q", "Q", "make your words a question back to the teammate, or the answer again", call((*model).askBack))
+	askBack.only = func(m *model) bool {
+		t := m.draftInView()
+		return m.snap.OnlyTeammates() || t != nil && len(t.Questions) > 0
+	}
+	unheard := bind(inThread|inReview, "n R", "", "", call(func(m *model) { m.complain(state.ErrNobodyHears) }))
+	unheard.only = func(m *model) bool { return m.snap.OnlyTeammates() && m.scope() != inText }
+	return group("On a teammate's question", askBack, unheard)
+}
+
+// draftInView returns the thread under the cursor, of the review or of the list, or nil.
+func (m *model) draftInView() *state.Thread {
+	if r, reviewing := m.mode.(*review); reviewing {
+		return r.thread(m)
+	}
+	return m.current()
+}
+
+func (m *model) askBack() {
+	t := m.draftInView()
+	if _, reviewing := m.mode.(*review); !reviewing {
+		t = m.aimedAt()
+	}
+	if t == nil {
+		m.complain(state.ErrNobodyHears)
+	} else if text, _ := m.snap.Drafts.Of(t.ID).TextAt(""); text == "" {
+		m.writeReply(t)
+	} else {
+		m.do(state.AskBack{Thread: t.ID, Off: m.Store.Consequence(m.snap, t).AsksBack})
+	}
+}
+
+// toggleFollowing is what S does on a draft that would change a decision. It reports whether t has such a draft.
+func (m *model) toggleFollowing(t *state.Thread) bool {
+	c := m.Store.Consequence(m.snap, t)
+	if c.Decision == "" || c.Topic != "" {
+		return false
+	}
+	m.do(state.KeepDecision{Thread: t.ID, Off: c.Kept})
+	return true
+}
+
+// replyHint is the placeholder of a reply.
+func replyHint(t *state.Thread) string {
+	if len(t.Questions) == 0 {
+		return ""
+	}
+	return "Your answer, or end with ? to ask back"
+}
+
+// draftGist is [gistWithComments] for a draft, which on a teammate's question says whether it answers.
+func draftGist(snap *state.Snapshot, t *state.Thread, otherwise string) string {
+	switch d := snap.Drafts.Of(t.ID); {
+	case len(t.Questions) == 0 || len(d.Choices) > 0 || d.Status != "":
+		return otherwise
+	case d.WouldAskBack(t):
+		return "ask back"
+	}
+	return "answer"
+}
+
+// consequence adds what sending a thread's draft will do, and the key that changes it.
+func (s *page) consequence(bar string, id state.ThreadID) {
+	t := s.snap.Thread(id)
+	if t == nil {
+		return
+	}
+	c := s.store.Consequence(s.snap, t)
+	line := func(what, key string) {
+		if s.editing != nil {
+			key = "" // It would be typed.
+		}
+		width := s.width - cellWidth(bar)
+		s.add(bar, flow(append(wrap(what, width, s.accent), s.dim(key)), width)...)
+	}
+	if who := someNames(t.Askers(), 3); c.AsksBack {
+		line("? asks "+who+" back", "Q answers instead")
+	} else if c.CanAskBack && c.Topic == "" {
+		line("→ answers "+who, "Q asks back instead")
+	}
+	switch heading := "§ " + c.Heading(); {
+	case c.Heading() == "":
+	case c.Topic != "":
+		line(heading, "")
+	case c.Kept:
+		line(heading, "S changes it too")
+	default:
+		line(heading, "S leaves it alone")
+	}
+	s.words(bar+"  ", c.Answer, plain)
+}
+
+// someNames lists at most that many.
+func someNames(names []string, most int) string {
+	list := strings.Join(names[:min(len(names), most)], ", ")
+	if len(names) > most {
+		list += " and " + plural(len(names)-most, "other")
+	}
+	return list
+}
+
+// whyHeld is the reason that a flagged draft stays behind.
+func whyHeld(t *state.Thread, d *state.Draft) string {
+	if lost := t.LostDecision(d); lost != "" {
+		return lost + " It is held back; keeping it sends your words without the decision. "
+	} else if len(t.Questions) > 0 {
+		return "There is news here since you answered, so your draft is held back. "
+	}
+	return "The agent changed this after you answered, so your draft is held back. "
+}
+
+// noQuestions is the team's queue while it is empty.
+func (m *model) noQuestions(width int) []string {
+	lines := append([]string{m.bold("No questions yet."), ""}, wrap("What your teammates' agents ask appears here, oldest first.", width, m.dim)...)
+	return append(append(lines, ""), wrap("Press D to settle a question ahead of time.", width, m.dim)...)
+}
