@@ -95,7 +95,7 @@ func TestACorrectionInThePaneBringsItsDecisionAlong(t *testing.T) {
 	l.keys("e1000<enter>sS").sees("Will stand:").keys("size<enter>").sees("D1 now stands.")
 	bo := l.ask("bo", "How many items go in a batch?")
 	l.keys("ge100<enter>").sees("§ D1 will now answer", "S leaves it alone").keys("S").sees("§ D1 stays as it is")
-	l.keys("Sss").sees("D2 now stands.", "The old answer went to bo")
+	l.keys("Ss").sees("D2 now stands.", "The old answer went to bo")
 	l.keys("D").sees("1 to correct", "Given the old answer: bo.").keys("cc").sees("Sent the correction to bo.").seesNo("to correct")
 	l.gets(bo, "answered 100")
 }
