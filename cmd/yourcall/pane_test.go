@@ -118,7 +118,9 @@ func TestPaneShowsCodeTheFixAndOpensTheEditor(t *testing.T) {
 	w.write(editor, "test -t 0 && case $1 in +*) printf '%s|' \"$@\" > "+log+";; *) echo ' and more' >> \"$1\";; esac")
 	s := w.seat(`{"threads":[{"title":"Retries","location":"a b.go:3"}]}`, "EDITOR=sh "+editor).see("(trunk)", "3 ┃ const limit = 3")
 	s.a.call("update_threads", `{"threads":[{"id":"T1","commit":"HEAD"}]}`)
-	s.see("The fix").keys("v").see("THE FIX", "Bound the retries", "+const limit = 3").keys("q", "e", "Words", "C-o").see("Words and more")
+	s.see("The fix").keys("v").see("THE FIX", "Bound the retries", "+const limit = 3").keys("q", "q")
+	// A new pane, since words begun this soon after the agent's change would be held back.
+	s.open("EDITOR=sh "+editor).keys("e", "Words", "C-o").see("Words and more")
 	contains(t, s.keys("Enter", "s").feedback(), "> Words and more\n")
 	s.keys("f")
 	eventually(t, "the editor", func() bool { got, _ := os.ReadFile(log); return string(got) == "+3|"+w.project+"/a b.go|" })
