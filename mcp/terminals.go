@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"sync"
-	"syscall"
 	"time"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
@@ -16,6 +15,8 @@ import (
 type Terminals interface {
 	// Open returns those in the server's directory.
 	Open() []int
+	// Runs reports whether one is still there.
+	Runs(terminal int) bool
 	// Showing returns the one that shows a conversation, or 0 if that is not known.
 	// Served says that the conversation has called before, from a terminal that may have quit.
 	Showing(conversation string, served bool) int
@@ -94,7 +95,7 @@ func (g *guests) admit(terminal int, client string) *host {
 
 // dismissOnQuit has to ask, since the terminal is no child of this process.
 func (g *guests) dismissOnQuit(terminal int) {
-	for syscall.Kill(terminal, 0) == nil {
+	for g.home.Terminals.Runs(terminal) {
 		select {
 		case <-time.After(time.Second):
 		case <-g.ctx.Done():

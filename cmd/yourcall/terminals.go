@@ -26,6 +26,8 @@ func (d daemonTerminals) Open() []int {
 	return pids
 }
 
+func (daemonTerminals) Runs(terminal int) bool { return tui.Terminal{PID: terminal}.Runs() }
+
 func (d daemonTerminals) Showing(conversation string, served bool) int {
 	return hook.TerminalOf(d.store, hook.Sighting{Conversation: conversation, Dir: ".", Served: served})
 }

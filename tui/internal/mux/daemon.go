@@ -23,6 +23,9 @@ type Terminal struct {
 	Started, Typed time.Time
 }
 
+// Runs is false once t has quit, even if its parent has yet to reap it, or another program has its id.
+func (t Terminal) Runs() bool { return inspect(t.PID).isCodex() }
+
 func (p process) isCodex() bool { return strings.HasPrefix(p.name(), "codex") }
 
 func (p process) isDaemon() bool {
