@@ -159,7 +159,7 @@ func answerKeys() []binding {
 			footer("n note", 3, func(m *model) bool { return (m.current() == nil || m.scope() == inReview) && !m.snap.OnlyTeammates() }),
 		bind(inThread, "R", "R", "start a review: of what is uncommitted, or of the file or the changes that you name", call((*model).askWhatToReview)).
 			footer("R review", 4, atRest),
-		bind(inThread, "Q", "Q", "ask the agent something, in a new thread", call((*model).askAgent)).footer("Q ask", 4, atRest),
+		bind(inThread, "Q", "Q", "ask the agent something, in a new thread; on a teammate's question, switch between answering and asking back", call((*model).askAgent)).footer("Q ask", 4, atRest),
 		bind(inList, "r", "r", "stage resolving, or reopening", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Resolved) })).
 			footer("r resolve", 3, about(func(_ *model, t *state.Thread) bool { return t.Status == state.Open })),
 		bind(inList, "d", "d", "stage deferring", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Deferred) })),

@@ -8,14 +8,14 @@ import (
 
 // teamKeys come before the rows for the same keys, which would reach no teammate.
 func teamKeys() []binding {
-	askBack := bind(inThread|inReview, "Q", "Q", "make your words a question back to the teammate, or the answer again", call((*model).askBack))
+	askBack := bind(inThread|inReview, "Q", "", "", call((*model).askBack))
 	askBack.only = func(m *model) bool {
 		t := m.draftInView()
 		return m.snap.OnlyTeammates() || t != nil && len(t.Questions) > 0
 	}
 	unheard := bind(inThread|inReview, "n R", "", "", call(func(m *model) { m.complain(state.ErrNobodyHears) }))
 	unheard.only = func(m *model) bool { return m.snap.OnlyTeammates() && m.scope() != inText }
-	return group("On a teammate's question", askBack, unheard)
+	return []binding{askBack, unheard}
 }
 
 // draftInView returns the thread under the cursor, of the review or of the list, or nil.

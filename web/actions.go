@@ -46,6 +46,9 @@ type response struct {
 	Note    bool               `json:"note,omitempty"`
 	Decided []state.DecisionID `json:"decided,omitempty"`
 	Started state.ThreadID     `json:"started,omitempty"`
+	// Retired and Outdated are as in [state.Outcome].
+	Retired  []state.DecisionID `json:"retired,omitempty"`
+	Outdated []string           `json:"outdated,omitempty"`
 	// Key is that of the comment that was pointed at.
 	Key string `json:"key,omitempty"`
 }
@@ -81,6 +84,7 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 		Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent,
 		Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided, Started: outcome.Started,
 	}
+	resp.Retired, resp.Outdated = outcome.Retired, outcome.Outdated
 	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(req.Anchor)
 	return writeJSON(w, http.StatusOK, resp)
 }
@@ -120,8 +124,12 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		action = state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
 	case "stand", "one-off":
 		action = state.Stand{Thread: r.Thread, Topic: r.Text, Off: r.Do == "one-off"}
-	case "settle", "forget":
+	case "settle", "propose", "forget":
 		return s.decisionAction(snap, r)
+	case "ask-back", "answer", "keep-decision", "change-decision", "restore", "cancel-decision", "correct":
+		return s.teamActions(snap, r)
+	case "reopen-session":
+		return nil, s.store.ReopenSession(snap.Ref)
 	case "retire":
 		action = state.Retire{Decision: r.Decision}
 	case "undo":

@@ -84,15 +84,15 @@ func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
 	return writePage(w, r, http.StatusOK, "session-page", page)
 }
 
-func problemPage(w http.ResponseWriter, status int, err error) error {
+func problemPage(w http.ResponseWriter, r *http.Request, status int, err error) error {
 	page := struct {
 		Title, Text string
 		Turn        state.Side
-		SignIn      bool
+		SignIn      string
 	}{Title: "This cannot be shown", Text: err.Error()}
 	switch status {
 	case http.StatusUnauthorized:
-		page.Title, page.SignIn = "Sign in from your terminal", true
+		page.Title, page.SignIn = "Sign in from your terminal", signInCommand(r)
 	case http.StatusNotFound:
 		page.Title = "Nothing here"
 	}

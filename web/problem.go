@@ -43,7 +43,7 @@ func statusOf(err error) int {
 func fail(w http.ResponseWriter, r *http.Request, err error) {
 	status := statusOf(err)
 	wantsPage := r.Method == http.MethodGet && !strings.HasPrefix(r.URL.Path, "/api/") && status != http.StatusForbidden
-	if !wantsPage || problemPage(w, status, err) != nil {
+	if !wantsPage || problemPage(w, r, status, err) != nil {
 		_ = writeJSON(w, status, map[string]string{"error": err.Error()}) // A map of strings always encodes.
 	}
 }

@@ -19,6 +19,9 @@ type decisionsView struct {
 	Turn                 state.Side
 	Standing, Ended      []decisionView
 	New                  decisionForm
+	// Query narrows the lists, and Topics are those of the standing decisions, one for each.
+	Query  string
+	Topics []state.Decision
 }
 
 type decisionView struct {
@@ -28,12 +31,16 @@ type decisionView struct {
 	Team  string
 	Given []*state.Thread
 	More  int
+	// Outdated are the teammates who still have an earlier answer.
+	Outdated string
 }
 
 // decisionForm edits a decision or, with no ID, makes one. Its texts are jottings until it is saved.
 type decisionForm struct {
 	ID                      state.DecisionID
 	Topic, Question, Answer field
+	// Wordings counts those that another question would drop.
+	Wordings int
 }
 
 func decisionKey(id state.DecisionID, part string) string {
@@ -41,6 +48,10 @@ func decisionKey(id state.DecisionID, part string) string {
 		return "D " + part
 	}
 	return string(id) + " " + part
+}
+
+func decisionKeys(id state.DecisionID) []string {
+	return []string{decisionKey(id, "topic"), decisionKey(id, "question"), decisionKey(id, "answer")}
 }
 
 func newDecisionForm(drafts *state.Drafts, d state.Decision) decisionForm {
@@ -51,10 +62,10 @@ func newDecisionForm(drafts *state.Drafts, d state.Decision) decisionForm {
 		}
 		return field{Jot: key, Text: text}
 	}
-	return decisionForm{d.ID, typed("topic", d.Topic), typed("question", d.Question), typed("answer", d.Answer)}
+	return decisionForm{d.ID, typed("topic", d.Topic), typed("question", d.Question), typed("answer", d.Answer), len(d.Wordings)}
 }
 
-func (s *server) decisionsView(snap *state.Snapshot) (*decisionsView, error) {
+func (s *server) decisionsView(snap *state.Snapshot, query string) (*decisionsView, error) {
 	all, err := s.store.Decisions(snap.Project)
 	if err != nil {
 		return nil, err
@@ -63,12 +74,18 @@ func (s *server) decisionsView(snap *state.Snapshot) (*decisionsView, error) {
 	if err != nil {
 		return nil, err
 	}
+	outdated, err := s.store.Outdated(snap.Project)
+	if err != nil {
+		return nil, err
+	}
 	v := &decisionsView{Name: snap.Title(), Session: snap.ID, Turn: snap.Counts().Turn(), New: newDecisionForm(snap.Drafts, state.Decision{})}
 	v.Title = "Decisions · " + text.Visible(v.Name)
-	for _, d := range slices.Backward(all) {
+	v.Query, v.Topics = query, topicsOf(all)
+	for _, d := range slices.Backward(state.FilterDecisions(all, query)) {
 		shown := min(len(given[d.ID]), mostGiven)
-		entry := decisionView{d, newDecisionForm(snap.Drafts, d), team.ID, given[d.ID][:shown], len(given[d.ID]) - shown}
-		if d.Standing() {
+		entry := decisionView{d, newDecisionForm(snap.Drafts, d), team.ID, given[d.ID][:shown], len(given[d.ID]) - shown, ""}
+		entry.Outdated = strings.Join(state.AskersOf(outdated[d.ID]), ", ")
+		if d.Standing() || entry.Outdated != "" {
 			v.Standing = append(v.Standing, entry)
 		} else {
 			v.Ended = append(v.Ended, entry)
@@ -77,12 +94,18 @@ func (s *server) decisionsView(snap *state.Snapshot) (*decisionsView, error) {
 	return v, nil
 }
 
+func topicsOf(all []state.Decision) []state.Decision {
+	list := slices.DeleteFunc(slices.Clone(all), func(d state.Decision) bool { return !d.Standing() })
+	slices.SortFunc(list, func(a, b state.Decision) int { return strings.Compare(a.TopicTerm(), b.TopicTerm()) })
+	return slices.CompactFunc(list, func(a, b state.Decision) bool { return a.TopicTerm() == b.TopicTerm() })
+}
+
 func (s *server) decisionsPage(w http.ResponseWriter, r *http.Request) error {
 	snap, err := s.load(r)
 	if err != nil {
 		return err
 	}
-	v, err := s.decisionsView(snap)
+	v, err := s.decisionsView(snap, "")
 	if err != nil {
 		return err
 	}
@@ -91,7 +114,7 @@ func (s *server) decisionsPage(w http.ResponseWriter, r *http.Request) error {
 
 // drawDecisions leaves the tab without a snapshot, so it looks again at every hint.
 func (s *server) drawDecisions(t *tab, u *update, snap *state.Snapshot) error {
-	v, err := s.decisionsView(snap)
+	v, err := s.decisionsView(snap, t.view.Filter)
 	if err != nil {
 		return err
 	}
@@ -100,7 +123,8 @@ func (s *server) drawDecisions(t *tab, u *update, snap *state.Snapshot) error {
 }
 
 // decisionAction returns the action for "settle", which makes or supersedes a
-// decision, and for "forget", which takes one of its wordings away.
+// decision, for "propose", which is refused if that would displace another, and for
+// "forget", which takes one of its wordings away.
 func (s *server) decisionAction(snap *state.Snapshot, r request) ([]state.Action, error) {
 	var d state.Decision
 	if r.Decision != "" {
@@ -116,9 +140,12 @@ func (s *server) decisionAction(snap *state.Snapshot, r request) ([]state.Action
 		d.Wordings = slices.Delete(slices.Clone(d.Wordings), r.Number, r.Number+1)
 		return []state.Action{state.Settle{Decision: d}}, nil
 	}
-	d.Topic, d.Question, d.Answer = r.Topic, r.Question, r.Text
-	typed := []string{decisionKey(d.ID, "topic"), decisionKey(d.ID, "question"), decisionKey(d.ID, "answer")}
-	return []state.Action{state.Settle{Decision: d, Typed: typed}}, nil
+	d = d.Reworded(r.Question)
+	d.Topic, d.Answer = r.Topic, r.Text
+	if old, found := s.store.Displaced(snap.Project, d); found && r.Do == "propose" {
+		return nil, problemf(http.StatusConflict, "%s answers this already: “%.200s”. Replace it?", old.ID, old.Answer)
+	}
+	return []state.Action{state.Settle{Decision: d, Typed: decisionKeys(d.ID)}}, nil
 }
 
 // standView is how a thread's answer may become a standing decision.

@@ -267,7 +267,8 @@ func (s *server) reviewView(snap *state.Snapshot) *reviewView {
 	for _, t := range snap.Staged() {
 		d := newDraftView(t, snap.Drafts.Of(t.ID))
 		d.list(t, s.store.Comments(snap.Project, t, snap.Drafts.Of(t.ID)))
-		if d.Topic = snap.Drafts.Topic(t.ID); d.Flagged {
+		d.Consequence = s.consequenceView(snap, t)
+		if d.Flagged {
 			r.Held = append(r.Held, d)
 		} else {
 			r.Going = append(r.Going, d)

@@ -76,7 +76,8 @@ type draftView struct {
 	Choices         []state.Choice
 	Comments        []commentView
 	Images          []state.Image
-	Verb, Topic     string
+	Verb            string
+	Consequence     consequenceView
 	Status          state.Status
 }
 
@@ -129,6 +130,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		Draft: newDraftView(t, snap.Drafts.Of(t.ID)), Stand: newStandView(snap.Drafts, t.ID),
 		NewLabel: jotting(snap, string(t.ID)), NewDetail: jotting(snap, string(t.ID)+" description"),
 	}
+	v.Draft.Consequence = s.consequenceView(snap, now)
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client
 	}

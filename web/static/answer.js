@@ -100,13 +100,21 @@ export async function discard(thread) {
   say(thread ? `Discarded the answer to ${thread}.` : "Discarded the note.", undoOffer);
 }
 
+/** @param {{decided?: string[], retired?: string[], outdated?: string[]}} outcome */
+function decisionNews({ decided = [], retired = [], outdated = [] }) {
+  const news = [...decided.map((id) => `${id} now stands. `), ...retired.map((id) => `${id} is retired. `)];
+  if (outdated.length > 0) news.push(`The old answer went to ${count(outdated.length, "teammate")}: D shows how to tell them. `);
+  return news.join("");
+}
+
 export async function send() {
   if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
-  const { sent = [], held = [], note, decided = [] } = await act({ do: "send" });
+  const outcome = await act({ do: "send" });
+  const { sent = [], held = [], note } = outcome;
   closeDialogs();
   const went = [sent.length > 0 && count(sent.length, "answer"), note && "your note"].filter(Boolean).join(" and ");
   const stayed = held.length > 0 ? `${held.join(", ")} changed, and stayed behind.` : "";
-  say(went ? `Sent ${went}. ${decided.map((id) => `${id} now stands. `).join("")}${stayed}` : stayed || "Told the agent that you have nothing to add.");
+  say(went ? `Sent ${went}. ${decisionNews(outcome)}${stayed}` : stayed || "Told the agent that you have nothing to add.");
   chime("sent");
   const next = held[0] ?? rows().find((row) => "needs" in row.dataset)?.dataset.thread;
   if (next && !rowOf(onScreen().thread)?.hasAttribute("data-needs")) await openThread(next);

@@ -13,6 +13,8 @@ import { session } from "./live.js";
  * @property {string[]} [held]
  * @property {boolean} [note]
  * @property {string[]} [decided]
+ * @property {string[]} [retired]
+ * @property {string[]} [outdated]
  * @property {string} [started]
  * @property {string} [key]
  */

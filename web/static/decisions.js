@@ -20,18 +20,42 @@ async function act(element, action) {
     const { decided = [] } = await inTurn(() => postAction({ decision, ...action }));
     element.closest(".editor")?.removeAttribute("open");
     if (takesText(document.activeElement)) document.activeElement.blur();
-    await look();
-    say(decided.length > 0 ? `${decided[0]} now stands.` : `${decision} is retired, and answers nothing from now on.`);
-    if (decided.length > 0) byId(decided[0]).focus();
+    await (decided.length > 0 ? search("") : look());
+    if (decided.length > 0) {
+      say(`${decided[0]} now stands.`);
+      byId(decided[0]).focus();
+    } else if (action.do === "retire") {
+      say(`${decision} is retired, and answers nothing from now on.`, { label: "Undo", run: () => void act(element, { do: "restore" }) });
+    } else if (action.do === "restore") say(`${decision} stands again.`);
+    else if (action.do === "correct") say("Sent the correction.");
   } catch (error) {
-    say(messageOf(error).replaceAll("`", ""));
+    const message = messageOf(error).replaceAll("`", "");
+    const replace = { label: "Replace", run: () => void act(element, { ...action, do: "settle" }) };
+    say(message, action.do === "propose" && message.endsWith("Replace it?") ? replace : undefined);
   }
+}
+
+const searchField = () => /** @type {HTMLInputElement} */ (byId("find"));
+
+/** @param {string} filter */
+function search(filter) {
+  searchField().value = filter;
+  return look({ filter });
 }
 
 /** @param {HTMLElement | null | undefined} editor */
 function startEditing(editor) {
+  editor?.closest(".more")?.setAttribute("open", "");
   editor?.setAttribute("open", "");
   editor?.querySelector("textarea")?.focus();
+}
+
+/** Unfolds the decision that the address names. */
+function showTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  target?.closest("#ended")?.setAttribute("open", "");
+  target?.querySelector(".more")?.setAttribute("open", "");
+  target?.scrollIntoView();
 }
 
 /** @param {number} by */
@@ -49,7 +73,9 @@ const keys = {
   k: () => step(-1),
   a: () => startEditing(byId("new-decision")),
   e: () => startEditing(find(".decision:focus-within .editor")),
-  Escape: back,
+  o: () => find(".decision:focus-within .more")?.toggleAttribute("open"),
+  "/": () => searchField().focus(),
+  Escape: () => (view.filter ? search("") : back()),
   D: back,
   q: back,
 };
@@ -61,6 +87,9 @@ function onKey(event) {
   if (!takesText(target)) {
     if (!Object.hasOwn(keys, key)) return;
     keys[key]();
+  } else if (target === searchField() && (key === "Enter" || key === "Escape")) {
+    if (key === "Escape") void search("");
+    target.blur();
   } else if (key === "Escape") {
     target.closest(".editor")?.removeAttribute("open");
     target.blur();
@@ -83,15 +112,23 @@ connect(({ regions = [] }, first) =>
   }),
 );
 
+showTarget();
+addEventListener("hashchange", showTarget);
+document.addEventListener("input", ({ target }) => {
+  if (target === searchField()) void look({ filter: searchField().value });
+});
 document.addEventListener("keydown", onKey);
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
-  void act(form, { do: "settle", ...Object.fromEntries(new FormData(form)) });
+  void act(form, { do: "propose", ...Object.fromEntries(new FormData(form)) });
 });
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail }) => {
+  const topic = around(target, "[data-term]");
+  if (topic) void search(topic.ariaPressed === "true" ? "" : (topic.dataset.term ?? ""));
   const button = around(target, "[data-do]");
-  if (button) void act(button, { do: button.dataset.do, number: Number(button.dataset.number ?? 0) });
+  // The second click of a double click would land on whatever has taken the button's place.
+  if (button && detail < 2) void act(button, { do: button.dataset.do, number: Number(button.dataset.number ?? 0) });
   const editor = around(target, ".editor > summary")?.parentElement;
   if (editor) focusOnceUnfolded(editor, "textarea");
 });

@@ -11,7 +11,7 @@ import { closeDialogs, setFilter } from "./navigate.js";
 import { hush } from "./notices.js";
 import { paletteKey } from "./palette.js";
 import { clicking, submit } from "./pointer.js";
-import { makeStanding } from "./stand.js";
+import { askBack, makeStanding } from "./stand.js";
 
 /** @typedef {{key: string, shiftKey: boolean, ctrlKey: boolean, repeat: boolean}} Press */
 
@@ -68,7 +68,7 @@ function meaningOf(press) {
   if (press.ctrlKey) return undefined;
   const dialog = find("dialog[open]");
   if (dialog && (key === "Escape" || key === "q")) return closeDialogs;
-  if (dialog?.id === "review-dialog" && !press.repeat) return { s: send, u: undo, S: makeStanding }[key];
+  if (dialog?.id === "review-dialog" && !press.repeat) return { s: send, u: undo, S: makeStanding, Q: () => askBack(() => {}) }[key];
   if (dialog) return undefined;
   const activates = (key === "Enter" || key === " ") && !cursor.offering && focused?.matches("button, summary, input, a:not(.row), [role=button]");
   const pans = key.startsWith("Arrow") && focused?.matches(".canvas, .canvas *, pre");

@@ -11,7 +11,7 @@ import { openOutline } from "./outline.js";
 import { nextSession, openPalette } from "./palette.js";
 import { copy, copyLocation, toggleZen, writeNote } from "./pointer.js";
 import { openPrompt, showWhole, takeRound } from "./review.js";
-import { makeStanding, openDecisions } from "./stand.js";
+import { askBack, makeStanding, openDecisions } from "./stand.js";
 import { textGroups } from "./text-keys.js";
 
 /**
@@ -119,7 +119,7 @@ const groups = {
   ],
   More: [
     { keys: ["R"], does: "Start a review", run: () => openPrompt("start") },
-    { keys: ["Q"], does: "Ask the agent", run: () => openPrompt("ask") },
+    { keys: ["Q"], does: "Ask the agent, or a teammate back", run: () => askBack(() => openPrompt("ask")) },
     { keys: ["D"], does: "Standing decisions", run: openDecisions },
     { keys: ["z"], does: "Use the whole window", run: toggleZen },
     { keys: ["y", "f"], does: "Copy the thread, its location", onThread: true, run: (key) => (key === "y" ? copyThread() : copyLocation()) },

@@ -10,7 +10,7 @@ import { say } from "./notices.js";
 import { openOutline, outlineTarget } from "./outline.js";
 import { openPalette } from "./palette.js";
 import { openPrompt, reveal, setSplit, showMore, showWhole, startThread, takeRound, toggleFold, toggleRead } from "./review.js";
-import { standSent, toggleStanding } from "./stand.js";
+import { intend, standSent, toggleStanding } from "./stand.js";
 
 /** @param {EventTarget | null} target */
 const threadAround = (target) => around(target, "[data-thread]")?.dataset.thread ?? onScreen().thread;
@@ -21,6 +21,7 @@ const optionAround = (element) => around(element, "[data-option]")?.dataset.opti
 export const toggleZen = () => document.body.classList.toggle("zen");
 
 export function writeNote() {
+  if (find("[data-only-teammates]")) throw new Error("Teammates get only what you send on their questions.");
   closeDialogs();
   document.body.classList.remove("zen");
   if (!byId("note").checkVisibility()) backToList();
@@ -67,6 +68,7 @@ const singleClicks = {
   go: (_, { toBox = "" }) => reveal(document.getElementById(toBox)),
   "go-heading": (_, { heading }) => reveal(find(`#round [data-from="${heading}"]`)),
   "go-entry": (_, { entry }) => reveal(outlineTarget(Number(entry))),
+  intend: (element) => intend(element),
   outline: () => openOutline(),
   fold: (element) => toggleFold(element),
   read: (element) => toggleRead(element),
@@ -93,6 +95,7 @@ const clicks = {
   reword: (_, { number }) => act({ do: "reword", number: Number(number) }).then(() => focusField("reply")),
   mark: (element, { status = "" }) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
   stand: toggleStanding,
+  "reopen-session": () => act({ do: "reopen-session" }),
   look: () => act({ do: "look" }),
   discard: (element) => discard(threadAround(element)),
   all: (_, { number = "0", status = "" }) => answerAll({ number: Number(number), status }),
