@@ -122,7 +122,7 @@ func TestALargeDiffIsSentOnceAndAKeystrokeSendsLittle(t *testing.T) {
 	tab := f.connect(f.ref.ID, view{Thread: "T3"})
 	tab.until("line 50 of file 199.")
 	f.ok("POST", "/api/sessions/SESSION/threads/T3/comments", `{"lines":"f120.txt:7","text":"First"}`)
-	lacks(t, strings.Join(tab.until("First").Blocks, ""), "of file")
+	equal(t, "blocks for a new comment", len(tab.until("First").Blocks), 0)
 
 	key := f.snapshot().Drafts.Of("T3").Comments[0].Key()
 	f.inPane(state.Edit{Thread: "T3", Anchor: key, From: "First", To: "First words"})

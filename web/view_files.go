@@ -42,7 +42,6 @@ type fileView struct {
 	// Why says why it is folded, unless the person did that.
 	Why          string
 	Folded, Read bool
-	Comments     int
 	Lines        *block
 }
 
@@ -107,7 +106,7 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 	rows := 0
 	for i, f := range files {
 		facts, placed := x.reading.factsOf(f), comments[strings.ToValidUTF8(f.Path(), "\uFFFD")]
-		fv := fileView{file: f, ID: "lines-" + digest(string(x.thread.ID), src.In, basis, strconv.Itoa(i)), Comments: len(placed)}
+		fv := fileView{file: f, ID: "lines-" + digest(string(x.thread.ID), src.In, basis, strconv.Itoa(i))}
 		if since != nil && (src.Diff == nil || earlier[f.OldPath] != nil) {
 			fv.Earlier = since.EarlierReview.Snapshot
 		}
@@ -129,7 +128,7 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 			fv.Lines.rows = max(1, facts.rows)
 		}
 		v.add(fv)
-		fmt.Fprint(&version, fv.Folded, fv.Read, fv.Comments, ";")
+		fmt.Fprint(&version, fv.Folded, fv.Read, ";")
 	}
 	v.Block.version = digest(basis, version.String())
 	return v

@@ -146,6 +146,7 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.see("#round", "a checksum")
 	b.comments("m"+"onew\r"+"r", "And welcome.")
 	b.see("#round-bar", "1 read")
+	b.until(`$$(".noted").map(badge => badge.textContent).join() === "2,,,1"`)
 	b.click("[data-do=split]")
 	b.until(`$(".pair > .removed + .added")?.parentElement.nextElementSibling.querySelector("textarea")?.value === "Off by one?"`)
 	b.dragGutter(".pair > .removed", ".pair > .removed")

@@ -1,8 +1,11 @@
 // A thread's texts come as blocks, apart from the thread and once for each version.
 
-import { find, findAll, parse, takesText } from "./dom.js";
+import { find, parse, takesText } from "./dom.js";
 import { bookmark, firstInView } from "./lines.js";
 import { morphChildren } from "./morph.js";
+
+/** @type {Set<HTMLElement>} the blocks that the mirror has sent, and will not send again while they are on the page */
+const filled = new Set();
 
 /**
  * Patches the page's regions and fills its blocks. A block whose place had to be made anew keeps its content.
@@ -10,18 +13,15 @@ import { morphChildren } from "./morph.js";
  * @param {() => void} patchRegions
  */
 export function showBlocks(drawn, patchRegions) {
-  const before = new Map(findAll("[data-block]").map((block) => [block.id, block]));
   const bringBack = () => {
-    for (const empty of findAll('[data-block=""]')) {
-      const old = before.get(empty.id);
-      if (old && !old.isConnected) empty.replaceWith(old);
-    }
+    for (const block of filled) if (!block.isConnected) document.getElementById(block.id)?.replaceWith(block);
   };
   patchRegions();
   bringBack();
   for (const html of drawn) {
     const next = /** @type {HTMLElement} */ (parse(html).firstElementChild);
     const current = document.getElementById(next.id);
+    if (current) filled.add(current);
     if (!current || current.dataset.block === next.dataset.block) continue;
     current.dataset.block = next.dataset.block;
     // A file's rows hold nothing worth keeping, and patching thousands is slow.
@@ -31,6 +31,7 @@ export function showBlocks(drawn, patchRegions) {
       bringBack();
     }
   }
+  for (const block of filled) if (!block.isConnected) filled.delete(block);
 }
 
 /**

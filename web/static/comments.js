@@ -5,7 +5,7 @@ import { inTurn, postAction, unreachable } from "./api.js";
 import { cursor, enterText, goTo, nextStop, pointedAt, setCursor } from "./cursor.js";
 import { around, find, findAll, takesText } from "./dom.js";
 import { prefill, saveFields } from "./fields.js";
-import { firstInView, stops } from "./lines.js";
+import { firstInView, stopAfter } from "./lines.js";
 import { look } from "./live.js";
 import { commentsOn } from "./margin.js";
 import { closeDialogs, focusField, onScreen } from "./navigate.js";
@@ -68,7 +68,7 @@ export async function commentHere() {
 /** Puts the cursor in the text. A mock-up has no lines to stand on, so its headings are offered at once. */
 export async function startCommenting() {
   if (!enterText()) await commentOnLines("");
-  else if (stops().every((each) => each.matches(".mockup, .comment"))) await commentHere();
+  else if (!stopAfter(null, 1, (each) => !each.matches(".mockup, .comment"))) await commentHere();
 }
 
 export async function strike() {

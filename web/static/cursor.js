@@ -1,7 +1,7 @@
 // The cursor in the thread's text, and the range that it spans. Keys and the mouse move the same one.
 
-import { around, byId, find, findAll } from "./dom.js";
-import { between, bookmark, firstInView, linesOf, readingArea, scopeOf, stops, unit } from "./lines.js";
+import { around, byId, find } from "./dom.js";
+import { between, bookmark, firstInView, linesOf, readingArea, scopeOf, stopAfter, unit } from "./lines.js";
 import { announce } from "./notices.js";
 
 /**
@@ -104,13 +104,7 @@ export function stepOut() {
  * @param {number} by 1 or -1
  * @param {(stop: HTMLElement) => boolean} wanted
  */
-export function nextStop(by, wanted) {
-  const all = stops();
-  for (let i = (cursor.head ? all.indexOf(cursor.head) : -1) + by; i >= 0 && i < all.length; i += by) {
-    if (wanted(all[i]) && all[i].checkVisibility()) return all[i];
-  }
-  return undefined;
-}
+export const nextStop = (by, wanted) => stopAfter(cursor.head, by, wanted);
 
 /**
  * @param {number} by 1 or -1
@@ -165,8 +159,13 @@ export function pointedAt() {
  * @param {number} by 1 or -1
  */
 export function goByPart(by) {
-  const starts = new Set(findAll("#reader .file .hunk").map((hunk) => find(`:is(.added, .removed)${unit}`, hunk) ?? find(unit, hunk)));
-  const next = nextStop(by, (each) => starts.has(each) || each.matches("h2, h3, h4, h5, h6"));
+  const heading = "h2, h3, h4, h5, h6";
+  /** @param {HTMLElement} row */
+  const startsHunk = (row) => {
+    const hunk = around(row, ".file .hunk:not(.change *)");
+    return hunk !== null && row === (find(`:is(.added, .removed)${unit}`, hunk) ?? find(unit, hunk));
+  };
+  const next = nextStop(by, (each) => each.matches(heading) || startsHunk(each));
   if (!next) throw new Error(`There is no heading or change ${by > 0 ? "below" : "above"}.`);
-  goTo(next, starts.has(next) ? "center" : "start");
+  goTo(next, next.matches(heading) ? "start" : "center");
 }

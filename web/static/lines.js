@@ -1,15 +1,34 @@
 // Reads which lines the page's elements stand for. The mirror writes that on them: data-from and
 // data-to on a text's own lines or a diff's new ones, and data-was on a diff's old ones.
 
-import { around, find, findAll } from "./dom.js";
+import { around, byId, find, findAll } from "./dom.js";
 
 /** An element that stands for lines. Mermaid has a data-from of its own. */
 export const unit = ":is([data-from], [data-was]):not(svg *)";
 
 /** Where the cursor can stand. */
-const stop = `${unit}, .canvas [data-anchor], .mockup, .file-head, .gap, .comment`;
+export const stop = `${unit}, .canvas [data-anchor], .mockup, .file-head, .gap, .comment`;
 
-export const stops = () => findAll(stop, find("#reader") ?? document.createDocumentFragment());
+/**
+ * Returns the nearest visible stop that passes a test. It walks, since listing all of a long diff's would hold up each key.
+ * @param {HTMLElement | null} from or null to start at an end
+ * @param {number} by 1 or -1
+ * @param {(stop: HTMLElement) => boolean} [wanted]
+ */
+export function stopAfter(from, by, wanted = () => true) {
+  const reader = byId("reader");
+  const walker = document.createTreeWalker(reader, NodeFilter.SHOW_ELEMENT, (node) => {
+    // A row holds only tokens.
+    return node.parentElement?.matches("span.line") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT;
+  });
+  walker.currentNode = from ?? reader;
+  while (!from && by < 0 && walker.lastChild());
+  for (let node = from ? null : walker.currentNode; (node ??= by > 0 ? walker.nextNode() : walker.previousNode()); node = null) {
+    const element = /** @type {HTMLElement} */ (node);
+    if (element.matches(stop) && wanted(element) && element.checkVisibility()) return element;
+  }
+  return undefined;
+}
 
 /**
  * Returns the file or the text that an element is in. A range never leaves it.
@@ -72,12 +91,28 @@ export function readingArea() {
   return { top: bar && bar.top <= top + 1 ? Math.max(top, bar.bottom) : top, bottom, left, right };
 }
 
-/** Returns the first stop that shows whole. */
+/**
+ * Returns the first stop within an element that reaches below a height. It measures nothing inside what lies above.
+ * @param {Element} parent
+ * @param {number} y
+ * @returns {HTMLElement | undefined}
+ */
+function firstBelow(parent, y) {
+  for (const child of parent.children) {
+    // A file's header stays in view while its lines pass, and the outline has no stops.
+    const aside = child.matches(".file:not(.folded) > .file-head, .contents, details:not([open])");
+    if (aside || !(child instanceof HTMLElement) || child.getBoundingClientRect().bottom <= y) continue;
+    const found = child.matches(stop) ? child : firstBelow(child, y);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Returns the first stop that shows whole, or else the last of all. */
 export function firstInView() {
-  const { top } = readingArea();
-  // A file's header stays in view while its lines pass, and a diagram's nodes are in no order.
-  const list = stops().filter((each) => !each.matches(".canvas *, .file:not(.folded) > .file-head") && each.checkVisibility());
-  return atHeight(list, top + (find("#round .file") ? 56 : 16));
+  const reader = byId("reader");
+  const underHeader = byId("thread").querySelector(".file") ? 56 : 16;
+  return firstBelow(reader, readingArea().top + underHeader) ?? stopAfter(null, -1);
 }
 
 /**

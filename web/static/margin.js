@@ -22,6 +22,8 @@ import { morph } from "./morph.js";
 
 /** @type {Map<string, Element>} the boxes by id, also while their text is being drawn anew */
 const boxes = new Map();
+/** @type {Set<HTMLElement>} what was put under lines to hold boxes */
+const margins = new Set();
 /** @type {Spot[]} */
 let spots = [];
 /** @type {Map<HTMLElement, Element[]>} the boxes of the comments on each unit */
@@ -53,7 +55,10 @@ function marginUnder(element) {
   if (!row.nextElementSibling?.matches(".margin")) {
     const holder = make("div", { className: "boxes" });
     const inTable = row instanceof HTMLTableRowElement;
-    row.after(inTable ? make("tr", { className: "margin" }, make("td", { colSpan: row.cells.length }, holder)) : make("div", { className: "margin" }, holder));
+    const margin = inTable ? make("tr", {}, make("td", { colSpan: row.cells.length }, holder)) : make("div", {}, holder);
+    margin.className = "margin";
+    row.after(margin);
+    margins.add(margin);
   }
   return /** @type {HTMLElement} */ (find(".boxes", row.nextElementSibling ?? row));
 }
@@ -71,44 +76,65 @@ function pastRemoved(row) {
   return last;
 }
 
+/** Returns a reader of the page's texts, which looks for each file and its units only once. */
+function survey() {
+  const texts = findAll("[data-in]");
+  /** @type {Map<string, {scope?: HTMLElement, units: Numbered[]}>} */
+  const known = new Map();
+  return (/** @type {Spot} */ { in: name, path, old }) => {
+    const key = `${name} ${path} ${old}`;
+    const found = known.get(key) ?? { units: [] };
+    if (known.has(key)) return found;
+    known.set(key, found);
+    // An option's description and its pros and cons are one text in two places.
+    const parts = texts.filter((text) => text.dataset.in === name);
+    const files = parts[0] && find(".files", parts[0]);
+    const file = files ? /** @type {HTMLElement[]} */ ([...files.children]).find((each) => each.dataset.path === path) : undefined;
+    found.scope = file ?? parts[0];
+    // Where a file shows what changed since an earlier round, its old lines are not the diff's.
+    const within = !files ? parts : file && !(old && file.dataset.earlier) ? [file] : [];
+    found.units = within.flatMap((each) => findAll(unit, each)).map((element) => ({ element, ...linesOf(element, old) }));
+    return found;
+  };
+}
+
 /**
  * Finds where a box goes, and the units that its comment is on.
  * @param {Spot} spot
- * @param {(selector: string, old: boolean) => Numbered[]} numbered
+ * @param {{scope?: HTMLElement, units: Numbered[]}} text its file or its text, if the page shows that
  */
-function locate({ in: name, path, old, from, to, under, anchor, removed }, numbered) {
-  const text = `[data-in="${name}"]`;
-  const scope = find(`${text} [data-path]`) ? `${text} [data-path="${path}"]` : text;
-  // Where a file shows what changed since an earlier round, its old lines are not the diff's.
-  const units = old && find(`${scope}[data-earlier]`) ? [] : numbered(scope, old);
+function locate({ from, to, under, anchor, removed }, { scope, units }) {
   const covered = units.filter((each) => each.from <= to && each.to >= from);
   // Only the page knows the nodes of some diagrams.
   const figure = anchor && around(find(`#reader figure [data-anchor="${CSS.escape(anchor)}"]`), ".drawing, .mockup");
   const above = (from > 0 ? covered.at(-1) : units.findLast((each) => each.from <= under))?.element;
   const host = figure || (removed ? pastRemoved(above) : above);
   return {
-    holder: host ? marginUnder(host) : (find(`${scope} > .strays`) ?? find(`${text} > .strays`) ?? find("#strays")),
+    holder: host ? marginUnder(host) : ((scope && find(".strays", scope)) ?? find("#strays")),
     covered: figure ? [] : covered.map(({ element }) => element),
     // Whether the marked units are just what it is on. If not, its box shows its quote.
     exact: Boolean(figure) || (covered[0]?.from === from && covered.at(-1)?.to === to),
   };
 }
 
+/** Shows in the list of files how many comments each has. */
+function countByFile() {
+  const files = [...boxes.values()].map((box) => `noted-${around(box, ".file")?.dataset.lines}`);
+  for (const badge of document.getElementById("round")?.querySelector("nav")?.querySelectorAll(".noted") ?? []) {
+    const count = String(files.filter((id) => id === badge.id).length || "");
+    if (badge.textContent !== count) badge.textContent = count;
+  }
+}
+
 export function placeComments() {
+  if (boxes.size === 0) return;
   const shown = new Set(spots.map(({ box }) => box));
   for (const [id, box] of boxes) {
     if (shown.has(id)) continue;
     box.remove();
     boxes.delete(id);
   }
-  /** @type {Map<string, Numbered[]>} */
-  const known = new Map();
-  /** @type {(scope: string, old: boolean) => Numbered[]} */
-  const numbered = (scope, old) => {
-    const units = known.get(scope + old) ?? findAll(`${scope} ${unit}`).map((element) => ({ element, ...linesOf(element, old) }));
-    known.set(scope + old, units);
-    return units;
-  };
+  const textOf = survey();
   for (const element of onUnit.keys()) delete element.dataset.marked;
   onUnit = new Map();
   /** @type {Map<HTMLElement | null, Element>} */
@@ -116,7 +142,7 @@ export function placeComments() {
   for (const spot of spots) {
     const box = boxes.get(spot.box);
     if (!box) continue;
-    const { holder, covered, exact } = locate(spot, numbered);
+    const { holder, covered, exact } = locate(spot, textOf(spot));
     // Moving a box that is in its place would interrupt the typing in it.
     const previous = lastIn.get(holder);
     if (box.parentElement !== holder && previous) previous.after(box);
@@ -128,5 +154,10 @@ export function placeComments() {
       if (spot.mark && element.dataset.marked !== "strike") element.dataset.marked = spot.mark === "strike" && !exact ? "unsent" : spot.mark;
     }
   }
-  for (const margin of findAll(".margin:not(svg *)")) if (!find(".comment", margin)) margin.remove();
+  countByFile();
+  for (const margin of margins) {
+    if (margin.isConnected && find(".comment", margin)) continue;
+    margin.remove();
+    margins.delete(margin);
+  }
 }

@@ -4,7 +4,7 @@ import { act } from "./answer.js";
 import { inTurn, postAction, unreachable } from "./api.js";
 import { cursor, enterText, goTo, nextStop, setCursor } from "./cursor.js";
 import { around, byId, find, findAll, recall, remember } from "./dom.js";
-import { firstInView, stops } from "./lines.js";
+import { firstInView, stop } from "./lines.js";
 import { look, view } from "./live.js";
 import { closeDialogs, dialog, focusField, narrow, onScreen, openThread } from "./navigate.js";
 import { say } from "./notices.js";
@@ -28,7 +28,7 @@ function fileAround(element) {
 export async function reveal(target) {
   closeDialogs();
   if (!target?.isConnected) return;
-  if (!stops().includes(target)) return (target.lastElementChild ?? target).scrollIntoView({ block: "center" });
+  if (!target.matches(stop)) return (target.lastElementChild ?? target).scrollIntoView({ block: "center" });
   goTo(target, target.matches(".comment, .canvas *") ? "center" : "start");
   const file = around(target, ".file");
   if (file && find('.block[data-block=""]', file)) await look({ near: file.dataset.lines });
@@ -128,7 +128,7 @@ export async function showWhole(whole) {
 
 export async function switchChanges() {
   if (find("#newer")) return takeRound();
-  if (find("[data-do=show-changes]")) return showWhole(Boolean(find("#round.since")));
+  if (find("[data-do=show-changes]")) return showWhole(byId("round").matches(".since"));
   const panel = find("#changes");
   if (!panel) throw new Error("Nothing has changed here since you last looked.");
   panel.setAttribute("open", "");
@@ -140,7 +140,8 @@ let reported = "";
 /** Tells the mirror that the review on screen has been seen. In a tab that nobody looks at, it has not. */
 export function reportViewed() {
   const { thread, seen } = onScreen();
-  if (document.hidden || reported === `${thread} ${seen}` || !find("#thread > [data-unviewed]")?.checkVisibility()) return;
+  const article = byId("thread").firstElementChild;
+  if (document.hidden || reported === `${thread} ${seen}` || !article?.hasAttribute("data-unviewed") || !article.checkVisibility()) return;
   reported = `${thread} ${seen}`;
   inTurn(() => postAction({ do: "viewed", thread, seen })).catch(() => (reported = "")); // The next update tries again.
 }
@@ -167,15 +168,15 @@ export async function startThread(action, text) {
 
 /** Marks the outline's entry for what is at the top of the window. */
 function markContents() {
-  const entries = findAll("#round .contents button");
-  if (!entries[0]?.checkVisibility()) return;
-  const parts = findAll("#round :is(.prose :is(h2, h3, h4, h5, h6), .file)");
+  const list = find("#round")?.querySelector("nav");
+  const text = list?.nextElementSibling;
+  if (!list?.checkVisibility() || !text) return;
+  const parts = text.matches(".files") ? [...text.children].filter((each) => each.matches(".file")) : findAll("h2, h3, h4, h5, h6", text);
   const top = byId("reader").getBoundingClientRect().top + 120;
-  const current = entries[Math.max(0, parts.findLastIndex((part) => part.getBoundingClientRect().top < top))];
+  const current = findAll("button", list)[Math.max(0, parts.findLastIndex((part) => part.getBoundingClientRect().top < top))];
   if (!current || current.ariaCurrent) return;
-  find("#round .contents [aria-current]")?.removeAttribute("aria-current");
+  find("[aria-current]", list)?.removeAttribute("aria-current");
   current.ariaCurrent = "location";
-  const list = /** @type {HTMLElement} */ (current.parentElement);
   list.scrollTop = Math.max(Math.min(list.scrollTop, current.offsetTop - 40), current.offsetTop + 80 - list.clientHeight);
 }
 

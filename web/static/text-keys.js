@@ -2,7 +2,7 @@
 
 import { accept, commentAtCursor, commentHere, commentOnLines, drop, repeat, strike } from "./comments.js";
 import { cursor, goByPart, goTo, move, stepOut, toggleRange } from "./cursor.js";
-import { stops } from "./lines.js";
+import { stopAfter } from "./lines.js";
 import { goByFile, moreHere, readAndGoOn, switchChanges, toggleFold } from "./review.js";
 
 /** @param {string} key */
@@ -14,7 +14,7 @@ function commentOrOpen(key) {
 
 /** @param {string} key */
 function goToEnd(key) {
-  const end = stops().filter((each) => each.checkVisibility()).at(key === "g" ? 0 : -1);
+  const end = stopAfter(null, key === "g" ? 1 : -1);
   if (end) goTo(end, "center");
 }
 
