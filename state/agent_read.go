@@ -47,7 +47,7 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	a.mu.Lock()
 	dir := a.dir
 	a.mu.Unlock()
-	r := reader{store: a.store, roots: a.store.roots(ref.Project, "")}
+	r := reader{store: a.store, roots: a.store.roots(ref.Project)}
 	if a.self().Project == ref.Project {
 		r.roots.Dir = dir
 	}

@@ -9,7 +9,7 @@ import (
 
 // ReadWithin reads a document whose path is held to the project, its work trees and the saved plans, as an agent's is.
 func (s *Store) ReadWithin(project, path string) (*Subject, error) {
-	found, err := s.roots(project, "").Find(path)
+	found, err := s.roots(project).Find(path)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (s *Store) ReadNamed(project, name string) (*Subject, error) {
 	if slices.Contains([]string{"uncommitted", "staged", "branch"}, strings.ToLower(name)) {
 		return ReadDiff(project, project, name)
 	}
-	found, noFile := s.roots(project, "").Find(name)
+	found, noFile := s.roots(project).Find(name)
 	if noFile == nil {
 		return ReadFile(project, found)
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 // roots are where the paths of an agent in that project may lead.
-func (s *Store) roots(project, dir string) repo.Roots {
-	return repo.Roots{Project: project, Dir: dir, Also: []string{s.home.Plans()}}
+func (s *Store) roots(project string) repo.Roots {
+	return repo.Roots{Project: project, Also: []string{s.home.Plans()}}
 }
 
 // inProject writes a path as it is stored and shown: from the project if it lies there.
@@ -82,7 +82,7 @@ func (s *Store) locationSource(project string, t *Thread) *Source {
 	if len(posted) > 0 {
 		given.Path = fromProject(project, posted[0].Path)
 	}
-	file, err := readLocation(s.roots(project, ""), given.Path, given.Ranges)
+	file, err := readLocation(s.roots(project), given.Path, given.Ranges)
 	now := s.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning}, false)
 	if len(posted) == 0 && err == nil {
 		// Nothing is known of the lines but their numbers, as for a file that was made after the post.
