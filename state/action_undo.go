@@ -57,7 +57,7 @@ type optionState struct {
 
 func (s step) empty() bool { return len(s.Picks) == 0 && len(s.Move) == 0 }
 
-// Join, among the actions of a call, makes the call part of the last step, so
+// Join makes the call that it is in part of the last step, so
 // that one [Undo] takes back both. A view gives it for the keys of one burst of typing.
 type Join struct{}
 

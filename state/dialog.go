@@ -88,10 +88,12 @@ func (s *Session) DialogNote(t *Thread) string {
 	return t.Dialog.Client + " is waiting for this."
 }
 
-// ByHand, among the actions of a call through the browser, says that it comes from a
+// ByHand says that the browser's call that it is in comes from a
 // signed-in page and not from a script. Only such a send, or the pane's, can change
 // a client's permission mode.
 type ByHand struct{}
+
+var _ Action = ByHand{}
 
 func (ByHand) do(a *acting) error {
 	a.byHand = true

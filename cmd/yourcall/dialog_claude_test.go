@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 
@@ -44,10 +43,10 @@ func (h *runningHook) decision() claudeDecision {
 }
 
 // quietWorld opens no view, and has Claude Code's server running, though never called.
-func quietWorld(t *testing.T, settings ...string) (*world, *agent) {
+func quietWorld(t *testing.T) (*world, *agent) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write(filepath.Join(w.home, "config.toml"), "pane = 'off'\nweb = 'off'\n"+strings.Join(settings, "\n"))
+	w.write(filepath.Join(w.home, "config.toml"), "pane = 'off'\nweb = 'off'\n")
 	return w, w.claudeIn("one")
 }
 
