@@ -16,7 +16,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-func post(t *testing.T, url, session, body string) (*http.Response, string) {
+func post(t *testing.T, url, session, body string) (http.Header, string) {
 	t.Helper()
 	request, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
@@ -27,7 +27,7 @@ func post(t *testing.T, url, session, body string) (*http.Response, string) {
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)
-	return response, string(text)
+	return response.Header, string(text)
 }
 
 func TestSessionsThatAreNeverClosedAreForgottenAndStillServed(t *testing.T) {
@@ -39,8 +39,8 @@ func TestSessionsThatAreNeverClosedAreForgottenAndStillServed(t *testing.T) {
 	defer web.Close()
 	var ids []string
 	for range 20 {
-		response, _ := post(t, web.URL, "", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`)
-		ids = append(ids, response.Header.Get(server.HeaderKeySessionID))
+		header, _ := post(t, web.URL, "", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`)
+		ids = append(ids, header.Get(server.HeaderKeySessionID))
 	}
 	if n := held.Load(); n != 5 {
 		t.Errorf("%d sessions are held, want 5", n)

@@ -52,10 +52,10 @@ func TestTalkWithOnesOwnAgentLeavesTheDecision(t *testing.T) {
 	f.equal("the decisions", f.standing(), "D1 Outbox +0")
 }
 
-func (f *team) outdated(id DecisionID) []string {
+func (f *team) outdatedByD2() []string {
 	outdated, err := f.store.Outdated(f.ref.Project)
 	f.must(err)
-	return AskersOf(outdated[id])
+	return AskersOf(outdated["D2"])
 }
 
 func TestAllWhoGotTheOldAnswerAreCorrectedAtOnce(t *testing.T) {
@@ -69,19 +69,19 @@ func TestAllWhoGotTheOldAnswerAreCorrectedAtOnce(t *testing.T) {
 	f.ask(from("di", whichDatabase))
 	f.play(reply("T4", "The ledger"))
 	f.gets(f.ask(from("ed", reworded)), "answered The ledger D2")
-	f.equal("outdated", f.outdated("D2"), "[cy bo ana]")
+	f.equal("outdated", f.outdatedByD2(), "[cy bo ana]")
 
 	f.play(Write{Thread: "T3", Text: "a draft"})
 	told, err := f.store.SendCorrection(f.ref.Project, CLI, "D2")
 	f.must(err)
-	f.equal("told, left, and the draft", []any{told, f.outdated("D2"), f.draft("T3").Text}, "[[cy bo ana] [] a draft]")
+	f.equal("told, left, and the draft", []any{told, f.outdatedByD2(), f.draft("T3").Text}, "[[cy bo ana] [] a draft]")
 	f.gets(ana, "answered The ledger D2 Postgres (correction)")
 	f.gets(cy, "answered The ledger D2 (correction)")
 
 	f.do(Retire{"D2"})
-	f.equal("after retiring", f.outdated("D2"), "[ed di cy bo ana]")
+	f.equal("after retiring", f.outdatedByD2(), "[ed di cy bo ana]")
 	f.do(Restore{"D2"})
-	f.equal("restored", []any{f.standing(), f.outdated("D2")}, "[D1 by D2; D2 The ledger +1 []]")
+	f.equal("restored", []any{f.standing(), f.outdatedByD2()}, "[D1 by D2; D2 The ledger +1 []]")
 	f.do(Retire{"D2"})
 	_, err = f.store.SendCorrection(f.ref.Project, CLI, "D2")
 	f.must(err)
