@@ -27,10 +27,17 @@ func Ignored(top, path string) bool {
 }
 
 // IgnoreSettings returns core.excludesFile, or else git's default for it, and core.ignoreCase,
-// as they hold in top, which need not be a repository.
-func IgnoreSettings(top string) (excludesFile string, ignoreCase bool) {
-	value, _ := query(top, "config", "--type=bool", "core.ignoreCase").line() // Unset is false.
-	file, err := query(top, "config", "--type=path", "core.excludesFile").line()
+// as they hold in top, which need not be a repository. The repository's own file, config,
+// is read by name, since git passes over it where it refuses the repository.
+func IgnoreSettings(top, config string) (excludesFile string, ignoreCase bool) {
+	setting := func(kind, key string) (string, error) {
+		if value, err := query(top, "config", "--file", config, "--includes", kind, key).line(); err == nil {
+			return value, nil
+		}
+		return query(top, "config", kind, key).line()
+	}
+	value, _ := setting("--type=bool", "core.ignoreCase") // Unset is false.
+	file, err := setting("--type=path", "core.excludesFile")
 	switch xdg := os.Getenv("XDG_CONFIG_HOME"); {
 	case err != nil && xdg != "":
 		file = filepath.Join(xdg, "git", "ignore")

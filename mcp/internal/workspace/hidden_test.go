@@ -70,3 +70,14 @@ func TestAnOuterRepositorysRulesHoldInAnInnerOne(t *testing.T) {
 	gitIn(t, filepath.Join(top, "lib"), "config", "core.excludesFile", ".list")
 	equal(t, listed(open(t, top)), "lib/a.md")
 }
+
+func TestTheSettingsOfARepositoryThatGitRefusesStillHold(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	top := t.TempDir()
+	write(t, top, "a.md", "text", "Secret.md", "text", ".list", "secret.md\n")
+	gitIn(t, top, "init", "-q")
+	gitIn(t, top, "config", "core.excludesFile", ".list")
+	gitIn(t, top, "config", "core.ignoreCase", "true")
+	gitIn(t, top, "config", "core.repositoryFormatVersion", "99") // Git refuses it as it does another owner's.
+	equal(t, listed(open(t, top)), "a.md")
+}

@@ -33,8 +33,10 @@ func (rules ignoreRules) fold(s string) string {
 	return s
 }
 
-// excludeFile finds a repository's own list, from a linked work tree or a submodule too.
-func excludeFile(top string) string {
+func excludeFile(top string) string { return filepath.Join(gitDir(top), "info", "exclude") }
+
+// gitDir finds a repository's own files, from a linked work tree or a submodule too.
+func gitDir(top string) string {
 	dir := filepath.Join(top, ".git")
 	follow := func(from, file, prefix string) {
 		if link, err := os.ReadFile(file); err == nil {
@@ -45,13 +47,13 @@ func excludeFile(top string) string {
 	}
 	follow(top, dir, "gitdir:")
 	follow(dir, filepath.Join(dir, "commondir"), "")
-	return filepath.Join(dir, "info", "exclude")
+	return dir
 }
 
 // inheritedRules are those that reach root from above. One that would hide the
 // root itself is left out, since the lead has named it.
 func inheritedRules(top, root string) ignoreRules {
-	global, ignoreCase := repo.IgnoreSettings(top)
+	global, ignoreCase := repo.IgnoreSettings(top, filepath.Join(gitDir(top), "config"))
 	rules := ignoreRules{ignoreCase: ignoreCase}.with(top, global).with(top, excludeFile(top))
 	var between []string
 	for dir := root; len(dir) > len(top); dir = filepath.Dir(dir) {
