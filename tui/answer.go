@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -25,6 +26,41 @@ func (m *model) choiceOf(t *state.Thread, number int) (state.Choice, bool) {
 	return state.Choice{}, false
 }
 
+// pressDigit chooses or, where there is nothing to choose, starts the reply with that digit.
+func (m *model) pressDigit(t *state.Thread, key string) {
+	switch {
+	case t.Finished() && digit(key) > len(t.Options):
+		m.say("%s is done. Press r to accept it, or e to reply.", t.ID)
+	case len(t.Choices()) == 0:
+		m.writeReply(t)
+		m.editor().put(m, key)
+	default:
+		m.choose(t, digit(key))
+	}
+}
+
+// moveOn follows an answer: to the next thread that needs one, with the field open if that takes only words, or to the review.
+func (m *model) moveOn() {
+	from := m.current()
+	if m.reading.choice = 0; from != nil && from.Finished() && m.moveToNext(m.threads.index()+1, m.toAccept) {
+		return
+	}
+	m.moveToNeed(m.threads.index() + 1)
+	// After an answer to a teammate the next key is often S, and a topic.
+	mayStand := from != nil && len(from.Questions) > 0
+	if t := m.current(); t != from && !mayStand && m.snap.Needs(t) && len(t.Choices()) == 0 && m.snap.Drafts.Of(t.ID) == nil {
+		m.writeReply(t)
+		m.editor().placeholder, m.editor().arrived = "Your answer. Esc leaves it for later", true
+		return
+	}
+	m.reviewIfReady()
+}
+
+// toAccept reports whether the agent has finished t, and the person has yet to say anything to that.
+func (m *model) toAccept(t *state.Thread) bool {
+	return t.Finished() && !m.snap.Drafts.Of(t.ID).Staged()
+}
+
 func (m *model) choose(t *state.Thread, number int) {
 	c, ok := m.choiceOf(t, number)
 	if !ok {
@@ -36,9 +72,7 @@ func (m *model) choose(t *state.Thread, number int) {
 	if m.answered = t.ID; m.outdated() && m.scope() != inReview && t.ID == m.threads.cursor {
 		m.say("Staged, but held back: the agent has a newer version. Press U to see what changed.")
 	} else if !t.Multi && m.scope() != inReview {
-		m.reading.choice = 0
-		m.moveToNeed(m.threads.index() + 1)
-		m.reviewIfReady()
+		m.moveOn()
 	}
 }
 
@@ -52,29 +86,30 @@ func (m *model) reviewIfReady() {
 
 // toggle stages a status, or takes it back.
 func (m *model) toggle(t *state.Thread, status state.Status) {
-	needed := m.snap.Needs(t)
+	needed, accepts := m.snap.Needs(t), status == state.Resolved && m.toAccept(t)
 	if m.do(state.Toggle{Thread: t.ID, Status: status, Seen: t.Rev}) != nil {
-		// Resolving what the agent has finished goes on thread after thread, undisturbed.
-		if m.answered = t.ID; needed {
+		if m.answered = t.ID; accepts {
+			m.moveOn()
+		} else if needed {
 			m.reviewIfReady()
 		}
 	}
 }
 
-// keep stands by a flagged draft.
+// keep lets a held draft go with the next send, once the reason for holding it has been on screen.
 func (m *model) keep(t *state.Thread) {
 	if m.outdated() {
 		m.takeNewVersion()
 		m.say("This is the new version. Press K again to keep your answer.")
 	} else if !m.snap.Drafts.Of(t.ID).Flagged(t) {
-		m.say("%s has no flagged draft.", t.ID)
-	} else if m.do(state.Look{Thread: t.ID, Seen: t.Rev}) != nil {
-		if !m.snap.Drafts.Of(t.ID).Staged() {
-			m.say("What you chose is no longer on offer. Choose again.")
-			return
-		}
-		m.moveToNeed(m.threads.index() + 1)
-		m.reviewIfReady()
+		m.say("Nothing is held back on %s, so there is nothing to keep.", t.ID)
+	} else if r := &m.reading; r.top > 0 && r.topSeen != t.Rev {
+		r.top, r.anchor = 0, spot{}
+		m.say("This is what changed. Press K again to keep your answer.")
+	} else if outcome := m.do(state.Look{Thread: t.ID, Seen: t.Rev}); outcome != nil && outcome.Said != "" {
+		m.say("%s", outcome.Said)
+	} else if outcome != nil {
+		m.moveOn()
 	}
 }
 
@@ -87,8 +122,13 @@ func (m *model) discard(id state.ThreadID) {
 }
 
 func (m *model) undo() {
+	steps := 1
+	if t := &m.typing; t.depth == len(m.snap.Drafts.Steps) {
+		steps = max(1, min(t.takeBack, t.depth))
+	}
+	m.typing.takeBack = 0
 	// Only the disk knows whether an agent has seen a move by now, so its word is the last.
-	outcome := m.doThen(func(m *model, o *state.Outcome) { m.say("%s", o.Said) }, state.Undo{})
+	outcome := m.doThen(func(m *model, o *state.Outcome) { m.say("%s", o.Said) }, slices.Repeat([]state.Action{state.Undo{}}, steps)...)
 	if outcome == nil {
 		return
 	}
@@ -159,7 +199,8 @@ func (n *numbering) pick(m *model, number int) {
 func (m *model) eliminate(o *state.Option) {
 	if o.Status == state.Eliminated {
 		if outcome := m.do(state.BringBack{Option: o.ID}); outcome != nil {
-			m.say("'%s' is back, as %s.", o.Label, outcome.Added)
+			m.say("'%s' is back, as choice %d.", o.Label, 1+slices.IndexFunc(outcome.Thread(o.ID.Thread()).Options,
+				func(now state.Option) bool { return now.ID == outcome.Added }))
 		}
 		return
 	}
@@ -177,7 +218,7 @@ func (m *model) recommend(o *state.Option) { m.do(state.Recommend{Option: o.ID})
 
 func (m *model) addOption(t *state.Thread) {
 	if t.Converged() {
-		m.say("%s has converged, so its options are fixed. Press r twice to ask again.", t.ID)
+		m.say("You have chosen on %s, so it takes no new option. Press a number to choose another, or e to reply.", t.ID)
 		return
 	}
 	m.jot(string(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
@@ -186,15 +227,45 @@ func (m *model) addOption(t *state.Thread) {
 }
 
 // bulk waits for the answer to give to all that were shown when it began.
-type bulk struct{ threads map[state.ThreadID]int }
+type bulk struct {
+	threads map[state.ThreadID]int
+	// refusal is what is wrong with the filter.
+	refusal error
+	// unanswered and finished count those that it can take, and choices is the most that one of them has.
+	unanswered, finished, choices int
+}
 
-func (*bulk) scope() scope     { return inBulk }
-func (*bulk) question() string { return "Answer all shown that are unanswered:" }
+func (*bulk) scope() scope { return inBulk }
+
+func (b *bulk) question() string {
+	switch all := "Answer " + plural(b.unanswered, "unanswered thread"); {
+	case b.refusal != nil:
+		return b.refusal.Error()
+	case b.unanswered+b.finished == 0:
+		return "Every thread shown has an answer already."
+	case b.finished == 0:
+		return all + ":"
+	case b.unanswered == 0:
+		return fmt.Sprintf("Press r to accept %s:", plural(b.finished, "finished thread"))
+	default:
+		return fmt.Sprintf("%s; r also accepts %d finished:", all, b.finished)
+	}
+}
 
 func (m *model) askBulk(seen *state.Thread) {
-	b := &bulk{map[state.ThreadID]int{}}
+	if _, err := state.ParseFilter(m.threads.filter); err != nil {
+		m.mode = &bulk{refusal: err} // It still takes the next key, which must not fall on one thread.
+		return
+	}
+	b := &bulk{threads: map[state.ThreadID]int{}}
 	for _, t := range m.threads.shown {
 		b.threads[t.ID] = t.Rev
+		switch d := m.snap.Drafts.Of(t.ID); {
+		case state.AnswerAll{Status: state.Deferred}.Takes(t, d):
+			b.unanswered, b.choices = b.unanswered+1, max(b.choices, len(t.Choices()))
+		case state.AnswerAll{Status: state.Resolved}.Takes(t, d):
+			b.finished++
+		}
 	}
 	b.threads[seen.ID] = seen.Rev
 	m.mode = b
@@ -202,7 +273,9 @@ func (m *model) askBulk(seen *state.Thread) {
 
 func (b *bulk) answer(m *model, all state.AnswerAll) {
 	m.mode, all.Threads = browsing{}, b.threads
-	if outcome := m.do(all); outcome != nil {
+	if b.refusal != nil {
+		m.complain(b.refusal)
+	} else if outcome := m.do(all); outcome != nil {
 		m.moveToFirstNeed()
 		m.say("Staged on %s. Press u to take it back.", plural(len(outcome.Touched), "thread"))
 		m.reviewIfReady()

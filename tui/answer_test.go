@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -185,6 +186,15 @@ func TestTheMouseMovesAndChooses(t *testing.T) {
 	click("2 Later")
 	d.staged("T2=Skip T3=Later")
 	equal(t, d.View().MouseMode, tea.MouseModeNone)
+}
+
+func TestADoubleClickAnswersOnce(t *testing.T) {
+	d := newFixture(t, findings(3)...)
+	y := slices.IndexFunc(strings.Split(d.screen(), "\n"), func(line string) bool { return strings.HasPrefix(line, " 1 Fix") })
+	for range 2 {
+		d.feed(tea.MouseClickMsg{X: 4, Y: y, Button: tea.MouseLeft})
+	}
+	d.rest().staged("T1=Fix")
 }
 
 func TestADigitTooManyLeavesTheFirstAnswerAlone(t *testing.T) {

@@ -66,12 +66,15 @@ func (s *page) replies(t *state.Thread) {
 func (r *reading) setBar(t *state.Thread, height int) {
 	s, choices, most := r.page, t.Choices(), clamp(height/5, 1, 3)
 	replies := choices[len(t.Options):]
+	if t.Finished() {
+		replies = nil // They asked what to do, and that is done.
+	}
 	r.bar, r.chips = s.bar(t, replies, far)
 	if len(r.bar) > most || slices.ContainsFunc(replies, func(c state.Choice) bool { return cellWidth(clean(c.Label))+6 > s.width }) {
 		s.replies(t)
 		r.bar, r.chips = nil, nil
 	}
-	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && len(t.Options) > 0 && !t.Converged() {
+	if len(s.lines)+len(r.bar)+min(1, len(r.bar)) > height && len(t.Options) > 0 && !t.Converged() && !t.Finished() {
 		// The labels grow for as long as they fit.
 		for label := 10; label <= 40; label += 2 {
 			bar, chips := s.bar(t, choices, label)

@@ -17,13 +17,17 @@ func (m *model) copy(what, text string) {
 	m.say("Copied %s.", what)
 	if os.Getenv("TMUX") != "" {
 		m.later(func() result {
-			// By default tmux ignores a program's OSC 52, but sends its own for a buffer.
-			cmd := exec.Command("tmux", "load-buffer", "-w", "-")
-			cmd.Stdin = strings.NewReader(cleanLines(text))
-			_ = cmd.Run() // An older tmux leaves only the first way.
+			_ = fillPasteBuffer(cleanLines(text)) // An older tmux leaves only the first way.
 			return nil
 		})
 	}
+}
+
+// fillPasteBuffer also reaches the clipboard: by default tmux ignores a program's OSC 52, but sends its own for a buffer.
+func fillPasteBuffer(text string) error {
+	cmd := exec.Command("tmux", "load-buffer", "-w", "-")
+	cmd.Stdin = strings.NewReader(text)
+	return cmd.Run()
 }
 
 func (m *model) copyThread(t *state.Thread) {

@@ -16,6 +16,8 @@ type threadList struct {
 	// cursor is an id, so that it stays on its thread when the order changes.
 	cursor state.ThreadID
 	top    int // the first row in view
+	// folds is set if the deferred and the resolved show only their headings, unless the cursor is among them.
+	folds bool
 }
 
 // row is a thread, or with none the heading of a lane.
@@ -23,20 +25,58 @@ type row struct {
 	thread *state.Thread
 	lane   state.Lane
 	count  int
+	// ready heads the threads of the waiting lane that the agent has finished.
+	ready, folded bool
 }
 
 func rowsOf(session *state.Session, filter state.Filter) (rows []row, shown []*state.Thread) {
 	rows = []row{}
-	for lane, threads := range session.Lanes(filter) {
-		if len(threads) > 0 {
-			rows = append(rows, row{lane: state.Lane(lane), count: len(threads)})
+	add := func(heading row, threads []*state.Thread) {
+		if heading.count = len(threads); len(threads) > 0 {
+			rows = append(rows, heading)
 		}
 		for _, t := range threads {
 			rows = append(rows, row{thread: t})
 		}
 		shown = append(shown, threads...)
 	}
+	for lane, threads := range session.Lanes(filter) {
+		unfinished := func(t *state.Thread) bool { return !t.Finished() }
+		add(row{lane: state.Lane(lane), ready: true}, slices.DeleteFunc(slices.Clone(threads), unfinished))
+		add(row{lane: state.Lane(lane)}, slices.DeleteFunc(threads, (*state.Thread).Finished))
+	}
 	return rows, shown
+}
+
+// refold folds the lanes that are dealt with while something needs the person. It follows a move of theirs, so that no row goes from under them.
+func (m *model) refold() {
+	l := &m.threads
+	folds := slices.ContainsFunc(l.shown, func(t *state.Thread) bool { return t.Unanswered() || t.Finished() })
+	open := slices.ContainsFunc(l.rows, func(r row) bool { return r.lane >= state.DeferredLane && !r.folded })
+	if folds != l.folds || folds && open {
+		l.folds = folds
+		m.relist()
+	}
+}
+
+// fold takes the threads of the folded lanes out of the rows.
+func (l *threadList) fold() {
+	if !l.folds || l.filter != "" {
+		return
+	}
+	folded := func(lane state.Lane) bool { i := l.index(); return i < 0 || l.shown[i].Lane() != lane }
+	for i, r := range l.rows {
+		if r.lane >= state.DeferredLane && folded(r.lane) {
+			l.rows[i].folded = true
+		}
+	}
+	hidden := false
+	l.rows = slices.DeleteFunc(l.rows, func(r row) bool {
+		if r.thread == nil {
+			hidden = r.folded
+		}
+		return hidden && r.thread != nil
+	})
 }
 
 // relist puts the threads in order again. The cursor keeps its thread, and that row its place on the screen.
@@ -45,6 +85,7 @@ func (m *model) relist() {
 	index, offset := l.index(), l.row()-l.top
 	filter, _ := state.ParseFilter(l.filter) // A half-typed term is left out; the prompt says so.
 	l.rows, l.shown = rowsOf(m.snap.Session, filter)
+	l.fold()
 	switch {
 	case l.index() >= 0:
 		if l.top > 0 { // At the very top it stays there, so that new threads show.
@@ -94,14 +135,18 @@ func (m *model) moveBy(n int) {
 }
 
 // moveToNeed goes to the first thread shown that needs the person, from that index on and around the end.
-func (m *model) moveToNeed(from int) {
+func (m *model) moveToNeed(from int) { m.moveToNext(from, m.snap.Needs) }
+
+// moveToNext is moveToNeed for any kind of thread, and reports whether there is one.
+func (m *model) moveToNext(from int, wanted func(*state.Thread) bool) bool {
 	shown := m.threads.shown
 	for i := range shown {
-		if t := shown[(from+i)%len(shown)]; m.snap.Needs(t) {
+		if t := shown[(from+i)%len(shown)]; wanted(t) {
 			m.moveTo(t.ID)
-			return
+			return true
 		}
 	}
+	return false
 }
 
 func (m *model) moveToFirstNeed() { m.moveToNeed(0) }

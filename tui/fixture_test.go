@@ -48,7 +48,7 @@ func newFixture(t testing.TB, changes ...state.Change) *fixture {
 		check(t, err)
 	}
 	d.model = newModel(Options{Store: store, Session: ref, Theme: "dark"})
-	d.now, d.saveAfter = func() time.Time { return d.clock }, 0
+	d.now, d.saveAfter, d.keyWait = func() time.Time { return d.clock }, 0, 0
 	return d.resize(80, 30)
 }
 

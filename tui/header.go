@@ -91,6 +91,8 @@ func (l look) turn(snap *state.Snapshot) string {
 		return l.dim("closed")
 	case turn == state.PersonSide:
 		return l.accent("your turn")
+	case turn == "" && slices.ContainsFunc(snap.Threads, (*state.Thread).Finished):
+		return l.good("ready to check")
 	case turn == state.AgentSide:
 		return l.dim("agent's turn")
 	case len(snap.Threads) > 0:

@@ -16,7 +16,7 @@ var marks = [...][2]string{
 	{"●", "needs you"},
 	{"✎", "has a draft, which is saved and not yet sent"},
 	{"!", "the agent changed it after you answered; the draft is held back"},
-	{"○ ◐ ◆", "waiting on the agent; it is working on it; it is done"},
+	{"○ ◐ ◆", "waiting on the agent; it is working on it; it is ready to check"},
 	{"§", "a standing decision: this answer will make one, or one answered"},
 	{"◌ ·", "deferred; resolved"},
 	{"✓ ✓✓", "handed to the agent; confirmed by it"},

@@ -3,16 +3,37 @@ package tui
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 func (m *model) press(key tea.KeyPressMsg) {
-	m.notice = notice{}
-	m.noteViewed()
-	if m.dispatch(key) || key.Mod&tea.ModAlt == 0 {
+	if _, inField := m.mode.(typist); !inField {
+		key = m.typing.asCommand(key)
+	}
+	if !m.admit(key) {
 		return
 	}
+	m.notice = notice{}
+	m.noteViewed()
+	in, editor, cursor := m.scope(), m.editor(), m.threads.cursor
+	taken := m.dispatch(key)
+	if w := m.editor(); w != nil && editor == nil {
+		m.typing.noteField(w, character(key), in)
+	}
+	if cursor != m.threads.cursor {
+		m.refold()
+	}
+	if c := character(key); !taken && c != 0 {
+		m.noKey(c)
+	}
+	if taken || key.Mod&tea.ModAlt == 0 {
+		return
+	}
+	m.typing.sentence = sentence{}
 	// Esc and the key after it, arriving together, look like that key with Alt.
 	m.dispatch(tea.KeyPressMsg{Code: tea.KeyEscape})
 	if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < 0x7f {
@@ -39,7 +60,21 @@ func (m *model) dispatch(key tea.KeyPressMsg) bool {
 	return ok
 }
 
+// doubleClick is the longest between the two clicks of one.
+const doubleClick = 500 * time.Millisecond
+
+// clicksAgain notes a click, and reports whether it is the second of a double click.
+func (m *model) clicksAgain(at tea.Mouse) bool {
+	again := at.Y == m.clicked.Y && max(at.X-m.clicked.X, m.clicked.X-at.X) <= 1 && m.now().Sub(m.clickedAt) < doubleClick
+	m.clicked, m.clickedAt = at, m.now()
+	return again
+}
+
 func (m *model) mouse(msg tea.MouseMsg) {
+	if _, click := msg.(tea.MouseClickMsg); click {
+		m.runWaitingKey()
+		m.typing.sentence = sentence{}
+	}
 	at, l := msg.Mouse(), m.layout()
 	step := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[at.Button]
 	_, covered := m.mode.(cover)
@@ -55,10 +90,13 @@ func (m *model) mouse(msg tea.MouseMsg) {
 		m.pan(-1)
 	case at.Button == tea.MouseWheelRight:
 		m.pan(1)
-	case !click || at.Button != tea.MouseLeft || !free:
+	case !click || at.Button != tea.MouseLeft || m.clicksAgain(at) || !free:
 	case l.list.holds(at.X, at.Y):
-		if rows, i := m.threads.inView(l.list.height), at.Y-l.list.y; i < len(rows) && rows[i].thread != nil {
-			m.moveBy(slices.Index(m.threads.shown, rows[i].thread) - m.threads.index())
+		if rows, i := m.threads.inView(l.list.height), at.Y-l.list.y; i < len(rows) && (rows[i].thread != nil || rows[i].folded) {
+			to := slices.IndexFunc(m.threads.shown, func(t *state.Thread) bool {
+				return t == rows[i].thread || rows[i].folded && t.Lane() == rows[i].lane
+			})
+			m.moveBy(to - m.threads.index())
 		}
 	case l.thread.holds(at.X, at.Y):
 		m.noteViewed()

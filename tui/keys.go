@@ -127,12 +127,18 @@ func answerKeys() []binding {
 	choosable := about(func(m *model, t *state.Thread) bool {
 		return len(t.Choices()) > 0 && t.Unanswered() && m.scope() == inList
 	})
+	changeable := about(func(m *model, t *state.Thread) bool {
+		return t.Converged() && t.AskedAgain == "" && len(t.Options) > 1 && !t.Unanswered() && m.scope() == inList
+	})
+	finished := about(func(m *model, t *state.Thread) bool { return m.toAccept(t) })
 	undecided := about(func(_ *model, t *state.Thread) bool { return len(t.Options) > 0 && !t.Converged() })
 	return group("Answer",
 		bind(inThread, digits, "1…9", "stage that choice and go to the next unanswered thread; where several may be chosen, toggle it and stay",
 			func(m *model, key string) {
-				onThread(func(m *model, t *state.Thread) { m.choose(t, digit(key)) })(m, key)
+				onThread(func(m *model, t *state.Thread) { m.pressDigit(t, key) })(m, key)
 			}).footer("1-9 choose", 7, choosable),
+		hint(inList, "1-9 choose again", 5, changeable),
+		hint(inList, "r accept", 9, finished),
 		bind(inList|inNumber, "tab shift+tab", "Tab Shift-Tab", "walk the choices; Enter takes the marked one",
 			func(m *model, key string) { m.walk(way(key)) }).
 			footer("Tab walk", 4, about(func(_ *model, t *state.Thread) bool { return len(t.Choices()) > 9 })),
@@ -154,14 +160,18 @@ func answerKeys() []binding {
 		bind(inList, "c", "c", "put the cursor in the text, to comment on any line", onThread((*model).point)).
 			footer("c comment", 8, func(m *model) bool { return onReview(m) && !toCheck(m) }),
 		hint(inList, "c check your comments", 9, toCheck),
-		hint(inList, "c comment", 2, func(m *model) bool { return !onReview(m) && !toCheck(m) && has(func(stop) bool { return true })(m) }),
+		hint(inList, "c comment", 6, func(m *model) bool { return !onReview(m) && !toCheck(m) && finished(m) }),
+		hint(inList, "c comment", 2, func(m *model) bool {
+			return !onReview(m) && !toCheck(m) && !finished(m) && has(func(stop) bool { return true })(m)
+		}),
 		bind(inList|inReview, "n", "n", "write a note that belongs to no thread", call((*model).writeNote)).
 			footer("n note", 3, func(m *model) bool { return (m.current() == nil || m.scope() == inReview) && !m.snap.OnlyTeammates() }),
 		bind(inThread, "R", "R", "start a review: of what is uncommitted, or of the file or the changes that you name", call((*model).askWhatToReview)).
 			footer("R review", 4, atRest),
 		bind(inThread, "Q", "Q", "ask the agent something, in a new thread; on a teammate's question, switch between answering and asking back", call((*model).askAgent)).footer("Q ask", 4, atRest),
-		bind(inList, "r", "r", "stage resolving, or reopening", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Resolved) })).
-			footer("r resolve", 3, about(func(_ *model, t *state.Thread) bool { return t.Status == state.Open })),
+		bind(inList, "r", "r", "stage resolving, or reopening; on a thread that is ready to check, accept it and go to the next", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Resolved) })).
+			footer("r resolve", 3, about(func(_ *model, t *state.Thread) bool { return t.Status == state.Open && !t.Finished() })),
+		hint(inList, "r reopen", 5, about(func(_ *model, t *state.Thread) bool { return t.Status == state.Resolved })),
 		bind(inList, "d", "d", "stage deferring", onThread(func(m *model, t *state.Thread) { m.toggle(t, state.Deferred) })),
 		bind(inList, "A", "A", "then a number, +, r or d: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer",
 			onThread((*model).askBulk)).footer("A all shown", 7, func(m *model) bool { return filtered(m) && hasThread(m) }),
@@ -170,7 +180,7 @@ func answerKeys() []binding {
 				return m.snap.Drafts.Of(m.answered).Staged() && m.snap.ID == state.TeamSession(m.snap.Project).ID
 			}),
 		bind(inList, "X delete", "X", "discard the thread's draft", onThread(func(m *model, t *state.Thread) { m.discard(t.ID) })),
-		bind(inThread|inReview, "u", "u", "undo", call((*model).undo)).
+		bind(inThread|inReview, "u", "u", "undo", call((*model).undo)).waits().
 			footer("u undo", 2, func(m *model) bool { return len(m.snap.Drafts.Steps) > 0 }),
 		bind(inThread, "s", "s", "review what is staged; s there sends", call((*model).openReview)).
 			footer("s send", 8, func(m *model) bool { return hasThread(m) || m.snap.Drafts.Note.Staged() }),
@@ -206,12 +216,12 @@ func readKeys() []binding {
 			footer("U new version", 9, (*model).outdated),
 		bind(inList, "v", "v", "see the fix's diff, what changed since you answered, or the options side by side", onThread((*model).inspect)).
 			footer("v view", 3, about(func(m *model, t *state.Thread) bool { return len(m.viewsOf(t)) > 0 })),
-		bind(inList, "f", "f", "open the thread's location in your editor", onThread((*model).openLocation)).
+		bind(inList, "f", "f", "open the thread's location in your editor", onThread((*model).openLocation)).waits().
 			footer("f file", 1, about(func(_ *model, t *state.Thread) bool { return t.Location != "" })),
-		bind(inThread, "y", "y", "copy the thread", onThread((*model).copyThread)),
+		bind(inThread, "y", "y", "copy the thread", onThread((*model).copyThread)).waits(),
 		bind(inThread, "i", "i", "the whole summary, the agents and your notes", call((*model).openInfo)),
-		bind(inList, "o", "o", "open the thread in the browser", call((*model).openBrowser)),
-		bind(inThread, "w", "w", "wake an idle agent: type a line into its tmux pane, without Enter", call((*model).wakeAgent)).
+		bind(inList, "o", "o", "open the thread in the browser", call((*model).openBrowser)).waits(),
+		bind(inThread, "w", "w", "wake an idle agent: type a line into its tmux pane, without Enter", call((*model).wakeAgent)).waits().
 			footer("w wake the idle agent", 9, func(m *model) bool { return m.scope() == inList && m.needsWaking() }),
 	)
 }
@@ -229,7 +239,7 @@ func moveKeys() []binding {
 			footer("] next session", 6, func(m *model) bool { return m.elsewhere() > 0 }),
 		bind(inList, "esc", "Esc", "back, keeping the draft; clear the filter", call((*model).back)).footer("Esc clear", 6, filtered),
 		bind(inThread|inReview, "?", "?", "help", call((*model).openHelp)).footer("? help", 9, func(m *model) bool { return m.scope() != inReview }),
-		bind(inThread|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
+		bind(inThread|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).waits().footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
 		bind(everywhere, "ctrl+c", "", "", call((*model).quit)),
 		bind(everywhere, "ctrl+z", "", "", call((*model).suspend)),
 		bind(everywhere, "ctrl+l", "", "", call(func(m *model) { m.cmds = append(m.cmds, tea.ClearScreen) })),
@@ -238,7 +248,7 @@ func moveKeys() []binding {
 
 func writeKeys() []binding {
 	return group("While writing",
-		bind(inDraft, "enter", "Enter", "stage the text, or confirm a reason or a label", onMode((*writing).stage)).footer("Enter stage", 9, nil),
+		bind(inDraft, "enter", "Enter", "stage the text and go on, or confirm a reason or a label", onMode((*writing).stage)).footer("Enter stage", 9, nil),
 		bind(inJotting, "enter", "", "", onMode((*writing).stage)).footer("Enter confirm", 9, nil),
 		bind(inWriting, "ctrl+j shift+enter alt+enter", "Ctrl-j Shift-Enter", "a new line", onMode(func(w *writing, m *model) { w.put(m, "\n") })).
 			footer("^J new line", 7, func(m *model) bool { return !m.editor().oneLine }),
@@ -255,7 +265,8 @@ func writeKeys() []binding {
 
 func reviewKeys() []binding {
 	return group("In the review",
-		bind(inReview, "s", "s", "send", call((*model).send)).footer("s send", 9, func(m *model) bool { return hasDrafts(m) || !m.snap.OnlyTeammates() }),
+		bind(inReview, "s", "s", "send", call((*model).send)).waits().
+			footer("s send", 9, func(m *model) bool { return hasDrafts(m) || !m.snap.OnlyTeammates() }),
 		bind(inReview, "j k down up", "j k", "next, previous answer", func(m *model, key string) { m.mode.(*review).move(m, way(key)) }),
 		bind(inReview, "space b pgdown pgup", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*max(1, m.height/3)) }),
 		bind(inReview, "g G home end", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*far) }),
@@ -263,6 +274,8 @@ func reviewKeys() []binding {
 		bind(inReview, "e", "e", "write on it", onMode((*review).edit)).footer("e edit", 5, hasDrafts),
 		bind(inReview, "enter", "Enter", "go to its thread", onMode((*review).visit)).footer("Enter open", 4, hasDrafts),
 		bind(inReview, "X delete", "X", "discard it", onMode((*review).discard)).footer("X discard", 3, hasDrafts),
+		bind(inReview, "+", "+", "add the words that you typed and did not confirm, such as a reason", call((*model).includeUnsent)).
+			footer("+ add those words", 8, hasUnsent),
 		bind(inReview, "esc", "Esc", "back", call((*model).browse)).footer("Esc back", 8, nil),
 	)
 }
@@ -277,7 +290,8 @@ func promptKeys() []binding {
 	return []binding{
 		bind(inNumber, digits, "", "", func(m *model, key string) { m.mode.(*numbering).pick(m, digit(key)) }).footer("1-9 option", 9, nil),
 		bind(inNumber, "enter", "", "", onMode(func(n *numbering, m *model) { n.pick(m, m.reading.choice) })),
-		bind(inBulk, digits, "", "", func(m *model, key string) { all(state.AnswerAll{Number: digit(key)})(m, key) }).footer("1-9 choice", 9, nil),
+		bind(inBulk, digits, "", "", func(m *model, key string) { all(state.AnswerAll{Number: digit(key)})(m, key) }).
+			footer("1-9 choice", 9, func(m *model) bool { return m.mode.(*bulk).choices > 0 }),
 		bind(inBulk, "+", "", "", all(state.AnswerAll{Recommendation: true})).footer("+ recommended", 6, nil),
 		bind(inBulk, "r", "", "", all(state.AnswerAll{Status: state.Resolved})).footer("r resolve", 8, nil),
 		bind(inBulk, "d", "", "", all(state.AnswerAll{Status: state.Deferred})).footer("d defer", 7, nil),

@@ -88,7 +88,7 @@ func textKeys() []binding {
 		bind(inText, "+ =", "+", "show more lines around the changes, or unfold the file", call((*model).showMore)).
 			footer("+ more", 7, canShowMore).onRule(),
 		bind(inText, "-", "-", "show the usual lines again, or fold the file", call((*model).showLess)),
-		bind(inText, "F", "F", "open the file at this line in your editor", onShown((*model).openFileUnder)),
+		bind(inText, "F", "F", "open the file at this line in your editor", onShown((*model).openFileUnder)).waits(),
 		bind(inText, "esc", "Esc", "end the range, or go back to the list", call((*model).leaveText)).footer("Esc list", 6, not(ranging)),
 		hint(inText, "Esc cancel", 6, ranging),
 	)

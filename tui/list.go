@@ -32,15 +32,16 @@ func (l *threadList) inView(height int) []row {
 
 // outOfView says how many threads lie above and below the rows that show.
 func (l *threadList) outOfView(height int) string {
-	rows := slices.DeleteFunc(l.inView(height), func(r row) bool { return r.thread == nil })
-	if len(rows) == 0 || len(rows) == len(l.shown) {
+	heading := func(r row) bool { return r.thread == nil }
+	rows, all := slices.DeleteFunc(l.inView(height), heading), slices.DeleteFunc(slices.Clone(l.rows), heading)
+	if len(rows) == 0 || len(rows) == len(all) {
 		return ""
 	}
-	above, words := slices.Index(l.shown, rows[0].thread), ""
+	above, words := slices.Index(all, rows[0]), ""
 	if above > 0 {
 		words = fmt.Sprintf("↑ %d ", above)
 	}
-	if below := len(l.shown) - above - len(rows); below > 0 {
+	if below := len(all) - above - len(rows); below > 0 {
 		words += fmt.Sprintf("↓ %d ", below)
 	}
 	return words + "more"
@@ -48,7 +49,7 @@ func (l *threadList) outOfView(height int) string {
 
 func (m *model) drawList(r rect) []string {
 	rows := m.threads.inView(r.height)
-	c, lines := m.columnsFor(m.snap, rows, r.width, 48), make([]string, r.height)
+	c, lines := m.columnsFor(m.snap, rows, r.width, far), make([]string, r.height)
 	for i, row := range rows {
 		if t := row.thread; t == nil {
 			lines[i] = m.laneHeading(m.snap, row)
@@ -98,13 +99,18 @@ func (l look) threadRow(snap *state.Snapshot, t *state.Thread, title string, c c
 }
 
 func (l look) laneHeading(snap *state.Snapshot, r row) string {
-	style, count := l.dim, fmt.Sprint(r.count)
-	if r.lane == state.AttentionLane {
+	style, name, count := l.dim, r.lane.String(), fmt.Sprint(r.count)
+	if r.ready {
+		style, name = l.good, "Ready to check"
+	} else if r.lane == state.AttentionLane {
 		style = l.accent
 	} else if r.lane == state.ResolvedLane && snap.Archived > 0 {
 		count += fmt.Sprintf(" (and %d archived)", snap.Archived)
 	}
-	return " " + style(l.bold(strings.ToUpper(r.lane.String()))) + " " + l.dim(count)
+	if r.folded {
+		count += " …"
+	}
+	return " " + style(l.bold(strings.ToUpper(name))) + " " + l.dim(count)
 }
 
 func (l look) tags(t *state.Thread, most int) string {
@@ -112,7 +118,10 @@ func (l look) tags(t *state.Thread, most int) string {
 		return l.askers(t)
 	}
 	var tags []string
-	for _, tag := range t.Tags[:min(most, len(t.Tags))] {
+	// Where not all fit, the severity is the one to keep.
+	ranked := slices.Concat(slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return !isSeverity(tag) }),
+		slices.DeleteFunc(slices.Clone(t.Tags), isSeverity))
+	for _, tag := range ranked[:min(most, len(ranked))] {
 		tags = append(tags, l.tag(tag))
 	}
 	return strings.Join(tags, " ")
@@ -160,6 +169,13 @@ func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) stri
 		return l.dim("asked back")
 	case t.Team.Automatic.Decision != "" && !t.Overruled():
 		return l.dim("§ " + string(t.Team.Automatic.Decision))
+	case t.Status == state.Resolved:
+		if outcome, _ := t.Outcome(); t.AskedAgain != "" {
+			return l.dim("now " + string(t.AskedAgain))
+		} else if t.Answer().String() != "" {
+			return l.dim(cut(clean(outcome), width))
+		}
+		return ""
 	case t.Lane() != state.WaitingLane:
 		return ""
 	case t.Progress == state.Working:

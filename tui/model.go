@@ -18,6 +18,8 @@ type model struct {
 	now           func() time.Time
 	// saveAfter is the longest that a typed character waits for its write.
 	saveAfter time.Duration
+	// keyWait is how long a key that cannot be undone waits for more letters.
+	keyWait time.Duration
 
 	queue *queue
 	// queued counts the jobs given to the queue. Until it has done them all, snap is a preview.
@@ -37,6 +39,10 @@ type model struct {
 	reading  reading
 	docs     docs
 	keyGuard keyGuard
+	typing   typing
+	// clicked is the last click, and clickedAt its time.
+	clicked   tea.Mouse
+	clickedAt time.Time
 
 	placements placements
 	// drewThread is set once a thread has been drawn whole, and colouring while code is being coloured.
@@ -92,7 +98,7 @@ type notice struct {
 type result func(*model)
 
 func newModel(o Options) *model {
-	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, saveAfter: 100 * time.Millisecond,
+	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, saveAfter: 100 * time.Millisecond, keyWait: letterGap,
 		queue: newQueue(o.Store, o.Session), mode: browsing{}}
 	first, _ := m.queue.step()
 	m.adopt(first)
@@ -154,6 +160,7 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.KeyPressMsg:
 		m.press(msg)
 	case tea.PasteMsg:
+		m.runWaitingKey()
 		m.paste(msg.Content)
 	case tea.MouseMsg:
 		m.mouse(msg)
@@ -222,6 +229,9 @@ func (m *model) preview(actions ...state.Action) *state.Outcome {
 		m.complain(err)
 		return nil
 	}
+	if was := m.snap.Drafts.Steps; outcome.Step != "" && (len(was) == 0 || was[len(was)-1].ID != outcome.Step) {
+		m.typing.noteStep(len(outcome.Drafts.Steps))
+	}
 	m.show(outcome.Snapshot)
 	return outcome
 }
@@ -263,6 +273,7 @@ func (m *model) adopt(s synced) {
 		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, "", nil, notice{}
 		m.show(s.snap)
 		m.moveToFirstNeed()
+		m.refold()
 		m.fillIfAlone()
 		if m.keyGuard.following {
 			m.keyGuard.following = false
@@ -293,7 +304,7 @@ func (m *model) show(snap *state.Snapshot) {
 func (m *model) quit() {
 	if m.unsaved != nil && !m.leaving {
 		m.leaving = true
-		m.say("Your text is not saved. Quit again to leave anyway; it is then printed.")
+		m.say("Your text is not saved. Quit again to leave anyway; it is then shown and copied.")
 		return
 	}
 	m.cmds = append(m.cmds, tea.Quit)

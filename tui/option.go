@@ -39,7 +39,7 @@ func (s *page) cardHeading(t *state.Thread, i int) string {
 	case t.Converged():
 		style = s.dim
 	}
-	number := s.number(i+1, o.Status != state.Eliminated && !t.Converged())
+	number := s.number(i+1, t.Choices()[i].Open)
 	if t.Multi && !t.Converged() && o.Status != state.Eliminated {
 		number += map[bool]string{true: s.good("[x] "), false: s.dim("[ ] ")}[staged]
 	}

@@ -12,6 +12,9 @@ import (
 type changes struct {
 	review      []*listing
 	body, offer *listing
+	// why is the reason that a draft is held, and said counts the agent's messages since it was staged.
+	why  string
+	said int
 }
 
 func (c changes) empty() bool { return len(c.review) == 0 && c.body == nil && c.offer == nil }
@@ -23,18 +26,19 @@ func (s *page) gatherChanges(t *state.Thread) {
 		return
 	}
 	known, since := s.known, s.known.Since(t)
-	if since == 0 && t.AnsweredBody == nil {
+	held := known.Drafts.Of(t.ID).Flagged(t)
+	if since == 0 && t.AnsweredBody == nil && !held {
 		return
 	}
 	store, lister, when := s.store, s.lister(), s.forFirstFrame()
-	key := docKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since)}
+	key := docKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since, held, known.Drafts.Of(t.ID).Lost(t))}
 	key.width, key.theme, key.style = s.width, s.theme, s.bodyStyle
 	if t.AnsweredBody != nil {
 		key.text = *t.AnsweredBody
 	}
 	s.changes, _ = fetch(s, key, when, func() (changes, int) {
 		c, size := store.Changes(known, t), 8*len(t.Body)
-		var laid changes
+		laid := changes{why: c.Why, said: len(c.Said)}
 		if c.Offer != nil {
 			laid.offer = lister.ofChange("", c.Offer, true)
 		}

@@ -114,6 +114,8 @@ func (s *page) location(t *state.Thread) {
 	}
 	if len(src.Named) > 0 && len(t.PostedLines) > 0 && src.Named[0].First != t.PostedLines[0].From {
 		s.words("", "Now at "+state.Place{Path: src.Path, From: src.Named[0].First, To: src.Named[0].Last}.String(), s.dim)
+	} else {
+		s.words("", "The code at "+t.Location, s.dim)
 	}
 	s.words("", src.Note, s.warn)
 	s.code(t, src, later)

@@ -28,6 +28,8 @@ type reading struct {
 	known  *state.Snapshot
 	// viewed is the revision that has been recorded as seen.
 	viewed int
+	// topSeen is the revision whose first rows, which say why a draft is held, have been on screen.
+	topSeen int
 	// flipped is set if the person has switched between what changed and the whole.
 	flipped  bool
 	openings map[fileID]opening
@@ -93,6 +95,9 @@ func (m *model) arrangeThread(area rect) {
 		r.top = clamp(r.top, 0, last)
 	}
 	m.placeEditor()
+	if _, covered := m.mode.(cover); r.top == 0 && !covered {
+		r.topSeen = t.Rev
+	}
 	r.moved = false
 	r.dropAnchor()
 }

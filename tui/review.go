@@ -73,7 +73,7 @@ func (r *review) choose(m *model, number int) {
 
 func (r *review) edit(m *model) {
 	if t := r.thread(m); t == nil {
-		m.writeNote()
+		m.editNote()
 	} else {
 		m.reveal(t.ID)
 		m.takeNewVersion()
@@ -87,7 +87,7 @@ func (r *review) visit(m *model) {
 		m.reveal(t.ID)
 		m.takeNewVersion()
 	} else if m.snap.Drafts.Note.Staged() {
-		m.writeNote()
+		m.editNote()
 	}
 }
 
@@ -122,10 +122,12 @@ func (m *model) send() {
 		m.setFilter("") // It has done its job, and would hide what comes next.
 		m.moveBy(-far)
 	}
+	m.moveToNext(0, m.toAccept)
 	if m.moveToFirstNeed(); len(outcome.Held) > 0 {
 		m.reveal(outcome.Held[0])
 		m.takeNewVersion()
 	}
+	m.refold()
 }
 
 // sent reports a send once it is on disk, and never sooner.
@@ -180,7 +182,7 @@ func (r *review) draw(m *model, width, height int) []string {
 	} else if of > ready {
 		head.words("", fmt.Sprintf("%d still unanswered; you can send the rest now.", of-ready), m.dim)
 	}
-	if height > 8 {
+	if head.unsent(max(1, height/8)); height > 8 {
 		head.gap()
 	}
 	height -= len(head.lines)
@@ -234,6 +236,7 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		if len(d.Comments) > 0 {
 			s.gather(t)
 		}
+		s.correction("   "+m.faint("│ "), t, d)
 		if d.Flagged(t) {
 			answer = m.warn("changed, held back")
 		}

@@ -79,6 +79,9 @@ func Run(ctx context.Context, o Options) error {
 	workers.Wait()
 	m.saveText()
 	if unsaved := m.queue.finish(); unsaved != nil {
+		if len(m.queue.unsaved) > 0 {
+			rescue(ctx, m.queue.unsaved)
+		}
 		return unsaved
 	}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {

@@ -3,6 +3,7 @@ package tui
 import (
 	"image/color"
 	"os"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -60,7 +61,17 @@ func (look) struck(s string) string   { return styled(lipgloss.NewStyle().Strike
 func (look) reversed(s string) string { return styled(lipgloss.NewStyle().Reverse(true), s) }
 func plain(s string) string           { return s }
 
-func (l look) tag(tag string) string { return l.paint(l.theme.Hue(hue.OfTag(tag)), clean(tag)) }
+func isSeverity(tag string) bool {
+	return slices.Contains([]string{"red", "orange", "yellow", "grey"}, hue.OfTag(tag))
+}
+
+// tag colours only a severity.
+func (l look) tag(tag string) string {
+	if !isSeverity(tag) {
+		return l.dim(clean(tag))
+	}
+	return l.paint(l.theme.Hue(hue.OfTag(tag)), clean(tag))
+}
 
 // cursorRow leaves a margin before a list's row, and marks the one under the cursor.
 func (l look) cursorRow(row string, under bool, width int) string {

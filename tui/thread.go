@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -15,17 +14,34 @@ func (s *page) thread(t *state.Thread) *page {
 	s.gatherChanges(t)
 	s.words("", t.Title, s.bold)
 	s.facts(t)
-	if d := s.snap.Drafts.Of(t.ID); d.Flagged(t) {
+	s.words("", s.snap.DialogNote(t), s.dim)
+	d := s.snap.Drafts.Of(t.ID)
+	if d.Flagged(t) {
 		s.gap()
-		s.words(s.warn("! "), whyHeld(t, d)+s.howToKeep(), s.warn)
+		why := whyHeld(t, d)
+		if s.changes.why != "" && len(t.Questions) == 0 {
+			why = s.changes.why + " Your draft is held back. "
+		}
+		s.words(s.warn("! "), why+s.howToKeep(len(d.Lost(t)) > 0), s.warn)
 	}
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
-	// Under a long review, what the agent says of the new round would not be found.
-	lifted := endsWithAgent && t.Reviews() && s.docs != nil
-	if lifted {
+	// What the agent says of a new round, a held draft or its finished work comes first, where it is found.
+	lifted, fixFirst := len(t.Messages), t.Finished() && s.docs != nil
+	if endsWithAgent && (t.Reviews() && s.docs != nil || fixFirst) {
+		lifted = last
+	}
+	if d.Flagged(t) && endsWithAgent {
+		lifted = max(0, min(lifted, len(t.Messages)-s.changes.said))
+	}
+	for i := lifted; i <= last; i++ {
 		s.gap()
-		s.message(t, last)
+		s.message(t, i)
+	}
+	if fixFirst && t.Commit != "" {
+		s.titledFix(t)
+		s.gap()
+		s.add("", s.bold("What it was about"))
 	}
 	// The heading comes right before the first thing that has changed.
 	if s.changes.body != nil || s.changes.offer != nil {
@@ -40,20 +56,14 @@ func (s *page) thread(t *state.Thread) *page {
 		s.card(t, i)
 	}
 	s.citations(t)
-	for i := range t.Messages {
-		if i == last && lifted {
-			break
-		}
+	for i := range lifted {
 		if s.gap(); i == last && endsWithAgent && !s.showsChanges {
 			s.latest = len(s.lines)
 		}
 		s.message(t, i)
 	}
-	s.draft(t, s.snap.Drafts.Of(t.ID))
-	if t.Commit != "" {
-		s.gap()
-		s.add("", s.bold("The fix"))
-		s.fix(t)
+	if s.draft(t, d); t.Commit != "" && !fixFirst {
+		s.titledFix(t)
 	}
 	for n := len(s.lines); n > 0 && s.lines[n-1] == (line{}); n-- {
 		s.lines = s.lines[:n-1]
@@ -61,7 +71,16 @@ func (s *page) thread(t *state.Thread) *page {
 	return s
 }
 
-func (s *page) howToKeep() string {
+func (s *page) titledFix(t *state.Thread) {
+	s.gap()
+	s.add("", s.bold("The fix"))
+	s.fix(t)
+}
+
+func (s *page) howToKeep(choiceLost bool) string {
+	if choiceLost {
+		return "Choose again."
+	}
 	if s.pointedAt {
 		return "Answer again, or press Esc and then K to keep it."
 	}
@@ -175,7 +194,15 @@ func (s *page) draft(t *state.Thread, d *state.Draft) {
 	if s.answer(t, s.good("│ "), d, s.editing); len(s.lines) == heading+1 {
 		s.lines = s.lines[:heading]
 	}
+	s.correction(s.good("│ "), t, d)
 	s.consequence(s.good("│ "), t.ID)
+}
+
+// correction says which earlier choice a draft takes back.
+func (s *page) correction(bar string, t *state.Thread, d *state.Draft) {
+	if earlier := d.Corrects(t); earlier != "" {
+		s.words(bar, "instead of “"+earlier+"”, which you sent before", s.warn)
+	}
 }
 
 // answer writes what the person said or will say, without the text at skip.

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ func (m *model) arrange() {
 		return
 	}
 	m.follow()
+	if m.threads.cursor != "" && m.threads.row() < 0 {
+		m.relist() // The cursor has gone into a folded lane.
+	}
 	l := m.layout()
 	m.docs.begin()
 	m.threads.scrollTo(l.list.height)
@@ -175,6 +179,25 @@ func (m *model) notices(most int) []string {
 // footer names the keys that are of most use now, as many as fit.
 func (m *model) footer() string { return " " + m.hints(false, m.width) }
 
+// digitsThatApply is the range of the choices that a digit can mean now, such as 1-3.
+func (m *model) digitsThatApply() string {
+	n := 0
+	switch mode := m.mode.(type) {
+	case *numbering:
+		n = len(mode.thread.Options)
+	case *bulk:
+		n = mode.choices
+	case *pager:
+		n = len(mode.thread.Choices())
+	default:
+		n = len(m.shown().Choices())
+	}
+	if n <= 1 {
+		return "1"
+	}
+	return fmt.Sprint("1-", min(n, 9))
+}
+
 // hints returns those of the footer, or of the rule above it.
 func (m *model) hints(ruled bool, room int) string {
 	var rows []binding
@@ -198,6 +221,9 @@ func (m *model) hints(ruled bool, room int) string {
 	hints := make([]string, len(rows))
 	for i, b := range rows {
 		key, words, _ := strings.Cut(b.hint, " ")
+		if key == "1-9" {
+			key = m.digitsThatApply()
+		}
 		hints[i] = m.accent(key) + " " + m.dim(words)
 	}
 	return strings.Join(hints, "  ")

@@ -217,7 +217,7 @@ func TestVShowsTheFixAndWhatChanged(t *testing.T) {
 	}
 	d.agentDoes(state.Update{Thread: "T1", Progress: state.Done, Commit: "abc123", Body: new("Now it reads otherwise.")}).rest()
 	d.sees("◆ T1", "commit abc123").keys("v").sees("THE FIX", "+mended in abc123")
-	d.keys("v").sees("WHAT CHANGED", "-About Finding 1.", "+Now it reads otherwise.").keys("v").sees("WAITING ON AGENT")
+	d.keys("v").sees("WHAT CHANGED", "-About Finding 1.", "+Now it reads otherwise.").keys("v").sees("READY TO CHECK")
 }
 
 func TestVShowsAFixThatHasOnlyJustArrived(t *testing.T) {

@@ -27,6 +27,13 @@ type writing struct {
 	due   bool
 	// prefill is what a suggestion starts with. Left as it is, it is no suggestion.
 	prefill string
+	// parted is the text with the empty line that starts a new paragraph. Left as it is, it has not changed.
+	parted string
+	// opener is the letter that opened the field. midWord is set if that followed a letter, and runsOn if one followed it.
+	opener          rune
+	midWord, runsOn bool
+	// arrived is set if the field opened by itself, on a question that takes only words.
+	arrived bool
 	// inline is set for a comment's editor, which stands under its lines.
 	inline bool
 	// confirm makes the action that Enter takes, if the text is no draft.
@@ -51,7 +58,9 @@ func (w *writing) input() *field { return &w.field }
 func (m *model) write(at place, seen int, title, placeholder string) *writing {
 	w := &writing{place: at, seen: seen, title: title, placeholder: placeholder, from: m.mode}
 	w.saved = at.read(m.snap.Drafts)
-	w.set(w.saved)
+	if w.set(w.saved); at.jotting == "" {
+		w.set(m.snap.Drafts.Resume(at.thread, at.anchor))
+	}
 	m.mode = w
 	return w
 }
@@ -83,8 +92,17 @@ func (m *model) writeOnAnswered() {
 	}
 }
 
-func (m *model) writeNote() {
+func (m *model) editNote() {
 	m.write(place{}, 0, "Note to the agent", "Anything that belongs to no thread")
+}
+
+// writeNote starts a new paragraph of the note.
+func (m *model) writeNote() {
+	m.editNote()
+	if w := m.editor(); w.text != "" && !strings.HasSuffix(w.text, "\n") {
+		w.parted = w.text + "\n\n"
+		w.set(w.parted)
+	}
 }
 
 func (m *model) jot(key, title, placeholder string, confirm func(string) state.Action) *writing {
@@ -106,7 +124,7 @@ func (m *model) editor() *writing {
 // typed starts the clock at the first unsaved character. Later ones do not
 // restart it, so that steady typing is saved too.
 func (w *writing) typed(m *model) {
-	if w.due || w.text == w.saved {
+	if w.takeLoneKeys(m); w.due || w.text == w.saved {
 		return
 	}
 	w.due = true
@@ -119,6 +137,9 @@ func (w *writing) typed(m *model) {
 func (w *writing) own() string {
 	if w.text == w.prefill {
 		return ""
+	}
+	if w.text == w.parted {
+		return strings.TrimSuffix(w.text, "\n\n")
 	}
 	return w.text
 }
@@ -158,6 +179,11 @@ func (w *writing) stage(m *model) {
 	if m.saveText(); m.unsaved != nil {
 		return
 	}
+	if w.confirm != nil && w.mayBeProse() {
+		w.midWord, w.runsOn = false, false
+		m.say("That may be a sentence whose “%c” opened this field. Press Enter again if you meant it, or Esc.", w.opener)
+		return
+	}
 	if w.confirm != nil {
 		if m.doThen(w.onSaved, w.confirm(w.text)) != nil {
 			if w.leave(m); w.next != nil {
@@ -175,13 +201,18 @@ func (w *writing) stage(m *model) {
 	if !d.Staged() {
 		return
 	}
-	if w.thread == "" {
+	m.answered = cmp.Or(w.thread, m.answered)
+	t := m.snap.Thread(w.thread)
+	if t == nil {
 		m.say("The note goes with your next send.") // No row of the list shows it.
-	} else if d.Seen < w.seen {
-		m.do(state.Look{Thread: w.thread, Seen: w.seen})
 	}
-	// One comment is seldom the whole answer.
-	if m.answered = cmp.Or(w.thread, m.answered); w.anchor == "" && w.from.scope() != inReview {
+	switch {
+	case t != nil && d.Flagged(t) && !m.outdated():
+		m.say("Saved, but held back: the agent changed %s. Read it, then press K to keep your answer.", t.ID)
+	case w.anchor != "" || w.from.scope() == inReview: // One comment is seldom the whole answer.
+	case t != nil && t.ID == m.threads.cursor && w.back == "" && !m.outdated():
+		m.moveOn()
+	default:
 		m.reviewIfReady()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestTheDemoReactsToTheAnswers(t *testing.T) {
@@ -23,6 +24,7 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.see(pane, "scripted demo", "How should orders reach billing?")
 			tm.keys(pane, "x", "2", "Enter")
 			tm.see(pane, "Dropping Event sourcing approach")
+			time.Sleep(time.Second) // An answer that crosses the message is held back.
 			tm.keys(pane, "1", "3", "2", "3", "3", "2", "s")
 			eventually(t, "the second round", func() bool {
 				files, _ := filepath.Glob(filepath.Join(scratch, "*", "home", "sessions", "*.json"))
