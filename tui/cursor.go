@@ -49,9 +49,10 @@ func rowsOf(session *state.Session, filter state.Filter) (rows []row, shown []*s
 }
 
 // refold folds the lanes that are dealt with while something needs the person. It follows a move of theirs, so that no row goes from under them.
+// A lead's lanes never fold: the automatic answers are there.
 func (m *model) refold() {
 	l := &m.threads
-	folds := slices.ContainsFunc(l.shown, func(t *state.Thread) bool { return t.Unanswered() || t.Finished() })
+	folds := !m.snap.OnlyTeammates() && slices.ContainsFunc(l.shown, func(t *state.Thread) bool { return t.Unanswered() || t.Finished() })
 	open := slices.ContainsFunc(l.rows, func(r row) bool { return r.lane >= state.DeferredLane && !r.folded })
 	if folds != l.folds || folds && open {
 		l.folds = folds

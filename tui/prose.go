@@ -178,7 +178,7 @@ func (t *typing) noteStep(depth int) {
 
 // noteField is told of a field that the key c has opened in that scope.
 func (t *typing) noteField(w *writing, c rune, in scope) {
-	if !unicode.IsLetter(c) || in == inJump {
+	if !unicode.IsLetter(c) || in == inJump || in == inDecisions && !t.midWord {
 		return
 	}
 	t.opened, w.opener = w, c

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -22,7 +23,7 @@ func (s *page) thread(t *state.Thread) *page {
 		if s.changes.why != "" && len(t.Questions) == 0 {
 			why = s.changes.why + " Your draft is held back. "
 		}
-		s.words(s.warn("! "), why+s.howToKeep(len(d.Lost(t)) > 0), s.warn)
+		s.hanging(s.warn("! "), why+s.howToKeep(len(d.Lost(t)) > 0), s.warn)
 	}
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
