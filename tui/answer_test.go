@@ -117,6 +117,11 @@ func TestAKeyThatCrossesAnEditIsFlagged(t *testing.T) {
 	}
 }
 
+func TestDigitsAfterOneThatCrossedAnEditGoToTheNextThreads(t *testing.T) {
+	d := newFixture(t, findings(3)...)
+	d.agentDoes(state.Update{Thread: "T1", Message: "One more thing."}).catchUp().keys("123").staged("T1=Fix T2=Later T3=Skip").sees("! T1")
+}
+
 func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 	long := finding("Long")
 	for i := range 100 {

@@ -20,6 +20,8 @@ type keyGuard struct {
 	until time.Time
 	// before is the thread as it was, or nil if there was none in this session.
 	before *state.Thread
+	// edited is set if that thread changed and kept the cursor. Keys on other threads are then not guarded.
+	edited bool
 	// resting holds from a send until the next key: the person is waiting for
 	// something new, and is not about to answer what they have just sent.
 	resting bool
@@ -51,8 +53,9 @@ func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
 // guardKeys guards the keys for a glance, or only for a frame if no key is likely to be on its way.
 func (m *model) guardKeys(before *state.Thread, calm bool) {
 	if m.now().After(m.keyGuard.until) {
-		m.keyGuard.before = before
+		m.keyGuard.before, m.keyGuard.edited = before, true
 	}
+	m.keyGuard.edited = m.keyGuard.edited && before != nil && before.ID == m.threads.cursor && before.ID == m.keyGuard.before.ID
 	m.keyGuard.until = m.now().Add(glance)
 	if calm {
 		m.keyGuard.until = m.now().Add(frame)
@@ -66,6 +69,9 @@ func (m *model) aimedAt() *state.Thread {
 		return t
 	}
 	before := m.keyGuard.before
+	if m.keyGuard.edited && before.ID != t.ID {
+		return t
+	}
 	if before == nil || m.snap.Thread(before.ID) == nil {
 		m.say("%s has only just arrived, so that key did nothing.", t.ID)
 		return nil

@@ -21,9 +21,8 @@ func TestSentencesInThePaneTellTheAgentNothing(t *testing.T) {
 				s.open().tm.tmux("resize-window", "-t", s.pane, "-x", fmt.Sprint(width))
 				s.keys("1").see("1 of 2")
 				for _, sentence := range []string{"it is missing", "sorry, wrong window", "yes send these", "Quick question"} {
-					s.keys(keys).raw(sentence + "\r")
-					// The first Esc may only end the sentence. An arrow parts them, so that they are not read as one key.
-					s.keys("Left", "Escape", "Left", "Escape", "Left", "Escape", "Left", "G")
+					// An arrow stands for the pause before the sentence, and Esc is spelled so that it is no Alt.
+					s.keys(keys, "Left").raw(sentence + "\r" + strings.Repeat("\x1b[27u", 3) + "G")
 				}
 				lacks(t, s.keys("Left", "?").see("KEYS").a.poll(), "[User")
 				got := s.keys("?", "Left", "s", "s").feedback()
