@@ -181,7 +181,7 @@ func (m *model) footer() string { return " " + m.hints(false, m.width) }
 
 // digitsThatApply is the range of the choices that a digit can mean now, such as 1-3.
 func (m *model) digitsThatApply() string {
-	n := 0
+	var n int
 	switch mode := m.mode.(type) {
 	case *numbering:
 		n = len(mode.thread.Options)

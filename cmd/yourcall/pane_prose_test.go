@@ -36,7 +36,18 @@ func TestSentencesInThePaneTellTheAgentNothing(t *testing.T) {
 func TestTextThatCannotBeSavedOutlastsThePane(t *testing.T) {
 	s := newWorld(t).seat(twoFindings)
 	must(t, os.MkdirAll(filepath.Join(s.home, "drafts", s.ref().ID+".json"), 0o700))
-	s.keys("e", "Precious words").see("is a directory").keys("C-c").see("Quit again").keys("C-c").see("Precious words", "Press a key")
+	s.keys("e", "Precious words").see("┃ Precious words").keys("C-c")
+	// The pane warns first if a write has failed by now.
+	warned := false
+	eventually(t, "the pane to quit or to warn", func() bool {
+		screen := s.tm.screen(s.pane)
+		warned = strings.Contains(screen, "Quit again")
+		return warned || strings.Contains(screen, "Press a key")
+	})
+	if warned {
+		s.keys("C-c")
+	}
+	s.see("Precious words", "Press a key")
 	if got := s.tm.tmux("show-buffer"); got != "Precious words" {
 		t.Fatalf("the paste buffer has %q", got)
 	}

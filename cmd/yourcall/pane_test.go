@@ -75,7 +75,7 @@ func TestPaneSkipsEveryLowAndFixesTheRest(t *testing.T) {
 func TestPaneKeepsFocusAndTextWhenAThreadArrives(t *testing.T) {
 	s := newWorld(t).seat(twoFindings).keys("j", "e", "Half a sen").see("Half a sen")
 	s.a.call("post_threads", `{"threads":[{"title":"Newcomer"}]}`)
-	s.see("Newcomer", "Half a sen").keys("tence", "Enter", "2", "s", "s")
+	s.see("Newcomer", "Half a sen").keys("tence", "Enter").see("Reply to T3").keys("Escape", "G", "2", "s", "s")
 	contains(t, s.feedback(), "[User replied 'Skip' via terminal] #1 T2 Second finding\n> Half a sentence\n")
 }
 
