@@ -89,6 +89,8 @@ func (a *app) demo(ctx context.Context) error {
 		first = slices.DeleteFunc(first, func(line string) bool { return strings.Contains(line, "No view is open") })
 		view := command()
 		view.Stdin, view.Stdout, view.Stderr = os.Stdin, os.Stdout, os.Stderr
+		// When the terminal closes, only this process may be told.
+		defer context.AfterFunc(ctx, func() { endDemoViews(store, project) })()
 		if ctx.Err() == nil && len(ended) == 0 && view.Run() != nil {
 			err = errors.New("The demo's view did not run. It needs a terminal.")
 		}
