@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -31,6 +32,11 @@ type request struct {
 	// Decision is the one to change. Topic, Question and Text are its new parts.
 	Decision        state.DecisionID
 	Topic, Question string
+	// Filter is the text that the list was narrowed by, for an answer to all.
+	Filter string
+	// Step is the one to undo. Steps are those of a sentence that was taken for keys.
+	Step  string
+	Steps []string
 }
 
 // response is what the page needs to know of a request's outcome; the rest reaches it as an update.
@@ -51,6 +57,10 @@ type response struct {
 	Outdated []string           `json:"outdated,omitempty"`
 	// Key is that of the comment that was pointed at.
 	Key string `json:"key,omitempty"`
+	// Resume is the words that an undo took back from that comment.
+	Resume string `json:"resume,omitempty"`
+	// Step names what the request did, for undoing it.
+	Step string `json:"step,omitempty"`
 }
 
 // draftClock only moves forward, so a page can tell an update from before its own write.
@@ -70,23 +80,31 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		return writeJSON(w, http.StatusOK, response{Key: key, Text: start})
+		return writeJSON(w, http.StatusOK, response{Key: key, Text: start, Resume: undoneWords(snap.Drafts, req.Thread, key)})
 	}
 	actions, err := s.actionsFor(snap, req)
 	if err != nil {
 		return err
 	}
-	outcome, err := s.store.Do(snap.Ref, state.Browser, actions...)
+	outcome, err := s.do(r, snap.Ref, actions...)
 	if err != nil {
 		return err
 	}
 	resp := response{
 		Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent,
-		Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided, Started: outcome.Started,
+		Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided, Started: outcome.Started, Step: outcome.Step,
 	}
 	resp.Retired, resp.Outdated = outcome.Retired, outcome.Outdated
 	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(req.Anchor)
 	return writeJSON(w, http.StatusOK, resp)
+}
+
+// do applies actions on behalf of a request, which is the person's own if a page made it.
+func (s *server) do(r *http.Request, ref state.Ref, actions ...state.Action) (*state.Outcome, error) {
+	if _, scripted := bearerToken(r); !scripted {
+		actions = append([]state.Action{state.ByHand{}}, actions...)
+	}
+	return s.store.Do(ref, state.Browser, actions...)
 }
 
 func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, error) {
@@ -109,7 +127,7 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 	case "toggle":
 		action = state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
 	case "all":
-		action = state.AnswerAll{Threads: r.Shown, Number: r.Number, Status: r.Status, Recommendation: r.Number == 0 && r.Status == ""}
+		return answerAll(snap, r)
 	case "look":
 		action = state.Look{Thread: r.Thread, Seen: r.Seen}
 	case "discard":
@@ -132,8 +150,10 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		return nil, s.store.ReopenSession(snap.Ref)
 	case "retire":
 		action = state.Retire{Decision: r.Decision}
+	case "include":
+		action = state.Include{Key: r.Key, Seen: r.Seen}
 	case "undo":
-		action = state.Undo{}
+		return undoActions(snap.Drafts, r), nil
 	case "send":
 		action = state.Send{}
 	case "send-note":
@@ -145,6 +165,41 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 	return []state.Action{action}, nil
 }
 
+// answerAll answers those of the threads shown that the filter matches: the list may be from before it was typed.
+func answerAll(snap *state.Snapshot, r request) ([]state.Action, error) {
+	filter, err := state.ParseFilter(r.Filter)
+	if err != nil {
+		return nil, err
+	}
+	filter = filter.In(snap.Session)
+	for _, t := range snap.Threads {
+		if _, shown := r.Shown[t.ID]; shown && !filter.Match(t) {
+			delete(r.Shown, t.ID)
+		}
+	}
+	return []state.Action{state.AnswerAll{Threads: r.Shown, Number: r.Number, Status: r.Status, Recommendation: r.Number == 0 && r.Status == ""}}, nil
+}
+
+// undoActions takes back the step that is named, or else the last one together with the rest of its sentence.
+func undoActions(drafts *state.Drafts, r request) []state.Action {
+	if r.Step != "" {
+		return []state.Action{state.UndoStep{Step: r.Step}}
+	}
+	actions := []state.Action{state.Undo{}}
+	for i := len(drafts.Steps) - 1; i > 0 && slices.Contains(r.Steps, drafts.Steps[i].ID) && slices.Contains(r.Steps, drafts.Steps[i-1].ID); i-- {
+		actions = append(actions, state.Undo{})
+	}
+	return actions
+}
+
+// keysFor says how to answer a thread with that many choices.
+func keysFor(choices int) string {
+	if choices == 0 {
+		return "Press e to reply."
+	}
+	return "It has " + count(choices, "choice") + "."
+}
+
 // choiceActions stages the choice with a number: "choose" as its key does, "pick"
 // as its button does, which also takes it back, and "reword" as text to edit.
 func (s *server) choiceActions(snap *state.Snapshot, r request) ([]state.Action, error) {
@@ -154,7 +209,7 @@ func (s *server) choiceActions(snap *state.Snapshot, r request) ([]state.Action,
 	}
 	choices := t.Choices()
 	if r.Number < 1 || r.Number > len(choices) {
-		return nil, problemf(http.StatusBadRequest, "%s has no choice %d.", t.ID, r.Number)
+		return nil, problemf(http.StatusBadRequest, "%s has no choice %d. %s", t.ID, r.Number, keysFor(len(choices)))
 	}
 	value := choices[r.Number-1].Value
 	if r.Do == "reword" {

@@ -109,9 +109,14 @@ func (s *server) cookie() *http.Cookie {
 	}
 }
 
+func bearerToken(r *http.Request) (token string, given bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
+}
+
 func (s *server) signedIn(r *http.Request) bool {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return same(strings.TrimSpace(token), s.token)
+	if token, given := bearerToken(r); given {
+		return same(token, s.token)
 	}
 	want := s.cookie()
 	have, err := r.Cookie(want.Name)

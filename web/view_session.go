@@ -21,7 +21,9 @@ type sessionView struct {
 	Counts              state.Counts
 	// Ready of Of threads are staged, and Going also counts the note.
 	Ready, Of, Going int
-	Summary          template.HTML
+	// ToCheck counts the finished threads that have no draft.
+	ToCheck int
+	Summary template.HTML
 
 	Lanes         []lane
 	Shown         int
@@ -48,6 +50,8 @@ type lane struct {
 	Name  string
 	Count int
 	Rows  []row
+	// Past lanes fold away while something needs the person. A Passing one shows only while it has rows.
+	Past, Passing bool
 }
 
 // row is a thread in the list. It is comparable, so that only changed rows are drawn again.
@@ -79,8 +83,15 @@ type noteView struct {
 
 type reviewView struct {
 	Going, Held []draftView
+	Unsent      []unsentView
 	// Left counts the unanswered threads that have no draft.
 	Left int
+}
+
+// unsentView is words that were typed and never confirmed, with their thread's revision.
+type unsentView struct {
+	state.Unsent
+	Rev int
 }
 
 // barView is the part of the page that the top bar needs.
@@ -92,6 +103,12 @@ func (s *server) barView(snap *state.Snapshot) *sessionView {
 	if p.Note, p.Going = newDraftView(nil, snap.Drafts.Note), p.Ready; p.Note.Staged {
 		p.Going++
 	}
+	for _, t := range snap.Threads {
+		if t.Finished() && !snap.Drafts.Of(t.ID).Staged() {
+			p.ToCheck++
+		}
+	}
+	p.Note.Resume = undoneWords(snap.Drafts, "", "")
 	p.Sessions = entries(s.sessions(), snap.ID)
 	for _, e := range p.Sessions {
 		if !e.Current && e.Unanswered > 0 {
@@ -142,19 +159,29 @@ func (p *sessionView) list(store *state.Store, filterText string) []*state.Threa
 	if err != nil {
 		p.FilterProblem = err.Error()
 	}
-	for i, threads := range lanes {
-		l := lane{Name: state.Lane(i).String(), Count: len(threads)}
-		if state.Lane(i) == state.ResolvedLane {
-			threads = threads[:min(len(threads), mostResolvedRows)]
+	var shown []*state.Thread
+	add := func(l lane, threads []*state.Thread, most int) {
+		l.Count, l.Rows = len(threads), make([]row, min(len(threads), most))
+		for i := range l.Rows {
+			l.Rows[i] = newRow(p.Snapshot, threads[i])
 		}
-		l.Rows = make([]row, len(threads))
-		for j, t := range threads {
-			l.Rows[j] = newRow(p.Snapshot, t)
-		}
-		p.Lanes = append(p.Lanes, l)
+		p.Lanes, shown = append(p.Lanes, l), append(shown, threads...)
 	}
-	shown := slices.Concat(lanes[:]...)
-	p.Shown, p.Bulk = len(shown), newBulk(p.Snapshot, shown)
+	for i, threads := range lanes {
+		l, most := lane{Name: state.Lane(i).String(), Past: state.Lane(i) >= state.DeferredLane}, len(threads)
+		switch state.Lane(i) {
+		case state.WaitingLane:
+			add(lane{Name: "Ready to check", Passing: true}, slices.DeleteFunc(slices.Clone(threads), (*state.Thread).Owed), most)
+			threads = slices.DeleteFunc(slices.Clone(threads), (*state.Thread).Finished)
+		case state.ResolvedLane:
+			most = mostResolvedRows
+		default:
+		}
+		add(l, threads, most)
+	}
+	if p.Shown = len(shown); p.FilterProblem == "" {
+		p.Bulk = newBulk(p.Snapshot, shown)
+	}
 	return shown
 }
 
@@ -174,9 +201,14 @@ func newRow(snap *state.Snapshot, t *state.Thread) row {
 	}
 	if d := snap.Drafts.Of(t.ID); d.Staged() {
 		r.Mark, r.Answer = "staged", gist(t, state.Message{Choices: d.Choices, Text: d.Text, Comments: d.Comments, Images: d.Images, Status: d.Status})
+		if t.Finished() && r.Answer == statusVerb(state.Resolved) {
+			r.Answer = "Accept"
+		}
 		if d.Flagged(t) {
 			r.Mark = "flagged"
 		}
+	} else if t.Status == state.Resolved && t.AskedAgain != "" {
+		r.Answer, _ = t.Outcome()
 	} else if !t.Unanswered() {
 		r.Answer = cmp.Or(t.Answer().String(), r.Answer)
 	}
@@ -228,42 +260,55 @@ func count(n int, noun string) string {
 
 // bulk is the answers on offer for all the threads shown. Which threads each one takes is state's to say.
 type bulk struct {
-	// Open counts the threads that any of the answers takes.
-	Open           int
-	Choices        []state.Choice
-	Recommendation bool
+	// Open counts the threads that resolving takes, which are all that any answer does. The others count theirs.
+	Open, Deferrable, Recommended int
+	Choices                       []bulkChoice
+}
+
+type bulkChoice struct {
+	Number, Takes int
+	Label         string
 }
 
 func newBulk(snap *state.Snapshot, shown []*state.Thread) bulk {
 	var b bulk
-	var labels [9]string
+	var choices [9]bulkChoice
 	for _, t := range shown {
-		d := snap.Drafts.Of(t.ID)
-		if !(state.AnswerAll{Status: state.Resolved}).Takes(t, d) {
-			continue // Resolving takes every thread that another answer does.
-		}
-		b.Open++
-		b.Recommendation = b.Recommendation || state.AnswerAll{Recommendation: true}.Takes(t, d)
-		for _, c := range t.Choices() {
-			switch i := c.Number - 1; {
-			case i >= len(labels) || !(state.AnswerAll{Number: c.Number}).Takes(t, d):
-			case labels[i] == "" || labels[i] == c.Label:
-				labels[i] = c.Label
-			default:
-				labels[i] = "Each one's choice " + string(rune('1'+i))
+		tally := func(n *int, all state.AnswerAll) bool {
+			takes := all.Takes(t, snap.Drafts.Of(t.ID))
+			if takes {
+				*n++
 			}
+			return takes
+		}
+		if !tally(&b.Open, state.AnswerAll{Status: state.Resolved}) {
+			continue
+		}
+		tally(&b.Deferrable, state.AnswerAll{Status: state.Deferred})
+		tally(&b.Recommended, state.AnswerAll{Recommendation: true})
+		for i, c := range t.Choices() {
+			if i >= len(choices) || !tally(&choices[i].Takes, state.AnswerAll{Number: c.Number}) {
+				continue
+			}
+			if choices[i].Takes > 1 && choices[i].Label != c.Label {
+				c.Label = fmt.Sprintf("Each one's choice %d", c.Number)
+			}
+			choices[i].Number, choices[i].Label = c.Number, c.Label
 		}
 	}
-	for i, label := range labels {
-		if label != "" {
-			b.Choices = append(b.Choices, state.Choice{Number: i + 1, Label: label})
-		}
-	}
+	b.Choices = slices.DeleteFunc(choices[:], func(c bulkChoice) bool { return c.Takes == 0 })
 	return b
 }
 
 func (s *server) reviewView(snap *state.Snapshot) *reviewView {
 	r := new(reviewView)
+	for _, u := range snap.Unsent() {
+		words := unsentView{Unsent: u}
+		if t := snap.Thread(u.Thread); t != nil {
+			words.Rev = t.Rev
+		}
+		r.Unsent = append(r.Unsent, words)
+	}
 	for _, t := range snap.Staged() {
 		d := newDraftView(t, snap.Drafts.Of(t.ID))
 		d.list(t, s.store.Comments(snap.Project, t, snap.Drafts.Of(t.ID)))

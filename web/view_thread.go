@@ -32,6 +32,12 @@ type threadView struct {
 	Tally               tally
 	Draft               draftView
 	Stand               standView
+	// DialogNote says what the agent's own dialog waits for.
+	DialogNote string
+	// Why the draft is held, and Said the agent's last words since it was staged.
+	Why, Said string
+	// Checking is set while there is a finished piece of work to accept.
+	Checking bool
 
 	placed []state.Placed
 }
@@ -58,6 +64,8 @@ type optionView struct {
 	// Why is the half-typed reason to eliminate it, and CanReturn whether it can be brought back.
 	Why       field
 	CanReturn bool
+	// Undecided is set until one of the thread's options has been selected.
+	Undecided bool
 }
 
 type messageView struct {
@@ -79,18 +87,24 @@ type draftView struct {
 	Verb            string
 	Consequence     consequenceView
 	Status          state.Status
+	// Corrects is the selection that a send would replace, and Resume the words that an undo took back.
+	Corrects, Resume string
 }
 
 func newDraftView(t *state.Thread, d *state.Draft) draftView {
 	v := draftView{Staged: d.Staged()}
 	if t != nil {
 		v.Thread, v.Title, v.Flagged = t.ID, t.Title, d.Flagged(t)
+		v.Corrects = d.Corrects(t)
 	}
 	if d == nil {
 		return v
 	}
 	v.Text, v.Rev, v.Images = d.Text, d.Rev, d.Images
 	v.Status, v.Verb = d.Status, statusVerb(d.Status)
+	if t != nil && t.Finished() && d.Status == state.Resolved {
+		v.Verb = "Accept"
+	}
 	for _, value := range d.Choices {
 		// One that the agent has withdrawn has no number, and still shows.
 		choice, choices := state.Choice{Label: value}, t.Choices()
@@ -119,6 +133,15 @@ func (v draftView) With() string {
 	return ", with " + count(len(v.Comments), "comment")
 }
 
+// undoneWords returns what an undo took back from a text, or "".
+func undoneWords(drafts *state.Drafts, id state.ThreadID, anchor string) string {
+	text, _ := drafts.Of(id).TextAt(anchor)
+	if resume := drafts.Resume(id, anchor); resume != text {
+		return resume
+	}
+	return ""
+}
+
 func jotting(snap *state.Snapshot, key string) field {
 	return field{Jot: key, Text: snap.Drafts.Jottings[key]}
 }
@@ -131,6 +154,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		NewLabel: jotting(snap, string(t.ID)), NewDetail: jotting(snap, string(t.ID)+" description"),
 	}
 	v.Draft.Consequence = s.consequenceView(snap, now)
+	v.DialogNote, v.Checking, v.Draft.Resume = snap.DialogNote(now), t.Finished(), undoneWords(snap.Drafts, t.ID, "")
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client
 	}
@@ -156,6 +180,9 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 
 	x := &texts{store: s.store, snap: snap, thread: t, view: view, reading: r, blocks: page, placed: v.placed}
 	changes := r.changesIn(s.store, snap, t, v.Newer != nil)
+	if v.Draft.Flagged {
+		v.Why, v.Said = whyHeld(changes.Changes)
+	}
 	v.Changes, v.Body = x.changes(changes), x.written(state.InBody, "")
 	if location != nil {
 		v.Excerpt = x.location(location)
@@ -171,11 +198,19 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	return v
 }
 
+// whyHeld returns what the agent has done since a held draft was staged, and its last words since then.
+func whyHeld(c state.Changes) (why, said string) {
+	if n := len(c.Said); n > 0 {
+		said = brief(c.Said[n-1].Text)
+	}
+	return c.Why, said
+}
+
 func (v *threadView) addChoices(x *texts) {
 	for _, c := range v.Choices() {
 		choice := choiceView{c, slices.ContainsFunc(v.Draft.Choices, func(staged state.Choice) bool { return staged.Number == c.Number })}
 		o := c.Option
-		if c.Open {
+		if c.Open && (o != nil || !v.Checking || v.Reviews()) {
 			v.Offered = append(v.Offered, choice)
 		}
 		if o == nil {
@@ -185,7 +220,7 @@ func (v *threadView) addChoices(x *texts) {
 		option := optionView{
 			choiceView: choice, Option: o, Body: x.written(state.InOption(n), o.ID),
 			Anchor: body.NodeAnchor(o.Node), Delivery: x.snap.Delivery(o.Feedback),
-			Why: jotting(x.snap, string(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(),
+			Why: jotting(x.snap, string(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
 		}
 		option.About, option.Points = x.about(n, o)
 		v.Mockups = v.Mockups || o.Body != ""

@@ -112,7 +112,7 @@ func TestUpdatesLeaveFocusTextAndScrollAloneAndFlagAChangedThread(t *testing.T) 
 
 	claude.postFile("review-30.json")
 	claude.call("update_threads", object{"threads": []object{{"id": "T1", "body": long + "And more.", "message": "One more thing."}}})
-	b.see("#dock", "The agent changed this thread")
+	b.see("#dock", "The agent rewrote the text and wrote to you", "One more thing.")
 	b.keys(" of")
 	b.holds("#reply:focus", "Half of a sen")
 	if got := b.eval(place); got != before {
@@ -130,10 +130,17 @@ func TestUpdatesLeaveFocusTextAndScrollAloneAndFlagAChangedThread(t *testing.T) 
 	b.keys("s")
 	b.see("#toast", "T1 changed, and stayed behind")
 	lacks(t, claude.poll(), "[User")
-	b.click("[data-do=look]")
-	b.until(`!$("#dock .flag")`)
+	b.click("[data-do=look]") // The change is still out of sight.
+	b.see("#toast", "This is what the agent changed")
+	b.keepAnswer()
 	b.keys("ss")
 	b.see("#chat", "Half of! a sen")
+}
+
+// keepAnswer accepts what the agent changed. A change that has only just come cannot be accepted yet.
+func (b *tab) keepAnswer() {
+	b.t.Helper()
+	b.until(`($("#held button")?.click(), !$("#held"))`)
 }
 
 func TestTextTypedWhileTheMirrorIsDownIsKept(t *testing.T) {

@@ -118,6 +118,12 @@ func TestOnlyAPersonsOwnViewHasEditsAccepted(t *testing.T) {
 			m.api("POST", "/actions", `{"do":"choose","thread":"T1","number":2}`)
 			m.api("POST", "/actions", `{"do":"send"}`)
 		}},
+		"browser": {want: acceptEdits, answer: func(w *world) {
+			w.mirror()
+			b := w.browser()
+			b.see("#dialog-note", "is waiting for this")
+			b.keys("2s")
+		}},
 		"pane": {want: acceptEdits, answer: func(w *world) {
 			tm := w.terminal(120, 30)
 			pane := tm.start(binary)

@@ -205,7 +205,8 @@ func TestEveryTextOfAThreadTakesCommentsThatFollowIt(t *testing.T) {
 	claude.call("update_threads", object{"threads": []object{{"id": "T1", "body": "## Risks\n\nEarly.\n\n" + body}}})
 	b.see(".comment:focus-within", "#risks-2")
 	b.comments("", "ing.")
-	b.click("[data-do=look]")
+	b.see("#held", "rewrote the text")
+	b.keepAnswer()
 	b.keys("ss")
 	contains(t, claude.call("wait_for_feedback", `{}`), "T1#PAY-2\n> Node.", "a.go:7\n| var v7 = 7\n> Location.", "| - Slow\n> Con.",
 		"option 2, line 1\n| Drawn *well*.\n> Option.", "message 1, line 2\n| Line two.\n> Message.", "a.go:3\n| var v3 = 3\n> Fix.",

@@ -5,22 +5,29 @@ import { inTurn, post, postAction } from "./api.js";
 import { find, messageOf } from "./dom.js";
 import { saveFields } from "./fields.js";
 import { rowOf, rows } from "./list.js";
-import { look } from "./live.js";
+import { look, view } from "./live.js";
 import { closeDialogs, closeMenus, focusField, onScreen, onward, openThread } from "./navigate.js";
 import { announce, say } from "./notices.js";
+import { seenRev, showUnseenChanges } from "./seen.js";
 import { chime } from "./sound.js";
+import { straySteps } from "./typing.js";
 
 /** The thread that was answered last. */
 let answered = "";
+/** What the last action did, for its Undo. */
+let lastStep = "";
+/** @type {Set<Promise<unknown>>} the images on their way, which a send waits for */
+const uploads = new Set();
 
 /**
  * Does an action, on the thread on screen unless it names another, and waits until the page shows it.
  * @param {Record<string, unknown>} action
  */
 export async function act(action) {
-  const whole = { ...onScreen(), ...action };
+  const whole = { thread: onScreen().thread, seen: seenRev(), ...action };
   void saveFields();
   const outcome = await inTurn(() => postAction(whole));
+  lastStep = outcome.step ?? "";
   await look();
   return outcome;
 }
@@ -37,7 +44,10 @@ export async function attempt(task) {
   }
 }
 
-export const undoOffer = { label: "Undo", run: () => void attempt(undo) };
+/** Returns the offer to undo what was just done, whatever is done after it. */
+export function undoOffer(step = lastStep) {
+  return step ? { label: "Undo", run: () => void attempt(() => undoing({ step })) } : undefined;
+}
 
 /**
  * @param {number} n
@@ -48,29 +58,43 @@ const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 /** Goes on from the thread on screen, if it now has an answer. */
 async function moveOn() {
   const { thread } = onScreen();
-  if (!find("#composer.pending")) return;
+  if (!find("#composer.pending") || find("#held")) return;
   answered = thread;
   announce(`Staged on ${thread}.`);
   await onward();
 }
 
+/**
+ * Does an action that lets a held answer go, once what holds it has been on screen.
+ * @param {Record<string, unknown>} action
+ */
+export async function actHavingSeen(action) {
+  if (showUnseenChanges()) throw new Error("This is what the agent changed. Read it, and then answer again.");
+  const { said } = await act(action);
+  if (said) say(said);
+  else if (find("#held")) say("The thread changed just now, so your answer is held.");
+}
+
 /** @param {number} number */
 export async function choose(number) {
-  await act({ do: "choose", number });
+  const unoffered = find("#accept") && !find(`#dock .reply[data-number="${number}"], #option-${number}`);
+  if (unoffered) throw new Error("The agent has finished this. Press r to accept it, or e to reply.");
+  await actHavingSeen({ do: "choose", number });
   if (!find("#thread > article[data-multi]")) await moveOn();
 }
 
 /** @param {string} status */
 export async function toggle(status) {
   await act({ do: "toggle", status });
-  if (find("#composer .status-chip") && !find("#options .card.selected")) await moveOn();
+  if (find("#composer .status-chip") && (find("#accept") || !find("#options .card.selected"))) await moveOn();
 }
 
-/** Ends writing a reply. Pressing Enter under a changed thread is looking at it again. */
+/** Ends writing a reply. If the thread has changed meanwhile, it shows how, and accepts nothing. */
 export async function finishReply() {
   if (!(await saveFields())) return;
-  if (find("#dock .flag")) await act({ do: "look" });
-  else await look();
+  await look();
+  showUnseenChanges();
+  find("#held button")?.focus();
   await moveOn();
 }
 
@@ -83,21 +107,27 @@ export async function writeOnAnswered() {
 export async function answerAll(answer) {
   closeMenus();
   const shown = Object.fromEntries(rows().map(({ dataset }) => [dataset.thread, Number(dataset.rev)]));
-  const { touched = [] } = await act({ do: "all", shown, ...answer });
+  const { touched = [] } = await act({ do: "all", shown, filter: view.filter, ...answer });
   await onward();
-  say(`Staged on ${count(touched.length, "thread")}.`, undoOffer);
+  say(`Staged on ${count(touched.length, "thread")}.`, undoOffer());
 }
 
 export async function undo() {
-  const { said = "", touched = [] } = await act({ do: "undo" });
-  say(said);
+  await saveFields();
+  await undoing({ steps: straySteps() });
+}
+
+/** @param {{step?: string, steps?: string[]}} which */
+async function undoing(which) {
+  const { said = "", touched = [] } = await act({ do: "undo", ...which });
   if (touched.length > 0 && rowOf(touched[0])) await openThread(touched[0]);
+  say(said);
 }
 
 /** @param {string} thread or "" for the note */
 export async function discard(thread) {
   await act({ do: "discard", thread });
-  say(thread ? `Discarded the answer to ${thread}.` : "Discarded the note.", undoOffer);
+  say(thread ? `Discarded the answer to ${thread}.` : "Discarded the note.", undoOffer());
 }
 
 /** @param {{decided?: string[], retired?: string[], outdated?: string[]}} outcome */
@@ -108,6 +138,10 @@ function decisionNews({ decided = [], retired = [], outdated = [] }) {
 }
 
 export async function send() {
+  if (uploads.size > 0) say("Sending once the images have arrived…");
+  const failures = (await Promise.allSettled(uploads)).flatMap((upload) => (upload.status === "rejected" ? [messageOf(upload.reason)] : []));
+  if (failures.length > 0) throw new Error(`Nothing was sent. ${failures.join(" ")}`);
+  const corrected = find("#composer .corrects") ? onScreen().thread : "";
   if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
   const outcome = await act({ do: "send" });
   const { sent = [], held = [], note } = outcome;
@@ -117,19 +151,36 @@ export async function send() {
   say(went ? `Sent ${went}. ${decisionNews(outcome)}${stayed}` : stayed || "Told the agent that you have nothing to add.");
   chime("sent");
   const next = held[0] ?? rows().find((row) => "needs" in row.dataset)?.dataset.thread;
-  if (next && !rowOf(onScreen().thread)?.hasAttribute("data-needs")) await openThread(next);
+  const then = next ?? (corrected && find("#asked-again")?.dataset.thread);
+  if (then && !rowOf(onScreen().thread)?.hasAttribute("data-needs")) await openThread(then);
 }
 
 /**
  * @param {Iterable<File>} files
  * @param {string} thread or "" for the note
  */
-export async function attach(files, thread) {
-  for (const file of [...files]) {
-    const { asset } = await post("images", file);
-    await act({ do: "attach", thread, image: { asset } });
-    announce("Attached the image.");
+export function attach(files, thread) {
+  const upload = attachEach([...files], thread).finally(() => uploads.delete(upload));
+  uploads.add(upload);
+  return upload;
+}
+
+/**
+ * @param {File[]} files
+ * @param {string} thread
+ */
+async function attachEach(files, thread) {
+  const problems = [];
+  for (const file of files) {
+    try {
+      const { asset } = await post("images", file);
+      await act({ do: "attach", thread, image: { asset } });
+      announce("Attached the image.");
+    } catch (error) {
+      problems.push(`${file.name}: ${messageOf(error)}`);
+    }
   }
+  if (problems.length > 0) throw new Error(problems.join(" "));
 }
 
 /**
@@ -139,7 +190,10 @@ export async function attach(files, thread) {
 export async function eliminate(number) {
   const { option, status } = optionNumbered(number);
   if (status === "eliminated") await act({ do: "bring-back", option });
-  else if (!focusField(`reason-${number}`)) await act({ do: "eliminate", option }); // For the rule's own refusal.
+  else if (!focusField(`reason-${number}`)) {
+    focusField("reply"); // The reason is on its way.
+    await act({ do: "eliminate", option }); // For the rule's own refusal.
+  }
 }
 
 /** @param {number} number */

@@ -1,6 +1,7 @@
 // Requests to the mirror. Actions go one at a time, so they apply in the order that they were made.
 
 import { session } from "./live.js";
+import { noteStep } from "./typing.js";
 
 /**
  * @typedef {object} Outcome
@@ -17,6 +18,8 @@ import { session } from "./live.js";
  * @property {string[]} [outdated]
  * @property {string} [started]
  * @property {string} [key]
+ * @property {string} [step]
+ * @property {string} [resume]
  */
 
 export const unreachable = "The mirror does not answer. `yourcall open` starts it.";
@@ -33,7 +36,9 @@ export async function post(path, body) {
   const response = await fetch(`/api/sessions/${session}/${path}`, { method: "POST", body, keepalive, signal }).catch(() => {
     throw new Error(unreachable);
   });
-  const answer = await response.json();
+  const answer = await response.json().catch(() => {
+    throw new Error(unreachable);
+  });
   if (!response.ok) throw new Error(answer.error);
   return answer;
 }
@@ -56,4 +61,9 @@ export function inTurn(task) {
  * @param {Record<string, unknown>} action
  * @returns {Promise<Outcome>}
  */
-export const postAction = (action) => post("actions", JSON.stringify(action));
+export async function postAction(action) {
+  /** @type {Outcome} */
+  const outcome = await post("actions", JSON.stringify(action));
+  if (outcome.step) noteStep(outcome.step);
+  return outcome;
+}

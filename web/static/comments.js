@@ -4,7 +4,7 @@ import { act, undoOffer } from "./answer.js";
 import { inTurn, postAction, unreachable } from "./api.js";
 import { cursor, enterText, goTo, nextStop, pointedAt, setCursor } from "./cursor.js";
 import { around, find, findAll, takesText } from "./dom.js";
-import { prefill, saveFields } from "./fields.js";
+import { prefill, saveFields, takeUp } from "./fields.js";
 import { firstInView, stopAfter } from "./lines.js";
 import { look } from "./live.js";
 import { commentsOn } from "./margin.js";
@@ -24,11 +24,12 @@ async function write(place) {
   const request = { ...onScreen(), do: "point", ...place };
   try {
     void saveFields();
-    const { key = "", text } = await inTurn(() => postAction(request));
+    const { key = "", text, resume } = await inTurn(() => postAction(request));
     if (!(await look({ comment: key }))) throw new Error(unreachable);
     const field = find(`.comment textarea[data-anchor="${CSS.escape(key)}"]`);
     if (!takesText(field)) throw new Error("These lines take no comment. Write it as a reply.");
-    if (text) prefill(field, text);
+    if (resume) takeUp(field, resume);
+    else if (text) prefill(field, text);
     edit(field);
   } catch (error) {
     focusField("reply");
@@ -102,7 +103,7 @@ export async function drop(box) {
   await look({ comment: "" });
   if (!box.isConnected) return; // It was still empty.
   await act({ do: "drop", key });
-  say("Removed the comment.", undoOffer);
+  say("Removed the comment.", undoOffer());
 }
 
 /** @param {HTMLElement} box */
@@ -119,7 +120,7 @@ export async function repeat(box) {
   await act({ do: "repeat", comment });
   const staged = find(`.comment[data-comment="${comment}"]`);
   if (staged && cursor.head) goTo(staged);
-  say(`${comment} goes again with your next send.`, undoOffer);
+  say(`${comment} goes again with your next send.`, undoOffer());
 }
 
 /**

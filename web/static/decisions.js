@@ -2,11 +2,13 @@
 
 import { inTurn, postAction } from "./api.js";
 import { startAppearance } from "./appearance.js";
+import { ignoreSecondClicks } from "./clicks.js";
 import { around, byId, find, findAll, focusOnceUnfolded, localizeTimes, messageOf, takesText } from "./dom.js";
 import { saveFields, refreshFields, startFields } from "./fields.js";
 import { connect, look, view } from "./live.js";
 import { keepingFocus, patch } from "./morph.js";
 import { say } from "./notices.js";
+import { commandKey } from "./typing.js";
 
 /**
  * Does an action on the decision that element is in, and says what came of it.
@@ -85,8 +87,9 @@ function onKey(event) {
   const { key, target } = event;
   if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!takesText(target)) {
-    if (!Object.hasOwn(keys, key)) return;
-    keys[key]();
+    const command = commandKey(event);
+    if (!Object.hasOwn(keys, command)) return;
+    keys[command]();
   } else if (target === searchField() && (key === "Enter" || key === "Escape")) {
     if (key === "Escape") void search("");
     target.blur();
@@ -104,6 +107,7 @@ function onKey(event) {
 localizeTimes(document);
 startAppearance();
 startFields();
+ignoreSecondClicks();
 view.decisions = true;
 connect(({ regions = [] }, first) =>
   keepingFocus(() => {

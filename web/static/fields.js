@@ -4,7 +4,7 @@
 import { inTurn, postAction, unreachable } from "./api.js";
 import { around, findAll, messageOf, recall, remember, takesText } from "./dom.js";
 import { session } from "./live.js";
-import { trouble } from "./notices.js";
+import { offerInBanner, say, trouble } from "./notices.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
@@ -17,6 +17,7 @@ import { trouble } from "./notices.js";
  * @property {string} text
  * @property {string} from the text that it was typed over
  * @property {number} seen the thread's revision on screen
+ * @property {string} [tried] the text of a save that got no answer, and so may have been made
  */
 
 const saveAfter = 150;
@@ -91,6 +92,21 @@ export function prefill(field, text) {
 }
 
 /**
+ * Puts text in a field as if it had been typed.
+ * @param {Field} field
+ * @param {string} text
+ */
+export function takeUp(field, text) {
+  field.value = text;
+  typedIn(field);
+}
+
+async function copyUnsaved() {
+  await navigator.clipboard.writeText([...unsaved.values()].map(({ text }) => text).filter(Boolean).join("\n\n"));
+  say("Copied your unsaved text.");
+}
+
+/**
  * Notes that a field's text has changed.
  * @param {Field} field
  */
@@ -109,6 +125,8 @@ function saveSoon(delay) {
   timer ||= setTimeout(saveFields, delay);
 }
 
+const copyOffer = { label: "Copy my unsaved text", run: () => void copyUnsaved().catch((error) => say(messageOf(error))) };
+
 /** Saves all that is typed, and reports whether it could. */
 export function saveFields() {
   clearTimeout(timer);
@@ -116,9 +134,15 @@ export function saveFields() {
   return inTurn(async () => {
     let problem = "";
     for (const [key, typed] of [...unsaved]) {
-      await save(key, typed).catch((error) => (problem = messageOf(error)));
+      try {
+        if (typed.tried !== undefined) await save(key, typed);
+        if (unsaved.has(key)) await save(key, typed);
+      } catch (error) {
+        problem = messageOf(error);
+      }
     }
     trouble("saving", problem && problem !== unreachable ? `Your text is kept in this browser. ${problem}` : "");
+    offerInBanner(problem ? copyOffer : undefined);
     if (unsaved.size > 0) saveSoon(problem ? retryAfter : saveAfter);
     return !problem;
   });
@@ -129,8 +153,14 @@ export function saveFields() {
  * @param {Unsaved} typed
  */
 async function save(key, typed) {
-  const { thread, anchor, jot, text, from, seen } = typed;
-  const outcome = await postAction(jot ? { do: "jot", key: jot, text } : { do: "edit", thread, anchor, from, text, seen });
+  // The same write a second time changes nothing, and then it is known what the rest was typed over.
+  const { thread, anchor, jot, from, seen, tried: text = typed.text } = typed;
+  remember(key, JSON.stringify(Object.assign(typed, { tried: text })));
+  const outcome = await postAction(jot ? { do: "jot", key: jot, text } : { do: "edit", thread, anchor, from, text, seen }).catch((error) => {
+    if (messageOf(error) !== unreachable) delete typed.tried;
+    throw error;
+  });
+  delete typed.tried;
   const typedMore = typed.text !== text;
   if (!jot) {
     // Another view's words may have been joined to these. They show once the typing pauses.
@@ -152,6 +182,10 @@ export function startFields() {
   refreshFields();
   document.addEventListener("input", ({ target }) => {
     if (takesText(target) && "field" in target.dataset) typedIn(target);
+  });
+  // Words that an undo took back are there again when the person goes to write.
+  document.addEventListener("focusin", ({ target }) => {
+    if (takesText(target) && target.dataset.resume && !unsaved.has(keyOf(placeOf(target)))) takeUp(target, JSON.parse(target.dataset.resume));
   });
   document.addEventListener("visibilitychange", () => void saveFields());
 }

@@ -5,15 +5,15 @@ import { attempt, finishReply, send, undo } from "./answer.js";
 import { cursor } from "./cursor.js";
 import { around, byId, find, takesText } from "./dom.js";
 import { saveFields } from "./fields.js";
-import { commandFor } from "./keys.js";
+import { awaited, commandFor, fieldCommandFor } from "./keys.js";
 import { look } from "./live.js";
 import { closeDialogs, setFilter } from "./navigate.js";
-import { hush } from "./notices.js";
+import { hush, say } from "./notices.js";
 import { paletteKey } from "./palette.js";
 import { clicking, submit } from "./pointer.js";
-import { askBack, makeStanding } from "./stand.js";
+import { burstStaged, commandKey, endBurst, hear, isLetter, markFailed, markProse, meant, ranInto } from "./typing.js";
 
-/** @typedef {{key: string, shiftKey: boolean, ctrlKey: boolean, repeat: boolean}} Press */
+/** @typedef {import("./typing.js").Press} Press */
 
 /** @type {Press[]} */
 const queue = [];
@@ -40,6 +40,7 @@ function inField(field, { key, shiftKey, ctrlKey }) {
   // A phone's keyboard has no Shift-Enter, so there Enter is a new line.
   if (key !== "Enter" || (multiline && (shiftKey || matchMedia("(pointer: coarse)").matches))) return undefined;
   const { form } = field;
+  if (form && ranInto(field)) return () => say("This goes at once. Press Enter again if you mean it, or Esc.");
   if (form) return () => form.reportValidity() && submit(form);
   return () => leave(field, field.id === "reply" ? finishReply : undefined);
 }
@@ -56,25 +57,70 @@ async function leave(field, then = () => saveFields().then(() => look({ comment:
   await then();
 }
 
+function ignoreProse() {
+  markProse();
+  const text = "Typing is ignored here. Press e to reply, n for a note, or ? for the keys.";
+  say(text, burstStaged() ? { label: "Undo what it did", run: () => void attempt(undo) } : undefined);
+}
+
 /**
- * Returns what a key does where the focus now is, or nothing to leave it to the browser.
+ * Returns a command that runs only if its key turns out to be no part of a word.
+ * @param {Parameters<typeof meant>[0]} what
+ * @param {Press} press
+ * @param {() => unknown} command
+ */
+const unlessProse = (what, press, command) => async () => ((await meant(what, press, queue)) ? command() : ignoreProse());
+
+/**
+ * @param {HTMLElement} dialog
+ * @param {Press} press
+ * @returns {(() => unknown) | undefined}
+ */
+function inDialog(dialog, press) {
+  const key = press.command;
+  if (key === "Escape" || key === "q") return closeDialogs;
+  if (dialog.id === "review-dialog" && key === "s") return unlessProse("send", press, send);
+  if (dialog.id === "review-dialog" && key === "u") return unlessProse("undo", press, undo);
+  return fieldCommandFor(key);
+}
+
+/**
+ * Returns what a key does where the focus now is, or nothing to leave it to the browser. It is asked once for each key.
  * @param {Press} press
  * @returns {(() => unknown) | undefined}
  */
 function meaningOf(press) {
   const focused = document.activeElement;
-  const { key } = press;
+  const key = press.command;
+  if (press.ctrlKey && !takesText(focused)) return undefined;
+  if (hear(press, takesText(focused) ? focused : null)) return swallow;
   if (takesText(focused)) return inField(focused, press);
-  if (press.ctrlKey) return undefined;
+  // A held digit would answer thread after thread unseen.
+  if (press.repeat && !/^([jkJKhlb ]|Arrow.*)$/.test(key)) return swallow;
   const dialog = find("dialog[open]");
-  if (dialog && (key === "Escape" || key === "q")) return closeDialogs;
-  if (dialog?.id === "review-dialog" && !press.repeat) return { s: send, u: undo, S: makeStanding, Q: () => askBack(() => {}) }[key];
-  if (dialog) return undefined;
   const activates = (key === "Enter" || key === " ") && !cursor.offering && focused?.matches("button, summary, input, a:not(.row), [role=button]");
   const pans = key.startsWith("Arrow") && focused?.matches(".canvas, .canvas *, pre");
-  // A held digit would answer thread after thread unseen.
-  const held = press.repeat && !/^([jkJKhlb ]|Arrow.*)$/.test(key);
-  return activates || pans || held ? undefined : commandFor(key);
+  if (activates || pans) return undefined;
+  const completes = awaited();
+  const command = dialog ? inDialog(dialog, press) : commandFor(key);
+  if (!command) return isLetter(key) ? ignoreProse : undefined;
+  if (!dialog && completes === "+") return unlessProse("recommend", press, command);
+  return command === undo ? unlessProse("undo", press, undo) : command;
+}
+
+function swallow() {}
+
+/** @param {() => unknown} command */
+function run(command) {
+  if (command !== swallow) hush();
+  return attempt(async () => {
+    try {
+      await command();
+    } catch (error) {
+      markFailed();
+      throw error;
+    }
+  });
 }
 
 /**
@@ -90,12 +136,11 @@ function typeLate({ key }) {
 /** @param {() => unknown} command */
 async function work(command) {
   working = true;
-  hush();
-  await attempt(command);
+  await run(command);
   await Promise.all(clicking);
   for (let press = queue.shift(); press; press = queue.shift()) {
     const next = meaningOf(press);
-    if (next) await attempt(next);
+    if (next) await run(next);
     else if (!press.key.startsWith("Arrow")) typeLate(press);
     await Promise.all(clicking);
   }
@@ -109,11 +154,11 @@ function onKey(event) {
   const altGraph = event.getModifierState("AltGraph");
   const character = [...event.key].length === 1;
   if ((event.altKey && !altGraph && /^[a-z0-9]$|^Arrow/.test(event.key)) || (!character && !/^(Enter|Escape|Backspace|Arrow(Up|Down))$/.test(event.key))) return;
-  const press = { key: event.key, shiftKey: event.shiftKey, ctrlKey: event.ctrlKey && !altGraph, repeat: event.repeat };
+  const press = { key: event.key, command: commandKey(event), at: event.timeStamp, shiftKey: event.shiftKey, ctrlKey: event.ctrlKey && !altGraph, repeat: event.repeat };
   if ((working || clicking.size > 0) && !press.ctrlKey) {
     event.preventDefault();
     if (!press.repeat) queue.push(press);
-    if (!working) void work(() => {});
+    if (!working) void work(swallow);
     return;
   }
   const command = meaningOf(press);
@@ -124,6 +169,7 @@ function onKey(event) {
 
 export function startKeyboard() {
   document.addEventListener("keydown", onKey);
+  document.addEventListener("pointerdown", endBurst);
   byId("review-dialog").addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) find("#confirm")?.click();
   });

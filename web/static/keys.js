@@ -5,7 +5,7 @@ import { goByComment, startCommenting } from "./comments.js";
 import { cursor, setCursor } from "./cursor.js";
 import { byId, find, findAll, make } from "./dom.js";
 import { session } from "./live.js";
-import { closeMenus, dialog, focusField, onScreen, openReview, setFilter, step } from "./navigate.js";
+import { closeMenus, dialog, focusField, onScreen, openReview, openThread, setFilter, step, uncover } from "./navigate.js";
 import { say } from "./notices.js";
 import { openOutline } from "./outline.js";
 import { nextSession, openPalette } from "./palette.js";
@@ -21,31 +21,53 @@ import { textGroups } from "./text-keys.js";
  * @property {string} does
  * @property {(key: string) => unknown} run
  * @property {boolean} [onThread] whether it needs an open thread
+ * @property {boolean} [field] whether it gives a field to type in, which it does from a dialog too
  */
 
 const digits = [..."123456789"];
 
-/** @type {((key: string) => unknown) | null} what the next key completes */
-let awaiting = null;
+/** @type {"x" | "+" | "A" | ""} the key that the next one completes */
+let awaiting = "";
+
+export const awaited = () => awaiting;
 
 /**
- * @param {string} hint
- * @param {(number: number) => unknown} run
+ * @param {"x" | "+"} key
+ * @param {string} question
  */
-function thenNumber(hint, run) {
+function thenNumber(key, question) {
   if (!find("#options")) throw new Error("This thread has no options.");
-  say(hint);
-  awaiting = (key) => digits.includes(key) && run(Number(key));
+  say(`${question} Press its number.`);
+  awaiting = key;
 }
 
 function thenBulkAnswer() {
+  awaiting = "A";
+  if (byId("bulk").hidden) return say(find("#filter-problem")?.textContent ?? "No thread shown is left to answer.");
+  uncover(byId("bulk"));
   byId("bulk").setAttribute("open", "");
-  awaiting = (key) => {
-    closeMenus();
-    if (digits.includes(key)) return answerAll({ number: Number(key) });
-    if (key === "r" || key === "d") return answerAll({ status: key === "r" ? "resolved" : "deferred" });
-    return key === "+" && answerAll({});
-  };
+}
+
+/**
+ * Returns what a key does as the second of two, or in the open menu of Answer all.
+ * @param {string} first
+ * @param {string} key
+ * @returns {(() => unknown) | undefined}
+ */
+function completion(first, key) {
+  closeMenus();
+  if (key === "Escape") return () => {};
+  const number = Number(key);
+  if (first !== "A") return digits.includes(key) ? () => (first === "x" ? eliminate(number) : recommend(number)) : undefined;
+  if (digits.includes(key)) return () => answerAll({ number });
+  if (key === "r" || key === "d") return () => answerAll({ status: key === "r" ? "resolved" : "deferred" });
+  return key === "+" ? () => answerAll({}) : undefined;
+}
+
+function addOption() {
+  if (focusField("new-label")) return;
+  focusField("reply");
+  say("This thread takes no more options, so this is a reply.");
 }
 
 /** @param {number} pages */
@@ -73,13 +95,8 @@ async function copyThread() {
   await copy(`${thread} ${title}\n\n${body}`.trim(), thread);
 }
 
-function startFilter() {
-  document.body.classList.remove("zen");
-  focusField("filter");
-}
-
 function back() {
-  closeMenus();
+  if (find("details.menu[open]")) return closeMenus();
   if (document.body.classList.contains("zen")) return toggleZen();
   return setFilter("");
 }
@@ -95,31 +112,31 @@ const groups = {
     { keys: ["W"], does: "Wrap wide code, or stop", run: () => document.body.classList.toggle("wrap-code") },
     { keys: ["o"], does: "Outline, or list of files", onThread: true, run: () => openOutline() },
     { keys: [".", ","], does: "Next, previous comment", onThread: true, run: (key) => goByComment(key === "." ? 1 : -1) },
-    { keys: ["/"], does: "Filter", run: startFilter },
-    { keys: ["p"], does: "Switch session", run: () => openPalette("sessions") },
+    { keys: ["/"], does: "Filter", field: true, run: () => focusField("filter") },
+    { keys: ["p"], does: "Switch session", field: true, run: () => openPalette("sessions") },
     { keys: ["]"], does: "Next session that needs you", run: nextSession },
   ],
   Answer: [
     { keys: digits, shown: "1–9", does: "Choose, and go on", onThread: true, run: (key) => choose(Number(key)) },
-    { keys: ["e", "Enter"], does: "Write a reply", onThread: true, run: () => (setCursor({}), focusField("reply")) },
-    { keys: ["E"], does: "Write on the one just answered", onThread: true, run: writeOnAnswered },
+    { keys: ["e", "Enter"], does: "Write a reply", field: true, run: () => (setCursor({}), focusField("reply")) },
+    { keys: ["E"], does: "Write on the one just answered", field: true, run: writeOnAnswered },
     { keys: ["c"], does: "Put the cursor in the text", onThread: true, run: startCommenting },
-    { keys: ["r", "d"], does: "Resolve, defer", onThread: true, run: (key) => toggle(key === "r" ? "resolved" : "deferred") },
-    { keys: ["S"], does: "Make it a standing decision", onThread: true, run: makeStanding },
+    { keys: ["r", "d"], does: "Resolve or accept a fix, defer", onThread: true, run: (key) => toggle(key === "r" ? "resolved" : "deferred") },
+    { keys: ["S"], does: "Make it a standing decision", onThread: true, field: true, run: makeStanding },
     { keys: ["A"], does: "Answer all that are shown", run: thenBulkAnswer },
-    { keys: ["n"], does: "Write a note", run: writeNote },
+    { keys: ["n"], does: "Write a note", field: true, run: () => writeNote(true) },
     { keys: ["u"], does: "Undo", run: undo },
     { keys: ["s"], does: "Review; again to send", run: openReview },
   ],
   Options: [
-    { keys: ["x"], shown: "x 1–9", does: "Eliminate, or bring back", run: () => thenNumber("Eliminate which? Press its number.", eliminate) },
-    { keys: ["+"], shown: "+ 1–9", does: "Recommend", run: () => thenNumber("Recommend which? Press its number.", recommend) },
-    { keys: ["a"], does: "Add your own", run: () => focusField("new-label") },
+    { keys: ["x"], shown: "x 1–9", does: "Eliminate, or bring back", run: () => thenNumber("x", "Eliminate which?") },
+    { keys: ["+"], shown: "+ 1–9", does: "Recommend", run: () => thenNumber("+", "Recommend which?") },
+    { keys: ["a"], does: "Add your own", field: true, run: addOption },
     { keys: ["v"], does: "Compare, or see the change or fix", onThread: true, run: compare },
   ],
   More: [
-    { keys: ["R"], does: "Start a review", run: () => openPrompt("start") },
-    { keys: ["Q"], does: "Ask the agent, or a teammate back", run: () => askBack(() => openPrompt("ask")) },
+    { keys: ["R"], does: "Start a review", field: true, run: () => openPrompt("start") },
+    { keys: ["Q"], does: "Ask the agent, or a teammate back", field: true, run: () => askBack(() => openPrompt("ask")) },
     { keys: ["D"], does: "Standing decisions", run: openDecisions },
     { keys: ["z"], does: "Use the whole window", run: toggleZen },
     { keys: ["y", "f"], does: "Copy the thread, its location", onThread: true, run: (key) => (key === "y" ? copyThread() : copyLocation()) },
@@ -134,15 +151,40 @@ const groups = {
  * @returns {(() => unknown) | undefined}
  */
 export function commandFor(key) {
-  const complete = awaiting;
-  awaiting = null;
-  if (complete) return () => complete(key);
+  const first = awaiting || (find("#bulk[open]") && !/^(Arrow|Enter)/.test(key) ? "A" : "");
+  awaiting = "";
+  if (first) return completion(first, key);
   const binding = [...(cursor.head ? Object.values(textGroups) : []), ...Object.values(groups)].flat().find(({ keys }) => keys.includes(key));
-  return binding && (!binding.onThread || onScreen().thread) ? () => binding.run(key) : undefined;
+  if (binding?.run === undo) return undo;
+  return binding && (() => perform(binding, key));
+}
+
+/**
+ * Returns what a key does in a dialog, where only those that give a field still hold.
+ * @param {string} key
+ */
+export function fieldCommandFor(key) {
+  const binding = Object.values(groups).flat().find(({ keys, field }) => field && keys[0] === key);
+  return binding && (() => perform(binding, key));
+}
+
+/**
+ * @param {Binding} binding
+ * @param {string} key
+ */
+async function perform({ onThread, field, run }, key) {
+  const { thread } = onScreen();
+  if (onThread && !thread) throw new Error("No thread is open.");
+  if (onThread && !byId("reader").checkVisibility()) {
+    // A narrow window is at the list. What is not on screen cannot be answered.
+    await openThread(thread);
+    if (!field && key !== "c") throw new Error(`This is ${thread}. Press the key again if you mean it.`);
+  }
+  await run(key);
 }
 
 export function startKeys() {
-  document.addEventListener("pointerdown", () => (awaiting = null));
+  document.addEventListener("pointerdown", () => (awaiting = ""));
   for (const [name, bindings] of Object.entries({ ...groups, ...textGroups })) {
     const lines = bindings.flatMap(({ keys, shown = keys.join(" "), does }) => [
       make("dt", {}, ...shown.split(" ").map((key) => make("kbd", {}, key))),

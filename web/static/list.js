@@ -19,6 +19,8 @@ export function showRows({ rows: drawn = [], lanes }) {
     else items.set(next.id, next);
   }
   if (!lanes) return;
+  const pointed = find("#lanes li:hover");
+  const [lane, height] = [pointed?.parentElement, pointed?.getBoundingClientRect().top ?? 0];
   const shown = new Set(lanes.flat().map((thread) => `row-${thread}`));
   for (const [id, item] of items) {
     if (shown.has(id)) continue;
@@ -26,6 +28,34 @@ export function showRows({ rows: drawn = [], lanes }) {
     items.delete(id);
   }
   findAll("#lanes .lane").forEach((lane, i) => arrange(lane, lanes[i]));
+  // As far as the list can scroll, the row under the pointer stays there.
+  if (pointed?.isConnected && pointed.parentElement === lane) byId("lanes").scrollTop += pointed.getBoundingClientRect().top - height;
+}
+
+/**
+ * Folds the deferred and resolved lanes away while something needs the person. They unfold at any time, and fold only at the person's move.
+ * @param {boolean} moved
+ */
+export function foldLanes(moved) {
+  const wanted = !find("#lanes .row:is([data-needs], .done)") || find("#filter:not(:placeholder-shown), .lane.past [aria-current]");
+  for (const lane of findAll(".lane.past:not([data-chosen])")) if (wanted || moved) setFolded(lane, !wanted);
+  const current = find(".lane.folded:has([aria-current])");
+  if (current && moved) setFolded(current, false);
+}
+
+/**
+ * @param {HTMLElement} lane
+ * @param {boolean} folded
+ */
+function setFolded(lane, folded) {
+  lane.classList.toggle("folded", folded);
+  find("h2 button", lane)?.setAttribute("aria-expanded", String(!folded));
+}
+
+/** @param {HTMLElement} lane one that from now on stays as the person leaves it */
+export function toggleLane(lane) {
+  lane.dataset.chosen = "";
+  setFolded(lane, !lane.matches(".folded"));
 }
 
 /**

@@ -91,9 +91,18 @@ export function connect(show, failures = 0) {
     release(Infinity, false);
     const failed = first ? failures + 1 : 0;
     // A restart takes a moment, and is not worth an alarm.
-    if (failed >= 2) trouble("offline", "The mirror is not running. What you type is kept, and saved when it is back. `yourcall open` starts it.");
+    if (failed >= 2) void explainOutage();
     setTimeout(() => connect(show, failed), Math.min(100 * 2 ** failed, 1500));
   };
+}
+
+/** A socket does not say why it failed, so a plain request finds out. */
+async function explainOutage() {
+  const response = await fetch("/api/sessions", { method: "HEAD", signal: AbortSignal.timeout(3000) }).catch(() => undefined);
+  if (!down) return;
+  trouble("offline", response?.status === 401
+    ? "This browser is no longer signed in. What you type is kept in it. `yourcall open` signs it in again."
+    : "The mirror does not answer at this address. What you type is kept, and saved if it returns here. `yourcall open` starts it, or opens its new address.");
 }
 
 /** @param {Update} update */

@@ -2,7 +2,7 @@
 
 import { unreachable } from "./api.js";
 import { byId, find, findAll, takesText } from "./dom.js";
-import { rowOf, rows } from "./list.js";
+import { foldLanes, rowOf, rows } from "./list.js";
 import { look, session, view } from "./live.js";
 
 /** Returns the thread on screen, and its revision as shown. */
@@ -30,6 +30,7 @@ export async function openThread(thread) {
   history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", `/s/${session}/${thread}`);
   document.body.classList.add("reading");
   if (entering) await look(); // Only now is it seen, which an update reports.
+  foldLanes(true);
   const row = rowOf(thread);
   row?.scrollIntoView({ block: "nearest" });
   (row?.checkVisibility() ? row : byId("reader")).focus({ preventScroll: true });
@@ -51,11 +52,13 @@ export async function step(by) {
   if (next?.dataset.thread) await openThread(next.dataset.thread);
 }
 
-/** Goes to the next thread that needs the person, or to the review once none does. */
+/** Goes to the next thread that needs the person, from a fix to the next fix first, or to the review once there is none. */
 export async function onward() {
   const all = rows();
   const at = all.findIndex((row) => row.dataset.thread === onScreen().thread);
-  const next = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))].find((row) => "needs" in row.dataset);
+  const others = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))];
+  const fix = find("#thread > [data-finished]") && others.find((row) => row.matches(".done"));
+  const next = fix ?? others.find((row) => "needs" in row.dataset);
   const { needs, ready } = byId("status").dataset;
   if (next?.dataset.thread) await openThread(next.dataset.thread);
   else if (needs === "none" && ready !== "0") await openReview();
@@ -73,18 +76,35 @@ export async function openReview() {
 export async function setFilter(text) {
   const input = /** @type {HTMLInputElement} */ (byId("filter"));
   if (input.value !== text) input.value = text;
-  await look({ filter: text, follow: true });
+  view.filter = text; // Also while the mirror is down, for when it is back.
+  await look({ follow: true });
   if (text) byId("lanes").scrollTop = 0;
   else rowOf(view.thread)?.scrollIntoView({ block: "nearest" });
 }
 
 /**
- * Puts the caret at the end of a field, unfolding it first.
+ * Shows the part of the page that an element is in, whatever the window's width.
+ * @param {HTMLElement} element
+ */
+export function uncover(element) {
+  if (element.closest("dialog")) return;
+  closeDialogs();
+  const inThread = Boolean(element.closest("#thread"));
+  if (!inThread) document.body.classList.remove("zen");
+  if (!narrow() || inThread === document.body.classList.contains("reading")) return;
+  document.body.classList.toggle("reading", inThread);
+  if (inThread) history.pushState("from the list", "", `/s/${session}/${onScreen().thread}`);
+  else history.replaceState(null, "", `/s/${session}`);
+}
+
+/**
+ * Puts the caret at the end of a field, bringing it on screen first. With no thread, the note stands in for the reply.
  * @param {string} id
  */
 export function focusField(id) {
-  const field = document.getElementById(id);
+  const field = document.getElementById(id) ?? (id === "reply" ? byId("note") : null);
   if (!takesText(field)) return false;
+  uncover(field);
   field.closest("details")?.setAttribute("open", "");
   field.focus();
   field.setSelectionRange(field.value.length, field.value.length);

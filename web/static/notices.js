@@ -43,8 +43,23 @@ const troubles = new Map();
 export function trouble(kind, text) {
   if ((troubles.get(kind) ?? "") === text) return;
   troubles.set(kind, text);
+  drawBanner();
+}
+
+/** @type {{label: string, run: () => void} | undefined} */
+let bannerOffer;
+
+/** @param {typeof bannerOffer} offer a button beside whichever trouble shows */
+export function offerInBanner(offer) {
+  if (offer === bannerOffer) return;
+  bannerOffer = offer;
+  drawBanner();
+}
+
+function drawBanner() {
   const shown = troubles.get("offline") || troubles.get("session") || troubles.get("saving") || "";
   const banner = byId("banner");
   banner.replaceChildren(...shown.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part)));
+  if (shown && bannerOffer) banner.append(make("button", { className: "button", onclick: bannerOffer.run }, bannerOffer.label));
   banner.hidden = !shown;
 }

@@ -1,9 +1,11 @@
 // Buttons and forms. An element names what it does in data-do or data-submit.
 
-import { act, answerAll, attach, attempt, discard, send, undoOffer } from "./answer.js";
+import { act, actHavingSeen, answerAll, attach, attempt, discard, send, toggle, undoOffer } from "./answer.js";
+import { ignoreSecondClicks } from "./clicks.js";
 import { accept, commentHere, commentOnAnchor, commentOnLines, drop, goByComment, repeat, strike } from "./comments.js";
 import { around, byId, find, findAll, focusOnceUnfolded, messageOf, takesText } from "./dom.js";
-import { saveFields, typedIn } from "./fields.js";
+import { saveFields, takeUp, typedIn } from "./fields.js";
+import { toggleLane } from "./list.js";
 import { look, view } from "./live.js";
 import { backToList, closeDialogs, closeMenus, dialog, focusField, onScreen, onward, openReview, openThread, setFilter } from "./navigate.js";
 import { say } from "./notices.js";
@@ -20,12 +22,12 @@ const optionAround = (element) => around(element, "[data-option]")?.dataset.opti
 
 export const toggleZen = () => document.body.classList.toggle("zen");
 
-export function writeNote() {
+/** @param {boolean} another whether what follows is a paragraph of its own */
+export function writeNote(another) {
   if (find("[data-only-teammates]")) throw new Error("Teammates get only what you send on their questions.");
-  closeDialogs();
-  document.body.classList.remove("zen");
-  if (!byId("note").checkVisibility()) backToList();
   focusField("note");
+  const note = byId("note");
+  if (another && takesText(note) && /\S$/.test(note.value)) takeUp(note, `${note.value}\n\n`);
 }
 
 /**
@@ -55,8 +57,8 @@ const boxAround = (element) => around(element, ".comment") ?? element;
 
 /** @typedef {Record<string, (element: HTMLElement, data: DOMStringMap) => unknown>} Clicks */
 
-/** @type {Clicks} These change what is under the pointer, so the second click of a double click must go nowhere. */
-const singleClicks = {
+/** @type {Clicks} */
+const clicks = {
   comment: (_, { anchor = "" }) => commentOnAnchor(anchor),
   "comment-lines": () => commentHere(),
   suggest: () => commentOnLines("suggest"),
@@ -80,23 +82,22 @@ const singleClicks = {
   "show-whole": () => showWhole(true),
   "start-review": () => openPrompt("start"),
   ask: () => openPrompt("ask"),
-};
-
-/** @type {Clicks} */
-const clicks = {
-  ...singleClicks,
   "next-comment": (_, { among }) => goByComment(1, among),
   open: (element) => openThread(threadAround(element)),
   back: backToList,
   onward,
   zen: toggleZen,
   "clear-filter": () => setFilter(""),
-  pick: (_, { number }) => act({ do: "pick", number: Number(number) }),
-  reword: (_, { number }) => act({ do: "reword", number: Number(number) }).then(() => focusField("reply")),
+  pick: (_, { number }) => actHavingSeen({ do: "pick", number: Number(number) }),
+  reword: (_, { number }) => actHavingSeen({ do: "reword", number: Number(number) }).then(() => focusField("reply")),
   mark: (element, { status = "" }) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
   stand: toggleStanding,
   "reopen-session": () => act({ do: "reopen-session" }),
-  look: () => act({ do: "look" }),
+  look: () => actHavingSeen({ do: "look" }),
+  "accept-fix": () => toggle("resolved"),
+  lane: (element) => toggleLane(around(element, ".lane") ?? element),
+  include: (_, { key, rev }) => act({ do: "include", key, seen: Number(rev) }),
+  "drop-words": (_, { key }) => act({ do: "jot", key, text: "" }),
   discard: (element) => discard(threadAround(element)),
   all: (_, { number = "0", status = "" }) => answerAll({ number: Number(number), status }),
   recommend: (element) => act({ do: "recommend", option: optionAround(element) }),
@@ -104,7 +105,7 @@ const clicks = {
   "pick-image": (element) => pickImages(threadAround(element)),
   detach: (element, { asset, address: url }) => act({ do: "detach", thread: threadAround(element), image: { asset, url } }),
   "copy-location": copyLocation,
-  note: writeNote,
+  note: () => writeNote(false),
   review: openReview,
   send: (element) => once(element, send),
   sessions: () => openPalette("sessions"),
@@ -128,7 +129,7 @@ async function once(element, task) {
 
 /** @type {Record<string, (form: HTMLFormElement, values: Record<string, FormDataEntryValue>) => Promise<unknown>>} */
 const submits = {
-  eliminate: (form, { text }) => act({ do: "eliminate", option: optionAround(form), text }).then(() => say("Eliminated.", undoOffer)),
+  eliminate: (form, { text }) => act({ do: "eliminate", option: optionAround(form), text }).then(() => say("Eliminated.", undoOffer())),
   "add-option": (_, { text, detail }) => act({ do: "add-option", text, detail }),
   stand: (_, { text }) => standSent(text),
   "start-review": (_, { text }) => startThread("start-review", text),
@@ -166,19 +167,6 @@ export function onBehalfOfClick(task) {
   /** @type {Promise<unknown>} */
   const work = attempt(task).then(() => clicking.delete(work));
   clicking.add(work);
-}
-
-/** Whether the last first click was on one of singleClicks, or on a diagram's node. */
-let spent = false;
-
-/** @param {MouseEvent} event */
-function swallowRepeat(event) {
-  if (event.detail === 1 && event.type === "mousedown") {
-    spent = Boolean(around(event.target, ".canvas [data-anchor]")) || (around(event.target, "[data-do]")?.dataset.do ?? "") in singleClicks;
-  }
-  if (event.detail < 2 || !spent) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
 }
 
 /** @param {MouseEvent} event */
@@ -228,8 +216,7 @@ function startImages() {
 }
 
 export function startPointer() {
-  document.addEventListener("mousedown", swallowRepeat, true);
-  document.addEventListener("click", swallowRepeat, true);
+  ignoreSecondClicks();
   // The button shows only while its field has the focus, so it must not take that before the click.
   document.addEventListener("mousedown", (event) => around(event.target, ".comment .done") && event.preventDefault());
   document.addEventListener("click", onClick);

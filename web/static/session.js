@@ -9,7 +9,7 @@ import { startFrames } from "./embeds.js";
 import { refreshFields, startFields } from "./fields.js";
 import { startKeyboard } from "./keyboard.js";
 import { startKeys } from "./keys.js";
-import { markCurrent, rowOf, showRows } from "./list.js";
+import { foldLanes, markCurrent, rowOf, showRows } from "./list.js";
 import { connect, session, view } from "./live.js";
 import { showComments } from "./margin.js";
 import { keepingFocus, patch } from "./morph.js";
@@ -18,6 +18,7 @@ import { announce } from "./notices.js";
 import { narrowPalette } from "./palette.js";
 import { startPointer } from "./pointer.js";
 import { reportViewed, startReviews } from "./review.js";
+import { noteDrawn, noteScrolled } from "./seen.js";
 import { startSelecting } from "./select.js";
 import { chime, startSound } from "./sound.js";
 
@@ -45,7 +46,9 @@ function show(update, first) {
   document.body.classList.toggle("reviewing", Boolean(find("#round")));
   view.seen = onScreen().seen;
   reportViewed();
+  noteDrawn();
   markCurrent(update.thread);
+  foldLanes(false);
   markScrolled();
   if (picked) narrowPalette(picked);
   if (notes.querySelectorAll(".note").length > noteCount) notes.scrollTop = notes.scrollHeight;
@@ -67,6 +70,7 @@ function markScrolled() {
 }
 
 document.addEventListener("scroll", markScrolled, true);
+document.addEventListener("scroll", noteScrolled, true);
 localizeTimes(document);
 startFields();
 startPointer();
@@ -77,7 +81,9 @@ startKeyboard();
 startSound();
 startFrames();
 startAppearance(redrawDiagrams);
+noteDrawn();
 markCurrent(view.thread);
+foldLanes(true);
 byId("earlier-notes").scrollTop = byId("earlier-notes").scrollHeight;
 connect(show);
 drawDiagrams();

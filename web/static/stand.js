@@ -16,7 +16,7 @@ export async function toggleStanding() {
 /** @param {FormDataEntryValue} text the topic, for an answer that has been sent */
 export async function standSent(text) {
   const { decided = [] } = await act({ do: "stand", text });
-  say(`${decided.join(", ")} now stands.`);
+  say(`${decided.join(", ")} is now a standing decision.`);
 }
 
 /** A digit moves on, so where the thread on screen has no answer this takes the one just given. */
