@@ -71,6 +71,10 @@ func (a *acting) write(w Write, merge func(stored string, rev int, incoming stri
 			a.step.Picks = append(a.step.Picks, pick{Thread: w.Thread, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Wrote: true, Key: key, Before: before})
 			delete(a.drafts.Jottings, undoneKey(w.Thread, key))
 		}
+		// Only a view can say that a question mark will ask back, so a command's words are an answer.
+		if a.via == CLI && t != nil && d.AsksBack == nil && d.WouldAskBack(t) {
+			d.AsksBack = new(false)
+		}
 		return err
 	})
 }

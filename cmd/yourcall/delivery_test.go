@@ -38,7 +38,8 @@ func TestASendEndsTheWaitAndAckStopsTheRepeat(t *testing.T) {
 	w.untilListening(1)
 	w.run("reply", "T1", "--choose", "fix", "--text", "Build it\nconcurrently.")
 	got := wait.result().text
-	want := fmt.Sprintf("%s\n> Build it\n> concurrently.\nOwed: T1. Pass ack=%q with the next call.", repliedFix, receipt(t, got))
+	const owed = "An owed thread needs your work, then a report: one update_threads call can close many, such as all that were skipped."
+	want := fmt.Sprintf("%s\n> Build it\n> concurrently.\n%s\nOwed: T1. Pass ack=%q with the next call.", repliedFix, owed, receipt(t, got))
 	if got != want {
 		t.Fatalf("got:\n%s\nwant:\n%s", got, want)
 	}

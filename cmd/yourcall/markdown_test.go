@@ -39,7 +39,7 @@ func TestASectionStaysOpenAroundAComment(t *testing.T) {
 	t.Parallel()
 	_, b := newWorld(t).browse(object{"title": "Section", "body": "<details>\n<summary>Why</summary>\n\n## Risks\nFew.\n</details>"})
 	b.click(".section .anchor")
-	b.until(`document.activeElement.id === "comment-risks"`)
+	b.until(`document.activeElement.matches(".section .comment textarea")`)
 	b.keys("Name them.\r")
-	b.until(`document.activeElement.id !== "comment-risks" && $(".section").open`)
+	b.until(`!document.activeElement.matches("textarea") && $(".section").open`)
 }

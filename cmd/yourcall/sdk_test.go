@@ -61,7 +61,7 @@ func TestTheOfficialSDKOnTheOldestAndNewestProtocol(t *testing.T) {
 			w.run("eliminate", "T1.2")
 			w.run("reply", "T1", "--choose", "outbox table")
 			got := a.call("wait_for_feedback", `{}`)
-			startsWith(t, got, "[User eliminated 'Event sourcing approach' via cli] #1 T1.2\n[User selected 'Outbox table' via cli] #2 T1.1\n")
+			startsWith(t, got, "[User eliminated 'Event sourcing approach' via cli] #1 T1.2\n[User selected 'Outbox table' via cli] #2 T1.1 How should orders reach billing?\n")
 			startsWith(t, a.call("update_threads", `{"threads":[{"id":"T1","status":"resolved"}],"ack":"`+receipt(t, got)+`"}`), "Updated T1.")
 		})
 	}
