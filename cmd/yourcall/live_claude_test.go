@@ -135,8 +135,8 @@ func TestLiveClaudeIsWokenOnce(t *testing.T) {
 	lacks(t, woken.news, "error")
 	l.finish(woken) // Without calling yourcall.
 	lacks(t, l.see("%0", "Your feedback from yourcall"), "error", "[User")
-	l.prompt("%0", "Anything else?")
-	lacks(t, l.next("Anything else?").news, "task-notification")
+	l.prompt("%0", "Anything else")
+	lacks(t, l.next("Anything else").news, "task-notification")
 }
 
 func TestLiveClaudeHearsNewsAtTheEndOfItsTurn(t *testing.T) {

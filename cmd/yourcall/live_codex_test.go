@@ -90,7 +90,6 @@ func TestLiveCodexHearsNewsAtTheEndOfItsTurn(t *testing.T) {
 	tn.say("Posted.")
 	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.finish(l.next("[User replied 'Fix'"))
-	t.Log(l.screen("%0"))
 	lacks(t, l.screen("%0"), "error", "failed")
 }
 

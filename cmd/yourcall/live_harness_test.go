@@ -245,8 +245,8 @@ func (l *live) finish(tn *turn) {
 // hearsNothingMore prompts again, and checks that the prompt is all that the model is sent.
 func (l *live) hearsNothingMore(pane string) {
 	l.t.Helper()
-	l.prompt(pane, "Anything else?")
-	lacks(l.t, l.next("Anything else?").news, "yourcall:")
+	l.prompt(pane, "Anything else")
+	lacks(l.t, l.next("Anything else").news, "yourcall:")
 }
 
 // until waits for `yourcall show` to say all those things of a thread.
