@@ -154,6 +154,9 @@ func liveGemini(t *testing.T) *live {
 	return l.connect()
 }
 
+// screen is the terminal's. Under the tag bench a world has one too.
+func (l *live) screen(pane string) string { return l.terminal.screen(pane) }
+
 // launch starts the client from the shell in a pane, as a person would.
 func (l *live) launch(pane string, args ...string) {
 	l.t.Helper()
