@@ -137,8 +137,8 @@ func (s *server) putDraft(w http.ResponseWriter, r *http.Request) error {
 	} else if rev, ok := s.scripted.Load(key); ok {
 		base = rev.(int)
 	}
-	if body.Text != nil {
-		actions = append(actions, state.Write{Thread: t.ID, Text: *body.Text, Base: base})
+	if body.Text != nil { // A script's words are an answer, even with a question mark.
+		actions = append(actions, state.Write{Thread: t.ID, Text: *body.Text, Base: base}, state.AskBack{Thread: t.ID, Off: true})
 	}
 	if body.Status != nil {
 		actions = append(actions, state.Mark{Thread: t.ID, Status: *body.Status})

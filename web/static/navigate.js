@@ -35,7 +35,7 @@ export async function openThread(thread) {
   row?.scrollIntoView({ block: "nearest" });
   (row?.checkVisibility() ? row : byId("reader")).focus({ preventScroll: true });
   // A review is read from its top, where the agent's last word is repeated.
-  find("#thread > :not([data-review]) #chat > :last-child")?.scrollIntoView({ block: "nearest" });
+  find("#thread > :not([data-review], [data-finished]) #chat > :last-child")?.scrollIntoView({ block: "nearest" });
 }
 
 export function backToList() {
