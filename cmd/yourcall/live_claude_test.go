@@ -42,7 +42,7 @@ func TestLiveClaudeRevisesAPlanAndHasItApprovedWithAComment(t *testing.T) {
 	l.finish(approved)
 	lacks(t, l.screen("%0"), "plan mode on", "accept edits on")
 	l.wantStatus(state.Resolved, "T1")
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 }
 
 func TestLiveClaudeAcceptsEditsFromThePane(t *testing.T) {
@@ -58,7 +58,7 @@ func TestLiveClaudeHasAPlanApprovedInItsDialog(t *testing.T) {
 	l.keys("%0", "1")
 	l.finish(l.next("approved your plan"))
 	l.until("T1", "resolved", "chat")
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 }
 
 func TestLiveClaudeHasAPlanTurnedDownInItsDialog(t *testing.T) {
@@ -73,7 +73,7 @@ func TestLiveClaudeHasAPlanTurnedDownInItsDialog(t *testing.T) {
 	l.keys("%0", "Escape")
 	l.until("T1", "Withdrawn")
 	l.untilAgent(state.AgentIdle)
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 }
 
 func claudeAsks(t *testing.T) *live {
@@ -102,7 +102,7 @@ func TestLiveClaudeHasQuestionsAnsweredInThePane(t *testing.T) {
 	l.keys(view, "s")
 	l.finish(l.next(`"Which store?"="SQLite (Recommended)"`, `"Which queue?"="None"`))
 	l.wantStatus(state.Resolved, "T1", "T2")
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 }
 
 func TestLiveClaudeHasQuestionsAnsweredInItsDialog(t *testing.T) {
@@ -115,7 +115,7 @@ func TestLiveClaudeHasQuestionsAnsweredInItsDialog(t *testing.T) {
 	l.finish(l.next(`"Which store?"="Postgres"`, `"Which queue?"="Kafka"`))
 	l.until("T1", "resolved", "chat")
 	l.until("T2", "resolved", "chat")
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 }
 
 func TestLiveClaudeHasQuestionsWithdrawnByEsc(t *testing.T) {
@@ -123,7 +123,7 @@ func TestLiveClaudeHasQuestionsWithdrawnByEsc(t *testing.T) {
 	l.keys("%0", "Escape")
 	l.until("T1", "Withdrawn")
 	l.until("T2", "Withdrawn")
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 }
 
 func TestLiveClaudeIsWokenOnce(t *testing.T) {

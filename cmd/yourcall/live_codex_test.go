@@ -157,6 +157,6 @@ func TestLiveCodexHasAHiddenQuestionWithdrawnByEsc(t *testing.T) {
 	l.viewBeside("%0", "Which store?")
 	l.keys("%0", "Escape")
 	l.see("%0", "interrupted")
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 	l.until("T1", "Withdrawn")
 }

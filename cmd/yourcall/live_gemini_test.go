@@ -93,6 +93,6 @@ func TestLiveGeminiHasAHiddenQuestionWithdrawnByEsc(t *testing.T) {
 	l.viewBeside("%0", "Which name?")
 	l.keys("%0", "Escape")
 	l.untilAgent(state.AgentIdle)
-	l.hearsNothingMore("%0")
+	l.hearsNothingMore()
 	l.until("T1", "Withdrawn")
 }

@@ -246,9 +246,9 @@ func (l *live) finish(tn *turn) {
 }
 
 // hearsNothingMore prompts again, and checks that the prompt is all that the model is sent.
-func (l *live) hearsNothingMore(pane string) {
+func (l *live) hearsNothingMore() {
 	l.t.Helper()
-	l.prompt(pane, "Anything else")
+	l.prompt("%0", "Anything else")
 	lacks(l.t, l.next("Anything else").news, "yourcall:")
 }
 
@@ -282,7 +282,7 @@ func (l *live) viewBeside(pane string, texts ...string) string {
 // openView runs yourcall in a window of its own.
 func (l *live) openView(texts ...string) string {
 	l.t.Helper()
-	view := l.terminal.start(binary)
+	view := l.start(binary)
 	l.see(view, texts...)
 	return view
 }
