@@ -174,7 +174,7 @@ func TestNobodyIsAnsweredByADecisionThatWasCorrectedOrWithdrawn(t *testing.T) {
 			"follow":   onThread(true, func(t *Thread) []Action { return []Action{choose(t.ID, "1")} }),
 			"withdraw": onThread(true, func(t *Thread) []Action { return []Action{Mark{Thread: t.ID, Status: Open}} }),
 			"defer":    onThread(true, func(t *Thread) []Action { return []Action{Mark{Thread: t.ID, Status: Deferred}} }),
-			"ask back": onThread(false, func(t *Thread) []Action { return []Action{Write{Thread: t.ID, Text: "Why?"}} }),
+			"ask back": onThread(false, func(t *Thread) []Action { return []Action{Write{Thread: t.ID, Text: "Why?"}, AskBack{Thread: t.ID}} }),
 			"retire":   onDecision(func(d Decision) { f.do(Retire{d.ID}) }),
 			"edit": onDecision(func(d Decision) {
 				d.Answer = fresh()
