@@ -103,9 +103,9 @@ var keysInAReview = [][2]string{
 }
 
 func TestAKeyInALargeReviewTakesUnderAFrame(t *testing.T) {
-	limit := 16 * time.Millisecond
+	const limit = 16 * time.Millisecond
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		limit *= 20
+		t.Skip("times under the race detector say nothing about the program")
 	}
 	for name, d := range largeReviews(t) {
 		for _, c := range keysInAReview {
