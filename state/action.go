@@ -48,8 +48,8 @@ type acting struct {
 	lingering              []string
 	step                   step
 	sent, unmoved, preview bool
-	// byHand is set by [ByHand], and joins by [Join].
-	byHand, joins bool
+	// byHand is set by [ByHand].
+	byHand bool
 	// sentAtOnce marks words that went into the session without having been a draft.
 	sentAtOnce bool
 	outcome    Outcome

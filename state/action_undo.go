@@ -57,15 +57,6 @@ type optionState struct {
 
 func (s step) empty() bool { return len(s.Picks) == 0 && len(s.Move) == 0 }
 
-// Join makes the call that it is in part of the last step, so
-// that one [Undo] takes back both. A view gives it for the keys of one burst of typing.
-type Join struct{}
-
-func (Join) do(a *acting) error {
-	a.joins = true
-	return nil
-}
-
 // onlyWrote reports whether the step did nothing but write one text, which is the same as p's.
 func (s step) onlyWrote(p pick) bool {
 	return len(s.Move) == 0 && !slices.ContainsFunc(s.Picks, func(q pick) bool { return !q.Wrote || q.Thread != p.Thread || q.Key != p.Key })
@@ -78,17 +69,12 @@ func (a *acting) pushStep() {
 	a.editDrafts()
 	steps, s := a.drafts.Steps, a.step
 	s.ID = randomID(8)
-	if n := len(steps) - 1; n >= 0 {
-		switch last := steps[n]; {
-		case len(s.Picks) > 0 && s.onlyWrote(s.Picks[0]) && last.onlyWrote(s.Picks[0]): // Typing on is the same step.
-			steps, s = steps[:n], last
-			p := s.Picks[0]
-			if text, _ := a.drafts.Of(p.Thread).TextAt(p.Key); text == p.Before {
-				a.drafts.Steps = steps
-				return
-			}
-		case a.joins:
-			steps, s = steps[:n], step{ID: last.ID, Picks: slices.Concat(last.Picks, s.Picks), Move: slices.Concat(last.Move, s.Move)}
+	if n := len(steps) - 1; n >= 0 && len(s.Picks) > 0 && s.onlyWrote(s.Picks[0]) && steps[n].onlyWrote(s.Picks[0]) {
+		steps, s = steps[:n], steps[n] // Typing on is the same step.
+		p := s.Picks[0]
+		if text, _ := a.drafts.Of(p.Thread).TextAt(p.Key); text == p.Before {
+			a.drafts.Steps = steps
+			return
 		}
 	}
 	steps = append(steps, s)

@@ -29,11 +29,12 @@ func TestAStepIsUndoneByItsName(t *testing.T) {
 	f.hears("replied T2 Skip")
 }
 
-func TestABurstOfKeysIsUndoneInOneStep(t *testing.T) {
+func TestAllThatOneCallDidIsUndoneInOneStep(t *testing.T) {
 	f := newFixture(t)
 	f.apply(append(findings(1, 2), design())...)
-	f.play(choose("T1", "Fix"), Toggle{Thread: "T2", Status: Deferred}, []Action{Join{}, Eliminate{Option: "T3.1"}},
-		[]Action{Join{}, Toggle{Thread: "T1", Status: Resolved}}, Undo{}, Send{})
+	f.play(choose("T1", "Fix"), []Action{
+		Toggle{Thread: "T2", Status: Deferred}, Eliminate{Option: "T3.1"}, Toggle{Thread: "T1", Status: Resolved},
+	}, Undo{}, Send{})
 	f.hears("replied T1 Fix")
 }
 
