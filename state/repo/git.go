@@ -95,7 +95,7 @@ func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 	stdout := &limitedBuffer{limit: c.maxBytes, onFull: stop}
 	stderr := &limitedBuffer{limit: maxComplaint}
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), steersGit), gitEnvironment, c.environment)
+	cmd.Env = slices.Concat(Environment(), gitEnvironment, c.environment)
 	if c.input != "" {
 		cmd.Stdin = strings.NewReader(c.input)
 	}
@@ -136,6 +136,9 @@ func explained(root string, err error) error {
 	}
 	return err
 }
+
+// Environment returns this process's environment without what could steer git elsewhere.
+func Environment() []string { return slices.DeleteFunc(os.Environ(), steersGit) }
 
 // steersGit reports whether an entry of the environment could turn git to another
 // repository or program, as those do that a git hook inherits. The user's

@@ -16,7 +16,7 @@ func (h Handler) claudeQuestionDialog(e Event) (dialog, error) {
 		given, annotations := map[string]string{}, map[string]any{}
 		gave := make([]string, len(answers))
 		for i, a := range answers {
-			q := questions[slices.IndexFunc(questions, func(q question) bool { return a.Named(q.Question) })]
+			q := answeredBy(a, questions)
 			answer, notes := joinLabels(q.labels(a), q.MultiSelect), joinLines(a.Words, h.besides(a))
 			if answer == "" {
 				answer, notes = notes, ""

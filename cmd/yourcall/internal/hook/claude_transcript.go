@@ -22,11 +22,8 @@ type transcript struct {
 
 func watchTranscript(e Event) *transcript {
 	const lookBack = 4 << 20 // The call, which holds the plan, is among the last entries.
-	t := &transcript{path: e.Transcript, tool: e.Tool}
-	if info, err := os.Stat(t.path); err == nil && info.Mode().IsRegular() {
-		t.start, t.read = info.Size(), max(0, info.Size()-lookBack)
-	}
-	return t
+	size := fileSize(e.Transcript)
+	return &transcript{path: e.Transcript, tool: e.Tool, start: size, read: max(0, size-lookBack)}
 }
 
 // ended reports whether the dialog was turned down and, for a plan, what the person typed as they did.

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -44,7 +43,7 @@ func (h Handler) hiddenQuestions(e Event, refuse func(message string) any) (dial
 		lines := []string{"Nothing has failed: the user answered in yourcall, in place of the dialog."}
 		gave := make([]string, len(answers))
 		for i, a := range answers {
-			q := questions[slices.IndexFunc(questions, func(q question) bool { return a.Named(q.Question) })]
+			q := answeredBy(a, questions)
 			gave[i] = joinLines(joinLabels(q.labels(a), q.MultiSelect), a.Words, h.besides(a))
 			lines = append(lines, "Question: "+q.Question, "Answer: "+gave[i])
 		}

@@ -72,6 +72,11 @@ func (q question) post() state.Post {
 	return post
 }
 
+// answeredBy returns the one of a dialog's questions that a answers.
+func answeredBy(a state.DialogAnswer, questions []question) question {
+	return questions[slices.IndexFunc(questions, func(q question) bool { return a.Named(q.Question) })]
+}
+
 // labels returns the chosen labels as the model wrote them. One that the person added is their own.
 func (q question) labels(a state.DialogAnswer) []string {
 	labels := make([]string, len(a.Choices))

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // commit commits those files if they have changed, and makes dir a repository if it is none.
@@ -43,7 +45,7 @@ func git(dir string, args ...string) error {
 	}, args...)...)
 	cmd.Dir = dir
 	cmd.WaitDelay = time.Second
-	cmd.Env = slices.DeleteFunc(os.Environ(), steersGit)
+	cmd.Env = repo.Environment()
 	if args[0] != "init" { // With these, init would record this path, and the folder could not be moved.
 		cmd.Env = append(cmd.Env, "GIT_DIR=.git", "GIT_WORK_TREE=.")
 	}
@@ -52,10 +54,4 @@ func git(dir string, args ...string) error {
 		return fmt.Errorf("git: %s", cause)
 	}
 	return err
-}
-
-// steersGit reports whether an entry of the environment could turn git to another repository, index or author.
-func steersGit(entry string) bool {
-	harmless := strings.HasPrefix(entry, "GIT_CONFIG_") || strings.HasPrefix(entry, "GIT_EXEC_PATH=")
-	return strings.HasPrefix(entry, "GIT_") && !harmless
 }
