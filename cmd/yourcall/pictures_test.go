@@ -28,7 +28,7 @@ func TestPictures(t *testing.T) {
 	tm.keys(pane, "x", "2", "Too much to operate.", "Enter")
 	tm.see(agentPane, "Updated T1")
 	tm.keys(pane, "j", "1", "2", "g")
-	tm.see(pane, "2 of 5 staged", "Billing must see", "listening")
+	tm.see(pane, "2 of 6 staged", "Billing must see", "listening")
 
 	page := `<body style="margin:0"><div id="shot" style="display:inline-flex;gap:12px;padding:14px;background:#16161e;color:#d0d0d8">`
 	for i, p := range []string{agentPane, pane} {
