@@ -29,14 +29,14 @@ func (a *app) listCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(list)
 			}
-			return printSessions(list)
+			return a.printSessions(list)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
-func printSessions(list []state.Listing) error {
+func (a *app) printSessions(list []state.Listing) error {
 	if len(list) == 0 {
 		say("No sessions yet. An agent's first post makes one; `yourcall demo` shows how.")
 		return nil
@@ -44,6 +44,7 @@ func printSessions(list []state.Listing) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tARCHIVED\tPROJECT")
 	cell := func(s string) string { return tui.Clean(text.OneLine(s)) }
+	names := a.store.ListedNames(list)
 	for _, l := range list {
 		if l.Error != "" {
 			fmt.Fprintf(w, "%s\t\tunreadable\t\t\t\t\t%s\n", l.ID, cell(l.Error))
@@ -53,7 +54,7 @@ func printSessions(list []state.Listing) error {
 		if !l.Closed.IsZero() {
 			status = "closed"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", l.ID, cell(l.Title()), status, l.Unanswered, l.Waiting, l.Resolved, l.Archived, cell(l.Project))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", l.ID, cell(names[l.ID]), status, l.Unanswered, l.Waiting, l.Resolved, l.Archived, cell(l.Project))
 	}
 	return w.Flush()
 }

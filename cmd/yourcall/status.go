@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,7 +23,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Annotations: map[string]string{quiet: "yes"},
 		RunE: func(*cobra.Command, []string) error {
 			if all {
-				say("%s", statusLine(a.store.List(false)))
+				say("%s", a.statusLine(a.store.List(false)))
 				return nil
 			}
 			ref, err := a.session()
@@ -33,7 +34,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			say("%s", statusLine([]state.Listing{session.Listing()}))
+			say("%s", a.statusLine([]state.Listing{session.Listing()}))
 			return nil
 		},
 	}
@@ -42,8 +43,9 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 // statusLine names the sessions that need the person, and sums up the rest.
-func statusLine(list []state.Listing) string {
+func (a *app) statusLine(list []state.Listing) string {
 	const named = 3
+	names := a.store.ListedNames(withNamesakes(list))
 	var needy, parts []string
 	var unanswered, waiting, unreadable int
 	for _, l := range list {
@@ -52,7 +54,7 @@ func statusLine(list []state.Listing) string {
 			unreadable++
 		case l.Closed.IsZero():
 			if unanswered, waiting = unanswered+l.Unanswered, waiting+l.Owed; l.Unanswered > 0 {
-				needy = append(needy, fmt.Sprintf("%s %d", barName(l.Title()), l.Unanswered))
+				needy = append(needy, fmt.Sprintf("%s %d", barName(names[l.ID]), l.Unanswered))
 			}
 		}
 	}
@@ -71,6 +73,16 @@ func statusLine(list []state.Listing) string {
 		parts = append(parts, fmt.Sprintf("! %d unreadable", unreadable))
 	}
 	return strings.Join(parts, " · ")
+}
+
+// withNamesakes returns the sessions that need the person, and those that could be taken for
+// one of them. Naming the others would read git's files for nothing.
+func withNamesakes(list []state.Listing) []state.Listing {
+	needy := map[string]bool{}
+	for _, l := range list {
+		needy[l.Title()] = needy[l.Title()] || l.Unanswered > 0
+	}
+	return slices.DeleteFunc(slices.Clone(list), func(l state.Listing) bool { return !needy[l.Title()] })
 }
 
 // barName is short, and has no #: tmux reads a status line's text as a format, and an agent can name a session.

@@ -1,0 +1,58 @@
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Repository returns the directory that stands for the repository of a work tree, and is the same
+// for all of them: the main work tree or, where git records none, the repository's own directory.
+// A submodule is a repository of its own, and the same one in every work tree of its parent.
+//
+// It returns "" if project is no work tree, or no longer one. It starts no git.
+func Repository(project string) string {
+	if !isWorkTree(project) {
+		return ""
+	}
+	if gitDir(project) == filepath.Join(project, ".git") {
+		return project
+	}
+	common, err := realPath(commonDir(project))
+	if err != nil {
+		return ""
+	}
+	parent := filepath.Dir(common)
+	if sameFile(gitDir(parent), common) { // It is the parent's .git, or a .bare that the parent's .git names.
+		return parent
+	}
+	main := configuredWorkTree(common)
+	if main == "" {
+		return common
+	}
+	if outer := workTree(filepath.Dir(main)); outer != "" && strings.Contains(filepath.ToSlash(common), "/worktrees/") {
+		inside, err := filepath.Rel(outer, main)
+		if root := Repository(outer); err == nil && root != "" {
+			return filepath.Join(root, inside)
+		}
+	}
+	return main
+}
+
+// configuredWorkTree returns the real path in a repository's core.worktree, which a submodule has, or "".
+func configuredWorkTree(common string) string {
+	config, _ := os.ReadFile(filepath.Join(common, "config")) // One that cannot be read sets nothing.
+	for line := range strings.Lines(string(config)) {
+		key, path, _ := strings.Cut(line, "=")
+		if !strings.EqualFold(strings.TrimSpace(key), "worktree") {
+			continue
+		}
+		if path = strings.Trim(strings.TrimSpace(path), `"`); !filepath.IsAbs(path) {
+			path = filepath.Join(common, path)
+		}
+		if real, err := realPath(path); err == nil {
+			return real
+		}
+	}
+	return ""
+}
