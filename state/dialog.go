@@ -45,7 +45,11 @@ type Dialog struct {
 
 // awaited reports whether a living hook waits for t's answer.
 func (s *Store) awaited(t *Thread) bool {
-	return t != nil && safeID(t.Dialog.Hook) && liveness.Alive(s.home.Dialogs(t.Dialog.Hook))
+	return t != nil && s.hookWaits(t.Dialog.Hook)
+}
+
+func (s *Store) hookWaits(hook string) bool {
+	return safeID(hook) && liveness.Alive(s.home.Dialogs(hook))
 }
 
 // sinceDialog returns what the person has sent on t since its dialog opened.

@@ -28,7 +28,7 @@ type Store struct {
 	sessions  jsonfile.Cache[*Session]
 	drafts    jsonfile.Cache[*Drafts]
 	splicer   splicer
-	listings  jsonfile.Cache[Listing]
+	summaries summaries
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
 	texts     recent.Cache[string]
@@ -40,7 +40,11 @@ type Store struct {
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
-func NewStore(dir string) *Store { return &Store{home: home.Dir(filepath.Clean(dir))} }
+func NewStore(dir string) *Store {
+	s := &Store{home: home.Dir(filepath.Clean(dir))}
+	s.prepareSummaries()
+	return s
+}
 
 // PollOnly makes the store do without file events. Call it before anything else.
 func (s *Store) PollOnly() { s.hub.PollOnly = true }
@@ -170,3 +174,6 @@ func names(dir, prefix, suffix string) []string {
 	}
 	return names
 }
+
+// fileID returns the id that names the JSON file at path.
+func fileID(path string) string { return strings.TrimSuffix(filepath.Base(path), ".json") }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"path/filepath"
+	"os"
 	"slices"
+	"sync"
+	"syscall"
 	"time"
 )
 
@@ -20,47 +22,98 @@ type Listing struct {
 	Updated  time.Time `json:"updated,omitzero"`
 	Posted   time.Time `json:"posted,omitzero"`
 	Closed   time.Time `json:"closed,omitzero"`
+	// Drafts counts what the person has written or picked and not sent, the note included.
+	Drafts int `json:"drafts,omitempty"`
+	// Gone is set if the project's directory no longer exists.
+	Gone bool `json:"gone,omitempty"`
 	// Error says why the file cannot be read. Only the ID is then set.
 	Error string `json:"error,omitempty"`
 }
 
 // List returns the open sessions of every project, the latest changed first,
-// and with closed the closed ones after them.
+// and with closed the closed ones after them. It is cheap to call again.
 func (s *Store) List(closed bool) []Listing {
-	list := s.listDir(s.home.Sessions())
-	if closed {
-		return append(list, s.listDir(s.home.Archive())...)
-	}
+	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
+	drafts := s.summaries.drafts.All()
 	// A kill can leave a closed session among the open ones.
-	return slices.DeleteFunc(list, func(l Listing) bool { return !l.Closed.IsZero() })
+	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return closed || l.Closed.IsZero() })
+	if closed {
+		list = append(list, listings(s.summaries.closed.All(), drafts, func(*Listing) bool { return true })...)
+	}
+	return markGone(list)
 }
 
-func (s *Store) listDir(dir string) []Listing {
-	list := []Listing{}
-	for _, id := range names(dir, "", ".json") {
-		path := filepath.Join(dir, id+".json")
-		listing, err := s.listings.Read(path, func(data []byte) (Listing, error) {
-			if session, ok := s.sessions.Known(path, data); ok {
-				return session.Listing(), nil // A view lists the session that it has just read.
-			}
-			session, err := decodeSession(path, data)
-			if err != nil {
-				return Listing{}, err
-			}
-			return session.Listing(), nil
-		})
-		switch {
-		case err == nil:
-			list = append(list, listing)
-		case !errors.Is(err, fs.ErrNotExist):
-			list = append(list, Listing{Ref: Ref{ID: id, Label: id}, Error: err.Error()})
+// Active returns the open sessions of every project in which something is
+// unanswered, owed or drafted, the latest changed first, without those that are
+// [Store.Abandoned]. It is cheap to call again.
+func (s *Store) Active() []Listing {
+	drafts := s.summaries.drafts.All()
+	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Owed+l.Drafts > 0 })
+	return slices.DeleteFunc(markGone(list), s.Abandoned())
+}
+
+// Abandoned returns a test for the sessions that nobody will come back to: the
+// directory is gone, the person has no draft there, and no living agent waits on it.
+func (s *Store) Abandoned() func(Listing) bool {
+	agents := sync.OnceValue(s.Agents)
+	open := sync.OnceValue(s.summaries.open.All)
+	return func(l Listing) bool {
+		if !l.Gone || l.Drafts > 0 {
+			return false
+		}
+		summary := open()[l.ID]
+		return summary == nil || !s.waitedOn(summary, agents())
+	}
+}
+
+// waitedOn reports whether an answer in a session would reach anybody. An agent need
+// not be in a wait for that: it may be at work, or idle until a hook wakes it.
+func (s *Store) waitedOn(summary *sessionSummary, agents []Presence) bool {
+	ref := summary.Listing.Ref
+	return slices.ContainsFunc(agents, func(p Presence) bool { return !p.LastCall.IsZero() && slices.Contains(p.Sessions, ref.ID) }) ||
+		slices.ContainsFunc(summary.Hooks, s.hookWaits) || s.teamServerRuns(&Session{Ref: ref})
+}
+
+// listings returns those of the sessions that are wanted, the latest changed first.
+func listings(sessions map[string]*sessionSummary, drafts map[string]*draftsSummary, wanted func(*Listing) bool) []Listing {
+	var chosen []*Listing
+	for id, summary := range sessions {
+		l := &summary.Listing
+		if d := drafts[id]; d != nil && len(*d) > 0 && l.Error == "" {
+			l = new(*l)
+			l.Drafts = d.unsent(summary.SentDrafts)
+		}
+		if wanted(l) {
+			chosen = append(chosen, l)
 		}
 	}
-	slices.SortFunc(list, func(a, b Listing) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(chosen, func(a, b *Listing) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
+	list := make([]Listing, len(chosen))
+	for i, l := range chosen {
+		list[i] = *l
+	}
 	return list
 }
 
-// Listing returns the session as a list shows it.
+func markGone(list []Listing) []Listing {
+	gone := map[string]bool{"": false} // A file that cannot be read names no project.
+	for i := range list {
+		project := list[i].Project
+		if _, known := gone[project]; !known {
+			gone[project] = dirGone(project)
+		}
+		list[i].Gone = gone[project]
+	}
+	return list
+}
+
+// dirGone reports whether there is certainly no such directory. One that cannot be looked at may still be there.
+func dirGone(dir string) bool {
+	info, err := os.Stat(dir)
+	return err == nil && !info.IsDir() || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Listing returns the session as a list shows it, but for Drafts and Gone, which its file does not say.
 func (s *Session) Listing() Listing {
 	return Listing{Ref: s.Ref, Counts: s.Counts(), Archived: s.Archived, Summary: s.Summary, Created: s.Created, Updated: s.Updated, Posted: s.Posted, Closed: s.Closed}
 }

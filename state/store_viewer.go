@@ -10,7 +10,7 @@ import (
 // Viewer is an open view: a pane, or a browser's tab.
 type Viewer struct {
 	View View `json:"view"`
-	// Project is the project whose new posts this view will show.
+	// Project is the project whose new posts this view will show. An inbox has none: it shows those of every project.
 	Project string `json:"project"`
 	PID     int    `json:"pid"`
 }
@@ -31,11 +31,11 @@ func (s *Store) AddViewer(view View, project string) (remove func(), err error) 
 	return remove, nil
 }
 
-// Viewers returns the open views of project.
+// Viewers returns the open views of project, the inboxes among them.
 func (s *Store) Viewers(project string) []Viewer {
 	var list []Viewer
 	for _, v := range living[Viewer](s.home.Views()) {
-		if v.Project == project {
+		if v.Project == project || v.Project == "" {
 			list = append(list, v)
 		}
 	}

@@ -74,6 +74,9 @@ func (d Dir) Plans(name ...string) string { return d.join("plans", name...) }
 // PlanOwners holds, under each plan's name, the directory of the project that saved it.
 func (d Dir) PlanOwners(name ...string) string { return d.join("plan-owners", name...) }
 
+// Cache holds summaries of the other files, which are made again if they are missing.
+func (d Dir) Cache(name ...string) string { return d.join("cache", name...) }
+
 // Run holds what only running processes need, in the directories and files below.
 func (d Dir) Run() string { return d.join("run") }
 

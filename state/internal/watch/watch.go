@@ -28,6 +28,7 @@ type Hub struct {
 	mu      sync.Mutex
 	watcher *fsnotify.Watcher
 	subs    map[chan struct{}][]string
+	events  map[string]int
 }
 
 // Subscribe returns a channel that receives when one of dirs may have changed,
@@ -67,7 +68,7 @@ func (h *Hub) add(dirs []string) {
 		if err != nil {
 			return
 		}
-		h.watcher = w
+		h.watcher, h.events = w, map[string]int{}
 		go h.forward(w)
 	}
 	watched := h.watcher.WatchList()
@@ -100,11 +101,21 @@ func (h *Hub) forward(w *fsnotify.Watcher) {
 func (h *Hub) Changed(dir string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.events != nil {
+		h.events[dir]++
+	}
 	for hints, dirs := range h.subs {
 		if slices.Contains(dirs, dir) {
 			hint(hints)
 		}
 	}
+}
+
+// Events counts the changes in dir that the hub has heard of, and reports whether it is listening for them.
+func (h *Hub) Events(dir string) (count int, watched bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.events[dir], h.watcher != nil && slices.Contains(h.watcher.WatchList(), dir)
 }
 
 func (h *Hub) poll(ctx context.Context, hints chan struct{}) {

@@ -1,0 +1,109 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+)
+
+// summaryVersion is part of the caches' names. Raise it when a summary would come
+// out differently, so that programs of two ages do not believe each other's.
+const summaryVersion = "1"
+
+// summaries lets a list do without reading the files that have not changed.
+type summaries struct {
+	open, closed *dircache.Index[sessionSummary]
+	drafts       *dircache.Index[draftsSummary]
+	// parsed spares parsing a file that is too new to be judged by its times.
+	parsed jsonfile.Cache[sessionSummary]
+}
+
+// sessionSummary is all that is asked of a session without opening it.
+type sessionSummary struct {
+	Listing Listing `json:"listing"`
+	// SentDrafts are the session's.
+	SentDrafts []string `json:"sent_drafts,omitempty"`
+	// Hooks are those that wait, or once waited, to answer a dialog.
+	Hooks []string `json:"hooks,omitempty"`
+	// Finished is set if every thread is resolved and no feedback is due or can be undone.
+	Finished bool `json:"finished,omitempty"`
+}
+
+// draftsSummary has the ids of the drafts that a send would take.
+type draftsSummary []string
+
+func newIndex[T any](s *Store, dir, name string, summarise func(string) (T, error)) *dircache.Index[T] {
+	return &dircache.Index[T]{Dir: dir, Saved: s.home.Cache(name + "-" + summaryVersion), Valid: safeID, Summarise: summarise, Events: s.hub.Events}
+}
+
+func (s *Store) prepareSummaries() {
+	s.summaries.open = newIndex(s, s.home.Sessions(), "sessions", s.summariseSession)
+	s.summaries.closed = newIndex(s, s.home.Archive(), "archive", s.summariseSession)
+	s.summaries.drafts = newIndex(s, s.home.Drafts(), "drafts", s.summariseDrafts)
+}
+
+func (s *Store) summariseSession(path string) (sessionSummary, error) {
+	summary, err := s.summaries.parsed.Read(path, func(data []byte) (sessionSummary, error) {
+		if session, ok := s.sessions.Known(path, data); ok {
+			return session.summary(), nil // A view lists the session that it has just read.
+		}
+		session, err := decodeSession(path, data)
+		if err != nil {
+			return sessionSummary{}, err
+		}
+		return session.summary(), nil
+	})
+	if err != nil {
+		id := fileID(path)
+		summary.Listing = Listing{Ref: Ref{ID: id, Label: id}, Error: err.Error()}
+	}
+	return summary, err
+}
+
+func (s *Session) summary() sessionSummary {
+	summary := sessionSummary{Listing: s.Listing(), SentDrafts: s.SentDrafts}
+	summary.Finished = !slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.due() || f.Undoable || f.To == "" })
+	for _, t := range s.Threads {
+		if t.Status == Resolved {
+			continue
+		}
+		summary.Finished = false
+		if t.Dialog.Hook != "" {
+			summary.Hooks = append(summary.Hooks, t.Dialog.Hook)
+		}
+	}
+	return summary
+}
+
+func (s *Store) summariseDrafts(path string) (draftsSummary, error) {
+	drafts, err := s.readDrafts(fileID(path))
+	if err != nil {
+		return draftsSummary{"unreadable"}, err // It may hold the person's words, so its session must stay in sight.
+	}
+	return drafts.summary(), nil
+}
+
+func (d *Drafts) summary() draftsSummary {
+	var ids draftsSummary
+	for _, draft := range d.Threads {
+		if draft.Staged() {
+			ids = append(ids, draft.ID)
+		}
+	}
+	if d.Note.Staged() {
+		ids = append(ids, d.Note.ID)
+	}
+	return ids
+}
+
+// unsent counts the drafts that are not among those that a send has taken.
+func (d draftsSummary) unsent(sent []string) int {
+	n := 0
+	for _, id := range d {
+		if !slices.Contains(sent, id) {
+			n++
+		}
+	}
+	return n
+}
