@@ -124,7 +124,7 @@ func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
 	}
 	switch {
 	case topic != "" && (m.Status == Deferred || len(t.answers()) == 0):
-		return refused("%s is marked as a standing decision, but has no answer to stand. Answer it, or take the mark off.", t.ID)
+		return refused("%s is marked as a standing decision, but has no answer. Answer it, or take the mark off.", t.ID)
 	case topic != "":
 		if !broughtAlong {
 			a.stand(t.ID, topic)
@@ -166,7 +166,7 @@ func (a *acting) decideFrom(b *decisionFile, id ThreadID, topic string) error {
 	}
 	answers := t.answers()
 	if len(answers) == 0 {
-		return refused("%s has been reopened, so it has no answer to stand.", id)
+		return refused("%s has been reopened, so it has no answer to make a decision of.", id)
 	}
 	return a.decideOn(b, id, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
 }

@@ -38,7 +38,7 @@ type Consequence struct {
 func (c Consequence) Heading() string {
 	switch {
 	case c.Topic != "" && (c.Decision == "" || c.Kept):
-		return "will stand: " + c.Topic
+		return "new decision: " + c.Topic
 	case c.Decision == "":
 		return ""
 	case c.Kept:

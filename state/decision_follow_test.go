@@ -30,7 +30,7 @@ func TestADecisionFollowsItsAnswer(t *testing.T) {
 		"withdrawn but kept":   {inWords, []Action{mark(Open), keep}, "D1 stays as it is ", "D1 1000 items +0"},
 		"resolved":             {byChoice, []Action{mark(Resolved)}, " ", "D1 Avro +0"},
 		"asked back":           {inWords, []Action{write("Is that enough?")}, " ", "D1 1000 items +0"},
-		"a remark, then made":  {sent(choose("T1", "Avro")), []Action{write("v2 only"), stand}, "will stand: size Avro\nv2 only", "D1 Avro\nv2 only +0"},
+		"a remark, then made":  {sent(choose("T1", "Avro")), []Action{write("v2 only"), stand}, "new decision: size Avro\nv2 only", "D1 Avro\nv2 only +0"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newTeam(t)

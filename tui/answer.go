@@ -50,7 +50,7 @@ func (m *model) moveOn() {
 	mayStand := from != nil && len(from.Questions) > 0
 	if t := m.current(); t != from && !mayStand && m.snap.Needs(t) && len(t.Choices()) == 0 && m.snap.Drafts.Of(t.ID) == nil {
 		m.writeReply(t)
-		m.editor().placeholder, m.editor().arrived = "Your answer. Esc leaves it for later", true
+		m.editor().placeholder, m.editor().arrived = "Your answer. Esc leaves it for later", m.now()
 		return
 	}
 	m.reviewIfReady()
@@ -233,6 +233,8 @@ type bulk struct {
 	refusal error
 	// unanswered and finished count those that it can take, and choices is the most that one of them has.
 	unanswered, finished, choices int
+	// recommends is set if one of them has a recommendation.
+	recommends bool
 }
 
 func (*bulk) scope() scope { return inBulk }
@@ -263,6 +265,7 @@ func (m *model) askBulk(seen *state.Thread) {
 		switch d := m.snap.Drafts.Of(t.ID); {
 		case state.AnswerAll{Status: state.Deferred}.Takes(t, d):
 			b.unanswered, b.choices = b.unanswered+1, max(b.choices, len(t.Choices()))
+			b.recommends = b.recommends || state.AnswerAll{Recommendation: true}.Takes(t, d)
 		case state.AnswerAll{Status: state.Resolved}.Takes(t, d):
 			b.finished++
 		}

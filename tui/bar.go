@@ -35,7 +35,7 @@ func (s *page) chipText(t *state.Thread, c state.Choice, most int) string {
 	label := cut(clean(c.Label), most)
 	switch d := s.snap.Drafts.Of(t.ID); {
 	case d != nil && slices.Contains(d.Choices, c.Value):
-		label = s.good(s.bold("✎ " + label))
+		label = s.good(s.bold(join(" ", "✎", state.Rank(d.Choices, c.Value), label)))
 	case c.Option != nil && c.Option.Status == state.Eliminated:
 		label = s.dim("✗ " + s.struck(label))
 	case c.Option != nil && c.Option.Status == state.Selected:
@@ -55,7 +55,7 @@ func (s *page) replies(t *state.Thread) {
 	for _, c := range t.Choices()[len(t.Options):] {
 		style, label := plain, c.Label
 		if d != nil && slices.Contains(d.Choices, c.Value) {
-			style, label = s.good, "✎ "+label
+			style, label = s.good, join(" ", "✎", state.Rank(d.Choices, c.Value), label)
 		}
 		first := s.hanging(s.number(c.Number, true), label, style)
 		s.lines[first].choice = c.Number

@@ -58,7 +58,7 @@ func decisionKeys() []binding {
 		bind(inDecisions, "a", "a", "add a decision", onMode((*decisions).add)).footer("a add", 7, nil),
 		bind(inDecisions, "r", "r", "twice: retire it", on((*decisions).retire)).
 			footer("r retire", 6, when(func(e decisionEntry) bool { return e.given == nil && e.Standing() })),
-		bind(inDecisions, "u", "u", "make a retired one stand again", on((*decisions).restore)).
+		bind(inDecisions, "u", "u", "put a retired one back in use", on((*decisions).restore)).
 			footer("u bring back", 7, when(func(e decisionEntry) bool { return !e.Standing() && e.SupersededBy == "" })),
 		bind(inDecisions, "c", "c", "twice: send the correction to all who were given its old answer", on((*decisions).correct)).
 			footer("c correct them", 8, when(func(e decisionEntry) bool { return len(e.outdated) > 0 })),
@@ -171,7 +171,7 @@ func (d *decisions) draw(m *model, width, height int) []string {
 		return []string{heading, "", " " + m.dim("No decision matches.")}
 	} else if len(d.entries) == 0 {
 		s.gap()
-		s.words("", "None yet. Press a to add one, or S on an answer to make it stand. Agents read them, and a teammate who asks the same is answered at once.", m.dim)
+		s.words("", "None yet. Press a to add one, or S on an answer to save it as one. Agents read them, and a teammate who asks the same is answered at once.", m.dim)
 		return append([]string{heading, ""}, s.view(0, 0, height)...)
 	}
 	rows := min(len(d.entries), max(1, (height-2)*2/5))

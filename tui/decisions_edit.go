@@ -111,7 +111,7 @@ func (d *decisions) restore(m *model, e decisionEntry) {
 		m.say("%s is not retired.", e.ID)
 		return
 	}
-	m.doThen(func(m *model, _ *state.Outcome) { m.say("%s stands again.", e.ID) }, state.Restore{Decision: e.ID})
+	m.doThen(func(m *model, _ *state.Outcome) { m.say("%s is in use again.", e.ID) }, state.Restore{Decision: e.ID})
 }
 
 func (d *decisions) correct(m *model, e decisionEntry) {

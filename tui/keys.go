@@ -292,7 +292,8 @@ func promptKeys() []binding {
 		bind(inNumber, "enter", "", "", onMode(func(n *numbering, m *model) { n.pick(m, m.reading.choice) })),
 		bind(inBulk, digits, "", "", func(m *model, key string) { all(state.AnswerAll{Number: digit(key)})(m, key) }).
 			footer("1-9 choice", 9, func(m *model) bool { return m.mode.(*bulk).choices > 0 }),
-		bind(inBulk, "+", "", "", all(state.AnswerAll{Recommendation: true})).footer("+ recommended", 6, nil),
+		bind(inBulk, "+", "", "", all(state.AnswerAll{Recommendation: true})).
+			footer("+ recommended", 6, func(m *model) bool { return m.mode.(*bulk).recommends }),
 		bind(inBulk, "r", "", "", all(state.AnswerAll{Status: state.Resolved})).footer("r resolve", 8, nil),
 		bind(inBulk, "d", "", "", all(state.AnswerAll{Status: state.Deferred})).footer("d defer", 7, nil),
 		bind(inNumber|inBulk, "esc q", "", "", call((*model).browse)).footer("Esc cancel", 5, nil),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/hue"
 )
 
 // scrollTo keeps the cursor in view, with a row of context where there is room.
@@ -119,8 +120,8 @@ func (l look) tags(t *state.Thread, most int) string {
 	}
 	var tags []string
 	// Where not all fit, the severity is the one to keep.
-	ranked := slices.Concat(slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return !isSeverity(tag) }),
-		slices.DeleteFunc(slices.Clone(t.Tags), isSeverity))
+	ranked := slices.Concat(slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return !hue.IsSeverity(tag) }),
+		slices.DeleteFunc(slices.Clone(t.Tags), hue.IsSeverity))
 	for _, tag := range ranked[:min(most, len(ranked))] {
 		tags = append(tags, l.tag(tag))
 	}
@@ -193,7 +194,7 @@ func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) stri
 
 // gist is an answer in a word or two.
 func gist(t *state.Thread, choices []string, status state.Status) string {
-	if words := join(", ", clean(labels(t, choices)), verb(status)); words != "" {
+	if words := join(", ", clean(labels(t, choices)), strings.ToLower(t.Verb(status))); words != "" {
 		return words
 	}
 	return "reply"
@@ -210,10 +211,6 @@ func gistWithComments(t *state.Thread, d *state.Draft) string {
 	default:
 		return words + ", with " + comments
 	}
-}
-
-func verb(status state.Status) string {
-	return map[state.Status]string{state.Resolved: "resolve", state.Deferred: "defer", state.Open: "reopen"}[status]
 }
 
 func (l look) ticks(d state.Delivery) string {

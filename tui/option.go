@@ -46,6 +46,8 @@ func (s *page) cardHeading(t *state.Thread, i int) string {
 	under, status := spaces(cellWidth(number)), s.optionStatus(o)
 	if staged && !t.Multi {
 		status = join("  ", status, s.good("✎ staged"))
+	} else if staged && len(d.Choices) > 1 {
+		status = join("  ", status, s.good("✎ "+state.Rank(d.Choices, string(o.ID))))
 	}
 	label := wrap(o.Label, s.room(under), style)
 	if len(label) == 0 {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Prose is never commands. A sentence that was meant for another window gives itself away by a
@@ -188,28 +190,28 @@ func (t *typing) noteField(w *writing, c rune, in scope) {
 }
 
 // takeLoneKeys runs the keys that follow an answer if they stand alone in a field that opened by itself.
+// An E that comes before the question can have been read is about the answer just given.
 func (w *writing) takeLoneKeys(m *model) {
 	keys := w.text
-	if !w.arrived || !slices.Contains([]string{"E", "S", "s", "ss"}, keys) {
+	if w.arrived.IsZero() || !slices.Contains([]string{"E", "S", "s", "ss"}, keys) {
 		return
 	}
-	m.cmds = append(m.cmds, tea.Tick(m.keyWait*(pause/letterGap), func(time.Time) tea.Msg {
-		return result(func(m *model) {
-			if m.mode == mode(w) && w.text == keys {
-				w.set("")
-				w.leave(m)
-				for _, c := range keys {
-					m.held = append(m.held, tea.KeyPressMsg{Code: c, Text: string(c)})
-				}
-			}
-		})
-	}))
+	run := func(m *model) {
+		if m.mode != mode(w) || w.text != keys {
+			return
+		}
+		w.set("")
+		w.leave(m)
+		for i, c := range keys {
+			m.held = slices.Insert(m.held, i, tea.Msg(tea.KeyPressMsg{Code: c, Text: string(c)}))
+		}
+	}
+	if keys == "E" && m.now().Sub(w.arrived) < glance {
+		run(m)
+		return
+	}
+	m.cmds = append(m.cmds, tea.Tick(m.keyWait*(pause/letterGap), func(time.Time) tea.Msg { return result(run) }))
 }
-
-// openingWords are common first words that begin with the key of a field whose Enter acts at once.
-var openingWords = strings.Fields(`a about above absolutely accept actually add added adding after again agree agreed ah all allow
-	almost already alright also always am amazing an and another any anything anyway apply approve approved are as ask assume at avoid awesome
-	same save see seems send set she ship should show since skip so some something sorry sounds start still stop sure switch`)
 
 // mayBeProse reports whether the key that opened the field reads as the first letter of its text.
 func (w *writing) mayBeProse() bool {
@@ -220,5 +222,5 @@ func (w *writing) mayBeProse() bool {
 	if w.opener == 'Q' {
 		return strings.HasPrefix(words[0], "qu")
 	}
-	return slices.Contains(openingWords, words[0]) || len(words) > 3
+	return slices.Contains(strings.Fields(text.OpeningWords), words[0]) || len(words) > 3
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -63,7 +64,18 @@ func TestAQuestionWithoutChoicesTakesWords(t *testing.T) {
 	fresh().keys("1send six<enter>2").staged("T1=Fix T2=send six T3=Later")
 	fresh().keys("j42 rows<enter>").staged("T2=42 rows").sees("▸● T3")
 	fresh().keys("1E").keys("soon<enter>").staged("T1=Fix+soon")
+	fresh().keys("1Esoon<enter>").staged("T1=Fix+soon")
+	fresh().keys("1").burst("Every row").keys("<enter>").staged("T1=Fix T2=Every row")
 	fresh().keys("1ss").told("T1 replied Fix").staged("")
+}
+
+func TestSeveralChoicesShowTheirOrder(t *testing.T) {
+	ranked := design()
+	ranked.Multi = true
+	d := newFixture(t, ranked).keys("3").seesNo("1st").keys("1")
+	if screen := d.screen(); !regexp.MustCompile(`(?s)\n 1 \[x\][^\n]*2nd.*\n 3 \[x\][^\n]*1st`).MatchString(screen) {
+		t.Fatalf("the order does not show:\n%s", screen)
+	}
 }
 
 func TestEnterNeverAcceptsAChange(t *testing.T) {

@@ -3,7 +3,6 @@ package tui
 import (
 	"image/color"
 	"os"
-	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -61,13 +60,9 @@ func (look) struck(s string) string   { return styled(lipgloss.NewStyle().Strike
 func (look) reversed(s string) string { return styled(lipgloss.NewStyle().Reverse(true), s) }
 func plain(s string) string           { return s }
 
-func isSeverity(tag string) bool {
-	return slices.Contains([]string{"red", "orange", "yellow", "grey"}, hue.OfTag(tag))
-}
-
 // tag colours only a severity.
 func (l look) tag(tag string) string {
-	if !isSeverity(tag) {
+	if !hue.IsSeverity(tag) {
 		return l.dim(clean(tag))
 	}
 	return l.paint(l.theme.Hue(hue.OfTag(tag)), clean(tag))

@@ -29,10 +29,10 @@ func (m *model) makeStanding() {
 		w := m.jot(state.Stand{Thread: t.ID}.JotKey(), fmt.Sprintf("Make the answer to %s standing", t.ID), "Topic, such as database (optional)",
 			func(topic string) state.Action { return state.Stand{Thread: t.ID, Topic: topic} })
 		if !m.snap.Drafts.Of(t.ID).Staged() {
-			w.preview = "Will stand:\n" + t.WouldStand()
+			w.preview = "The decision will say:\n" + t.WouldStand()
 		}
 		w.oneLine, w.onSaved = true, func(m *model, o *state.Outcome) {
-			m.say("%s", cmp.Or(decided(o), fmt.Sprintf("The answer to %s will stand once it is sent.", t.ID)))
+			m.say("%s", cmp.Or(decided(o), fmt.Sprintf("The answer to %s becomes a standing decision once it is sent.", t.ID)))
 		}
 	}
 }
@@ -41,9 +41,9 @@ func (m *model) makeStanding() {
 func decided(o *state.Outcome) string {
 	var said []string
 	if len(o.Decided) == 1 {
-		said = append(said, fmt.Sprintf("%s now stands.", o.Decided[0]))
+		said = append(said, fmt.Sprintf("Saved as decision %s.", o.Decided[0]))
 	} else if len(o.Decided) > 1 {
-		said = append(said, fmt.Sprintf("%d decisions now stand.", len(o.Decided)))
+		said = append(said, fmt.Sprintf("Saved %d decisions.", len(o.Decided)))
 	}
 	for _, id := range o.Retired {
 		said = append(said, fmt.Sprintf("%s is retired.", id))

@@ -46,8 +46,8 @@ func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
 	l.ask("cy", "Should we log tokens?")
 	l.sees("ana +1", "from ana, bo", "team server listening")
 	l.keys("S").sees("Answer first.")
-	l.keys("1Sdatabase<enter>").sees("→ Postgres §").keys("s").sees("§ will stand: database")
-	l.keys("S").seesNo("will stand").keys("Sdatabase<enter>s").sees("Sent 1 answer. D1 now stands.")
+	l.keys("1Sdatabase<enter>").sees("→ Postgres §").keys("s").sees("§ new decision: database")
+	l.keys("S").seesNo("new decision").keys("Sdatabase<enter>s").sees("Sent 1 answer. Saved as decision D1.")
 	l.gets(ana, "answered Postgres")
 	l.rest().keys("G").sees("1 of 2 told", "not picked up yet", "made standing as D1")
 
@@ -65,7 +65,7 @@ func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
 func TestDecisionsAreAddedEditedAndRetiredInThePane(t *testing.T) {
 	d := newFixture(t).keys("D").sees("None yet.")
 	d.keys("aShould we squash<esc>a commits?<enter>Yes<enter>").sees("STANDING DECISIONS", "its topic")
-	d.keys("<enter>").sees("needs a topic").keys("git<enter>").sees("D1 now stands.", "D1 Should we squash commits?", "→ Yes")
+	d.keys("<enter>").sees("needs a topic").keys("git<enter>").sees("Saved as decision D1.", "D1 Should we squash commits?", "→ Yes")
 	d.keys("e, always<enter>").sees("▸ D2", "→ Yes, always", "superseded by D2")
 	d.keys("WDo we squash on merge?<enter>").sees("▸ D3", "Also asked as")
 	d.keys("r").sees("again to retire D3").seesNo("retired").keys("r").sees("D3 is retired")
@@ -92,10 +92,10 @@ func TestThePaneSaysWhetherWordsAnswerOrAskBack(t *testing.T) {
 func TestACorrectionInThePaneBringsItsDecisionAlong(t *testing.T) {
 	l := newLeading(t)
 	l.ask("ana", "How many items go in a batch?")
-	l.keys("e1000<enter>sS").sees("Will stand:").keys("size<enter>").sees("D1 now stands.")
+	l.keys("e1000<enter>sS").sees("The decision will say:").keys("size<enter>").sees("Saved as decision D1.")
 	bo := l.ask("bo", "How many items go in a batch?")
 	l.keys("ge100<enter>").sees("§ D1 will now answer", "S leaves it alone").keys("S").sees("§ D1 stays as it is")
-	l.keys("Ss").sees("D2 now stands.", "The old answer went to bo")
+	l.keys("Ss").sees("Saved as decision D2.", "The old answer went to bo")
 	l.keys("D").sees("1 to correct", "Given the old answer: bo.").keys("cc").sees("Sent the correction to bo.").seesNo("to correct")
 	l.gets(bo, "answered 100")
 }
@@ -104,7 +104,7 @@ func TestDecisionsAreFoundRestoredAndNotReplacedUnawares(t *testing.T) {
 	d := newFixture(t).keys("DaShould we squash commits?<enter>Yes<enter>git<enter>").keys("a" + whichDatabase + "<enter>Postgres<enter>data<enter>")
 	d.keys("/squ").sees("squash").seesNo("billing").keys("x").sees("No decision matches.").keys("<esc>").sees("billing")
 	d.keys("<tab>").sees("topic:data", "billing").seesNo("squash").keys("<esc>").sees("squash")
-	d.keys("rr").sees("D2 is retired").keys("u").sees("D2 stands again.")
+	d.keys("rr").sees("D2 is retired").keys("u").sees("D2 is in use again.")
 	d.keys("ashould we squash commits<enter>").sees("D1 answers this already").keys("<esc>X").sees("cancelled")
 	equal(t, len(d.disk().Drafts.Jottings), 0)
 }

@@ -32,8 +32,8 @@ type writing struct {
 	// opener is the letter that opened the field. midWord is set if that followed a letter, and runsOn if one followed it.
 	opener          rune
 	midWord, runsOn bool
-	// arrived is set if the field opened by itself, on a question that takes only words.
-	arrived bool
+	// arrived is when the field opened by itself, on a question that takes only words.
+	arrived time.Time
 	// inline is set for a comment's editor, which stands under its lines.
 	inline bool
 	// confirm makes the action that Enter takes, if the text is no draft.

@@ -20,12 +20,14 @@ var templates = sync.OnceValue(func() *template.Template {
 		"version": staticVersion,
 		"library": func(name string) library { return libraries()[name] },
 		"hue":     hue.OfTag,
+		"severe":  hue.IsSeverity,
 		"askers":  askersOf,
 		"icon":    icon,
 		"exact":   exact,
 		"ticks":   codeSpans,
 		"count":   count,
 		"brief":   brief,
+		"opening": func() string { return strings.Join(strings.Fields(text.OpeningWords), " ") },
 		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	}).ParseFS(files, "templates/*.html"))
 })

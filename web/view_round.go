@@ -1,8 +1,6 @@
 package web
 
 import (
-	"slices"
-
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -17,8 +15,6 @@ type roundView struct {
 	Outlined bool
 	// HasChanges is set if it differs from the round that the person last saw, and Since if that is what is shown.
 	HasChanges, Since bool
-	// Said is the start of the agent's word on this round, which would otherwise be seen only at the text's end.
-	Said string
 	// Unviewed asks the page to say that the person has seen it, once they can.
 	Unviewed bool
 }
@@ -40,11 +36,5 @@ func (x *texts) round(changes changesSince) *roundView {
 	}
 	read := x.snap.Drafts.Readings[t.ID]
 	v.Unviewed = t.Status != state.Resolved && (read == nil || read.Rev < t.Rev)
-	for _, m := range slices.Backward(t.Messages) {
-		if m.By == state.PersonSide || v.Said != "" {
-			break
-		}
-		v.Said = brief(m.Text)
-	}
 	return v
 }

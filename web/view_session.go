@@ -201,9 +201,6 @@ func newRow(snap *state.Snapshot, t *state.Thread) row {
 	}
 	if d := snap.Drafts.Of(t.ID); d.Staged() {
 		r.Mark, r.Answer = "staged", gist(t, state.Message{Choices: d.Choices, Text: d.Text, Comments: d.Comments, Images: d.Images, Status: d.Status})
-		if t.Finished() && r.Answer == statusVerb(state.Resolved) {
-			r.Answer = "Accept"
-		}
 		if d.Flagged(t) {
 			r.Mark = "flagged"
 		}
@@ -232,20 +229,8 @@ func gist(t *state.Thread, m state.Message) string {
 	for _, value := range m.Choices {
 		words = append(words, t.Label(value))
 	}
-	words = append(words, statusVerb(m.Status), brief(m.Text), count(len(m.Comments), "comment"), count(len(m.Images), "image"))
+	words = append(words, t.Verb(m.Status), brief(m.Text), count(len(m.Comments), "comment"), count(len(m.Images), "image"))
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " · ")
-}
-
-func statusVerb(s state.Status) string {
-	switch s {
-	case state.Resolved:
-		return "Resolve"
-	case state.Deferred:
-		return "Defer"
-	case state.Open:
-		return "Reopen"
-	}
-	return ""
 }
 
 func count(n int, noun string) string {

@@ -38,6 +38,8 @@ type threadView struct {
 	Why, Said string
 	// Checking is set while there is a finished piece of work to accept.
 	Checking bool
+	// Lead is the start of the agent's word on a round or a fix, which would otherwise be seen only at the page's end.
+	Lead string
 
 	placed []state.Placed
 }
@@ -53,6 +55,8 @@ type field struct {
 type choiceView struct {
 	state.Choice
 	Staged bool
+	// Rank is its place among several that are staged.
+	Rank string
 }
 
 type optionView struct {
@@ -81,7 +85,7 @@ type draftView struct {
 	field
 	Title           string
 	Staged, Flagged bool
-	Choices         []state.Choice
+	Choices         []choiceView
 	Comments        []commentView
 	Images          []state.Image
 	Verb            string
@@ -101,9 +105,8 @@ func newDraftView(t *state.Thread, d *state.Draft) draftView {
 		return v
 	}
 	v.Text, v.Rev, v.Images = d.Text, d.Rev, d.Images
-	v.Status, v.Verb = d.Status, statusVerb(d.Status)
-	if t != nil && t.Finished() && d.Status == state.Resolved {
-		v.Verb = "Accept"
+	if t != nil {
+		v.Status, v.Verb = d.Status, t.Verb(d.Status)
 	}
 	for _, value := range d.Choices {
 		// One that the agent has withdrawn has no number, and still shows.
@@ -111,7 +114,7 @@ func newDraftView(t *state.Thread, d *state.Draft) draftView {
 		if i := slices.IndexFunc(choices, func(c state.Choice) bool { return c.Value == value }); i >= 0 {
 			choice = choices[i]
 		}
-		v.Choices = append(v.Choices, choice)
+		v.Choices = append(v.Choices, choiceView{choice, true, state.Rank(d.Choices, value)})
 	}
 	return v
 }
@@ -193,6 +196,9 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	if hasFix {
 		v.Fix = x.fix(fix)
 	}
+	if n := len(t.Messages); n > 0 && t.Messages[n-1].By == state.AgentSide && (t.Reviews() || v.Checking) {
+		v.Lead = brief(t.Messages[n-1].Text)
+	}
 	v.addChoices(x)
 	v.addMessages(x)
 	return v
@@ -208,7 +214,10 @@ func whyHeld(c state.Changes) (why, said string) {
 
 func (v *threadView) addChoices(x *texts) {
 	for _, c := range v.Choices() {
-		choice := choiceView{c, slices.ContainsFunc(v.Draft.Choices, func(staged state.Choice) bool { return staged.Number == c.Number })}
+		choice := choiceView{Choice: c}
+		if i := slices.IndexFunc(v.Draft.Choices, func(staged choiceView) bool { return staged.Number == c.Number }); i >= 0 {
+			choice.Staged, choice.Rank = true, v.Draft.Choices[i].Rank
+		}
 		o := c.Option
 		if c.Open && (o != nil || !v.Checking || v.Reviews()) {
 			v.Offered = append(v.Offered, choice)

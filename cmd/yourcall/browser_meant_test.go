@@ -2,9 +2,12 @@ package main
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
@@ -51,6 +54,10 @@ func TestADoubleClickInTheBrowserActsOnce(t *testing.T) {
 	w := newWorld(t)
 	claude, b := w.browse(queueChoice(), finding("Two"), finding("Three"))
 	w.run("reply", "T3", "--choose", "3", "--draft")
+	for _, url := range []string{"https://example.com/a.png", "https://example.com/b.png"} {
+		_, err := state.NewStore(w.home).Do(w.ref(), state.CLI, state.Attach{Thread: "T2", Image: state.Image{URL: url}})
+		must(t, err)
+	}
 	b.eval(`(window.clicks = 0, document.addEventListener("click", () => clicks++))`)
 	for i, step := range []struct{ button, then string }{
 		{"#eliminate-1 summary", `$("#eliminate-1[open]")`},
@@ -58,8 +65,10 @@ func TestADoubleClickInTheBrowserActsOnce(t *testing.T) {
 		{"#option-1 .return", `$("#option-1.live") && !$("#option-4")`},
 		{"#option-3 .recommend", `$("#option-3.recommended")`},
 		{"#option-2 .select", `$("#option-2.staged")`},
-		{".onward", `$("#thread-T2")`},
+		{".onward", `$("#review-dialog[open]")`},
+		{"#review-T2 .subject", `$("#thread-T2") && !$("#review-dialog[open]")`},
 		{".crumbs [data-status=deferred]", `$(".status-chip")`},
+		{"#composer .attached .remove", `$$("#composer .attached").length === 1`},
 		{"#composer .discard", `!$("#composer.pending")`},
 		{".reply[data-number='1']", `$("#composer.pending")`},
 		{"#send", `$("#review-dialog[open] #review-T3")`},
@@ -92,6 +101,57 @@ func TestAChoiceStaysUnderThePointerInTheBrowser(t *testing.T) {
 	if after := b.middle(fix); after != before {
 		t.Fatalf("it moved from %v to %v", before, after)
 	}
+}
+
+func TestARowStaysUnderThePointerInAListTooShortToScroll(t *testing.T) {
+	t.Parallel()
+	claude, b := newWorld(t).browse(finding("One"), finding("Two"), finding("Three"))
+	at := b.middle("#open-T3")
+	b.mouse(input.DispatchMouseEventTypeMouseMoved, at, 0)
+	b.until(`$("#row-T3:hover")`)
+	under := fmt.Sprintf(`document.elementFromPoint(%f, %f).closest(".row")?.id`, at.x, at.y)
+	claude.changeThread(object{"id": "T1", "status": "resolved"})
+	b.until(`$("#open-T1.resolved")`)
+	startsWith(t, b.eval(under), "open-T3")
+	claude.call("post_threads", object{"threads": []object{finding("Four"), finding("Five"), finding("Six")}})
+	b.until(`$("#open-T6")`)
+	startsWith(t, b.eval(under), "open-T3")
+	b.mouse(input.DispatchMouseEventTypeMouseMoved, point{800, 400}, 0)
+	b.until(`$("#lanes").scrollHeight === $("#lanes").clientHeight`)
+}
+
+func TestSeveralChoicesShowAndArriveAsARankingInTheBrowser(t *testing.T) {
+	t.Parallel()
+	ranked := queueChoice()
+	ranked["multi"] = true
+	claude, b := newWorld(t).browse(ranked)
+	b.keys("312")
+	b.see("#option-2 .select", "3rd")
+	b.see("#option-3 .select", "1st")
+	b.keys("s")
+	b.until(`$("#review-T1 .chips")?.innerText.replace(/\s+/g, " ") === "1st Cron 2nd Kafka 3rd Outbox"`)
+	b.keys("s")
+	b.see("#toast", "Sent 1 answer")
+	if got := regexp.MustCompile(`selected '(\w+)'`).FindAllString(claude.poll(), -1); !slices.Equal(got, []string{"selected 'Cron'", "selected 'Kafka'", "selected 'Outbox'"}) {
+		t.Fatalf("the agent got %q", got)
+	}
+}
+
+func TestADoubleClickRetiresOneDecision(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	for _, question := range []string{"Should we squash commits?", "Should we sign releases?", "Should we vendor modules?"} {
+		w.run("decisions", "add", "--topic", "git", "--question", question, "--answer", "Yes")
+	}
+	_, b := w.browse(finding("One"))
+	b.keys("D")
+	b.see("#D3", "vendor")
+	b.untilLive()
+	b.eval(`($$(".decision .more").map(more => more.open = true), window.clicks = 0, document.addEventListener("click", () => clicks++))`)
+	b.doubleClick("#D2 [data-do=retire]")
+	b.see("#toast", "D2 is retired")
+	startsWith(t, b.eval(`clicks`), "1")
+	contains(t, w.run("decisions"), "squash", "vendor")
 }
 
 func TestAnswerAllAndUndoDoWhatTheySayInTheBrowser(t *testing.T) {
@@ -209,13 +269,14 @@ func TestFinishedFixesAreCheckedWithOneKeyEachInTheBrowser(t *testing.T) {
 	b.keys("113s")
 	b.see("#toast", "Sent 3 answers")
 	claude.call("update_threads", object{"ack": receipt(t, claude.poll()), "threads": []object{
-		{"id": "T1", "progress": "done", "commit": "HEAD"}, {"id": "T2", "progress": "done"}, {"id": "T3", "status": "resolved"},
+		{"id": "T1", "progress": "done", "commit": "HEAD", "message": "Added a test too."}, {"id": "T2", "progress": "done"}, {"id": "T3", "status": "resolved"},
 	}})
 	b.see(".lane.passing", "Ready to check", "One", "Two")
 	b.see("#open-T3", "Skip")
 	b.until(`$("#open-T3").checkVisibility()`) // Nothing folds until the person moves.
 	b.click("#open-T1")
-	b.until(`$("#thread-T1 .thread-head + #commit") && $$(".reply").length === 1 && !$("#open-T3").checkVisibility()`)
+	b.until(`$("#thread-T1 .thread-head + #outcome + #commit") && $$(".reply").length === 1 && !$("#open-T3").checkVisibility()`)
+	b.see("#outcome", "Added a test too.")
 	b.keys("3")
 	b.see("#toast", "Press r to accept")
 	b.keys("rr")

@@ -55,7 +55,7 @@ func (w *world) untilStaged(want string) {
 func TestAStraySentenceInTheBrowserTellsTheAgentNothingAndIsUndoneAtOnce(t *testing.T) {
 	sentences := []string{
 		"it is missing", "sorry, wrong window", "ssh in first", "use the other one", "read the docs",
-		"2 more tests", "boss says so", "add a test for this", "Quick question for you", "Are you sure", "+1 looks good",
+		"2 more tests", "boss says so", "add a test for this", "Quick question for you", "Are you sure", "+1 looks good", "agreed",
 	}
 	for _, width := range []int64{1400, 600} {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {

@@ -51,14 +51,14 @@ func (a *app) retireDecisionCommand() *cobra.Command {
 				return err
 			}
 			if undo {
-				say("%s stands again.", d.ID)
+				say("%s is in use again.", d.ID)
 			} else {
 				a.sayRetired(project, d.ID)
 			}
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&undo, "undo", false, "make it stand again")
+	cmd.Flags().BoolVar(&undo, "undo", false, "put it back in use")
 	return cmd
 }
 

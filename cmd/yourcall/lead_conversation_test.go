@@ -45,7 +45,7 @@ func TestTheLeadAsksBackAndCorrectsAcrossARestart(t *testing.T) {
 
 			contains(t, reply("--defer"), "Retired D2.", "Given the old answer: cy, bo.")
 			ana.gets("ask_lead", object{"question": question, "from_agent": "di"}, "pending", "")
-			contains(t, w.run("decisions", "retire", "D2", "--undo"), "D2 stands again.")
+			contains(t, w.run("decisions", "retire", "D2", "--undo"), "D2 is in use again.")
 			ana.gets("ask_lead", object{"question": question, "from_agent": "ed"}, "answered", "100")
 		})
 	}

@@ -26,7 +26,7 @@ func TestALeadAnswersAndKeepsDecisionsInTheBrowser(t *testing.T) {
 	b.click("#stand-off")
 	b.until(`document.activeElement.id === "topic"`)
 	b.keys("database\rs")
-	b.see("#review", "Will stand: database")
+	b.see("#review", "New decision: database")
 	b.keys("s")
 	team.gets("check_answer", ana, "answered", "Postgres")
 
@@ -99,7 +99,7 @@ func TestALeadAsksBackAndCorrectsEveryoneInTheBrowser(t *testing.T) {
 	b.keys("e100\r")
 	b.see("#review", "D2 will now answer")
 	b.keys("s")
-	b.see("#toast", "D3 now stands.", "1 teammate")
+	b.see("#toast", "Saved as decision D3.", "1 teammate")
 	b.keys("D")
 	b.see("#D3", "Given the old answer: bo.")
 	b.untilLive()
@@ -137,5 +137,5 @@ func TestATeammatesQuestionOpensAPaneBesideTheServer(t *testing.T) {
 	tm.see(pane, "from ana", "team server listening")
 	tm.keys(pane, "2", "S", "db", "Enter", "s")
 	team.gets("check_answer", object{"question_id": asked.QuestionID, "wait_seconds": 30}, "answered", "MySQL")
-	tm.see(pane, "D1 now stands", "all done")
+	tm.see(pane, "Saved as decision D1", "all done")
 }

@@ -44,7 +44,7 @@ func (a *app) replyCommand() *cobra.Command {
 	flags.StringVar(&f.decision, "decision", "", "make the answer a standing decision, under this `topic`")
 	flags.BoolVar(&f.keepDecision, "keep-decision", false, "leave the answer's standing decision as it is, where this would correct or retire it")
 	flags.BoolVar(&f.draft, "draft", false, "only stage the answer")
-	flags.BoolVar(&f.seen, "seen", false, "stand by a staged answer although the thread has changed since")
+	flags.BoolVar(&f.seen, "seen", false, "keep a staged answer although the thread has changed since")
 	flags.BoolVar(&f.discardFirst, "replace", false, "throw away what is staged on the thread first")
 	cmd.MarkFlagsMutuallyExclusive("resolve", "defer", "reopen")
 	for _, answer := range []string{"text", "choose", "resolve", "defer", "reopen", "decision"} {

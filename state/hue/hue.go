@@ -3,8 +3,18 @@ package hue
 
 import (
 	"hash/crc32"
+	"slices"
 	"strings"
 )
+
+// IsSeverity reports whether a tag says how much a finding matters, and not what it is about.
+func IsSeverity(tag string) bool {
+	switch strings.ToLower(tag) {
+	case "bug", "security", "breaking":
+		return false
+	}
+	return slices.Contains([]string{"red", "orange", "yellow", "grey"}, OfTag(tag))
+}
 
 // OfTag names a tag's colour, so that every view gives it the same one: red,
 // orange, yellow or grey for the usual severities, and for any other tag one of

@@ -132,7 +132,7 @@ export async function discard(thread) {
 
 /** @param {{decided?: string[], retired?: string[], outdated?: string[]}} outcome */
 function decisionNews({ decided = [], retired = [], outdated = [] }) {
-  const news = [...decided.map((id) => `${id} now stands. `), ...retired.map((id) => `${id} is retired. `)];
+  const news = [...decided.map((id) => `Saved as decision ${id}. `), ...retired.map((id) => `${id} is retired. `)];
   if (outdated.length > 0) news.push(`The old answer went to ${count(outdated.length, "teammate")}: D shows how to tell them. `);
   return news.join("");
 }

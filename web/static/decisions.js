@@ -24,11 +24,11 @@ async function act(element, action) {
     if (takesText(document.activeElement)) document.activeElement.blur();
     await (decided.length > 0 ? search("") : look());
     if (decided.length > 0) {
-      say(`${decided[0]} now stands.`);
+      say(`Saved as decision ${decided[0]}.`);
       byId(decided[0]).focus();
     } else if (action.do === "retire") {
       say(`${decision} is retired, and answers nothing from now on.`, { label: "Undo", run: () => void act(element, { do: "restore" }) });
-    } else if (action.do === "restore") say(`${decision} stands again.`);
+    } else if (action.do === "restore") say(`${decision} is in use again.`);
     else if (action.do === "correct") say("Sent the correction.");
   } catch (error) {
     const message = messageOf(error).replaceAll("`", "");

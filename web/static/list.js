@@ -13,14 +13,19 @@ export const rowOf = (thread) => document.getElementById(`open-${thread}`);
 
 /** @param {import("./live.js").Update} update */
 export function showRows({ rows: drawn = [], lanes }) {
+  const pointed = drawn.length > 0 || lanes ? find("#lanes li:hover") : null;
+  const [lane, height] = [pointed?.parentElement, pointed?.getBoundingClientRect().top ?? 0];
   for (const next of [...parse(drawn.join("")).children]) {
     const current = items.get(next.id);
     if (current) morph(current, next);
     else items.set(next.id, next);
   }
-  if (!lanes) return;
-  const pointed = find("#lanes li:hover");
-  const [lane, height] = [pointed?.parentElement, pointed?.getBoundingClientRect().top ?? 0];
+  if (lanes) showLanes(lanes);
+  if (pointed?.isConnected && pointed.parentElement === lane) holdAt(pointed, height);
+}
+
+/** @param {string[][]} lanes */
+function showLanes(lanes) {
   const shown = new Set(lanes.flat().map((thread) => `row-${thread}`));
   for (const [id, item] of items) {
     if (shown.has(id)) continue;
@@ -28,8 +33,27 @@ export function showRows({ rows: drawn = [], lanes }) {
     items.delete(id);
   }
   findAll("#lanes .lane").forEach((lane, i) => arrange(lane, lanes[i]));
-  // As far as the list can scroll, the row under the pointer stays there.
-  if (pointed?.isConnected && pointed.parentElement === lane) byId("lanes").scrollTop += pointed.getBoundingClientRect().top - height;
+}
+
+/**
+ * Keeps the row under the pointer at its height. Where the list cannot scroll that far, blank space makes up the rest.
+ * @param {HTMLElement} item
+ * @param {number} height
+ */
+function holdAt(item, height) {
+  const list = byId("lanes");
+  const drift = () => item.getBoundingClientRect().top - height;
+  removeSlack();
+  list.scrollTop += drift();
+  const left = drift();
+  if (Math.abs(left) < 1) return;
+  list.style.setProperty(left < 0 ? "--above" : "--below", `${left < 0 ? -left : left + list.clientHeight}px`);
+  list.scrollTop += drift();
+}
+
+/** Gives up the blank space, once the pointer is no longer what the person uses in the list. */
+export function removeSlack() {
+  for (const side of ["--above", "--below"]) byId("lanes").style.removeProperty(side);
 }
 
 /**

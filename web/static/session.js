@@ -9,7 +9,7 @@ import { startFrames } from "./embeds.js";
 import { refreshFields, startFields } from "./fields.js";
 import { startKeyboard } from "./keyboard.js";
 import { startKeys } from "./keys.js";
-import { foldLanes, markCurrent, rowOf, showRows } from "./list.js";
+import { foldLanes, markCurrent, removeSlack, rowOf, showRows } from "./list.js";
 import { connect, session, view } from "./live.js";
 import { showComments } from "./margin.js";
 import { keepingFocus, patch } from "./morph.js";
@@ -71,6 +71,8 @@ function markScrolled() {
 
 document.addEventListener("scroll", markScrolled, true);
 document.addEventListener("scroll", noteScrolled, true);
+document.addEventListener("keydown", removeSlack, true);
+byId("lanes").addEventListener("pointerleave", removeSlack);
 localizeTimes(document);
 startFields();
 startPointer();

@@ -86,7 +86,8 @@ export function markFailed() {
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 export function ranInto(field) {
-  if (burst.ranInto !== field || !field.value.includes(" ")) return false;
+  const word = `${burst.keys}${field.value}`.toLowerCase().replace(/\P{L}+$/u, "");
+  if (burst.ranInto !== field || !(field.value.includes(" ") || document.body.dataset.openingWords?.split(" ").includes(word))) return false;
   endBurst();
   return true;
 }
