@@ -70,6 +70,9 @@ func answerRoom(list []state.Decision) int {
 func decisionRows(list []state.Decision, most int) []decisionRow {
 	rows := make([]decisionRow, len(list))
 	for i, d := range list {
+		if rivals := d.Rivals(); rivals != "" {
+			d.Answer = fmt.Sprintf("Not settled: it conflicts with %s, and neither has been picked yet. Ask.", rivals)
+		}
 		rows[i] = decisionRow{d.ID, d.Topic, shortened(d.Question, 2*briefly), shortened(d.Answer, most)}
 	}
 	return rows

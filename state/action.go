@@ -6,7 +6,7 @@ import "slices"
 // [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
 // [Mark], [Toggle], [AnswerAll], [Look], [Stand], [AskBack], [KeepDecision], [Discard] and [Include], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
-// [StartReview], [Viewed], [MarkRead], [Settle], [Retire] and [Restore], which take effect at once;
+// [StartReview], [Viewed], [MarkRead], [Settle], [Uphold], [Retire] and [Restore], which take effect at once;
 // and [Send], [SendNote], [AskAgent], [Undo] and [UndoStep].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
@@ -59,6 +59,9 @@ type acting struct {
 // Do applies the person's actions in order: all of them or, with an error, none.
 // One [Undo] takes back the whole call.
 func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
+	if ref.Project != "" {
+		_ = s.shareDecisions(ref.Project, s.repositoryOf(ref.Project)) // An action that needs the decisions reports it.
+	}
 	a := &acting{via: via}
 	session, err := s.update(ref, func(x *tx) error {
 		drafts, err := s.readDrafts(ref.ID)

@@ -15,7 +15,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
 )
 
-// DecisionID is a standing decision's id within its project, such as D3.
+// DecisionID is a standing decision's id within its repository, such as D3.
 type DecisionID string
 
 func decisionID(n int) DecisionID { return DecisionID("D" + strconv.Itoa(n)) }
@@ -31,7 +31,7 @@ func ParseDecisionID(s string) (DecisionID, error) {
 	return decisionID(n), nil
 }
 
-// Decision is an answer that the person has made standing in one project.
+// Decision is an answer that the person has made standing in one repository.
 // It is superseded or retired, and never erased.
 type Decision struct {
 	ID       DecisionID `json:"id"`
@@ -46,6 +46,9 @@ type Decision struct {
 	// Retired is when it stopped standing, and SupersededBy what took its place, if anything did.
 	Retired      time.Time  `json:"retired,omitzero"`
 	SupersededBy DecisionID `json:"superseded_by,omitempty"`
+	// Conflicts are the standing decisions that answer its question otherwise.
+	// While it has any it answers nothing; see [Uphold].
+	Conflicts []DecisionID `json:"-"`
 
 	unknown
 }
@@ -61,13 +64,14 @@ func (d Decision) Standalone() bool {
 
 func (d Decision) wordings() []string { return append([]string{d.Question}, d.Wordings...) }
 
-// decisionFile is one project's decisions, and the content of one file. D3 is the third.
+// decisionFile is one repository's decisions, and the content of one file. D3 is the third.
 type decisionFile struct {
 	Format    int        `json:"format"`
 	Project   string     `json:"project"`
 	Decisions []Decision `json:"decisions"`
 
 	parse  sync.Once
+	marked []Decision
 	parsed []wording
 	edited bool
 
@@ -85,11 +89,28 @@ func (b *decisionFile) check() error {
 
 var noDecisions = &decisionFile{Format: firstFormat}
 
-func (s *Store) decisionsPath(project string) string {
-	return s.home.Decisions(sessionID(project, "") + ".json")
+func (s *Store) decisionsPath(project string) string { return s.home.Decisions(projectFile(project)) }
+
+func decisionsLock(project string) string { return "decisions." + sessionID(project, "") }
+
+// readDecisions returns the decisions of the project's repository. It takes no lock, and so
+// refuses a worktree whose sessions still number them otherwise; see [Store.sharedDecisions].
+func (s *Store) readDecisions(project string) (*decisionFile, error) {
+	root := s.repositoryOf(project)
+	if own, err := s.ownDecisions(project, root); err != nil {
+		return nil, err
+	} else if own != nil {
+		return nil, refused("This worktree's decisions have yet to join its repository's. Run `yourcall decisions`, and try again.")
+	}
+	b, err := s.readDecisionFile(root)
+	if err == nil && s.leftByAnother(b, root) {
+		return noDecisions, nil
+	}
+	return b, err
 }
 
-func (s *Store) readDecisions(project string) (*decisionFile, error) {
+// readDecisionFile reads the file of exactly that directory.
+func (s *Store) readDecisionFile(project string) (*decisionFile, error) {
 	path := s.decisionsPath(project)
 	b, err := s.decisions.Read(path, func(data []byte) (*decisionFile, error) {
 		b := new(decisionFile)
@@ -101,60 +122,87 @@ func (s *Store) readDecisions(project string) (*decisionFile, error) {
 	return b, err
 }
 
-// updateDecisions is the one way that decisions change: lock, read, apply the rules, write.
+func (b *decisionFile) editable(root string) *decisionFile {
+	return &decisionFile{Format: b.Format, Project: root, Decisions: slices.Clone(b.Decisions), unknown: b.unknown}
+}
+
+// updateDecisions is the one way that the person changes decisions: lock, read, apply the rules, write.
 // A session's lock may be held around it, and is never taken inside it.
 func (s *Store) updateDecisions(project string, rules func(*decisionFile) error) error {
-	unlock, err := s.Lock("decisions." + sessionID(project, ""))
+	root := s.noteWorktree(project).Repository
+	unlock, err := s.Lock(decisionsLock(root))
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	edited, err := s.applyToDecisions(project, root, rules)
+	unlock()
+	if edited && project != root {
+		s.copyDecisions(project, root)
+	}
+	if edited {
+		s.refreshCopies(root)
+	}
+	return err
+}
+
+func (s *Store) applyToDecisions(project, root string, rules func(*decisionFile) error) (edited bool, err error) {
 	old, err := s.readDecisions(project)
 	if err != nil {
-		return err
+		return false, err
 	}
-	b := &decisionFile{Format: old.Format, Project: project, Decisions: slices.Clone(old.Decisions), unknown: old.unknown}
+	b := old.editable(root)
 	if err := rules(b); err != nil || !b.edited {
-		return err
+		return false, err
 	}
-	return encode(b, func(data []byte) error {
+	return true, encode(b, func(data []byte) error {
 		if len(b.Decisions) > len(old.Decisions) && len(data) > maxSessionFile {
 			return tooLarge("The project's decisions would be over their limit of 32 MiB. Give a shorter answer.")
 		}
-		if err := atomicfile.WriteLocked(s.decisionsPath(project), data, ""); err != nil {
-			return notSaved(err)
-		}
-		s.hub.Changed(s.home.Decisions())
-		return nil
+		return s.saveDecisions(root, data)
 	})
 }
 
-// Decisions returns all of a project's decisions, the retired ones too, oldest first.
+// writeDecisions replaces the file of exactly that directory, whose lock must be held.
+func (s *Store) writeDecisions(project string, b *decisionFile) error {
+	return encode(b, func(data []byte) error { return s.saveDecisions(project, data) })
+}
+
+func (s *Store) saveDecisions(project string, data []byte) error {
+	if err := atomicfile.WriteLocked(s.decisionsPath(project), data, ""); err != nil {
+		return notSaved(err)
+	}
+	s.hub.Changed(s.home.Decisions())
+	return nil
+}
+
+// Decisions returns all the decisions of a project's repository, the retired ones too, in the order of their ids.
 func (s *Store) Decisions(project string) ([]Decision, error) {
-	b, err := s.readDecisions(project)
+	b, err := s.sharedDecisions(project)
 	if err != nil {
 		return nil, err
 	}
-	return b.Decisions, nil
+	return b.listed(), nil
 }
 
 // Decision returns one of a project's decisions, standing or not.
 func (s *Store) Decision(project string, id DecisionID) (Decision, error) {
-	b, err := s.readDecisions(project)
+	b, err := s.sharedDecisions(project)
 	if err != nil {
 		return Decision{}, err
 	}
-	d, err := b.find(id)
-	if err != nil {
+	if _, err := b.find(id); err != nil {
 		return Decision{}, err
 	}
-	return *d, nil
+	return b.listed()[id.number()-1], nil
 }
 
 // Decide makes d's topic, question, wordings and answer a standing decision, and
 // returns it. It supersedes the one that d.ID names, if any, and any other that
 // answers the same question.
 func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
+	if err := s.gatherDecisions(project); err != nil {
+		return made, err
+	}
 	err = s.updateDecisions(project, func(b *decisionFile) error {
 		made, err = b.add(d)
 		return err
@@ -202,9 +250,10 @@ func (b *decisionFile) answering(question string) *Decision {
 // Displaced returns the standing decision that deciding d would take the question from.
 // A view asks before it does so. The one that d edits does not count.
 func (s *Store) Displaced(project string, d Decision) (other Decision, found bool) {
-	if b, err := s.readDecisions(project); err == nil { // Deciding reports a file that cannot be read.
-		if old := b.answering(d.Question); old != nil && old.ID != d.ID {
-			return *old, true
+	all, _ := s.Decisions(project) // Deciding reports a file that cannot be read.
+	for _, old := range all {
+		if old.Standing() && old.ID != d.ID && old.asks(d.Question) {
+			return old, true
 		}
 	}
 	return Decision{}, false
@@ -259,9 +308,10 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 		return d, in.err
 	}
 	for _, old := range b.Decisions {
-		// A retry changes nothing.
+		// A retry changes nothing, but deciding as one side of a conflict did picks that side.
 		if old.Standing() && old.Topic == d.Topic && old.Question == d.Question && old.Answer == d.Answer &&
 			(given.ID == "" && len(d.Wordings) == 0 || cmp.Or(given.ID, old.ID) == old.ID && slices.Equal(old.Wordings, d.Wordings)) {
+			b.uphold(old)
 			return old, nil
 		}
 	}

@@ -5,11 +5,11 @@ import "slices"
 // Outdated returns the team's threads whose askers were given an answer that a decision
 // no longer gives, the newest first. Each is under the last decision of that line.
 func (s *Store) Outdated(project string) (map[DecisionID][]*Thread, error) {
-	b, err := s.readDecisions(project)
+	b, err := s.sharedDecisions(project)
 	if err != nil || !slices.ContainsFunc(b.Decisions, func(d Decision) bool { return !d.Standing() }) {
 		return nil, err
 	}
-	session, err := s.Read(TeamSession(project))
+	session, err := s.Read(s.teamOf(project))
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (s *Store) outdated(b *decisionFile, team *Session) (map[DecisionID][]*Thre
 	}
 	outdated := map[DecisionID][]*Thread{}
 	for _, t := range slices.Backward(team.Threads) {
-		if given, now := b.lineage(t.answeredBy()); given != nil && (!now.Standing() || now.Answer != given.Answer) {
+		if given, now := b.lineage(t.answeredBy()); given != nil && (!now.Standing() || !sameAnswer(now.Answer, given.Answer)) {
 			outdated[now.ID] = append(outdated[now.ID], t)
 		}
 	}
@@ -81,7 +81,7 @@ func AskersOf(threads []*Thread) []string {
 // and their questions need the person again.
 func (s *Store) SendCorrection(project string, via View, id DecisionID) ([]string, error) {
 	c := &correction{decision: id}
-	_, err := s.Do(TeamSession(project), via, c)
+	_, err := s.Do(s.teamOf(project), via, c)
 	return c.told, err
 }
 
@@ -100,6 +100,8 @@ func (c *correction) do(a *acting) error {
 		return err
 	} else if d.SupersededBy != "" {
 		return d.superseded()
+	} else if rivals := b.listed()[d.ID.number()-1].Rivals(); rivals != "" {
+		return refused("%s conflicts with %s. Pick one first.", d.ID, rivals)
 	}
 	outdated, err := a.store.outdated(b, a.Session)
 	if err != nil {

@@ -17,18 +17,28 @@ type wording struct {
 	match.Question
 }
 
-// wordings returns those of the standing decisions, the newest first. The file must no longer be being edited.
+// wordings returns those of the decisions that stand and conflict with none, the
+// last first. The file must no longer be being edited.
 func (b *decisionFile) wordings() []wording {
 	b.parse.Do(func() {
-		for i, d := range slices.Backward(b.Decisions) {
+		b.marked = slices.Clone(b.Decisions)
+		for i, d := range slices.Backward(b.marked) {
 			for _, text := range d.wordings() {
 				if d.Standing() {
-					b.parsed = append(b.parsed, wording{&b.Decisions[i], text, match.Parse(text)})
+					b.parsed = append(b.parsed, wording{&b.marked[i], text, match.Parse(text)})
 				}
 			}
 		}
+		markConflicts(b.parsed)
+		b.parsed = slices.DeleteFunc(b.parsed, func(w wording) bool { return len(w.decision.Conflicts) > 0 })
 	})
 	return b.parsed
+}
+
+// listed returns the decisions with their Conflicts set. The file must no longer be being edited.
+func (b *decisionFile) listed() []Decision {
+	b.wordings()
+	return b.marked
 }
 
 // Citation is a decision as it read when it met a question.
@@ -119,7 +129,7 @@ func best[T any](items []T, score func(T) float64) []T {
 
 // Related returns at most three standing decisions that may answer question, the nearest first.
 func (s *Store) Related(project, question string) ([]Decision, error) {
-	b, err := s.readDecisions(project)
+	b, err := s.sharedDecisions(project)
 	if err != nil || len(b.Decisions) == 0 {
 		return nil, err
 	}
@@ -176,7 +186,7 @@ func (d Decision) TopicTerm() string {
 // AutomaticAnswers returns the team's session, and the threads in it that each
 // decision has answered by itself, the newest first. Answering one overrules it.
 func (s *Store) AutomaticAnswers(project string) (Ref, map[DecisionID][]*Thread, error) {
-	ref := TeamSession(project)
+	ref := s.teamOf(project)
 	session, err := s.Read(ref)
 	if err == nil {
 		session, err = s.Whole(session)

@@ -122,8 +122,13 @@ func (b *decisionFile) lineage(id DecisionID) (given, now *Decision) {
 	if err != nil {
 		return nil, nil
 	}
-	for now = given; now.SupersededBy.number() > now.ID.number() && now.SupersededBy.number() <= len(b.Decisions); {
-		now = &b.Decisions[now.SupersededBy.number()-1]
+	now = given
+	for range b.Decisions { // A file that was edited by hand may go round in a circle.
+		n := now.SupersededBy.number()
+		if n == 0 || n > len(b.Decisions) {
+			break
+		}
+		now = &b.Decisions[n-1]
 	}
 	return given, now
 }
@@ -221,7 +226,7 @@ func (a *acting) withoutEndedSuggestion(t *Thread, d *Draft) *Thread {
 	if err != nil {
 		return t
 	}
-	if suggested, err := b.find(t.Team.Suggested.Decision); err == nil && suggested.Standing() {
+	if suggested, err := b.find(t.Team.Suggested.Decision); err == nil && suggested.Standing() && len(b.listed()[suggested.ID.number()-1].Conflicts) == 0 {
 		return t
 	}
 	return a.suggestAnew(t, b)

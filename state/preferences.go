@@ -49,33 +49,59 @@ func (f *preferencesFile) values() [len(preferenceNames)]*string {
 	return [...]*string{&f.UIUXLevel, &f.UIUXStyle, &f.QuestioningStyle}
 }
 
-func (s *Store) readPreferences(scope Scope, project string) (f *preferencesFile, path string, err error) {
-	f, path = &preferencesFile{Format: firstFormat}, s.home.GlobalPreferences()
-	if scope == ProjectScope {
-		f.Project, path = project, s.home.ProjectPreferences(sessionID(project, "")+".json")
-	}
+// readPreferences reads the file of exactly that directory, or for "" the global one.
+func (s *Store) readPreferences(project string) (*preferencesFile, error) {
+	f, path := &preferencesFile{Format: firstFormat, Project: project}, s.preferencesPath(project)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return f, path, nil
+		return f, nil
 	} else if err != nil {
-		return nil, path, err
+		return nil, err
 	}
-	return f, path, decode(path, data, f)
+	return f, decode(path, data, f)
 }
 
-// Preferences returns every preference as it holds in project. If a file cannot
-// be read, the error comes with what the other one says.
+func (s *Store) preferencesPath(project string) string {
+	if project == "" {
+		return s.home.GlobalPreferences()
+	}
+	return s.home.ProjectPreferences(projectFile(project))
+}
+
+// preferenceHolders returns the directories whose files hold a project's preferences, the weakest
+// first. The first release kept a file for each worktree: its values fill the gaps in the
+// repository's, and where the two differ they go on holding in that worktree.
+func (s *Store) preferenceHolders(project string) (holders []string, root string) {
+	root = s.repositoryOf(project)
+	worktrees := s.worktreesAmong(root, projectsWithFiles(s.home.ProjectPreferences()))
+	holders = append(slices.DeleteFunc(worktrees, func(dir string) bool { return dir == project }), root)
+	if project != root {
+		holders = append(holders, project)
+	}
+	return holders, root
+}
+
+// Preferences returns every preference as it holds in project, or for "" the global ones.
+// If a file cannot be read, the error comes with what the others say.
 func (s *Store) Preferences(project string) ([]Preference, error) {
 	list := make([]Preference, len(preferenceNames))
 	for i, name := range preferenceNames {
 		list[i].Name = name
 	}
+	var holders []string
+	if project != "" {
+		holders, _ = s.preferenceHolders(project)
+	}
 	var failures error
-	for _, scope := range []Scope{GlobalScope, ProjectScope} {
-		f, _, err := s.readPreferences(scope, project)
+	for _, holder := range append([]string{""}, holders...) {
+		f, err := s.readPreferences(holder)
 		if err != nil {
 			failures = errors.Join(failures, err)
 			continue
+		}
+		scope := ProjectScope
+		if holder == "" {
+			scope = GlobalScope
 		}
 		for i, value := range f.values() {
 			if *value != "" {
@@ -86,8 +112,8 @@ func (s *Store) Preferences(project string) ([]Preference, error) {
 	return list, failures
 }
 
-// SetPreferences sets the named values, globally or for project. One that is
-// not named keeps its value, and an empty one is cleared.
+// SetPreferences sets the named values, globally or for every worktree of the project's
+// repository. One that is not named keeps its value, and an empty one is cleared.
 func (s *Store) SetPreferences(scope Scope, project string, values map[string]string) error {
 	var in input
 	if scope = oneOf(&in, "scope", scope, GlobalScope, ProjectScope); in.err != nil {
@@ -98,7 +124,23 @@ func (s *Store) SetPreferences(scope Scope, project string, values map[string]st
 		return err
 	}
 	defer unlock()
-	f, path, err := s.readPreferences(scope, project)
+	if scope == GlobalScope {
+		return s.writePreferences("", values)
+	}
+	holders, root := s.preferenceHolders(project)
+	if err := s.writePreferences(root, values); err != nil {
+		return err
+	}
+	for _, holder := range holders {
+		if _, missing := os.Stat(s.preferencesPath(holder)); missing == nil && holder != root {
+			err = errors.Join(err, s.writePreferences(holder, values))
+		}
+	}
+	return err
+}
+
+func (s *Store) writePreferences(project string, values map[string]string) error {
+	f, err := s.readPreferences(project)
 	if err != nil {
 		return err
 	}
@@ -112,7 +154,7 @@ func (s *Store) SetPreferences(scope Scope, project string, values map[string]st
 		}
 		*f.values()[i] = value
 	}
-	if err := encode(f, func(data []byte) error { return atomicfile.WriteLocked(path, data, "") }); err != nil {
+	if err := encode(f, func(data []byte) error { return atomicfile.WriteLocked(s.preferencesPath(project), data, "") }); err != nil {
 		return notSaved(err)
 	}
 	return nil

@@ -22,10 +22,17 @@ type Whereabouts struct {
 	Worktree bool
 }
 
-// Whereabouts reads a few of git's small files, and starts no git.
+// Whereabouts reads a few of git's small files, and starts no git. A worktree that
+// has been removed is still its repository's, with the branch that it last had.
 func (s *Store) Whereabouts(project string) Whereabouts {
-	root := cmp.Or(repo.Repository(project), project)
-	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: repo.Branch(project), Worktree: root != project}
+	if project == "" { // That of a session which cannot be read.
+		return Whereabouts{}
+	}
+	root, branch := s.repositoryOf(project), repo.Branch(project)
+	if root != project && dirGone(project) {
+		_, branch = s.formerRepository(project)
+	}
+	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: branch, Worktree: root != project}
 }
 
 func repositoryName(root string) string {
@@ -40,7 +47,7 @@ func (s *Store) Names(refs []Ref) map[string]string {
 	places := map[string]Whereabouts{}
 	all := make([]*sessionName, len(refs))
 	for i, ref := range refs {
-		if _, known := places[ref.Project]; !known && ref.Project != "" {
+		if _, known := places[ref.Project]; !known {
 			places[ref.Project] = s.Whereabouts(ref.Project)
 		}
 		all[i] = newSessionName(ref, places[ref.Project])

@@ -52,6 +52,7 @@ func (s *Store) update(ref Ref, rules func(*tx) error) (*Session, error) {
 		return nil, err
 	}
 	if x.edited() {
+		s.noteWorktree(x.Project)
 		if err := x.save(dir); err != nil {
 			return nil, err
 		}

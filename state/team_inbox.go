@@ -58,7 +58,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.readDecisions(project); err != nil {
+	if _, err := s.sharedDecisions(project); err != nil {
 		return nil, err
 	}
 	sweep(s.home.TeamServers(), time.Minute)
@@ -91,7 +91,7 @@ func (d *Desk) watch(ctx context.Context, hints <-chan struct{}) {
 	for {
 		if session, err := d.store.Read(d.ref); err == nil {
 			d.publish(session)
-			decisions, err := d.store.readDecisions(d.ref.Project)
+			decisions, err := d.store.sharedDecisions(d.ref.Project)
 			if err == nil && decisions != known && d.write(func(x *tx) error { x.resuggest(decisions); return nil }) == nil {
 				known = decisions
 			}

@@ -20,8 +20,8 @@ type decisions struct {
 	scroll int
 	// loads numbers the reads, so that a slow one cannot replace a later one.
 	loads int
-	// want is the decision to move to once it has been read, and retiring and telling those that r and c were pressed on once.
-	want, retiring, telling state.DecisionID
+	// want is the decision to move to once it has been read, and retiring, telling and picking those that r, c and p were pressed on once.
+	want, retiring, telling, picking state.DecisionID
 }
 
 // decisionEntry is a decision or, with given set, one of its automatic answers.
@@ -30,6 +30,8 @@ type decisionEntry struct {
 	given *state.Thread
 	// outdated are the threads whose askers still have an earlier answer.
 	outdated []*state.Thread
+	// rivals are the decisions that it conflicts with.
+	rivals []state.Decision
 }
 
 func (*decisions) scope() scope { return inDecisions }
@@ -58,6 +60,8 @@ func decisionKeys() []binding {
 		bind(inDecisions, "a", "a", "add a decision", onMode((*decisions).add)).footer("a add", 7, nil),
 		bind(inDecisions, "r", "r", "twice: retire it", on((*decisions).retire)).
 			footer("r retire", 6, when(func(e decisionEntry) bool { return e.given == nil && e.Standing() })),
+		bind(inDecisions, "p", "p", "twice: pick it over those that it conflicts with", on((*decisions).uphold)).
+			footer("p pick this one", 9, when(func(e decisionEntry) bool { return e.given == nil && len(e.Conflicts) > 0 })),
 		bind(inDecisions, "u", "u", "put a retired one back in use", on((*decisions).restore)).
 			footer("u bring back", 7, when(func(e decisionEntry) bool { return !e.Standing() && e.SupersededBy == "" })),
 		bind(inDecisions, "c", "c", "twice: send the correction to all who were given its old answer", on((*decisions).correct)).
@@ -115,7 +119,7 @@ func (d *decisions) load(m *model, then func(*model)) {
 	})
 }
 
-// readDecisions puts those that stand first, and the newest first.
+// readDecisions puts those that conflict first, then those that stand, and the newest first.
 func readDecisions(store *state.Store, project string) (entries []decisionEntry, team state.Ref, err error) {
 	all, err := store.Decisions(project)
 	if err != nil {
@@ -124,10 +128,13 @@ func readDecisions(store *state.Store, project string) (entries []decisionEntry,
 	team, given, err := store.AutomaticAnswers(project)
 	outdated, unread := store.Outdated(project)
 	err = cmp.Or(err, unread)
+	all = slices.Clone(all)
+	slices.Reverse(all)
+	slices.SortStableFunc(all, state.ConflictsFirst)
 	for _, standing := range []bool{true, false} {
-		for _, decision := range slices.Backward(all) {
+		for _, decision := range all {
 			if decision.Standing() == standing {
-				entries = append(entries, decisionEntry{Decision: decision, outdated: outdated[decision.ID]})
+				entries = append(entries, decisionEntry{Decision: decision, outdated: outdated[decision.ID], rivals: rivalsOf(decision, all)})
 				for _, t := range given[decision.ID] {
 					entries = append(entries, decisionEntry{Decision: decision, given: t})
 				}
@@ -135,6 +142,13 @@ func readDecisions(store *state.Store, project string) (entries []decisionEntry,
 		}
 	}
 	return entries, team, err
+}
+
+func rivalsOf(d state.Decision, all []state.Decision) (rivals []state.Decision) {
+	for _, id := range d.Conflicts {
+		rivals = append(rivals, all[slices.IndexFunc(all, func(other state.Decision) bool { return other.ID == id })])
+	}
+	return rivals
 }
 
 // show keeps the cursor on what it was on.
@@ -158,7 +172,7 @@ func (d *decisions) show(all []decisionEntry, team state.Ref) {
 
 func (d *decisions) move(by int) {
 	d.at, d.scroll = max(0, min(d.at+by, len(d.entries)-1)), 0
-	d.retiring, d.telling = "", ""
+	d.retiring, d.telling, d.picking = "", "", ""
 }
 
 func (d *decisions) draw(m *model, width, height int) []string {
@@ -195,6 +209,8 @@ func (l look) decisionRow(e decisionEntry, width int) string {
 		return spread(l.dim("  ↳ ")+l.askers(t)+" "+clean(t.Title), l.warn("overruled"), width)
 	case t != nil:
 		return spread(l.dim("  ↳ ")+l.askers(t)+" "+clean(t.Title), l.dim("automatic"), width)
+	case len(e.Conflicts) > 0:
+		return spread(l.dim(string(e.ID))+" "+clean(start(e.Question)), l.warn("conflicts with "+e.Rivals()), width)
 	case len(e.outdated) > 0:
 		return spread(l.dim(string(e.ID))+" "+clean(start(e.Question)), l.warn(fmt.Sprintf("%d to correct", len(e.outdated))), width)
 	case !e.Standing():
@@ -221,6 +237,15 @@ func (s *page) decision(e decisionEntry) {
 	s.add("", flow([]string{s.dim(string(e.ID)), s.tag(e.Topic), s.dim(s.when(e.Created)), s.warn(ended(e.Decision))}, s.width)...)
 	s.gap()
 	s.words(s.accent("│ "), e.Answer, plain)
+	for _, rival := range e.rivals {
+		s.gap()
+		s.add("", s.warn(string(rival.ID)+" answers otherwise")+s.dim(" · "+s.when(rival.Created)))
+		s.words(s.dim("│ "), rival.Answer, plain)
+	}
+	if len(e.rivals) > 0 {
+		s.gap()
+		s.words("", "They were decided in different worktrees, and answer nothing until you press p on the one that holds.", s.dim)
+	}
 	if len(e.outdated) > 0 {
 		s.gap()
 		s.words("", "Given the old answer: "+strings.Join(state.AskersOf(e.outdated), ", ")+".", s.warn)

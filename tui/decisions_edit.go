@@ -106,6 +106,19 @@ func (d *decisions) retire(m *model, e decisionEntry) {
 	}
 }
 
+func (d *decisions) uphold(m *model, e decisionEntry) {
+	switch {
+	case len(e.Conflicts) == 0:
+		m.say("%s conflicts with no other decision.", e.ID)
+	case d.picking != e.ID:
+		d.picking = e.ID
+		m.say("Press p again to pick %s over %s.", e.ID, e.Rivals())
+	default:
+		d.picking = ""
+		m.doThen(d.saved, state.Uphold{Decision: e.ID})
+	}
+}
+
 func (d *decisions) restore(m *model, e decisionEntry) {
 	if e.Standing() {
 		m.say("%s is not retired.", e.ID)

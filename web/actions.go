@@ -144,7 +144,7 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		action = state.Stand{Thread: r.Thread, Topic: r.Text, Off: r.Do == "one-off"}
 	case "settle", "propose", "forget":
 		return s.decisionAction(snap, r)
-	case "ask-back", "answer", "keep-decision", "change-decision", "restore", "cancel-decision", "correct":
+	case "ask-back", "answer", "keep-decision", "change-decision", "restore", "uphold", "cancel-decision", "correct":
 		return s.teamActions(snap, r)
 	case "reopen-session":
 		return nil, s.store.ReopenSession(snap.Ref)

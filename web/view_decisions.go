@@ -91,6 +91,7 @@ func (s *server) decisionsView(snap *state.Snapshot, query string) (*decisionsVi
 			v.Ended = append(v.Ended, entry)
 		}
 	}
+	slices.SortStableFunc(v.Standing, func(a, b decisionView) int { return state.ConflictsFirst(a.Decision, b.Decision) })
 	return v, nil
 }
 

@@ -37,6 +37,8 @@ func (s *server) teamActions(snap *state.Snapshot, r request) ([]state.Action, e
 		return []state.Action{state.KeepDecision{Thread: r.Thread, Off: r.Do == "change-decision"}}, nil
 	case "restore":
 		return []state.Action{state.Restore{Decision: r.Decision}}, nil
+	case "uphold":
+		return []state.Action{state.Uphold{Decision: r.Decision}}, nil
 	case "cancel-decision":
 		var drops []state.Action
 		for _, key := range decisionKeys(r.Decision) {

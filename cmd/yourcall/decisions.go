@@ -13,7 +13,7 @@ import (
 
 func (a *app) decisionsCommand() *cobra.Command {
 	cmd := a.listDecisionsCommand("decisions", cobra.NoArgs)
-	cmd.Short = "List, add, edit and retire the project's standing decisions"
+	cmd.Short = "List, add, edit and retire the repository's standing decisions"
 	cmd.Example = "  yourcall decisions list retries\n  yourcall decisions retire D3"
 	cmd.AddCommand(
 		a.listDecisionsCommand("list [WORDS]", cobra.ArbitraryArgs),
@@ -24,6 +24,8 @@ func (a *app) decisionsCommand() *cobra.Command {
 			RunE: a.onDecision(a.showDecision),
 		},
 		a.retireDecisionCommand(),
+		a.pickDecisionCommand(),
+		a.adoptDecisionsCommand(),
 		&cobra.Command{
 			Use: "tell ID", Short: "Send the correction to all who were given a decision's old answer", Args: cobra.ExactArgs(1),
 			RunE: a.onDecision(func(project string, d state.Decision) error {
@@ -111,7 +113,7 @@ func (a *app) listDecisions(query string, all, asJSON bool) error {
 	}
 	list = slices.DeleteFunc(append([]state.Decision{}, list...), func(d state.Decision) bool { return !all && !d.Standing() })
 	if asJSON {
-		return printJSON(list)
+		return printJSON(withConflicts(list))
 	}
 	if len(list) == 0 && query != "" {
 		say("No standing decision has those words.")
@@ -124,6 +126,9 @@ func (a *app) listDecisions(query string, all, asJSON bool) error {
 			fmt.Println()
 		}
 		printDecision(d, team, given[d.ID], 3)
+	}
+	for _, dir := range a.store.Strays(ref.Project) {
+		warn(fmt.Sprintf("%s is gone, and had standing decisions. If it was a worktree of this repository, `yourcall decisions adopt %[1]q` takes them in.", dir))
 	}
 	return err
 }
@@ -152,6 +157,9 @@ func printDecision(d state.Decision, team state.Ref, given []*state.Thread, most
 		row("or", wording)
 	}
 	row("A", d.Answer)
+	if rivals := d.Rivals(); rivals != "" {
+		row("!", fmt.Sprintf("It conflicts with %s, and answers nothing until you pick one: yourcall decisions pick %s", rivals, d.ID))
+	}
 	for _, t := range given[:min(most, len(given))] {
 		overruled := ""
 		if t.Overruled() {

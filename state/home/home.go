@@ -48,8 +48,11 @@ func (d Dir) Due(session ...string) string { return d.join("archive/due", sessio
 // Backups holds earlier versions of sessions.
 func (d Dir) Backups(name ...string) string { return d.join("backups", name...) }
 
-// Decisions holds each project's standing decisions.
+// Decisions holds each repository's standing decisions.
 func (d Dir) Decisions(name ...string) string { return d.join("decisions", name...) }
+
+// Worktrees holds, for each worktree, which repository it belongs to.
+func (d Dir) Worktrees(name ...string) string { return d.join("worktrees", name...) }
 
 // GlobalPreferences is the file of the preferences that hold everywhere.
 func (d Dir) GlobalPreferences() string { return d.join("preferences/global.json") }

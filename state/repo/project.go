@@ -33,8 +33,10 @@ func Project(dir string) (string, error) {
 
 // Branch returns the project's git branch, the short commit if it is detached,
 // or "". It reads the files itself, which is far cheaper than starting git.
-func Branch(project string) string {
-	head, err := os.ReadFile(filepath.Join(gitDir(project), "HEAD"))
+func Branch(project string) string { return branchIn(gitDir(project)) }
+
+func branchIn(gitDir string) string {
+	head, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
 	if err != nil {
 		return ""
 	}

@@ -56,3 +56,29 @@ func configuredWorkTree(common string) string {
 	}
 	return ""
 }
+
+// Removed returns, by its path, the branch of each work tree of a repository
+// whose directory was deleted without telling git.
+func Removed(repository string) map[string]string {
+	records := filepath.Join(commonDir(repository), "worktrees")
+	removed := map[string]string{}
+	entries, _ := os.ReadDir(records) // Most repositories have none.
+	for _, entry := range entries {
+		dir := filepath.Join(records, entry.Name())
+		if link := readPointer(dir, "gitdir"); link != "" && !isWorkTree(filepath.Dir(link)) {
+			removed[filepath.Dir(link)] = branchIn(dir)
+		}
+	}
+	return removed
+}
+
+// Enclosing returns the repository in whose folder of work trees, such as .worktrees
+// or .claude/worktrees, a directory lies or lay, or "".
+func Enclosing(dir string) string {
+	folder := filepath.Dir(dir)
+	outer := workTree(folder)
+	if outer == "" || outer == folder || !strings.Contains(strings.ToLower(filepath.Base(folder)), "worktree") {
+		return ""
+	}
+	return Repository(outer)
+}

@@ -34,7 +34,7 @@ func (r Roots) Find(path string) (abs string, err error) {
 		if r.Project == "" {
 			return nil
 		}
-		return worktrees(r.Project)
+		return WorkTrees(r.Project)
 	})
 	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 		if home, err := os.UserHomeDir(); err == nil {

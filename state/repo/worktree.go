@@ -20,7 +20,16 @@ func commonDir(root string) string {
 	if common := readPointer(dir, "commondir"); common != "" {
 		return common
 	}
+	if _, err := os.Stat(dir); err != nil && isBare(root) {
+		return root
+	}
 	return dir
+}
+
+func isBare(dir string) bool {
+	_, noHead := os.Stat(filepath.Join(dir, "HEAD"))
+	_, noObjects := os.Stat(filepath.Join(dir, "objects"))
+	return noHead == nil && noObjects == nil
 }
 
 // readPointer returns the path that one of git's small files holds, or "" if there is no such file.
@@ -37,9 +46,9 @@ func readPointer(dir, name string) string {
 	return filepath.Join(dir, path)
 }
 
-// worktrees returns the real root of every work tree of the project's repository.
+// WorkTrees returns the real root of every work tree of the project's repository, or of a bare one.
 // It reads the files itself, which is far cheaper than starting git.
-func worktrees(project string) []string {
+func WorkTrees(project string) []string {
 	common := commonDir(project)
 	var roots []string
 	// Git remembers a work tree that was deleted, and something else may be in its place by now.

@@ -1,0 +1,182 @@
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/repo"
+)
+
+// worktreeRecord says whose worktree a directory is, for the time when git no longer can.
+type worktreeRecord struct {
+	Project    string `json:"project"`
+	Repository string `json:"repository"`
+	Branch     string `json:"branch,omitempty"`
+}
+
+// projectFile is the name of a project's file in each directory that has one.
+func projectFile(project string) string { return sessionID(project, "") + ".json" }
+
+// readWorktree returns the zero record for one that is missing or damaged.
+func (s *Store) readWorktree(file string) worktreeRecord {
+	var record worktreeRecord
+	data, err := os.ReadFile(s.home.Worktrees(file))
+	if err != nil || json.Unmarshal(data, &record) != nil {
+		return worktreeRecord{}
+	}
+	return record
+}
+
+func (s *Store) writeWorktree(record worktreeRecord) error {
+	if s.readWorktree(projectFile(record.Project)) == record {
+		return nil
+	}
+	data, err := json.Marshal(record)
+	if err == nil {
+		err = atomicfile.Write(s.home.Worktrees(projectFile(record.Project)), data, 0o600)
+	}
+	if err != nil {
+		return notSaved(err)
+	}
+	return nil
+}
+
+// noteWorktree is [Store.Whereabouts] that also records them, if the project is a worktree.
+func (s *Store) noteWorktree(project string) Whereabouts {
+	at := s.Whereabouts(project)
+	if at.Worktree {
+		_ = s.writeWorktree(worktreeRecord{project, at.Repository, at.Branch}) // Git still knows, and the next change tries again.
+	}
+	return at
+}
+
+// formerRepository returns the repository and the last branch of a worktree that has been removed.
+func (s *Store) formerRepository(project string) (root, branch string) {
+	if record := s.readWorktree(projectFile(project)); record.Repository != "" {
+		return record.Repository, record.Branch
+	}
+	return repo.Enclosing(project), ""
+}
+
+// repositoryOf is the Repository of [Store.Whereabouts].
+func (s *Store) repositoryOf(project string) string {
+	root := repo.Repository(project)
+	if root == "" && dirGone(project) {
+		root, _ = s.formerRepository(project)
+	}
+	return cmp.Or(root, project)
+}
+
+// worktreesAmong returns those of the projects that are, or were, other worktrees of a repository.
+func (s *Store) worktreesAmong(root string, projects []string) []string {
+	removed := repo.Removed(root)
+	var found []string
+	for _, project := range slices.Compact(slices.Sorted(slices.Values(projects))) {
+		if branch, known := removed[project]; known && dirGone(project) && s.repositoryOf(project) == project {
+			_ = s.writeWorktree(worktreeRecord{project, root, branch}) // Git still knows, and the next look tries again.
+		}
+		if project != root && s.repositoryOf(project) == root {
+			s.noteWorktree(project)
+			found = append(found, project)
+		}
+	}
+	return found
+}
+
+// projectsWithFiles returns the projects that have a file of their own in a directory of the home.
+func projectsWithFiles(dir string) []string {
+	var projects []string
+	for _, id := range names(dir, "", ".json") {
+		if project := projectNamedIn(filepath.Join(dir, id+".json")); project != "" && sessionID(project, "") == id {
+			projects = append(projects, project)
+		}
+	}
+	return projects
+}
+
+// projectNamedIn returns a file's member "project", or "". It stops reading there, which is near the start.
+func projectNamedIn(path string) string {
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	members := json.NewDecoder(f)
+	if _, err := members.Token(); err != nil {
+		return ""
+	}
+	for {
+		var value any
+		name, err := members.Token()
+		if err != nil || members.Decode(&value) != nil {
+			return ""
+		}
+		if project, ok := value.(string); ok && name == "project" {
+			return project
+		}
+	}
+}
+
+// storedAs reports whether stored is what JSON makes of path, which need not be UTF-8.
+func storedAs(stored, path string) bool {
+	return stored == path || slices.Equal([]rune(stored), []rune(path))
+}
+
+// Strays returns the directories that are gone, are of no known repository, are
+// named after the project's, and hold standing decisions. [Store.Adopt] takes one in.
+func (s *Store) Strays(project string) []string {
+	name := s.Whereabouts(project).Name
+	return slices.DeleteFunc(projectsWithFiles(s.home.Decisions()), func(dir string) bool {
+		if !strings.Contains(dir, string(filepath.Separator)+name) || !dirGone(dir) || s.repositoryOf(dir) != dir {
+			return true
+		}
+		b, err := s.readDecisionFile(dir)
+		return err != nil || !slices.ContainsFunc(b.Decisions, Decision.Standing)
+	})
+}
+
+// Adopt makes a directory that is gone a former worktree of the project's repository,
+// which so gains its decisions, its preferences and its record.
+func (s *Store) Adopt(project, dir string) error {
+	root := s.repositoryOf(project)
+	known := slices.Concat(projectsWithFiles(s.home.Decisions()), projectsWithFiles(s.home.ProjectPreferences()))
+	switch owner := s.repositoryOf(dir); {
+	case owner == root:
+		return s.gatherDecisions(project)
+	case !dirGone(dir):
+		return refused("%s is still there, and keeps what it has. Only a directory that is gone can be adopted.", dir)
+	case owner != dir && !dirGone(owner):
+		return refused("%s was a worktree of %s, which has its decisions.", dir, owner)
+	case !slices.Contains(known, dir) && !slices.ContainsFunc(s.List(true), func(l Listing) bool { return l.Project == dir }):
+		return notFound("Nothing is kept for %s. Give the directory as `yourcall list` shows it.", dir)
+	}
+	if err := s.writeWorktree(worktreeRecord{Project: dir, Repository: root}); err != nil {
+		return err
+	}
+	// A repository that was moved brings its removed worktrees along.
+	for _, id := range names(s.home.Worktrees(), "", ".json") {
+		if record := s.readWorktree(id + ".json"); record.Repository == dir {
+			record.Repository = root
+			if err := s.writeWorktree(record); err != nil {
+				return err
+			}
+		}
+	}
+	return s.shareDecisions(dir, root)
+}
+
+// teamOf returns the project's [TeamSession] or, if it has none, that of another worktree of its repository.
+func (s *Store) teamOf(project string) Ref {
+	root := s.repositoryOf(project)
+	for _, dir := range append([]string{project, root}, repo.WorkTrees(root)...) {
+		if session, err := s.Read(TeamSession(dir)); err != nil || session.Exists() {
+			return TeamSession(dir)
+		}
+	}
+	return TeamSession(project)
+}
