@@ -56,10 +56,9 @@ func (w *writer) document(title string) string {
 	w.add(w.body(w.Summary, Markdown, 1))
 	if len(w.Threads) > 1 {
 		rows := []string{"| Question | Outcome |", "|---|---|"}
-		cell := strings.NewReplacer("|", `\|`)
 		for _, t := range w.Threads {
 			outcome, _ := t.Outcome()
-			rows = append(rows, fmt.Sprintf("| %s | %s |", cell.Replace(inline(w.title(t))), cell.Replace(inline(outcome))))
+			rows = append(rows, fmt.Sprintf("| %s | %s |", tableCell(w.title(t)), tableCell(outcome)))
 		}
 		w.add(strings.Join(rows, "\n"))
 	}
@@ -251,6 +250,8 @@ func (w *writer) sectionLink(link string) string {
 	}
 	return label + "#" + body.GitHubAnchor(w.title(t))
 }
+
+func tableCell(text string) string { return strings.ReplaceAll(inline(text), "|", `\|`) }
 
 // inline returns one line of text, to follow something else on its line.
 func inline(text string) string { return body.EmbedLine(text) }

@@ -29,7 +29,7 @@ func (a *app) exportCommand() *cobra.Command {
 			return cobra.NoArgs(cmd, args)
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			if format = strings.Replace(strings.ToLower(format), "markdown", "md", 1); !slices.Contains(formats, format) {
+			if format = formatName(format); !slices.Contains(formats, format) {
 				return usagef("--format must be md, json or html, not %q.", format)
 			}
 			given := strings.ReplaceAll(strings.Join(append(names, args...), " "), ",", " ")
@@ -49,6 +49,11 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd.Flag("ids").NoOptDefVal = ","                                                                                 // The ids may follow as arguments, and none means all.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag is there.
 	return cmd
+}
+
+// formatName returns the value of a --format as the commands spell it.
+func formatName(given string) string {
+	return strings.Replace(strings.ToLower(given), "markdown", "md", 1)
 }
 
 func (a *app) export(ref state.Ref, format string, ids ...state.ThreadID) ([]byte, error) {

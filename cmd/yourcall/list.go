@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -42,21 +43,43 @@ func (a *app) printSessions(list []state.Listing) error {
 		return nil
 	}
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tARCHIVED\tPROJECT")
+	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tARCHIVED\tUPDATED\tPROJECT")
 	cell := func(s string) string { return tui.Clean(text.OneLine(s)) }
 	names := a.store.ListedNames(list)
-	for _, l := range list {
+	for _, l := range a.byRepository(list) {
 		if l.Error != "" {
-			fmt.Fprintf(w, "%s\t\tunreadable\t\t\t\t\t%s\n", l.ID, cell(l.Error))
+			fmt.Fprintf(w, "%s\t\tunreadable\t\t\t\t\t\t%s\n", l.ID, cell(l.Error))
 			continue
 		}
 		status := map[state.Side]string{state.PersonSide: "your turn", state.AgentSide: "agent's turn", "": "quiet"}[l.Turn()]
 		if !l.Closed.IsZero() {
 			status = "closed"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", l.ID, cell(names[l.ID]), status, l.Unanswered, l.Waiting, l.Resolved, l.Archived, cell(l.Project))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\t%s\n",
+			l.ID, cell(names[l.ID]), status, l.Unanswered, l.Waiting, l.Resolved, l.Archived, localMinute(l.Updated), cell(l.Project))
 	}
 	return w.Flush()
+}
+
+// byRepository puts each worktree's sessions under those of its repository. The closed ones stay last.
+func (a *app) byRepository(list []state.Listing) []state.Listing {
+	type group struct {
+		repository string
+		closed     bool
+	}
+	first, rank := map[group]int{}, map[string]int{}
+	for i, l := range list {
+		at := a.store.Whereabouts(l.Project)
+		in := group{at.Repository, !l.Closed.IsZero()}
+		if _, seen := first[in]; !seen {
+			first[in] = i
+		}
+		rank[l.ID] = 2 * first[in]
+		if at.Worktree {
+			rank[l.ID]++
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(list), func(a, b state.Listing) int { return rank[a.ID] - rank[b.ID] })
 }
 
 func printJSON(v any) error {

@@ -56,7 +56,7 @@ func (a *app) listThreads(filterText string, asJSON bool) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, f := range found {
 		outcome, _ := f.Outcome()
-		fmt.Fprintf(w, "%s/%s\t%s\n", f.Session, f.ID, tui.Clean(text.OneLine(f.Title+" → "+outcome)))
+		fmt.Fprintf(w, "%s/%s\t%s  (%s)\n", f.Session, f.ID, tui.Clean(text.OneLine(f.Title+" → "+outcome)), localMinute(f.Updated))
 	}
 	return w.Flush()
 }

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const (
+	queueQuestion  = "Which queue should billing use?"
+	deployQuestion = "On which days may we deploy the shop?"
+)
+
+// inNewWorktree returns the same machine in a new worktree of the project, beside it.
+func (w *world) inNewWorktree(branch string) *world {
+	w.t.Helper()
+	there := *w
+	there.project = filepath.Join(filepath.Dir(w.project), "wt-"+branch)
+	w.git("worktree", "add", "-q", "-b", branch, there.project)
+	return &there
+}
+
+func newRepositoryWorld(t *testing.T) *world {
+	t.Helper()
+	w := newWorld(t)
+	w.put("README.md", "Shop\n")
+	w.commit("First")
+	return w
+}
+
+func (w *world) addDecision(question, answer string) {
+	w.t.Helper()
+	w.run("decisions", "add", "--topic", "design", "--question", question, "--answer", answer)
+}
+
+func TestTheReleasesWorktreesShareTheirDecisionsWhileItStillRuns(t *testing.T) {
+	t.Parallel()
+	w := newRepositoryWorld(t)
+	fix := w.inNewWorktree("fix")
+	oldMain, oldFix := w.released(), fix.released()
+	oldMain.addDecision(whichDatabase, "Postgres")
+	oldAgent := oldFix.agent("claude-code")
+	oldAgent.call("post_threads", object{"threads": []object{{"title": queueQuestion, "quick_replies": []string{"Kafka"}}}})
+	oldAgent.call("preferences", object{"scope": "project", "uiux_style": "brutalist"})
+	oldFix.run("reply", "T1", "--choose", "Kafka", "--decision", "queue")
+	oldFix.addDecision(whichDatabase, "MySQL")
+	l := oldFix.lead()
+	team := l.teammate("")
+	ask := func(name, question, status, answer string) teamResult {
+		t.Helper()
+		return team.gets("ask_lead", object{"question": question, "from_agent": name}, status, answer)
+	}
+	ask("ana", queueQuestion, "answered", "Kafka")
+
+	contains(t, w.run("decisions"), "D1 design", "conflicts with D2", "decisions pick D1", "D3 queue", "/T1 to ana")
+	contains(t, fix.run("show", "T1"), "made standing as D3")
+	contains(t, fix.run("show", "lead/T1"), "automatically by D3")
+	contains(t, w.run("decisions", "--json"), `"conflicts_with": [`)
+	listed := w.agent("codex").call("list_decisions", object{})
+	contains(t, listed, "brutalist", "Kafka", "Not settled: it conflicts with D2")
+	lacks(t, listed, "MySQL", "Postgres")
+	contains(t, fix.run("decisions", "pick", "D1"), "D1 stands", "It supersedes D2")
+	ask("bo", whichDatabase, "answered", "Postgres")
+
+	// Each program now takes the id D4.
+	oldMain.addDecision("Should we squash commits on merging?", "Always")
+	oldAgent.call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
+	oldFix.run("reply", "T2", "--text", "Weekdays", "--decision", "deploys")
+	oldFix.run("decisions", "retire", "D3")
+	all := w.run("decisions", "--all")
+	contains(t, all, "D3 queue (retired)", "D4 design", "D5 deploys")
+	lacks(t, all, "D6")
+	contains(t, oldFix.run("show", "T2"), "made standing as D5")
+	contains(t, oldFix.run("show", "T1"), "made standing as D3")
+	w.run("decisions", "retire", "D5")
+	ask("cy", deployQuestion, "pending", "")
+
+	l.stop(syscall.SIGTERM)
+	w.git("worktree", "remove", fix.project)
+	contains(t, w.run("decisions", "--all"), "Weekdays", "Kafka")
+	contains(t, w.agent("gemini").call("preferences", object{}), "brutalist (project)")
+	contains(t, w.run("log"), "Weekdays", "Kafka")
+	contains(t, w.run("list"), "shop-api (fix)", "shop-api/lead (fix)")
+}
+
+// conflictingWorld has D1 and D2 in conflict, and D3, which is newer, in none.
+func conflictingWorld(t *testing.T) *world {
+	t.Helper()
+	w := newRepositoryWorld(t)
+	w.released().addDecision(whichDatabase, "Postgres")
+	w.inNewWorktree("fix").released().addDecision(whichDatabase, "MySQL")
+	w.addDecision(queueQuestion, "Kafka")
+	return w
+}
+
+func TestAConflictIsSettledInThePane(t *testing.T) {
+	t.Parallel()
+	w := conflictingWorld(t)
+	tm := w.terminal(100, 30)
+	pane := tm.start(w.program)
+	tm.see(pane, "shop-api")
+	tm.keys(pane, "D")
+	t.Log(tm.see(pane, "conflicts with D1", "D1 answers otherwise", "Postgres", "MySQL", "p pick this one"))
+	tm.keys(pane, "p")
+	tm.see(pane, "Press p again to pick D2 over D1.")
+	tm.keys(pane, "p")
+	tm.see(pane, "superseded by D2")
+	lacks(t, w.run("decisions"), "Postgres", "conflicts")
+}
+
+func TestAConflictIsSettledInTheBrowser(t *testing.T) {
+	t.Parallel()
+	w := conflictingWorld(t)
+	w.mirrorOnDemand()
+	w.agent("any").call("post_threads", oneFinding)
+	b := w.browser()
+	b.keys("D")
+	b.see("#D1", "It conflicts with D2", "Postgres")
+	b.untilLive()
+	b.click("#D1 [data-do=uphold]")
+	b.see("#ended summary", "1")
+	lacks(t, w.run("decisions"), "MySQL", "conflicts")
+}
+
+func TestListShowsWorktreesUnderTheirRepositoryWithDates(t *testing.T) {
+	t.Parallel()
+	w := newRepositoryWorld(t)
+	other := *w
+	other.project = filepath.Join(w.userDir, "shop-api")
+	other.put("README.md", "Another\n")
+	for _, where := range []*world{w, &other, w.inNewWorktree("fix")} {
+		where.agent("any").call("post_threads", oneFinding)
+	}
+	outer := filepath.Base(filepath.Dir(w.project))
+	lines := strings.Split(w.run("list"), "\n")
+	for i, name := range []string{outer + "/shop-api", "shop-api (fix)", "user/shop-api"} {
+		if !regexp.MustCompile(`  ` + regexp.QuoteMeta(name) + `  .* \d{4}-\d\d-\d\d \d\d:\d\d  /`).MatchString(lines[i+1]) {
+			t.Errorf("line %d lacks %q or a date: %s", i+1, name, lines[i+1])
+		}
+	}
+	contains(t, w.run("status", "--all"), "shop-api (fix) 1", "user/shop-api 1")
+}

@@ -1,0 +1,126 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// logStyle is how one format of the log writes a text, and a chosen label.
+type logStyle struct{ plain, chosen func(string) string }
+
+// logText puts a text on one line, and leaves out what is past a paragraph's length.
+func logText(s string) string {
+	const most = 400
+	line := []rune(text.OneLine(s))
+	if len(line) > most {
+		return string(line[:most]) + "…"
+	}
+	return string(line)
+}
+
+// String is the entry on one line, without its time and its id.
+func (e LogEntry) String() string {
+	style := logStyle{logText, logText}
+	line := logText(e.Question) + " → " + style.answer(e)
+	if len(e.Rejected) > 0 {
+		line += " · rejected: " + strings.Join(style.rejections(e), "; ")
+	}
+	if e.Commit != "" {
+		line += " · commit " + shortCommit(e.Commit)
+	}
+	return line
+}
+
+func (s logStyle) answer(e LogEntry) string {
+	parts := []string{s.reply(e.LogReply)}
+	for _, r := range e.FollowUps {
+		if said := s.reply(r); said != "" {
+			parts = append(parts, "then "+said+", to “"+s.plain(clip(r.To))+"”")
+		}
+	}
+	if len(e.Comments) > 0 {
+		parts = append(parts, counted(len(e.Comments), "comment"))
+	}
+	if e.Images > 0 {
+		parts = append(parts, counted(e.Images, "image"))
+	}
+	line := strings.Join(slices.DeleteFunc(parts, blank), "; ")
+	switch {
+	case line == "":
+		return "Resolved"
+	case e.Status == Deferred:
+		return line + " (deferred since)"
+	case e.Unanswered:
+		return line + " (open again)"
+	}
+	return line
+}
+
+func (s logStyle) reply(r LogReply) string {
+	labels := make([]string, len(r.Chosen))
+	for i, label := range r.Chosen {
+		labels[i] = s.chosen(label)
+	}
+	line := strings.Join(labels, ", ")
+	if r.Words == "" {
+		return line
+	}
+	return strings.TrimPrefix(line+": “"+s.plain(r.Words)+"”", ": ")
+}
+
+func (s logStyle) rejections(e LogEntry) []string {
+	list := make([]string, len(e.Rejected))
+	for i, r := range e.Rejected {
+		list[i] = s.plain(r.Label)
+		if r.Reason != "" {
+			list[i] += " (" + s.plain(r.Reason) + ")"
+		}
+	}
+	return list
+}
+
+// shortCommit leaves alone what is no hash, such as a tag.
+func shortCommit(commit string) string {
+	const digits = 10
+	if len(commit) > digits && strings.Trim(commit, "0123456789abcdef") == "" {
+		return commit[:digits]
+	}
+	return commit
+}
+
+// LogMarkdown returns the entries as a table in GitHub's Markdown, without the ids that mean nothing
+// outside this home and without empty columns. With named, each row names its session.
+func LogMarkdown(entries []LogEntry, named bool) string {
+	if len(entries) == 0 {
+		return ""
+	}
+	cell := func(s string) string { return tableCell(logText(s)) }
+	style := logStyle{cell, func(label string) string { return "**" + cell(label) + "**" }}
+	columns := []struct {
+		heading string
+		value   func(LogEntry) string
+	}{
+		{"Date", func(e LogEntry) string { return e.At.Local().Format(time.DateOnly) }},
+		{"Project", func(e LogEntry) string { return cell(e.Name) }},
+		{"Question", func(e LogEntry) string { return cell(e.Question) }},
+		{"Answer", style.answer},
+		{"Rejected", func(e LogEntry) string { return strings.Join(style.rejections(e), "<br>") }},
+		{"Commit", func(e LogEntry) string { return cell(shortCommit(e.Commit)) }}, // GitHub links a bare hash.
+	}
+	rows := make([]string, 2+len(entries))
+	for _, c := range columns {
+		if c.heading == "Project" && !named || !slices.ContainsFunc(entries, func(e LogEntry) bool { return c.value(e) != "" }) {
+			continue
+		}
+		rows[0] += fmt.Sprintf("| %s ", c.heading)
+		rows[1] += "|---"
+		for i, e := range entries {
+			rows[2+i] += fmt.Sprintf("| %s ", c.value(e))
+		}
+	}
+	return text.Visible(strings.Join(rows, "|\n") + "|\n")
+}
