@@ -125,7 +125,7 @@ func (p *erParser) readAttributes(text string) bool {
 	for text != "" && text != "}" {
 		m := erAttribute().FindStringSubmatch(text)
 		if m == nil {
-			return p.refuse("an attribute is a type and a name, then any keys and a quoted comment")
+			return p.refuse(notAnAttribute)
 		}
 		keys := strings.Join(strings.Fields(strings.ReplaceAll(m[3], ",", " ")), ",")
 		n.Attributes = append(n.Attributes,

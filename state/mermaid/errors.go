@@ -38,7 +38,13 @@ func (e *LineError) Error() string {
 	return fmt.Sprintf("Line %d was not understood: %s (%s).", e.Line, e.Text, e.Reason)
 }
 
-const neverClosed = "what it opens is never closed"
+// The reasons that [Undrawable] tells apart.
+const (
+	neverClosed    = "what it opens is never closed"
+	openBracket    = "a bracket or a quote is never closed"
+	belongsIn      = " belongs in "
+	notAnAttribute = "an attribute is a type and a name, then any keys and a quoted comment"
+)
 
 func (s *source) errorAt(line int, reason string) error {
 	return &LineError{Line: line, Text: visible(text.Clip(s.written[line-1])), Reason: reason}

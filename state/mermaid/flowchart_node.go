@@ -55,7 +55,7 @@ func (p *flowParser) vertex() (*Node, bool) {
 	} else {
 		p.at = start
 		if strings.IndexAny(p.rest(), "[({") == 0 {
-			return nil, p.refuse("a bracket or a quote is never closed")
+			return nil, p.refuse(openBracket)
 		}
 	}
 	p.skipClass()

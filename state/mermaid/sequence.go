@@ -105,7 +105,7 @@ func (p *sequenceParser) statement(s string) bool {
 	case "else", "and", "option":
 		within := map[string]string{"else": "alt", "and": "par", "option": "critical"}[word]
 		if len(p.blocks) == 0 || p.blocks[len(p.blocks)-1].keyword != within {
-			return p.refuse(word + " belongs in " + within)
+			return p.refuse(word + belongsIn + within)
 		}
 		p.record(&Event{Kind: BlockPart, Text: blockTitle(word, rest)})
 		return true

@@ -49,7 +49,7 @@ export async function render(mermaid, source, dark) {
   mermaid.initialize(configuration(dark));
   /** @param {string} text */
   const attemptOn = (text) => mermaid.render(`diagram${++drawings}`, keepLabels(text));
-  const { svg } = await attemptOn(source).catch((error) => attemptOn(repair(source)).catch(() => Promise.reject(error)));
+  const { svg } = await attemptOn(source).catch((error) => attemptOn(repair(source, String(error))).catch(() => Promise.reject(error)));
   const picture = make("template", { innerHTML: svg }).content.querySelector("svg");
   if (!picture) throw new Error("Mermaid drew nothing.");
   for (const link of picture.querySelectorAll("a")) for (const name of ["href", "xlink:href"]) link.removeAttribute(name);
