@@ -87,21 +87,39 @@ func (c *call) absolute(path string) string {
 
 // export writes a file, since a result could not hold a large one, and also quotes a small one.
 func (c *call) export(ref state.Ref, format string) (reply, error) {
-	data, err := c.Export(ref, format)
+	name := ref.ID + "." + format
+	files, err := c.exportFiles(ref, name, format)
 	if err != nil {
 		return reply{}, err
 	}
-	path := c.Store.Paths().Exports(ref.ID + "." + format)
-	if err := state.WriteFile(path, data, 0o600); err != nil {
-		return reply{}, fmt.Errorf("The export was not written: %w. Check the disk's space and permissions.", err)
+	for file, data := range files {
+		if err := state.WriteFile(filepath.Join(c.Store.Paths().Exports(), file), data, 0o600); err != nil {
+			return reply{}, fmt.Errorf("The export was not written: %w. Check the disk's space and permissions.", err)
+		}
 	}
+	path, data := c.Store.Paths().Exports(name), files[name]
 	text := "Exported to " + line(path)
+	if len(files) > 1 {
+		text += "\nIts images are in " + line(state.ImageFolder(path)) + ". To commit it, copy that folder beside it."
+	}
 	if len(data) < maxAnswer && format != "html" {
 		if whole := joinLines(text, quote(strings.TrimSuffix(string(data), "\n"))); len(whole) < maxAnswer {
 			text = whole
 		}
 	}
 	return reply{text: text}, nil
+}
+
+func (c *call) exportFiles(ref state.Ref, name, format string) (map[string][]byte, error) {
+	if format != "md" {
+		data, err := c.Export(ref, format)
+		return map[string][]byte{name: data}, err
+	}
+	e, err := c.Store.Export(ref)
+	if err != nil {
+		return nil, err
+	}
+	return e.MarkdownFiles(name), nil
 }
 
 func (c *call) backup(ref state.Ref) (reply, error) {

@@ -1,18 +1,22 @@
 package web
 
 import (
+	"archive/zip"
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"crypto/rand"
 	"encoding/base64"
 	"html/template"
 	"io"
+	"maps"
 	"mime"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -52,14 +56,36 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	format := cmp.Or(r.URL.Query().Get("format"), "md")
-	data, _, err := Export(s.store, e, format)
+	var data []byte
+	if format == "md" && r.URL.Query().Get("images") == "zip" && len(e.Assets) > 0 {
+		format = "zip"
+		data, err = zipOf(e.MarkdownFiles(ref.ID + ".md"))
+	} else {
+		data, _, err = Export(s.store, e, format)
+	}
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", map[string]string{"md": "text/markdown", "json": "application/json", "html": "text/html"}[format]+"; charset=utf-8")
+	const inUTF8 = "; charset=utf-8"
+	types := map[string]string{"md": "text/markdown" + inUTF8, "json": "application/json" + inUTF8, "html": "text/html" + inUTF8, "zip": "application/zip"}
+	w.Header().Set("Content-Type", types[format])
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": ref.ID + "." + format}))
 	_, _ = w.Write(data)
 	return nil
+}
+
+func zipOf(contents map[string][]byte) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Modified: time.Now()})
+		if err != nil {
+			return nil, err
+		}
+		_, _ = file.Write(contents[name]) // Writing to a buffer cannot fail.
+	}
+	err := archive.Close()
+	return out.Bytes(), err
 }
 
 // exportPage is what the exported page shows. Its methods are for the templates.

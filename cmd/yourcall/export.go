@@ -1,34 +1,42 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
 func (a *app) exportCommand() *cobra.Command {
 	formats := []string{"md", "json", "html"}
-	var format string
+	var format, output string
 	var names []string
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Print the session as Markdown, JSON or HTML",
 		Long: "Print the session, with its archived threads and without your drafts. JSON imports again whole.\n" +
-			"HTML is one file that works offline, and prints to PDF from a browser.",
-		Example: "  yourcall export > review.md\n  yourcall export --format html --ids T1,T4 > design.html",
+			"HTML is one file that works offline, and prints to PDF from a browser.\n" +
+			"With --output, Markdown gets its images in a folder beside it, so that both can be committed.",
+		Example: "  yourcall export --output docs/review.md\n  yourcall export --format html --ids T1,T4 > design.html",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("ids") { // As in --ids T1 T4.
 				return nil
 			}
 			return cobra.NoArgs(cmd, args)
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if named := formatName(strings.TrimPrefix(filepath.Ext(output), ".")); !cmd.Flags().Changed("format") && slices.Contains(formats, named) {
+				format = named
+			}
 			if format = formatName(format); !slices.Contains(formats, format) {
 				return usagef("--format must be md, json or html, not %q.", format)
 			}
@@ -37,14 +45,25 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			data, err := a.export(ref, format, ids...)
+			e, err := a.store.Export(ref, ids...)
+			if err != nil {
+				return err
+			}
+			if output != "" && output != "-" {
+				return a.exportTo(output, e, format)
+			}
+			data, err := a.renderExport(e, format)
 			if err == nil {
 				_, err = os.Stdout.Write(data)
+			}
+			if err == nil && format == "md" && len(e.Assets) > 0 {
+				warn("Its images are links into your home. To commit it with them, run `yourcall export --output FILE`.")
 			}
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "md", "`md`, json or html")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write this `file`, in the format that its name gives")
 	cmd.Flags().StringSliceVar(&names, "ids", nil, "only these `threads`, such as T1,T4")
 	cmd.Flag("ids").NoOptDefVal = ","                                                                                 // The ids may follow as arguments, and none means all.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag is there.
@@ -56,11 +75,41 @@ func formatName(given string) string {
 	return strings.Replace(strings.ToLower(given), "markdown", "md", 1)
 }
 
-func (a *app) export(ref state.Ref, format string, ids ...state.ThreadID) ([]byte, error) {
-	e, err := a.store.Export(ref, ids...)
+// exportTo writes an export's files, with the permissions of any other in a project.
+func (a *app) exportTo(path string, e *state.Export, format string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() || strings.HasSuffix(path, "/") {
+		return usagef("%s is a folder. Give --output a file, such as %s.", path, filepath.Join(path, "review."+format))
+	}
+	dir, name := filepath.Split(path)
+	files := map[string][]byte{}
+	var err error
+	if format == "md" {
+		files = e.MarkdownFiles(name)
+	} else if files[name], err = a.renderExport(e, format); err != nil {
+		return err
+	}
+	for file, data := range files {
+		file = filepath.Join(dir, file)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, data, 0o666)); err != nil {
+			return fmt.Errorf("The export was not written: %w. Check the path, and the disk's space and permissions.", err)
+		}
+	}
+	if len(files) > 1 {
+		path += ", and its images in " + state.ImageFolder(path)
+	}
+	fmt.Printf("Wrote %s.\n", text.OneLine(path))
+	return nil
+}
+
+func (a *app) export(ref state.Ref, format string) ([]byte, error) {
+	e, err := a.store.Export(ref)
 	if err != nil {
 		return nil, err
 	}
+	return a.renderExport(e, format)
+}
+
+func (a *app) renderExport(e *state.Export, format string) ([]byte, error) {
 	data, offline, err := web.Export(a.store, e, format)
 	if err == nil && !offline {
 		warn("This build lacks Mermaid or Tailwind, so the page loads them from a CDN. A release, or a build by `make`, works offline.")

@@ -8,6 +8,9 @@ import (
 	"unicode"
 )
 
+// dot is a picture of one pixel.
+const dot = "GIF89a\x01\x00\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+
 func TestNoExportHoldsAControlCharacterOrADraft(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
@@ -41,7 +44,7 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 		{"title": "Script", "format": "html", "body": `<script>parent.postMessage({height: 7777}, "*")</script><img src="data:," onerror="parent.postMessage({height: 7777}, '*')"><div class="h-96">tall</div>`},
 	}})
 	picture := filepath.Join(w.userDir, "dot.gif")
-	w.write(picture, "GIF89a\x01\x00\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;")
+	w.write(picture, dot)
 	w.run("reply", "T1", "--choose", "1", "--image", picture)
 	m := w.mirror()
 	b := w.browser()

@@ -8,7 +8,6 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/plans"
 	"github.com/yourcall-mcp/yourcall/mcp"
-	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -32,7 +31,7 @@ func (a *app) mcpCommand() *cobra.Command {
 				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
 				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store, ref.Project).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
-				Export:  func(ref state.Ref, format string) ([]byte, error) { return a.export(ref, format) },
+				Export:  a.export,
 				Address: a.sessionAddress, Terminals: a.sharedAmong(),
 			}, os.Stdin, os.Stdout)
 		},
