@@ -112,7 +112,7 @@ func (h *host) content(text string, comments []state.Comment, images []state.Ima
 	}
 	for _, c := range comments {
 		if c.Anchor != "" {
-			lines = append(lines, "On #"+line(c.Anchor)+":")
+			lines = append(lines, "On "+line(c.Target())+":")
 		} else {
 			lines = append(lines, fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), line(c.Where())), quoteSource(c.Place.Quote))
 		}

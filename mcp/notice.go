@@ -35,6 +35,8 @@ func (c *call) notice(n state.Notice, printing bool) string {
 		head += " " + line(c.Store.ImagePath(n.Image))
 	case n.Comment != "":
 		head += " " + line(n.Place.String())
+	case n.About != "":
+		head += " (" + line(n.About) + ")"
 	case n.Anchor == "" && n.Title != "":
 		head += " " + line(n.Title)
 	}

@@ -66,6 +66,9 @@ func (c *call) remarks(applied *state.Applied) string {
 			add(c.qualify(applied.ID, string(result.Thread)) + ": " + line(warning))
 		}
 	}
+	for _, warning := range applied.Warnings {
+		add(line(warning))
+	}
 	if skipped > 0 {
 		lines = append(lines, fmt.Sprintf("And %d more such lines.", skipped))
 	}

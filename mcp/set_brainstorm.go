@@ -96,7 +96,7 @@ func runStartBrainstorm(c *call) (reply, error) {
 	}
 	url, port := c.Address()
 	data["session_id"], data["status"], data["url"], data["port"] = applied.ID, "pending", orNull(url(applied.ID)), port
-	return c.summon(reply{data: data, briefs: unreadable == nil}, false, applied), nil
+	return c.summon(reply{data: data, text: c.remarks(applied), briefs: unreadable == nil}, false, applied), nil
 }
 
 // brainstormPost keeps all of the prompt: what the title cannot hold leads the

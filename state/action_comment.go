@@ -234,7 +234,8 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 		switch {
 		case p.AnchorNow != "":
 			c.Anchor, c.Place = p.AnchorNow, Place{}
-			f.Anchor = c.Anchor
+			c.About = p.about
+			f.Anchor, f.About = c.Anchor, c.About
 		case c.Anchor != "":
 			c.Place.Snapshot = ""
 			f.Anchor, f.Place, f.Gone = c.Anchor, c.Place, true

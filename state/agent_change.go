@@ -1,6 +1,11 @@
 package state
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+)
 
 // Change is something that an agent does: [Post], [Update], [SetSummary] or [SetActivity].
 type Change interface{ apply(*changing) error }
@@ -39,6 +44,8 @@ type Applied struct {
 	*Session
 	// Results has an entry for each Post and Update, in order.
 	Results []Result
+	// Warnings are those about the summary; see [Result].
+	Warnings []string
 }
 
 // changing is a tx on behalf of an agent.
@@ -64,11 +71,19 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 		a.entered(session.ID)
 	}
 	for i, r := range c.results {
-		if t := session.Thread(r.Thread); t != nil && r.handedBack {
+		t := session.Thread(r.Thread)
+		if t != nil && r.handedBack {
 			c.results[i].Untouched = a.store.untouched(session.Project, t)
 		}
+		if t != nil && r.Effect != Unchanged {
+			c.results[i].Warnings = slices.Concat(r.Warnings, a.store.undrawn(session.Project, c.before.Thread(t.ID), t, r.Round > 0))
+		}
 	}
-	return &Applied{session, c.results}, nil
+	applied := &Applied{Session: session, Results: c.results}
+	if session.Summary != c.before.Summary {
+		applied.Warnings = body.Undrawable(session.Summary, body.Markdown, "the summary")
+	}
+	return applied, nil
 }
 
 // Check returns the error that Apply would, and writes nothing. It lets a call

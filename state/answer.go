@@ -212,7 +212,7 @@ func (t *Thread) inWords(m Message) string {
 	}
 	for _, c := range m.Comments {
 		if c.Anchor != "" {
-			parts = append(parts, "On #"+c.Anchor+": "+c.Text)
+			parts = append(parts, "On "+c.Target()+": "+c.Text)
 		} else {
 			parts = append(parts, c.InWords())
 		}

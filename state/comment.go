@@ -12,6 +12,8 @@ import (
 type Comment struct {
 	// Anchor is the data-model of T7#data-model. A comment on lines has none.
 	Anchor string `json:"anchor"`
+	// About says what its anchor named when it was sent, where the anchor is no id in the agent's text.
+	About string `json:"about,omitempty" since:"2"`
 	// Text is the person's words or, in a suggestion, what should replace the lines.
 	Text string `json:"text"`
 	// Rev is the text's revision while it is part of a draft.
@@ -101,6 +103,14 @@ func (c Comment) Where() string {
 		return "#" + c.Anchor
 	}
 	return c.Place.String()
+}
+
+// Target is [Comment.Where] with what the anchor names, for someone who cannot see that.
+func (c Comment) Target() string {
+	if c.About != "" {
+		return c.Where() + " (" + c.About + ")"
+	}
+	return c.Where()
 }
 
 // Verb is what the person did with the comment, in the words of a notice.

@@ -83,7 +83,7 @@ func (s *Store) AnchorKey(project string, t *Thread, d *Draft, anchor string) (s
 	if len(valid) == 0 {
 		return "", notFound("%s has no heading or diagram node to comment on. Comment on its lines, or reply.", t.ID)
 	}
-	return "", notFound("%s has no heading or node #%s. It has: %s.", t.ID, clip(anchor), someOf(valid))
+	return "", notFound("%s has no heading, node or edge #%s. It has: %s.", t.ID, clip(anchor), someOf(valid))
 }
 
 // placeAnchor finds a comment's heading or node by its line, since its anchor may have passed to another.
@@ -98,6 +98,7 @@ func (s *Store) placeAnchor(p *Placed, shown *Source) {
 	p.Now = shown.place("", false, body.Span{})
 	if i >= 0 {
 		p.Now, p.Under, p.AnchorNow = shown.place("", false, parts[i].Span), parts[i].Last, parts[i].Anchor
+		p.about = parts[i].About
 	}
 }
 
@@ -116,7 +117,12 @@ func (s *Store) samePart(c Comment, now *Source, found followed) int {
 	}
 	// A heading may have been renamed, but a node is known by its id, wherever its line has gone.
 	same := func(part body.Part) bool { return part.Node == was.Node }
-	if i := slices.IndexFunc(parts, func(part body.Part) bool { return same(part) && lines.First <= part.First && part.First <= lines.Last }); i >= 0 {
+	there := func(part body.Part) bool { return same(part) && lines.First <= part.First && part.First <= lines.Last }
+	// Several messages between the same two differ only in their words.
+	if i := slices.IndexFunc(parts, func(part body.Part) bool { return there(part) && part.Label == was.Label }); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(parts, there); i >= 0 {
 		return i
 	}
 	once := func(list []body.Part) bool {

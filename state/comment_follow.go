@@ -37,6 +37,9 @@ type Placed struct {
 	After   string
 	// AnchorNow is what its heading or node is called now, or "" if that is gone.
 	AnchorNow string
+
+	// about is the [body.Part.About] of that part.
+	about string
 }
 
 // Gone reports whether the text that the comment was made on is no longer there.

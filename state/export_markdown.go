@@ -204,7 +204,7 @@ func (w *writer) said(text string, comments []Comment, images []Image) {
 	quote(text)
 	for _, c := range comments {
 		if c.Anchor != "" {
-			w.add("On “" + inline(c.Anchor) + "”:")
+			w.add("On " + cmp.Or(inline(c.About), "“"+inline(c.Anchor)+"”") + ":")
 		} else {
 			w.add(fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), inline(c.Where())), fenced("", c.Place.Quote))
 		}

@@ -54,6 +54,8 @@ type Feedback struct {
 	// Corrects is the thread whose selection this one replaces, and InsteadOf what was selected there.
 	Corrects  ThreadID `json:"corrects,omitempty" since:"2"`
 	InsteadOf string   `json:"instead_of,omitempty" since:"2"`
+	// About is the comment's; see [Comment].
+	About string `json:"about,omitempty" since:"2"`
 	// Comment and Place are those of a comment on lines, with their numbers at the time of the send.
 	Comment CommentID `json:"comment,omitempty" since:"2"`
 	Place   Place     `json:"place,omitzero" since:"2"`

@@ -170,6 +170,7 @@ func (in *input) message(m *Message) {
 	}
 	for i, c := range m.Comments {
 		m.Comments[i].Anchor, m.Comments[i].Rev = in.line("A comment's anchor", c.Anchor), 0
+		m.Comments[i].About = in.line("What a comment is about", c.About)
 		m.Comments[i].Kind = oneOf(in, "kind of comment", c.Kind, Strikeout, Suggestion)
 		if c.ID != "" && c.ID != commentID(c.ID.number()) {
 			in.fail(invalid("%q is not a comment's id. An id looks like C3.", clip(string(c.ID))))

@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
-	"github.com/yourcall-mcp/yourcall/state/mermaid"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -22,7 +21,7 @@ func diagramHTML(source string, lines body.Span, parts []body.Part, sc scope) st
 		attributes = ` data-marked="` + html.EscapeString(marked) + `"`
 	}
 	if sc.Thread != "" {
-		anchors, _ := json.Marshal(nodeAnchors(source, lines, parts, sc.Prefix)) // A map of strings always encodes.
+		anchors, _ := json.Marshal(pieceAnchors(source, lines, parts, sc.Prefix)) // A map of strings always encodes.
 		attributes += fmt.Sprintf(` data-prefix="%s" data-anchors="%s"`, sc.Prefix, html.EscapeString(string(anchors)))
 	}
 	figure := fmt.Sprintf(`<figure class="diagram" data-keep="%s"%s><pre class="code source" tabindex="0"><code>%s</code></pre></figure>`,
@@ -33,18 +32,13 @@ func diagramHTML(source string, lines body.Span, parts []body.Part, sc scope) st
 	return `<div class="drawing"` + linesAttributes(lines) + `>` + figure + `</div>`
 }
 
-// nodeAnchors returns the anchor of each node, by the id that Mermaid knows it by.
-func nodeAnchors(source string, lines body.Span, parts []body.Part, prefix string) map[string]string {
+// pieceAnchors returns the anchor of each node, subgraph, edge and message, by its [body.Piece.Key].
+func pieceAnchors(source string, lines body.Span, parts []body.Part, prefix string) map[string]string {
 	anchors := map[string]string{}
-	d, err := mermaid.Parse(source)
-	if err != nil {
-		return anchors
-	}
 	own := slices.DeleteFunc(slices.Clone(parts), func(p body.Part) bool { return p.First < lines.First || p.First > lines.Last })
-	for _, n := range d.Nodes {
-		name := body.NodeAnchor(n.ID)
-		if i := slices.IndexFunc(own, func(p body.Part) bool { return p.Node == name }); i >= 0 && !n.Unnamed {
-			anchors[n.ID] = prefix + own[i].Anchor
+	for _, piece := range body.Pieces(source, 1) {
+		if i := slices.IndexFunc(own, func(p body.Part) bool { return p.Node == piece.Node }); i >= 0 {
+			anchors[piece.Key] = prefix + own[i].Anchor
 			own = slices.Delete(own, i, i+1)
 		}
 	}

@@ -61,7 +61,8 @@ func TestTwinNodesHaveAnAnchorEach(t *testing.T) {
 	t.Parallel()
 	const diagram = "```mermaid\ngraph TD\nPAY-->B\n```\n"
 	drawn := html.UnescapeString(string(drawMarkdown(diagram+diagram, partScope("T1", state.InMessage(1))).HTML))
-	contains(t, drawn, `{"B":"message-1-B","PAY":"message-1-PAY"}`, `{"B":"message-1-B-2","PAY":"message-1-PAY-2"}`)
+	contains(t, drawn, `{"B":"message-1-B","PAY":"message-1-PAY","PAY\u003eB#1":"message-1-PAY-to-B"}`,
+		`{"B":"message-1-B-2","PAY":"message-1-PAY-2","PAY\u003eB#1":"message-1-PAY-to-B-2"}`)
 }
 
 func TestAnInvisibleCharacterWrittenAsACodeIsMarked(t *testing.T) {

@@ -27,7 +27,7 @@ func (a *app) replyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reply ID",
 		Short: "Answer a thread and send it",
-		Long:  "Answer a thread and send it, together with whatever is already staged on it.\nAn ID such as T1#data-model makes the text a comment on that heading or node.",
+		Long:  "Answer a thread and send it, together with whatever is already staged on it.\nAn ID such as T1#data-model makes the text a comment on that heading, or on a diagram's node or edge (T1#CART-to-PAY).",
 		Example: "  yourcall reply T4 --choose Fix --text 'Build it concurrently.'\n" +
 			"  yourcall reply T1 --choose 1 --draft",
 		Args: cobra.ExactArgs(1),

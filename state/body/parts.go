@@ -1,12 +1,13 @@
 package body
 
 import (
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 
-	"github.com/yourcall-mcp/yourcall/state/mermaid"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -29,15 +30,17 @@ func FormatOf(source string, named Format) Format {
 	return Markdown
 }
 
-// Part is a heading or a diagram's node, which can take a comment.
+// Part is what takes a comment by name: a heading, or a diagram's node, subgraph, edge or message.
 type Part struct {
 	// Anchor is the data-model of T7#data-model.
 	Anchor string
 	// Label is its words on one line. They are not yet safe to show.
 	Label string
-	// Node is a node's id as an anchor would spell it, and "" for a heading.
+	// Node is the anchor of a diagram's part before twins are numbered, and "" for a heading.
 	Node string
-	// Span is a heading's own lines, or the line that declares a node.
+	// About says which edge or message it is, since no id in the source does. It is not yet safe to show.
+	About string
+	// Span is a heading's own lines, or the line that declares a diagram's part.
 	Span
 }
 
@@ -46,7 +49,7 @@ type Part struct {
 func Parts(source string, format Format) []Part {
 	switch FormatOf(source, format) {
 	case Mermaid:
-		return numberTwins(nodes(source, 1))
+		return numberTwins(diagramParts(source, 1))
 	case HTML:
 		return numberTwins(htmlParts(source))
 	}
@@ -60,9 +63,11 @@ func numberTwins(parts []Part) []Part {
 		taken[p.Anchor] = true
 		seen[p.Anchor] = seen[p.Anchor] || p.Node == ""
 	}
+	last := map[string]int{}
 	for i, p := range parts {
-		for n := 2; p.Node != "" && seen[p.Node] && taken[parts[i].Anchor]; n++ {
-			parts[i].Anchor = p.Node + "-" + strconv.Itoa(n)
+		for p.Node != "" && seen[p.Node] && taken[parts[i].Anchor] {
+			last[p.Node] = max(2, last[p.Node]+1)
+			parts[i].Anchor = p.Node + "-" + strconv.Itoa(last[p.Node])
 		}
 		taken[parts[i].Anchor], seen[p.Node] = true, true
 	}
@@ -86,30 +91,38 @@ func MayName(source string, format Format, anchor string) bool {
 		}
 		return false
 	}
-	written := Source(source)
-	for n := range descendants(Parse(written)) {
-		if n.Kind() == ast.KindFencedCodeBlock {
-			if code := CodeOf(n, written); code.Language == "mermaid" && Mentions(code.Text, anchor) {
-				return true
-			}
+	for diagram := range fencedDiagrams(Source(source)) {
+		if Mentions(diagram, anchor) {
+			return true
 		}
 	}
 	return false
 }
 
-// Mentions reports whether an anchor may name a node of a diagram. The browser
-// draws kinds and repairs mistakes that the parser refuses; in those, any word may be a node.
-func Mentions(diagram, anchor string) bool {
-	d, err := mermaid.Parse(diagram)
-	if err != nil {
-		return anchor != "" && strings.Contains("-"+NodeAnchor(diagram)+"-", "-"+anchor+"-")
-	}
-	for _, n := range d.Nodes {
-		if !n.Unnamed && NodeAnchor(n.ID) == anchor {
-			return true
+// fencedDiagrams yields the diagrams of a Markdown body, each with the number of its first line.
+func fencedDiagrams(source []byte) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		lines := NewLines(source)
+		for n := range descendants(Parse(source)) {
+			if n.Kind() != ast.KindFencedCodeBlock {
+				continue
+			}
+			if code := CodeOf(n, source); code.Language == "mermaid" && !yield(code.Text, lines.OfCode(n).First) {
+				return
+			}
 		}
 	}
-	return false
+}
+
+// Mentions reports whether an anchor may name a node or an edge of a diagram. The browser
+// draws kinds and repairs mistakes that the parser refuses; in those, any word may be a node.
+func Mentions(diagram, anchor string) bool {
+	if pieces := Pieces(diagram, 1); pieces != nil {
+		return slices.ContainsFunc(pieces, func(p Piece) bool { return p.Anchor == anchor })
+	}
+	words := "-" + NodeAnchor(diagram) + "-"
+	isWord := func(name string) bool { return name != "" && strings.Contains(words, "-"+name+"-") }
+	return isWord(anchor) || mayBeEdge(anchor, isWord)
 }
 
 func markdownParts(source []byte) []Part {
@@ -121,7 +134,7 @@ func markdownParts(source []byte) []Part {
 			parts = append(parts, Part{Anchor: Attribute(n, "id"), Label: label(shownText(n, source)), Span: lines.Of(n)})
 		case ast.KindFencedCodeBlock:
 			if code := CodeOf(n, source); code.Language == "mermaid" {
-				parts = append(parts, nodes(code.Text, lines.OfCode(n).First)...)
+				parts = append(parts, diagramParts(code.Text, lines.OfCode(n).First)...)
 			}
 		}
 	}
@@ -138,23 +151,17 @@ func htmlParts(source string) []Part {
 		if anchor := page.Anchor(n); anchor != "" {
 			parts = append(parts, Part{Anchor: anchor, Label: label(InnerText(n)), Span: page.Lines(n)})
 		} else if IsDiagram(n) {
-			parts = append(parts, nodes(InnerText(n), page.TextLines(n).First)...)
+			parts = append(parts, diagramParts(InnerText(n), page.TextLines(n).First)...)
 		}
 	}
 	return parts
 }
 
-// nodes returns the parts of a diagram whose source starts at that line of the body.
-func nodes(diagram string, first int) []Part {
-	d, err := mermaid.Parse(diagram)
-	if err != nil {
-		return nil
-	}
+// diagramParts returns the parts of a diagram whose source starts at that line of the body.
+func diagramParts(diagram string, first int) []Part {
 	var parts []Part
-	for _, n := range d.Nodes {
-		if anchor := NodeAnchor(n.ID); anchor != "" && !n.Unnamed {
-			parts = append(parts, Part{Anchor: anchor, Label: label(n.Label), Node: anchor, Span: Line(first + n.Line - 1)})
-		}
+	for _, p := range Pieces(diagram, first) {
+		parts = append(parts, p.Part)
 	}
 	return parts
 }

@@ -1,6 +1,7 @@
 package body
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -8,10 +9,24 @@ import (
 	"golang.org/x/net/html"
 )
 
+func node(id, label string, line int) Part { return edge(id, label, "", line) }
+
+func edge(anchor, label, about string, line int) Part {
+	return Part{Anchor: anchor, Label: label, Node: anchor, About: about, Span: Line(line)}
+}
+
+func twin(p Part) Part {
+	p.Anchor += "-2"
+	return p
+}
+
 func TestParts(t *testing.T) {
 	const chart = "flowchart TD\n  shop[The shop] --> box_1\n  box_1[Outbox]\n"
 	nodesFrom := func(line int) []Part {
-		return []Part{{"shop", "The shop", "shop", Line(line + 1)}, {"box_1", "Outbox", "box_1", Line(line + 2)}}
+		return []Part{
+			node("shop", "The shop", line+1), node("box_1", "Outbox", line+2),
+			edge("shop-to-box_1", "", fmt.Sprint("the edge from The shop to Outbox, line ", line+1), line+1),
+		}
 	}
 	for _, c := range []struct {
 		source string
@@ -19,16 +34,21 @@ func TestParts(t *testing.T) {
 		want   []Part
 	}{
 		{"---\na: b\n# no\n---\n# Data *model*\n\n> Data\n> model\n> ---\n\n```\n# no\n```", "", []Part{
-			{"data-model", "Data model", "", Line(5)}, {"data-model-2", "Data model", "", Span{7, 9}},
+			{Anchor: "data-model", Label: "Data model", Span: Line(5)}, {Anchor: "data-model-2", Label: "Data model", Span: Span{7, 9}},
 		}},
 		{chart, Mermaid, nodesFrom(1)},
 		{"```mermaid\n" + chart + "```", Mermaid, nodesFrom(2)},
 		{"x\r\n\r\n```Mermaid\r\n" + chart + "```", Markdown, nodesFrom(4)},
-		{"stateDiagram\n[*] --> a", Mermaid, []Part{{"a", "a", "a", Line(2)}}},
-		{"```mermaid\ngraph TD\nPAY\n```\n```mermaid\ngraph TD\nPAY\n```", Markdown, []Part{{"PAY", "PAY", "PAY", Line(3)}, {"PAY-2", "PAY", "PAY", Line(7)}}},
+		{"stateDiagram\n[*] --> a", Mermaid, []Part{node("a", "a", 2), edge("start-to-a", "", "the edge from the start to a, line 2", 2)}},
+		{"graph TD\nsubgraph Two words\na ~~~ a\nend", Mermaid, []Part{node("Two-words", "Two words", 2), node("a", "a", 3)}},
+		{"sequenceDiagram\nparticipant A as API\nA->>A: try\nNote over A: no\nA->>A: try<br>again", Mermaid, []Part{
+			node("A", "API", 2), edge("A-to-A", "try", "the message 'try' from API to API, line 3", 3),
+			twin(edge("A-to-A", "try again", "the message 'try again' from API to API, line 5", 5)),
+		}},
+		{"```mermaid\ngraph TD\nPAY\n```\n```mermaid\ngraph TD\nPAY\n```", Markdown, []Part{node("PAY", "PAY", 3), twin(node("PAY", "PAY", 7))}},
 		{"pie\n\"a\" : 1", Mermaid, nil},
 		{"\n<!--\n-->\n<h1\nid=a>Data<br>\nmodel</h1><noscript><h2>No</h2></noscript>\n<table><td><h2>Cell</h2>", HTML, []Part{
-			{"data-model", "Data model", "", Span{4, 6}}, {"cell", "Cell", "", Line(7)},
+			{Anchor: "data-model", Label: "Data model", Span: Span{4, 6}}, {Anchor: "cell", Label: "Cell", Span: Line(7)},
 		}},
 		{"<p>x\n<pre class=mermaid>\n" + chart + "</pre>", HTML, nodesFrom(3)},
 	} {
@@ -47,6 +67,10 @@ func TestMentions(t *testing.T) {
 		{"flowchart TD\nweb-app[Shop] --> b", "Shop", false},
 		{"mindmap\n  root((Shop))", "root", true},
 		{"mindmap\n  root((Shop))", "roo", false},
+		{"flowchart TD\na --> b", "a-to-b", true},
+		{"flowchart TD\na --> b", "b-to-a", false},
+		{"flowchart TD\na -> b\na -> b", "a-to-b-2", true},
+		{"flowchart TD\na -> b", "a-to-c", false},
 	} {
 		if got := Mentions(c.diagram, c.anchor); got != c.want {
 			t.Errorf("Mentions(%q, %q) = %v", c.diagram, c.anchor, got)
