@@ -101,8 +101,8 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	if o.SessionIn != nil {
 		out = withRootsParams{out}
 	}
-	out = &lockedWriter{w: out}
-	err := stdio.Listen(ctx, newLimitedLines(in, out, h.inputEnded), out)
+	responses := responseWriter{&lockedWriter{w: out}, new(requests)}
+	err := stdio.Listen(ctx, newLimitedLines(in, responses, h.inputEnded), responses)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

@@ -3,10 +3,12 @@ package mcp
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -24,17 +26,37 @@ func (l *lockedWriter) Write(p []byte) (int, error) {
 	return l.w.Write(p)
 }
 
+// responseWriter gets one message of the library's in each write.
+type responseWriter struct {
+	out      io.Writer
+	requests *requests
+}
+
+func (w responseWriter) Write(line []byte) (int, error) {
+	return len(line), writeFramed(w.out, "", w.requests.send(bytes.TrimSpace(line)), "\n")
+}
+
+// writeFramed writes a message in one piece, or nothing for nil.
+func writeFramed(w io.Writer, before string, message []byte, after string) error {
+	if message == nil {
+		return nil
+	}
+	_, err := w.Write(slices.Concat([]byte(before), message, []byte(after)))
+	return err
+}
+
 // limitedLines passes on messages up to the limit. It refuses a longer one
 // itself, without holding it in memory: mcp-go reads lines of any length.
 type limitedLines struct {
-	in      *bufio.Reader
-	out     io.Writer
-	ended   *atomic.Bool
-	pending []byte
+	in       *bufio.Reader
+	out      io.Writer
+	ended    *atomic.Bool
+	requests *requests
+	pending  []byte
 }
 
-func newLimitedLines(in io.Reader, out io.Writer, ended *atomic.Bool) *limitedLines {
-	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), out: out, ended: ended}
+func newLimitedLines(in io.Reader, out responseWriter, ended *atomic.Bool) *limitedLines {
+	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), out: out.out, requests: out.requests, ended: ended}
 }
 
 func (l *limitedLines) Read(p []byte) (int, error) {
@@ -84,8 +106,21 @@ func (l *limitedLines) next() ([]byte, error) {
 			_, err = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", refused.id(),
 				why+" Nothing was written. Split it into several calls.")
 		}
-		return message, err
+		if message == nil {
+			return nil, err
+		}
+		lines, unwritten := l.admit(message)
+		return lines, cmp.Or(err, unwritten)
 	}
+}
+
+// admit returns the lines that the library gets for one that came in: a batch becomes one for each of its messages.
+func (l *limitedLines) admit(line []byte) (lines []byte, err error) {
+	messages, replies := l.requests.receive(bytes.TrimSpace(line))
+	for _, reply := range replies {
+		err = cmp.Or(err, writeFramed(l.out, "", reply, "\n"))
+	}
+	return bytes.Join(append(messages, nil), []byte("\n")), err
 }
 
 // crowded returns what it found in JSON that has more values than any valid call,

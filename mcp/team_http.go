@@ -38,9 +38,9 @@ func (t *Team) Serve(ctx context.Context, listener net.Listener) error {
 	sse := server.NewSSEServer(s, server.WithSSEDisableLocalhostProtection(true),
 		server.WithSSEMaxRequestBodyBytes(state.MaxRequest), server.WithKeepAliveInterval(keepAlive), server.WithSessionIDGenerator(t.openStream))
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", limitSessions(streamable, mostSessions))
-	routes.Handle("/sse", withoutCORS(sse))
-	routes.Handle("/message", sse)
+	routes.Handle("/mcp", withStreamableRules(limitSessions(streamable, mostSessions)))
+	routes.Handle("/sse", sseStreams(sse))
+	routes.Handle("/message", t.sseMessages(sse))
 	web := &http.Server{
 		Handler: t.guard(newIntake().around(routes)), MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: uploadTime, IdleTimeout: 2 * time.Minute,
@@ -115,20 +115,6 @@ func refuse(w http.ResponseWriter, status int, why string) {
 	w.WriteHeader(status)
 	_, _ = io.WriteString(w, members{"error": why}.encode()+"\n") // The client may have gone.
 }
-
-// withoutCORS takes back the library's leave for every site to read the stream.
-func withoutCORS(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { next.ServeHTTP(streamWriter{w}, r) })
-}
-
-type streamWriter struct{ http.ResponseWriter }
-
-func (w streamWriter) Write(data []byte) (int, error) {
-	w.Header().Del("Access-Control-Allow-Origin")
-	return w.ResponseWriter.Write(data)
-}
-
-func (w streamWriter) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
 
 func (t *Team) openStream(ctx context.Context, _ *http.Request) (string, error) {
 	id := streamPrefix + rand.Text()

@@ -96,7 +96,7 @@ func limitSessions(streamable http.Handler, most int) http.Handler {
 			// A DELETE is the library's only way to end one session.
 			end, _ := http.NewRequestWithContext(context.Background(), http.MethodDelete, "/mcp", http.NoBody) // Its parts are constants.
 			end.Header.Set(server.HeaderKeySessionID, oldest)
-			streamable.ServeHTTP(unheard{}, end)
+			streamable.ServeHTTP(newRecorder(), end)
 		}
 	})
 }
@@ -125,9 +125,8 @@ func (s *recentSessions) use(id string) (oldest string) {
 	return oldest
 }
 
-// unheard takes a response that goes to nobody.
-type unheard struct{}
-
-func (unheard) Header() http.Header            { return http.Header{} }
-func (unheard) Write(data []byte) (int, error) { return len(data), nil }
-func (unheard) WriteHeader(int)                {}
+func (s *recentSessions) has(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.places[id] != nil
+}
