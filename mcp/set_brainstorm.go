@@ -49,7 +49,7 @@ func brainstormTools() []tool {
 		fields: append([]field{scopeField, projectPath}, preferenceFields()...), run: runBrainstormPreferences,
 	}, {
 		name: "get_brainstorm_preferences", about: "Read how the user likes to work, and whether each value is global or the project's.", readOnly: true,
-		fields: []field{projectPath}, run: runBrainstormPreferences,
+		fields: []field{{name: "project_path", kind: str, about: "Without it, only the global values"}}, run: runGetBrainstormPreferences,
 	}, plan}
 	for i := range tools {
 		tools[i].json = true
@@ -73,12 +73,21 @@ func runBrainstormPreferences(c *call) (reply, error) {
 	return reply{data: mergedPreferences(project, list), briefs: true}, err
 }
 
+func runGetBrainstormPreferences(c *call) (reply, error) {
+	if strings.TrimSpace(c.args.text("project_path")) != "" {
+		return runBrainstormPreferences(c)
+	}
+	list, err := c.Store.Preferences("")
+	hint := fmt.Sprintf("These are the global values. With project_path %q, this project's are added.", c.Session.Project)
+	return reply{text: hint, data: mergedPreferences("", list), briefs: true}, err
+}
+
 func mergedPreferences(project string, list []state.Preference) members {
 	values, sources := members{}, members{}
 	for _, p := range list {
 		values[p.Name], sources[p.Name] = orNull(p.Value), orNull(string(p.Source))
 	}
-	return members{"values": values, "sources": sources, "project_path": project}
+	return members{"values": values, "sources": sources, "project_path": orNull(project)}
 }
 
 func runStartBrainstorm(c *call) (reply, error) {

@@ -31,6 +31,8 @@ func threadsTools() []tool {
 			field{name: "reason", kind: str}, field{name: "pickup_hint", kind: str, about: "When to come back to it"}),
 		threadTool("resume_thread", "Bring a deferred thread back, with a message that says why now.",
 			func(a args) state.Update { return state.Update{Status: state.Open, Message: a.text("message")} }, field{name: "message", kind: str}),
+		threadTool("set_thread_status", "Report how far you are with a thread, without a message. seen shows as working, and clear takes the mark off.", threadStatus,
+			field{name: "status", kind: str, required: true, enum: []string{"seen", "working", "done", "clear"}}),
 		threadTool("work_on_thread", "Show the user which thread you are working on.", always(state.Update{Progress: state.Working})),
 		threadTool("mark_thread_done", "Report that an answered thread is dealt with. It stays open.", always(state.Update{Progress: state.Done})),
 		waitForFeedback(),
@@ -53,8 +55,10 @@ func threadsTools() []tool {
 				return c.change(state.SetActivity{Text: cmp.Or(c.args.text("activity"), "Working")})
 			},
 		}, {
-			name: "finish_working", about: "Clear the line that start_working set.",
-			run: func(c *call) (reply, error) { return c.change(state.SetActivity{}) },
+			name: "finish_working", about: "Clear the line that start_working set, or leave activity as its last words.", fields: []field{activity},
+			run: func(c *call) (reply, error) {
+				return c.change(state.FinishActivity{Text: c.args.text("activity")})
+			},
 		}, {
 			name: "list_boards", about: "List the boards of every project, and the old ones that import_threads can read.", readOnly: true,
 			run: func(c *call) (reply, error) { return reply{text: joinLines(c.listSessions(), c.listOldBoards())}, nil },
@@ -102,6 +106,16 @@ func addMessage(a args) state.Update {
 		u.Progress = state.Working
 	}
 	return u
+}
+
+func threadStatus(a args) state.Update {
+	switch a.text("status") {
+	case "done":
+		return state.Update{Progress: state.Done}
+	case "clear":
+		return state.Update{ClearProgress: true}
+	}
+	return state.Update{Progress: state.Working}
 }
 
 func deferThread(a args) state.Update {

@@ -64,7 +64,8 @@ func blank(u state.Update) bool {
 	if u.Title != nil {
 		words += *u.Title
 	}
-	return strings.TrimSpace(words) == "" && u.Body == nil && u.Location == nil && u.Tags == nil && u.QuickReplies == nil && len(u.Comments) == 0 &&
+	return strings.TrimSpace(words) == "" && !u.ClearProgress &&
+		u.Body == nil && u.Location == nil && u.Tags == nil && u.QuickReplies == nil && len(u.Comments) == 0 &&
 		!slices.ContainsFunc(u.Options, func(o state.OptionChange) bool {
 			return o.ID == "" || o.Pros != nil || o.Cons != nil || o.Label+o.Description+o.Body+o.Node+string(o.Format)+string(o.Status) != ""
 		})

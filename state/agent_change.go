@@ -7,7 +7,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-// Change is something that an agent does: [Post], [Update], [SetSummary] or [SetActivity].
+// Change is something that an agent does: [Post], [Update], [SetSummary], [SetActivity] or [FinishActivity].
 type Change interface{ apply(*changing) error }
 
 // Effect is what a [Post] or an [Update] came to.
@@ -160,15 +160,24 @@ func (s SetSummary) apply(c *changing) error {
 // SetActivity replaces the agent's line of progress; "" clears it.
 type SetActivity struct{ Text string }
 
-func (s SetActivity) apply(c *changing) error {
+// FinishActivity is [SetActivity] for a line that tells of work that is over.
+type FinishActivity struct{ Text string }
+
+func (s SetActivity) apply(c *changing) error { return c.setActivity(s.Text, false) }
+
+func (f FinishActivity) apply(c *changing) error { return c.setActivity(f.Text, true) }
+
+func (c *changing) setActivity(line string, finished bool) error {
 	var in input
-	text, old := in.line("The activity", s.Text), ""
+	text, old := in.line("The activity", line), new(Asker)
+	finished = finished && text != ""
 	if me := c.asker(c.agent.id); me != nil {
-		old = me.Activity
+		old = me
 	}
-	if in.err == nil && text != old {
+	if in.err == nil && (text != old.Activity || finished != old.Finished) {
 		c.touch()
-		c.agent.enter(c.tx).Activity = text
+		me := c.agent.enter(c.tx)
+		me.Activity, me.Finished = text, finished
 	}
 	return in.err
 }

@@ -139,8 +139,10 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 
 func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle}
+	busy := false
 	if a := s.asker(p.ID); a != nil {
 		status.Activity = a.Activity
+		busy = a.Activity != "" && !a.Finished
 	}
 	// The round of work is every answer since the oldest that is still owed.
 	var since time.Time
@@ -168,7 +170,7 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 		status.State = AgentListening
 	case p.TurnOver(hooks):
 	case !hooks.Idle && time.Since(hooks.At) < hookedFor,
-		silence < quietFor, silence < workingFor && (status.Activity != "" || status.On != ""):
+		silence < quietFor, silence < workingFor && (busy || status.On != ""):
 		status.State = AgentWorking
 	}
 	return status

@@ -17,6 +17,8 @@ type Update struct {
 	Message  string
 	Status   Status
 	Progress Progress
+	// ClearProgress takes back the last report, so a thread that was done is owed again.
+	ClearProgress bool
 	// Commit is the fix, whose diff views show.
 	Commit string
 
@@ -127,6 +129,9 @@ func (u Update) apply(c *changing) error {
 		speaks := message != "" || replied || newRound && commit == ""
 		if progress == "" && (speaks && status == "" || status == Open && (speaks || t.Status != Open)) {
 			t.ask()
+		}
+		if u.ClearProgress {
+			t.Progress = ""
 		}
 		t.Status, t.Progress = cmp.Or(status, t.Status), cmp.Or(progress, t.Progress)
 		if commit != "" {

@@ -77,6 +77,8 @@ type Asker struct {
 	// LastCall stands in for the agent's presence file once that is swept away.
 	LastCall time.Time `json:"last_call"`
 	Activity string    `json:"activity,omitempty"`
+	// Finished is set if Activity tells of work that is over.
+	Finished bool `json:"finished,omitempty" since:"2"`
 
 	unknown
 }

@@ -82,6 +82,7 @@ func TestEveryToolOfTheThreadsSet(t *testing.T) {
 	startsWith(t, got, "[User replied 'Approve' via cli] #1 T1 Missing index\n[User added a note via cli] #2\n")
 	startsWith(t, a.call("start_working", `{"activity":"Fixing","ack":"`+receipt(t, got)+`"}`), "Updated.")
 	a.call("set_summary", `{"text":"Two left"}`)
+	a.call("set_thread_status", `{"thread_id":"T1","status":"seen"}`)
 	a.call("work_on_thread", `{"thread_id":"T1"}`)
 	a.call("add_message", `{"thread_id":1,"text":"On it","intent":"status"}`)
 	stands("Waiting on agent/working/Fixing/Two left")
