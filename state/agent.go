@@ -35,10 +35,11 @@ type Agent struct {
 	unsaved map[record]progress
 }
 
-// NewAgent returns an agent that started now and uses the session ref. It touches no file.
+// NewAgent returns an agent that started now and uses the session ref. It writes no file.
 func (s *Store) NewAgent(ref Ref) *Agent {
 	a := &Agent{store: s, id: "a" + randomID(9), unsaved: map[record]progress{}, current: ref}
 	a.presence = Presence{ID: a.id, PID: os.Getpid(), Project: ref.Project, Started: time.Now().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
+	a.presence.uptimes = uptimes{Boot: liveness.Boot(), StartedUp: liveness.Uptime()}
 	return a
 }
 
@@ -82,7 +83,10 @@ func (a *Agent) Relocate(ref Ref) {
 
 // Begin marks the start of a call from that client, such as "claude".
 func (a *Agent) Begin(client string) {
-	a.say(func(p *Presence) { p.Client, p.LastCall = clip(client), time.Now().UTC() })
+	a.say(func(p *Presence) {
+		p.Client = clip(client)
+		p.LastCall, p.LastCallUp = time.Now().UTC(), liveness.Uptime()
+	})
 }
 
 // Current returns the session that the agent uses.
@@ -139,9 +143,10 @@ func (a *Agent) say(change func(*Presence)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	change(&a.presence)
+	a.presence.exactProject = exactly(a.presence.Project)
 	if a.liveness == nil && !a.closed {
 		sweep(a.store.home.Agents(), keepPresence)
-		a.liveness, _ = liveness.Hold(a.store.home.Agents(a.id))
+		a.liveness, _ = a.store.showAlive(a.store.home.Agents(a.id))
 	}
 	if a.liveness != nil {
 		_ = a.liveness.Write(a.presence)

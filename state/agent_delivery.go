@@ -160,7 +160,7 @@ func (n Notice) isNews() bool { return n.Sent && n.Prints == 0 }
 func (a *Agent) trials(h *Handover) []*tx {
 	me := a.self()
 	prefix := idPrefix(me.Project)
-	ids := slices.Concat(me.Sessions, names(a.store.home.Sessions(), prefix, ".json"), names(a.store.home.Due(), prefix, ""))
+	ids := slices.Concat(me.Sessions, a.store.unfinishedSessions(prefix, me.Sessions), names(a.store.home.Due(), prefix, ""))
 	slices.Sort(ids)
 	var trials []*tx
 	for _, id := range slices.Compact(ids) {

@@ -2,15 +2,15 @@ package state
 
 import (
 	"slices"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
 
 // inherit gives the agent the threads and feedback of each asker that it succeeds.
 func (a *Agent) inherit(x *tx) {
-	unaddressed := slices.ContainsFunc(x.Feedback, func(f Feedback) bool { return f.To == "" })
 	for _, old := range slices.Clone(x.Askers) {
-		if old.ID != a.id && a.succeeds(old) && (unaddressed || x.unfinished(old.ID)) {
+		if old.ID != a.id && x.leavesWork(old.ID) && a.succeeds(old) {
 			for _, t := range x.Threads {
 				if t.Asker == old.ID {
 					x.editThread(t).Asker = a.id
@@ -28,15 +28,35 @@ func (a *Agent) inherit(x *tx) {
 // had the same client, and made its last call before this agent started. One
 // that ran beside old is a different conversation, and must not get its answers.
 func (a *Agent) succeeds(old Asker) bool {
-	return a.store.succeeds(a.self(), old)
+	return a.store.succeeds(a.self(), old) && a.store.ended(old.ID)
 }
 
 func (s *Store) succeeds(me Presence, old Asker) bool {
-	if me.Single || old.Client != me.Client || !old.LastCall.Before(me.Started) || s.alive(old.ID) {
+	if me.Single || old.Client != me.Client || s.alive(old.ID) {
 		return false
 	}
 	var last Presence
-	return !safeID(old.ID) || !liveness.Read(s.home.Agents(old.ID), &last) || last.LastCall.Before(me.Started)
+	if safeID(old.ID) {
+		liveness.Read(s.home.Agents(old.ID), &last) // Once it is swept away, the session's account of it stands.
+	}
+	if me.Boot != "" && me.Boot == last.Boot {
+		return max(last.StartedUp, last.LastCallUp) < me.StartedUp
+	}
+	return me.startedAfter(old.LastCall) && me.startedAfter(last.LastCall)
+}
+
+// startedAfter goes by the wall clock. A call that lies in the future was made before
+// that clock was set back, and so before the start of an agent that started since.
+func (p Presence) startedAfter(call time.Time) bool {
+	now := time.Now()
+	if p.Boot != "" && p.Boot == liveness.Boot() && call.After(now) {
+		const drift = time.Second
+		startedByThisClock := now.Add(-time.Duration(liveness.Uptime() - p.StartedUp))
+		if p.Started.Sub(startedByThisClock) > drift {
+			return call.Before(p.Started) // It started before the clock was set back too.
+		}
+	}
+	return call.Before(p.Started) || call.After(now) && !p.Started.After(now)
 }
 
 // claim gives the agent the feedback that is for the next one to call, and the
@@ -66,7 +86,7 @@ func (a *Agent) claim(x *tx) {
 // orphaned reports whether t is there for the agent to take over: its asker is
 // gone. Teammates' questions never pass to anyone.
 func (a *Agent) orphaned(t *Thread) bool {
-	return t.Asker != a.id && len(t.Questions) == 0 && !a.store.alive(t.Asker) && !a.store.awaited(t)
+	return t.Asker != a.id && len(t.Questions) == 0 && !a.store.awaited(t) && a.store.ended(t.Asker)
 }
 
 // takeOver makes an orphaned thread the agent's own. The notes for its asker
@@ -86,6 +106,11 @@ func (a *Agent) readdress(x *tx, passes func(Feedback) bool) {
 			x.Feedback[i].To, x.Feedback[i].Prints, x.Feedback[i].Inherited = a.id, 0, true
 		}
 	}
+}
+
+// leavesWork reports whether an heir of the asker would have anything to take up.
+func (s *Session) leavesWork(asker string) bool {
+	return s.unfinished(asker) || slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.To == "" })
 }
 
 // unfinished reports whether an asker has unresolved threads or feedback due.

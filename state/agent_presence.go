@@ -2,8 +2,6 @@ package state
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -37,6 +35,16 @@ type Presence struct {
 	// Session is the one that it uses, and Sessions all that it gets feedback from.
 	Session  string   `json:"session"`
 	Sessions []string `json:"sessions,omitempty"`
+
+	exactProject
+	uptimes
+}
+
+// uptimes are an agent's start and last call again, by a clock that nobody can set back.
+type uptimes struct {
+	Boot       string `json:"boot,omitempty"`
+	StartedUp  int64  `json:"started_up,omitempty"`
+	LastCallUp int64  `json:"last_call_up,omitempty"`
 }
 
 // AgentState is what an agent is doing, as far as can be known.
@@ -78,15 +86,12 @@ func (s *Store) alive(id string) bool { return safeID(id) && liveness.Alive(s.ho
 
 // Agents returns the agents that are alive, in every project.
 func (s *Store) Agents() []Presence {
-	return living[Presence](s.home.Agents())
-}
-
-func living[T any](dir string) []T {
-	var list []T
-	for _, name := range names(dir, "", "") {
-		var v T
-		if path := filepath.Join(dir, name); liveness.Alive(path) && liveness.Read(path, &v) {
-			list = append(list, v)
+	var list []Presence
+	for _, id := range s.livingAgents() {
+		var p Presence
+		if liveness.Read(s.home.Agents(id), &p) {
+			p.Project = p.or(p.Project)
+			list = append(list, p)
 		}
 	}
 	return list
@@ -179,20 +184,4 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 // TurnOver reports whether the agent's client has said that its turn is over, or has cancelled its wait.
 func (p Presence) TurnOver(hooks Hooks) bool {
 	return hooks.Idle && hooks.At.After(p.LastCall) || p.Interrupted.After(p.LastCall) && p.Interrupted.After(hooks.At)
-}
-
-// sweep removes the presence files in dir whose owners have been gone for longer than keep.
-func sweep(dir string, keep time.Duration) {
-	for _, name := range names(dir, "", "") {
-		path := filepath.Join(dir, name)
-		info, err := os.Stat(path)
-		if err != nil || time.Since(info.ModTime()) < min(keep, time.Minute) || liveness.Alive(path) {
-			continue
-		}
-		// Most conversations never call, and a client that kills its servers would leave a file for each.
-		if last := new(Presence); time.Since(info.ModTime()) > keep || liveness.Read(path, last) && last.LastCall.IsZero() {
-			_ = os.Remove(path) // Another process may be sweeping too.
-			_ = os.Remove(path + hooksSuffix)
-		}
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"testing"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
 )
 
 func (f *fixture) presence() []string {
@@ -76,4 +78,42 @@ func TestViewers(t *testing.T) {
 	f.equal("here and elsewhere", fmt.Sprint(len(f.store.Viewers("/shop")), len(f.store.Viewers("/other"))), "1 0")
 	remove()
 	f.equal("closed", f.store.Viewers("/shop"), "[]")
+}
+
+func TestEndedAgentsAreProbedOnceForAllProcesses(t *testing.T) {
+	t.Parallel()
+	const ended = 100
+	f := newFixture(t)
+	for i := range ended {
+		f.must(os.WriteFile(f.store.home.Agents(fmt.Sprint("aold", i)), []byte("{}"), 0o600))
+	}
+	f.eventually("a new process knows of them without a look", func() bool {
+		time.Sleep(100 * time.Millisecond)
+		f.equal("the living", len(NewStore(f.store.Home()).Agents()), "1")
+		return len(dircache.Load[[]string](f.store.home.Cache("ended-"+summaryVersion))) > ended/2
+	})
+	f.start("codex")
+	f.equal("with a newcomer", len(f.process().store.Agents()), "2")
+}
+
+func TestAnAgentThatRanBesideAnotherInheritsNothingWhenTheClockIsSetBack(t *testing.T) {
+	f := newFixture(t)
+	beside := f.start("claude")
+	beside.say(func(p *Presence) { p.Started = p.Started.Add(time.Hour) })
+	f.agent.Begin("claude")
+	f.play(finding("A"), reply("T1", "yes"))
+	f.must(f.agent.Close())
+	f.as(beside).hears("")
+}
+
+func TestAnInboxIsAViewOfEveryProject(t *testing.T) {
+	f := newFixture(t)
+	for _, project := range []string{"", "/caf\xe9"} {
+		remove, err := f.store.AddViewer(Terminal, project)
+		f.must(err)
+		defer remove()
+	}
+	for project, want := range map[string]string{"/shop": "1", "/caf\xe9": "2", "/caf\xe8": "1"} {
+		f.equal(project, len(f.store.Viewers(project)), want)
+	}
 }

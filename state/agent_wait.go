@@ -24,6 +24,10 @@ const (
 	Outdated
 )
 
+// maxWaits is how many waits of one agent stay open. A client may abandon any
+// number without saying so, and each holds one of the server's workers.
+const maxWaits = 16
+
 type waiter struct {
 	superseded chan struct{}
 	// newest receives when the waits begun after this one have ended without an answer.
@@ -53,6 +57,7 @@ func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends
 	w := &waiter{make(chan struct{}), make(chan struct{}, 1)}
 	a.say(func(p *Presence) {
 		a.waits = append(a.waits, w)
+		a.endOldest(len(a.waits) - maxWaits)
 		p.Listening, p.Waits = true, len(a.waits)
 	})
 	defer a.endWait(w)
@@ -107,11 +112,15 @@ func (a *Agent) isNewest(w *waiter) bool {
 func (a *Agent) supersede(w *waiter) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	older := max(0, slices.Index(a.waits, w))
-	for _, old := range a.waits[:older] {
-		close(old.superseded)
+	a.endOldest(slices.Index(a.waits, w))
+}
+
+// endOldest ends up to n waits. The caller holds mu.
+func (a *Agent) endOldest(n int) {
+	for ; n > 0; n-- {
+		close(a.waits[0].superseded)
+		a.waits = a.waits[1:]
 	}
-	a.waits = a.waits[older:]
 }
 
 func (a *Agent) endWait(w *waiter) {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"context"
+	"fmt"
 	"testing"
 	"time"
 )
@@ -104,4 +105,21 @@ func TestAWaitCatchesUpWithoutFileEvents(t *testing.T) {
 	f.process().do(reply("T1", "yes")...)
 	f.ends(wait, Answered, "replied T1 yes")
 	f.equal("before its timeout", time.Since(start) < patience/2, "true")
+}
+
+func TestTheOldestWaitEndsWhenThereAreTooMany(t *testing.T) {
+	f := newFixture(t)
+	f.apply(finding("A"))
+	ends := make([]chan WaitEnd, maxWaits+1)
+	for i := range ends {
+		ends[i] = make(chan WaitEnd, 1)
+		go func() { _, end := f.agent.Wait(t.Context(), time.Hour, ample); ends[i] <- end }()
+		f.eventually("the wait begins", func() bool { return f.agent.self().Waits > i || len(ends[0]) > 0 })
+	}
+	f.equal("the oldest", <-ends[0], fmt.Sprint(Superseded))
+	f.play(reply("T1", "yes"))
+	f.equal("the newest", <-ends[maxWaits], fmt.Sprint(Answered))
+	for _, end := range ends[1:maxWaits] {
+		f.equal("one between", <-end, fmt.Sprint(Superseded))
+	}
 }

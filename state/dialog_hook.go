@@ -55,7 +55,7 @@ func (s *Store) PostDialog(ref Ref, r DialogRequest) (*Posting, error) {
 	if r.Waits {
 		sweep(s.home.Dialogs(), time.Minute)
 		p.hook = randomID(10)
-		if p.alive, err = liveness.Hold(s.home.Dialogs(p.hook)); err != nil {
+		if p.alive, err = s.showAlive(s.home.Dialogs(p.hook)); err != nil {
 			return nil, notSaved(err)
 		}
 	}

@@ -46,6 +46,9 @@ func ParseOptionID(s string) (OptionID, error) {
 	return id.Option(number(option)), nil
 }
 
+// maxNumber is the highest that a file may count to. It leaves room below what an id can spell.
+const maxNumber = 1 << 30
+
 // number returns the positive number that s spells, or 0.
 func number(s string) int {
 	n, err := strconv.ParseUint(s, 10, 31)

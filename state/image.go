@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
@@ -70,6 +71,9 @@ func (s *Store) ReadImage(asset string) (data []byte, mediaType string, err erro
 
 func (s *Store) checkImage(image Image) error {
 	if image.URL == "" {
+		if filepath.IsLocal(image.Asset) {
+			markUsed(s.home.Assets(image.Asset))
+		}
 		_, _, err := s.ReadImage(image.Asset)
 		return err
 	}

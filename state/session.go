@@ -127,6 +127,11 @@ func (s *Session) check() error {
 	if s.ID == "" || s.Project == "" || !s.Exists() {
 		return errors.New("it lacks an id, a project or a creation time")
 	}
+	for name, n := range map[string]int{"last_thread": s.LastThread, "last_feedback": s.LastFeedback, "archived": s.Archived} {
+		if n < 0 || n > maxNumber {
+			return fmt.Errorf("its %s of %d is impossible", name, n)
+		}
+	}
 	if err := checkThreads(s.Threads, s.LastThread); err != nil {
 		return err
 	}

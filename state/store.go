@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gofrs/flock"
-
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
@@ -36,7 +34,8 @@ type Store struct {
 	anchors   recent.Cache[[]body.Part]
 	followed  recent.Cache[followed]
 	maps      recent.Cache[*follow.Map]
-	turns     sync.Map // lock name → *sync.Mutex
+	turns     sync.Map // lock name → *lockQueue
+	roll      roll
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
@@ -130,31 +129,8 @@ func decodeSession(path string, data []byte) (*Session, error) {
 	if filepath.Base(path) != session.ID+".json" {
 		return nil, &FileError{path, false, fmt.Errorf("it holds the session %q", clip(session.ID))}
 	}
+	session.Project = session.exactProject()
 	return session, nil
-}
-
-// Lock waits for the lock of that name, which excludes other goroutines and
-// other processes of this home, and returns the function that releases it.
-// Lock files are never removed: two processes could then each lock their own.
-func (s *Store) Lock(name string) (unlock func(), err error) {
-	// Goroutines queue here, where waiting does not hold a thread.
-	entry, _ := s.turns.LoadOrStore(name, new(sync.Mutex))
-	turn := entry.(*sync.Mutex)
-	turn.Lock()
-	lock := flock.New(s.home.Locks(name + ".lock"))
-	if err = lock.Lock(); errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(s.home.Locks(), 0o700); err == nil {
-			err = lock.Lock()
-		}
-	}
-	if err != nil {
-		turn.Unlock()
-		return nil, notSaved(err)
-	}
-	return func() {
-		_ = lock.Unlock() // Closing the file releases it, whatever is reported.
-		turn.Unlock()
-	}, nil
 }
 
 // WriteFile replaces the file at path durably and atomically, making its directory if need be.

@@ -6,7 +6,10 @@ import (
 	"io/fs"
 	"maps"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 )
@@ -44,6 +47,22 @@ func (s *Store) readVolume(session string, n int) (*volume, error) {
 	return v, err
 }
 
+// volumeNumbers returns the numbers of a session's volumes, in order.
+func (s *Store) volumeNumbers(session string) ([]int, error) {
+	entries, err := os.ReadDir(s.home.Archive(session))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var numbers []int
+	for _, e := range entries {
+		if n, err := strconv.Atoi(fileID(e.Name())); err == nil && n >= 0 && e.Name() == filepath.Base(s.home.Volume(session, n)) {
+			numbers = append(numbers, n)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers, nil
+}
+
 // Thread returns a thread of session, from the archive if it has moved there.
 func (s *Store) Thread(session *Session, id ThreadID) (*Thread, error) {
 	if t := session.Thread(id); t != nil {
@@ -64,7 +83,17 @@ func (s *Store) Thread(session *Session, id ThreadID) (*Thread, error) {
 // Archived returns the threads that have left session's file, in the order of their ids.
 func (s *Store) Archived(session *Session) ([]*Thread, error) {
 	var threads []*Thread
-	for n := 0; session.Archived > 0 && n <= session.LastThread/volumeSize; n++ {
+	if session.Archived == 0 {
+		return nil, nil
+	}
+	numbers, err := s.volumeNumbers(session.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range numbers {
+		if n > session.LastThread/volumeSize {
+			break
+		}
 		v, err := s.readVolume(session.ID, n)
 		if err != nil {
 			return nil, err

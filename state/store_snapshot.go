@@ -16,7 +16,7 @@ import (
 
 func snapshotOf(content string) string { return hash(content, 16) }
 
-func isSnapshot(name string) bool { return len(name) == 32 && safeID(name) }
+func isSnapshot(name string) bool { return len(name) == snapshotNameLength && safeID(name) }
 
 // snapshot returns the text of that name, and whether it is to be had.
 func (s *Store) snapshot(name string) (string, bool) {
@@ -65,8 +65,7 @@ func (x *tx) keepSnapshot(content string, needed bool) string {
 func (x *tx) saveFiles() error {
 	for name, f := range x.files {
 		path := x.store.home.Snapshots(name)
-		if info, err := os.Stat(path); err == nil && info.Size() == int64(len(f.content)) {
-			_ = os.Chtimes(path, x.now, x.now) // So that tidying up does not take it for a leftover just now.
+		if info, err := os.Stat(path); err == nil && info.Size() == int64(len(f.content)) && markUsed(path) {
 			continue
 		}
 		if !f.needed {

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
@@ -43,6 +44,9 @@ func (s *Store) prepareSummaries() {
 	s.summaries.drafts = newIndex(s, s.home.Drafts(), "drafts", s.summariseDrafts)
 }
 
+// errLossyProject keeps a summary out of the saved index, which is JSON too.
+var errLossyProject = errors.New("the project's path is not UTF-8")
+
 func (s *Store) summariseSession(path string) (sessionSummary, error) {
 	summary, err := s.summaries.parsed.Read(path, func(data []byte) (sessionSummary, error) {
 		if session, ok := s.sessions.Known(path, data); ok {
@@ -57,6 +61,8 @@ func (s *Store) summariseSession(path string) (sessionSummary, error) {
 	if err != nil {
 		id := fileID(path)
 		summary.Listing = Listing{Ref: Ref{ID: id, Label: id}, Error: err.Error()}
+	} else if lossy(summary.Listing.Project) {
+		err = errLossyProject
 	}
 	return summary, err
 }
@@ -106,4 +112,13 @@ func (d draftsSummary) unsent(sent []string) int {
 		}
 	}
 	return n
+}
+
+// unfinishedSessions returns the open sessions whose ids start with prefix and in which
+// an agent could have something to inherit. It does not look at those that are known.
+func (s *Store) unfinishedSessions(prefix string, known []string) []string {
+	ids := slices.DeleteFunc(s.summaries.open.Names(prefix), func(id string) bool { return slices.Contains(known, id) })
+	summaries := s.summaries.open.Some(ids)
+	// One without a summary has just been closed, perhaps with feedback due.
+	return slices.DeleteFunc(ids, func(id string) bool { return summaries[id] != nil && summaries[id].Finished })
 }

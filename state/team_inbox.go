@@ -62,7 +62,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 		return nil, err
 	}
 	sweep(s.home.TeamServers(), time.Minute)
-	alive, err := liveness.Hold(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
+	alive, err := s.showAlive(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
 	if err != nil {
 		return nil, notSaved(err)
 	}

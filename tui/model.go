@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mux"
 )
 
 // model is the whole pane. Only Update changes it.
@@ -312,6 +313,9 @@ func (m *model) quit() {
 
 // suspend waits for the queue: a process stopped in a write would keep the agent out of the session.
 func (m *model) suspend() {
+	if !mux.CanSuspend() {
+		return // Nothing could resume it.
+	}
 	m.saveText()
 	m.enqueue(job{then: func(m *model, _ *state.Outcome) { m.cmds = append(m.cmds, tea.Suspend) }})
 }

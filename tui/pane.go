@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mux"
 )
 
@@ -18,6 +19,8 @@ type Pane struct {
 	Focus bool
 	// Beside is the process whose pane is split, or 0 for this one.
 	Beside int
+	// Ready, if set, reports whether the view has started. [OpenPane] waits for that, and fails if it never does.
+	Ready func() bool
 }
 
 // OpenPane splits the pane that a process descends from. Outside a terminal
@@ -28,6 +31,12 @@ func OpenPane(p Pane) (opened bool, err error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// InSight reports whether the person can be expected to see a view. They cannot if it is stopped, or
+// in a detached tmux session other than that of the agent, which is a process's id or 0 for this one.
+func InSight(v state.Viewer, agent int) bool {
+	return !mux.Stopped(v.PID) && (v.View != state.Terminal || !mux.Detached(v.PID, agent))
 }
 
 // Multiplexer names the one that this process runs in, or none, and says what

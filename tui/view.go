@@ -47,7 +47,7 @@ func (m *model) arrange() {
 }
 
 func (m *model) View() tea.View {
-	v := tea.View{AltScreen: true, WindowTitle: m.title()}
+	v := tea.View{AltScreen: true, WindowTitle: withoutStyles(m.title())}
 	if m.Mouse {
 		v.MouseMode = tea.MouseModeCellMotion
 	}

@@ -17,7 +17,7 @@ func (a *app) addCommands(root *cobra.Command) {
 	group("Start a thread yourself:", a.reviewCommand(), a.askCommand())
 	group("See what is there:", a.openCommand(), a.showCommand(), a.listCommand(), a.statusCommand())
 	group("Answer without the pane:", a.replyCommand(), a.commentCommand(), a.eliminateCommand(), a.recommendCommand(), a.noteCommand(), a.sendCommand())
-	group("Keep a record:", a.logCommand(), a.exportCommand(), a.importCommand(), a.backupCommand(), a.closeCommand())
+	group("Keep a record:", a.logCommand(), a.exportCommand(), a.importCommand(), a.backupCommand(), a.closeCommand(), a.pruneCommand())
 	group("Lead a team:", a.leadCommand(), a.decisionsCommand())
 	group("Servers, which start by themselves:", a.mcpCommand(), a.hookCommand(), a.webCommand())
 	group(other, manCommand(), versionCommand())

@@ -60,6 +60,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			a.checkHome(c)
 			a.checkSettings(c)
 			a.checkFiles(c, restore)
+			a.checkLocks(c)
+			a.checkGone(c)
 			a.checkClients(c)
 			checkRound(cmd.Context(), c)
 			a.checkMultiplexer(c)
@@ -152,6 +154,36 @@ func (a *app) checkFiles(c *checkup, restore bool) {
 				c.fine(topic, "%s is back at its version of %s; the damaged one is %s", d.Path, version, kept)
 			}
 		}
+	}
+}
+
+func (a *app) checkLocks(c *checkup) {
+	for _, stuck := range a.store.StuckLocks() {
+		c.fault("locks", "Changes cannot be saved: "+stuck.Cause()+".", stuck.Fix()+".")
+	}
+}
+
+func (a *app) checkGone(c *checkup) {
+	const topic, named = "sessions", 5
+	abandoned := a.store.Abandoned()
+	unused := 0
+	for _, l := range a.store.List(false) {
+		gone := fmt.Sprintf("The directory of %s is gone: %s.", l.ID, l.Project)
+		switch {
+		case !l.Gone:
+		case abandoned(l):
+			if unused++; unused <= named {
+				c.advise(topic, gone, "")
+			}
+		case l.Drafts > 0:
+			c.advise(topic, gone+" It has a draft.", "send or discard that in `yourcall --session "+l.ID+"`.")
+		default:
+			c.advise(topic, gone+" An agent still waits on it.", "")
+		}
+	}
+	if unused > 0 {
+		c.advise(topic, fmt.Sprintf("Open sessions that have no directory, draft or agent: %d.", unused),
+			"`yourcall prune` lists them, and `yourcall prune --yes` closes them.")
 	}
 }
 
@@ -253,7 +285,10 @@ func (a *app) checkMultiplexer(c *checkup) {
 
 func (a *app) checkMirror(c *checkup) {
 	const topic = "mirror"
-	if at, running := web.Running(a.store); running {
+	if at, running := web.Running(a.store); running && web.Outdated(a.store) {
+		c.advise(topic, "The one running at "+at.URL("")+" is of an older yourcall.", "`yourcall open` replaces it with this one.")
+		return
+	} else if running {
 		c.fine(topic, "%s", strings.TrimSpace("running at "+at.URL("")+" "+movedPort(at)))
 		return
 	}

@@ -30,7 +30,7 @@ func (a *app) hookCommand() *cobra.Command {
 			}
 			handler := hook.Handler{
 				Store: a.store, Client: client, Dir: a.Dir, SessionIn: a.sessionIn,
-				Builtin: hook.Builtin(a.Builtin), Summon: a.summonBeside,
+				Builtin: hook.Builtin(a.Builtin), Summon: a.summonBeside, Viewed: a.viewed,
 			}
 			if !wait {
 				return handler.Handle(cmd.Context(), event, os.Stdout)

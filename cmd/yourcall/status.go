@@ -23,7 +23,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Annotations: map[string]string{quiet: "yes"},
 		RunE: func(*cobra.Command, []string) error {
 			if all {
-				say("%s", a.statusLine(a.store.List(false)))
+				say("%s", a.statusLine(a.attended()))
 				return nil
 			}
 			ref, err := a.session()
@@ -34,12 +34,21 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			say("%s", a.statusLine([]state.Listing{session.Listing()}))
+			list := []state.Listing{session.Listing()}
+			if moved(session.Project) {
+				list = slices.DeleteFunc(a.attended(), func(l state.Listing) bool { return l.ID != session.ID })
+			}
+			say("%s", a.statusLine(list))
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "the open sessions of every project")
 	return cmd
+}
+
+// attended returns the open sessions that somebody may come back to.
+func (a *app) attended() []state.Listing {
+	return slices.DeleteFunc(a.store.List(false), a.store.Abandoned())
 }
 
 // statusLine names the sessions that need the person, and sums up the rest.

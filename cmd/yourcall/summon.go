@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -23,9 +26,9 @@ func (a *app) summon(session *state.Session, threads []*state.Thread) (open bool
 
 // summonBeside is summon for the agent that a process shows, or with 0 for the one that this process runs under.
 func (a *app) summonBeside(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string) {
-	if open = a.viewed(session.Ref); !open && a.Pane == "auto" {
+	if open = a.viewed(terminal, session.Project); !open && a.Pane == "auto" {
 		var err error
-		if open, err = a.openPane(session.Ref, terminal); open {
+		if open, err = a.openPane(session, terminal); open {
 			line = "A pane is open beside you. "
 		} else if err != nil {
 			line = fmt.Sprintf("A pane could not be opened (%v). ", err)
@@ -38,43 +41,57 @@ func (a *app) summonBeside(terminal int, session *state.Session, threads []*stat
 	return open || launched, strings.TrimSpace(line + address)
 }
 
-func (a *app) viewed(ref state.Ref) bool { return len(a.store.Viewers(ref.Project)) > 0 }
+// viewed reports whether the project has a view that the person can see, for the agent that a process shows.
+func (a *app) viewed(terminal int, project string) bool {
+	return anyInSight(a.store.Viewers(project), terminal)
+}
+
+func anyInSight(views []state.Viewer, terminal int) bool {
+	return slices.ContainsFunc(views, func(v state.Viewer) bool { return tui.InSight(v, terminal) })
+}
+
+// moved reports whether a project's path no longer leads to it, as after a rename.
+func moved(project string) bool {
+	now, err := repo.Project(project)
+	return err != nil || now != project
+}
 
 func viewHint(session *state.Session) string {
-	if session.Name == "" || !session.Exists() {
+	if !session.Exists() || session.Name == "" && utf8.ValidString(session.Project) && !moved(session.Project) {
 		return "`yourcall` in " + session.Project
 	}
 	return "`yourcall --session " + session.ID + "`"
 }
 
 // openPane opens one pane for a project, however many agents post at once: it
-// holds a lock until the new view has shown itself.
-func (a *app) openPane(ref state.Ref, beside int) (opened bool, err error) {
-	if unlock, err := a.store.Lock("summon"); err == nil {
+// holds the project's lock until the new view has shown itself.
+func (a *app) openPane(session *state.Session, beside int) (opened bool, err error) {
+	ref := session.Ref
+	// A name is "default" whatever the pane's environment says.
+	dir, name := ref.Project, cmp.Or(ref.Name, "default")
+	if moved(dir) {
+		if !session.Exists() {
+			return false, fmt.Errorf("the directory %s is gone", dir)
+		}
+		dir, name = "/", ref.ID
+	}
+	if unlock, err := a.store.LockProject("summon", ref.Project); err == nil {
 		defer unlock()
 	}
-	if a.viewed(ref) {
+	unseen := a.store.Viewers(ref.Project)
+	if anyInSight(unseen, beside) {
 		return true, nil
 	}
 	self, err := executable()
 	if err != nil {
 		return false, err
 	}
-	command := []string{self, "--home=" + a.Home, "--dir=" + ref.Project, "--session=" + ref.Name, "--theme=" + a.Theme}
-	if ref.Name == "" {
-		command[3] += "default" // Whatever the pane's environment says.
-	}
+	command := []string{self, "--home=" + a.Home, "--dir=" + dir, "--session=" + name, "--theme=" + a.Theme}
 	if a.MarkdownStyle != "" { // A new pane gets the multiplexer's environment, not this one.
 		command = append(command, "--markdown-style="+a.MarkdownStyle)
 	}
-	pane := tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside}
-	if opened, err = tui.OpenPane(pane); !opened {
-		return false, err
+	ready := func() bool {
+		return slices.ContainsFunc(a.store.Viewers(ref.Project), func(v state.Viewer) bool { return !slices.Contains(unseen, v) })
 	}
-	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if a.viewed(ref) {
-			return true, nil
-		}
-	}
-	return false, fmt.Errorf("%s did not start in it", self)
+	return tui.OpenPane(tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside, Ready: ready})
 }

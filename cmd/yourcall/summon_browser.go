@@ -57,7 +57,7 @@ func (a *app) launchOnce(at web.Address, ref state.Ref) bool {
 		defer unlock()
 	}
 	stamp := a.store.Paths().Launched(ref.ID)
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < startingFor {
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < startingFor {
 		return true
 	}
 	link, err := at.SignInLink(a.store, ref, "")

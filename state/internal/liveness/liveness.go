@@ -7,34 +7,96 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 )
 
+// RestoreEvery is how often a file made by [Keep] is looked for.
+const RestoreEvery = 500 * time.Millisecond
+
 // File is held by its owner. It must stay referenced: the garbage collector
 // releases a lock that nothing points to.
 type File struct {
-	lock *flock.Flock
-	file *os.File
-	size int
+	path string
+
+	mu      sync.Mutex
+	lock    *flock.Flock
+	file    *os.File
+	content []byte
+	closed  bool
 }
 
 // Hold creates and locks the file at path.
 func Hold(path string) (*File, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	f := &File{path: path}
+	if err := f.open(); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	return f, nil
+}
+
+// Keep is [Hold] for a file that comes back if it is deleted, alone or with its
+// directories, for as long as the directory above is there to hold them.
+func Keep(path, above string) (*File, error) {
+	f, err := Hold(path)
 	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(path)
-	if err := lock.Lock(); err != nil { // Blocking: a probe may hold it for a moment.
-		return nil, errors.Join(err, file.Close())
+	go func() {
+		for f.restore(above) {
+			time.Sleep(RestoreEvery)
+		}
+	}()
+	return f, nil
+}
+
+func (f *File) open() error {
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
+		return err
 	}
-	return &File{lock: lock, file: file}, nil
+	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	lock := flock.New(f.path)
+	if err := lock.Lock(); err != nil { // Blocking: a probe may hold it for a moment.
+		return errors.Join(err, file.Close())
+	}
+	f.lock, f.file = lock, file
+	return nil
+}
+
+// restore makes the file again if the one that is locked is no longer at its path. It reports whether f is still held.
+func (f *File) restore(above string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return false
+	}
+	there, err := os.Stat(f.path)
+	if err == nil {
+		if held, err := f.file.Stat(); err != nil || os.SameFile(held, there) {
+			return true
+		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return true
+	}
+	if _, err := os.Stat(above); err != nil {
+		return true
+	}
+	// A copy, as from a backup, may be longer than what is about to be written.
+	_ = os.Remove(f.path)
+	lock, file := f.lock, f.file
+	if f.open() == nil {
+		_, _ = f.file.WriteAt(f.content, 0) // Failing that, the lock still says that the owner lives.
+		_ = errors.Join(lock.Unlock(), file.Close())
+	}
+	return true
 }
 
 // Write replaces the file's content. It writes in place, since a rename would
@@ -44,16 +106,21 @@ func (f *File) Write(v any) error {
 	if err != nil {
 		return err
 	}
-	f.size = max(f.size, len(data))
-	_, err = f.file.WriteAt(append(data, bytes.Repeat([]byte{' '}, f.size-len(data))...), 0)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.content = append(data, bytes.Repeat([]byte{' '}, max(0, len(f.content)-len(data)))...)
+	_, err = f.file.WriteAt(f.content, 0)
 	return err
 }
 
 // Close releases the lock, and with remove deletes the file too.
 func (f *File) Close(remove bool) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.closed = true
 	var err error
 	if remove {
-		err = os.Remove(f.file.Name())
+		err = os.Remove(f.path)
 	}
 	return errors.Join(err, f.lock.Unlock(), f.file.Close())
 }
@@ -61,10 +128,20 @@ func (f *File) Close(remove bool) error {
 // Alive reports whether the owner of path still runs. It probes with a shared
 // lock, because two exclusive probes would each take the other for the owner.
 func Alive(path string) bool {
-	probe := flock.New(path, flock.SetFlag(os.O_RDONLY))
-	free, err := probe.TryRLock()
-	_ = probe.Close()
+	free, err := probe(path)
 	return err == nil && !free
+}
+
+// Ended reports whether path is there and certainly has no owner. Of a file that cannot be probed, neither this nor [Alive] holds.
+func Ended(path string) bool {
+	free, err := probe(path)
+	return err == nil && free
+}
+
+func probe(path string) (free bool, err error) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	return lock.TryRLock()
 }
 
 // Read decodes the file at path into v, and reports whether it held anything.

@@ -124,12 +124,28 @@ func (h *Hub) poll(ctx context.Context, hints chan struct{}) {
 	for {
 		select {
 		case <-ticker.C:
+			h.rewatch(hints)
 			hint(hints)
 		case <-ctx.Done():
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			delete(h.subs, hints)
 			return
+		}
+	}
+}
+
+// rewatch takes up a subscriber's directories that were deleted and have been made again.
+func (h *Hub) rewatch(hints chan struct{}) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.watcher == nil {
+		return
+	}
+	watched := h.watcher.WatchList()
+	for _, dir := range h.subs[hints] {
+		if !slices.Contains(watched, dir) && h.watcher.Add(dir) == nil {
+			h.events[dir]++
 		}
 	}
 }

@@ -29,6 +29,8 @@ type Split struct {
 	Focus bool
 	// Beside is the process whose pane is split, or 0 for this one.
 	Beside int
+	// Ready, if set, reports whether the command has started. [Open] waits for that.
+	Ready func() bool
 }
 
 // pane is where a process runs, in one of the multiplexers.
@@ -99,7 +101,33 @@ func Open(s Split) error {
 			env = append(env, name+"="+value)
 		}
 	}
-	return p.split(s, env)
+	if t, ok := p.(tmuxPane); ok {
+		id, err := t.splitWindow(s, env)
+		if err != nil {
+			return err
+		}
+		return s.await(func() bool { return t.ended(id) })
+	}
+	if err := p.split(s, env); err != nil {
+		return err
+	}
+	return s.await(func() bool { return false })
+}
+
+// await waits for the command to be ready, unless its pane has ended.
+func (s Split) await(ended func() bool) error {
+	const patience, askEvery = 10 * time.Second, 250 * time.Millisecond
+	began := time.Now()
+	for asked := began; s.Ready != nil && !s.Ready(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(asked) < askEvery {
+			continue
+		}
+		if time.Since(began) > patience || ended() {
+			return fmt.Errorf("%s did not start in it", s.Command[0])
+		}
+		asked = time.Now()
+	}
+	return nil
 }
 
 // Focus hands the keyboard from this process's pane to that of the first of

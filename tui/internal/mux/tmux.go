@@ -49,18 +49,28 @@ func findTmux(f family) (pane, bool) {
 // check has nothing to add: the pane was found by asking its server.
 func (tmuxPane) check() error { return nil }
 
-// split opens the pane in this one's window, whichever the person is looking at.
 func (t tmuxPane) split(s Split, env []string) error {
+	_, err := t.splitWindow(s, env)
+	return err
+}
+
+// ended reports whether the program of the pane with that id is certainly over.
+func (t tmuxPane) ended(id string) bool {
+	panes, err := t.tmux("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
+	return err == nil && !slices.Contains(strings.Split(panes, "\n"), id+" 0")
+}
+
+// splitWindow opens the pane in this one's window, whichever the person is looking at.
+func (t tmuxPane) splitWindow(s Split, env []string) (id string, err error) {
 	side, size := s.geometry(t.width)
-	args := []string{"split-window", "-t", t.id, "-l", size, map[string]string{"right": "-h", "left": "-hb", "below": "-v", "above": "-vb"}[side]}
+	args := []string{"split-window", "-P", "-F", "#{pane_id}", "-t", t.id, "-l", size, map[string]string{"right": "-h", "left": "-hb", "below": "-v", "above": "-vb"}[side]}
 	if !s.Focus {
 		args = append(args, "-d")
 	}
 	for _, variable := range env {
 		args = append(args, "-e", variable)
 	}
-	_, err := t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
-	return err
+	return t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
 }
 
 func (t tmuxPane) takeFocus(from pane) bool {

@@ -26,6 +26,8 @@ type Handler struct {
 	// Summon brings the person to threads, as a post does, and reports whether a view is open.
 	// Terminal is the process that shows the agent, or 0 for the one that runs the hook.
 	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
+	// Viewed reports whether the project has a view that the person can see.
+	Viewed func(terminal int, project string) bool
 }
 
 // Handle acts on an event, and writes the hook's output if there is any. For a dialog it waits for the person.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -122,7 +123,7 @@ func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (ans
 func (h Handler) await(ctx context.Context, e Event, d dialog, posting *state.Posting) (answers []state.DialogAnswer, interrupted bool) {
 	ref := posting.Session.Ref
 	parent := os.Getppid()
-	unseen := h.watchViews(ref.Project)
+	unseen := h.watchViews(e, ref.Project)
 	answers = posting.Await(ctx, func() bool {
 		var over bool
 		var inChat []state.ChatAnswer
@@ -139,11 +140,18 @@ func (h Handler) await(ctx context.Context, e Event, d dialog, posting *state.Po
 }
 
 // watchViews returns a function that reports whether the project has been left without a view.
-func (h Handler) watchViews(project string) (unseen func() bool) {
-	const browserStart, reload = 30 * time.Second, 3 * time.Second
+func (h Handler) watchViews(e Event, project string) (unseen func() bool) {
+	// A look may have to ask tmux, so it is not taken at every change of a file.
+	const browserStart, reload, lookEvery = 30 * time.Second, 3 * time.Second, 900 * time.Millisecond
+	terminal := sync.OnceValue(func() int { return h.terminal(e) })
 	deadline := time.Now().Add(browserStart)
+	var looked time.Time
 	return func() bool {
-		if len(h.Store.Viewers(project)) > 0 {
+		if time.Since(looked) < lookEvery {
+			return false
+		}
+		looked = time.Now()
+		if h.Viewed(terminal(), project) {
 			deadline = time.Now().Add(reload)
 		}
 		return time.Now().After(deadline)

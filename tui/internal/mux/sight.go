@@ -1,0 +1,59 @@
+package mux
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Stopped reports whether a signal keeps a process from running, as after Ctrl-z.
+func Stopped(pid int) bool { return inspect(pid).stopped }
+
+// Detached reports whether a view runs in a tmux session that nobody is attached to, and that
+// is not the agent's own. Both are given by process id, where 0 is this process.
+func Detached(view, agent int) bool {
+	f := lineage(view)
+	p, _ := locate(f)
+	shown, ok := p.(tmuxPane)
+	// A popup is no pane, and ends with its client. It may have inherited some pane's id.
+	if !ok || !slices.ContainsFunc(f, func(p process) bool { return p.pid == shown.pid }) {
+		return false
+	}
+	// A window that several sessions share is listed once for each.
+	panes, err := shown.tmux("list-panes", "-a", "-F", "#{pane_id} #{session_id} #{session_attached}")
+	if err != nil {
+		return false
+	}
+	sessions := map[string][]string{}
+	for line := range strings.Lines(panes) {
+		fields := strings.Fields(line)
+		if len(fields) != 3 {
+			continue
+		}
+		if fields[0] == shown.id && fields[2] != "0" {
+			return false
+		}
+		sessions[fields[0]] = append(sessions[fields[0]], fields[1])
+	}
+	p, _ = locate(lineage(cmp.Or(agent, os.Getpid())))
+	own, ok := p.(tmuxPane)
+	return !ok || !sameSocket(own.socket, shown.socket) ||
+		!slices.ContainsFunc(sessions[own.id], func(id string) bool { return slices.Contains(sessions[shown.id], id) })
+}
+
+func sameSocket(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// CanSuspend reports whether this process is a job of a shell, which could resume it.
+// A pane that a multiplexer started by itself is none.
+func CanSuspend() bool { return lineage(os.Getpid()).isJob() }
+
+// isJob holds if the nearest ancestor outside the process's group is in the same terminal, and runs more than one command.
+func (f family) isJob() bool {
+	i := slices.IndexFunc(f, func(p process) bool { return p.group != f[0].group })
+	return i > 0 && f[0].terminal != 0 && f[i].terminal == f[0].terminal && !f[i].isWrapper()
+}
