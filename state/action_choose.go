@@ -136,7 +136,11 @@ func (all AnswerAll) do(a *acting) error {
 		}
 	}
 	if len(a.outcome.Touched) == 0 {
-		return refused("That answer fits none of the threads shown that are unanswered and have no draft.")
+		return fitsNone()
 	}
 	return nil
+}
+
+func fitsNone() error {
+	return refused("That answer fits none of the threads shown that are unanswered and have no draft.")
 }

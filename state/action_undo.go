@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 )
 
 const maxSteps = 50
 
 // step is how things stood before one call to Do.
 type step struct {
-	ID    string `json:"id,omitempty"`
+	ID    string `json:"id,omitempty" since:"2"`
 	Picks []pick `json:"picks,omitempty"`
 	Move  []move `json:"moves,omitempty"`
 
@@ -29,9 +30,9 @@ type pick struct {
 	// Added is the comment that the key press staged. It goes again unless its words have been edited.
 	Added Comment `json:"added,omitzero" since:"2"`
 	// Wrote is set if the step wrote a text: the comment with that Key, or else the reply. Before is what that was.
-	Wrote  bool   `json:"wrote,omitempty"`
-	Key    string `json:"key,omitempty"`
-	Before string `json:"before,omitempty"`
+	Wrote  bool   `json:"wrote,omitempty" since:"2"`
+	Key    string `json:"key,omitempty" since:"2"`
+	Before string `json:"before,omitempty" since:"2"`
 
 	unknown
 }
@@ -55,6 +56,13 @@ type optionState struct {
 	unknown
 }
 
+// newStepID sorts by time, so that an inbox can tell which of its sessions has the latest step.
+func newStepID() string { return fmt.Sprintf("%014x%s", time.Now().UnixMicro(), randomID(3)) }
+
+func nothingToUndo() error { return refused("There is nothing to undo.") }
+
+func stepIsGone() error { return refused("That has been sent or undone already.") }
+
 func (s step) empty() bool { return len(s.Picks) == 0 && len(s.Move) == 0 }
 
 // onlyWrote reports whether the step did nothing but write one text, which is the same as p's.
@@ -68,7 +76,7 @@ func (a *acting) pushStep() {
 	}
 	a.editDrafts()
 	steps, s := a.drafts.Steps, a.step
-	s.ID = randomID(8)
+	s.ID = cmp.Or(s.ID, newStepID())
 	if n := len(steps) - 1; n >= 0 && len(s.Picks) > 0 && s.onlyWrote(s.Picks[0]) && steps[n].onlyWrote(s.Picks[0]) {
 		steps, s = steps[:n], steps[n] // Typing on is the same step.
 		p := s.Picks[0]
@@ -106,7 +114,7 @@ type Undo struct{}
 func (Undo) do(a *acting) error {
 	last := len(a.drafts.Steps) - 1
 	if last < 0 {
-		return refused("There is nothing to undo.")
+		return nothingToUndo()
 	}
 	if a.outcome.Said = a.canUndo(last); a.outcome.Said != "" {
 		a.editDrafts()
@@ -122,7 +130,7 @@ type UndoStep struct{ Step string }
 func (u UndoStep) do(a *acting) error {
 	i := slices.IndexFunc(a.drafts.Steps, func(s step) bool { return s.ID == u.Step })
 	if i < 0 || u.Step == "" {
-		return refused("That has been sent or undone already.")
+		return stepIsGone()
 	}
 	if why := a.canUndo(i); why != "" {
 		return refused("%s", why)

@@ -28,6 +28,8 @@ type Presence struct {
 	Waits int `json:"waits,omitempty"`
 	// Interrupted is when its client last cancelled a wait, as it does when the person ends the turn.
 	Interrupted time.Time `json:"interrupted,omitzero"`
+	// Blocked is when it began to wait for an answer. A wait that times out and is renewed keeps it.
+	Blocked time.Time `json:"blocked,omitzero"`
 	// Tools names the set of tools that it leads with.
 	Tools string `json:"tools,omitempty"`
 	// Single marks a command that waits for one answer; see [Store.NewSingleAgent].
@@ -69,6 +71,8 @@ type AgentStatus struct {
 	// Done of Total answers are dealt with. Both are 0 when it owes nothing.
 	Done  int `json:"done,omitempty"`
 	Total int `json:"total,omitempty"`
+	// Blocked is since when it has done nothing but wait for the person, or zero.
+	Blocked time.Time `json:"blocked,omitzero"`
 }
 
 const (
@@ -128,9 +132,9 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 		}
 		id := cmp.Or(t.Asker, dialogID)
 		if i := slices.IndexFunc(list, func(a AgentStatus) bool { return a.ID == id }); i >= 0 {
-			list[i].State = AgentListening
+			list[i].State, list[i].Blocked = AgentListening, cmp.Or(list[i].Blocked, t.Asked())
 		} else {
-			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening})
+			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening, Blocked: t.Asked()})
 		}
 	}
 	if s.teamServerRuns(session) {
@@ -143,7 +147,7 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 }
 
 func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
-	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle}
+	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle, Blocked: p.blockedSince(hooks)}
 	busy := false
 	if a := s.asker(p.ID); a != nil {
 		status.Activity = a.Activity
@@ -179,6 +183,22 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 		status.State = AgentWorking
 	}
 	return status
+}
+
+// renewsWithin is how long an agent may take to wait again after a timeout, and count as having waited all along.
+const renewsWithin = 30 * time.Second
+
+// blockedSince also counts an agent that has ended its turn to be woken by the answer.
+func (p Presence) blockedSince(hooks Hooks) time.Time {
+	switch {
+	case p.Listening:
+		return cmp.Or(p.Blocked, p.LastCall)
+	case p.TurnOver(hooks) && hooks.Wakeable:
+		return cmp.Or(p.Blocked, hooks.At)
+	case time.Since(p.LastResult) < renewsWithin:
+		return p.Blocked
+	}
+	return time.Time{}
 }
 
 // TurnOver reports whether the agent's client has said that its turn is over, or has cancelled its wait.

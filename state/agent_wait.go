@@ -48,7 +48,7 @@ func (a *Agent) WaitForNews(ctx context.Context, timeout time.Duration, room Roo
 	return a.wait(ctx, timeout, room, Notice.isNews)
 }
 
-func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends func(Notice) bool) (Handover, WaitEnd) {
+func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends func(Notice) bool) (_ Handover, end WaitEnd) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	changed := a.store.hub.Subscribe(ctx, a.store.home.Sessions())
@@ -58,9 +58,12 @@ func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends
 	a.say(func(p *Presence) {
 		a.waits = append(a.waits, w)
 		a.endOldest(len(a.waits) - maxWaits)
+		if timeout > 0 && p.blockedSince(Hooks{}).IsZero() {
+			p.Blocked = time.Now().UTC()
+		}
 		p.Listening, p.Waits = true, len(a.waits)
 	})
-	defer a.endWait(w)
+	defer func() { a.endWait(w, end) }()
 
 	for timedOut := false; ; {
 		if ctx.Err() != nil {
@@ -123,8 +126,11 @@ func (a *Agent) endOldest(n int) {
 	}
 }
 
-func (a *Agent) endWait(w *waiter) {
+func (a *Agent) endWait(w *waiter, end WaitEnd) {
 	a.say(func(p *Presence) {
+		if end == Answered || end == Cancelled {
+			p.Blocked = time.Time{}
+		}
 		a.waits = slices.DeleteFunc(a.waits, func(have *waiter) bool { return have == w })
 		p.Listening, p.Waits = len(a.waits) > 0, len(a.waits)
 		if p.Listening {

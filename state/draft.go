@@ -2,12 +2,8 @@ package state
 
 import (
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
-
-	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 )
 
 // Drafts is all that the person has not sent in one session, and the content
@@ -140,42 +136,6 @@ func (d *Drafts) unsent(session *Session) (left *Drafts, lingering []string) {
 		}
 	}
 	return left, lingering
-}
-
-var noDrafts = &Drafts{Format: firstFormat}
-
-func (s *Store) readDrafts(session string) (*Drafts, error) {
-	path := s.home.Drafts(session + ".json")
-	drafts, err := s.drafts.Read(path, func(data []byte) (*Drafts, error) {
-		d := new(Drafts)
-		return d, decode(path, data, d)
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return noDrafts, nil
-	}
-	return drafts, err
-}
-
-func (s *Store) writeDrafts(session *Session, d *Drafts) error {
-	path := s.home.Drafts(session.ID + ".json")
-	defer s.hub.Changed(s.home.Drafts())
-	// After a send there is mostly nothing left. The session lists what it took,
-	// so the removal need not be durable, and the waiting agent gets the lock sooner.
-	if old, err := s.readDrafts(session.ID); err == nil && d.empty() && d.Rev <= session.DraftRev {
-		if left, _ := old.unsent(session); left.empty() && os.Remove(path) == nil {
-			return nil
-		}
-		if old == noDrafts {
-			return nil
-		}
-	}
-	return encode(d, func(data []byte) error {
-		if err := atomicfile.WriteLocked(path, data, ""); err != nil {
-			return notSaved(err)
-		}
-		s.drafts.Wrote(path, data, d)
-		return nil
-	})
 }
 
 func (d *Drafts) empty() bool {

@@ -35,6 +35,14 @@ func (s *Store) Whereabouts(project string) Whereabouts {
 	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: branch, Worktree: root != project}
 }
 
+// OwnBranch is the branch to show beside a name from [Store.Names], which has a worktree's already.
+func (w Whereabouts) OwnBranch() string {
+	if w.Worktree {
+		return ""
+	}
+	return w.Branch
+}
+
 func repositoryName(root string) string {
 	base := filepath.Base(root)
 	return cmp.Or(strings.TrimSuffix(base, ".git"), base)

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -58,7 +59,7 @@ func (m *model) moveOn() {
 
 // toAccept reports whether the agent has finished t, and the person has yet to say anything to that.
 func (m *model) toAccept(t *state.Thread) bool {
-	return t.Finished() && !m.snap.Drafts.Of(t.ID).Staged()
+	return t.Finished() && !m.of(t).Drafts.Of(t.ID).Staged()
 }
 
 func (m *model) choose(t *state.Thread, number int) {
@@ -66,10 +67,11 @@ func (m *model) choose(t *state.Thread, number int) {
 	if !ok {
 		return
 	}
+	answered := m.item(t)
 	if m.do(state.Pick{Thread: t.ID, Choice: c.Value, Seen: t.Rev}) == nil {
 		return
 	}
-	if m.answered = t.ID; m.outdated() && m.scope() != inReview && t.ID == m.threads.cursor {
+	if m.answered = answered; m.outdated() && m.scope() != inReview && t.ID == m.threads.cursor {
 		m.say("Staged, but held back: the agent has a newer version. Press U to see what changed.")
 	} else if !t.Multi && m.scope() != inReview {
 		m.moveOn()
@@ -78,7 +80,7 @@ func (m *model) choose(t *state.Thread, number int) {
 
 // reviewIfReady opens the review once every unanswered thread has a draft.
 func (m *model) reviewIfReady() {
-	if ready, of := m.snap.Progress(); ready == of && (ready > 0 || m.snap.Drafts.Note.Staged()) {
+	if ready, of := m.all().Progress(); ready == of && (ready > 0 || m.snap.Drafts.Note.Staged()) {
 		m.openReview()
 		m.mode.(*review).strayUntil = m.now().Add(glance)
 	}
@@ -86,9 +88,9 @@ func (m *model) reviewIfReady() {
 
 // toggle stages a status, or takes it back.
 func (m *model) toggle(t *state.Thread, status state.Status) {
-	needed, accepts := m.snap.Needs(t), status == state.Resolved && m.toAccept(t)
+	answered, needed, accepts := m.item(t), m.snap.Needs(t), status == state.Resolved && m.toAccept(t)
 	if m.do(state.Toggle{Thread: t.ID, Status: status, Seen: t.Rev}) != nil {
-		if m.answered = t.ID; accepts {
+		if m.answered = answered; accepts {
 			m.moveOn()
 		} else if needed {
 			m.reviewIfReady()
@@ -123,18 +125,20 @@ func (m *model) discard(id state.ThreadID) {
 
 func (m *model) undo() {
 	steps := 1
-	if t := &m.typing; t.depth == len(m.snap.Drafts.Steps) {
+	if t := &m.typing; t.depth == len(m.all().Steps()) {
 		steps = max(1, min(t.takeBack, t.depth))
 	}
 	m.typing.takeBack = 0
 	// Only the disk knows whether an agent has seen a move by now, so its word is the last.
-	outcome := m.doThen(func(m *model, o *state.Outcome) { m.say("%s", o.Said) }, slices.Repeat([]state.Action{state.Undo{}}, steps)...)
-	if outcome == nil {
+	parts, err := m.all().Undo(steps)
+	outcomes := m.doParts(func(m *model, o state.Outcomes) { m.say("%s", o.Said()) }, parts, err)
+	if outcomes == nil {
 		return
 	}
-	if m.say("%s", outcome.Said); len(outcome.Touched) > 0 {
+	m.say("%s", outcomes.Said())
+	if undone := outcomes.Touched(); len(undone) > 0 {
 		m.mode = browsing{}
-		m.reveal(outcome.Touched[0])
+		m.revealItem(undone[0])
 	}
 }
 
@@ -228,7 +232,7 @@ func (m *model) addOption(t *state.Thread) {
 
 // bulk waits for the answer to give to all that were shown when it began.
 type bulk struct {
-	threads map[state.ThreadID]int
+	threads map[state.Item]int
 	// refusal is what is wrong with the filter.
 	refusal error
 	// unanswered and finished count those that it can take, and choices is the most that one of them has.
@@ -259,10 +263,10 @@ func (m *model) askBulk(seen *state.Thread) {
 		m.mode = &bulk{refusal: err} // It still takes the next key, which must not fall on one thread.
 		return
 	}
-	b := &bulk{threads: map[state.ThreadID]int{}}
+	b := &bulk{threads: map[state.Item]int{}}
 	for _, t := range m.threads.shown {
-		b.threads[t.ID] = t.Rev
-		switch d := m.snap.Drafts.Of(t.ID); {
+		b.threads[m.item(t)] = t.Rev
+		switch d := m.of(t).Drafts.Of(t.ID); {
 		case state.AnswerAll{Status: state.Deferred}.Takes(t, d):
 			b.unanswered, b.choices = b.unanswered+1, max(b.choices, len(t.Choices()))
 			b.recommends = b.recommends || state.AnswerAll{Recommendation: true}.Takes(t, d)
@@ -270,17 +274,16 @@ func (m *model) askBulk(seen *state.Thread) {
 			b.finished++
 		}
 	}
-	b.threads[seen.ID] = seen.Rev
+	b.threads[m.item(seen)] = seen.Rev
 	m.mode = b
 }
 
 func (b *bulk) answer(m *model, all state.AnswerAll) {
-	m.mode, all.Threads = browsing{}, b.threads
-	if b.refusal != nil {
-		m.complain(b.refusal)
-	} else if outcome := m.do(all); outcome != nil {
+	m.mode = browsing{}
+	parts, err := m.all().AnswerAll(b.threads, all)
+	if outcomes := m.doParts(nil, parts, cmp.Or(b.refusal, err)); outcomes != nil {
 		m.moveToFirstNeed()
-		m.say("Staged on %s. Press u to take it back.", plural(len(outcome.Touched), "thread"))
+		m.say("Staged on %s. Press u to take it back.", plural(len(outcomes.Touched()), "thread"))
 		m.reviewIfReady()
 	}
 }

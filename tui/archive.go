@@ -57,7 +57,7 @@ func (m *model) openArchive(ref state.Ref) {
 
 // searchArchive has the session read again, with the old threads that the filter now finds.
 func (m *model) searchArchive() {
-	if m.snap.Archived > 0 || m.threads.searched {
+	if m.inbox == nil && m.snap.Archived > 0 || m.threads.searched {
 		m.threads.searched = true
 		m.enqueue(job{})
 	}

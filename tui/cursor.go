@@ -15,14 +15,20 @@ type threadList struct {
 	rows     []row
 	// cursor is an id, so that it stays on its thread when the order changes.
 	cursor state.ThreadID
-	top    int // the first row in view
+	// In the inbox, session is the cursor's, owners has each thread's, and listedAt is where the cursor was when the rows were made.
+	session  string
+	owners   map[*state.Thread]string
+	listedAt state.Item
+
+	top int // the first row in view
 	// folds is set if the deferred and the resolved show only their headings, unless the cursor is among them.
 	folds bool
 }
 
-// row is a thread, or with none the heading of a lane.
+// row is a thread, or with none the heading of a lane or of a group in the inbox.
 type row struct {
 	thread *state.Thread
+	group  *state.Group
 	lane   state.Lane
 	count  int
 	// ready heads the threads of the waiting lane that the agent has finished.
@@ -52,7 +58,7 @@ func rowsOf(session *state.Session, filter state.Filter) (rows []row, shown []*s
 // A lead's lanes never fold: the automatic answers are there.
 func (m *model) refold() {
 	l := &m.threads
-	folds := !m.snap.OnlyTeammates() && slices.ContainsFunc(l.shown, func(t *state.Thread) bool { return t.Unanswered() || t.Finished() })
+	folds := m.inbox == nil && !m.snap.OnlyTeammates() && slices.ContainsFunc(l.shown, func(t *state.Thread) bool { return t.Unanswered() || t.Finished() })
 	open := slices.ContainsFunc(l.rows, func(r row) bool { return r.lane >= state.DeferredLane && !r.folded })
 	if folds != l.folds || folds && open {
 		l.folds = folds
@@ -85,7 +91,12 @@ func (m *model) relist() {
 	l := &m.threads
 	index, offset := l.index(), l.row()-l.top
 	filter, _ := state.ParseFilter(l.filter) // A half-typed term is left out; the prompt says so.
-	l.rows, l.shown = rowsOf(m.snap.Session, filter)
+	if m.inbox != nil {
+		l.session, l.listedAt = m.snap.ID, m.here()
+		l.rows, l.shown, l.owners = m.inboxRows(filter)
+	} else {
+		l.rows, l.shown = rowsOf(m.snap.Session, filter)
+	}
 	l.fold()
 	switch {
 	case l.index() >= 0:
@@ -94,17 +105,27 @@ func (m *model) relist() {
 		}
 	case len(l.shown) == 0:
 		m.moveTo("")
-	default:
-		m.moveTo(l.shown[clamp(index, 0, len(l.shown)-1)].ID)
+	case m.inbox == nil || m.mode.scope()&(inList|inFilter) != 0: // A field or a prompt belongs to its session.
+		m.goTo(m.item(l.shown[clamp(index, 0, len(l.shown)-1)]))
 	}
 }
 
-func (l *threadList) index() int {
-	return slices.IndexFunc(l.shown, func(t *state.Thread) bool { return t.ID == l.cursor })
+// isAt reports whether the cursor is on t, which may be nil.
+func (l *threadList) isAt(t *state.Thread) bool {
+	return t != nil && t.ID == l.cursor && l.owners[t] == l.session
+}
+
+func (l *threadList) index() int { return slices.IndexFunc(l.shown, l.isAt) }
+
+// listOutdated reports whether the rows must be made again for where the cursor is: it has gone
+// into a folded lane or, in the inbox, has left a thread that may have stayed only for it.
+func (m *model) listOutdated() bool {
+	l := &m.threads
+	return l.cursor != "" && l.row() < 0 || m.inbox != nil && (l.listedAt != m.here() || l.cursor == "" && len(l.shown) > 0)
 }
 
 func (l *threadList) row() int {
-	return slices.IndexFunc(l.rows, func(r row) bool { return r.thread != nil && r.thread.ID == l.cursor })
+	return slices.IndexFunc(l.rows, func(r row) bool { return l.isAt(r.thread) })
 }
 
 // current returns the thread under the cursor, or nil.
@@ -120,8 +141,10 @@ func (m *model) moveTo(id state.ThreadID) {
 }
 
 // reveal is moveTo for a thread that the filter may hide.
-func (m *model) reveal(id state.ThreadID) {
-	if m.moveTo(id); m.threads.index() < 0 {
+func (m *model) reveal(id state.ThreadID) { m.revealItem(state.Item{Session: m.snap.ID, Thread: id}) }
+
+func (m *model) revealItem(it state.Item) {
+	if m.goTo(it); m.threads.index() < 0 {
 		m.threads.filter = ""
 		m.searchArchive()
 		m.relist()
@@ -130,20 +153,20 @@ func (m *model) reveal(id state.ThreadID) {
 
 func (m *model) moveBy(n int) {
 	if l := &m.threads; len(l.shown) > 0 {
-		m.moveTo(l.shown[clamp(l.index()+n, 0, len(l.shown)-1)].ID)
+		m.goTo(m.item(l.shown[clamp(l.index()+n, 0, len(l.shown)-1)]))
 		m.keyGuard.until = m.now().Add(-1)
 	}
 }
 
 // moveToNeed goes to the first thread shown that needs the person, from that index on and around the end.
-func (m *model) moveToNeed(from int) { m.moveToNext(from, m.snap.Needs) }
+func (m *model) moveToNeed(from int) { m.moveToNext(from, m.needs) }
 
 // moveToNext is moveToNeed for any kind of thread, and reports whether there is one.
 func (m *model) moveToNext(from int, wanted func(*state.Thread) bool) bool {
 	shown := m.threads.shown
 	for i := range shown {
 		if t := shown[(from+i)%len(shown)]; wanted(t) {
-			m.moveTo(t.ID)
+			m.goTo(m.item(t))
 			return true
 		}
 	}

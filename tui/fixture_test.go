@@ -93,7 +93,7 @@ func (d *fixture) catchUp() *fixture {
 		if news {
 			d.feed(s)
 		}
-		if list := d.Store.List(false); d.sessions.list == nil || !slices.Equal(list, d.sessions.list) {
+		if list := d.Store.Active(); d.sessions.list == nil || !slices.Equal(list, d.sessions.list) {
 			d.feed(listed(list))
 			news = true
 		}

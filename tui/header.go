@@ -13,13 +13,13 @@ import (
 )
 
 func (m *model) header() []string {
-	lines := m.heading(m.snap, m.ref().Title(), m.branch, m.width, m.height >= 12 && !m.reading.filled)
+	lines := m.drawHeading(m.heading(), m.width, m.height >= 12 && !m.reading.filled)
 	if _, covered := m.mode.(cover); m.reading.filled && !covered && m.decisionsShown() == nil {
 		return []string{lines[0], m.placeRule()}
 	} else if m.reading.whole() {
 		return lines[:1]
 	}
-	if summary := wrap(text.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 {
+	if summary := wrap(text.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 && m.inbox == nil {
 		if most := min(2, m.height/14); len(summary) > most {
 			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.width-10, "")+"… "+m.accent("i")+m.dim(" more"))
 		}
@@ -48,21 +48,53 @@ func (m *model) ref() state.Ref {
 	return ref
 }
 
-// heading says where this is, whose turn it is and what the agents are doing.
-// A narrow pane always takes two lines for it, so that nothing jumps when a word changes.
-func (l look) heading(snap *state.Snapshot, name, branch string, width int, tall bool) []string {
+// heading says where this is, whose turn it is and what the agents are doing. All but name and branch are styled.
+type heading struct {
+	name, branch, turn, staged, elsewhere string
+	// brief is agents for where there is little room.
+	agents, brief string
+}
+
+func (m *model) heading() heading {
+	if m.inbox != nil {
+		return m.inboxHeading()
+	}
+	h, waiting := m.sessionHeading(m.snap, m.ref().Title(), m.branch), 0
+	for _, l := range m.needy() {
+		waiting += l.Unanswered
+	}
+	if waiting > 0 {
+		h.elsewhere = m.warn(fmt.Sprintf("%d elsewhere", waiting))
+	}
+	return h
+}
+
+func (l look) sessionHeading(snap *state.Snapshot, name, branch string) heading {
+	return heading{
+		name: name, branch: branch, turn: l.turn(snap), staged: stagedWords(state.InboxOf(snap)),
+		agents: l.agents(snap, true), brief: l.agents(snap, false),
+	}
+}
+
+func stagedWords(in *state.Inbox) string {
+	if ready, of := in.Progress(); ready > 0 {
+		return fmt.Sprintf("%d of %d staged", ready, of)
+	}
+	if slices.ContainsFunc(in.Sessions, func(s *state.Snapshot) bool { return s.Drafts.Note.Staged() }) {
+		return "note staged"
+	}
+	return ""
+}
+
+// drawHeading always takes two lines in a narrow pane, so that nothing jumps when a word changes.
+func (l look) drawHeading(h heading, width int, tall bool) []string {
 	dot := l.faint(" · ")
-	name, turn, staged := l.bold(clean(name)), l.turn(snap), ""
-	if ready, of := snap.Progress(); ready > 0 {
-		staged = fmt.Sprintf("%d of %d staged", ready, of)
-	} else if snap.Drafts.Note.Staged() {
-		staged = "note staged"
-	}
+	name, turn, staged := l.bold(clean(h.name)), h.turn, join(dot, h.staged, h.elsewhere)
 	place := name
-	if branch != "" {
-		place += l.dim(" (" + cut(clean(branch), 24) + ")")
+	if h.branch != "" {
+		place += l.dim(" (" + cut(clean(h.branch), 24) + ")")
 	}
-	agents, brief := l.agents(snap, true), l.agents(snap, false)
+	agents, brief := h.agents, h.brief
 	if width -= 2; width < 62 && tall {
 		return []string{
 			" " + firstFit(width, [2]string{place, agents}, [2]string{place, brief}, [2]string{name, cut(brief, width*2/3)}),
@@ -132,7 +164,10 @@ func (l look) agent(a state.AgentStatus) string {
 // title is the terminal's, which shows on a tab that is out of sight.
 func (m *model) title() string {
 	title := clean(m.ref().Title()) + " · yourcall"
-	if n := m.snap.Counts().Unanswered; n > 0 {
+	if m.inbox != nil {
+		title = "inbox · yourcall"
+	}
+	if n := m.all().Unanswered(); n > 0 {
 		return fmt.Sprintf("(%d) your turn · %s", n, title)
 	}
 	return title

@@ -29,11 +29,12 @@ type keyGuard struct {
 	following bool
 }
 
-// noteArrivals runs after the files changed. was is the thread that had the cursor.
-func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
+// noteArrivals runs after the files changed. was is the thread that had the cursor, and at its place.
+func (m *model) noteArrivals(old *state.Inbox, was *state.Thread, at state.Item) {
 	_, free := m.mode.(browsing)
-	idle := free && !m.reading.scrolled && old.Counts().Unanswered == 0 && len(old.Drafts.Threads) == 0
-	if idle && slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
+	idle := free && !m.reading.scrolled && old.Unanswered() == 0 &&
+		!slices.ContainsFunc(old.Sessions, func(s *state.Snapshot) bool { return len(s.Drafts.Threads) > 0 })
+	if idle && slices.ContainsFunc(m.threads.shown, m.needs) {
 		m.moveToFirstNeed()
 		m.fillIfAlone()
 		m.reading.top, m.reading.anchor, m.threads.top = unplaced, spot{}, 0
@@ -43,6 +44,8 @@ func (m *model) noteArrivals(old *state.Snapshot, was *state.Thread) {
 	}
 	switch now := m.current(); {
 	case now == nil:
+	case at.Session != m.snap.ID:
+		m.guardKeys(nil, was == nil || m.keyGuard.resting)
 	case was == nil || was.ID != now.ID:
 		m.guardKeys(was, was == nil || m.keyGuard.resting)
 	case was.Rev != now.Rev:

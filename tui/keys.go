@@ -114,7 +114,7 @@ var (
 func keyTable() []binding {
 	tableOnce.Do(func() {
 		for _, rows := range [][]binding{
-			teamKeys(), reviewThreadKeys(), answerKeys(), readKeys(), moveKeys(), textKeys(),
+			inboxKeys(), teamKeys(), reviewThreadKeys(), answerKeys(), readKeys(), moveKeys(), textKeys(),
 			writeKeys(), reviewKeys(), decisionKeys(), decisionSearchKeys(), promptKeys(), textPromptKeys(),
 		} {
 			table = append(table, rows...)
@@ -165,7 +165,7 @@ func answerKeys() []binding {
 			return !onReview(m) && !toCheck(m) && !finished(m) && has(func(stop) bool { return true })(m)
 		}),
 		bind(inList|inReview, "n", "n", "write a note that belongs to no thread", call((*model).writeNote)).
-			footer("n note", 3, func(m *model) bool { return (m.current() == nil || m.scope() == inReview) && !m.snap.OnlyTeammates() }),
+			footer("n note", 3, func(m *model) bool { return (m.current() == nil || m.scope() == inReview) && agentHears(m) }),
 		bind(inThread, "R", "R", "start a review: of what is uncommitted, or of the file or the changes that you name", call((*model).askWhatToReview)).
 			footer("R review", 4, atRest),
 		bind(inThread, "Q", "Q", "ask the agent something, in a new thread; on a teammate's question, switch between answering and asking back", call((*model).askAgent)).footer("Q ask", 4, atRest),
@@ -177,13 +177,13 @@ func answerKeys() []binding {
 			onThread((*model).askBulk)).footer("A all shown", 7, func(m *model) bool { return filtered(m) && hasThread(m) }),
 		bind(inThread|inReview, "S", "S", "make this answer, or the one just given, a standing decision; again to take that back. On a correction, leave its decision alone", call((*model).makeStanding)).
 			footer("S standing", 4, func(m *model) bool {
-				return m.snap.Drafts.Of(m.answered).Staged() && m.snap.ID == state.TeamSession(m.snap.Project).ID
+				return m.isStaged(m.answered) && m.snap.ID == state.TeamSession(m.snap.Project).ID
 			}),
 		bind(inList, "X delete", "X", "discard the thread's draft", onThread(func(m *model, t *state.Thread) { m.discard(t.ID) })),
 		bind(inThread|inReview, "u", "u", "undo", call((*model).undo)).waits().
-			footer("u undo", 2, func(m *model) bool { return len(m.snap.Drafts.Steps) > 0 }),
+			footer("u undo", 2, func(m *model) bool { return len(m.all().Steps()) > 0 }),
 		bind(inThread, "s", "s", "review what is staged; s there sends", call((*model).openReview)).
-			footer("s send", 8, func(m *model) bool { return hasThread(m) || m.snap.Drafts.Note.Staged() }),
+			footer("s send", 8, func(m *model) bool { return hasThread(m) || hasDrafts(m) }),
 	)
 }
 
@@ -191,8 +191,11 @@ func hasThread(m *model) bool { return m.current() != nil }
 
 // atRest reports whether nothing needs the person, so that they may start something.
 func atRest(m *model) bool {
-	return m.scope() == inList && m.snap.Counts().Unanswered == 0 && !m.snap.OnlyTeammates()
+	return m.scope() == inList && m.snap.Counts().Unanswered == 0 && agentHears(m)
 }
+
+// agentHears reports whether the screen is about one agent of the person's, who would get what belongs to no thread.
+func agentHears(m *model) bool { return m.inbox == nil && !m.snap.OnlyTeammates() }
 
 // toCheck reports whether the thread has comments that the agent has had its turn with.
 func toCheck(m *model) bool { return m.reading.page != nil && m.reading.page.comments.pending() > 0 }
@@ -231,12 +234,16 @@ func moveKeys() []binding {
 		bind(inList, "j k down up", "j k ↓ ↑", "next, previous thread", func(m *model, key string) { m.moveBy(way(key)) }),
 		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * far) }),
 		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred, is:resolved or is:automatic", call((*model).openFilter)).
-			footer("/ filter", 5, func(m *model) bool { return len(m.snap.Threads) > 1 && !filtered(m) && !onReview(m) }),
+			footer("/ filter", 5, func(m *model) bool { return len(m.threads.shown) > 1 && !filtered(m) && !onReview(m) }),
 		bind(inList, "D", "D", "the standing decisions, and their automatic answers", call((*model).openDecisions)).
 			footer("D decisions", 3, func(m *model) bool { return m.snap.ID == state.TeamSession(m.snap.Project).ID }),
 		bind(inList, "p", "p", "pick a session", call((*model).openPicker)).footer("p sessions", 4, func(m *model) bool { return !hasThread(m) }),
-		bind(inList, "]", "]", "the next session that needs you", call((*model).nextSession)).
-			footer("] next session", 6, func(m *model) bool { return m.elsewhere() > 0 }),
+		bind(inList, "]", "]", "the next session that needs you; in the inbox, the next agent", call((*model).nextSession)).
+			footer("] next session", 5, func(m *model) bool { return m.elsewhere() > 0 }),
+		bind(inList, "I", "I", "the inbox: all that needs you, in every project; again to go back", call((*model).toggleInbox)).waits().
+			footer("I inbox", 7, func(m *model) bool { return m.elsewhere() > 0 }),
+		bind(inList, "t", "t", "go to the terminal of the thread's agent", onThread((*model).showAgent)).waits().
+			footer("t terminal", 5, func(m *model) bool { return m.inbox != nil && hasThread(m) }),
 		bind(inList, "esc", "Esc", "back, keeping the draft; clear the filter", call((*model).back)).footer("Esc clear", 6, filtered),
 		bind(inThread|inReview, "?", "?", "help", call((*model).openHelp)).footer("? help", 9, func(m *model) bool { return m.scope() != inReview }),
 		bind(inThread|inReview, "q", "q", "quit; drafts are kept", call((*model).quit)).waits().footer("q quit", 2, func(m *model) bool { return !hasThread(m) }),
@@ -266,7 +273,7 @@ func writeKeys() []binding {
 func reviewKeys() []binding {
 	return group("In the review",
 		bind(inReview, "s", "s", "send", call((*model).send)).waits().
-			footer("s send", 9, func(m *model) bool { return hasDrafts(m) || !m.snap.OnlyTeammates() }),
+			footer("s send", 9, func(m *model) bool { return hasDrafts(m) || agentHears(m) }),
 		bind(inReview, "j k down up", "j k", "next, previous answer", func(m *model, key string) { m.mode.(*review).move(m, way(key)) }),
 		bind(inReview, "space b pgdown pgup", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*max(1, m.height/3)) }),
 		bind(inReview, "g G home end", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*far) }),

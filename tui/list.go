@@ -22,7 +22,7 @@ func (l *threadList) scrollTo(height int) {
 func (l *threadList) inView(height int) []row {
 	top := min(l.top, len(l.rows))
 	rows := slices.Clone(l.rows[top:min(len(l.rows), top+height)])
-	if len(rows) > 2 && rows[0].thread != nil && rows[0].thread.ID != l.cursor && rows[1].thread != nil {
+	if len(rows) > 2 && rows[0].thread != nil && !l.isAt(rows[0].thread) && rows[1].thread != nil {
 		for rows[0].thread != nil {
 			top--
 			rows[0] = l.rows[top]
@@ -50,12 +50,15 @@ func (l *threadList) outOfView(height int) string {
 
 func (m *model) drawList(r rect) []string {
 	rows := m.threads.inView(r.height)
-	c, lines := m.columnsFor(m.snap, rows, r.width, far), make([]string, r.height)
+	c, lines := m.columnsFor(m.of, rows, r.width, far), make([]string, r.height)
 	for i, row := range rows {
-		if t := row.thread; t == nil {
+		switch t := row.thread; {
+		case t != nil:
+			lines[i] = m.cursorRow(m.threadRow(m.of(t), t, clean(t.Title), c), m.threads.isAt(t), r.width)
+		case row.group != nil:
+			lines[i] = m.groupHeading(row.group, r.width)
+		default:
 			lines[i] = m.laneHeading(m.snap, row)
-		} else {
-			lines[i] = m.cursorRow(m.threadRow(m.snap, t, clean(t.Title), c), t.ID == m.threads.cursor, r.width)
 		}
 	}
 	return lines
@@ -65,14 +68,19 @@ func (m *model) drawList(r rect) []string {
 type columns struct{ id, room, title, tags, tagCount, answer int }
 
 // columnsFor aligns the rows. Tags give way until titles have the width wanted, or all that they need.
-func (l look) columnsFor(snap *state.Snapshot, rows []row, width, wanted int) columns {
-	c := columns{id: len(fmt.Sprint(snap.LastThread)) + 1, tagCount: 3}
+func (l look) columnsFor(of func(*state.Thread) *state.Snapshot, rows []row, width, wanted int) columns {
+	c := columns{tagCount: 3}
+	for _, r := range rows {
+		if r.thread != nil {
+			c.id = max(c.id, len(fmt.Sprint(of(r.thread).LastThread))+1)
+		}
+	}
 	c.room = width - c.id - 6
 	firstTags := 0
 	for _, r := range rows {
 		if t := r.thread; t != nil {
 			c.title = max(c.title, cellWidth(clean(t.Title)))
-			c.answer = max(c.answer, cellWidth(l.answerColumn(snap, t, c.room)))
+			c.answer = max(c.answer, cellWidth(l.answerColumn(of(t), t, c.room)))
 			firstTags, c.tags = max(firstTags, cellWidth(l.tags(t, 1))), max(c.tags, cellWidth(l.tags(t, 3)))
 		}
 	}

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -24,8 +25,12 @@ type model struct {
 
 	queue *queue
 	// queued counts the jobs given to the queue. Until it has done them all, snap is a preview.
-	queued  int
-	snap    *state.Snapshot
+	queued int
+	snap   *state.Snapshot
+	// inbox is nil unless it is on screen; see inbox.go. beforeInbox is the session that it was opened from.
+	inbox       *state.Inbox
+	beforeInbox state.Ref
+
 	branch  string
 	loadErr error
 	unsaved error
@@ -55,7 +60,7 @@ type model struct {
 
 	mode mode
 	// answered is the thread that a key last answered, and written the editor last closed.
-	answered state.ThreadID
+	answered state.Item
 	written  *writing
 	// started is the review that the person last started.
 	started state.ThreadID
@@ -101,6 +106,7 @@ type result func(*model)
 func newModel(o Options) *model {
 	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, saveAfter: 100 * time.Millisecond, keyWait: letterGap,
 		queue: newQueue(o.Store, o.Session), mode: browsing{}}
+	m.queue.inbox = o.Inbox
 	first, _ := m.queue.step()
 	m.adopt(first)
 	m.loadMarkdownStyle()
@@ -203,7 +209,7 @@ func (m *model) complain(err error) { m.notice = notice{err.Error(), true} }
 
 func (m *model) enqueue(j job) {
 	if j.session.ID == "" {
-		j.session = m.snap.Ref
+		j.session, j.inbox = m.snap.Ref, m.inbox != nil
 	}
 	if j.session.ID == m.snap.ID {
 		j.filter = m.threads.filter
@@ -225,16 +231,36 @@ func (m *model) doThen(then func(*model, *state.Outcome), actions ...state.Actio
 }
 
 func (m *model) preview(actions ...state.Action) *state.Outcome {
-	outcome, err := m.Store.Preview(m.snap, state.Terminal, actions...)
-	if err != nil {
+	if outcomes := m.previewParts([]state.Part{{Session: m.snap.Ref, Actions: actions}}, nil); outcomes != nil {
+		return outcomes[0]
+	}
+	return nil
+}
+
+// doParts is [model.doThen] for what may concern several sessions. It takes the results of the rule that made the parts.
+func (m *model) doParts(then func(*model, state.Outcomes), parts []state.Part, refusal error) state.Outcomes {
+	outcomes := m.previewParts(parts, refusal)
+	if outcomes != nil {
+		m.enqueue(job{parts: parts, thenAll: then})
+	}
+	return outcomes
+}
+
+func (m *model) previewParts(parts []state.Part, refusal error) state.Outcomes {
+	before := m.all()
+	outcomes, err := state.DoParts(parts, func(p state.Part) (*state.Outcome, error) {
+		return m.Store.Preview(before.Of(p.Session.ID), state.Terminal, p.Actions...)
+	})
+	if err = cmp.Or(refusal, err); err != nil {
 		m.complain(err)
-		return nil
 	}
-	if was := m.snap.Drafts.Steps; outcome.Step != "" && (len(was) == 0 || was[len(was)-1].ID != outcome.Step) {
-		m.typing.noteStep(len(outcome.Drafts.Steps))
+	for _, o := range outcomes {
+		m.show(o.Snapshot)
 	}
-	m.show(outcome.Snapshot)
-	return outcome
+	if len(outcomes) > 0 && outcomes[0].Step != "" && !slices.Contains(before.Steps(), outcomes[0].Step) {
+		m.typing.noteStep(len(m.all().Steps()))
+	}
+	return outcomes
 }
 
 func (m *model) sync(s synced) {
@@ -244,8 +270,10 @@ func (m *model) sync(s synced) {
 	}
 	var failed error
 	for _, f := range s.finished {
-		if failed = cmp.Or(failed, f.err); f.err == nil {
-			f.then(m, f.outcome)
+		if failed = cmp.Or(failed, f.err); f.thenAll != nil && len(f.outcomes) > 0 {
+			f.thenAll(m, f.outcomes)
+		} else if f.err == nil {
+			f.then(m, f.outcome())
 		}
 	}
 	if failed != nil {
@@ -264,15 +292,21 @@ func (m *model) release() { m.waiting, m.opening = false, false }
 
 // adopt takes up what the files say.
 func (m *model) adopt(s synced) {
-	old, failing := m.snap, m.unsaved != nil
-	var was *state.Thread
-	if old != nil {
-		was = m.current()
+	failing := m.unsaved != nil
+	var (
+		old *state.Inbox
+		was *state.Thread
+		at  state.Item
+	)
+	if m.snap != nil {
+		old, was, at = m.all(), m.current(), m.here()
 	}
-	m.branch, m.loadErr, m.unsaved = s.branch, s.loadErr, s.unsaved
-	if old == nil || old.ID != s.snap.ID {
-		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, "", nil, notice{}
-		m.show(s.snap)
+	another := at.Session != s.snap.ID || (m.inbox == nil) != (s.inbox == nil)
+	m.branch, m.loadErr, m.unsaved, m.inbox = s.branch, s.loadErr, s.unsaved, s.inbox
+	if another {
+		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, state.Item{}, nil, notice{}
+		m.snap = s.snap
+		m.relist()
 		m.moveToFirstNeed()
 		m.refold()
 		m.fillIfAlone()
@@ -284,10 +318,10 @@ func (m *model) adopt(s synced) {
 	}
 	m.show(s.snap)
 	// An empty review gives way if it was emptied from elsewhere, or if there is something new to answer.
-	if m.scope() == inReview && !hasDrafts(m) && (len(old.Staged()) > 0 || m.snap.Counts().Unanswered > old.Counts().Unanswered) {
+	if m.scope() == inReview && !hasDrafts(m) && (len(old.Staged()) > 0 || m.all().Unanswered() > old.Unanswered()) {
 		m.browse()
 	}
-	m.noteArrivals(old, was)
+	m.noteArrivals(old, was, at)
 	if w, ok := m.mode.(*writing); ok {
 		w.takeUp(m)
 	} else if m.unsaved != nil && !failing && m.written != nil {
@@ -295,9 +329,16 @@ func (m *model) adopt(s synced) {
 	}
 }
 
+// show puts a session that is on screen there as it is now.
 func (m *model) show(snap *state.Snapshot) {
-	relist := m.snap == nil || snap.Session != m.snap.Session || m.threads.rows == nil
-	if m.snap = snap; relist {
+	relist := snap.Session != m.snap.Session || m.inbox != nil
+	if m.inbox != nil {
+		m.inbox = m.inbox.With(snap)
+	}
+	if snap.ID == m.snap.ID {
+		m.snap = snap
+	}
+	if relist {
 		m.relist()
 	}
 }
@@ -322,7 +363,7 @@ func (m *model) suspend() {
 
 // open moves to another session. Keys wait until it has been read.
 func (m *model) open(ref state.Ref) {
-	if m.mode = (browsing{}); ref.ID != m.snap.ID {
+	if m.mode = (browsing{}); ref.ID != m.snap.ID || m.inbox != nil {
 		m.waiting, m.opening = true, true
 		m.enqueue(job{session: ref})
 	}

@@ -27,6 +27,8 @@ type page struct {
 	bodyStyle
 	store *state.Store
 	snap  *state.Snapshot
+	// origin says in the inbox whose thread it is, since its heading may be out of sight.
+	origin string
 	// docs is nil when there are no keys to keep waiting, and all is drawn at once.
 	docs  *docs
 	width int
@@ -91,7 +93,8 @@ func (m *model) newPage(width int) *page {
 // otherwise, so that nothing is approved unseen.
 func (m *model) threadPage(t *state.Thread, width int) *page {
 	s := m.newPage(width)
-	s.known = m.snap
+	s.snap = m.of(t)
+	s.known, s.origin = s.snap, m.all().Origin(s.snap, t, s.now)
 	if t.Reviews() {
 		s.wrapCode = !m.reviewsScroll
 	}

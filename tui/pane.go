@@ -52,6 +52,9 @@ func Multiplexer() (name string, err error) {
 // agents, given by their servers' process ids, that runs beside it.
 func FocusAgent(servers []int) { mux.Focus(servers) }
 
+// ShowAgent takes the person to the pane of the agent whose server or [Terminal] has that process id.
+func ShowAgent(server int) error { return mux.Show(server) }
+
 // TypeToAgent puts a line of plain words, without Enter, into the tmux pane of
 // the agent whose server or [Terminal] has that process id, if that agent is in the
 // foreground there. Its error completes "Nothing was typed: ".

@@ -161,7 +161,7 @@ func (m *model) strike(t *state.Thread) {
 	case g.removed:
 		m.say("These lines are removed already. Press c to comment on that.")
 	case m.do(state.Strike{Thread: t.ID, Key: m.reading.keyFor(state.Strikeout, g), Toggle: true, Seen: t.Rev}) != nil:
-		m.reading.cursor.from, m.answered = spot{}, t.ID
+		m.reading.cursor.from, m.answered = spot{}, m.item(t)
 		m.reading.cursor.seek = byLeast
 	}
 }
@@ -229,7 +229,7 @@ func (m *model) accept(t *state.Thread) {
 
 func (m *model) sendAgain(t *state.Thread) {
 	if p := m.sentComment(); p != nil && m.do(state.Repeat{Thread: t.ID, Comment: p.ID, Seen: t.Rev}) != nil {
-		m.answered = t.ID
+		m.answered = m.item(t)
 		m.goToNextToCheck(p, "goes with your next send")
 	}
 }

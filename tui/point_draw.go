@@ -158,9 +158,11 @@ func (m *model) placeRule() string {
 	}
 	facts := m.dim(r.page.progress)
 	others := 0
-	for _, other := range m.snap.Threads {
-		if other.ID != t.ID && m.snap.Needs(other) {
-			others++
+	for _, snap := range m.all().Sessions {
+		for _, other := range snap.Threads {
+			if other != m.current() && snap.Needs(other) {
+				others++
+			}
 		}
 	}
 	if others > 0 {

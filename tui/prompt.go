@@ -28,7 +28,7 @@ func (m *model) setFilter(text string) {
 	m.threads.filter = text
 	m.searchArchive()
 	if m.relist(); text != "" && len(m.threads.shown) > 0 {
-		m.moveTo(m.threads.shown[0].ID)
+		m.goTo(m.item(m.threads.shown[0]))
 		m.moveToFirstNeed()
 	} else if t := m.current(); t != nil && !m.snap.Needs(t) {
 		m.moveToFirstNeed()
@@ -36,7 +36,12 @@ func (m *model) setFilter(text string) {
 }
 
 func (m *model) filterLine(text string) string {
-	return " " + spread(m.accent("/ ")+text, m.dim(fmt.Sprintf("%d of %d", len(m.threads.shown), len(m.snap.Threads))), m.width-2)
+	of := len(m.snap.Threads)
+	if m.inbox != nil {
+		_, unfiltered, _ := m.inboxRows(state.Filter{})
+		of = len(unfiltered)
+	}
+	return " " + spread(m.accent("/ ")+text, m.dim(fmt.Sprintf("%d of %d", len(m.threads.shown), of)), m.width-2)
 }
 
 func (f *filtering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {

@@ -48,7 +48,7 @@ func TestAStraySentenceTellsNothingAndOneUndoTakesItBack(t *testing.T) {
 
 func TestKeysWorkAgainAfterASentenceOrASlip(t *testing.T) {
 	newFixture(t, findings(2)...).keys("this is 1").staged("").sees("reads as a sentence").keys("1").staged("T1=Fix")
-	newFixture(t, findings(2)...).keys("t").sees(`"t" is no key here`).keys("t12s").told("T1 replied Fix; T2 replied Later")
+	newFixture(t, findings(2)...).keys("m").sees(`"m" is no key here`).keys("m12s").told("T1 replied Fix; T2 replied Later")
 	newFixture(t, design()).keys("aredis<enter>").told("T1 added option redis")
 	newFixture(t, design()).keys("add a queue<enter>").told("").sees("Enter again").keys("<enter>").told("T1 added option dd a queue")
 }

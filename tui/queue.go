@@ -15,20 +15,27 @@ import (
 // job is one step of work on the files. A job with only a session opens it.
 type job struct {
 	session state.Ref
+	// inbox is set if the session is shown as one of the inbox's.
+	inbox   bool
 	text    *textChange
 	actions []state.Action
+	// parts take the place of actions where several sessions may be concerned.
+	parts []state.Part
 	// filter is the list's, which decides what comes back from the archive.
 	filter string
 	// prepare makes actions that need I/O of their own.
 	prepare func() ([]state.Action, error)
 	// then runs in Update once the actions are on disk.
 	then func(*model, *state.Outcome)
+	// thenAll runs for the parts that are on disk, even if others failed.
+	thenAll func(*model, state.Outcomes)
 }
 
 // synced is the queue's report: how things stand on disk after the first done jobs.
 type synced struct {
 	done     int
 	snap     *state.Snapshot
+	inbox    *state.Inbox
 	branch   string
 	loadErr  error // the session cannot be read
 	unsaved  error // typed text is only in memory
@@ -37,8 +44,15 @@ type synced struct {
 
 type finished struct {
 	job
-	outcome *state.Outcome
-	err     error
+	outcomes state.Outcomes
+	err      error
+}
+
+func (f finished) outcome() *state.Outcome {
+	if len(f.outcomes) == 0 {
+		return nil
+	}
+	return f.outcomes[0]
 }
 
 // queue does the model's jobs in order, off the key path, and reloads the
@@ -55,6 +69,11 @@ type queue struct {
 	// The rest belongs to whoever calls step.
 	session state.Ref
 	filter  string
+	inbox   bool
+	// leaveInbox ends the pane's counting as a view of every project.
+	leaveInbox func()
+	// aged is when the inbox's ages were last drawn.
+	aged    time.Time
 	last    synced
 	widened widened
 	// unsaved are texts that the disk refused. They are tried again at every step.
@@ -119,13 +138,19 @@ func (q *queue) step() (synced, bool) {
 	q.saveTexts()
 	s := synced{done: q.last.done + len(jobs)}
 	for _, j := range jobs {
-		outcome, err := q.do(j)
-		if err != nil || j.then != nil {
-			s.finished = append(s.finished, finished{j, outcome, err})
+		outcomes, err := q.do(j)
+		if err != nil || j.then != nil || j.thenAll != nil {
+			s.finished = append(s.finished, finished{j, outcomes, err})
 		}
 	}
 	s.branch = repo.Branch(q.session.Project)
-	if s.snap, s.loadErr = q.load(); s.loadErr != nil {
+	if q.countAsInbox(q.inbox); q.inbox {
+		s.inbox = q.store.LoadInbox(q.session, q.last.inbox)
+		s.snap, s.loadErr = s.inbox.Of(q.session.ID), s.inbox.Err
+	} else {
+		s.snap, s.loadErr = q.load()
+	}
+	if s.snap == nil {
 		s.snap = &state.Snapshot{Session: &state.Session{Ref: q.session}, Drafts: new(state.Drafts)}
 		if q.last.snap != nil && q.last.snap.ID == q.session.ID {
 			s.snap = q.last.snap
@@ -136,10 +161,36 @@ func (q *queue) step() (synced, bool) {
 	}
 	old := q.last
 	q.last = s
-	news := len(jobs) > 0 || !s.snap.Same(old.snap) || s.branch != old.branch ||
+	news := len(jobs) > 0 || !s.snap.Same(old.snap) || s.branch != old.branch || q.inboxNews(s.inbox, old.inbox) ||
 		fmt.Sprint(s.loadErr, s.unsaved == nil) != fmt.Sprint(old.loadErr, old.unsaved == nil)
 	s.snap = q.withUnsaved(s.snap)
+	if s.inbox != nil {
+		for _, snap := range s.inbox.Sessions {
+			if kept := q.withUnsaved(snap); kept != snap {
+				s.inbox = s.inbox.With(kept)
+			}
+		}
+		s.inbox = s.inbox.With(s.snap)
+	}
 	return s, news
+}
+
+func (q *queue) countAsInbox(on bool) {
+	if on && q.leaveInbox == nil {
+		q.leaveInbox, _ = q.store.AddViewer(state.Terminal, "") // Without it an agent opens one pane too many.
+	} else if !on && q.leaveInbox != nil {
+		q.leaveInbox()
+		q.leaveInbox = nil
+	}
+}
+
+// inboxNews reports whether the inbox has changed, or the ages that it shows may have.
+func (q *queue) inboxNews(now, before *state.Inbox) bool {
+	if now.Same(before) && (now == nil || time.Since(q.aged) < state.AgesLast) {
+		return false
+	}
+	q.aged = time.Now()
+	return true
 }
 
 // widened is the last session that had archived threads put back for a filter.
@@ -178,8 +229,8 @@ func (q *queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
 	return snap
 }
 
-func (q *queue) do(j job) (*state.Outcome, error) {
-	q.session, q.filter = j.session, j.filter
+func (q *queue) do(j job) (state.Outcomes, error) {
+	q.session, q.filter, q.inbox = j.session, j.filter, j.inbox
 	if j.text != nil {
 		same := func(u unsavedText) bool { return u.session.ID == j.session.ID && u.place == j.text.place }
 		if i := slices.IndexFunc(q.unsaved, same); i >= 0 {
@@ -195,16 +246,18 @@ func (q *queue) do(j job) (*state.Outcome, error) {
 			return nil, err
 		}
 	}
-	if len(j.actions) == 0 {
-		return nil, nil
+	if len(j.actions) > 0 {
+		j.parts = []state.Part{{Session: j.session, Actions: j.actions}}
 	}
-	// Nothing may overtake unsaved words: a send would leave without them.
-	for _, u := range q.unsaved {
-		if u.session.ID == j.session.ID {
-			return nil, u.err
+	return state.DoParts(j.parts, func(p state.Part) (*state.Outcome, error) {
+		// Nothing may overtake unsaved words: a send would leave without them.
+		for _, u := range q.unsaved {
+			if u.session.ID == p.Session.ID {
+				return nil, u.err
+			}
 		}
-	}
-	return q.store.Do(j.session, state.Terminal, j.actions...)
+		return q.store.Do(p.Session, state.Terminal, p.Actions...)
+	})
 }
 
 func (q *queue) saveTexts() {
@@ -224,6 +277,7 @@ func (q *queue) saveTexts() {
 // whatever text could not be saved, so that the person still has their words.
 func (q *queue) finish() error {
 	s, _ := q.step()
+	q.countAsInbox(false)
 	var errs []error
 	for _, f := range s.finished {
 		errs = append(errs, f.err)

@@ -152,7 +152,7 @@ func (r *reading) fillIfWanted() bool {
 
 // fillIfAlone gives a review the whole pane if nothing else needs the person.
 func (m *model) fillIfAlone() {
-	if t := m.current(); t != nil && t.Reviews() && t.Unanswered() && m.snap.Counts().Unanswered == 1 {
+	if t := m.current(); t != nil && t.Reviews() && t.Unanswered() && m.all().Unanswered() == 1 {
 		m.reading.filled = true
 	}
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -11,8 +10,7 @@ import (
 
 // review lists what a send would take.
 type review struct {
-	// cursor is a thread, or "" for the note.
-	cursor state.ThreadID
+	cursor state.Item
 	top    int
 	// Until strayUntil, a digit is one too many from the run of answers that opened the review.
 	strayUntil time.Time
@@ -28,17 +26,7 @@ func (m *model) openReview() {
 	m.mode = r
 }
 
-// drafts returns the threads that have something staged, and then "" if the note has.
-func (m *model) drafts() []state.ThreadID {
-	var ids []state.ThreadID
-	for _, t := range m.snap.Staged() {
-		ids = append(ids, t.ID)
-	}
-	if m.snap.Drafts.Note.Staged() {
-		ids = append(ids, "")
-	}
-	return ids
-}
+func (m *model) drafts() []state.Item { return m.all().Staged() }
 
 func hasDrafts(m *model) bool { return len(m.drafts()) > 0 }
 
@@ -51,10 +39,12 @@ func (r *review) move(m *model, by int) {
 	}
 }
 
-// thread returns the thread under the review's cursor, or nil for the note.
+// thread returns the thread under the review's cursor, or nil for the note. Keys then act in its session.
 func (r *review) thread(m *model) *state.Thread {
-	r.move(m, 0)
-	return m.snap.Thread(r.cursor)
+	if r.move(m, 0); hasDrafts(m) && r.cursor.Session != m.snap.ID {
+		m.goTo(r.cursor)
+	}
+	return m.snap.Thread(r.cursor.Thread)
 }
 
 // choose leaves a flagged draft alone: the review does not show what changed.
@@ -92,80 +82,10 @@ func (r *review) visit(m *model) {
 }
 
 func (r *review) discard(m *model) {
-	r.move(m, 0)
-	id, at := r.cursor, slices.Index(m.drafts(), r.cursor)
-	m.discard(id)
+	r.thread(m)
+	at := slices.Index(m.drafts(), r.cursor)
+	m.discard(r.cursor.Thread)
 	r.move(m, at)
-}
-
-func (m *model) send() {
-	store, ref, meant := m.Store, m.snap.Ref, hasDrafts(m)
-	outcome := m.preview(state.Send{})
-	if outcome == nil {
-		return
-	}
-	m.enqueue(job{then: (*model).sent, prepare: func() ([]state.Action, error) {
-		// If the drafts never reached the disk, an empty send would put "nothing to add" in the person's mouth.
-		snap, err := store.Load(ref)
-		if err == nil && meant && len(snap.Staged()) == 0 && !snap.Drafts.Note.Staged() {
-			err = errors.New("Nothing was sent: the drafts were refused, or another view has sent them.")
-		}
-		return []state.Action{state.Send{}}, err
-	}})
-	m.browse()
-	m.reading.cursor, m.reading.filled, m.reading.search = textCursor{}, false, ""
-	if onReview(m) && slices.Contains(outcome.Sent, m.threads.cursor) {
-		m.reading.restart()
-	}
-	m.keyGuard.resting, m.reading.scrolled = true, false
-	if !slices.ContainsFunc(m.threads.shown, m.snap.Needs) {
-		m.setFilter("") // It has done its job, and would hide what comes next.
-		m.moveBy(-far)
-	}
-	m.moveToNext(0, m.toAccept)
-	if m.moveToFirstNeed(); len(outcome.Held) > 0 {
-		m.reveal(outcome.Held[0])
-		m.takeNewVersion()
-	}
-	m.refold()
-}
-
-// sent reports a send once it is on disk, and never sooner.
-func (m *model) sent(o *state.Outcome) {
-	var what []string
-	if len(o.Sent) > 0 {
-		what = append(what, plural(len(o.Sent), "answer"))
-	}
-	if o.SentNote {
-		what = append(what, "your note")
-	}
-	said := "Sent " + join(" and ", what...) + "."
-	switch {
-	case len(what) == 0 && len(o.Held) > 0:
-		said = "Nothing was sent."
-	case len(what) == 0:
-		said = "Sent: nothing to add."
-	default:
-		said = join(" ", said, unheard(o))
-	}
-	if len(o.Held) > 0 {
-		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", plural(len(o.Held), "thread"))
-	}
-	m.say("%s", join(" ", said, decided(o), outdatedHint(o)))
-	if done := m.OnDone; done != nil && o.Counts().Unanswered == 0 && len(o.Held) == 0 {
-		m.later(func() result { done(); return nil })
-	}
-}
-
-// unheard is a sentence for when no agent is there to take what was sent, and otherwise empty.
-func unheard(o *state.Outcome) string {
-	listens := slices.ContainsFunc(o.Agents, func(a state.AgentStatus) bool {
-		return a.State == state.AgentListening || a.State == state.AgentWorking
-	})
-	if listens {
-		return ""
-	}
-	return "No agent is listening; it goes with the next call."
 }
 
 func (r *review) draw(m *model, width, height int) []string {
@@ -173,7 +93,7 @@ func (r *review) draw(m *model, width, height int) []string {
 	head := m.newPage(width)
 	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), head.width)
 	head.add("", tally[:min(len(tally), 2)]...)
-	if ready, of := m.snap.Progress(); len(ids) == 0 && m.snap.OnlyTeammates() {
+	if ready, of := m.all().Progress(); len(ids) == 0 && !agentHears(m) {
 		head.gap()
 		head.words("", "Nothing is staged.", plain)
 	} else if len(ids) == 0 {
@@ -182,7 +102,7 @@ func (r *review) draw(m *model, width, height int) []string {
 	} else if of > ready {
 		head.words("", fmt.Sprintf("%d still unanswered; you can send the rest now.", of-ready), m.dim)
 	}
-	if head.unsent(max(1, height/8)); height > 8 {
+	if head.unsent(m.all(), max(1, height/8)); height > 8 {
 		head.gap()
 	}
 	height -= len(head.lines)
@@ -192,6 +112,9 @@ func (r *review) draw(m *model, width, height int) []string {
 	var lines []string
 	for i := r.top; i < len(ids) && height > 0; i++ {
 		entry := r.entry(m, ids[i], i == at, width, max(height/2, height-2*len(ids)))
+		if m.inbox != nil && (i == r.top || ids[i].Session != ids[i-1].Session) {
+			entry = slices.Insert(entry, 0, " "+m.accent(m.bold(cut(clean(m.inbox.Name(ids[i].Session)), width-2))))
+		}
 		if room := height - min(1, len(ids)-1-i); len(lines)+len(entry) <= room || len(lines) == 0 {
 			lines = append(lines, entry...)
 		} else if i <= at {
@@ -206,17 +129,18 @@ func (r *review) draw(m *model, width, height int) []string {
 }
 
 // tally sums the answers up, since thirty do not fit on a screen: "18 × Fix  12 × Skip".
-func (r *review) tally(m *model, ids []state.ThreadID) []string {
+func (r *review) tally(m *model, items []state.Item) []string {
 	var order []string
 	counts := map[string]int{}
-	for _, id := range ids {
-		d, word := m.snap.Drafts.Of(id), "note"
-		if t := m.snap.Thread(id); t != nil && d.Flagged(t) {
+	for _, it := range items {
+		snap, t := m.find(it)
+		d, word := snap.Drafts.Of(it.Thread), "note"
+		if t != nil && d.Flagged(t) {
 			word = "held back"
 		} else if t != nil && len(d.Choices) > 0 && t.Option(state.OptionID(d.Choices[0])) != nil {
 			word = "selected"
 		} else if t != nil {
-			word = draftGist(m.snap, t, gist(t, d.Choices, d.Status))
+			word = draftGist(snap, t, gist(t, d.Choices, d.Status))
 		}
 		if counts[word]++; counts[word] == 1 {
 			order = append(order, word)
@@ -228,11 +152,13 @@ func (r *review) tally(m *model, ids []state.ThreadID) []string {
 	return order
 }
 
-func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int) []string {
-	d, s := m.snap.Drafts.Of(id), m.newPage(width)
+func (r *review) entry(m *model, it state.Item, under bool, width, most int) []string {
+	snap, t := m.find(it)
+	d, s := snap.Drafts.Of(it.Thread), m.newPage(width)
+	s.snap = snap
 	line := m.good("✎") + " Note"
-	if t := m.snap.Thread(id); t != nil {
-		answer := m.good(cut("→ "+draftGist(m.snap, t, gistWithComments(t, d)), max(width/2, width-24)))
+	if t != nil {
+		answer := m.good(cut("→ "+draftGist(snap, t, gistWithComments(t, d)), max(width/2, width-24)))
 		if len(d.Comments) > 0 {
 			s.gather(t)
 		}
@@ -240,8 +166,8 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		if d.Flagged(t) {
 			answer = m.warn("changed, held back")
 		}
-		id := pad(string(id), len(fmt.Sprint(m.snap.LastThread))+1)
-		line = spread(m.glyph(m.snap, t)+" "+m.dim(id)+" "+clean(t.Title), pad(answer, max(9, cellWidth(answer))), min(width-3, 90))
+		id := pad(string(t.ID), len(fmt.Sprint(snap.LastThread))+1)
+		line = spread(m.glyph(snap, t)+" "+m.dim(id)+" "+clean(t.Title), pad(answer, max(9, cellWidth(answer))), min(width-3, 90))
 	}
 	short := *d
 	short.Text = start(d.Text)
@@ -254,7 +180,7 @@ func (r *review) entry(m *model, id state.ThreadID, under bool, width, most int)
 		}
 	}
 	s.said("   "+m.faint("│ "), &short, skipNone)
-	s.consequence("   "+m.faint("│ "), id)
+	s.consequence("   "+m.faint("│ "), it.Thread)
 	lines := append([]string{m.cursorRow(line, under, width)}, s.view(0, 0, max(1, most))...)
 	if len(s.lines) > max(1, most) || len(short.Text) < len(d.Text) {
 		lines = append(lines, "    "+m.faint("│ ")+m.dim("…"))

@@ -26,6 +26,8 @@ type Options struct {
 	Session state.Ref
 	// Focus is the thread that the cursor starts on.
 	Focus state.ThreadID
+	// Inbox starts on what needs the person in every project, and not on Session.
+	Inbox bool
 	// Theme is auto, dark or light.
 	Theme string
 	// MarkdownStyle is one of glamour's styles or the path of a JSON file. Empty, it is the pane's own palette.
@@ -40,6 +42,10 @@ type Options struct {
 	OnTurn func(state.Listing)
 	// OnDone is called when a send has left nothing to answer.
 	OnDone func()
+	// OnAnswered is called then too, with the ids of the agents that the send answered.
+	OnAnswered func(agents []string)
+	// ShowAgent takes the person to an agent's terminal.
+	ShowAgent func(state.AgentStatus) error
 	// Wake nudges the agents of a session. Its line is shown to the person.
 	Wake func(state.Ref) (line string, err error)
 }
@@ -106,7 +112,7 @@ func (m *model) loadMarkdownStyle() {
 	}
 }
 
-// listed is the open sessions of every project.
+// listed is the active sessions of every project.
 type listed []state.Listing
 
 // watchSessions lists the sessions after each hint. It has a goroutine of its own
@@ -119,7 +125,7 @@ func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{
 			return
 		case <-hints:
 		}
-		if list := store.List(false); last == nil || !slices.Equal(list, last) {
+		if list := store.Active(); last == nil || !slices.Equal(list, last) {
 			last = list
 			report(list)
 		}

@@ -9,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // justPosted is how old a post may be and still be what opened this pane.
@@ -24,7 +23,7 @@ type sessions struct {
 
 // attends reports whether this pane stands for a session: it follows its posts, and rings for them.
 func (m *model) attends(l state.Listing) bool {
-	return l.Project == m.Session.Project || l.Project == m.snap.Project
+	return m.inbox != nil || l.Project == m.Session.Project || l.Project == m.snap.Project
 }
 
 func (m *model) list(now listed) {
@@ -63,7 +62,7 @@ func (m *model) follow() {
 	p := m.sessions.posted
 	if _, free := m.mode.(browsing); p == nil || m.waiting {
 		return
-	} else if p.ID == m.snap.ID || !slices.ContainsFunc(m.sessions.list, func(l state.Listing) bool { return l.ID == p.ID && l.Unanswered > 0 }) {
+	} else if m.inbox != nil || p.ID == m.snap.ID || !slices.ContainsFunc(m.sessions.list, func(l state.Listing) bool { return l.ID == p.ID && l.Unanswered > 0 }) {
 		m.sessions.posted = nil
 	} else if free && !m.reading.cursor.on && m.snap.Counts().Unanswered == 0 && len(m.snap.Drafts.Threads) == 0 && m.snap.Drafts.Note == nil {
 		m.sessions.posted, m.keyGuard.following = nil, true
@@ -78,7 +77,13 @@ func (m *model) needy() []state.Listing {
 	return list
 }
 
-func (m *model) elsewhere() int { return len(m.needy()) }
+// elsewhere counts the sessions that need the person and are not on screen.
+func (m *model) elsewhere() int {
+	if m.inbox != nil {
+		return 0
+	}
+	return len(m.needy())
+}
 
 func (m *model) nextSession() {
 	list := m.needy()
@@ -94,20 +99,21 @@ func (m *model) openPicker() {
 	store, here := m.Store, m.snap.Listing()
 	m.waiting = true
 	m.later(func() result {
-		list, branches := store.List(true), map[string]string{}
+		list := store.List(true)
 		if !slices.ContainsFunc(list, func(l state.Listing) bool { return l.ID == here.ID }) {
 			list = append([]state.Listing{here}, list...)
 		}
+		names, branches := store.ListedNames(list), map[string]string{}
 		for _, l := range list {
 			if _, known := branches[l.Project]; !known && l.Project != "" {
-				branches[l.Project] = repo.Branch(l.Project)
+				branches[l.Project] = store.Whereabouts(l.Project).OwnBranch()
 			}
 		}
 		return func(m *model) {
 			slices.SortStableFunc(list, func(a, b state.Listing) int { return min(1, b.Unanswered) - min(1, a.Unanswered) })
 			items := make([]item, len(list))
 			for i, l := range list {
-				items[i] = m.sessionItem(l, branches[l.Project])
+				items[i] = m.sessionItem(l, names[l.ID], branches[l.Project])
 			}
 			items = append(items, m.archiveItems(list)...)
 			m.openMenu("Sessions", items).at = max(0, slices.IndexFunc(list, func(l state.Listing) bool { return l.ID == here.ID }))
@@ -116,8 +122,8 @@ func (m *model) openPicker() {
 	})
 }
 
-func (m *model) sessionItem(l state.Listing, branch string) item {
-	it := item{label: l.Title(), pick: func(m *model) { m.sessions.posted = nil; m.open(l.Ref) }}
+func (m *model) sessionItem(l state.Listing, name, branch string) item {
+	it := item{label: name, pick: func(m *model) { m.sessions.posted = nil; m.open(l.Ref) }}
 	if branch != "" {
 		it.detail = "(" + branch + ")"
 	}
@@ -128,6 +134,8 @@ func (m *model) sessionItem(l state.Listing, branch string) item {
 		it.status = m.dim("closed")
 	case l.Unanswered > 0:
 		it.status = m.accent(fmt.Sprintf("● %d for you", l.Unanswered))
+	case l.Drafts > 0:
+		it.status = m.good(fmt.Sprintf("✎ %d not sent", l.Drafts))
 	case l.Waiting > 0:
 		it.status = m.dim(fmt.Sprintf("○ %d waiting", l.Waiting))
 	case l.Deferred > 0:

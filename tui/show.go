@@ -72,13 +72,13 @@ func (s *page) session(label string) {
 	if label != "" {
 		ref.Label = label
 	}
-	s.add("", s.heading(s.snap, ref.Title(), repo.Branch(ref.Project), s.width, true)...)
+	s.add("", s.drawHeading(s.sessionHeading(s.snap, ref.Title(), repo.Branch(ref.Project)), s.width, true)...)
 	s.body(" ", s.snap.Summary, state.Markdown)
 	rows, _ := rowsOf(s.snap.Session, state.Filter{})
 	if len(rows) == 0 {
 		s.words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.dim)
 	}
-	c := s.columnsFor(s.snap, rows, s.width, far)
+	c := s.columnsFor(func(*state.Thread) *state.Snapshot { return s.snap }, rows, s.width, far)
 	for _, r := range rows {
 		if r.thread == nil {
 			s.gap()

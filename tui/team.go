@@ -14,8 +14,11 @@ func (m *model) makeStanding() {
 	var t *state.Thread
 	if r, reviewing := m.mode.(*review); reviewing {
 		t = r.thread(m)
-	} else if t = m.aimedAt(); t != nil && m.snap.Needs(t) && m.snap.Drafts.Of(m.answered).Staged() {
-		t = m.snap.Thread(m.answered)
+	} else if t = m.aimedAt(); t != nil && m.snap.Needs(t) && m.isStaged(m.answered) {
+		if m.answered.Session != m.snap.ID {
+			m.revealItem(m.answered)
+		}
+		t = m.snap.Thread(m.answered.Thread)
 	}
 	switch {
 	case t != nil && m.toggleFollowing(t):

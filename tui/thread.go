@@ -14,6 +14,7 @@ func (s *page) thread(t *state.Thread) *page {
 	s.gather(t)
 	s.gatherChanges(t)
 	s.words("", t.Title, s.bold)
+	s.words("", s.origin, s.accent)
 	s.facts(t)
 	s.words("", s.snap.DialogNote(t), s.dim)
 	d := s.snap.Drafts.Of(t.ID)

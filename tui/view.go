@@ -17,8 +17,8 @@ func (m *model) arrange() {
 		return
 	}
 	m.follow()
-	if m.threads.cursor != "" && m.threads.row() < 0 {
-		m.relist() // The cursor has gone into a folded lane.
+	if m.listOutdated() {
+		m.relist()
 	}
 	l := m.layout()
 	m.docs.begin()
@@ -145,7 +145,9 @@ func (m *model) emptyScreen(r rect) []string {
 	say := func(text string) []string { return wrap(text, width, m.dim) }
 	var lines []string
 	switch {
-	case m.loadErr != nil:
+	case m.inbox != nil && m.threads.filter == "":
+		lines = m.emptyInbox(width)
+	case m.loadErr != nil && m.inbox == nil:
 		lines = say("This session cannot be shown. Press p for the others.")
 	case m.threads.filter != "":
 		lines = slices.Concat([]string{m.bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))

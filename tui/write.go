@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -43,7 +42,7 @@ type writing struct {
 	onSaved func(*model, *state.Outcome)
 	// from and back are the mode and the thread to return to.
 	from mode
-	back state.ThreadID
+	back state.Item
 }
 
 func (w *writing) scope() scope {
@@ -75,16 +74,16 @@ func (m *model) writeReply(t *state.Thread) {
 
 // writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
 func (m *model) writeOnAnswered() {
-	t := m.snap.Thread(m.answered)
-	if m.answered == m.threads.cursor {
+	_, t := m.find(m.answered)
+	if m.answered == m.here() {
 		t = m.shown()
 	}
 	if t == nil {
 		m.say("Nothing has been answered yet. Press e to write on this thread.")
 		return
 	}
-	back := m.threads.cursor
-	m.reveal(t.ID)
+	back := m.here()
+	m.revealItem(m.answered)
 	m.writeReply(t)
 	m.editor().back = back
 	if d := m.snap.Drafts.Of(t.ID); d.Staged() {
@@ -93,7 +92,7 @@ func (m *model) writeOnAnswered() {
 }
 
 func (m *model) editNote() {
-	m.write(place{}, 0, "Note to the agent", "Anything that belongs to no thread")
+	m.write(place{}, 0, join(" of ", "Note to the agent", m.all().Name(m.snap.ID)), "Anything that belongs to no thread")
 }
 
 // writeNote starts a new paragraph of the note.
@@ -170,8 +169,9 @@ func (w *writing) leave(m *model) {
 	if w.anchor != "" {
 		m.reading.cursor.from = spot{}
 	}
-	if m.mode, m.written = w.from, w; m.snap.Thread(w.back) != nil {
-		m.reveal(w.back)
+	m.mode, m.written = w.from, w
+	if _, t := m.find(w.back); t != nil {
+		m.revealItem(w.back)
 	}
 }
 
@@ -192,25 +192,26 @@ func (w *writing) stage(m *model) {
 		}
 		return
 	}
+	snap := m.snap // Leaving may go on to another session.
 	w.leave(m)
 	if w.prefill != "" && w.saved == "" {
 		m.say("Nothing is suggested, since you wrote nothing new. Press x to strike lines out.")
 		return
 	}
-	d := m.snap.Drafts.Of(w.thread)
+	d, t := snap.Drafts.Of(w.thread), snap.Thread(w.thread)
 	if !d.Staged() {
 		return
 	}
-	m.answered = cmp.Or(w.thread, m.answered)
-	t := m.snap.Thread(w.thread)
 	if t == nil {
 		m.say("The note goes with your next send.") // No row of the list shows it.
+	} else {
+		m.answered = state.Item{Session: snap.ID, Thread: t.ID}
 	}
 	switch {
 	case t != nil && d.Flagged(t) && !m.outdated():
 		m.say("Saved, but held back: the agent changed %s. Read it, then press K to keep your answer.", t.ID)
 	case w.anchor != "" || w.from.scope() == inReview: // One comment is seldom the whole answer.
-	case t != nil && t.ID == m.threads.cursor && w.back == "" && !m.outdated():
+	case t != nil && m.answered == m.here() && w.back.Thread == "" && !m.outdated():
 		m.moveOn()
 	default:
 		m.reviewIfReady()

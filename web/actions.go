@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -13,7 +12,7 @@ type request struct {
 	Thread state.ThreadID
 	// Seen is the thread's revision as the page showed it, and Shown that of every thread in the list.
 	Seen   int
-	Shown  map[state.ThreadID]int
+	Shown  map[string]int
 	Number int
 	Option state.OptionID
 	Status state.Status
@@ -46,9 +45,9 @@ type response struct {
 	Rev     int                `json:"rev"`
 	Clock   int                `json:"clock"`
 	Said    string             `json:"said,omitempty"`
-	Touched []state.ThreadID   `json:"touched,omitempty"`
-	Sent    []state.ThreadID   `json:"sent,omitempty"`
-	Held    []state.ThreadID   `json:"held,omitempty"`
+	Touched []string           `json:"touched,omitempty"`
+	Sent    []string           `json:"sent,omitempty"`
+	Held    []string           `json:"held,omitempty"`
 	Note    bool               `json:"note,omitempty"`
 	Decided []state.DecisionID `json:"decided,omitempty"`
 	Started state.ThreadID     `json:"started,omitempty"`
@@ -61,6 +60,13 @@ type response struct {
 	Resume string `json:"resume,omitempty"`
 	// Step names what the request did, for undoing it.
 	Step string `json:"step,omitempty"`
+	// Failed says in which of the inbox's sessions it was not done, where it was in others.
+	Failed string `json:"failed,omitempty"`
+}
+
+func (r *response) addDecisions(o *state.Outcome) {
+	r.Decided, r.Retired = append(r.Decided, o.Decided...), append(r.Retired, o.Retired...)
+	r.Outdated = append(r.Outdated, o.Outdated...)
 }
 
 // draftClock only moves forward, so a page can tell an update from before its own write.
@@ -74,6 +80,12 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	var req request
 	if err := readJSON(r, &req); err != nil {
 		return err
+	}
+	if spansSessions(req.Do) {
+		return s.actOnAll(w, r, screen{Snapshot: snap}, req)
+	}
+	if req.Do == "terminal" {
+		return s.showAgent(w, snap, req.Thread)
 	}
 	if req.Do == "point" { // It changes nothing: a comment is made by its first word.
 		key, start, err := s.point(snap, req)
@@ -90,13 +102,24 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	resp := response{
-		Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Touched: outcome.Touched, Sent: outcome.Sent,
-		Held: outcome.Held, Note: outcome.SentNote, Decided: outcome.Decided, Started: outcome.Started, Step: outcome.Step,
-	}
-	resp.Retired, resp.Outdated = outcome.Retired, outcome.Outdated
+	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Started: outcome.Started, Step: outcome.Step}
+	resp.addDecisions(outcome)
 	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(req.Anchor)
 	return writeJSON(w, http.StatusOK, resp)
+}
+
+func (s *server) showAgent(w http.ResponseWriter, snap *state.Snapshot, id state.ThreadID) error {
+	t, err := s.store.Thread(snap.Session, id)
+	if err != nil {
+		return err
+	}
+	if s.options.ShowAgent == nil {
+		return problemf(http.StatusConflict, "No agent's terminal can be reached from this mirror.")
+	}
+	if err := s.options.ShowAgent(snap.AgentOf(t)); err != nil {
+		return problemf(http.StatusConflict, "%v", err)
+	}
+	return writeJSON(w, http.StatusOK, response{Said: "The terminal now shows this thread's agent."})
 }
 
 // do applies actions on behalf of a request, which is the person's own if a page made it.
@@ -126,8 +149,6 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		action = state.Mark{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
 	case "toggle":
 		action = state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
-	case "all":
-		return answerAll(snap, r)
 	case "look":
 		action = state.Look{Thread: r.Thread, Seen: r.Seen}
 	case "discard":
@@ -152,10 +173,6 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		action = state.Retire{Decision: r.Decision}
 	case "include":
 		action = state.Include{Key: r.Key, Seen: r.Seen}
-	case "undo":
-		return undoActions(snap.Drafts, r), nil
-	case "send":
-		action = state.Send{}
 	case "send-note":
 		action = state.SendNote{Text: r.Text}
 	default:
@@ -163,33 +180,6 @@ func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, er
 		return []state.Action{action}, err
 	}
 	return []state.Action{action}, nil
-}
-
-// answerAll answers those of the threads shown that the filter matches: the list may be from before it was typed.
-func answerAll(snap *state.Snapshot, r request) ([]state.Action, error) {
-	filter, err := state.ParseFilter(r.Filter)
-	if err != nil {
-		return nil, err
-	}
-	filter = filter.In(snap.Session)
-	for _, t := range snap.Threads {
-		if _, shown := r.Shown[t.ID]; shown && !filter.Match(t) {
-			delete(r.Shown, t.ID)
-		}
-	}
-	return []state.Action{state.AnswerAll{Threads: r.Shown, Number: r.Number, Status: r.Status, Recommendation: r.Number == 0 && r.Status == ""}}, nil
-}
-
-// undoActions takes back the step that is named, or else the last one together with the rest of its sentence.
-func undoActions(drafts *state.Drafts, r request) []state.Action {
-	if r.Step != "" {
-		return []state.Action{state.UndoStep{Step: r.Step}}
-	}
-	actions := []state.Action{state.Undo{}}
-	for i := len(drafts.Steps) - 1; i > 0 && slices.Contains(r.Steps, drafts.Steps[i].ID) && slices.Contains(r.Steps, drafts.Steps[i-1].ID); i-- {
-		actions = append(actions, state.Undo{})
-	}
-	return actions
 }
 
 // keysFor says how to answer a thread with that many choices.

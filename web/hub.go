@@ -91,6 +91,9 @@ func (s *server) wakeChanged(tabs []*tab) {
 	}
 	now := map[string]*state.Snapshot{}
 	for _, t := range tabs {
+		if inbox := t.drawnInbox.Load(); inbox != nil && s.inboxChanged(inbox) {
+			t.wake()
+		}
 		drawn := t.drawn.Load()
 		if drawn == nil {
 			if t.session != "" {

@@ -22,6 +22,12 @@ type view struct {
 	Seq    int            `json:"seq"`
 	Thread state.ThreadID `json:"thread"`
 	Filter string         `json:"filter"`
+	// Inbox is set on that page, where Session is Thread's, and Hidden if the tab is out of sight.
+	Inbox   bool   `json:"inbox"`
+	Session string `json:"session"`
+	Hidden  bool   `json:"hidden"`
+	// All asks for every session, on the index or in the picker.
+	All bool `json:"all"`
 	// Follow moves to the first thread shown if the filter hides Thread.
 	Follow bool `json:"follow"`
 	// Comment is the key of the comment that is open, even if it is still empty.
@@ -48,6 +54,7 @@ type update struct {
 	Version string         `json:"version"`
 	Title   string         `json:"title"`
 	Turn    state.Side     `json:"turn"`
+	Session string         `json:"session,omitempty"`
 	Thread  state.ThreadID `json:"thread"`
 	Clock   int            `json:"clock"`
 	// Problem says why the session cannot be shown just now.
@@ -56,7 +63,7 @@ type update struct {
 	Regions []string `json:"regions,omitempty"`
 	Rows    []string `json:"rows,omitempty"`
 	// Lanes is the order of the rows, if that has changed.
-	Lanes [][]state.ThreadID `json:"lanes,omitempty"`
+	Lanes [][]string `json:"lanes,omitempty"`
 	// Blocks fill the elements with the same ids. Comments are boxes, and Spots says where all of them go, if that has changed.
 	Blocks   []string `json:"blocks,omitempty"`
 	Comments []string `json:"comments,omitempty"`
@@ -65,10 +72,11 @@ type update struct {
 
 // tab is one connected page, and what it has been sent.
 type tab struct {
-	// session is "" on the index.
-	session string
-	woken   chan struct{}
-	drawn   atomic.Pointer[state.Snapshot]
+	// session is "" on the index and in the inbox.
+	session    string
+	woken      chan struct{}
+	drawn      atomic.Pointer[state.Snapshot]
+	drawnInbox atomic.Pointer[drawnInbox]
 	// unfinished is set while there is more to draw, though the session may be the same.
 	unfinished atomic.Bool
 
@@ -76,8 +84,8 @@ type tab struct {
 	last     update
 	seed     maphash.Seed
 	regions  map[string]uint64
-	rows     map[state.ThreadID]row
-	lanes    [][]state.ThreadID
+	rows     map[string]row
+	lanes    [][]string
 	blocks   map[string]string
 	comments map[string]commentView
 	spots    []spot
@@ -190,8 +198,11 @@ func (s *server) updateFor(t *tab) (u update, news bool) {
 }
 
 func (s *server) draw(t *tab, u *update) error {
+	if t.view.Inbox {
+		return s.drawInbox(t, u)
+	}
 	if t.session == "" {
-		index := s.indexView()
+		index := s.indexView(t.view.All)
 		u.Title, u.Turn = index.Title, index.Turn
 		return t.drawRegions(u, index, "index")
 	}
@@ -213,16 +224,21 @@ func (s *server) draw(t *tab, u *update) error {
 	unfinished := t.unfinished.Swap(false)
 	if !unfinished && before != nil && before.Session == snap.Session && before.Drafts == snap.Drafts && t.last.Seq == t.view.Seq {
 		// Each call of an agent, and each change in another session, touches only the top bar.
-		bar := s.barView(snap)
+		bar := s.barView(screen{Snapshot: snap}, t.view)
 		u.Title, u.Turn, u.Clock = bar.Title, bar.Turn, draftClock(snap)
 		return t.drawRegions(u, bar, "status", "sessions", "elsewhere")
 	}
+	return s.drawScreen(t, u, screen{Snapshot: snap})
+}
+
+func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 	texts := new(blocks)
-	page := s.sessionView(snap, t.view, &t.reading, texts)
+	page := s.sessionView(sc, t.view, &t.reading, texts)
 	if page.Thread != nil {
 		t.view.Thread, t.view.Follow = page.Thread.ID, false
 	}
-	u.Title, u.Turn, u.Thread, u.Clock = page.Title, page.Turn, t.view.Thread, draftClock(snap)
+	u.Title, u.Turn, u.Clock = page.Title, page.Turn, draftClock(sc.Snapshot)
+	u.Session, u.Thread = sc.ID, t.view.Thread
 	t.drawBlocks(u, texts)
 	return errors.Join(t.drawRows(u, page), t.drawComments(u, page.Thread),
 		t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "review", "ask", "sessions", "elsewhere"))
@@ -244,13 +260,13 @@ func (t *tab) drawRegions(u *update, data any, names ...string) error {
 
 // drawRows draws only the rows that differ: a thousand would take longer than a post may.
 func (t *tab) drawRows(u *update, page *sessionView) error {
-	rows := make(map[state.ThreadID]row, len(t.rows))
-	lanes := make([][]state.ThreadID, len(page.Lanes))
+	rows := make(map[string]row, len(t.rows))
+	lanes := make([][]string, len(page.Lanes))
 	for i, lane := range page.Lanes {
-		lanes[i] = make([]state.ThreadID, len(lane.Rows))
+		lanes[i] = make([]string, len(lane.Rows))
 		for j, r := range lane.Rows {
-			lanes[i][j], rows[r.ID] = r.ID, r
-			if t.rows[r.ID] == r {
+			lanes[i][j], rows[r.Key] = r.Key, r
+			if t.rows[r.Key] == r {
 				continue
 			}
 			html, err := render("row", r)

@@ -62,7 +62,7 @@ func writePage(w http.ResponseWriter, r *http.Request, status int, name string, 
 }
 
 func (s *server) indexPage(w http.ResponseWriter, r *http.Request) error {
-	return writePage(w, r, http.StatusOK, "index-page", s.indexView())
+	return writePage(w, r, http.StatusOK, "index-page", s.indexView(r.URL.Query().Has("all")))
 }
 
 func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
@@ -77,8 +77,14 @@ func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	return s.writeSessionPage(w, r, screen{Snapshot: snap}, v, v.Thread != "")
+}
+
+// writeSessionPage is told whether the address named the thread.
+func (s *server) writeSessionPage(w http.ResponseWriter, r *http.Request, sc screen, v view, asked bool) error {
 	defer s.tabs.markBusy()
-	page := s.sessionView(snap, v, new(reading), &blocks{inlineUntil: time.Now().Add(filesTime)})
+	page := s.sessionView(sc, v, new(reading), &blocks{inlineUntil: time.Now().Add(filesTime)})
+	page.Asked = asked
 	for i := range page.Lanes {
 		// The rest arrives over the websocket a moment later, and does not hold up the first paint.
 		page.Lanes[i].Rows = page.Lanes[i].Rows[:min(len(page.Lanes[i].Rows), 100)]

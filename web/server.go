@@ -28,6 +28,8 @@ type Options struct {
 	Idle time.Duration
 	// CommitDiff returns the patch of a project's commit. Without it pages only name the commit.
 	CommitDiff func(project, commit string) (string, error)
+	// ShowAgent takes the person to an agent's terminal.
+	ShowAgent func(state.AgentStatus) error
 	// Ready is called once requests are answered.
 	Ready func(Address)
 }
@@ -99,6 +101,9 @@ func (s *server) routes() http.Handler {
 		})
 	}
 	handle("GET /{$}", s.indexPage)
+	handle("GET /inbox", s.inboxPage)
+	handle("GET /inbox/{$}", s.inboxPage)
+	handle("GET /inbox/{session}/{thread}", s.inboxPage)
 	handle("GET /s/{session}", s.sessionPage)
 	handle("GET /s/{session}/{$}", s.sessionPage)
 	handle("GET /s/{session}/decisions", s.decisionsPage)
@@ -122,6 +127,7 @@ func (s *server) routes() http.Handler {
 	handle("POST /api/sessions/{session}/send", s.postSend)
 	handle("POST /api/sessions/{session}/images", s.postImage)
 	handle("POST /api/sessions/{session}/actions", s.postAction)
+	handle("POST /api/inbox/actions", s.postInboxAction)
 
 	handle("/", func(w http.ResponseWriter, r *http.Request) error { return noRoute(mux, w, r) })
 	return mux

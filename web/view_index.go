@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // indexView is what the list of sessions shows.
@@ -12,41 +11,76 @@ type indexView struct {
 	Title        string
 	Turn         state.Side
 	Open, Closed []sessionEntry
+	// Unanswered counts the inbox's threads, and Older the sessions that are left out.
+	Unanswered, Older int
 }
 
 // sessionEntry is a session on the index or in the picker.
 type sessionEntry struct {
 	state.Listing
-	Branch  string
-	Current bool
+	// Called tells it from the others.
+	Called, Branch     string
+	Current, Abandoned bool
 }
 
-func (s *server) indexView() indexView {
+// mostQuiet is how many open sessions with nothing waiting, and how many closed ones, the index starts with.
+const mostQuiet = 20
+
+func (s *server) indexView(all bool) indexView {
 	v := indexView{Title: "yourcall"}
-	unanswered := 0
-	for _, e := range entries(s.store.List(true), "") {
+	quiet := map[bool]int{}
+	list := s.store.List(true)
+	shown := slices.DeleteFunc(slices.Clone(list), func(l state.Listing) bool {
+		open := l.Closed.IsZero()
+		if all || open && l.Unanswered+l.Drafts > 0 || l.Error != "" {
+			return false
+		}
+		quiet[open]++
+		return quiet[open] > mostQuiet
+	})
+	v.Older = len(list) - len(shown)
+	for _, e := range s.entries(shown, "") {
 		if !e.Closed.IsZero() {
 			v.Closed = append(v.Closed, e)
-			continue
+		} else if v.Open = append(v.Open, e); !e.Abandoned {
+			v.Unanswered += e.Unanswered
 		}
-		v.Open, unanswered = append(v.Open, e), unanswered+e.Unanswered
 	}
-	if unanswered > 0 {
+	if v.Unanswered > 0 {
 		v.Turn = state.PersonSide
-		v.Title = tabTitle("yourcall", v.Turn, unanswered)
+		v.Title = tabTitle("yourcall", v.Turn, v.Unanswered)
 	}
 	return v
 }
 
-// entries puts the sessions that need the person first.
-func entries(list []state.Listing, current string) []sessionEntry {
-	var needing, others []sessionEntry
-	for _, l := range list {
-		e := sessionEntry{Listing: l, Current: l.ID == current}
-		if e.Summary = brief(l.Summary); l.Error == "" && l.Closed.IsZero() {
-			e.Branch = repo.Branch(l.Project)
+// pickerEntries returns all the open sessions only while the picker is open. Until then the page needs those that need the person.
+func (s *server) pickerEntries(sc screen, all bool) []sessionEntry {
+	current := sc.ID
+	if sc.Inbox != nil {
+		current = ""
+	}
+	var list []state.Listing
+	for _, l := range s.sessions() {
+		if all || sc.Inbox == nil && (l.Unanswered > 0 || l.ID == current) {
+			list = append(list, l)
 		}
-		if l.Unanswered > 0 {
+	}
+	return s.entries(list, current)
+}
+
+// entries puts the sessions that need the person first.
+func (s *server) entries(list []state.Listing, current string) []sessionEntry {
+	var needing, others []sessionEntry
+	names, abandoned, branches := s.store.ListedNames(list), s.store.Abandoned(), map[string]string{}
+	for _, l := range list {
+		e := sessionEntry{Listing: l, Called: names[l.ID], Current: l.ID == current, Abandoned: abandoned(l)}
+		if e.Summary = brief(l.Summary); l.Error == "" && l.Closed.IsZero() {
+			if _, known := branches[l.Project]; !known {
+				branches[l.Project] = s.store.Whereabouts(l.Project).OwnBranch()
+			}
+			e.Branch = branches[l.Project]
+		}
+		if l.Unanswered > 0 && !e.Abandoned {
 			needing = append(needing, e)
 		} else {
 			others = append(others, e)

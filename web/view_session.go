@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -14,7 +15,7 @@ import (
 
 // sessionView is what a session's page shows.
 type sessionView struct {
-	*state.Snapshot
+	screen
 	// Title is the tab's, and Name the session's.
 	Title, Name, Branch string
 	Turn                state.Side
@@ -42,7 +43,7 @@ type sessionView struct {
 	Review *reviewView
 
 	Sessions []sessionEntry
-	// Elsewhere counts the other sessions that need the person.
+	// Elsewhere counts the threads that need the person in other sessions.
 	Elsewhere int
 }
 
@@ -55,7 +56,10 @@ type lane struct {
 }
 
 // row is a thread in the list. It is comparable, so that only changed rows are drawn again.
+// One without an ID heads a group of the inbox: it Needs if its agent is blocked, and is marked if there is an unsent note.
 type row struct {
+	// Key is as [screen.key] gives it.
+	Key     string
 	Session string
 	ID      state.ThreadID
 	Rev     int
@@ -81,57 +85,54 @@ type noteView struct {
 	Delivery state.Delivery
 }
 
-type reviewView struct {
-	Going, Held []draftView
-	Unsent      []unsentView
-	// Left counts the unanswered threads that have no draft.
-	Left int
-}
-
-// unsentView is words that were typed and never confirmed, with their thread's revision.
-type unsentView struct {
-	state.Unsent
-	Rev int
-}
-
 // barView is the part of the page that the top bar needs.
-func (s *server) barView(snap *state.Snapshot) *sessionView {
-	p := &sessionView{Snapshot: snap, Name: snap.Title(), Branch: repo.Branch(snap.Project), Counts: snap.Counts()}
-	p.Turn = p.Counts.Turn()
-	p.Title = tabTitle(p.Name, p.Turn, p.Counts.Unanswered)
-	p.Ready, p.Of = snap.Progress()
-	if p.Note, p.Going = newDraftView(nil, snap.Drafts.Note), p.Ready; p.Note.Staged {
-		p.Going++
+func (s *server) barView(sc screen, v view) *sessionView {
+	p, all := &sessionView{screen: sc, Name: sc.Title(), Counts: sc.Counts()}, sc.all()
+	if p.Turn = p.Counts.Turn(); sc.Inbox == nil {
+		p.Branch = repo.Branch(sc.Project)
+	} else if p.Name, p.Turn = "Inbox", ""; all.Unanswered() > 0 {
+		p.Turn = state.PersonSide
 	}
-	for _, t := range snap.Threads {
-		if t.Finished() && !snap.Drafts.Of(t.ID).Staged() {
-			p.ToCheck++
+	p.Title = tabTitle(p.Name, p.Turn, all.Unanswered())
+	p.Ready, p.Of = all.Progress()
+	p.Going = p.Ready
+	for _, snap := range all.Sessions {
+		if snap.Drafts.Note.Staged() {
+			p.Going++
+		}
+		for _, t := range snap.Threads {
+			if t.Finished() && !snap.Drafts.Of(t.ID).Staged() && sc.Inbox == nil {
+				p.ToCheck++
+			}
 		}
 	}
-	p.Note.Resume = undoneWords(snap.Drafts, "", "")
-	p.Sessions = entries(s.sessions(), snap.ID)
+	p.Note = newDraftView(nil, sc.Drafts.Note)
+	p.Note.Resume = undoneWords(sc.Drafts, "", "")
+	p.Sessions = s.pickerEntries(sc, v.All)
 	for _, e := range p.Sessions {
-		if !e.Current && e.Unanswered > 0 {
-			p.Elsewhere++
+		if !e.Current && !e.Abandoned && sc.Inbox == nil {
+			p.Elsewhere += e.Unanswered
 		}
 	}
 	return p
 }
 
-func (s *server) sessionView(snap *state.Snapshot, v view, r *reading, texts *blocks) *sessionView {
-	p := s.barView(snap)
-	p.Asked = v.Thread != ""
-	p.Summary = s.summaries.get(snap.Summary)
+func (s *server) sessionView(sc screen, v view, r *reading, texts *blocks) *sessionView {
+	p, snap := s.barView(sc, v), sc.Snapshot
+	if sc.Inbox == nil {
+		p.Summary = s.summaries.get(snap.Summary)
+	}
 	p.Question = jotting(snap, state.AskAgent{}.JotKey())
 	for _, n := range snap.Notes {
 		p.Notes = append(p.Notes, noteView{n, snap.Delivery(n.Feedback)})
 	}
-	shown := p.list(s.store, v.Filter)
+	shown := p.list(s.store, v)
 	if t := s.threadFor(snap, v, shown); t != nil {
 		p.Thread = s.threadView(snap, t, v, r, texts)
+		p.Thread.Origin = sc.all().Origin(snap, t, time.Now())
 	}
 	if v.Review {
-		p.Review = s.reviewView(snap)
+		p.Review = s.reviewView(sc)
 	}
 	return p
 }
@@ -149,23 +150,43 @@ func tabTitle(name string, turn state.Side, unanswered int) string {
 // mostResolvedRows keeps typing quick where a filter's first letter finds a whole archive.
 const mostResolvedRows = 500
 
+// listed is a thread in the list, with its session.
+type listed struct {
+	snap *state.Snapshot
+	*state.Thread
+}
+
 // list fills the lanes, and returns the threads in them.
-func (p *sessionView) list(store *state.Store, filterText string) []*state.Thread {
-	filter, err := state.ParseFilter(filterText)
-	if p.Filter = strings.TrimSpace(filterText); err != nil {
+func (p *sessionView) list(store *state.Store, v view) (shown []listed) {
+	filter, err := state.ParseFilter(v.Filter)
+	if p.Filter = strings.TrimSpace(v.Filter); err != nil {
 		p.FilterProblem = err.Error()
 	}
+	if p.Inbox != nil {
+		shown = p.listInbox(filter, v.Thread)
+	} else {
+		shown = p.listLanes(store, filter)
+	}
+	if p.Shown = len(shown); p.FilterProblem == "" {
+		p.Bulk = newBulk(shown)
+	}
+	return shown
+}
+
+func (p *sessionView) listLanes(store *state.Store, filter state.Filter) (shown []listed) {
 	lanes, err := store.Search(p.Session, filter)
 	if err != nil {
 		p.FilterProblem = err.Error()
 	}
-	var shown []*state.Thread
 	add := func(l lane, threads []*state.Thread, most int) {
 		l.Count, l.Rows = len(threads), make([]row, min(len(threads), most))
 		for i := range l.Rows {
-			l.Rows[i] = newRow(p.Snapshot, threads[i])
+			l.Rows[i] = p.newRow(p.Snapshot, threads[i])
 		}
-		p.Lanes, shown = append(p.Lanes, l), append(shown, threads...)
+		p.Lanes = append(p.Lanes, l)
+		for _, t := range threads {
+			shown = append(shown, listed{p.Snapshot, t})
+		}
 	}
 	for i, threads := range lanes {
 		l, most := lane{Name: state.Lane(i).String(), Past: state.Lane(i) >= state.DeferredLane}, len(threads)
@@ -179,23 +200,21 @@ func (p *sessionView) list(store *state.Store, filterText string) []*state.Threa
 		}
 		add(l, threads, most)
 	}
-	if p.Shown = len(shown); p.FilterProblem == "" {
-		p.Bulk = newBulk(p.Snapshot, shown)
-	}
 	return shown
 }
 
 // threadFor keeps to the thread that the tab is on: only the person moves it.
-func (s *server) threadFor(snap *state.Snapshot, v view, shown []*state.Thread) *state.Thread {
+func (s *server) threadFor(snap *state.Snapshot, v view, shown []listed) *state.Thread {
 	t, _ := s.store.Thread(snap.Session, v.Thread) // With none, the first that needs the person will do.
-	if len(shown) == 0 || t != nil && (!v.Follow || slices.Contains(shown, t)) {
+	if len(shown) == 0 || t != nil && (!v.Follow || slices.Contains(shown, listed{snap, t})) {
 		return t
 	}
-	return shown[max(0, slices.IndexFunc(shown, snap.Needs))]
+	return shown[max(0, slices.IndexFunc(shown, func(l listed) bool { return l.snap.Needs(l.Thread) }))].Thread
 }
 
-func newRow(snap *state.Snapshot, t *state.Thread) row {
+func (sc screen) newRow(snap *state.Snapshot, t *state.Thread) row {
 	r := row{Session: snap.ID, ID: t.ID, Rev: t.Rev, Title: t.Title, tags: strings.Join(t.Tags, "\n"), Mark: markOf(t), Needs: snap.Needs(t), Commit: t.Commit != ""}
+	r.Key = sc.key(state.Item{Session: snap.ID, Thread: t.ID})
 	if r.From = askersOf(t, 1); t.Team.Automatic.Decision != "" && !t.Overruled() {
 		r.Answer = "Automatic: " + string(t.Team.Automatic.Decision)
 	}
@@ -241,73 +260,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// bulk is the answers on offer for all the threads shown. Which threads each one takes is state's to say.
-type bulk struct {
-	// Open counts the threads that resolving takes, which are all that any answer does. The others count theirs.
-	Open, Deferrable, Recommended int
-	Choices                       []bulkChoice
-}
-
-type bulkChoice struct {
-	Number, Takes int
-	Label         string
-}
-
-func newBulk(snap *state.Snapshot, shown []*state.Thread) bulk {
-	var b bulk
-	var choices [9]bulkChoice
-	for _, t := range shown {
-		tally := func(n *int, all state.AnswerAll) bool {
-			takes := all.Takes(t, snap.Drafts.Of(t.ID))
-			if takes {
-				*n++
-			}
-			return takes
-		}
-		if !tally(&b.Open, state.AnswerAll{Status: state.Resolved}) {
-			continue
-		}
-		tally(&b.Deferrable, state.AnswerAll{Status: state.Deferred})
-		tally(&b.Recommended, state.AnswerAll{Recommendation: true})
-		for i, c := range t.Choices() {
-			if i >= len(choices) || !tally(&choices[i].Takes, state.AnswerAll{Number: c.Number}) {
-				continue
-			}
-			if choices[i].Takes > 1 && choices[i].Label != c.Label {
-				c.Label = fmt.Sprintf("Each one's choice %d", c.Number)
-			}
-			choices[i].Number, choices[i].Label = c.Number, c.Label
-		}
-	}
-	b.Choices = slices.DeleteFunc(choices[:], func(c bulkChoice) bool { return c.Takes == 0 })
-	return b
-}
-
-func (s *server) reviewView(snap *state.Snapshot) *reviewView {
-	r := new(reviewView)
-	for _, u := range snap.Unsent() {
-		words := unsentView{Unsent: u}
-		if t := snap.Thread(u.Thread); t != nil {
-			words.Rev = t.Rev
-		}
-		r.Unsent = append(r.Unsent, words)
-	}
-	for _, t := range snap.Staged() {
-		d := newDraftView(t, snap.Drafts.Of(t.ID))
-		d.list(t, s.store.Comments(snap.Project, t, snap.Drafts.Of(t.ID)))
-		d.Consequence = s.consequenceView(snap, t)
-		if d.Flagged {
-			r.Held = append(r.Held, d)
-		} else {
-			r.Going = append(r.Going, d)
-		}
-	}
-	for _, t := range snap.Threads {
-		if t.Unanswered() && !snap.Drafts.Of(t.ID).Staged() {
-			r.Left++
-		}
-	}
-	return r
 }

@@ -32,6 +32,8 @@ type threadView struct {
 	Tally               tally
 	Draft               draftView
 	Stand               standView
+	// Origin says in the inbox whose thread it is.
+	Origin string
 	// DialogNote says what the agent's own dialog waits for.
 	DialogNote string
 	// Why the draft is held, and Said the agent's last words since it was staged.
@@ -93,6 +95,8 @@ type draftView struct {
 	Status          state.Status
 	// Corrects is the selection that a send would replace, and Resume the words that an undo took back.
 	Corrects, Resume string
+	// In the review, Key is as [screen.key] gives it, and in the inbox Heading names Session above the first of its drafts.
+	Key, Session, Heading string
 }
 
 func newDraftView(t *state.Thread, d *state.Draft) draftView {

@@ -27,20 +27,44 @@ func (a *app) view(cmd *cobra.Command, _ []string) error {
 
 // runPane shows the pane in this terminal, on a thread if one is given.
 func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID) error {
-	debug.SetGCPercent(50) // The pane stays open all day and mostly sleeps, so memory is dearer than time.
 	o := a.paneOptions(ref)
 	o.Focus = focus
+	return stayOpen(ctx, o)
+}
+
+func stayOpen(ctx context.Context, o tui.Options) error {
+	debug.SetGCPercent(50) // The pane stays open all day and mostly sleeps, so memory is dearer than time.
 	return tui.Run(ctx, o)
+}
+
+func (a *app) inboxCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "inbox",
+		Short:   "Answer all that needs you, in every project",
+		Example: "  yourcall inbox",
+		Long: "Opens the pane on the threads of every agent, the one that has been blocked longest first.\n" +
+			"As a popup in tmux: bind-key y display-popup -E -w 90% -h 90% 'yourcall inbox'",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ref, err := a.session()
+			if err != nil {
+				return err
+			}
+			o := a.paneOptions(ref)
+			o.Inbox = true
+			return stayOpen(cmd.Context(), o)
+		},
+	}
 }
 
 func (a *app) paneOptions(ref state.Ref) tui.Options {
 	o := tui.Options{
 		Store: a.store, Session: ref, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
 		SavedReplies: a.SavedReplies, CommitDiff: repo.CommitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
-		MarkdownStyle: a.MarkdownStyle,
+		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent,
 	}
 	if a.FocusBack {
-		o.OnDone = a.focusAgent
+		o.OnAnswered = a.focusAnswered
 	}
 	if a.AlertCommand != "" {
 		o.OnTurn = a.alert

@@ -61,17 +61,6 @@ func (a *app) agentsByLastCall() []state.Presence {
 	return agents
 }
 
-// focusAgent gives the keyboard back to the agent beside this pane.
-func (a *app) focusAgent() {
-	var servers []int
-	for _, agent := range a.agentsByLastCall() {
-		if !agent.LastCall.IsZero() {
-			servers = append(servers, placeOf(agent))
-		}
-	}
-	tui.FocusAgent(servers)
-}
-
 // injectNotices types what the person does into the panes of this process's
 // agents, until ctx ends. A line that cannot be typed at once is dropped: the
 // feedback itself still comes with the next result.

@@ -56,7 +56,7 @@ func (a *app) webCommand() *cobra.Command {
 }
 
 func (a *app) mirrorOptions() web.Options {
-	return web.Options{Host: a.Host, Port: a.Port, CommitDiff: repo.CommitDiff}
+	return web.Options{Host: a.Host, Port: a.Port, CommitDiff: repo.CommitDiff, ShowAgent: a.showAgent}
 }
 
 func (a *app) stopMirror() error {

@@ -5,8 +5,8 @@ import { inTurn, post, postAction } from "./api.js";
 import { find, messageOf } from "./dom.js";
 import { saveFields } from "./fields.js";
 import { rowOf, rows } from "./list.js";
-import { look, view } from "./live.js";
-import { closeDialogs, closeMenus, focusField, onScreen, onward, openThread } from "./navigate.js";
+import { inbox, keyOf, look, splitKey, view } from "./live.js";
+import { closeDialogs, closeMenus, focusField, leaveThread, onScreen, onward, openThread } from "./navigate.js";
 import { announce, say } from "./notices.js";
 import { seenRev, showUnseenChanges } from "./seen.js";
 import { chime } from "./sound.js";
@@ -25,6 +25,7 @@ const uploads = new Set();
  */
 export async function act(action) {
   const whole = { thread: onScreen().thread, seen: seenRev(), ...action };
+  whole.thread = keyOf(whole.thread);
   void saveFields();
   const outcome = await inTurn(() => postAction(whole));
   lastStep = outcome.step ?? "";
@@ -59,7 +60,7 @@ const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 async function moveOn() {
   const { thread } = onScreen();
   if (!find("#composer.pending") || find("#held")) return;
-  answered = thread;
+  answered = keyOf(thread);
   announce(`Staged on ${thread}.`);
   await onward();
 }
@@ -107,9 +108,9 @@ export async function writeOnAnswered() {
 export async function answerAll(answer) {
   closeMenus();
   const shown = Object.fromEntries(rows().map(({ dataset }) => [dataset.thread, Number(dataset.rev)]));
-  const { touched = [] } = await act({ do: "all", shown, filter: view.filter, ...answer });
+  const { touched = [], failed = "" } = await act({ do: "all", shown, filter: view.filter, ...answer });
   await onward();
-  say(`Staged on ${count(touched.length, "thread")}.`, undoOffer());
+  say(`Staged on ${count(touched.length, "thread")}. ${failed}`, undoOffer());
 }
 
 export async function undo() {
@@ -124,9 +125,10 @@ async function undoing(which) {
   say(said);
 }
 
-/** @param {string} thread or "" for the note */
-export async function discard(thread) {
-  await act({ do: "discard", thread });
+/** @param {string} key a thread's, or the note's */
+export async function discard(key) {
+  await act({ do: "discard", thread: key });
+  const { thread } = splitKey(key);
   say(thread ? `Discarded the answer to ${thread}.` : "Discarded the note.", undoOffer());
 }
 
@@ -144,15 +146,16 @@ export async function send() {
   const corrected = find("#composer .corrects") ? onScreen().thread : "";
   if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
   const outcome = await act({ do: "send" });
-  const { sent = [], held = [], note } = outcome;
+  const { sent = [], held = [], note, failed = "" } = outcome;
   closeDialogs();
   const went = [sent.length > 0 && count(sent.length, "answer"), note && "your note"].filter(Boolean).join(" and ");
-  const stayed = held.length > 0 ? `${held.join(", ")} changed, and stayed behind.` : "";
+  const stayed = held.length > 0 ? `${held.map((key) => splitKey(key).thread).join(", ")} changed, and stayed behind. ${failed}` : failed;
   say(went ? `Sent ${went}. ${decisionNews(outcome)}${stayed}` : stayed || "Told the agent that you have nothing to add.");
   chime("sent");
   const next = held[0] ?? rows().find((row) => "needs" in row.dataset)?.dataset.thread;
-  const then = next ?? (corrected && find("#asked-again")?.dataset.thread);
+  const then = next ?? (corrected && !inbox && find("#asked-again")?.dataset.thread);
   if (then && !rowOf(onScreen().thread)?.hasAttribute("data-needs")) await openThread(then);
+  else if (inbox && !next) await leaveThread();
 }
 
 /**
@@ -160,7 +163,7 @@ export async function send() {
  * @param {string} thread or "" for the note
  */
 export function attach(files, thread) {
-  const upload = attachEach([...files], thread).finally(() => uploads.delete(upload));
+  const upload = attachEach([...files], keyOf(thread)).finally(() => uploads.delete(upload));
   uploads.add(upload);
   return upload;
 }
@@ -207,4 +210,8 @@ function optionNumbered(number) {
   const card = document.getElementById(`option-${number}`);
   if (!card) throw new Error(`This thread has no option ${number}.`);
   return card.dataset;
+}
+
+export async function goToTerminal() {
+  say((await act({ do: "terminal" })).said ?? "");
 }

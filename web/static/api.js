@@ -1,6 +1,6 @@
 // Requests to the mirror. Actions go one at a time, so they apply in the order that they were made.
 
-import { session } from "./live.js";
+import { inbox, session, splitKey } from "./live.js";
 import { noteStep } from "./typing.js";
 
 /**
@@ -20,6 +20,7 @@ import { noteStep } from "./typing.js";
  * @property {string} [key]
  * @property {string} [step]
  * @property {string} [resume]
+ * @property {string} [failed]
  */
 
 export const unreachable = "The mirror does not answer. `yourcall open` starts it.";
@@ -27,13 +28,14 @@ export const unreachable = "The mirror does not answer. `yourcall open` starts i
 /**
  * @param {string} path
  * @param {string | Blob} body
+ * @param {string} [under] the part of the API
  */
-export async function post(path, body) {
+export async function post(path, body, under = `sessions/${session}`) {
   // A small request outlives a closing tab.
   const keepalive = typeof body === "string" && body.length < 16000;
   // Keys wait for an action, so a dead tunnel must not hold one for ever.
   const signal = typeof body === "string" ? AbortSignal.timeout(20000) : null;
-  const response = await fetch(`/api/sessions/${session}/${path}`, { method: "POST", body, keepalive, signal }).catch(() => {
+  const response = await fetch(`/api/${under}/${path}`, { method: "POST", body, keepalive, signal }).catch(() => {
     throw new Error(unreachable);
   });
   const answer = await response.json().catch(() => {
@@ -62,8 +64,11 @@ export function inTurn(task) {
  * @returns {Promise<Outcome>}
  */
 export async function postAction(action) {
+  const { session, thread } = splitKey(String(action.thread ?? ""));
   /** @type {Outcome} */
-  const outcome = await post("actions", JSON.stringify(action));
+  const outcome = inbox && ["send", "all", "undo"].includes(String(action.do))
+    ? await post("actions", JSON.stringify(action), "inbox")
+    : await post("actions", JSON.stringify({ ...action, thread }), `sessions/${session}`);
   if (outcome.step) noteStep(outcome.step);
   return outcome;
 }

@@ -3,7 +3,7 @@
 
 import { inTurn, postAction, unreachable } from "./api.js";
 import { around, findAll, messageOf, recall, remember, takesText } from "./dom.js";
-import { session } from "./live.js";
+import { inbox, session } from "./live.js";
 import { offerInBanner, say, trouble } from "./notices.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
@@ -11,6 +11,7 @@ import { offerInBanner, say, trouble } from "./notices.js";
 /**
  * Text that the mirror does not have yet.
  * @typedef {object} Unsaved
+ * @property {string} session
  * @property {string} thread
  * @property {string} anchor
  * @property {string} jot
@@ -27,8 +28,8 @@ const retryAfter = 2000;
 const unsaved = new Map();
 /** @type {WeakMap<Field, string>} the saved text that each field shows */
 const bases = new WeakMap();
-/** The clocks of the newest update and of this tab's last write. An update from before that write is not believed. */
-const clocks = { drawn: 0, written: 0 };
+/** The clocks of the newest update, and of this tab's last write in each session. An update from before that write is not believed. */
+const clocks = { drawn: 0, written: /** @type {Map<string, number>} */ (new Map()) };
 /** @type {WeakSet<Field>} the fields that show a text to start from, which is nothing to save until it is changed */
 const prefilled = new WeakSet();
 let timer = 0;
@@ -37,11 +38,11 @@ let timer = 0;
 function placeOf(field) {
   const { anchor = "", jot = "" } = field.dataset;
   const { thread = "", rev = "0" } = around(field, "[data-thread]")?.dataset ?? {};
-  return { thread, anchor, jot, seen: Number(rev) };
+  return { session, thread, anchor, jot, seen: Number(rev) };
 }
 
-/** @param {{thread: string, anchor: string, jot: string}} place */
-const keyOf = ({ thread, anchor, jot }) => `unsaved:${session}:${thread}#${anchor}#${jot}`;
+/** @param {{session: string, thread: string, anchor: string, jot: string}} place */
+const keyOf = ({ session, thread, anchor, jot }) => `unsaved:${session}:${thread}#${anchor}#${jot}`;
 
 const allFields = () => findAll("[data-field]").filter(takesText);
 
@@ -66,14 +67,14 @@ function show(field, text) {
  */
 export function refreshFields(clock = clocks.drawn, afresh = false) {
   clocks.drawn = clock;
-  if (afresh) clocks.written = 0;
+  if (afresh) clocks.written.clear();
   for (const field of allFields()) {
     const typed = unsaved.get(keyOf(placeOf(field)));
     const isNew = !bases.has(field);
     if (typed) {
       show(field, typed.text);
       bases.set(field, typed.from);
-    } else if (isNew || (field.dataset.jot ? field !== document.activeElement : clock >= clocks.written)) {
+    } else if (isNew || (field.dataset.jot ? field !== document.activeElement : clock >= (clocks.written.get(session) ?? 0))) {
       const saved = JSON.parse(field.dataset.text ?? '""');
       if (saved || !prefilled.has(field)) show(field, saved);
       bases.set(field, saved);
@@ -154,9 +155,10 @@ export function saveFields() {
  */
 async function save(key, typed) {
   // The same write a second time changes nothing, and then it is known what the rest was typed over.
-  const { thread, anchor, jot, from, seen, tried: text = typed.text } = typed;
+  const { anchor, jot, from, seen, tried: text = typed.text } = typed;
+  const thread = `${typed.session}/${typed.thread}`;
   remember(key, JSON.stringify(Object.assign(typed, { tried: text })));
-  const outcome = await postAction(jot ? { do: "jot", key: jot, text } : { do: "edit", thread, anchor, from, text, seen }).catch((error) => {
+  const outcome = await postAction(jot ? { do: "jot", thread, key: jot, text } : { do: "edit", thread, anchor, from, text, seen }).catch((error) => {
     if (messageOf(error) !== unreachable) delete typed.tried;
     throw error;
   });
@@ -166,7 +168,7 @@ async function save(key, typed) {
     // Another view's words may have been joined to these. They show once the typing pauses.
     typed.from = typedMore ? text : outcome.text;
     if (!typedMore) typed.text = outcome.text;
-    clocks.written = outcome.clock;
+    clocks.written.set(typed.session, outcome.clock);
   }
   refreshFields();
   if (!typedMore) unsaved.delete(key);
@@ -175,9 +177,10 @@ async function save(key, typed) {
 }
 
 export function startFields() {
-  for (const text of recall(`unsaved:${session}:`)) {
-    const typed = { from: "", ...JSON.parse(text) };
-    unsaved.set(keyOf(typed), typed);
+  for (const text of recall(inbox ? "unsaved:" : `unsaved:${session}:`)) {
+    // An older page did not note the session. Its text waits for that session's own page.
+    const typed = { from: "", session: inbox ? "" : session, ...JSON.parse(text) };
+    if (typed.session) unsaved.set(keyOf(typed), typed);
   }
   refreshFields();
   document.addEventListener("input", ({ target }) => {

@@ -1,7 +1,7 @@
 // The list of sessions.
 
 import { startAppearance } from "./appearance.js";
-import { findAll, localizeTimes } from "./dom.js";
+import { find, findAll, localizeTimes } from "./dom.js";
 import { connect } from "./live.js";
 import { keepingFocus, patch } from "./morph.js";
 
@@ -10,6 +10,7 @@ startAppearance();
 connect(({ regions = [] }) => keepingFocus(() => regions.forEach(patch)));
 
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (key === "I") find("#inbox-link")?.click();
   if (ctrlKey || metaKey || (key !== "j" && key !== "k")) return;
   const entries = findAll(".session");
   const at = entries.findIndex((entry) => entry === document.activeElement);

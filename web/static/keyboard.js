@@ -5,7 +5,7 @@ import { attempt, finishReply, send, undo } from "./answer.js";
 import { cursor } from "./cursor.js";
 import { around, byId, find, takesText } from "./dom.js";
 import { saveFields } from "./fields.js";
-import { awaited, commandFor, fieldCommandFor } from "./keys.js";
+import { awaited, commandFor, fieldCommandFor, leavesPage } from "./keys.js";
 import { look } from "./live.js";
 import { closeDialogs, setFilter } from "./navigate.js";
 import { hush, say } from "./notices.js";
@@ -105,6 +105,7 @@ function meaningOf(press) {
   const command = dialog ? inDialog(dialog, press) : commandFor(key);
   if (!command) return isLetter(key) ? ignoreProse : undefined;
   if (!dialog && completes === "+") return unlessProse("recommend", press, command);
+  if (!dialog && leavesPage(key)) return unlessProse("leave", press, command);
   return command === undo ? unlessProse("undo", press, undo) : command;
 }
 

@@ -1,6 +1,6 @@
 // The pane's keys. One table drives both what they do and the help.
 
-import { answerAll, choose, eliminate, recommend, toggle, undo, writeOnAnswered } from "./answer.js";
+import { answerAll, choose, eliminate, goToTerminal, recommend, toggle, undo, writeOnAnswered } from "./answer.js";
 import { goByComment, startCommenting } from "./comments.js";
 import { cursor, setCursor } from "./cursor.js";
 import { byId, find, findAll, make } from "./dom.js";
@@ -8,7 +8,7 @@ import { session } from "./live.js";
 import { closeMenus, dialog, focusField, onScreen, openReview, openThread, setFilter, step, uncover } from "./navigate.js";
 import { say } from "./notices.js";
 import { openOutline } from "./outline.js";
-import { nextSession, openPalette } from "./palette.js";
+import { nextSession, openPalette, toggleInbox } from "./palette.js";
 import { copy, copyLocation, toggleZen, writeNote } from "./pointer.js";
 import { openPrompt, showWhole, takeRound } from "./review.js";
 import { askBack, makeStanding, openDecisions } from "./stand.js";
@@ -21,6 +21,7 @@ import { textGroups } from "./text-keys.js";
  * @property {string} does
  * @property {(key: string) => unknown} run
  * @property {boolean} [onThread] whether it needs an open thread
+ * @property {boolean} [leaves] whether it takes the person elsewhere, and so waits to see that it starts no word
  * @property {boolean} [field] whether it gives a field to type in, which it does from a dialog too
  */
 
@@ -115,6 +116,8 @@ const groups = {
     { keys: ["/"], does: "Filter", field: true, run: () => focusField("filter") },
     { keys: ["p"], does: "Switch session", field: true, run: () => openPalette("sessions") },
     { keys: ["]"], does: "Next session that needs you", run: nextSession },
+    { keys: ["I"], does: "The inbox of every project, and back", leaves: true, run: toggleInbox },
+    { keys: ["t"], does: "Go to the agent’s terminal", onThread: true, leaves: true, run: goToTerminal },
   ],
   Answer: [
     { keys: digits, shown: "1–9", does: "Choose, and go on", onThread: true, run: (key) => choose(Number(key)) },
@@ -158,6 +161,9 @@ export function commandFor(key) {
   if (binding?.run === undo) return undo;
   return binding && (() => perform(binding, key));
 }
+
+/** @param {string} key */
+export const leavesPage = (key) => Object.values(groups).flat().some(({ keys, leaves }) => leaves && keys.includes(key));
 
 /**
  * Returns what a key does in a dialog, where only those that give a field still hold.

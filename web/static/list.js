@@ -1,6 +1,7 @@
 // The list of threads.
 
 import { byId, find, findAll, parse } from "./dom.js";
+import { keyOf } from "./live.js";
 import { morph } from "./morph.js";
 
 /** @type {Map<string, Element>} the rows by id, also while they are between lanes */
@@ -9,7 +10,7 @@ const items = new Map(findAll("#lanes .lane li").map((item) => [item.id, item]))
 export const rows = () => findAll("#lanes .row");
 
 /** @param {string} thread */
-export const rowOf = (thread) => document.getElementById(`open-${thread}`);
+export const rowOf = (thread) => document.getElementById(`open-${keyOf(thread)}`);
 
 /** @param {import("./live.js").Update} update */
 export function showRows({ rows: drawn = [], lanes }) {

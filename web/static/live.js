@@ -9,6 +9,7 @@ import { trouble } from "./notices.js";
  * @property {string} version
  * @property {string} title
  * @property {"person" | "agent" | ""} turn
+ * @property {string} [session]
  * @property {string} thread
  * @property {number} clock
  * @property {string} [problem]
@@ -20,13 +21,35 @@ import { trouble } from "./notices.js";
  * @property {import("./margin.js").Spot[]} [spots]
  */
 
-export const session = document.body.dataset.session ?? "";
+export const inbox = "inbox" in document.body.dataset;
+
+/** The session on screen. In the inbox it is the open thread's, and changes with that. */
+export let session = document.body.dataset.session ?? "";
+
+/**
+ * Returns what the page calls a thread, or a note: in the inbox session/T7, and elsewhere T7.
+ * @param {string} thread one of the session on screen, unless it names another
+ */
+export const keyOf = (thread) => (inbox && !thread.includes("/") ? `${session}/${thread}` : thread);
+
+/** @param {string} key as {@link keyOf} takes or gives it */
+export function splitKey(key) {
+  const [thread, named = session] = key.split("/").reverse();
+  return { session: named, thread };
+}
+
+/** Returns the address of a thread on screen, or of the list. */
+export function pathOf(thread = "") {
+  if (inbox) return thread ? `/inbox/${keyOf(thread)}` : "/inbox";
+  return thread ? `/s/${session}/${thread}` : `/s/${session}`;
+}
 
 const drawn = find("#thread > article")?.dataset;
 
 /** The fields are those of the mirror's view, in live.go. */
 export const view = {
   seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false,
+  inbox, session, hidden: document.hidden, all: location.search === "?all",
   seen: Number(drawn?.rev ?? 0), take: 0, whole: false, split: false, near: "",
   folded: /** @type {Record<string, boolean>} */ ({}),
   more: /** @type {Record<string, {first: number, last: number}[]>} */ ({}),
@@ -62,11 +85,11 @@ function release(seq, shown) {
 
 /**
  * Connects, and goes on reconnecting.
- * @param {(update: Update, first: boolean) => void} show first marks a connection's first update
+ * @param {(update: Update, first: boolean, another: boolean) => void} show first marks a connection's first update, and another one of another session
  */
 export function connect(show, failures = 0) {
   let first = true;
-  const opened = new WebSocket(`ws://${location.host}/api/live?session=${session}`);
+  const opened = new WebSocket(`ws://${location.host}/api/live?session=${inbox ? "" : session}`);
   socket = opened;
   opened.onopen = () => opened.send(JSON.stringify(view));
   opened.onmessage = (event) => {
@@ -76,10 +99,12 @@ export function connect(show, failures = 0) {
     down = false;
     trouble("offline", "");
     trouble("session", update.problem ?? "");
-    if (update.seq === view.seq) Object.assign(view, { thread: update.thread, follow: false });
+    if (update.seq === view.seq) Object.assign(view, { thread: update.thread, follow: false }, inbox && { session: update.session ?? "" });
     if (!update.problem) {
+      const another = inbox && session !== (update.session ?? "");
+      if (another) session = update.session ?? "";
       showTitle(update);
-      show(update, first);
+      show(update, first, another);
       first = false;
     }
     document.body.dataset.live = "on";

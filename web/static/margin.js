@@ -29,7 +29,7 @@ let spots = [];
 /** @type {Map<HTMLElement, Element[]>} the boxes of the comments on each unit */
 let onUnit = new Map();
 
-/** @param {import("./live.js").Update} update */
+/** @param {Partial<import("./live.js").Update>} update */
 export function showComments({ comments = [], spots: moved, blocks }) {
   for (const next of [...parse(comments.join("")).children]) {
     const current = boxes.get(next.id);

@@ -3,7 +3,7 @@
 import { unreachable } from "./api.js";
 import { byId, find, findAll, takesText } from "./dom.js";
 import { foldLanes, rowOf, rows } from "./list.js";
-import { look, session, view } from "./live.js";
+import { look, pathOf, session, splitKey, view } from "./live.js";
 
 /** Returns the thread on screen, and its revision as shown. */
 export function onScreen() {
@@ -21,13 +21,17 @@ export function closeDialogs() {
   for (const open of document.querySelectorAll("dialog")) open.close();
 }
 
-/** @param {string} thread */
-export async function openThread(thread) {
+/** @param {string} key a thread's */
+export async function openThread(key) {
   closeDialogs();
-  if (thread !== onScreen().thread && !(await look({ thread, seen: 0, whole: false, comment: "", review: false }))) throw new Error(unreachable);
+  const to = splitKey(key);
+  const { thread } = to;
+  if (to.session !== session) Object.assign(view, { folded: {}, more: {} });
+  const there = to.session === session && thread === onScreen().thread;
+  if (!there && !(await look({ ...to, seen: 0, whole: false, comment: "", review: false }))) throw new Error(unreachable);
   // On a phone the thread is a page of its own, which Back leaves.
   const entering = narrow() && !document.body.classList.contains("reading");
-  history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", `/s/${session}/${thread}`);
+  history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", pathOf(thread));
   document.body.classList.add("reading");
   if (entering) await look(); // Only now is it seen, which an update reports.
   foldLanes(true);
@@ -38,16 +42,23 @@ export async function openThread(thread) {
   find("#thread > :not([data-review], [data-finished]) #chat > :last-child")?.scrollIntoView({ block: "nearest" });
 }
 
+/** Lets the inbox go on from a thread that has been sent, to whatever is left. */
+export async function leaveThread() {
+  await look({ session: "", thread: "", seen: 0, comment: "", review: false });
+  history.replaceState(null, "", pathOf());
+  document.body.classList.remove("reading");
+}
+
 export function backToList() {
   if (history.state) return history.back();
-  history.replaceState(null, "", `/s/${session}`);
+  history.replaceState(null, "", pathOf());
   document.body.classList.remove("reading");
 }
 
 /** @param {number} by rows to move; an infinite number goes to that end */
 export async function step(by) {
   const all = rows();
-  const at = all.findIndex((row) => row.dataset.thread === onScreen().thread);
+  const at = all.findIndex((row) => row === rowOf(onScreen().thread));
   const next = all[Math.max(0, Math.min(all.length - 1, at + by))];
   if (next?.dataset.thread) await openThread(next.dataset.thread);
 }
@@ -55,7 +66,7 @@ export async function step(by) {
 /** Goes to the next thread that needs the person, from a fix to the next fix first, or to the review once there is none. */
 export async function onward() {
   const all = rows();
-  const at = all.findIndex((row) => row.dataset.thread === onScreen().thread);
+  const at = all.findIndex((row) => row === rowOf(onScreen().thread));
   const others = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))];
   const fix = find("#thread > [data-finished]") && others.find((row) => row.matches(".done"));
   const next = fix ?? others.find((row) => "needs" in row.dataset);
@@ -93,8 +104,8 @@ export function uncover(element) {
   if (!inThread) document.body.classList.remove("zen");
   if (!narrow() || inThread === document.body.classList.contains("reading")) return;
   document.body.classList.toggle("reading", inThread);
-  if (inThread) history.pushState("from the list", "", `/s/${session}/${onScreen().thread}`);
-  else history.replaceState(null, "", `/s/${session}`);
+  if (inThread) history.pushState("from the list", "", pathOf(onScreen().thread));
+  else history.replaceState(null, "", pathOf());
 }
 
 /**

@@ -30,7 +30,7 @@ export function openOutline(within = byId("reader")) {
     return make("li", {}, entry);
   }));
   find("#anchors-dialog input")?.setAttribute("placeholder", within.matches(".mockup") ? "Comment on…" : "Go to…");
-  openPalette("anchors");
+  void openPalette("anchors");
 }
 
 /** @param {number} entry */

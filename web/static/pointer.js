@@ -1,6 +1,6 @@
 // Buttons and forms. An element names what it does in data-do or data-submit.
 
-import { act, actHavingSeen, answerAll, attach, attempt, discard, send, toggle, undoOffer } from "./answer.js";
+import { act, actHavingSeen, answerAll, attach, attempt, discard, goToTerminal, send, toggle, undoOffer } from "./answer.js";
 import { ignoreSecondClicks } from "./clicks.js";
 import { accept, commentHere, commentOnAnchor, commentOnLines, drop, goByComment, repeat, strike } from "./comments.js";
 import { around, byId, find, findAll, focusOnceUnfolded, messageOf, takesText } from "./dom.js";
@@ -11,7 +11,7 @@ import { backToList, closeDialogs, closeMenus, dialog, focusField, onScreen, onw
 import { say } from "./notices.js";
 import { openOutline, outlineTarget } from "./outline.js";
 import { openPalette } from "./palette.js";
-import { openPrompt, reveal, setSplit, showMore, showWhole, startThread, takeRound, toggleFold, toggleRead } from "./review.js";
+import { needSession, openPrompt, reveal, setSplit, showMore, showWhole, startThread, takeRound, toggleFold, toggleRead } from "./review.js";
 import { intend, standSent, toggleStanding } from "./stand.js";
 
 /** @param {EventTarget | null} target */
@@ -24,6 +24,7 @@ export const toggleZen = () => document.body.classList.toggle("zen");
 
 /** @param {boolean} another whether what follows is a paragraph of its own */
 export function writeNote(another) {
+  needSession();
   if (find("[data-only-teammates]")) throw new Error("Teammates get only what you send on their questions.");
   focusField("note");
   const note = byId("note");
@@ -96,8 +97,9 @@ const clicks = {
   look: () => actHavingSeen({ do: "look" }),
   "accept-fix": () => toggle("resolved"),
   lane: (element) => toggleLane(around(element, ".lane") ?? element),
-  include: (_, { key, rev }) => act({ do: "include", key, seen: Number(rev) }),
-  "drop-words": (_, { key }) => act({ do: "jot", key, text: "" }),
+  include: (element, { key, rev }) => act({ do: "include", thread: threadAround(element), key, seen: Number(rev) }),
+  "drop-words": (element, { key }) => act({ do: "jot", thread: threadAround(element), key, text: "" }),
+  terminal: goToTerminal,
   discard: (element) => discard(threadAround(element)),
   all: (_, { number = "0", status = "" }) => answerAll({ number: Number(number), status }),
   recommend: (element) => act({ do: "recommend", option: optionAround(element) }),

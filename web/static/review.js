@@ -5,7 +5,7 @@ import { inTurn, postAction, unreachable } from "./api.js";
 import { cursor, enterText, goTo, nextStop, setCursor } from "./cursor.js";
 import { around, byId, find, findAll, recall, remember } from "./dom.js";
 import { firstInView, stop } from "./lines.js";
-import { look, view } from "./live.js";
+import { inbox, keyOf, look, view } from "./live.js";
 import { closeDialogs, dialog, focusField, narrow, onScreen, openThread } from "./navigate.js";
 import { say } from "./notices.js";
 
@@ -139,15 +139,21 @@ let reported = "";
 
 /** Tells the mirror that the review on screen has been seen. In a tab that nobody looks at, it has not. */
 export function reportViewed() {
-  const { thread, seen } = onScreen();
+  const [thread, { seen }] = [keyOf(onScreen().thread), onScreen()];
   const article = byId("thread").firstElementChild;
   if (document.hidden || reported === `${thread} ${seen}` || !article?.hasAttribute("data-unviewed") || !article.checkVisibility()) return;
   reported = `${thread} ${seen}`;
   inTurn(() => postAction({ do: "viewed", thread, seen })).catch(() => (reported = "")); // The next update tries again.
 }
 
+/** Refuses what goes to one project, in an inbox that has no thread open. */
+export function needSession() {
+  if (inbox && !onScreen().thread) throw new Error("That goes to one project, and no thread is open here. Press p to pick a session.");
+}
+
 /** @param {"start" | "ask"} name */
 export function openPrompt(name) {
+  needSession();
   closeDialogs();
   setCursor({});
   find(".problem", dialog(name))?.replaceChildren();

@@ -1,6 +1,7 @@
 // Which version of the open thread the person can have seen. An answer is given to that one.
 
 import { find, findAll } from "./dom.js";
+import { keyOf } from "./live.js";
 
 /** How long, in milliseconds, a changed question must be on screen before a key can be meant for it. */
 const noticing = 1000;
@@ -13,7 +14,7 @@ let changesShown = "";
 /** Takes note of the thread as it has just been drawn. */
 export function noteDrawn() {
   const article = find("#thread > article");
-  const { thread = "", rev = "0" } = article?.dataset ?? {};
+  const [thread, rev] = [keyOf(article?.dataset.thread ?? ""), article?.dataset.rev ?? "0"];
   const words = findAll("#title, #options h3, #dock .reply > span").map((each) => each.textContent);
   const question = [...words, ...findAll("#reader [id$=-body][data-block]").map(({ dataset }) => dataset.block)].join("\n");
   // A review changes only when the person takes its next round.

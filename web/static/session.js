@@ -10,7 +10,7 @@ import { refreshFields, startFields } from "./fields.js";
 import { startKeyboard } from "./keyboard.js";
 import { startKeys } from "./keys.js";
 import { foldLanes, markCurrent, removeSlack, rowOf, showRows } from "./list.js";
-import { connect, session, view } from "./live.js";
+import { connect, inbox, look, pathOf, view } from "./live.js";
 import { showComments } from "./margin.js";
 import { keepingFocus, patch } from "./morph.js";
 import { onScreen } from "./navigate.js";
@@ -28,8 +28,10 @@ let turn;
 /**
  * @param {import("./live.js").Update} update
  * @param {boolean} first
+ * @param {boolean} another
  */
-function show(update, first) {
+function show(update, first, another) {
+  if (another) forgetThread();
   const notes = byId("earlier-notes");
   const noteCount = notes.querySelectorAll(".note").length;
   const picked = find(".palette [data-active]")?.id;
@@ -52,8 +54,8 @@ function show(update, first) {
   markScrolled();
   if (picked) narrowPalette(picked);
   if (notes.querySelectorAll(".note").length > noteCount) notes.scrollTop = notes.scrollHeight;
-  if (update.thread && /\/T\d+$/.test(location.pathname) && !location.pathname.endsWith(`/${update.thread}`)) {
-    history.replaceState(history.state, "", `/s/${session}/${update.thread}`);
+  if (update.thread && /\/T\d+$/.test(location.pathname) && location.pathname !== pathOf(update.thread)) {
+    history.replaceState(history.state, "", pathOf(update.thread));
   }
   drawDiagrams();
   if (turn === undefined) rowOf(update.thread)?.scrollIntoView({ block: "nearest" });
@@ -62,6 +64,12 @@ function show(update, first) {
     announce("It is your turn.");
   }
   turn = update.turn;
+}
+
+/** Two sessions' threads and their parts may have the same ids, so nothing of the one may be patched into the other. */
+function forgetThread() {
+  showBlocks([], () => byId("thread").replaceChildren());
+  showComments({ spots: [] });
 }
 
 /** Once the title has scrolled away, the bar above the thread takes it over. */
@@ -73,6 +81,7 @@ document.addEventListener("scroll", markScrolled, true);
 document.addEventListener("scroll", noteScrolled, true);
 document.addEventListener("keydown", removeSlack, true);
 byId("lanes").addEventListener("pointerleave", removeSlack);
+if (inbox) document.addEventListener("visibilitychange", () => void look({ hidden: (view.hidden = document.hidden) }));
 localizeTimes(document);
 startFields();
 startPointer();

@@ -1,9 +1,9 @@
 // Two short chimes, made on the spot. They are off until turned on for a session.
 
 import { byId, recall, remember } from "./dom.js";
-import { session } from "./live.js";
+import { inbox, session } from "./live.js";
 
-const key = `sound:${session}:`;
+const key = `sound:${inbox ? "inbox" : session}:`;
 const notes = { sent: [587, 880], turn: [784, 659, 988] };
 
 /** @type {AudioContext | undefined} */

@@ -6,6 +6,7 @@ import { saveFields } from "./fields.js";
 import { look, session } from "./live.js";
 import { closeDialogs, focusField } from "./navigate.js";
 import { say } from "./notices.js";
+import { needSession } from "./review.js";
 
 /** Marks the draft on screen, or takes the mark off. */
 export async function toggleStanding() {
@@ -61,6 +62,7 @@ export async function askBack(otherwise) {
 }
 
 export async function openDecisions() {
+  needSession();
   await saveFields();
   location.assign(`/s/${session}/decisions`);
 }

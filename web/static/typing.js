@@ -111,7 +111,7 @@ async function following(press, queue, most) {
 
 /**
  * Reports whether a key that cannot be taken back was pressed for its own sake, and not as a part of a word.
- * @param {"send" | "undo" | "recommend"} what
+ * @param {"send" | "undo" | "recommend" | "leave"} what
  * @param {Press} press
  * @param {Press[]} queue
  */
@@ -119,6 +119,7 @@ export async function meant(what, press, queue) {
   const before = /\p{Ll}*$/u.exec(burst.keys)?.[0] ?? "";
   const after = await following(press, queue, what === "undo" ? 3 : 1);
   if (what === "recommend") return after !== " ";
+  if (what === "leave") return /^[jkg]*t?$/.test(before) && !/^[\p{L} '’]/u.test(after);
   if (what === "send") return sequence.test(before) && !/^[\p{L} ']/u.test(after);
   return sequence.test(before + (/^\p{Ll}*/u.exec(after)?.[0] ?? ""));
 }

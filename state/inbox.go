@@ -1,0 +1,172 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Inbox is several sessions that one screen shows. [Store.LoadInbox] gives those that need the
+// person, in every project. A view of a single session uses [InboxOf], so both follow the same rules.
+type Inbox struct {
+	Sessions []*Snapshot
+	// Err names the sessions that cannot be read. The others are there all the same.
+	Err error
+
+	names map[string]string
+	named time.Time
+}
+
+// InboxOf returns an inbox of one session.
+func InboxOf(snap *Snapshot) *Inbox { return &Inbox{Sessions: []*Snapshot{snap}} }
+
+// Item names a thread among several sessions or, without a Thread, a session's note.
+type Item struct {
+	Session string
+	Thread  ThreadID
+}
+
+// String returns session/T7.
+func (i Item) String() string { return i.Session + "/" + string(i.Thread) }
+
+// ParseItem reads what [Item.String] wrote. An id without a session is in that one.
+func ParseItem(session, id string) Item {
+	if named, thread, ok := strings.Cut(id, "/"); ok {
+		return Item{named, ThreadID(thread)}
+	}
+	return Item{session, ThreadID(id)}
+}
+
+// namesLast is how long an inbox goes on with the names that it has. Only a change of branch outdates them.
+const namesLast = 5 * time.Second
+
+// LoadInbox reads the sessions that need the person, and also the one that the view is
+// on, unless that is the zero Ref. It takes what it can from last, which may be nil.
+func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
+	refs := map[string]Ref{}
+	withAgent := map[string]bool{}
+	for _, agent := range s.Agents() {
+		for _, id := range agent.Sessions {
+			withAgent[id] = withAgent[id] || !agent.LastCall.IsZero()
+		}
+	}
+	in, abandoned := new(Inbox), s.Abandoned()
+	for _, l := range s.List(false) {
+		if l.Error != "" {
+			in.Err = cmp.Or(in.Err, errors.New(l.Error))
+		} else if (l.Unanswered+l.Drafts > 0 || l.Waiting > l.Owed && withAgent[l.ID]) && !abandoned(l) {
+			refs[l.ID] = l.Ref
+		}
+	}
+	if on.ID != "" {
+		refs[on.ID] = on
+	}
+	for _, id := range slices.Sorted(maps.Keys(refs)) {
+		if snap, err := s.Load(refs[id]); err != nil {
+			in.Err = cmp.Or(in.Err, err)
+		} else {
+			in.Sessions = append(in.Sessions, snap)
+		}
+	}
+	unnamed := func(snap *Snapshot) bool { return last.names[snap.ID] == "" }
+	if last != nil && time.Since(last.named) < namesLast && !slices.ContainsFunc(in.Sessions, unnamed) {
+		in.names, in.named = last.names, last.named
+	} else {
+		in.names, in.named = s.namesWithBranches(in.Sessions), time.Now()
+	}
+	return in
+}
+
+func (s *Store) namesWithBranches(sessions []*Snapshot) map[string]string {
+	refs := make([]Ref, len(sessions))
+	for i, snap := range sessions {
+		refs[i] = snap.Ref
+	}
+	names := s.Names(refs)
+	for _, ref := range refs {
+		if branch := s.Whereabouts(ref.Project).OwnBranch(); branch != "" {
+			names[ref.ID] += " (" + branch + ")"
+		}
+	}
+	return names
+}
+
+// Name returns what the inbox calls a session, with its branch: "shop (fix-login)". An [InboxOf] names none.
+func (in *Inbox) Name(session string) string { return in.names[session] }
+
+// Of returns the session with that id, or nil.
+func (in *Inbox) Of(session string) *Snapshot {
+	if i := slices.IndexFunc(in.Sessions, func(s *Snapshot) bool { return s.ID == session }); i >= 0 {
+		return in.Sessions[i]
+	}
+	return nil
+}
+
+// With returns the inbox with snap in the place of that session.
+func (in *Inbox) With(snap *Snapshot) *Inbox {
+	with := *in
+	with.Sessions = slices.Clone(in.Sessions)
+	if i := slices.Index(with.Sessions, in.Of(snap.ID)); i >= 0 {
+		with.Sessions[i] = snap
+	} else {
+		with.Sessions = append(with.Sessions, snap)
+	}
+	return &with
+}
+
+// Same reports whether a view of other would look no different. Either may be nil.
+func (in *Inbox) Same(other *Inbox) bool {
+	if in == nil || other == nil {
+		return in == other
+	}
+	return slices.EqualFunc(in.Sessions, other.Sessions, (*Snapshot).Same) &&
+		maps.Equal(in.names, other.names) && (in.Err == nil) == (other.Err == nil)
+}
+
+// Progress is [Snapshot.Progress] for all the sessions.
+func (in *Inbox) Progress() (ready, of int) {
+	for _, snap := range in.Sessions {
+		r, o := snap.Progress()
+		ready, of = ready+r, of+o
+	}
+	return ready, of
+}
+
+// Unanswered counts the threads that are the person's turn, with a draft or without.
+func (in *Inbox) Unanswered() (n int) {
+	for _, snap := range in.Sessions {
+		n += snap.Counts().Unanswered
+	}
+	return n
+}
+
+// Staged returns what a send would look at: each session's threads that have a draft, and then its note.
+func (in *Inbox) Staged() []Item {
+	var items []Item
+	for _, snap := range in.inOrder() {
+		for _, t := range snap.Staged() {
+			items = append(items, Item{snap.ID, t.ID})
+		}
+		if snap.Drafts.Note.Staged() {
+			items = append(items, Item{Session: snap.ID})
+		}
+	}
+	return items
+}
+
+// inOrder returns the sessions that have anything to show, as their first groups stand.
+func (in *Inbox) inOrder() []*Snapshot {
+	if len(in.Sessions) == 1 {
+		return in.Sessions
+	}
+	var sessions []*Snapshot
+	for _, g := range in.Groups(Filter{}, Item{}) {
+		if !slices.Contains(sessions, g.Snapshot) {
+			sessions = append(sessions, g.Snapshot)
+		}
+	}
+	return sessions
+}

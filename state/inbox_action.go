@@ -1,0 +1,201 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Part is what one key or click does in one of an inbox's sessions. Each part is a
+// write of its own, so a kill between two leaves each session either done or as it was.
+type Part struct {
+	Session Ref
+	Actions []Action
+}
+
+// Outcomes are what came of some parts.
+type Outcomes []*Outcome
+
+// Sent returns the threads that were sent.
+func (all Outcomes) Sent() []Item { return all.items(func(o *Outcome) []ThreadID { return o.Sent }) }
+
+// Held returns the threads that a send left behind.
+func (all Outcomes) Held() []Item { return all.items(func(o *Outcome) []ThreadID { return o.Held }) }
+
+// Touched returns the threads that an answer to all staged, or an undo changed.
+func (all Outcomes) Touched() []Item {
+	return all.items(func(o *Outcome) []ThreadID { return o.Touched })
+}
+
+// SentNote reports whether a note was sent.
+func (all Outcomes) SentNote() bool {
+	return slices.ContainsFunc(all, func(o *Outcome) bool { return o.SentNote })
+}
+
+func (all Outcomes) items(of func(*Outcome) []ThreadID) []Item {
+	var items []Item
+	for _, o := range all {
+		for _, id := range of(o) {
+			items = append(items, Item{o.ID, id})
+		}
+	}
+	return items
+}
+
+// Answered returns the ids of the agents that a send has answered: those of its
+// threads, or for a note or an empty send the session's.
+func (all Outcomes) Answered() []string {
+	var agents []string
+	for _, o := range all {
+		for _, id := range o.Sent {
+			if t := o.Thread(id); t != nil {
+				agents = append(agents, o.AgentOf(t).ID)
+			}
+		}
+		for _, agent := range o.Agents {
+			if len(o.Sent)+len(o.Held) == 0 {
+				agents = append(agents, agent.ID)
+			}
+		}
+	}
+	return agents
+}
+
+// Said is a line for the person about an undo.
+func (all Outcomes) Said() string {
+	if len(all) == 1 {
+		return all[0].Said
+	}
+	if undone := all.Touched(); len(undone) > 0 {
+		return fmt.Sprintf("Undone on %d threads.", len(undone))
+	}
+	return "Nothing could be undone."
+}
+
+// DoParts has do apply each part. One that fails does not stop the others, and the error says which it was.
+func DoParts(parts []Part, do func(Part) (*Outcome, error)) (done Outcomes, err error) {
+	for _, part := range parts {
+		outcome, failed := do(part)
+		switch {
+		case failed == nil:
+			done = append(done, outcome)
+		case len(parts) == 1:
+			err = failed
+		default:
+			err = errors.Join(err, fmt.Errorf("In %s nothing was done. %w", part.Session.Title(), failed))
+		}
+	}
+	return done, err
+}
+
+// Send returns the parts that send all that is staged. There are none if nothing is.
+func (in *Inbox) Send() []Part {
+	var parts []Part
+	for _, snap := range in.inOrder() {
+		if len(snap.Staged()) > 0 || snap.Drafts.Note.Staged() {
+			parts = append(parts, Part{snap.Ref, []Action{sendStaged{}}})
+		}
+	}
+	return parts
+}
+
+// sendStaged is a [Send] that does nothing if another view has sent the drafts first, or they
+// never reached the disk. An empty send would put "nothing to add" in the person's mouth.
+type sendStaged struct{}
+
+func (sendStaged) do(a *acting) error {
+	if len(staged(a.Session, a.drafts)) == 0 && !a.drafts.Note.Staged() {
+		return nil
+	}
+	return Send{}.do(a)
+}
+
+// AnswerAll returns the parts that stage one answer on the threads shown, each with the
+// revision seen. One [Inbox.Undo] takes them all back.
+func (in *Inbox) AnswerAll(shown map[Item]int, all AnswerAll) ([]Part, error) {
+	var parts []Part
+	step := new(sharedStep)
+	for _, snap := range in.Sessions {
+		all.Threads = map[ThreadID]int{}
+		takes := false
+		for item, seen := range shown {
+			if t := snap.Thread(item.Thread); t != nil && item.Session == snap.ID {
+				all.Threads[t.ID] = seen
+				takes = takes || all.Takes(t, snap.Drafts.Of(t.ID))
+			}
+		}
+		if takes {
+			parts = append(parts, Part{snap.Ref, []Action{all, step}})
+		}
+	}
+	if len(parts) == 0 {
+		return nil, fitsNone()
+	}
+	return parts, nil
+}
+
+// sharedStep gives the undo steps of several parts one id. A preview comes earlier
+// than the write, and on another goroutine, so it has an id of its own.
+type sharedStep struct{ written, previewed string }
+
+func (s *sharedStep) do(a *acting) error {
+	id := &s.written
+	if a.preview {
+		id = &s.previewed
+	}
+	*id = cmp.Or(*id, newStepID())
+	a.step.ID = *id
+	return nil
+}
+
+// Steps returns the ids of what can be undone, in any of the sessions, the latest last.
+func (in *Inbox) Steps() []string {
+	var ids []string
+	for _, snap := range in.Sessions {
+		for _, s := range snap.Drafts.Steps {
+			ids = append(ids, s.ID)
+		}
+	}
+	if len(in.Sessions) > 1 {
+		slices.Sort(ids)
+		ids = slices.Compact(ids)
+	}
+	return ids
+}
+
+// Undo returns the parts that take back the last n of [Inbox.Steps].
+func (in *Inbox) Undo(n int) ([]Part, error) {
+	ids := in.Steps()
+	ids = ids[max(0, len(ids)-n):]
+	var parts []Part
+	for _, snap := range in.Sessions {
+		part := Part{Session: snap.Ref}
+		for _, s := range slices.Backward(snap.Drafts.Steps) {
+			if slices.Contains(ids, s.ID) && len(part.Actions) < n {
+				part.Actions = append(part.Actions, Undo{})
+			}
+		}
+		if len(part.Actions) > 0 {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) == 0 {
+		return nil, nothingToUndo()
+	}
+	return parts, nil
+}
+
+// UndoStep returns the parts that take back the step that an [Outcome.Step] names.
+func (in *Inbox) UndoStep(id string) ([]Part, error) {
+	var parts []Part
+	for _, snap := range in.Sessions {
+		if slices.ContainsFunc(snap.Drafts.Steps, func(s step) bool { return s.ID == id }) {
+			parts = append(parts, Part{snap.Ref, []Action{UndoStep{id}}})
+		}
+	}
+	if len(parts) == 0 {
+		return nil, stepIsGone()
+	}
+	return parts, nil
+}

@@ -1,0 +1,47 @@
+package mux
+
+import (
+	"errors"
+	"os"
+	"slices"
+)
+
+// Show takes the person to the pane that a process runs in. Its error says why it cannot.
+func Show(pid int) error {
+	f := lineage(pid)
+	p, _ := locate(f)
+	if p == nil && slices.ContainsFunc(f, process.isDaemon) {
+		return errPlaceUnknown
+	} else if p == nil {
+		return errors.New("it runs in no terminal multiplexer")
+	}
+	own, _ := locate(lineage(os.Getpid()))
+	return p.show(own)
+}
+
+func (t tmuxPane) show(pane) error {
+	if _, err := t.run("-S", t.socket, "select-window", "-t", t.id, ";", "select-pane", "-t", t.id); err != nil {
+		return err
+	}
+	// Both fail where no client is attached, and then the pane is the one that shows on attaching.
+	_, _ = t.tmux("switch-client", "-t", t.id)
+	_, _ = t.tmux("display-popup", "-C") // An inbox in a popup would cover it.
+	return nil
+}
+
+func (k kittyPane) show(pane) error {
+	_, err := k.command("focus-window", "--match", "id:"+k.id)
+	return err
+}
+
+func (w wezTermPane) show(pane) error {
+	_, err := w.run("activate-pane", "--pane-id", w.id)
+	return err
+}
+
+func (z zellijPane) show(from pane) error {
+	if !z.takeFocus(from) {
+		return errors.New("in Zellij only a pane of the same tab can be reached")
+	}
+	return nil
+}
