@@ -19,7 +19,7 @@ type Group struct {
 	Since time.Time
 	// Blocked is set if the agent does nothing until one of the threads is answered.
 	Blocked bool
-	// Note is set in one group of a session that has an unsent note.
+	// Note is set if the session has an unsent note.
 	Note bool
 }
 
@@ -32,14 +32,11 @@ func (in *Inbox) Groups(filter Filter, on Item) []Group {
 	var groups []Group
 	for _, snap := range in.Sessions {
 		own := snap.groups(filter, on)
-		if snap.Drafts.Note.Staged() && filter.empty() {
-			if len(own) == 0 {
-				own = []Group{{Snapshot: snap, Since: snap.Updated}}
-			}
-			own[0].Note = true
+		if snap.Drafts.Note.Staged() && filter.empty() && len(own) == 0 {
+			own = []Group{{Snapshot: snap, Since: snap.Updated}}
 		}
 		for _, g := range own {
-			g.Name = in.Name(snap.ID)
+			g.Name, g.Note = in.Name(snap.ID), snap.Drafts.Note.Staged()
 			groups = append(groups, g)
 		}
 	}

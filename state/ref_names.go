@@ -35,6 +35,14 @@ func (s *Store) Whereabouts(project string) Whereabouts {
 	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: branch, Worktree: root != project}
 }
 
+// Title is [Ref.Title] for a session that is here. A worktree's has its repository's name.
+func (w Whereabouts) Title(ref Ref) string {
+	if w.Worktree {
+		ref.Label = cmp.Or(ref.Label, w.Name)
+	}
+	return ref.Title()
+}
+
 // OwnBranch is the branch to show beside a name from [Store.Names], which has a worktree's already.
 func (w Whereabouts) OwnBranch() string {
 	if w.Worktree {

@@ -59,7 +59,7 @@ func (m *model) heading() heading {
 	if m.inbox != nil {
 		return m.inboxHeading()
 	}
-	h, waiting := m.sessionHeading(m.snap, m.ref().Title(), m.branch), 0
+	h, waiting := m.sessionHeading(m.snap, m.place.Title(m.ref()), m.place.Branch), 0
 	for _, l := range m.needy() {
 		waiting += l.Unanswered
 	}

@@ -49,7 +49,7 @@ func TestTheInboxTakesTheSameKeysAcrossSessions(t *testing.T) {
 		"a change in the review":  {"111jk2j3s", "T1 replied Later", "T1 replied Skip; T2 replied Fix"},
 		"a discard in the review": {"111Xs", "", "T1 replied Fix; T2 replied Fix"},
 		"a note":                  {"]nthanks<enter>ss", "", "added a note thanks"},
-		"unconfirmed words": {"]aMine<esc>s+s", "", "T1 replied An option of my own: Mine"},
+		"unconfirmed words":       {"]aMine<esc>s+s", "", "T1 replied An option of my own: Mine"},
 		"nothing":                 {"ss", "", ""},
 	} {
 		for pace, press := range map[string]func(*fixture, string){

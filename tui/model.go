@@ -31,7 +31,7 @@ type model struct {
 	inbox       *state.Inbox
 	beforeInbox state.Ref
 
-	branch  string
+	place   state.Whereabouts
 	loadErr error
 	unsaved error
 	// While waiting, for a session or a menu's items to be read, input is held so that it keeps its order.
@@ -302,7 +302,7 @@ func (m *model) adopt(s synced) {
 		old, was, at = m.all(), m.current(), m.here()
 	}
 	another := at.Session != s.snap.ID || (m.inbox == nil) != (s.inbox == nil)
-	m.branch, m.loadErr, m.unsaved, m.inbox = s.branch, s.loadErr, s.unsaved, s.inbox
+	m.place, m.loadErr, m.unsaved, m.inbox = s.place, s.loadErr, s.unsaved, s.inbox
 	if another {
 		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, state.Item{}, nil, notice{}
 		m.snap = s.snap

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // job is one step of work on the files. A job with only a session opens it.
@@ -36,7 +35,7 @@ type synced struct {
 	done     int
 	snap     *state.Snapshot
 	inbox    *state.Inbox
-	branch   string
+	place    state.Whereabouts
 	loadErr  error // the session cannot be read
 	unsaved  error // typed text is only in memory
 	finished []finished
@@ -143,7 +142,7 @@ func (q *queue) step() (synced, bool) {
 			s.finished = append(s.finished, finished{j, outcomes, err})
 		}
 	}
-	s.branch = repo.Branch(q.session.Project)
+	s.place = q.store.Whereabouts(q.session.Project)
 	if q.countAsInbox(q.inbox); q.inbox {
 		s.inbox = q.store.LoadInbox(q.session, q.last.inbox)
 		s.snap, s.loadErr = s.inbox.Of(q.session.ID), s.inbox.Err
@@ -161,7 +160,7 @@ func (q *queue) step() (synced, bool) {
 	}
 	old := q.last
 	q.last = s
-	news := len(jobs) > 0 || !s.snap.Same(old.snap) || s.branch != old.branch || q.inboxNews(s.inbox, old.inbox) ||
+	news := len(jobs) > 0 || !s.snap.Same(old.snap) || s.place != old.place || q.inboxNews(s.inbox, old.inbox) ||
 		fmt.Sprint(s.loadErr, s.unsaved == nil) != fmt.Sprint(old.loadErr, old.unsaved == nil)
 	s.snap = q.withUnsaved(s.snap)
 	if s.inbox != nil {

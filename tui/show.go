@@ -11,7 +11,6 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -72,7 +71,8 @@ func (s *page) session(label string) {
 	if label != "" {
 		ref.Label = label
 	}
-	s.add("", s.drawHeading(s.sessionHeading(s.snap, ref.Title(), repo.Branch(ref.Project)), s.width, true)...)
+	place := s.store.Whereabouts(ref.Project)
+	s.add("", s.drawHeading(s.sessionHeading(s.snap, place.Title(ref), place.Branch), s.width, true)...)
 	s.body(" ", s.snap.Summary, state.Markdown)
 	rows, _ := rowsOf(s.snap.Session, state.Filter{})
 	if len(rows) == 0 {

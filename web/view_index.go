@@ -2,6 +2,7 @@ package web
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -21,6 +22,7 @@ type sessionEntry struct {
 	// Called tells it from the others.
 	Called, Branch     string
 	Current, Abandoned bool
+	repository         string
 }
 
 // mostQuiet is how many open sessions with nothing waiting, and how many closed ones, the index starts with.
@@ -68,23 +70,36 @@ func (s *server) pickerEntries(sc screen, all bool) []sessionEntry {
 	return s.entries(list, current)
 }
 
-// entries puts the sessions that need the person first.
+// entries puts the sessions that need the person first, and among each kind a repository's together.
 func (s *server) entries(list []state.Listing, current string) []sessionEntry {
 	var needing, others []sessionEntry
-	names, abandoned, branches := s.store.ListedNames(list), s.store.Abandoned(), map[string]string{}
+	names, abandoned := s.store.ListedNames(list), s.store.Abandoned()
+	places := map[string]state.Whereabouts{}
 	for _, l := range list {
-		e := sessionEntry{Listing: l, Called: names[l.ID], Current: l.ID == current, Abandoned: abandoned(l)}
-		if e.Summary = brief(l.Summary); l.Error == "" && l.Closed.IsZero() {
-			if _, known := branches[l.Project]; !known {
-				branches[l.Project] = s.store.Whereabouts(l.Project).OwnBranch()
-			}
-			e.Branch = branches[l.Project]
+		if _, known := places[l.Project]; !known && l.Error == "" {
+			places[l.Project] = s.store.Whereabouts(l.Project)
+		}
+		place := places[l.Project]
+		e := sessionEntry{Listing: l, Called: names[l.ID], Current: l.ID == current, Abandoned: abandoned(l), repository: place.Repository}
+		e.Summary = brief(l.Summary)
+		if name, ok := strings.CutSuffix(e.Called, " ("+place.Branch+")"); ok || l.Closed.IsZero() && !place.Worktree {
+			e.Called, e.Branch = name, place.Branch
 		}
 		if l.Unanswered > 0 && !e.Abandoned {
-			needing = append(needing, e)
+			needing = besideItsKin(needing, e)
 		} else {
-			others = append(others, e)
+			others = besideItsKin(others, e)
 		}
 	}
 	return slices.Concat(needing, others)
+}
+
+// besideItsKin adds e after the last entry of its repository, or else at the end.
+func besideItsKin(list []sessionEntry, e sessionEntry) []sessionEntry {
+	for i := len(list); i > 0; i-- {
+		if list[i-1].repository == e.repository {
+			return slices.Insert(list, i, e)
+		}
+	}
+	return append(list, e)
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -89,7 +88,8 @@ type noteView struct {
 func (s *server) barView(sc screen, v view) *sessionView {
 	p, all := &sessionView{screen: sc, Name: sc.Title(), Counts: sc.Counts()}, sc.all()
 	if p.Turn = p.Counts.Turn(); sc.Inbox == nil {
-		p.Branch = repo.Branch(sc.Project)
+		place := s.store.Whereabouts(sc.Project)
+		p.Name, p.Branch = place.Title(sc.Ref), place.Branch
 	} else if p.Name, p.Turn = "Inbox", ""; all.Unanswered() > 0 {
 		p.Turn = state.PersonSide
 	}
