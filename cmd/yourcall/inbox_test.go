@@ -134,6 +134,40 @@ func TestTheFocusReturnsOnlyToTheAgentThatWasAnswered(t *testing.T) {
 	}
 }
 
+func TestTheDocsPopupTakesTheAnswersAndGoesToTheAgent(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	tm := w.terminal(120, 40)
+	binding := regexp.MustCompile(`bind-key .*`).FindString(readFile(t, "../../docs/inbox.md"))
+	conf := filepath.Join(w.userDir, "popup.conf")
+	w.write(conf, strings.Replace(binding, "yourcall", binary, 1))
+	tm.tmux("source-file", conf)
+	claude, agentPane := tm.agent("claude-code")
+	tm.tmux("new-session", "-d", "-s", "elsewhere", "/bin/sh")
+
+	// A second tmux stands for the person's terminal.
+	screen := w.terminal(120, 40)
+	client := screen.start("-u", "TMUX", "TMUX_TMPDIR="+tm.dir, "tmux", "-u", "-L", "test", "attach", "-t", "elsewhere")
+	screen.see(client, "[elsewher")
+	screen.keys(client, "C-b", "y")
+	screen.see(client, "Nothing needs you")
+	claude.call("post_threads", object{"threads": []object{finding("One"), finding("Two")}})
+	if beside := tm.panesBeside(agentPane); len(beside) > 0 {
+		t.Fatal("a pane opened although the popup was there")
+	}
+	screen.see(client, "Two")
+	screen.keys(client, "j", "k", "2", "t")
+	eventually(t, "the agent's terminal", func() bool {
+		return tm.tmux("list-clients", "-F", "#{pane_id}") == agentPane && !strings.Contains(screen.screen(client), "Inbox")
+	})
+	w.untilStaged(`T1 [Later] ""  0; `)
+
+	tm.tmux("switch-client", "-t", "elsewhere")
+	w.mirror()
+	w.browser().keys("t")
+	eventually(t, "the browser's key to go there too", func() bool { return tm.tmux("list-clients", "-F", "#{pane_id}") == agentPane })
+}
+
 func startOutsideTmux(at *world, client string) (*agent, string) { return at.agent(client), "" }
 
 func TestFiveAgentsAreAnsweredFromOneInboxInTheBrowser(t *testing.T) {
