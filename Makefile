@@ -23,11 +23,11 @@ lint: lint-web
 api:
 	GO=$(GO) .ci/api
 
-# Mermaid and Tailwind go into the binary when npm can fetch them. Without them
+# Mermaid, Tailwind and daisyUI go into the binary when npm can fetch them. Without them
 # it still builds, and its pages load the same pinned files from a CDN.
 bundle:
 	@if command -v npm >/dev/null && $(MAKE) --no-print-directory -s web/static/bundled; then :; else \
-		echo "Mermaid and Tailwind are not bundled: that needs npm. The browser will load them from a CDN." >&2; fi
+		echo "Mermaid, Tailwind and daisyUI are not bundled: that needs npm. The browser will load them from a CDN." >&2; fi
 
 web/static/bundled: web/libraries.json web/bundle.js web/node_modules
 	node web/bundle.js

@@ -34,7 +34,7 @@ func postThreads() tool {
 		name: "post_threads",
 		about: "Show the user findings, questions, design choices, a plan or a diff, a thread each. " +
 			"quick_replies suit findings (Fix, Skip); options suit designs. Bodies are Markdown (diff and mermaid fences are drawn), " +
-			"Mermaid, or HTML with Tailwind. An option's body is its mock-up, and node its id in the diagram. " +
+			"Mermaid, or HTML with Tailwind and daisyUI 5 (data-theme picks a theme; no scripts run). An option's body is its mock-up, and node its id in the diagram. " +
 			"With file or diff, paste nothing: the user comments on its lines, and approves or requests changes.",
 		fields: []field{
 			{name: "threads", kind: object, list: true, required: true, fields: []field{

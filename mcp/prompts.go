@@ -25,7 +25,9 @@ func prompts() []prompt {
 		steps: `1. Read the code and the docs that bear on it first. Do not ask me what you can find out.
 2. Split the topic into the few choices that matter, and start with those that the others depend on. Keep each round small.
 3. For each, offer two to four options that really differ, with honest pros and cons. Recommend one, and say why.
-4. Show rather than tell: a small Mermaid diagram for a structure or a flow, an HTML mock-up with Tailwind for a screen.
+4. Show rather than tell: a small Mermaid diagram for a structure or a flow, an HTML mock-up for a screen. Tailwind and daisyUI 5 are loaded, so a mock-up is short:
+   <div data-theme="corporate" class="hero min-h-screen bg-base-200"><div class="card bg-base-100"><div class="card-body"><h2 class="card-title">Your order</h2><button class="btn btn-primary">Pay</button></div></div></div>
+   Give it the look of my uiux_style, if I have one, starting from the nearest daisyUI theme (such as light, dark, corporate, lofi, cupcake, nord or wireframe). I see it at desktop, tablet and phone widths, and pin comments on its elements. No script runs, so draw each state that matters.
 5. An option that I eliminate stays out, and my reason tells you what else to drop. Take my comments and my own options into the next round.
 6. When the choices are made, sum them up in a few lines. Write no code before then.`,
 	}, {

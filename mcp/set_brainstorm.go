@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -25,7 +26,7 @@ func brainstormTools() []tool {
 		fields: []field{
 			{name: "prompt", kind: str, required: true, about: "The question"},
 			{name: "content_type", kind: str, enum: formatField.enum},
-			{name: "content", kind: str, about: "Markdown, Mermaid, or HTML with Tailwind"},
+			{name: "content", kind: str, about: "Markdown, Mermaid, or HTML with Tailwind and daisyUI"},
 			{name: "title", kind: str},
 			{name: "working_dir", kind: str, about: "Default: this project"},
 			{name: "options", kind: object, list: true, fields: []field{
@@ -113,6 +114,9 @@ func runStartBrainstorm(c *call) (reply, error) {
 func brainstormPost(a args) (post state.Post, summary string) {
 	prompt, format := strings.TrimSpace(a.text("prompt")), cmp.Or(state.Format(a.text("content_type")), state.Markdown)
 	post.Body = a.text("content")
+	if a.text("content_type") == "" && body.LooksLikeHTML(post.Body) {
+		format = state.HTML
+	}
 	if post.Body == "" && format != state.Markdown && (strings.ContainsAny(prompt, "\n<") || strings.Contains(prompt, "--")) {
 		post.Body, prompt = prompt, "" // Without content, the prompt may be the diagram or the page.
 	}

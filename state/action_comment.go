@@ -52,6 +52,15 @@ func (a *acting) quote(t *Thread, p *Place) error {
 			return nil
 		}
 	}
+	if p.Element > 0 {
+		pin, ok := a.store.pinPlace(p.In, p.Snapshot, p.Element)
+		if !ok || pin.From != p.From || pin.To != p.To {
+			return notFound("There is no such element at %s in %s.", p, t.ID)
+		}
+		p.Label, p.Quote = pin.Label, pin.Quote
+		a.keepFile(p.Snapshot, content, true)
+		return nil
+	}
 	isDiff := p.In == InFix || p.In == InReview && t.Review.Diff != ""
 	side := a.store.newSource(Source{Snapshot: p.Snapshot, Text: content}, isDiff).side(p.Old)
 	rows, ok := side.rowsOf(*p)
@@ -197,16 +206,8 @@ func (r Repeat) do(a *acting) error {
 		if err != nil || slices.ContainsFunc(d.Comments, func(staged Comment) bool { return staged.ID == c.ID }) {
 			return err
 		}
-		now := a.store.Source(a.Project, t, c.Place.In)
-		if now.live != nil {
-			now = now.live
-		}
-		found := a.store.follow(c.Place, now)
-		if found.lines == (body.Span{}) {
-			found.lines = found.instead
-		}
-		if found.lines != (body.Span{}) {
-			c.Place = now.place(found.path, c.Place.Old, found.lines)
+		if place := a.placeAgain(t, c.Place); place.From > 0 {
+			c.Place = place
 			if err := a.quote(t, &c.Place); err != nil {
 				return err
 			}
@@ -222,11 +223,25 @@ func (r Repeat) do(a *acting) error {
 	})
 }
 
+// placeAgain returns where a comment goes that is sent again. That has no lines if nothing stands for its text any more.
+func (a *acting) placeAgain(t *Thread, p Place) Place {
+	now := a.store.Source(a.Project, t, p.In)
+	if p.Element > 0 {
+		return a.store.followPin(p, now)
+	}
+	now = cmp.Or(now.live, now)
+	found := a.store.follow(p, now)
+	return now.place(found.path, p.Old, cmp.Or(found.lines, found.instead))
+}
+
 // sendComments returns a draft's comments in the order of the text, each as the thread
 // keeps it and as its recipient hears it.
 func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feedback) {
 	placed := a.store.placeAll(a.Project, t, slices.DeleteFunc(slices.Clone(d.Comments), func(c Comment) bool { return !c.says() }))
 	a.store.sortPlaced(a.Project, t, placed)
+	for _, p := range placed {
+		t.LastComment = max(t.LastComment, p.Pin)
+	}
 	for _, p := range placed {
 		c := p.Comment
 		c.Text, c.Rev = trimText(c.Text), 0
@@ -241,7 +256,9 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 			f.Anchor, f.Place, f.Gone = c.Anchor, c.Place, true
 		default:
 			f.Again = c.ID != ""
-			if !f.Again {
+			if p.Pin > 0 {
+				c.ID = commentID(p.Pin)
+			} else if !f.Again {
 				t.LastComment++
 				c.ID = commentID(t.LastComment)
 			}

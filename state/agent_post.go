@@ -63,7 +63,8 @@ func (p Post) apply(c *changing) error {
 	}
 	t.Rev, c.Posted, c.grows = 1, c.now, true
 	c.take(t, p.read, 0)
-	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: len(t.Review.Rounds), Warnings: p.read.warnings})
+	warnings := slices.Concat(p.read.warnings, droppedFromMockups(nil, t))
+	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: len(t.Review.Rounds), Warnings: warnings})
 	return nil
 }
 

@@ -172,7 +172,8 @@ func (c *changing) revise(old *Thread, read fromDisk, change func(*Thread) (hand
 	if handsBack && t.LastComment > 0 {
 		c.returnComments(t)
 	}
-	result := Result{Thread: t.ID, Effect: Unchanged, Warnings: read.warnings, handedBack: handsBack}
+	result := Result{Thread: t.ID, Effect: Unchanged, handedBack: handsBack}
+	result.Warnings = slices.Concat(read.warnings, droppedFromMockups(old, t))
 	if len(t.Review.Rounds) > len(old.Review.Rounds) {
 		result.Round = len(t.Review.Rounds)
 	}
@@ -220,7 +221,11 @@ func (u Update) rewrite(t *Thread) error {
 	if u.QuickReplies != nil {
 		t.QuickReplies = in.lines("quick replies", u.QuickReplies)
 	}
-	t.Format = in.format(u.Format, t.Format)
+	if t.Body != old.Body {
+		t.Format = in.formatFor(t.Body, u.Format, t.Format)
+	} else {
+		t.Format = in.format(u.Format, t.Format)
+	}
 	if in.err != nil {
 		return in.err
 	}
@@ -332,7 +337,9 @@ func (t *Thread) changeOption(change OptionChange, status OptionStatus) (*Option
 		next.Label = cmp.Or(label, next.Label)
 	}
 	next.Description = cmp.Or(in.text("An option's description", change.Description), next.Description)
-	next.Body = cmp.Or(in.text("An option's body", change.Body), next.Body)
+	if given := in.text("An option's body", change.Body); given != "" && given != next.Body {
+		next.Body, next.Format = given, in.formatFor(given, change.Format, next.Format)
+	}
 	next.Node = cmp.Or(in.line("An option's node", change.Node), next.Node)
 	next.Format = in.format(change.Format, next.Format)
 	if change.Pros != nil {

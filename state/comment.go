@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Comment is what the person said about some lines, a heading or a diagram's node.
+// Comment is what the person said about some lines, a heading, a diagram's node or a mock-up's element.
 // It stays as it was made; [Store.Comments] says where its text is now.
 type Comment struct {
 	// Anchor is the data-model of T7#data-model. A comment on lines has none.
@@ -66,6 +66,10 @@ type Place struct {
 	Quote string `json:"quote,omitempty"`
 	// Snapshot names the version of the text.
 	Snapshot string `json:"snapshot,omitempty"`
+	// Element is set for a pin, to the number of a mock-up's element; see [body.Page.Elements].
+	// Label is then its kind and its visible text, and Quote its markup.
+	Element int    `json:"element,omitempty"`
+	Label   string `json:"label,omitempty"`
 
 	unknown
 }
@@ -79,10 +83,14 @@ func (p Place) Lines() string {
 }
 
 // String says where the lines are: "docs/plan.md:41-43", "line 41", "option 2, line 3".
+// For a pin it ends with the element: "line 3, button “Pay”".
 func (p Place) String() string {
 	lines := "line " + p.Lines()
 	if p.To > p.From {
 		lines = "lines " + p.Lines()
+	}
+	if p.Label != "" {
+		lines += ", " + p.Label
 	}
 	switch part, n := splitSourceName(p.In); {
 	case p.Path != "" && p.Old:
@@ -129,6 +137,8 @@ func (c Comment) InWords() string {
 	switch quote := "“" + clip(c.Place.Quote) + "”"; {
 	case c.Anchor != "":
 		return c.Text
+	case c.Place.Label != "":
+		return "On the " + c.Place.Label + ": " + c.Text
 	case c.Kind == Strikeout:
 		return strings.TrimSpace("Leave out " + quote + ". " + c.Text)
 	case c.Kind == Suggestion:
@@ -147,7 +157,7 @@ const keyPrefix = "at:"
 // Key names the comment in its draft, and is given as the Anchor of a [Write] or an [Edit].
 // It spells out the place, so writing to a key that the draft lacks makes that comment:
 //
-//	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>
+//	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>[:<a pin's element>]
 //
 // The version is part of it, so words land on the text that the person saw, whatever the agent has done since.
 func (c Comment) Key() string {
@@ -159,15 +169,23 @@ func (c Comment) Key() string {
 	if p.Old {
 		side = "old"
 	}
-	return keyPrefix + strings.Join([]string{
+	key := keyPrefix + strings.Join([]string{
 		p.In, p.Snapshot, side, strconv.Itoa(p.From), strconv.Itoa(p.To), string(c.Kind), c.Anchor, url.QueryEscape(p.Path),
 	}, ":")
+	if p.Element > 0 {
+		key += ":" + strconv.Itoa(p.Element)
+	}
+	return key
 }
 
 // parseKey returns the empty comment that has that key.
 func parseKey(key string) (Comment, error) {
 	var in input
 	part := strings.Split(strings.TrimPrefix(key, keyPrefix), ":")
+	element := 0
+	if len(part) == 9 && number(part[8]) > 0 && part[5]+part[6] == "" {
+		element, part = number(part[8]), part[:8]
+	}
 	if len(part) != 8 || !safeID(part[0]) || !isSnapshot(part[1]) || number(part[3]) == 0 || number(part[4]) < number(part[3]) {
 		return Comment{}, invalid("%q is not a comment's key.", clip(key))
 	}
@@ -180,7 +198,7 @@ func parseKey(key string) (Comment, error) {
 		Kind:   oneOf(&in, "kind of comment", CommentKind(part[5]), Strikeout, Suggestion),
 		Place: Place{
 			In: part[0], Snapshot: part[1], Old: part[2] == "old", From: number(part[3]), To: number(part[4]),
-			Path: strings.ToValidUTF8(path, "\uFFFD"),
+			Path: strings.ToValidUTF8(path, "\uFFFD"), Element: element,
 		},
 	}, in.err
 }

@@ -37,6 +37,8 @@ type Placed struct {
 	After   string
 	// AnchorNow is what its heading or node is called now, or "" if that is gone.
 	AnchorNow string
+	// Pin is the number that a pin shows, which is that of the id that it has or will get.
+	Pin int
 
 	// about is the [body.Part.About] of that part.
 	about string
@@ -117,6 +119,7 @@ func (s *Store) placeAll(project string, t *Thread, comments []Comment, shown ..
 		s.place(&placed[i], sources[c.Place.In])
 		placed[i].Comment = comments[i]
 	}
+	numberPins(t, placed)
 	return placed
 }
 
@@ -125,12 +128,11 @@ func (s *Store) place(p *Placed, shown *Source) {
 		s.placeAnchor(p, shown)
 		return
 	}
-	found := s.follow(p.Place, shown)
-	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.lines), found.under
-	if shown.live != nil {
-		found = s.follow(p.Place, shown.live)
+	if p.Place.Element > 0 {
+		s.placePin(p, shown)
+	} else {
+		s.placeLines(p, shown)
 	}
-	p.Changed, p.After = found.changed, CutQuote(found.after, mostNamed, maxQuote)
 	switch {
 	case !p.Returned:
 		p.State = CommentSent
@@ -141,6 +143,15 @@ func (s *Store) place(p *Placed, shown *Source) {
 	default:
 		p.State = CommentUntouched
 	}
+}
+
+func (s *Store) placeLines(p *Placed, shown *Source) {
+	found := s.follow(p.Place, shown)
+	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.lines), found.under
+	if shown.live != nil {
+		found = s.follow(p.Place, shown.live)
+	}
+	p.Changed, p.After = found.changed, CutQuote(found.after, mostNamed, maxQuote)
 }
 
 // followed is where some lines are in another version of their text.
@@ -222,6 +233,7 @@ func (s *Store) sortPlaced(project string, t *Thread, placed []Placed, shown ...
 		return cmp.Or(
 			slices.Index(names, a.Now.In)-slices.Index(names, b.Now.In),
 			files[[2]string{a.Now.In, a.Now.Path}]-files[[2]string{b.Now.In, b.Now.Path}],
+			a.Pin-b.Pin,
 			cmp.Or(a.Now.From, a.Under)-cmp.Or(b.Now.From, b.Under),
 		)
 	})

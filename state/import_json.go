@@ -181,7 +181,7 @@ func (in *input) message(m *Message) {
 }
 
 func (in *input) place(p Place) {
-	if p.From < 0 || p.To < p.From || p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
+	if p.From < 0 || p.Element < 0 || p.To < p.From || p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
 		in.fail(invalid("A place has wrong lines, or a wrong name for its text or its snapshot."))
 	}
 }

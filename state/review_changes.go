@@ -46,6 +46,10 @@ type Changes struct {
 	Body *diff.File
 	// Offer is the change to the title, the location and the choices, or nil.
 	Offer *diff.File
+	// Mockups has the earlier version of each mock-up that was revised, by its name. Wording is
+	// Offer without the HTML of those, for a view that draws them.
+	Mockups map[string]*Source
+	Wording *diff.File
 	// EarlierReview and EarlierBody are the versions that were compared with. A removed line is
 	// numbered as one of their new lines, and takes comments there.
 	EarlierReview, EarlierBody *Source
@@ -63,9 +67,11 @@ func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 	var c Changes
 	since, before := snap.Since(t), t.AnsweredBody
 	old := s.revision(snap.Session, t, since)
+	c.Mockups = s.earlierMockups(snap, t, old)
 	if old != nil {
 		before = &old.Body
-		c.Offer = diff.CompareLines("question", "question", old.offer(), t.offer())
+		c.Offer = diff.CompareLines("question", "question", old.offer(nil), t.offer(nil))
+		c.Wording = diff.CompareLines("question", "question", old.offer(c.Mockups), t.offer(c.Mockups))
 	}
 	if before != nil {
 		c.Body = diff.CompareLines("body", "body", splitLines(*before), splitLines(t.Body))
@@ -84,8 +90,8 @@ func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 	return c
 }
 
-// offer writes out all that a thread asks, apart from its body and what it reviews.
-func (t *Thread) offer() []string {
+// offer writes out all that a thread asks, apart from its body, what it reviews and the mock-ups that are left out.
+func (t *Thread) offer(leftOut map[string]*Source) []string {
 	lines := []string{t.Title}
 	if t.Location != "" {
 		lines = append(lines, "At "+t.Location)
@@ -105,7 +111,10 @@ func (t *Thread) offer() []string {
 		if verdict := c.Option.Verdict(); verdict != "" && c.Option.By == AgentSide {
 			head += " (" + strings.TrimSuffix(verdict+": "+c.Option.Reason, ": ") + ")"
 		}
-		lines = slices.Concat(lines, []string{head}, splitLines(c.Option.text()), splitLines(c.Option.Body))
+		lines = slices.Concat(lines, []string{head}, splitLines(c.Option.text()))
+		if leftOut[InOption(c.Number)] == nil {
+			lines = append(lines, splitLines(c.Option.Body)...)
+		}
 	}
 	return lines
 }

@@ -36,6 +36,9 @@ type Store struct {
 	maps      recent.Cache[*follow.Map]
 	turns     sync.Map // lock name → *lockQueue
 	roll      roll
+	pages     recent.Cache[*body.Page]
+	pins      recent.Cache[Place]
+	matches   recent.Cache[map[int]int]
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.

@@ -23,8 +23,8 @@ func (s *page) weave(prefix string, b *block, comments []*state.Placed) {
 		if !shown && len(b.stops) > 0 && b.stops[0].file == nil {
 			shown = true // Drawn text leaves out nothing but marks, such as a fence or an empty line.
 		}
-		if slices.ContainsFunc(b.sharing, func(u *unit) bool { return u.isUnder(p) }) {
-			shown = false // Its row does not tell which node or point is meant.
+		if p.Pin > 0 || slices.ContainsFunc(b.sharing, func(u *unit) bool { return u.isUnder(p) }) {
+			shown = false // Its row does not tell which element, node or point is meant.
 		}
 		inserts[i] = insert{row, shown, p}
 	}
@@ -133,7 +133,12 @@ func (d commentDrawing) head() string {
 		words = append(words, d.good("✎"))
 	}
 	words = append(words, d.bold(string(d.ID)))
-	if !d.beside {
+	if d.Pin > 0 && d.ID == "" {
+		words = append(words, d.bold(fmt.Sprint("pin ", d.Pin)))
+	}
+	if label := cmp.Or(d.Now.Label, d.Place.Label); label != "" && !d.listed {
+		words = append(words, d.dim(cut(clean(label), max(20, d.width-24))))
+	} else if !d.beside {
 		words = append(words, d.dim(cutStart(clean(d.Where()), max(20, d.width-30))))
 	}
 	switch d.Kind {
@@ -180,6 +185,8 @@ func (d commentDrawing) quote(width int) []string {
 	}
 	switch {
 	case strings.TrimSpace(d.Place.Quote) == "" || d.Anchor != "" && !d.Gone():
+		return nil
+	case d.Place.Element > 0 && (d.listed || !d.Changed): // Its heading names the element.
 		return nil
 	case d.listed || !d.Changed && (d.Gone() || !d.beside):
 		return some("on: ", d.Place.Quote, 2)

@@ -61,7 +61,7 @@ func (u *unit) inEarlierVersion() bool { return u.old && u.file != nil && u.file
 // isUnder reports whether a comment is on some of this unit.
 func (u *unit) isUnder(p *state.Placed) bool {
 	switch {
-	case p.Gone() || p.Now.In != u.in || u.inEarlierVersion():
+	case p.Gone() || p.Pin > 0 || p.Now.In != u.in || u.inEarlierVersion():
 		return false
 	case p.Anchor != "":
 		return p.AnchorNow == u.anchor

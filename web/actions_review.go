@@ -17,9 +17,11 @@ type pointed struct {
 	Old      bool
 	From, To int
 	Kind     state.CommentKind
+	// Element is set in place of lines, for a pin on a mock-up.
+	Element int
 }
 
-// point returns the key of the comment on a heading, a node or some lines, and the
+// point returns the key of the comment on a heading, a node, an element or some lines, and the
 // text that a new suggestion starts with. An unsent comment that is there already is the one meant.
 func (s *server) point(snap *state.Snapshot, r request) (key, start string, err error) {
 	t, err := s.store.Thread(snap.Session, r.Thread)
@@ -32,6 +34,13 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 		return key, "", err
 	}
 	at := r.At
+	if at.Element > 0 {
+		mockup, err := s.store.Mockup(t, at.In, at.Snapshot)
+		if err == nil {
+			key, err = s.store.PinKey(d, mockup, at.Element)
+		}
+		return key, "", err
+	}
 	path, err := url.QueryUnescape(at.Path)
 	if err != nil || !slices.Contains(t.Sources(), at.In) {
 		return "", "", problemf(http.StatusBadRequest, "%s has no such text. Reload the page.", t.ID)

@@ -2,6 +2,7 @@
 // where the Go build embeds them. A file that is not the pinned one is refused.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { extname } from "node:path";
 import { gzipSync } from "node:zlib";
 
 /** @param {string} path */
@@ -17,7 +18,7 @@ const checked = Object.entries(libraries).map(([name, library]) => {
   if (integrity !== library.integrity) {
     throw new Error(`${library.package} has the hash ${integrity}, not the one in libraries.json. Run npm ci, or pin the new version there.`);
   }
-  return { file: `${name}-${library.version}.js.gz`, data: gzipSync(source, { level: 9 }) };
+  return { file: `${name}-${library.version}${extname(library.file)}.gz`, data: gzipSync(source, { level: 9 }) };
 });
 
 rmSync(here("static/bundled"), { recursive: true, force: true });

@@ -93,14 +93,14 @@ type exportPage struct {
 	*state.Export
 	Content template.HTML
 	// Nonce marks the page's own scripts. No other runs, in the page or in its frames.
-	Nonce             string
-	Diagrams, Mockups bool
-	remote            bool
+	Nonce                      string
+	Diagrams, Mockups, DaisyUI bool
+	remote                     bool
 }
 
 // exportBody is a drawn body: a mock-up's document, or HTML for the page itself.
 type exportBody struct {
-	Frame string
+	Frame *frameContent
 	HTML  template.HTML
 }
 
@@ -109,8 +109,9 @@ var threadAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 func (p *exportPage) Draw(source string, format state.Format) exportBody {
 	if format == state.HTML && source != "" {
-		p.Mockups = true
-		return exportBody{Frame: frameBody(source, scope{})}
+		frame := frameBody(source)
+		p.Mockups, p.DaisyUI = true, p.DaisyUI || frame.DaisyUI
+		return exportBody{Frame: &frame}
 	}
 	return p.prose(drawBody(source, format, scope{}))
 }
@@ -184,7 +185,7 @@ func (p *exportPage) Library(name string) (template.HTMLAttr, error) {
 	l := libraries()[name]
 	if l.Remote() {
 		p.remote = true
-		return template.HTMLAttr(`src="` + l.URL + `" integrity="` + l.Integrity + `" crossorigin="anonymous"`), nil
+		return l.Attributes(), nil
 	}
 	zipped, err := openCompressed(strings.Replace(l.URL, "/static/lib/", "static/", 1))
 	if err == nil {
@@ -194,7 +195,19 @@ func (p *exportPage) Library(name string) (template.HTMLAttr, error) {
 		return "", err
 	}
 	code, err := io.ReadAll(zipped)
-	return template.HTMLAttr(`src="` + dataURL(javaScript, code) + `"`), err
+	mediaType := javaScript
+	if l.isStyleSheet() {
+		mediaType = "text/css;charset=utf-8"
+	}
+	return template.HTMLAttr(l.addressAttribute() + `="` + string(dataURL(mediaType, code)) + `"`), err
+}
+
+// StyleSources is what the page's policy allows beside inline styles. Its frames inherit that.
+func (p *exportPage) StyleSources() string {
+	if !p.DaisyUI {
+		return ""
+	}
+	return daisySources("data:")
 }
 
 var localImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`from "\./([\w-]+\.js)"`) })

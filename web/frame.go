@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -16,86 +17,143 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// frame serves an agent's HTML, of a thread or of one of its options. The
-// policy is what holds: the document has no origin, reaches no network, and
-// runs only the two scripts that carry the nonce.
+// frame serves an agent's HTML, of a thread or of one of its options. A page names the
+// version that it shows, and brings the styles. Without one, the frame loads Tailwind itself.
 func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 	_, t, err := s.loadThread(r)
 	if err != nil {
 		return err
 	}
-	source, format, sc := t.Body, t.Format, scope{Thread: t.ID}
+	name, version := state.InBody, r.URL.Query().Get("version")
 	if id := state.OptionID(r.URL.Query().Get("option")); id != "" {
-		format = ""
-		if i := slices.IndexFunc(t.Options, func(o state.Option) bool { return o.ID == id }); i >= 0 {
-			source, format, sc = t.Options[i].Body, t.Options[i].Format, partScope(t.ID, state.InOption(i+1))
-		}
+		name = state.InOption(1 + slices.IndexFunc(t.Options, func(o state.Option) bool { return o.ID == id }))
 	}
-	if format != state.HTML {
-		return problemf(http.StatusNotFound, "%s has no such HTML body.", t.ID)
-	}
-	nonce := rand.Text()
-	head, err := render("frame-head", nonce)
+	src, err := s.store.Mockup(t, name, version)
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; default-src 'none'; script-src 'nonce-"+nonce+"'; "+
-		"style-src 'unsafe-inline'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'")
+	content := frameBody(src.Text)
+	return writeFrame(w, "frame-head", frameHead{Alone: version == "", DaisyUI: content.DaisyUI}, content.HTML)
+}
+
+// serveStyler serves the one frame in which a page runs Tailwind for all its mock-ups.
+func serveStyler(w http.ResponseWriter, _ *http.Request) error {
+	return writeFrame(w, "styler", frameHead{}, "")
+}
+
+// frameHead is what a frame loads.
+type frameHead struct {
+	Nonce          string
+	Alone, DaisyUI bool
+}
+
+// writeFrame answers with a frame's document. The policy is what holds: the document
+// has no origin, reaches no network, and runs only the scripts that carry the nonce.
+func writeFrame(w http.ResponseWriter, name string, head frameHead, content string) error {
+	head.Nonce = rand.Text()
+	start, err := render(name, head)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; default-src 'none'; script-src 'nonce-"+head.Nonce+"'; "+
+		"style-src 'unsafe-inline' "+daisySources("'self'")+"; img-src data:; font-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'")
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = io.WriteString(w, head+text.Visible(frameBody(source, sc)))
+	_, _ = io.WriteString(w, start+text.Visible(content))
 	return nil
 }
 
-// frameBody returns an agent's HTML as a frame shows it.
-func frameBody(source string, sc scope) string {
-	var out strings.Builder
-	page, err := body.ParseHTML(source)
-	if err == nil {
-		prepare(page.Root, page, sc)
-		err = html.Render(&out, page.Root)
+// daisySources names daisyUI's style sheets in a policy, given how that names bundled ones.
+func daisySources(bundled string) string {
+	if all := libraries(); all["daisyui"].Remote() {
+		return all["daisyui"].URL + " " + all["daisyui-themes"].URL
 	}
-	if err != nil {
-		return "<pre>" + html.EscapeString(source) + "</pre>" // Nested too deeply to parse.
-	}
-	return out.String()
+	return bundled
 }
 
-// prepare gives headings their anchors, and takes out what a policy cannot stop
-// (a refresh, a hint to connect) or what would only show as broken.
-func prepare(parent *html.Node, page *body.Page, sc scope) {
-	for _, n := range slices.Collect(parent.ChildNodes()) {
-		switch n.DataAtom {
-		case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed:
-			parent.RemoveChild(n)
-			continue
-		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-			if anchor := page.Anchor(n); anchor != "" && sc.Thread != "" {
-				id := string(sc.Thread) + "#" + sc.Prefix + anchor
-				n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall-id", Val: id})
-			}
-		case atom.A, atom.Area:
-			for i, a := range n.Attr {
-				if a.Key == "href" { // A browser connects to a link's host before any click is refused.
-					n.Attr[i].Val = "#"
-					n.Attr = append(n.Attr, html.Attribute{Key: "title", Val: a.Val})
-				}
-			}
-		case atom.Img:
-			nameRemoteImage(n)
-		}
-		prepare(n, page, sc)
+// noMoreSheets narrows a frame's policy once daisyUI has been asked for, so that the agent's own styles can import nothing.
+const noMoreSheets = `<meta http-equiv="Content-Security-Policy" content="style-src 'unsafe-inline'">`
+
+// frameContent is an agent's HTML as a frame shows it.
+type frameContent struct {
+	HTML    string
+	DaisyUI bool
+}
+
+func frameBody(source string) frameContent {
+	var out strings.Builder
+	page, err := body.ParseHTML(source)
+	if err != nil {
+		return frameContent{HTML: "<pre>" + html.EscapeString(source) + "</pre>"} // Nested too deeply to parse.
 	}
+	daisy := page.UsesDaisyUI()
+	out.WriteString(noMoreSheets + tailwindTheme(page, daisy))
+	for i, n := range page.Elements() {
+		prepare(n, i+1)
+	}
+	if daisy {
+		spreadTheme(page)
+	}
+	_ = html.Render(&out, page.Root) // What was parsed can be written to memory.
+	return frameContent{HTML: out.String(), DaisyUI: daisy}
+}
+
+// tailwindTheme tells Tailwind of the colours that a mock-up has beyond its own, so that from-primary and bg-brand/20 work.
+func tailwindTheme(page *body.Page, daisy bool) string {
+	theme := ""
+	if daisy {
+		names := []string{"base-100", "base-200", "base-300", "base-content"}
+		for name := range strings.FieldsSeq("primary secondary accent neutral info success warning error") {
+			names = append(names, name, name+"-content")
+		}
+		for _, name := range names {
+			theme += "--color-" + name + ": var(--color-" + name + ");"
+		}
+		theme = "@theme inline reference {" + theme + "}"
+	}
+	if colours := page.ConfiguredColours(); colours != "" {
+		theme += "@theme {" + colours + "}"
+	}
+	if theme == "" {
+		return ""
+	}
+	return `<style type="text/tailwindcss">` + theme + `</style>`
+}
+
+// spreadTheme gives the whole screen the theme of the one element that holds a mock-up.
+func spreadTheme(page *body.Page) {
+	outermost := slices.DeleteFunc(slices.Clone(page.Elements()), func(n *html.Node) bool {
+		return n.Parent == nil || n.Parent.DataAtom != atom.Body || n.DataAtom == atom.Style
+	})
+	if root := page.Element(1); len(outermost) == 1 && body.AttributeOf(root, "data-theme") == "" {
+		if theme := body.AttributeOf(outermost[0], "data-theme"); theme != "" {
+			root.Attr = append(root.Attr, html.Attribute{Key: "data-theme", Val: theme})
+		}
+	}
+}
+
+// prepare gives an element the number that a pin knows it by, and takes out what a policy
+// cannot stop (a refresh, a hint to connect) or what would only show as broken.
+func prepare(n *html.Node, number int) {
+	switch n.DataAtom {
+	case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed:
+		n.Parent.RemoveChild(n)
+	case atom.A, atom.Area:
+		for i, a := range n.Attr {
+			if a.Key == "href" { // A browser connects to a link's host before any click is refused.
+				n.Attr[i].Val = "#"
+				n.Attr = append(n.Attr, html.Attribute{Key: "title", Val: a.Val})
+			}
+		}
+	case atom.Img:
+		nameRemoteImage(n)
+	}
+	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "autofocus" || strings.HasPrefix(a.Key, "data-yourcall") })
+	n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall", Val: strconv.Itoa(number)})
 }
 
 // nameRemoteImage puts a grey box, which says what it stands for, in the place of an image that will not be loaded.
 func nameRemoteImage(n *html.Node) {
-	attr := func(key string) string {
-		if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-			return n.Attr[i].Val
-		}
-		return ""
-	}
-	src, alt := attr("src"), attr("alt")
+	src, alt := body.AttributeOf(n, "src"), body.AttributeOf(n, "alt")
 	if strings.HasPrefix(src, "data:") {
 		return
 	}
@@ -104,6 +162,8 @@ func nameRemoteImage(n *html.Node) {
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" || a.Key == "alt" })
 	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +
-		`<text x="50%" y="50%" dy=".35em" text-anchor="middle" font-family="sans-serif" font-size="12" fill="#66635e">` + html.EscapeString(text.Visible(brief(alt))) + `</text></svg>`
+		`<foreignObject width="100%" height="100%"><div xmlns="http://www.w3.org/1999/xhtml" ` +
+		`style="display:grid;place-content:center;height:100%;text-align:center;font:12px sans-serif;color:#66635e">` +
+		html.EscapeString(text.Visible(brief(alt))) + `</div></foreignObject></svg>`
 	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
 }

@@ -109,7 +109,7 @@ func TestAFrameHasItsOwnPolicyAndNoneOfTheAgentsScripts(t *testing.T) {
 		<h2 class="p-4">Your order</h2><script>steal()</script><svg><script>steal()</script></svg><iframe srcdoc="steal"></iframe><img src="https://shop.example/c.png"><a href="https://shop.example/d">Help</a>`})
 	frame := f.request("GET", "/s/SESSION/T3/frame", "")
 	contains(t, frame.header.Get("Content-Security-Policy"), "sandbox allow-scripts;", "default-src 'none'", "script-src 'nonce-")
-	contains(t, frame.body, `<h2 class="p-4" data-yourcall-id="T3#your-order">`, `title="https://shop.example/c.png"`, `title="https://shop.example/d"`)
+	contains(t, frame.body, `<h2 class="p-4" data-yourcall="6">`, `title="https://shop.example/c.png"`, `title="https://shop.example/d"`)
 	lacks(t, frame.body, "steal", "shop.example/a", "shop.example/b", `src="https://shop`, `href="https://shop`)
 	page := f.request("GET", "/s/SESSION/T3", "")
 	contains(t, page.header.Get("Content-Security-Policy"), "default-src 'none'", "frame-src 'self'", "frame-ancestors 'none'")

@@ -139,13 +139,18 @@ func TestTheLibrariesArePinnedAlikeForNpmAndTheCDN(t *testing.T) {
 	manifest, err := os.ReadFile("package.json")
 	must(t, err)
 	pinned := decoded[struct{ Dependencies map[string]string }](t, string(manifest)).Dependencies
-	equal(t, "libraries", len(libraries()), len(pinned))
+	packages := map[string]bool{}
 	for _, l := range libraries() {
+		packages[l.Package] = true
 		equal(t, l.Package, l.Version, pinned[l.Package])
 		contains(t, l.URL, l.Version)
 	}
-	head, err := render("frame-head", "nonce")
+	equal(t, "packages", len(packages), len(pinned))
+	head, err := render("frame-head", frameHead{Alone: true, DaisyUI: true})
 	must(t, err)
-	tailwind := libraries()["tailwind"]
-	equal(t, "integrity is checked exactly when it is remote", strings.Contains(html.UnescapeString(head), tailwind.Integrity), tailwind.Remote())
+	for _, name := range []string{"tailwind", "daisyui", "daisyui-themes"} {
+		l := libraries()[name]
+		contains(t, head, l.URL)
+		equal(t, "integrity is checked exactly when it is remote", strings.Contains(html.UnescapeString(head), l.Integrity), l.Remote())
+	}
 }

@@ -31,6 +31,7 @@ type changesSince struct {
 type changesKey struct {
 	rev, since int
 	rewritten  bool
+	answered   int64
 	// held and lost are of the draft, which the reason for holding it speaks of.
 	held bool
 	lost int
@@ -57,7 +58,7 @@ func (r *reading) show(t *state.Thread, v view) *state.Thread {
 // changesIn returns what has changed in the version shown. While a newer one waits, that stays as it was.
 func (r *reading) changesIn(store *state.Store, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
 	d := snap.Drafts.Of(shown.ID)
-	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, d.Flagged(shown), len(d.Lost(shown))}
+	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
 	if r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
 		r.changes, r.files = changesSince{store.Changes(snap, shown), key}, nil
 	}

@@ -110,6 +110,7 @@ func (s *server) routes() http.Handler {
 	handle("GET /s/{session}/{thread}", s.sessionPage)
 	handle("GET /s/{session}/{thread}/frame", s.frame)
 	handle("GET /s/{session}/{thread}/commit", s.commit)
+	handle("GET /styler", serveStyler)
 	handle("GET /assets/{name}", s.image)
 	handle("GET /static/{version}/{name...}", serveStatic)
 

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/hex"
 	"encoding/json"
+	"html/template"
 	"io"
 	"io/fs"
 	"net/http"
@@ -18,7 +19,7 @@ import (
 //go:embed static templates libraries.json
 var files embed.FS
 
-// library is a third-party script. `make` bundles it under static/bundled; a
+// library is a third-party script or style sheet. `make` bundles it under static/bundled; a
 // build without it loads the same bytes from a CDN.
 type library struct {
 	Package, Version, File, Integrity string
@@ -29,6 +30,24 @@ type library struct {
 // Remote reports whether the library comes from the CDN, and so needs its integrity checked.
 func (l library) Remote() bool { return !l.bundled }
 
+// Attributes are those of the element that loads the library.
+func (l library) Attributes() template.HTMLAttr {
+	attributes := l.addressAttribute() + `="` + l.URL + `"`
+	if l.Remote() {
+		attributes += ` integrity="` + l.Integrity + `" crossorigin="anonymous"`
+	}
+	return template.HTMLAttr(attributes)
+}
+
+func (l library) isStyleSheet() bool { return path.Ext(l.File) == ".css" }
+
+func (l library) addressAttribute() string {
+	if l.isStyleSheet() {
+		return "href"
+	}
+	return "src"
+}
+
 var libraries = sync.OnceValue(func() map[string]library {
 	var all map[string]library
 	data, _ := files.ReadFile("libraries.json")
@@ -36,7 +55,7 @@ var libraries = sync.OnceValue(func() map[string]library {
 		panic("web: libraries.json: " + err.Error())
 	}
 	for name, l := range all {
-		file := "bundled/" + name + "-" + l.Version + ".js"
+		file := "bundled/" + name + "-" + l.Version + path.Ext(l.File)
 		l.URL = "https://cdn.jsdelivr.net/npm/" + l.Package + "@" + l.Version + "/" + l.File
 		if _, err := fs.Stat(files, "static/"+file+".gz"); err == nil {
 			l.URL, l.bundled = "/static/lib/"+file, true

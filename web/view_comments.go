@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"html/template"
 	"net/url"
 	"slices"
@@ -16,6 +17,8 @@ type commentView struct {
 	Box    string
 	Thread state.ThreadID
 	ID     state.CommentID
+	// Pin is its number on a mock-up, or 0.
+	Pin int
 	// Key is set for an unsent comment.
 	Key   string
 	Kind  state.CommentKind
@@ -58,7 +61,17 @@ type spot struct {
 	// Removed is set if nothing stands in the place of its text.
 	Removed bool `json:"removed"`
 	// Mark is how its lines are marked: "unsent", "strike", "sent", or "" for not at all.
-	Mark string `json:"mark"`
+	Mark string  `json:"mark"`
+	Pin  pinSpot `json:"pin"`
+}
+
+// pinSpot names a pin's element in the mock-up's present version, where it is 0 if gone, and in the one that the pin was made in.
+type pinSpot struct {
+	Number  int    `json:"number,omitempty"`
+	Version string `json:"version,omitempty"`
+	Element int    `json:"element,omitempty"`
+	MadeIn  string `json:"madeIn,omitempty"`
+	MadeOn  int    `json:"madeOn,omitempty"`
 }
 
 // pathInPage spells a path so that it comes back from the page as it was, whatever characters it has.
@@ -82,7 +95,7 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 
 func newCommentView(thread state.ThreadID, p state.Placed) commentView {
 	c := commentView{
-		Thread: thread, ID: p.ID, Kind: p.Kind, State: p.State, Where: p.Where(),
+		Thread: thread, ID: p.ID, Pin: p.Pin, Kind: p.Kind, State: p.State, Where: p.Where(),
 		Text: p.Text, Quote: p.Place.Quote, After: p.After, Reply: p.Reply,
 		OnAnchor: p.Anchor != "", Changed: p.Changed, Returned: p.Returned, Accepted: p.Accepted,
 		// A node that only the browser can draw has no known line, and is not gone for that.
@@ -96,7 +109,9 @@ func newCommentView(thread state.ThreadID, p state.Placed) commentView {
 		c.Box = "comment-" + string(thread) + "-" + string(p.ID)
 	}
 	c.Lines = c.Where
-	if !c.OnAnchor && !c.Gone {
+	if p.Pin > 0 {
+		c.Lines = cmp.Or(p.Now.Label, p.Place.Label)
+	} else if !c.OnAnchor && !c.Gone {
 		c.Lines = state.Place{From: p.Now.From, To: p.Now.To}.String()
 		if p.Now.Old {
 			c.Lines = "old " + c.Lines
@@ -109,6 +124,9 @@ func newSpot(box string, p state.Placed) spot {
 	s := spot{
 		Box: box, In: p.Now.In, Path: pathInPage(p.Now.Path), Old: p.Now.Old,
 		From: p.Now.From, To: p.Now.To, Under: p.Under, Anchor: p.AnchorNow, Removed: p.Gone() && p.After == "",
+	}
+	if p.Pin > 0 {
+		s.Pin = pinSpot{Number: p.Pin, Version: p.Now.Snapshot, Element: p.Now.Element, MadeIn: p.Place.Snapshot, MadeOn: p.Place.Element}
 	}
 	switch {
 	case p.Accepted:

@@ -48,8 +48,7 @@ func (x *texts) written(name string, option state.OptionID) *block {
 	}
 	return x.blocks.add(x.blockID(name), digest(src.Snapshot, string(src.Format)), func() string {
 		if src.Format == state.HTML {
-			frame := fmt.Sprintf("/s/%s/%s/frame?option=%s", x.snap.ID, x.thread.ID, option)
-			return textHTML(src, "framed", part("mockup", map[string]string{"Frame": frame, "Keep": src.Snapshot}))
+			return textHTML(src, "framed", x.mockupHTML(option, src))
 		}
 		drawn := drawBody(src.Text, src.Format, partScope(x.thread.ID, name))
 		return textHTML(src, "flowing", `<div class="prose">`+string(drawn.HTML)+`</div>`)
@@ -119,8 +118,12 @@ func (x *texts) changes(c changesSince) *block {
 	if c.Body == nil && c.Offer == nil {
 		return nil
 	}
+	revised := x.revisedMockups(c.Mockups)
+	if c.Mockups[state.InBody] != nil {
+		c.Body = nil // A mock-up is judged as it is drawn, and not by its HTML.
+	}
 	return x.blocks.add(x.blockID("changes"), digest(fmt.Sprint(c.of)), func() string {
-		return string(changeHTML(c.Offer) + changeHTML(c.Body))
+		return string(changeHTML(c.Wording)+changeHTML(c.Body)) + aside(revised)
 	})
 }
 

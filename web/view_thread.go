@@ -24,7 +24,9 @@ type threadView struct {
 	Options []optionView
 	// Offered is the options and quick replies that can be chosen now.
 	Offered []choiceView
-	Mockups bool
+	// Exhibits is set if an option has a body.
+	Exhibits bool
+	Mockups  mockupViews
 	// NewLabel and NewDetail are the half-typed words of the person's own option.
 	NewLabel, NewDetail field
 	Messages            []messageView
@@ -191,6 +193,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		v.Why, v.Said = whyHeld(changes.Changes)
 	}
 	v.Changes, v.Body = x.changes(changes), x.written(state.InBody, "")
+	v.Mockups = x.mockups(changes.Mockups)
 	if location != nil {
 		v.Excerpt = x.location(location)
 	}
@@ -236,7 +239,7 @@ func (v *threadView) addChoices(x *texts) {
 			Why: jotting(x.snap, string(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
 		}
 		option.About, option.Points = x.about(n, o)
-		v.Mockups = v.Mockups || o.Body != ""
+		v.Exhibits = v.Exhibits || o.Body != ""
 		v.Options = append(v.Options, option)
 	}
 }

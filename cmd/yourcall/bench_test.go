@@ -32,7 +32,7 @@ func TestBench(t *testing.T) {
 		run  func()
 	}{
 		{"spawn", b.spawn}, {"hook", b.hook}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"review", b.review},
-		{"tab", b.tab}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale},
+		{"tab", b.tab}, {"mockups", b.mockups}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale},
 	} {
 		if only == "" || strings.Contains(only, part.name) {
 			t.Run(part.name, func(t *testing.T) { b.t = t; part.run() })

@@ -129,7 +129,7 @@ func TestAnAgentsHTMLIsStyledAndRunsAndFetchesNothing(t *testing.T) {
 	at := func(text string) string { return strings.ReplaceAll(text, "OUT", listener.URL) }
 	_, b := newWorld(t).browse(object{"title": "Plain"}, object{"title": "Mock-up", "format": "html", "body": at(`
 		<meta http-equiv="refresh" content="0;url=OUT/refresh"><link rel="stylesheet" href="OUT/link"><style>@import "OUT/import";</style>
-		<div class="h-[555px]" style="background: url(OUT/background)"><h2>Your order</h2>
+		<div class="h-[555px] border" style="background: url(OUT/background)"><h2>Your order</h2>
 		<script>parent.postMessage("ran", "*")</script><img src="data:," onerror="parent.postMessage('ran', '*')">
 		<svg onload="parent.postMessage('ran', '*')"><image href="OUT/svg"/></svg><img src="OUT/img"><iframe src="OUT/frame"></iframe></div>`)},
 		object{"title": "Diagram", "body": at("![a](OUT/markdown)\n```mermaid\n%%{init: {'securityLevel': 'loose', 'htmlLabels': true}}%%\n" +
@@ -137,7 +137,7 @@ func TestAnAgentsHTMLIsStyledAndRunsAndFetchesNothing(t *testing.T) {
 	b.needLibraries()
 	b.eval(`(window.heard = [], addEventListener("message", ({data}) => heard.push(data)))`)
 	b.open(2)
-	b.until(`$("iframe").offsetHeight === 555 + 32`) // Only Tailwind can have made it that tall.
+	b.until(`$(".screen").style.getPropertyValue("--down") === String(16 + 555 + 24)`) // Only Tailwind can have made it that tall.
 	b.keys("c\r")
 	b.see(".comment:focus-within", "#your-order")
 	b.open(3)

@@ -112,7 +112,7 @@ func (a *app) export(ref state.Ref, format string) ([]byte, error) {
 func (a *app) renderExport(e *state.Export, format string) ([]byte, error) {
 	data, offline, err := web.Export(a.store, e, format)
 	if err == nil && !offline {
-		warn("This build lacks Mermaid or Tailwind, so the page loads them from a CDN. A release, or a build by `make`, works offline.")
+		warn("This build lacks Mermaid, Tailwind or daisyUI, so the page loads them from a CDN. A release, or a build by `make`, works offline.")
 	}
 	return data, err
 }

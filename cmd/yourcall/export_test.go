@@ -41,7 +41,7 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	a.postFile("brainstorm.json")
 	a.call("post_threads", object{"threads": []object{
 		{"title": "</title><script>document.title='ran'</script>", "body": "flowchart LR\n  A --> ((( Vec<T>", "format": "mermaid"},
-		{"title": "Script", "format": "html", "body": `<script>parent.postMessage({height: 7777}, "*")</script><img src="data:," onerror="parent.postMessage({height: 7777}, '*')"><div class="h-96">tall</div>`},
+		{"title": "Script", "format": "html", "body": `<script>parent.postMessage({height: 7777}, "*")</script><img src="data:," onerror="parent.postMessage({height: 7777}, '*')"><div class="h-[1000px] border">tall</div>`},
 	}})
 	picture := filepath.Join(w.userDir, "dot.gif")
 	w.write(picture, dot)
@@ -61,10 +61,10 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	b.see("#T1 .picture", "Outbox relay")
 	b.see("#T3", "could not be drawn", "Vec<T>", "<script>")
 	b.until(`document.querySelector("#T1 img").naturalWidth === 1`)
-	b.until(`Math.abs(document.querySelector("#T4 iframe").offsetHeight - 430) < 40`) // Only Tailwind makes it that tall.
+	b.until(`$("#T4 iframe").offsetHeight === 1000 + 32`) // Only Tailwind makes it that tall.
 	b.until(`document.title === "shop-api"`)
 
 	// With no Mermaid to load first, the page's script meets frames that are still loading.
 	w.write(page, w.run("export", "--format", "html", "--ids", "T4"))
-	b.another("file://" + page).until(`Math.abs(document.querySelector("#T4 iframe").offsetHeight - 430) < 40`)
+	b.another("file://" + page).until(`$("#T4 iframe").offsetHeight === 1000 + 32`)
 }

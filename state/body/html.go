@@ -16,6 +16,8 @@ type Page struct {
 	Root    *html.Node
 	anchors map[*html.Node]string
 	lines   map[*html.Node]Span
+	// elements is in the order of the page.
+	elements []*html.Node
 }
 
 // ParseHTML parses a body as a browser that runs no scripts would. It gives up on
@@ -36,6 +38,11 @@ func ParseHTML(source string) (*Page, error) {
 	// The parser drops the white space that a body starts with.
 	h.findLines(root, 1+leadingLines(source), 1+strings.Count(strings.TrimSuffix(source, "\n"), "\n"))
 	h.nameHeadings(root, new(Anchors))
+	for n := range root.Descendants() {
+		if n.Type == html.ElementNode {
+			h.elements = append(h.elements, n)
+		}
+	}
 	return h, nil
 }
 
@@ -84,9 +91,7 @@ func InnerText(parent *html.Node) string {
 
 // IsDiagram reports whether an element holds Mermaid's source, as it does in a page that loads Mermaid.
 func IsDiagram(n *html.Node) bool {
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
-		return a.Key == "class" && slices.Contains(strings.Fields(a.Val), "mermaid")
-	})
+	return slices.Contains(classesOf(n), "mermaid")
 }
 
 // trickle reads a little at a time, until its context ends.

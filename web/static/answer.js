@@ -3,6 +3,7 @@
 
 import { inTurn, post, postAction } from "./api.js";
 import { find, messageOf } from "./dom.js";
+import { leaveEarlierMockups } from "./embeds.js";
 import { saveFields } from "./fields.js";
 import { rowOf, rows } from "./list.js";
 import { inbox, keyOf, look, splitKey, view } from "./live.js";
@@ -70,6 +71,7 @@ async function moveOn() {
  * @param {Record<string, unknown>} action
  */
 export async function actHavingSeen(action) {
+  if (leaveEarlierMockups()) throw new Error("That was the earlier version, and this is the present one. Choose again if you mean it.");
   if (showUnseenChanges()) throw new Error("This is what the agent changed. Read it, and then answer again.");
   const { said } = await act(action);
   if (said) say(said);

@@ -5,7 +5,7 @@ import { around } from "./dom.js";
 const pressable = "button, summary, a, label:has([type=checkbox]), [data-do], .canvas [data-anchor]";
 
 /** These stay where they are, and are meant to be pressed again and again. */
-const repeatable = ".diagram [aria-label^=Zoom], [data-do=next-comment]";
+const repeatable = ".diagram [aria-label^=Zoom], [data-do=next-comment], .choice-of > button";
 
 export function ignoreSecondClicks() {
   let spent = false;

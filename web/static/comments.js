@@ -4,13 +4,13 @@ import { act, undoOffer } from "./answer.js";
 import { inTurn, postAction, unreachable } from "./api.js";
 import { cursor, enterText, goTo, nextStop, pointedAt, setCursor } from "./cursor.js";
 import { around, find, findAll, takesText } from "./dom.js";
+import { mockups } from "./embeds.js";
 import { prefill, saveFields, takeUp } from "./fields.js";
 import { firstInView, stopAfter } from "./lines.js";
 import { look } from "./live.js";
 import { commentsOn } from "./margin.js";
 import { closeDialogs, focusField, onScreen } from "./navigate.js";
 import { announce, say } from "./notices.js";
-import { openOutline } from "./outline.js";
 
 /**
  * Gives the focus to the field of the comment on some place. If there can be none, the
@@ -46,6 +46,9 @@ function edit(field) {
 /** @param {string} anchor a heading's or a node's */
 export const commentOnAnchor = (anchor) => write({ anchor });
 
+/** @param {{in: string, snapshot: string, element: number}} at one in a version of a mock-up */
+export const commentOnElement = (at) => write({ at });
+
 /** @param {"" | "suggest"} kind */
 export async function commentOnLines(kind) {
   const at = pointedAt();
@@ -62,11 +65,11 @@ export async function commentHere() {
   const anchor = head.dataset.anchor ?? (!tail || tail === head ? find(":scope > .anchor", head)?.dataset.anchor : undefined);
   if (field) edit(field);
   else if (anchor) await commentOnAnchor(anchor);
-  else if (head.matches(".mockup") && find("[data-anchor]", head)) openOutline(head);
+  else if (head.matches(".mockup")) await (await mockups()).pick(head);
   else await commentOnLines("");
 }
 
-/** Puts the cursor in the text. A mock-up has no lines to stand on, so its headings are offered at once. */
+/** Puts the cursor in the text. A mock-up has no lines to stand on, so its elements are offered at once. */
 export async function startCommenting() {
   if (!enterText()) await commentOnLines("");
   else if (!stopAfter(null, 1, (each) => !each.matches(".mockup, .comment"))) await commentHere();

@@ -1,6 +1,7 @@
 // The cursor in the thread's text, and the range that it spans. Keys and the mouse move the same one.
 
 import { around, byId, find } from "./dom.js";
+import { closeViewer } from "./embeds.js";
 import { between, bookmark, firstInView, linesOf, readingArea, scopeOf, stopAfter, unit } from "./lines.js";
 import { announce } from "./notices.js";
 
@@ -75,6 +76,7 @@ export function keepingCursor(change) {
  * @param {Partial<Cursor>} [range]
  */
 export function goTo(head, block = "nearest", range = {}) {
+  closeViewer();
   getSelection()?.removeAllRanges();
   for (let panel = head.closest("details"); panel; panel = panel.parentElement?.closest("details") ?? null) panel.open = true;
   setCursor({ head, ...range });

@@ -1,31 +1,45 @@
-// Mock-ups, which load by themselves in their frames.
+// What the rest of the page knows of mock-ups. Their own modules load when a thread first has one.
 
-import { commentOnAnchor } from "./comments.js";
-import { find, findAll, make } from "./dom.js";
-import { onBehalfOfClick } from "./pointer.js";
+import { find } from "./dom.js";
 
-const tallest = 2400;
+/** @type {typeof import("./mockups.js") | undefined} */
+let loaded;
 
-/** @param {MessageEvent<{height?: number, anchors?: string[], comment?: string, unstyled?: boolean}>} event */
-function onMessage({ source, data }) {
-  const frame = [...document.querySelectorAll("iframe")].find(({ contentWindow }) => contentWindow === source);
-  const figure = frame?.parentElement;
-  if (!frame || !figure) return;
-  if (data.height) frame.style.height = `${Math.min(data.height, tallest)}px`;
-  if (data.comment) onBehalfOfClick(() => commentOnAnchor(String(data.comment)));
-  if (data.anchors) {
-    for (const old of findAll("[data-anchor]", figure)) old.remove();
-    for (const anchor of data.anchors) figure.appendChild(make("span", { hidden: true })).dataset.anchor = anchor;
-  }
-  if (data.unstyled && !find(".aside", figure)) {
-    figure.append(make("p", { className: "aside" }, "This is unstyled: Tailwind is not in this build of yourcall, and could not be fetched."));
-  }
+export const mockups = async () => (loaded ??= await import("./mockups.js"));
+
+/** Reports whether a mock-up is open at full size. */
+export const viewing = () => document.body.classList.contains("viewing");
+
+export const closeViewer = () => loaded?.close();
+
+/** Leaves the mock-ups' earlier versions for their present ones, and reports whether those were shown. */
+export const leaveEarlierMockups = () => Boolean(loaded?.leaveEarlier());
+
+/** Brings the mock-ups up to date with the thread as it has just been drawn. */
+export function showMockups() {
+  if (loaded) loaded.show();
+  else if (find("#viewer")) void mockups().then(({ show }) => show());
 }
 
-export function startFrames() {
-  addEventListener("message", onMessage);
-  // A frame in the first page may have spoken before this script ran.
-  for (const frame of document.querySelectorAll("iframe")) frame.contentWindow?.postMessage("again", "*");
-  // A click in a mock-up takes the focus into the frame, where the page's keys would go unheard.
-  addEventListener("blur", () => setTimeout(() => document.activeElement?.matches("iframe:hover") && find("#reader")?.focus({ preventScroll: true })));
-}
+/**
+ * @param {string} act
+ * @param {(key: string) => string} [value]
+ */
+const doing = (act, value = () => "") => (/** @type {string} */ key) => loaded?.perform(act, value(key));
+
+/** @type {Record<string, string>} how many screens each key scrolls by */
+const scrolls = { j: "0.15", ArrowDown: "0.15", k: "-0.15", ArrowUp: "-0.15", " ": "0.85", b: "-0.85" };
+
+/** @type {Record<string, import("./keys.js").Binding[]>} Any other key does what it does in the thread. */
+export const viewerGroups = {
+  "A mock-up at full size": [
+    { keys: ["h", "l"], shown: "← →", does: "Flip between the options; also h, l", run: doing("flip", (key) => (key === "h" ? "-1" : "1")) },
+    { keys: Object.keys(scrolls), shown: "j k", does: "Scroll; also Space, b", run: doing("scroll", (key) => scrolls[key]) },
+    { keys: ["W"], does: "Desktop, tablet or phone", run: doing("device") },
+    { keys: ["B"], does: "Before or after the revision", run: doing("version") },
+    { keys: ["c"], does: "Pin a comment on an element", run: doing("pick") },
+    { keys: [".", ","], does: "Next, previous pin", run: doing("next-pin", (key) => (key === "." ? "1" : "-1")) },
+    { keys: ["a", "A", "X"], does: "Accept a pin, send it again, remove it", run: doing("deal", (key) => key) },
+    { keys: ["Escape", "v"], shown: "Esc", does: "Close the pin, and then the mock-up", run: doing("back") },
+  ],
+};

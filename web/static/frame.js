@@ -1,65 +1,188 @@
-// Runs inside a mock-up's sandboxed frame, where only this and Tailwind do. It
-// tells the page how tall the mock-up is, and offers its headings for comments.
+// Runs inside a mock-up's sandboxed frame. The page cannot look in, so this tells it
+// what styles the mock-up needs, how large it is, where its elements are and which was clicked.
 (() => {
-  /** @param {object} message */
-  const tell = (message) => parent.postMessage(message, "*");
-  const headings = () => [...document.querySelectorAll("[data-yourcall-id]")];
-  /** @param {Element} heading */
-  const anchorOf = (heading) => heading.getAttribute("data-yourcall-id")?.split("#")[1];
+  addEventListener("click", (event) => event.target instanceof Element && event.target.closest("a, area") && event.preventDefault());
+  if (parent === window) return;
 
-  const narrowest = 320;
-  let unstyled = false;
-  let measured = { width: 0, height: 0 };
+  /** @param {import("./screen.js").Report} report */
+  const tell = (report) => parent.postMessage(report, "*");
+  const root = document.documentElement;
+  /** @param {string} selector */
+  const all = (selector) => [...Document.prototype.querySelectorAll.call(document, selector)];
+  /** @param {Element} element */
+  const numberOf = (element) => Number(element.getAttribute("data-yourcall"));
+  /** @param {number} number */
+  const numbered = (number) => all(`[data-yourcall="${number}"]`).at(0);
+  /** @param {Element} element */
+  const shows = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
-  function measure() {
-    // A mock-up that fills the viewport grows with its frame, and the two would chase each other.
-    const onlyFrameGrew = innerWidth === measured.width && innerHeight !== measured.height;
-    const root = document.documentElement;
-    if (innerWidth !== measured.width && parent !== window) {
-      // Beside other options there is less room than on any phone, so it is drawn smaller and not squeezed.
-      document.body.style.zoom = "1";
-      const needed = Math.max(narrowest, root.scrollWidth);
-      document.body.style.zoom = String(Math.min(1, Math.max(0.3, innerWidth / needed)));
+  const [tailwind, defaults] = [document.createElement("style"), document.createElement("style")];
+  defaults.textContent = `
+    @layer defaults { html { color: #1c1b19; print-color-adjust: exact; scrollbar-width: none; } }
+    @layer components {
+      :where(body:not(:has(> :is(.min-h-screen, .h-screen, .min-h-dvh, .h-dvh, .drawer, .hero), > .navbar, > * > .navbar))) { padding: 16px; }
     }
-    measured = { width: innerWidth, height: innerHeight };
-    const content = Math.max(root.offsetHeight, root.scrollHeight > root.clientHeight ? root.scrollHeight : 0);
-    if (!onlyFrameGrew) tell({ height: content + innerHeight - root.clientHeight });
+    [data-yourcall-live] { scrollbar-width: thin; }
+    [data-yourcall-live] :disabled { pointer-events: none; }
+    [data-yourcall-live] * { cursor: crosshair !important; }
+    [data-yourcall-pointed] { outline: 2px solid #3f5bd9 !important; outline-offset: -1px !important; }`;
+  document.head.append(tailwind, defaults);
+
+  /** A length that is a share of the screen's height, in a declaration and not in the name of a class. */
+  const shareOfScreen = /(?<=(?<!\\)[\s:(,*/+])(-?\d*\.?\d+)[dsl]?vh\b/g;
+  /**
+   * A small picture shows a long page in a frame that is as long. What is one screen high must not grow with that.
+   * @param {string} css
+   */
+  const fixHeights = (css) => css.replace(shareOfScreen, "calc($1 * var(--yourcall-vh, 1vh))");
+
+  const transparent = "rgba(0, 0, 0, 0)";
+
+  let loaded = false;
+  let lacksSheet = false;
+  /** @type {number[]} */
+  let watched = [];
+
+  function tellNeeds() {
+    const classes = new Set(all("[class]").flatMap((element) => [...element.classList]));
+    const styles = all('style[type="text/tailwindcss"]').map((style) => style.textContent).join("\n");
+    tell({ needs: { classes: [...classes].join(" "), styles }, lacksSheet });
   }
 
-  function report() {
-    tell({ anchors: headings().map(anchorOf), unstyled });
-    measured = { width: 0, height: 0 };
-    measure();
+  /** @param {string} css */
+  function style(css) {
+    tailwind.textContent = fixHeights(css);
+    for (const own of all("style[data-yourcall]:not([type='text/tailwindcss'])")) own.textContent = fixHeights(own.textContent);
+    for (const element of all("[style*=vh][data-yourcall]")) element.setAttribute("style", fixHeights(element.getAttribute("style") ?? ""));
   }
 
-  const style = document.createElement("style");
-  style.textContent = `
-    :where(html) { background: #fff; color: #1c1b19; }
-    :where(body:not(:has(> .min-h-screen, > .h-screen))) { padding: 16px; }
-    .min-h-screen { min-height: 0; }
-    .h-screen { height: 600px; }
-    [data-yourcall-id] { cursor: pointer; }
-    [data-yourcall-id]::after {
-      content: attr(data-yourcall-id); position: absolute; margin: -8px 0 0 6px; padding: 1px 5px; border-radius: 4px;
-      font: 10px/1.4 ui-monospace, monospace; letter-spacing: 0; text-transform: none; white-space: nowrap;
-      color: #fff; background: #3f5bd9; opacity: 0; transition: opacity .12s;
-    }
-    html:hover [data-yourcall-id]::after { opacity: .75; }
-    html [data-yourcall-id]:hover::after { opacity: 1; }`;
-  if (parent !== window) document.head.append(style);
+  /** Getting its styles, or another width, is no change that a mock-up should be seen to make. */
+  function settle() {
+    for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+  }
 
-  addEventListener("error", ({ target }) => (unstyled ||= target instanceof HTMLScriptElement), true);
-  addEventListener("message", ({ source }) => source === parent && parent !== window && document.body && report());
-  addEventListener("load", () => {
-    report();
-    new ResizeObserver(measure).observe(document.documentElement);
-    // Tailwind writes its styles when it is ready, which may be later.
-    new MutationObserver(report).observe(document.head, { childList: true, subtree: true });
+  /**
+   * Returns the boxes in which an element itself draws anything.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} look
+   */
+  function inkOf(element, look) {
+    const filled = look.backgroundColor !== transparent || look.backgroundImage !== "none" || look.boxShadow !== "none" || look.borderWidth !== "0px";
+    if (filled || element.matches("img, svg, input, select, textarea, progress")) return [element.getBoundingClientRect()];
+    return [...element.childNodes].filter((node) => node instanceof Text && node.data.trim()).map((text) => {
+      const range = new Range();
+      range.selectNode(text);
+      return range.getBoundingClientRect();
+    });
+  }
+
+  /** @param {import("./screen.js").Size} screen */
+  async function measure(screen) {
+    // A frame that is out of view hears of no change to its size.
+    const resized = () => Math.abs(innerWidth - screen.width) < 3 && Math.abs(innerHeight - screen.height) < 3;
+    for (let tries = 0; !resized() && tries < 200; tries++) await new Promise((resolve) => setTimeout(resolve, 10));
+    root.style.setProperty("--yourcall-vh", `${screen.height / 100}px`);
+    settle();
+    const ink = { left: Infinity, right: 0, bottom: 0 };
+    let fixed = false;
+    for (const element of all("body *").filter(shows)) {
+      const look = getComputedStyle(element);
+      fixed ||= look.position === "fixed";
+      for (const { left, right, bottom, width } of inkOf(element, look)) {
+        if (width > 1) Object.assign(ink, { left: Math.min(ink.left, left), right: Math.max(ink.right, right), bottom: Math.max(ink.bottom, bottom) });
+      }
+    }
+    const ground = [root, document.body].map((each) => getComputedStyle(each).backgroundColor).find((colour) => colour !== transparent) ?? "#fff";
+    tell({ measured: { screen, width: root.scrollWidth, height: root.scrollHeight, fixed, ink, ground } });
+  }
+
+  function tellBoxes() {
+    const boxes = watched.flatMap((number) => {
+      const element = numbered(number);
+      if (!element || !shows(element)) return [];
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [{ number, x, y, width, height }];
+    });
+    tell({ boxes });
+  }
+
+  /** Lists what a keyboard can put a pin on: the controls, the pictures and whatever has words of its own. */
+  function tellTargets() {
+    const hasWords = (/** @type {Element} */ element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+    const found = all("body [data-yourcall]").filter((each) => shows(each) && (each.matches("button, a, input, select, textarea, img") || hasWords(each)));
+    const targets = [...new Set(found.map(whole))].map((element) => {
+      const said = ["aria-label", "placeholder", "alt", "value"].map((name) => element.getAttribute(name)).find(Boolean);
+      return { number: numberOf(element), tag: element.localName, words: (element.textContent.trim() || (said ?? "")).slice(0, 80) };
+    });
+    tell({ targets });
+  }
+
+  /**
+   * Returns the control or the icon that an element is a part of, or else the element.
+   * @param {Element} element
+   */
+  function whole(element) {
+    const icon = element.closest("svg");
+    return element.closest("button, a:not(:has(div, p, img)), select") ?? (icon && icon.clientWidth < 64 ? icon : element);
+  }
+
+  /** @param {MouseEvent} event */
+  function pointedAt({ target, clientX, clientY }) {
+    if (!(target instanceof Element)) return null;
+    const under = (/** @type {DOMRect} */ box) => box.left <= clientX && clientX <= box.right && box.top <= clientY && clientY <= box.bottom;
+    // What is disabled takes no pointer, and may still be what the comment is about.
+    const disabled = [...target.querySelectorAll(":disabled, .btn-disabled")].findLast((each) => shows(each) && under(each.getBoundingClientRect()));
+    return whole(disabled ?? target).closest("[data-yourcall]");
+  }
+
+  /** @param {Element | null} element */
+  function outline(element) {
+    for (const old of all("[data-yourcall-pointed]")) if (old !== element) old.removeAttribute("data-yourcall-pointed");
+    if (!element?.matches("html, body")) element?.setAttribute("data-yourcall-pointed", "");
+  }
+
+  function takePointer() {
+    root.setAttribute("data-yourcall-live", "");
+    /** @type {Element | null} */
+    let pressed = null;
+    onmousemove = (event) => outline(pointedAt(event));
+    root.addEventListener("mouseleave", () => outline(null));
+    onmousedown = (event) => {
+      event.preventDefault(); // The focus stays in the page, where the keys are heard.
+      pressed = event.button === 0 && event.detail < 2 ? pointedAt(event) : null;
+    };
+    // The click goes on, so that the mock-up's own tabs and folds work. A label passes it to its field, which is no second pin.
+    onclick = (event) => {
+      if (pressed) tell({ pin: numberOf(pressed) });
+      if (event.detail > 1) event.preventDefault();
+      pressed = null;
+    };
+  }
+
+  addEventListener("message", (/** @type {MessageEvent<import("./screen.js").Request>} */ { source, data }) => {
+    if (source !== parent || !loaded) return;
+    if (data.hello) tellNeeds();
+    if (data.css !== undefined) style(data.css);
+    if (data.live) takePointer();
+    if (data.live) settle();
+    if (data.measure) void measure(data.measure);
+    if (data.list) tellTargets();
+    if (data.reveal) numbered(data.reveal)?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    if (data.scroll) scroller().scrollBy({ top: data.scroll * innerHeight });
+    watched = data.watch ?? watched;
+    if (data.watch || data.reveal) tellBoxes();
   });
-  addEventListener("click", (event) => {
-    if (!(event.target instanceof Element)) return;
-    if (event.target.closest("a, area")) event.preventDefault();
-    const heading = event.target.closest("[data-yourcall-id]");
-    if (heading) tell({ comment: anchorOf(heading) });
+
+  /** Returns the page or, in an application that fills the screen, the widest part that scrolls. */
+  function scroller() {
+    const scrolls = (/** @type {Element} */ each) => each.scrollHeight > each.clientHeight && (each === root || /auto|scroll/.test(getComputedStyle(each).overflowY));
+    return all("*").filter(scrolls).sort((a, b) => b.clientWidth - a.clientWidth).at(0) ?? root;
+  }
+
+  for (const type of ["scroll", "resize", "change", "toggle", "transitionend"]) addEventListener(type, () => watched.length > 0 && tellBoxes(), true);
+  addEventListener("error", ({ target }) => (lacksSheet ||= target instanceof HTMLLinkElement), true);
+  addEventListener("load", () => {
+    loaded = true;
+    tellNeeds();
   });
 })();

@@ -4,6 +4,7 @@ import { answerAll, choose, eliminate, goToTerminal, recommend, toggle, undo, wr
 import { goByComment, startCommenting } from "./comments.js";
 import { cursor, setCursor } from "./cursor.js";
 import { byId, find, findAll, make } from "./dom.js";
+import { mockups, viewerGroups, viewing } from "./embeds.js";
 import { session } from "./live.js";
 import { closeMenus, dialog, focusField, onScreen, openReview, openThread, setFilter, step, uncover } from "./navigate.js";
 import { say } from "./notices.js";
@@ -77,10 +78,11 @@ const page = (pages) => byId("reader").scrollBy({ top: pages * byId("reader").cl
 /** @param {number} left */
 const pan = (left) => findAll("#reader :is(pre, table)").forEach((wide) => wide.scrollBy({ left }));
 
-/** Takes a new round, goes to the fix or to what changed, and otherwise gives the options the whole window. */
+/** Takes a new round, goes to the fix or to what changed, and otherwise gives the mock-ups or the options the whole window. */
 function compare() {
   if (find("#newer")) return takeRound();
   if (find("[data-do=show-changes]")) return showWhole(Boolean(find("#round.since")));
+  if (find("#viewer") && !find("#commit")) return mockups().then(({ perform: act }) => act("open", ""));
   const panel = find("#commit") ?? find("#changes");
   if (!panel && !find("#options")) throw new Error("This thread has no options, change or commit to show.");
   if (!panel) toggleZen();
@@ -157,7 +159,8 @@ export function commandFor(key) {
   const first = awaiting || (find("#bulk[open]") && !/^(Arrow|Enter)/.test(key) ? "A" : "");
   awaiting = "";
   if (first) return completion(first, key);
-  const binding = [...(cursor.head ? Object.values(textGroups) : []), ...Object.values(groups)].flat().find(({ keys }) => keys.includes(key));
+  const own = viewing() ? viewerGroups : cursor.head ? textGroups : {};
+  const binding = [...Object.values(own), ...Object.values(groups)].flat().find(({ keys }) => keys.includes(key));
   if (binding?.run === undo) return undo;
   return binding && (() => perform(binding, key));
 }
@@ -191,7 +194,7 @@ async function perform({ onThread, field, run }, key) {
 
 export function startKeys() {
   document.addEventListener("pointerdown", () => (awaiting = ""));
-  for (const [name, bindings] of Object.entries({ ...groups, ...textGroups })) {
+  for (const [name, bindings] of Object.entries({ ...groups, ...textGroups, ...viewerGroups })) {
     const lines = bindings.flatMap(({ keys, shown = keys.join(" "), does }) => [
       make("dt", {}, ...shown.split(" ").map((key) => make("kbd", {}, key))),
       make("dd", {}, does),

@@ -1,6 +1,7 @@
 // Puts each comment's box under the lines that the mirror says it is on, and marks those.
 
 import { around, find, findAll, make, parse } from "./dom.js";
+import { viewing } from "./embeds.js";
 import { linesOf, unit } from "./lines.js";
 import { morph } from "./morph.js";
 
@@ -16,6 +17,7 @@ import { morph } from "./morph.js";
  * @property {string} anchor
  * @property {boolean} removed
  * @property {string} mark
+ * @property {{number: number, version: string, element: number, madeIn: string, madeOn: number}} pin empty unless it is one
  */
 
 /** @typedef {{element: HTMLElement, from: number, to: number}} Numbered */
@@ -45,6 +47,8 @@ export function showComments({ comments = [], spots: moved, blocks }) {
  * @param {HTMLElement} element
  */
 export const commentsOn = (element) => /** @type {HTMLElement[]} */ (onUnit.get(element) ?? []);
+
+export const pinSpots = () => spots.filter(({ pin }) => pin.number);
 
 /**
  * Returns the holder of the boxes under an element.
@@ -103,7 +107,9 @@ function survey() {
  * @param {Spot} spot
  * @param {{scope?: HTMLElement, units: Numbered[]}} text its file or its text, if the page shows that
  */
-function locate({ from, to, under, anchor, removed }, { scope, units }) {
+function locate({ from, to, under, anchor, removed, pin }, { scope, units }) {
+  const mockup = pin.number && scope && find(".mockup", scope);
+  if (mockup) return { holder: (viewing() && find("#pin-boxes")) || marginUnder(mockup), covered: [], exact: true };
   const covered = units.filter((each) => each.from <= to && each.to >= from);
   // Only the page knows the nodes of some diagrams.
   const figure = anchor && around(find(`#reader figure [data-anchor="${CSS.escape(anchor)}"]`), ".drawing, .mockup");

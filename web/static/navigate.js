@@ -2,6 +2,7 @@
 
 import { unreachable } from "./api.js";
 import { byId, find, findAll, takesText } from "./dom.js";
+import { closeViewer } from "./embeds.js";
 import { foldLanes, rowOf, rows } from "./list.js";
 import { look, pathOf, session, splitKey, view } from "./live.js";
 
@@ -24,6 +25,7 @@ export function closeDialogs() {
 /** @param {string} key a thread's */
 export async function openThread(key) {
   closeDialogs();
+  closeViewer();
   const to = splitKey(key);
   const { thread } = to;
   if (to.session !== session) Object.assign(view, { folded: {}, more: {} });
@@ -65,6 +67,7 @@ export async function step(by) {
 
 /** Goes to the next thread that needs the person, from a fix to the next fix first, or to the review once there is none. */
 export async function onward() {
+  closeViewer();
   const all = rows();
   const at = all.findIndex((row) => row === rowOf(onScreen().thread));
   const others = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))];
@@ -100,6 +103,7 @@ export async function setFilter(text) {
 export function uncover(element) {
   if (element.closest("dialog")) return;
   closeDialogs();
+  if (!element.closest("#viewer, #dock")) closeViewer();
   const inThread = Boolean(element.closest("#thread"));
   if (!inThread) document.body.classList.remove("zen");
   if (!narrow() || inThread === document.body.classList.contains("reading")) return;

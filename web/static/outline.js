@@ -19,17 +19,20 @@ function entryFor(target) {
   return make("button", { className: `level-${Number(target.tagName[1]) - 1}` }, make("span", { className: "name" }, words));
 }
 
-/** @param {HTMLElement} [within] */
-export function openOutline(within = byId("reader")) {
+/**
+ * @param {HTMLElement} [within]
+ * @param {HTMLElement[]} [elements] the entries for a mock-up's elements
+ */
+export function openOutline(within = byId("reader"), elements = []) {
   targets = findAll(":is(h2, h3, h4, h5, h6)[data-from], .file-head, figure [data-anchor]", within);
-  if (targets.length === 0) throw new Error("This thread has no headings, nodes or files to go to.");
+  if (targets.length + elements.length === 0) throw new Error("This thread has no headings, nodes or files to go to.");
   byId("anchors").replaceChildren(...targets.map((target, i) => {
     const entry = entryFor(target);
     // The cursor cannot enter a mock-up, so choosing one of its headings comments on it.
     Object.assign(entry.dataset, around(target, ".mockup") ? { do: "comment", anchor: target.dataset.anchor } : { do: "go-entry", entry: i });
     return make("li", {}, entry);
-  }));
-  find("#anchors-dialog input")?.setAttribute("placeholder", within.matches(".mockup") ? "Comment on…" : "Go to…");
+  }), ...elements.map((entry) => make("li", {}, entry)));
+  find("#anchors-dialog input")?.setAttribute("placeholder", within.matches("[data-mockup]") ? "Comment on…" : "Go to…");
   void openPalette("anchors");
 }
 

@@ -4,6 +4,7 @@ import { act, actHavingSeen, answerAll, attach, attempt, discard, goToTerminal, 
 import { ignoreSecondClicks } from "./clicks.js";
 import { accept, commentHere, commentOnAnchor, commentOnLines, drop, goByComment, repeat, strike } from "./comments.js";
 import { around, byId, find, findAll, focusOnceUnfolded, messageOf, takesText } from "./dom.js";
+import { mockups } from "./embeds.js";
 import { saveFields, takeUp, typedIn } from "./fields.js";
 import { toggleLane } from "./list.js";
 import { look, view } from "./live.js";
@@ -71,6 +72,7 @@ const clicks = {
   go: (_, { toBox = "" }) => reveal(document.getElementById(toBox)),
   "go-heading": (_, { heading }) => reveal(find(`#round [data-from="${heading}"]`)),
   "go-entry": (_, { entry }) => reveal(outlineTarget(Number(entry))),
+  mockup: async (element, { act: what = "", value = "" }) => (await mockups()).perform(what, value, element),
   intend: (element) => intend(element),
   outline: () => openOutline(),
   fold: (element) => toggleFold(element),

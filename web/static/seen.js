@@ -1,6 +1,7 @@
 // Which version of the open thread the person can have seen. An answer is given to that one.
 
 import { find, findAll } from "./dom.js";
+import { closeViewer, viewing } from "./embeds.js";
 import { keyOf } from "./live.js";
 
 /** How long, in milliseconds, a changed question must be on screen before a key can be meant for it. */
@@ -16,7 +17,7 @@ export function noteDrawn() {
   const article = find("#thread > article");
   const [thread, rev] = [keyOf(article?.dataset.thread ?? ""), article?.dataset.rev ?? "0"];
   const words = findAll("#title, #options h3, #dock .reply > span").map((each) => each.textContent);
-  const question = [...words, ...findAll("#reader [id$=-body][data-block]").map(({ dataset }) => dataset.block)].join("\n");
+  const question = [...words, ...findAll("#reader :is([id$=-body], .exhibit > *)[data-block]").map(({ dataset }) => dataset.block)].join("\n");
   // A review changes only when the person takes its next round.
   if (thread !== shown.thread || article?.matches("[data-review]")) earlier = { rev: 0, until: 0 };
   else if (Number(rev) !== shown.rev && question !== shown.question) earlier = { rev: seenRev(), until: performance.now() + noticing };
@@ -28,7 +29,7 @@ export const seenRev = () => (performance.now() < earlier.until ? earlier.rev : 
 
 export function noteScrolled() {
   const [changes, reader] = [find("#changes[open]"), find("#reader")];
-  if (!changes?.checkVisibility() || !reader) return;
+  if (!changes?.checkVisibility() || !reader || viewing()) return;
   const [{ top }, area] = [changes.getBoundingClientRect(), reader.getBoundingClientRect()];
   if (top >= area.top - 40 && top < area.bottom - 40) changesShown = `${shown.thread} ${shown.rev}`;
 }
@@ -37,6 +38,7 @@ export function noteScrolled() {
 export function showUnseenChanges() {
   const changes = find("#held") && find("#changes");
   if (!changes || changesShown === `${shown.thread} ${shown.rev}`) return false;
+  closeViewer();
   changes.setAttribute("open", "");
   changes.scrollIntoView({ block: "start" });
   noteScrolled();

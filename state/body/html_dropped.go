@@ -1,0 +1,73 @@
+package body
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+var remoteInStyle = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:url\(|@import)\s*['"]?(?:https?:|\.{0,2}/)`)
+})
+
+// Dropped says what the browser leaves out of a mock-up, and what to write in its place. It is "" if all is drawn.
+func Dropped(source string) string {
+	page, err := ParseHTML(source)
+	if err != nil {
+		return "it is nested too deeply, and shows as its source"
+	}
+	var losses []string
+	lines := map[string][]int{}
+	for _, n := range page.elements {
+		for _, loss := range lossesOf(n) {
+			if lines[loss] == nil {
+				losses = append(losses, loss)
+			}
+			lines[loss] = append(lines[loss], page.Lines(n).First)
+		}
+	}
+	for i, loss := range losses {
+		where := fmt.Sprint("line ", lines[loss][0])
+		if n := len(lines[loss]); n > 1 {
+			where = fmt.Sprintf("%d, from %s", n, where)
+		}
+		losses[i] = strings.Replace(loss, "()", "("+where+")", 1)
+	}
+	return strings.Join(losses, "; ")
+}
+
+// lossesOf returns what is lost of one element. The () in each is where its lines go.
+func lossesOf(n *html.Node) (losses []string) {
+	const scripts = "scripts and event handlers () do not run, so write each state as HTML"
+	switch address := addressOf(n); {
+	case strings.Contains(address, "tailwind") || strings.Contains(address, "daisyui"): // Both are there anyway.
+	case isTailwindConfig(n):
+		losses = append(losses, `of tailwind.config () only the colours are used, so put the rest in <style type="text/tailwindcss">@theme {…}</style>`)
+	case n.DataAtom == atom.Script:
+		losses = append(losses, scripts)
+	case address != "":
+		losses = append(losses, "linked style sheets and fonts () are not loaded, so use Tailwind, daisyUI or <style>")
+	case n.DataAtom == atom.Img && !strings.HasPrefix(AttributeOf(n, "src"), "data:"):
+		losses = append(losses, "images by address () are grey boxes, so use inline SVG where the picture matters")
+	case slices.Contains([]atom.Atom{atom.Iframe, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas}, n.DataAtom):
+		losses = append(losses, "<"+n.Data+"> () shows nothing, so draw a stand-in")
+	case IsDiagram(n):
+		losses = append(losses, "Mermaid inside HTML () shows as its source, so give it a body of its own")
+	}
+	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return len(a.Key) > len("on") && strings.HasPrefix(a.Key, "on") }) {
+		losses = append(losses, scripts)
+	}
+	styles := AttributeOf(n, "style") + AttributeOf(n, "class")
+	if n.DataAtom == atom.Style {
+		styles = InnerText(n)
+	}
+	if remoteInStyle().MatchString(styles) {
+		losses = append(losses, "addresses in CSS () are not loaded, so use a gradient or a system font")
+	}
+	return slices.Compact(losses)
+}

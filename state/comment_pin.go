@@ -1,0 +1,126 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
+)
+
+// A pin is a comment on one element of a mock-up. Its [Place] has the element's lines, as any
+// comment's does, but it is followed by the element, since one line may hold a whole page.
+
+// page returns a version of a mock-up, or nil if it is not to be had. It is shared, and must not be changed.
+func (s *Store) page(snapshot string) *body.Page {
+	content, ok := s.snapshot(snapshot)
+	if !ok {
+		return nil
+	}
+	return s.pages.Of(snapshot, 10*len(content), func() *body.Page {
+		page, _ := body.ParseHTML(content) // One that cannot be parsed has no elements.
+		return page
+	})
+}
+
+// pinPlace returns the place of an element of a mock-up, and whether there is one with that number.
+func (s *Store) pinPlace(in, snapshot string, element int) (Place, bool) {
+	page := s.page(snapshot)
+	if page == nil || page.Element(element) == nil {
+		return Place{}, false
+	}
+	return s.pins.Of(Comment{Place: Place{In: in, Snapshot: snapshot, Element: element}}.Key(), maxQuote, func() Place {
+		n := page.Element(element)
+		lines := page.Lines(n)
+		return Place{
+			In: in, Snapshot: snapshot, From: lines.First, To: max(lines.First, lines.Last),
+			Element: element, Label: page.Describe(n), Quote: CutQuote(body.Markup(n), mostNamed, maxQuote),
+		}
+	}), true
+}
+
+// Mockup returns one of t's mock-ups in the version of that name or, with none, as it is now.
+func (s *Store) Mockup(t *Thread, in, snapshot string) (*Source, error) {
+	content, format := t.written(in)
+	if format != HTML {
+		return nil, notFound("%s has no such mock-up.", t.ID)
+	}
+	if snapshot != "" && snapshot != snapshotOf(content) {
+		var stored bool
+		if content, stored = s.snapshot(snapshot); !stored {
+			return nil, notFound("That version of the mock-up is no longer stored. Reload the page.")
+		}
+	}
+	return s.newSource(Source{In: in, Text: content, Format: HTML}, false), nil
+}
+
+// PinKey returns the key of the pin on an element of a mock-up: that of the one that d, which
+// may be nil, has there, or else that of a new one. See [Comment.Key] and [body.Page.Elements].
+func (s *Store) PinKey(d *Draft, mockup *Source, element int) (string, error) {
+	place, ok := s.pinPlace(mockup.In, mockup.Snapshot, element)
+	if !ok {
+		return "", notFound("The mock-up has no such element. Reload the page.")
+	}
+	if d != nil {
+		for _, c := range d.Comments {
+			if c.Place.In == mockup.In && c.Place.Element > 0 && s.followPin(c.Place, mockup).Element == element {
+				return c.Key(), nil
+			}
+		}
+	}
+	return Comment{Place: place}.Key(), nil
+}
+
+// followPin returns the place of a pin's element in another version of its mock-up. It has no lines if the element is gone.
+func (s *Store) followPin(p Place, now *Source) Place {
+	element := p.Element
+	if p.Snapshot != now.Snapshot {
+		element = 0
+		if before, after := s.page(p.Snapshot), s.page(now.Snapshot); before != nil && after != nil && now.Format == HTML {
+			element = s.matches.Of(p.Snapshot+now.Snapshot, len(now.Text), func() map[int]int { return body.MatchElements(before, after) })[p.Element]
+		}
+	}
+	if place, ok := s.pinPlace(now.In, now.Snapshot, element); ok {
+		return place
+	}
+	return now.place("", false, body.Span{})
+}
+
+func (s *Store) placePin(p *Placed, shown *Source) {
+	p.Now = s.followPin(p.Place, shown)
+	p.Under = p.Now.To
+	if p.Gone() {
+		p.Under = s.follow(p.Place, shown).under
+	}
+	// A quote may be cut in the middle, so it cannot tell.
+	p.Changed = p.Gone() || p.Place.Snapshot != shown.Snapshot && s.markup(p.Place) != s.markup(p.Now)
+	if p.Changed {
+		p.After = p.Now.Quote
+	}
+}
+
+func (s *Store) markup(p Place) string {
+	if page := s.page(p.Snapshot); page != nil && page.Element(p.Element) != nil {
+		return body.Markup(page.Element(p.Element))
+	}
+	return ""
+}
+
+// numberPins gives each pin the number of its id. An unsent one gets that of the id that it will have:
+// pins take theirs first, in the order in which they were made, so that a new one renumbers no other.
+func numberPins(t *Thread, placed []Placed) {
+	last := t.LastComment
+	for i, p := range placed {
+		switch {
+		case p.Place.Element == 0:
+		case p.ID != "":
+			placed[i].Pin = p.ID.number()
+		default:
+			last++
+			placed[i].Pin = last
+		}
+	}
+}
+
+// mockups names those of a thread's texts that are HTML.
+func (t *Thread) mockups() []string {
+	return slices.DeleteFunc(t.writtenSources(), func(name string) bool { _, format := t.written(name); return format != HTML })
+}
