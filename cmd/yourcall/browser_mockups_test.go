@@ -31,9 +31,9 @@ func (b *tab) viewports(selector, want string) {
 // inMockup returns where in the window a point of a mock-up is, given in its own pixels.
 func (b *tab) inMockup(screen string, x, y int) point {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`$(%q)`, screen))
-	return b.pointAt(fmt.Sprintf(`(f => (box => [box.x + %d * box.width / f.offsetWidth, box.y + %d * box.width / f.offsetWidth])(f.getBoundingClientRect()))($(%q))`,
+	b.until(fmt.Sprintf(`(f => f && (box => window.found = [box.x + %d * box.width / f.offsetWidth, box.y + %d * box.width / f.offsetWidth])(f.getBoundingClientRect()))($(%q))`,
 		x, y, screen+" iframe"))
+	return b.pointAt(`found`)
 }
 
 // painted waits until a point of a mock-up has that colour on the screen.

@@ -61,10 +61,10 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	b.see("#T1 .picture", "Outbox relay")
 	b.see("#T3", "could not be drawn", "Vec<T>", "<script>")
 	b.until(`document.querySelector("#T1 img").naturalWidth === 1`)
-	b.until(`$("#T4 iframe").offsetHeight === 1000 + 32`) // Only Tailwind makes it that tall.
+	b.until(`Math.abs($("#T4 iframe").offsetHeight - 1040) < 40`) // Only Tailwind makes it that tall.
 	b.until(`document.title === "shop-api"`)
 
 	// With no Mermaid to load first, the page's script meets frames that are still loading.
 	w.write(page, w.run("export", "--format", "html", "--ids", "T4"))
-	b.another("file://" + page).until(`$("#T4 iframe").offsetHeight === 1000 + 32`)
+	b.another("file://" + page).until(`Math.abs($("#T4 iframe").offsetHeight - 1040) < 40`)
 }

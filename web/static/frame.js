@@ -40,6 +40,8 @@
 
   let loaded = false;
   let lacksSheet = false;
+  /** How far down the page last put it, which is not the person's scrolling. */
+  let placedAt = 0;
   /** @type {number[]} */
   let watched = [];
 
@@ -143,6 +145,7 @@
 
   function takePointer() {
     root.setAttribute("data-yourcall-live", "");
+    settle();
     /** @type {Element | null} */
     let pressed = null;
     onmousemove = (event) => outline(pointedAt(event));
@@ -164,14 +167,24 @@
     if (data.hello) tellNeeds();
     if (data.css !== undefined) style(data.css);
     if (data.live) takePointer();
-    if (data.live) settle();
     if (data.measure) void measure(data.measure);
     if (data.list) tellTargets();
-    if (data.reveal) numbered(data.reveal)?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    if (data.top !== undefined) {
+      scrollTo({ top: data.top, behavior: "instant" });
+      placedAt = scrollY;
+    }
+    if (data.reveal) reveal(numbered(data.reveal));
     if (data.scroll) scroller().scrollBy({ top: data.scroll * innerHeight });
     watched = data.watch ?? watched;
-    if (data.watch || data.reveal) tellBoxes();
+    if (data.watch || data.reveal || data.top !== undefined) tellBoxes();
   });
+
+  /** @param {Element | undefined} element */
+  function reveal(element) {
+    const { top = 0, bottom = 0 } = element?.getBoundingClientRect() ?? {};
+    const tall = bottom - top > innerHeight;
+    element?.scrollIntoView({ block: top >= 0 && bottom <= innerHeight ? "nearest" : tall ? "start" : "center", inline: "nearest", behavior: "instant" });
+  }
 
   /** Returns the page or, in an application that fills the screen, the widest part that scrolls. */
   function scroller() {
@@ -180,6 +193,11 @@
   }
 
   for (const type of ["scroll", "resize", "change", "toggle", "transitionend"]) addEventListener(type, () => watched.length > 0 && tellBoxes(), true);
+  addEventListener("scroll", () => {
+    if (scrollY === placedAt) return;
+    placedAt = NaN;
+    tell({ top: scrollY });
+  });
   addEventListener("error", ({ target }) => (lacksSheet ||= target instanceof HTMLLinkElement), true);
   addEventListener("load", () => {
     loaded = true;

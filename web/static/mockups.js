@@ -22,6 +22,8 @@ let earlier = false;
 let drawn = { thread: "", versions: "" };
 /** The name of the mock-up that is at full size, the number of its open pin, and the key of the comment being written. */
 let [current, openPin, writing] = ["", 0, ""];
+/** How far down the person has scrolled at full size. */
+let scrolled = 0;
 /** @type {(targets: import("./screen.js").Target[]) => void} */
 let onTargets = () => {};
 
@@ -37,7 +39,7 @@ function shownIn(holder) {
   return element ? Screen.of(element) : undefined;
 }
 
-const atFullSize = () => shownIn(find(`#stage [data-mockup="${current}"]`));
+const atFullSize = () => shownIn(find("#stage .slide:not(.behind)"));
 
 /**
  * Gives a holder a screen for the version that is to show. One for the other version stays behind it, so that switching is instant.
@@ -61,7 +63,7 @@ function fill(holder, mockup, live) {
     screen.onReport = (report) => heard(screen, report);
     screen.setDevice(devices[device]);
   }
-  holder.dataset.revision = !mockup.earlier ? "" : earlier ? "Before" : "Revised";
+  if (!live) holder.dataset.revision = !mockup.earlier ? "" : earlier ? "Before" : "Revised";
   holder.dataset.device = device;
 }
 
@@ -69,10 +71,11 @@ function fill(holder, mockup, live) {
  * @param {Screen} screen
  * @param {import("./screen.js").Report} report
  */
-function heard(screen, { pin, targets, needs }) {
+function heard(screen, { pin, targets, needs, top }) {
+  if (top !== undefined && screen === atFullSize()) scrolled = top;
   if (targets) onTargets(targets);
   if (pin && screen === atFullSize()) onBehalfOfClick(() => pinOn(pin));
-  if (needs && screen === atFullSize()) revealPin();
+  if (needs && screen === atFullSize()) takePlace();
   if (find("#viewer")) mark();
 }
 
@@ -86,11 +89,19 @@ function mark() {
   if (viewing()) showPinBox(atFullSize(), openPin);
 }
 
+/** Shows the mock-up that has come to the front from where the last one was, so that they compare in place. */
+function takePlace() {
+  atFullSize()?.ask({ top: scrolled });
+  revealPin();
+}
+
 export function show() {
+  const inFront = atFullSize();
   const all = tabs();
   const now = { thread: onScreen().thread, versions: all.map(({ dataset }) => `${dataset.version} ${dataset.earlier}`).join() };
   const gone = now.thread !== drawn.thread || !all.some(({ dataset }) => dataset.value === current);
   earlier &&= now.versions === drawn.versions;
+  if (now.thread !== drawn.thread) scrolled = 0;
   drawn = now;
   if (viewing() && gone) return close();
   if (all.length === 0) return;
@@ -105,6 +116,7 @@ export function show() {
   const chosen = { device, version: earlier ? "before" : "after", show: current };
   for (const button of findAll(".switches button, #viewer .tabs > button")) button.ariaPressed = String(chosen[button.dataset.act ?? ""] === button.dataset.value);
   followWriting();
+  if (atFullSize() !== inFront) takePlace();
   mark();
 }
 

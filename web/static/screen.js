@@ -20,12 +20,12 @@ import { stylesFor } from "./styles.js";
 
 /**
  * What the page asks of frame.js.
- * @typedef {{hello?: true, css?: string, live?: boolean, measure?: Size, watch?: number[], reveal?: number, scroll?: number, list?: true}} Request
+ * @typedef {{hello?: true, css?: string, live?: boolean, measure?: Size, watch?: number[], reveal?: number, scroll?: number, top?: number, list?: true}} Request
  */
 
 /**
  * What frame.js says.
- * @typedef {{needs?: import("./styles.js").Needs, lacksSheet?: boolean, measured?: Measured, boxes?: Box[], pin?: number, targets?: Target[]}} Report
+ * @typedef {{needs?: import("./styles.js").Needs, lacksSheet?: boolean, measured?: Measured, boxes?: Box[], pin?: number, top?: number, targets?: Target[]}} Report
  */
 
 /** @typedef {Size & {longest: number, largest: number}} Device with how much of a page a small picture shows, and at what scale at most */
