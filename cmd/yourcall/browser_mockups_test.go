@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"image/png"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -229,6 +230,50 @@ func TestAtFullSizeNoWordIsLostOrTakenForAKey(t *testing.T) {
 	b.see("#changes", "revised the mock-up of “Red”")
 	b.until(`!$(".viewing") && $("#held")`)
 	lacks(t, b.eval(`$("#changes").innerText`), "<main")
+}
+
+func TestInTheInboxEachAgentGetsThePinsOnItsOwnMockups(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	blog := w.at(filepath.Join(filepath.Dir(w.project), "blog"))
+	must(t, os.Mkdir(blog.project, 0o700))
+	claude, b := w.browse(checkouts())
+	b.needLibraries()
+	// Its thread is a T1 too, and its second mock-up is the same text.
+	codex := blog.agent("codex-mcp-client")
+	codex.call("post_threads", object{"threads": []object{{"title": "Tip jar", "options": []object{
+		{"label": "Green", "body": checkout("#00ff00", 200)}, {"label": "Blue", "body": checkout("#0000ff", 200)},
+	}}}})
+	b.visit(b.eval(`location.origin`) + "/inbox")
+	b.untilLive()
+	b.see("#title", "Checkout")
+	b.mockupsDrawn(2)
+	b.keys("vl")
+	b.painted(fullSize, 210, 110, "#0000ff")
+	b.pinAt(320, 140, "For the shop.")
+	b.pinIsAt(1, 200, 100)
+	b.keys("W")
+	b.viewports(fullSize, "768x"+b.eval(`$("#stage").clientHeight`))
+	b.keys("2")
+
+	b.see("#title", "Tip jar")
+	b.mockupsDrawn(2)
+	b.painted("#option-1", 220, 120, "#00ff00")
+	b.until(`!$(".viewing") && !$(".pinned") && !$(".comment")`)
+	b.visit(b.eval(`location.href`))
+	b.untilLive()
+	b.until(`$(".reader [data-value=tablet]").ariaPressed === "true"`)
+	b.click("#option-1 .enlarge")
+	b.painted(fullSize, 210, 110, "#00ff00")
+	b.pinAt(20, 10, "For the blog.")
+	b.keys("1")
+	b.see("#review", "Send 2", "For the shop.", "For the blog.")
+	b.keys("s")
+	shop, tips := claude.call("wait_for_feedback", `{}`), codex.call("wait_for_feedback", `{}`)
+	contains(t, shop, "T1 C1 option 2, line 3, button “Pay now”", "For the shop.")
+	contains(t, tips, "T1 C1 option 1, line 2, heading “Your order”", "For the blog.")
+	lacks(t, shop, "For the blog.")
+	lacks(t, tips, "For the shop.")
 }
 
 // leastContrast gives the lowest ratio of any text in the elements to what is behind it, and that text.

@@ -5,7 +5,7 @@ import { setCursor } from "./cursor.js";
 import { around, byId, find, findAll, make, recall, remember, takesText } from "./dom.js";
 import { viewing } from "./embeds.js";
 import { saveFields } from "./fields.js";
-import { look, session, view } from "./live.js";
+import { inbox, keyOf, look, session, view } from "./live.js";
 import { pinSpots, placeComments } from "./margin.js";
 import { closeDialogs, focusField, onScreen } from "./navigate.js";
 import { announce } from "./notices.js";
@@ -15,7 +15,9 @@ import { onBehalfOfClick } from "./pointer.js";
 import { crop, devices, Screen } from "./screen.js";
 import { startStyler } from "./styles.js";
 
-let device = recall(`device:${session}:`).find((name) => name in devices) ?? "desktop";
+/** The inbox has one switch, whichever session its open thread is of. */
+const deviceKey = `device:${inbox ? "inbox" : session}:`;
+let device = recall(deviceKey).find((name) => name in devices) ?? "desktop";
 /** Whether revised mock-ups show as they were. */
 let earlier = false;
 /** The thread and its mock-ups' versions, as they were last drawn. */
@@ -98,7 +100,7 @@ function takePlace() {
 export function show() {
   const inFront = atFullSize();
   const all = tabs();
-  const now = { thread: onScreen().thread, versions: all.map(({ dataset }) => `${dataset.version} ${dataset.earlier}`).join() };
+  const now = { thread: keyOf(onScreen().thread), versions: all.map(({ dataset }) => `${dataset.version} ${dataset.earlier}`).join() };
   const gone = now.thread !== drawn.thread || !all.some(({ dataset }) => dataset.value === current);
   earlier &&= now.versions === drawn.versions;
   if (now.thread !== drawn.thread) scrolled = 0;
@@ -233,7 +235,7 @@ const acts = {
   device(name) {
     const names = Object.keys(devices);
     device = name || (onFrom(names, names.indexOf(device), 1) ?? device);
-    remember(`device:${session}:`, device);
+    remember(deviceKey, device);
     show();
   },
   version(name) {
