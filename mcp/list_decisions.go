@@ -81,21 +81,28 @@ func decisionRows(list []state.Decision, most int) []decisionRow {
 // covered says which of the threads just posted a standing decision may already answer.
 func (c *call) covered(applied *state.Applied) string {
 	const most = 5
-	var lines []string
+	var posted []*state.Thread
+	var titles, lines []string
 	for _, result := range applied.Results {
-		t := applied.Thread(result.Thread)
-		if t == nil || result.Effect != state.Posted || len(lines) == most {
-			continue
-		}
-		related, err := c.Store.Related(applied.Project, t.Title)
-		if err != nil {
-			return line(err.Error())
-		}
-		if len(related) > 0 {
-			d := related[0]
-			lines = append(lines, fmt.Sprintf("Standing decision %s may already cover %s: %s\n%s",
-				d.ID, c.qualify(applied.ID, string(t.ID)), line(shortened(d.Question, briefly/2)), quote(shortened(d.Answer, briefly))))
+		if t := applied.Thread(result.Thread); t != nil && result.Effect == state.Posted {
+			posted, titles = append(posted, t), append(titles, t.Title)
 		}
 	}
-	return joinLines(lines...)
+	if len(posted) == 0 {
+		return ""
+	}
+	nearest, err := c.Store.Nearest(applied.Project, titles)
+	if err != nil {
+		return line(err.Error())
+	}
+	for i, d := range nearest {
+		id := c.qualify(applied.ID, string(posted[i].ID))
+		if rivals := d.Rivals(); rivals != "" {
+			lines = append(lines, fmt.Sprintf("Standing decisions %s and %s conflict on %s, so none holds. The user can pick one with `yourcall decisions`.", d.ID, rivals, id))
+		} else if d.ID != "" {
+			lines = append(lines, fmt.Sprintf("Standing decision %s may already cover %s: %s\n%s",
+				d.ID, id, line(shortened(d.Question, briefly/2)), quote(shortened(d.Answer, briefly))))
+		}
+	}
+	return joinLines(lines[:min(most, len(lines))]...)
 }

@@ -39,6 +39,11 @@ func (d Decision) Rivals() string {
 	return strings.Join(ids, " and ")
 }
 
+// Conflicting returns those of the decisions that have Conflicts.
+func Conflicting(list []Decision) []Decision {
+	return slices.DeleteFunc(slices.Clone(list), func(d Decision) bool { return len(d.Conflicts) == 0 })
+}
+
 // ConflictsFirst orders a view's list, in a stable sort: those that conflict lead, each beside its rivals.
 func ConflictsFirst(a, b Decision) int {
 	rank := func(d Decision) int {

@@ -140,6 +140,28 @@ func (s *Store) Related(project, question string) ([]Decision, error) {
 	return list, nil
 }
 
+// Nearest returns, for each question, the first of those that are [Store.Related], or the zero
+// Decision. One that would answer it but for its Conflicts comes before those.
+func (s *Store) Nearest(project string, questions []string) ([]Decision, error) {
+	b, err := s.sharedDecisions(project)
+	if err != nil {
+		return nil, err
+	}
+	nearest := make([]Decision, len(questions))
+	if len(b.Decisions) == 0 {
+		return nearest, nil
+	}
+	conflicting := Conflicting(b.listed())
+	for i, question := range questions {
+		if n := slices.IndexFunc(conflicting, func(d Decision) bool { return d.asks(question) }); n >= 0 {
+			nearest[i] = conflicting[n]
+		} else if near := b.near(match.Parse(question)); len(near) > 0 {
+			nearest[i] = *near[0].decision
+		}
+	}
+	return nearest, nil
+}
+
 // SearchDecisions returns the standing decisions that have some of query's
 // words, the best first; for an id that one; and for no query all, the newest first.
 func (s *Store) SearchDecisions(project, query string) ([]Decision, error) {

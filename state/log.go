@@ -94,6 +94,7 @@ func (s *Store) logSessions(q LogQuery) []Listing {
 	if q.Session != "" {
 		return slices.DeleteFunc(all, func(l Listing) bool { return l.ID != q.Session })
 	} else if q.Project == "" {
+		s.NoteRemoved(all)
 		return all
 	}
 	var projects []string

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -92,13 +93,27 @@ func shortCommit(commit string) string {
 	return commit
 }
 
+// withoutMentions sets a word such as @Override as code, since in a pull request it would notify a stranger.
+func withoutMentions(line string) string {
+	if !strings.Contains(line, "@") {
+		return line
+	}
+	codeOrMention := regexp.MustCompile("`+[^`]*`+|\\S*://\\S*|\\B@[\\w/-]*\\w")
+	return codeOrMention.ReplaceAllStringFunc(line, func(found string) string {
+		if found[0] != '@' {
+			return found
+		}
+		return "`" + found + "`"
+	})
+}
+
 // LogMarkdown returns the entries as a table in GitHub's Markdown, without the ids that mean nothing
 // outside this home and without empty columns. With named, each row names its session.
 func LogMarkdown(entries []LogEntry, named bool) string {
 	if len(entries) == 0 {
 		return ""
 	}
-	cell := func(s string) string { return tableCell(logText(s)) }
+	cell := func(s string) string { return tableCell(withoutMentions(logText(s))) }
 	style := logStyle{cell, func(label string) string { return "**" + cell(label) + "**" }}
 	columns := []struct {
 		heading string

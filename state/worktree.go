@@ -88,6 +88,23 @@ func (s *Store) worktreesAmong(root string, projects []string) []string {
 	return found
 }
 
+// NoteRemoved ties to their repositories the worktrees of a list that were deleted
+// before anything recorded them, and that git still remembers.
+func (s *Store) NoteRemoved(list []Listing) {
+	var unplaced []string
+	roots := map[string]bool{}
+	for _, l := range list {
+		if root := s.Whereabouts(l.Project).Repository; l.Gone && root == l.Project {
+			unplaced = append(unplaced, l.Project)
+		} else if root != "" {
+			roots[root] = true
+		}
+	}
+	for root := range roots {
+		s.worktreesAmong(root, unplaced)
+	}
+}
+
 // projectsWithFiles returns the projects that have a file of their own in a directory of the home.
 func projectsWithFiles(dir string) []string {
 	var projects []string

@@ -244,10 +244,14 @@ func (a *app) sayDecided(project string, ids ...state.DecisionID) {
 			continue
 		}
 		said := fmt.Sprintf("%s stands: %s.", d.ID, strings.TrimSuffix(d.Topic, "."))
+		var superseded []string
 		for _, old := range all {
 			if old.SupersededBy == d.ID {
-				said += fmt.Sprintf(" It supersedes %s.", old.ID)
+				superseded = append(superseded, string(old.ID))
 			}
+		}
+		if len(superseded) > 0 {
+			said += fmt.Sprintf(" It supersedes %s.", strings.Join(superseded, ", "))
 		}
 		if !d.Standalone() {
 			said += fmt.Sprintf(" Its question cannot be understood by itself, so it will only be suggested. `yourcall decisions edit %s --question …` rewords it.", d.ID)

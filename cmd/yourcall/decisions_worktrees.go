@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +45,18 @@ func (a *app) adoptDecisionsCommand() *cobra.Command {
 			say("What was decided in %s now belongs to %s. `yourcall decisions` and `yourcall log` show it.", dir, a.store.Whereabouts(ref.Project).Name)
 			return nil
 		},
+	}
+}
+
+// warnOfConflicts tells a lead which decisions will not answer teammates.
+func (a *app) warnOfConflicts(project string) {
+	all, _ := a.store.Decisions(project) // The server has just read them.
+	var ids []string
+	for _, d := range state.Conflicting(all) {
+		ids = append(ids, string(d.ID))
+	}
+	if len(ids) > 0 {
+		warn("The decisions " + strings.Join(ids, ", ") + " conflict, and answer nothing until you pick. `yourcall decisions` shows them.")
 	}
 }
 

@@ -103,6 +103,7 @@ func (a *app) lead(ctx context.Context, f leadFlags) error {
 	if warning := hello.warning(); warning != "" {
 		warn(warning)
 	}
+	a.warnOfConflicts(team.Session().Project)
 	if err := team.Serve(ctx, listener); err != nil {
 		return fmt.Errorf("The server stopped: %w. Questions are kept; start it again.", err)
 	}

@@ -45,6 +45,7 @@ func (a *app) printSessions(list []state.Listing) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "SESSION\tNAME\tSTATE\tUNANSWERED\tWAITING\tRESOLVED\tARCHIVED\tUPDATED\tPROJECT")
 	cell := func(s string) string { return tui.Clean(text.OneLine(s)) }
+	a.store.NoteRemoved(list)
 	names := a.store.ListedNames(list)
 	for _, l := range a.byRepository(list) {
 		if l.Error != "" {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -61,6 +62,7 @@ func TestTheReleasesWorktreesShareTheirDecisionsWhileItStillRuns(t *testing.T) {
 	listed := w.agent("codex").call("list_decisions", object{})
 	contains(t, listed, "brutalist", "Kafka", "Not settled: it conflicts with D2")
 	lacks(t, listed, "MySQL", "Postgres")
+	contains(t, w.agent("codex").call("post_threads", object{"threads": []object{{"title": whichDatabase}}}), "D1 and D2 conflict on T1")
 	contains(t, fix.run("decisions", "pick", "D1"), "D1 stands", "It supersedes D2")
 	ask("bo", whichDatabase, "answered", "Postgres")
 
@@ -102,7 +104,7 @@ func TestAConflictIsSettledInThePane(t *testing.T) {
 	pane := tm.start(w.program)
 	tm.see(pane, "shop-api")
 	tm.keys(pane, "D")
-	t.Log(tm.see(pane, "conflicts with D1", "D1 answers otherwise", "Postgres", "MySQL", "p pick this one"))
+	tm.see(pane, "conflicts with D1", "D1 answers otherwise", "Postgres", "MySQL", "p pick this one")
 	tm.keys(pane, "p")
 	tm.see(pane, "Press p again to pick D2 over D1.")
 	tm.keys(pane, "p")
@@ -122,6 +124,26 @@ func TestAConflictIsSettledInTheBrowser(t *testing.T) {
 	b.click("#D1 [data-do=uphold]")
 	b.see("#ended summary", "1")
 	lacks(t, w.run("decisions"), "MySQL", "conflicts")
+}
+
+func TestABareRepositoryKeepsWhatTheReleaseStoredInADeletedWorktree(t *testing.T) {
+	t.Parallel()
+	w := newRepositoryWorld(t)
+	bare := *w
+	bare.project = filepath.Join(filepath.Dir(w.project), "blog.git")
+	w.git("clone", "-q", "--bare", ".", bare.project)
+	kept, deleted := bare.inNewWorktree("kept"), bare.inNewWorktree("deleted")
+	for _, old := range []*world{kept.released(), deleted.released()} {
+		old.agent("any").call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
+		old.run("reply", "T1", "--text", "Weekdays", "--decision", "deploys")
+	}
+	must(t, os.RemoveAll(deleted.project))
+
+	contains(t, w.run("list"), "blog (kept)", "blog (deleted)")
+	bare.git("worktree", "prune")
+	contains(t, kept.run("decisions", "--all"), "D2 deploys (superseded by D1)")
+	kept.wantLog("", deployQuestion+" → “Weekdays”", deployQuestion+" → “Weekdays”")
+	contains(t, w.run("decisions"), "No standing decisions")
 }
 
 func TestListShowsWorktreesUnderTheirRepositoryWithDates(t *testing.T) {
