@@ -28,16 +28,12 @@ type screen struct {
 func (w *world) screen() *screen { return w.screenWith("ATTENTION") }
 
 // screenWith starts the pane, and returns once it has drawn text.
-func (w *world) screenWith(text string) *screen {
-	s := &screen{t: w.t, cmd: w.command("--theme", "dark"), output: make(chan []byte, 1024)}
+func (w *world) screenWith(text string, args ...string) *screen {
+	s := &screen{t: w.t, cmd: w.command(append([]string{"--theme", "dark"}, args...)...), output: make(chan []byte, 1024)}
 	var err error
 	s.tty, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: 80, Rows: 45})
 	must(w.t, err)
-	w.t.Cleanup(func() {
-		_ = s.cmd.Process.Kill()
-		_ = s.cmd.Wait()
-		s.tty.Close()
-	})
+	w.t.Cleanup(s.close)
 	go func() {
 		for {
 			buf := make([]byte, 16<<10)
@@ -50,6 +46,12 @@ func (w *world) screenWith(text string) *screen {
 	}()
 	s.until(text)
 	return s
+}
+
+func (s *screen) close() {
+	_ = s.cmd.Process.Kill()
+	_ = s.cmd.Wait()
+	s.tty.Close()
 }
 
 func (s *screen) until(text string) {
@@ -138,14 +140,18 @@ func (b *bench) pane() {
 // frames measures a key until the pane draws something, 80 times.
 func (s *screen) frames(key string) (frame samples) {
 	for range 80 {
-		s.settle()
-		frame.time(func() {
-			_, err := s.tty.WriteString(key)
-			must(s.t, err)
-			s.until("")
-		})
+		frame.add(s.frame(key))
 	}
 	return frame
+}
+
+func (s *screen) frame(key string) time.Duration {
+	s.settle()
+	return timed(func() {
+		_, err := s.tty.WriteString(key)
+		must(s.t, err)
+		s.until("")
+	})
 }
 
 // memory returns a field of a process's status, such as VmRSS, in MB.
@@ -184,14 +190,7 @@ func (b *bench) atRest() {
 		cmd    *exec.Cmd
 		target float64
 	}{{"server", a.cmd, 40}, {"pane", w.screen().cmd, 45}, {"mirror", m.cmd, 45}}
-	time.Sleep(2 * time.Second)
-
-	const span = 20 * time.Second
-	var before []time.Duration
-	for _, p := range processes {
-		before = append(before, cpuTime(b.t, p.cmd))
-	}
-	time.Sleep(span)
+	shares := idleShares(b.t, []*exec.Cmd{processes[0].cmd, processes[1].cmd, processes[2].cmd})
 	for i, p := range processes {
 		rss, baseline := memory(b.t, p.cmd, "VmRSS"), ""
 		if i == 0 {
@@ -200,7 +199,25 @@ func (b *bench) atRest() {
 		b.row("memory of the "+p.name, fmt.Sprintf("%.0f MB", rss), baseline, fmt.Sprintf("%.0f MB", p.target), rss <= p.target)
 	}
 	for i, p := range processes {
-		share := 100 * float64(cpuTime(b.t, p.cmd)-before[i]) / float64(span)
-		b.row("idle CPU of the "+p.name, fmt.Sprintf("%.2f%%", share), "", "0.5%", share < 0.5)
+		b.idleRow("idle CPU of the "+p.name, shares[i])
 	}
+}
+
+// idleShares lets the processes come to rest, and returns the percentage of a core that each then takes.
+func idleShares(t *testing.T, cmds []*exec.Cmd) []float64 {
+	const span = 20 * time.Second
+	time.Sleep(2 * time.Second)
+	before, shares := make([]time.Duration, len(cmds)), make([]float64, len(cmds))
+	for i, cmd := range cmds {
+		before[i] = cpuTime(t, cmd)
+	}
+	time.Sleep(span)
+	for i, cmd := range cmds {
+		shares[i] = 100 * float64(cpuTime(t, cmd)-before[i]) / float64(span)
+	}
+	return shares
+}
+
+func (b *bench) idleRow(what string, share float64) {
+	b.row(what, fmt.Sprintf("%.2f%%", share), "", "0.5%", share < 0.5)
 }

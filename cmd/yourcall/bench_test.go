@@ -33,6 +33,7 @@ func TestBench(t *testing.T) {
 	}{
 		{"spawn", b.spawn}, {"hook", b.hook}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"review", b.review},
 		{"tab", b.tab}, {"mockups", b.mockups}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale},
+		{"year", b.year},
 	} {
 		if only == "" || strings.Contains(only, part.name) {
 			t.Run(part.name, func(t *testing.T) { b.t = t; part.run() })
@@ -48,11 +49,13 @@ func (b *bench) row(what, ours, baseline, target string, met bool) {
 // samples are milliseconds.
 type samples []float64
 
-func (s *samples) time(run func()) {
+func timed(run func()) time.Duration {
 	began := time.Now()
 	run()
-	s.add(time.Since(began))
+	return time.Since(began)
 }
+
+func (s *samples) time(run func()) { s.add(timed(run)) }
 
 func (s *samples) add(d time.Duration) { *s = append(*s, d.Seconds()*1000) }
 

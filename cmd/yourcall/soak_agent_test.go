@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -28,8 +29,8 @@ type soakAgent struct {
 }
 
 var (
-	soakNotice  = regexp.MustCompile(`(?m)^\[User replied via \w+\] #\d+ (T\d+).*\n> (answer-\S+)`)
-	soakAnswer  = regexp.MustCompile(`(?m)^> (answer-\S+)`)
+	soakNotice  = regexp.MustCompile(`(?m)^\[User (?:replied|commented).* #\d+ (T\d+).*\n(?:.*\| .*\n)*> (answer-\S+)`)
+	soakWords   = regexp.MustCompile(`answer-T\d+(?:` + onALine + `)?`)
 	soakNamed   = regexp.MustCompile(`(?m)^Printed before.*`)
 	soakThread  = regexp.MustCompile(`T\d+`)
 	soakPosted  = regexp.MustCompile(`(?m)^Posted (T\d+)`)
@@ -38,6 +39,7 @@ var (
 
 func (s *soak) startAgent(client string, r *rand.Rand) (*soakAgent, *exec.Cmd) {
 	cmd := s.command("mcp")
+	cmd.Env = append(slices.Clip(cmd.Env), "CLAUDE_CODE_SESSION_ID="+client)
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
@@ -97,7 +99,7 @@ func (a *soakAgent) act(name string) bool {
 			a.note(func() { a.said = append(a.said, name) })
 		}
 	case move < 6 && a.backlog() < 2*soakAgents:
-		text, ok = a.call("post_threads", object{"threads": name})
+		text, ok = a.call("post_threads", object{"threads": object{"title": name, "body": "Of " + name + ".\n\n" + soakLine + "\n"}})
 		if m := soakPosted.FindStringSubmatch(text); m != nil {
 			a.note(func() { a.posted[name], a.unanswered = m[1], append(a.unanswered, m[1]) })
 		}
@@ -129,16 +131,18 @@ func (a *soakAgent) read(text string) bool {
 		}
 		whole += "\n" + more
 	}
-	for _, m := range soakAnswer.FindAllStringSubmatch(whole, -1) {
+	for _, answer := range soakWords.FindAllString(whole, -1) {
 		a.note(func() {
-			if other := a.heard[m[1]]; other != "" && other != a.client {
-				a.problems = append(a.problems, fmt.Sprintf("misdelivered: %s went to %s and %s", m[1], other, a.client))
+			if other := a.heard[answer]; other != "" && other != a.client {
+				a.problems = append(a.problems, fmt.Sprintf("misdelivered: %s went to %s and %s", answer, other, a.client))
 			}
-			a.heard[m[1]] = a.client
+			a.heard[answer] = a.client
 		})
 	}
 	for _, m := range soakNotice.FindAllStringSubmatch(text, -1) {
-		a.answered = append(a.answered, m[1])
+		if !strings.HasSuffix(m[2], onALine) {
+			a.answered = append(a.answered, m[1])
+		}
 	}
 	if m := soakReceipt.FindStringSubmatch(text); m != nil {
 		a.ack = m[1]

@@ -13,6 +13,15 @@ import (
 	"time"
 )
 
+const (
+	// soakLine is the third line of each body that an agent posts.
+	soakLine = "The line to comment on."
+	// onALine ends the part of an answer that is a comment there.
+	onALine = "-line"
+)
+
+func answerTo(id string) string { return "answer-" + id }
+
 // take returns a thread that nobody else will answer, and the answer for it.
 func (s *soak) take() (id, answer string) {
 	s.note(func() {
@@ -23,7 +32,7 @@ func (s *soak) take() (id, answer string) {
 	if id == "" {
 		time.Sleep(10 * time.Millisecond)
 	}
-	return id, "answer-" + id
+	return id, answerTo(id)
 }
 
 func (s *soak) commandLine(r *rand.Rand) {
@@ -49,6 +58,13 @@ func (s *soak) commandLine(r *rand.Rand) {
 	for s.going() {
 		switch id, answer := s.take(); {
 		case id == "":
+		case r.IntN(3) == 0 && !s.isDialog(id):
+			if comment := answer + onALine; succeeds("comment", id, "3", "--text", comment) {
+				s.note(func() { s.staged = append(s.staged, comment) })
+				if succeeds("reply", id, "--text", answer) {
+					s.note(func() { s.sent = append(s.sent, answer, comment) })
+				}
+			}
 		case r.IntN(3) > 0:
 			if succeeds("reply", id, "--text", answer) {
 				s.note(func() { s.sent = append(s.sent, answer) })
@@ -62,9 +78,31 @@ func (s *soak) commandLine(r *rand.Rand) {
 	}
 }
 
+func (s *soak) isDialog(id string) (is bool) {
+	s.note(func() {
+		for title, posted := range s.posted {
+			is = is || posted == id && strings.HasPrefix(title, dialogTitle)
+		}
+	})
+	return is
+}
+
+// pruning tidies up while all the others work. It must take nothing that they need.
+func (s *soak) pruning(r *rand.Rand) {
+	for ; s.going(); time.Sleep(time.Second) {
+		cmd := s.command("prune", "--yes")
+		var out bytes.Buffer
+		cmd.Stdout, cmd.Stderr = &out, &out
+		if err := cmd.Start(); err != nil {
+			panic(err)
+		}
+		if killed := s.doom(cmd, r, 2*time.Second)(); !killed && !cmd.ProcessState.Success() {
+			s.problem("failed: yourcall prune: %s", &out)
+		}
+	}
+}
+
 func (s *soak) mirror(r *rand.Rand) {
-	// The session's file may be mid-damage in a broken program, so its id is taken before.
-	session := s.w.ref().ID
 	for s.going() {
 		probe, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
@@ -78,7 +116,7 @@ func (s *soak) mirror(r *rand.Rand) {
 		}
 		wait, ended := s.doom(cmd, r, 2*time.Second), make(chan bool, 1)
 		go func() { ended <- wait() }()
-		api := fmt.Sprintf("http://127.0.0.1:%d/api/sessions/%s", port, session)
+		api := fmt.Sprintf("http://127.0.0.1:%d/api/sessions/%s", port, s.ref.ID)
 		for len(ended) == 0 {
 			s.browse(api)
 		}

@@ -19,11 +19,12 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// The soak has eight agents, the command line and the mirror act on one session
-// while they are killed, replies are dropped and waits are cancelled. The seed
+// The soak has eight agents, hooks that wait, the command line and the mirror act on one
+// session while they are killed, replies are dropped and waits are cancelled. The seed
 // fixes every actor's choices; how they interleave is up to the machine.
 type soak struct {
 	w      *world
+	ref    state.Ref
 	binary string
 	seed   uint64
 	// target is the number of kills after which the actors stop.
@@ -40,13 +41,29 @@ type soak struct {
 	said, staged, sent []string
 	// heard maps an answer to the client that read it.
 	heard map[string]string
+	// hooked are the answers that a dialog's hook gave its client, and woken counts the hooks that woke an agent.
+	hooked map[string]bool
+	woken  int
 }
 
 const soakAgents = 8
 
+// soakClient names the client of an agent. Only Claude Code's has a hook that wakes it.
+func soakClient(agent int) string {
+	if agent == 0 {
+		return "claude-code"
+	}
+	return fmt.Sprint("client", agent)
+}
+
 func newSoak(t *testing.T, binary string, kills int) *soak {
 	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("YOURCALL_SOAK_SEED"), "1"), 10, 64)
-	return &soak{w: newWorld(t), binary: binary, seed: seed, target: int64(kills), posted: map[string]string{}, heard: map[string]string{}}
+	w := newWorld(t)
+	// The session's file may be damaged in a broken program, so its id is taken before.
+	return &soak{
+		w: w, ref: w.ref(), binary: binary, seed: seed, target: int64(kills),
+		posted: map[string]string{}, heard: map[string]string{}, hooked: map[string]bool{},
+	}
 }
 
 func (s *soak) command(args ...string) *exec.Cmd {
@@ -85,13 +102,17 @@ func (s *soak) run() []string {
 	var actors sync.WaitGroup
 	random := func(actor int) *rand.Rand { return rand.New(rand.NewPCG(s.seed, uint64(actor))) }
 	for i := range soakAgents {
-		actors.Go(func() { s.agent(fmt.Sprintf("client%d", i), random(i)) })
+		actors.Go(func() { s.agent(soakClient(i), random(i)) })
 	}
 	actors.Go(func() { s.commandLine(random(soakAgents)) })
 	actors.Go(func() { s.mirror(random(soakAgents + 1)) })
+	question, stop := s.w.recorded(questionsAsked), s.w.recorded("claude-Stop", "session_id", soakClient(0))
+	actors.Go(func() { s.dialogs(question, random(soakAgents+2)) })
+	actors.Go(func() { s.wakers(stop, random(soakAgents+3)) })
+	actors.Go(func() { s.pruning(random(soakAgents + 4)) })
 	actors.Wait()
 	for i := range soakAgents {
-		s.drain(fmt.Sprintf("client%d", i), random(i))
+		s.drain(soakClient(i), random(i))
 	}
 	s.audit()
 	return s.problems
@@ -100,7 +121,7 @@ func (s *soak) run() []string {
 // audit compares what was reported with the files, and the files with what agents read.
 func (s *soak) audit() {
 	store := state.NewStore(s.w.home)
-	snapshot, err := store.Load(s.w.ref())
+	snapshot, err := store.Load(s.ref)
 	var session *state.Session
 	if err == nil {
 		session, err = store.Whole(snapshot.Session)
@@ -109,13 +130,28 @@ func (s *soak) audit() {
 		s.problem("damaged: %v", err)
 		return
 	}
-	stored := map[string]int{}
+	stored, comments := map[string]int{}, 0
+	// words returns the texts of a message or a draft, and checks that its comments can still be placed.
+	words := func(text string, lines []state.Comment) []string {
+		texts := []string{text}
+		for _, c := range lines {
+			texts = append(texts, c.Text)
+			if data, _ := os.ReadFile(store.Paths().Snapshots(c.Place.Snapshot)); !strings.Contains(string(data), soakLine) {
+				s.problem("lost: the text that %s was made on", c.Text)
+			}
+		}
+		return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+	}
 	for _, t := range session.Threads {
+		asker, _, _ := strings.Cut(t.Title, " ")
 		for _, m := range t.Messages {
-			stored[m.Text]++
-			asker, _, _ := strings.Cut(t.Title, " ")
-			if m.By == state.PersonSide && s.heard[m.Text] != asker {
-				s.problem("undelivered: %s on %s of %s was read by %q", m.Text, t.ID, asker, s.heard[m.Text])
+			comments += len(m.Comments)
+			for _, text := range words(m.Text, m.Comments) {
+				stored[text]++
+				delivered := s.heard[text] == asker || asker == dialogTitle && (s.hooked[text] || s.heard[text] != "")
+				if m.By == state.PersonSide && !delivered {
+					s.problem("undelivered: %s on %s of %s was read by %q", text, t.ID, asker, s.heard[text])
+				}
 			}
 		}
 	}
@@ -130,15 +166,19 @@ func (s *soak) audit() {
 		}
 	}
 	for _, d := range snapshot.Drafts.Threads {
-		stored[d.Text]++
+		for _, text := range words(d.Text, d.Comments) {
+			stored[text]++
+		}
 	}
 	for _, text := range s.staged {
 		if stored[text] != 1 {
 			s.problem("lost: the draft %s is there %d times", text, stored[text])
 		}
 	}
-	s.w.t.Logf("seed %d: %d kills; reported: %d posts, %d messages, %d drafts, %d sends; %d answers read; %d problems",
-		s.seed, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), len(s.heard), len(s.problems))
+	s.w.t.Logf("seed %d: %d kills; reported: %d posts, %d messages, %d drafts, %d sends; %d comments on lines sent; "+
+		"%d answers read, %d given to dialogs; %d wakings; %d problems",
+		s.seed, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), comments,
+		len(s.heard), len(s.hooked), s.woken, len(s.problems))
 }
 
 func TestSoak(t *testing.T) {
@@ -155,13 +195,10 @@ func TestSoak(t *testing.T) {
 
 // TestSoakFailsWithoutARule shows that the soak can fail, on programs that each lack one thing.
 func TestSoakFailsWithoutARule(t *testing.T) {
-	if os.Getenv("YOURCALL_SOAK_KILLS") == "" {
-		t.Skip("skipped: only `make soak` builds the broken programs")
-	}
 	for _, c := range []struct{ name, file, was, becomes, want string }{
-		{"the lock", "store.go", "(unlock func(), err error) {", "(unlock func(), err error) {\nif name != \"\" { return func() {}, nil }", "lost|damaged|failed"},
-		{"repeating until ack", "delivery.go", "f.To == a.id && f.due()", "f.To == a.id && !f.Handed", "undelivered"},
-		{"inheriting", "inherit.go", "a.succeeds(old) &&", "false &&", "undelivered"},
+		{"the lock", "store_lock.go", "(unlock func(), err error) {", "(unlock func(), err error) {\nif name != \"\" { return func() {}, nil }", "lost|damaged|failed"},
+		{"repeating until ack", "agent_delivery.go", "f.To == a.id && f.due()", "f.To == a.id && !f.Handed", "undelivered"},
+		{"inheriting", "agent_inherit.go", "&& a.succeeds(old)", "&& false", "undelivered"},
 		{"printing at most twice", "feedback.go", "maxPrints = 2", "maxPrints = 9", "printed"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -170,6 +207,9 @@ func TestSoakFailsWithoutARule(t *testing.T) {
 			must(t, err)
 			source := readFile(t, path)
 			contains(t, source, c.was)
+			if os.Getenv("YOURCALL_SOAK_KILLS") == "" {
+				t.Skip("skipped: the rule is still there to take out, but only `make soak` builds the broken programs")
+			}
 			overlay, err := json.Marshal(object{"Replace": object{path: filepath.Join(dir, c.file)}})
 			must(t, err)
 			must(t, os.WriteFile(filepath.Join(dir, c.file), []byte(strings.Replace(source, c.was, c.becomes, 1)), 0o600))
