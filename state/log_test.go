@@ -1,6 +1,9 @@
 package state
 
-import "testing"
+import (
+	"cmp"
+	"testing"
+)
 
 func TestTheLogsMarkdownMentionsNobody(t *testing.T) {
 	for line, want := range map[string]string{
@@ -33,7 +36,7 @@ func TestTheLogFollowsAConversation(t *testing.T) {
 			{ID: "T1.3", Label: "B", Status: Selected, By: AgentSide, Reason: "Said in chat"},
 		}},
 	} {
-		thread.ID, thread.Title = "T1", "Q"
+		thread.ID, thread.Title, thread.Status = "T1", "Q", cmp.Or(thread.Status, Resolved)
 		if e, answered := thread.logEntry(); !answered || e.String() != want {
 			t.Errorf("got %q, want %q", e, want)
 		}

@@ -27,6 +27,9 @@ const (
 	freshThreads = 30
 )
 
+// yearScreen is in the first screen of both a pane and an inbox that have threads.
+const yearScreen = "staged"
+
 // useForAYear fills the home through the store. No session was ever closed, every tenth
 // was left with three threads unanswered, and every tenth project's directory is gone.
 func (w *world) useForAYear() {
@@ -137,12 +140,16 @@ func (b *bench) year() {
 		return timed(func() { must(b.t, cmd.Run()) })
 	})
 	b.yearScreens(in, "the pane")
+	b.yearScreens(in, "the inbox", "inbox")
 	b.yearPages(in, "the index page", "/")
+	b.yearPages(in, "the inbox's page", "/inbox")
 
 	waiting.start("wait_for_feedback", `{}`)
 	mirror, tab := old.mirror(), old.browser()
 	tab.another(mirror.origin + "/")
-	b.yearIdle(map[string]*exec.Cmd{"server": waiting.cmd, "pane": old.screen().cmd, "mirror": mirror.cmd})
+	tab.another(mirror.origin + "/inbox")
+	b.yearIdle(map[string]*exec.Cmd{"server": waiting.cmd, "pane": old.screen().cmd, "mirror": mirror.cmd,
+		"inbox": old.screenWith(yearScreen, "inbox").cmd})
 }
 
 // yearScreens measures the start of the view that args open, and keys in it.
@@ -150,11 +157,11 @@ func (b *bench) yearScreens(in homes, name string, args ...string) {
 	b.twice(in, name+"'s start", 20, func(w *world) time.Duration {
 		var s *screen
 		defer func() { s.close() }()
-		return timed(func() { s = w.screenWith("ATTENTION", args...) })
+		return timed(func() { s = w.screenWith(yearScreen, args...) })
 	})
 	screens := map[*world]*screen{}
 	for _, w := range in {
-		screens[w] = w.screenWith("ATTENTION", args...)
+		screens[w] = w.screenWith(yearScreen, args...)
 		defer screens[w].close()
 	}
 	// Each answer is taken back, so that both homes stay as they were.

@@ -116,9 +116,8 @@ func (s *soak) mirror(r *rand.Rand) {
 		}
 		wait, ended := s.doom(cmd, r, 2*time.Second), make(chan bool, 1)
 		go func() { ended <- wait() }()
-		api := fmt.Sprintf("http://127.0.0.1:%d/api/sessions/%s", port, s.ref.ID)
 		for len(ended) == 0 {
-			s.browse(api)
+			s.browse(soakMirror{s, fmt.Sprintf("http://127.0.0.1:%d/api", port)}, r)
 		}
 		if !<-ended {
 			s.problem("failed: the mirror ended by itself")
@@ -127,34 +126,48 @@ func (s *soak) mirror(r *rand.Rand) {
 	}
 }
 
-// browse answers one thread through the mirror, if it is up.
-func (s *soak) browse(api string) {
-	token, _ := os.ReadFile(filepath.Join(s.w.home, "token"))
-	status := func(method, path, body string) int {
-		request, _ := http.NewRequest(method, api+path, strings.NewReader(body))
-		request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
-		request.Header.Set("Content-Type", "application/json")
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			return 0
-		}
-		response.Body.Close()
-		if response.StatusCode >= 500 {
-			s.problem("failed: %s %s: %s", method, path, response.Status)
-		}
-		return response.StatusCode
+// soakMirror is a mirror that may be down.
+type soakMirror struct {
+	*soak
+	api string
+}
+
+// status returns that of a request, or 0 if it got no response.
+func (m soakMirror) status(method, path, body string) int {
+	token, _ := os.ReadFile(filepath.Join(m.w.home, "token"))
+	request, _ := http.NewRequest(method, m.api+path, strings.NewReader(body))
+	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0
 	}
+	response.Body.Close()
+	if response.StatusCode >= 500 {
+		m.problem("failed: %s %s: %s", method, path, response.Status)
+	}
+	return response.StatusCode
+}
+
+// browse answers one thread through the mirror, if it is up.
+func (s *soak) browse(mirror soakMirror, r *rand.Rand) {
+	session := "/sessions/" + s.ref.ID
 	time.Sleep(20 * time.Millisecond)
-	if status(http.MethodGet, "", "") != http.StatusOK {
+	if mirror.status(http.MethodGet, session, "") != http.StatusOK {
 		return
 	}
 	id, answer := s.take()
-	if id == "" || status(http.MethodPut, "/threads/"+id+"/draft", `{"text":"`+answer+`","base":0}`) != http.StatusOK {
+	if id == "" || mirror.status(http.MethodPut, session+"/threads/"+id+"/draft", `{"text":"`+answer+`","base":0}`) != http.StatusOK {
 		return
 	}
 	s.note(func() { s.staged = append(s.staged, answer) })
-	// It is refused if the command line's send has taken the draft along.
-	if status(http.MethodPost, "/send", `{"ids":["`+id+`"]}`) == http.StatusOK {
+	var sent bool
+	if r.IntN(2) == 0 {
+		sent = s.sendFromInbox(mirror)
+	} else { // It is refused if the command line's send has taken the draft along.
+		sent = mirror.status(http.MethodPost, session+"/send", `{"ids":["`+id+`"]}`) == http.StatusOK
+	}
+	if sent {
 		s.note(func() { s.sent = append(s.sent, answer) })
 	}
 }

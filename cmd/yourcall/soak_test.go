@@ -19,7 +19,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// The soak has eight agents, hooks that wait, the command line and the mirror act on one
+// The soak has eight agents, hooks that wait, the command line and the mirror with its inbox act on one
 // session while they are killed, replies are dropped and waits are cancelled. The seed
 // fixes every actor's choices; how they interleave is up to the machine.
 type soak struct {
@@ -30,6 +30,8 @@ type soak struct {
 	// target is the number of kills after which the actors stop.
 	target int64
 	kills  atomic.Int64
+
+	neighbour *neighbour
 
 	mu       sync.Mutex
 	problems []string
@@ -61,7 +63,7 @@ func newSoak(t *testing.T, binary string, kills int) *soak {
 	w := newWorld(t)
 	// The session's file may be damaged in a broken program, so its id is taken before.
 	return &soak{
-		w: w, ref: w.ref(), binary: binary, seed: seed, target: int64(kills),
+		w: w, ref: w.ref(), binary: binary, seed: seed, target: int64(kills), neighbour: newNeighbour(w),
 		posted: map[string]string{}, heard: map[string]string{}, hooked: map[string]bool{},
 	}
 }
@@ -114,6 +116,7 @@ func (s *soak) run() []string {
 	for i := range soakAgents {
 		s.drain(soakClient(i), random(i))
 	}
+	s.auditNeighbour()
 	s.audit()
 	return s.problems
 }
@@ -175,9 +178,9 @@ func (s *soak) audit() {
 			s.problem("lost: the draft %s is there %d times", text, stored[text])
 		}
 	}
-	s.w.t.Logf("seed %d: %d kills; reported: %d posts, %d messages, %d drafts, %d sends; %d comments on lines sent; "+
+	s.w.t.Logf("seed %d: %d kills; reported: %d posts, %d messages, %d drafts, %d sends, %d from the inbox; %d comments on lines sent; "+
 		"%d answers read, %d given to dialogs; %d wakings; %d problems",
-		s.seed, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), comments,
+		s.seed, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), len(s.neighbour.sent), comments,
 		len(s.heard), len(s.hooked), s.woken, len(s.problems))
 }
 
