@@ -132,9 +132,9 @@ func (s *Store) agentsOf(session *Session) []AgentStatus {
 		}
 		id := cmp.Or(t.Asker, dialogID)
 		if i := slices.IndexFunc(list, func(a AgentStatus) bool { return a.ID == id }); i >= 0 {
-			list[i].State, list[i].Blocked = AgentListening, cmp.Or(list[i].Blocked, t.Asked())
+			list[i].State, list[i].Blocked = AgentListening, cmp.Or(list[i].Blocked, t.askedAt())
 		} else {
-			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening, Blocked: t.Asked()})
+			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening, Blocked: t.askedAt()})
 		}
 	}
 	if s.teamServerRuns(session) {

@@ -52,7 +52,7 @@ func (t *Thread) Answer() Answer {
 		}
 	}
 	a.addSelected(t)
-	a.Withdrawn = (a.Withdrawn || t.AskedAgain != "") && !a.Chose()
+	a.Withdrawn = (a.Withdrawn || t.AskedAgain != "") && !a.chose()
 	return a
 }
 
@@ -100,8 +100,8 @@ func (a *Answer) addSelected(t *Thread) {
 	a.Replies[0].choose(t, append(missing, a.Replies[0].Choices...))
 }
 
-// Chose reports whether the answer has a choice in it.
-func (a Answer) Chose() bool {
+// chose reports whether the answer has a choice in it.
+func (a Answer) chose() bool {
 	return slices.ContainsFunc(a.Replies, func(r Reply) bool { return len(r.Choices) > 0 })
 }
 
@@ -149,7 +149,7 @@ func (t *Thread) Outcome() (text string, decided bool) {
 	case (t.Unanswered() || t.AskedBack() && answer.String() == "") && !t.Converged():
 		return "Not decided yet", false
 	case answer.String() != "":
-		return answer.String(), answer.Chose()
+		return answer.String(), answer.chose()
 	case t.Status == Resolved:
 		return "Resolved", false
 	}

@@ -85,7 +85,7 @@ func (s *Store) namesWithBranches(sessions []*Snapshot) map[string]string {
 	for i, snap := range sessions {
 		refs[i] = snap.Ref
 	}
-	names := s.Names(refs)
+	names := s.sessionNames(refs)
 	for _, ref := range refs {
 		if branch := s.Whereabouts(ref.Project).OwnBranch(); branch != "" {
 			names[ref.ID] += " (" + branch + ")"

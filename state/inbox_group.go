@@ -78,8 +78,8 @@ func (s *Snapshot) groups(filter Filter, on Item) []Group {
 	}
 	for i := range groups {
 		g := &groups[i]
-		slices.SortStableFunc(g.Threads, func(a, b *Thread) int { return a.Asked().Compare(b.Asked()) })
-		g.Since = g.Threads[0].Asked()
+		slices.SortStableFunc(g.Threads, func(a, b *Thread) int { return a.askedAt().Compare(b.askedAt()) })
+		g.Since = g.Threads[0].askedAt()
 		if g.Blocked = !g.Agent.Blocked.IsZero() && slices.ContainsFunc(g.Threads, (*Thread).Unanswered); g.Blocked {
 			g.Since = g.Agent.Blocked
 		}
@@ -97,16 +97,16 @@ func (g Group) About(now time.Time) string {
 		who += ", gone"
 	}
 	if g.Blocked {
-		return who + " · blocked " + Age(now.Sub(g.Since))
+		return who + " · blocked " + shortAge(now.Sub(g.Since))
 	}
-	return who + " · " + Age(now.Sub(g.Since)) + " ago"
+	return who + " · " + shortAge(now.Sub(g.Since)) + " ago"
 }
 
-// AgesLast is how long a view may show an [Age] before drawing it again.
+// AgesLast is how long a view may show an age before drawing it again.
 const AgesLast = 15 * time.Second
 
-// Age is a length of time in a few characters: <1m, 12m, 3h or 9d.
-func Age(d time.Duration) string {
+// shortAge is a length of time in a few characters: <1m, 12m, 3h or 9d.
+func shortAge(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d < time.Minute:
@@ -119,9 +119,9 @@ func Age(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/day)
 }
 
-// Asked returns when the thread came before the person: when it was posted, or when the agent
+// askedAt returns when the thread came before the person: when it was posted, or when the agent
 // first spoke after their last answer.
-func (t *Thread) Asked() time.Time {
+func (t *Thread) askedAt() time.Time {
 	for i, m := range slices.Backward(t.Messages) {
 		if m.By != PersonSide {
 			continue
@@ -166,5 +166,5 @@ func (in *Inbox) Origin(snap *Snapshot, t *Thread, now time.Time) string {
 	if name == "" {
 		return ""
 	}
-	return name + " · " + Group{Agent: snap.AgentOf(t), Threads: []*Thread{t}, Since: t.Asked()}.About(now)
+	return name + " · " + Group{Agent: snap.AgentOf(t), Threads: []*Thread{t}, Since: t.askedAt()}.About(now)
 }

@@ -43,7 +43,7 @@ func (w Whereabouts) Title(ref Ref) string {
 	return ref.Title()
 }
 
-// OwnBranch is the branch to show beside a name from [Store.Names], which has a worktree's already.
+// OwnBranch is the branch to show beside a name from [Store.ListedNames], which has a worktree's already.
 func (w Whereabouts) OwnBranch() string {
 	if w.Worktree {
 		return ""
@@ -56,10 +56,10 @@ func repositoryName(root string) string {
 	return cmp.Or(strings.TrimSuffix(base, ".git"), base)
 }
 
-// Names returns, by id, what to call each of the sessions so that no two are alike. It is the
+// sessionNames returns, by id, what to call each of the sessions so that no two are alike. It is the
 // [Ref.Title] where that will do. A worktree's is its repository's with its branch, "shop (fix-login)",
 // and two projects called api become "shop/api" and "blog/api".
-func (s *Store) Names(refs []Ref) map[string]string {
+func (s *Store) sessionNames(refs []Ref) map[string]string {
 	places := map[string]Whereabouts{}
 	all := make([]*sessionName, len(refs))
 	for i, ref := range refs {
@@ -147,11 +147,11 @@ func tellApart(alike []*sessionName) (lengthened bool) {
 	return lengthened
 }
 
-// ListedNames is [Store.Names] for the sessions of a list.
+// ListedNames returns, by id, what to call the sessions of a list so that no two are alike.
 func (s *Store) ListedNames(list []Listing) map[string]string {
 	refs := make([]Ref, len(list))
 	for i, l := range list {
 		refs[i] = l.Ref
 	}
-	return s.Names(refs)
+	return s.sessionNames(refs)
 }

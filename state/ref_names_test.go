@@ -42,7 +42,7 @@ func TestNamesTellSessionsApart(t *testing.T) {
 	web := filepath.Join(src, "web")
 	login := addWorktree(t, web, filepath.Join(src, "wt1"), "fix-login")
 	store := NewStore(t.TempDir())
-	got := store.Names([]Ref{
+	got := store.sessionNames([]Ref{
 		{ID: "a", Project: "/src/shop/api"},
 		{ID: "a", Project: "/src/shop/api"},
 		{ID: "b", Project: "/src/blog/api"},

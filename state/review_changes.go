@@ -58,9 +58,6 @@ type Changes struct {
 	Said []Message
 }
 
-// Empty reports whether there is nothing to show.
-func (c Changes) Empty() bool { return len(c.Review) == 0 && c.Body == nil && c.Offer == nil }
-
 // Changes returns what has changed in t since [Snapshot.Since] or, where that
 // is 0, in its body since the person answered. It reads files.
 func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {

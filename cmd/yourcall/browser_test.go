@@ -257,7 +257,7 @@ func TestOtherPortsOtherSessionsAndOtherSites(t *testing.T) {
 	b = b.another("http://" + local + "/s/" + w.ref().ID)
 	b.untilLive()
 	w.agent("codex", "--session", "billing").postFile("brainstorm.json")
-	b.see("#elsewhere", "1")
+	b.see("#elsewhere", "2")
 	b.keys("pbil\r")
 	b.see("#title", "How should orders reach billing?")
 	b.untilLive()

@@ -289,7 +289,7 @@ func TestACommentOnAHeadingOrANodeFollowsIt(t *testing.T) {
 	const chart = "```mermaid\nflowchart TD\n  PAY --> %s\n```\n\n"
 	body := "## Risks\n\nLocks.\n\n## Rollout\n\nSlowly.\n\n" + strings.Replace(chart, "%s", "A", 1) + strings.Replace(chart, "%s", "B", 1)
 	a.call("post_threads", object{"threads": object{"title": "Design", "body": body}})
-	w.fails("It has: risks, rollout, PAY, A, PAY-2, B.", "reply", "T1#nosuch", "--text", "x")
+	w.fails("It has: risks, rollout, PAY, A, PAY-to-A, PAY-2, B, PAY-to-B.", "reply", "T1#nosuch", "--text", "x")
 	for _, anchor := range []string{"risks", "rollout", "PAY-2"} {
 		w.run("reply", "T1#"+anchor, "--text", "On "+anchor, "--draft")
 	}

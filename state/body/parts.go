@@ -45,7 +45,7 @@ type Part struct {
 }
 
 // Parts returns the parts of a body, from the top. A diagram that only the
-// browser draws has none here: see [Mentions].
+// browser draws has none here: see [mentions].
 func Parts(source string, format Format) []Part {
 	switch FormatOf(source, format) {
 	case Mermaid:
@@ -74,25 +74,25 @@ func numberTwins(parts []Part) []Part {
 	return parts
 }
 
-// MayName reports whether an anchor may name a node of any diagram in a body; see [Mentions].
+// MayName reports whether an anchor may name a node of any diagram in a body; see [mentions].
 func MayName(source string, format Format, anchor string) bool {
 	switch FormatOf(source, format) {
 	case Mermaid:
-		return Mentions(source, anchor)
+		return mentions(source, anchor)
 	case HTML:
 		page, err := ParseHTML(source)
 		if err != nil {
 			return false
 		}
 		for n := range page.Root.Descendants() {
-			if IsDiagram(n) && Mentions(InnerText(n), anchor) {
+			if IsDiagram(n) && mentions(InnerText(n), anchor) {
 				return true
 			}
 		}
 		return false
 	}
 	for diagram := range fencedDiagrams(Source(source)) {
-		if Mentions(diagram, anchor) {
+		if mentions(diagram, anchor) {
 			return true
 		}
 	}
@@ -114,9 +114,9 @@ func fencedDiagrams(source []byte) iter.Seq2[string, int] {
 	}
 }
 
-// Mentions reports whether an anchor may name a node or an edge of a diagram. The browser
+// mentions reports whether an anchor may name a node or an edge of a diagram. The browser
 // draws kinds and repairs mistakes that the parser refuses; in those, any word may be a node.
-func Mentions(diagram, anchor string) bool {
+func mentions(diagram, anchor string) bool {
 	if pieces := Pieces(diagram, 1); pieces != nil {
 		return slices.ContainsFunc(pieces, func(p Piece) bool { return p.Anchor == anchor })
 	}

@@ -72,8 +72,8 @@ func TestMentions(t *testing.T) {
 		{"flowchart TD\na -> b\na -> b", "a-to-b-2", true},
 		{"flowchart TD\na -> b", "a-to-c", false},
 	} {
-		if got := Mentions(c.diagram, c.anchor); got != c.want {
-			t.Errorf("Mentions(%q, %q) = %v", c.diagram, c.anchor, got)
+		if got := mentions(c.diagram, c.anchor); got != c.want {
+			t.Errorf("mentions(%q, %q) = %v", c.diagram, c.anchor, got)
 		}
 	}
 }
