@@ -18,12 +18,10 @@ import (
 func diagramHTML(source string, lines body.Span, parts []body.Part, sc scope) string {
 	attributes := ""
 	if marked := markCodes(source); marked != source {
-		attributes = ` data-marked="` + html.EscapeString(marked) + `"`
+		attributes = ` data-visible="` + html.EscapeString(marked) + `"`
 	}
-	if sc.Thread != "" {
-		anchors, _ := json.Marshal(pieceAnchors(source, lines, parts, sc.Prefix)) // A map of strings always encodes.
-		attributes += fmt.Sprintf(` data-prefix="%s" data-anchors="%s"`, sc.Prefix, html.EscapeString(string(anchors)))
-	}
+	anchors, _ := json.Marshal(pieceAnchors(source, lines, parts, sc.Prefix)) // A map of strings always encodes.
+	attributes += fmt.Sprintf(` data-prefix="%s" data-anchors="%s"`, sc.Prefix, html.EscapeString(string(anchors)))
 	figure := fmt.Sprintf(`<figure class="diagram" data-keep="%s"%s><pre class="code source" tabindex="0"><code>%s</code></pre></figure>`,
 		digest(source, attributes), attributes, html.EscapeString(source))
 	if sc.Thread == "" {

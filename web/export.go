@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // Export renders e as "md", "json" or "html". HTML is one page that holds its
@@ -34,11 +35,11 @@ func Export(store *state.Store, e *state.Export, format string) (data []byte, of
 	case "html":
 		p := &exportPage{Export: e, Nonce: rand.Text()}
 		// The body comes first, since it finds out which libraries the page needs.
-		body, err := render("export-body", p)
+		content, err := render("export-body", p)
 		if err != nil {
 			return nil, false, err
 		}
-		p.Content = template.HTML(body)
+		p.Content = template.HTML(content)
 		page, err := render("export-page", p)
 		return []byte(page), !p.remote, err
 	}
@@ -151,6 +152,12 @@ func (*exportPage) Outcome(t *state.Thread) (o struct {
 	return o
 }
 
+// Number is what the option at an index is called in a diagram.
+func (*exportPage) Number(index int) int { return index + 1 }
+
+// Anchor is that of the node that an option is tied to.
+func (*exportPage) Anchor(o state.Option) string { return body.NodeAnchor(o.Node) }
+
 // exportImage is a stored picture's data, or else an address to link to.
 type exportImage struct {
 	Data template.URL
@@ -167,9 +174,13 @@ func (p *exportPage) Images(images []state.Image) []exportImage {
 	return list
 }
 
-func (*exportPage) Styles() (template.CSS, error) {
+func (p *exportPage) Styles() (template.CSS, error) {
+	names := []string{"base.css", "prose.css", "code.css", "export.css"}
+	if p.Diagrams {
+		names = append(names, "diagram.css")
+	}
 	var css []byte
-	for _, name := range []string{"base.css", "prose.css", "code.css", "export.css"} {
+	for _, name := range names {
 		data, err := files.ReadFile("static/" + name)
 		if err != nil {
 			return "", err

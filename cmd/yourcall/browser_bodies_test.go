@@ -92,7 +92,7 @@ func TestAModelsSlipsAreRepairedAndTheRestReported(t *testing.T) {
 	contains(t, claude.call("wait_for_feedback", `{}`), "[User added a note via browser]", fmt.Sprintf("diagram in T%d cannot be drawn", len(slips)+1))
 }
 
-func TestNodesTakeCommentsLeadToOptionsAndSave(t *testing.T) {
+func TestNodesTakeCommentsAndLeadToOptions(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	claude := w.agent("claude-code")
@@ -103,23 +103,15 @@ func TestNodesTakeCommentsLeadToOptionsAndSave(t *testing.T) {
 	b.click(".canvas [data-anchor=OUT]")
 	b.until(`document.activeElement.id === "option-1"`)
 	b.click("[aria-label='Zoom in']")
-	b.until(`$(".canvas.zoomed")`)
+	zoomed := b.eval(`$(".controls output").value`)
 	w.run("eliminate", "T1.2")
-	b.until(`getComputedStyle($("[data-anchor=LOG] text")).textDecorationLine === "line-through" && $(".canvas.zoomed")`)
+	b.until(`getComputedStyle($("[data-anchor=LOG] text")).textDecorationLine === "line-through"`)
+	b.holds(".controls output", zoomed)
 	b.click("[aria-label='Fit the diagram']")
 	b.click(".canvas [data-anchor=BILL]")
 	b.see(".comment:focus-within", "#BILL")
 	b.keys("Who owns this?\rss")
 	contains(t, claude.call("wait_for_feedback", `{}`), "T1#BILL\n> Who owns this?")
-
-	b.until(`$("#thread-T2")`)
-	b.open(1)
-	b.eval(`(window.saved = [], URL.createObjectURL = blob => (saved.push(blob), "#"), HTMLAnchorElement.prototype.click = () => {})`)
-	b.click("[aria-label='Save as SVG']")
-	b.click("[aria-label='Save as PNG']")
-	b.until(`saved.length === 2`)
-	contains(t, b.eval(`saved[0].text()`), "<svg", "Billing")
-	contains(t, b.eval(`createImageBitmap(saved[1]).then(image => saved[1].type + " " + (image.width > 500))`), "image/png true")
 }
 
 func TestAnAgentsHTMLIsStyledAndRunsAndFetchesNothing(t *testing.T) {

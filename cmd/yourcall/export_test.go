@@ -58,7 +58,7 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	m.kill()
 
 	b = b.another("file://" + page)
-	b.see("#T1 .picture", "Outbox relay")
+	b.see("#T1 .canvas", "Outbox relay")
 	b.see("#T3", "could not be drawn", "Vec<T>", "<script>")
 	b.until(`document.querySelector("#T1 img").naturalWidth === 1`)
 	b.until(`Math.abs($("#T4 iframe").offsetHeight - 1040) < 40`) // Only Tailwind makes it that tall.

@@ -39,8 +39,8 @@ async function write(place) {
 
 /** @param {HTMLElement} field */
 function edit(field) {
+  focusField(field.id); // First, since a diagram's comment comes into sight by having the focus.
   around(field, ".comment")?.scrollIntoView({ block: "nearest" });
-  focusField(field.id);
 }
 
 /** @param {string} anchor a heading's or a node's */

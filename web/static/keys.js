@@ -3,6 +3,7 @@
 import { answerAll, choose, eliminate, goToTerminal, recommend, toggle, undo, writeOnAnswered } from "./answer.js";
 import { goByComment, startCommenting } from "./comments.js";
 import { cursor, setCursor } from "./cursor.js";
+import { diagramGroups, diagramHasWindow, toggleDiagramWindow } from "./diagram.js";
 import { byId, find, findAll, make } from "./dom.js";
 import { mockups, viewerGroups, viewing } from "./embeds.js";
 import { session } from "./live.js";
@@ -144,6 +145,7 @@ const groups = {
     { keys: ["Q"], does: "Ask the agent, or a teammate back", field: true, run: () => askBack(() => openPrompt("ask")) },
     { keys: ["D"], does: "Standing decisions", run: openDecisions },
     { keys: ["z"], does: "Use the whole window", run: toggleZen },
+    { keys: ["Z"], does: "Give a diagram the whole window", run: toggleDiagramWindow },
     { keys: ["y", "f"], does: "Copy the thread, its location", onThread: true, run: (key) => (key === "y" ? copyThread() : copyLocation()) },
     { keys: ["Escape"], shown: "Esc", does: "Back, keeping the draft", run: back },
     { keys: ["?"], does: "This help", run: () => dialog("help").showModal() },
@@ -159,6 +161,7 @@ export function commandFor(key) {
   const first = awaiting || (find("#bulk[open]") && !/^(Arrow|Enter)/.test(key) ? "A" : "");
   awaiting = "";
   if (first) return completion(first, key);
+  if (diagramHasWindow()) return commandOverDiagram(key);
   const own = viewing() ? viewerGroups : cursor.head ? textGroups : {};
   const binding = [...Object.values(own), ...Object.values(groups)].flat().find(({ keys }) => keys.includes(key));
   if (binding?.run === undo) return undo;
@@ -167,6 +170,18 @@ export function commandFor(key) {
 
 /** @param {string} key */
 export const leavesPage = (key) => Object.values(groups).flat().some(({ keys, leaves }) => leaves && keys.includes(key));
+
+/**
+ * Returns what a key does while a diagram hides the thread, which can then be written on but not answered.
+ * @param {string} key
+ */
+function commandOverDiagram(key) {
+  const own = Object.values(diagramGroups).flat().find(({ keys }) => keys.includes(key));
+  const other = Object.values(groups).flat().find(({ keys }) => keys.includes(key));
+  const binding = own ?? (other?.field || key === "?" ? other : undefined);
+  if (binding) return () => perform(binding, key);
+  return other && (() => Promise.reject(new Error("The diagram hides the thread. Press Esc to go back to it.")));
+}
 
 /**
  * Returns what a key does in a dialog, where only those that give a field still hold.
@@ -194,7 +209,7 @@ async function perform({ onThread, field, run }, key) {
 
 export function startKeys() {
   document.addEventListener("pointerdown", () => (awaiting = ""));
-  for (const [name, bindings] of Object.entries({ ...groups, ...textGroups, ...viewerGroups })) {
+  for (const [name, bindings] of Object.entries({ ...groups, ...textGroups, ...diagramGroups, ...viewerGroups })) {
     const lines = bindings.flatMap(({ keys, shown = keys.join(" "), does }) => [
       make("dt", {}, ...shown.split(" ").map((key) => make("kbd", {}, key))),
       make("dd", {}, does),

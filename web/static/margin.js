@@ -50,6 +50,9 @@ export const commentsOn = (element) => /** @type {HTMLElement[]} */ (onUnit.get(
 
 export const pinSpots = () => spots.filter(({ pin }) => pin.number);
 
+/** Returns the anchors of the headings and the parts of diagrams that have a comment. */
+export const commentedAnchors = () => spots.map(({ anchor }) => anchor).filter(Boolean);
+
 /**
  * Returns the holder of the boxes under an element.
  * @param {HTMLElement} element

@@ -1,0 +1,222 @@
+package main
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+)
+
+// diagramThreads returns a thread for each of our own diagrams, and for each under YOURCALL_CASES.
+func diagramThreads(t *testing.T) (threads []object) {
+	own, _ := filepath.Glob("testdata/diagrams/*.mmd")
+	others, _ := filepath.Glob(filepath.Join(os.Getenv("YOURCALL_CASES"), "mermaid", "*.mmd"))
+	for _, path := range append(own, others...) {
+		threads = append(threads, object{"title": filepath.Base(path), "format": "mermaid", "body": readFile(t, path)})
+	}
+	return threads
+}
+
+func (b *tab) emulate(media, scheme string) {
+	b.t.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: media, Features: features})
+	must(b.t, err)
+}
+
+func (b *tab) decode(expression string, into any) {
+	b.t.Helper()
+	must(b.t, json.Unmarshal([]byte(b.eval("JSON.stringify("+expression+")")), into))
+}
+
+func (b *tab) pixels() image.Image {
+	b.t.Helper()
+	shot, err := chromedp.Call(b.ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{})
+	must(b.t, err)
+	return decodePNG(b.t, shot.Data)
+}
+
+func decodePNG(t *testing.T, data []byte) image.Image {
+	t.Helper()
+	picture, err := png.Decode(bytes.NewReader(data))
+	must(t, err)
+	return picture
+}
+
+// saved presses a diagram's button for SVG or PNG, and returns the file.
+func (b *tab) saved(format string) []byte {
+	b.t.Helper()
+	data, err := base64.StdEncoding.DecodeString(b.eval(`new Promise(resolve => {
+		HTMLAnchorElement.prototype.click = function () { this.download || HTMLElement.prototype.click.call(this) };
+		URL.createObjectURL = blob => Object.assign(new FileReader(), {onload: e => resolve(e.target.result.split(",")[1])}).readAsDataURL(blob);
+		$("[aria-label='Save as ` + format + `']").click();
+	})`))
+	must(b.t, err)
+	return data
+}
+
+// area is a part of a picture, and rgb a colour, from 0 to 1.
+type (
+	area struct{ X, Y, Width, Height float64 }
+	rgb  [3]float64
+)
+
+func colourAt(picture image.Image, x, y float64) rgb {
+	r, g, b, _ := picture.At(int(x), int(y)).RGBA()
+	return rgb{float64(r) / 0xffff, float64(g) / 0xffff, float64(b) / 0xffff}
+}
+
+func (c rgb) distance(other rgb) float64 {
+	return math.Abs(c[0]-other[0]) + math.Abs(c[1]-other[1]) + math.Abs(c[2]-other[2])
+}
+
+func (c rgb) contrast(other rgb) float64 {
+	luminance := func(c rgb) (sum float64) {
+		for i, weight := range []float64{0.2126, 0.7152, 0.0722} {
+			sum += weight * max(c[i]/12.92, math.Pow((c[i]+0.055)/1.055, 2.4))
+		}
+		return sum + 0.05
+	}
+	return max(luminance(c)/luminance(other), luminance(other)/luminance(c))
+}
+
+// mean returns the colour of one cell of a grid over an area.
+func (a area) mean(picture image.Image, column, row, columns, rows int) (mean rgb) {
+	const samples = 24
+	for i := range samples * samples {
+		x, y := float64(column)+(float64(i%samples)+0.5)/samples, float64(row)+(float64(i/samples)+0.5)/samples
+		for channel, value := range colourAt(picture, a.X+a.Width*x/float64(columns), a.Y+a.Height*y/float64(rows)) {
+			mean[channel] += value / (samples * samples)
+		}
+	}
+	return mean
+}
+
+// unlikeness compares an area of the screen with the same in a saved file.
+// It is 0 for the same picture, and 1 for blank paper. Cells of 12 pixels forgive how each was smoothed.
+func unlikeness(screen image.Image, shown area, file image.Image, whole area) float64 {
+	paper := colourAt(screen, shown.X-4, shown.Y-4)
+	columns, rows := int(shown.Width/12), int(shown.Height/12)
+	var wrong, ink float64
+	for i := range columns * rows {
+		seen := shown.mean(screen, i%columns, i/columns, columns, rows)
+		wrong += seen.distance(whole.mean(file, i%columns, i/columns, columns, rows))
+		ink += seen.distance(paper)
+	}
+	return wrong / ink
+}
+
+// inFile returns where a picture of that size is in a file that was drawn at that scale.
+func inFile(size area, scale float64) area {
+	const margin = 12
+	return area{margin * scale, margin * scale, size.Width * scale, size.Height * scale}
+}
+
+func TestADiagramIsLegibleAndIsSavedAsItLooksInBothThemes(t *testing.T) {
+	t.Parallel()
+	threads := diagramThreads(t)
+	w := newWorld(t)
+	_, b := w.browse(threads...)
+	b.needLibraries()
+	// A file has no tags. The window is without the canvas's own shadows.
+	b.eval(`document.head.append(Object.assign(document.createElement("style"), {
+		textContent: ".node-id .name, .wordless text { visibility: hidden } .canvas { background: none !important }"}))`)
+	for _, scheme := range []string{"light", "dark"} {
+		b.emulate("", scheme)
+		for i, thread := range threads {
+			name := fmt.Sprint(thread["title"], " in ", scheme)
+			b.open(i + 1)
+			b.until(`$("[data-state=drawn]")`)
+			b.eval(`($(".controls .window").click(), $("[aria-label='Fit the diagram']").click())`)
+			var shown, size area
+			b.decode(`$(".canvas > svg").getBoundingClientRect()`, &shown)
+			b.decode(`(({width, height}) => ({width, height}))($(".canvas > svg").viewBox.baseVal)`, &size)
+			screen := b.pixels()
+			const mostUnlike = 0.2
+			off := unlikeness(screen, shown, decodePNG(t, b.saved("PNG")), inFile(size, 2))
+			t.Logf("%s: the PNG is off by %.3f", name, off)
+			if off > mostUnlike {
+				t.Errorf("%s: the PNG differs from the screen by %.2f", name, off)
+			}
+			svg := string(b.saved("SVG"))
+			lacks(t, svg, "var(", "color(", "oklch(")
+			b.textsShow(name)
+			if thread["title"] == "numbered.mmd" {
+				path := filepath.Join(w.userDir, scheme+".svg")
+				w.write(path, svg)
+				if off := unlikeness(screen, shown, b.another("file://"+path).pixels(), inFile(size, 1)); off > mostUnlike {
+					t.Errorf("%s: the SVG by itself differs from the screen by %.2f", name, off)
+				}
+				_, err := chromedp.Call(b.ctx, page.BringToFront, cdp.Empty{})
+				must(t, err)
+			}
+			if thread["title"] == "pie.mmd" {
+				b.slicesDiffer(name, screen)
+			}
+		}
+	}
+}
+
+// textsShow holds each text's colour against the commonest pixel that lies behind it.
+func (b *tab) textsShow(name string) {
+	b.t.Helper()
+	var texts []struct {
+		Words string
+		Box   area
+		Ink   rgb
+	}
+	b.decode(`$$(".canvas :is(text, tspan):not(.node-id, .node-id *, :has(tspan))").filter(text => text.textContent.trim()).map(text => {
+		const pen = new OffscreenCanvas(1, 1).getContext("2d");
+		pen.fillStyle = getComputedStyle(text).fill;
+		pen.fillRect(0, 0, 1, 1);
+		return {words: text.textContent, box: text.getBoundingClientRect(), ink: [...pen.getImageData(0, 0, 1, 1).data].slice(0, 3).map(n => n / 255)};
+	})`, &texts)
+	if len(texts) == 0 {
+		b.t.Errorf("%s has no text", name)
+	}
+	b.eval(`$(".canvas").classList.add("wordless")`)
+	behind := b.pixels()
+	for _, text := range texts {
+		counts := map[rgb]int{}
+		var ground rgb
+		for i := range 27 {
+			seen := colourAt(behind, text.Box.X+text.Box.Width*float64(1+i%9)/10, text.Box.Y+text.Box.Height*float64(2+i/9)/6)
+			if counts[seen]++; counts[seen] > counts[ground] {
+				ground = seen
+			}
+		}
+		if ratio := text.Ink.contrast(ground); ratio < 4.5 {
+			b.t.Errorf("%s: %q has a contrast of %.1f", name, text.Words, ratio)
+		}
+	}
+}
+
+func (b *tab) slicesDiffer(name string, screen image.Image) {
+	b.t.Helper()
+	var labels []area
+	b.decode(`$$(".slice").map(label => label.getBoundingClientRect())`, &labels)
+	var seen []rgb
+	for _, label := range labels {
+		slice := colourAt(screen, label.X+label.Width/2, label.Y-2)
+		for _, other := range seen {
+			if slice.distance(other) < 0.2 {
+				b.t.Errorf("%s has the slices %.2f and %.2f", name, slice, other)
+			}
+		}
+		seen = append(seen, slice)
+	}
+	if len(seen) != 6 {
+		b.t.Errorf("%s has %d slices", name, len(seen))
+	}
+}

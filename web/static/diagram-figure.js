@@ -1,0 +1,116 @@
+// A diagram in the mirror: its parts take comments and lead to options. One that cannot be drawn stays as its source.
+
+import { act, attempt } from "./answer.js";
+import { isDark } from "./appearance.js";
+import { commentOnAnchor } from "./comments.js";
+import { cursor, goTo, setCursor } from "./cursor.js";
+import { DiagramView, failure, viewInSight, viewOf } from "./diagram-view.js";
+import { around, byId, find, findAll, make, messageOf } from "./dom.js";
+import { commentedAnchors, placeComments } from "./margin.js";
+import { keepingFocus } from "./morph.js";
+import { onScreen } from "./navigate.js";
+import { makePressable, tieOptions } from "./nodes.js";
+import { say } from "./notices.js";
+import { onBehalfOfClick } from "./pointer.js";
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/**
+ * Draws a figure, or draws it again, in its turn. A plan may have a dozen, and keys must get theirs between them.
+ * @param {HTMLElement} figure
+ */
+export function draw(figure) {
+  queue = queue.then(async () => {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (!figure.isConnected) return;
+    const view = viewOf(figure) ?? new DiagramView(figure, {
+      name: `${onScreen().thread || "summary"}-diagram`,
+      attempt,
+      isDark,
+      named: Boolean(around(figure, "article")),
+      drawn: (picture) => (makePressable(picture, onPart), refresh(figure)),
+    });
+    try {
+      await view.draw();
+      keepingFocus(placeComments);
+    } catch (error) {
+      failure(figure, messageOf(error), tellButton(messageOf(error)));
+    }
+  });
+}
+
+/** @param {string} reason */
+function tellButton(reason) {
+  const { thread } = onScreen();
+  const tell = make("button", { className: "button" }, "Tell the agent");
+  tell.onclick = () => attempt(async () => {
+    await act({ do: "send-note", text: `A Mermaid diagram in ${thread || "the summary"} cannot be drawn. Please correct it. The error:\n${reason.slice(0, 1000)}` });
+    tell.disabled = true;
+    say("Told the agent.");
+  });
+  return tell;
+}
+
+/** @param {HTMLElement | SVGElement} part */
+function onPart({ dataset: { anchor = "", option } }) {
+  if (!option) return onBehalfOfClick(() => commentOnAnchor(anchor));
+  const card = byId(`option-${option}`);
+  card.focus({ preventScroll: true });
+  card.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  card.animate({ boxShadow: ["0 0 0 5px var(--accent-line)", "0 0 0 0 transparent"] }, 1200);
+}
+
+/**
+ * Marks the parts that have an option or a comment.
+ * @param {HTMLElement} figure
+ */
+export function refresh(figure) {
+  tieOptions(figure, findAll("#options .card"));
+  const commented = commentedAnchors();
+  for (const part of findAll(".canvas [data-anchor]", figure)) part.toggleAttribute("data-commented", commented.includes(part.dataset.anchor ?? ""));
+  liftComments(figure);
+}
+
+/**
+ * Keeps a diagram's comments in front of it while it has the whole window, so that one can be written there.
+ * @param {HTMLElement} figure
+ */
+function liftComments(figure) {
+  const margin = around(figure, ".drawing")?.nextElementSibling;
+  if (!(margin instanceof HTMLElement) || !margin.matches(".margin")) return;
+  const lifted = Boolean(viewOf(figure)?.hasWindow);
+  margin.popover = lifted ? "manual" : null;
+  if (lifted) margin.togglePopover(true);
+}
+
+/** Gives the diagram in sight the whole window, or takes it back. It reports whether there is one. */
+export function toggleWindow() {
+  const view = viewInSight(cursor.head);
+  view?.toggleWindow();
+  return Boolean(view);
+}
+
+/** @param {string} key */
+export async function pressInWindow(key) {
+  const view = viewInSight(null);
+  if (!view) return;
+  const parts = findAll(".canvas [data-anchor]", view.figure);
+  const at = cursor.head ? parts.indexOf(cursor.head) : -1;
+  const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[key];
+  const comments = key === "c" || key === "Enter";
+  if (at >= 0 && step) goTo(parts[(at + step + parts.length) % parts.length]);
+  else if (at >= 0 && comments) await commentOnAnchor(parts[at].dataset.anchor ?? "");
+  else if (at >= 0 && key === "Escape") setCursor({});
+  else if (comments && parts.length > 0) goTo(parts[0]);
+  else if (comments) throw new Error("No part of this diagram takes a comment. Press e to reply.");
+  else view.press(key);
+}
+
+document.addEventListener("diagram-window", ({ target }) => liftComments(/** @type {HTMLElement} */ (target)));
+
+// Whatever takes the focus behind the diagram, such as the reply's field, must be seen.
+document.addEventListener("focusin", ({ target }) => {
+  const behind = target !== find("#reader") && !around(target, ":popover-open, dialog");
+  if (behind && find(".diagram-view:popover-open")) toggleWindow();
+});
