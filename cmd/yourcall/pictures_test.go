@@ -3,40 +3,20 @@
 package main
 
 import (
-	"fmt"
-	"html"
-	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
 
-// TestPictures takes the README's pictures from the real product, for `make pictures`.
+// TestPictures takes the manual's pictures from the real product, for `make pictures`.
 func TestPictures(t *testing.T) {
+	demo, diff := filmTheDemo(newWorld(t)), filmADiff(newWorld(t))
+
 	w := newWorld(t)
-	const columns, rows = 138, 47
-	tm := w.terminal(columns, rows)
-	agentPane := tm.start("YOURCALL_PANE=auto", "YOURCALL_THEME=dark", binary, "demo")
-	tm.see(agentPane, "Posted T1")
-	pane := tm.onlyPaneBeside(agentPane)
-	tm.see(pane, "Outbox table")
-	tm.keys(pane, "x", "2", "Too much to operate.", "Enter")
-	tm.see(agentPane, "Updated T1")
-	tm.keys(pane, "j", "1", "2", "g")
-	tm.see(pane, "2 of 6 staged", "Billing must see", "listening")
-
-	page := `<body style="margin:0"><div id="shot" style="display:inline-flex;gap:12px;padding:14px;background:#16161e;color:#d0d0d8">`
-	for i, p := range []string{agentPane, pane} {
-		page += fmt.Sprintf(`<pre style="margin:0;width:%sch;font:14px/16px 'DejaVu Sans Mono',monospace;border-left:%dpx solid #444;padding-left:%[2]dch">%s</pre>`,
-			tm.tmux("display", "-p", "-t", p, "#{pane_width}"), i, colouredHTML(tm.tmux("capture-pane", "-e", "-N", "-p", "-t", p)))
-	}
-	tm.keys(pane, "q")
-
 	a := w.agent("claude-code")
 	a.postFile("review-30.json")
 	a.postFile("brainstorm.json")
@@ -50,53 +30,83 @@ func TestPictures(t *testing.T) {
 	b.needLibraries()
 	b.do(chromedp.EmulateViewport(1440, 1100))
 	b.until(`$("svg .node")`)
-	b.save("browser.png")
+	savePicture(t, "browser.png", b.screenshot())
 
-	b.visit("data:text/html;charset=utf-8," + url.PathEscape(page))
-	width, _ := strconv.ParseInt(b.eval(`$("#shot").offsetWidth`), 10, 64)
-	height, _ := strconv.ParseInt(b.eval(`$("#shot").offsetHeight`), 10, 64)
-	b.do(chromedp.EmulateViewport(width, height))
-	b.save("pane.png")
+	savePicture(t, "pane.gif", b.animate(demo))
+	savePicture(t, "diff.png", b.develop(diff))
 }
 
-func (b *tab) save(name string) {
+func filmTheDemo(w *world) []scene {
+	tm := w.terminal(138, 42)
+	agentPane := tm.start("YOURCALL_PANE=auto", "YOURCALL_THEME=dark", binary, "demo")
+	tm.see(agentPane, "Posted T1")
+	pane := tm.onlyPaneBeside(agentPane)
+	f := &film{tm: tm, panes: []string{agentPane, pane}}
+	const beat = 800 * time.Millisecond
+	for _, step := range []struct {
+		keys           []string
+		shows, caption string
+		beats          time.Duration
+	}{
+		{nil, "Outbox table", "The agent posts, and a pane opens beside it", 4},
+		{[]string{"x", "2", "Too much to operate.", "Enter"}, "✓✓", "`x` `2` rules an option out, and the agent hears at once", 4},
+		{[]string{"1"}, "Any signed-in customer", "`1` chooses, and goes to the next", 3},
+		{[]string{"1"}, "2 of 6", "`1` Fix", 1},
+		{[]string{"2"}, "3 of 6", "`2` Later", 1},
+		{[]string{"1"}, "4 of 6", "`1` Fix", 1},
+		{[]string{"3"}, "5 of 6", "`3` Skip. Next is a plan", 3},
+		{[]string{"c", "/", "Backfill", "Enter", "c", "That locks the table for an hour.", "Enter"}, "✎ That locks", "`c` comments on a line", 3},
+		{[]string{"j", "j", "j", "x"}, "Drop the old", "`x` strikes one out", 3},
+		{[]string{"Escape", "2"}, "REVIEW", "`2` requests changes, and you see what will be sent", 4},
+		{[]string{"s"}, "WAITING", "`s` sends", 3},
+		{nil, "batches", "The next round shows what became of each comment", 7},
+	} {
+		for _, key := range step.keys {
+			tm.keys(pane, key)
+			time.Sleep(100 * time.Millisecond)
+		}
+		tm.see(pane, step.shows)
+		f.shoot(step.beats*beat, step.caption)
+		time.Sleep(time.Second) // An answer that crosses the agent's message is held back.
+	}
+	tm.keys(pane, "q")
+	return f.scenes
+}
+
+func filmADiff(w *world) scene {
+	const before = `package shop
+
+// Refund pays an order back to its customer.
+func (s *Shop) Refund(caller User, id OrderID) error {
+	order, err := s.orders.Get(id)
+	if err != nil {
+		return err
+	}
+	return s.bank.Pay(order.Customer, order.Total)
+}
+`
+	w.put("refunds.go", before)
+	w.commit("Add refunds")
+	w.put("refunds.go", strings.NewReplacer("Get(id)", "Of(caller, id)", "return err", "return nil").Replace(before))
+	a := w.agent("claude-code")
+	a.call("post_threads", object{"threads": object{"title": "Check who owns a refund", "diff": "uncommitted"}})
+	a.start("wait_for_feedback", `{}`)
+	tm := w.terminal(80, 28)
+	pane := tm.start("YOURCALL_THEME=dark", binary)
+	tm.see(pane, "return nil")
+	tm.keys(pane, "c", "/", "return nil", "Enter", "c", "This hides a failed refund.", "Enter")
+	tm.see(pane, "✎ This hides")
+	f := &film{tm: tm, panes: []string{pane}}
+	f.shoot(0, "")
+	return f.scenes[0]
+}
+
+func (b *tab) screenshot() []byte {
 	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 	must(b.t, err)
-	must(b.t, os.WriteFile(filepath.Join("..", "..", "docs", name), picture, 0o600))
+	return picture
 }
 
-// colouredHTML turns what tmux captured, in 256 colours, into spans.
-func colouredHTML(screen string) string {
-	var out strings.Builder
-	style := map[string]string{}
-	for _, m := range regexp.MustCompile(`\x1b\[([0-9;]*)m|([^\x1b]+)`).FindAllStringSubmatch(screen, -1) {
-		if m[2] != "" {
-			fmt.Fprintf(&out, `<span style="%s%s%s%s%s">%s</span>`, style["38"], style["48"], style["1"], style["3"], style["9"], html.EscapeString(m[2]))
-			continue
-		}
-		for codes := strings.Split(m[1], ";"); len(codes) > 0; codes = codes[1:] {
-			switch code := codes[0]; code {
-			case "", "0":
-				clear(style)
-			case "38", "48":
-				n, _ := strconv.Atoi(codes[2])
-				style[code], codes = map[string]string{"38": "color:", "48": "background:"}[code]+colour256(n), codes[2:]
-			case "1", "3", "9":
-				style[code] = map[string]string{"1": "font-weight:bold;", "3": "font-style:italic;", "9": "text-decoration:line-through;"}[code]
-			default:
-				delete(style, map[string]string{"39": "38", "49": "48", "22": "1", "23": "3", "29": "9"}[code])
-			}
-		}
-	}
-	return out.String()
-}
-
-func colour256(n int) string {
-	const firstCube, firstGrey = 16, 232
-	if n >= firstGrey {
-		return fmt.Sprintf("rgb(%d,%[1]d,%[1]d);", 8+10*(n-firstGrey))
-	}
-	levels := []int{0, 95, 135, 175, 215, 255}
-	n = max(n-firstCube, 0)
-	return fmt.Sprintf("rgb(%d,%d,%d);", levels[n/36], levels[n/6%6], levels[n%6])
+func savePicture(t *testing.T, name string, data []byte) {
+	must(t, os.WriteFile(filepath.Join("..", "..", "docs", name), data, 0o600))
 }
