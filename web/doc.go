@@ -11,5 +11,5 @@
 // so no rule of package state exists a second time in JavaScript.
 //
 // Every request passes one guard. docs/security.md says what that keeps out,
-// and docs/browser.md describes the page and the API.
+// and docs/browser.md describes the page, and docs/api.md the API.
 package web
