@@ -39,6 +39,8 @@ type Placed struct {
 	AnchorNow string
 	// Pin is the number that a pin shows, which is that of the id that it has or will get.
 	Pin int
+	// Moved is set if a pin's element has changed only in where it stands.
+	Moved bool
 
 	// about is the [body.Part.About] of that part.
 	about string

@@ -73,15 +73,21 @@ func (s *Store) PinKey(d *Draft, mockup *Source, element int) (string, error) {
 func (s *Store) followPin(p Place, now *Source) Place {
 	element := p.Element
 	if p.Snapshot != now.Snapshot {
-		element = 0
-		if before, after := s.page(p.Snapshot), s.page(now.Snapshot); before != nil && after != nil && now.Format == HTML {
-			element = s.matches.Of(p.Snapshot+now.Snapshot, len(now.Text), func() map[int]int { return body.MatchElements(before, after) })[p.Element]
-		}
+		element = s.matchElements(p.Snapshot, now)[p.Element]
 	}
 	if place, ok := s.pinPlace(now.In, now.Snapshot, element); ok {
 		return place
 	}
 	return now.place("", false, body.Span{})
+}
+
+// matchElements is [body.MatchElements] from an earlier version of a mock-up. It is nil if either cannot be read.
+func (s *Store) matchElements(earlier string, now *Source) map[int]int {
+	before, after := s.page(earlier), s.page(now.Snapshot)
+	if before == nil || after == nil || now.Format != HTML {
+		return nil
+	}
+	return s.matches.Of(earlier+now.Snapshot, len(now.Text), func() map[int]int { return body.MatchElements(before, after) })
 }
 
 func (s *Store) placePin(p *Placed, shown *Source) {
@@ -90,8 +96,12 @@ func (s *Store) placePin(p *Placed, shown *Source) {
 	if p.Gone() {
 		p.Under = s.follow(p.Place, shown).under
 	}
-	// A quote may be cut in the middle, so it cannot tell.
-	p.Changed = p.Gone() || p.Place.Snapshot != shown.Snapshot && s.markup(p.Place) != s.markup(p.Now)
+	revised := !p.Gone() && p.Place.Snapshot != shown.Snapshot
+	rewritten := revised && s.markup(p.Place) != s.markup(p.Now) // A quote may be cut in the middle, so it cannot tell.
+	if revised && !rewritten {
+		p.Moved = body.Moved(s.page(p.Place.Snapshot), s.page(shown.Snapshot), s.matchElements(p.Place.Snapshot, shown), p.Place.Element)
+	}
+	p.Changed = p.Gone() || rewritten || p.Moved
 	if p.Changed {
 		p.After = p.Now.Quote
 	}

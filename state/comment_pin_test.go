@@ -57,6 +57,18 @@ func TestPinsKeepTheirNumbersAndFollowTheirElements(t *testing.T) {
 5  unsent gone=false option 1, line 1, heading “Cart”`)
 }
 
+func TestMovingAPinnedElementIsAChange(t *testing.T) {
+	f := newFixture(t)
+	f.apply(Post{Title: "Cart", Options: []OptionChange{{Label: "One", Body: cart, Format: HTML}}})
+	f.pin(8, "Put it first.")
+	f.pin(7, "Green.")
+	f.do(Send{})
+	f.agent.Collect(roomFor(10))
+	f.reviseMockup("<h1>Cart</h1>\n<p><a>Help</a> <button>Apply</button> <button>Pay</button></p>")
+	f.equal("revised", f.pins(), `1 C1 changed gone=false option 1, line 2, link “Help”
+2 C2 untouched gone=false option 1, line 2, button “Pay”`)
+}
+
 func TestBeforeIsTheMockupAsItWasAnswered(t *testing.T) {
 	f := newFixture(t)
 	before := func() string {

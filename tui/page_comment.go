@@ -188,6 +188,8 @@ func (d commentDrawing) quote(width int) []string {
 		return nil
 	case d.Place.Element > 0 && (d.listed || !d.Changed): // Its heading names the element.
 		return nil
+	case d.Moved:
+		return some("moved: ", d.Place.Quote, 2)
 	case d.listed || !d.Changed && (d.Gone() || !d.beside):
 		return some("on: ", d.Place.Quote, 2)
 	case !d.Changed:

@@ -97,7 +97,7 @@ func frameBody(source string) frameContent {
 	return frameContent{HTML: out.String(), DaisyUI: daisy}
 }
 
-// tailwindTheme tells Tailwind of the colours that a mock-up has beyond its own, so that from-primary and bg-brand/20 work.
+// tailwindTheme tells Tailwind what a mock-up takes for granted, so that from-primary, bg-brand/20 and dark:bg-black work.
 func tailwindTheme(page *body.Page, daisy bool) string {
 	theme := ""
 	if daisy {
@@ -112,6 +112,9 @@ func tailwindTheme(page *body.Page, daisy bool) string {
 	}
 	if colours := page.ConfiguredColours(); colours != "" {
 		theme += "@theme {" + colours + "}"
+	}
+	if page.AsksForDark() {
+		theme += "@custom-variant dark (&:where(.dark, .dark *));"
 	}
 	if theme == "" {
 		return ""

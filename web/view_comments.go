@@ -18,7 +18,8 @@ type commentView struct {
 	Thread state.ThreadID
 	ID     state.CommentID
 	// Pin is its number on a mock-up, or 0.
-	Pin int
+	Pin   int
+	Moved bool
 	// Key is set for an unsent comment.
 	Key   string
 	Kind  state.CommentKind
@@ -95,7 +96,7 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 
 func newCommentView(thread state.ThreadID, p state.Placed) commentView {
 	c := commentView{
-		Thread: thread, ID: p.ID, Pin: p.Pin, Kind: p.Kind, State: p.State, Where: p.Where(),
+		Thread: thread, ID: p.ID, Pin: p.Pin, Moved: p.Moved, Kind: p.Kind, State: p.State, Where: p.Where(),
 		Text: p.Text, Quote: p.Place.Quote, After: p.After, Reply: p.Reply,
 		OnAnchor: p.Anchor != "", Changed: p.Changed, Returned: p.Returned, Accepted: p.Accepted,
 		// A node that only the browser can draw has no known line, and is not gone for that.

@@ -112,6 +112,58 @@ func TestMockupsAreLaidOutForADeviceAndScaledToOneRow(t *testing.T) {
 	exported.painted(".mockup", 100, 990, "#000000")
 }
 
+func TestAMockupKeepsItsShapeAndItsOwnDarkMode(t *testing.T) {
+	t.Parallel()
+	const long = `<main class="h-screen bg-[#ff0000] dark:bg-[#00ff00]"></main><p class="h-[3000px]">More</p>`
+	_, b := newWorld(t).browse(object{"title": "Bars", "options": []object{
+		{"label": "Top", "body": `<header class="fixed top-0 h-16">Bar</header>` + long},
+		{"label": "Bottom", "body": `<html class="dark"><footer class="fixed bottom-0 h-16">Bar</footer>` + long + `</html>`},
+	}})
+	b.needLibraries()
+	b.mockupsDrawn(2)
+	b.viewports(".mockup", "1280x3800 1280x800")
+	b.painted("#option-1", 600, 400, "#ff0000")
+	b.painted("#option-2", 600, 400, "#00ff00")
+	b.keys("v")
+	b.do(chromedp.EmulateViewport(390, 800))
+	b.viewports(fullSize, "1280x800")
+}
+
+func TestACardInTheMiddleOfItsScreenIsNotCropped(t *testing.T) {
+	t.Parallel()
+	const card = `<p class="size-24 border">Sign in</p>`
+	_, b := newWorld(t).browse(
+		object{"title": "Centred", "body": `<main class="grid h-screen place-content-center">` + card + `</main>`},
+		object{"title": "On a gradient", "body": `<html><body class="min-h-screen bg-linear-to-r from-black">` + card + `</body></html>`},
+		object{"title": "Alone", "body": card})
+	b.needLibraries()
+	for i, shape := range []string{"1280 / 800", "1280 / 800", "240 / 136"} {
+		b.open(i + 1)
+		b.mockupsDrawn(1)
+		b.until(fmt.Sprintf(`getComputedStyle($(".screen")).aspectRatio === %q`, shape))
+	}
+}
+
+func TestAMockupsScriptsRunNeitherOnItsCardNorAtFullSizeNorInAnExport(t *testing.T) {
+	t.Parallel()
+	const redden = `document.getElementById('a').style.background = 'red'`
+	w := newWorld(t)
+	_, b := w.browse(object{"title": "Scripts", "format": "html", "body": `<div id="a" class="h-screen bg-[#00ff00]" onclick="` + redden + `"></div>` +
+		`<script>` + redden + `</script><img src="data:," onerror="` + redden + `"><svg onload="` + redden + `"><script>` + redden + `</script></svg>`})
+	b.needLibraries()
+	b.mockupsDrawn(1)
+	b.painted(".mockup", 600, 100, "#00ff00")
+	b.keys("v")
+	b.painted(fullSize, 600, 500, "#00ff00")
+	b.pinAt(600, 100, "Clicked.")
+	b.painted(fullSize, 600, 500, "#00ff00")
+	page := filepath.Join(w.userDir, "export.html")
+	w.write(page, w.run("export", "--format", "html"))
+	exported := b.another("file://" + page)
+	exported.mockupsDrawn(1)
+	exported.painted(".mockup", 600, 100, "#00ff00")
+}
+
 func TestDaisyUIStylesOnlyTheMockupsThatUseIt(t *testing.T) {
 	t.Parallel()
 	const fill = ` fixed inset-0"></div>`
@@ -146,12 +198,12 @@ func checkouts() object {
 	return object{"title": "Checkout", "options": []object{{"label": "Red", "body": checkout("#ff0000", 200)}, {"label": "Blue", "body": checkout("#0000ff", 200)}}}
 }
 
-// pinIsAt waits until a pin's point is at a point of the mock-up at full size.
-func (b *tab) pinIsAt(number, x, y int) {
+// firstPinIsAt waits until the point of pin 1 is at a point of the mock-up at full size.
+func (b *tab) firstPinIsAt(x, y int) {
 	b.t.Helper()
 	at := b.inMockup(fullSize, x, y)
 	b.until(fmt.Sprintf(`(box => box && Math.hypot(box.right - %f, box.bottom - %f) < 8)($(%q)?.getBoundingClientRect())`,
-		at.x, at.y, fmt.Sprintf(`%s [data-pin="%d"] .pin`, fullSize, number)))
+		at.x, at.y, fullSize+` [data-pin="1"] .pin`))
 }
 
 func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
@@ -166,7 +218,7 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	b.keys("l")
 	b.painted(fullSize, 210, 110, "#0000ff")
 	b.pinAt(320, 140, "Make it green.")
-	b.pinIsAt(1, 200, 100)
+	b.firstPinIsAt(200, 100)
 	b.keys("csmall\r")
 	b.see("#pin-boxes > [open]:focus-within", "paragraph “Small print”")
 	b.keys("Too small.\r")
@@ -186,12 +238,12 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	b.see("#option-2 .margin", "Changed", "Untouched")
 	b.keys("v.")
 	b.painted(fullSize, 510, 110, "#00ff00")
-	b.pinIsAt(1, 500, 100)
+	b.firstPinIsAt(500, 100)
 	b.keys("a")
 	b.see("#pin-boxes > [open]", "Accepted")
 	b.keys("B")
 	b.painted(fullSize, 210, 110, "#0000ff")
-	b.pinIsAt(1, 200, 100)
+	b.firstPinIsAt(200, 100)
 
 	b.keys("2")
 	b.see("#toast", "That was the earlier version")
@@ -251,7 +303,7 @@ func TestInTheInboxEachAgentGetsThePinsOnItsOwnMockups(t *testing.T) {
 	b.keys("vl")
 	b.painted(fullSize, 210, 110, "#0000ff")
 	b.pinAt(320, 140, "For the shop.")
-	b.pinIsAt(1, 200, 100)
+	b.firstPinIsAt(200, 100)
 	b.keys("W")
 	b.viewports(fullSize, "768x"+b.eval(`$("#stage").clientHeight`))
 	b.keys("2")

@@ -197,6 +197,7 @@ func TestFiveAgentsAreAnsweredFromOneInboxInTheBrowser(t *testing.T) {
 	b.keys("\x1bg121")
 	b.see("#thread", "The body of b.")
 	b.keys("2ENot yet.\r")
+	b.see("#lanes", "Not yet.") // Until then, c may be on screen only because 2 went on to it.
 	b.see("#thread", "The body of c.")
 	b.holds("#reply", "")
 	b.visit(b.eval(`location.href`))

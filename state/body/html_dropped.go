@@ -15,6 +15,16 @@ var remoteInStyle = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:url\(|@import)\s*['"]?(?:https?:|\.{0,2}/)`)
 })
 
+var (
+	iconClass = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:fa[srb]?|fa-solid|fa-regular|bi|material-(?:icons|symbols).*)$`)
+	})
+	// oldOpacity matches Tailwind 3's way to make a colour see-through. Without it, a dialog's backdrop is solid black.
+	oldOpacity = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:bg|text|border|ring|divide|placeholder)-opacity-\d+$`)
+	})
+)
+
 // Dropped says what the browser leaves out of a mock-up, and what to write in its place. It is "" if all is drawn.
 func Dropped(source string) string {
 	page, err := ParseHTML(source)
@@ -23,8 +33,9 @@ func Dropped(source string) string {
 	}
 	var losses []string
 	lines := map[string][]int{}
+	daisy, own := page.UsesDaisyUI(), page.ownNames()
 	for _, n := range page.elements {
-		for _, loss := range lossesOf(n) {
+		for _, loss := range append(lossesOf(n), deadClasses(n, daisy, own)...) {
 			if lines[loss] == nil {
 				losses = append(losses, loss)
 			}
@@ -56,6 +67,10 @@ func lossesOf(n *html.Node) (losses []string) {
 		losses = append(losses, "images by address () are grey boxes, so use inline SVG where the picture matters")
 	case slices.Contains([]atom.Atom{atom.Iframe, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas}, n.DataAtom):
 		losses = append(losses, "<"+n.Data+"> () shows nothing, so draw a stand-in")
+	case n.DataAtom == atom.Dialog && !hasAttribute(n, "open") && !hasAttribute(n, "popover") && !slices.Contains(classesOf(n), "modal-open"):
+		losses = append(losses, "a closed <dialog> () stays hidden, so give it the attribute open")
+	case hasAttribute(n, "data-lucide") || hasAttribute(n, "data-feather") || slices.ContainsFunc(classesOf(n), iconClass().MatchString):
+		losses = append(losses, "icons from a font or a script () are not drawn, so use inline SVG")
 	case IsDiagram(n):
 		losses = append(losses, "Mermaid inside HTML () shows as its source, so give it a body of its own")
 	}
@@ -70,4 +85,43 @@ func lossesOf(n *html.Node) (losses []string) {
 		losses = append(losses, "addresses in CSS () are not loaded, so use a gradient or a system font")
 	}
 	return slices.Compact(losses)
+}
+
+// deadClasses returns the losses of an element's classes that are of the libraries' previous versions,
+// which models know best. It leaves out those, such as input-bordered, whose look is now the default.
+func deadClasses(n *html.Node, daisy bool, own map[string]bool) (losses []string) {
+	for _, class := range classesOf(n) {
+		class = withoutVariants(class)
+		switch {
+		case own["."+class]:
+		case oldOpacity().MatchString(class):
+			losses = append(losses, "classes such as bg-opacity-50 () are not in Tailwind 4, so write bg-black/50")
+		case daisy && daisySuccessor(class) != "":
+			losses = append(losses, class+" () is not in daisyUI 5, so use "+daisySuccessor(class))
+		}
+	}
+	return slices.Compact(losses)
+}
+
+// daisySuccessor returns the class that took the place of one that daisyUI has removed, or "".
+func daisySuccessor(class string) string {
+	switch class {
+	case "form-control":
+		return "fieldset"
+	case "btn-group", "input-group":
+		return "join"
+	case "btm-nav":
+		return "dock"
+	case "tabs-boxed":
+		return "tabs-box"
+	case "tabs-bordered":
+		return "tabs-border"
+	case "tabs-lifted":
+		return "tabs-lift"
+	case "card-bordered":
+		return "card-border"
+	case "card-compact":
+		return "card-sm"
+	}
+	return ""
 }

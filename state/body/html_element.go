@@ -39,10 +39,10 @@ func classesOf(n *html.Node) []string { return strings.Fields(AttributeOf(n, "cl
 // Describe names an element by its kind and its visible text: button “Pay”.
 // Where that fits several, it says which is meant: button “Add” (2 of 3).
 func (h *Page) Describe(n *html.Node) string {
-	kind, words := kindOf(n), visibleText(n)
+	kind, words := nounFor(n), visibleText(n)
 	place, alike := 0, 0
 	for _, other := range h.elements {
-		if kindOf(other) == kind && visibleText(other) == words {
+		if nounFor(other) == kind && visibleText(other) == words {
 			alike++
 		}
 		if other == n {
@@ -100,6 +100,27 @@ func kindOf(n *html.Node) string {
 		case "checkbox", "radio", "range", "file", "date":
 			return kind + " input"
 		}
+	}
+	return n.Data
+}
+
+// components are the classes that say what a div or a span is, in daisyUI and by custom.
+var components = []string{"alert", "avatar", "badge", "card", "divider", "drawer", "hero", "menu", "modal", "navbar", "stat", "tab", "tabs", "toast"}
+
+// nounFor is an element's kind or, for a div or a span, what its classes or its content make of it.
+func nounFor(n *html.Node) string {
+	if n.DataAtom != atom.Div && n.DataAtom != atom.Span {
+		return kindOf(n)
+	}
+	classes := classesOf(n)
+	if i := slices.IndexFunc(classes, func(class string) bool { return slices.Contains(components, class) }); i >= 0 {
+		return classes[i]
+	}
+	if slices.Contains(classes, "btn") || AttributeOf(n, "role") == "button" {
+		return "button"
+	}
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode && strings.Trim(only.Data, white) != "" {
+		return "text"
 	}
 	return n.Data
 }

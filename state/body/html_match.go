@@ -41,6 +41,46 @@ func MatchElements(before, after *Page) map[int]int {
 	return matches
 }
 
+// Moved reports whether an element, which [MatchElements] found again, stands in another
+// place. One that was only pushed along by another, or put in a wrapper, has not moved.
+func Moved(before, after *Page, matches map[int]int, element int) bool {
+	later, earlier := map[*html.Node]*html.Node{}, map[*html.Node]*html.Node{}
+	for was, is := range matches {
+		later[before.Element(was)] = after.Element(is)
+		earlier[after.Element(is)] = before.Element(was)
+	}
+	old := before.Element(element)
+	now := later[old]
+	if now == nil {
+		return false
+	}
+	outside := func(n, parent *html.Node) bool {
+		return parent != nil && !slices.Contains(slices.Collect(n.Ancestors()), parent)
+	}
+	if outside(now, later[old.Parent]) || outside(old, earlier[now.Parent]) {
+		return true
+	}
+	// order has the new numbers of the element and its siblings, in their old order.
+	var order []int
+	for i, n := range before.elements {
+		if n.Parent == old.Parent && later[n] != nil && later[n].Parent == now.Parent {
+			order = append(order, matches[i+1])
+		}
+	}
+	passed := overtaken(order, slices.Index(order, matches[element]))
+	return len(passed) > 0 && len(passed) >= len(overtaken(order, passed[0]))
+}
+
+// overtaken returns the places of the numbers that are out of order with the one at a place.
+func overtaken(order []int, at int) (places []int) {
+	for i, number := range order {
+		if (i < at) != (number < order[at]) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
 type matching struct {
 	before, after *Page
 	// partner leads from either page to the other.
@@ -137,7 +177,7 @@ func (m *matching) pairInOrder(earlier, later []*html.Node, keyOf func(*html.Nod
 	}
 }
 
-// pairByWords pairs elements of one kind that share at least a third of their words, the most alike first.
+// pairByWords pairs elements that have the same words, or are of one kind and share a third of them, the most alike first.
 func (m *matching) pairByWords(earlier, later []*html.Node) {
 	const mostPairs = 400
 	earlier, later = m.unpaired(earlier), m.unpaired(later)
@@ -151,7 +191,7 @@ func (m *matching) pairByWords(earlier, later []*html.Node) {
 	var candidates []candidate
 	for _, old := range earlier {
 		for _, now := range later {
-			if shared := sharedWords(old, now); kindOf(old) == kindOf(now) && shared >= 1.0/3 {
+			if shared := sharedWords(old, now); shared == 1 || kindOf(old) == kindOf(now) && shared >= 1.0/3 {
 				candidates = append(candidates, candidate{old, now, shared})
 			}
 		}

@@ -33,6 +33,9 @@ func TestAnElementIsNamedByItsKindAndItsVisibleText(t *testing.T) {
 		`<div *><p>One</p><p hidden>No</p><p class="sr-only">No</p><p>Two</p><style>a{}</style>`: "div “One Two”",
 		`<nav *><a class="hidden md:flex">Shop</a></nav>`:                                        "nav “Shop”",
 		`<a>Add</a><a *>Add</a><a>Add</a>`:                                                       "link “Add” (2 of 3)",
+		`<span class="badge badge-success" *>Paid</span>`:                                        "badge “Paid”",
+		`<div class="btn" *>Pay</div>`:                                                           "button “Pay”",
+		`<div class="text-xl" *>€31K</div>`:                                                      "text “€31K”",
 		`<hr *>`:                                                                                 "hr",
 		"<p *>" + strings.Repeat("語", 500):                                                       "paragraph “" + strings.Repeat("語", 80) + "…”",
 	} {
@@ -48,20 +51,47 @@ func TestAnElementIsFoundAgainAfterARevision(t *testing.T) {
 		return `<div class="card"><h3>` + name + `</h3><button` + button + `>Add</button></div>`
 	}
 	for name, versions := range map[string][2]string{
-		"restyled":         {`<p>Hi</p><button class="a" *>Pay</button>`, `<button>Back</button><p>Hi</p><button class="b" *>Pay</button>`},
-		"reworded":         {`<h1>Cart</h1><button class="a" *>Pay</button>`, `<h1>Cart</h1><button>Back</button><button class="a" *>Buy</button>`},
-		"both":             {`<div><h1>Cart</h1><button class="a" *>Pay</button></div>`, `<div><h1>Cart</h1><button class="b" *>Buy</button></div>`},
-		"made a link":      {`<button *>Pay</button><p>x</p>`, `<p>x</p><a *>Pay</a>`},
-		"wrapped":          {`<div class="a" *><p>One</p><p>Two</p></div>`, `<div class="w"><div class="a" *><div><p>One</p><p>Three</p></div></div></div>`},
-		"one of its like":  {card("A", "") + card("B", " *") + card("C", ""), card("New", "") + card("C", "") + card("B", " *") + card("A", "")},
-		"its card is gone": {card("A", " *") + card("B", ""), card("B", "")},
-		"removed":          {`<p>Hi</p><button *>Apply</button><button>Pay</button>`, `<p>Hi</p><button>Pay</button>`},
-		"with no words":    {`<p>Hi</p><hr class="a"><hr class="b" *>`, "<h1>New</h1>\n<p>Hi</p>\n<hr class=\"b\" *>"},
+		"restyled":                     {`<p>Hi</p><button class="a" *>Pay</button>`, `<button>Back</button><p>Hi</p><button class="b" *>Pay</button>`},
+		"reworded":                     {`<h1>Cart</h1><button class="a" *>Pay</button>`, `<h1>Cart</h1><button>Back</button><button class="a" *>Buy</button>`},
+		"both":                         {`<div><h1>Cart</h1><button class="a" *>Pay</button></div>`, `<div><h1>Cart</h1><button class="b" *>Buy</button></div>`},
+		"made a link":                  {`<button *>Pay</button><p>x</p>`, `<p>x</p><a *>Pay</a>`},
+		"wrapped":                      {`<div class="a" *><p>One</p><p>Two</p></div>`, `<div class="w"><div class="a" *><div><p>One</p><p>Three</p></div></div></div>`},
+		"one of its like":              {card("A", "") + card("B", " *") + card("C", ""), card("New", "") + card("C", "") + card("B", " *") + card("A", "")},
+		"its card is gone":             {card("A", " *") + card("B", ""), card("B", "")},
+		"one of its like, made a link": {card("A", "") + card("B", " *"), card("A", "") + `<div class="card"><h3>B</h3><a *>Add</a></div>`},
+		"made a badge":                 {`<p>Hi <span *>Paid</span></p>`, `<p>Hi <span class="badge" *>Settled</span></p>`},
+		"removed":                      {`<p>Hi</p><button *>Apply</button><button>Pay</button>`, `<p>Hi</p><button>Pay</button>`},
+		"with no words":                {`<p>Hi</p><hr class="a"><hr class="b" *>`, "<h1>New</h1>\n<p>Hi</p>\n<hr class=\"b\" *>"},
 	} {
 		before, was := starred(t, versions[0])
 		after, want := starred(t, versions[1])
 		if got := MatchElements(before, after)[was]; got != want {
 			t.Errorf("%s: found element %d, not %d", name, got, want)
+		}
+	}
+}
+
+func TestAnElementHasMovedOnlyIfItLeftItsPlace(t *testing.T) {
+	const a, b, c, pinned = `<p>A</p>`, `<p>B</p>`, `<p>C</p>`, `<button *>Pay</button>`
+	for name, each := range map[string]struct {
+		before, after string
+		moved         bool
+	}{
+		"to the top":         {a + b + pinned, pinned + a + b, true},
+		"swapped":            {a + pinned + b, a + b + pinned, true},
+		"into another box":   {`<main>` + a + pinned + `</main><aside>` + b + `</aside>`, `<main>` + a + `</main><aside>` + b + pinned + `</aside>`, true},
+		"out of its box":     {`<main>` + a + pinned + `</main>`, `<main>` + a + `</main>` + pinned, true},
+		"passed by another":  {a + pinned + b + c, pinned + b + c + a, false},
+		"after a new one":    {a + pinned, a + b + pinned, false},
+		"after one is gone":  {a + b + pinned, b + pinned, false},
+		"wrapped":            {`<main>` + a + pinned + `</main>`, `<main><div>` + a + pinned + `</div></main>`, false},
+		"unwrapped":          {`<main><div>` + a + pinned + `</div></main>`, `<main>` + a + pinned + `</main>`, false},
+		"in a box that went": {`<main>` + a + pinned + `</main>` + b, b + `<main>` + a + pinned + `</main>`, false},
+	} {
+		before, element := starred(t, each.before)
+		after, _ := starred(t, each.after)
+		if got := Moved(before, after, MatchElements(before, after), element); got != each.moved {
+			t.Errorf("%s: %t", name, got)
 		}
 	}
 }
@@ -116,8 +146,14 @@ func TestColoursAreReadFromTailwindsConfig(t *testing.T) {
 func TestWhatAMockupLosesIsNamedWithItsLine(t *testing.T) {
 	for source, want := range map[string]string{
 		`<script src="https://cdn.tailwindcss.com"></script><img src="data:,"><svg fill="url(#a)" style="fill:url(#a)"></svg><details open>`: "",
-		"<p>\n<script>go()</script>\n<b onclick=go()>": "scripts and event handlers (2, from line 2) do not run, so write each state as HTML",
-		`<link rel="stylesheet" href="fonts.css">`:     "linked style sheets and fonts (line 1) are not loaded, so use Tailwind, daisyUI or <style>",
+		"<p>\n<script>go()</script>\n<b onclick=go()>":                                           "scripts and event handlers (2, from line 2) do not run, so write each state as HTML",
+		`<link rel="stylesheet" href="fonts.css">`:                                               "linked style sheets and fonts (line 1) are not loaded, so use Tailwind, daisyUI or <style>",
+		"<dialog open></dialog><dialog class='modal modal-open'></dialog>\n<dialog class=modal>": "a closed <dialog> (line 2) stays hidden, so give it the attribute open",
+		`<i class="fas fa-user"></i><i data-lucide="x"></i>`:                                     "icons from a font or a script (2, from line 1) are not drawn, so use inline SVG",
+		`<div class="bg-black md:bg-opacity-50">`:                                                "classes such as bg-opacity-50 (line 1) are not in Tailwind 4, so write bg-black/50",
+		`<label class="form-control"><input class="input input-bordered">`:                       "form-control (line 1) is not in daisyUI 5, so use fieldset",
+		`<input class="form-control">`:                                                           "",
+		`<style>.btn-group{gap:0}</style><div data-theme=nord class="btn-group">`:                "",
 		`<p class="bg-[url(/a.png)]"><canvas>`: "addresses in CSS (line 1) are not loaded, so use a gradient or a system font; " +
 			"<canvas> (line 1) shows nothing, so draw a stand-in",
 	} {

@@ -32,29 +32,47 @@ var (
 // UsesDaisyUI reports whether a page was written for daisyUI: it loads it, or has a class or a theme of
 // daisyUI's that its own styles do not define. Any other page must be drawn without it.
 func (h *Page) UsesDaisyUI() bool {
-	styles := h.ConfiguredColours()
 	for _, n := range h.elements {
 		switch address := addressOf(n); {
 		case strings.Contains(address, "daisyui"):
 			return true
 		case strings.Contains(address, "bootstrap.") || strings.Contains(address, "bulma"):
 			return false // They have many of the same names.
-		case n.DataAtom == atom.Style:
-			styles += InnerText(n)
+		case n.DataAtom == atom.Style && strings.Contains(InnerText(n), `@plugin "daisyui`):
+			return true
 		}
 	}
-	own := map[string]bool{}
-	for _, name := range ownName().FindAllString(styles, -1) {
-		own[name] = true
-	}
-	return strings.Contains(styles, `@plugin "daisyui`) || slices.ContainsFunc(h.elements, func(n *html.Node) bool {
+	own := h.ownNames()
+	return slices.ContainsFunc(h.elements, func(n *html.Node) bool {
 		return AttributeOf(n, "data-theme") != "" && !own["data-theme"] ||
 			slices.ContainsFunc(classesOf(n), func(class string) bool { return isDaisyClass(n, class, own) })
 	})
 }
 
+// ownNames returns what a page's own styles define: classes with their dot, colours as variables, and data-theme.
+func (h *Page) ownNames() map[string]bool {
+	styles := []string{h.ConfiguredColours()}
+	for _, n := range h.elements {
+		if n.DataAtom == atom.Style {
+			styles = append(styles, InnerText(n))
+		}
+	}
+	own := map[string]bool{}
+	for _, name := range ownName().FindAllString(strings.Join(styles, "\n"), -1) {
+		own[name] = true
+	}
+	return own
+}
+
+// AsksForDark reports whether a page turns Tailwind's dark: classes on with the class dark.
+func (h *Page) AsksForDark() bool {
+	return slices.ContainsFunc(h.elements, func(n *html.Node) bool { return slices.Contains(classesOf(n), "dark") })
+}
+
+func withoutVariants(class string) string { return class[strings.LastIndexByte(class, ':')+1:] }
+
 func isDaisyClass(n *html.Node, class string, own map[string]bool) bool {
-	class = class[strings.LastIndexByte(class, ':')+1:]
+	class = withoutVariants(class)
 	if own["."+class] {
 		return false
 	}

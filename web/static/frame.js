@@ -85,17 +85,20 @@
     for (let tries = 0; !resized() && tries < 200; tries++) await new Promise((resolve) => setTimeout(resolve, 10));
     root.style.setProperty("--yourcall-vh", `${screen.height / 100}px`);
     settle();
-    const ink = { left: Infinity, right: 0, bottom: 0 };
-    let fixed = false;
+    const ink = { left: Infinity, right: 0, top: Infinity, bottom: 0 };
+    let fixedTo = 0;
     for (const element of all("body *").filter(shows)) {
       const look = getComputedStyle(element);
-      fixed ||= look.position === "fixed";
-      for (const { left, right, bottom, width } of inkOf(element, look)) {
-        if (width > 1) Object.assign(ink, { left: Math.min(ink.left, left), right: Math.max(ink.right, right), bottom: Math.max(ink.bottom, bottom) });
+      if (look.position === "fixed") fixedTo = Math.max(fixedTo, element.getBoundingClientRect().bottom);
+      for (const box of inkOf(element, look).filter(({ width }) => width > 1)) {
+        [ink.left, ink.right] = [Math.min(ink.left, box.left), Math.max(ink.right, box.right)];
+        [ink.top, ink.bottom] = [Math.min(ink.top, box.top), Math.max(ink.bottom, box.bottom)];
       }
     }
-    const ground = [root, document.body].map((each) => getComputedStyle(each).backgroundColor).find((colour) => colour !== transparent) ?? "#fff";
-    tell({ measured: { screen, width: root.scrollWidth, height: root.scrollHeight, fixed, ink, ground } });
+    const grounds = [root, document.body].map((each) => getComputedStyle(each));
+    const colour = grounds.map(({ backgroundColor }) => backgroundColor).find((each) => each !== transparent) ?? "#fff";
+    const ground = grounds.every(({ backgroundImage }) => backgroundImage === "none") ? colour : "";
+    tell({ measured: { screen, width: root.scrollWidth, height: root.scrollHeight, fixedTo, ink, ground } });
   }
 
   function tellBoxes() {

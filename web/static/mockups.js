@@ -208,8 +208,12 @@ export async function pick(holder) {
     screen.ask({ list: true });
     setTimeout(resolve, 2000, []); // The agent may replace it before it answers, and keys wait for this.
   });
-  openOutline(holder, targets.map(({ number, tag, words }) => {
-    const entry = make("button", { className: "element" }, make("span", { className: "name" }, make("code", {}, tag), ` ${words}`));
+  const alike = Map.groupBy(targets, ({ tag, words }) => `${tag} ${words}`);
+  openOutline(holder, targets.map((target) => {
+    const { number, tag, words } = target;
+    const like = alike.get(`${tag} ${words}`) ?? [];
+    const which = like.length > 1 ? ` (${like.indexOf(target) + 1} of ${like.length})` : "";
+    const entry = make("button", { className: "element" }, make("span", { className: "name" }, make("code", {}, tag), ` ${words}${which}`));
     Object.assign(entry.dataset, { do: "mockup", act: "pin-on", value: `${holder.dataset.mockup} ${number}` });
     return entry;
   }));

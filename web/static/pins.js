@@ -73,6 +73,9 @@ export function showPinBox(screen, open) {
   const below = at.bottom + gap + Math.max(height, 140) < stage.bottom;
   const above = !below && at.top - 2 * gap - height > stage.top;
   const left = Math.max(gap, Math.min(at.left - stage.left, stage.width - width - gap));
-  const top = below ? at.bottom + gap : above ? at.top - 2 * gap - height : at.top + 3 * gap;
+  const beside = below ? at.bottom + gap : above ? at.top - 2 * gap - height : at.top + 3 * gap;
+  // A desktop screen on a phone is so small that the box would hide most of it.
+  const under = screen.element.getBoundingClientRect().bottom + gap;
+  const top = under + Math.max(height, 140) < stage.bottom && stage.width < 2 * width ? under : beside;
   holder.style.cssText = `--left: ${left}px; --top: ${Math.max(gap, Math.min(top - stage.top, stage.height - height - gap))}px`;
 }

@@ -13,9 +13,9 @@ import { stylesFor } from "./styles.js";
  * @property {Size} screen the viewport that it was laid out in
  * @property {number} width the whole page's
  * @property {number} height
- * @property {boolean} fixed whether anything is placed on the screen and not on the page, as a dialog is
- * @property {{left: number, right: number, bottom: number}} ink how far its drawing reaches
- * @property {string} ground the colour behind that
+ * @property {number} fixedTo how far down anything reaches that is placed on the screen and not on the page, or 0
+ * @property {{left: number, right: number, top: number, bottom: number}} ink how far its drawing reaches
+ * @property {string} ground the colour behind that, or "" if it is a gradient or a picture
  */
 
 /**
@@ -133,6 +133,15 @@ export class Screen {
 const [margin, narrowest] = [24, 240];
 
 /**
+ * Reports whether a page is only something in the top of its screen. A card in the middle, or on a gradient, is designed with the room around it.
+ * @param {Measured} page
+ */
+function isFragment({ fixedTo, ink, ground, screen }) {
+  const centred = Number.isFinite(ink.top) && ink.top > 0.2 * screen.height;
+  return fixedTo === 0 && ground !== "" && !centred && ink.bottom < 0.75 * screen.height;
+}
+
+/**
  * Chooses how much of each page its picture shows. A page that is long is shown long, and a lone control
  * without the empty screen around it. Pictures that are compared get the same scale.
  * @param {Screen[]} row
@@ -141,13 +150,15 @@ const [margin, narrowest] = [24, 240];
 export function crop(row, whole) {
   const all = row.flatMap(({ measured }) => measured ?? []);
   if (all.length < row.length) return;
-  const short = all.every(({ fixed, ink, screen }) => !fixed && ink.bottom < 0.75 * screen.height);
+  const short = all.every(isFragment);
   const widest = Math.max(...all.map(({ ink }) => ink.right - ink.left));
   row.forEach((screen, i) => {
-    const [{ device, element }, { fixed, ink, ground, ...page }] = [screen, all[i]];
+    const [{ device, element }, { fixedTo, ink, ground, ...page }] = [screen, all[i]];
     // A desktop's window can be made wider, and a phone's cannot: there, what sticks out is a fault to be seen.
     const width = device === devices.desktop ? Math.min(Math.max(device.width, page.width), 3 * device.width) : device.width;
-    const height = fixed && !whole ? device.height : Math.min(Math.max(device.height, page.height), 30 * device.height);
+    // A dialog or a bottom bar is in its place only on one screen. A bar at the top is so on a page of any length.
+    const oneScreen = fixedTo > device.height / 4 && !whole;
+    const height = oneScreen ? device.height : Math.min(Math.max(device.height, page.height), 30 * device.height);
     const lone = short && device === devices.desktop && widest < 0.6 * width && ink.left < ink.right;
     const across = lone ? Math.max(widest + 2 * margin, narrowest) : width;
     const down = short ? Math.max(ink.bottom + margin, 3 * margin) : Math.min(height, whole ? height : device.longest);
