@@ -28,7 +28,7 @@ const (
 )
 
 // yearScreen is in the first screen of both a pane and an inbox that have threads.
-const yearScreen = "staged"
+const yearScreen = "your turn"
 
 // useForAYear fills the home through the store. No session was ever closed, every tenth
 // was left with three threads unanswered, and every tenth project's directory is gone.
@@ -156,8 +156,9 @@ func (b *bench) year() {
 func (b *bench) yearScreens(in homes, name string, args ...string) {
 	b.twice(in, name+"'s start", 20, func(w *world) time.Duration {
 		var s *screen
-		defer func() { s.close() }()
-		return timed(func() { s = w.screenWith(yearScreen, args...) })
+		took := timed(func() { s = w.screenWith(yearScreen, args...) })
+		s.close()
+		return took
 	})
 	screens := map[*world]*screen{}
 	for _, w := range in {
