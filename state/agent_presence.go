@@ -106,10 +106,12 @@ const dialogID = "dialog"
 
 // agentsOf returns the living agents that attend to session, and then the gone
 // ones that left something unfinished there.
-func (s *Store) agentsOf(session *Session) []AgentStatus {
+func (s *Store) agentsOf(session *Session) []AgentStatus { return s.agentsAmong(s.Agents(), session) }
+
+// agentsAmong is agentsOf for a caller that has the living agents already.
+func (s *Store) agentsAmong(living []Presence, session *Session) []AgentStatus {
 	list := []AgentStatus{}
-	present := s.Agents()
-	slices.SortFunc(present, func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	present := slices.SortedFunc(slices.Values(living), func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
 	gone := slices.DeleteFunc(slices.Clone(session.Askers), func(a Asker) bool {
 		return slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) || !session.unfinished(a.ID)
 	})

@@ -1,8 +1,6 @@
 package state
 
 import (
-	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +16,7 @@ type Inbox struct {
 
 	names map[string]string
 	named time.Time
+	read  map[string]readSession
 }
 
 // InboxOf returns an inbox of one session.
@@ -38,60 +37,6 @@ func ParseItem(session, id string) Item {
 		return Item{named, ThreadID(thread)}
 	}
 	return Item{session, ThreadID(id)}
-}
-
-// namesLast is how long an inbox goes on with the names that it has. Only a change of branch outdates them.
-const namesLast = 5 * time.Second
-
-// LoadInbox reads the sessions that need the person, and also the one that the view is
-// on, unless that is the zero Ref. It takes what it can from last, which may be nil.
-func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
-	refs := map[string]Ref{}
-	withAgent := map[string]bool{}
-	for _, agent := range s.Agents() {
-		for _, id := range agent.Sessions {
-			withAgent[id] = withAgent[id] || !agent.LastCall.IsZero()
-		}
-	}
-	in, abandoned := new(Inbox), s.Abandoned()
-	for _, l := range s.List(false) {
-		if l.Error != "" {
-			in.Err = cmp.Or(in.Err, errors.New(l.Error))
-		} else if (l.Unanswered+l.Drafts > 0 || l.Waiting > l.Owed && withAgent[l.ID]) && !abandoned(l) {
-			refs[l.ID] = l.Ref
-		}
-	}
-	if on.ID != "" {
-		refs[on.ID] = on
-	}
-	for _, id := range slices.Sorted(maps.Keys(refs)) {
-		if snap, err := s.Load(refs[id]); err != nil {
-			in.Err = cmp.Or(in.Err, err)
-		} else {
-			in.Sessions = append(in.Sessions, snap)
-		}
-	}
-	unnamed := func(snap *Snapshot) bool { return last.names[snap.ID] == "" }
-	if last != nil && time.Since(last.named) < namesLast && !slices.ContainsFunc(in.Sessions, unnamed) {
-		in.names, in.named = last.names, last.named
-	} else {
-		in.names, in.named = s.namesWithBranches(in.Sessions), time.Now()
-	}
-	return in
-}
-
-func (s *Store) namesWithBranches(sessions []*Snapshot) map[string]string {
-	refs := make([]Ref, len(sessions))
-	for i, snap := range sessions {
-		refs[i] = snap.Ref
-	}
-	names := s.sessionNames(refs)
-	for _, ref := range refs {
-		if branch := s.Whereabouts(ref.Project).OwnBranch(); branch != "" {
-			names[ref.ID] += " (" + branch + ")"
-		}
-	}
-	return names
 }
 
 // Name returns what the inbox calls a session, with its branch: "shop (fix-login)". An [InboxOf] names none.

@@ -178,3 +178,39 @@ func TestASendFromTheInboxSaysNothingWhereAnotherViewSentFirst(t *testing.T) {
 		t.Fatalf("the agent got %+v", got)
 	}
 }
+
+func TestAnInboxThatIsLoadedAgainMissesNoChange(t *testing.T) {
+	o := newOffice(t)
+	agent := o.posts("blog", "claude", "Feed")
+	o.posts("shop", "codex", "Cookie")
+	view := NewStore(filepath.Join(o.root, "home"))
+	defer view.Close()
+	view.Watch(t.Context())
+	in := view.LoadInbox(Ref{}, nil)
+	blog := in.Sessions[0].Ref
+	again := func() *Snapshot {
+		in = view.LoadInbox(Ref{}, in)
+		return in.Of(blog.ID)
+	}
+	// None of these changes what a list says of the session.
+	for i, word := range []string{"one", "two", "six", "ten"} {
+		time.Sleep(time.Duration(i%2) * 150 * time.Millisecond) // Old files are judged by their times, and new ones are not.
+		again()
+		_, err := o.store.Do(blog, CLI, Discard{Thread: "T1"}, Write{Thread: "T1", Text: word})
+		o.must(err)
+		if got := again().Drafts.Of("T1").Text; got != word {
+			t.Fatalf("the draft is %q, and should be %q", got, word)
+		}
+		_, err = agent.Apply(blog, Update{Thread: "T1", Title: &word})
+		o.must(err)
+		if got := again().Thread("T1").Title; got != word {
+			t.Fatalf("the title is %q, and should be %q", got, word)
+		}
+	}
+	time.Sleep(150 * time.Millisecond)
+	again()
+	o.waits(agent)
+	if got := again().Agents[0].State; got != AgentListening {
+		t.Fatalf("the agent is %s", got)
+	}
+}

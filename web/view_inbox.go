@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -116,7 +117,7 @@ func (s *server) drawInbox(t *tab, u *update) error {
 	}
 	sc, v := inboxAt(s.loadInbox(t.view.Session, last), t.view)
 	t.view = v
-	t.drawnInbox.Store(&drawnInbox{sc, time.Now()})
+	t.drawnInbox.Store(&drawnInbox{screen: sc, at: time.Now()})
 	if before != nil && before.ID != sc.ID {
 		t.forgetThread()
 	}
@@ -134,10 +135,16 @@ func (s *server) drawInbox(t *tab, u *update) error {
 type drawnInbox struct {
 	screen
 	at time.Time
+	// looked is what the hub last compared it with. Only the hub uses it.
+	looked *state.Inbox
 }
 
 func (s *server) inboxChanged(drawn *drawnInbox) bool {
-	return time.Since(drawn.at) > state.AgesLast || !s.store.LoadInbox(drawn.Ref, drawn.Inbox).Same(drawn.Inbox)
+	if time.Since(drawn.at) > state.AgesLast {
+		return true
+	}
+	drawn.looked = s.store.LoadInbox(drawn.Ref, cmp.Or(drawn.looked, drawn.Inbox))
+	return !drawn.looked.Same(drawn.Inbox)
 }
 
 // forgetThread has the open thread drawn afresh. Two sessions' threads and their parts may have the same ids.
