@@ -43,7 +43,7 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 		return err
 	}
 	return encode(stored, func(data []byte) error {
-		if err := atomicfile.WriteLocked(path, data, ""); err != nil {
+		if err := atomicfile.WriteOrdered(path, data); err != nil {
 			return notSaved(err)
 		}
 		d.Format = stored.Format

@@ -1,6 +1,7 @@
 // Package atomicfile is the one durable write: a temporary file, fsync, rename,
 // fsync of the directory. A reader sees the old bytes or the new ones, and
 // success is reported only once the new ones would survive a power cut.
+// [WriteOrdered] and [WriteUnsynced] promise less, and cost less.
 package atomicfile
 
 import (
@@ -20,20 +21,28 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	if err := f.Chmod(perm); err != nil {
 		return errors.Join(err, f.Close(), os.Remove(f.Name()))
 	}
-	return finish(f, path, data, "")
+	return finish(f, path, data, "", (*os.File).Sync)
 }
 
 // WriteLocked is Write for a caller that holds path's lock. Its temporary name
 // is fixed, so writers that get killed leave one stray file and no more.
 // If backup is not empty, the version being replaced is hard-linked there.
 func WriteLocked(path string, data []byte, backup string) error {
+	return writeLocked(path, data, backup, (*os.File).Sync)
+}
+
+// WriteOrdered is WriteLocked for a file that changes as the person types. On macOS a power
+// cut may take the last such writes, but never a part of one, and never one without all that followed it.
+func WriteOrdered(path string, data []byte) error { return writeLocked(path, data, "", barrier) }
+
+func writeLocked(path string, data []byte, backup string, sync func(*os.File) error) error {
 	f, err := inDir(path, func() (*os.File, error) {
 		return os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	})
 	if err != nil {
 		return err
 	}
-	return finish(f, path, data, backup)
+	return finish(f, path, data, backup, sync)
 }
 
 // WriteUnsynced is Write without the wait for the disk, for a file that a power cut may take.
@@ -63,10 +72,10 @@ func Move(from, to string) error {
 	return errors.Join(syncDir(filepath.Dir(to)), syncDir(filepath.Dir(from)))
 }
 
-func finish(f *os.File, path string, data []byte, backup string) error {
+func finish(f *os.File, path string, data []byte, backup string, sync func(*os.File) error) error {
 	_, err := f.Write(data)
 	if err == nil {
-		err = f.Sync()
+		err = sync(f)
 	}
 	if closeErr := f.Close(); err == nil {
 		err = closeErr
@@ -81,7 +90,7 @@ func finish(f *os.File, path string, data []byte, backup string) error {
 		_ = os.Remove(f.Name()) // The write's own error is the one to report.
 		return err
 	}
-	return syncDir(filepath.Dir(path))
+	return syncDirWith(filepath.Dir(path), sync)
 }
 
 // keep links path to backup. It is best effort: some file systems have no hard
@@ -118,12 +127,14 @@ func makeDir(dir string) error {
 	return syncDir(filepath.Dir(dir))
 }
 
-func syncDir(dir string) error {
+func syncDir(dir string) error { return syncDirWith(dir, (*os.File).Sync) }
+
+func syncDirWith(dir string, sync func(*os.File) error) error {
 	d, err := os.Open(dir)
 	if err != nil {
 		return err
 	}
-	err = d.Sync()
+	err = sync(d)
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
 		err = nil // Network and WSL mounts cannot sync a directory.
 	}

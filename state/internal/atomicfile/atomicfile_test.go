@@ -3,8 +3,10 @@ package atomicfile
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -74,4 +76,26 @@ func TestAFullDiskLeavesTheFileAsItWas(t *testing.T) {
 		t.Error("the write was reported as done")
 	}
 	holds(t, path, "old")
+}
+
+func TestTheBytesAreSyncedBeforeTheRenameAndTheDirectoryAfterIt(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	must(t, WriteOrdered(path, []byte("old")))
+	type moment struct{ synced, temporary, final string }
+	var got []moment
+	must(t, writeLocked(path, []byte("new"), "", func(f *os.File) error {
+		temporary, _ := os.ReadFile(path + ".tmp")
+		final, _ := os.ReadFile(path)
+		got = append(got, moment{f.Name(), string(temporary), string(final)})
+		return barrier(f)
+	}))
+	if want := []moment{{path + ".tmp", "new", "old"}, {dir, "", "new"}}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+
+	if writeLocked(path, []byte("lost"), "", func(*os.File) error { return syscall.EIO }) == nil {
+		t.Error("a write that could not be synced was reported as done")
+	}
+	holds(t, path, "new")
 }
