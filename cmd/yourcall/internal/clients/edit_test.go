@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -128,5 +129,21 @@ func TestAnEntryOfThePersonsIsBroughtUpToDateAndKeepsTheirSettings(t *testing.T)
 	}
 	if err := f.remove("mcp_servers", name); err != nil || f.text != "\n# next\n[other]\n" {
 		t.Fatalf("%v:\n%s", err, f.text)
+	}
+}
+
+func TestAntigravityIsNotTakenForGeminiCLI(t *testing.T) {
+	for file, want := range map[string]bool{
+		"antigravity-cli/settings.json": false, "config/mcp_config.json": false, "GEMINI.md": false,
+		"settings.json": true, "tmp/shop-api/logs.json": true,
+	} {
+		s, home := sandbox(t)
+		path := filepath.Join(home, ".gemini", file)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		if got := s.gemini(home).Installed(); got != want {
+			t.Errorf("with only %s, installed is %v", file, got)
+		}
 	}
 }

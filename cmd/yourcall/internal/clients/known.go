@@ -139,12 +139,14 @@ func (s Server) codex(home string) Client {
 
 func (s Server) gemini(home string) Client {
 	dir := filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini")
+	// Antigravity keeps its files in .gemini too, so that alone shows nothing. Gemini CLI's conversations are in tmp.
+	conversations := filepath.Join(dir, "tmp")
 	hook := s.hook("gemini", 10_000) // Gemini CLI counts in milliseconds.
 	hook.Name = name
 	dialog := hook
 	dialog.Timeout = week * 1000
 	return Client{
-		Name: "gemini", Title: "Gemini CLI", programs: []string{"gemini"}, dir: dir,
+		Name: "gemini", Title: "Gemini CLI", programs: []string{"gemini"}, dir: conversations,
 		Next: postedPlans,
 		add:  []string{"mcp", "add", "-s", "user", name, s.Path, "mcp"}, rewrites: true,
 		command: []string{"mcpServers", name, "command"},
