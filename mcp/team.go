@@ -67,6 +67,11 @@ func OpenTeam(o TeamOptions) (*Team, error) {
 		t.project, err = repo.Project(o.Workspace)
 	}
 	if err == nil {
+		var lead state.Ref
+		lead, err = o.Store.Find(t.project, state.TeamSession(t.project).Name)
+		t.project = lead.Project // It may be stored under another spelling.
+	}
+	if err == nil {
 		t.inbox, err = o.Store.OpenDesk(t.project)
 	}
 	if err != nil {

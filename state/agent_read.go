@@ -147,7 +147,7 @@ func (r reader) commit(name string, location []Place, into *fromDisk) {
 	if !strings.HasPrefix(hash, strings.ToLower(name)) {
 		into.commit = hash
 	}
-	if root != r.roots.Project {
+	if root != repo.Spelling(r.roots.Project) {
 		into.repository = root
 	}
 }

@@ -32,7 +32,7 @@ func (s *Store) Whereabouts(project string) Whereabouts {
 	if root != project && dirGone(project) {
 		_, branch = s.formerRepository(project)
 	}
-	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: branch, Worktree: root != project}
+	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: branch, Worktree: root != project && root != repo.Spelling(project)}
 }
 
 // Title is [Ref.Title] for a session that is here. A worktree's has its repository's name.

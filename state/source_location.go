@@ -19,7 +19,7 @@ func (s *Store) roots(project string) repo.Roots {
 
 // inProject writes a path as it is stored and shown: from the project if it lies there.
 func inProject(project, path string) string {
-	if rel, err := filepath.Rel(project, path); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(repo.Spelling(project), path); err == nil && filepath.IsLocal(rel) {
 		return rel
 	}
 	return path

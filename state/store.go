@@ -84,7 +84,7 @@ func (s *Store) Find(project, name string) (Ref, error) {
 	} else if !errors.Is(err, ErrNotFound) {
 		return Ref{ID: name, Project: project}, err
 	}
-	return Ref{ID: sessionID(project, name), Project: project, Name: name}, nil
+	return s.sessionIn(project, name), nil
 }
 
 // FindID returns the existing session, open or closed, with that id.

@@ -69,10 +69,11 @@ func (s *Store) repositoryOf(project string) string {
 	if root == "" && dirGone(project) {
 		root, _ = s.formerRepository(project)
 	}
-	return cmp.Or(root, project)
+	return repo.Spelling(cmp.Or(root, project))
 }
 
-// worktreesAmong returns those of the projects that are, or were, other worktrees of a repository.
+// worktreesAmong returns those of the projects that are, or were, other worktrees of a repository,
+// or that are another spelling of its path.
 func (s *Store) worktreesAmong(root string, projects []string) []string {
 	removed := repo.Removed(root)
 	var found []string
@@ -191,9 +192,9 @@ func (s *Store) Adopt(project, dir string) error {
 func (s *Store) teamOf(project string) Ref {
 	root := s.repositoryOf(project)
 	for _, dir := range append([]string{project, root}, repo.WorkTrees(root)...) {
-		if session, err := s.Read(TeamSession(dir)); err != nil || session.Exists() {
-			return TeamSession(dir)
+		if ref := s.sessionIn(dir, teamSession); s.stored(ref) {
+			return ref
 		}
 	}
-	return TeamSession(project)
+	return s.sessionIn(project, teamSession)
 }

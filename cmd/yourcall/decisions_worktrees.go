@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 func (a *app) pickDecisionCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func (a *app) adoptDecisionsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if parent, err := filepath.EvalSymlinks(filepath.Dir(dir)); err == nil { // Projects are kept by their real paths.
+			if parent, err := repo.RealPath(filepath.Dir(dir)); err == nil { // Projects are kept by their real paths.
 				dir = filepath.Join(parent, filepath.Base(dir))
 			}
 			if err := a.store.Adopt(ref.Project, dir); err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -47,9 +46,6 @@ func sameFile(a, b string) bool {
 
 // workingDir returns the real path of the directory that relative paths start from, or "" if it is gone.
 func (a *app) workingDir() string {
-	dir, err := filepath.Abs(a.Dir)
-	if err == nil {
-		dir, _ = filepath.EvalSymlinks(dir)
-	}
+	dir, _ := repo.RealPath(a.Dir)
 	return dir
 }

@@ -62,7 +62,7 @@ func (a *app) subject(project string, args []string, spec string) (*state.Subjec
 	if err != nil {
 		return nil, err
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil { // Otherwise reading it names the cause.
+	if real, err := repo.RealPath(path); err == nil { // Otherwise reading it names the cause.
 		path = real
 	}
 	return state.ReadFile(project, path)

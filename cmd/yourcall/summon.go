@@ -53,7 +53,7 @@ func anyInSight(views []state.Viewer, terminal int) bool {
 // moved reports whether a project's path no longer leads to it, as after a rename.
 func moved(project string) bool {
 	now, err := repo.Project(project)
-	return err != nil || now != project
+	return err != nil || now != repo.Spelling(project)
 }
 
 func viewHint(session *state.Session) string {

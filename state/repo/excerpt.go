@@ -45,8 +45,8 @@ func ReadExcerpt(project, location string) (*Excerpt, error) {
 		from, to = parsed.Ranges[0][0], parsed.Ranges[0][1]
 	}
 	if filepath.IsAbs(path) {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			path, _ = filepath.Rel(project, resolved) // An empty path is then refused like any other.
+		if resolved, err := RealPath(path); err == nil {
+			path, _ = filepath.Rel(Spelling(project), resolved) // An empty path is then refused like any other.
 		}
 	}
 	f, err := openInside(project, path)

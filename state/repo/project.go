@@ -12,12 +12,9 @@ import (
 )
 
 // Project returns the project that dir belongs to: the root of its git work
-// tree, or else dir itself, with symlinks resolved.
+// tree, or else dir itself, by its [RealPath].
 func Project(dir string) (string, error) {
-	abs, err := filepath.Abs(dir)
-	if err == nil {
-		abs, err = filepath.EvalSymlinks(abs)
-	}
+	abs, err := RealPath(dir)
 	if info, statErr := os.Stat(abs); err != nil || statErr != nil || !info.IsDir() {
 		return "", refusal.New(refusal.ErrInvalid, "%q is not a directory. Give the project's directory.", dir)
 	}

@@ -18,7 +18,7 @@ func Repository(project string) string {
 	if gitDir(project) == filepath.Join(project, ".git") {
 		return project
 	}
-	common, err := realPath(commonDir(project))
+	common, err := RealPath(commonDir(project))
 	if err != nil {
 		return ""
 	}
@@ -50,7 +50,7 @@ func configuredWorkTree(common string) string {
 		if path = strings.Trim(strings.TrimSpace(path), `"`); !filepath.IsAbs(path) {
 			path = filepath.Join(common, path)
 		}
-		if real, err := realPath(path); err == nil {
+		if real, err := RealPath(path); err == nil {
 			return real
 		}
 	}

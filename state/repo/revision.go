@@ -84,7 +84,7 @@ func submodules(root string) []string {
 	var roots []string
 	for _, entry := range splitNames(entries) {
 		_, path, _ := strings.Cut(entry, "\n")
-		if dir, err := realPath(filepath.Join(root, path)); err == nil && serves(root, dir) && isWorkTree(dir) {
+		if dir, err := RealPath(filepath.Join(root, path)); err == nil && serves(root, dir) && isWorkTree(dir) {
 			roots = append(roots, dir)
 		}
 	}

@@ -101,7 +101,7 @@ func (s search) findInWorktrees(path string) (string, error) {
 func (s search) check(path string) (string, error) {
 	info, err := os.Stat(path)
 	if err == nil {
-		path, err = realPath(path)
+		path, err = RealPath(path)
 	}
 	switch {
 	case errors.Is(err, fs.ErrPermission):
@@ -131,7 +131,7 @@ func (s search) holds(path string) bool {
 		return true
 	}
 	servesOnceResolved := func(root string) bool {
-		real, err := realPath(root)
+		real, err := RealPath(root)
 		return root != "" && err == nil && serves(real, path)
 	}
 	return servesOnceResolved(s.Project) || slices.ContainsFunc(s.Also, servesOnceResolved) ||
@@ -147,14 +147,6 @@ func serves(root, path string) bool {
 // inGitDir ignores letter case, as some file systems do.
 func inGitDir(path string) bool {
 	return strings.Contains("/"+strings.ToLower(filepath.ToSlash(path))+"/", "/.git/")
-}
-
-func realPath(path string) (string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(abs)
 }
 
 // clipPath returns a path on one line, short enough for an error. It keeps the end, which names the file.

@@ -53,7 +53,7 @@ func WorkTrees(project string) []string {
 	var roots []string
 	// Git remembers a work tree that was deleted, and something else may be in its place by now.
 	addIfOwner := func(root, dir string) {
-		if real, err := filepath.EvalSymlinks(root); err == nil && sameFile(gitDir(real), dir) {
+		if real, err := RealPath(root); err == nil && sameFile(gitDir(real), dir) {
 			roots = append(roots, real)
 		}
 	}
@@ -80,7 +80,7 @@ func workTree(dir string) string {
 	if dir == "" {
 		return ""
 	}
-	root, err := realPath(dir)
+	root, err := RealPath(dir)
 	if err != nil {
 		if parent := filepath.Dir(dir); parent != dir && parent != "." {
 			return workTree(parent)

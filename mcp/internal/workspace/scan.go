@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // index is what one scan found. It never changes.
@@ -169,7 +171,7 @@ func (s *scan) add(dir *os.Root, e fs.DirEntry, file string) {
 // followLinks shares a link only if it leads to a document of the same root that is shared itself.
 func (s *scan) followLinks() {
 	for _, link := range s.links {
-		target, err := filepath.EvalSymlinks(filepath.Join(s.Dir, link))
+		target, err := repo.RealPath(filepath.Join(s.Dir, link))
 		file, inside := strings.CutPrefix(target, strings.TrimSuffix(s.Dir, "/")+"/")
 		if d := s.new.find(path.Join(s.Name, file)); err == nil && inside && d != nil && d.root == s.Dir {
 			alias := *d

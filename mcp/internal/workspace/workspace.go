@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 const (
@@ -51,12 +52,12 @@ type Workspace struct {
 func Open(dir string, memory, private []string, watch *state.DirWatch) (*Workspace, error) {
 	w := &Workspace{watch: watch}
 	for _, p := range private {
-		if real, err := resolve(p); err == nil {
+		if real, err := repo.RealPath(p); err == nil {
 			w.private = append(w.private, real)
 		}
 	}
 	for i, given := range append([]string{dir}, memory...) {
-		real, err := resolve(given)
+		real, err := repo.RealPath(given)
 		if info, statErr := os.Stat(real); err != nil || statErr != nil || !info.IsDir() {
 			return nil, fmt.Errorf("%q is not a directory. Give one that holds the documents to share.", given)
 		}
@@ -71,14 +72,6 @@ func Open(dir string, memory, private []string, watch *state.DirWatch) (*Workspa
 	}
 	w.scan()
 	return w, nil
-}
-
-func resolve(path string) (string, error) {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(abs)
 }
 
 // freeName tells a directory from the others, and from an entry of the workspace, by a number.

@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // Store is the plans of one home.
@@ -71,7 +72,7 @@ func (s Store) claim(file string) (string, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			return candidate, state.WriteFile(mark, []byte(s.project), 0o600)
 		}
-		if err != nil || string(owner) == s.project {
+		if err != nil || repo.Spelling(string(owner)) == repo.Spelling(s.project) {
 			return candidate, err
 		}
 		candidate = fmt.Sprintf("%s-%d.md", strings.TrimSuffix(file, ".md"), n)

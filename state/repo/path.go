@@ -1,0 +1,41 @@
+package repo
+
+import (
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// On a Mac one directory has many spellings: ~/code/app is ~/Code/App, and é is one character or two.
+
+// RealPath returns the one name of an existing file or directory: absolute, with
+// symlinks resolved, and spelt as the disk spells it.
+func RealPath(path string) (string, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(abs)
+	if err != nil {
+		return "", err
+	}
+	// The system may name another hard link, or another mount of the same disk.
+	if known := systemPath(resolved); readAlike(known, resolved) {
+		return known, nil
+	}
+	return resolved, nil
+}
+
+// Spelling returns a stored path as the disk spells it. Only letter case and the
+// form of accents can change, so a path that is gone or now leads elsewhere stays as it is.
+func Spelling(path string) string {
+	if real, err := RealPath(path); err == nil && readAlike(real, path) {
+		return real
+	}
+	return path
+}
+
+func readAlike(a, b string) bool {
+	return a == b || strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b))
+}
