@@ -32,6 +32,7 @@ func newFixture(t testing.TB, changes ...state.Change) *fixture {
 	t.Helper()
 	t.Setenv("NO_COLOR", "")
 	t.Setenv("TMUX", "")
+	t.Setenv("SSH_TTY", "remote") // It keeps a copy off the clipboard of whoever runs the tests.
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	check(t, err)
 	project := filepath.Join(root, "shop-api")

@@ -18,7 +18,9 @@ func rescue(ctx context.Context, texts []unsavedText) {
 		parts = append(parts, cleanLines(u.to))
 	}
 	text, where := strings.Join(parts, "\n\n"), "your clipboard, if the terminal allows that"
-	if os.Getenv("TMUX") != "" && fillPasteBuffer(text) == nil {
+	if onClipboard, inBuffer := copyByPrograms(text); onClipboard {
+		where = "your clipboard"
+	} else if inBuffer {
 		where = "tmux's paste buffer"
 	}
 	if ctx.Err() != nil {

@@ -184,7 +184,7 @@ func TestTheEditorGetsThePathAsOneArgument(t *testing.T) {
 }
 
 func TestCopyAndTheBrowser(t *testing.T) {
-	d := newFixture(t, state.Post{Title: "Title", Body: "a\tb\n\x1b[201~rm"}).keys("y").sees("Copied T1")
+	d := newFixture(t, state.Post{Title: "Title", Body: "a\tb\n\x1b[201~rm"}).keys("y").sees("Asked the terminal to copy T1")
 	equal(t, fmt.Sprint(d.out), "[T1 Title\n\na\tb\n␛[201~rm]")
 	d.OpenBrowser = func(ref state.Ref, id state.ThreadID) (string, error) { return "Opened " + string(id), nil }
 	d.keys("o").sees("Opened T1")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -32,11 +33,25 @@ func (w *world) browser(openArgs ...string) *tab {
 	return b
 }
 
+// chromium returns the path of Chromium or, failing that, Chrome. On a Mac neither is on the PATH.
+func chromium(t *testing.T) string {
+	t.Helper()
+	for _, program := range []string{
+		"chromium", "google-chrome",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	} {
+		if path, err := exec.LookPath(program); err == nil {
+			return path
+		}
+	}
+	return need(t, "chromium")
+}
+
 func (w *world) blankBrowser() *tab {
 	t := w.t
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(need(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(3*patience),
+		chromedp.ExecPath(chromium(t)), chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(3*patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	if os.Geteuid() == 0 {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -35,9 +36,34 @@ func TestMain(m *testing.M) {
 			panic(fmt.Sprintf("%v\n%s", err, out))
 		}
 	}
+	if err := shieldDesktop(filepath.Join(dir, "desktop")); err != nil {
+		panic(err)
+	}
 	code := m.Run()
 	os.RemoveAll(dir)
 	os.Exit(code)
+}
+
+// shieldDesktop puts programs that fail in front of those by which a Mac would reach
+// the browser and the clipboard of whoever runs the tests. On Linux it is enough to pass no DISPLAY.
+func shieldDesktop(dir string) error {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	for _, program := range []string{"open", "pbcopy"} {
+		if err := os.WriteFile(filepath.Join(dir, program), []byte("#!/bin/sh\nexit 1\n"), 0o700); err != nil {
+			return err
+		}
+	}
+	return os.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
+// onlyOnLinux skips the test on another system, for that reason.
+func onlyOnLinux(t *testing.T, reason string) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("skipped: " + reason)
+	}
 }
 
 // world is one person's machine: a home, and a project named shop-api.
@@ -65,6 +91,7 @@ func newWorld(t *testing.T) *world {
 	w.env = []string{
 		"HOME=" + w.userDir, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color", "SHELL=/bin/sh",
 		"YOURCALL_PANE=off", "YOURCALL_WEB=off", "YOURCALL_PORT=0",
+		"BROWSER=:", // A list of no browsers, since a Mac would otherwise count as having one.
 	}
 	return w
 }

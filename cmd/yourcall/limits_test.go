@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"net/http"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -14,7 +15,9 @@ import (
 // capped is the world with at most 640 MiB of data for each process.
 func (w *world) capped() *world {
 	c := *w
-	c.ulimit = "-d 655360" // A session at its limit maps about 400 MB.
+	if runtime.GOOS == "linux" { // macOS does not count mapped memory as data, and may refuse the limit.
+		c.ulimit = "-d 655360" // A session at its limit maps about 400 MB.
+	}
 	return &c
 }
 

@@ -26,6 +26,7 @@ func (w *world) stoppedInAWrite() *os.Process {
 
 func TestAStoppedHolderOfALockIsNamedAndNothingPassesForSaved(t *testing.T) {
 	t.Parallel()
+	onlyOnLinux(t, "only Linux says who holds a lock")
 	w := newWorld(t)
 	tm := w.terminal(200, 30)
 	a, agentPane := tm.agent("claude-code")

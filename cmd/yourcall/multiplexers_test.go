@@ -73,6 +73,19 @@ func TestThePaneOpensInZellij(t *testing.T) {
 	tm.keys(screen, "1", "s")
 	contains(t, a.call("wait_for_feedback", object{}), "[User replied 'Fix' via terminal]")
 	eventually(t, "the focus to go back", agentHasFocus)
+
+	w.other("zellij", "--session", "work", "action", "move-focus", "right")
+	eventually(t, "the focus to move", func() bool { return !agentHasFocus() })
+	tm.keys(screen, "t")
+	eventually(t, "t to go to the agent", agentHasFocus)
+
+	// From another tab it goes there too, or says why not and stays.
+	second := filepath.Join(dir, "second.kdl")
+	w.write(second, fmt.Sprintf("layout {\npane command=\"env\" {\nargs \"YOURCALL_LABEL=second\" %q\n}\n}\n", binary))
+	w.other("zellij", "--session", "work", "action", "new-tab", "--layout", second, "--cwd", w.project)
+	tm.see(screen, "second ·", "Missing index")
+	tm.keys(screen, "t")
+	eventually(t, "t to answer", func() bool { return agentHasFocus() || strings.Contains(tm.screen(screen), "another tab") })
 }
 
 // background runs a program until the test ends.
@@ -85,10 +98,11 @@ func (w *world) background(cmd *exec.Cmd) {
 	})
 }
 
-func TestThePaneOpensInKitty(t *testing.T) {
-	t.Parallel()
-	ifInstalled(t, "kitty", "Xvfb")
-	w := awkwardWorld(t)
+// desktop gives the world an X server of its own.
+func (w *world) desktop() {
+	t := w.t
+	onlyOnLinux(t, "on macOS programs use the real desktop, and not an X server")
+	ifInstalled(t, "Xvfb")
 	x := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x800x24")
 	out, err := x.StdoutPipe()
 	must(t, err)
@@ -96,6 +110,27 @@ func TestThePaneOpensInKitty(t *testing.T) {
 	display, err := bufio.NewReader(out).ReadString('\n')
 	must(t, err)
 	w.env = append(w.env, "DISPLAY=:"+strings.TrimSpace(display))
+}
+
+func TestACopyIsOnTheClipboardAfterThePaneHasClosed(t *testing.T) {
+	t.Parallel()
+	ifInstalled(t, "xclip")
+	w := newWorld(t)
+	w.desktop()
+	s := w.seat(`{"threads":[{"title":"Café 日本","body":"Two."}]}`)
+	s.see("Café").keys("y").see("Copied T1.")
+	s.signal(syscall.SIGHUP)
+	s.tm.tmux("kill-pane", "-a", "-t", "%0")
+	if got := w.other("xclip", "-selection", "clipboard", "-out"); got != "T1 Café 日本\n\nTwo." {
+		t.Fatalf("the clipboard has %q", got)
+	}
+}
+
+func TestThePaneOpensInKitty(t *testing.T) {
+	t.Parallel()
+	ifInstalled(t, "kitty")
+	w := awkwardWorld(t)
+	w.desktop()
 	// The first two lines are the ones that the docs give.
 	config := filepath.Join(w.userDir, "kitty.conf")
 	w.write(config, "allow_remote_control socket-only\nlisten_on unix:${HOME}/.kitty-socket\n"+
@@ -132,6 +167,16 @@ func TestThePaneOpensInKitty(t *testing.T) {
 	kitty("send-text", "--match", "id:2", "1s")
 	contains(t, a.call("wait_for_feedback", object{}), "[User replied 'Fix' via terminal]")
 	eventually(t, "the focus to go back", agentHasFocus)
+
+	// The key t, from another tab.
+	kitty("launch", "--type", "tab", binary, "--dir", w.project)
+	eventually(t, "the second view", func() bool { return strings.Contains(kitty("get-text", "--match", "id:3"), "Missing index") })
+	inFirstTab := func() bool { return !strings.Contains(kitty("get-text"), "Missing index") }
+	if inFirstTab() {
+		t.Fatal("the new tab did not take the focus")
+	}
+	kitty("send-text", "--match", "id:3", "t")
+	eventually(t, "t to go to the agent", func() bool { return inFirstTab() && agentHasFocus() })
 }
 
 func TestConfigPlacesThePaneAndAMistakeCostsOnlyItsLine(t *testing.T) {

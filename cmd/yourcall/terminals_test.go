@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -27,9 +26,7 @@ func (a *agent) callIn(conversation, tool string, args object) string {
 }
 
 func TestTerminalsThatShareAServerAreEachAnAgent(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("skipped: only Linux names a process after the link that started it")
-	}
+	onlyOnLinux(t, "only Linux names a process after the link that started it")
 	t.Parallel()
 	w := newWorld(t)
 	w.write(filepath.Join(w.home, "config.toml"), "web = 'off'\n")

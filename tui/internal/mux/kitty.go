@@ -47,6 +47,10 @@ func (k kittyPane) split(s Split, env []string) error {
 		location = "hsplit"
 	}
 	args := []string{"launch", "--match", "window_id:" + k.id, "--type", "window", "--location", location}
+	// An older kitty refuses the flag, and splits the window of that tab that has the focus.
+	if help, _ := k.command("launch", "--help"); strings.Contains(help, "--next-to") {
+		args = append(args, "--next-to", "id:"+k.id)
+	}
 	if !s.Focus {
 		args = append(args, "--keep-focus")
 	}

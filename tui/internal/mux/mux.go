@@ -41,8 +41,8 @@ type pane interface {
 	split(s Split, env []string) error
 	// takeFocus moves the keyboard here if it is in from, and the two are side by side.
 	takeFocus(from pane) bool
-	// show brings this pane before the person, wherever they are. From is nil outside a multiplexer.
-	show(from pane) error
+	// show brings this pane before the person, wherever they are.
+	show() error
 }
 
 // multiplexer is one kind. Its find reports whether a family knows of a pane in it.

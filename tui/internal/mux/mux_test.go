@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -50,14 +51,71 @@ esac`)
 	}
 }
 
-func TestANewerZellijIsAskedToLeaveTheFocus(t *testing.T) {
-	calls := standIn(t, "zellij", `[ "$2" != --help ] || echo "--near-current-pane --no-focus"`)
-	p, _ := locate(stripped("ZELLIJ_SESSION_NAME=work", "ZELLIJ_PANE_ID=3"))
-	if err := p.split(Split{Command: []string{"yourcall", "--dir=/a"}, Side: "below"}, nil); err != nil {
-		t.Fatal(err)
+// newerZellij has those flags for run and those actions, and its person is in terminal_1.
+func newerZellij(t *testing.T, flags, actions string) (agent pane, calls func() string) {
+	calls = standIn(t, "zellij", `case "$*" in
+"run --help") echo "`+flags+`" ;;
+"action --help") echo "`+actions+`" ;;
+"action list-clients") printf 'CLIENT_ID ZELLIJ_PANE_ID\n1 terminal_1\n' ;;
+run*) echo terminal_7 ;;
+esac`)
+	agent, _ = locate(stripped("ZELLIJ_SESSION_NAME=work", "ZELLIJ_PANE_ID=3"))
+	return agent, calls
+}
+
+func TestANewerZellijOpensThePaneBesideTheAgent(t *testing.T) {
+	const near, both, byID = "--near-current-pane", "--near-current-pane --no-focus", "focus-pane-id"
+	for _, c := range []struct {
+		flags, actions string
+		focus          bool
+		want           string
+	}{
+		{near, "", false, "--near-current-pane -- yourcall x\n"},
+		{near, "", true, "--direction down -- yourcall x\n"},
+		{near, byID, true, "--near-current-pane -- yourcall x\naction focus-pane-id terminal_7\n"},
+		{both, byID, false, "--direction down --no-focus -- yourcall x\n"},
+		{both, byID, true, "--direction down --no-focus -- yourcall x\naction focus-pane-id terminal_7\n"},
+	} {
+		p, calls := newerZellij(t, c.flags, c.actions)
+		err := p.split(Split{Command: []string{"yourcall", "x"}, Side: "below", Focus: c.focus}, nil)
+		if err != nil || !strings.HasSuffix(calls(), "--name yourcall "+c.want) {
+			t.Errorf("%+v: %v, after the calls:\n%s", c, err, calls())
+		}
 	}
-	if !strings.HasSuffix(calls(), "--direction down --no-focus -- yourcall --dir=/a\n") {
-		t.Fatalf("called:\n%s", calls())
+}
+
+func TestANewerZellijShowsAnAgentInAnyTab(t *testing.T) {
+	p, calls := newerZellij(t, "", "focus-pane-id")
+	if err := p.show(); err != nil || !strings.HasSuffix(calls(), "action focus-pane-id terminal_3\n") {
+		t.Fatalf("%v, after the calls:\n%s", err, calls())
+	}
+}
+
+func TestKittyIsToldWhichWindowToSplitIfItCanBe(t *testing.T) {
+	for help, want := range map[string]string{"--location --next-to": " --next-to id:4", "--location": ""} {
+		calls := standIn(t, "kitty", `[ "$5" != --help ] || echo "`+help+`"`)
+		p, _ := locate(stripped("KITTY_WINDOW_ID=4", "KITTY_LISTEN_ON=unix:/stand-in"))
+		err := p.split(Split{Command: []string{"yourcall", "x"}}, nil)
+		if err != nil || !strings.HasSuffix(calls(), "--location vsplit"+want+" --keep-focus -- yourcall x\n") {
+			t.Errorf("%v, after the calls:\n%s", err, calls())
+		}
+	}
+}
+
+func TestTmuxIsGivenEverySizeInCells(t *testing.T) {
+	for _, c := range []struct{ room, side, size, want string }{
+		{"70 50", "", "", "-l 30 -v"},
+		{"200 50", "", "", "-l 80 -h"},
+		{"200 50", "left", "25%", "-l 50 -hb"},
+		{"200 50", "above", "1%", "-l 1 -vb"},
+		{"200 50", "below", "12", "-l 12 -v"},
+	} {
+		calls := standIn(t, "tmux", `[ "$3" != list-panes ] || echo "%1 @1 99 `+c.room+` 1"`)
+		p, _ := locate(stripped("TMUX=/stand-in,1,0", "TMUX_PANE=%1"))
+		err := p.split(Split{Command: []string{"yourcall", "x"}, Side: c.side, Size: c.size}, nil)
+		if err != nil || !strings.HasSuffix(calls(), c.want+" -d -- yourcall x\n") {
+			t.Errorf("%+v: %v, after the calls:\n%s", c, err, calls())
+		}
 	}
 }
 
@@ -108,6 +166,9 @@ func TestOnlyPlainWordsAreTyped(t *testing.T) {
 }
 
 func TestAClientDoesNotReadKeysWhileItsEditorIsOpen(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("skipped: only Linux names a process after the link that started it")
+	}
 	editor := filepath.Join(t.TempDir(), "vim.basic")
 	if err := os.Symlink("/bin/sh", editor); err != nil {
 		t.Fatal(err)

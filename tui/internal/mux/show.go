@@ -2,7 +2,6 @@ package mux
 
 import (
 	"errors"
-	"os"
 	"slices"
 )
 
@@ -15,11 +14,10 @@ func Show(pid int) error {
 	} else if p == nil {
 		return errors.New("it runs in no terminal multiplexer")
 	}
-	own, _ := locate(lineage(os.Getpid()))
-	return p.show(own)
+	return p.show()
 }
 
-func (t tmuxPane) show(pane) error {
+func (t tmuxPane) show() error {
 	if _, err := t.run("-S", t.socket, "select-window", "-t", t.id, ";", "select-pane", "-t", t.id); err != nil {
 		return err
 	}
@@ -29,19 +27,26 @@ func (t tmuxPane) show(pane) error {
 	return nil
 }
 
-func (k kittyPane) show(pane) error {
+func (k kittyPane) show() error {
 	_, err := k.command("focus-window", "--match", "id:"+k.id)
 	return err
 }
 
-func (w wezTermPane) show(pane) error {
+func (w wezTermPane) show() error {
 	_, err := w.run("activate-pane", "--pane-id", w.id)
 	return err
 }
 
-func (z zellijPane) show(from pane) error {
-	if !z.takeFocus(from) {
-		return errors.New("in Zellij only a pane of the same tab can be reached")
+func (z zellijPane) show() error {
+	switch at := z.focused(); {
+	case at == "":
+		return errors.New("nobody is attached to its Zellij session")
+	case at == z.id:
+	case z.offers("action", "focus-pane-id"):
+		_, err := z.action("focus-pane-id", z.id)
+		return err
+	case !z.seekFrom(at):
+		return errors.New("it is in another tab, which this version of Zellij cannot go to")
 	}
 	return nil
 }

@@ -14,8 +14,8 @@ type tmuxPane struct {
 	remote
 	socket, id, window string
 	// pid is the pane's first program.
-	pid, width int
-	active     bool
+	pid, width, height int
+	active             bool
 }
 
 // findTmux asks the nearest tmux server that the family knows of for the pane
@@ -26,14 +26,15 @@ func findTmux(f family) (pane, bool) {
 		return nil, false
 	}
 	server := tmuxPane{remote: f.remoteOf("tmux", f[i]), socket: f[i].tmuxSocket()}
-	panes, err := server.tmux("list-panes", "-a", "-F", "#{pane_id} #{window_id} #{pane_pid} #{pane_width} #{pane_active}")
+	const format = "#{pane_id} #{window_id} #{pane_pid} #{pane_width} #{pane_height} #{pane_active}"
+	panes, err := server.tmux("list-panes", "-a", "-F", format)
 	if err != nil {
 		return nil, false
 	}
 	var named tmuxPane
 	for line := range strings.Lines(panes) {
 		t := server
-		if _, err := fmt.Sscan(line, &t.id, &t.window, &t.pid, &t.width, &t.active); err != nil {
+		if _, err := fmt.Sscan(line, &t.id, &t.window, &t.pid, &t.width, &t.height, &t.active); err != nil {
 			continue
 		}
 		if slices.ContainsFunc(f, func(p process) bool { return p.pid == t.pid }) {
@@ -63,7 +64,8 @@ func (t tmuxPane) ended(id string) bool {
 // splitWindow opens the pane in this one's window, whichever the person is looking at.
 func (t tmuxPane) splitWindow(s Split, env []string) (id string, err error) {
 	side, size := s.geometry(t.width)
-	args := []string{"split-window", "-P", "-F", "#{pane_id}", "-t", t.id, "-l", size, map[string]string{"right": "-h", "left": "-hb", "below": "-v", "above": "-vb"}[side]}
+	flag := map[string]string{"right": "-h", "left": "-hb", "below": "-v", "above": "-vb"}[side]
+	args := []string{"split-window", "-P", "-F", "#{pane_id}", "-t", t.id, "-l", t.cells(side, size), flag}
 	if !s.Focus {
 		args = append(args, "-d")
 	}
@@ -71,6 +73,20 @@ func (t tmuxPane) splitWindow(s Split, env []string) (id string, err error) {
 		args = append(args, "-e", variable)
 	}
 	return t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
+}
+
+// cells turns a share of this pane into cells, since tmux takes a share only from 3.1.
+func (t tmuxPane) cells(side, size string) string {
+	digits, isShare := strings.CutSuffix(size, "%")
+	percent, err := strconv.Atoi(digits)
+	if !isShare || err != nil {
+		return size
+	}
+	room := t.width
+	if side == "below" || side == "above" {
+		room = t.height
+	}
+	return strconv.Itoa(max(1, room*percent/100))
 }
 
 func (t tmuxPane) takeFocus(from pane) bool {

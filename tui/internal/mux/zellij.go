@@ -31,28 +31,40 @@ func (z zellijPane) check() error {
 	return err
 }
 
+// offers reports whether the help of a command names a flag or an action.
+func (z zellijPane) offers(command, word string) bool {
+	help, _ := z.run(command, "--help")
+	return strings.Contains(help, word)
+}
+
 // split leaves the size to Zellij, which takes none for a tiled pane, and opens only to the right or below.
 func (z zellijPane) split(s Split, env []string) error {
 	direction, back := "right", "left"
 	if s.Side == "below" || s.Side == "above" {
 		direction, back = "down", "up"
 	}
-	args := []string{"run", "--close-on-exit", "--name", "yourcall", "--direction", direction}
-	// Older versions split the pane that has the focus, and move the focus to the new one.
-	help, _ := z.run("run", "--help")
-	leavesFocus := strings.Contains(help, "--no-focus")
+	open := func(flags ...string) (id string, err error) {
+		return z.run(slices.Concat([]string{"run", "--close-on-exit", "--name", "yourcall"}, flags, []string{"--"}, s.under(env))...)
+	}
+	var besideAgent []string
 	switch {
-	case leavesFocus && !s.Focus:
-		args = append(args, "--no-focus")
-	case strings.Contains(help, "--near-current-pane") && s.Focus:
-		args = append(args, "--near-current-pane")
+	case s.Focus && !z.offers("action", "focus-pane-id"): // Both ways below leave the focus where it is.
+	case z.offers("run", "--no-focus"):
+		besideAgent = []string{"--direction", direction, "--no-focus"}
+	case z.offers("run", "--near-current-pane"):
+		besideAgent = []string{"--near-current-pane"} // Given a direction too, 0.44 opens no pane.
 	}
-	var before string
-	giveBack := !leavesFocus && !s.Focus
-	if giveBack {
-		before = z.focused()
+	if besideAgent != nil {
+		id, err := open(besideAgent...)
+		if err == nil && s.Focus {
+			_, _ = z.action("focus-pane-id", id) // The pane is open, whatever becomes of the focus.
+		}
+		return err
 	}
-	if _, err := z.run(slices.Concat(args, []string{"--"}, s.under(env))...); err != nil || !giveBack {
+
+	// This splits the pane that has the focus, and moves the focus to the new one.
+	before := z.focused()
+	if _, err := open("--direction", direction); err != nil || s.Focus {
 		return err
 	}
 	// The command may return before the pane is there.
@@ -76,19 +88,20 @@ func (z zellijPane) focused() string {
 	return ""
 }
 
-// takeFocus goes round the tab's panes, which every version can do. If this
-// one is not among them, the focus ends where it began.
 func (z zellijPane) takeFocus(from pane) bool {
 	own, ok := from.(zellijPane)
-	if !ok || own.session != z.session || own.id == z.id || z.focused() != own.id {
-		return false
-	}
+	return ok && own.session == z.session && own.id != z.id && z.focused() == own.id && z.seekFrom(own.id)
+}
+
+// seekFrom moves the focus round the panes of its tab, which every version can do. If this
+// one is not among them, the focus ends where it began.
+func (z zellijPane) seekFrom(start string) bool {
 	const mostPanes = 16
 	for range mostPanes {
 		if _, err := z.action("focus-previous-pane"); err != nil {
 			break
 		}
-		if at := z.focused(); at == z.id || at == own.id {
+		if at := z.focused(); at == z.id || at == start {
 			return at == z.id
 		}
 	}
