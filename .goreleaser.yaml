@@ -59,13 +59,14 @@ homebrew_casks:
       zsh: completions/yourcall.zsh
       fish: completions/yourcall.fish
     caveats: Run `yourcall setup` to connect your coding agents.
-    hooks:
-      post:
-        # The binary is not notarised, so macOS would refuse to run it.
-        install: |
-          if OS.mac?
-            system_command "/usr/bin/xattr", args: ["-dr", "com.apple.quarantine", "#{staged_path}/yourcall"]
-          end
+    # The binary is not notarised, so macOS would refuse to run it. GoReleaser's own hooks write
+    # `postflight`, which Homebrew deprecates. The inner braces are for Homebrew to fill in.
+    custom_block: |
+      postflight_steps do
+        on_macos do
+          run "/usr/bin/xattr", args: ["-dr", "com.apple.quarantine", "{{ "{{staged_path}}" }}/yourcall"]
+        end
+      end
 
 release:
   github:

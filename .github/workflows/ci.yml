@@ -28,11 +28,31 @@ jobs:
         with:
           version: v2.11.2
           install-only: true
+      # Ubuntu keeps user namespaces from programs without an AppArmor profile, and Chromium's sandbox is made of them.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # Some tests run the released commit.
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: brew install tmux # The runner has Chrome.
+      - run: make web/static/bundled
+      - run: .ci/test
 
   release:
     if: github.ref_type == 'tag'
-    needs: check
+    needs: [check, macos]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
