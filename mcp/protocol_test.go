@@ -111,24 +111,24 @@ type agentServer struct {
 }
 
 func serveAgent(t *testing.T, version string, sets ...string) agentServer {
-	store := state.NewStore(t.TempDir())
-	ref, err := store.Find(t.TempDir(), "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	o := testOptions(t)
+	o.Tools = sets
+	return serveWith(t, version, o)
+}
+
+func serveWith(t *testing.T, version string, o Options) agentServer {
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		summon := func(*state.Session, []*state.Thread) (bool, string) { return true, "" }
-		out.CloseWithError(Serve(context.Background(), Options{Store: store, Session: ref, Tools: sets, Summon: summon}, in, out))
+		out.CloseWithError(Serve(context.Background(), o, in, out))
 	}()
-	t.Cleanup(func() { toServer.Close(); <-ended; store.Close() })
+	t.Cleanup(func() { toServer.Close(); <-ended })
 	s := newStream(t, fromServer, "")
 	s.write = func(message string) { fmt.Fprintln(toServer, message) }
 	s.exchange(initialize(version), "0")
-	return agentServer{s, store, ref, toServer}
+	return agentServer{s, o.Store, o.Session, toServer}
 }
 
 // teamServer is a lead's server on loopback.

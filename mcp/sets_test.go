@@ -1,37 +1,11 @@
 package mcp
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
-
-// call returns the text of a tool's result, which must be no error.
-func (s agentServer) call(tool, args string) string {
-	s.t.Helper()
-	var response struct {
-		Result struct {
-			Content []struct{ Text string }
-			IsError bool
-		}
-	}
-	line := s.exchange(toolCall(1, tool, args), "1")
-	if err := json.Unmarshal([]byte(line), &response); err != nil || response.Result.IsError {
-		s.t.Fatalf("%s: %s", tool, line)
-	}
-	return response.Result.Content[0].Text
-}
-
-func (s agentServer) session() *state.Session {
-	s.t.Helper()
-	session, err := s.store.Read(s.ref)
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	return session
-}
 
 func TestSetThreadStatusReportsProgress(t *testing.T) {
 	s := serveAgent(t, lastWithBatches, "threads")
@@ -79,4 +53,83 @@ func TestBrainstormPreferencesWithoutAPathAreTheGlobalOnes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheThreadsSetWorksThroughAFinding(t *testing.T) {
+	s := serveAgent(t, lastWithBatches, "threads")
+	s.call("create_thread", `{"title":"Missing index","body":"It scans."}`, "T1")
+	equal(t, "the default actions", strings.Join(s.session().Thread("T1").QuickReplies, " "), "Fix Approve")
+	s.person(choose("T1", "Fix"), state.Send{})
+	s.call("wait_for_feedback", `{}`, "[User replied 'Fix' via cli]")
+	for _, step := range []struct {
+		tool, args string
+		status     state.Status
+		progress   state.Progress
+	}{
+		{"work_on_thread", ``, state.Open, state.Working},
+		{"mark_thread_done", ``, state.Open, state.Done},
+		{"add_message", `,"text":"On orders too?"`, state.Open, ""},
+		{"defer_thread", `,"reason":"After the release"`, state.Deferred, ""},
+		{"resume_thread", `,"message":"It is out"`, state.Open, ""},
+		{"resolve_thread", ``, state.Resolved, ""},
+		{"reopen_thread", ``, state.Open, ""},
+	} {
+		s.call(step.tool, `{"thread_id":"T1"`+step.args+`}`)
+		if got := s.session().Thread("T1"); got.Status != step.status || got.Progress != step.progress {
+			t.Errorf("after %s: %+v", step.tool, got)
+		}
+		s.refuses(refusal{step.tool, `{"thread_id":"T9"` + step.args + `}`, "T9"})
+	}
+	s.call("list_threads", `{"ids":["T1"]}`, "It scans.", "On orders too?", "After the release", "It is out")
+	s.call("resolve_thread", `{"thread_id":"T1"}`)
+	lacks(t, s.call("list_threads", `{}`), "Missing index")
+	s.call("list_threads", `{"include_resolved":true}`, "Missing index")
+	s.refusesAndKeeps(refusal{"create_thread", `{}`, "title"}, refusal{"add_message", `{"thread_id":"T1"}`, "text"})
+}
+
+func TestTheThreadsSetKeepsBoards(t *testing.T) {
+	s := serveAgent(t, lastWithBatches, "threads")
+	s.call("create_thread", `{"title":"Missing index"}`)
+	s.call("set_summary", `{"text":"One left"}`)
+	equal(t, "the summary", s.session().Summary, "One left")
+	s.call("get_board_url", `{}`, "http://127.0.0.1:7/s/"+s.ref.ID)
+	s.person(state.SendNote{Text: "Stop at six"})
+	receipt := capture(t, s.call("wait_for_feedback", `{}`), `ack="(\w+)"`)
+	s.call("get_notes", `{"ack":"`+receipt+`"}`, "> Stop at six")
+	for _, tool := range []string{"export_board", "backup_board"} {
+		contains(t, readFile(t, capture(t, s.call(tool, `{}`), `(/\S+\.json)`)), "Missing index")
+	}
+
+	s.call("use_board", `{"name":"billing"}`, "shop-api-billing-")
+	lacks(t, s.call("list_threads", `{}`), "T1 ")
+	s.call("import_threads", `{"from_board_id":"`+s.ref.ID+`"}`)
+	s.call("list_threads", `{}`, "Missing index")
+	s.call("list_boards", `{}`, "shop-api-billing-", s.ref.ID)
+	s.call("use_board", `{}`, "Using "+s.ref.ID)
+	s.refuses(refusal{"import_threads", `{"from_board_id":"nowhere"}`, "nowhere"}, refusal{"use_board", `{"board_id":"nowhere"}`, "nowhere"})
+}
+
+func TestTheBrainstormSetAsksOneQuestionInEachSession(t *testing.T) {
+	s := serveAgent(t, lastWithBatches, "brainstorm")
+	start := func(prompt string) (args string, ref state.Ref) {
+		const options = `[{"id":"outbox","label":"Outbox"},{"id":"kafka","label":"Kafka"}]`
+		id := capture(t, s.call("start_brainstorm_session", `{"prompt":"`+prompt+`","options":`+options+`}`, `"port":7`), `"session_id":"([^"]+)"`)
+		return `{"session_id":"` + id + `"}`, state.Ref{ID: id}
+	}
+	answered, ref := start("Which queue?")
+	ignored, _ := start("And for mail?")
+	s.call("get_session_response", answered, `"status":"pending"`)
+	_, err := s.store.Do(ref, state.CLI, choose("T1", "Kafka"), state.Send{})
+	must(t, err)
+	s.call("get_session_response", answered, `"status":"submitted"`, `"option_id":"kafka"`)
+	s.call("list_sessions", `{}`, "Which queue?", "And for mail?")
+	contains(t, readFile(t, capture(t, s.call("save_plan", answered), `"path":"([^"]+)"`)), "Kafka")
+
+	s.call("close_session", ignored)
+	s.call("get_session_response", ignored, `"status":"expired"`)
+	s.refuses(
+		refusal{"start_brainstorm_session", `{}`, `"error":`},
+		refusal{"get_session_response", `{"session_id":"nowhere"}`, "nowhere"},
+		refusal{"close_session", `{"session_id":"nowhere"}`, "nowhere"},
+	)
 }

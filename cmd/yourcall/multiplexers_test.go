@@ -62,20 +62,25 @@ func TestThePaneOpensInZellij(t *testing.T) {
 	agentHasFocus := func() bool {
 		return strings.Contains(w.other("zellij", "--session", "work", "action", "list-clients"), "terminal_0")
 	}
+	// Zellij may drop a command that comes while it answers another.
+	focusView := func() {
+		eventually(t, "the focus to move", func() bool {
+			w.other("zellij", "--session", "work", "action", "move-focus", "right")
+			return strings.Contains(w.other("zellij", "--session", "work", "action", "list-clients"), "terminal_1")
+		})
+	}
 	eventually(t, "Zellij to start", agentHasFocus)
 	contains(t, a.call("post_threads", `{"threads":[{"title":"Missing index","quick_replies":["Fix"]}]}`), "A pane is open")
 	tm.see(screen, "Missing index")
 	if !agentHasFocus() || len(tm.panesBeside(screen)) > 0 {
 		t.Fatal("the pane took the focus, or opened in tmux")
 	}
-	w.other("zellij", "--session", "work", "action", "move-focus", "right")
-	eventually(t, "the focus to move", func() bool { return !agentHasFocus() })
+	focusView()
 	tm.keys(screen, "1", "s")
 	contains(t, a.call("wait_for_feedback", object{}), "[User replied 'Fix' via terminal]")
 	eventually(t, "the focus to go back", agentHasFocus)
 
-	w.other("zellij", "--session", "work", "action", "move-focus", "right")
-	eventually(t, "the focus to move", func() bool { return !agentHasFocus() })
+	focusView()
 	tm.keys(screen, "t")
 	eventually(t, "t to go to the agent", agentHasFocus)
 
