@@ -38,6 +38,9 @@ func fixtureIn(t reporter, parent string) *fixture {
 	if err != nil {
 		dir, err = os.MkdirTemp("", "state")
 	}
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir) // A project is a real path, and on a Mac this one is behind a link.
+	}
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

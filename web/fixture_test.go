@@ -32,7 +32,9 @@ type fixture struct {
 
 func newHome(t *testing.T) *fixture {
 	t.Helper()
-	project := filepath.Join(t.TempDir(), "shop-api")
+	top, linkErr := filepath.EvalSymlinks(t.TempDir()) // A project is a real path, and on a Mac this one is behind a link.
+	must(t, linkErr)
+	project := filepath.Join(top, "shop-api")
 	must(t, os.Mkdir(project, 0o700))
 	f := &fixture{t: t, store: state.NewStore(t.TempDir())}
 	t.Cleanup(func() { f.store.Close() })

@@ -205,7 +205,7 @@ func TestWhatThePersonStartsGoesToTheLatestAgentOrTheNext(t *testing.T) {
 
 	latest := w.agent("two")
 	latest.poll()
-	elsewhere := filepath.Join(t.TempDir(), "notes.md")
+	elsewhere := filepath.Join(w.userDir, "notes.md")
 	w.write(elsewhere, migrationPlan)
 	startsWith(t, w.run("review", elsewhere), "T2\n")
 	startsWith(t, w.run("review", elsewhere), "T2\n")

@@ -20,7 +20,7 @@ func (tm *terminal) onlyPaneBeside(agentPane string) string {
 
 func (tm *terminal) focused() string {
 	tm.w.t.Helper()
-	return tm.tmux("list-panes", "-s", "-f", "#{&&:#{pane_active},#{window_active}}", "-F", "#{pane_id}")
+	return strings.TrimSpace(tm.tmux("list-windows", "-F", "#{?window_active,#{pane_id},}"))
 }
 
 func TestTheMainJob(t *testing.T) {
