@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"html"
 	"image"
 	"image/png"
 	"math"
@@ -151,7 +152,8 @@ func TestADiagramIsLegibleAndIsSavedAsItLooksInBothThemes(t *testing.T) {
 			}
 			svg := string(b.saved("SVG"))
 			lacks(t, svg, "var(", "color(", "oklch(")
-			b.textsShow(name)
+			// A missing word is too few pixels for the comparison to notice.
+			contains(t, html.UnescapeString(svg), b.textsShow(name)...)
 			if thread["title"] == "numbered.mmd" {
 				path := filepath.Join(w.userDir, scheme+".svg")
 				w.write(path, svg)
@@ -168,8 +170,8 @@ func TestADiagramIsLegibleAndIsSavedAsItLooksInBothThemes(t *testing.T) {
 	}
 }
 
-// textsShow holds each text's colour against the commonest pixel that lies behind it.
-func (b *tab) textsShow(name string) {
+// textsShow holds each text's colour against the commonest pixel that lies behind it, and returns the texts.
+func (b *tab) textsShow(name string) (words []string) {
 	b.t.Helper()
 	var texts []struct {
 		Words string
@@ -188,6 +190,10 @@ func (b *tab) textsShow(name string) {
 	b.eval(`$(".canvas").classList.add("wordless")`)
 	behind := b.pixels()
 	for _, text := range texts {
+		words = append(words, text.Words)
+		if text.Box.Width == 0 {
+			b.t.Errorf("%s hides %q", name, text.Words)
+		}
 		counts := map[rgb]int{}
 		var ground rgb
 		for i := range 27 {
@@ -200,6 +206,7 @@ func (b *tab) textsShow(name string) {
 			b.t.Errorf("%s: %q has a contrast of %.1f", name, text.Words, ratio)
 		}
 	}
+	return words
 }
 
 func (b *tab) slicesDiffer(name string, screen image.Image) {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 const (
@@ -43,6 +45,15 @@ func TestEveryDiagramOpensReadableAndHasThePartsThatTheMirrorKnows(t *testing.T)
 			t.Errorf("%s has the parts\n%q, and the mirror knows\n%q", thread["title"], marked, known)
 		}
 	}
+}
+
+func TestAChartOpensWholeOnAPhone(t *testing.T) {
+	t.Parallel()
+	_, b := newWorld(t).browse(ownDiagram(t, "pie"))
+	b.needLibraries()
+	b.do(chromedp.EmulateViewport(390, 800))
+	b.open(1)
+	b.until(`(box => box?.left > 0 && box.right < 390 && box.width > 280)($(".canvas > svg")?.getBoundingClientRect())`)
 }
 
 func TestADiagramGrowsTurnsAndTakesTheWindowUnderAStillPointer(t *testing.T) {

@@ -3,8 +3,8 @@
 import { make } from "./dom.js";
 import { keepLabels } from "./labels.js";
 import { makeLegible } from "./legible.js";
-import { whileLaidOut } from "./measure.js";
 import { repair } from "./repair.js";
+import { whileLaidOut } from "./svg.js";
 
 /**
  * @typedef {object} Mermaid

@@ -1,6 +1,7 @@
 // Keeps a picture legible whatever colours its author chose. Models pick them for a white page, and forget the text on them.
 
 import { colourOf, contrast, over, spell } from "./colours.js";
+import { boxOf, drawnIn, gapsAt, toPicture } from "./svg.js";
 
 /** @typedef {import("./colours.js").Colour} Colour */
 
@@ -11,12 +12,6 @@ const [enoughForText, enoughForLines] = [5, 2.5];
 const inks = [[0.11, 0.106, 0.098, 1], [0.957, 0.953, 0.945, 1], [0, 0, 0, 1], [1, 1, 1, 1]];
 
 /**
- * @param {SVGSVGElement} picture
- * @param {string} selector
- */
-const within = (picture, selector) => [...picture.querySelectorAll(selector)].filter((each) => each instanceof SVGGraphicsElement);
-
-/**
  * @param {SVGSVGElement} picture one that is laid out
  * @param {{paper: string, ink: string, line: string}} theme
  * @param {boolean} dark
@@ -25,13 +20,33 @@ export function makeLegible(picture, theme, dark) {
   const [paper, ink, line] = [theme.paper, theme.ink, theme.line].map((name) => /** @type {Colour} */ (colourOf(name)));
   // Lines and texts run across a group's colour, so that is brought to the theme's lightness and keeps its hue.
   const tone = dark ? "0.29 min(c * 1.4, 0.05)" : "0.95 min(c, 0.04)";
-  mend(within(picture, "rect.rect, .cluster > rect"), "fill", (fill) => contrast(line, over(fill, paper)) < 3 || contrast(ink, over(fill, paper)) < 7, tone);
+  mend(drawnIn(picture, "rect.rect, .cluster > rect"), "fill", (fill) => contrast(line, over(fill, paper)) < 3 || contrast(ink, over(fill, paper)) < 7, tone);
   for (const property of /** @type {const} */ (["stroke", "fill"])) {
-    const lines = within(picture, property === "stroke" ? ".edgePaths path" : ".edgePaths path.marker");
+    const lines = drawnIn(picture, property === "stroke" ? ".edgePaths path" : ".edgePaths path.marker");
     mend(lines, property, (paint) => paint[3] > 0 && contrast(paint, paper) > 1.02 && contrast(paint, paper) < enoughForLines, dark ? "0.7 c" : "0.58 c");
   }
   mendTexts(picture, paper);
   thinOutDates(picture);
+  clearTitles(picture);
+  if (picture.matches(".mermaid-sankey")) raiseLabels(picture);
+}
+
+/**
+ * Lets the edges pass under the subgraphs' titles.
+ * @param {SVGSVGElement} picture
+ */
+function clearTitles(picture) {
+  const titles = drawnIn(picture, ".cluster > text").map((title) => boxOf(title, 1));
+  for (const edges of titles.length > 0 ? drawnIn(picture, ".edgePaths") : []) gapsAt(titles, edges, toPicture(edges));
+}
+
+/**
+ * Mermaid multiplies a Sankey chart's bands into its labels and the paper, which makes them black on a dark one.
+ * @param {SVGSVGElement} picture
+ */
+function raiseLabels(picture) {
+  for (const band of drawnIn(picture, ".link")) band.style.mixBlendMode = "";
+  for (const labels of drawnIn(picture, ".node-labels")) labels.parentElement?.append(labels);
 }
 
 /**
@@ -40,7 +55,7 @@ export function makeLegible(picture, theme, dark) {
  */
 function thinOutDates(picture) {
   let last = new DOMRect(-Infinity, 0, 0, 0);
-  for (const label of picture.matches(".mermaid-gantt") ? within(picture, ".tick text") : []) {
+  for (const label of picture.matches(".mermaid-gantt") ? drawnIn(picture, ".tick text") : []) {
     const box = label.getBoundingClientRect();
     if (box.top === last.top && box.left < last.right + 8) label.remove();
     else last = box;
@@ -70,7 +85,7 @@ function mendTexts(picture, paper) {
   const painted = [];
   /** @type {[SVGElement, Colour][]} */
   const changes = [];
-  for (const element of within(picture, ":is(rect, circle, ellipse, polygon, path, text, tspan):not(defs *, marker *, clipPath *)")) {
+  for (const element of drawnIn(picture, ":is(rect, circle, ellipse, polygon, path, text, tspan):not(defs *, marker *, clipPath *)")) {
     const style = getComputedStyle(element);
     const fill = colourOf(style.fill);
     if (!fill) continue;

@@ -1,25 +1,7 @@
 // The parts of a drawn diagram that take comments: nodes, subgraphs, edges and messages. Their names, and the options tied to them.
 
 import { findAll } from "./dom.js";
-import { whileLaidOut } from "./measure.js";
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {...(Node | string)} children
- */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
-
-/**
- * @param {Element} parent
- * @param {string} selector
- */
-const drawnIn = (parent, selector) => [...parent.querySelectorAll(selector)].filter((each) => each instanceof SVGGraphicsElement);
+import { boxOf, drawnIn, gapsAt, shape, toPicture, whileLaidOut } from "./svg.js";
 
 /** @param {string} text */
 const squeezed = (text) => text.replace(/\s/g, "");
@@ -74,30 +56,13 @@ const unmended = (id) => id.replace(/^(end|graph|class|style|click|call)_$/, "$1
  */
 function nodesOf(picture) {
   return drawnIn(picture, "g[data-id]:is(.node, .rough-node, .actor-top):not([data-ast^='note:'])").flatMap((element) => {
-    const { id = "" } = element.dataset;
+    const id = (element.dataset.id ?? "").replace(/^n:/, ""); // A kanban card's has this prefix.
     const words = element.textContent.trim();
     if (!id || !words) return []; // A start, an end or a spacer, which Mermaid named itself.
     const box = element.getBBox();
     const x = element.querySelector(":scope > :is(polygon, circle)") ? box.x + box.width / 2 + 8 : box.x + 1; // A diamond's corner is empty.
     return { element, keys: [id, unmended(id)], name: unmended(id), words, x, y: box.y - 3 };
   });
-}
-
-/**
- * Returns the transform from an element's own coordinates to the picture's.
- * @param {SVGGraphicsElement} element
- */
-const toPicture = (element) => DOMMatrix.fromMatrix(element.ownerSVGElement?.getScreenCTM()?.inverse()).multiply(element.getScreenCTM() ?? undefined);
-
-/**
- * Returns the box around an element, in the picture's coordinates.
- * @param {SVGGraphicsElement} element
- * @param {number} [margin]
- */
-function boxOf(element, margin = 0) {
-  const { x, y, width, height } = element.getBBox();
-  const corner = toPicture(element).transformPoint({ x, y });
-  return { x: corner.x - margin, y: corner.y - margin, width: width + 2 * margin, height: height + 2 * margin };
 }
 
 /**
@@ -120,20 +85,6 @@ function groupsOf(picture) {
   });
 }
 
-let clips = 0;
-
-/**
- * Returns a line with a gap at each box, so that it does not strike out its own label.
- * @param {{x: number, y: number, width: number, height: number}[]} boxes
- * @param {SVGElement} line
- */
-function passingUnder(boxes, line) {
-  const id = `around-label-${++clips}`;
-  const holes = boxes.map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`);
-  const clip = shape("clipPath", { id }, shape("path", { d: `M-1e5 -1e5H1e5V1e5H-1e5z${holes.join("")}`, "clip-rule": "evenodd" }));
-  return shape("g", { "clip-path": `url(#${id})` }, clip, line);
-}
-
 /**
  * Mermaid names an edge e:A>B and a message m:A>B, with #2 after the second between the same two.
  * @param {SVGSVGElement} picture
@@ -152,7 +103,9 @@ function edgesOf(picture, names) {
     const boxes = texts.map((text) => boxOf(text, 1));
     const matrix = toPicture(line);
     const course = { d: line.getAttribute("d") ?? `M${["x1", "y1", "x2", "y2"].map((name) => line.getAttribute(name)).join(" ")}`, transform: String(matrix) };
-    const element = shape("g", { class: "link" }, passingUnder(boxes, shape("path", { class: "trace", ...course })), shape("path", { class: "reach", ...course }),
+    const trace = shape("g", {}, shape("path", { class: "trace", ...course }));
+    gapsAt(boxes, trace, new DOMMatrix());
+    const element = shape("g", { class: "link" }, trace, shape("path", { class: "reach", ...course }),
       ...boxes.map((box) => shape("rect", { class: "reach words", ...box })));
     const middle = matrix.transformPoint(line.getPointAtLength(line.getTotalLength() / 2));
     const at = boxes[0] ? { x: boxes[0].x, y: boxes[0].y - 3 } : { x: middle.x + 5, y: middle.y - 5 };
@@ -227,6 +180,6 @@ export function tieOptions(figure, options) {
     const status = card?.classList.contains("staged") ? "staged" : (card?.dataset.status ?? "");
     if (part.dataset.option === number && part.dataset.status === status) continue;
     Object.assign(part.dataset, { option: number, status });
-    part.querySelector(".tie")?.replaceChildren(card ? `${number}${glyphs[status] ?? ""} ` : "");
+    part.querySelector(".node-id > .tie")?.replaceChildren(card ? `${number}${glyphs[status] ?? ""} ` : "");
   }
 }

@@ -7,6 +7,8 @@ import { around, find, make } from "./dom.js";
 const [smallest, comfortable] = [0.68, 0.8];
 const [leastZoom, mostZoom] = [0.05, 6];
 const padding = 12;
+/** These say nothing in part, so they open with all of their width in sight, however small that makes them. */
+const charts = ".mermaid-pie, .mermaid-xychart, .mermaid-quadrant, .mermaid-sankey";
 
 /**
  * Reports whether a picture can be read with all of its width in a canvas that wide.
@@ -111,7 +113,8 @@ export class Viewport {
     const { across, down } = this.#fits;
     const largest = this.#scroller === this.canvas ? 1.6 : 1;
     this.#chosen = false;
-    this.#resize(Math.min(largest, across >= smallest ? across : comfortable, down >= smallest && across >= smallest ? down : comfortable));
+    const whole = across >= smallest || (across > 0 && this.picture.matches(charts));
+    this.#resize(Math.min(largest, whole ? across : comfortable, whole && down >= smallest ? down : comfortable));
     const first = this.picture.querySelector(".node, .actor-top")?.getBoundingClientRect();
     const box = this.canvas.getBoundingClientRect();
     this.canvas.scrollTo(first ? this.canvas.scrollLeft + first.x + first.width / 2 - box.x - box.width / 2 : 0, 0);
