@@ -139,10 +139,12 @@ func TestADiagramIsLegibleAndIsSavedAsItLooksInBothThemes(t *testing.T) {
 			name := fmt.Sprint(thread["title"], " in ", scheme)
 			b.open(i + 1)
 			b.until(`$("[data-state=drawn]")`)
-			b.eval(`($(".controls .window").click(), $("[aria-label='Fit the diagram']").click())`)
 			var shown, size area
-			b.decode(`$(".canvas > svg").getBoundingClientRect()`, &shown)
 			b.decode(`(({width, height}) => ({width, height}))($(".canvas > svg").viewBox.baseVal)`, &size)
+			// Far below its own size, a picture's thin lines are smoothed into other greys than a file's.
+			b.do(chromedp.EmulateViewport(1400, max(760, int64(0.7*size.Height))))
+			b.eval(`($(".controls .window").click(), $("[aria-label='Fit the diagram']").click())`)
+			b.decode(`$(".canvas > svg").getBoundingClientRect()`, &shown)
 			screen := b.pixels()
 			const mostUnlike = 0.2
 			off := unlikeness(screen, shown, decodePNG(t, b.saved("PNG")), inFile(size, 2))

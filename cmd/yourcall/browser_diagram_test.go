@@ -107,11 +107,9 @@ func TestEdgesMessagesAndSubgraphsTakeComments(t *testing.T) {
 	comment := func(anchor, words string) {
 		t.Helper()
 		b.click(fmt.Sprintf(".canvas [data-anchor=%s] .words", anchor))
-		top := fmt.Sprintf(`$("[data-anchor=%s] .words").getBoundingClientRect().top`, anchor)
-		before := b.eval(top)
 		b.see(".comment:focus-within", "#"+anchor)
 		b.until(`(box => document.elementFromPoint(box.x + 5, box.y + 5))(document.activeElement.getBoundingClientRect()) === document.activeElement`)
-		b.until(top + " === " + before)
+		b.until(fmt.Sprintf(`(words => (box => document.elementFromPoint(box.x + 5, box.y + 5))(words.getBoundingClientRect()) === words)($("[data-anchor=%s] .words"))`, anchor))
 		b.keys(words + "\r")
 		b.until(fmt.Sprintf(`$("[data-anchor=%s][data-commented]") && !$(".comment:focus-within")`, anchor))
 	}
@@ -132,6 +130,20 @@ func TestEdgesMessagesAndSubgraphsTakeComments(t *testing.T) {
 	contains(t, claude.call("wait_for_feedback", `{}`),
 		"T1#OK-to-FIX (the edge 'no' from All green? to Tell the author, line 7)\n> By mail?", "T1#Release-train\n> Too slow.",
 		"T2#S-to-B-2 (the message '4. Charge' from Shop to Bank, line 15)\n> How often?", "T2#S\n> Ours?", "T3#A-to-B-2\n> Why twice?")
+}
+
+func TestACommentDoesNotCoverItsPart(t *testing.T) {
+	t.Parallel()
+	_, b := newWorld(t).browse(ownDiagram(t, "pipeline"))
+	b.needLibraries()
+	const part = `$("[data-anchor=SCAN]")`
+	b.do(chromedp.EmulateViewport(1280, 600))
+	b.until(`$("[data-state=drawn]")`)
+	at := b.pointAt(fmt.Sprintf(`(%[1]s.scrollIntoView({block: "end"}), (box => [box.x + box.width/2, box.bottom - 12])(%[1]s.getBoundingClientRect()))`, part))
+	b.do(chromedp.MouseClickXY(at.x, at.y))
+	b.see(".comment:focus-within", "#SCAN")
+	b.keys("Which scanner?")
+	b.until(`$("#composer.pending") && ` + part + `.getBoundingClientRect().bottom < $(".comment").getBoundingClientRect().top`)
 }
 
 func TestDiagramsTakeCommentsInTheInbox(t *testing.T) {

@@ -53,8 +53,20 @@ function tellButton(reason) {
 }
 
 /** @param {HTMLElement | SVGElement} part */
-function onPart({ dataset: { anchor = "", option } }) {
-  if (!option) return onBehalfOfClick(() => commentOnAnchor(anchor));
+async function commentOn(part) {
+  await commentOnAnchor(part.dataset.anchor ?? "");
+  // The comment's box lies over the bottom of the diagram, and rises once the answer below it has a draft.
+  const rise = 80;
+  const box = around(document.activeElement, ".margin")?.getBoundingClientRect();
+  const { top, bottom } = (part.querySelector(".reach.words") ?? part).getBoundingClientRect();
+  const covered = box ? Math.min(bottom + rise - box.top, top - innerHeight / 3) : 0;
+  if (covered > 0) viewOf(around(part, "figure"))?.scrollDown(covered);
+}
+
+/** @param {HTMLElement | SVGElement} part */
+function onPart(part) {
+  const { option } = part.dataset;
+  if (!option) return onBehalfOfClick(() => commentOn(part));
   const card = byId(`option-${option}`);
   card.focus({ preventScroll: true });
   card.scrollIntoView({ block: "nearest", behavior: "smooth" });
@@ -100,7 +112,7 @@ export async function pressInWindow(key) {
   const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[key];
   const comments = key === "c" || key === "Enter";
   if (at >= 0 && step) goTo(parts[(at + step + parts.length) % parts.length]);
-  else if (at >= 0 && comments) await commentOnAnchor(parts[at].dataset.anchor ?? "");
+  else if (at >= 0 && comments) await commentOn(parts[at]);
   else if (at >= 0 && key === "Escape") setCursor({});
   else if (comments && parts.length > 0) goTo(parts[0]);
   else if (comments) throw new Error("No part of this diagram takes a comment. Press e to reply.");

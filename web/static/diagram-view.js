@@ -130,6 +130,11 @@ export class DiagramView {
     await this.#host.drawn(picture);
   }
 
+  /** @param {number} pixels */
+  scrollDown(pixels) {
+    this.#viewport.pan(0, pixels);
+  }
+
   get hasWindow() {
     return this.#element.matches(":popover-open");
   }

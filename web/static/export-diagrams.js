@@ -9,7 +9,7 @@ const dark = matchMedia("(prefers-color-scheme: dark)");
 let printing = false;
 
 /** The room for a picture on an upright page and on one turned sideways, in pixels. */
-const [upright, sideways] = [{ width: 650, height: 830 }, { width: 910, height: 560 }];
+const [upright, sideways] = [{ width: 650, height: 830 }, { width: 910, height: 530 }];
 
 /** @param {HTMLElement} figure */
 function optionsFor(figure) {

@@ -104,7 +104,7 @@ function edgesOf(picture, names) {
     const matrix = toPicture(line);
     const course = { d: line.getAttribute("d") ?? `M${["x1", "y1", "x2", "y2"].map((name) => line.getAttribute(name)).join(" ")}`, transform: String(matrix) };
     const trace = shape("g", {}, shape("path", { class: "trace", ...course }));
-    gapsAt(boxes, trace, new DOMMatrix());
+    gapsAt([...boxes, ...drawnIn(edge, "circle").map((number) => boxOf(number))], trace, new DOMMatrix());
     const element = shape("g", { class: "link" }, trace, shape("path", { class: "reach", ...course }),
       ...boxes.map((box) => shape("rect", { class: "reach words", ...box })));
     const middle = matrix.transformPoint(line.getPointAtLength(line.getTotalLength() / 2));
