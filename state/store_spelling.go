@@ -48,13 +48,25 @@ func (s *Store) spellingsOf(project string) []string {
 	prefixes := []string{idPrefix(project), idPrefix(norm.NFC.String(project)), idPrefix(norm.NFD.String(project))}
 	var found []string
 	for _, dir := range []string{s.home.Sessions(), s.home.Archive()} {
-		for _, id := range names(dir, "", ".json") {
-			if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(id, prefix) }) {
-				found = append(found, projectNamedIn(filepath.Join(dir, id+".json")))
+		for _, name := range unsortedNames(dir) {
+			ours := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+			if ours && strings.HasSuffix(name, ".json") {
+				found = append(found, projectNamedIn(filepath.Join(dir, name)))
 			}
 		}
 	}
 	slices.Sort(found)
 	onDisk := repo.Spelling(project)
 	return slices.DeleteFunc(slices.Compact(found), func(other string) bool { return repo.Spelling(other) != onDisk })
+}
+
+// unsortedNames is cheaper than [names] in a large home. A missing directory holds nothing.
+func unsortedNames(dir string) []string {
+	d, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer d.Close()
+	all, _ := d.Readdirnames(-1)
+	return all
 }
