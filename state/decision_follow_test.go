@@ -89,6 +89,7 @@ func TestAllWhoGotTheOldAnswerAreCorrectedAtOnce(t *testing.T) {
 		f.gets(id, "pending (correction)")
 	}
 	f.decide(whichDatabase, "SQLite")
+	f.stopWatching() // Or it would suggest D3 on the reopened threads, in the middle of the next step.
 	f.refuses(ErrRefused, "D3 answers that question now", Restore{"D2"})
 }
 

@@ -2,6 +2,7 @@ package web
 
 import (
 	"crypto/rand"
+	"html/template"
 	"io"
 	"net/http"
 	"net/url"
@@ -33,7 +34,11 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	content := frameBody(src.Text)
-	return writeFrame(w, "frame-head", frameHead{Alone: version == "", DaisyUI: content.DaisyUI}, content.HTML)
+	head := frameHead{Alone: version == "", DaisyUI: content.DaisyUI}
+	if content.DaisyUI {
+		head.DaisyRules = template.CSS(rulesFor(daisyRules(), content.classes))
+	}
+	return writeFrame(w, "frame-head", head, content.HTML)
 }
 
 // serveStyler serves the one frame in which a page runs Tailwind for all its mock-ups.
@@ -45,6 +50,8 @@ func serveStyler(w http.ResponseWriter, _ *http.Request) error {
 type frameHead struct {
 	Nonce          string
 	Alone, DaisyUI bool
+	// DaisyRules stand in for daisyUI's sheet, where that is bundled.
+	DaisyRules template.CSS
 }
 
 // writeFrame answers with a frame's document. The policy is what holds: the document
@@ -77,6 +84,7 @@ const noMoreSheets = `<meta http-equiv="Content-Security-Policy" content="style-
 type frameContent struct {
 	HTML    string
 	DaisyUI bool
+	classes map[string]bool
 }
 
 func frameBody(source string) frameContent {
@@ -87,14 +95,18 @@ func frameBody(source string) frameContent {
 	}
 	daisy := page.UsesDaisyUI()
 	out.WriteString(noMoreSheets + tailwindTheme(page, daisy))
+	classes := map[string]bool{}
 	for i, n := range page.Elements() {
 		prepare(n, i+1)
+		for class := range strings.FieldsSeq(body.AttributeOf(n, "class")) {
+			classes[class] = true
+		}
 	}
 	if daisy {
 		spreadTheme(page)
 	}
 	_ = html.Render(&out, page.Root) // What was parsed can be written to memory.
-	return frameContent{HTML: out.String(), DaisyUI: daisy}
+	return frameContent{HTML: out.String(), DaisyUI: daisy, classes: classes}
 }
 
 // tailwindTheme tells Tailwind what a mock-up takes for granted, so that from-primary, bg-brand/20 and dark:bg-black work.

@@ -188,6 +188,36 @@ func TestDaisyUIStylesOnlyTheMockupsThatUseIt(t *testing.T) {
 	b.another("file://"+page).painted(".mockup", 600, 100, "#000000")
 }
 
+func TestAFrameLooksTheSameWithItsOwnRulesAsWithAllOfDaisyUI(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	_, b := w.browse(object{"title": "Kit", "format": "html", "body": `<div data-theme="cupcake" class="drawer lg:drawer-open">
+		<input type="checkbox" class="drawer-toggle"><div class="drawer-side"><ul class="menu"><li><a class="menu-active">Home</a></li></ul></div>
+		<div class="drawer-content"><div class="navbar bg-base-200/50"><a class="btn btn-ghost md:btn-lg 2xl:btn-xl">Shop</a></div>
+		<div class="card card-border sm:card-side"><div class="card-body"><h2 class="card-title">Order <span class="badge badge-warning">2</span></h2>
+		<div class="join"><input type="email" class="input join-item validator" required><button class="btn btn-primary join-item" disabled>Pay</button></div>
+		<ul class="steps"><li class="step step-primary">Cart</li><li class="step">Pay</li></ul><input type="checkbox" class="toggle" checked>
+		<div class="tabs tabs-lift"><a class="tab tab-active">One</a></div><table class="table table-zebra"><tr><td>1<tr><td>2</table></div></div></div></div>`})
+	b.needLibraries()
+	origin := b.eval(`location.origin`)
+	b.do(chromedp.EmulateViewport(1600, 900))
+	b.visit(origin + "/s/" + w.ref().ID + "/T1/frame")
+	const sheet = `$$("style").find(s => s.textContent.includes("daisyUI"))`
+	const looks = `(document.getAnimations().forEach(a => a.finish()), $$("body *").flatMap(e => ["", "::before", "::after"].map(part => {
+		const look = getComputedStyle(e, part);
+		return e.className + part + " " + [...look].filter(name => !name.startsWith("--")).map(name => name + ":" + look.getPropertyValue(name));
+	})).join("\n"))`
+	b.until(sheet + `.textContent.length < 120000 && getComputedStyle($(".md\\:btn-lg")).height === "56px"`)
+	b.until(`$$("style").some(s => s.textContent.includes("tailwindcss v"))`)
+	trimmed := strings.Split(b.eval(looks), "\n")
+	b.eval(fmt.Sprintf(`void (%s.textContent = %q)`, sheet, readFile(t, "../../web/node_modules/daisyui/daisyui.css")))
+	for i, whole := range strings.Split(b.eval(looks), "\n") {
+		if trimmed[i] != whole {
+			t.Errorf("%.60s… looks different without the rules that were left out", whole)
+		}
+	}
+}
+
 // checkout has its button on line 3, from 100 pixels down and that many across.
 func checkout(colour string, left int) string {
 	return fmt.Sprintf("<main class=\"min-h-screen\">\n<h1 class=\"h-[100px]\">Your order</h1>\n"+

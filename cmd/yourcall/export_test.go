@@ -41,7 +41,7 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	a.postFile("brainstorm.json")
 	a.call("post_threads", object{"threads": []object{
 		{"title": "</title><script>document.title='ran'</script>", "body": "flowchart LR\n  A --> ((( Vec<T>", "format": "mermaid"},
-		{"title": "Script", "format": "html", "body": `<script>parent.postMessage({height: 7777}, "*")</script><img src="data:," onerror="parent.postMessage({height: 7777}, '*')"><div class="h-[1000px] border">tall</div>`},
+		{"title": "Script", "format": "html", "body": `<script>document.body.style.height = "7777px"</script><img src="data:," onerror="document.body.style.height = '7777px'"><div class="h-[1000px] border">tall</div>`},
 	}})
 	picture := filepath.Join(w.userDir, "dot.gif")
 	w.write(picture, dot)

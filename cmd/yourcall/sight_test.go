@@ -35,10 +35,10 @@ func (tm *terminal) attach(session string) (detach func()) {
 	}
 }
 
-// aside returns the one pane of a second tmux session on the same server, which runs a command.
-func (tm *terminal) aside(command ...string) string {
+// aside runs a command in a second tmux session on the same server.
+func (tm *terminal) aside(command ...string) {
 	tm.w.t.Helper()
-	return tm.tmux(append([]string{"new-session", "-d", "-s", "aside", "-P", "-F", "#{pane_id}", "--", "env"}, command...)...)
+	tm.tmux(append([]string{"new-session", "-d", "-s", "aside", "--", "env"}, command...)...)
 }
 
 func (w *world) untilViews(n int) []state.Viewer {

@@ -49,9 +49,9 @@ func TestTheReleasesWorktreesShareTheirDecisionsWhileItStillRuns(t *testing.T) {
 	oldFix.addDecision(whichDatabase, "MySQL")
 	l := oldFix.lead()
 	team := l.teammate("")
-	ask := func(name, question, status, answer string) teamResult {
+	ask := func(name, question, status, answer string) {
 		t.Helper()
-		return team.gets("ask_lead", object{"question": question, "from_agent": name}, status, answer)
+		team.gets("ask_lead", object{"question": question, "from_agent": name}, status, answer)
 	}
 	ask("ana", queueQuestion, "answered", "Kafka")
 
