@@ -43,6 +43,9 @@ func (t *Thread) Answer() Answer {
 				question, answered = m.Text, false
 			}
 		case slices.Contains(holding, i):
+			if m.Replaces {
+				a.Replies, question, answered = nil, "", false
+			}
 			if !answered {
 				a.Replies, answered = append(a.Replies, Reply{To: question}), true
 			}

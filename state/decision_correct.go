@@ -119,9 +119,20 @@ func (c *correction) do(a *acting) error {
 			return err
 		}
 		if d.Standing() {
-			t.Messages[len(t.Messages)-1].Decision = d.ID
+			t.correctedBy(d.ID)
 		}
 	}
 	a.sentAtOnce, c.told = true, AskersOf(outdated[d.ID])
 	return nil
+}
+
+// correctedBy makes the last message, which has that decision's answer, all that the thread's answer is.
+func (t *Thread) correctedBy(id DecisionID) {
+	last := &t.Messages[len(t.Messages)-1]
+	last.Decision, last.Replaces = id, true
+	for i := range t.Options {
+		if o := &t.Options[i]; o.Status == Selected {
+			*o = o.fresh()
+		}
+	}
 }

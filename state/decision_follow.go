@@ -171,7 +171,12 @@ func (t *Thread) agentAsked(i int) bool {
 }
 
 func (t *Thread) choiceHolds() bool {
-	return slices.ContainsFunc(t.answers(), func(i int) bool { return len(t.Messages[i].Choices) > 0 })
+	for _, i := range slices.Backward(t.answers()) {
+		if m := t.Messages[i]; len(m.Choices) > 0 || m.Replaces {
+			return !m.Replaces
+		}
+	}
+	return false
 }
 
 // WouldStand returns the answer of a decision that is made of the thread now.
@@ -181,7 +186,7 @@ func (t *Thread) WouldStand() string {
 	chose := false
 	for _, i := range t.answers() {
 		m := t.Messages[i]
-		if len(m.Choices) > 0 || m.Text != "" && !chose {
+		if len(m.Choices) > 0 || m.Replaces || m.Text != "" && !chose {
 			parts, chose = nil, len(m.Choices) > 0
 		}
 		parts = append(parts, t.inWords(m))

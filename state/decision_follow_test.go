@@ -77,6 +77,11 @@ func TestAllWhoGotTheOldAnswerAreCorrectedAtOnce(t *testing.T) {
 	f.equal("told, left, and the draft", []any{told, f.outdatedByD2(), f.draft("T3").Text}, "[[cy bo ana] [] a draft]")
 	f.gets(ana, "answered The ledger D2 Postgres (correction)")
 	f.gets(cy, "answered The ledger D2 (correction)")
+	for _, id := range []ThreadID{"T1", "T2", "T3"} { // An option, a quick reply and an automatic answer.
+		corrected := f.thread(id)
+		entry, _ := corrected.logEntry()
+		f.equal("what is left of the old answer", []any{corrected.Answer(), corrected.WouldStand(), entry.Chosen, entry.Rejected}, "[The ledger The ledger [] []]")
+	}
 
 	f.do(Retire{"D2"})
 	f.equal("after retiring", f.outdatedByD2(), "[ed di cy bo ana]")

@@ -25,7 +25,7 @@ type LogEntry struct {
 	Session string    `json:"session"`
 	Thread  ThreadID  `json:"thread"`
 	Project string    `json:"project"`
-	// Name is the session's, as [Store.Names] has it.
+	// Name is the session's, as [Store.ListedNames] has it.
 	Name     string `json:"name"`
 	Question string `json:"question"`
 	LogReply

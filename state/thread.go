@@ -134,6 +134,8 @@ type Message struct {
 	From string `json:"from,omitempty" since:"2"`
 	// Decision is the standing decision that this answer made or followed.
 	Decision DecisionID `json:"decision,omitempty"`
+	// Replaces marks a decision's correction, whose words take the place of an earlier choice and do not join it.
+	Replaces bool `json:"replaces,omitempty" since:"2"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].
 	Feedback []int `json:"feedback,omitempty"`
 

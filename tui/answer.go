@@ -29,15 +29,12 @@ func (m *model) choiceOf(t *state.Thread, number int) (state.Choice, bool) {
 
 // pressDigit chooses or, where there is nothing to choose, starts the reply with that digit.
 func (m *model) pressDigit(t *state.Thread, key string) {
-	switch {
-	case t.Finished() && digit(key) > len(t.Options):
-		m.say("%s is done. Press r to accept it, or e to reply.", t.ID)
-	case len(t.Choices()) == 0:
+	if len(t.Choices()) == 0 && !t.Finished() {
 		m.writeReply(t)
 		m.editor().put(m, key)
-	default:
-		m.choose(t, digit(key))
+		return
 	}
+	m.choose(t, digit(key))
 }
 
 // moveOn follows an answer: to the next thread that needs one, with the field open if that takes only words, or to the review.
@@ -63,6 +60,10 @@ func (m *model) toAccept(t *state.Thread) bool {
 }
 
 func (m *model) choose(t *state.Thread, number int) {
+	if t.Finished() && number > len(t.Options) {
+		m.say("%s is done. Press r to accept it, or e to reply.", t.ID)
+		return
+	}
 	c, ok := m.choiceOf(t, number)
 	if !ok {
 		return

@@ -117,7 +117,9 @@ func TestFinishedFixesAreAcceptedWithAKeyEach(t *testing.T) {
 		d.agentDoes(state.Update{Thread: id, Progress: state.Done})
 	}
 	d.rest().sees("READY TO CHECK 3", "r accept").seesNo("2 Later").keys("1").staged("")
-	d.keys("rrr").staged("T1=resolved T2=resolved T3=resolved").keys("s").sees("RESOLVED 3", "Finding 3")
+	d.keys("rrr").staged("T1=resolved T2=resolved T3=resolved")
+	d.rest().keys("2").sees("is done").staged("T1=resolved T2=resolved T3=resolved") // On the review screen, as in the list.
+	d.keys("s").sees("RESOLVED 3", "Finding 3")
 	// The lane folds at the person's next move, and opens when the cursor comes to it.
 	d.keys("j").agentDoes(finding("Fifth")).catchUp().sees("Finding 3")
 	d.rest().keys("j").sees("RESOLVED 3 …").seesNo("Finding 3").keys("j").sees("Finding 3")

@@ -228,10 +228,10 @@ func checkouts() object {
 	return object{"title": "Checkout", "options": []object{{"label": "Red", "body": checkout("#ff0000", 200)}, {"label": "Blue", "body": checkout("#0000ff", 200)}}}
 }
 
-// firstPinIsAt waits until the point of pin 1 is at a point of the mock-up at full size.
-func (b *tab) firstPinIsAt(x, y int) {
+// firstPinIsAt waits until the point of pin 1 is at x in the mock-up at full size, and 100 pixels down.
+func (b *tab) firstPinIsAt(x int) {
 	b.t.Helper()
-	at := b.inMockup(fullSize, x, y)
+	at := b.inMockup(fullSize, x, 100)
 	b.until(fmt.Sprintf(`(box => box && Math.hypot(box.right - %f, box.bottom - %f) < 8)($(%q)?.getBoundingClientRect())`,
 		at.x, at.y, fullSize+` [data-pin="1"] .pin`))
 }
@@ -248,7 +248,7 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	b.keys("l")
 	b.painted(fullSize, 210, 110, "#0000ff")
 	b.pinAt(320, 140, "Make it green.")
-	b.firstPinIsAt(200, 100)
+	b.firstPinIsAt(200)
 	b.keys("csmall\r")
 	b.see("#pin-boxes > [open]:focus-within", "paragraph “Small print”")
 	b.keys("Too small.\r")
@@ -268,12 +268,12 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	b.see("#option-2 .margin", "Changed", "Untouched")
 	b.keys("v.")
 	b.painted(fullSize, 510, 110, "#00ff00")
-	b.firstPinIsAt(500, 100)
+	b.firstPinIsAt(500)
 	b.keys("a")
 	b.see("#pin-boxes > [open]", "Accepted")
 	b.keys("B")
 	b.painted(fullSize, 210, 110, "#0000ff")
-	b.firstPinIsAt(200, 100)
+	b.firstPinIsAt(200)
 
 	b.keys("2")
 	b.see("#toast", "That was the earlier version")
@@ -333,7 +333,7 @@ func TestInTheInboxEachAgentGetsThePinsOnItsOwnMockups(t *testing.T) {
 	b.keys("vl")
 	b.painted(fullSize, 210, 110, "#0000ff")
 	b.pinAt(320, 140, "For the shop.")
-	b.firstPinIsAt(200, 100)
+	b.firstPinIsAt(200)
 	b.keys("W")
 	b.viewports(fullSize, "768x"+b.eval(`$("#stage").clientHeight`))
 	b.keys("2")

@@ -31,6 +31,9 @@ func (a *app) logCommand() *cobra.Command {
 			if format = formatName(format); !slices.Contains(formats, format) {
 				return usagef("--format must be text, md or json, not %q.", format)
 			}
+			if len(args) > 0 && isMinute(since+" "+args[0]) { // The time of a date that was typed without quotes.
+				since, args = since+" "+args[0], args[1:]
+			}
 			query, err := a.logQuery(strings.Join(args, " "), since, all)
 			if err != nil {
 				return err
@@ -126,3 +129,8 @@ func printLog(entries []state.LogEntry, format string, all bool) error {
 const minuteLayout = "2006-01-02 15:04"
 
 func localMinute(at time.Time) string { return at.Local().Format(minuteLayout) }
+
+func isMinute(when string) bool {
+	_, err := time.Parse(minuteLayout, when)
+	return err == nil
+}

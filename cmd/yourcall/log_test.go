@@ -73,6 +73,7 @@ func TestTheLogHasTheAnswersThatHold(t *testing.T) {
 	leak := "Vec<T> leaks → Skip; 1 comment"
 	w.wantLog("", leak, "Dismissed? → Resolved", "Corrected? → Outbox · rejected: Kafka", orders)
 	w.wantLog("zookeeper --since 1d", orders)
+	w.wantLog("--since 2020-12-01 14:00 zookeeper", orders)
 	w.wantLog(commit[:7], orders)
 	w.wantLog("valgrind", leak)
 	w.wantLog("skip", leak)

@@ -4,6 +4,7 @@
 package dircache
 
 import (
+	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,7 +17,7 @@ type stamp [4]int64
 func stampOf(path string) (stamp, error) {
 	var st unix.Stat_t
 	err := unix.Stat(path, &st)
-	for err == unix.EINTR { //nolint:errorlint // A system call's error is never wrapped.
+	for errors.Is(err, unix.EINTR) {
 		err = unix.Stat(path, &st)
 	}
 	return stamp{int64(st.Ino), st.Size, st.Mtim.Nano(), st.Ctim.Nano()}, err //nolint:gosec // An inode is only compared.
