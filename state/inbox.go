@@ -14,9 +14,10 @@ type Inbox struct {
 	// Err names the sessions that cannot be read. The others are there all the same.
 	Err error
 
-	names map[string]string
-	named time.Time
-	read  map[string]readSession
+	listed Listed
+	names  map[string]string
+	named  time.Time
+	read   map[string]readSession
 }
 
 // InboxOf returns an inbox of one session.

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// namesLast is how long an inbox goes on with the names that it has. Only a change of branch outdates them.
+// namesLast is how long an inbox keeps its names while files change, as they do at each key. Only a change of branch outdates them.
 const namesLast = 5 * time.Second
 
 // readSession is a session as an inbox read it, with the summaries that its files had just before.
@@ -27,12 +27,17 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	last = cmp.Or(last, new(Inbox))
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
 	drafts, sessions, agents := s.summaries.drafts.All(), s.summaries.open.All(), s.Agents()
-	in := &Inbox{read: map[string]readSession{}}
-	refs := map[string]Ref{}
-	for _, l := range slices.DeleteFunc(markGone(listings(sessions, drafts, belongsInInbox(agents))), s.Abandoned()) {
-		if l.Error != "" {
+	in := &Inbox{read: map[string]readSession{}, listed: last.listed}
+	if !in.listed.current(sessions, drafts) {
+		in.listed = Listed{markGone(listings(sessions, drafts, mayBelongInInbox)), sessions, drafts, time.Now()}
+	}
+	refs, abandoned := map[string]Ref{}, s.Abandoned()
+	for _, l := range in.listed.Sessions {
+		switch {
+		case abandoned(l):
+		case l.Error != "":
 			in.Err = cmp.Or(in.Err, errors.New(l.Error))
-		} else {
+		case l.Unanswered+l.Drafts > 0 || attended(l.ID, agents): // Finished fixes are shown only while their agent runs.
 			refs[l.ID] = l.Ref
 		}
 	}
@@ -62,7 +67,7 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	}
 
 	unnamed := func(snap *Snapshot) bool { return last.names[snap.ID] == "" }
-	if time.Since(last.named) < namesLast && !slices.ContainsFunc(in.Sessions, unnamed) {
+	if in.listed.at.Sub(last.named) < namesLast && !slices.ContainsFunc(in.Sessions, unnamed) {
 		in.names, in.named = last.names, last.named
 	} else {
 		in.names, in.named = s.namesWithBranches(in.Sessions), time.Now()
@@ -70,17 +75,8 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	return in
 }
 
-// belongsInInbox takes finished fixes only from a session whose agent still runs.
-func belongsInInbox(agents []Presence) func(*Listing) bool {
-	withAgent := map[string]bool{}
-	for _, agent := range agents {
-		for _, id := range agent.Sessions {
-			withAgent[id] = withAgent[id] || !agent.LastCall.IsZero()
-		}
-	}
-	return func(l *Listing) bool {
-		return l.Closed.IsZero() && (l.Error != "" || l.Unanswered+l.Drafts > 0 || l.Waiting > l.Owed && withAgent[l.ID])
-	}
+func mayBelongInInbox(l *Listing) bool {
+	return l.Closed.IsZero() && (l.Error != "" || l.Unanswered+l.Drafts > 0 || l.Waiting > l.Owed)
 }
 
 func (s *Store) namesWithBranches(sessions []*Snapshot) map[string]string {

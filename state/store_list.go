@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -43,6 +44,33 @@ func (s *Store) List(closed bool) []Listing {
 	return markGone(list)
 }
 
+// placesLast is how long a view goes on with what it knows of the projects' directories, while no session changes.
+// A branch that is switched, or a directory that is removed, makes no event in the home.
+const placesLast = 30 * time.Second
+
+// Listed is what [Store.ListAgain] last found. The zero value has found nothing.
+type Listed struct {
+	Sessions []Listing
+
+	open   map[string]*sessionSummary
+	drafts map[string]*draftsSummary
+	at     time.Time
+}
+
+// current reports whether the list was made of those summaries, and lately.
+func (l Listed) current(open map[string]*sessionSummary, drafts map[string]*draftsSummary) bool {
+	return time.Since(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts)
+}
+
+// ListAgain lists the open sessions for a view that looks every second. It returns last while no file has changed.
+func (s *Store) ListAgain(last Listed) Listed {
+	drafts, open := s.summaries.drafts.All(), s.summaries.open.All()
+	if last.current(open, drafts) {
+		return last
+	}
+	return Listed{markGone(listings(open, drafts, func(l *Listing) bool { return l.Closed.IsZero() })), open, drafts, time.Now()}
+}
+
 // Active returns the open sessions of every project in which something is
 // unanswered, owed or drafted, the latest changed first, without those that are
 // [Store.Abandoned]. It is cheap to call again.
@@ -70,8 +98,12 @@ func (s *Store) Abandoned() func(Listing) bool {
 // not be in a wait for that: it may be at work, or idle until a hook wakes it.
 func (s *Store) waitedOn(summary *sessionSummary, agents []Presence) bool {
 	ref := summary.Listing.Ref
-	return slices.ContainsFunc(agents, func(p Presence) bool { return !p.LastCall.IsZero() && slices.Contains(p.Sessions, ref.ID) }) ||
-		slices.ContainsFunc(summary.Hooks, s.hookWaits) || s.teamServerRuns(&Session{Ref: ref})
+	return attended(ref.ID, agents) || slices.ContainsFunc(summary.Hooks, s.hookWaits) || s.teamServerRuns(&Session{Ref: ref})
+}
+
+// attended reports whether one of the agents has used the session.
+func attended(session string, agents []Presence) bool {
+	return slices.ContainsFunc(agents, func(p Presence) bool { return !p.LastCall.IsZero() && slices.Contains(p.Sessions, session) })
 }
 
 // listings returns those of the sessions that are wanted, the latest changed first.

@@ -65,3 +65,20 @@ func TestASessionWhoseDirectoryIsGoneStaysOnlyForAnAgentOrADraft(t *testing.T) {
 	f.overwrite(f.file("drafts"), "{")
 	f.equal("with drafts that cannot be read", f.active(), "shop-api 1/0/1 gone")
 }
+
+func TestAListIsMadeAgainWhenAFileChangesOrItHasAged(t *testing.T) {
+	f := newFixture(t)
+	f.play(finding("A"))
+	listed := f.store.ListAgain(Listed{})
+	again := func() []any {
+		listed = f.store.ListAgain(listed)
+		return []any{listed.Sessions[0].Unanswered, listed.Sessions[0].Drafts, listed.Sessions[0].Gone}
+	}
+	f.play(finding("B"))
+	f.equal("after a post", again(), "[2 0 true]")
+	f.play(choose("T1", "Fix"))
+	f.equal("after a draft", again(), "[2 1 true]")
+	f.must(os.Mkdir(f.ref.Project, 0o700))
+	listed.at = listed.at.Add(-placesLast)
+	f.equal("with the directory back", again(), "[2 1 false]")
+}

@@ -63,6 +63,7 @@ func (s *server) sessions() []state.Listing {
 func (s *server) watch(ctx context.Context) {
 	hints := s.store.Watch(ctx)
 	needed := time.Now()
+	var listed state.Listed
 	for {
 		select {
 		case <-ctx.Done():
@@ -70,7 +71,12 @@ func (s *server) watch(ctx context.Context) {
 		case <-hints:
 		}
 		tabs := s.tabs.open()
-		s.wakeChanged(tabs)
+		if len(tabs) > 0 {
+			s.wakeChanged(tabs)
+			// The list comes second: it parses a changed file again, and a post must not wait for that.
+			listed = s.store.ListAgain(listed)
+			s.tabs.show(listed.Sessions)
+		}
 		s.tabs.giveMemoryBack()
 		if s.options.Idle == 0 {
 			continue
@@ -86,9 +92,6 @@ func (s *server) watch(ctx context.Context) {
 }
 
 func (s *server) wakeChanged(tabs []*tab) {
-	if len(tabs) == 0 {
-		return
-	}
 	now := map[string]*state.Snapshot{}
 	for _, t := range tabs {
 		if inbox := t.drawnInbox.Load(); inbox != nil && s.inboxChanged(inbox) {
@@ -110,18 +113,18 @@ func (s *server) wakeChanged(tabs []*tab) {
 			t.wake()
 		}
 	}
-	// The list comes second: it parses a changed file again, and a post must not wait for that.
-	list := s.store.List(false)
-	s.tabs.mu.Lock()
-	changed := s.tabs.list == nil || !slices.Equal(list, s.tabs.list)
-	if len(s.tabs.tabs) > 0 {
-		s.tabs.list = list
+}
+
+// show wakes every tab if the open sessions are not those last seen.
+func (h *hub) show(list []state.Listing) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.list != nil && slices.Equal(list, h.list) {
+		return
 	}
-	s.tabs.mu.Unlock()
-	for _, t := range tabs {
-		if changed {
-			t.wake()
-		}
+	for t := range h.tabs {
+		h.list = list
+		t.wake()
 	}
 }
 

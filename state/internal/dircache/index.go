@@ -19,7 +19,7 @@ const (
 	openCost    = 4 << 10
 	saveEvery   = 10 * time.Second
 	// trustEvents is how long the lack of file events is believed. On some file systems none ever come.
-	trustEvents = 10 * time.Second
+	trustEvents = 30 * time.Second
 )
 
 // Index holds a summary of each JSON file in a directory. It is safe for concurrent use.
