@@ -47,6 +47,7 @@ export class Screen {
   boxes = [];
   /** @type {number[]} */
   #watched = [];
+  #styling = false;
   #styled = false;
   /** @type {(report: Report) => void} */
   onReport = () => {};
@@ -107,7 +108,10 @@ export class Screen {
   async hear(report) {
     const { needs, measured, boxes } = report;
     if (needs) {
+      if (this.#styling) return; // It has answered the greeting as well.
+      this.#styling = true;
       const { css, failure } = await stylesFor(needs);
+      this.#styling = false;
       this.#warn(failure || (report.lacksSheet ? "daisyUI is not in this build of yourcall, and could not be fetched." : ""));
       this.ask({ css, live: this.live });
       this.#styled = true;

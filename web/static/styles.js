@@ -16,6 +16,8 @@ let source = {};
 let styler;
 /** @type {Promise<unknown>} */
 let last = Promise.resolve();
+/** @type {Map<string, {classes: string[], styled: Promise<Styled>}>} those that wait their turn, by their own styles */
+const waiting = new Map();
 
 /** @returns {Promise<HTMLIFrameElement>} */
 const newStyler = () => new Promise((resolve) => {
@@ -49,14 +51,22 @@ async function ask(needs) {
 
 /**
  * Returns a mock-up's CSS. If Tailwind refuses its own styles, it gets that of its classes alone.
+ * Mock-ups that wait with the same styles, as all do while Tailwind loads, share one run.
  * @param {Needs} needs
  * @returns {Promise<Styled>}
  */
-export function stylesFor(needs) {
-  const styled = last.then(async () => {
-    const { css, failure } = await ask(needs);
-    return { css: failure && needs.styles ? (await ask({ ...needs, styles: "" })).css : css, failure };
-  });
-  last = styled;
-  return styled;
+export function stylesFor({ classes, styles }) {
+  const run = waiting.get(styles) ?? { classes: [], styled: last.then(() => styler).then(() => styleWaiting(styles)) };
+  run.classes.push(classes);
+  if (!waiting.has(styles)) last = run.styled;
+  waiting.set(styles, run);
+  return run.styled;
+}
+
+/** @param {string} styles */
+async function styleWaiting(styles) {
+  const classes = waiting.get(styles)?.classes.join(" ") ?? "";
+  waiting.delete(styles);
+  const { css, failure } = await ask({ classes, styles });
+  return { css: failure && styles ? (await ask({ classes, styles: "" })).css : css, failure };
 }
