@@ -46,6 +46,9 @@ func (l look) paint(c color.Color, s string) string {
 	if l.theme.NoColor {
 		return s
 	}
+	if s != "" && !strings.ContainsAny(s, "\x1b\t\r\n") { // Plain words need no layout, which would be a fifth of a key's time.
+		return ansi.Style{}.ForegroundColor(c).Styled(s)
+	}
 	return styled(lipgloss.NewStyle().Foreground(c), s)
 }
 

@@ -1,11 +1,14 @@
 // The list of threads.
 
-import { byId, find, findAll, parse } from "./dom.js";
+import { around, byId, find, findAll, parse } from "./dom.js";
 import { keyOf } from "./live.js";
 import { morph } from "./morph.js";
 
 /** @type {Map<string, Element>} the rows by id, also while they are between lanes */
 const items = new Map(findAll("#lanes .lane li").map((item) => [item.id, item]));
+
+/** @type {HTMLElement | null} the row that was last marked. Looking for it would take milliseconds in a long list. */
+let marked = null;
 
 export const rows = () => findAll("#lanes .row");
 
@@ -14,7 +17,7 @@ export const rowOf = (thread) => document.getElementById(`open-${keyOf(thread)}`
 
 /** @param {import("./live.js").Update} update */
 export function showRows({ rows: drawn = [], lanes }) {
-  const pointed = drawn.length > 0 || lanes ? find("#lanes li:hover") : null;
+  const pointed = (drawn.length > 0 || lanes) && byId("lanes").matches(":hover") ? find("#lanes li:hover") : null;
   const [lane, height] = [pointed?.parentElement, pointed?.getBoundingClientRect().top ?? 0];
   for (const next of [...parse(drawn.join("")).children]) {
     const current = items.get(next.id);
@@ -62,9 +65,9 @@ export function removeSlack() {
  * @param {boolean} moved
  */
 export function foldLanes(moved) {
-  const wanted = !find("#lanes .row:is([data-needs], .done)") || find("#filter:not(:placeholder-shown), .lane.past [aria-current]");
+  const wanted = !find("#lanes .row:is([data-needs], .done)") || find("#filter:not(:placeholder-shown)") || marked?.matches(".lane.past [aria-current]");
   for (const lane of findAll(".lane.past:not([data-chosen])")) if (wanted || moved) setFolded(lane, !wanted);
-  const current = find(".lane.folded:has([aria-current])");
+  const current = marked?.ariaCurrent && around(marked, ".lane.folded");
   if (current && moved) setFolded(current, false);
 }
 
@@ -106,10 +109,9 @@ function arrange(lane, threads) {
 export function markCurrent(thread) {
   const current = rowOf(thread);
   const stop = current ?? find("#lanes .row");
-  for (const row of findAll(".row[aria-current], .row[tabindex='0']", byId("lanes"))) {
-    if (row !== current) row.removeAttribute("aria-current");
-    if (row !== stop) row.tabIndex = -1;
-  }
+  if (marked && marked !== current) marked.removeAttribute("aria-current");
+  if (marked && marked !== stop) marked.tabIndex = -1;
+  marked = stop;
   current?.setAttribute("aria-current", "true");
   if (stop) stop.tabIndex = 0;
 }

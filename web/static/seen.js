@@ -1,6 +1,6 @@
 // Which version of the open thread the person can have seen. An answer is given to that one.
 
-import { find, findAll } from "./dom.js";
+import { byId, find, findAll } from "./dom.js";
 import { closeViewer, viewing } from "./embeds.js";
 import { keyOf } from "./live.js";
 
@@ -16,7 +16,7 @@ let changesShown = "";
 export function noteDrawn() {
   const article = find("#thread > article");
   const [thread, rev] = [keyOf(article?.dataset.thread ?? ""), article?.dataset.rev ?? "0"];
-  const words = findAll("#title, #options h3, #dock .reply > span").map((each) => each.textContent);
+  const words = findAll("#title, #options h3, #dock .reply > span", byId("thread")).map((each) => each.textContent);
   const question = [...words, ...findAll("#reader :is([id$=-body], .exhibit > *)[data-block]").map(({ dataset }) => dataset.block)].join("\n");
   // A review changes only when the person takes its next round.
   if (thread !== shown.thread || article?.matches("[data-review]")) earlier = { rev: 0, until: 0 };

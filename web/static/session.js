@@ -46,7 +46,7 @@ function show(update, first, another) {
   if (update.blocks || update.spots) keepingPlace(cursor.head, () => keepingCursor(change));
   else change();
   if (!cursor.head?.isConnected) setCursor({});
-  document.body.classList.toggle("reviewing", Boolean(find("#round, .cards.with-mockups")));
+  document.body.classList.toggle("reviewing", Boolean(find("#round, .cards.with-mockups", byId("thread"))));
   view.seen = onScreen().seen;
   reportViewed();
   noteDrawn();
