@@ -113,7 +113,9 @@ func TestEveryPartIsDrawn(t *testing.T) {
 			drawn = append(drawn, a.ID)
 		}
 		for _, p := range body.Parts(source, body.Format(format)) {
-			parts = append(parts, p.Anchor)
+			if p.About == "" { // The pane's cursor does not stop on an edge.
+				parts = append(parts, p.Anchor)
+			}
 		}
 		if len(parts) < 2 || !slices.Equal(drawn, parts) {
 			t.Errorf("%s: %q are drawn, and %q take comments", format, drawn, parts)
