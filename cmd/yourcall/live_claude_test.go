@@ -87,6 +87,7 @@ func claudeAsks(t *testing.T) *live {
 	}})
 	l.see("%0", "Which store?")
 	l.until("T2", "Which queue?")
+	time.Sleep(500 * time.Millisecond) // Claude Code can miss a key that comes as its dialog appears.
 	return l
 }
 
