@@ -11,9 +11,9 @@ install: bundle
 demo: build
 	bin/yourcall demo
 
-# TESTFLAGS=-race adds the race detector, as CI does.
+# TESTFLAGS=-race adds the race detector, as CI does. On a small, busy machine Go's own ten minutes are too few.
 test: bundle
-	$(GO) test $(TESTFLAGS) ./...
+	$(GO) test -timeout=40m $(TESTFLAGS) ./...
 
 lint: lint-web
 	$(GO) vet ./...
