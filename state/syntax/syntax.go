@@ -4,12 +4,10 @@ package syntax
 
 import (
 	"context"
-	"path"
 	"strings"
 	"time"
 
 	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 )
 
 // Lexers are backtracking regular expressions, and some code makes them crawl.
@@ -31,8 +29,7 @@ type Token struct {
 // Highlighter colours the code of one body, within one allowance of time.
 // The zero value is ready. It is for one goroutine at a time.
 type Highlighter struct {
-	spent  time.Duration
-	lexers map[string]chroma.Lexer
+	spent time.Duration
 }
 
 // Lines returns the tokens of each line, which together spell that line exactly.
@@ -55,7 +52,7 @@ func (h *Highlighter) coloured(lines []string, languageOrPath string) (tokens []
 	start := time.Now()
 	defer func() { h.spent += time.Since(start) }()
 
-	lexer := h.lexerFor(languageOrPath)
+	lexer := lexerFor(languageOrPath)
 	if lexer == nil {
 		return nil
 	}
@@ -131,33 +128,4 @@ func appendToken(tokens []Token, t Token) []Token {
 		return tokens
 	}
 	return append(tokens, t)
-}
-
-// lexerFor returns nil for plain text and for a language that it does not know.
-func (h *Highlighter) lexerFor(languageOrPath string) chroma.Lexer {
-	name := path.Base(languageOrPath)
-	if languageOrPath == "" || name == "text" || len(name) > maxName {
-		return nil
-	}
-	// Most extensions are also a language's name, which spares matching a thousand patterns.
-	extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))
-	if extension != "" && extension != "txt" {
-		if lexer := h.lookUp(extension); lexer != nil {
-			return lexer
-		}
-	}
-	return h.lookUp(name)
-}
-
-// lookUp remembers its answers, since one that needs the patterns takes milliseconds.
-func (h *Highlighter) lookUp(name string) chroma.Lexer {
-	lexer, known := h.lexers[name]
-	if known {
-		return lexer
-	}
-	if h.lexers == nil {
-		h.lexers = map[string]chroma.Lexer{}
-	}
-	h.lexers[name] = lexers.Get(name)
-	return h.lexers[name]
 }

@@ -17,7 +17,7 @@ func TestANameOrAPathPicksTheLexer(t *testing.T) {
 		"Go": "Go", "OLD.SQL": "SQL", "": "", "text": "", "no such [language": "",
 	} {
 		got := ""
-		if lexer := patient().lexerFor(name); lexer != nil {
+		if lexer := lexerFor(name); lexer != nil {
 			got = lexer.Config().Name
 		}
 		if got != want {
@@ -49,5 +49,20 @@ func TestCodePastTheBoundsIsPlain(t *testing.T) {
 	late := Highlighter{spent: maxTime}
 	if got := late.Lines([]string{comment}, "go"); got[0][0] != (Token{Text: comment}) {
 		t.Errorf("with no time left, got the kind %q", got[0][0].Kind)
+	}
+}
+
+func TestOnlyANameThatALanguageCouldHaveIsSearchedFor(t *testing.T) {
+	for name, want := range map[string]string{
+		"notes.txt": "", "data.unheard-of": "", "NOTICE": "",
+		"CMakeLists.txt": "CMake", "main.go.orig": "Go", "ci.yml": "YAML", "Dockerfile": "Docker", "golang": "Go",
+	} {
+		got := ""
+		if lexer := lexerFor(name); lexer != nil {
+			got = lexer.Config().Name
+		}
+		if _, searched := found.Load(name); got != want || want == "" && searched {
+			t.Errorf("%s is %q, and not %q; searched for: %v", name, got, want, searched)
+		}
 	}
 }

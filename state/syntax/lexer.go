@@ -1,0 +1,57 @@
+package syntax
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+)
+
+// lexerFor returns nil for plain text and for a language that it does not know.
+func lexerFor(languageOrPath string) chroma.Lexer {
+	name := path.Base(languageOrPath)
+	if languageOrPath == "" || name == "text" || len(name) > maxName {
+		return nil
+	}
+	// Most extensions are also a language's name, which spares matching a thousand patterns.
+	if extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); extension != "" {
+		if lexer := lookUp(extension); lexer != nil {
+			return lexer
+		}
+	}
+	return lookUp(name)
+}
+
+// found maps a name to its lexer.
+var found sync.Map
+
+// lookUp asks chroma once for each name, and only if a language could have it.
+// chroma's own search takes about 10 ms, which is seconds for a diff of many files.
+func lookUp(name string) chroma.Lexer {
+	known, ok := found.Load(name)
+	if !ok && slices.ContainsFunc(lexers.GlobalLexerRegistry.Lexers, func(l chroma.Lexer) bool { return mayMean(name, l.Config()) }) {
+		known, _ = found.LoadOrStore(name, lexers.Get(name))
+	}
+	lexer, _ := known.(chroma.Lexer)
+	return lexer
+}
+
+// mayMean reports whether name is the language's name, its extension or one of its files, perhaps with an ending such as .orig.
+func mayMean(name string, language *chroma.Config) bool {
+	if language.Name == "plaintext" {
+		return false
+	}
+	named := func(other string) bool { return strings.EqualFold(name, other) }
+	files := []string{name, "x." + name, strings.TrimSuffix(name, path.Ext(name))}
+	fits := func(pattern string) bool {
+		return slices.ContainsFunc(files, func(file string) bool {
+			matched, _ := path.Match(pattern, file) // The patterns are chroma's own.
+			return matched
+		})
+	}
+	return named(language.Name) || slices.ContainsFunc(language.Aliases, named) ||
+		slices.ContainsFunc(language.Filenames, fits) || slices.ContainsFunc(language.AliasFilenames, fits)
+}
