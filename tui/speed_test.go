@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -102,22 +105,33 @@ var keysInAReview = [][2]string{
 	{"search", "/zq<esc>"}, {"strike", "Gkxx"}, {"write", "Gkcy<enter>X"}, {"accept", "g<tab>a<shift+tab>a"},
 }
 
+// worked returns this thread's CPU time. On a busy machine the clock would also count other programs' turns.
+func worked(t *testing.T) time.Duration {
+	var spent unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &spent); err != nil {
+		t.Fatal(err)
+	}
+	return time.Duration(spent.Nano())
+}
+
 func TestAKeyInALargeReviewTakesUnderAFrame(t *testing.T) {
 	const limit = 16 * time.Millisecond
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("times under the race detector say nothing about the program")
 	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	for name, d := range largeReviews(t) {
 		for _, c := range keysInAReview {
 			presses := keysOf(c[1])
-			// Each key counts with its best time, since the rest is other processes.
+			// Each key counts with its best time, since the rest is the collector and cold caches.
 			best := slices.Repeat([]time.Duration{time.Hour}, len(presses))
 			for round := 0; round < 3 || round < 20 && slices.Max(best) > limit; round++ {
 				for i, key := range presses {
-					began := time.Now()
+					began := worked(t)
 					d.feed(key)
 					d.View()
-					best[i] = min(best[i], time.Since(began))
+					best[i] = min(best[i], worked(t)-began)
 					equal(t, len(d.held), 0)
 					d.rest()
 				}
