@@ -27,10 +27,7 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	last = cmp.Or(last, new(Inbox))
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
 	drafts, sessions, agents := s.summaries.drafts.All(), s.summaries.open.All(), s.Agents()
-	in := &Inbox{read: map[string]readSession{}, listed: last.listed}
-	if !in.listed.current(sessions, drafts) {
-		in.listed = Listed{markGone(listings(sessions, drafts, mayBelongInInbox)), sessions, drafts, time.Now()}
-	}
+	in := &Inbox{read: map[string]readSession{}, listed: last.listed.again(sessions, drafts, mayBelongInInbox)}
 	refs, abandoned := map[string]Ref{}, s.Abandoned()
 	for _, l := range in.listed.Sessions {
 		switch {

@@ -57,18 +57,18 @@ type Listed struct {
 	at     time.Time
 }
 
-// current reports whether the list was made of those summaries, and lately.
-func (l Listed) current(open map[string]*sessionSummary, drafts map[string]*draftsSummary) bool {
-	return time.Since(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts)
+// again returns l if it was made of those summaries, and lately. Otherwise it lists the sessions that are wanted.
+func (l Listed) again(open map[string]*sessionSummary, drafts map[string]*draftsSummary, wanted func(*Listing) bool) Listed {
+	if time.Since(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts) {
+		return l
+	}
+	return Listed{markGone(listings(open, drafts, wanted)), open, drafts, time.Now()}
 }
 
 // ListAgain lists the open sessions for a view that looks every second. It returns last while no file has changed.
 func (s *Store) ListAgain(last Listed) Listed {
-	drafts, open := s.summaries.drafts.All(), s.summaries.open.All()
-	if last.current(open, drafts) {
-		return last
-	}
-	return Listed{markGone(listings(open, drafts, func(l *Listing) bool { return l.Closed.IsZero() })), open, drafts, time.Now()}
+	drafts := s.summaries.drafts.All() // First, as in [Store.List].
+	return last.again(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() })
 }
 
 // Active returns the open sessions of every project in which something is

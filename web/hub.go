@@ -119,11 +119,11 @@ func (s *server) wakeChanged(tabs []*tab) {
 func (h *hub) show(list []state.Listing) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.list != nil && slices.Equal(list, h.list) {
+	if len(h.tabs) == 0 || h.list != nil && slices.Equal(list, h.list) {
 		return
 	}
+	h.list = list
 	for t := range h.tabs {
-		h.list = list
 		t.wake()
 	}
 }

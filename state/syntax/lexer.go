@@ -4,10 +4,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/recent"
 )
 
 // lexerFor returns nil for plain text and for a language that it does not know.
@@ -25,18 +26,22 @@ func lexerFor(languageOrPath string) chroma.Lexer {
 	return lookUp(name)
 }
 
-// found maps a name to its lexer.
-var found sync.Map
+// found has the lexer for a name, or nil.
+var found recent.Cache[chroma.Lexer]
 
 // lookUp asks chroma once for each name, and only if a language could have it.
 // chroma's own search takes about 10 ms, which is seconds for a diff of many files.
 func lookUp(name string) chroma.Lexer {
-	known, ok := found.Load(name)
-	if !ok && slices.ContainsFunc(lexers.GlobalLexerRegistry.Lexers, func(l chroma.Lexer) bool { return mayMean(name, l.Config()) }) {
-		known, _ = found.LoadOrStore(name, lexers.Get(name))
-	}
-	lexer, _ := known.(chroma.Lexer)
-	return lexer
+	return found.Of(name, len(name), func() chroma.Lexer {
+		if !worthSearching(name) {
+			return nil
+		}
+		return lexers.Get(name)
+	})
+}
+
+func worthSearching(name string) bool {
+	return slices.ContainsFunc(lexers.GlobalLexerRegistry.Lexers, func(l chroma.Lexer) bool { return mayMean(name, l.Config()) })
 }
 
 // mayMean reports whether name is the language's name, its extension or one of its files, perhaps with an ending such as .orig.

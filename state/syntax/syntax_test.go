@@ -61,7 +61,7 @@ func TestOnlyANameThatALanguageCouldHaveIsSearchedFor(t *testing.T) {
 		if lexer := lexerFor(name); lexer != nil {
 			got = lexer.Config().Name
 		}
-		if _, searched := found.Load(name); got != want || want == "" && searched {
+		if searched := worthSearching(name); got != want || want == "" && searched {
 			t.Errorf("%s is %q, and not %q; searched for: %v", name, got, want, searched)
 		}
 	}
