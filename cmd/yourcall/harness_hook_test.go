@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // recorded returns an event that a real client sent, moved to this project and to the conversation "one".
@@ -69,6 +71,17 @@ func (h *runningHook) stillWaits() {
 		h.t.Fatalf("the hook ended: %s%s", &h.out, &h.errors)
 	case <-time.After(400 * time.Millisecond):
 	}
+}
+
+// untilWaiting returns once the hook is the one that may wake the only agent, and has stayed so for a moment.
+func (w *world) untilWaiting(h *runningHook) {
+	w.t.Helper()
+	store := state.NewStore(w.home)
+	eventually(w.t, "the hook to wait", func() bool {
+		agents := store.Agents()
+		return len(agents) == 1 && store.Hooks(agents[0].ID).Waiter == h.cmd.Process.Pid
+	})
+	h.stillWaits()
 }
 
 func (h *runningHook) terminate() {
