@@ -19,13 +19,19 @@ func (l *live) claudePlans(tn *turn, plan string) {
 	path := regexp.MustCompile(`/\S+/\.claude/plans/\S+\.md`).FindString(tn.all)
 	tn.call("Write", object{"file_path": path, "content": plan})
 	l.next().call("ExitPlanMode", object{})
-	l.see("%0", claudePlanDialog)
+	l.claudeShowsDialog(claudePlanDialog)
 }
 
 func claudeInPlanMode(t *testing.T) (l *live, view string) {
 	l = liveClaude(t)
 	l.claudePlans(l.begin("--permission-mode", "plan"), firstPlan)
 	return l, l.viewBeside("%0", "Faster orders", "Approve and accept edits")
+}
+
+// claudeShowsDialog waits for the dialog and pauses, since Claude Code can miss a key that comes as one appears.
+func (l *live) claudeShowsDialog(words string) {
+	l.see("%0", words)
+	time.Sleep(500 * time.Millisecond)
 }
 
 func TestLiveClaudeRevisesAPlanAndHasItApprovedWithAComment(t *testing.T) {
@@ -85,9 +91,8 @@ func claudeAsks(t *testing.T) *live {
 		{"question": "Which queue?", "header": "Queue", "multiSelect": false,
 			"options": []object{option("Kafka"), option("None")}},
 	}})
-	l.see("%0", "Which store?")
+	l.claudeShowsDialog("Which store?")
 	l.until("T2", "Which queue?")
-	time.Sleep(500 * time.Millisecond) // Claude Code can miss a key that comes as its dialog appears.
 	return l
 }
 
