@@ -266,6 +266,7 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	revised := object{"id": "T1.2", "body": "<!-- Greener -->\n" + checkout("#00ff00", 500)}
 	contains(t, claude.call("update_threads", object{"threads": []object{{"id": "T1", "message": "Done.", "options": []object{revised}}}}), "Untouched: C2.")
 	b.see("#option-2 .margin", "Changed", "Untouched")
+	time.Sleep(time.Second) // A choice that comes sooner after a change is held.
 	b.keys("v.")
 	b.painted(fullSize, 510, 110, "#00ff00")
 	b.firstPinIsAt(500)

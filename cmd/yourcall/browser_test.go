@@ -140,7 +140,7 @@ func TestUpdatesLeaveFocusTextAndScrollAloneAndFlagAChangedThread(t *testing.T) 
 // keepAnswer accepts what the agent changed. A change that has only just come cannot be accepted yet.
 func (b *tab) keepAnswer() {
 	b.t.Helper()
-	b.until(`($("#held button")?.click(), !$("#held"))`)
+	b.until(atRest + ` && ($("#held button")?.click(), !$("#held"))`)
 }
 
 func TestTextTypedWhileTheMirrorIsDownIsKept(t *testing.T) {

@@ -119,10 +119,15 @@ func (b *tab) pointAt(expression string) (at point) {
 	return at
 }
 
-// middle scrolls to an element, once it is there, and returns its middle.
+// atRest is true once earlier keys and clicks have had their whole effect, and the diagrams are drawn. A page shows
+// an action's result before it has finished with it, so a mouse that comes sooner overtakes keys, or aims at what then moves.
+const atRest = `(await ($("#review-dialog") && import(new URL("keyboard.js", $("script[type=module]").src))))?.atWork() !== true &&
+	!$(".diagram[data-state=drawing]")`
+
+// middle scrolls to an element, once it is there and the page is at rest, and returns its middle.
 func (b *tab) middle(selector string) point {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`$(%q)?.checkVisibility()`, selector))
+	b.until(fmt.Sprintf(`%s && $(%q)?.checkVisibility()`, atRest, selector))
 	return b.pointAt(fmt.Sprintf(`(e => (e.scrollIntoView({block: "center"}), e = e.getBoundingClientRect(), [e.x + e.width/2, e.y + e.height/2]))($(%q))`, selector))
 }
 
@@ -154,6 +159,7 @@ func (b *tab) doubleClick(selector string) {
 func (b *tab) selectText(first, last string) {
 	b.t.Helper()
 	b.see("#reader", first, last)
+	b.until(atRest)
 	edge := func(words string, end, scroll bool) point {
 		return b.pointAt(fmt.Sprintf(`((words, end, scroll) => {
 			const texts = document.createTreeWalker($("#reader"), NodeFilter.SHOW_TEXT), range = new Range();

@@ -19,6 +19,9 @@ import { burstStaged, commandKey, endBurst, hear, isLetter, markFailed, markPros
 const queue = [];
 let working = false;
 
+/** Reports whether an earlier key or click has not yet had its whole effect. */
+export const atWork = () => working || clicking.size > 0;
+
 /** @param {string} text */
 const insert = (text) => document.execCommand("insertText", false, text); // The one way that the field's own undo knows of.
 
@@ -156,7 +159,7 @@ function onKey(event) {
   const character = [...event.key].length === 1;
   if ((event.altKey && !altGraph && /^[a-z0-9]$|^Arrow/.test(event.key)) || (!character && !/^(Enter|Escape|Backspace|Arrow(Up|Down))$/.test(event.key))) return;
   const press = { key: event.key, command: commandKey(event), at: event.timeStamp, shiftKey: event.shiftKey, ctrlKey: event.ctrlKey && !altGraph, repeat: event.repeat };
-  if ((working || clicking.size > 0) && !press.ctrlKey) {
+  if (atWork() && !press.ctrlKey) {
     event.preventDefault();
     if (!press.repeat) queue.push(press);
     if (!working) void work(swallow);
