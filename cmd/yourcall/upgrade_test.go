@@ -117,7 +117,7 @@ func TestTheReleasesTabMovesToTheNewMirrorWithItsText(t *testing.T) {
 			.observe(document.body, {attributeFilter: ["data-live"]});
 	})(fetch)`)
 	const field, words = "#reply", "Typed across the upgrade"
-	b.click(field)
+	b.keys("e") // A click asks the page whether it is at rest, which the release cannot say.
 	b.keys(words)
 	b.holds(field, words)
 
