@@ -22,7 +22,6 @@ type Code struct {
 
 // CodeOf reads a code block or a fenced code block.
 func CodeOf(n ast.Node, source []byte) Code {
-	const longestLanguage = 16
 	c := Code{Text: string(n.Lines().Value(source))}
 	info := ""
 	if fenced, ok := n.(*ast.FencedCodeBlock); ok && fenced.Info != nil {
@@ -32,7 +31,7 @@ func CodeOf(n ast.Node, source []byte) Code {
 	if i := strings.IndexAny(info, " \t,:{"); i >= 0 {
 		language = info[:i]
 	}
-	if info != language || strings.ContainsAny(info, "./") || c.Text == "" || len(info) > longestLanguage {
+	if info != language || c.Text == "" || !couldNameLanguage(info) {
 		c.Caption = info
 	}
 	data := Attribute(n, frontMatterLanguage)
@@ -51,6 +50,13 @@ func CodeOf(n ast.Node, source []byte) Code {
 		c.Prose = data != ""
 	}
 	return c
+}
+
+// couldNameLanguage reports whether word is short, in ASCII and no path. Where
+// a script has no spaces, a whole sentence is one word.
+func couldNameLanguage(word string) bool {
+	const longest = 16
+	return len(word) <= longest && !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII || r == '.' || r == '/' })
 }
 
 // drawn reports whether text has boxes or columns, which wrapping would scramble.

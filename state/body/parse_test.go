@@ -157,3 +157,20 @@ func TestWhichFencesAreProse(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsBehindAFenceAreItsCaption(t *testing.T) {
+	for info, captioned := range map[string]bool{
+		"go": false, "C++": false, "c#": false, "objective-c": false, "shell_session": false, "f90": false,
+		"main.go": true, "go main.go": true, "see below": true, "万": true, "注意": true, "go例": true, "Пример": true, "Größe": true, "✅": true,
+	} {
+		for _, fence := range []string{"```", "~~~~  "} {
+			source, want := []byte(fence+info+"\nx"), ""
+			if captioned {
+				want = info
+			}
+			if got := CodeOf(Parse(source).FirstChild(), source).Caption; got != want {
+				t.Errorf("%q has the caption %q, want %q", source, got, want)
+			}
+		}
+	}
+}
