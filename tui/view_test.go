@@ -134,7 +134,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 	keys := rapid.SampledFrom(strings.Fields(`1 2 9 j k G x x1 + a e E c n r d u s A / v i p ] ? z h l K X y b
 		c c f J o [ } { m - N U Q
 		<enter> <esc> <esc> <tab> <space> <up> <down> <backspace> <ctrl+j> <ctrl+r> <ctrl+w>`))
-	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue {
+	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue && os.Getenv("RAPID_CHECKS") == "" {
 		check(t, checks.Value.Set("20")) // Each check writes real files.
 	}
 	rapid.Check(t, func(r *rapid.T) {
