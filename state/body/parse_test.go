@@ -161,6 +161,7 @@ func TestWhichFencesAreProse(t *testing.T) {
 func TestWordsBehindAFenceAreItsCaption(t *testing.T) {
 	for info, captioned := range map[string]bool{
 		"go": false, "C++": false, "c#": false, "objective-c": false, "shell_session": false, "f90": false,
+		"sixteen-letters_": false, "seventeen-letters": true, "bin/run": true,
 		"main.go": true, "go main.go": true, "see below": true, "万": true, "注意": true, "go例": true, "Пример": true, "Größe": true, "✅": true,
 	} {
 		for _, fence := range []string{"```", "~~~~  "} {
