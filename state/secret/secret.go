@@ -1,0 +1,79 @@
+// Package secret is the one rule for which files look like secrets. The team server shares
+// none, a diff leaves out an untracked one, and no export holds one.
+package secret
+
+import (
+	"crypto/x509"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// Is reports whether a file looks like a secret, by its path or by its content.
+func Is(file, content string) bool { return Named(file) || holdsKey(content) }
+
+// Named reports whether a file's name alone makes it a secret.
+func Named(file string) bool {
+	name := strings.TrimRight(strings.ToLower(path.Base(file)), "~")
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	if slices.ContainsFunc(words, marksPattern) {
+		return false
+	}
+	for _, copied := range []string{".bak", ".backup", ".old", ".orig", ".local"} {
+		name = strings.TrimSuffix(name, copied)
+	}
+	switch name {
+	case ".envrc", ".flaskenv", ".dev.vars", ".secrets", ".netrc", "_netrc", ".pgpass", ".npmrc", ".pypirc", ".git-credentials", ".htpasswd",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519":
+		return true
+	}
+	switch path.Ext(name) {
+	// A raw key and a key store have nothing in their content to be known by.
+	case ".env", ".key", ".p12", ".pfx", ".jks", ".keystore":
+		return true
+	}
+	return strings.HasPrefix(name, ".env") && words[0] == "env"
+}
+
+// marksPattern knows the words by which a name says that the file only shows what a real one looks like.
+func marksPattern(word string) bool {
+	return slices.Contains([]string{"example", "sample", "template", "tmpl", "tpl", "dist", "schema"}, word)
+}
+
+// keyText wants a key's header to start the file, or the key to follow it. Code and manuals only mention the header.
+var keyText = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		header = `-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}`
+		// In JSON, YAML and code, a key's lines are parted by escapes, quotes and the signs that join strings.
+		gap   = `(?:\\[rn]|[\s"'` + "`" + `+,\\#/*>])*`
+		field = `[A-Za-z-]+: [^\n\\]*` + gap
+	)
+	return regexp.MustCompile(`\A\s*` + header + `|` + header + gap + `(?:` + field + `)*[A-Za-z0-9+/]{40}|` +
+		`\APuTTY-User-Key-File-\d|AGE-SECRET-KEY-1[0-9A-Z]{58}`)
+})
+
+func holdsKey(content string) bool {
+	decoded, err := text.Decode([]byte(content))
+	if err != nil && isBinaryKey(content) {
+		return true
+	}
+	mentions := func(words string) bool { return strings.Contains(decoded, words) }
+	return slices.ContainsFunc([]string{"PRIVATE KEY", "PuTTY-", "AGE-SECRET-KEY"}, mentions) && keyText().MatchString(decoded)
+}
+
+// isBinaryKey knows the three forms of a private key in DER.
+func isBinaryKey(content string) bool {
+	const sequence, longest = "\x30", 16 << 10
+	if !strings.HasPrefix(content, sequence) || len(content) > longest {
+		return false
+	}
+	der := []byte(content)
+	_, notPKCS8 := x509.ParsePKCS8PrivateKey(der)
+	_, notRSA := x509.ParsePKCS1PrivateKey(der)
+	_, notEC := x509.ParseECPrivateKey(der)
+	return notPKCS8 == nil || notRSA == nil || notEC == nil
+}

@@ -1,0 +1,58 @@
+package secret
+
+import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/pem"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestNames(t *testing.T) {
+	const secrets = ".env api/.env .ENV .env.local .env.production .env-staging .env_old .env~ prod.env prod.env.bak .envrc .envrc.local " +
+		".dev.vars .netrc .pgpass id_ed25519 certs/server.key store.p12"
+	const others = ".env.example .env.sample .env.local.template example.env .env.dist env.go env .environment docs/env.md " +
+		"vite-env.d.ts .env/notes.md id_ed25519.pub keys.go"
+	for names, want := range map[string]bool{secrets: true, others: false} {
+		for name := range strings.FieldsSeq(names) {
+			if Is(name, "A=1\n") != want {
+				t.Errorf("%s: want %t", name, want)
+			}
+		}
+	}
+}
+
+func TestAPrivateKeyIsKnownByItsContent(t *testing.T) {
+	private := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	der, _ := x509.MarshalPKCS8PrivateKey(private)
+	public, _ := x509.MarshalPKIXPublicKey(private.Public())
+	armoured := func(kind string, headers map[string]string) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Headers: headers, Bytes: der}))
+	}
+	key := armoured("PRIVATE KEY", nil)
+	header, _, _ := strings.Cut(key, "\n")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(key)
+	for content, want := range map[string]bool{
+		key: true, string(der): true, utf16: true,
+		"\uFEFF" + strings.ReplaceAll(key, "\n", "\r\n"):                                      true,
+		header + "\nshort\n":                                                                  true,
+		armoured("CERTIFICATE", nil) + armoured("OPENSSH PRIVATE KEY", nil):                   true,
+		"# Notes\n" + armoured("RSA PRIVATE KEY", map[string]string{"Proc-Type": "4,LOCKED"}): true,
+		"x\n" + armoured("PGP PRIVATE KEY BLOCK", nil):                                        true,
+		`{"private_key": ` + strconv.Quote(key) + `}`:                                         true,
+		"tls:\n  key: |\n    " + strings.ReplaceAll(key, "\n", "\n    "):                      true,
+		"PuTTY-User-Key-File-3: ssh-ed25519\n":                                                true,
+		"# made today\nAGE-SECRET-KEY-1" + strings.Repeat("Q", 58):                            true,
+
+		armoured("PUBLIC KEY", nil): false, armoured("CERTIFICATE", nil): false, string(public): false,
+		"A key starts with `" + header + "`, and must never be committed.": false,
+		"Paste it here:\n\n" + header + "\n...\n":                          false,
+	} {
+		if Is("notes.example.txt", content) != want {
+			t.Errorf("want %t for %q", want, content)
+		}
+	}
+}
