@@ -11,7 +11,7 @@ const maxSteps = 50
 
 // step is how things stood before one call to Do.
 type step struct {
-	ID    string `json:"id,omitempty" since:"2"`
+	ID    string `json:"id,omitempty"`
 	Picks []pick `json:"picks,omitempty"`
 	Move  []move `json:"moves,omitempty"`
 
@@ -28,11 +28,11 @@ type pick struct {
 	// Discarded is the draft whole if it was thrown away, or a draft of the one comment that was.
 	Discarded *Draft `json:"discarded,omitempty"`
 	// Added is the comment that the key press staged. It goes again unless its words have been edited.
-	Added Comment `json:"added,omitzero" since:"2"`
+	Added Comment `json:"added,omitzero"`
 	// Wrote is set if the step wrote a text: the comment with that Key, or else the reply. Before is what that was.
-	Wrote  bool   `json:"wrote,omitempty" since:"2"`
-	Key    string `json:"key,omitempty" since:"2"`
-	Before string `json:"before,omitempty" since:"2"`
+	Wrote  bool   `json:"wrote,omitempty"`
+	Key    string `json:"key,omitempty"`
+	Before string `json:"before,omitempty"`
 
 	unknown
 }

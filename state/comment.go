@@ -13,22 +13,22 @@ type Comment struct {
 	// Anchor is the data-model of T7#data-model. A comment on lines has none.
 	Anchor string `json:"anchor"`
 	// About says what its anchor named when it was sent, where the anchor is no id in the agent's text.
-	About string `json:"about,omitempty" since:"2"`
+	About string `json:"about,omitempty"`
 	// Text is the person's words or, in a suggestion, what should replace the lines.
 	Text string `json:"text"`
 	// Rev is the text's revision while it is part of a draft.
 	Rev int `json:"rev,omitempty"`
 
 	// ID is given to a comment on lines when it is sent. One that is sent again keeps it.
-	ID    CommentID   `json:"id,omitempty" since:"2"`
-	Kind  CommentKind `json:"kind,omitempty" since:"2"`
-	Place Place       `json:"place,omitzero" since:"2"`
+	ID    CommentID   `json:"id,omitempty"`
+	Kind  CommentKind `json:"kind,omitempty"`
+	Place Place       `json:"place,omitzero"`
 	// Returned is set once the agent has had the comment, and has handed the thread back.
-	Returned bool `json:"returned,omitempty" since:"2"`
+	Returned bool `json:"returned,omitempty"`
 	// Reply is the agent's answer to it.
-	Reply string `json:"reply,omitempty" since:"2"`
+	Reply string `json:"reply,omitempty"`
 	// Accepted is set if the person has said that it is dealt with.
-	Accepted bool `json:"accepted,omitempty" since:"2"`
+	Accepted bool `json:"accepted,omitempty"`
 
 	unknown
 }

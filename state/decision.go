@@ -87,7 +87,7 @@ func (b *decisionFile) check() error {
 	return nil
 }
 
-var noDecisions = &decisionFile{Format: firstFormat}
+var noDecisions = &decisionFile{Format: presentFormat}
 
 func (s *Store) decisionsPath(project string) string { return s.home.Decisions(projectFile(project)) }
 

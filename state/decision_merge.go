@@ -24,7 +24,6 @@ func (r renumbering) of(id DecisionID) DecisionID { return cmp.Or(r[id], id) }
 func (b *decisionFile) absorb(own *decisionFile) renumbering {
 	known := len(b.Decisions)
 	moved := b.makeRoom(own)
-	b.Format = max(b.Format, own.Format)
 	added := b.Decisions[known:]
 	for i := range added {
 		added[i].SupersededBy = moved.of(added[i].SupersededBy)

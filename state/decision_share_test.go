@@ -70,13 +70,13 @@ func withReferences(t *testing.T) apart {
 			Messages: []Message{{By: PersonSide, Choices: []string{"Follow D1"}, Decision: "D1"}, {By: PersonSide, Decision: "D3"}},
 		}
 	}
-	session := &Session{Format: 1, Ref: a.wt.ref, Created: time.Now(), Threads: []*Thread{thread(2)}, LastThread: 2, Archived: 1}
+	session := &Session{Format: presentFormat, Ref: a.wt.ref, Created: time.Now(), Threads: []*Thread{thread(2)}, LastThread: 2, Archived: 1}
 	paths, name := a.store.Paths(), a.wt.ref.ID+".json"
 	for path, file := range map[string]document{
 		paths.Archive(name): session, paths.Backups(name): session,
-		paths.Volume(a.wt.ref.ID, 0): &volume{Format: 1, Threads: []*Thread{thread(1)}},
+		paths.Volume(a.wt.ref.ID, 0): &volume{Format: presentFormat, Threads: []*Thread{thread(1)}},
 		paths.Drafts(name): &Drafts{
-			Format: 1, Threads: map[ThreadID]*Draft{"T2": {ID: "d", Choices: []string{"Follow D1"}}},
+			Format: presentFormat, Threads: map[ThreadID]*Draft{"T2": {ID: "d", Choices: []string{"Follow D1"}}},
 			Jottings: map[string]string{"D1 answer": "Kaf"}, Steps: []step{{Picks: []pick{{Thread: "T2", Choices: []string{"Follow D1"}}}}},
 		},
 	} {

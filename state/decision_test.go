@@ -70,7 +70,7 @@ func TestProcessesDecideAtOnceAndLeaveADamagedFileAlone(t *testing.T) {
 	all.Wait()
 	f.equal("decisions", strings.Count(f.standing(), "Yes"), "8")
 	path := f.store.decisionsPath(f.ref.Project)
-	for _, text := range []string{`{"format":1,"decisions":[`, `{"format":3}`, `{"format":1,"decisions":[{"id":"D7"}]}`} {
+	for _, text := range []string{`{"format":1,"decisions":[`, `{"format":4}`, `{"format":1,"decisions":[{"id":"D7"}]}`} {
 		f.overwrite(path, text)
 		_, err := f.store.Decide(f.ref.Project, Decision{Topic: "t", Question: "q", Answer: "a"})
 		if !errors.As(err, new(*FileError)) || content(path) != text {

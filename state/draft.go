@@ -17,7 +17,7 @@ type Drafts struct {
 	// Jottings are half-typed words that no send takes along; see [Jot].
 	Jottings map[string]string `json:"jottings,omitempty"`
 	// Readings say how far each review has been read.
-	Readings map[ThreadID]*Reading `json:"readings,omitempty" since:"2"`
+	Readings map[ThreadID]*Reading `json:"readings,omitempty"`
 	// Steps are what [Undo] can take back, oldest first.
 	Steps []step `json:"undo,omitempty"`
 
@@ -39,9 +39,9 @@ type Draft struct {
 	// Topic, if set, makes the answer a standing decision when it is sent; see [Stand].
 	Topic string `json:"topic,omitempty"`
 	// AsksBack, if set, overrides the question mark; see [AskBack].
-	AsksBack *bool `json:"asks_back,omitempty" since:"2"`
+	AsksBack *bool `json:"asks_back,omitempty"`
 	// KeepDecision leaves the answer's decision as it is; see [KeepDecision].
-	KeepDecision bool `json:"keep_decision,omitempty" since:"2"`
+	KeepDecision bool `json:"keep_decision,omitempty"`
 	// Seen is the thread's Rev when the person last looked.
 	Seen int `json:"seen,omitempty"`
 

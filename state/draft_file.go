@@ -9,15 +9,13 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 )
 
-var noDrafts = &Drafts{Format: firstFormat}
+var noDrafts = &Drafts{Format: presentFormat}
 
 func (s *Store) readDrafts(session string) (*Drafts, error) {
 	path := s.home.Drafts(session + ".json")
 	drafts, err := s.drafts.Read(path, func(data []byte) (*Drafts, error) {
 		d := new(Drafts)
-		err := decode(path, data, d)
-		d.unparkSteps()
-		return d, err
+		return d, decode(path, data, d)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return noDrafts, nil
@@ -38,42 +36,25 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 			return nil
 		}
 	}
-	stored, err := d.withStepsParked()
-	if err != nil {
-		return err
-	}
-	return encode(stored, func(data []byte) error {
+	return encode(d, func(data []byte) error {
 		if err := atomicfile.WriteOrdered(path, data); err != nil {
 			return notSaved(err)
 		}
-		d.Format = stored.Format
 		s.drafts.Wrote(path, data, d)
 		return nil
 	})
 }
 
-// parkedSteps is the jotting that holds the undo steps in a file of format 1, which has no
-// member for a step's id. Otherwise the first key pressed would shut out a running pane of that age.
-const parkedSteps = "undo steps"
-
-func (d *Drafts) withStepsParked() (*Drafts, error) {
-	if d.Format > firstFormat || len(d.Steps) == 0 {
-		return d, nil
+// unparkSteps is the migration of a drafts file that holds its undo steps as JSON text in a jotting.
+func unparkSteps(file map[string]any) error {
+	const jotting = "undo steps"
+	jottings, _ := file["jottings"].(map[string]any)
+	parked, _ := jottings[jotting].(string)
+	var steps []any
+	if json.Unmarshal([]byte(parked), &steps) == nil {
+		later, _ := file["undo"].([]any)
+		file["undo"] = append(steps, later...)
+		delete(jottings, jotting)
 	}
-	steps, err := json.Marshal(d.Steps)
-	if err != nil {
-		return nil, unwritable(err)
-	}
-	stored := d.clone()
-	stored.Jottings[parkedSteps], stored.Steps = string(steps), nil
-	return stored, nil
-}
-
-// unparkSteps puts them before any steps that a program of that age has added since.
-func (d *Drafts) unparkSteps() {
-	var parked []step
-	if json.Unmarshal([]byte(d.Jottings[parkedSteps]), &parked) == nil {
-		d.Steps = append(parked, d.Steps...)
-		delete(d.Jottings, parkedSteps)
-	}
+	return nil
 }

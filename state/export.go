@@ -25,7 +25,7 @@ type Export struct {
 	// Assets holds the stored images, by [Image.Asset].
 	Assets map[string][]byte `json:"assets,omitempty"`
 	// Snapshots holds, by name, the rounds of reviews and the texts that comments were made on.
-	Snapshots map[string]string `json:"snapshots,omitempty" since:"2"`
+	Snapshots map[string]string `json:"snapshots,omitempty"`
 }
 
 // Export returns a session whole or, given ids, those threads without the notes.
@@ -50,9 +50,6 @@ func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
 		if content, ok := s.snapshot(name); ok {
 			e.Snapshots[name] = content
 		}
-	}
-	if e.Format, err = exportKind.formats().Format(e); err != nil {
-		return nil, err
 	}
 	for _, image := range e.images() {
 		if image.Asset == "" || e.Assets[image.Asset] != nil {
@@ -84,7 +81,7 @@ func (s *Store) only(session *Session, ids []ThreadID) (*Session, error) {
 // portable copies a session without what has a meaning only in its own home.
 func portable(s *Session) *Session {
 	p := s.clone()
-	p.Notes, p.Archived = slices.Clone(s.Notes), 0
+	p.Format, p.Notes, p.Archived = presentFormat, slices.Clone(s.Notes), 0
 	p.Askers, p.Feedback, p.LastFeedback = nil, nil, 0
 	p.SentDrafts, p.DraftRev = nil, 0
 	for i, old := range s.Threads {

@@ -52,18 +52,18 @@ type Feedback struct {
 	Image      Image    `json:"image,omitzero"`
 	AskedAgain ThreadID `json:"asked_again,omitempty"`
 	// Corrects is the thread whose selection this one replaces, and InsteadOf what was selected there.
-	Corrects  ThreadID `json:"corrects,omitempty" since:"2"`
-	InsteadOf string   `json:"instead_of,omitempty" since:"2"`
+	Corrects  ThreadID `json:"corrects,omitempty"`
+	InsteadOf string   `json:"instead_of,omitempty"`
 	// About is the comment's; see [Comment].
-	About string `json:"about,omitempty" since:"2"`
+	About string `json:"about,omitempty"`
 	// Comment and Place are those of a comment on lines, with their numbers at the time of the send.
-	Comment CommentID `json:"comment,omitempty" since:"2"`
-	Place   Place     `json:"place,omitzero" since:"2"`
+	Comment CommentID `json:"comment,omitempty"`
+	Place   Place     `json:"place,omitzero"`
 	// Gone is set if the comment's text was gone by then, and Again if it had been sent before.
-	Gone  bool `json:"gone,omitempty" since:"2"`
-	Again bool `json:"again,omitempty" since:"2"`
+	Gone  bool `json:"gone,omitempty"`
+	Again bool `json:"again,omitempty"`
 	// Comments counts those that came with an approval.
-	Comments int `json:"comments,omitempty" since:"2"`
+	Comments int `json:"comments,omitempty"`
 
 	// Sent marks what came in a send, and so ends a wait.
 	Sent bool `json:"sent,omitempty"`

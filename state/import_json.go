@@ -25,9 +25,9 @@ func (f importFile) export() (*Import, error) {
 	formats := exportKind.formats()
 	err := json.Unmarshal(f.text, &file)
 	switch {
-	case file.Format > formats.Newest():
+	case file.Format > presentFormat:
 		return nil, f.refuse(f.offset("format", -1), "", invalid("A newer yourcall wrote this (format %d). Upgrade yourcall.", file.Format))
-	case file.Format >= firstFormat && formats.Migrates(file.Format):
+	case file.Format >= 1 && formats.Migrates(file.Format):
 		if f.text, err = formats.Migrate(f.text, file.Format); err != nil {
 			return nil, f.refuse(0, "", err)
 		}
@@ -35,7 +35,7 @@ func (f importFile) export() (*Import, error) {
 	case err != nil:
 		return nil, f.refuse(0, "", err)
 	case file.Format < 1:
-		return nil, f.refuse(0, "", invalid(`It lacks "format": %d.`, firstFormat))
+		return nil, f.refuse(0, "", invalid(`It lacks "format": %d.`, presentFormat))
 	case file.Archived > 0:
 		return nil, f.refuse(f.offset("archived", -1), "",
 			invalid("This leaves out %s. Use `yourcall export --format json`, or import the session by its id.", counted(file.Archived, "archived thread")))

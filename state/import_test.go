@@ -184,7 +184,7 @@ func TestARefusedImportGivesThePlaceAndTheCause(t *testing.T) {
 		{ours("") + "x", "line 4, column 1: This is not valid JSON"},
 		{ours(`{"id":"T2","title":"x"}`) + "{}", "line 4, column 3: This is not valid JSON"},
 		{ours("{\"id\":\"T2\",\"title\":\"caf\xe9\"}"), "line 3, column 24: The text is neither UTF-8 nor UTF-16"},
-		{"{\"threads\":[],\n\"format\":3,\"new\":1}", "line 2, column 10: A newer yourcall wrote this (format 3)"},
+		{"{\"threads\":[],\n\"format\":4,\"new\":1}", "line 2, column 10: A newer yourcall wrote this (format 4)"},
 		{`{"format":1,"threads":[],"archived":30}`, "leaves out 30 archived threads"},
 		{`{"format":1,"threads":{}}`, "threads must be a list, not object"},
 		{ours(`{"id":"T2","title":7}`), "line 3, column 20: thread 2: title must be text, not number"},

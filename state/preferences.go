@@ -51,7 +51,7 @@ func (f *preferencesFile) values() [len(preferenceNames)]*string {
 
 // readPreferences reads the file of exactly that directory, or for "" the global one.
 func (s *Store) readPreferences(project string) (*preferencesFile, error) {
-	f, path := &preferencesFile{Format: firstFormat, Project: project}, s.preferencesPath(project)
+	f, path := &preferencesFile{Format: presentFormat, Project: project}, s.preferencesPath(project)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil

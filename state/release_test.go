@@ -55,7 +55,8 @@ func TestEveryFileOfTheReleaseOpensWhole(t *testing.T) {
 			file = new(preferencesFile)
 		}
 		f.must(decode(path, []byte(content(path)), file))
-		f.must(encode(file, func(data []byte) error { f.equal(path, string(data), content(path)); return nil }))
+		want := strings.Replace(content(path), `"format":1`, `"format":3`, 1)
+		f.must(encode(file, func(data []byte) error { f.equal(path, string(data), want); return nil }))
 	}
 }
 
@@ -79,9 +80,5 @@ func TestTheReleasesHomeGoesOn(t *testing.T) {
 	lead.play(reply("T2", "100"))
 	f.equal("the pending question", gist(lead.check(pending)), "answered 100")
 	f.equal("the decision", gist(lead.check(lead.ask(from("di", "Which database should the billing service use?")))), "answered Postgres D1")
-
-	// Nothing new was used, so a process of the release that is still running can go on too.
-	for _, path := range f.jsonFiles() {
-		f.equal(path, formatOf(path), "1")
-	}
+	f.equal("the format that is written", formatOf(f.file("sessions")), "3")
 }

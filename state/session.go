@@ -78,7 +78,7 @@ type Asker struct {
 	LastCall time.Time `json:"last_call"`
 	Activity string    `json:"activity,omitempty"`
 	// Finished is set if Activity tells of work that is over.
-	Finished bool `json:"finished,omitempty" since:"2"`
+	Finished bool `json:"finished,omitempty"`
 
 	unknown
 }

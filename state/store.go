@@ -121,7 +121,7 @@ func (s *Store) read(ref Ref) (*Session, string, error) {
 			return session, dir, err
 		}
 	}
-	return &Session{Format: firstFormat, Ref: ref, Threads: []*Thread{}}, s.home.Sessions(), nil
+	return &Session{Format: presentFormat, Ref: ref, Threads: []*Thread{}}, s.home.Sessions(), nil
 }
 
 func decodeSession(path string, data []byte) (*Session, error) {

@@ -42,7 +42,7 @@ func (s *Store) readVolume(session string, n int) (*volume, error) {
 		return v, decode(path, data, v)
 	})
 	if errors.Is(err, fs.ErrNotExist) {
-		return &volume{Format: firstFormat}, nil
+		return &volume{Format: presentFormat}, nil
 	}
 	return v, err
 }

@@ -12,42 +12,38 @@ import (
 // unknown keeps the members that a newer version wrote. Every struct that a file holds embeds it.
 type unknown = jsonfile.Unknown
 
-// The kinds of file. Each has its own formats: a table has an entry for each
-// format after the first, which is nil if that format only adds to the one before.
-// Format 2 is the first whose readers keep the members that they do not know.
-//
-// A new field needs only the tag since:"2", and a new value of an enumeration a
-// row in enums. A new format is for a change that an older reader would get wrong.
+// presentFormat is that of every file that is written. It is raised for a change that an older
+// reader would get wrong. A new field needs nothing, and a new value of an enumeration a place in enums.
+const presentFormat = 3
+
+// The kinds of file. Each has a migration for every format that the next does not only add to.
 var (
-	sessionKind     = fileKind{nil}
-	volumeKind      = fileKind{nil}
-	draftsKind      = fileKind{nil}
-	decisionsKind   = fileKind{nil}
-	preferencesKind = fileKind{nil}
-	exportKind      = fileKind{nil}
+	sessionKind     = fileKind{}
+	volumeKind      = fileKind{}
+	draftsKind      = fileKind{2: unparkSteps}
+	decisionsKind   = fileKind{}
+	preferencesKind = fileKind{}
+	exportKind      = fileKind{}
 )
 
-// firstFormat is that of a new file, which keeps it for as long as it can hold what the file does.
-const firstFormat = 1
+type fileKind map[int]jsonfile.Migration
 
-type fileKind []jsonfile.Migration
-
-func (k fileKind) formats() jsonfile.Kind { return jsonfile.Kind{Migrations: k, Enums: enums()} }
+func (k fileKind) formats() jsonfile.Kind {
+	return jsonfile.Kind{Present: presentFormat, Migrations: k, Enums: enums()}
+}
 
 var enums = sync.OnceValue(func() jsonfile.Enums {
 	e := jsonfile.Enums{}
-	jsonfile.Since(e, 1, Open, Deferred, Resolved)
-	jsonfile.Since(e, 1, PersonSide, AgentSide)
-	jsonfile.Since(e, 1, Terminal, Browser, CLI)
-	jsonfile.Since(e, 1, Markdown, Mermaid, HTML)
-	jsonfile.Since(e, 1, Working, Done)
-	jsonfile.Since(e, 1, optionStatuses...)
-	jsonfile.Since(e, 1, VerbEliminated, VerbRecommended, VerbAdded, VerbSelected, VerbReplied, VerbCommented,
-		VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
-	jsonfile.Since(e, 2, VerbStruck, VerbSuggested, VerbAsked)
-	jsonfile.Since(e, 2, Strikeout, Suggestion)
-	jsonfile.Since(e, 2, Chat)
-	jsonfile.Since(e, 2, PlanDialog, QuestionDialog)
+	jsonfile.Enumerate(e, Open, Deferred, Resolved)
+	jsonfile.Enumerate(e, PersonSide, AgentSide)
+	jsonfile.Enumerate(e, Terminal, Browser, CLI, Chat)
+	jsonfile.Enumerate(e, Markdown, Mermaid, HTML)
+	jsonfile.Enumerate(e, Working, Done)
+	jsonfile.Enumerate(e, optionStatuses...)
+	jsonfile.Enumerate(e, VerbEliminated, VerbRecommended, VerbAdded, VerbSelected, VerbReplied, VerbCommented, VerbStruck,
+		VerbSuggested, VerbAsked, VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
+	jsonfile.Enumerate(e, Strikeout, Suggestion)
+	jsonfile.Enumerate(e, PlanDialog, QuestionDialog)
 	return e
 })
 
@@ -81,10 +77,10 @@ func decode(path string, data []byte, into document) error {
 	return nil
 }
 
-// encode lends use the bytes of a file, in the oldest format that can hold it.
+// encode lends use the bytes of a file.
 func encode(file document, use func(data []byte) error) error {
-	kind, format := file.versioned()
-	if err := kind.formats().Raise(file, format); err != nil {
+	kind, _ := file.versioned()
+	if err := kind.formats().Check(file); err != nil {
 		return unwritable(err)
 	}
 	return jsonfile.Encode(file, use)

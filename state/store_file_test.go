@@ -26,13 +26,13 @@ func TestADamagedOrNewerFileIsNamedAndLeftAlone(t *testing.T) {
 		"a status":           {"sessions", replace(`"status":"open"`, `"status":"ajar"`), true},
 		"feedback's order":   {"sessions", replace(`"n":1`, `"n":5`), false},
 		"another session":    {"sessions", replace(`"id":"shop`, `"id":"other`), false},
-		"a higher format":    {"sessions", replace(`"format":1`, `"threads":"moved","format":3`), true},
+		"a higher format":    {"sessions", replace(`"format":3`, `"threads":"moved","format":4`), true},
 		"no status":          {"sessions", replace(`"status":"open",`, ``), false},
 		"a verb":             {"sessions", replace(`"verb":"eliminated"`, `"verb":"vetoed"`), true},
 		"not UTF-8":          {"sessions", replace(`Billing`, "Bill\xe9"), false},
 		"drafts cut short":   {"drafts", func(s string) string { return s[:len(s)/2] }, false},
 		"a null draft":       {"drafts", replace(`"threads":{`, `"threads":{"T2":null,`), false},
-		"drafts of the next": {"drafts", replace(`"format":1`, `"format":3`), true},
+		"drafts of the next": {"drafts", replace(`"format":3`, `"format":4`), true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

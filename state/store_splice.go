@@ -37,14 +37,14 @@ func (s *splicer) finder(session string) func(number int) piece {
 	}
 }
 
-// encode is [encode] for a session that nothing else reads yet, since it may raise its format.
+// encode is [encode] for a session.
 func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 	find, pieces := s.finder(session.ID), make([]piece, len(session.Threads))
 	for i, t := range session.Threads {
 		if pieces[i] = find(t.ID.Number()); pieces[i].thread == t {
 			continue
 		}
-		if err := sessionKind.formats().Raise(t, &session.Format); err != nil {
+		if err := sessionKind.formats().Check(t); err != nil {
 			return unwritable(err)
 		}
 		err := jsonfile.Encode(t, func(data []byte) error {
@@ -58,7 +58,6 @@ func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 	rest := *session
 	rest.Threads = []*Thread{}
 	return encode(&rest, func(frame []byte) error {
-		session.Format = rest.Format
 		at := bytes.Index(frame, []byte(threadsMember)) + len(threadsMember)
 		size := len(frame)
 		for _, p := range pieces {
@@ -115,7 +114,7 @@ func (s *splicer) split(id string, list []byte) (pieces []piece, tail []byte, ok
 			p.thread = new(Thread)
 			end, err := jsonfile.Parse(list, p.thread)
 			if err == nil {
-				_, err = sessionKind.formats().Format(p.thread)
+				err = sessionKind.formats().Check(p.thread)
 			}
 			if err != nil || !utf8.Valid(list[:end]) {
 				return nil, nil, false

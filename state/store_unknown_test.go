@@ -71,7 +71,7 @@ func TestUnknownMembersSurviveEveryKindOfFileBeingRewritten(t *testing.T) {
 		"[new_option new_feedback new_top]", "[new_draft new_top]", "[new_decision new_top]", "[new_thread new_top]", "[new_top]",
 	} {
 		f.equal(paths[i], plantedIn(content(paths[i])), want)
-		f.equal("its format", formatOf(paths[i]), "2")
+		f.equal("its format", formatOf(paths[i]), "3")
 	}
 }
 
@@ -94,7 +94,7 @@ func TestANewFieldSurvivesSendAskingAgainExportAndImport(t *testing.T) {
 }
 
 func TestAWaitOnANewerFileEndsAtOnce(t *testing.T) {
-	for name, edit := range map[string][2]string{"a format": {`"format":1`, `"format":99`}, "a status": {`"open"`, `"ajar"`}} {
+	for name, edit := range map[string][2]string{"a format": {`"format":3`, `"format":99`}, "a status": {`"open"`, `"ajar"`}} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			lead := f.named("lead").openInbox()

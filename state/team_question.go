@@ -24,7 +24,7 @@ type Question struct {
 	// Told counts the thread's messages that the asker has been handed.
 	Told int `json:"told,omitempty"`
 	// Replied counts the thread's messages up to the asker's own last.
-	Replied int `json:"replied,omitempty" since:"2"`
+	Replied int `json:"replied,omitempty"`
 	// Withdrawn is set if this asks again after the person withdrew a choice.
 	Withdrawn bool `json:"withdrawn,omitempty"`
 

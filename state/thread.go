@@ -72,17 +72,17 @@ type Thread struct {
 	Messages     []Message `json:"messages,omitempty"`
 
 	// Review is set if the thread puts a document or a diff before the person.
-	Review Review `json:"review,omitzero" since:"2"`
+	Review Review `json:"review,omitzero"`
 	// Dialog is set if it stands for a dialog of the agent's own client.
-	Dialog Dialog `json:"dialog,omitzero" since:"2"`
+	Dialog Dialog `json:"dialog,omitzero"`
 	// PostedLines are what Location named when it was given, one place for each of its ranges.
-	PostedLines []Place `json:"posted_lines,omitempty" since:"2"`
+	PostedLines []Place `json:"posted_lines,omitempty"`
 	// Repository is the work tree that has Commit, if that is not the project.
-	Repository string `json:"repository,omitempty" since:"2"`
+	Repository string `json:"repository,omitempty"`
 	// StartedBy is set if the person, and not an agent, started the thread.
-	StartedBy Side `json:"started_by,omitempty" since:"2"`
+	StartedBy Side `json:"started_by,omitempty"`
 	// LastComment is the highest number given to a comment.
-	LastComment int `json:"last_comment,omitempty" since:"2"`
+	LastComment int `json:"last_comment,omitempty"`
 
 	Status Status `json:"status"`
 	// Turn is the side that should speak next while the thread is open.
@@ -127,15 +127,15 @@ type Message struct {
 	// Status is set if the person resolved, deferred or reopened with this message.
 	Status Status `json:"status,omitempty"`
 	// ByHand is set on the answer to a [Dialog] that was sent from the pane or from a signed-in browser.
-	ByHand bool `json:"by_hand,omitempty" since:"2"`
+	ByHand bool `json:"by_hand,omitempty"`
 	// AsksBack marks the person's question to the teammates who asked, which is no answer.
-	AsksBack bool `json:"asks_back,omitempty" since:"2"`
+	AsksBack bool `json:"asks_back,omitempty"`
 	// From is the name, as claimed, of the teammate who wrote it.
-	From string `json:"from,omitempty" since:"2"`
+	From string `json:"from,omitempty"`
 	// Decision is the standing decision that this answer made or followed.
 	Decision DecisionID `json:"decision,omitempty"`
 	// Replaces marks a decision's correction, whose words take the place of an earlier choice and do not join it.
-	Replaces bool `json:"replaces,omitempty" since:"2"`
+	Replaces bool `json:"replaces,omitempty"`
 	// Feedback numbers the records that carry it; see [Session.Delivery].
 	Feedback []int `json:"feedback,omitempty"`
 

@@ -80,7 +80,7 @@ func TestADamagedOrNewerFileIsNamedAndLeftAlone(t *testing.T) {
 		"cut short":      func(s string) string { return s[:len(s)/2] },
 		"empty":          func(string) string { return "" },
 		"bad JSON":       func(s string) string { return strings.Replace(s, `":`, `"`, 1) },
-		"higher format":  func(s string) string { return strings.Replace(s, `"format":1`, `"format":3`, 1) },
+		"higher format":  func(s string) string { return strings.Replace(s, `"format":3`, `"format":4`, 1) },
 		"unknown status": func(s string) string { return strings.Replace(s, `"open"`, `"ajar"`, 1) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -137,22 +137,3 @@ func TestTheReleasesTabMovesToTheNewMirrorWithItsText(t *testing.T) {
 	contains(t, out, "running already")
 	w.keepsMirror(pid, "the release ran")
 }
-
-func TestTheReleaseGoesOnWithDraftsThatThisVersionStaged(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	old := w.released()
-	oldAgent := old.agent("claude-code")
-	oldAgent.call("post_threads", object{"threads": []object{finding("One"), finding("Two")}})
-	w.run("reply", "T1", "--choose", "Fix", "--text", "With a test.", "--draft")
-	contains(t, old.run("show", "T1"), "With a test.")
-	old.run("reply", "T2", "--choose", "Skip", "--draft")
-
-	store := state.NewStore(w.home)
-	for _, left := range []string{`T1 [Fix] "With a test."  0; `, ""} {
-		_, err := store.Do(w.ref(), state.CLI, state.Undo{})
-		must(t, err)
-		w.untilStaged(left)
-	}
-	contains(t, old.run("show"), "Two")
-}

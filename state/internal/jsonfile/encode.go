@@ -34,13 +34,6 @@ func Encode(v any, use func(data []byte) error) error {
 	})
 }
 
-// Raise moves the member at format up to the oldest format that can hold v. It never moves it down.
-func (k Kind) Raise(v any, format *int) error {
-	needed, err := k.Format(v)
-	*format = max(*format, needed)
-	return err
-}
-
 func encodeInto(buf *bytes.Buffer, v any) error {
 	e := json.NewEncoder(buf)
 	e.SetEscapeHTML(false)

@@ -10,7 +10,7 @@ type mood string
 
 type leaf struct {
 	Mood  mood   `json:"mood,omitempty"`
-	Later string `json:"later,omitempty" since:"2"`
+	Later string `json:"later,omitempty"`
 	Unknown
 }
 
@@ -23,17 +23,14 @@ type tree struct {
 	Unknown
 }
 
-func kind(migrations ...Migration) Kind {
-	return Kind{Migrations: migrations, Enums: Since(Since(Enums{}, 1, mood("calm")), 2, mood("keen"))}
+func kind(present int, migrations map[int]Migration) Kind {
+	return Kind{Present: present, Migrations: migrations, Enums: Enumerate[mood](Enums{}, "calm", "keen")}
 }
 
 // rewritten reads a file and writes it again.
 func rewritten(k Kind, file string) (string, error) {
 	v := new(tree)
 	err := k.Decode([]byte(file), v, &v.Format)
-	if err == nil {
-		err = k.Raise(v, &v.Format)
-	}
 	if err != nil {
 		return "", err
 	}
@@ -41,17 +38,17 @@ func rewritten(k Kind, file string) (string, error) {
 	return file, err
 }
 
-func TestAFileIsWrittenWholeInTheOldestFormatThatHoldsIt(t *testing.T) {
-	for body, format := range map[string]string{
-		`"name":"a","one":{"mood":"calm"}`:                      "1",
-		`"list":[{},{"later":"x"}]`:                             "2",
-		`"by_name":{"a":{"mood":"keen"}}`:                       "2",
-		`"one":{"z":1e400,"a":"<\u0000>"}`:                      "2",
-		`"list":[{"mood":"calm"},{"new":{"deep":[null]}}]`:      "2",
-		`"name":"a","by_name":{"a":{"x":[]},"b":null},"new":""`: "2",
+func TestAFileIsWrittenWholeInThePresentFormat(t *testing.T) {
+	for _, body := range []string{
+		`"name":"a","one":{"mood":"calm"}`,
+		`"list":[{},{"later":"x"}]`,
+		`"by_name":{"a":{"mood":"keen"}}`,
+		`"one":{"z":1e400,"a":"<\u0000>"}`,
+		`"list":[{"mood":"calm"},{"new":{"deep":[null]}}]`,
+		`"name":"a","by_name":{"a":{"x":[]},"b":null},"new":""`,
 	} {
-		want := `{"format":` + format + `,` + body + `}`
-		if got, err := rewritten(kind(nil), `{"format":1,`+body+`}`); got != want || err != nil {
+		want := `{"format":2,` + body + `}`
+		if got, err := rewritten(kind(2, nil), `{"format":1,`+body+`}`); got != want || err != nil {
 			t.Errorf("got %s, %v\nwant %s", got, err, want)
 		}
 	}
@@ -66,7 +63,7 @@ func TestNewerIsToldFromDamaged(t *testing.T) {
 		`{"format":2,"new":`:                            false,
 		`{"name":"a"}`:                                  false,
 	} {
-		if _, err := rewritten(kind(nil), file); err == nil || errors.Is(err, ErrNewer) != isNewer {
+		if _, err := rewritten(kind(2, nil), file); err == nil || errors.Is(err, ErrNewer) != isNewer {
 			t.Errorf("%s: got %v", file, err)
 		}
 	}
@@ -82,10 +79,10 @@ func TestMigrationsRunInOrderFromTheFilesFormat(t *testing.T) {
 		return nil
 	}
 	shout := func(file map[string]any) error { file["name"] = strings.ToUpper(file["name"].(string)); return nil }
-	k := kind(nil, join, shout, nil)
+	k := kind(5, map[int]Migration{2: join, 3: shout})
 	for file, want := range map[string]string{
-		`{"format":1,"name":["a","b"],"n":9007199254740993}`: `{"format":4,"name":"AB","n":9007199254740993}`,
-		`{"format":3,"name":"ab"}`:                           `{"format":4,"name":"AB"}`,
+		`{"format":1,"name":["a","b"],"n":9007199254740993}`: `{"format":5,"name":"AB","n":9007199254740993}`,
+		`{"format":3,"name":"ab"}`:                           `{"format":5,"name":"AB"}`,
 		`{"format":5,"name":"ab"}`:                           `{"format":5,"name":"ab"}`,
 	} {
 		if got, err := rewritten(k, file); got != want || err != nil {

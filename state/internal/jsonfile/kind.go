@@ -10,31 +10,30 @@ import (
 	"strings"
 )
 
-// Kind is one kind of file, with its formats, which are numbered from 1.
+// Kind is one kind of file, whose formats are numbered from 1.
 //
-// The Go type of a file has a member "format", and each of its structs embeds
-// [Unknown]. A field that format 1 lacks has a tag such as since:"2".
+// The Go type of a file has a member "format", and each of its structs embeds [Unknown].
 type Kind struct {
-	// Migrations[0] turns a file of format 1 into one of format 2, and so on.
-	Migrations []Migration
+	// Present is the format that is written, and the highest that is read.
+	Present int
+	// Migrations[n] turns a file of format n into one of the next. A format that the next only adds to has none.
+	Migrations map[int]Migration
 	Enums      Enums
 }
 
-// Migration rewrites a file in place. It is nil where the next format only adds to the last.
+// Migration rewrites a file in place.
 type Migration func(file map[string]any) error
 
-// Enums has, for each enumeration's type, the first format that has each of its values.
-type Enums map[reflect.Type]map[string]int
+// Enums has the values of each enumeration's type.
+type Enums map[reflect.Type]map[string]bool
 
-// Since adds values to e that files have had since that format, and returns e.
-func Since[T ~string](e Enums, format int, values ...T) Enums {
-	t := reflect.TypeFor[T]()
-	if e[t] == nil {
-		e[t] = map[string]int{"": 1}
-	}
+// Enumerate gives e all the values of one type, and returns e.
+func Enumerate[T ~string](e Enums, values ...T) Enums {
+	known := map[string]bool{}
 	for _, v := range values {
-		e[t][string(v)] = format
+		known[string(v)] = true
 	}
+	e[reflect.TypeFor[T]()] = known
 	return e
 }
 
@@ -46,14 +45,11 @@ type newer string
 func (n newer) Error() string      { return string(n) }
 func (newer) Is(target error) bool { return target == ErrNewer }
 
-// Newest returns the highest format that this version reads.
-func (k Kind) Newest() int { return len(k.Migrations) + 1 }
-
-// Decode parses a whole file into a struct, whose member "format" is at format.
+// Decode parses a whole file into a struct, whose member "format" is at format and ends as the present one.
 func (k Kind) Decode(data []byte, into any, format *int) error {
 	end, err := Parse(data, into)
 	switch {
-	case *format > k.Newest():
+	case *format > k.Present:
 		return newer(fmt.Sprintf("format %d", *format))
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("it is cut short")
@@ -71,25 +67,21 @@ func (k Kind) Decode(data []byte, into any, format *int) error {
 	case *format < 1:
 		return errors.New("it has no format")
 	}
-	_, err = k.Format(into)
-	return err
+	*format = k.Present
+	return k.Check(into)
 }
 
 // Migrates reports whether a file of that format has to be rewritten to be read.
-func (k Kind) Migrates(format int) bool { return format < k.oldestWritten() }
-
-// oldestWritten is the format that the last real migration leads to.
-func (k Kind) oldestWritten() int {
-	oldest := 1
-	for i, migrate := range k.Migrations {
-		if migrate != nil {
-			oldest = i + 2
+func (k Kind) Migrates(format int) bool {
+	for from := range k.Migrations {
+		if from >= format {
+			return true
 		}
 	}
-	return oldest
+	return false
 }
 
-// Migrate returns a file of that format in one that needs no migration.
+// Migrate returns a file of that format in the present one.
 func (k Kind) Migrate(data []byte, format int) ([]byte, error) {
 	var file map[string]any
 	d := json.NewDecoder(bytes.NewReader(data))
@@ -97,8 +89,8 @@ func (k Kind) Migrate(data []byte, format int) ([]byte, error) {
 	if err := d.Decode(&file); err != nil {
 		return nil, err
 	}
-	for ; format < k.oldestWritten(); format++ {
-		if migrate := k.Migrations[format-1]; migrate != nil {
+	for ; format < k.Present; format++ {
+		if migrate := k.Migrations[format]; migrate != nil {
 			if err := migrate(file); err != nil {
 				return nil, fmt.Errorf("it cannot be taken from format %d to %d: %w", format, format+1, err)
 			}
@@ -108,21 +100,13 @@ func (k Kind) Migrate(data []byte, format int) ([]byte, error) {
 	return json.Marshal(file)
 }
 
-// Format returns the oldest format that can hold v, which points to a file or
-// to a part of one. It fails with [ErrNewer] for a value that no format has.
-func (k Kind) Format(v any) (int, error) {
-	format := k.oldestWritten()
+// Check fails with [ErrNewer] if v, which points to a file or to a part of one, has a value that its enumeration lacks.
+func (k Kind) Check(v any) error {
 	var err error
 	walk(reflect.ValueOf(v), func(v reflect.Value, f field) {
-		switch values := k.Enums[v.Type()]; {
-		case values != nil && values[v.String()] == 0:
+		if values := k.Enums[v.Type()]; values != nil && !values[v.String()] {
 			err = newer(fmt.Sprintf("the %s %.60q is unknown", strings.ReplaceAll(f.name, "_", " "), v.String()))
-		case values != nil:
-			format = max(format, values[v.String()])
-		case v.Type() == unknownType:
-			format = max(format, keepsUnknown)
 		}
-		format = max(format, f.since)
 	})
-	return format, err
+	return err
 }

@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// keepsUnknown is the first format whose readers keep what they do not know.
-const keepsUnknown = 2
-
 // Unknown holds the members of an object that its struct has no field for. A
 // struct embeds it, so that they go wherever a copy of the struct goes.
 type Unknown struct {

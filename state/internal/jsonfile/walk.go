@@ -2,7 +2,6 @@ package jsonfile
 
 import (
 	"reflect"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -11,8 +10,7 @@ import (
 type field struct {
 	index []int
 	// name is the member's, or "" for the embedded [Unknown].
-	name  string
-	since int
+	name string
 }
 
 var fieldCache sync.Map // reflect.Type → []field
@@ -26,17 +24,15 @@ func fieldsOf(t reflect.Type) []field {
 	var fields []field
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		since, _ := strconv.Atoi(f.Tag.Get("since"))
 		if f.Type == unknownType || name != "" && name != "-" {
-			fields = append(fields, field{f.Index, name, since})
+			fields = append(fields, field{f.Index, name})
 		}
 	}
 	fieldCache.Store(t, fields)
 	return fields
 }
 
-// walk visits all that v holds, but not what a file leaves out as empty. Each
-// value comes with the field that it lies in.
+// walk visits each string and each [Unknown] that v holds, unless it is empty, with the field that it lies in.
 func walk(v reflect.Value, visit func(reflect.Value, field)) { walkField(v, field{}, visit) }
 
 func walkField(v reflect.Value, in field, visit func(reflect.Value, field)) {
@@ -45,28 +41,23 @@ func walkField(v reflect.Value, in field, visit func(reflect.Value, field)) {
 	}
 	switch v.Kind() {
 	case reflect.Pointer:
-		visit(v, in)
 		walkField(v.Elem(), in, visit)
 	case reflect.Slice:
-		if v.Len() > 0 {
-			visit(v, in)
-		}
 		for i := 0; i < v.Len() && v.Type().Elem().Kind() != reflect.Uint8; i++ {
 			walkField(v.Index(i), in, visit)
 		}
 	case reflect.Map:
 		for _, item := range v.Seq2() {
-			visit(v, in)
 			walkField(item, in, visit)
 		}
 	case reflect.Struct:
-		if (in.since > 0 || v.Type() == unknownType) && !v.IsZero() {
+		if v.Type() == unknownType && !v.IsZero() {
 			visit(v, in)
 		}
 		for _, f := range fieldsOf(v.Type()) {
 			walkField(v.FieldByIndex(f.index), f, visit)
 		}
-	default:
+	case reflect.String:
 		visit(v, in)
 	}
 }
