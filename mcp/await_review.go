@@ -16,7 +16,9 @@ import (
 type Awaited struct {
 	Store   *state.Store
 	Session state.Ref
-	Subject *state.Subject
+	// Post has the review, and Dir is where its diff is looked for.
+	Post state.Post
+	Dir  string
 	// Summon is as in [Options].
 	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
 	// Say takes the lines that are no feedback.
@@ -30,7 +32,8 @@ func AwaitReview(ctx context.Context, a Awaited, out io.Writer) error {
 	agent := a.Store.NewSingleAgent(a.Session)
 	defer agent.Close()
 	agent.Begin("shell")
-	applied, err := agent.Apply(a.Session, state.Post{Title: a.Subject.Title(), Subject: a.Subject})
+	agent.WorkIn(a.Dir)
+	applied, err := agent.Apply(a.Session, a.Post)
 	if err != nil {
 		return err
 	}
@@ -38,7 +41,14 @@ func AwaitReview(ctx context.Context, a Awaited, out io.Writer) error {
 	if len(result.Untouched) > 0 {
 		a.Say("Untouched: " + strings.Join(stringsOf(result.Untouched), ", ") + ".")
 	}
-	if t := applied.Thread(result.Thread); t.Unanswered() {
+	t := applied.Thread(result.Thread)
+	for _, line := range result.Warnings {
+		a.Say(line)
+	}
+	if outlived := t.OutlivedApproval(); outlived != "" {
+		a.Say(fmt.Sprintf("%s has only an earlier approval (%s).", t.ID, outlived))
+	}
+	if t.Unanswered() {
 		_, how := a.Summon(applied.Session, []*state.Thread{t})
 		a.Say(strings.TrimSpace(fmt.Sprintf("Waiting for the answer to %s. %s", t.ID, how)))
 	}
@@ -52,7 +62,7 @@ func AwaitReview(ctx context.Context, a Awaited, out io.Writer) error {
 		return err
 	}
 	approved := slices.ContainsFunc(handover.Print, func(n state.Notice) bool {
-		return n.Thread == result.Thread && applied.Thread(result.Thread).Approves([]string{n.Label})
+		return n.Thread == t.ID && t.Approves([]string{n.Label}) && n.ForRound+n.Differs == ""
 	})
 	agent.Ack(handover.Receipt)
 	if approved { // Nobody is left to report on it.

@@ -63,6 +63,12 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if n.Repeat {
 		head += " (repeat)"
 	}
+	if n.Differs != "" {
+		head += " (changed since, and not approved: " + start(line(n.Differs), noticeStart) + ")"
+	}
+	if n.ForRound != "" {
+		head += " (" + n.ForRound + ")"
+	}
 	if n.Comment != "" || n.Gone {
 		head += "\n" + quoteSource(n.Place.Quote)
 	}

@@ -6,7 +6,7 @@ import "slices"
 // [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
 // [Mark], [Toggle], [AnswerAll], [Look], [Stand], [AskBack], [KeepDecision], [Discard] and [Include], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
-// [StartReview], [Viewed], [MarkRead], [Settle], [Uphold], [Retire] and [Restore], which take effect at once;
+// [StartReview], [NextRound], [Viewed], [Shown], [MarkRead], [Settle], [Uphold], [Retire] and [Restore], which take effect at once;
 // and [Send], [SendNote], [AskAgent], [Undo] and [UndoStep].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the

@@ -45,12 +45,15 @@ func (a *acting) quote(t *Thread, p *Place) error {
 	if p.Snapshot == "" {
 		return nil
 	}
-	content, ok := a.store.snapshot(p.Snapshot)
-	if !ok {
+	src := a.store.version(t, p.In, p.Snapshot)
+	if src == nil {
 		a.store.Source(a.Project, t, p.In) // Another process drew it, and this one has not read it yet.
-		if content, ok = a.store.snapshot(p.Snapshot); !ok {
+		if src = a.store.version(t, p.In, p.Snapshot); src == nil {
 			return nil
 		}
+	}
+	if src.files == nil {
+		a.keepFile(p.Snapshot, src.Text, true)
 	}
 	if p.Element > 0 {
 		pin, ok := a.store.pinPlace(p.In, p.Snapshot, p.Element)
@@ -58,17 +61,17 @@ func (a *acting) quote(t *Thread, p *Place) error {
 			return notFound("There is no such element at %s in %s.", p, t.ID)
 		}
 		p.Label, p.Quote = pin.Label, pin.Quote
-		a.keepFile(p.Snapshot, content, true)
 		return nil
 	}
-	isDiff := p.In == InFix || p.In == InReview && t.Review.Diff != ""
-	side := a.store.newSource(Source{Snapshot: p.Snapshot, Text: content}, isDiff).side(p.Old)
+	side := src.side(src.entryOf(*p), p.Old)
 	rows, ok := side.rowsOf(*p)
 	if !ok {
 		return notFound("There is no %s in %s.", p, t.ID)
 	}
 	p.Quote = CutQuote(side.text(rows), mostNamed, maxQuote)
-	a.keepFile(p.Snapshot, content, true)
+	if src.files != nil && !p.Old {
+		p.Content = src.File(p.Path).NewID
+	}
 	return nil
 }
 
@@ -266,7 +269,8 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 			if !p.Gone() {
 				f.Place.Path, f.Place.From, f.Place.To = p.Now.Path, p.Now.From, p.Now.To
 			}
-			f.Place.Snapshot = ""
+			f.Place.Snapshot, f.Place.Content = "", ""
+			f.Place.Path = cmp.Or(p.path, f.Place.Path)
 		}
 		kept, heard = append(kept, c), append(heard, f)
 	}

@@ -15,20 +15,8 @@ import (
 type StartReview struct{ Subject *Subject }
 
 func (s StartReview) do(a *acting) error {
-	for _, t := range slices.Backward(a.Threads) {
-		if t.Status == Resolved || !s.Subject.same(t) || t.StartedBy != PersonSide && !a.store.alive(t.Asker) {
-			continue
-		}
-		a.outcome.Started = t.ID
-		if t.Round().Snapshot != snapshotOf(s.Subject.content) || t.Status == Deferred {
-			a.keepRevision(t)
-			t = a.touchThread(t)
-			a.takeRound(t, s.Subject, t.Rev)
-			a.returnComments(t)
-			t.ask()
-			a.Posted = a.now
-		}
-		return nil
+	if t := a.store.startedOn(a.Session, s.Subject); t != nil {
+		return NextRound{t.ID, s.Subject}.do(a)
 	}
 	t, err := a.start(s.Subject.title)
 	if err == nil {
@@ -36,6 +24,44 @@ func (s StartReview) do(a *acting) error {
 		a.Posted = a.now
 	}
 	return err
+}
+
+// startedOn returns the thread that the person goes on with by starting a review of that subject, or nil.
+func (s *Store) startedOn(session *Session, subject *Subject) *Thread {
+	for _, t := range slices.Backward(session.Threads) {
+		if t.Status != Resolved && subject.same(t) && (t.StartedBy == PersonSide || s.alive(t.Asker)) {
+			return t
+		}
+	}
+	return nil
+}
+
+// NextRound takes a round from the person's side, if the subject has changed. That is from [Store.ReadAgain].
+type NextRound struct {
+	Thread  ThreadID
+	Subject *Subject
+}
+
+func (n NextRound) do(a *acting) error {
+	t, err := a.thread(n.Thread)
+	if err != nil {
+		return err
+	}
+	if !n.Subject.same(t) {
+		return refused("%s reviews something else now.", t.ID)
+	}
+	a.outcome.Started = t.ID
+	if a.store.repeats(t, n.Subject) && t.Status != Deferred {
+		return nil
+	}
+	old := t.clone()
+	a.keepRevision(old)
+	t = a.touchThread(t)
+	a.takeRound(t, n.Subject, old.Rev)
+	a.returnComments(t, old)
+	t.ask()
+	a.Posted = a.now
+	return nil
 }
 
 // AskAgent starts a thread that the agent owes an answer, and sends it at once.
@@ -113,7 +139,19 @@ func (v Viewed) do(a *acting) error {
 		if seen := min(cmp.Or(v.Seen, t.Rev), t.Rev); seen > r.Rev {
 			r.Since, r.Rev = r.Rev, seen
 		}
+		r.Shown = max(r.Shown, len(t.AtRevision(cmp.Or(v.Seen, t.Rev)).Review.Rounds))
 	})
+}
+
+// Shown says that a round of a review has been put before the person; see [Snapshot.Unshown].
+// They may not have looked, so what has changed in it stays news.
+type Shown struct {
+	Thread ThreadID
+	Round  int
+}
+
+func (s Shown) do(a *acting) error {
+	return a.read(s.Thread, func(t *Thread, r *Reading) { r.Shown = max(r.Shown, min(s.Round, len(t.Review.Rounds))) })
 }
 
 // MarkRead marks a file of a diff as read or, with Off, as unread. Mark is its [FileMark].
@@ -139,7 +177,11 @@ func (m MarkRead) do(a *acting) error {
 // FileMark names one file's changes, so that the file counts as read only until they change.
 func FileMark(f *diff.File) string {
 	parts := []string{f.OldPath, f.NewPath}
-	for _, h := range f.Hunks {
+	if f.Header == nil {
+		return fingerprint(append(parts, f.OldMode, f.NewMode, f.OldID, f.NewID)...)
+	}
+	// A patch need not say which contents it is between.
+	for _, h := range f.Hunks() {
 		for _, line := range h.Lines {
 			if line.Kind != diff.Context {
 				parts = append(parts, line.Sign, strconv.Itoa(line.Old), line.Text)
@@ -154,7 +196,7 @@ func (d *Drafts) HasRead(id ThreadID, mark string) bool {
 	return d.Readings[id] != nil && slices.Contains(d.Readings[id].Files, mark)
 }
 
-// read lets change edit how far a review has been read, and forgets those that are resolved.
+// read lets change edit how far a review has been read, and forgets those that will have no further round.
 func (a *acting) read(id ThreadID, change func(*Thread, *Reading)) error {
 	t, err := a.thread(id)
 	if err != nil || !t.Reviews() {
@@ -165,12 +207,12 @@ func (a *acting) read(id ThreadID, change func(*Thread, *Reading)) error {
 		before = *r
 	}
 	r := before
-	if change(t, &r); r.Rev == before.Rev && r.Since == before.Since && slices.Equal(r.Files, before.Files) {
+	if change(t, &r); r.Rev == before.Rev && r.Since == before.Since && r.Shown == before.Shown && slices.Equal(r.Files, before.Files) {
 		return nil
 	}
 	a.editDrafts()
 	for other := range a.drafts.Readings {
-		if t := a.Thread(other); t == nil || t.Status == Resolved {
+		if t := a.Thread(other); t == nil || t.Status == Resolved && (t.Dialog.Kind != PlanDialog || t.planApproved()) {
 			delete(a.drafts.Readings, other)
 		}
 	}

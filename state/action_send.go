@@ -103,7 +103,7 @@ func (a *acting) take(id ThreadID) {
 
 // answer turns a draft into a message, its feedback and the thread's new state.
 func (a *acting) answer(t *Thread, d *Draft) error {
-	m := Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status}
+	m := t.answering(Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status})
 	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
 	m.AsksBack = d.WouldAskBack(t)
 	a.address(t)

@@ -15,6 +15,10 @@ type Notice struct {
 	// Session is the id of the session that it is from.
 	Session string
 	Repeat  bool
+	// ForRound is set on an approval of a round that is no longer the latest, and says so.
+	ForRound string
+	// Differs is set on an approval of the latest round, and names the files that are no longer as they were in it.
+	Differs string
 }
 
 // Mention is a thread that a result names.
@@ -132,6 +136,9 @@ func (a *Agent) collect(room Room, onlyIf func(Notice) bool) (Handover, bool) {
 		if onlyIf != nil && !slices.ContainsFunc(due, onlyIf) {
 			return h, false
 		}
+		for _, x := range trials {
+			a.store.nameDifferences(x.Session, due)
+		}
 		slices.SortStableFunc(due, func(p, q Notice) int { return p.At.Compare(q.At) })
 		chosen := h.fit(due, room)
 
@@ -151,9 +158,9 @@ func (a *Agent) collect(room Room, onlyIf func(Notice) bool) (Handover, bool) {
 
 func (n Notice) record() record { return record{n.Session, n.N} }
 
-func (n Notice) endsWait() bool { return n.Sent && n.Prints < maxPrints }
+func (n Notice) endsWait() bool { return n.Sent && n.Prints < maxPrints && !n.Outlived() }
 
-func (n Notice) isNews() bool { return n.Sent && n.Prints == 0 }
+func (n Notice) isNews() bool { return n.endsWait() && n.Prints == 0 }
 
 // trials returns a tx for each session that the agent uses, has written in or
 // inherits threads in, with what passes to the agent applied but not saved.
@@ -224,7 +231,7 @@ func (a *Agent) due(session *Session) []Notice {
 	var due []Notice
 	for _, f := range session.Feedback {
 		if f.To == a.id && f.due() && !a.store.awaited(session.Thread(f.Thread)) {
-			due = append(due, Notice{f, session.ID, f.Prints > 0})
+			due = append(due, session.notice(f))
 		}
 	}
 	return due

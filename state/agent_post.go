@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -21,10 +22,12 @@ type Post struct {
 	QuickReplies []string
 	Options      []OptionChange
 	Multi        bool
-	// File or Diff makes the thread a review; see [repo.Roots] and [repo.Diff]. Subject is
+	// File or Diff makes the thread a review; see [repo.Roots] and [repo.Resolve]. Subject is
 	// for one that the caller has read itself. Posting the same again takes a new round.
 	File, Diff string
 	Subject    *Subject
+	// TitledBySubject is for a review that has no Title of its own.
+	TitledBySubject bool
 
 	read fromDisk
 }
@@ -63,9 +66,24 @@ func (p Post) apply(c *changing) error {
 	}
 	t.Rev, c.Posted, c.grows = 1, c.now, true
 	c.take(t, p.read, 0)
-	warnings := slices.Concat(p.read.warnings, droppedFromMockups(nil, t))
+	warnings := slices.Concat(p.read.warnings, droppedFromMockups(nil, t), c.roundWarnings(t))
 	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: len(t.Review.Rounds), Warnings: warnings})
 	return nil
+}
+
+// roundWarnings tell the agent what it may not expect of a round that it has just begun.
+func (s *Session) roundWarnings(t *Thread) []string {
+	if !t.Reviews() {
+		return nil
+	}
+	var warnings []string
+	if lines := t.Round().LeftOut; len(lines) > 0 {
+		warnings = append(warnings, "The user is told that these are not shown: "+strings.Join(lines[:min(len(lines), mostDiffering)], "; ")+".")
+	}
+	if where := s.approvedBefore(t); where != "" {
+		warnings = append(warnings, "The user approved this same text in "+where+".")
+	}
+	return warnings
 }
 
 // known returns the thread that p repeats, or nil. Another living agent's
@@ -104,7 +122,7 @@ func (c *changing) repost(old *Thread, content Update, key string, multi bool) e
 			}
 		}
 	}
-	return c.revise(old, content.read, func(t *Thread) (handsBack bool, err error) {
+	return c.revise(old, &content.read, func(t *Thread) (handsBack bool, err error) {
 		if err := content.rewrite(t); err != nil {
 			return false, fmt.Errorf("It repeats %s: %w", t.ID, err)
 		}

@@ -2,19 +2,23 @@ package state
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // fromDisk is what a [Post] or an [Update] needs from the project. It is read
 // before the session's lock is taken, since git may be slow.
 type fromDisk struct {
 	subject *Subject
+	// unreadable says why there is no subject, though one was wanted.
+	unreadable error
+	// differs names the files that are no longer as in the latest round, and incomparable says why that is not known.
+	differs      []string
+	incomparable error
 	// located is set if the location was read. Lines and file are then empty if it could not be.
 	located bool
 	lines   []Place
@@ -34,6 +38,7 @@ func (a *Agent) WorkIn(dir string) {
 // reader reads the project for one call.
 type reader struct {
 	store *Store
+	agent *Agent
 	roots repo.Roots
 	// session is as it was before the call, or nil if it cannot be read.
 	session *Session
@@ -47,7 +52,7 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	a.mu.Lock()
 	dir := a.dir
 	a.mu.Unlock()
-	r := reader{store: a.store, roots: a.store.roots(ref.Project)}
+	r := reader{store: a.store, agent: a, roots: a.store.roots(ref.Project)}
 	if a.self().Project == ref.Project {
 		r.roots.Dir = dir
 	}
@@ -55,19 +60,40 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	for i, change := range changes {
 		switch change := change.(type) {
 		case Post:
+			if change.Diff != "" {
+				r.readSession(ref)
+			}
 			if err := r.post(&change); err != nil {
 				return nil, inCall(changes, i, err)
 			}
 			changes[i] = change
 		case Update:
-			if r.session == nil {
-				r.session, _ = a.store.Read(ref) // Applying reports the same.
-			}
+			r.readSession(ref)
 			r.update(&change)
 			changes[i] = change
 		}
 	}
 	return changes, nil
+}
+
+func (r *reader) readSession(ref Ref) {
+	if r.session == nil {
+		r.session, _ = r.store.Read(ref) // Applying reports the same.
+	}
+}
+
+// reviewOf returns the review that a post of that subject goes on with, or nil.
+func (r reader) reviewOf(p Post, subject *Subject) *Thread {
+	if r.session == nil {
+		return nil
+	}
+	trial := &changing{tx: r.store.begin(r.session), agent: r.agent}
+	r.agent.inherit(trial.tx)
+	p.Subject, p.Key, p.Title = subject, text.OneLine(p.Key), text.OneLine(p.Title)
+	if t := trial.known(p); t != nil && t.Status != Resolved { // A key that is used again after that starts new work.
+		return t
+	}
+	return nil
 }
 
 func (r reader) post(p *Post) error {
@@ -78,7 +104,11 @@ func (r reader) post(p *Post) error {
 	case file != "":
 		p.Subject, err = r.file(file)
 	case spec != "":
-		p.Subject, err = ReadDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec)
+		reviewOf := func(s *Subject) *Thread { return r.reviewOf(*p, s) }
+		p.Subject, err = r.store.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
+	}
+	if p.TitledBySubject && p.Subject != nil {
+		p.Title = p.Subject.title
 	}
 	p.read.subject = p.Subject
 	r.location(p.Location, &p.read)
@@ -127,9 +157,9 @@ func (r reader) update(u *Update) {
 	if !t.Reviews() || t.Review.Given || !u.handsBack() {
 		return
 	}
-	var err error
-	if u.read.subject, err = r.again(t); err != nil {
-		u.read.warnings = append(u.read.warnings, fmt.Sprintf("It still shows round %d. %v", len(t.Review.Rounds), err))
+	u.read.subject, u.read.unreadable = r.store.ReadAgain(r.roots.Project, t)
+	if u.concludes() {
+		u.read.differs, u.read.incomparable = r.store.Differences(r.roots.Project, t)
 	}
 }
 
@@ -150,27 +180,6 @@ func (r reader) commit(name string, location []Place, into *fromDisk) {
 	if root != repo.Spelling(r.roots.Project) {
 		into.repository = root
 	}
-}
-
-// again reads what a thread reviews once more.
-func (r reader) again(t *Thread) (*Subject, error) {
-	project := r.roots.Project
-	switch {
-	case t.Review.Diff != "":
-		root := cmp.Or(t.Review.Root, project)
-		s, err := ReadDiff(project, root, t.Review.Diff)
-		if errors.Is(err, ErrNotFound) && t.Review.Base != "" {
-			// The agent has committed the work. It is still the same change, and its comments can be followed there.
-			if committed, other := ReadDiff(project, root, t.Review.Base+"..HEAD"); other == nil {
-				committed.review = t.Review
-				return committed, nil
-			}
-		}
-		return s, err
-	case t.StartedBy == PersonSide && t.Origin == "":
-		return ReadFile(project, fromProject(project, t.Review.File)) // The person chose it, wherever it is.
-	}
-	return r.file(fromProject(project, t.Review.File))
 }
 
 // take puts what was read into t, whose revision before this change was rev. It reports whether there is a new round.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -47,6 +48,25 @@ func (u Update) handsBack() bool {
 		return false
 	}
 	return !blank(u.Message+u.Commit+string(u.Status)) || len(u.Comments) > 0
+}
+
+// concludes reports whether an update that hands back says that the work is over, and asks the person nothing.
+func (u Update) concludes() bool {
+	status := Status(strings.ToLower(strings.TrimSpace(string(u.Status))))
+	onlyCommit := blank(u.Message) && len(u.Comments) == 0 && status == ""
+	return u.handsBack() && (status == Resolved || !blank(string(u.Progress)) || onlyCommit)
+}
+
+// keepApproved has an update leave a review at the round that was approved, and name what is no longer as it was there.
+func (u *Update) keepApproved(t *Thread) {
+	u.read.subject = nil
+	t.Review.Differs = atMost(u.read.differs, "and %s")
+	if len(u.read.differs) > 0 {
+		u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("The user approved round %d, and these files have changed since: %s. "+
+			"The thread says so. A message shows them as a new round.", len(t.Review.Rounds), fewOf(u.read.differs, mostDiffering)))
+	} else if err := u.read.incomparable; err != nil {
+		u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("Its files cannot be compared with those that were approved. %v", err))
+	}
 }
 
 // reply stores the answers to comments, and reports whether any is new.
@@ -114,7 +134,13 @@ func (u Update) apply(c *changing) error {
 	if c.answeredUnseen(old, message) {
 		message = ""
 	}
-	return c.revise(old, u.read, func(t *Thread) (bool, error) {
+	return c.revise(old, &u.read, func(t *Thread) (bool, error) {
+		keepsRound := u.concludes() && old.approved()
+		if keepsRound {
+			u.keepApproved(t)
+		} else if err := u.read.unreadable; err != nil {
+			u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("It still shows round %d. %v", len(t.Review.Rounds), err))
+		}
 		if err := u.rewrite(t); err != nil {
 			return false, err
 		}
@@ -137,7 +163,8 @@ func (u Update) apply(c *changing) error {
 		if commit != "" {
 			t.Commit, t.Repository = cmp.Or(u.read.commit, commit), u.read.repository
 		}
-		return u.handsBack(), nil
+		// What became of the comments cannot be seen in a round that the files have left behind.
+		return u.handsBack() && (!keepsRound || len(t.Review.Differs) == 0), nil
 	})
 }
 
@@ -163,19 +190,20 @@ func (s *Session) answeredUnseen(t *Thread, text string) bool {
 
 // revise lets change edit a copy of old, and keeps the copy if it differs.
 // Either way the agent takes the thread over if its asker is gone.
-func (c *changing) revise(old *Thread, read fromDisk, change func(*Thread) (handsBack bool, err error)) error {
+func (c *changing) revise(old *Thread, read *fromDisk, change func(*Thread) (handsBack bool, err error)) error {
 	t := old.clone()
 	handsBack, err := change(t)
 	if err != nil {
 		return err
 	}
 	if handsBack && t.LastComment > 0 {
-		c.returnComments(t)
+		c.returnComments(t, old)
 	}
 	result := Result{Thread: t.ID, Effect: Unchanged, handedBack: handsBack}
 	result.Warnings = slices.Concat(read.warnings, droppedFromMockups(old, t))
 	if len(t.Review.Rounds) > len(old.Review.Rounds) {
 		result.Round = len(t.Review.Rounds)
+		result.Warnings = append(result.Warnings, c.roundWarnings(t)...)
 	}
 	reworded := t.Rev != old.Rev
 	if !reworded && t.tellsMore(old) {

@@ -27,11 +27,23 @@ type Reply struct {
 	// Later is what was said after the choices, and so may qualify them.
 	Later            string
 	Comments, Images int
+	// Round is that of a review in which the choices were made or, without any, the words were said.
+	// Title is the thread's at that time, and ForRound says which round it was if there is a later one.
+	Round           int
+	Title, ForRound string
 }
 
 // Answer returns the person's present answer. Reopening takes back all that came
 // before it, but a selected option holds until the thread is asked again.
 func (t *Thread) Answer() Answer {
+	a := t.holdingAnswer()
+	for i, r := range a.Replies {
+		a.Replies[i].ForRound = t.forRound(r.Round, r.Choices)
+	}
+	return a
+}
+
+func (t *Thread) holdingAnswer() Answer {
 	holding := t.answers()
 	var a Answer
 	question, answered := "", false
@@ -73,6 +85,9 @@ func (r *Reply) add(t *Thread, m Message) {
 		r.Later = strings.Trim(r.Later+"\n"+m.Text, "\n")
 	} else {
 		r.Words = cmp.Or(m.Text, r.Words)
+	}
+	if len(m.Choices) > 0 || len(r.Choices) == 0 {
+		r.Round, r.Title = t.roundOf(m), m.Title
 	}
 	r.Comments += len(m.Comments)
 	r.Images += len(m.Images)
@@ -117,7 +132,7 @@ func (a Answer) Has(value string) bool {
 func (a Answer) String() string {
 	parts := make([]string, len(a.Replies))
 	for i, r := range a.Replies {
-		parts[i] = r.String()
+		parts[i] = r.String() + inBrackets(r.ForRound)
 		if r.To != "" {
 			parts[i] += ", to “" + clip(r.To) + "”"
 		}
@@ -127,6 +142,13 @@ func (a Answer) String() string {
 		return strings.TrimSuffix("Withdrawn: "+line, ": ")
 	}
 	return line
+}
+
+func inBrackets(remark string) string {
+	if remark == "" {
+		return ""
+	}
+	return " (" + remark + ")"
 }
 
 // String is the reply in a few words: its choices with what was said later, or else its words.
@@ -190,7 +212,7 @@ func (t *Thread) Doing(m Message) string {
 		labels = append(labels, "“"+t.Label(value)+"”")
 	}
 	if len(labels) > 0 {
-		deeds = append(deeds, "chose "+strings.Join(labels, ", "))
+		deeds = append(deeds, "chose "+strings.Join(labels, ", ")+t.InRound(m))
 	}
 	if m.AsksBack {
 		deeds = append(deeds, "asked back")

@@ -66,6 +66,8 @@ type Place struct {
 	Quote string `json:"quote,omitempty"`
 	// Snapshot names the version of the text.
 	Snapshot string `json:"snapshot,omitempty"`
+	// Content is the hash of the file that new lines of a diff are in, so that following them need not read that round.
+	Content string `json:"content,omitempty"`
 	// Element is set for a pin, to the number of a mock-up's element; see [body.Page.Elements].
 	// Label is then its kind and its visible text, and Quote its markup.
 	Element int    `json:"element,omitempty"`

@@ -105,7 +105,7 @@ func (s *Store) placeAnchor(p *Placed, shown *Source) {
 // samePart returns the index in a later version of the part that c was made on, or -1.
 func (s *Store) samePart(c Comment, now *Source, found followed) int {
 	content, _ := s.snapshot(c.Place.Snapshot)
-	before := s.parts(s.newSource(Source{In: now.In, Text: content, Format: now.Format}, false))
+	before := s.parts(s.newSource(Source{In: now.In, Text: content, Format: now.Format}))
 	parts := s.parts(now)
 	i := slices.IndexFunc(before, func(part body.Part) bool { return part.Anchor == c.Anchor })
 	if i < 0 {

@@ -44,6 +44,8 @@ type Placed struct {
 
 	// about is the [body.Part.About] of that part.
 	about string
+	// path is that of its file in a diff, where Now has the file's id.
+	path string
 }
 
 // Gone reports whether the text that the comment was made on is no longer there.
@@ -59,6 +61,9 @@ func (p Placed) Where() string {
 	}
 	return p.Now.String()
 }
+
+// actedOn reports whether the agent has done something to the comment's text.
+func (p Placed) actedOn() bool { return p.Changed }
 
 // Pending reports whether the person has yet to accept what the agent made of the comment.
 func (p Placed) Pending() bool { return p.Returned && !p.Accepted }
@@ -150,6 +155,9 @@ func (s *Store) place(p *Placed, shown *Source) {
 func (s *Store) placeLines(p *Placed, shown *Source) {
 	found := s.follow(p.Place, shown)
 	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.lines), found.under
+	if f := shown.File(found.path); f != nil {
+		p.path = f.Path()
+	}
 	if shown.live != nil {
 		found = s.follow(p.Place, shown.live)
 	}
@@ -170,50 +178,68 @@ func (f followed) intact() bool { return f.lines.First > 0 && !f.changed }
 
 // follow finds a place in another version of its text.
 func (s *Store) follow(p Place, now *Source) followed {
-	if lines := (body.Span{First: p.From, Last: p.To}); p.Snapshot == now.Snapshot {
-		return followed{path: p.Path, lines: lines, under: p.To}
+	current := now.File(p.Path)
+	if sameContent := current != nil && p.Content != "" && p.Content == current.NewID; sameContent || p.Snapshot == now.Snapshot {
+		return followed{path: now.entryOf(p), lines: body.Span{First: p.From, Last: p.To}, under: p.To}
 	}
 	// A view places every comment again whenever a draft changes, so the search is made only once.
 	key := fmt.Sprintf("%s %s %t %t %t %d %d %s", p.Snapshot, now.Snapshot, now.prose(), now.Diff != nil, p.Old, p.From, p.To, p.Path)
 	if f, ok := s.followed.Get(key); ok {
 		return f
 	}
-	content, stored := s.snapshot(p.Snapshot)
-	f := s.search(p, content, stored, now)
-	if stored {
-		s.followed.Put(key, f, len(f.after))
+	from, file, stored := s.earlierRows(p, now)
+	if !stored {
+		return search(p, from, now, file, follow.New)
 	}
+	// Comments that were made in one version of one file share the work.
+	f := search(p, from, now, file, func(before, after []string, prose bool) *follow.Map {
+		const bytesOfARow = 200
+		versions := fmt.Sprintf("%s %s %t %t %s", p.Snapshot, now.Snapshot, prose, p.Old, p.Path)
+		return s.maps.Of(versions, bytesOfARow*(len(before)+len(after)), func() *follow.Map { return follow.New(before, after, prose) })
+	})
+	s.followed.Put(key, f, len(f.after))
 	return f
 }
 
-// search is follow for a place in another version, which has that content if it is stored.
-func (s *Store) search(p Place, content string, stored bool, now *Source) followed {
-	before := Source{Snapshot: p.Snapshot, Text: content}
-	if !stored {
-		before = Source{Text: quotesInPlace(p)}
+// earlierRows returns the rows that a place was made in, and the id of their file in a later version of a diff.
+// If their version is not stored, the place's quote stands in for it.
+func (s *Store) earlierRows(p Place, now *Source) (from *side, file string, stored bool) {
+	if f := now.File(p.Path); f != nil && f.NewPath != "" {
+		if content, ok := s.contents.Content(p.Content); ok {
+			return contentSide(content), p.Path, true
+		}
 	}
-	old := s.newSource(before, stored && now.Diff != nil)
-	from, to := old.side(p.Old), now.side(p.Old)
-	rows, ok := from.rowsOf(p)
-	if !ok {
-		return followed{path: p.Path, changed: true}
+	if now.Diff == nil {
+		if content, ok := s.snapshot(p.Snapshot); ok {
+			return s.newSource(Source{Snapshot: p.Snapshot, Text: content}).whole(), p.Path, true
+		}
+	} else if before := s.diffVersion(p.Snapshot); before != nil {
+		was, file := before.File(before.entryOf(p)), p.Path
+		if was != nil {
+			file = cmp.Or(successor(was, before, now), was).ID()
+		}
+		return fileSide(was, p.Old), file, true
 	}
-	r := s.maps.Of(fmt.Sprint(old.Snapshot, now.Snapshot, p.Old, now.prose()), 3*(len(old.Text)+len(now.Text)), func() *follow.Map {
-		return follow.New(from.rows, to.rows, now.prose())
-	}).Follow(rows)
+	return &side{rows: splitLines(quotesInPlace(p))}, p.Path, false
+}
 
-	f := followed{path: p.Path, changed: r.Changed}
+// search looks for a place's rows in one file only. Lines that have gone to another are gone.
+func search(p Place, from *side, now *Source, file string, relate func(before, after []string, prose bool) *follow.Map) followed {
+	f := followed{path: file, changed: true}
+	to := now.side(file, p.Old)
+	rows, ok := from.rowsOf(p)
+	if !ok || len(to.rows) == 0 {
+		return f
+	}
+	r := relate(from.rows, to.rows, now.prose()).Follow(rows)
+	f.changed = r.Changed
 	// Lines whose removal was commented on have changed if they are now kept.
 	if p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At) {
 		f.changed, r.Instead = true, r.At
 	}
-	near := cmp.Or(r.At, r.Instead, body.Line(r.Near))
-	if path, lines := to.linesOf(near); lines.First > 0 {
-		f.path, f.under = cmp.Or(path, p.Path), lines.Last
-	}
-	_, f.lines = to.linesOf(r.At)
-	_, f.instead = to.linesOf(r.Instead)
-	f.after = now.Lines(f.path, p.Old, f.instead)
+	f.under = to.linesOf(cmp.Or(r.At, r.Instead, body.Line(r.Near))).Last
+	f.lines, f.instead = to.linesOf(r.At), to.linesOf(r.Instead)
+	f.after = to.text(r.Instead)
 	return f
 }
 
@@ -227,14 +253,16 @@ func (s *Store) sortPlaced(project string, t *Thread, placed []Placed, shown ...
 		if !slices.ContainsFunc(placed, func(p Placed) bool { return p.Now.In == name && p.Now.Path != "" }) {
 			continue
 		}
-		for i, f := range s.shownOr(shown, project, t, name).side(false).files {
-			files[[2]string{name, f.path}] = i
+		ids := s.shownOr(shown, project, t, name).paths()
+		for i, id := range ids {
+			files[[2]string{name, id}] = i - len(ids) // A file that has left the diff has 0, and so comes last.
 		}
 	}
 	slices.SortStableFunc(placed, func(a, b Placed) int {
 		return cmp.Or(
 			slices.Index(names, a.Now.In)-slices.Index(names, b.Now.In),
 			files[[2]string{a.Now.In, a.Now.Path}]-files[[2]string{b.Now.In, b.Now.Path}],
+			cmp.Compare(a.Now.Path, b.Now.Path),
 			a.Pin-b.Pin,
 			cmp.Or(a.Now.From, a.Under)-cmp.Or(b.Now.From, b.Under),
 		)

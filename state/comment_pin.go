@@ -49,7 +49,7 @@ func (s *Store) Mockup(t *Thread, in, snapshot string) (*Source, error) {
 			return nil, notFound("That version of the mock-up is no longer stored. Reload the page.")
 		}
 	}
-	return s.newSource(Source{In: in, Text: content, Format: HTML}, false), nil
+	return s.newSource(Source{In: in, Text: content, Format: HTML}), nil
 }
 
 // PinKey returns the key of the pin on an element of a mock-up: that of the one that d, which

@@ -36,20 +36,20 @@ func (s *Store) PointerKey(project string, t *Thread, at Pointer, kind CommentKi
 		return "", invalid("Only a diff has old lines, and those of %s are in none.", t.ID)
 	}
 	place := src.place(path, at.Old, lines)
-	if _, ok := src.side(at.Old).rowsOf(place); ok {
+	place.Path = src.entryOf(place)
+	side := src.side(place.Path, at.Old)
+	if _, ok := side.rowsOf(place); ok {
 		return Comment{Kind: kind, Place: place}.Key(), nil
 	}
-	name, last := "The text of "+string(t.ID), len(src.side(at.Old).rows)
+	name, last := "The text of "+string(t.ID), len(side.rows)
 	if place.Path != "" {
 		name = clip(place.Path)
 	}
 	if src.Diff == nil {
 		return "", notFound("%s has no line %d: it has %s.", name, max(lines.First, min(lines.Last, last+1)), counted(last, "line"))
 	}
-	side := src.side(at.Old)
-	f := side.files[slices.IndexFunc(side.files, func(f sideFile) bool { return f.path == place.Path })]
 	which := map[bool]string{false: "new", true: "old"}[at.Old]
-	if _, has := side.linesOf(f.rows); has.First > 0 {
+	if has := side.linesOf(body.Span{First: min(1, last), Last: last}); has.First > 0 {
 		return "", notFound("The diff has no line %s of the %s %s: it goes from line %d to %d.", place.Lines(), which, name, has.First, has.Last)
 	}
 	return "", notFound("The diff has no lines of the %s %s.", which, name)
@@ -78,7 +78,7 @@ func (s *Store) pointedAt(project string, t *Thread, option OptionID, name strin
 	var alikePaths []string
 	for _, in := range names {
 		src := s.Source(project, t, in)
-		if src.Text == "" && src.Note != "" && (name == "" || name == in) {
+		if src.Missing() && src.Note != "" && (name == "" || name == in) {
 			return nil, "", notFound("%s", src.Note)
 		}
 		files := src.paths()
@@ -108,9 +108,9 @@ func (src *Source) paths() []string {
 		return []string{src.Path}
 	}
 	var paths []string
-	for _, f := range src.side(false).files {
-		if f.path != "" {
-			paths = append(paths, f.path)
+	for _, f := range src.Diff.Files {
+		if f.Path() != "" {
+			paths = append(paths, f.ID())
 		}
 	}
 	return paths

@@ -26,18 +26,24 @@ func (s *Store) AnsweredInChat(ref Ref, conversation string, kind DialogKind, an
 	}
 	return s.updateIf(ref, open, func(x *tx) {
 		for _, a := range answers {
-			for _, t := range slices.Backward(x.Threads) {
-				if open(t) && (kind == PlanDialog || t.Dialog.Name == fingerprint(a.Name)) {
-					x.takeFromChat(t, a)
-					break
+			var asked *Thread
+			for _, t := range x.Threads {
+				// Of two dialogs with the same question, it is the one whose hook gave this very answer, or else the later.
+				if open(t) && (kind == PlanDialog || t.Dialog.Name == fingerprint(a.Name)) && (asked == nil || !asked.gave(a)) {
+					asked = t
 				}
+			}
+			if asked != nil {
+				x.takeFromChat(asked, a)
 			}
 		}
 	})
 }
 
+func (t *Thread) gave(a ChatAnswer) bool { return t.Dialog.Gave == fingerprint(a.Took) }
+
 func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
-	hookWon := t.Dialog.Gave == fingerprint(a.Took)
+	hookWon := t.gave(a)
 	x.concludeDelivery(t, hookWon)
 	if hookWon {
 		return
@@ -62,7 +68,7 @@ func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
 			*o = o.fresh()
 		}
 	}
-	t.Messages = append(t.Messages, m)
+	t.Messages = append(t.Messages, t.answering(m))
 	t.Dialog.Hook, t.Status, t.Turn = "", Resolved, AgentSide
 	if t.Dialog.Kind == PlanDialog && !t.Approves(m.Choices) {
 		t.Status = Open // Its next round is due.

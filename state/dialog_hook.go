@@ -25,11 +25,10 @@ type DialogRequest struct {
 
 // PlanPost returns the post of a plan, whose file is at path if that is not "".
 func PlanPost(plan, path string, choices ...string) (Post, error) {
-	s, err := GivenSubject(plan)
+	s, err := givenDocument(plan)
 	if err != nil {
 		return Post{}, err
 	}
-	s.review = Review{Given: true}
 	if (Review{File: path}).isMarkdown() {
 		s.review.File = path
 	}
@@ -104,12 +103,12 @@ func (x *tx) dialogThread(r DialogRequest, post Post) (*Thread, error) {
 		return t, err
 	}
 	x.concludeDelivery(old, true)
+	before := old.clone()
 	t := x.touchThread(old)
-	rev := t.Rev
 	x.keepRevision(t)
 	err := content.rewrite(t)
-	x.takeRound(t, post.Subject, rev)
-	x.returnComments(t)
+	x.takeRound(t, post.Subject, before.Rev)
+	x.returnComments(t, before)
 	t.ask()
 	return t, err
 }
@@ -201,7 +200,7 @@ func (p *Posting) answers(session *Session, threads []*Thread) []DialogAnswer {
 		for _, f := range session.Feedback {
 			withIt := f.Thread == "" && len(a.Notices) > 0 && f.To == t.Asker && f.At.Equal(a.Notices[len(a.Notices)-1].At)
 			if (f.Thread == t.ID || withIt) && f.due() && !f.Handed && !taken[f.N] {
-				a.Notices, taken[f.N] = append(a.Notices, Notice{Feedback: f, Session: session.ID}), true
+				a.Notices, taken[f.N] = append(a.Notices, session.notice(f)), true
 			}
 		}
 		answers[i] = a

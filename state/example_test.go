@@ -99,7 +99,7 @@ func ExampleAgent_Ack() {
 func ExampleStore_PointerKey() {
 	store, ref, remove := temporaryHome()
 	defer remove()
-	plan := must(state.GivenSubject("# Plan\n\nDrop the table.\n"))
+	plan := must(state.GivenSubject([]byte("# Plan\n\nDrop the table.\n")))
 	outcome := must(store.Do(ref, state.CLI, state.StartReview{Subject: plan}))
 	review := outcome.Thread(outcome.Started)
 

@@ -26,10 +26,16 @@ type Export struct {
 	Assets map[string][]byte `json:"assets,omitempty"`
 	// Snapshots holds, by name, the rounds of reviews and the texts that comments were made on.
 	Snapshots map[string]string `json:"snapshots,omitempty"`
+	// Contents is only in a backup. It holds the files that rounds are made of, and any snapshot that is not UTF-8.
+	Contents map[string][]byte `json:"contents,omitempty"`
 }
 
 // Export returns a session whole or, given ids, those threads without the notes.
 func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
+	return s.export(ref, ids, s.addThinTexts)
+}
+
+func (s *Store) export(ref Ref, ids []ThreadID, addTexts func(*Export)) (*Export, error) {
 	session, err := s.Read(ref)
 	if err != nil {
 		return nil, err
@@ -46,11 +52,7 @@ func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
 		return nil, err
 	}
 	e := &Export{Session: portable(session), Assets: map[string][]byte{}, Snapshots: map[string]string{}}
-	for _, name := range e.snapshots() {
-		if content, ok := s.snapshot(name); ok {
-			e.Snapshots[name] = content
-		}
-	}
+	addTexts(e)
 	for _, image := range e.images() {
 		if image.Asset == "" || e.Assets[image.Asset] != nil {
 			continue
@@ -128,23 +130,6 @@ func hash(s string, n int) string {
 	return hex.EncodeToString(sum.Sum(nil)[:n])
 }
 
-// snapshots names those that an export takes along. A location's is a whole source
-// file of which a few lines were shown, so only its quote goes.
-func (s *Session) snapshots() []string {
-	var names []string
-	for _, t := range s.Threads {
-		for _, r := range t.Review.Rounds {
-			names = append(names, r.Snapshot)
-		}
-		for _, c := range t.lineComments() {
-			if c.Place.In != InLocation {
-				names = append(names, c.Place.Snapshot)
-			}
-		}
-	}
-	return names
-}
-
 func (s *Session) images() []Image {
 	var images []Image
 	for _, t := range s.Threads {
@@ -158,16 +143,6 @@ func (s *Session) images() []Image {
 	return images
 }
 
-// Reviewed returns the latest round of one of the export's threads, or nil if that is no review or its snapshot is gone.
-func (e *Export) Reviewed(t *Thread) *Source {
-	if !t.Reviews() || e.Snapshots[t.Round().Snapshot] == "" {
-		return nil
-	}
-	var memory Store // It has no home, and finds the text among those that it remembers.
-	memory.texts.Put(t.Round().Snapshot, e.Snapshots[t.Round().Snapshot], 0)
-	return memory.roundSource(t, t.Round())
-}
-
 // JSON returns the export as [ParseImport] reads it.
 func (e *Export) JSON() ([]byte, error) {
 	whole, err := jsonfile.Whole(e)
@@ -177,9 +152,9 @@ func (e *Export) JSON() ([]byte, error) {
 	return text.JSON(whole, "  ")
 }
 
-// Backup writes a session's JSON export to a new, dated file under backups/, and returns its path.
+// Backup writes a session's JSON export, with all of its texts and files, to a new, dated file under backups/, and returns its path.
 func (s *Store) Backup(ref Ref) (string, error) {
-	e, err := s.Export(ref)
+	e, err := s.export(ref, nil, s.addWholeTexts)
 	if err != nil {
 		return "", err
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
-	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -146,22 +145,30 @@ func (w *writer) thread(t *Thread) {
 	}
 }
 
-// review writes the latest round of what a thread reviews.
+// review writes the round that was answered.
 func (w *writer) review(t *Thread, level int) {
-	if !t.Reviews() || w.Snapshots[t.Round().Snapshot] == "" {
+	if !t.Reviews() {
 		return
 	}
-	content := w.Snapshots[t.Round().Snapshot]
+	round := t.AnsweredVersion()
+	content := w.Snapshots[round.Snapshot]
+	if content == "" && len(round.LeftOut) == 0 {
+		return
+	}
 	w.heading(level, "Reviewed")
+	for _, note := range t.RecordNotes() {
+		w.add(inline(note))
+	}
 	switch {
+	case content == "":
 	case t.Review.Diff != "":
-		w.add(fenced("diff", trimText(diff.Parse(content).Narrowed(3))))
+		w.add(fenced("diff", trimText(content)))
 	case t.Review.isMarkdown():
 		w.add(w.body(content, Markdown, level))
 	default:
 		w.add(fenced(slug(filepath.Ext(t.Review.File)), trimText(content)))
 	}
-	for _, line := range t.Round().LeftOut {
+	for _, line := range round.LeftOut {
 		w.add("Left out: " + inline(text.OneLine(line)))
 	}
 }

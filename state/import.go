@@ -15,6 +15,8 @@ type Import struct {
 	from      *Session
 	assets    map[string][]byte
 	snapshots map[string]string
+	// contents are the files of a backup's rounds.
+	contents map[string]string
 	// names are the ids that links use, where they are not the threads' own.
 	names map[string]ThreadID
 	// unread holds the index of each note that no agent has had yet.
@@ -151,6 +153,11 @@ func (im *importing) run() error {
 	for _, name := range (&Session{Threads: im.result.Added}).snapshots() {
 		if content, ok := im.source.snapshots[name]; ok {
 			im.keepFile(name, content, true)
+		}
+	}
+	if len(im.source.contents) > 0 && len(im.result.Added) > 0 {
+		if err := im.store.contents.Put(im.source.contents); err != nil {
+			return notSaved(err)
 		}
 	}
 	return im.storeImages()

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // export reads an export, a session's own file, or what `yourcall show --json`
@@ -19,6 +21,7 @@ func (f importFile) export() (*Import, error) {
 		Notes     []json.RawMessage `json:"notes"`
 		Assets    map[string]string `json:"assets"`
 		Snapshots map[string]string `json:"snapshots"`
+		Contents  map[string][]byte `json:"contents"`
 		Drafts    present           `json:"drafts"`
 		Agents    present           `json:"agents"`
 	}
@@ -69,8 +72,20 @@ func (f importFile) export() (*Import, error) {
 			return nil, f.refuse(f.offset("snapshots", -1), "the snapshot "+clip(name), invalid("Its text has been changed."))
 		}
 	}
-	assets, err := f.assets(file.Assets)
-	return &Import{from: portable(from), assets: assets, snapshots: file.Snapshots}, err
+	imported := &Import{from: portable(from), snapshots: map[string]string{}, contents: map[string]string{}}
+	maps.Copy(imported.snapshots, file.Snapshots)
+	for name, data := range file.Contents {
+		switch content := string(data); {
+		case snapshotOf(content) == name:
+			imported.snapshots[name] = content
+		case tree.Holds(name, content):
+			imported.contents[name] = content
+		default:
+			return nil, f.refuse(f.offset("contents", -1), "the content "+clip(name), invalid("Its data has been changed."))
+		}
+	}
+	imported.assets, err = f.assets(file.Assets)
+	return imported, err
 }
 
 func (f importFile) assets(encoded map[string]string) (map[string][]byte, error) {
@@ -161,7 +176,7 @@ func (in *input) message(m *Message) {
 		in.fail(invalid(`A message needs "by": person or agent.`))
 	}
 	m.Via, m.Status = in.view(m.Via), oneOf(in, "status", m.Status, Open, Deferred, Resolved)
-	m.From = in.line("A teammate's name", m.From)
+	m.From, m.Title = in.line("A teammate's name", m.From), in.line("The title", m.Title)
 	if m.By == AgentSide { // The person's text may be longer: two views' drafts of it are joined.
 		m.Text = in.text("A message", m.Text)
 	}

@@ -38,6 +38,8 @@ type LogEntry struct {
 	Status    Status      `json:"status"`
 	// Unanswered is set if the thread has come back to the person since.
 	Unanswered bool `json:"unanswered,omitempty"`
+	// Differs is as in [Review].
+	Differs []string `json:"differs,omitempty"`
 }
 
 // LogReply is a [Reply] for someone who cannot see the thread.
@@ -47,6 +49,9 @@ type LogReply struct {
 	Chosen []string `json:"chosen,omitempty"`
 	// Words are the person's, or the reason with which the agent recorded their choice.
 	Words string `json:"words,omitempty"`
+	// Round is the review's round that was answered. ForRound says so in words, if there is a later one.
+	Round    int    `json:"round,omitempty"`
+	ForRound string `json:"for_round,omitempty"`
 }
 
 // Rejection is an option that was eliminated, or passed over for another.
@@ -123,8 +128,8 @@ func (t *Thread) logEntry() (LogEntry, bool) {
 		return LogEntry{}, false
 	}
 	e := LogEntry{
-		At: cmp.Or(t.Answered(), t.Updated), Thread: t.ID, Question: t.wording(), Rejected: t.rejections(),
-		Commit: t.Commit, Status: t.Status, Unanswered: t.Unanswered(),
+		At: cmp.Or(t.Answered(), t.Updated), Thread: t.ID, Question: cmp.Or(t.verdict().Title, t.wording()), Rejected: t.rejections(),
+		Commit: t.Commit, Status: t.Status, Unanswered: t.Unanswered(), Differs: t.Review.Differs,
 	}
 	for _, i := range t.answers() {
 		m := t.Messages[i]
@@ -145,7 +150,7 @@ func (t *Thread) logEntry() (LogEntry, bool) {
 }
 
 func (t *Thread) logReply(r Reply) LogReply {
-	reply := LogReply{To: r.To, Chosen: slices.Clone(r.Labels)}
+	reply := LogReply{To: r.To, Chosen: slices.Clone(r.Labels), Round: r.Round, ForRound: r.ForRound}
 	var words []string
 	for i, value := range r.Choices {
 		if value == t.Team.Followed.Reply() {

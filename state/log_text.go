@@ -49,6 +49,9 @@ func (s logStyle) answer(e LogEntry) string {
 	if e.Images > 0 {
 		parts = append(parts, counted(e.Images, "image"))
 	}
+	if len(e.Differs) > 0 {
+		parts = append(parts, "changed afterwards: "+s.plain(strings.Join(e.Differs, ", ")))
+	}
 	line := strings.Join(slices.DeleteFunc(parts, blank), "; ")
 	switch {
 	case line == "":
@@ -67,10 +70,13 @@ func (s logStyle) reply(r LogReply) string {
 		labels[i] = s.chosen(label)
 	}
 	line := strings.Join(labels, ", ")
-	if r.Words == "" {
-		return line
+	if r.Words != "" {
+		line = strings.TrimPrefix(line+": “"+s.plain(r.Words)+"”", ": ")
 	}
-	return strings.TrimPrefix(line+": “"+s.plain(r.Words)+"”", ": ")
+	if line == "" {
+		return ""
+	}
+	return line + inBrackets(r.ForRound)
 }
 
 func (s logStyle) rejections(e LogEntry) []string {

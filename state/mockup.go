@@ -73,7 +73,7 @@ func (s *Store) revisedMockups(old, t *Thread) map[string]*Source {
 	for _, name := range t.mockups() {
 		now, _ := t.written(name)
 		if before, format := old.written(name); format == HTML && before != "" && before != now {
-			earlier[name] = s.newSource(Source{In: name, Text: before, Format: HTML}, false)
+			earlier[name] = s.newSource(Source{In: name, Text: before, Format: HTML})
 		}
 	}
 	return earlier

@@ -15,6 +15,8 @@ type Reading struct {
 	// had seen before that. Since is 0 once they have answered.
 	Rev   int `json:"rev"`
 	Since int `json:"since,omitempty"`
+	// Shown is the number of the latest round that a view or a command has put before them.
+	Shown int `json:"shown,omitempty"`
 	// Files are the marks of the files that they have read; see [FileMark].
 	Files []string `json:"files,omitempty"`
 
@@ -34,6 +36,21 @@ func (s *Snapshot) Since(t *Thread) int {
 		since = d.Seen
 	}
 	return since
+}
+
+// Unshown reports whether the person has been shown a round of t, but not the latest. A choice that does not
+// say what it was made on, as one by command, could then be meant for the earlier one.
+func (s *Snapshot) Unshown(t *Thread) bool {
+	shown := s.Drafts.Shown(t.ID)
+	return shown > 0 && shown < len(t.Review.Rounds)
+}
+
+// Shown returns the number of the latest round of a review that the person has been shown, or 0.
+func (d *Drafts) Shown(id ThreadID) int {
+	if r := d.Readings[id]; r != nil {
+		return r.Shown
+	}
+	return 0
 }
 
 // Changes is what the agent has changed in a thread. Each file has all its lines
@@ -72,7 +89,7 @@ func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 	}
 	if before != nil {
 		c.Body = diff.CompareLines("body", "body", splitLines(*before), splitLines(t.Body))
-		c.EarlierBody = s.newSource(Source{In: InBody, Text: *before, Format: cmp.Or(t.Format, Markdown)}, false)
+		c.EarlierBody = s.newSource(Source{In: InBody, Text: *before, Format: cmp.Or(t.Format, Markdown)})
 	}
 	for _, r := range slices.Backward(t.Review.Rounds) {
 		if r.Rev <= since {
@@ -114,107 +131,6 @@ func (t *Thread) offer(leftOut map[string]*Source) []string {
 		}
 	}
 	return lines
-}
-
-func betweenRounds(before, now *Source) []*diff.File {
-	if before.Snapshot == now.Snapshot || before.Text == "" || now.Text == "" {
-		return nil
-	}
-	var files []*diff.File
-	add := func(f *diff.File) {
-		if f != nil {
-			files = append(files, f)
-		}
-	}
-	if before.Diff == nil || now.Diff == nil {
-		add(diff.CompareLines(now.Path, now.Path, splitLines(before.Text), splitLines(now.Text)))
-		return files
-	}
-	left := slices.Clone(before.Diff.Files)
-	for _, f := range now.Diff.Files {
-		// A file that only one round's diff has was, in the other, as that diff found it.
-		was := versionOf(f, true)
-		if i := earlierFile(left, f, now.Diff); i >= 0 {
-			was = versionOf(left[i], false)
-			left = slices.Delete(left, i, i+1)
-		}
-		add(compareVersions(was, versionOf(f, false)))
-	}
-	for _, f := range left {
-		add(compareVersions(versionOf(f, false), versionOf(f, true)))
-	}
-	return files
-}
-
-// earlierFile returns the index of f among the files of an earlier round, under whichever name, or -1.
-func earlierFile(earlier []*diff.File, f *diff.File, now *diff.Diff) int {
-	if i := slices.IndexFunc(earlier, func(old *diff.File) bool { return old.Path() == f.Path() }); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(earlier, func(old *diff.File) bool {
-		if old.OldPath != f.OldPath || slices.ContainsFunc(now.Files, func(other *diff.File) bool { return other.Path() == old.Path() }) {
-			return false
-		}
-		if f.OldPath != "" {
-			return true
-		}
-		// Git knows of no rename between two new files. They are one if most of their lines are.
-		between := compareVersions(versionOf(old, false), versionOf(f, false))
-		return between.Added+between.Removed < max(old.Added, f.Added)
-	})
-}
-
-// fileVersion is what a diff shows of one side of a file.
-type fileVersion struct {
-	path    string
-	lines   []string
-	numbers []int
-}
-
-func versionOf(f *diff.File, old bool) fileVersion {
-	v := fileVersion{path: f.NewPath}
-	if old {
-		v.path = f.OldPath
-	}
-	for _, line := range f.Side(old) {
-		number := line.New
-		if old {
-			number = line.Old
-		}
-		v.lines, v.numbers = append(v.lines, line.Text), append(v.numbers, number)
-	}
-	return v
-}
-
-// compareVersions returns nil if neither the name nor the lines differ.
-func compareVersions(before, after fileVersion) *diff.File {
-	f := diff.CompareLines(before.path, after.path, before.lines, after.lines)
-	if f == nil && before.path == after.path {
-		return nil
-	} else if f == nil {
-		f = &diff.File{OldPath: before.path, NewPath: after.path}
-	}
-	switch {
-	case before.path == "":
-		f.Status = diff.Created
-	case after.path == "":
-		f.Status = diff.Deleted
-	case before.path != after.path:
-		f.Status = diff.Renamed
-	}
-	// A diff may leave out the far parts of a long file, so the lines get their own numbers back.
-	for _, h := range f.Hunks {
-		for i := range h.Lines {
-			line := &h.Lines[i]
-			if line.Old > 0 {
-				line.Old = before.numbers[line.Old-1]
-			}
-			if line.New > 0 {
-				line.New = after.numbers[line.New-1]
-			}
-		}
-	}
-	return f
 }
 
 // AtRevision returns a review with the rounds that it had at an earlier revision, for a view

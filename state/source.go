@@ -12,6 +12,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // The names of a thread's texts. Options and messages have theirs from [InOption], [InOptionText] and [InMessage].
@@ -44,12 +45,13 @@ func splitSourceName(name string) (part string, n int) {
 type Source struct {
 	// In is its name in the thread, and Snapshot the name of this version.
 	In, Snapshot string
-	Text         string
+	// Text is empty for a diff that is made of files.
+	Text string
 	// Format is set if the text is drawn: Markdown, Mermaid or HTML. Otherwise it is code, or a diff.
 	Format Format
 	// Path is the file's, for a document or a location.
 	Path string
-	// Diff is set if the text is one. It has wide context; [diff.File.Narrow] gives the usual.
+	// Diff is set if the text is one. Its files may have all their lines; [diff.File.Narrow] gives the usual.
 	Diff *diff.Diff
 	// Named are the lines that a location names.
 	Named []body.Span
@@ -57,8 +59,26 @@ type Source struct {
 	Note string
 
 	// live is the file as it is now, where this is a location as it was posted.
-	live  *Source
-	sides func() [2]*side
+	live *Source
+	// whole is the rows of a text that is no diff.
+	whole func() *side
+	// files is set for a diff that is made of them. byID has the files of any diff.
+	files *tree.State
+	byID  map[string]*diff.File
+}
+
+// Missing reports whether there is nothing to show but the Note.
+func (src *Source) Missing() bool { return src.Text == "" && src.files == nil }
+
+// Size is about how many bytes the source takes once all of it has been read.
+func (src *Source) Size() int {
+	size := len(src.Text)
+	if src.files != nil {
+		for _, f := range src.files.Files {
+			size += int(f.New.Size + f.Old.Size)
+		}
+	}
+	return size
 }
 
 // Sources names the texts that a thread has, in the order in which they are shown.
@@ -131,19 +151,32 @@ func (s *Store) Source(project string, t *Thread, name string) *Source {
 		return s.fixSource(cmp.Or(t.Repository, project), t.Commit)
 	}
 	content, format := t.written(name)
-	return s.newSource(Source{In: name, Text: content, Format: format}, false)
+	return s.newSource(Source{In: name, Text: content, Format: format})
 }
 
 func (s *Store) roundSource(t *Thread, r Round) *Source {
-	content, ok := s.snapshot(r.Snapshot)
-	if !ok {
-		return s.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", s.home.Snapshots(clip(r.Snapshot))))
+	src := s.version(t, InReview, r.Snapshot)
+	if src == nil {
+		return s.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", clip(r.Snapshot)))
 	}
-	src := Source{In: InReview, Snapshot: r.Snapshot, Text: content, Path: t.Review.File}
-	if t.Review.isMarkdown() {
+	if src.Path = t.Review.File; t.Review.isMarkdown() {
 		src.Format = Markdown
 	}
-	return s.newSource(src, t.Review.Diff != "")
+	return src
+}
+
+// version returns one version of a thread's text, without its format and its path, or nil if that is not to be had.
+func (s *Store) version(t *Thread, in, name string) *Source {
+	var src *Source
+	if t.isDiff(in) {
+		src = s.diffVersion(name)
+	} else if content, ok := s.snapshot(name); ok {
+		src = s.newSource(Source{Snapshot: name, Text: content})
+	}
+	if src != nil {
+		src.In = in
+	}
+	return src
 }
 
 func (s *Store) fixSource(dir, commit string) *Source {
@@ -160,33 +193,23 @@ func (s *Store) fixSource(dir, commit string) *Source {
 
 // FixOf returns a patch as a thread's fix, for a view that reads commits in a way of its own.
 func (s *Store) FixOf(patch string) *Source {
-	return s.newSource(Source{In: InFix, Text: strings.ToValidUTF8(patch, "\uFFFD")}, true)
+	src := s.patchSource(s.remember(patch), patch)
+	src.In = InFix
+	return src
 }
 
 func (s *Store) missing(name, why string) *Source {
-	return s.newSource(Source{In: name, Note: why}, false)
+	return s.newSource(Source{In: name, Note: why})
 }
 
-// parsedText is what is worked out once for a snapshot.
-type parsedText struct {
-	diff  *diff.Diff
-	sides func() [2]*side
-}
-
-// newSource fills in what follows from the text.
-func (s *Store) newSource(src Source, isDiff bool) *Source {
+// newSource fills in what follows from a text that is no diff.
+func (s *Store) newSource(src Source) *Source {
 	if src.Snapshot == "" {
 		src.Snapshot = s.remember(src.Text)
 	}
-	parsed := s.parsed.Of(fmt.Sprint(src.Snapshot, isDiff), 4*len(src.Text), func() parsedText {
-		var p parsedText
-		if isDiff {
-			p.diff = diff.Parse(src.Text)
-		}
-		p.sides = sync.OnceValue(func() [2]*side { return sidesOf(src.Text, p.diff) })
-		return p
+	src.whole = s.sides.Of(src.Snapshot, 2*len(src.Text), func() func() *side {
+		return sync.OnceValue(func() *side { return &side{rows: splitLines(src.Text)} })
 	})
-	src.Diff, src.sides = parsed.diff, parsed.sides
 	return &src
 }
 
@@ -206,22 +229,23 @@ func (src *Source) place(path string, old bool, lines body.Span) Place {
 
 // Lines returns the text of some lines, as a suggestion starts with it, or "" if the source lacks them.
 func (src *Source) Lines(path string, old bool, lines body.Span) string {
-	side := src.side(old)
+	side := src.side(path, old)
 	rows, _ := side.rowsOf(src.place(path, old, lines))
 	return side.text(rows)
 }
 
 // Has reports whether the source has those lines, and so whether they take a comment.
 func (src *Source) Has(path string, old bool, lines body.Span) bool {
-	_, ok := src.side(old).rowsOf(src.place(path, old, lines))
+	_, ok := src.side(path, old).rowsOf(src.place(path, old, lines))
 	return ok
 }
 
-func (src *Source) side(old bool) *side {
-	if old {
-		return src.sides()[1]
+// side returns the rows of the text or, in a diff, of one version of one file.
+func (src *Source) side(path string, old bool) *side {
+	if src.Diff == nil {
+		return src.whole()
 	}
-	return src.sides()[0]
+	return fileSide(src.File(path), old)
 }
 
 // prose reports whether wrapping is no part of the text.

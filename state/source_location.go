@@ -83,7 +83,7 @@ func (s *Store) locationSource(project string, t *Thread) *Source {
 		given.Path = fromProject(project, posted[0].Path)
 	}
 	file, err := readLocation(s.roots(project), given.Path, given.Ranges)
-	now := s.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning}, false)
+	now := s.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning})
 	if len(posted) == 0 && err == nil {
 		// Nothing is known of the lines but their numbers, as for a file that was made after the post.
 		posted, err = file.places(given.Ranges)
@@ -115,7 +115,7 @@ func (s *Store) asPosted(posted []Place, now *Source, unreadable error) *Source 
 	for _, p := range posted {
 		src.Named = append(src.Named, body.Span{First: p.From, Last: p.To})
 	}
-	old := s.newSource(src, false)
+	old := s.newSource(src)
 	old.live = now
 	return old
 }
@@ -138,7 +138,7 @@ const mostNamed = 200
 // a few around them, and those of more, such as the lines that have comments.
 func (src *Source) Excerpt(more ...body.Span) []body.Span {
 	const around = 3
-	total, room := len(src.side(false).rows), mostNamed
+	total, room := len(src.side("", false).rows), mostNamed
 	wanted := slices.Concat(src.Named, more)
 	if len(src.Named) == 0 {
 		wanted = append(wanted, body.Line(1))

@@ -17,6 +17,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/recent"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // Store is one home directory. It is safe for concurrent use.
@@ -30,7 +31,9 @@ type Store struct {
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
 	texts     recent.Cache[string]
-	parsed    recent.Cache[parsedText]
+	contents  tree.Store
+	diffs     recent.Cache[*Source]
+	sides     recent.Cache[func() *side]
 	anchors   recent.Cache[[]body.Part]
 	followed  recent.Cache[followed]
 	maps      recent.Cache[*follow.Map]
@@ -44,6 +47,7 @@ type Store struct {
 // NewStore returns the store in dir, an absolute path. It touches no file.
 func NewStore(dir string) *Store {
 	s := &Store{home: home.Dir(filepath.Clean(dir))}
+	s.contents.Dir = s.home.Contents()
 	s.prepareSummaries()
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // needs is what the home's files still refer to.
@@ -55,7 +56,24 @@ func (s *Store) readNeeds() *needs {
 			n.doubt(h.Snapshots(name), n.readRevision(h.Snapshots(name)))
 		}
 	}
+	for _, name := range names(h.Contents(), "", tree.ListSuffix) {
+		if n.hashes[name] {
+			n.readList(name)
+		}
+	}
 	return n
+}
+
+// readList adds the contents that a round is made of.
+func (n *needs) readList(name string) {
+	files := n.store.contents.Load(name)
+	if files == nil {
+		n.doubts = append(n.doubts, n.store.home.Contents(name+tree.ListSuffix)+" cannot be read")
+		return
+	}
+	for _, hash := range files.Contents() {
+		n.hashes[hash] = true
+	}
 }
 
 func (n *needs) doubt(path string, err error) {

@@ -47,6 +47,7 @@ func (s *Store) PlanPruning() Pruning {
 	// A later write that needs one of the candidates makes it new again.
 	presence := s.endedPresence()
 	snapshots := filesIn(s.home.Snapshots(), regexp.MustCompile(`^([0-9a-f]{32}|[0-9a-f]{16}-[0-9]+)$`))
+	snapshots = append(snapshots, filesIn(s.home.Contents(), regexp.MustCompile(`^[0-9a-f]{32,64}(\.list)?(\.[0-9]+\.tmp)?$`))...)
 	images := filesIn(s.home.Assets(), regexp.MustCompile(`^[0-9a-f]{64}\.(png|jpg|gif|webp)$`))
 	for _, stuck := range s.StuckLocks() {
 		p.Doubts = append(p.Doubts, stuck.Cause())
@@ -174,7 +175,7 @@ func removeUnnamed(path string) (removed bool, err error) {
 // putBackAside undoes what a pruning that was killed had begun.
 func (s *Store) putBackAside() {
 	aside := regexp.MustCompile(regexp.QuoteMeta(asideSuffix) + "$")
-	for _, f := range slices.Concat(filesIn(s.home.Snapshots(), aside), filesIn(s.home.Assets(), aside)) {
+	for _, f := range slices.Concat(filesIn(s.home.Snapshots(), aside), filesIn(s.home.Contents(), aside), filesIn(s.home.Assets(), aside)) {
 		_ = os.Rename(f.Path, strings.TrimSuffix(f.Path, asideSuffix)) // It stays aside until the next time.
 	}
 }

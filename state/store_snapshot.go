@@ -61,20 +61,42 @@ func (x *tx) keepSnapshot(content string, needed bool) string {
 	return name
 }
 
+// keepSubject has a round stored with the change, and returns its name.
+func (x *tx) keepSubject(s *Subject) string {
+	if s.files == nil {
+		return x.keepSnapshot(s.content, true)
+	}
+	x.lists = append(x.lists, s.files)
+	return x.store.rememberFiles(s.files.Name(), s.files).Snapshot
+}
+
 // saveFiles comes before the session and the drafts, which must never name a snapshot that is not there yet.
 func (x *tx) saveFiles() error {
-	for name, f := range x.files {
-		path := x.store.home.Snapshots(name)
-		if info, err := os.Stat(path); err == nil && info.Size() == int64(len(f.content)) && markUsed(path) {
-			continue
+	for _, list := range x.lists {
+		if err := list.Save(); err != nil {
+			return notSaved(err)
 		}
-		if !f.needed {
-			_ = atomicfile.WriteUnsynced(path, []byte(f.content))
-		} else if err := atomicfile.Write(path, []byte(f.content), 0o600); err != nil {
+	}
+	for name, f := range x.files {
+		if err := f.save(x.store.home.Snapshots(name)); err != nil && f.needed {
 			return notSaved(err)
 		}
 	}
 	return nil
+}
+
+func (f pendingFile) save(path string) error {
+	stored, _ := os.ReadFile(path)
+	there := string(stored) == f.content && markUsed(path)
+	switch {
+	case there && f.needed:
+		return atomicfile.Sync(path) // It may have been written as one that was not.
+	case there:
+		return nil
+	case f.needed:
+		return atomicfile.Write(path, []byte(f.content), 0o600)
+	}
+	return atomicfile.WriteUnsynced(path, []byte(f.content))
 }
 
 // revisionName is that of the file which holds what a thread asked at a revision.

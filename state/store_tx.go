@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // tx is one change in the making. It copies what it edits, so the session that
@@ -22,6 +23,8 @@ type tx struct {
 	grows bool
 	// files are the snapshots to write before the session.
 	files map[string]pendingFile
+	// lists are the files of the rounds that it takes, which are written before the session too.
+	lists []*tree.State
 	// then runs under the lock once the session is saved.
 	then func() error
 }

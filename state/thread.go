@@ -126,6 +126,9 @@ type Message struct {
 	Images   []Image   `json:"images,omitempty"`
 	// Status is set if the person resolved, deferred or reopened with this message.
 	Status Status `json:"status,omitempty"`
+	// Round is the number of the review's round that the person answered, and Title the thread's at the time.
+	Round int    `json:"round,omitempty"`
+	Title string `json:"title,omitempty"`
 	// ByHand is set on the answer to a [Dialog] that was sent from the pane or from a signed-in browser.
 	ByHand bool `json:"by_hand,omitempty"`
 	// AsksBack marks the person's question to the teammates who asked, which is no answer.

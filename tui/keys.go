@@ -215,8 +215,8 @@ func readKeys() []binding {
 			call(func(m *model) { m.reading.zoomed, m.reading.filled = !m.reading.whole(), false })).
 			footer("z list", 5, func(m *model) bool { return m.reading.zoomed }),
 		hint(inList, "Esc list", 7, func(m *model) bool { return m.reading.filled && !m.reading.zoomed }),
-		bind(inThread, "U", "U", "show the new version that the agent made while you were reading", call((*model).takeNewVersion)).
-			footer("U new version", 9, (*model).outdated),
+		bind(inThread, "U", "U", "show the new version, if the agent or the files have changed while you were reading", call((*model).renew)).
+			footer("U new version", 9, func(m *model) bool { return m.outdated() || m.drift != "" }),
 		bind(inList, "v", "v", "see the fix's diff, what changed since you answered, or the options side by side", onThread((*model).inspect)).
 			footer("v view", 3, about(func(m *model, t *state.Thread) bool { return len(m.viewsOf(t)) > 0 })),
 		bind(inList, "f", "f", "open the thread's location in your editor", onThread((*model).openLocation)).waits().

@@ -32,6 +32,8 @@ type listing struct {
 	// mark is the file's [state.FileMark], if it can be marked as read.
 	mark      string
 	generated bool
+	// waits is set for a file that the first screen does not reach, and whose lines are still being read.
+	waits bool
 	// name and counts are its title, styled.
 	name, counts string
 	title        fileTitle
@@ -81,9 +83,8 @@ func isProse(name string) bool {
 
 // ofChange lists a file of a diff. Prose always wraps, since its lines are paragraphs.
 func (m lister) ofChange(in string, f *diff.File, prose bool) *listing {
-	l := &listing{look: m.look, in: in, path: strings.ToValidUTF8(f.Path(), "\uFFFD"), file: f, width: m.width}
-	l.numbered = render.Numbered{Theme: m.theme, Path: l.path, Prose: prose || isProse(l.path)}
-	l.numbered.OldDigits, l.numbered.NewDigits = f.Digits()
+	l := &listing{look: m.look, in: in, path: f.ID(), file: f, width: m.width}
+	l.numbered = render.Numbered{Theme: m.theme, Path: f.Path(), Prose: prose || isProse(f.Path())}
 	if m.wraps || l.numbered.Prose {
 		l.numbered.Wrap = m.width
 	}
@@ -113,7 +114,8 @@ func (m lister) ofCode(src *state.Source) *listing {
 			lines[n-1].Sign = "┃"
 		}
 	}
-	l := m.ofChange(src.In, &diff.File{NewPath: src.Path, Hunks: []*diff.Hunk{{Lines: lines}}}, false)
+	whole := diff.Named(src.Path, src.Path).WithHunks(func() []*diff.Hunk { return []*diff.Hunk{{Lines: lines}} })
+	l := m.ofChange(src.In, whole, false)
 	l.numbered.Whole = true
 	if src.In == state.InLocation {
 		l.location = src
@@ -127,9 +129,12 @@ func (l *listing) hunks(o opening) []*diff.Hunk {
 		return l.excerpt(o)
 	}
 	if l.numbered.Whole {
-		return l.file.Hunks
+		return l.file.Hunks()
 	}
 	return l.file.Narrow(usualContext+o.more, func(line *diff.Line) bool {
+		if l.file.Added+l.file.Removed == 0 && o.more > 0 && line.New == 1 {
+			return true // A file that was only renamed has no change to show more around.
+		}
 		return slices.ContainsFunc(o.kept, func(k keptLines) bool {
 			number := line.New
 			if k.old {
@@ -150,7 +155,7 @@ func (l *listing) excerpt(o opening) []*diff.Hunk {
 			more = append(more, body.Span{First: max(1, usual.First-o.more), Last: usual.Last + o.more})
 		}
 	}
-	all := l.file.Hunks[0].Lines
+	all := l.file.Hunks()[0].Lines
 	var hunks []*diff.Hunk
 	for _, span := range l.location.Excerpt(more...) {
 		hunks = append(hunks, &diff.Hunk{Lines: all[span.First-1 : min(span.Last, len(all))]})
@@ -163,8 +168,9 @@ func (l *listing) layOut(o opening) *block {
 	if l.rows != nil && l.laidFor.more == o.more && slices.Equal(l.laidFor.kept, o.kept) {
 		return l.rows
 	}
+	l.numbered.OldDigits, l.numbered.NewDigits = l.file.Digits()
 	l.rows, l.laidFor, l.hidden = &block{indent: min(l.numbered.Indent(), l.width/4)}, o, 0
-	for _, h := range l.file.Hunks {
+	for _, h := range l.file.Hunks() {
 		l.hidden += len(h.Lines)
 	}
 	// Both sides have the same lines between two hunks, so the new numbers count them.
@@ -181,8 +187,8 @@ func (l *listing) layOut(o opening) *block {
 		l.addHunk(h)
 		l.hidden -= len(h.Lines)
 	}
-	if n := len(l.file.Hunks); n > 0 && l.location == nil {
-		if _, last := newNumbers(l.file.Hunks[n-1].Lines); last > above {
+	if n := len(l.file.Hunks()); n > 0 && l.location == nil {
+		if _, last := newNumbers(l.file.Hunks()[n-1].Lines); last > above {
 			l.addGap(last-above, nil)
 		}
 	}
@@ -251,7 +257,7 @@ func (l *listing) unitOf(code *diff.Line) unit {
 
 // contains reports whether any line of the file matches.
 func (l *listing) contains(matches func(string) bool) bool {
-	return slices.ContainsFunc(l.file.Hunks, func(h *diff.Hunk) bool {
+	return slices.ContainsFunc(l.file.Hunks(), func(h *diff.Hunk) bool {
 		return slices.ContainsFunc(h.Lines, func(code diff.Line) bool { return code.Kind != diff.Context && matches(code.Text) })
 	})
 }

@@ -39,7 +39,7 @@ func changedProject(t *testing.T) *fixture {
 
 func TestRReviewsWhatIsUncommitted(t *testing.T) {
 	d := changedProject(t).keys("R<enter>")
-	d.sees("Uncommitted changes", "a.go      +1 −2", "Not shown here", "logo.png: binary", "▸ go.sum  +1 −1  generated", "⋯ 16 lines")
+	d.sees("Uncommitted changes", "a.go      +1 −2", "logo.png  new, binary, 1 B", "▸ go.sum  +1 −1  generated", "⋯ 16 lines")
 	d.sees(" 20    -var v20 = 20", "    20 +var v20 = 21").seesNo("locked").seesNo("v30 ")
 	d.keys("]+").sees("v30 ").cursorOn("-var v20").keys("-").seesNo("v30 ")
 	d.keys("/locked<enter>").sees("in this folded file").keys("+").sees("+locked")
@@ -87,7 +87,7 @@ func TestCodeInAReviewWrapsUntilW(t *testing.T) {
 
 func TestShowPrintsADiffWholeWithItsComments(t *testing.T) {
 	printed := changedProject(t).keys("R<enter>").keys("]jcWhy?<enter>m").printed("T1", 80)
-	for _, want := range []string{"+var v20 = 21\n       ┃ ✎ Why?", "+locked", "logo.png: binary", "│ a.go:20\n"} {
+	for _, want := range []string{"+var v20 = 21\n       ┃ ✎ Why?", "+locked", "logo.png  new, binary", "│ a.go:20\n"} {
 		if !strings.Contains(printed, want) {
 			t.Errorf("want %q in:\n%s", want, printed)
 		}

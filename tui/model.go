@@ -50,6 +50,10 @@ type model struct {
 	clicked   tea.Mouse
 	clickedAt time.Time
 
+	// drift says which files of the review on screen have changed since its round, as driftWatch has found.
+	drift      string
+	driftWatch *state.DriftWatch
+
 	placements placements
 	// drewThread is set once a thread has been drawn whole, and colouring while code is being coloured.
 	drewThread, colouring bool

@@ -2,10 +2,8 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/diff"
 )
 
 // changes is [state.Changes], laid out.
@@ -48,7 +46,7 @@ func (s *page) gatherChanges(t *state.Thread) {
 		}
 		if len(c.Review) > 0 {
 			now := store.Source(known.Project, t, state.InReview)
-			laid.review, size = laidOut(when, lister.ofRounds(c, now)...), size+4*len(now.Text)
+			laid.review, size = laidOut(when, lister.ofRounds(c, now)...), size+now.Size()
 		}
 		return laid, size
 	})
@@ -60,11 +58,8 @@ func (m lister) ofRounds(c state.Changes, now *state.Source) []*listing {
 	for i, f := range c.Review {
 		files[i] = m.ofChange(state.InReview, f, now.Format != "")
 		files[i].earlier = c.EarlierReview
-		if now.Diff == nil {
-			continue
-		}
-		if at := slices.IndexFunc(now.Diff.Files, func(whole *diff.File) bool { return whole.Path() == f.Path() }); at >= 0 {
-			files[i].classify(now.Diff.Files[at])
+		if whole := now.File(f.ID()); whole != nil {
+			files[i].classify(whole)
 		}
 	}
 	return files

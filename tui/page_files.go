@@ -31,6 +31,9 @@ func (s *page) files(t *state.Thread, in string, files []*listing) {
 		s.leftOut(t)
 	}
 	for _, l := range files {
+		if l.waits {
+			return
+		}
 		s.file(t, l, comments[l.path])
 		delete(comments, l.path)
 	}
@@ -62,6 +65,8 @@ func (s *page) isFolded(t *state.Thread, l *listing) bool {
 }
 
 func (s *page) fileList(t *state.Thread, files []*listing) {
+	// Words that no file follows, such as a mail's signature, are no file.
+	files = slices.DeleteFunc(slices.Clone(files), func(l *listing) bool { return l.path == "" })
 	if len(files) < 2 {
 		return
 	}
@@ -82,9 +87,6 @@ func (s *page) fileList(t *state.Thread, files []*listing) {
 		column = max(column, cellWidth(l.name))
 	}
 	for _, l := range listed {
-		if l.path == "" {
-			continue
-		}
 		mark, name := "  ", cutStart(l.name, max(s.width/2, s.width-4-cellWidth(l.counts)))
 		if s.isRead(t, l) {
 			mark, name = s.good("✓ "), s.dim(name)

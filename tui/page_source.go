@@ -21,7 +21,7 @@ func (s *page) gather(t *state.Thread) {
 			if src.In == state.InReview {
 				store.Comments(project, t, draft, src) // The first call reads the earlier rounds, and compares them.
 			}
-			return src, len(src.Text)
+			return src, src.Size()
 		})
 		if complete = complete && ready; ready {
 			s.sources = append(s.sources, src)
@@ -75,8 +75,11 @@ func (s *page) review(t *state.Thread) {
 	if !s.showsChanges || s.changes.body != nil || s.changes.offer != nil {
 		s.gap()
 	}
+	if !src.Missing() {
+		s.words("", src.Note, s.dim)
+	}
 	switch {
-	case src.Text == "":
+	case src.Missing():
 		s.words("", cmp.Or(src.Note, "The file is empty."), s.dim)
 		s.weave("", new(block), s.comments.in(src.In))
 	case s.showsChanges && len(s.changes.review) > 0 && src.Diff == nil:
@@ -135,29 +138,53 @@ func (s *page) code(t *state.Thread, src *state.Source, when timing) {
 	lister := s.lister()
 	key := docKey{kind: "code " + src.In, text: src.Snapshot, detail: fmt.Sprint(src.Path, src.Named)}
 	key.width, key.theme, key.style = s.width, s.theme, s.bodyStyle
-	files, ready := fetch(s, key, when, func() ([]*listing, int) {
-		if src.Diff == nil {
-			return laidOut(when, lister.ofCode(src)), 8 * len(src.Text)
+	if src.Diff == nil {
+		files, ready := fetch(s, key, when, func() ([]*listing, int) { return laidOut(when, lister.ofCode(src)), 8 * src.Size() })
+		if ready && !s.ahead {
+			s.listing(files[0], s.comments.in(src.In))
 		}
-		files := make([]*listing, len(src.Diff.Files))
-		for i, f := range src.Diff.Files {
-			files[i] = lister.ofChange(src.In, f, false)
-			files[i].classify(f)
-		}
-		return laidOut(when, files...), 4 * len(src.Text)
-	})
-	switch {
-	case !ready || s.ahead:
-	case src.Diff == nil:
-		s.listing(files[0], s.comments.in(src.In))
-	default:
+		return
+	}
+	// The first frame waits only for the files that it shows.
+	whole := when
+	if src.Size() > largeDiff {
+		whole = later
+	}
+	files, ready := fetch(s, key, whole, func() ([]*listing, int) { return laidOut(whole, lister.ofDiff(src)...), 4 * src.Size() })
+	if !ready && when == atOnce {
+		key.kind += " start"
+		files, ready = fetch(s, key, when, func() ([]*listing, int) { return startLaidOut(s.firstRows, lister.ofDiff(src)), largeDiff })
+	}
+	if ready {
 		s.files(t, src.In, files)
 	}
 }
 
+// largeDiff is the size in bytes past which reading all of a diff would hold up the first frame.
+const largeDiff = 64 << 10
+
+func (m lister) ofDiff(src *state.Source) []*listing {
+	files := make([]*listing, len(src.Diff.Files))
+	for i, f := range src.Diff.Files {
+		files[i] = m.ofChange(src.In, f, false)
+		files[i].classify(f)
+	}
+	return files
+}
+
+// startLaidOut lays out the files that fill so many rows, and has the others wait.
+func startLaidOut(rows int, files []*listing) []*listing {
+	for _, l := range files {
+		if l.waits = rows < 0; !l.waits && !l.generated {
+			rows -= len(l.layOut(opening{}).lines)
+		}
+	}
+	return files
+}
+
 // classify takes from a file of the whole diff what decides whether the listing is folded.
 func (l *listing) classify(whole *diff.File) {
-	l.generated = whole.Generated()
+	l.generated = whole.Generated
 	if l.in == state.InReview {
 		l.mark = state.FileMark(whole)
 	}

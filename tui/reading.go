@@ -26,8 +26,8 @@ type reading struct {
 	// opened is the version that is on screen, and known the session as it was when that came there.
 	opened *state.Thread
 	known  *state.Snapshot
-	// viewed is the revision that has been recorded as seen.
-	viewed int
+	// viewed is the revision that has been recorded as seen, and shown the round that has been recorded as on screen.
+	viewed, shown int
 	// topSeen is the revision whose first rows, which say why a draft is held, have been on screen.
 	topSeen int
 	// flipped is set if the person has switched between what changed and the whole.

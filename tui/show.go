@@ -46,9 +46,10 @@ func Show(w io.Writer, o ShowOptions) error {
 	}
 	s := &page{look: l, store: o.Store, snap: snap, width: width, now: time.Now(), placements: new(placements)}
 	s.prose, _ = render.LoadProseStyle(o.MarkdownStyle)
+	t := new(state.Thread)
 	if o.Thread == "" {
 		s.session(o.Session.Label)
-	} else if t, err := o.Store.Thread(snap.Session, o.Thread); err != nil {
+	} else if t, err = o.Store.Thread(snap.Session, o.Thread); err != nil {
 		return err
 	} else {
 		s.thread(t).replies(t)
@@ -63,6 +64,9 @@ func Show(w io.Writer, o ShowOptions) error {
 		b.WriteString(strings.TrimRight(text, " ") + "\n")
 	}
 	_, err = io.WriteString(w, strings.TrimRight(b.String(), "\n")+"\n")
+	if round := len(t.Review.Rounds); err == nil && round > snap.Drafts.Shown(t.ID) && t.Status != state.Resolved {
+		_, _ = o.Store.Do(snap.Ref, state.CLI, state.Shown{Thread: t.ID, Round: round}) // A home that cannot be written takes no reply either.
+	}
 	return err
 }
 

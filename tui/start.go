@@ -22,11 +22,11 @@ func (m *model) askWhatToReview() {
 
 // startReview reads what was typed. Keys wait for it, and if it cannot be read the words come back to be mended.
 func (m *model) startReview(w *writing) {
-	project, typed := m.snap.Project, strings.TrimSpace(w.text)
+	store, session, typed := m.Store, m.snap.Ref, strings.TrimSpace(w.text)
 	m.waiting = true
 	m.say("Reading %s…", cmp.Or(typed, "what is uncommitted"))
 	m.later(func() result {
-		subject, err := readSubject(project, typed)
+		subject, err := readSubject(store, session, typed)
 		return func(m *model) {
 			m.release()
 			m.notice = notice{}
@@ -42,8 +42,8 @@ func (m *model) startReview(w *writing) {
 }
 
 // readSubject takes what is typed as a file if there is one of that name, and otherwise as changes.
-func readSubject(project, typed string) (*state.Subject, error) {
-	path := typed
+func readSubject(store *state.Store, session state.Ref, typed string) (*state.Subject, error) {
+	project, path := session.Project, typed
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		home, _ := os.UserHomeDir() // Without one the file is not found, and the error says so.
 		path = filepath.Join(home, rest)
@@ -54,7 +54,7 @@ func readSubject(project, typed string) (*state.Subject, error) {
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return state.ReadFile(project, path)
 	}
-	subject, err := state.ReadDiff(project, project, cmp.Or(typed, "uncommitted"))
+	subject, err := store.ReadDiff(session, project, cmp.Or(typed, "uncommitted"))
 	if errors.Is(err, state.ErrNotFound) && strings.ContainsAny(typed, "./") && !strings.Contains(typed, "..") {
 		return nil, fmt.Errorf("There is no file %s. %w", typed, err)
 	}

@@ -17,6 +17,9 @@ func (s *page) thread(t *state.Thread) *page {
 	s.words("", s.origin, s.accent)
 	s.facts(t)
 	s.words("", s.snap.DialogNote(t), s.dim)
+	for _, note := range s.snap.RoundNotes(t) {
+		s.words("", note, s.warn)
+	}
 	d := s.snap.Drafts.Of(t.ID)
 	if d.Flagged(t) {
 		s.gap()
@@ -155,7 +158,7 @@ func (s *page) message(t *state.Thread, i int) {
 		s.written(s.faint("│ "), t, state.InMessage(i+1), m.Text, state.Markdown, nil)
 		return
 	}
-	s.add("", s.yours("you", m.Via, m.At, s.snap.DeliveryOf(t, i)))
+	s.add("", s.yours("you"+t.InRound(m), m.Via, m.At, s.snap.DeliveryOf(t, i)))
 	s.answer(t, s.accent("│ "), &state.Draft{Choices: m.Choices, Status: m.Status, Text: m.Text, Comments: m.Comments, Images: m.Images}, nil)
 	if m.AsksBack {
 		s.words(s.accent("│ "), "? asked back", s.dim)

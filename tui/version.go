@@ -51,6 +51,46 @@ func (m *model) takeNewVersion() {
 	}
 }
 
+// renew shows the agent's newer version or, if the files have changed without one, takes a round of them.
+func (m *model) renew() {
+	if m.outdated() || m.drift == "" {
+		m.takeNewVersion()
+		return
+	}
+	store, project, t := m.Store, m.snap.Project, m.current()
+	m.waiting = true
+	m.later(func() result {
+		subject, err := store.ReadAgain(project, t)
+		return func(m *model) {
+			m.release()
+			if err != nil {
+				m.complain(err)
+			} else if m.do(state.NextRound{Thread: t.ID, Subject: subject}) != nil {
+				m.takeNewVersion()
+			}
+		}
+	})
+}
+
+// watchRound follows the review on screen: whether its files change, and that its round has been shown.
+func (m *model) watchRound() {
+	t := m.shown()
+	m.drift = m.driftWatch.Of(m.snap.Ref, t)
+	r := &m.reading
+	if _, covered := m.mode.(cover); t == nil || covered || !r.ready || t.Status == state.Resolved {
+		return
+	}
+	// It is tried once, and in silence: nobody has asked for it.
+	if round := len(t.Review.Rounds); round > max(r.shown, m.snap.Drafts.Shown(t.ID)) {
+		r.shown = round
+		store, session := m.Store, m.snap.Ref
+		m.later(func() result {
+			_, _ = store.Do(session, state.Terminal, state.Shown{Thread: t.ID, Round: round})
+			return nil
+		})
+	}
+}
+
 // noteViewed records that the person has seen the review on screen. It takes a key or a click:
 // a round that came and went in a pane that nobody watched is still news.
 func (m *model) noteViewed() {

@@ -34,6 +34,7 @@ func (m *model) arrange() {
 		l = m.layout()
 		m.arrangeThread(l.thread)
 	}
+	m.watchRound()
 	m.colourAround(m.reading.page, max(0, m.reading.top), m.reading.height)
 	// The threads that the next key may go to are drawn ahead of it.
 	for _, by := range []int{1, -1} {
@@ -98,8 +99,17 @@ func (m *model) lowerRule(l layout, more string) string {
 
 // ruleWords says that there is a new version, which must move no row, or else how to move about in the text.
 func (m *model) ruleWords(width int, more string) string {
-	if _, covered := m.mode.(cover); !covered && m.outdated() {
+	switch _, covered := m.mode.(cover); {
+	case covered:
+	case m.outdated():
 		return m.warn(m.reversed(m.bold(" New version "))) + " " + m.accent("U") + m.warn(" shows it")
+	case m.drift != "":
+		const action = " takes a new round"
+		sentence := clean(m.drift)
+		if cellWidth(sentence+action+more)+12 > width {
+			sentence = "Files changed."
+		}
+		return m.warn(m.bold(sentence)) + " " + m.accent("U") + m.warn(action)
 	}
 	return m.hints(true, width-cellWidth(more)-9)
 }

@@ -86,8 +86,15 @@ func (s *server) reviewAction(snap *state.Snapshot, r request) (state.Action, er
 		return state.MarkRead{Thread: r.Thread, Mark: r.Key, Off: r.Off}, nil
 	case "ask":
 		return state.AskAgent{Text: r.Text}, nil
+	case "next-round":
+		t, err := s.store.Thread(snap.Session, r.Thread)
+		if err != nil {
+			return nil, err
+		}
+		subject, err := s.store.ReadAgain(snap.Project, t)
+		return state.NextRound{Thread: t.ID, Subject: subject}, err
 	case "start-review":
-		subject, err := s.store.ReadNamed(snap.Project, r.Text)
+		subject, err := s.store.ReadNamed(snap.Ref, r.Text)
 		return state.StartReview{Subject: subject}, err
 	}
 	return nil, problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", r.Do)

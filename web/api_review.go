@@ -59,7 +59,7 @@ func (s *server) postReview(w http.ResponseWriter, r *http.Request) error {
 	case body.File != "":
 		subject, err = s.store.ReadWithin(ref.Project, body.File)
 	default:
-		subject, err = state.ReadDiff(ref.Project, ref.Project, cmp.Or(body.Diff, "uncommitted"))
+		subject, err = s.store.ReadDiff(ref, ref.Project, cmp.Or(body.Diff, "uncommitted"))
 	}
 	if err != nil {
 		return err

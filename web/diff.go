@@ -64,7 +64,7 @@ func fencedDiffHTML(code *syntax.Highlighter, source string, first int) string {
 		for _, f := range diff.Parse(source).Files {
 			w.asWritten(f.Notes...)
 			w.asWritten(f.Header...)
-			w.hunks(f, f.Hunks...)
+			w.hunks(f, f.Hunks()...)
 		}
 	})
 	return w.out.String()
@@ -75,7 +75,7 @@ func (w *diffWriter) file(f *diff.File) {
 	if len(f.Header) > 0 {
 		fmt.Fprintf(&w.out, `<p class="diff-title">%s</p>`, fileTitleHTML(f))
 	}
-	if len(f.Hunks) > 0 {
+	if len(f.Hunks()) > 0 {
 		w.listing(func() { w.hunks(f, f.Narrow(usualContext, nil)...) })
 	}
 }

@@ -15,7 +15,7 @@ const contextStep = 20
 // withGaps writes those of a file's hunks that [diff.File.Narrow] left, and a row for each run of lines that it hid.
 func (w *diffWriter) withGaps(f *diff.File, shown []*diff.Hunk) {
 	oldDigits, newDigits := f.Digits()
-	for _, whole := range f.Hunks {
+	for _, whole := range f.Hunks() {
 		var hidden body.Span
 		for i := 0; i < len(whole.Lines); {
 			line := &whole.Lines[i]

@@ -117,9 +117,11 @@ func (p *exportPage) Draw(source string, format state.Format) exportBody {
 	return p.prose(drawBody(source, format, scope{}))
 }
 
-// Review draws the latest round of what a thread reviews.
+// Review draws the round of a review that was answered.
 func (p *exportPage) Review(t *state.Thread) template.HTML {
 	switch src := p.Reviewed(t); {
+	case src == nil && len(t.AnsweredVersion().LeftOut) > 0:
+		return ""
 	case src == nil:
 		return template.HTML(aside("What was reviewed is no longer stored."))
 	case src.Diff != nil:

@@ -134,6 +134,8 @@ func (s *server) live(w http.ResponseWriter, r *http.Request) error {
 	}()
 	t := &tab{session: r.URL.Query().Get("session"), woken: make(chan struct{}, 1), seed: maphash.MakeSeed(), regions: map[string]uint64{}}
 	t.reading.again = t.drawAgain
+	t.reading.drift = s.store.WatchDrift(t.drawAgain)
+	defer t.reading.drift.Close()
 	select {
 	case t.view = <-views:
 		s.follow(ctx, conn, t, views)
@@ -236,6 +238,8 @@ func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 	page := s.sessionView(sc, t.view, &t.reading, texts)
 	if page.Thread != nil {
 		t.view.Thread, t.view.Follow = page.Thread.ID, false
+	} else {
+		t.reading.drift.Close()
 	}
 	u.Title, u.Turn, u.Clock = page.Title, page.Turn, draftClock(sc.Snapshot)
 	u.Session, u.Thread = sc.ID, t.view.Thread

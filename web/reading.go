@@ -17,7 +17,10 @@ type reading struct {
 
 	changes changesSince
 	files   map[*diff.File]fileFacts
+	marks   map[*diff.File]string
 	fix     *fix
+	// drift is nil for a page's first drawing.
+	drift *state.DriftWatch
 	// again has the tab drawn again. It is nil for a page's first drawing, which waits for nothing.
 	again func()
 }
@@ -45,7 +48,7 @@ func (r *reading) show(t *state.Thread, v view) *state.Thread {
 	}
 	held := r.thread
 	if held == nil || held.ID != t.ID {
-		*r = reading{again: r.again}
+		*r = reading{again: r.again, drift: r.drift}
 	} else if t.Reviews() && held.Rev != t.Rev && r.take == v.Take && held.Answered().Equal(t.Answered()) {
 		shown := *held
 		shown.Status, shown.Turn, shown.Progress = t.Status, t.Turn, t.Progress
@@ -60,14 +63,14 @@ func (r *reading) changesIn(store *state.Store, snap *state.Snapshot, shown *sta
 	d := snap.Drafts.Of(shown.ID)
 	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
 	if r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
-		r.changes, r.files = changesSince{store.Changes(snap, shown), key}, nil
+		r.changes = changesSince{store.Changes(snap, shown), key}
+		r.files, r.marks = nil, nil
 	}
 	return r.changes
 }
 
 // fileFacts are what takes a pass over a file's lines to know.
 type fileFacts struct {
-	mark      string
 	generated bool
 	// rows is how many it has with the usual context.
 	rows int
@@ -78,7 +81,7 @@ func (r *reading) factsOf(f *diff.File) fileFacts {
 	if known {
 		return facts
 	}
-	facts = fileFacts{mark: state.FileMark(f), generated: f.Generated()}
+	facts = fileFacts{generated: f.Generated}
 	for _, h := range f.Narrow(usualContext, nil) {
 		facts.rows += len(h.Lines) + 1
 	}
@@ -87,6 +90,17 @@ func (r *reading) factsOf(f *diff.File) fileFacts {
 	}
 	r.files[f] = facts
 	return facts
+}
+
+// markOf is [state.FileMark], which for a patch reads all of a file's lines.
+func (r *reading) markOf(f *diff.File) string {
+	if r.marks == nil {
+		r.marks = map[*diff.File]string{}
+	}
+	if r.marks[f] == "" {
+		r.marks[f] = state.FileMark(f)
+	}
+	return r.marks[f]
 }
 
 // fix is a commit's diff, which is read apart from drawing since git may be slow.

@@ -25,7 +25,7 @@ func (f *fixture) put(name, content string) {
 // reviewPatch posts a patch as T3.
 func (f *fixture) reviewPatch(patch string) {
 	f.t.Helper()
-	subject, err := state.GivenSubject(patch)
+	subject, err := state.GivenSubject([]byte(patch))
 	must(f.t, err)
 	f.apply(state.Post{Title: "A patch", Subject: subject})
 }
@@ -104,7 +104,7 @@ func TestSideBySidePairsRemovedLinesWithAddedOnes(t *testing.T) {
 	t.Parallel()
 	f := diff.Parse("--- a\n+++ a\n@@ -1,3 +1,3 @@\n-a\n-b\n+c\n d\n+e\n").Files[0]
 	w := &diffWriter{code: new(syntax.Highlighter), split: true}
-	w.hunk(f, &diff.Hunk{Lines: f.Hunks[0].Lines}, 1, 1)
+	w.hunk(f, &diff.Hunk{Lines: f.Hunks()[0].Lines}, 1, 1)
 	rows := strings.NewReplacer(`<span class="pair">`, "|", `<span class="line blank">`, "_", "\n", "").Replace(w.out.String())
 	equal(t, "the rows", regexp.MustCompile(`<[^>]*>`).ReplaceAllString(rows, ""), "|-a+c|-b_| d d|_+e")
 }

@@ -46,7 +46,7 @@ type fileView struct {
 }
 
 // Path is the file's, as the page spells it.
-func (f fileView) Path() string { return pathInPage(f.file.Path()) }
+func (f fileView) Path() string { return pathInPage(f.file.ID()) }
 
 // OldPath is the one that it had before.
 func (f fileView) OldPath() string { return pathInPage(f.file.OldPath) }
@@ -55,7 +55,7 @@ func (f fileView) OldPath() string { return pathInPage(f.file.OldPath) }
 func (f fileView) Named() bool { return f.file.Path() != "" }
 
 // HasLines reports whether there is anything to unfold.
-func (f fileView) HasLines() bool { return len(f.file.Hunks) > 0 }
+func (f fileView) HasLines() bool { return len(f.file.Hunks()) > 0 }
 
 // Notes draws what stands before the file.
 func (f fileView) Notes() template.HTML { return notesHTML(f.file) }
@@ -72,26 +72,14 @@ func (f fileView) Dir() string { return strings.TrimSuffix(f.file.Path(), f.Base
 // Base is the last part of the file's path.
 func (f fileView) Base() string { return path.Base(f.file.Path()) }
 
-// filesByPath returns a diff's files, or none for any other text.
-func filesByPath(src *state.Source) map[string]*diff.File {
-	files := map[string]*diff.File{}
-	if src.Diff != nil {
-		for _, f := range src.Diff.Files {
-			files[f.Path()] = f
-		}
-	}
-	return files
-}
-
 // files makes blocks of the files of a diff or, given since, of what changed in a review between two rounds.
 func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 	v := new(filesView)
-	v.Block = x.blocks.add(x.blockID(src.In), "", func() string { return textHTML(src, "listed", part("files", v)) })
+	v.Block = x.blocks.add(x.blockID(src.In), "", func() string { return textHTML(src, "listed", aside(src.Note)+part("files", v)) })
 	var files []*diff.File
-	var earlier map[string]*diff.File
-	basis, own := src.Snapshot, filesByPath(src)
+	basis := src.Snapshot
 	if since != nil {
-		files, earlier = since.Review, filesByPath(since.EarlierReview)
+		files = since.Review
 		basis += since.EarlierReview.Snapshot
 	} else {
 		files = src.Diff.Files
@@ -105,14 +93,15 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 	var version strings.Builder
 	rows := 0
 	for i, f := range files {
-		facts, placed := x.reading.factsOf(f), comments[strings.ToValidUTF8(f.Path(), "\uFFFD")]
+		own := src.File(f.ID())
+		facts, placed := x.reading.factsOf(f), comments[f.ID()]
 		fv := fileView{file: f, ID: "lines-" + digest(string(x.thread.ID), src.In, basis, strconv.Itoa(i))}
-		if since != nil && (src.Diff == nil || earlier[f.OldPath] != nil) {
+		if since != nil && (src.Diff == nil || since.EarlierReview.File(f.OldPath) != nil) {
 			fv.Earlier = since.EarlierReview.Snapshot
 		}
 		// A read mark is that of the file's whole diff, whichever way it is shown.
-		if ownFile := own[f.Path()]; ownFile != nil && src.In == state.InReview {
-			fv.Mark = x.reading.factsOf(ownFile).mark
+		if own != nil && src.In == state.InReview {
+			fv.Mark = x.reading.markOf(own)
 			fv.Read = x.snap.Drafts.HasRead(x.thread.ID, fv.Mark)
 		}
 		if fv.Why = whyFolded(facts, rows); fv.Why == "" {
@@ -123,8 +112,8 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 			fv.Folded = fv.Read || fv.Why != ""
 		}
 		if !fv.Folded && fv.HasLines() {
-			// A file that has left the diff shows as it now is, but the review has none of those lines.
-			fv.Lines = x.lines(fv, src.Diff == nil || own[f.Path()] != nil, placed)
+			// A file that has left a patch shows as it now is, but the review has none of those lines.
+			fv.Lines = x.lines(fv, src.Diff == nil || own != nil, placed)
 			fv.Lines.rows = max(1, facts.rows)
 		}
 		v.add(fv)

@@ -35,6 +35,6 @@ func (x *texts) round(changes changesSince) *roundView {
 		v.Text = v.Files.Block
 	}
 	read := x.snap.Drafts.Readings[t.ID]
-	v.Unviewed = t.Status != state.Resolved && (read == nil || read.Rev < t.Rev)
+	v.Unviewed = t.Status != state.Resolved && (read == nil || read.Rev < t.Rev || read.Shown < v.Number)
 	return v
 }

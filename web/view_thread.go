@@ -38,6 +38,9 @@ type threadView struct {
 	Origin string
 	// DialogNote says what the agent's own dialog waits for.
 	DialogNote string
+	// RoundNotes say what is and is not approved, and Drift which files have changed since the round was taken.
+	RoundNotes []string
+	Drift      string
 	// Why the draft is held, and Said the agent's last words since it was staged.
 	Why, Said string
 	// Checking is set while there is a finished piece of work to accept.
@@ -184,6 +187,12 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		v.Newer = now
 		withAcceptances(v.placed, now)
 	}
+	v.RoundNotes = snap.RoundNotes(t)
+	if view.Hidden || v.Newer != nil {
+		r.drift.Close()
+	} else {
+		v.Drift = r.drift.Of(snap.Ref, t)
+	}
 	v.Draft.list(t, v.placed)
 	v.Tally, v.Comments = newTally(v.placed), len(v.placed)
 
@@ -248,7 +257,7 @@ func (v *threadView) addMessages(x *texts) {
 	for i, m := range v.Thread.Messages {
 		mv := messageView{Message: m, Thread: v.ID, Delivery: x.snap.DeliveryOf(v.Thread, i), Body: x.written(state.InMessage(i+1), "")}
 		for _, value := range m.Choices {
-			mv.Labels = append(mv.Labels, v.Label(value))
+			mv.Labels = append(mv.Labels, v.Label(value)+v.InRound(m))
 		}
 		v.Messages = append(v.Messages, mv)
 	}

@@ -57,9 +57,10 @@ func (b *bench) review() {
 	w.agent("bench").call("post_threads", `{"threads":[{"title":"Diff","diff":"uncommitted"}]}`)
 	first = w.starts("file0.go")
 	b.row("first screen of a diff of 200 files and 10,000 lines", first.String(), "`git diff` "+git.String(),
-		"the empty pane and twice that", first.median() <= empty.median()+2*git.median())
+		"the empty pane and that", first.median() <= empty.median()+git.median())
 	b.keyInText(w, "file0.go", "that diff")
 	b.follow()
+	b.rounds(empty)
 }
 
 func (b *bench) keyInText(w *world, shown, what string) {

@@ -44,7 +44,7 @@ func (a *app) replyCommand() *cobra.Command {
 	flags.StringVar(&f.decision, "decision", "", "make the answer a standing decision, under this `topic`")
 	flags.BoolVar(&f.keepDecision, "keep-decision", false, "leave the answer's standing decision as it is, where this would correct or retire it")
 	flags.BoolVar(&f.draft, "draft", false, "only stage the answer")
-	flags.BoolVar(&f.seen, "seen", false, "keep a staged answer although the thread has changed since")
+	flags.BoolVar(&f.seen, "seen", false, "answer although the thread has changed since you staged an answer, or were shown a round")
 	flags.BoolVar(&f.discardFirst, "replace", false, "throw away what is staged on the thread first")
 	cmd.MarkFlagsMutuallyExclusive("resolve", "defer", "reopen")
 	for _, answer := range []string{"text", "choose", "resolve", "defer", "reopen", "decision"} {
@@ -75,6 +75,10 @@ func (a *app) reply(arg string, f replyFlags) error {
 			return err
 		}
 	}
+	if len(f.choose) > 0 && !f.seen && snapshot.Unshown(t) {
+		return fmt.Errorf("Not chosen: you were shown round %d of %s, and it is at round %d now. Read `yourcall show %[4]s` first, or add --seen.",
+			snapshot.Drafts.Shown(id), id, len(t.Review.Rounds), strings.SplitN(arg, "#", 2)[0])
+	}
 	actions, err := a.replyActions(t, anchor, f)
 	if err != nil {
 		return err
@@ -97,7 +101,10 @@ func (a *app) reply(arg string, f replyFlags) error {
 		return errors.New(heldAdvice(snapshot, []state.ThreadID{id}))
 	}
 	if staged.Staged() && f.seen {
-		actions = append(actions, state.Look{Thread: id})
+		actions = append(actions, state.Look{Thread: id, Seen: t.Rev})
+	}
+	if f.seen {
+		actions = append(actions, state.Shown{Thread: id, Round: len(t.Review.Rounds)})
 	}
 	if lost := staged.Lost(t); f.seen && !f.discardFirst && len(f.choose) == 0 && len(lost) > 0 {
 		return fmt.Errorf("Not sent: %s no longer offers '%s'. Give another --choose, or start over with --replace.", id, strings.Join(lost, ", "))
@@ -142,7 +149,7 @@ func (a *app) replyActions(t *state.Thread, anchor string, f replyFlags) ([]stat
 		actions = append(actions, state.Discard{Thread: t.ID})
 	}
 	if len(f.choose) > 0 {
-		choose, choices := state.Choose{Thread: t.ID}, t.Choices()
+		choose, choices := state.Choose{Thread: t.ID, Seen: t.Rev}, t.Choices()
 		for _, ref := range f.choose {
 			// A number means what its key does in the pane, even if another choice has it as its label.
 			if n, err := strconv.Atoi(ref); err == nil && n >= 1 && n <= len(choices) {

@@ -2,14 +2,17 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -31,15 +34,20 @@ func (a *app) reviewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			subject, err := a.subject(ref.Project, args, spec)
+			post, err := reviewPost(ref.Project, args, spec)
 			if err != nil {
 				return err
 			}
 			if wait {
-				awaited := mcp.Awaited{Store: a.store, Session: ref, Subject: subject, Summon: a.summon, Say: warn}
+				awaited := mcp.Awaited{Store: a.store, Session: ref, Post: post, Dir: a.workingDir(), Summon: a.summon, Say: warn}
 				return mcp.AwaitReview(cmd.Context(), awaited, os.Stdout)
 			}
-			return a.startReview(cmd.Context(), ref, subject)
+			if post.Subject == nil {
+				if post.Subject, err = a.store.ReadDiff(ref, a.workingDir(), spec); err != nil {
+					return err
+				}
+			}
+			return a.startReview(cmd.Context(), ref, post.Subject)
 		},
 	}
 	cmd.Flags().StringVar(&spec, "diff", "uncommitted", "which `changes`: uncommitted, staged, branch, a commit or A..B")
@@ -47,18 +55,29 @@ func (a *app) reviewCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) subject(project string, args []string, spec string) (*state.Subject, error) {
+// reviewPost reads a file or the standard input. A diff is read later, since what it is compared with depends on its thread.
+func reviewPost(project string, args []string, spec string) (post state.Post, err error) {
+	post.TitledBySubject = true
 	switch {
-	case len(args) == 0:
-		return state.ReadDiff(project, a.workingDir(), spec)
-	case args[0] == "-":
-		content, err := readStdin(repo.MaxDiff + 1)
+	case len(args) > 0:
+		post.Subject, err = readSubject(project, args[0])
+	case strings.TrimSpace(spec) == "":
+		err = usagef("No changes are named. Give %s.", repo.Specs)
+	default:
+		post.Diff = spec
+	}
+	return post, err
+}
+
+func readSubject(project, file string) (*state.Subject, error) {
+	if file == "-" {
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, tree.MaxDiff+1))
 		if err != nil {
 			return nil, err
 		}
-		return state.GivenSubject(content)
+		return state.GivenSubject(data)
 	}
-	path, err := filepath.Abs(args[0])
+	path, err := filepath.Abs(file)
 	if err != nil {
 		return nil, err
 	}

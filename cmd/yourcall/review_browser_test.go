@@ -136,7 +136,7 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.keys("Rnosuch\r")
 	b.see("#start-dialog", "no file nosuch")
 	b.keys("\b\b\b\b\b\b\r")
-	b.see("#round", "4 files", "generated", "logo.png: binary", "+var v50 = 51")
+	b.see("#round", "4 files", "generated", "logo.png new, binary", "+var v50 = 51")
 	lacks(t, b.eval(`$("#round").innerText`), "a checksum", "v30")
 
 	b.click(".gap .up")

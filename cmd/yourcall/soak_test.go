@@ -102,6 +102,7 @@ func (s *soak) doom(cmd *exec.Cmd, r *rand.Rand, most time.Duration) (wait func(
 
 func (s *soak) run() []string {
 	var actors sync.WaitGroup
+	rounds := newSoakReview(s)
 	random := func(actor int) *rand.Rand { return rand.New(rand.NewPCG(s.seed, uint64(actor))) }
 	for i := range soakAgents {
 		actors.Go(func() { s.agent(soakClient(i), random(i)) })
@@ -112,7 +113,9 @@ func (s *soak) run() []string {
 	actors.Go(func() { s.dialogs(question, random(soakAgents+2)) })
 	actors.Go(func() { s.wakers(stop, random(soakAgents+3)) })
 	actors.Go(func() { s.pruning(random(soakAgents + 4)) })
+	actors.Go(func() { rounds.run(random(soakAgents + 5)) })
 	actors.Wait()
+	rounds.audit()
 	for i := range soakAgents {
 		s.drain(soakClient(i), random(i))
 	}

@@ -12,6 +12,30 @@ type pair struct{ before, after int }
 
 // sharedLines returns the lines that stay from one text to the other, in order.
 func sharedLines(before, after []string) []pair {
+	// Most files change in one place. The ends that they share need no search.
+	most := min(len(before), len(after))
+	head, tail := 0, 0
+	for head < most && before[head] == after[head] {
+		head++
+	}
+	for head+tail < most && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	shared := make([]pair, 0, most)
+	for i := range head {
+		shared = append(shared, pair{i, i})
+	}
+	for _, p := range searchShared(before[head:len(before)-tail], after[head:len(after)-tail]) {
+		shared = append(shared, pair{head + p.before, head + p.after})
+	}
+	for i := tail; i > 0; i-- {
+		shared = append(shared, pair{len(before) - i, len(after) - i})
+	}
+	slide(shared, before, after)
+	return shared
+}
+
+func searchShared(before, after []string) []pair {
 	// Each distinct line gets a number, which is cheaper to compare. They are runes because package lcs takes those.
 	numbers := make(map[string]rune, len(before))
 	numbered := func(lines []string) []rune {

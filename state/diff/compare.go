@@ -30,12 +30,22 @@ func CompareLines(oldName, newName string, before, after []string) *File {
 	if slices.Equal(before, after) {
 		return nil
 	}
+	f := &File{OldPath: oldName, NewPath: newName}
+	f.compare(before, after)
+	return f
+}
+
+// compare gives the file its counts, and one hunk with the lines of both texts, if they have any.
+func (f *File) compare(before, after []string) {
+	if len(before)+len(after) == 0 {
+		return
+	}
 	shared := sharedLines(before, after)
-	f := &File{OldPath: oldName, NewPath: newName, Added: len(after) - len(shared), Removed: len(before) - len(shared)}
+	f.Added, f.Removed = len(after)-len(shared), len(before)-len(shared)
 	header := hunkHeader(place{}, place{oldLines: len(before), newLines: len(after)})
 	header.Position = 1
 
-	lines := make([]Line, 0, len(before)+f.Added)
+	lines := make([]Line, 0, len(before)+f.Added+2) // With room for two marks of no newline.
 	add := func(kind Kind, sign string, texts []string) {
 		for _, text := range texts {
 			lines = append(lines, Line{Kind: kind, Sign: sign, Text: text, Ending: "\n", Position: len(lines) + 2})
@@ -51,6 +61,5 @@ func CompareLines(oldName, newName string, before, after []string) *File {
 	add(Removed, "-", before[next.before:])
 	add(Added, "+", after[next.after:])
 	number(lines, 1, 1)
-	f.Hunks = []*Hunk{{Header: header, Lines: lines}}
-	return f
+	f.hunks = []*Hunk{{Header: header, Lines: lines}}
 }

@@ -50,7 +50,7 @@ func compared(t *testing.T, before, after []string) *File {
 		t.Fatal("the sides are not the texts")
 	}
 	parsed := Parse((&Diff{Files: []*File{f}}).String()).Files[0]
-	if len(f.Hunks) != 1 || !slices.Equal(parsed.Hunks[0].Lines, f.Hunks[0].Lines) {
+	if len(f.hunks) != 1 || !slices.Equal(parsed.hunks[0].Lines, f.hunks[0].Lines) {
 		t.Fatal("the lines are not those that its text gives")
 	}
 	if f.Added != parsed.Added || f.Removed != parsed.Removed {

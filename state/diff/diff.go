@@ -1,4 +1,4 @@
-// Package diff is the one model of a unified diff, which both views draw. Start at [Parse].
+// Package diff is the one model of a unified diff, which both views draw. Start at [Parse] and [CompareContents].
 //
 // It reads what git and diff -u print, and also the loose lines with + and -
 // that models write. Any text is a diff, and every line of it is in the model.
@@ -46,6 +46,9 @@ type Line struct {
 	Old, New int
 }
 
+// Exact returns the text with the CR of a line that ends in CRLF, so that a changed ending is a change.
+func (l *Line) Exact() string { return l.Text + strings.TrimSuffix(l.Ending, "\n") }
+
 // Hunk is a run of changes with the lines around them. Its lines have numbers
 // only if they are as many as its header says, since otherwise nothing vouches for them.
 type Hunk struct {
@@ -69,7 +72,7 @@ func (d *Diff) Lines() iter.Seq[*Line] {
 			if !yieldAll(f.Notes) || !yieldAll(f.Header) {
 				return
 			}
-			for _, h := range f.Hunks {
+			for _, h := range f.Hunks() {
 				if h.Header != nil && !yield(h.Header) || !yieldAll(h.Lines) {
 					return
 				}

@@ -2,9 +2,11 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -26,17 +28,54 @@ type File struct {
 	// Notes stand before the header.
 	Notes  []Line
 	Header []Line
-	Hunks  []*Hunk
+	// hunks are there from the start, unless read makes them when they are first wanted.
+	hunks []*Hunk
+	read  func() []*Hunk
 
 	// OldPath and NewPath are unquoted, and lack git's a/ and b/.
 	// A created file has no OldPath, and a deleted one no NewPath.
 	OldPath, NewPath string
 	Status           Status
 	// OldMode and NewMode are as git writes them, such as 100755, or empty if the header does not say.
-	OldMode, NewMode  string
+	OldMode, NewMode string
+	// OldID and NewID are git's names for the contents, or the start of those, if they are known.
+	OldID, NewID string
+	// OldSize and NewSize are set for a file whose bytes are known and are not shown.
+	OldSize, NewSize  int64
 	Binary, Submodule bool
+	// TooLarge is set for a text whose lines were not kept, and NotUTF8 for one with bytes that are spelt as \xE9.
+	TooLarge, NotUTF8 bool
+	// Endings says how the ends of its lines have changed, such as "CRLF → LF".
+	Endings string
+	// Generated is set if a program wrote the file. Views fold these.
+	Generated bool
 	// Added and Removed count lines.
 	Added, Removed int
+
+	// earlierEntries counts the files of the same path that the diff has before this one.
+	earlierEntries int
+}
+
+// Hunks returns the file's lines.
+func (f *File) Hunks() []*Hunk {
+	if f.read != nil {
+		return f.read()
+	}
+	return f.hunks
+}
+
+// WithHunks gives the file a function that makes its lines, which is called once, when they are first wanted.
+func (f *File) WithHunks(read func() []*Hunk) *File {
+	f.read = sync.OnceValue(read)
+	return f
+}
+
+// ID tells the file from the others of its diff. That is its path, unless a series of commits has that several times.
+func (f *File) ID() string {
+	if f.earlierEntries > 0 {
+		return fmt.Sprintf("%s (%d)", f.Path(), f.earlierEntries+1)
+	}
+	return f.Path()
 }
 
 const (
@@ -72,25 +111,52 @@ func (f *File) Remark() string {
 	}
 	mode := cmp.Or(f.NewMode, f.OldMode)
 	switch {
+	case f.OldMode != "" && f.OldMode != mode && (mode == symlinkMode || f.OldMode == symlinkMode):
+		words = append(words, kindOf(f.OldMode)+" → "+kindOf(mode))
 	case f.OldMode != "" && f.OldMode != mode:
 		words = append(words, "mode "+f.OldMode+" → "+mode)
-	case f.Submodule:
-		words = append(words, "submodule")
-	case mode == symlinkMode:
-		words = append(words, "symbolic link")
+	case mode == submoduleMode || mode == symlinkMode:
+		words = append(words, kindOf(mode))
 	case f.Status == Created && mode != "" && mode != ordinaryMode:
 		words = append(words, "mode "+mode)
 	}
-	if f.Binary {
-		words = append(words, "binary")
+	add := func(holds bool, word string) {
+		if holds {
+			words = append(words, word)
+		}
 	}
+	add(f.Binary, "binary")
+	add(f.TooLarge, "too large to show")
+	add(f.OldSize+f.NewSize > 0, f.sizes())
+	add(f.NotUTF8, "not UTF-8")
+	add(f.Endings != "", "line endings "+f.Endings)
 	return strings.Join(words, ", ")
+}
+
+func kindOf(mode string) string {
+	return cmp.Or(map[string]string{symlinkMode: "symbolic link", submoduleMode: "submodule"}[mode], "file")
+}
+
+func (f *File) sizes() string {
+	size := func(bytes int64) string {
+		switch {
+		case bytes >= 1<<20:
+			return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
+		case bytes >= 1<<10:
+			return fmt.Sprintf("%.1f KiB", float64(bytes)/(1<<10))
+		}
+		return fmt.Sprint(bytes, " B")
+	}
+	if f.OldID == "" || f.NewID == "" || f.OldID == f.NewID {
+		return size(max(f.OldSize, f.NewSize))
+	}
+	return size(f.OldSize) + " → " + size(f.NewSize)
 }
 
 // Digits returns the widths of the largest old and new line numbers. A side without numbers has the width 0.
 func (f *File) Digits() (oldDigits, newDigits int) {
 	lastOld, lastNew := 0, 0
-	for _, h := range f.Hunks {
+	for _, h := range f.Hunks() {
 		for i := range h.Lines {
 			lastOld = max(lastOld, h.Lines[i].Old)
 			lastNew = max(lastNew, h.Lines[i].New)
@@ -113,7 +179,7 @@ func (f *File) Side(old bool) []*Line {
 		own = Removed
 	}
 	var lines []*Line
-	for _, h := range f.Hunks {
+	for _, h := range f.Hunks() {
 		lines = slices.Grow(lines, len(h.Lines))
 		for i := range h.Lines {
 			if l := &h.Lines[i]; l.Kind == Context || l.Kind == own {

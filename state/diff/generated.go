@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// Generated reports whether a program wrote the file: it is a lock file, a
-// source map or minified, or a comment near its top says so. Views fold these.
-func (f *File) Generated() bool {
+// looksGenerated reports whether a program wrote the file: it is a lock file, a
+// source map or minified, or a comment near its top says so.
+func (f *File) looksGenerated() bool {
 	name := strings.ToLower(path.Base(f.Path()))
 	return isLockFile(name) || isSourceMap(name) || f.minified(name) || f.markedAsGenerated()
 }
@@ -58,10 +58,10 @@ func (f *File) minified(name string) bool {
 // markedAsGenerated reads the file's latest version, far enough to pass a licence.
 func (f *File) markedAsGenerated() bool {
 	const topLines = 40
-	if len(f.Hunks) == 0 {
+	if len(f.Hunks()) == 0 {
 		return false
 	}
-	for _, l := range f.Hunks[0].Lines {
+	for _, l := range f.Hunks()[0].Lines {
 		number := l.New
 		if f.Status == Deleted {
 			number = l.Old

@@ -34,11 +34,11 @@ func TestGenerated(t *testing.T) {
 		created := CompareLines("", c.path, nil, lines)
 		deleted := CompareLines(c.path, "", lines, nil)
 		deleted.Status = Deleted
-		if created.Generated() != c.want || deleted.Generated() != c.want {
-			t.Errorf("%s: got %v when new and %v when deleted", c.path, created.Generated(), deleted.Generated())
+		if created.looksGenerated() != c.want || deleted.looksGenerated() != c.want {
+			t.Errorf("%s: got %v when new and %v when deleted", c.path, created.looksGenerated(), deleted.looksGenerated())
 		}
 	}
-	if CompareLines("a.go", "a.go", []string{mark, "x"}, []string{"x"}).Generated() {
+	if CompareLines("a.go", "a.go", []string{mark, "x"}, []string{"x"}).looksGenerated() {
 		t.Error("a file that lost its mark counts as generated")
 	}
 }

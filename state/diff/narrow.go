@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,7 +17,7 @@ const smallGap = 2
 // Position 0. A hunk without line numbers stays whole.
 func (f *File) Narrow(context int, keep func(*Line) bool) []*Hunk {
 	var hunks []*Hunk
-	for _, h := range f.Hunks {
+	for _, h := range f.Hunks() {
 		if h.numbered() {
 			hunks = append(hunks, h.split(h.shown(context, keep))...)
 		} else {
@@ -26,18 +27,9 @@ func (f *File) Narrow(context int, keep func(*Line) bool) []*Hunk {
 	return hunks
 }
 
-// Narrowed returns the diff's text with only that much context. Git applies
-// it as it does the whole, though for no context at all it needs --unidiff-zero.
-func (d *Diff) Narrowed(context int) string {
-	narrowed := &Diff{}
-	for _, f := range d.Files {
-		narrowed.Files = append(narrowed.Files, &File{Notes: f.Notes, Header: f.Header, Hunks: f.Narrow(context, nil)})
-	}
-	return narrowed.String()
-}
-
+// numbered reports whether the hunk has numbers on both sides, and so can be cut into smaller ones.
 func (h *Hunk) numbered() bool {
-	return h.Header != nil && len(h.Lines) > 0 && h.Lines[0].Old+h.Lines[0].New > 0
+	return h.Header != nil && signWidth(h.Header.Text) == 1 && slices.ContainsFunc(h.Lines, func(l Line) bool { return l.Old+l.New > 0 })
 }
 
 // span is a hunk's lines from one index up to another.

@@ -51,6 +51,15 @@ func TestNarrow(t *testing.T) {
 	}
 }
 
+// narrowed returns a diff's text with only that much context.
+func narrowed(d *Diff, context int) string {
+	short := new(Diff)
+	for _, f := range d.Files {
+		short.Files = append(short.Files, &File{Header: f.Header, hunks: f.Narrow(context, nil)})
+	}
+	return short.String()
+}
+
 func TestNarrowedIsWhatGitPrints(t *testing.T) {
 	git, write := repository(t)
 	var source strings.Builder
@@ -66,7 +75,7 @@ func TestNarrowedIsWhatGitPrints(t *testing.T) {
 	write(map[string]string{"a.go": edits.Replace(source.String())})
 	for _, wide := range []string{"-U8", "-U2000"} {
 		for _, context := range []int{0, 1, 3} {
-			got := Parse(git("diff", wide)).Narrowed(context)
+			got := narrowed(Parse(git("diff", wide)), context)
 			if want := git("diff", fmt.Sprint("-U", context)); got != want {
 				t.Errorf("from %s, got\n%s\nwant\n%s", wide, got, want)
 			}
@@ -92,7 +101,7 @@ func TestGitAppliesWhatIsNarrowed(t *testing.T) {
 	wide := Parse(git("diff", "-U2000"))
 	for context, apply := range map[int]string{0: "apply --unidiff-zero", 1: "apply", 3: "apply"} {
 		git("reset", "--quiet")
-		write(map[string]string{"patch": wide.Narrowed(context)})
+		write(map[string]string{"patch": narrowed(wide, context)})
 		git(append(strings.Fields(apply), "--cached", "patch")...)
 		if left := git("diff"); left != "" {
 			t.Errorf("with a context of %d, this was not applied:\n%s", context, left)

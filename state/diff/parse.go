@@ -29,13 +29,18 @@ type parser struct {
 func splitLines(text string) []Line {
 	lines := make([]Line, 0, strings.Count(text, "\n")+1)
 	for whole := range strings.Lines(text) {
-		content, ended := strings.CutSuffix(whole, "\n")
-		if ended {
-			content = strings.TrimSuffix(content, "\r")
-		}
-		lines = append(lines, Line{Text: content, Ending: whole[len(content):], Position: len(lines) + 1})
+		content, ending := cutEnding(whole)
+		lines = append(lines, Line{Text: content, Ending: ending, Position: len(lines) + 1})
 	}
 	return lines
+}
+
+func cutEnding(whole string) (content, ending string) {
+	content, ended := strings.CutSuffix(whole, "\n")
+	if ended {
+		content = strings.TrimSuffix(content, "\r")
+	}
+	return content, whole[len(content):]
 }
 
 // text returns line i, which past the end is empty.
@@ -68,7 +73,7 @@ func (p *parser) currentFile() *File {
 
 // newFile starts a file, unless the last one is only notes that wait for theirs.
 func (p *parser) newFile() *File {
-	if n := len(p.diff.Files); n > 0 && p.diff.Files[n-1].Header == nil && p.diff.Files[n-1].Hunks == nil {
+	if n := len(p.diff.Files); n > 0 && p.diff.Files[n-1].Header == nil && p.diff.Files[n-1].hunks == nil {
 		return p.diff.Files[n-1]
 	}
 	f := &File{}

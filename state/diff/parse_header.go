@@ -95,7 +95,9 @@ func (f *File) readGitField(line string) bool {
 	}
 	switch {
 	case is("index"):
-		if _, mode, unchanged := strings.Cut(value, " "); unchanged {
+		ids, mode, unchanged := strings.Cut(value, " ")
+		f.OldID, f.NewID, _ = strings.Cut(ids, "..")
+		if unchanged {
 			f.OldMode, f.NewMode = mode, mode
 		}
 	case is("old mode"):

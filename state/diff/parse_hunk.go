@@ -20,7 +20,7 @@ func (p *parser) readHunk() {
 		end, ok = p.countedEnd(before.count, after.count)
 	}
 	if !ok {
-		p.addHunk(header, p.boundary(p.next), signWidth(header.Text))
+		numberMerge(p.addHunk(header, p.boundary(p.next), signWidth(header.Text)))
 		return
 	}
 	number(p.addHunk(header, end, 1).Lines, before.start, after.start)
@@ -109,7 +109,7 @@ func (p *parser) addHunk(header *Line, end, signWidth int) *Hunk {
 			f.Removed++
 		}
 	}
-	f.Hunks = append(f.Hunks, h)
+	f.hunks = append(f.hunks, h)
 	return h
 }
 
@@ -145,5 +145,23 @@ func number(lines []Line, nextOld, nextNew int) {
 			l.New = nextNew
 			nextNew++
 		}
+	}
+}
+
+// numberMerge numbers the new side of a merge's hunk, if it has as many lines as its header says. There is no one old side.
+func numberMerge(h *Hunk) {
+	ranges, _, _ := strings.Cut(h.Header.Text, " @@@")
+	_, last, _ := strings.Cut(ranges, " +")
+	after, ok := parseExtent(last)
+	lines := (&File{hunks: []*Hunk{h}}).Side(false)
+	// In git log, an empty line parts the hunk from the next commit.
+	for len(lines) > after.count && lines[len(lines)-1].Sign+lines[len(lines)-1].Text == "" {
+		lines = lines[:len(lines)-1]
+	}
+	if !ok || signWidth(h.Header.Text) == 1 || len(lines) != after.count {
+		return
+	}
+	for i, l := range lines {
+		l.New = after.start + i
 	}
 }

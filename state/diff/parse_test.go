@@ -72,7 +72,7 @@ var lineCases = map[string]struct {
 	},
 	"a merge": {
 		"@@@ -1,2 -1,2 +1,2 @@@\n  a\n -b\n++c\n",
-		[]row{{HunkHeader, 0, 0, "@@@ -1,2 -1,2 +1,2 @@@"}, {Context, 0, 0, "a"}, {Removed, 0, 0, "b"}, {Added, 0, 0, "c"}},
+		[]row{{HunkHeader, 0, 0, "@@@ -1,2 -1,2 +1,2 @@@"}, {Context, 0, 1, "a"}, {Removed, 0, 0, "b"}, {Added, 0, 2, "c"}},
 	},
 	"nothing": {"", nil},
 }
@@ -90,7 +90,8 @@ func described(d *Diff) []File {
 	var files []File
 	for _, f := range d.Files {
 		bare := *f
-		bare.Notes, bare.Header, bare.Hunks = nil, nil, nil
+		bare.Notes, bare.Header, bare.hunks = nil, nil, nil
+		bare.OldID, bare.NewID = "", ""
 		files = append(files, bare)
 	}
 	return files
@@ -157,7 +158,7 @@ func FuzzParseLosesNoLine(f *testing.F) {
 			}
 		}
 		for _, file := range d.Files {
-			for _, h := range file.Hunks {
+			for _, h := range file.hunks {
 				checkRanges(t, h)
 			}
 		}
@@ -202,7 +203,7 @@ func BenchmarkParse(b *testing.B) {
 }
 
 func BenchmarkChangedWordsOfOneHunk(b *testing.B) {
-	hunk := Parse(largeDiff()).Files[0].Hunks[0]
+	hunk := Parse(largeDiff()).Files[0].hunks[0]
 	for b.Loop() {
 		hunk.ChangedWords()
 	}

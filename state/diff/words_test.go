@@ -50,7 +50,7 @@ func TestChangedWords(t *testing.T) {
 		"-apart a\n between\n+apart b",
 		strings.Repeat("-call(«a»)\n", 60) + strings.Repeat("+call(«b»)\n", 60),
 	} {
-		h := Parse(strings.NewReplacer("«", "", "»", "").Replace(want)).Files[0].Hunks[0]
+		h := Parse(strings.NewReplacer("«", "", "»", "").Replace(want)).Files[0].hunks[0]
 		if got := bracketed(h); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}

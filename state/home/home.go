@@ -68,6 +68,9 @@ func (d Dir) Assets(name ...string) string { return d.join("assets", name...) }
 // Snapshots holds the versions of texts that are reviewed or commented on.
 func (d Dir) Snapshots(name ...string) string { return d.join("snapshots", name...) }
 
+// Contents holds the files of the diffs that are reviewed, and their lists.
+func (d Dir) Contents(name ...string) string { return d.join("contents", name...) }
+
 // Exports holds what agents have exported.
 func (d Dir) Exports(name ...string) string { return d.join("exports", name...) }
 

@@ -24,7 +24,7 @@ func TestHunk(t *testing.T) {
 		"-a\r\n+b\n\\ No more\n": {{{Text: "a"}}, {{Text: "b"}}, {{Text: `\ No more`}}},
 	} {
 		f := diff.Parse(text).Files[0]
-		if got := patient().Hunk(f.Hunks[0], f.Path()); !reflect.DeepEqual(got, want) {
+		if got := patient().Hunk(f.Hunks()[0], f.Path()); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q:\n got %+v\nwant %+v", text, got, want)
 		}
 	}

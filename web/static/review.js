@@ -109,8 +109,9 @@ export async function setSplit(split) {
   await show({ split, near: around(cursor.head ?? firstInView() ?? null, ".file")?.dataset.lines ?? "" });
 }
 
-/** Puts the new round in the place of the one that is being read, at its top. */
+/** Puts the new round in the place of the one that is being read, at its top. If only the files have changed, it takes one first. */
 export async function takeRound() {
+  if (find("#newer[data-drift]")) await act({ do: "next-round" });
   const inText = Boolean(cursor.head);
   setCursor({});
   await show({ take: view.take + 1, whole: false, near: "" });

@@ -5,10 +5,12 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 )
 
@@ -47,18 +49,53 @@ func writeLocked(path string, data []byte, backup string, sync func(*os.File) er
 
 // WriteUnsynced is Write without the wait for the disk, for a file that a power cut may take.
 func WriteUnsynced(path string, data []byte) error {
+	return writeBeside(path, data, func(*os.File) error { return nil })
+}
+
+// writeBeside leaves it to the caller to sync the directory.
+func writeBeside(path string, data []byte, sync func(*os.File) error) error {
 	f, err := createBeside(path)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
+	return replace(f, path, data, "", sync)
+}
+
+// WriteAll writes files that are named by their content into dir, and waits once for the drive.
+// With no files it makes durable the names of those that another process has just written.
+func WriteAll(dir string, files map[string][]byte) error {
+	if err := makeDir(dir); err != nil {
+		return err
 	}
+	// Writes that wait at the same time share the file system's journal.
+	const atOnce = 16
+	names := make(chan string)
+	errs := make([]error, atOnce)
+	var writers sync.WaitGroup
+	for i := range errs {
+		writers.Go(func() {
+			for name := range names {
+				if errs[i] == nil {
+					errs[i] = writeBeside(filepath.Join(dir, name), files[name], barrier)
+				}
+			}
+		})
+	}
+	for name := range files {
+		names <- name
+	}
+	close(names)
+	writers.Wait()
+	return cmp.Or(cmp.Or(errs...), syncDir(dir))
+}
+
+// Sync makes a file durable that was written by [WriteUnsynced].
+func Sync(path string) error {
+	f, err := os.Open(path)
 	if err != nil {
-		_ = os.Remove(f.Name()) // The write's own error is the one to report.
+		return err
 	}
-	return err
+	return errors.Join(f.Sync(), f.Close(), syncDir(filepath.Dir(path)))
 }
 
 // Move renames from to to, durably.
@@ -73,6 +110,13 @@ func Move(from, to string) error {
 }
 
 func finish(f *os.File, path string, data []byte, backup string, sync func(*os.File) error) error {
+	if err := replace(f, path, data, backup, sync); err != nil {
+		return err
+	}
+	return syncDirWith(filepath.Dir(path), sync)
+}
+
+func replace(f *os.File, path string, data []byte, backup string, sync func(*os.File) error) error {
 	_, err := f.Write(data)
 	if err == nil {
 		err = sync(f)
@@ -88,9 +132,8 @@ func finish(f *os.File, path string, data []byte, backup string, sync func(*os.F
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // The write's own error is the one to report.
-		return err
 	}
-	return syncDirWith(filepath.Dir(path), sync)
+	return err
 }
 
 // keep links path to backup. It is best effort: some file systems have no hard

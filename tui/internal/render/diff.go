@@ -47,7 +47,7 @@ func (d *DiffDrawer) File(f *diff.File) []DiffRow {
 	if len(f.Header) > 0 {
 		rows = append(rows, d.rows(&f.Header[0], nil, fileTitle(f))...)
 	}
-	return append(rows, d.Hunks(f, f.Hunks...)...)
+	return append(rows, d.Hunks(f, f.Hunks()...)...)
 }
 
 // Hunks returns the rows of some of a file's hunks. They line up with those of its others.
@@ -80,7 +80,7 @@ func (p *page) diffRows(source string, wrap int) []DiffRow {
 	d := DiffDrawer{Theme: p.Theme, Wrap: wrap, code: &p.code}
 	var rows []DiffRow
 	for _, f := range diff.Parse(source).Files {
-		rows = append(rows, slices.Concat(d.asWritten(f.Notes), d.asWritten(f.Header), d.Hunks(f, f.Hunks...))...)
+		rows = append(rows, slices.Concat(d.asWritten(f.Notes), d.asWritten(f.Header), d.Hunks(f, f.Hunks()...))...)
 	}
 	return rows
 }

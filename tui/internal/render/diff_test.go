@@ -45,12 +45,12 @@ run +1 (new, mode 100755)
 func TestWrappedRowsKnowTheirLine(t *testing.T) {
 	f := diff.Compare("then", "now", "one two three four\nend", "one two\nend").Files[0]
 	d := DiffDrawer{Theme: dark, Wrap: 16}
-	rows := d.Hunks(f, f.Hunks[0])
+	rows := d.Hunks(f, f.Hunks()[0])
 	const want = "@@ -1,2 +1,2 @@\n1   -one two\n     three four\n  1 +one two\n2 2  end"
 	if got := stripped(d.Paint(rows)); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	h := f.Hunks[0]
+	h := f.Hunks()[0]
 	var got []*diff.Line
 	for _, row := range rows {
 		got = append(got, row.Line)

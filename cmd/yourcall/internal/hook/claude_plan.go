@@ -58,6 +58,7 @@ func (h Handler) changesWanted(a state.DialogAnswer) string {
 // approval carries the person's words at the end of the plan, since an allow has no message.
 func (h Handler) approval(e Event, plan string, a state.DialogAnswer) decision {
 	d := decision{Behavior: "allow", Input: e.input()}
+	a.Notices = slices.DeleteFunc(slices.Clone(a.Notices), state.Notice.Outlived)
 	if len(a.Notices) > 1 || a.Words != "" {
 		d.Input["plan"] = strings.Join([]string{
 			strings.TrimRight(plan, "\r\n"), "## Comments from the user's review",

@@ -1,74 +1,77 @@
-package repo
+package tree
 
 import (
-	"bytes"
 	"fmt"
-	"os"
+	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/secret"
 )
 
 // The limits on untracked files, past which they are rarely anyone's work, and more often a build's.
 const (
-	maxUntrackedFiles = 1000
-	maxUntrackedBytes = MaxDiff / 2
+	maxUntrackedFiles    = 1000
+	maxUntrackedText     = MaxDiff / 2
+	maxUntrackedBinaries = 64 << 20
+	// mostNamed is how many files are named one by one, where they are left out for the same reason.
+	mostNamed = 10
 )
 
-// chooseUntracked returns the untracked files to show, and leaves out the others.
-func (p *Patch) chooseUntracked(s *scratch) ([]string, error) {
-	list, warnings, err := s.query("ls-files", "--others", "--exclude-standard", "-z").runWithWarnings()
-	if err != nil {
-		return nil, err
-	}
-	for warning := range strings.Lines(warnings) {
-		if rest, found := strings.CutPrefix(warning, "warning: could not open directory '"); found {
-			dir, _, _ := strings.Cut(rest, "': ")
-			p.leaveOut(dir, "cannot be read")
-		}
-	}
+const looksSecret = "untracked, and looks like a secret that git does not ignore"
 
-	paths := splitNames(list)
-	sortByCrowding(paths)
+// chooseUntracked returns the untracked files to read, and leaves out the others.
+func (p *place) chooseUntracked() []string {
+	for _, dir := range p.Unreadable {
+		p.leaveOut(dir, cannotBeRead)
+	}
+	sortByCrowding(p.Untracked)
 	var chosen, surplus []string
-	var total int64
-	for i, path := range paths {
+	room := map[bool]int64{false: maxUntrackedText, true: maxUntrackedBinaries}
+	for i, path := range p.Untracked {
 		if len(chosen) == maxUntrackedFiles {
-			surplus = append(surplus, paths[i:]...)
+			surplus = append(surplus, p.Untracked[i:]...)
 			break
 		}
-		size, err := textSize(filepath.Join(p.Root, path))
+		size, binary, err := p.sniff(path)
 		switch {
 		case strings.HasSuffix(path, "/"):
 			p.leaveOut(path, "a repository of its own")
+		case secret.Named(path):
+			p.leaveOut(path, looksSecret)
 		case err != nil:
-			p.leaveOut(path, "cannot be read")
-		case size > MaxDocument:
-			p.leaveOut(path, fmt.Sprintf("untracked, and over %d MiB", MaxDocument>>20))
-		case total+size > maxUntrackedBytes:
+			p.leaveOut(path, cannotBeRead)
+		case binary && size > maxUntrackedBinaries:
+			p.leaveOut(path, fmt.Sprintf("untracked, and over %d MiB", maxUntrackedBinaries>>20))
+		case !binary && size > repo.MaxDocument:
+			p.leaveOut(path, fmt.Sprintf("untracked, and over %d MiB", repo.MaxDocument>>20))
+		case size > room[binary]:
 			surplus = append(surplus, path)
 		default:
 			chosen = append(chosen, path)
-			total += size
+			room[binary] -= size
 		}
 	}
 	p.leaveOutSurplus(surplus)
-	return chosen, nil
+	return chosen
 }
 
-// textSize returns about how many bytes a file adds to a patch, and an error if git could not read it.
-func textSize(path string) (int64, error) {
-	const sniffed = 8000 // Git takes a file for binary if there is a zero among so many bytes.
-	info, err := os.Lstat(path)
-	if err != nil || info.IsDir() || info.Mode().Type() == os.ModeSymlink {
-		return 0, err
+// sniff reads only the start of a file.
+func (p *place) sniff(path string) (size int64, binary bool, err error) {
+	info, err := p.lstat(path)
+	if err != nil || info.IsDir() || info.Mode().Type() == fs.ModeSymlink {
+		return 0, false, err
 	}
-	start, err := readStart(path, sniffed)
-	// Git reads the whole of a binary file too, so a huge one still counts.
-	if bytes.IndexByte(start, 0) >= 0 && info.Size() <= MaxDocument {
-		return 0, err
+	f, err := openRegular(filepath.Join(p.Root, path))
+	if err != nil {
+		return 0, false, err
 	}
-	return info.Size(), err
+	defer f.Close()
+	start, err := io.ReadAll(io.LimitReader(f, sniffed))
+	return info.Size(), isBinary(string(start)), err
 }
 
 // sortByCrowding puts first the files whose directories hold the fewest of
@@ -101,8 +104,7 @@ func parents(path string) []string {
 }
 
 // leaveOutSurplus names a few files, but counts many by their top directories.
-func (p *Patch) leaveOutSurplus(paths []string) {
-	const mostNamed = 10
+func (p *place) leaveOutSurplus(paths []string) {
 	byDir := map[string][]string{}
 	for _, path := range paths {
 		dir, _, nested := strings.Cut(path, "/")

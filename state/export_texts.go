@@ -1,0 +1,212 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/secret"
+	"github.com/yourcall-mcp/yourcall/state/tree"
+)
+
+// An export leaves the home, and may be committed or posted. So of a diff it takes only the hunks and the
+// lines that were commented on, and of a file that looks like a secret nothing. A backup stays, and takes all.
+
+const (
+	exportedContext = 3
+	keptSecret      = "looks like a secret, so no export has it"
+)
+
+// thinner gives an export the texts of its threads.
+type thinner struct {
+	*Export
+	store *Store
+	// excerpts spares working out again a file that is the same in every round. A secret's is "".
+	excerpts map[string]string
+}
+
+func (s *Store) addThinTexts(e *Export) {
+	th := thinner{e, s, map[string]string{}}
+	for _, t := range e.Threads {
+		th.thread(t)
+	}
+}
+
+// editPlaces lets change edit each place of a thread whose messages are its own. A location's comes with an empty comment.
+func (t *Thread) editPlaces(change func(p *Place, c *Comment)) {
+	t.PostedLines = slices.Clone(t.PostedLines)
+	for i := range t.PostedLines {
+		change(&t.PostedLines[i], new(Comment))
+	}
+	for i := range t.Messages {
+		comments := slices.Clone(t.Messages[i].Comments)
+		for j := range comments {
+			change(&comments[j].Place, &comments[j])
+		}
+		t.Messages[i].Comments = comments
+	}
+}
+
+// thinText is one version of a text as it is exported.
+type thinText struct {
+	name string
+	// secrets are the files that it lacks.
+	secrets []string
+}
+
+func (th thinner) thread(t *Thread) {
+	commented := map[string][]Place{}
+	t.editPlaces(func(p *Place, _ *Comment) { commented[p.Snapshot] = append(commented[p.Snapshot], *p) })
+	done := map[string]thinText{}
+	thin := func(p Place) thinText {
+		if _, known := done[p.In+p.Snapshot]; !known {
+			done[p.In+p.Snapshot] = th.text(t, p, commented[p.Snapshot])
+		}
+		return done[p.In+p.Snapshot]
+	}
+	t.Review.Rounds = slices.Clone(t.Review.Rounds)
+	for i := range t.Review.Rounds {
+		r := &t.Review.Rounds[i]
+		text := thin(Place{In: InReview, Snapshot: r.Snapshot, Path: t.Review.File})
+		r.Snapshot = text.name
+		for _, path := range text.secrets {
+			r.LeftOut = append(slices.Clip(r.LeftOut), path+": "+keptSecret)
+		}
+	}
+	t.editPlaces(func(p *Place, c *Comment) {
+		var text thinText
+		if p.Snapshot != "" {
+			text = thin(*p)
+		}
+		if p.Path != "" && (slices.Contains(text.secrets, p.Path) || secret.Is(p.Path, p.Quote)) {
+			p.Quote = ""
+			if c.Kind == Suggestion { // It starts as a copy of the lines.
+				c.Text = "(The file " + keptSecret + ".)"
+			}
+		}
+		p.Snapshot, p.Content = text.name, ""
+	})
+}
+
+// text adds the version that a place is in.
+func (th thinner) text(t *Thread, in Place, commented []Place) thinText {
+	if t.isDiff(in.In) {
+		return th.diff(in.Snapshot, commented)
+	}
+	text := thinText{name: in.Snapshot}
+	content, stored := th.store.snapshot(in.Snapshot)
+	switch {
+	case in.Path != "" && secret.Is(in.Path, content):
+		text.secrets = []string{in.Path}
+	case stored && in.In != InLocation: // That is a whole source file of which a few lines were shown, so only its quote goes.
+		th.Snapshots[in.Snapshot] = content
+	}
+	return text
+}
+
+func (th thinner) diff(name string, commented []Place) thinText {
+	src := th.store.diffVersion(name)
+	if src == nil {
+		return thinText{name: name}
+	}
+	places := map[*diff.File][]Place{}
+	files := slices.Clone(src.Diff.Files)
+	for _, p := range commented {
+		f := src.File(src.entryOf(p))
+		if f != nil && !slices.Contains(files, f) {
+			files = append(files, f)
+		}
+		places[f] = append(places[f], p)
+	}
+	var text thinText
+	var patch strings.Builder
+	for _, f := range files {
+		key := fmt.Sprint(FileMark(f), places[f])
+		excerpt, known := th.excerpts[key]
+		if !known || src.files == nil {
+			excerpt = excerptOf(f, places[f])
+			th.excerpts[key] = excerpt
+		}
+		if excerpt == "" {
+			text.secrets = append(text.secrets, f.ID())
+		}
+		patch.WriteString(excerpt)
+	}
+	text.name = snapshotOf(patch.String())
+	th.Snapshots[text.name] = patch.String()
+	return text
+}
+
+// excerptOf returns "" for a secret.
+func excerptOf(f *diff.File, commented []Place) string {
+	for old, path := range map[bool]string{true: f.OldPath, false: f.NewPath} {
+		if secret.Is(path, strings.Join(fileSide(f, old).rows, "\n")) {
+			return ""
+		}
+	}
+	return f.Excerpt(exportedContext, func(l *diff.Line) bool {
+		return slices.ContainsFunc(commented, func(p Place) bool {
+			number := (&side{old: p.Old}).number(l)
+			return p.From <= number && number <= p.To
+		})
+	})
+}
+
+// addWholeTexts gives a backup all that its threads name.
+func (s *Store) addWholeTexts(e *Export) {
+	e.Contents = map[string][]byte{}
+	for _, name := range e.snapshots() {
+		var contents []string
+		if files := s.contents.Load(name); files != nil {
+			contents = append(files.Contents(), name+tree.ListSuffix)
+		} else if content, ok := s.snapshot(name); ok && utf8.ValidString(content) {
+			e.Snapshots[name] = content
+		} else if ok {
+			e.Contents[name] = []byte(content) // JSON would change its bytes.
+		}
+		for _, name := range contents {
+			if e.Contents[name] != nil {
+				continue
+			}
+			if content, ok := s.contents.Content(name); ok {
+				e.Contents[name] = []byte(content)
+			}
+		}
+	}
+}
+
+// snapshots names the versions of texts that the threads refer to.
+func (s *Session) snapshots() []string {
+	var names []string
+	for _, t := range s.Threads {
+		for _, r := range t.Review.Rounds {
+			names = append(names, r.Snapshot)
+		}
+		for _, p := range t.PostedLines {
+			names = append(names, p.Snapshot)
+		}
+		for _, c := range t.lineComments() {
+			names = append(names, c.Place.Snapshot)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Reviewed returns the round of one of the export's threads that was answered or, without an
+// answer, the latest. It is nil if that is no review, or if the export lacks its text.
+func (e *Export) Reviewed(t *Thread) *Source {
+	if !t.Reviews() {
+		return nil
+	}
+	round := t.AnsweredVersion()
+	content, has := e.Snapshots[round.Snapshot]
+	if !has {
+		return nil
+	}
+	var memory Store // It has no home, and finds the text among those that it remembers.
+	memory.texts.Put(round.Snapshot, content, 0)
+	return memory.roundSource(t, round)
+}

@@ -1,0 +1,91 @@
+package repo
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+)
+
+// Reader lists and reads the files of a [Scope]. What git would write in the repository
+// meanwhile goes to a temporary directory, which [Reader.Close] removes.
+type Reader struct {
+	Scope
+	// dir is made on first use.
+	dir                   string
+	settings, environment []string
+	divertsObjects        bool
+}
+
+// Open returns a reader, which must be closed.
+func Open(s Scope) (*Reader, error) {
+	r := &Reader{Scope: s}
+	// A change that keeps a file's size and time of modification still shows in these.
+	r.settings = []string{"core.trustCtime=true", "core.checkStat=default"}
+	err := r.divertLFS()
+	// In a sparse checkout, git may store trees when it only reads the index.
+	if _, whole := os.Stat(filepath.Join(gitDir(s.Root), "info", "sparse-checkout")); whole == nil {
+		err = cmp.Or(err, r.divertObjects())
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close removes the temporary directory.
+func (r *Reader) Close() { os.RemoveAll(r.dir) }
+
+func noScratch(err error) error {
+	if err == nil {
+		return nil
+	}
+	return refusal.New(refusal.ErrRefused,
+		"The diff needs a temporary directory (%v). Set TMPDIR to one that can be written.", err)
+}
+
+func (r *Reader) query(args ...string) gitCommand {
+	c := query(r.Root, args...)
+	c.settings = r.settings
+	c.environment = r.environment
+	c.maxBytes = 1 << 30
+	return c
+}
+
+// scratch returns a path in the temporary directory. It is absolute, since git runs in another.
+func (r *Reader) scratch(name string) (string, error) {
+	if r.dir == "" {
+		dir, err := os.MkdirTemp("", "yourcall-diff-")
+		if err != nil {
+			return "", noScratch(err)
+		}
+		r.dir = dir
+	}
+	return filepath.Abs(filepath.Join(r.dir, name))
+}
+
+// divertLFS is for the filter of Git LFS, which stores each changed file that git reads through it.
+func (r *Reader) divertLFS() error {
+	if _, err := os.Stat(filepath.Join(commonDir(r.Root), "lfs")); err != nil {
+		return nil
+	}
+	storage, err := r.scratch("lfs")
+	r.settings = append(r.settings, "lfs.storage="+storage)
+	return err
+}
+
+func (r *Reader) divertObjects() error {
+	objects, err := r.scratch("objects")
+	if err != nil || r.divertsObjects {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
+		return noScratch(err)
+	}
+	r.divertsObjects = true
+	r.environment = append(r.environment, "GIT_OBJECT_DIRECTORY="+objects)
+	existing := filepath.Join(commonDir(r.Root), "objects")
+	return noScratch(os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(existing+"\n"), 0o600))
+}

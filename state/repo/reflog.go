@@ -1,0 +1,73 @@
+package repo
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// logEntry is one move of a ref, with git's words for it, which are never translated.
+type logEntry struct{ commit, what string }
+
+// reflog returns nothing for a ref that has no log.
+func reflog(root, ref string) []logEntry {
+	if ref == "" {
+		return nil
+	}
+	list, _ := query(root, "log", "--walk-reflogs", "--no-color", "--max-count=1000", "--format=%H %gs").line(ref)
+	var entries []logEntry
+	for line := range strings.Lines(list) {
+		commit, what, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		entries = append(entries, logEntry{commit, what})
+	}
+	return entries
+}
+
+// history is what a branch's log says was made on it, as opposed to brought to it.
+type history struct {
+	logged  bool
+	commits map[string]bool
+	// rebases has, by the commit that each ended at, the one that it was onto.
+	rebases map[string]string
+}
+
+func madeOn(root, ref string) history {
+	h := history{commits: map[string]bool{}, rebases: map[string]string{}}
+	for _, e := range reflog(root, ref) {
+		h.logged = true
+		action, rest, _ := strings.Cut(e.what, ": ")
+		command, _, _ := strings.Cut(action, " ")
+		_, onto, _ := strings.Cut(rest, " onto ")
+		switch {
+		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, command), strings.HasPrefix(rest, "Merge made by"):
+			h.commits[e.commit] = true
+		case strings.Contains(action, "finish") && looksLikeHash(onto):
+			h.rebases[e.commit] = onto
+		}
+	}
+	return h
+}
+
+func (h *history) add(other history) {
+	h.logged = h.logged || other.logged
+	maps.Copy(h.commits, other.commits)
+	maps.Copy(h.rebases, other.rebases)
+}
+
+// made reports whether the branch came to stand at a commit by making it.
+func (h history) made(commit string) bool {
+	onto, rebased := h.rebases[commit]
+	return h.commits[commit] || rebased && onto != commit
+}
+
+// within returns those of some commits, which come with their parents, that were made on the branch.
+func (h history) within(parents map[string][]string) map[string]bool {
+	made := maps.Clone(h.commits)
+	for commit, onto := range h.rebases {
+		for commit != onto && len(parents[commit]) > 0 {
+			made[commit] = true
+			commit = parents[commit][0]
+		}
+	}
+	return made
+}

@@ -1,0 +1,223 @@
+package state
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/state/tree"
+)
+
+// Subject is a document or a diff that has just been read, to be reviewed.
+type Subject struct {
+	review Review
+	title  string
+	// It is either the files of a diff that was read from a repository, or else a text.
+	files   *tree.State
+	content string
+}
+
+// ReadFile reads a document at an absolute path, which the person chose and so may be anywhere.
+func ReadFile(project, path string) (*Subject, error) {
+	content, err := repo.ReadDocument(path)
+	if err != nil {
+		return nil, err
+	}
+	name := inProject(project, path)
+	return &Subject{review: Review{File: name}, title: name, content: content}, nil
+}
+
+// ReadDiff reads, for a [StartReview] in that session, changes in the work tree that dir is in; see [repo.Resolve] for spec.
+func (s *Store) ReadDiff(ref Ref, dir, spec string) (*Subject, error) {
+	session, err := s.Read(ref)
+	if err != nil {
+		return nil, err
+	}
+	return s.readDiff(ref.Project, dir, spec, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
+}
+
+// readDiff asks reviewOf for the thread that the changes are the next round of, since that decides what they are compared with.
+func (s *Store) readDiff(project, dir, spec string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+	var in input
+	spec = in.line("The diff", spec)
+	if keyword := strings.ToLower(spec); slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, keyword) {
+		spec = keyword
+	}
+	if in.err != nil {
+		return nil, in.err
+	}
+	scope, err := repo.Resolve(dir, spec)
+	if err != nil {
+		return nil, err
+	}
+	subject := &Subject{review: Review{Diff: spec, Since: scope.Since}, title: scope.Title}
+	if scope.Root != project {
+		subject.review.Root = scope.Root
+	}
+	var earlier *tree.State
+	var paths []string
+	t := reviewOf(subject)
+	continues := t != nil && subject.same(t)
+	if continues {
+		if scope, err = scope.Continuing(t.Review.start()); err != nil {
+			return nil, err
+		}
+		last := s.roundSource(t, t.Round())
+		earlier, paths = last.files, last.allPaths()
+	}
+	subject.review.Base, subject.review.Branch = scope.Start.Commit, scope.Start.Branch
+	if subject.files, err = s.contents.Take(scope, earlier, paths...); err != nil {
+		return nil, err
+	}
+	// A later round may be empty: the agent has taken it all back.
+	if len(subject.files.Files) == 0 && !continues {
+		return nil, subject.nothingToReview()
+	}
+	return subject, nil
+}
+
+func (s *Subject) nothingToReview() error {
+	const mostNamed = 5
+	state := "is empty"
+	if lines := s.leftOut(); len(lines) > 0 {
+		state = fmt.Sprintf("has only what cannot be shown (%s)", strings.Join(lines[:min(len(lines), mostNamed)], "; "))
+	}
+	return notFound("There is nothing to review: the diff %q %s. Give whichever of %s has the changes.", s.title, state, repo.Specs)
+}
+
+// leftOut returns the lines of [Round.LeftOut].
+func (s *Subject) leftOut() []string {
+	if s.files == nil {
+		return nil
+	}
+	var lines []string
+	for _, l := range s.files.LeftOut {
+		lines = append(lines, l.String())
+	}
+	return atMost(lines, "And %s.")
+}
+
+// atMost keeps a list of files short enough for a session's file. Its last item then counts the rest, in that format.
+func atMost(files []string, format string) []string {
+	if rest := len(files) - maxList; rest > 0 {
+		return append(files[:maxList:maxList], fmt.Sprintf(format, counted(rest, "other file")))
+	}
+	return files
+}
+
+// GivenSubject takes the bytes that are handed over: a patch, or else Markdown.
+func GivenSubject(data []byte) (*Subject, error) {
+	decoded, notText := text.Decode(data)
+	patch := patchIn(string(data), decoded)
+	switch {
+	case patch == "" && len(data) <= repo.MaxDocument && notText != nil:
+		return nil, refused("The text %v. Convert it to UTF-8, for example with iconv.", notText)
+	case patch == "":
+		return givenDocument(decoded)
+	case len(data) > tree.MaxDiff:
+		return nil, tooLarge("The text is over the limit of %d MiB. Review it in parts.", tree.MaxDiff>>20)
+	}
+	return &Subject{review: Review{Diff: "given", Given: true}, title: "A diff", content: patch}, nil
+}
+
+func givenDocument(content string) (*Subject, error) {
+	switch {
+	case blank(content):
+		return nil, notFound("The text is empty, so there is nothing to review.")
+	case len(content) > repo.MaxDocument:
+		return nil, tooLarge("The text is over the limit of %d MiB. Review it in parts.", repo.MaxDocument>>20)
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(content), "\n")
+	title := cmp.Or(clip(strings.Trim(first, "#- ")), "A document")
+	return &Subject{review: Review{Given: true}, title: title, content: text.Escape(content)}, nil
+}
+
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
+// patchIn returns the patch that some bytes are, or "". A patch holds its files' own bytes,
+// so the line endings are decoded only where they are all CRLF, as in one that an editor has saved.
+func patchIn(raw, decoded string) string {
+	versions := []string{decoded}
+	if strings.Count(raw, "\r\n") < strings.Count(raw, "\n") {
+		versions = []string{strings.TrimPrefix(raw, "\uFEFF"), decoded}
+	}
+	for _, version := range versions {
+		if isPatch(version) {
+			return version
+		}
+		if plain := colours().ReplaceAllString(version, ""); isPatch(plain) {
+			return plain
+		}
+	}
+	return ""
+}
+
+// isPatch reports whether a text is the output of a diff program, and not a document that quotes some.
+func isPatch(content string) bool {
+	files := diff.Parse(content).Files
+	if len(files) == 0 || len(files[0].Header) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(files[0].Notes, func(l diff.Line) bool {
+		return strings.HasPrefix(l.Text, "```") || strings.HasPrefix(l.Text, "~~~")
+	})
+}
+
+// same reports whether t reviews the subject, in whichever version.
+func (s *Subject) same(t *Thread) bool {
+	r := t.Review
+	if !t.Reviews() || r.File != s.review.File || r.Diff != s.review.Diff || r.Root != s.review.Root || r.Given != s.review.Given {
+		return false
+	}
+	return !r.Given || t.Round().Snapshot == snapshotOf(s.content)
+}
+
+// ReadWithin reads a document whose path is held to the project, its work trees and the saved plans, as an agent's is.
+func (s *Store) ReadWithin(project, path string) (*Subject, error) {
+	found, err := s.roots(project).Find(path)
+	if err != nil {
+		return nil, err
+	}
+	return ReadFile(project, found)
+}
+
+// ReadNamed reads what a person typed into a view's one field: a file, as
+// [Store.ReadWithin] does, or else changes. Nothing at all means what is uncommitted.
+func (s *Store) ReadNamed(ref Ref, name string) (*Subject, error) {
+	name = cmp.Or(strings.TrimSpace(name), repo.Uncommitted)
+	if slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, strings.ToLower(name)) {
+		return s.ReadDiff(ref, ref.Project, name)
+	}
+	found, noFile := s.roots(ref.Project).Find(name)
+	if noFile == nil {
+		return ReadFile(ref.Project, found)
+	}
+	subject, noDiff := s.ReadDiff(ref, ref.Project, name)
+	switch {
+	case noDiff == nil:
+		return subject, nil
+	case !errors.Is(noFile, ErrNotFound):
+		return nil, noFile // There is something at that path, so that is what was meant.
+	}
+	return nil, notFound("The project has no file %s. As changes: %v", clip(name), noDiff)
+}
+
+// ReadAgain reads once more what a thread reviews, for a [NextRound].
+func (s *Store) ReadAgain(project string, t *Thread) (*Subject, error) {
+	switch r := t.Review; {
+	case !t.Reviews() || r.Given:
+		return nil, refused("%s has nothing that can be read again.", t.ID)
+	case r.Diff != "":
+		return s.readDiff(project, cmp.Or(r.Root, project), r.Diff, func(*Subject) *Thread { return t })
+	case t.StartedBy == PersonSide && t.Origin == "":
+		return ReadFile(project, fromProject(project, r.File)) // The person chose it, wherever it is.
+	}
+	return s.ReadWithin(project, fromProject(project, t.Review.File))
+}

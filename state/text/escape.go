@@ -1,0 +1,28 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Escape spells each byte that is not UTF-8 as \xE9, so that two texts that differ in one still read differently.
+func Escape(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&b, `\x%02X`, s[0])
+		} else {
+			b.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// EscapePath is [Escape] that never gives two paths the same spelling.
+func EscapePath(path string) string { return Escape(strings.ReplaceAll(path, `\x`, `\x5Cx`)) }

@@ -1,0 +1,107 @@
+package tree
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/repo"
+)
+
+// MaxDiff is the most bytes of changed lines that can be reviewed.
+const MaxDiff = 16 << 20
+
+// maxContents is the most bytes that are read for one state.
+const maxContents = 1 << 30
+
+// Take reads the state of a scope's files, and writes nothing. Earlier, which may be nil, is the last state of
+// the same review. Its paths are read also if they no longer differ from the base, and so are those of also.
+func (s *Store) Take(scope repo.Scope, earlier *State, also ...string) (*State, error) {
+	known := map[string]File{}
+	if earlier != nil {
+		also = append(earlier.paths(), also...)
+		for _, f := range slices.Concat(earlier.Files, earlier.Unchanged) {
+			known[f.Path] = f
+		}
+	}
+	found := newSurvey(also)
+	defer found.close()
+	if err := found.look(scope, ""); err != nil {
+		return nil, err
+	}
+	state := &State{Format: listFormat, Files: []File{}, LeftOut: found.leftOut(), store: s, unsaved: found.contents}
+	files, err := found.versions(s.stillStored(known))
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if f := files[path]; f.Old == f.New {
+			state.Unchanged = append(state.Unchanged, f)
+			delete(files, path)
+		}
+	}
+	changedBytes := 0
+	for _, f := range withRenames(files, state.content) {
+		if was := known[f.Path]; was.From == f.From && was.Old == f.Old && was.New == f.New {
+			state.Files = append(state.Files, was)
+			continue
+		}
+		lines := f.compared(state.content)
+		if changedBytes += bytesChanged(lines); changedBytes > MaxDiff {
+			return nil, errTooLarge
+		}
+		state.Files = append(state.Files, f.counted(lines))
+	}
+	return state, nil
+}
+
+var errTooLarge = refusal.New(refusal.ErrTooLarge,
+	"The diff is over 16 MiB, the most that can be reviewed. Stage a part of it and give staged, or give one commit.")
+
+func bytesChanged(f *diff.File) int {
+	size := 0
+	for l := range (&diff.Diff{Files: []*diff.File{f}}).Lines() {
+		if l.Kind == diff.Added || l.Kind == diff.Removed {
+			size += len(l.Text) + len("+\n")
+		}
+	}
+	return size
+}
+
+// stillStored returns, by their hashes, those of the files' versions that need not be read again.
+func (s *Store) stillStored(files map[string]File) map[string]Version {
+	versions := map[string]Version{}
+	for _, f := range files {
+		for _, v := range []Version{f.Old, f.New} {
+			if v.exists() && (!v.kept() || s.markUsed(v.Hash)) {
+				versions[v.Hash] = v
+			}
+		}
+	}
+	return versions
+}
+
+// Differences returns the paths at which a scope's files are no longer as the state has them. It reads only what is on disk.
+func (s *State) Differences(scope repo.Scope) ([]string, error) {
+	found := newSurvey(s.paths())
+	defer found.close()
+	if err := found.look(scope, ""); err != nil {
+		return nil, err
+	}
+	paths := leftOutSince(s.LeftOut, found.leftOut())
+	was := s.sides()
+	for path, f := range was {
+		if found.paths[path].New != f.New.entry() {
+			paths = append(paths, path)
+		}
+	}
+	for path := range found.paths {
+		if _, known := was[path]; !known {
+			paths = append(paths, path)
+		}
+	}
+	slices.SortFunc(paths, strings.Compare)
+	return slices.Compact(paths), nil
+}
