@@ -60,7 +60,7 @@ type acting struct {
 // One [Undo] takes back the whole call.
 func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
 	if ref.Project != "" {
-		_ = s.shareDecisions(ref.Project, s.repositoryOf(ref.Project)) // An action that needs the decisions reports it.
+		_ = s.shareDecisions(ref.Project) // An action that needs the decisions reports it.
 	}
 	a := &acting{via: via}
 	session, err := s.update(ref, func(x *tx) error {

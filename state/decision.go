@@ -97,16 +97,18 @@ func decisionsLock(project string) string { return "decisions." + sessionID(proj
 // refuses a worktree whose sessions still number them otherwise; see [Store.sharedDecisions].
 func (s *Store) readDecisions(project string) (*decisionFile, error) {
 	root := s.repositoryOf(project)
-	if own, err := s.ownDecisions(project, root); err != nil {
-		return nil, err
-	} else if own != nil {
-		return nil, refused("This worktree's decisions have yet to join its repository's. Run `yourcall decisions`, and try again.")
+	for _, dir := range slices.Compact([]string{project, root}) {
+		switch m, err := s.misplacedDecisions(dir); {
+		case err != nil:
+			return nil, err
+		case m == nil:
+		case !s.spare(m):
+			return nil, refused("This worktree's decisions have yet to join its repository's. Run `yourcall decisions`, and try again.")
+		case dir == root: // The file is another repository's copy.
+			return noDecisions, nil
+		}
 	}
-	b, err := s.readDecisionFile(root)
-	if err == nil && s.leftByAnother(b, root) {
-		return noDecisions, nil
-	}
-	return b, err
+	return s.readDecisionFile(root)
 }
 
 // readDecisionFile reads the file of exactly that directory.
@@ -134,27 +136,16 @@ func (s *Store) updateDecisions(project string, rules func(*decisionFile) error)
 	if err != nil {
 		return err
 	}
-	edited, err := s.applyToDecisions(project, root, rules)
-	unlock()
-	if edited && project != root {
-		s.copyDecisions(project, root)
-	}
-	if edited {
-		s.refreshCopies(root)
-	}
-	return err
-}
-
-func (s *Store) applyToDecisions(project, root string, rules func(*decisionFile) error) (edited bool, err error) {
+	defer unlock()
 	old, err := s.readDecisions(project)
 	if err != nil {
-		return false, err
+		return err
 	}
 	b := old.editable(root)
 	if err := rules(b); err != nil || !b.edited {
-		return false, err
+		return err
 	}
-	return true, encode(b, func(data []byte) error {
+	return encode(b, func(data []byte) error {
 		if len(b.Decisions) > len(old.Decisions) && len(data) > maxSessionFile {
 			return tooLarge("The project's decisions would be over their limit of 32 MiB. Give a shorter answer.")
 		}

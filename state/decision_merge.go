@@ -48,6 +48,13 @@ func (b *decisionFile) absorb(own *decisionFile) renumbering {
 	return moved
 }
 
+// compare returns the ids that own's decisions would have in b, and whether b lacks any of them.
+func (b *decisionFile) compare(own *decisionFile) (moved renumbering, lacking bool) {
+	trial := b.editable(b.Project)
+	moved = trial.makeRoom(own)
+	return moved, len(trial.Decisions) > len(b.Decisions)
+}
+
 // makeRoom appends the decisions that b lacks. Those whose ids are free keep them, and the rest go after them all.
 func (b *decisionFile) makeRoom(own *decisionFile) renumbering {
 	moved := renumbering{}

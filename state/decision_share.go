@@ -1,16 +1,15 @@
 package state
 
 import (
-	"errors"
-	"os"
-	"reflect"
+	"cmp"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 )
 
-// Decisions belong to a repository, but the first release kept a file for each worktree, and may
-// still be running there. So a worktree's sessions always number decisions as its own file does,
-// and that file is kept a copy of the repository's. A copy names the repository as its project.
-// The release names the worktree whenever it writes, which is how its news is noticed.
+// A repository has one file of decisions. An older home can hold two other kinds, both named after a
+// worktree: that worktree's own decisions, whose project is the worktree, and a copy of a repository's,
+// whose project is that repository. Each is merged into its repository's file, and then removed.
 
 // sharedDecisions is [Store.readDecisions] after taking in what the repository's worktrees hold.
 // No session's lock may be held.
@@ -21,81 +20,130 @@ func (s *Store) sharedDecisions(project string) (*decisionFile, error) {
 	return s.readDecisions(project)
 }
 
+// gatherDecisions merges the files of all the worktrees of the project's repository.
 func (s *Store) gatherDecisions(project string) error {
-	root := s.repositoryOf(project)
-	for _, worktree := range s.worktreesAmong(root, projectsWithFiles(s.home.Decisions())) {
-		if worktree != project {
-			_ = s.shareDecisions(worktree, root) // It is reported in that worktree and by doctor, and must not stop the others.
+	dirs := projectsWithFiles(s.home.Decisions())
+	for _, id := range names(s.home.Decisions(), "", ".json") {
+		// A copy does not say whose worktree it was made for, but the record of the same name does.
+		if record := s.readWorktree(id + ".json"); record.Project != "" {
+			dirs = append(dirs, record.Project)
 		}
 	}
-	return s.shareDecisions(project, root)
+	for _, worktree := range s.worktreesAmong(s.repositoryOf(project), dirs) {
+		if worktree != project {
+			_ = s.shareDecisions(worktree) // It is reported in that worktree and by doctor, and must not stop the others.
+		}
+	}
+	return s.shareDecisions(project)
 }
 
-// ownDecisions returns a worktree's file if it has what the repository's may lack, or else nil.
-func (s *Store) ownDecisions(worktree, root string) (*decisionFile, error) {
-	if worktree == root {
-		return nil, nil
+// shareDecisions merges what is misplaced under the names of a project and of its repository.
+func (s *Store) shareDecisions(project string) error {
+	// The repository comes first: it may lie where another's worktree left a copy.
+	for _, dir := range slices.Compact([]string{s.repositoryOf(project), project}) {
+		m, err := s.misplacedDecisions(dir)
+		if err != nil {
+			return err
+		}
+		if m == nil {
+			continue
+		}
+		// A spare copy is never read, so one that cannot be removed does no harm.
+		if err := s.mergeDecisions(m); err != nil && !s.spare(m) {
+			return err
+		}
 	}
-	own, err := s.readDecisionFile(worktree)
-	if err != nil || len(own.Decisions) == 0 || storedAs(own.Project, root) || s.leftByAnother(own, worktree) {
-		return nil, err
-	}
-	return own, nil
-}
-
-// leftByAnother reports whether a project's file is the copy of another repository, whose worktree had that path.
-func (s *Store) leftByAnother(b *decisionFile, project string) bool {
-	return !storedAs(b.Project, project) && !dirGone(b.Project) && s.readWorktree(projectFile(project)).Repository != ""
-}
-
-// shareDecisions makes a worktree's file a copy of the repository's, once that has all that it held.
-func (s *Store) shareDecisions(worktree, root string) error {
-	own, err := s.ownDecisions(worktree, root)
-	if err != nil || worktree == root {
-		return err
-	}
-	if own == nil {
-		s.copyDecisions(worktree, root)
-		return nil
-	}
-	s.noteWorktree(worktree)
-	if err := s.mergeDecisions(worktree, root); err != nil {
-		return err
-	}
-	s.refreshCopies(root)
 	return nil
 }
 
-// mergeDecisions writes the repository's file, then the references, and the worktree's file last.
+// misplaced is a file of decisions that is named after dir, and belongs to another directory, root.
+type misplaced struct {
+	file      *decisionFile
+	dir, root string
+	isCopy    bool
+}
+
+// misplacedDecisions returns nil if dir has no file, or if it is a repository and the file its own.
+func (s *Store) misplacedDecisions(dir string) (*misplaced, error) {
+	file, err := s.readDecisionFile(dir)
+	if err != nil || file == noDecisions {
+		return nil, err
+	}
+	m := &misplaced{file: file, dir: dir, root: s.repositoryOf(dir)}
+	m.isCopy = !storedAs(cmp.Or(file.Project, dir), dir)
+	if m.isCopy && !storedAs(file.Project, m.root) {
+		m.root = s.repositoryOf(file.Project)
+	}
+	if m.root == dir {
+		return nil, nil
+	}
+	return m, nil
+}
+
+// spare reports whether m is a copy whose decisions its repository has, under the same ids.
+func (s *Store) spare(m *misplaced) bool {
+	shared, err := s.readDecisionFile(m.root)
+	if err != nil || !m.isCopy {
+		return false
+	}
+	moved, lacking := shared.compare(m.file)
+	return len(moved) == 0 && !lacking
+}
+
+// mergeDecisions writes the repository's file, then the references, and removes the misplaced file last.
 // Each step changes nothing the second time, so the next program finishes what a kill cut short.
-func (s *Store) mergeDecisions(worktree, root string) error {
-	sessions := s.sessionsOf(worktree)
-	for _, name := range append(slices.Clone(sessions), decisionsLock(worktree), decisionsLock(root)) {
+func (s *Store) mergeDecisions(found *misplaced) error {
+	if !found.isCopy {
+		s.noteWorktree(found.dir)
+	}
+	sessions := s.sessionsNumberedBy(found)
+	for _, name := range append(slices.Clone(sessions), decisionsLock(found.dir), decisionsLock(found.root)) {
 		unlock, err := s.Lock(name)
 		if err != nil {
 			return err
 		}
 		defer unlock()
 	}
-	own, err := s.ownDecisions(worktree, root)
-	if own == nil {
+	m, err := s.misplacedDecisions(found.dir)
+	if m == nil || m.root != found.root {
 		return err
 	}
-	old, err := s.readDecisions(root)
+	shared, err := s.readDecisionFile(m.root)
 	if err != nil {
 		return err
 	}
-	merged := old.editable(root)
-	moved := merged.absorb(own)
-	if err := s.writeDecisions(root, merged); err != nil {
-		return err
+	// A copy may be out of date, so it counts only if it has a decision that the repository's file has lost.
+	moved, lacking := shared.compare(m.file)
+	if lacking || !m.isCopy {
+		merged := shared.editable(m.root)
+		moved = merged.absorb(m.file)
+		if err := s.writeDecisions(m.root, merged); err != nil {
+			return err
+		}
 	}
 	for _, id := range sessions {
 		if err := s.renumberSession(id, moved); err != nil {
 			return err
 		}
 	}
-	return s.writeDecisions(worktree, merged)
+	if err := atomicfile.Remove(s.decisionsPath(m.dir)); err != nil {
+		return notSaved(err)
+	}
+	return nil
+}
+
+// sessionsNumberedBy returns, sorted, the sessions that cite decisions by the ids in m. Those of a
+// repository that has been moved include its worktrees'. Those of whatever lives at a copy's path now do not count.
+func (s *Store) sessionsNumberedBy(m *misplaced) []string {
+	if s.repositoryOf(m.dir) != m.root {
+		return nil
+	}
+	ids := s.sessionsOf(m.dir)
+	for _, record := range s.recordsOf(m.dir) {
+		ids = append(ids, s.sessionsOf(record.Project)...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // sessionsOf returns the ids of a project's sessions, closed ones too, sorted. It includes the
@@ -110,52 +158,4 @@ func (s *Store) sessionsOf(project string) []string {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
-}
-
-// copyDecisions brings a worktree's copy up to date, or removes it once the worktree is gone.
-// Only the release reads a copy, so a failure is no reason to refuse anything.
-func (s *Store) copyDecisions(worktree, root string) {
-	if s.outdatedCopy(worktree, root) == nil {
-		return
-	}
-	unlock, err := s.Lock(decisionsLock(worktree))
-	if err != nil {
-		return
-	}
-	defer unlock()
-	switch shared := s.outdatedCopy(worktree, root); {
-	case shared == nil:
-	case len(shared.Decisions) == 0:
-		_ = os.Remove(s.decisionsPath(worktree))
-	default:
-		_ = s.writeDecisions(worktree, shared.editable(root))
-	}
-}
-
-// outdatedCopy returns what a worktree's copy should hold, or nil if the file is to be left as it is.
-func (s *Store) outdatedCopy(worktree, root string) *decisionFile {
-	own, ownErr := s.ownDecisions(worktree, root)
-	present, presentErr := s.readDecisionFile(worktree)
-	shared, sharedErr := s.readDecisions(root)
-	// A copy that is ahead is all that is left of a repository's file that was lost.
-	if own != nil || errors.Join(ownErr, presentErr, sharedErr) != nil ||
-		storedAs(present.Project, root) && len(present.Decisions) > len(shared.Decisions) {
-		return nil
-	}
-	if dirGone(worktree) {
-		shared = noDecisions
-	}
-	if reflect.DeepEqual(present.Decisions, shared.Decisions) {
-		return nil
-	}
-	return shared
-}
-
-// refreshCopies follows every change, so that the release stops giving an answer that was retired elsewhere.
-func (s *Store) refreshCopies(root string) {
-	for _, id := range names(s.home.Decisions(), "", ".json") {
-		if record := s.readWorktree(id + ".json"); record.Repository == root && s.repositoryOf(record.Project) == root {
-			s.copyDecisions(record.Project, root)
-		}
-	}
 }

@@ -17,7 +17,7 @@ const (
 	whenDeploy = "On which days may we deploy the shop?"
 )
 
-// apart is a repository and a directory that is not yet its worktree, and so keeps files as the first release did.
+// apart is a repository and a directory that is not yet its worktree, and so keeps files as release 7cb1dc4 did.
 type apart struct {
 	*fixture
 	wt *fixture
@@ -113,6 +113,7 @@ func TestClashingIdsAreRenumberedAndReferencesFollow(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", path, got, want)
 		}
 	}
+	a.equal("the worktree's file", content(a.store.decisionsPath(a.wt.ref.Project)), "")
 	b, err := a.store.readDecisions(a.ref.Project)
 	a.must(err)
 	if _, now := b.lineage("D4"); now.ID != "D2" {
@@ -214,7 +215,7 @@ func TestWhatAWorktreeHeldOutlivesIt(t *testing.T) {
 			a.wantPreferences("expert", "", "")
 			a.equal("its repository", a.store.Whereabouts(a.wt.ref.Project).Repository, a.ref.Project)
 			a.decide(whichStore, "Postgres")
-			a.equal("its copy", content(a.store.decisionsPath(a.wt.ref.Project)), "")
+			a.equal("its own file", content(a.store.decisionsPath(a.wt.ref.Project)), "")
 		})
 	}
 }
@@ -230,17 +231,63 @@ func TestARemovedWorktreeIsKnownByItsFolder(t *testing.T) {
 	a.wantDecisions("D1 x")
 }
 
-func TestAnotherRepositoryAtAWorktreesPathGetsNoneOfItsDecisions(t *testing.T) {
+// leaveCopy writes the worktree's copy of the repository's decisions, as release 8a45ebd kept one.
+func (a apart) leaveCopy() string {
+	path := a.store.decisionsPath(a.wt.ref.Project)
+	a.overwrite(path, strings.Replace(content(a.store.decisionsPath(a.ref.Project)), `"format":3`, `"format":1`, 1))
+	return path
+}
+
+func TestAnOutdatedCopyChangesNothingAndIsRemoved(t *testing.T) {
 	a := newApart(t)
 	a.join(t)
 	a.wt.decide(whichQueue, "Kafka")
-	a.must(os.Remove(filepath.Join(a.wt.ref.Project, ".git")))
-	a.wt.wantDecisions()
-	addWorktree(t, filepath.Join(realTempDir(t), "blog"), a.wt.ref.Project, "draft")
-	a.wt.wantDecisions()
-	a.wt.decide(whichStore, "SQLite")
-	a.wt.wantDecisions("D1 SQLite")
+	a.do(Retire{"D1"})
+	path := a.leaveCopy()
+	outdated := content(path)
+	a.do(Restore{"D1"})
+	a.overwrite(path, outdated)
 	a.wantDecisions("D1 Kafka")
+	a.equal("the copy", content(path), "")
+}
+
+func TestACopyBringsBackWhatTheRepositorysFileHasLost(t *testing.T) {
+	a := newApart(t)
+	a.join(t)
+	a.wt.decide(whichQueue, "Kafka")
+	path := a.leaveCopy()
+	a.must(os.Remove(a.store.decisionsPath(a.ref.Project)))
+	a.wantDecisions("D1 Kafka")
+	a.equal("the copy", content(path), "")
+}
+
+func TestWhateverLivesAtACopysPathGetsNoneOfItsDecisions(t *testing.T) {
+	for name, arrive := range map[string]func(a apart) (working string){
+		"a plain directory": func(a apart) string { return a.wt.ref.Project },
+		"another's worktree": func(a apart) string {
+			return addWorktree(t, filepath.Join(realTempDir(t), "blog"), a.wt.ref.Project, "draft")
+		},
+		"a repository, used from its worktree": func(a apart) string {
+			return addWorktree(t, a.wt.ref.Project, filepath.Join(realTempDir(t), "draft"), "draft")
+		},
+	} {
+		for _, lost := range []bool{false, true} {
+			t.Run(fmt.Sprintf("%s, lost=%t", name, lost), func(t *testing.T) {
+				a := newApart(t)
+				a.decide(whichQueue, "Kafka")
+				a.leaveCopy() // Merely reading made one, and no record of the worktree.
+				if lost {
+					a.must(os.RemoveAll(a.ref.Project))
+					a.must(os.Remove(a.store.decisionsPath(a.ref.Project)))
+				}
+				a.wt.ref = TeamSession(arrive(a))
+				a.wt.wantDecisions()
+				a.wt.decide(whichStore, "SQLite")
+				a.wt.wantDecisions("D1 SQLite")
+				a.wantDecisions("D1 Kafka")
+			})
+		}
+	}
 }
 
 func (f *fixture) wantPreferences(want ...string) {

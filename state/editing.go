@@ -14,7 +14,7 @@ const (
 	editingText = "reply.md"
 	// editingRecord says which draft the text belongs to. Its pane keeps it locked.
 	editingRecord = "draft.json"
-	// editingRecordWithPID is the record that the first release wrote, which has a process id and no lock.
+	// editingRecordWithPID is the record in an older home, which has a process id and no lock.
 	editingRecordWithPID = "loan.json"
 )
 

@@ -27,7 +27,7 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	last = cmp.Or(last, new(Inbox))
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
 	drafts, sessions, agents := s.summaries.drafts.All(), s.summaries.open.All(), s.Agents()
-	in := &Inbox{read: map[string]readSession{}, listed: last.listed.again(sessions, drafts, mayBelongInInbox)}
+	in := &Inbox{read: map[string]readSession{}, listed: last.listed.again(s, sessions, drafts, mayBelongInInbox)}
 	refs, abandoned := map[string]Ref{}, s.Abandoned()
 	for _, l := range in.listed.Sessions {
 		switch {

@@ -69,7 +69,7 @@ func (s *Store) preferencesPath(project string) string {
 }
 
 // preferenceHolders returns the directories whose files hold a project's preferences, the weakest
-// first. The first release kept a file for each worktree: its values fill the gaps in the
+// first. An older home may have a file for a worktree: its values fill the gaps in the
 // repository's, and where the two differ they go on holding in that worktree.
 func (s *Store) preferenceHolders(project string) (holders []string, root string) {
 	root = s.repositoryOf(project)
@@ -139,6 +139,27 @@ func (s *Store) SetPreferences(scope Scope, project string, values map[string]st
 	return err
 }
 
+// movePreferences gives a worktree's own file, if it has one, to another directory.
+func (s *Store) movePreferences(from, to string) error {
+	unlock, err := s.Lock("preferences")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if _, err := os.Stat(s.preferencesPath(from)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	f, err := s.readPreferences(from)
+	if err != nil {
+		return err
+	}
+	f.Project = to
+	if err := s.savePreferences(to, f); err != nil {
+		return err
+	}
+	return removeFiles(s.preferencesPath(from))
+}
+
 func (s *Store) writePreferences(project string, values map[string]string) error {
 	f, err := s.readPreferences(project)
 	if err != nil {
@@ -154,6 +175,10 @@ func (s *Store) writePreferences(project string, values map[string]string) error
 		}
 		*f.values()[i] = value
 	}
+	return s.savePreferences(project, f)
+}
+
+func (s *Store) savePreferences(project string, f *preferencesFile) error {
 	if err := encode(f, func(data []byte) error { return atomicfile.WriteLocked(s.preferencesPath(project), data, "") }); err != nil {
 		return notSaved(err)
 	}

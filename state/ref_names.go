@@ -23,14 +23,15 @@ type Whereabouts struct {
 }
 
 // Whereabouts reads a few of git's small files, and starts no git. A worktree that
-// has been removed is still its repository's, with the branch that it last had.
+// has been removed is still its repository's, with the branch that it last had, until
+// [Store.Find] is called for something else at its path.
 func (s *Store) Whereabouts(project string) Whereabouts {
 	if project == "" { // That of a session which cannot be read.
 		return Whereabouts{}
 	}
 	root, branch := s.repositoryOf(project), repo.Branch(project)
-	if root != project && dirGone(project) {
-		_, branch = s.formerRepository(project)
+	if root != project && s.projectGone(project) {
+		branch = s.readWorktree(projectFile(project)).Branch
 	}
 	return Whereabouts{Repository: root, Name: repositoryName(root), Branch: branch, Worktree: root != project && root != repo.Spelling(project)}
 }

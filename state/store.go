@@ -70,12 +70,19 @@ func (s *Store) Watch(ctx context.Context) <-chan struct{} {
 // or "default", an existing session of any project for its id, and otherwise
 // the project's session of that name, which may not exist yet. The id of a
 // session that cannot be read gives a Ref as well as the error.
+//
+// Work in a project starts here, so this is also where the sessions of a removed
+// worktree that had the project's path are set aside.
 func (s *Store) Find(project, name string) (Ref, error) {
 	var in input
 	name = in.line("A session's name", name)
 	if in.err != nil {
 		return Ref{}, in.err
 	}
+	if err := s.claimPaths(project); err != nil {
+		return Ref{}, err
+	}
+	s.reopenReturned(idPrefix(project))
 	if strings.EqualFold(name, "default") || name == sessionID(project, "") {
 		name = ""
 	}

@@ -235,10 +235,11 @@ func (s *Store) CloseSession(ref Ref) error {
 			return notFound("There is nothing to close: the session %s has never been written to.", ref.ID)
 		}
 		// Saved even if it is closed already: a kill may have come before the move.
-		if x.edit(); x.Closed.IsZero() {
+		x.edit()
+		if x.Closed.IsZero() {
 			x.Closed = x.now
 		}
-		return nil
+		return removeFiles(s.home.Away(x.ID)) // It stays closed even if pruning closed it first.
 	})
 	return err
 }

@@ -25,7 +25,7 @@ type Listing struct {
 	Closed   time.Time `json:"closed,omitzero"`
 	// Drafts counts what the person has written or picked and not sent, the note included.
 	Drafts int `json:"drafts,omitempty"`
-	// Gone is set if the project's directory no longer exists.
+	// Gone is set if the project's directory no longer exists, though another may have its path.
 	Gone bool `json:"gone,omitempty"`
 	// Error says why the file cannot be read. Only the ID is then set.
 	Error string `json:"error,omitempty"`
@@ -34,6 +34,7 @@ type Listing struct {
 // List returns the open sessions of every project, the latest changed first,
 // and with closed the closed ones after them. It is cheap to call again.
 func (s *Store) List(closed bool) []Listing {
+	s.reopenReturned("")
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
 	drafts := s.summaries.drafts.All()
 	// A kill can leave a closed session among the open ones.
@@ -41,7 +42,7 @@ func (s *Store) List(closed bool) []Listing {
 	if closed {
 		list = append(list, listings(s.summaries.closed.All(), drafts, func(*Listing) bool { return true })...)
 	}
-	return markGone(list)
+	return s.markGone(list)
 }
 
 // placesLast is how long a view goes on with what it knows of the projects' directories, while no session changes.
@@ -58,26 +59,28 @@ type Listed struct {
 }
 
 // again returns l if it was made of those summaries, and lately. Otherwise it lists the sessions that are wanted.
-func (l Listed) again(open map[string]*sessionSummary, drafts map[string]*draftsSummary, wanted func(*Listing) bool) Listed {
+func (l Listed) again(s *Store, open map[string]*sessionSummary, drafts map[string]*draftsSummary, wanted func(*Listing) bool) Listed {
 	if time.Since(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts) {
 		return l
 	}
-	return Listed{markGone(listings(open, drafts, wanted)), open, drafts, time.Now()}
+	s.reopenReturned("") // That changes a summary, so the next look lists the session.
+	return Listed{s.markGone(listings(open, drafts, wanted)), open, drafts, time.Now()}
 }
 
 // ListAgain lists the open sessions for a view that looks every second. It returns last while no file has changed.
 func (s *Store) ListAgain(last Listed) Listed {
 	drafts := s.summaries.drafts.All() // First, as in [Store.List].
-	return last.again(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() })
+	return last.again(s, s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() })
 }
 
 // Active returns the open sessions of every project in which something is
 // unanswered, owed or drafted, the latest changed first, without those that are
 // [Store.Abandoned]. It is cheap to call again.
 func (s *Store) Active() []Listing {
+	s.reopenReturned("")
 	drafts := s.summaries.drafts.All()
 	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Owed+l.Drafts > 0 })
-	return slices.DeleteFunc(markGone(list), s.Abandoned())
+	return slices.DeleteFunc(s.markGone(list), s.Abandoned())
 }
 
 // Abandoned returns a test for the sessions that nobody will come back to: the
@@ -127,12 +130,12 @@ func listings(sessions map[string]*sessionSummary, drafts map[string]*draftsSumm
 	return list
 }
 
-func markGone(list []Listing) []Listing {
+func (s *Store) markGone(list []Listing) []Listing {
 	gone := map[string]bool{"": false} // A file that cannot be read names no project.
 	for i := range list {
 		project := list[i].Project
 		if _, known := gone[project]; !known {
-			gone[project] = dirGone(project)
+			gone[project] = s.projectGone(project)
 		}
 		list[i].Gone = gone[project]
 	}

@@ -22,6 +22,7 @@ const asideSuffix = ".pruned"
 // Pruning is what the home no longer needs.
 type Pruning struct {
 	// Sessions are the [Store.Abandoned] ones, which are closed and never removed.
+	// An unfinished one reopens if its directory comes back.
 	Sessions []Listing
 	// Presence, Snapshots and Images are the files to remove.
 	Presence, Snapshots, Images []Leftover
@@ -102,13 +103,17 @@ func (s *Store) closeAbandoned(ref Ref) (closed bool, err error) {
 			return err
 		}
 		summary := x.summary()
-		closed = x.Exists() && x.Closed.IsZero() && dirGone(x.Project) &&
+		closed = x.Exists() && x.Closed.IsZero() && s.projectGone(x.Project) &&
 			drafts.summary().unsent(x.SentDrafts) == 0 && !s.waitedOn(&summary, s.Agents())
-		if closed {
-			x.edit()
-			x.Closed = x.now
+		if !closed {
+			return nil
 		}
-		return nil
+		x.edit()
+		x.Closed = x.now
+		if summary.Finished {
+			return nil
+		}
+		return s.markAway(x.Ref)
 	})
 	return closed, err
 }

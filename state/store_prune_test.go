@@ -144,6 +144,41 @@ func TestASessionThatGainedADraftIsNotClosedAfterAll(t *testing.T) {
 	}
 }
 
+// prunedWhileAway returns a fixture whose unanswered session was closed by pruning, and whose directory is back.
+func prunedWhileAway(t *testing.T, meanwhile func(*fixture)) *fixture {
+	f := newFixture(t)
+	f.play(finding("A"))
+	f.must(f.agent.Close())
+	f.equal("closed", len(f.prune().Sessions), "1")
+	f.equal("open while it is away", len(f.store.List(false)), "0")
+	f.equal("what the next pruning doubts", f.prune().Doubts, "[]")
+	meanwhile(f)
+	f.must(os.Mkdir(f.ref.Project, 0o700))
+	return f.process()
+}
+
+func TestAPrunedSessionReopensWhenItsDirectoryComesBack(t *testing.T) {
+	for name, look := range map[string]func(f *fixture) int{
+		"in a list":      func(f *fixture) int { return len(f.store.List(false)) },
+		"in the status":  func(f *fixture) int { return len(f.store.Active()) },
+		"in a pane":      func(f *fixture) int { return len(f.store.ListAgain(f.store.ListAgain(Listed{})).Sessions) },
+		"in the inbox":   func(f *fixture) int { return len(f.store.LoadInbox(Ref{}, f.store.LoadInbox(Ref{}, nil)).Sessions) },
+		"in its project": func(f *fixture) int { return f.named("").load().Counts().Unanswered },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := prunedWhileAway(t, func(*fixture) {})
+			f.eventually("it shows", func() bool { return look(f) == 1 })
+			f.equal("open", f.load().Closed.IsZero(), "true")
+			f.equal("the marks", names(f.store.home.Away(), "", ""), "[]")
+		})
+	}
+}
+
+func TestASessionThatThePersonClosedStaysClosedWhenItsDirectoryComesBack(t *testing.T) {
+	f := prunedWhileAway(t, func(f *fixture) { f.must(f.store.CloseSession(f.ref)) })
+	f.equal("open", len(f.store.List(false)), "0")
+}
+
 func TestAFileThatIsUsedAgainAfterThePlanStays(t *testing.T) {
 	f := newFixture(t)
 	lost := f.named("lost")

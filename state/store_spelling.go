@@ -11,7 +11,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
-// The first release kept a project under its path as it was typed, and on a Mac that may not be how
+// An older home may have a project under its path as it was typed, and on a Mac that may not be how
 // the disk spells it. A session's id follows from that spelling, so its sessions keep it. Its decisions
 // and preferences join the project's as a worktree's do, since [Store.repositoryOf] gives the disk's spelling.
 

@@ -46,6 +46,9 @@ type batchedWrite struct {
 
 // OpenDesk starts serving a project's [TeamSession]. The caller must close it.
 func (s *Store) OpenDesk(project string) (*Desk, error) {
+	if err := s.claimPaths(project); err != nil {
+		return nil, err
+	}
 	d := &Desk{store: s, ref: TeamSession(project), changed: make(chan struct{})}
 	// The session is made now, so that the lead can open it before anyone has asked.
 	var err error

@@ -14,9 +14,13 @@ import (
 
 // worktreeRecord says whose worktree a directory is, for the time when git no longer can.
 type worktreeRecord struct {
+	// Format is 0 in a record from before format 3.
+	Format     int    `json:"format,omitempty"`
 	Project    string `json:"project"`
 	Repository string `json:"repository"`
 	Branch     string `json:"branch,omitempty"`
+	// Aside is the suffix of the path that its files are being moved to; see [Store.setAside].
+	Aside string `json:"aside,omitempty"`
 }
 
 // projectFile is the name of a project's file in each directory that has one.
@@ -33,6 +37,7 @@ func (s *Store) readWorktree(file string) worktreeRecord {
 }
 
 func (s *Store) writeWorktree(record worktreeRecord) error {
+	record.Format = presentFormat
 	if s.readWorktree(projectFile(record.Project)) == record {
 		return nil
 	}
@@ -49,27 +54,36 @@ func (s *Store) writeWorktree(record worktreeRecord) error {
 // noteWorktree is [Store.Whereabouts] that also records them, if the project is a worktree.
 func (s *Store) noteWorktree(project string) Whereabouts {
 	at := s.Whereabouts(project)
-	if at.Worktree {
-		_ = s.writeWorktree(worktreeRecord{project, at.Repository, at.Branch}) // Git still knows, and the next change tries again.
+	if tenant, _ := s.tenancyOf(project); at.Worktree && tenant == sameTenant {
+		// Git still knows, and the next change tries again.
+		_ = s.writeWorktree(worktreeRecord{Project: project, Repository: at.Repository, Branch: at.Branch})
 	}
 	return at
 }
 
-// formerRepository returns the repository and the last branch of a worktree that has been removed.
-func (s *Store) formerRepository(project string) (root, branch string) {
-	if record := s.readWorktree(projectFile(project)); record.Repository != "" {
-		return record.Repository, record.Branch
+// recordsOf returns the records of a repository's worktrees.
+func (s *Store) recordsOf(root string) []worktreeRecord {
+	var records []worktreeRecord
+	for _, id := range names(s.home.Worktrees(), "", ".json") {
+		if record := s.readWorktree(id + ".json"); record.Repository == root && s.repositoryOf(record.Project) == root {
+			records = append(records, record)
+		}
 	}
-	return repo.Enclosing(project), ""
+	return records
 }
 
-// repositoryOf is the Repository of [Store.Whereabouts].
+// repositoryOf is the Repository of [Store.Whereabouts]. Where git and a worktree's record disagree,
+// the record holds until [Store.claimPaths]: what is stored under the path is the recorded worktree's.
 func (s *Store) repositoryOf(project string) string {
-	root := repo.Repository(project)
-	if root == "" && dirGone(project) {
-		root, _ = s.formerRepository(project)
+	root := repo.Spelling(cmp.Or(repo.Repository(project), project))
+	_, record := s.tenancyOf(project)
+	switch recorded := record.Repository; {
+	case recorded != "" && !storedAs(recorded, root):
+		return repo.Spelling(recorded)
+	case recorded == "" && dirGone(project):
+		return repo.Spelling(cmp.Or(repo.Enclosing(project), project))
 	}
-	return repo.Spelling(cmp.Or(root, project))
+	return root
 }
 
 // worktreesAmong returns those of the projects that are, or were, other worktrees of a repository,
@@ -79,7 +93,8 @@ func (s *Store) worktreesAmong(root string, projects []string) []string {
 	var found []string
 	for _, project := range slices.Compact(slices.Sorted(slices.Values(projects))) {
 		if branch, known := removed[project]; known && dirGone(project) && s.repositoryOf(project) == project {
-			_ = s.writeWorktree(worktreeRecord{project, root, branch}) // Git still knows, and the next look tries again.
+			// Git still knows, and the next look tries again.
+			_ = s.writeWorktree(worktreeRecord{Project: project, Repository: root, Branch: branch})
 		}
 		if project != root && s.repositoryOf(project) == root {
 			s.noteWorktree(project)
@@ -164,8 +179,10 @@ func (s *Store) Adopt(project, dir string) error {
 	root := s.repositoryOf(project)
 	known := slices.Concat(projectsWithFiles(s.home.Decisions()), projectsWithFiles(s.home.ProjectPreferences()))
 	switch owner := s.repositoryOf(dir); {
-	case owner == root:
+	case dir == root:
 		return s.gatherDecisions(project)
+	case owner == root:
+		return cmp.Or(s.gatherDecisions(project), s.moveWorktrees(dir, root))
 	case !dirGone(dir):
 		return refused("%s is still there, and keeps what it has. Only a directory that is gone can be adopted.", dir)
 	case owner != dir && !dirGone(owner):
@@ -173,19 +190,29 @@ func (s *Store) Adopt(project, dir string) error {
 	case !slices.Contains(known, dir) && !slices.ContainsFunc(s.List(true), func(l Listing) bool { return l.Project == dir }):
 		return notFound("Nothing is kept for %s. Give the directory as `yourcall list` shows it.", dir)
 	}
+	return s.adopt(dir, root)
+}
+
+func (s *Store) adopt(dir, root string) error {
 	if err := s.writeWorktree(worktreeRecord{Project: dir, Repository: root}); err != nil {
 		return err
 	}
-	// A repository that was moved brings its removed worktrees along.
-	for _, id := range names(s.home.Worktrees(), "", ".json") {
-		if record := s.readWorktree(id + ".json"); record.Repository == dir {
-			record.Repository = root
-			if err := s.writeWorktree(record); err != nil {
-				return err
-			}
+	return s.moveWorktrees(dir, root)
+}
+
+// moveWorktrees gives root the worktrees of a repository that it has adopted.
+// The decisions go first, since the records say whose references must follow them.
+func (s *Store) moveWorktrees(dir, root string) error {
+	if err := s.shareDecisions(dir); err != nil {
+		return err
+	}
+	for _, record := range s.recordsOf(dir) {
+		record.Repository = root
+		if err := s.writeWorktree(record); err != nil {
+			return err
 		}
 	}
-	return s.shareDecisions(dir, root)
+	return nil
 }
 
 // teamOf returns the project's [TeamSession] or, if it has none, that of another worktree of its repository.

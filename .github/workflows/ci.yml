@@ -38,7 +38,6 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # Some tests run the released commit.
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
@@ -48,7 +47,7 @@ jobs:
           node-version: 22
       - run: brew install tmux # The runner has Chrome.
       - run: make web/static/bundled
-      - run: .ci/test
+      - run: make test TESTFLAGS=-count=1
 
   release:
     if: github.ref_type == 'tag'

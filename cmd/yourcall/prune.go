@@ -29,6 +29,7 @@ func (a *app) pruneCommand() *cobra.Command {
 			printPruning(done, "Closed", "Removed")
 			if len(done.Sessions) > 0 {
 				say("A closed session can still be read, and `yourcall close --undo --session ID` reopens it.")
+				say("One with unfinished threads reopens by itself if its directory comes back.")
 			}
 			if err != nil {
 				return fmt.Errorf("The rest could not be done:\n%w", err)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 const (
@@ -36,24 +38,36 @@ func (w *world) addDecision(question, answer string) {
 	w.run("decisions", "add", "--topic", "design", "--question", question, "--answer", answer)
 }
 
-func TestTheReleasesWorktreesShareTheirDecisionsWhileItStillRuns(t *testing.T) {
+// unlinked runs work while a worktree passes for a project of its own. It so stores
+// its own decisions and preferences, and no record of its repository, as release 7cb1dc4 did.
+func (w *world) unlinked(work func()) {
+	w.t.Helper()
+	link := filepath.Join(w.project, ".git")
+	pointer := readFile(w.t, link)
+	must(w.t, os.Remove(link))
+	work()
+	w.write(link, pointer)
+}
+
+func TestAWorktreesOwnDecisionsJoinItsRepositorys(t *testing.T) {
 	t.Parallel()
 	w := newRepositoryWorld(t)
 	fix := w.inNewWorktree("fix")
-	oldMain, oldFix := w.released(), fix.released()
-	oldMain.addDecision(whichDatabase, "Postgres")
-	oldAgent := oldFix.agent("claude-code")
-	oldAgent.call("post_threads", object{"threads": []object{{"title": queueQuestion, "quick_replies": []string{"Kafka"}}}})
-	oldAgent.call("preferences", object{"scope": "project", "uiux_style": "brutalist"})
-	oldFix.run("reply", "T1", "--choose", "Kafka", "--decision", "queue")
-	oldFix.addDecision(whichDatabase, "MySQL")
-	l := oldFix.lead()
-	team := l.teammate("")
+	w.addDecision(whichDatabase, "Postgres")
 	ask := func(name, question, status, answer string) {
 		t.Helper()
-		team.gets("ask_lead", object{"question": question, "from_agent": name}, status, answer)
+		l := fix.lead()
+		l.teammate("").gets("ask_lead", object{"question": question, "from_agent": name}, status, answer)
+		l.stop(syscall.SIGTERM)
 	}
-	ask("ana", queueQuestion, "answered", "Kafka")
+	fix.unlinked(func() {
+		a := fix.agent("claude-code")
+		a.call("post_threads", object{"threads": []object{{"title": queueQuestion, "quick_replies": []string{"Kafka"}}, {"title": deployQuestion}}})
+		a.call("preferences", object{"scope": "project", "uiux_style": "brutalist"})
+		fix.run("reply", "T1", "--choose", "Kafka", "--decision", "queue")
+		fix.addDecision(whichDatabase, "MySQL")
+		ask("ana", queueQuestion, "answered", "Kafka")
+	})
 
 	contains(t, w.run("decisions"), "D1 design", "conflicts with D2", "decisions pick D1", "D3 queue", "/T1 to ana")
 	contains(t, fix.run("show", "T1"), "made standing as D3")
@@ -66,20 +80,16 @@ func TestTheReleasesWorktreesShareTheirDecisionsWhileItStillRuns(t *testing.T) {
 	contains(t, fix.run("decisions", "pick", "D1"), "D1 stands", "It supersedes D2")
 	ask("bo", whichDatabase, "answered", "Postgres")
 
-	// Each program now takes the id D4.
-	oldMain.addDecision("Should we squash commits on merging?", "Always")
-	oldAgent.call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
-	oldFix.run("reply", "T2", "--text", "Weekdays", "--decision", "deploys")
-	oldFix.run("decisions", "retire", "D3")
-	all := w.run("decisions", "--all")
-	contains(t, all, "D3 queue (retired)", "D4 design", "D5 deploys")
-	lacks(t, all, "D6")
-	contains(t, oldFix.run("show", "T2"), "made standing as D5")
-	contains(t, oldFix.run("show", "T1"), "made standing as D3")
-	w.run("decisions", "retire", "D5")
+	fix.run("reply", "T2", "--text", "Weekdays", "--decision", "deploys")
+	contains(t, fix.run("show", "T2"), "made standing as D4")
+	w.run("decisions", "retire", "D4")
 	ask("cy", deployQuestion, "pending", "")
+	files, err := os.ReadDir(state.NewStore(w.home).Paths().Decisions())
+	must(t, err)
+	if len(files) != 1 {
+		t.Errorf("the repository has the files of decisions %v, want one", files)
+	}
 
-	l.stop(syscall.SIGTERM)
 	w.git("worktree", "remove", fix.project)
 	contains(t, w.run("decisions", "--all"), "Weekdays", "Kafka")
 	contains(t, w.agent("gemini").call("preferences", object{}), "brutalist (project)")
@@ -91,8 +101,9 @@ func TestTheReleasesWorktreesShareTheirDecisionsWhileItStillRuns(t *testing.T) {
 func conflictingWorld(t *testing.T) *world {
 	t.Helper()
 	w := newRepositoryWorld(t)
-	w.released().addDecision(whichDatabase, "Postgres")
-	w.inNewWorktree("fix").released().addDecision(whichDatabase, "MySQL")
+	w.addDecision(whichDatabase, "Postgres")
+	fix := w.inNewWorktree("fix")
+	fix.unlinked(func() { fix.addDecision(whichDatabase, "MySQL") })
 	w.addDecision(queueQuestion, "Kafka")
 	return w
 }
@@ -126,16 +137,18 @@ func TestAConflictIsSettledInTheBrowser(t *testing.T) {
 	lacks(t, w.run("decisions"), "MySQL", "conflicts")
 }
 
-func TestABareRepositoryKeepsWhatTheReleaseStoredInADeletedWorktree(t *testing.T) {
+func TestABareRepositoryKeepsWhatAnUnrecordedWorktreeStoredBeforeItWasDeleted(t *testing.T) {
 	t.Parallel()
 	w := newRepositoryWorld(t)
 	bare := *w
 	bare.project = filepath.Join(filepath.Dir(w.project), "blog.git")
 	w.git("clone", "-q", "--bare", ".", bare.project)
 	kept, deleted := bare.inNewWorktree("kept"), bare.inNewWorktree("deleted")
-	for _, old := range []*world{kept.released(), deleted.released()} {
-		old.agent("any").call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
-		old.run("reply", "T1", "--text", "Weekdays", "--decision", "deploys")
+	for _, old := range []*world{kept, deleted} {
+		old.unlinked(func() {
+			old.agent("any").call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
+			old.run("reply", "T1", "--text", "Weekdays", "--decision", "deploys")
+		})
 	}
 	must(t, os.RemoveAll(deleted.project))
 
@@ -144,6 +157,42 @@ func TestABareRepositoryKeepsWhatTheReleaseStoredInADeletedWorktree(t *testing.T
 	contains(t, kept.run("decisions", "--all"), "D2 deploys (superseded by D1)")
 	kept.wantLog("", deployQuestion+" → “Weekdays”", deployQuestion+" → “Weekdays”")
 	contains(t, w.run("decisions"), "No standing decisions")
+}
+
+func TestAnswersStayWithTheirRepositoryWhenAnotherTakesTheWorktreesPath(t *testing.T) {
+	t.Parallel()
+	w := newRepositoryWorld(t)
+	fix := w.inNewWorktree("fix")
+	fix.agent("any").call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
+	fix.run("reply", "T1", "--text", "Weekdays")
+	w.git("worktree", "remove", fix.project)
+	blog := *w
+	blog.project = filepath.Join(filepath.Dir(w.project), "blog")
+	blog.put("README.md", "Blog\n")
+	blog.commit("First")
+
+	again := blog.inNewWorktree("fix")
+	lacks(t, again.agent("any").call("post_threads", object{"threads": []object{{"title": queueQuestion}}}), "Weekdays")
+	again.run("reply", "T1", "--text", "Kafka")
+	w.wantLog("", deployQuestion+" → “Weekdays”")
+	blog.wantLog("", queueQuestion+" → “Kafka”")
+	contains(t, w.run("list"), "shop-api (fix)", "blog (fix)")
+}
+
+func TestAWorktreeFollowsItsRepositoryWhenThatIsMoved(t *testing.T) {
+	t.Parallel()
+	w := newRepositoryWorld(t)
+	fix := w.inNewWorktree("fix")
+	fix.agent("any").call("post_threads", object{"threads": []object{{"title": deployQuestion}}})
+	fix.run("reply", "T1", "--text", "Weekdays", "--decision", "deploys")
+	moved := *w
+	moved.project = w.project + "-moved"
+	must(t, os.Rename(w.project, moved.project))
+	moved.git("worktree", "repair")
+
+	contains(t, fix.run("show", "T1"), "made standing as D1")
+	contains(t, moved.run("decisions"), "Weekdays")
+	moved.wantLog("", deployQuestion+" → “Weekdays”")
 }
 
 func TestListShowsWorktreesUnderTheirRepositoryWithDates(t *testing.T) {

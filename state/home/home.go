@@ -45,6 +45,9 @@ func (d Dir) Volume(session string, n int) string { return d.Archive(session, st
 // Due holds a mark for each closed session that has feedback to deliver.
 func (d Dir) Due(session ...string) string { return d.join("archive/due", session...) }
 
+// Away holds a mark for each unfinished session that was closed because its directory was gone.
+func (d Dir) Away(session ...string) string { return d.join("archive/away", session...) }
+
 // Backups holds earlier versions of sessions.
 func (d Dir) Backups(name ...string) string { return d.join("backups", name...) }
 

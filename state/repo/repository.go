@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Repository returns the directory that stands for the repository of a work tree, and is the same
@@ -37,6 +38,20 @@ func Repository(project string) string {
 		}
 	}
 	return main
+}
+
+// Stranded reports whether a linked work tree cannot reach its repository, which was moved or is not mounted.
+func Stranded(project string) bool { return isWorkTree(project) && Repository(project) == "" }
+
+// Made returns when git made a work tree, if that can be told. It goes by
+// a file that git writes once, and leaves alone when a work tree is moved or repaired.
+func Made(project string) (at time.Time, known bool) {
+	for _, name := range []string{"commondir", "description"} { // A linked work tree has the first, and any other the second.
+		if info, err := os.Stat(filepath.Join(gitDir(project), name)); err == nil {
+			return info.ModTime(), true
+		}
+	}
+	return time.Time{}, false
 }
 
 // configuredWorkTree returns the real path in a repository's core.worktree, which a submodule has, or "".

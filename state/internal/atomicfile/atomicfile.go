@@ -72,6 +72,17 @@ func Move(from, to string) error {
 	return errors.Join(syncDir(filepath.Dir(to)), syncDir(filepath.Dir(from)))
 }
 
+// Remove removes path durably. A file that is not there is no error.
+func Remove(path string) error {
+	err := os.Remove(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(path))
+}
+
 func finish(f *os.File, path string, data []byte, backup string, sync func(*os.File) error) error {
 	_, err := f.Write(data)
 	if err == nil {
