@@ -2,33 +2,50 @@ package state
 
 import (
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 )
 
-// testdata/7cb1dc4 is a whole home as that release wrote it. It is never edited or made again.
-func releasedHome(t *testing.T) *fixture {
+// homeOf returns a copy of the whole home that a release wrote. Those in testdata are never edited or made again.
+func homeOf(t *testing.T, release string) *fixture {
 	f := newFixture(t)
 	f.must(f.agent.Close())
-	f.must(os.CopyFS(f.store.Home(), os.DirFS("testdata/7cb1dc4")))
+	f.must(os.CopyFS(f.store.Home(), os.DirFS(filepath.Join("testdata", release))))
 	f.ref.Project = "/src/shop-api"
-	f = f.named("")
-	f.agent = f.start("claude")
-	return f
+	return f.named("")
 }
 
-// jsonFiles returns the paths of the home's files, without the backups.
-func (f *fixture) jsonFiles() (paths []string) {
-	f.must(filepath.WalkDir(f.store.Home(), func(path string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(path, ".json") && filepath.Dir(path) != f.store.home.Backups() {
-			paths = append(paths, path)
+// releasedHome is the home of release 7cb1dc4, with a new agent.
+func releasedHome(t *testing.T) *fixture {
+	f := homeOf(t, "7cb1dc4")
+	return f.as(f.start("claude"))
+}
+
+// documents returns an empty document of the right kind for each of the home's files that has a format, by path.
+func (f *fixture) documents() map[string]document {
+	found := map[string]document{}
+	for pattern, empty := range map[string]func() document{
+		"sessions/*.json":             func() document { return new(Session) },
+		"archive/*.json":              func() document { return new(Session) },
+		"backups/*.json":              func() document { return new(Session) },
+		"archive/*/*.json":            func() document { return new(volume) },
+		"drafts/*.json":               func() document { return new(Drafts) },
+		"decisions/*.json":            func() document { return new(decisionFile) },
+		"preferences/*.json":          func() document { return new(preferencesFile) },
+		"preferences/projects/*.json": func() document { return new(preferencesFile) },
+	} {
+		paths, err := filepath.Glob(filepath.Join(f.store.Home(), pattern))
+		f.must(err)
+		for _, path := range paths {
+			if !strings.Contains(fileID(path), ".") { // A dated backup is an export, which only an import reads.
+				found[path] = empty()
+			}
 		}
-		return err
-	}))
-	return paths
+	}
+	return found
 }
 
 func formatOf(path string) int {
@@ -37,26 +54,30 @@ func formatOf(path string) int {
 	return file.Format
 }
 
-func TestEveryFileOfTheReleaseOpensWhole(t *testing.T) {
-	f := releasedHome(t)
-	f.equal("the damage", f.store.Check(), "[]")
-	paths := f.jsonFiles()
-	f.equal("the files", len(paths), "8")
-	for _, path := range paths {
-		var file document = new(Session)
-		switch name, _ := filepath.Rel(f.store.Home(), path); {
-		case strings.HasSuffix(name, "/0.json"):
-			file = new(volume)
-		case strings.HasPrefix(name, "drafts"):
-			file = new(Drafts)
-		case strings.HasPrefix(name, "decisions"):
-			file = new(decisionFile)
-		case strings.HasPrefix(name, "preferences"):
-			file = new(preferencesFile)
-		}
-		f.must(decode(path, []byte(content(path)), file))
-		want := strings.Replace(content(path), `"format":1`, `"format":3`, 1)
-		f.must(encode(file, func(data []byte) error { f.equal(path, string(data), want); return nil }))
+func TestEveryFileOfEachReleaseOpensWhole(t *testing.T) {
+	for release, files := range map[string]string{"7cb1dc4": "10", "8a45ebd": "11"} {
+		t.Run(release, func(t *testing.T) {
+			f := homeOf(t, release)
+			f.equal("the damage", f.store.Check(), "[]")
+			documents := f.documents()
+			f.equal("the files", len(documents), files)
+			for path, file := range documents {
+				f.must(decode(path, []byte(content(path)), file))
+				var got, want map[string]any
+				f.must(encode(file, func(data []byte) error { return json.Unmarshal(data, &got) }))
+				f.must(json.Unmarshal([]byte(content(path)), &want))
+				want["format"] = float64(presentFormat)
+				if jottings, _ := want["jottings"].(map[string]any); jottings["undo steps"] != nil {
+					var steps []any
+					f.must(json.Unmarshal([]byte(jottings["undo steps"].(string)), &steps))
+					want["undo"] = steps
+					delete(want, "jottings")
+				}
+				if !reflect.DeepEqual(got, want) {
+					t.Errorf("%s:\n got %v\nwant %v", path, got, want)
+				}
+			}
+		})
 	}
 }
 
@@ -81,4 +102,24 @@ func TestTheReleasesHomeGoesOn(t *testing.T) {
 	f.equal("the pending question", gist(lead.check(pending)), "answered 100")
 	f.equal("the decision", gist(lead.check(lead.ask(from("di", "Which database should the billing service use?")))), "answered Postgres D1")
 	f.equal("the format that is written", formatOf(f.file("sessions")), "3")
+}
+
+func TestTheSecondReleasesDraftsDecisionsAndClosedSessionGoOn(t *testing.T) {
+	f := homeOf(t, "8a45ebd")
+	triage := f.named("triage")
+	triage.play(Undo{})
+	f.equal("sent after a parked step is undone", triage.do(Send{}).Sent, "[T1]")
+
+	f.wantPreferences("", "plain", "one at a time")
+	f.wantDecisions("D1 Kafka", "D2 Postgres")
+	f.equal("the files of decisions", names(f.store.home.Decisions(), "", ".json"), "[shop-api-43f29a]")
+	f.decide(whenDeploy, "Weekdays")
+	f.wantDecisions("D1 Kafka", "D2 Postgres", "D3 Weekdays")
+
+	spike := f.named("spike")
+	f.equal("closed", spike.load().Closed.IsZero(), "false")
+	f.wantLog(f.ref.Project, "shop-api/triage: Missing index", "shop-api/spike: "+whichQueue, "shop-api: Rollout",
+		"shop-api: A diff", "shop-api: Cart", "shop-api: Payments", "shop-api: Migration plan")
+	spike.play(reply("T1", "With three brokers."))
+	f.equal("reopened", spike.load().Closed.IsZero(), "true")
 }
