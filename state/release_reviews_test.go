@@ -131,7 +131,7 @@ func TestAPlanThatAReleaseReviewedGoesOnToItsNextRound(t *testing.T) {
 		"C3 answered plan.md:5 Nullable? → Yes.",
 		"C1 changed plan.md:5 gone That locks the table.",
 		"C2 changed plan.md:7 gone Keep it for a week.")
-	f.play(sent(choose("T1", "Approve")))
+	f.play(choose("T1", "Approve"), Send{Threads: []ThreadID{"T1"}})
 	f.hears("replied T1 Approve")
 }
 
@@ -171,7 +171,7 @@ func TestADiffThatAReleaseReviewedGoesOnToItsNextRound(t *testing.T) {
 		"C2 suggest changed pay.py:3 gone audit(user)",
 		"C3 strike changed pay.py:5 gone",
 		"C4 answered pay.py:6 Is this queued? → Yes, mail queues it. accepted")
-	f.play(sent(choose("T2", "Approve")))
+	f.play(choose("T2", "Approve"), Send{Threads: []ThreadID{"T2"}})
 	f.hears("replied T2 Approve")
 }
 

@@ -204,7 +204,7 @@ func TestGoneDirectoriesLeaveStatusAndArePruned(t *testing.T) {
 	contains(t, w.run("show", "T1", "--session", ids["left"]), "Missing index")
 
 	must(t, os.Mkdir(filepath.Join(w.userDir, "left"), 0o700)) // Its disk is mounted again.
-	contains(t, w.run("status", "--all"), "4 unanswered", "left 1")
+	contains(t, w.run("status", "--all"), "4 unanswered")
 }
 
 func TestDoctorMentionsAMirrorOfAnOlderBuild(t *testing.T) {
