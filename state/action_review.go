@@ -167,7 +167,7 @@ func (m MarkRead) do(a *acting) error {
 	}
 	return a.read(m.Thread, func(t *Thread, r *Reading) {
 		r.Rev = cmp.Or(r.Rev, t.Rev)
-		r.Files = slices.DeleteFunc(slices.Clone(r.Files), func(mark string) bool { return mark == m.Mark })
+		r.Files = slices.DeleteFunc(slices.Clone(r.Files), t.Review.marksLike(m.Mark))
 		if !m.Off {
 			r.Files = append(r.Files, m.Mark)
 		}
@@ -192,8 +192,24 @@ func FileMark(f *diff.File) string {
 }
 
 // HasRead reports whether the person has marked a file of a review as read. Mark is its [FileMark].
-func (d *Drafts) HasRead(id ThreadID, mark string) bool {
-	return d.Readings[id] != nil && slices.Contains(d.Readings[id].Files, mark)
+func (s *Snapshot) HasRead(id ThreadID, mark string) bool {
+	r, t := s.Drafts.Readings[id], s.Thread(id)
+	return r != nil && t != nil && slices.ContainsFunc(r.Files, t.Review.marksLike(mark))
+}
+
+func (r Review) marksLike(mark string) func(string) bool {
+	return func(stored string) bool { return stored == mark || stored == r.PatchMarks[mark] }
+}
+
+// patchMarks returns [Review.PatchMarks] for a round of files that follows a patch.
+func patchMarks(patch, files *Source) map[string]string {
+	marks := map[string]string{}
+	for _, f := range files.Diff.Files {
+		if was := patch.File(f.ID()); was != nil && diff.Between(was, f) == nil {
+			marks[FileMark(f)] = FileMark(was)
+		}
+	}
+	return marks
 }
 
 // read lets change edit how far a review has been read, and forgets those that will have no further round.

@@ -96,6 +96,7 @@ func portable(s *Session) *Session {
 		}
 		t.Asker, t.Questions = "", nil
 		t.Repository, t.Review.Root, t.Dialog = "", "", Dialog{}
+		t.Review.PatchMarks = nil
 		// The other citations stay, since they are the only place that has the answer.
 		t.Team.Outline, t.Team.Suggested, t.Team.Escalated = "", Citation{}, false
 		for j := range t.Options {

@@ -137,7 +137,7 @@ func TestAPlanThatAReleaseReviewedGoesOnToItsNextRound(t *testing.T) {
 
 // readFiles returns the files of a diff's present round that are marked as read.
 func (f *fixture) readFiles(id ThreadID) (paths []string) {
-	read := func(file *diff.File) bool { return f.load().Drafts.HasRead(id, FileMark(file)) }
+	read := func(file *diff.File) bool { return f.load().HasRead(id, FileMark(file)) }
 	for _, file := range f.store.Source(f.ref.Project, f.thread(id), InReview).Diff.Files {
 		if read(file) {
 			paths = append(paths, file.NewPath)
@@ -195,6 +195,10 @@ func TestAReleasesReviewsAreExportedAndItsBackupIsImported(t *testing.T) {
 	f.must(err)
 	f.equal("the exported threads", threadIDs(export.Threads), "[T1 T2 T3 T4 T5]")
 	f.equal("the exported approval", export.Thread("T4").Answer().String(), "Approve")
+
+	for _, record := range []string{f.exported(), export.Markdown("")} {
+		f.equal("a hunk, and a secret", []bool{strings.Contains(record, "+retries = 3"), strings.Contains(record, "made-up")}, "[true false]")
+	}
 
 	backups, err := filepath.Glob(f.store.home.Backups(f.ref.ID + ".*.json"))
 	f.must(err)

@@ -32,6 +32,8 @@ type Review struct {
 	Given bool `json:"given,omitempty"`
 	// Rounds are its versions, oldest first.
 	Rounds []Round `json:"rounds,omitempty"`
+	// PatchMarks keeps files read where the earlier rounds are patches. It gives for a file's mark the one that it had there.
+	PatchMarks map[string]string `json:"patch_marks,omitempty"`
 	// Differs names the files that were not as the person had approved them when the agent last reported the work as over.
 	Differs []string `json:"differs,omitempty"`
 
@@ -95,8 +97,12 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 	r.Base, r.Branch = s.review.Base, s.review.Branch
 	r.Differs = nil
 	if isNew {
+		name := x.keepSubject(s)
+		if last := x.store.Source(x.Project, t, InReview); s.files != nil && last.Diff != nil && last.files == nil {
+			r.PatchMarks = patchMarks(last, x.store.diffVersion(name))
+		}
 		t.Rev = max(t.Rev, rev+1)
-		r.Rounds = append(slices.Clip(r.Rounds), Round{Snapshot: x.keepSubject(s), Rev: t.Rev, At: x.now, LeftOut: s.leftOut()})
+		r.Rounds = append(slices.Clip(r.Rounds), Round{Snapshot: name, Rev: t.Rev, At: x.now, LeftOut: s.leftOut()})
 	} else if s.files == nil {
 		x.keepSubject(s) // Its snapshot may have been lost.
 	}

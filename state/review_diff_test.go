@@ -78,7 +78,7 @@ func TestAFileIsUnreadAfterAnyChange(t *testing.T) {
 	f.play(reviewChanges)
 	files := func() (read []string) {
 		for _, file := range f.store.Source(f.ref.Project, f.thread("T1"), InReview).Diff.Files {
-			if f.load().Drafts.HasRead("T1", FileMark(file)) {
+			if f.load().HasRead("T1", FileMark(file)) {
 				read = append(read, file.Path())
 			}
 			f.play(MarkRead{Thread: "T1", Mark: FileMark(file)})

@@ -53,7 +53,7 @@ func (s *page) files(t *state.Thread, in string, files []*listing) {
 }
 
 func (s *page) isRead(t *state.Thread, l *listing) bool {
-	return l.mark != "" && s.snap.Drafts.HasRead(t.ID, l.mark)
+	return l.mark != "" && s.snap.HasRead(t.ID, l.mark)
 }
 
 // isFolded reports whether only a file's title shows. What is printed has nobody to unfold it.

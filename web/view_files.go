@@ -102,7 +102,7 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 		// A read mark is that of the file's whole diff, whichever way it is shown.
 		if own != nil && src.In == state.InReview {
 			fv.Mark = x.reading.markOf(own)
-			fv.Read = x.snap.Drafts.HasRead(x.thread.ID, fv.Mark)
+			fv.Read = x.snap.HasRead(x.thread.ID, fv.Mark)
 		}
 		if fv.Why = whyFolded(facts, rows); fv.Why == "" {
 			rows += facts.rows
