@@ -5,6 +5,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -15,8 +17,8 @@ import (
 // MaxDocument is the most bytes of a file that can be reviewed.
 const MaxDocument = 2 << 20
 
-// ReadDocument returns the text of a file to review, with LF for CRLF. It reads
-// any path, so one that comes from an agent goes through [Roots.Find] first.
+// ReadDocument returns the text of a file to review, with LF for CRLF, and in Markdown also for
+// a CR alone. It reads any path, so one that comes from an agent goes through [Roots.Find] first.
 func ReadDocument(abs string) (string, error) {
 	name := clipPath(abs)
 	data, err := readStart(abs, MaxDocument+1)
@@ -36,7 +38,15 @@ func ReadDocument(abs string) (string, error) {
 	case strings.TrimSpace(document) == "":
 		return "", refusal.New(refusal.ErrNotFound, "%s is empty, so there is nothing to review. Write it first.", name)
 	}
+	if IsMarkdown(abs) {
+		return text.MarkdownLineEnds(document), nil
+	}
 	return document, nil
+}
+
+// IsMarkdown reports whether a file's name says that it is Markdown.
+func IsMarkdown(path string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // readStart returns at most that many bytes of a regular file.

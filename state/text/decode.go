@@ -30,3 +30,9 @@ func Decode(data []byte) (string, error) {
 	}
 	return s, nil
 }
+
+// MarkdownLineEnds returns a document with LF for each of the line ends that Markdown
+// knows: CR, LF and CRLF. It is not for code or a patch, where a CR alone is part of its line.
+func MarkdownLineEnds(document string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(document)
+}
