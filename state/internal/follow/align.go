@@ -48,6 +48,11 @@ func (m *Map) matchOf(i int) int {
 
 func (m *Map) link(i, j int) { m.before.match[i], m.after.match[j] = j, i }
 
+func (m *Map) unlink(i int) {
+	m.after.match[m.before.match[i]] = -1
+	m.before.match[i] = -1
+}
+
 // matchUnique matches the keys that stand once among the unmatched items of each run. An empty key matches nothing.
 func (m *Map) matchUnique(before, after run, keyOf func(*version, int) string) {
 	if before.empty() || after.empty() {
@@ -150,8 +155,8 @@ func (m *Map) dropChanceMatches(inOrder []int) {
 		}
 		if _, stayed := slices.BinarySearch(inOrder, from); m.before.match[from] >= 0 && !stayed && size < distinctive {
 			for i := from; i < to; i++ {
-				m.after.match[m.before.match[i]] = -1
-				m.before.match[i] = -1
+				m.strays = append(m.strays, landmark{i, m.before.match[i]})
+				m.unlink(i)
 			}
 		}
 		from = to

@@ -5,7 +5,6 @@ package follow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
@@ -17,13 +16,21 @@ const distinctive = 16
 type Map struct {
 	before, after *version
 	prose         bool
+	// origin is, for each later item, the earlier one that it matches or was rewritten from, or -1.
+	origin []int
+	// strays are equal lines in another order, which are too short to be taken for the same.
+	strays    []landmark
+	landmarks landmarks
 }
 
-// New relates the lines of two versions. In prose, wrapping, indentation and the
-// numbers of items and headings are no part of the text.
+// New relates the lines of two versions. Prose is read as Markdown, where the wrapping of paragraphs
+// and the numbers of items and headings are no part of the text. In code, every byte is.
 func New(before, after []string, prose bool) *Map {
-	m := &Map{newVersion(before, prose), newVersion(after, prose), prose}
+	m := &Map{before: newVersion(before, prose), after: newVersion(after, prose), prose: prose}
 	m.align()
+	m.traceOrigins()
+	m.dropChanceFragments()
+	m.landmarks = m.findLandmarks()
 	return m
 }
 
@@ -31,8 +38,10 @@ func New(before, after []string, prose bool) *Map {
 type Result struct {
 	// At is where their text is, or the zero span if it is gone.
 	At body.Span
-	// Changed is set if the text is gone, or is there and has been added to or indented anew.
+	// Changed is set if the text is gone, or is there and has been added to, spaced anew, or set in another kind of block.
 	Changed bool
+	// Moved is set if the text has not changed, but stands in another order with the text around it.
+	Moved bool
 	// Instead is what now stands in the place of a changed text, or the zero span if nothing does.
 	Instead body.Span
 	// Near is the line that a remark about them belongs under, or 0 for the top.
@@ -41,51 +50,59 @@ type Result struct {
 
 // Follow finds lines of the earlier version, which are counted from 1.
 func (m *Map) Follow(lines body.Span) Result {
+	lines = body.Span{First: max(lines.First, 1), Last: min(lines.Last, len(m.before.lines))}
+	if lines.First > lines.Last {
+		return Result{Changed: true}
+	}
 	from, _ := slices.BinarySearch(m.before.numbers, lines.First)
 	to, _ := slices.BinarySearch(m.before.numbers, lines.Last+1)
 	if from == to {
 		return m.followBlank(lines, from-1)
 	}
 	own := run{from, to}
-	found, intact := m.together(own)
-	if !intact {
-		found, intact = m.search(own)
-	}
+	found := m.locate(own)
 	if found.empty() {
 		return m.gone(own)
 	}
-	r := Result{At: m.after.span(found)}
-	r.Near = r.At.Last
-	r.Changed = !intact || !m.prose && !slices.Equal(m.before.text(m.before.span(own)), m.after.text(r.At))
-	if r.Changed {
-		r.Instead = r.At
+	was, is := m.before.span(own), m.after.span(found.run)
+	if found.addedTo || !m.same(own, found) || !m.sameEdges(lines, was, is) || m.lostARepeat(was, is) {
+		return changedAt(is)
 	}
-	return r
+	return Result{At: is, Moved: m.moved(own, found.run), Near: is.Last}
 }
 
-// together finds lines that were all matched, and still follow each other.
-func (m *Map) together(own run) (run, bool) {
+func changedAt(at body.Span) Result { return Result{At: at, Changed: true, Instead: at, Near: at.Last} }
+
+// locate finds lines that were all matched and still follow each other, or else searches for their text.
+func (m *Map) locate(own run) find {
 	first := m.before.match[own.from]
 	for i := own.from; i < own.to; i++ {
 		if first < 0 || m.before.match[i] != first+i-own.from {
-			return run{}, false
+			return m.search(own)
 		}
 	}
-	return run{first, first + own.to - own.from}, true
+	return find{run: run{first, first + own.size()}}
 }
 
 // followBlank finds empty lines by the line with text above them.
 func (m *Map) followBlank(lines body.Span, above int) Result {
-	shift := 0
+	shift, moved := 0, false
 	if above >= 0 {
-		if m.before.match[above] < 0 {
-			return Result{Changed: true, Near: m.gone(run{above, above + 1}).Near}
+		own := run{above, above + 1}
+		found := m.locate(own)
+		if found.empty() {
+			return Result{Changed: true, Near: m.gone(own).Near}
 		}
-		shift = m.after.numbers[m.before.match[above]] - m.before.numbers[above]
+		shift = m.after.span(found.run).Last - m.before.numbers[above]
+		moved = m.moved(own, found.run)
 	}
 	at := body.Span{First: lines.First + shift, Last: lines.Last + shift}
-	if at.Last > len(m.after.lines) || strings.TrimSpace(strings.Join(m.after.text(at), "")) != "" {
+	next, _ := slices.BinarySearch(m.after.numbers, at.First)
+	if !m.after.has(at.Last) || next < len(m.after.numbers) && m.after.numbers[next] <= at.Last {
 		return Result{Changed: true, Near: min(at.First-1, len(m.after.lines))}
 	}
-	return Result{At: at, Near: at.Last}
+	if !slices.EqualFunc(m.before.blocks(lines), m.after.blocks(at), line.equal) || m.lostARepeat(lines, at) {
+		return changedAt(at)
+	}
+	return Result{At: at, Moved: moved, Near: at.Last}
 }

@@ -25,7 +25,7 @@ func TestFollow(t *testing.T) {
 		want          Result
 	}{
 		"an insertion above": {"a|b|c", "new|new|a|b|c", code, 2, found(4, 4)},
-		"a move":             {"Backfill in one go.|a|b|c", "a|b|c|Backfill in one go.", prose, 1, found(4, 4)},
+		"a move":             {"Backfill in one go.|a|b|c", "a|b|c|Backfill in one go.", prose, 1, Result{At: span(4, 4), Moved: true, Near: 4}},
 		"a twin is left":     {"func a() {|return err|}||func b() {|return err|}", "func a() {|}||func b() {|return err|}", code, 2, Result{Changed: true, Near: 1}},
 		"a twin comes first": {"# Plan||## Risks||Old.", "# Plan||## Risks||New.||## Risks||Old.", prose, 3, found(7, 7)},
 		"a twin comes after": {"f() {|one()|}||g() {", "f() {|one()|}||h() {|two()|}||g() {", code, 3, found(3, 3)},

@@ -5,8 +5,17 @@ import (
 	"strings"
 )
 
-// search finds a text whose lines were broken anew. It is intact unless words have joined it.
-func (m *Map) search(own run) (found run, intact bool) {
+// find is the later items in which a text was found.
+type find struct {
+	run
+	// lead and trail are what else the first and the last of them hold.
+	lead, trail string
+	// addedTo is set if that is not what stood around the text before.
+	addedTo bool
+}
+
+// search finds a text whose lines were broken anew.
+func (m *Map) search(own run) (found find) {
 	const mostTries = 1000
 	old, now := m.before.stream(), m.after.stream()
 	start, end := old.starts[own.from], old.ends[own.to-1]
@@ -17,7 +26,7 @@ func (m *Map) search(own run) (found run, intact bool) {
 	for at, tries := 0, 0; tries < mostTries; at, tries = at+1, tries+1 {
 		i := strings.Index(now.text[at:], quote)
 		if i < 0 {
-			return found, intact
+			return found
 		}
 		at += i
 		above, below := now.text[:at], now.text[at+len(quote):]
@@ -31,15 +40,16 @@ func (m *Map) search(own run) (found run, intact bool) {
 		sameLead := strings.HasSuffix(above, lead) && (lead != "" || above == "")
 		sameTrail := strings.HasPrefix(below, trail) && (trail != "" || below == "")
 		undisturbed := (sameLead || startsLine) && (sameTrail || endsLine)
-		if !whole || !m.free(lines, own) || !alone && (!undisturbed || !sameLead && !sameTrail) {
+		knownByContext := undisturbed && (sameLead || sameTrail) && !m.inAnotherParagraph(first, own.from)
+		if !whole || !m.free(lines, own) || !alone && !knownByContext {
 			continue
 		}
 		if !found.empty() {
 			break // It could be either.
 		}
-		found, intact = lines, undisturbed
+		found = find{lines, above[now.starts[first]:], now.text[at+len(quote) : now.ends[last]], !undisturbed}
 	}
-	return run{}, false
+	return find{}
 }
 
 // breaks reports whether a line of prose could end between two texts. Code is found in whole lines only.

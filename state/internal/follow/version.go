@@ -4,18 +4,21 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
 // version is one of the two texts. Its lines that are not blank are its items,
-// and keys, numbers and match have an entry for each.
+// and keys, numbers, paragraphOf and match have an entry for each.
 type version struct {
-	lines   []string
+	prose   bool
+	written []string
+	lines   []line
 	keys    []string
 	numbers []int
+	// paragraphOf is the first item of an item's paragraph. Outside of one, it is the item itself.
+	paragraphOf []int
 	// match is the same item's index in the other version, or -1.
 	match []int
 	// stream is all the keys run together, in which wrapping does not show.
@@ -26,6 +29,7 @@ type version struct {
 type run struct{ from, to int }
 
 func (r run) empty() bool      { return r.from >= r.to }
+func (r run) size() int        { return r.to - r.from }
 func (r run) holds(i int) bool { return r.from <= i && i < r.to }
 
 type stream struct {
@@ -34,12 +38,25 @@ type stream struct {
 	starts, ends []int
 }
 
-func newVersion(lines []string, prose bool) *version {
-	v := &version{lines: lines}
-	for i, line := range lines {
-		if key := keyOf(line, prose); key != "" {
-			v.keys, v.numbers = append(v.keys, key), append(v.numbers, i+1)
+func newVersion(written []string, prose bool) *version {
+	v := &version{prose: prose, written: written}
+	if prose {
+		v.lines = readMarkdown(written)
+	} else {
+		v.lines = readCode(written)
+	}
+	for n, l := range v.lines {
+		key := keyOf(l.text, prose)
+		if key == "" || v.separates(l) {
+			continue
 		}
+		paragraph := len(v.keys)
+		if l.wrapped && paragraph > 0 {
+			paragraph = v.paragraphOf[paragraph-1]
+		}
+		v.keys = append(v.keys, key)
+		v.numbers = append(v.numbers, n+1)
+		v.paragraphOf = append(v.paragraphOf, paragraph)
 	}
 	v.match = slices.Repeat([]int{-1}, len(v.keys))
 	v.stream = sync.OnceValue(func() stream {
@@ -63,11 +80,22 @@ func (v *version) span(r run) body.Span {
 	return body.Span{First: v.numbers[r.from], Last: v.numbers[r.to-1]}
 }
 
-func (v *version) text(s body.Span) []string { return v.lines[s.First-1 : s.Last] }
+func (v *version) item(i int) line { return v.lines[v.numbers[i]-1] }
 
-// keyOf returns what stays the same about a line when it is indented, wrapped or renumbered.
-func keyOf(line string, prose bool) string {
-	words := strings.Fields(line)
+// has reports whether there is a line of that number.
+func (v *version) has(n int) bool { return 1 <= n && n <= len(v.lines) }
+
+// wrapped reports whether there is such an item, and it goes on from the one before it in a paragraph.
+func (v *version) wrapped(i int) bool { return 0 < i && i < len(v.keys) && v.paragraphOf[i] != i }
+
+// separates reports whether a line only stands between two blocks of prose.
+func (v *version) separates(l line) bool {
+	return v.prose && l.setting == "" && strings.Trim(l.text, "> \t\r") == ""
+}
+
+// keyOf returns what a line is known by, however it is spaced. Whether it has changed is for [Map.same] to say.
+func keyOf(text string, prose bool) string {
+	words := strings.Fields(text)
 	if !prose {
 		if len(words) > 1 && words[0] == "//" {
 			words = words[1:] // Each line of a rewrapped comment starts with it.
@@ -75,26 +103,14 @@ func keyOf(line string, prose bool) string {
 		return strings.Join(words, "")
 	}
 	var b strings.Builder
-	last := ""
+	b.Grow(len(text))
 	for i, word := range words {
-		opening := strings.Trim(last, "#") == ""
-		if opening && (word == ">" || i < len(words)-1 && isNumbering(word)) {
-			continue
-		}
-		if last != "" && spaced(last, word) {
+		if i > 0 && spaced(words[i-1], word) {
 			b.WriteByte(' ')
 		}
 		b.WriteString(word)
-		last = word
 	}
 	return b.String()
-}
-
-// isNumbering reports whether word is the number of an item or a heading, such as "3." or "2.1)".
-func isNumbering(word string) bool {
-	number := strings.TrimRight(word, ".)")
-	return len(number) == len(word)-1 && number != "" &&
-		!strings.ContainsFunc(number, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) })
 }
 
 // spaced reports whether a break between two texts stands for a space. In Chinese and Japanese it does not.
