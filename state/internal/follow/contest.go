@@ -41,6 +41,12 @@ func (m *Map) newContest(own, around run) *contest {
 func (c *contest) isOwn(j int) bool      { return c.own.holds(c.source(j)) }
 func (c *contest) isAnothers(j int) bool { return c.source(j) >= 0 && !c.isOwn(j) }
 
+// inOwnParagraphs reports whether an earlier item shares a paragraph with a line of own.
+func (c *contest) inOwnParagraphs(i int) bool {
+	of := c.before.paragraphOf
+	return of[c.own.from] <= of[i] && of[i] <= of[c.own.to-1]
+}
+
 // source returns an item of the earlier text that a later line comes from, or -1 if the line is new.
 func (c *contest) source(j int) int {
 	if _, known := c.sources[j]; !known {
@@ -51,8 +57,10 @@ func (c *contest) source(j int) int {
 
 func (c *contest) decide(j int) int {
 	// An origin is sure of the paragraph only, so within own's paragraphs the words decide.
-	paragraphs := run{c.before.paragraphOf[c.own.from], c.before.paragraphOf[c.own.to-1] + 1}
-	if i := c.origin[j]; i >= 0 && (c.after.match[j] >= 0 || !paragraphs.holds(c.before.paragraphOf[i])) {
+	if i := c.origin[j]; i >= 0 && (c.after.match[j] >= 0 || !c.inOwnParagraphs(i)) {
+		return i
+	}
+	if i := c.otherOrigin(j, c.own.from); c.origin[j] < 0 && i >= 0 && !c.inOwnParagraphs(i) {
 		return i
 	}
 	words := c.after.wordSet(run{j, j + 1})
@@ -60,7 +68,7 @@ func (c *contest) decide(j int) int {
 	best, theirs := c.bestRival(words)
 	onlyOurs := len(ours) - len(common(ours, best.words))
 	// Wrapping anew may have put own on one line with more of the rest of its paragraph.
-	joined := theirs > 0 && paragraphs.holds(c.before.paragraphOf[best.first]) && onlyOurs > 1 && 2*onlyOurs >= len(c.words)
+	joined := theirs > 0 && c.inOwnParagraphs(best.first) && onlyOurs > 1 && 2*onlyOurs >= len(c.words)
 	switch {
 	case joined, len(ours) > theirs && resembles(len(ours), len(words), len(c.words)):
 		return c.own.from

@@ -5,6 +5,7 @@ package follow
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
@@ -26,7 +27,11 @@ type Map struct {
 // New relates the lines of two versions. Prose is read as Markdown, where the wrapping of paragraphs
 // and the numbers of items and headings are no part of the text. In code, every byte is.
 func New(before, after []string, prose bool) *Map {
-	m := &Map{before: newVersion(before, prose), after: newVersion(after, prose), prose: prose}
+	m := &Map{prose: prose}
+	var reading sync.WaitGroup // Parsing takes most of the time.
+	reading.Go(func() { m.before = newVersion(before, prose) })
+	m.after = newVersion(after, prose)
+	reading.Wait()
 	m.align()
 	m.traceOrigins()
 	m.dropChanceFragments()

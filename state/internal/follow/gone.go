@@ -26,10 +26,10 @@ func (m *Map) gone(own run) Result {
 		instead = c.inPlace(expected, gap)
 	}
 	if instead.empty() {
-		instead = c.alike(expected)
+		instead = c.alike(c.inOrder(expected, gap))
 	}
 	if instead.empty() {
-		instead = c.alike(over.around(over.to-gap.to+own.to, reach))
+		instead = c.alike(c.inOrder(over.around(over.to-gap.to+own.to, reach), gap))
 	}
 	if left := m.leftOf(own); instead.empty() && left >= 0 {
 		instead = c.alike(m.freeAround(left, own).around(left, reach))
@@ -117,6 +117,22 @@ func (c *contest) betweenNeighbours(place, gap run) run {
 		return run{}
 	}
 	return between
+}
+
+// inOrder narrows a place to the lines that are below what came of the gap's
+// earlier paragraphs, and above what came of its later ones.
+func (c *contest) inOrder(place, gap run) run {
+	narrow := place
+	for j := place.from; j < place.to; j++ {
+		switch i := c.origin[j]; {
+		case !gap.holds(i) || c.inOwnParagraphs(i):
+		case i < c.own.from:
+			narrow.from = j + 1
+		default:
+			narrow.to = min(narrow.to, j)
+		}
+	}
+	return narrow
 }
 
 // alike returns the line of a place that has the most of own's words, with the lines near it that have the rest.

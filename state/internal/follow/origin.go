@@ -104,26 +104,29 @@ func (m *Map) originOf(words []string, homes map[pair]int) int {
 // dropChanceFragments unmatches a line that rewrapping has made equal to a line of another paragraph.
 func (m *Map) dropChanceFragments() {
 	for j, i := range m.after.match {
-		if i >= 0 && m.inAnotherParagraph(j, i) {
+		if i >= 0 && m.otherOrigin(j, i) >= 0 {
 			m.unlink(i)
 			m.origin[j] = -1
 		}
 	}
 }
 
-// inAnotherParagraph reports whether a later item is part of the rewrite of a paragraph, and not of the one that holds item i.
-func (m *Map) inAnotherParagraph(j, i int) bool {
-	another := false
+// otherOrigin returns an item of the earlier paragraph whose rewrite holds the later item j, going by
+// the lines next to j as well. It returns -1 if there is none, or if that may be the paragraph of item i.
+func (m *Map) otherOrigin(j, i int) int {
+	other := -1
 	for k := max(0, j-1); k < min(j+2, len(m.origin)); k++ {
 		if m.origin[k] < 0 || m.after.paragraphOf[k] != m.after.paragraphOf[j] || k == j && m.after.match[j] >= 0 {
 			continue
 		}
 		if m.before.paragraphOf[m.origin[k]] == m.before.paragraphOf[i] {
-			return false
+			return -1
 		}
-		another = another || m.after.match[k] < 0
+		if m.after.match[k] < 0 {
+			other = m.origin[k]
+		}
 	}
-	return another
+	return other
 }
 
 // wordsOf returns the words of a text in lower case. Chinese and Japanese

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -171,10 +172,10 @@ func TestACommentIsOnlyShownOnWhatBecameOfItsText(t *testing.T) {
 		for i, b := range first.blocks {
 			whole := was.spans[b.id]
 			for n := whole.First; n <= whole.Last; n++ {
-				checkPlace(t, was, is, span(n, n), m.Follow(span(n, n)))
+				a.checkPlace(was, is, span(n, n), m.Follow(span(n, n)))
 			}
 			r := m.Follow(whole)
-			checkPlace(t, was, is, whole, r)
+			a.checkPlace(was, is, whole, r)
 			if changed := was.texts[b.id] != is.texts[b.id]; r.Changed != changed {
 				t.Fatalf("lines %v are %s, but whether they changed is %t", whole, outcome(r), changed)
 			}
@@ -191,17 +192,23 @@ func TestACommentIsOnlyShownOnWhatBecameOfItsText(t *testing.T) {
 	})
 }
 
-// checkPlace fails if a result points at another block's lines. Only a block that is new can replace one.
-func checkPlace(t *rapid.T, was, is printed, lines body.Span, r Result) {
-	own := was.owners[lines.First-1]
-	for n := r.At.First; n > 0 && n <= r.At.Last; n++ {
-		if is.owners[n-1] != own {
-			t.Fatalf("lines %v are %s, which is another text", lines, outcome(r))
+// checkPlace fails if a result points at another block's lines. It may point
+// at a new block in the same place, since that cannot be told from a rewrite.
+func (a *author) checkPlace(was, is printed, lines body.Span, r Result) {
+	own, shown := was.owners[lines.First-1], cmp.Or(r.At, r.Instead)
+	for n := shown.First; n > 0 && n <= shown.Last; n++ {
+		owner := is.owners[n-1]
+		if owner == own || owner == 0 {
+			continue
 		}
-	}
-	for n := r.Instead.First; n > 0 && n <= r.Instead.Last; n++ {
-		if other := is.owners[n-1]; other != own && was.texts[other] != "" {
-			t.Fatalf("lines %v are %s, which is another text that was there before", lines, outcome(r))
+		if was.texts[owner] != "" {
+			a.Fatalf("lines %v are %s, which is another text that was there before", lines, outcome(r))
+		}
+		for id, old := range was.spans {
+			now, kept := is.spans[id]
+			if kept && id != own && !a.moved && (old.First < lines.First) != (now.First < n) {
+				a.Fatalf("lines %v are %s, which is a new text in another place", lines, outcome(r))
+			}
 		}
 	}
 }
@@ -222,6 +229,30 @@ func TestABlockThatIsReplacedAloneShowsItsReplacement(t *testing.T) {
 		was, is := first.print(), second.print()
 		if r := New(was.lines, is.lines, true).Follow(was.spans[old.id]); r.Instead != is.spans[fresh.id] {
 			t.Fatalf("lines %v of %q are %s in %q", was.spans[old.id], was.lines, outcome(r), is.lines)
+		}
+	})
+}
+
+func TestAnyLinesAreFollowedWithinTheLaterText(t *testing.T) {
+	pieces := []string{"", " ", "\t", "\r", "    ", "> ", "- ", "1. ", "# ", "```", "---", "===", "|", "|-|", "[a]: b", "[!NOTE]",
+		"<details>", "<summary>", "</summary>", "</details>", "a: b", "word", "some more words ", "注文", "\u00a0", "\xe9"}
+	line := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 4), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		before, prose := rapid.SliceOfN(line, 1, 10).Draw(t, "before"), rapid.Bool().Draw(t, "prose")
+		cut := rapid.IntRange(0, len(before)).Draw(t, "cut")
+		after := slices.Concat(before[cut:], rapid.SliceOfN(line, 0, 4).Draw(t, "new"), before[:cut/2])
+		first := rapid.IntRange(1, len(before)).Draw(t, "first")
+		lines := span(first, rapid.IntRange(first, len(before)).Draw(t, "last"))
+		if r := New(before, before, prose).Follow(lines); r.Changed || r.Moved {
+			t.Fatalf("with no edit, the lines are %s", outcome(r))
+		}
+		r := New(before, after, prose).Follow(lines)
+		if max(r.At.Last, r.Instead.Last, r.Near) > len(after) || r.Near < 0 {
+			t.Fatalf("%+v is outside of %q", r, after)
+		}
+		own := strings.Join(before[lines.First-1:lines.Last], "\n")
+		if !prose && !r.Changed && !strings.Contains(strings.Join(after, "\n"), own) {
+			t.Fatalf("%q is said to be in %q", own, after)
 		}
 	})
 }

@@ -40,7 +40,7 @@ func (m *Map) search(own run) (found find) {
 		sameLead := strings.HasSuffix(above, lead) && (lead != "" || above == "")
 		sameTrail := strings.HasPrefix(below, trail) && (trail != "" || below == "")
 		undisturbed := (sameLead || startsLine) && (sameTrail || endsLine)
-		knownByContext := undisturbed && (sameLead || sameTrail) && !m.inAnotherParagraph(first, own.from)
+		knownByContext := undisturbed && (sameLead || sameTrail) && m.otherOrigin(first, own.from) < 0
 		if !whole || !m.free(lines, own) || !alone && !knownByContext {
 			continue
 		}
