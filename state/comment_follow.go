@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/internal/follow"
@@ -12,12 +13,14 @@ import (
 // CommentState is how far a comment has got.
 type CommentState string
 
-// The states. The last three are for a comment whose thread the agent has handed back.
+// The states. The last four are for a comment whose thread the agent has handed back.
 const (
 	CommentUnsent CommentState = "unsent"
 	CommentSent   CommentState = "sent"
 	// CommentChanged means that the agent changed its lines. It may have a reply as well.
-	CommentChanged   CommentState = "changed"
+	CommentChanged CommentState = "changed"
+	// CommentMoved means that its lines are the same, and stand in another order with the text around them.
+	CommentMoved     CommentState = "moved"
 	CommentAnswered  CommentState = "answered"
 	CommentUntouched CommentState = "untouched"
 )
@@ -39,7 +42,7 @@ type Placed struct {
 	AnchorNow string
 	// Pin is the number that a pin shows, which is that of the id that it has or will get.
 	Pin int
-	// Moved is set if a pin's element has changed only in where it stands.
+	// Moved is set if its text or its element has changed only in where it stands.
 	Moved bool
 
 	// about is the [body.Part.About] of that part.
@@ -62,8 +65,16 @@ func (p Placed) Where() string {
 	return p.Now.String()
 }
 
+// Unseen says how a text has changed that reads the same before and after. For any other it is "".
+func (p Placed) Unseen() string {
+	if p.Changed && !p.Gone() && p.Pin == 0 && slices.Equal(strings.Fields(p.Place.Quote), strings.Fields(p.After)) {
+		return "Its words are the same. Its spacing, its line endings or what it stands in has changed."
+	}
+	return ""
+}
+
 // actedOn reports whether the agent has done something to the comment's text.
-func (p Placed) actedOn() bool { return p.Changed }
+func (p Placed) actedOn() bool { return p.Changed || p.Moved }
 
 // Pending reports whether the person has yet to accept what the agent made of the comment.
 func (p Placed) Pending() bool { return p.Returned && !p.Accepted }
@@ -145,6 +156,8 @@ func (s *Store) place(p *Placed, shown *Source) {
 		p.State = CommentSent
 	case p.Changed:
 		p.State = CommentChanged
+	case p.Moved:
+		p.State = CommentMoved
 	case p.Reply != "":
 		p.State = CommentAnswered
 	default:
@@ -162,6 +175,7 @@ func (s *Store) placeLines(p *Placed, shown *Source) {
 		found = s.follow(p.Place, shown.live)
 	}
 	p.Changed, p.After = found.changed, CutQuote(found.after, mostNamed, maxQuote)
+	p.Moved = found.moved
 }
 
 // followed is where some lines are in another version of their text.
@@ -170,7 +184,7 @@ type followed struct {
 	// lines is the zero span if their text is gone, and instead is then what replaced it.
 	lines, instead body.Span
 	under          int
-	changed        bool
+	changed, moved bool
 	after          string
 }
 
@@ -232,7 +246,7 @@ func search(p Place, from *side, now *Source, file string, relate func(before, a
 		return f
 	}
 	r := relate(from.rows, to.rows, now.prose()).Follow(rows)
-	f.changed = r.Changed
+	f.changed, f.moved = r.Changed, r.Moved && !p.Old
 	// Lines whose removal was commented on have changed if they are now kept.
 	if p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At) {
 		f.changed, r.Instead = true, r.At

@@ -2,9 +2,7 @@ package state
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -84,7 +82,7 @@ func (r Review) Name() string {
 
 // isMarkdown goes by a file's name. A document that was handed over has none, and is Markdown.
 func (r Review) isMarkdown() bool {
-	return r.Diff == "" && (r.File == "" || slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(r.File))))
+	return r.Diff == "" && (r.File == "" || repo.IsMarkdown(r.File))
 }
 
 // takeRound makes the subject t's latest round, and reports whether it is a new one.

@@ -194,3 +194,19 @@ func TestAfterRandomEditsACommentIsOnItsOwnTextOrGone(t *testing.T) {
 		}
 	})
 }
+
+func TestASectionThatMovesIsNotUntouched(t *testing.T) {
+	const add, backfill = "## Add\n\nAdd the column first.\n\n", "## Backfill\n\nBackfill in one transaction.\n\n"
+	f := reviewing(t, "# Plan\n\n"+add+backfill+"## End\n\nDrop the old column.\n")
+	f.sendAndHear(f.remark("9", "Move this earlier."), f.remark("13", "Too soon."))
+	f.writePlan("# Plan\n\nIntro.\n\n" + backfill + add + "## End\n\nDrop the old column.\n")
+	f.equal("untouched", f.apply(reviewPlan).Results[0].Untouched, "[C2]")
+	f.equal("the comments", f.comments(), "C1 moved 7; C2 untouched 15")
+}
+
+func TestLinesMayEndInACarriageReturn(t *testing.T) {
+	given, err := GivenSubject([]byte("# Plan\r\rAdd it.\r"))
+	if err != nil || given.title != "Plan" || given.content != "# Plan\n\nAdd it.\n" {
+		t.Errorf("got %+v, %v", given, err)
+	}
+}

@@ -128,6 +128,7 @@ func GivenSubject(data []byte) (*Subject, error) {
 }
 
 func givenDocument(content string) (*Subject, error) {
+	content = text.MarkdownLineEnds(content)
 	switch {
 	case blank(content):
 		return nil, notFound("The text is empty, so there is nothing to review.")

@@ -153,8 +153,8 @@ func (d commentDrawing) head() string {
 		return join("  ", head, d.dim("✓ dealt with"))
 	case d.State == state.CommentUnsent && d.ID != "":
 		head = join("  ", head, d.good("to send again"))
-	case d.State == state.CommentChanged:
-		return join("  ", head, d.good("changed"))
+	case d.State == state.CommentChanged, d.State == state.CommentMoved:
+		return join("  ", head, d.good(string(d.State)))
 	case d.State == state.CommentAnswered:
 		head = join("  ", head, d.accent("answered"))
 	case d.State == state.CommentUntouched:
@@ -188,12 +188,14 @@ func (d commentDrawing) quote(width int) []string {
 		return nil
 	case d.Place.Element > 0 && (d.listed || !d.Changed): // Its heading names the element.
 		return nil
-	case d.Moved:
+	case d.Moved && d.Pin > 0:
 		return some("moved: ", d.Place.Quote, 2)
 	case d.listed || !d.Changed && (d.Gone() || !d.beside):
 		return some("on: ", d.Place.Quote, 2)
 	case !d.Changed:
 		return nil
+	case d.Unseen() != "":
+		return wrap(d.Unseen(), width, d.dim)
 	case d.amongChanges && d.beside:
 		return some("was: ", d.Place.Quote, 2)
 	}
@@ -230,7 +232,7 @@ func (s *page) tally() []string {
 	for _, kind := range []struct {
 		state.CommentState
 		style func(string) string
-	}{{state.CommentChanged, s.good}, {state.CommentAnswered, s.accent}, {state.CommentUntouched, s.warn}} {
+	}{{state.CommentChanged, s.good}, {state.CommentMoved, s.good}, {state.CommentAnswered, s.accent}, {state.CommentUntouched, s.warn}} {
 		if n := counts[kind.CommentState]; n > 0 {
 			facts = append(facts, kind.style(fmt.Sprintf("%d %s", n, kind.CommentState)))
 		}

@@ -26,7 +26,7 @@ type commentView struct {
 	State state.CommentState
 	// Where is its whole place, and Lines the part of that which its neighbourhood does not tell.
 	Where, Lines                                string
-	Text, Quote, After, Reply                   string
+	Text, Quote, After, Reply, Unseen           string
 	OnAnchor, Gone, Changed, Returned, Accepted bool
 }
 
@@ -96,7 +96,7 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 
 func newCommentView(thread state.ThreadID, p state.Placed) commentView {
 	c := commentView{
-		Thread: thread, ID: p.ID, Pin: p.Pin, Moved: p.Moved, Kind: p.Kind, State: p.State, Where: p.Where(),
+		Thread: thread, ID: p.ID, Pin: p.Pin, Moved: p.Moved, Unseen: p.Unseen(), Kind: p.Kind, State: p.State, Where: p.Where(),
 		Text: p.Text, Quote: p.Place.Quote, After: p.After, Reply: p.Reply,
 		OnAnchor: p.Anchor != "", Changed: p.Changed, Returned: p.Returned, Accepted: p.Accepted,
 		// A node that only the browser can draw has no known line, and is not gone for that.
@@ -166,7 +166,7 @@ func (t *tab) drawComments(u *update, v *threadView) error {
 }
 
 // tally counts the comments that the person has yet to check, by what the agent made of them.
-type tally struct{ Changed, Answered, Untouched, Accepted int }
+type tally struct{ Changed, Moved, Answered, Untouched, Accepted int }
 
 func newTally(placed []state.Placed) (n tally) {
 	for _, p := range placed {
@@ -176,6 +176,8 @@ func newTally(placed []state.Placed) (n tally) {
 		case !p.Pending():
 		case p.State == state.CommentChanged:
 			n.Changed++
+		case p.State == state.CommentMoved:
+			n.Moved++
 		case p.State == state.CommentAnswered:
 			n.Answered++
 		default:
@@ -186,4 +188,4 @@ func newTally(placed []state.Placed) (n tally) {
 }
 
 // Pending counts those that are not accepted.
-func (n tally) Pending() int { return n.Changed + n.Answered + n.Untouched }
+func (n tally) Pending() int { return n.Changed + n.Moved + n.Answered + n.Untouched }
