@@ -4,6 +4,7 @@ package secret
 
 import (
 	"crypto/x509"
+	"encoding/base64"
 	"path"
 	"regexp"
 	"slices"
@@ -19,8 +20,7 @@ func Is(file, content string) bool { return Named(file) || holdsKey(content) }
 // Named reports whether a file's name alone makes it a secret.
 func Named(file string) bool {
 	name := strings.TrimRight(strings.ToLower(path.Base(file)), "~")
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	if slices.ContainsFunc(words, marksPattern) {
+	if slices.ContainsFunc(strings.Split(name, "."), marksPattern) {
 		return false
 	}
 	for _, copied := range []string{".bak", ".backup", ".old", ".orig", ".local"} {
@@ -36,11 +36,14 @@ func Named(file string) bool {
 	case ".env", ".key", ".p12", ".pfx", ".jks", ".keystore":
 		return true
 	}
-	return strings.HasPrefix(name, ".env") && words[0] == "env"
+	rest, found := strings.CutPrefix(name, ".env")
+	return found && strings.IndexAny(rest, ".-_") == 0
 }
 
 // marksPattern knows the words by which a name says that the file only shows what a real one looks like.
-func marksPattern(word string) bool {
+// Only the last word of a part counts, since schema-registry.env is a real one.
+func marksPattern(part string) bool {
+	word := part[strings.LastIndexAny(part, "-_")+1:]
 	return slices.Contains([]string{"example", "sample", "template", "tmpl", "tpl", "dist", "schema"}, word)
 }
 
@@ -61,8 +64,29 @@ func holdsKey(content string) bool {
 	if err != nil && isBinaryKey(content) {
 		return true
 	}
+	return holdsKeyText(decoded) || holdsEncodedKey(decoded)
+}
+
+func holdsKeyText(decoded string) bool {
 	mentions := func(words string) bool { return strings.Contains(decoded, words) }
 	return slices.ContainsFunc([]string{"PRIVATE KEY", "PuTTY-", "AGE-SECRET-KEY"}, mentions) && keyText().MatchString(decoded)
+}
+
+// holdsEncodedKey finds a key's text in Base64, as a kubeconfig and a Kubernetes Secret have it.
+func holdsEncodedKey(content string) bool {
+	const (
+		begin = "LS0tLS1CRUdJTi" // -----BEGIN
+		// enough covers the header and the start of the key, which a manual's example leaves out.
+		enough = 120
+	)
+	for _, after := range strings.Split(content, begin)[1:] {
+		start := begin + after[:min(len(after), enough-len(begin))]
+		decoded, err := base64.StdEncoding.DecodeString(start)
+		if err == nil && len(start) == enough && holdsKeyText(string(decoded)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isBinaryKey knows the three forms of a private key in DER.

@@ -3,6 +3,7 @@ package secret
 import (
 	"crypto/ed25519"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/pem"
 	"strconv"
 	"strings"
@@ -13,8 +14,8 @@ import (
 
 func TestNames(t *testing.T) {
 	const secrets = ".env api/.env .ENV .env.local .env.production .env-staging .env_old .env~ prod.env prod.env.bak .envrc .envrc.local " +
-		".dev.vars .netrc .pgpass id_ed25519 certs/server.key store.p12"
-	const others = ".env.example .env.sample .env.local.template example.env .env.dist env.go env .environment docs/env.md " +
+		".dev.vars .netrc .pgpass id_ed25519 certs/server.key store.p12 schema-registry.env template_service.env"
+	const others = ".env.example .env.sample .env.local.template example.env .env.dist .env-example prod_sample.env env.go env .environment docs/env.md " +
 		"vite-env.d.ts .env/notes.md id_ed25519.pub keys.go"
 	for names, want := range map[string]bool{secrets: true, others: false} {
 		for name := range strings.FieldsSeq(names) {
@@ -34,6 +35,7 @@ func TestAPrivateKeyIsKnownByItsContent(t *testing.T) {
 	}
 	key := armoured("PRIVATE KEY", nil)
 	header, _, _ := strings.Cut(key, "\n")
+	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(key)
 	for content, want := range map[string]bool{
 		key: true, string(der): true, utf16: true,
@@ -44,11 +46,14 @@ func TestAPrivateKeyIsKnownByItsContent(t *testing.T) {
 		"x\n" + armoured("PGP PRIVATE KEY BLOCK", nil):                                        true,
 		`{"private_key": ` + strconv.Quote(key) + `}`:                                         true,
 		"tls:\n  key: |\n    " + strings.ReplaceAll(key, "\n", "\n    "):                      true,
+		"ca: " + encoded(armoured("CERTIFICATE", nil)) + "\nkey: " + encoded(key):             true,
 		"PuTTY-User-Key-File-3: ssh-ed25519\n":                                                true,
 		"# made today\nAGE-SECRET-KEY-1" + strings.Repeat("Q", 58):                            true,
 
 		armoured("PUBLIC KEY", nil): false, armoured("CERTIFICATE", nil): false, string(public): false,
 		"A key starts with `" + header + "`, and must never be committed.": false,
+		"ca: " + encoded(armoured("CERTIFICATE", nil)):                     false,
+		"key: " + encoded(header) + "...":                                  false,
 		"Paste it here:\n\n" + header + "\n...\n":                          false,
 	} {
 		if Is("notes.example.txt", content) != want {
