@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/secret"
 )
 
 // index is what one scan found. It never changes.
 type index struct {
 	// docs are in the order of their paths.
 	docs []*document
-	// files are those and the binaries, which the next scan need not open again.
+	// files are those, the binaries and the secrets, which the next scan need not open again.
 	files      map[string]*document
 	vocabulary []entry
 	// postings[starts[id]:starts[id+1]] are the documents that have a stem.
@@ -39,13 +40,14 @@ type document struct {
 	modified         time.Time
 	// settled is unset if an edit just after the read could have left size and time as they were.
 	settled bool
-	binary  bool
-	terms   []term
-	length  int
+	// withheld is set for a binary or a secret.
+	withheld bool
+	terms    []term
+	length   int
 }
 
 func (x *index) find(name string) *document {
-	if d := x.files[name]; d != nil && !d.binary {
+	if d := x.files[name]; d != nil && !d.withheld {
 		return d
 	}
 	return nil
@@ -76,7 +78,7 @@ func (w *Workspace) scan() {
 	}
 	total := 0
 	for _, d := range x.files {
-		if !d.binary {
+		if !d.withheld {
 			x.docs, total = append(x.docs, d), total+d.length
 		}
 	}
@@ -128,7 +130,7 @@ func (s *scan) walk(dir *os.Root, at string, hidden hider) {
 	for _, e := range entries {
 		name, file, full := e.Name(), path.Join(at, e.Name()), filepath.Join(abs, e.Name())
 		switch {
-		case name[0] == '.', slices.Contains(s.private, full):
+		case name[0] == '.', slices.Contains(s.private, full), !e.IsDir() && secret.Named(name):
 		case hidden.hides(full, e.IsDir()):
 			if e.IsDir() && !hidden.rules.ignore(full, true) {
 				s.watch.Add(full) // Git does not tell an ignored directory from one that has no document yet.
@@ -160,7 +162,8 @@ func (s *scan) add(dir *os.Root, e fs.DirEntry, file string) {
 		}
 		d = &document{path: name, root: s.Dir, file: file, size: info.Size(), modified: info.ModTime(), settled: time.Since(info.ModTime()).Abs() > tick}
 		text, err := readText(dir, e.Name())
-		if d.binary = errors.Is(err, errBinary); err != nil && !d.binary {
+		d.withheld = errors.Is(err, errWithheld)
+		if err != nil && !d.withheld {
 			return
 		}
 		d.terms, d.length = s.words.count(name, text)

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/yourcall-mcp/yourcall/state/secret"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -20,8 +21,9 @@ const (
 	head = 8 << 10
 )
 
-var errBinary = errors.New("not text")
+var errWithheld = errors.New("a binary or a secret")
 
+// readText is the only way to a document's text, so a file that has become a secret since the scan is withheld too.
 func readText(dir *os.Root, name string) (string, error) {
 	// Without O_NONBLOCK, a pipe that has taken the file's place would hang the open.
 	f, err := dir.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -31,7 +33,7 @@ func readText(dir *os.Root, name string) (string, error) {
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDocument {
-		return "", errBinary
+		return "", errWithheld
 	}
 	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), head)+bytes.MinRead))
 	for _, most := range []int64{head, maxDocument} {
@@ -44,10 +46,13 @@ func readText(dir *os.Root, name string) (string, error) {
 			break
 		}
 		if n < most {
+			if secret.Is(name, data.String()) {
+				break
+			}
 			return strings.ReplaceAll(fromWindows(decoded), "\r", "\n"), nil
 		}
 	}
-	return "", errBinary
+	return "", errWithheld
 }
 
 // fromWindows reads the bytes that are not UTF-8 as Windows-1252.

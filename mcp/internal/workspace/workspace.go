@@ -144,7 +144,7 @@ func (w *Workspace) Read(name string) (string, error) {
 		}
 	}
 	return "", errors.New("There is no such document. Give a path as list_workspace_docs or search_workspace shows it. " +
-		"Dot files, git-ignored files, binaries and files over 8 MiB are not shared.")
+		"Dot files, git-ignored files, secrets, binaries and files over 8 MiB are not shared.")
 }
 
 func (d *document) read() (string, error) {
