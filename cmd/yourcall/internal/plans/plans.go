@@ -20,17 +20,14 @@ import (
 )
 
 // Store is the plans of one home.
-type Store struct {
-	files   *state.Store
-	project string
-}
+type Store struct{ files *state.Store }
 
-// In returns the plans in the home of files, as one project saves them.
-func In(files *state.Store, project string) Store { return Store{files, project} }
+// In returns the plans in the home of files.
+func In(files *state.Store) Store { return Store{files} }
 
-// Save writes <name>.md and the images that it links to, after keeping the version
+// Save writes a project's <name>.md and the images that it links to, after keeping the version
 // that it replaces. It returns the file's path, and a line on what became of that version.
-func (s Store) Save(name, content string, assets map[string][]byte) (path, line string, err error) {
+func (s Store) Save(project, name, content string, assets map[string][]byte) (path, line string, err error) {
 	file, err := fileName(name)
 	if err != nil {
 		return "", "", err
@@ -41,7 +38,7 @@ func (s Store) Save(name, content string, assets map[string][]byte) (path, line 
 	}
 	defer unlock()
 	dir := s.files.Paths().Plans()
-	if file, err = s.claim(file); err != nil {
+	if file, err = s.claim(project, file); err != nil {
 		return "", "", fmt.Errorf("The plan was not saved: %w. Check the disk's space and permissions.", err)
 	}
 	path = filepath.Join(dir, file)
@@ -65,14 +62,14 @@ func (s Store) Save(name, content string, assets map[string][]byte) (path, line 
 }
 
 // claim returns the first of name.md, name-2.md and so on that no other project has saved.
-func (s Store) claim(file string) (string, error) {
+func (s Store) claim(project, file string) (string, error) {
 	for n, candidate := 2, file; ; n++ {
 		mark := s.files.Paths().PlanOwners(strings.ToLower(candidate)) // A Mac takes Review.md for review.md.
 		owner, err := os.ReadFile(mark)
 		if errors.Is(err, fs.ErrNotExist) {
-			return candidate, state.WriteFile(mark, []byte(s.project), 0o600)
+			return candidate, state.WriteFile(mark, []byte(project), 0o600)
 		}
-		if err != nil || repo.Spelling(string(owner)) == repo.Spelling(s.project) {
+		if err != nil || repo.Spelling(string(owner)) == repo.Spelling(project) {
 			return candidate, err
 		}
 		candidate = fmt.Sprintf("%s-%d.md", strings.TrimSuffix(file, ".md"), n)
