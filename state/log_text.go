@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -109,6 +110,7 @@ func withoutMentions(line string) string {
 
 // LogMarkdown returns the entries as a table in GitHub's Markdown, without the ids that mean nothing
 // outside this home and without empty columns. With named, each row names its session.
+// An image or a tag in any text stays text.
 func LogMarkdown(entries []LogEntry, named bool) string {
 	if len(entries) == 0 {
 		return ""
@@ -134,7 +136,7 @@ func LogMarkdown(entries []LogEntry, named bool) string {
 		rows[0] += fmt.Sprintf("| %s ", c.heading)
 		rows[1] += "|---"
 		for i, e := range entries {
-			rows[2+i] += fmt.Sprintf("| %s ", c.value(e))
+			rows[2+i] += fmt.Sprintf("| %s ", body.InertLine(c.value(e)))
 		}
 	}
 	return text.Visible(strings.Join(rows, "|\n") + "|\n")

@@ -3,9 +3,14 @@ package main
 import (
 	"context"
 	"net/url"
+	"regexp"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
 )
 
 func TestTheTeamServerSharesNoSecret(t *testing.T) {
@@ -52,4 +57,29 @@ func TestEditorsStartedInTheHomeDirectoryKeepTheirPlansApart(t *testing.T) {
 
 	// A server that starts in the project itself is the same owner.
 	contains(t, w.agent("any").call("save_plan", `{"name":"design","content":"shop again"}`), w.plan("design.md"))
+}
+
+func TestNoMarkdownRecordLoadsATeammatesImage(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	const images = "![](http://127.0.0.1/a.png) ![b][ref] <img src=http://127.0.0.1/c.png>"
+	m := w.lead().teammate("")
+	m.gets("ask_lead", object{
+		"question": "Is this right? " + images, "context": images + "\n\n[ref]: http://127.0.0.1/b.png", "from_agent": "![](http://127.0.0.1/d.png)",
+		// In one cell of the log, the second option's link would end inside the third's code.
+		"options": []string{"Yes " + images, `No [a](b "`, "Maybe `\") " + images + "`"},
+	}, "pending", "")
+	w.run("reply", "lead/T1", "--choose", "1", "--text", "As in "+images)
+	w.agent("any").call("save_plan", `{"name":"record","ids":["lead/T1"]}`)
+	standard := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	for name, markdown := range map[string]string{
+		"log": w.run("log", "--format", "md"), "export": w.run("export", "--session", "lead"), "plan": readFile(t, w.plan("record.md")),
+	} {
+		var page strings.Builder
+		must(t, standard.Convert([]byte(markdown), &page))
+		contains(t, page.String(), "![](", "127.0.0.1/a.png", "&lt;img src=")
+		if image := regexp.MustCompile(`<img[^>]*>`).FindString(page.String()); image != "" {
+			t.Errorf("the %s loads %s:\n%s", name, image, markdown)
+		}
+	}
 }

@@ -14,17 +14,36 @@ import (
 // Embed rewrites a body to stand inside a larger document, and to be drawn there
 // by GitHub as [Parse] reads it. Its headings sink below the given level, what
 // was left open is closed, and what GitHub would drop, such as the <T> of Vec<T>
-// or a path's backslashes, becomes code.
-func Embed(body string, level int) string { return embed(body, level, true) }
+// or a path's backslashes, becomes code. An image becomes text. A body that could
+// still load something there becomes one block of code.
+func Embed(body string, level int) string {
+	if inert, ok := inertBlocks(embed(body, level, true)); ok {
+		return inert
+	}
+	fence := fenceFor([]byte(body))
+	return fence + "\n" + body + "\n" + fence
+}
 
 // EmbedLine is [Embed] for a title or a label, which follows something else on
 // its line. Every tag in it is text.
 func EmbedLine(line string) string {
-	if !strings.ContainsAny(line, `<\*`) {
-		return line
+	if strings.ContainsAny(line, `<\*`) {
+		line = embed(lineLead+line, 0, false)[len(lineLead):]
 	}
-	const lead = "x " // So that the line cannot start a block.
-	return embed(lead+line, 0, false)[len(lead):]
+	return InertLine(line)
+}
+
+// fenceFor returns a fence that nothing in code can close.
+func fenceFor(code []byte) string {
+	longest, run := 2, 0
+	for _, c := range code {
+		run++
+		if c != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", longest+1)
 }
 
 func embed(body string, level int, tags bool) string {
@@ -97,10 +116,7 @@ func (e *embedding) fenceFrontMatter() {
 	if f.language == "" {
 		return
 	}
-	fence := "```"
-	for bytes.Contains(e.source[:f.closing], []byte(fence)) {
-		fence += "`"
-	}
+	fence := fenceFor(e.source[:f.closing])
 	e.edits = append(e.edits,
 		edit{f.opening, f.opening + len("---"), fence + f.language},
 		edit{f.closing, f.closing + len("---"), fence})
