@@ -33,16 +33,13 @@ func Project(dir string) (string, error) {
 func Branch(project string) string { return branchIn(gitDir(project)) }
 
 func branchIn(gitDir string) string {
-	head, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
-	if err != nil {
-		return ""
+	content, _ := os.ReadFile(filepath.Join(gitDir, "HEAD")) // Outside git there is no branch.
+	head := string(content)
+	if strings.TrimSpace(head) == "ref: refs/heads/.invalid" { // Reftable's placeholder.
+		head = reftableHead(gitDir)
 	}
-	if branch, ok := strings.CutPrefix(string(head), "ref: refs/heads/"); ok {
-		branch = text.OneLine(branch)
-		if branch != ".invalid" { // Reftable's placeholder.
-			return branch
-		}
-		return ""
+	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
+		return text.OneLine(branch)
 	}
-	return text.OneLine(string(head[:min(7, len(head))]))
+	return text.OneLine(head[:min(7, len(head))])
 }
