@@ -17,7 +17,7 @@ import (
 // gitSettings override the user's, which could start other programs, write the
 // index, or change what a patch holds and how it is spelled.
 var gitSettings = []string{
-	"core.fsmonitor=false", "core.quotePath=false", "diff.autoRefreshIndex=false", "diff.relative=false",
+	"core.quotePath=false", "diff.autoRefreshIndex=false", "diff.relative=false",
 	"diff.suppressBlankEmpty=false", "i18n.logOutputEncoding=UTF-8", "log.showRoot=true", "log.showSignature=false",
 	"core.safecrlf=false", "core.bigFileThreshold=512m", "diff.renameLimit=1000", "diff.indentHeuristic=true",
 }
@@ -82,7 +82,7 @@ func (c gitCommand) run() (string, error) {
 func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 	const maxComplaint = 16 << 10
 	args := []string{"--no-pager", "-C", c.dir}
-	for _, setting := range slices.Concat(gitSettings, c.settings) {
+	for _, setting := range slices.Concat(gitSettings, c.hookSettings(), c.settings) {
 		args = append(args, "-c", setting)
 	}
 	args = append(args, c.args...)
@@ -130,7 +130,13 @@ func firstCause(complaint string) string {
 
 // explained turns what git said about a repository into a sentence. Other errors are sentences already.
 func explained(root string, err error) error {
-	if _, refused := errors.AsType[gitRefusal](err); refused || errors.Is(err, errOutputCut) {
+	_, refused := errors.AsType[gitRefusal](err)
+	if refused {
+		if err := distrusted(root); err != nil {
+			return err
+		}
+	}
+	if refused || errors.Is(err, errOutputCut) {
 		return refusal.New(refusal.ErrRefused,
 			"The repository %s cannot be read (%v). Run `git status` there to see what to repair.", clipPath(root), err)
 	}

@@ -39,10 +39,11 @@ func commit(dir, message string, files ...string) error {
 func git(dir string, args ...string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"-c", "core.hooksPath=" + os.DevNull, "-c", "commit.gpgSign=false", "-c", "core.autocrlf=false",
-		"-c", "core.fsmonitor=false", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
-	}, args...)...)
+	var options []string
+	for _, setting := range append(repo.NoHooks(dir), "commit.gpgSign=false", "core.autocrlf=false", "gc.auto=0", "maintenance.auto=false") {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	cmd.Dir = dir
 	cmd.WaitDelay = time.Second
 	cmd.Env = repo.Environment()
