@@ -77,6 +77,7 @@ func (h *host) adoptRoots(ask func() *protocol.ListRootsResult) {
 			if u, err := url.Parse(root.URI); err == nil && u.Scheme == "file" && u.Path != "" {
 				if ref, _ := h.SessionIn(u.Path); ref.ID != "" { // A damaged session is for the results to report.
 					h.Session = ref
+					h.Dir = u.Path
 					h.agent.Relocate(ref)
 					h.agent.WorkIn(u.Path)
 					return

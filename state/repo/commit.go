@@ -30,9 +30,21 @@ func CommitDiff(project, commit string) (string, error) {
 	case errors.Is(err, errOutputCut):
 		return fmt.Sprintf("%s\n… The rest is too long to show. Run `git show %s`.\n", wholeHunks(patch), commit), nil
 	case errors.As(err, &refused):
-		return "", refusal.New(refusal.ErrNotFound, "The commit %s is not in this project (%v).", text.Clip(commit), err)
+		return "", notShown(project, commit, err)
 	}
 	return patch, err
+}
+
+// notShown says why git refused to show a commit.
+func notShown(project, commit string, cause error) error {
+	if workspace := jjWorkspace(project); workspace != "" {
+		return refusal.New(refusal.ErrNotFound, "%s is a jj workspace, in which git cannot show the commit. Run `jj show %s` there.",
+			clipPath(workspace), shellWord(text.Clip(commit)))
+	}
+	if err := distrusted(project); err != nil {
+		return err
+	}
+	return refusal.New(refusal.ErrNotFound, "The commit %s is not in this project (%v).", text.Clip(commit), cause)
 }
 
 // wholeHunks drops the hunk in which a patch was cut, since a part of one has no line

@@ -41,13 +41,12 @@ type Patch struct {
 //
 // It is an ErrNotFound if there is nothing to review.
 func Diff(dir, spec string) (Patch, error) {
-	root := workTree(dir)
-	if root == "" {
-		return Patch{}, noRepository(dir)
+	root, err := reviewedTree(dir)
+	if err != nil {
+		return Patch{}, err
 	}
 	spec = strings.TrimSpace(spec)
 	p := Patch{Root: root}
-	var err error
 	switch keyword := strings.ToLower(spec); {
 	case keyword == "":
 		return Patch{}, refusal.New(refusal.ErrInvalid, "No changes are named. Give %s.", specs)

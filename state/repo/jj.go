@@ -1,0 +1,58 @@
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// reviewedTree returns the root of the git work tree whose changes are those of dir, or a refusal. It starts no git.
+func reviewedTree(dir string) (root string, err error) {
+	if workspace := jjWorkspace(dir); workspace != "" {
+		return "", unseenByGit(workspace)
+	}
+	if root = workTree(dir); root == "" {
+		return "", noRepository(dir)
+	}
+	return root, nil
+}
+
+// CheckCommitName refuses a name such as HEAD or @ from someone who works in a jj workspace,
+// since git would take it for a commit of the checkout around that. A hash means the same everywhere.
+func CheckCommitName(dir, name string) error {
+	name = strings.TrimSpace(name)
+	if name == "" || looksLikeHash(name) {
+		return nil
+	}
+	if workspace := jjWorkspace(dir); workspace != "" {
+		return refusal.New(refusal.ErrInvalid, "%s is a jj workspace, so git cannot tell which commit %q is. "+
+			"Give its hash, as `jj log -r @ --no-graph -T commit_id` prints it.", clipPath(workspace), text.Clip(name))
+	}
+	return nil
+}
+
+func unseenByGit(workspace string) error {
+	return refusal.New(refusal.ErrRefused,
+		"%s is a jj workspace, whose changes git cannot see. Run `jj diff --git | yourcall review -` there.", clipPath(workspace))
+}
+
+// jjWorkspace returns the root of the jj workspace that dir is in, or "". One that is also
+// a git work tree does not count, and nor does one that lies around dir's git work tree.
+func jjWorkspace(dir string) string {
+	root, err := RealPath(dir)
+	if dir == "" || err != nil {
+		return ""
+	}
+	for ; !isWorkTree(root); root = filepath.Dir(root) {
+		if info, err := os.Stat(filepath.Join(root, ".jj")); err == nil && info.IsDir() {
+			return root
+		}
+		if root == filepath.Dir(root) {
+			break
+		}
+	}
+	return ""
+}
