@@ -50,7 +50,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:     "doctor",
 		Short:   "Check the set-up, and give the fix for each fault",
 		Example: "  yourcall doctor",
-		Long: "Checks the home and its files, the settings, each client, a real round over MCP, the\n" +
+		Long: "Checks the home and its files, the settings, git, each client, a real round over MCP, the\n" +
 			"multiplexer and the mirror. It changes nothing unless asked to, and exits with 1 on a fault.",
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{quiet: "yes"},
@@ -62,6 +62,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			a.checkFiles(c, restore)
 			a.checkLocks(c)
 			a.checkGone(c)
+			checkGit(cmd.Context(), c)
 			a.checkClients(c)
 			checkRound(cmd.Context(), c)
 			a.checkMultiplexer(c)

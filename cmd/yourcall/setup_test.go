@@ -20,6 +20,7 @@ func (w *world) withClients(programs ...string) (calls func() string) {
 	for _, program := range programs {
 		w.standIn(filepath.Join(bin, program), `echo "`+program+` $*" >>'`+log+`'`)
 	}
+	w.standIn(filepath.Join(bin, "git"), "echo git version 2.39.5") // Doctor asks for it.
 	w.env = append(w.env, "PATH="+bin)
 	return func() string { return readFile(w.t, log) }
 }
