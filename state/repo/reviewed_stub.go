@@ -1,8 +1,0 @@
-package repo
-
-func reviewedTree(dir string) (string, error) {
-	if root := workTree(dir); root != "" {
-		return root, nil
-	}
-	return "", noRepository(dir)
-}
