@@ -20,6 +20,7 @@ archives:
     files:
       - LICENSE
       - README.md
+      - CHANGELOG.md
       - docs/*
       - { src: bin/extras/THIRD_PARTY_NOTICES, strip_parent: true }
       - { src: bin/extras/completions/*, dst: completions }

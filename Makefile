@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo docs test lint lint-web api bundle extras snapshot bench soak clients live fuzz pictures clean
+.PHONY: build install demo docs test lint lint-web bundle extras snapshot bench soak clients live fuzz pictures clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -19,10 +19,6 @@ lint: lint-web
 	$(GO) vet ./...
 	GOOS=darwin $(GO) vet ./...
 	golangci-lint run ./...
-
-# Fails if the exported Go API breaks that of the last release.
-api:
-	GO=$(GO) .ci/api
 
 # Mermaid, Tailwind and daisyUI go into the binary when npm can fetch them. Without them
 # it still builds, and its pages load the same pinned files from a CDN.

@@ -87,7 +87,7 @@ func testOptions(t *testing.T) Options {
 			}
 			return []byte(e.Markdown("")), nil
 		},
-		SavePlan: func(name, content string, _ map[string][]byte) (string, string, error) {
+		SavePlan: func(_, name, content string, _ map[string][]byte) (string, string, error) {
 			path := store.Paths().Plans(name + ".md")
 			return path, "", state.WriteFile(path, []byte(content), 0o600)
 		},

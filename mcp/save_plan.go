@@ -36,20 +36,14 @@ func runSavePlan(c *call) (reply, error) {
 	if heading, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); name == "" && strings.HasPrefix(heading, "#") {
 		name = strings.ToLower(strings.Trim(heading, "# \r"))
 	}
-	path, kept, err := c.writePlan(cmp.Or(name, strings.TrimSpace(c.args.text("session_id")), c.agent.Current().ID), content, assets)
+	now := c.agent.Current() // It need not be in the project that the server started in.
+	path, kept, err := c.SavePlan(now.Project, cmp.Or(name, strings.TrimSpace(c.args.text("session_id")), now.ID), content, assets)
 	if c.json {
 		return reply{data: members{"path": path}, text: line(kept)}, err
 	}
 	return reply{text: joinLines("Saved "+line(path), line(kept))}, err
 }
 
-// writePlan saves a plan for the project that the agent is in now, which need not be the one that it started in.
-func (c *call) writePlan(name, content string, assets map[string][]byte) (path, kept string, err error) {
-	if c.SavePlanOf == nil {
-		return c.SavePlan(name, content, assets)
-	}
-	return c.SavePlanOf(c.agent.Current().Project, name, content, assets)
-}
 
 // recorded returns the threads that ids names, or all of the session's.
 func (c *call) recorded() (*state.Export, error) {

@@ -37,11 +37,9 @@ type Options struct {
 	Tools []string
 	// Export renders a session as md, json or html.
 	Export func(ref state.Ref, format string) ([]byte, error)
-	// SavePlanOf writes a project's plan, with the images that it links to. It returns
+	// SavePlan writes a project's plan, with the images that it links to. It returns
 	// the path, and a line on how earlier versions are kept.
-	SavePlanOf func(project, name, content string, assets map[string][]byte) (path, line string, err error)
-	// SavePlan is used if SavePlanOf is not set. It is not told the project, which can change while the server runs.
-	SavePlan func(name, content string, assets map[string][]byte) (path, line string, err error)
+	SavePlan func(project, name, content string, assets map[string][]byte) (path, line string, err error)
 	// Address returns the mirror's port, and a function that gives a session's URL. Without a mirror they are 0 and "".
 	Address func() (url func(session string) string, port int)
 	// Boards is the directory where mcp-session-threads keeps its boards.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 func updateThreads() tool {
@@ -78,9 +77,6 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 	for _, t := range c.args.objects("threads") {
 		at, err := c.locate(t.text("id"))
 		if err != nil {
-			return reply{}, err
-		}
-		if err := repo.CheckCommitName(c.Dir, t.text("commit")); err != nil {
 			return reply{}, err
 		}
 		u := state.Update{

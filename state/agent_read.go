@@ -68,6 +68,9 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 			}
 			changes[i] = change
 		case Update:
+			if err := repo.CheckCommitName(r.roots.Dir, change.Commit); err != nil {
+				return nil, err
+			}
 			r.readSession(ref)
 			r.update(&change)
 			changes[i] = change

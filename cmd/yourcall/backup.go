@@ -7,7 +7,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Use:     "backup",
 		Short:   "Write a dated copy of the session, and print its path",
 		Example: "  yourcall backup",
-		Long:    "Write a dated copy of the session, and print its path. It is a JSON export: `yourcall import` reads it.",
+		Long:    "Write a dated copy of the session, and print its path. `yourcall import` reads it.\nUnlike an export, it has every reviewed file whole.",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			ref, err := a.existingSession()

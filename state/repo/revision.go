@@ -105,6 +105,9 @@ func unknownRevision(name string) error {
 func noRepository(dirs ...string) error {
 	name := "The project"
 	for _, dir := range dirs {
+		if workspace := jjWorkspace(dir); workspace != "" {
+			return unseenByGit(workspace)
+		}
 		name = cmp.Or(clipPath(dir), name)
 	}
 	return refusal.New(refusal.ErrNotFound,
