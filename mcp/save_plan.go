@@ -44,7 +44,6 @@ func runSavePlan(c *call) (reply, error) {
 	return reply{text: joinLines("Saved "+line(path), line(kept))}, err
 }
 
-
 // recorded returns the threads that ids names, or all of the session's.
 func (c *call) recorded() (*state.Export, error) {
 	session, err := c.knownSession(strings.TrimSpace(c.args.text("session_id")))

@@ -245,7 +245,10 @@ func search(p Place, from *side, now *Source, file string, relate func(before, a
 	if !ok || len(to.rows) == 0 {
 		return f
 	}
-	r := relate(from.rows, to.rows, now.prose()).Follow(rows)
+	r, found := follow.InSharedEnd(from.rows, to.rows, rows)
+	if !found || now.prose() {
+		r = relate(from.rows, to.rows, now.prose()).Follow(rows)
+	}
 	f.changed, f.moved = r.Changed, r.Moved && !p.Old
 	// Lines whose removal was commented on have changed if they are now kept.
 	if p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At) {

@@ -31,8 +31,9 @@ func fileSide(f *diff.File, old bool) *side {
 	if f != nil {
 		s.lines = f.Side(old)
 	}
-	for _, line := range s.lines {
-		s.rows = append(s.rows, line.Exact())
+	s.rows = make([]string, len(s.lines))
+	for i, line := range s.lines {
+		s.rows[i] = line.Exact()
 	}
 	return s
 }

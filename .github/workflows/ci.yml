@@ -16,7 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # The checks compare with the released commit.
+          fetch-depth: 0 # GoReleaser reads the log.
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:

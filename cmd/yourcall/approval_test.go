@@ -118,7 +118,7 @@ func TestAFileThatIsLeftOutMakesARound(t *testing.T) {
 	w.run("reply", "T1", "--choose", "Approve", "--draft")
 	w.put("dump.sql", strings.Repeat("x", 3<<20))
 	contains(t, a.call("post_threads", postUncommitted), "round 2", "not shown: dump.sql: untracked, and over 2 MiB")
-	contains(t, w.run("show", "T1"), "Your draft is held back.")
+	contains(t, w.run("show", "T1"), "your draft is held back")
 }
 
 func TestReplyChoosesOnlyOnTheRoundThatWasShown(t *testing.T) {

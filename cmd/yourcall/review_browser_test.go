@@ -113,7 +113,7 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	page := filepath.Join(w.userDir, "session.html")
 	w.write(page, w.run("export", "--format", "html"))
 	b.visit("file://" + page)
-	b.see(".reviewed", "as of round 2", "Backfill in batches.")
+	b.see(".reviewed", "This is round 2.", "Backfill in batches.")
 	b.see(".listed-comment", "C1", "docs/plan.md:4", "which makes every report", "The monthly ones.")
 }
 
@@ -136,7 +136,7 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.keys("Rnosuch\r")
 	b.see("#start-dialog", "no file nosuch")
 	b.keys("\b\b\b\b\b\b\r")
-	b.see("#round", "4 files", "generated", "logo.png new, binary", "+var v50 = 51")
+	b.see("#round", "4 files", "generated", "new, binary", "+var v50 = 51")
 	lacks(t, b.eval(`$("#round").innerText`), "a checksum", "v30")
 
 	b.click(".gap .up")

@@ -114,7 +114,8 @@ func TestAPlanGoesThroughRounds(t *testing.T) {
 	other.put("export.json", w.run("export", "--format", "json"))
 	other.run("import", "export.json")
 	contains(t, other.agent("any").call("read_threads", `{"ids":"T1"}`), "C2: untouched; now at docs/plan.md:9-11")
-	contains(t, other.run("export"), "A new introduction.", "C3, struck at docs/plan.md:10:")
+	contains(t, other.run("show", "T1"), "A new introduction.")
+	contains(t, other.run("export"), "This is round 1 of 2", "C3, struck at docs/plan.md:10:")
 
 	w.run("comment", "T1", "3", "--text", "Nice.")
 	w.run("reply", "T1", "--choose", "Approve")
