@@ -37,6 +37,9 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 	if t.Reviews() {
 		facts = append(facts, fmt.Sprintf("Reviews: %s, round %d", line(t.Review.Name()), len(t.Review.Rounds)))
 	}
+	if len(t.Review.Differs) > 0 {
+		facts = append(facts, "Changed after the approval: "+line(capped(t.Review.Differs, 1000)))
+	}
 	if t.StartedBy == state.PersonSide {
 		facts = append(facts, "Started by the user")
 	}
@@ -97,7 +100,7 @@ func (h *host) describeMessage(t *state.Thread, m state.Message) string {
 		head = fmt.Sprintf("User via %s, %s", cmp.Or(m.Via, "import"), ago(m.At))
 	}
 	for _, value := range m.Choices {
-		head += ", chose '" + line(t.Label(value)) + "'"
+		head += ", chose '" + line(t.Label(value)) + "'" + t.InRound(m)
 	}
 	if m.Status != "" {
 		head += ", set it " + string(m.Status)
@@ -148,6 +151,9 @@ func describeAnswer(a state.Answer) string {
 			said = append(said, "later said "+quoted(r.Later))
 		}
 		part := cmp.Or(capped(said, 300), r.String())
+		if r.ForRound != "" {
+			part += " (" + r.ForRound + ")"
+		}
 		if r.To != "" {
 			part += " to " + quoted(r.To)
 		}

@@ -55,7 +55,9 @@ func (t *Thread) holdingAnswer() Answer {
 				question, answered = m.Text, false
 			}
 		case slices.Contains(holding, i):
-			if m.Replaces {
+			// A choice on a later round of a review takes the place of all that was said of the earlier ones.
+			laterRound := len(m.Choices) > 0 && len(a.Replies) > 0 && a.Replies[0].Round < t.roundOf(m)
+			if m.Replaces || laterRound {
 				a.Replies, question, answered = nil, "", false
 			}
 			if !answered {

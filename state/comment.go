@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/secret"
 )
 
 // Comment is what the person said about some lines, a heading, a diagram's node or a mock-up's element.
@@ -139,6 +141,8 @@ func (c Comment) InWords() string {
 	switch quote := "“" + clip(c.Place.Quote) + "”"; {
 	case c.Anchor != "":
 		return c.Text
+	case c.Place.Path != "" && secret.Is(c.Place.Path, c.Place.Quote):
+		return c.withoutLines()
 	case c.Place.Label != "":
 		return "On the " + c.Place.Label + ": " + c.Text
 	case c.Kind == Strikeout:
@@ -148,6 +152,14 @@ func (c Comment) InWords() string {
 	default:
 		return "On " + quote + ": " + c.Text
 	}
+}
+
+// withoutLines is [Comment.InWords] for a file that looks like a secret. A suggestion starts as a copy of its lines.
+func (c Comment) withoutLines() string {
+	if c.Kind == Suggestion {
+		return "A suggestion at " + c.Where() + "."
+	}
+	return strings.TrimSuffix(fmt.Sprintf("At %s, %s: %s", c.Where(), c.Verb(), c.Text), ": ")
 }
 
 // says reports whether a send would take the comment. Striking lines out needs no words.

@@ -43,7 +43,7 @@ func (s *page) files(t *state.Thread, in string, files []*listing) {
 			continue
 		}
 		why := "no longer in the diff"
-		if !comments[path][0].Gone() {
+		if s.source(in).File(path) != nil {
 			why = "not changed"
 		}
 		s.gap()

@@ -50,7 +50,12 @@ func TestAnEarlierApprovalEndsNoWait(t *testing.T) {
 	contains(t, a.call("wait_for_feedback", object{"timeout_seconds": 0.2}), "No answer yet")
 	contains(t, w.run("show", "T1"), "You approved round 1. Round 2 is not approved.")
 	contains(t, w.run("log"), "Approve (for round 1; round 2 is not approved)")
+	contains(t, a.call("read_threads", `{"ids":"T1"}`), "→ 'Approve' (for round 1; round 2 is not approved)", "chose 'Approve' in round 1")
 	w.recordsOnlyWhatWasApproved("This is round 1 of 2")
+
+	a.call("update_threads", `{"threads":{"id":"T1","message":"And now?"}}`)
+	w.run("reply", "T1", "--choose", "Request changes")
+	contains(t, w.run("log"), "The change → Request changes\n")
 }
 
 func TestAWaitingCommandGoesOnPastAnEarlierApproval(t *testing.T) {
@@ -231,6 +236,8 @@ func TestNoRecordHoldsASecret(t *testing.T) {
 		contains(t, record, "NOTED", "prod.env: looks like a secret")
 		lacks(t, record, "far-from-any-change", "made-up", "untracked-word")
 	}
+
+	lacks(t, w.run("log", "--format", "json"), "PASSWORD")
 
 	// The backup has everything, and so brings the review back whole where nothing else is left.
 	backup := readFile(t, strings.TrimSpace(w.run("backup")))
