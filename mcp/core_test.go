@@ -106,7 +106,7 @@ func TestCommentsOnAPlanArriveWithTheirLinesAndAreAnswered(t *testing.T) {
 	s := serveAgent(t, lastWithBatches)
 	must(t, os.WriteFile(filepath.Join(s.ref.Project, "plan.md"), []byte("# Plan\n\nDrop the table.\n"), 0o600))
 	s.call("post_threads", `{"threads":[{"title":"The plan","file":"plan.md"}]}`)
-	key, err := s.store.PointerKey(s.ref.Project, s.session().Thread("T1"), state.Pointer{Lines: "3"}, state.Remark)
+	key, err := s.store.Texts.PointerKey(s.ref.Project, s.session().Thread("T1"), state.Pointer{Lines: "3"}, state.Remark)
 	must(t, err)
 	s.person(state.Write{Thread: "T1", Anchor: key, Text: "Back it up first"}, state.Send{})
 	s.call("wait_for_feedback", `{}`, "C1 plan.md:3", "| Drop the table.", "> Back it up first")

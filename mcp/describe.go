@@ -59,7 +59,7 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 // describeComments says how far each comment on lines has got, and where its lines are now.
 func (h *host) describeComments(session *state.Session, t *state.Thread) string {
 	var lines []string
-	for _, p := range h.Store.Comments(session.Project, t, nil) {
+	for _, p := range h.Store.Texts.Comments(session.Project, t, nil) {
 		progress := string(p.State)
 		if p.Accepted {
 			progress = "accepted by the user"

@@ -64,8 +64,8 @@ func (c *call) projectAt(path string) (project string, exists bool) {
 	if path = strings.TrimSpace(path); path == "" {
 		return c.Session.Project, true
 	}
-	project, err := repo.Project(c.absolute(path))
-	return cmp.Or(project, c.absolute(path)), err == nil
+	project, err := repo.Project(repo.PathFrom(c.Session.Project, path))
+	return cmp.Or(project, repo.PathFrom(c.Session.Project, path)), err == nil
 }
 
 func runBrainstormPreferences(c *call) (reply, error) {

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // importFrom adds a session, an old board or a file to the current session.
@@ -44,7 +45,7 @@ func (c *call) source(name string) (*state.Import, error) {
 	}
 	in, err := c.oldBoard(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		in, err = readImport(c.absolute(name), os.OpenFile)
+		in, err = readImport(repo.PathFrom(c.Session.Project, name), os.OpenFile)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("There is no session or file %q, and no such board in %s. Valid sessions: %s.", excerpt(name), c.Boards, c.sessionIDs())
@@ -72,17 +73,6 @@ func readImport(path string, open func(string, int, fs.FileMode) (*os.File, erro
 		return nil, fmt.Errorf("%s is not a file. Give the path of a JSON export or of a board.", f.Name())
 	}
 	return state.ParseImport(f.Name(), f)
-}
-
-// absolute resolves a path as the agent means it: from the project, with ~ for the home directory.
-func (c *call) absolute(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
-	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(c.Session.Project, path)
 }
 
 // export writes a file, since a result could not hold a large one, and also quotes a small one.

@@ -17,7 +17,7 @@ func (a *acting) commentAt(t *Thread, d *Draft, name string) (int, error) {
 	var err error
 	if !strings.HasPrefix(name, keyPrefix) {
 		// Words are kept even on an anchor that the thread lacks. A caller that can still ask checks with AnchorKey.
-		key, _ := a.store.AnchorKey(a.Project, t, d, name)
+		key, _ := a.store.Texts.AnchorKey(a.Project, t, d, name)
 		name = cmp.Or(key, body.NodeAnchor(name))
 	}
 	c := Comment{Anchor: name}
@@ -45,10 +45,10 @@ func (a *acting) quote(t *Thread, p *Place) error {
 	if p.Snapshot == "" {
 		return nil
 	}
-	src := a.store.version(t, p.In, p.Snapshot)
+	src := a.store.Texts.version(t, p.In, p.Snapshot)
 	if src == nil {
-		a.store.Source(a.Project, t, p.In) // Another process drew it, and this one has not read it yet.
-		if src = a.store.version(t, p.In, p.Snapshot); src == nil {
+		a.store.Texts.Source(a.Project, t, p.In) // Another process drew it, and this one has not read it yet.
+		if src = a.store.Texts.version(t, p.In, p.Snapshot); src == nil {
 			return nil
 		}
 	}
@@ -56,7 +56,7 @@ func (a *acting) quote(t *Thread, p *Place) error {
 		a.keepFile(p.Snapshot, src.Text, true)
 	}
 	if p.Element > 0 {
-		pin, ok := a.store.pinPlace(p.In, p.Snapshot, p.Element)
+		pin, ok := a.store.Texts.pinPlace(p.In, p.Snapshot, p.Element)
 		if !ok || pin.From != p.From || pin.To != p.To {
 			return notFound("There is no such element at %s in %s.", p, t.ID)
 		}
@@ -79,7 +79,7 @@ func (d *Draft) indexOf(key string) int {
 	return slices.IndexFunc(d.Comments, func(c Comment) bool { return c.Key() == key })
 }
 
-// Annotate stages a comment in one go, as a command does. Key is from [Store.PointerKey].
+// Annotate stages a comment in one go, as a command does. Key is from [Texts.PointerKey].
 // Words are added to those of an unsent comment on the same lines, and a suggestion replaces one.
 type Annotate struct {
 	Thread    ThreadID
@@ -228,20 +228,20 @@ func (r Repeat) do(a *acting) error {
 
 // placeAgain returns where a comment goes that is sent again. That has no lines if nothing stands for its text any more.
 func (a *acting) placeAgain(t *Thread, p Place) Place {
-	now := a.store.Source(a.Project, t, p.In)
+	now := a.store.Texts.Source(a.Project, t, p.In)
 	if p.Element > 0 {
-		return a.store.followPin(p, now)
+		return a.store.Texts.followPin(p, now)
 	}
 	now = cmp.Or(now.live, now)
-	found := a.store.follow(p, now)
+	found := a.store.Texts.follow(p, now)
 	return now.place(found.path, p.Old, cmp.Or(found.lines, found.instead))
 }
 
 // sendComments returns a draft's comments in the order of the text, each as the thread
 // keeps it and as its recipient hears it.
 func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feedback) {
-	placed := a.store.placeAll(a.Project, t, slices.DeleteFunc(slices.Clone(d.Comments), func(c Comment) bool { return !c.says() }))
-	a.store.sortPlaced(a.Project, t, placed)
+	placed := a.store.Texts.placeAll(a.Project, t, slices.DeleteFunc(slices.Clone(d.Comments), func(c Comment) bool { return !c.says() }))
+	a.store.Texts.sortPlaced(a.Project, t, placed)
 	for _, p := range placed {
 		t.LastComment = max(t.LastComment, p.Pin)
 	}

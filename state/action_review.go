@@ -36,7 +36,7 @@ func (s *Store) startedOn(session *Session, subject *Subject) *Thread {
 	return nil
 }
 
-// NextRound takes a round from the person's side, if the subject has changed. That is from [Store.ReadAgain].
+// NextRound takes a round from the person's side, if the subject has changed. That is from [Texts.ReadAgain].
 type NextRound struct {
 	Thread  ThreadID
 	Subject *Subject
@@ -51,7 +51,7 @@ func (n NextRound) do(a *acting) error {
 		return refused("%s reviews something else now.", t.ID)
 	}
 	a.outcome.Started = t.ID
-	if a.store.repeats(t, n.Subject) && t.Status != Deferred {
+	if a.store.Texts.repeats(t, n.Subject) && t.Status != Deferred {
 		return nil
 	}
 	old := t.clone()

@@ -73,10 +73,10 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 	for i, r := range c.results {
 		t := session.Thread(r.Thread)
 		if t != nil && r.handedBack {
-			c.results[i].Untouched = a.store.untouched(session.Project, t)
+			c.results[i].Untouched = a.store.Texts.untouched(session.Project, t)
 		}
 		if t != nil && r.Effect != Unchanged {
-			c.results[i].Warnings = slices.Concat(r.Warnings, a.store.undrawn(session.Project, c.before.Thread(t.ID), t, r.Round > 0))
+			c.results[i].Warnings = slices.Concat(r.Warnings, a.store.Texts.undrawn(session.Project, c.before.Thread(t.ID), t, r.Round > 0))
 		}
 	}
 	applied := &Applied{Session: session, Results: c.results}

@@ -137,7 +137,7 @@ func (a *Agent) collect(room Room, onlyIf func(Notice) bool) (Handover, bool) {
 			return h, false
 		}
 		for _, x := range trials {
-			a.store.nameDifferences(x.Session, due)
+			a.store.Texts.nameDifferences(x.Session, due)
 		}
 		slices.SortStableFunc(due, func(p, q Notice) int { return p.At.Compare(q.At) })
 		chosen := h.fit(due, room)

@@ -52,7 +52,7 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	a.mu.Lock()
 	dir := a.dir
 	a.mu.Unlock()
-	r := reader{store: a.store, agent: a, roots: a.store.roots(ref.Project)}
+	r := reader{store: a.store, agent: a, roots: a.store.Texts.roots(ref.Project)}
 	if a.self().Project == ref.Project {
 		r.roots.Dir = dir
 	}
@@ -108,7 +108,7 @@ func (r reader) post(p *Post) error {
 		p.Subject, err = r.file(file)
 	case spec != "":
 		reviewOf := func(s *Subject) *Thread { return r.reviewOf(*p, s) }
-		p.Subject, err = r.store.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
+		p.Subject, err = r.store.Texts.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
 	}
 	if p.TitledBySubject && p.Subject != nil {
 		p.Title = p.Subject.title
@@ -160,9 +160,9 @@ func (r reader) update(u *Update) {
 	if !t.Reviews() || t.Review.Given || !u.handsBack() {
 		return
 	}
-	u.read.subject, u.read.unreadable = r.store.ReadAgain(r.roots.Project, t)
+	u.read.subject, u.read.unreadable = r.store.Texts.ReadAgain(r.roots.Project, t)
 	if u.concludes() {
-		u.read.differs, u.read.incomparable = r.store.Differences(r.roots.Project, t)
+		u.read.differs, u.read.incomparable = r.store.Texts.Differences(r.roots.Project, t)
 	}
 }
 
@@ -197,9 +197,9 @@ func (c *changing) take(t *Thread, read fromDisk, rev int) bool {
 }
 
 // untouched returns the comments that the agent has had, and has neither acted on nor answered.
-func (s *Store) untouched(project string, t *Thread) []CommentID {
+func (ts *Texts) untouched(project string, t *Thread) []CommentID {
 	var ids []CommentID
-	for _, p := range s.placeAll(project, t, t.lineComments()) {
+	for _, p := range ts.placeAll(project, t, t.lineComments()) {
 		if p.State == CommentUntouched && !p.Accepted {
 			ids = append(ids, p.ID)
 		}

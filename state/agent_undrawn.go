@@ -8,7 +8,7 @@ import (
 
 // undrawn says what the browser will not draw of the texts that a change wrote, so that
 // the agent can mend them before the person looks. Before is nil for a new thread.
-func (s *Store) undrawn(project string, before, t *Thread, newRound bool) []string {
+func (ts *Texts) undrawn(project string, before, t *Thread, newRound bool) []string {
 	var warnings []string
 	for _, name := range t.writtenSources() {
 		content, format := t.written(name)
@@ -26,7 +26,7 @@ func (s *Store) undrawn(project string, before, t *Thread, newRound bool) []stri
 		}
 	}
 	if newRound && t.Review.isMarkdown() {
-		warnings = append(warnings, body.Undrawable(s.Source(project, t, InReview).Text, body.Markdown, t.Review.Name())...)
+		warnings = append(warnings, body.Undrawable(ts.Source(project, t, InReview).Text, body.Markdown, t.Review.Name())...)
 	}
 	return warnings
 }

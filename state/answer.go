@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Answer is what the person's messages on a thread come to now. Every view,
@@ -161,9 +163,9 @@ func (r Reply) String() string {
 	case labels != "" || r.Words != "":
 		return cmp.Or(labels, clip(r.Words))
 	case r.Comments > 0:
-		return counted(r.Comments, "comment")
+		return text.Count(r.Comments, "comment")
 	}
-	return counted(r.Images, "image")
+	return text.Count(r.Images, "image")
 }
 
 // Outcome says in a few words what came of the thread, and whether it is a choice.

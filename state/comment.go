@@ -10,7 +10,7 @@ import (
 )
 
 // Comment is what the person said about some lines, a heading, a diagram's node or a mock-up's element.
-// It stays as it was made; [Store.Comments] says where its text is now.
+// It stays as it was made; [Texts.Comments] says where its text is now.
 type Comment struct {
 	// Anchor is the data-model of T7#data-model. A comment on lines has none.
 	Anchor string `json:"anchor"`

@@ -34,11 +34,11 @@ func (t *Thread) sourceOfAnchor(anchor string) string {
 }
 
 // parts returns the headings and nodes of a text, under their anchors in the thread.
-func (s *Store) parts(src *Source) []body.Part {
+func (ts *Texts) parts(src *Source) []body.Part {
 	if src.Format == "" {
 		return nil
 	}
-	return s.anchors.Of(src.In+src.Snapshot+string(src.Format), 0, func() []body.Part {
+	return ts.anchors.Of(src.In+src.Snapshot+string(src.Format), 0, func() []body.Part {
 		parts := body.Parts(src.Text, body.Format(src.Format))
 		for i := range parts {
 			parts[i].Anchor = anchorPrefix(src.In) + parts[i].Anchor
@@ -48,20 +48,20 @@ func (s *Store) parts(src *Source) []body.Part {
 }
 
 // Parts returns the headings and nodes of one of t's texts that take comments by their anchor.
-func (s *Store) Parts(t *Thread, src *Source) []body.Part {
+func (ts *Texts) Parts(t *Thread, src *Source) []body.Part {
 	if !slices.Contains(t.anchoredSources(), src.In) {
 		return nil
 	}
-	return s.parts(src)
+	return ts.parts(src)
 }
 
 // AnchorKey returns the key of the comment on a heading or a node: that of the one
 // that d, which may be nil, has there, or else that of a new one. See [Comment.Key].
-func (s *Store) AnchorKey(project string, t *Thread, d *Draft, anchor string) (string, error) {
+func (ts *Texts) AnchorKey(project string, t *Thread, d *Draft, anchor string) (string, error) {
 	anchor = body.NodeAnchor(anchor)
 	if d != nil {
 		onAnchors := slices.DeleteFunc(slices.Clone(d.Comments), func(c Comment) bool { return c.Anchor == "" })
-		for _, p := range s.placeAll(project, t, onAnchors) {
+		for _, p := range ts.placeAll(project, t, onAnchors) {
 			if p.AnchorNow == anchor {
 				return p.Key(), nil
 			}
@@ -69,8 +69,8 @@ func (s *Store) AnchorKey(project string, t *Thread, d *Draft, anchor string) (s
 	}
 	var valid []string
 	for _, name := range t.anchoredSources() {
-		src := s.Source(project, t, name)
-		for _, part := range s.parts(src) {
+		src := ts.Source(project, t, name)
+		for _, part := range ts.parts(src) {
 			if part.Anchor == anchor {
 				return Comment{Anchor: anchor, Place: src.place("", false, part.Span)}.Key(), nil
 			}
@@ -87,13 +87,13 @@ func (s *Store) AnchorKey(project string, t *Thread, d *Draft, anchor string) (s
 }
 
 // placeAnchor finds a comment's heading or node by its line, since its anchor may have passed to another.
-func (s *Store) placeAnchor(p *Placed, shown *Source) {
-	parts := s.parts(shown)
+func (ts *Texts) placeAnchor(p *Placed, shown *Source) {
+	parts := ts.parts(shown)
 	i := slices.IndexFunc(parts, func(part body.Part) bool { return part.Anchor == p.Anchor })
 	if p.Place.Snapshot != "" && p.Place.Snapshot != shown.Snapshot {
-		found := s.follow(p.Place, shown)
+		found := ts.follow(p.Place, shown)
 		p.Under = found.under
-		i = s.samePart(p.Comment, shown, found)
+		i = ts.samePart(p.Comment, shown, found)
 	}
 	p.Now = shown.place("", false, body.Span{})
 	if i >= 0 {
@@ -103,10 +103,10 @@ func (s *Store) placeAnchor(p *Placed, shown *Source) {
 }
 
 // samePart returns the index in a later version of the part that c was made on, or -1.
-func (s *Store) samePart(c Comment, now *Source, found followed) int {
-	content, _ := s.snapshot(c.Place.Snapshot)
-	before := s.parts(s.newSource(Source{In: now.In, Text: content, Format: now.Format}))
-	parts := s.parts(now)
+func (ts *Texts) samePart(c Comment, now *Source, found followed) int {
+	content, _ := ts.snapshot(c.Place.Snapshot)
+	before := ts.parts(ts.newSource(Source{In: now.In, Text: content, Format: now.Format}))
+	parts := ts.parts(now)
 	i := slices.IndexFunc(before, func(part body.Part) bool { return part.Anchor == c.Anchor })
 	if i < 0 {
 		return slices.IndexFunc(parts, func(part body.Part) bool { return part.Anchor == c.Anchor })

@@ -81,9 +81,9 @@ func (p Placed) Pending() bool { return p.Returned && !p.Accepted }
 
 // Comments returns a thread's comments in the order of its texts: those of d, which
 // may be nil, and the sent ones on lines. Of one that was sent again, the latest counts.
-// It is quick once the texts have been read; see [Store.Source]. A view that keeps some texts
+// It is quick once the texts have been read; see [Texts.Source]. A view that keeps some texts
 // on screen gives them as shown: the comments are placed in those versions, which are not read again.
-func (s *Store) Comments(project string, t *Thread, d *Draft, shown ...*Source) []Placed {
+func (ts *Texts) Comments(project string, t *Thread, d *Draft, shown ...*Source) []Placed {
 	var unsent []Comment
 	if d != nil {
 		unsent = d.Comments
@@ -91,11 +91,11 @@ func (s *Store) Comments(project string, t *Thread, d *Draft, shown ...*Source) 
 	all := slices.DeleteFunc(t.lineComments(), func(sent Comment) bool {
 		return slices.ContainsFunc(unsent, func(c Comment) bool { return c.ID == sent.ID })
 	})
-	placed := s.placeAll(project, t, append(all, unsent...), shown...)
+	placed := ts.placeAll(project, t, append(all, unsent...), shown...)
 	for i := len(all); i < len(placed); i++ {
 		placed[i].State = CommentUnsent
 	}
-	s.sortPlaced(project, t, placed, shown...)
+	ts.sortPlaced(project, t, placed, shown...)
 	return placed
 }
 
@@ -116,14 +116,14 @@ func (t *Thread) lineComments() []Comment {
 }
 
 // shownOr returns the text of that name from among shown, or else as it is now.
-func (s *Store) shownOr(shown []*Source, project string, t *Thread, name string) *Source {
+func (ts *Texts) shownOr(shown []*Source, project string, t *Thread, name string) *Source {
 	if i := slices.IndexFunc(shown, func(src *Source) bool { return src.In == name }); i >= 0 {
 		return shown[i]
 	}
-	return s.Source(project, t, name)
+	return ts.Source(project, t, name)
 }
 
-func (s *Store) placeAll(project string, t *Thread, comments []Comment, shown ...*Source) []Placed {
+func (ts *Texts) placeAll(project string, t *Thread, comments []Comment, shown ...*Source) []Placed {
 	sources := map[string]*Source{}
 	placed := make([]Placed, len(comments))
 	for i, c := range comments {
@@ -131,25 +131,25 @@ func (s *Store) placeAll(project string, t *Thread, comments []Comment, shown ..
 			c.Place.In, placed[i].AnchorNow = t.sourceOfAnchor(c.Anchor), c.Anchor
 		}
 		if sources[c.Place.In] == nil {
-			sources[c.Place.In] = s.shownOr(shown, project, t, c.Place.In)
+			sources[c.Place.In] = ts.shownOr(shown, project, t, c.Place.In)
 		}
 		placed[i].Comment = c
-		s.place(&placed[i], sources[c.Place.In])
+		ts.place(&placed[i], sources[c.Place.In])
 		placed[i].Comment = comments[i]
 	}
 	numberPins(t, placed)
 	return placed
 }
 
-func (s *Store) place(p *Placed, shown *Source) {
+func (ts *Texts) place(p *Placed, shown *Source) {
 	if p.Anchor != "" {
-		s.placeAnchor(p, shown)
+		ts.placeAnchor(p, shown)
 		return
 	}
 	if p.Place.Element > 0 {
-		s.placePin(p, shown)
+		ts.placePin(p, shown)
 	} else {
-		s.placeLines(p, shown)
+		ts.placeLines(p, shown)
 	}
 	switch {
 	case !p.Returned:
@@ -165,14 +165,14 @@ func (s *Store) place(p *Placed, shown *Source) {
 	}
 }
 
-func (s *Store) placeLines(p *Placed, shown *Source) {
-	found := s.follow(p.Place, shown)
+func (ts *Texts) placeLines(p *Placed, shown *Source) {
+	found := ts.follow(p.Place, shown)
 	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.lines), found.under
 	if f := shown.File(found.path); f != nil {
 		p.path = f.Path()
 	}
 	if shown.live != nil {
-		found = s.follow(p.Place, shown.live)
+		found = ts.follow(p.Place, shown.live)
 	}
 	p.Changed, p.After = found.changed, CutQuote(found.after, mostNamed, maxQuote)
 	p.Moved = found.moved
@@ -191,17 +191,17 @@ type followed struct {
 func (f followed) intact() bool { return f.lines.First > 0 && !f.changed }
 
 // follow finds a place in another version of its text.
-func (s *Store) follow(p Place, now *Source) followed {
+func (ts *Texts) follow(p Place, now *Source) followed {
 	current := now.File(p.Path)
 	if sameContent := current != nil && p.Content != "" && p.Content == current.NewID; sameContent || p.Snapshot == now.Snapshot {
 		return followed{path: now.entryOf(p), lines: body.Span{First: p.From, Last: p.To}, under: p.To}
 	}
 	// A view places every comment again whenever a draft changes, so the search is made only once.
 	key := fmt.Sprintf("%s %s %t %t %t %d %d %s", p.Snapshot, now.Snapshot, now.prose(), now.Diff != nil, p.Old, p.From, p.To, p.Path)
-	if f, ok := s.followed.Get(key); ok {
+	if f, ok := ts.followed.Get(key); ok {
 		return f
 	}
-	from, file, stored := s.earlierRows(p, now)
+	from, file, stored := ts.earlierRows(p, now)
 	if !stored {
 		return search(p, from, now, file, follow.New)
 	}
@@ -209,25 +209,25 @@ func (s *Store) follow(p Place, now *Source) followed {
 	f := search(p, from, now, file, func(before, after []string, prose bool) *follow.Map {
 		const bytesOfARow = 200
 		versions := fmt.Sprintf("%s %s %t %t %s", p.Snapshot, now.Snapshot, prose, p.Old, p.Path)
-		return s.maps.Of(versions, bytesOfARow*(len(before)+len(after)), func() *follow.Map { return follow.New(before, after, prose) })
+		return ts.maps.Of(versions, bytesOfARow*(len(before)+len(after)), func() *follow.Map { return follow.New(before, after, prose) })
 	})
-	s.followed.Put(key, f, len(f.after))
+	ts.followed.Put(key, f, len(f.after))
 	return f
 }
 
 // earlierRows returns the rows that a place was made in, and the id of their file in a later version of a diff.
 // If their version is not stored, the place's quote stands in for it.
-func (s *Store) earlierRows(p Place, now *Source) (from *side, file string, stored bool) {
+func (ts *Texts) earlierRows(p Place, now *Source) (from *side, file string, stored bool) {
 	if f := now.File(p.Path); f != nil && f.NewPath != "" {
-		if content, ok := s.contents.Content(p.Content); ok {
+		if content, ok := ts.contents.Content(p.Content); ok {
 			return contentSide(content), p.Path, true
 		}
 	}
 	if now.Diff == nil {
-		if content, ok := s.snapshot(p.Snapshot); ok {
-			return s.newSource(Source{Snapshot: p.Snapshot, Text: content}).whole(), p.Path, true
+		if content, ok := ts.snapshot(p.Snapshot); ok {
+			return ts.newSource(Source{Snapshot: p.Snapshot, Text: content}).whole(), p.Path, true
 		}
-	} else if before := s.diffVersion(p.Snapshot); before != nil {
+	} else if before := ts.diffVersion(p.Snapshot); before != nil {
 		was, file := before.File(before.entryOf(p)), p.Path
 		if was != nil {
 			file = cmp.Or(successor(was, before, now), was).ID()
@@ -260,7 +260,7 @@ func search(p Place, from *side, now *Source, file string, relate func(before, a
 	return f
 }
 
-func (s *Store) sortPlaced(project string, t *Thread, placed []Placed, shown ...*Source) {
+func (ts *Texts) sortPlaced(project string, t *Thread, placed []Placed, shown ...*Source) {
 	if len(placed) < 2 {
 		return
 	}
@@ -270,7 +270,7 @@ func (s *Store) sortPlaced(project string, t *Thread, placed []Placed, shown ...
 		if !slices.ContainsFunc(placed, func(p Placed) bool { return p.Now.In == name && p.Now.Path != "" }) {
 			continue
 		}
-		ids := s.shownOr(shown, project, t, name).paths()
+		ids := ts.shownOr(shown, project, t, name).paths()
 		for i, id := range ids {
 			files[[2]string{name, id}] = i - len(ids) // A file that has left the diff has 0, and so comes last.
 		}

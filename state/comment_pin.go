@@ -10,24 +10,24 @@ import (
 // comment's does, but it is followed by the element, since one line may hold a whole page.
 
 // page returns a version of a mock-up, or nil if it is not to be had. It is shared, and must not be changed.
-func (s *Store) page(snapshot string) *body.Page {
-	content, ok := s.snapshot(snapshot)
+func (ts *Texts) page(snapshot string) *body.Page {
+	content, ok := ts.snapshot(snapshot)
 	if !ok {
 		return nil
 	}
-	return s.pages.Of(snapshot, 10*len(content), func() *body.Page {
+	return ts.pages.Of(snapshot, 10*len(content), func() *body.Page {
 		page, _ := body.ParseHTML(content) // One that cannot be parsed has no elements.
 		return page
 	})
 }
 
 // pinPlace returns the place of an element of a mock-up, and whether there is one with that number.
-func (s *Store) pinPlace(in, snapshot string, element int) (Place, bool) {
-	page := s.page(snapshot)
+func (ts *Texts) pinPlace(in, snapshot string, element int) (Place, bool) {
+	page := ts.page(snapshot)
 	if page == nil || page.Element(element) == nil {
 		return Place{}, false
 	}
-	return s.pins.Of(Comment{Place: Place{In: in, Snapshot: snapshot, Element: element}}.Key(), maxQuote, func() Place {
+	return ts.pins.Of(Comment{Place: Place{In: in, Snapshot: snapshot, Element: element}}.Key(), maxQuote, func() Place {
 		n := page.Element(element)
 		lines := page.Lines(n)
 		return Place{
@@ -38,30 +38,30 @@ func (s *Store) pinPlace(in, snapshot string, element int) (Place, bool) {
 }
 
 // Mockup returns one of t's mock-ups in the version of that name or, with none, as it is now.
-func (s *Store) Mockup(t *Thread, in, snapshot string) (*Source, error) {
+func (ts *Texts) Mockup(t *Thread, in, snapshot string) (*Source, error) {
 	content, format := t.written(in)
 	if format != HTML {
 		return nil, notFound("%s has no such mock-up.", t.ID)
 	}
 	if snapshot != "" && snapshot != snapshotOf(content) {
 		var stored bool
-		if content, stored = s.snapshot(snapshot); !stored {
+		if content, stored = ts.snapshot(snapshot); !stored {
 			return nil, notFound("That version of the mock-up is no longer stored. Reload the page.")
 		}
 	}
-	return s.newSource(Source{In: in, Text: content, Format: HTML}), nil
+	return ts.newSource(Source{In: in, Text: content, Format: HTML}), nil
 }
 
 // PinKey returns the key of the pin on an element of a mock-up: that of the one that d, which
 // may be nil, has there, or else that of a new one. See [Comment.Key] and [body.Page.Elements].
-func (s *Store) PinKey(d *Draft, mockup *Source, element int) (string, error) {
-	place, ok := s.pinPlace(mockup.In, mockup.Snapshot, element)
+func (ts *Texts) PinKey(d *Draft, mockup *Source, element int) (string, error) {
+	place, ok := ts.pinPlace(mockup.In, mockup.Snapshot, element)
 	if !ok {
 		return "", notFound("The mock-up has no such element. Reload the page.")
 	}
 	if d != nil {
 		for _, c := range d.Comments {
-			if c.Place.In == mockup.In && c.Place.Element > 0 && s.followPin(c.Place, mockup).Element == element {
+			if c.Place.In == mockup.In && c.Place.Element > 0 && ts.followPin(c.Place, mockup).Element == element {
 				return c.Key(), nil
 			}
 		}
@@ -70,36 +70,36 @@ func (s *Store) PinKey(d *Draft, mockup *Source, element int) (string, error) {
 }
 
 // followPin returns the place of a pin's element in another version of its mock-up. It has no lines if the element is gone.
-func (s *Store) followPin(p Place, now *Source) Place {
+func (ts *Texts) followPin(p Place, now *Source) Place {
 	element := p.Element
 	if p.Snapshot != now.Snapshot {
-		element = s.matchElements(p.Snapshot, now)[p.Element]
+		element = ts.matchElements(p.Snapshot, now)[p.Element]
 	}
-	if place, ok := s.pinPlace(now.In, now.Snapshot, element); ok {
+	if place, ok := ts.pinPlace(now.In, now.Snapshot, element); ok {
 		return place
 	}
 	return now.place("", false, body.Span{})
 }
 
 // matchElements is [body.MatchElements] from an earlier version of a mock-up. It is nil if either cannot be read.
-func (s *Store) matchElements(earlier string, now *Source) map[int]int {
-	before, after := s.page(earlier), s.page(now.Snapshot)
+func (ts *Texts) matchElements(earlier string, now *Source) map[int]int {
+	before, after := ts.page(earlier), ts.page(now.Snapshot)
 	if before == nil || after == nil || now.Format != HTML {
 		return nil
 	}
-	return s.matches.Of(earlier+now.Snapshot, len(now.Text), func() map[int]int { return body.MatchElements(before, after) })
+	return ts.matches.Of(earlier+now.Snapshot, len(now.Text), func() map[int]int { return body.MatchElements(before, after) })
 }
 
-func (s *Store) placePin(p *Placed, shown *Source) {
-	p.Now = s.followPin(p.Place, shown)
+func (ts *Texts) placePin(p *Placed, shown *Source) {
+	p.Now = ts.followPin(p.Place, shown)
 	p.Under = p.Now.To
 	if p.Gone() {
-		p.Under = s.follow(p.Place, shown).under
+		p.Under = ts.follow(p.Place, shown).under
 	}
 	revised := !p.Gone() && p.Place.Snapshot != shown.Snapshot
-	rewritten := revised && s.markup(p.Place) != s.markup(p.Now) // A quote may be cut in the middle, so it cannot tell.
+	rewritten := revised && ts.markup(p.Place) != ts.markup(p.Now) // A quote may be cut in the middle, so it cannot tell.
 	if revised && !rewritten {
-		p.Moved = body.Moved(s.page(p.Place.Snapshot), s.page(shown.Snapshot), s.matchElements(p.Place.Snapshot, shown), p.Place.Element)
+		p.Moved = body.Moved(ts.page(p.Place.Snapshot), ts.page(shown.Snapshot), ts.matchElements(p.Place.Snapshot, shown), p.Place.Element)
 	}
 	p.Changed = p.Gone() || rewritten || p.Moved
 	if p.Changed {
@@ -107,8 +107,8 @@ func (s *Store) placePin(p *Placed, shown *Source) {
 	}
 }
 
-func (s *Store) markup(p Place) string {
-	if page := s.page(p.Snapshot); page != nil && page.Element(p.Element) != nil {
+func (ts *Texts) markup(p Place) string {
+	if page := ts.page(p.Snapshot); page != nil && page.Element(p.Element) != nil {
 		return body.Markup(page.Element(p.Element))
 	}
 	return ""

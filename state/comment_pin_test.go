@@ -10,16 +10,16 @@ import (
 const cart = "<h1>Cart</h1>\n<p><button>Apply</button> <button>Pay</button> <a>Help</a></p>"
 
 func (f *fixture) pin(element int, words string) {
-	mockup, err := f.store.Mockup(f.thread("T1"), InOption(1), "")
+	mockup, err := f.store.Texts.Mockup(f.thread("T1"), InOption(1), "")
 	f.must(err)
-	key, err := f.store.PinKey(f.draft("T1"), mockup, element)
+	key, err := f.store.Texts.PinKey(f.draft("T1"), mockup, element)
 	f.must(err)
 	f.do(Annotate{Thread: "T1", Key: key, Text: words})
 }
 
 func (f *fixture) pins() string {
 	var lines []string
-	for _, p := range f.store.Comments(f.load().Project, f.thread("T1"), f.draft("T1")) {
+	for _, p := range f.store.Texts.Comments(f.load().Project, f.thread("T1"), f.draft("T1")) {
 		lines = append(lines, fmt.Sprintf("%d %s %s gone=%t %s", p.Pin, p.ID, p.State, p.Gone(), p.Where()))
 	}
 	return strings.Join(lines, "\n")
@@ -37,7 +37,7 @@ func TestPinsKeepTheirNumbersAndFollowTheirElements(t *testing.T) {
 	f.pin(6, "Drop it.")
 	f.pin(8, "Louder.")
 	f.pin(7, "And bigger.")
-	key, err := f.store.PointerKey(f.load().Project, f.thread("T1"), Pointer{Lines: "1", Option: "T1.1"}, Remark)
+	key, err := f.store.Texts.PointerKey(f.load().Project, f.thread("T1"), Pointer{Lines: "1", Option: "T1.1"}, Remark)
 	f.must(err)
 	f.do(Annotate{Thread: "T1", Key: key, Text: "A line."}, Send{})
 	f.equal("sent", f.pins(), `0 C4 sent gone=false option 1, line 1
@@ -72,7 +72,7 @@ func TestMovingAPinnedElementIsAChange(t *testing.T) {
 func TestBeforeIsTheMockupAsItWasAnswered(t *testing.T) {
 	f := newFixture(t)
 	before := func() string {
-		if src := f.store.Changes(f.load(), f.thread("T1")).Mockups[InOption(1)]; src != nil {
+		if src := f.store.Texts.Changes(f.load(), f.thread("T1")).Mockups[InOption(1)]; src != nil {
 			return src.Text
 		}
 		return "none"

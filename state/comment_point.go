@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Pointer is lines of a thread as a person types them.
@@ -22,13 +23,13 @@ type Pointer struct {
 var pointerForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:(?s)(.*):)?\s*L?(\d+)(?:\s*[-–]\s*L?(\d+))?$`) })
 
 // PointerKey returns the key of a comment of that kind on the lines as they are now; see [Comment.Key].
-func (s *Store) PointerKey(project string, t *Thread, at Pointer, kind CommentKind) (string, error) {
+func (ts *Texts) PointerKey(project string, t *Thread, at Pointer, kind CommentKind) (string, error) {
 	match := pointerForm().FindStringSubmatch(strings.TrimSpace(at.Lines))
 	if match == nil || number(match[2]) == 0 || match[3] != "" && number(match[3]) < number(match[2]) {
 		return "", invalid("%q is not a line or a range. Give 41, 41-43 or PATH:41-43, counted from 1.", clip(at.Lines))
 	}
 	lines := body.Span{First: number(match[2]), Last: max(number(match[2]), number(match[3]))}
-	src, path, err := s.pointedAt(project, t, at.Option, match[1])
+	src, path, err := ts.pointedAt(project, t, at.Option, match[1])
 	switch {
 	case err != nil:
 		return "", err
@@ -46,7 +47,7 @@ func (s *Store) PointerKey(project string, t *Thread, at Pointer, kind CommentKi
 		name = clip(place.Path)
 	}
 	if src.Diff == nil {
-		return "", notFound("%s has no line %d: it has %s.", name, max(lines.First, min(lines.Last, last+1)), counted(last, "line"))
+		return "", notFound("%s has no line %d: it has %s.", name, max(lines.First, min(lines.Last, last+1)), text.Count(last, "line"))
 	}
 	which := map[bool]string{false: "new", true: "old"}[at.Old]
 	if has := side.linesOf(body.Span{First: min(1, last), Last: last}); has.First > 0 {
@@ -56,7 +57,7 @@ func (s *Store) PointerKey(project string, t *Thread, at Pointer, kind CommentKi
 }
 
 // pointedAt returns the text that a name means and, for a diff, the file.
-func (s *Store) pointedAt(project string, t *Thread, option OptionID, name string) (*Source, string, error) {
+func (ts *Texts) pointedAt(project string, t *Thread, option OptionID, name string) (*Source, string, error) {
 	names := t.Sources()
 	if option != "" {
 		i := slices.IndexFunc(t.Options, func(o Option) bool { return o.ID == option })
@@ -77,7 +78,7 @@ func (s *Store) pointedAt(project string, t *Thread, option OptionID, name strin
 	var alike []*Source
 	var alikePaths []string
 	for _, in := range names {
-		src := s.Source(project, t, in)
+		src := ts.Source(project, t, in)
 		if src.Missing() && src.Note != "" && (name == "" || name == in) {
 			return nil, "", notFound("%s", src.Note)
 		}
@@ -120,7 +121,7 @@ func (src *Source) paths() []string {
 func someOf(names []string) string {
 	const most = 40
 	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and " + counted(len(names)-most, "other")
+		return strings.Join(names[:most], ", ") + " and " + text.Count(len(names)-most, "other")
 	}
 	return strings.Join(names, ", ")
 }

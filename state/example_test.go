@@ -103,7 +103,7 @@ func ExampleStore_PointerKey() {
 	outcome := must(store.Do(ref, state.CLI, state.StartReview{Subject: plan}))
 	review := outcome.Thread(outcome.Started)
 
-	line := must(store.PointerKey(ref.Project, review, state.Pointer{Lines: "3"}, state.Remark))
+	line := must(store.Texts.PointerKey(ref.Project, review, state.Pointer{Lines: "3"}, state.Remark))
 	outcome = must(store.Do(ref, state.CLI, state.Write{Thread: review.ID, Anchor: line, Text: "Back it up first."}, state.Send{}))
 
 	comment := outcome.Thread(review.ID).Messages[0].Comments[0]

@@ -32,7 +32,7 @@ type Export struct {
 
 // Export returns a session whole or, given ids, those threads without the notes.
 func (s *Store) Export(ref Ref, ids ...ThreadID) (*Export, error) {
-	return s.export(ref, ids, s.addThinTexts)
+	return s.export(ref, ids, s.Texts.addThinTexts)
 }
 
 func (s *Store) export(ref Ref, ids []ThreadID, addTexts func(*Export)) (*Export, error) {
@@ -155,7 +155,7 @@ func (e *Export) JSON() ([]byte, error) {
 
 // Backup writes a session's JSON export, with all of its texts and files, to a new, dated file under backups/, and returns its path.
 func (s *Store) Backup(ref Ref) (string, error) {
-	e, err := s.export(ref, nil, s.addWholeTexts)
+	e, err := s.export(ref, nil, s.Texts.addWholeTexts)
 	if err != nil {
 		return "", err
 	}

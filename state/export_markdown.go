@@ -120,7 +120,7 @@ func (w *writer) thread(t *Thread) {
 	fact("Location", t.Location)
 	fact("Commit", t.Commit)
 	if t.Reviews() {
-		fact("Review of", t.Review.Name(), counted(len(t.Review.Rounds), "round"))
+		fact("Review of", t.Review.Name(), text.Count(len(t.Review.Rounds), "round"))
 	}
 	w.add(strings.Join(facts, "\n"))
 	// The heading also ends the list above, which a body that starts with one would continue.

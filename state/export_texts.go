@@ -22,13 +22,13 @@ const (
 // thinner gives an export the texts of its threads.
 type thinner struct {
 	*Export
-	store *Store
+	texts *Texts
 	// excerpts spares working out again a file that is the same in every round. A secret's is "".
 	excerpts map[string]string
 }
 
-func (s *Store) addThinTexts(e *Export) {
-	th := thinner{e, s, map[string]string{}}
+func (ts *Texts) addThinTexts(e *Export) {
+	th := thinner{e, ts, map[string]string{}}
 	for _, t := range e.Threads {
 		th.thread(t)
 	}
@@ -96,7 +96,7 @@ func (th thinner) text(t *Thread, in Place, commented []Place) thinText {
 		return th.diff(in.Snapshot, commented)
 	}
 	text := thinText{name: in.Snapshot}
-	content, stored := th.store.snapshot(in.Snapshot)
+	content, stored := th.texts.snapshot(in.Snapshot)
 	switch {
 	case in.Path != "" && secret.Is(in.Path, content):
 		text.secrets = []string{in.Path}
@@ -107,7 +107,7 @@ func (th thinner) text(t *Thread, in Place, commented []Place) thinText {
 }
 
 func (th thinner) diff(name string, commented []Place) thinText {
-	src := th.store.diffVersion(name)
+	src := th.texts.diffVersion(name)
 	if src == nil {
 		return thinText{name: name}
 	}
@@ -155,13 +155,13 @@ func excerptOf(f *diff.File, commented []Place) string {
 }
 
 // addWholeTexts gives a backup all that its threads name.
-func (s *Store) addWholeTexts(e *Export) {
+func (ts *Texts) addWholeTexts(e *Export) {
 	e.Contents = map[string][]byte{}
 	for _, name := range e.snapshots() {
 		var contents []string
-		if files := s.contents.Load(name); files != nil {
+		if files := ts.contents.Load(name); files != nil {
 			contents = append(files.Contents(), name+tree.ListSuffix)
-		} else if content, ok := s.snapshot(name); ok && utf8.ValidString(content) {
+		} else if content, ok := ts.snapshot(name); ok && utf8.ValidString(content) {
 			e.Snapshots[name] = content
 		} else if ok {
 			e.Contents[name] = []byte(content) // JSON would change its bytes.
@@ -170,7 +170,7 @@ func (s *Store) addWholeTexts(e *Export) {
 			if e.Contents[name] != nil {
 				continue
 			}
-			if content, ok := s.contents.Content(name); ok {
+			if content, ok := ts.contents.Content(name); ok {
 				e.Contents[name] = []byte(content)
 			}
 		}
@@ -206,7 +206,7 @@ func (e *Export) Reviewed(t *Thread) *Source {
 	if !has {
 		return nil
 	}
-	var memory Store // It has no home, and finds the text among those that it remembers.
-	memory.texts.Put(round.Snapshot, content, 0)
+	var memory Texts // It has no home, and finds the text among those that it remembers.
+	memory.snapshots.Put(round.Snapshot, content, 0)
 	return memory.roundSource(t, round)
 }

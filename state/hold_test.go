@@ -26,7 +26,7 @@ func TestAllThatTheAgentSaysOrChangesHoldsAnAnswer(t *testing.T) {
 		tick()
 		change.Thread = "T1"
 		f.apply(change)
-		changes := f.store.Changes(f.load(), f.thread("T1"))
+		changes := f.store.Texts.Changes(f.load(), f.thread("T1"))
 		if !strings.HasSuffix(changes.Why, why) || (changes.Why == "") != (why == "") {
 			t.Errorf("%q, want %q", changes.Why, why)
 		}

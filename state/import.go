@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Import is threads and notes on their way into a session. Get one from
@@ -41,32 +43,25 @@ type Imported struct {
 
 // String says what was added, and what was not.
 func (r *Imported) String() string {
-	text := "Nothing new to import."
+	said := "Nothing new to import."
 	if len(r.Added) > 0 {
-		text = fmt.Sprintf("Imported %s (%s) and %s.", counted(len(r.Added), "thread"), idList(r.Added), counted(r.AddedNotes, "note"))
+		said = fmt.Sprintf("Imported %s (%s) and %s.", text.Count(len(r.Added), "thread"), idList(r.Added), text.Count(r.AddedNotes, "note"))
 	} else if r.AddedNotes > 0 {
-		text = fmt.Sprintf("Imported %s.", counted(r.AddedNotes, "note"))
+		said = fmt.Sprintf("Imported %s.", text.Count(r.AddedNotes, "note"))
 	}
 	if r.known > 0 {
-		text += fmt.Sprintf(" Here already: %s.", counted(r.known, "thread"))
+		said += fmt.Sprintf(" Here already: %s.", text.Count(r.known, "thread"))
 	}
 	if r.outdated > 0 {
-		text += fmt.Sprintf(" The source has later changes to %d of those; an import into a new session shows them.", r.outdated)
+		said += fmt.Sprintf(" The source has later changes to %d of those; an import into a new session shows them.", r.outdated)
 	}
 	if r.otherSummary {
-		text += " This session keeps its own summary."
+		said += " This session keeps its own summary."
 	}
 	if r.lostImages > 0 {
-		text += fmt.Sprintf(" Missing from the source: %s.", counted(r.lostImages, "image"))
+		said += fmt.Sprintf(" Missing from the source: %s.", text.Count(r.lostImages, "image"))
 	}
-	return text
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return said
 }
 
 // Import adds to a session what it does not have yet: all of it or, with an
@@ -156,7 +151,7 @@ func (im *importing) run() error {
 		}
 	}
 	if len(im.source.contents) > 0 && len(im.result.Added) > 0 {
-		if err := im.store.contents.Put(im.source.contents); err != nil {
+		if err := im.store.Texts.contents.Put(im.source.contents); err != nil {
 			return notSaved(err)
 		}
 	}

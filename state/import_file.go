@@ -15,6 +15,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // maxImport leaves room for a full session, its archive and its images.
@@ -29,7 +30,11 @@ func ParseImport(name string, r io.Reader) (*Import, error) {
 	} else if len(data) > maxImport {
 		return nil, tooLarge("%s is over the limit of 512 MiB. Export it in parts, with --ids.", name)
 	}
-	f := importFile{name, []byte(DecodeText(data))}
+	decoded, err := text.Decode(data)
+	if err != nil {
+		return nil, invalid("%s %v. Save it as UTF-8, or as UTF-16 with a byte order mark.", name, err)
+	}
+	f := importFile{name, []byte(decoded)}
 	in, err := f.parse()
 	if err != nil && looseTime().Match(f.text) { // Only now, since it is slow on a file with many images.
 		f.text = looseTime().ReplaceAllFunc(f.text, strictTime)

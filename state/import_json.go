@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
@@ -41,7 +42,7 @@ func (f importFile) export() (*Import, error) {
 		return nil, f.refuse(0, "", invalid(`It lacks "format": %d.`, presentFormat))
 	case file.Archived > 0:
 		return nil, f.refuse(f.offset("archived", -1), "",
-			invalid("This leaves out %s. Use `yourcall export --format json`, or import the session by its id.", counted(file.Archived, "archived thread")))
+			invalid("This leaves out %s. Use `yourcall export --format json`, or import the session by its id.", text.Count(file.Archived, "archived thread")))
 	}
 	from := &file.Session
 	var in input

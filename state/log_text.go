@@ -45,10 +45,10 @@ func (s logStyle) answer(e LogEntry) string {
 		}
 	}
 	if len(e.Comments) > 0 {
-		parts = append(parts, counted(len(e.Comments), "comment"))
+		parts = append(parts, text.Count(len(e.Comments), "comment"))
 	}
 	if e.Images > 0 {
-		parts = append(parts, counted(e.Images, "image"))
+		parts = append(parts, text.Count(e.Images, "image"))
 	}
 	if len(e.Differs) > 0 {
 		parts = append(parts, "changed afterwards: "+s.plain(strings.Join(e.Differs, ", ")))

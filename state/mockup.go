@@ -43,37 +43,37 @@ func droppedFromMockups(old, t *Thread) (warnings []string) {
 
 // earlierMockups returns, by their names, the mock-ups that the agent has revised, as they were before:
 // at the revision known, if there is one, or else when the person last answered, or else last of all.
-func (s *Store) earlierMockups(snap *Snapshot, t, known *Thread) map[string]*Source {
+func (ts *Texts) earlierMockups(snap *Snapshot, t, known *Thread) map[string]*Source {
 	if len(t.mockups()) == 0 {
 		return nil
 	}
 	if known != nil {
-		return s.revisedMockups(known, t)
+		return ts.revisedMockups(known, t)
 	}
 	const furthest = 50
 	var earlier map[string]*Source
 	answered := t.Answered()
 	for rev := t.Rev - 1; rev > max(0, t.Rev-furthest); rev-- {
-		old := s.revision(snap.Session, t, rev)
+		old := ts.revision(snap.Session, t, rev)
 		if old == nil {
 			continue
 		}
 		if old.Updated.Before(answered) {
 			break
 		}
-		if earlier = s.revisedMockups(old, t); answered.IsZero() && len(earlier) > 0 {
+		if earlier = ts.revisedMockups(old, t); answered.IsZero() && len(earlier) > 0 {
 			break
 		}
 	}
 	return earlier
 }
 
-func (s *Store) revisedMockups(old, t *Thread) map[string]*Source {
+func (ts *Texts) revisedMockups(old, t *Thread) map[string]*Source {
 	earlier := map[string]*Source{}
 	for _, name := range t.mockups() {
 		now, _ := t.written(name)
 		if before, format := old.written(name); format == HTML && before != "" && before != now {
-			earlier[name] = s.newSource(Source{In: name, Text: before, Format: HTML})
+			earlier[name] = ts.newSource(Source{In: name, Text: before, Format: HTML})
 		}
 	}
 	return earlier

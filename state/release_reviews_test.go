@@ -85,7 +85,7 @@ func (f *fixture) gitAsAna(args ...string) string {
 func (f *fixture) wantComments(id ThreadID, want ...string) {
 	f.t.Helper()
 	var got []string
-	for _, p := range f.process().store.Comments(f.ref.Project, f.thread(id), f.draft(id)) {
+	for _, p := range f.process().store.Texts.Comments(f.ref.Project, f.thread(id), f.draft(id)) {
 		words := fmt.Sprint(p.ID, " ", p.Kind, " ", p.State, " ", p.Where())
 		if p.Gone() {
 			words += " gone"
@@ -106,7 +106,7 @@ func (f *fixture) wantComments(id ThreadID, want ...string) {
 func (f *fixture) wantChanged(id ThreadID, want ...string) {
 	f.t.Helper()
 	var got []string
-	for _, file := range f.process().store.Changes(f.load(), f.thread(id)).Review {
+	for _, file := range f.process().store.Texts.Changes(f.load(), f.thread(id)).Review {
 		got = append(got, fmt.Sprintf("%s +%d -%d", file.NewPath, file.Added, file.Removed))
 	}
 	f.equal("what changed in "+string(id), got, fmt.Sprint(want))
@@ -138,7 +138,7 @@ func TestAPlanThatAReleaseReviewedGoesOnToItsNextRound(t *testing.T) {
 // readFiles returns the files of a diff's present round that are marked as read.
 func (f *fixture) readFiles(id ThreadID) (paths []string) {
 	read := func(file *diff.File) bool { return f.load().HasRead(id, FileMark(file)) }
-	for _, file := range f.store.Source(f.ref.Project, f.thread(id), InReview).Diff.Files {
+	for _, file := range f.store.Texts.Source(f.ref.Project, f.thread(id), InReview).Diff.Files {
 		if read(file) {
 			paths = append(paths, file.NewPath)
 		}

@@ -88,7 +88,7 @@ func (r Review) isMarkdown() bool {
 // takeRound makes the subject t's latest round, and reports whether it is a new one.
 // A new one counts as a revision, unless rev shows that this change has counted one.
 func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
-	isNew := !x.store.repeats(t, s)
+	isNew := !x.store.Texts.repeats(t, s)
 	r := &t.Review
 	r.File, r.Given = s.review.File, s.review.Given
 	r.Diff, r.Root, r.Since = s.review.Diff, s.review.Root, s.review.Since
@@ -96,8 +96,8 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 	r.Differs = nil
 	if isNew {
 		name := x.keepSubject(s)
-		if last := x.store.Source(x.Project, t, InReview); s.files != nil && last.Diff != nil && last.files == nil {
-			r.PatchMarks = patchMarks(last, x.store.diffVersion(name))
+		if last := x.store.Texts.Source(x.Project, t, InReview); s.files != nil && last.Diff != nil && last.files == nil {
+			r.PatchMarks = patchMarks(last, x.store.Texts.diffVersion(name))
 		}
 		t.Rev = max(t.Rev, rev+1)
 		r.Rounds = append(slices.Clip(r.Rounds), Round{Snapshot: name, Rev: t.Rev, At: x.now, LeftOut: s.leftOut()})
@@ -125,7 +125,7 @@ func (t *Thread) editComments(change func(m Message, c *Comment)) {
 
 // returnComments notes that the agent has had its turn with the comments that it was handed. Old is the thread before that turn.
 func (x *tx) returnComments(t, old *Thread) {
-	undone := x.store.undone(x.Project, t, old)
+	undone := x.store.Texts.undone(x.Project, t, old)
 	t.editComments(func(m Message, c *Comment) {
 		c.Returned = c.Returned || x.Delivery(m.Feedback) != Saved
 		c.Accepted = c.Accepted && !slices.Contains(undone, c.ID)
@@ -133,11 +133,11 @@ func (x *tx) returnComments(t, old *Thread) {
 }
 
 // undone returns the comments that were accepted because their lines had been dealt with, and whose lines are now back as they were.
-func (s *Store) undone(project string, t, old *Thread) []CommentID {
+func (ts *Texts) undone(project string, t, old *Thread) []CommentID {
 	accepted := slices.DeleteFunc(t.lineComments(), func(c Comment) bool { return !c.Accepted })
 	var ids []CommentID
-	for _, now := range s.placeAll(project, t, accepted) {
-		if !now.actedOn() && s.placeAll(project, old, []Comment{now.Comment})[0].actedOn() {
+	for _, now := range ts.placeAll(project, t, accepted) {
+		if !now.actedOn() && ts.placeAll(project, old, []Comment{now.Comment})[0].actedOn() {
 			ids = append(ids, now.ID)
 		}
 	}

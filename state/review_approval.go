@@ -120,10 +120,10 @@ func (f Feedback) approves(t *Thread) bool {
 func (n Notice) Outlived() bool { return n.ForRound != "" && n.Text == "" }
 
 // nameDifferences gives each approval of a latest round that is about to be printed the files that are no longer as in that round.
-func (s *Store) nameDifferences(session *Session, due []Notice) {
+func (ts *Texts) nameDifferences(session *Session, due []Notice) {
 	for i, n := range due {
 		if t := session.Thread(n.Thread); n.Session == session.ID && n.Prints < maxPrints && n.ForRound == "" && n.approves(t) {
-			paths, err := s.Differences(session.Project, t)
+			paths, err := ts.Differences(session.Project, t)
 			due[i].Differs = fewOf(paths, mostDiffering)
 			if err != nil {
 				due[i].Differs = "perhaps all, since the files cannot be compared now"

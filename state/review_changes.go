@@ -77,11 +77,11 @@ type Changes struct {
 
 // Changes returns what has changed in t since [Snapshot.Since] or, where that
 // is 0, in its body since the person answered. It reads files.
-func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
+func (ts *Texts) Changes(snap *Snapshot, t *Thread) Changes {
 	var c Changes
 	since, before := snap.Since(t), t.AnsweredBody
-	old := s.revision(snap.Session, t, since)
-	c.Mockups = s.earlierMockups(snap, t, old)
+	old := ts.revision(snap.Session, t, since)
+	c.Mockups = ts.earlierMockups(snap, t, old)
 	if old != nil {
 		before = &old.Body
 		c.Offer = diff.CompareLines("question", "question", old.offer(nil), t.offer(nil))
@@ -89,12 +89,12 @@ func (s *Store) Changes(snap *Snapshot, t *Thread) Changes {
 	}
 	if before != nil {
 		c.Body = diff.CompareLines("body", "body", splitLines(*before), splitLines(t.Body))
-		c.EarlierBody = s.newSource(Source{In: InBody, Text: *before, Format: cmp.Or(t.Format, Markdown)})
+		c.EarlierBody = ts.newSource(Source{In: InBody, Text: *before, Format: cmp.Or(t.Format, Markdown)})
 	}
 	for _, r := range slices.Backward(t.Review.Rounds) {
 		if r.Rev <= since {
-			c.EarlierReview = s.roundSource(t, r)
-			c.Review = betweenRounds(c.EarlierReview, s.roundSource(t, t.Round()))
+			c.EarlierReview = ts.roundSource(t, r)
+			c.Review = betweenRounds(c.EarlierReview, ts.roundSource(t, t.Round()))
 			break
 		}
 	}

@@ -19,7 +19,7 @@ func inRepository(t reporter, files ...string) (*fixture, gittest.Repo) {
 }
 
 func (f *fixture) oldRemark(lines, words string) Annotate {
-	key, err := f.store.PointerKey(f.ref.Project, f.thread("T1"), Pointer{Lines: lines, Old: true}, Remark)
+	key, err := f.store.Texts.PointerKey(f.ref.Project, f.thread("T1"), Pointer{Lines: lines, Old: true}, Remark)
 	f.must(err)
 	return Annotate{Thread: "T1", Key: key, Text: words}
 }
@@ -77,7 +77,7 @@ func TestAFileIsUnreadAfterAnyChange(t *testing.T) {
 	p.Write("a.png", "\x00b", "moved", "x\na\nb\n", "run", "b\n", "same", "b\n")
 	f.play(reviewChanges)
 	files := func() (read []string) {
-		for _, file := range f.store.Source(f.ref.Project, f.thread("T1"), InReview).Diff.Files {
+		for _, file := range f.store.Texts.Source(f.ref.Project, f.thread("T1"), InReview).Diff.Files {
 			if f.load().HasRead("T1", FileMark(file)) {
 				read = append(read, file.Path())
 			}
@@ -114,7 +114,7 @@ func TestTakingEverythingBackIsARound(t *testing.T) {
 	f.sendAndHear(f.remark("a:2", "Not needed."))
 	p.Write("a", "1\n")
 	f.play(Update{Thread: "T1", Message: "Gone."})
-	f.equal("the round", f.store.Source(f.ref.Project, f.thread("T1"), InReview).Note, "No file differs from the base any more.")
+	f.equal("the round", f.store.Texts.Source(f.ref.Project, f.thread("T1"), InReview).Note, "No file differs from the base any more.")
 	f.equal("the comment", f.inFiles(), "C1 changed a:0")
 }
 
@@ -137,7 +137,7 @@ func TestAnImportedDiffIsTextAndGoesOn(t *testing.T) {
 	f.equal("with nothing changed", there.apply(Update{Thread: "T1", Message: "Same."}).Results[0].Round, "0")
 	p.Write("long", "top\n"+strings.Replace(first, "line 4500\n", "", 1))
 	there.play(Update{Thread: "T1", Message: "Next."})
-	changes := f.store.Changes(there.load(), there.thread("T1")).Review
+	changes := f.store.Texts.Changes(there.load(), there.thread("T1")).Review
 	f.equal("what changed", []any{len(changes), changes[0].Added, changes[0].Removed}, "[1 1 1]")
 	f.equal("in the next round", there.inFiles(), "C1 untouched long:11; C2 untouched long:2001")
 }
@@ -161,7 +161,7 @@ func TestPruningKeepsTheContentsOfEveryRound(t *testing.T) {
 	f.must(err)
 	f.equal("stored, and removed", []int{len(stored), len(pruned.Snapshots)}, "[7 2]")
 	for rev, want := range map[int]string{1: "2", 2: "3"} {
-		file := f.process().store.Source(f.ref.Project, f.thread("T1").AtRevision(rev), InReview).File("a")
+		file := f.process().store.Texts.Source(f.ref.Project, f.thread("T1").AtRevision(rev), InReview).File("a")
 		f.equal("its lines", []string{file.Side(true)[0].Text, file.Side(false)[0].Text}, "[1 "+want+"]")
 	}
 }

@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Differences returns the files that are no longer as the latest round of t has them. It runs git, and writes nothing.
-func (s *Store) Differences(project string, t *Thread) ([]string, error) {
+func (ts *Texts) Differences(project string, t *Thread) ([]string, error) {
 	r := t.Review
 	if !t.Reviews() || r.Given {
 		return nil, nil
 	}
-	if files := s.roundSource(t, t.Round()).files; files != nil {
+	if files := ts.roundSource(t, t.Round()).files; files != nil {
 		scope, err := repo.Resolve(cmp.Or(r.Root, project), r.Diff)
 		if err == nil {
 			scope, err = scope.Continuing(r.start())
@@ -24,25 +25,25 @@ func (s *Store) Differences(project string, t *Thread) ([]string, error) {
 		}
 		return files.Differences(scope)
 	}
-	subject, err := s.ReadAgain(project, t)
+	subject, err := ts.ReadAgain(project, t)
 	switch {
 	case err != nil && r.Diff != "":
 		return nil, err
 	case err != nil:
 		return []string{r.File}, nil // It is gone, empty or no longer a text.
 	}
-	return s.differencesFromText(t, subject), nil
+	return ts.differencesFromText(t, subject), nil
 }
 
 // differencesFromText is for a round that is a text: a document, or a patch that was imported or that an earlier format stored.
-func (s *Store) differencesFromText(t *Thread, now *Subject) []string {
+func (ts *Texts) differencesFromText(t *Thread, now *Subject) []string {
 	if now.files == nil && snapshotOf(now.content) == t.Round().Snapshot {
 		return nil
 	} else if now.files == nil {
 		return []string{now.review.File}
 	}
 	var paths []string
-	for _, f := range betweenRounds(s.roundSource(t, t.Round()), filesSource(now.files.Name(), now.files)) {
+	for _, f := range betweenRounds(ts.roundSource(t, t.Round()), filesSource(now.files.Name(), now.files)) {
 		paths = append(paths, f.Path())
 	}
 	for _, l := range now.files.LeftOut {
@@ -54,24 +55,24 @@ func (s *Store) differencesFromText(t *Thread, now *Subject) []string {
 }
 
 // repeats reports whether a subject is what t's latest round shows.
-func (s *Store) repeats(t *Thread, subject *Subject) bool {
+func (ts *Texts) repeats(t *Thread, subject *Subject) bool {
 	if !t.Reviews() {
 		return false
 	}
 	if subject.files == nil {
 		return snapshotOf(subject.content) == t.Round().Snapshot
 	}
-	last := s.roundSource(t, t.Round())
+	last := ts.roundSource(t, t.Round())
 	if last.files != nil {
 		return subject.files.Repeats(last.files)
 	}
-	return last.Diff != nil && len(s.differencesFromText(t, subject)) == 0
+	return last.Diff != nil && len(ts.differencesFromText(t, subject)) == 0
 }
 
 // fewOf names at most that many files, and counts the rest.
 func fewOf(paths []string, most int) string {
 	if len(paths) > most {
-		return strings.Join(paths[:most], ", ") + " and " + counted(len(paths)-most, "other file")
+		return strings.Join(paths[:most], ", ") + " and " + text.Count(len(paths)-most, "other file")
 	}
 	return strings.Join(paths, ", ")
 }

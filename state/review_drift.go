@@ -10,7 +10,7 @@ import (
 // DriftWatch looks, apart from drawing, whether the files of the review on screen have changed since its round was taken.
 // It is safe for concurrent use, and a nil one never finds anything.
 type DriftWatch struct {
-	store   *Store
+	texts   *Texts
 	changed func()
 
 	mu       sync.Mutex
@@ -20,8 +20,8 @@ type DriftWatch struct {
 }
 
 // WatchDrift returns a watch that calls changed whenever [DriftWatch.Of] would say something else. It must be closed.
-func (s *Store) WatchDrift(changed func()) *DriftWatch {
-	return &DriftWatch{store: s, changed: changed, stop: func() {}}
+func (ts *Texts) WatchDrift(changed func()) *DriftWatch {
+	return &DriftWatch{texts: ts, changed: changed, stop: func() {}}
 }
 
 // Of names the thread on screen, which may be nil, and returns a sentence about its files, or "" while they
@@ -62,7 +62,7 @@ func (w *DriftWatch) run(ctx context.Context, project string, t *Thread) {
 		case <-time.After(pause):
 		}
 		began := time.Now()
-		sentence := driftSentence(w.store.Differences(project, t))
+		sentence := driftSentence(w.texts.Differences(project, t))
 		pause = max(soonest, share*time.Since(began))
 
 		w.mu.Lock()

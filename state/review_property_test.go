@@ -179,10 +179,10 @@ func reviewAtRandom(t *testing.T, random *rand.Rand) {
 		last := f.thread("T1")
 		f.play(post)
 		thread, fresh := f.thread("T1"), f.process().store
-		src := fresh.Source(f.ref.Project, thread, InReview)
+		src := fresh.Texts.Source(f.ref.Project, thread, InReview)
 		f.equal("the round's files", w.applied(w.entries("main"), src.Diff.Files), fmt.Sprint(w.entries(now)))
 		if last != nil {
-			changes := betweenRounds(fresh.Source(f.ref.Project, last, InReview), src)
+			changes := betweenRounds(fresh.Texts.Source(f.ref.Project, last, InReview), src)
 			f.equal("what changed", w.applied(w.entries(before), changes), fmt.Sprint(w.entries(now)))
 		}
 		if approved != "" {

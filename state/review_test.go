@@ -32,7 +32,7 @@ func (f *fixture) writePlan(content string) {
 
 func (f *fixture) key(lines string, kind CommentKind) string {
 	f.t.Helper()
-	key, err := f.store.PointerKey(f.ref.Project, f.thread("T1"), Pointer{Lines: lines}, kind)
+	key, err := f.store.Texts.PointerKey(f.ref.Project, f.thread("T1"), Pointer{Lines: lines}, kind)
 	f.must(err)
 	return key
 }
@@ -42,7 +42,7 @@ func (f *fixture) remark(lines, words string) Annotate {
 }
 
 func (f *fixture) placed() []Placed {
-	return f.process().store.Comments(f.ref.Project, f.thread("T1"), f.draft("T1"))
+	return f.process().store.Texts.Comments(f.ref.Project, f.thread("T1"), f.draft("T1"))
 }
 
 // comments sums them up, as in "C1 changed gone → After; C2 untouched 5".
@@ -83,7 +83,7 @@ func TestACommentOnABodyCrossesItsRewrite(t *testing.T) {
 	f.play(Update{Thread: "T1", Body: new("Intro.\n\n" + steps), QuickReplies: []string{"Go"}})
 	f.process().play(Write{Thread: "T1", Anchor: key, Text: "Locks.", Seen: 1})
 	f.equal("where", f.placed()[0].Where(), "line 7")
-	changes := f.store.Changes(f.load(), f.thread("T1"))
+	changes := f.store.Texts.Changes(f.load(), f.thread("T1"))
 	f.equal("lines added to the body and to the offer", []int{changes.Body.Added, changes.Offer.Added}, "[2 1]")
 }
 
@@ -126,7 +126,7 @@ func TestNoBulkAnswerChoosesOnAReview(t *testing.T) {
 func TestAReviewShowsWhatChangedSinceThePersonLastLooked(t *testing.T) {
 	f := reviewing(t, steps)
 	added := func() (lines []string) {
-		for _, file := range f.store.Changes(f.load(), f.thread("T1")).Review {
+		for _, file := range f.store.Texts.Changes(f.load(), f.thread("T1")).Review {
 			for _, line := range file.Side(false) {
 				if line.Kind == diff.Added {
 					lines = append(lines, fmt.Sprint(line.New, line.Text))

@@ -141,23 +141,23 @@ func (o *Option) text() string {
 // Source returns one of a thread's texts as it is to be shown now. One that cannot be
 // had has no Text, and a Note that says why. A location reads the project, and a fix
 // runs git the first time; the other texts cost next to nothing after the first call.
-func (s *Store) Source(project string, t *Thread, name string) *Source {
+func (ts *Texts) Source(project string, t *Thread, name string) *Source {
 	switch {
 	case name == InReview && t.Reviews():
-		return s.roundSource(t, t.Round())
+		return ts.roundSource(t, t.Round())
 	case name == InLocation && t.Location != "":
-		return s.locationSource(project, t)
+		return ts.locationSource(project, t)
 	case name == InFix && t.Commit != "":
-		return s.fixSource(cmp.Or(t.Repository, project), t.Commit)
+		return ts.fixSource(cmp.Or(t.Repository, project), t.Commit)
 	}
 	content, format := t.written(name)
-	return s.newSource(Source{In: name, Text: content, Format: format})
+	return ts.newSource(Source{In: name, Text: content, Format: format})
 }
 
-func (s *Store) roundSource(t *Thread, r Round) *Source {
-	src := s.version(t, InReview, r.Snapshot)
+func (ts *Texts) roundSource(t *Thread, r Round) *Source {
+	src := ts.version(t, InReview, r.Snapshot)
 	if src == nil {
-		return s.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", clip(r.Snapshot)))
+		return ts.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", clip(r.Snapshot)))
 	}
 	if src.Path = t.Review.File; t.Review.isMarkdown() {
 		src.Format = Markdown
@@ -166,12 +166,12 @@ func (s *Store) roundSource(t *Thread, r Round) *Source {
 }
 
 // version returns one version of a thread's text, without its format and its path, or nil if that is not to be had.
-func (s *Store) version(t *Thread, in, name string) *Source {
+func (ts *Texts) version(t *Thread, in, name string) *Source {
 	var src *Source
 	if t.isDiff(in) {
-		src = s.diffVersion(name)
-	} else if content, ok := s.snapshot(name); ok {
-		src = s.newSource(Source{Snapshot: name, Text: content})
+		src = ts.diffVersion(name)
+	} else if content, ok := ts.snapshot(name); ok {
+		src = ts.newSource(Source{Snapshot: name, Text: content})
 	}
 	if src != nil {
 		src.In = in
@@ -179,35 +179,35 @@ func (s *Store) version(t *Thread, in, name string) *Source {
 	return src
 }
 
-func (s *Store) fixSource(dir, commit string) *Source {
-	patch, ok := s.texts.Get(dir + "\x00" + commit)
+func (ts *Texts) fixSource(dir, commit string) *Source {
+	patch, ok := ts.snapshots.Get(dir + "\x00" + commit)
 	if !ok {
 		var err error
 		if patch, err = repo.CommitDiff(dir, commit); err != nil {
-			return s.missing(InFix, err.Error())
+			return ts.missing(InFix, err.Error())
 		}
-		s.texts.Put(dir+"\x00"+commit, patch, len(patch))
+		ts.snapshots.Put(dir+"\x00"+commit, patch, len(patch))
 	}
-	return s.FixOf(patch)
+	return ts.FixOf(patch)
 }
 
 // FixOf returns a patch as a thread's fix, for a view that reads commits in a way of its own.
-func (s *Store) FixOf(patch string) *Source {
-	src := s.patchSource(s.remember(patch), patch)
+func (ts *Texts) FixOf(patch string) *Source {
+	src := ts.patchSource(ts.remember(patch), patch)
 	src.In = InFix
 	return src
 }
 
-func (s *Store) missing(name, why string) *Source {
-	return s.newSource(Source{In: name, Note: why})
+func (ts *Texts) missing(name, why string) *Source {
+	return ts.newSource(Source{In: name, Note: why})
 }
 
 // newSource fills in what follows from a text that is no diff.
-func (s *Store) newSource(src Source) *Source {
+func (ts *Texts) newSource(src Source) *Source {
 	if src.Snapshot == "" {
-		src.Snapshot = s.remember(src.Text)
+		src.Snapshot = ts.remember(src.Text)
 	}
-	src.whole = s.sides.Of(src.Snapshot, 2*len(src.Text), func() func() *side {
+	src.whole = ts.sides.Of(src.Snapshot, 2*len(src.Text), func() func() *side {
 		return sync.OnceValue(func() *side { return &side{rows: splitLines(src.Text)} })
 	})
 	return &src

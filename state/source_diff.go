@@ -10,23 +10,23 @@ import (
 )
 
 // diffVersion returns the diff of that name, which is a list of files or else a patch's text, or nil if it is not to be had.
-func (s *Store) diffVersion(name string) *Source {
-	if src, ok := s.diffs.Get(name); ok {
+func (ts *Texts) diffVersion(name string) *Source {
+	if src, ok := ts.diffs.Get(name); ok {
 		return new(*src)
 	}
-	if files := s.contents.Load(name); files != nil {
-		return s.rememberFiles(name, files)
+	if files := ts.contents.Load(name); files != nil {
+		return ts.rememberFiles(name, files)
 	}
-	if patch, ok := s.snapshot(name); ok {
-		return s.patchSource(name, patch)
+	if patch, ok := ts.snapshot(name); ok {
+		return ts.patchSource(name, patch)
 	}
 	return nil
 }
 
 // rememberFiles holds a list in memory, where it can be found before it is stored.
-func (s *Store) rememberFiles(name string, files *tree.State) *Source {
+func (ts *Texts) rememberFiles(name string, files *tree.State) *Source {
 	src := filesSource(name, files)
-	s.diffs.Put(name, src, src.Size())
+	ts.diffs.Put(name, src, src.Size())
 	return new(*src)
 }
 
@@ -39,8 +39,8 @@ func filesSource(name string, files *tree.State) *Source {
 	return src
 }
 
-func (s *Store) patchSource(name, patch string) *Source {
-	return new(*s.diffs.Of(name, 4*len(patch), func() *Source {
+func (ts *Texts) patchSource(name, patch string) *Source {
+	return new(*ts.diffs.Of(name, 4*len(patch), func() *Source {
 		d := diff.ParsePatch(patch)
 		return &Source{Snapshot: name, Text: patch, Diff: d, byID: byFileID(d.Files)}
 	}))

@@ -10,11 +10,12 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // roots are where the paths of an agent in that project may lead.
-func (s *Store) roots(project string) repo.Roots {
-	return repo.Roots{Project: project, Also: []string{s.home.Plans()}}
+func (ts *Texts) roots(project string) repo.Roots {
+	return repo.Roots{Project: project, Also: []string{ts.home.Plans()}}
 }
 
 // inProject writes a path as it is stored and shown: from the project if it lies there.
@@ -66,7 +67,7 @@ func (f locationFile) places(ranges [][2]int) ([]Place, error) {
 	places := []Place{{In: InLocation, Path: f.path}}
 	for i, r := range ranges[:min(len(ranges), maxList)] {
 		if r[0] > len(lines) {
-			return nil, notFound("%s has no line %d: it has %s.", clip(f.path), r[0], counted(len(lines), "line"))
+			return nil, notFound("%s has no line %d: it has %s.", clip(f.path), r[0], text.Count(len(lines), "line"))
 		}
 		last := min(r[1], len(lines))
 		quote := CutQuote(strings.Join(lines[r[0]-1:last], "\n"), mostNamed, maxQuote)
@@ -76,14 +77,14 @@ func (f locationFile) places(ranges [][2]int) ([]Place, error) {
 }
 
 // locationSource shows the posted lines where they are now or, if they have changed, as they were posted.
-func (s *Store) locationSource(project string, t *Thread) *Source {
+func (ts *Texts) locationSource(project string, t *Thread) *Source {
 	given := repo.ParseLocation(t.Location)
 	posted := t.PostedLines
 	if len(posted) > 0 {
 		given.Path = fromProject(project, posted[0].Path)
 	}
-	file, err := readLocation(s.roots(project), given.Path, given.Ranges)
-	now := s.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning})
+	file, err := readLocation(ts.roots(project), given.Path, given.Ranges)
+	now := ts.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning})
 	if len(posted) == 0 && err == nil {
 		// Nothing is known of the lines but their numbers, as for a file that was made after the post.
 		posted, err = file.places(given.Ranges)
@@ -91,11 +92,11 @@ func (s *Store) locationSource(project string, t *Thread) *Source {
 	if len(posted) == 0 || err != nil && posted[0].From == 0 {
 		// What follows the cause tells an agent what to give instead, and this note is for the person.
 		cause, _, _ := strings.Cut(err.Error(), ". Give ")
-		return s.missing(InLocation, strings.TrimSuffix(cause, ".")+".")
+		return ts.missing(InLocation, strings.TrimSuffix(cause, ".")+".")
 	}
 	for _, p := range posted {
-		if found := s.follow(p, now); p.From > 0 && !found.intact() {
-			return s.asPosted(posted, now, err)
+		if found := ts.follow(p, now); p.From > 0 && !found.intact() {
+			return ts.asPosted(posted, now, err)
 		} else if p.From > 0 {
 			now.Named = append(now.Named, found.lines)
 		}
@@ -103,19 +104,19 @@ func (s *Store) locationSource(project string, t *Thread) *Source {
 	return now
 }
 
-func (s *Store) asPosted(posted []Place, now *Source, unreadable error) *Source {
+func (ts *Texts) asPosted(posted []Place, now *Source, unreadable error) *Source {
 	src := Source{In: InLocation, Path: posted[0].Path, Note: "These lines have changed since. They are shown as they were posted."}
 	if errors.Is(unreadable, ErrNotFound) && now.Path == "" {
 		src.Note = "The file is gone. These lines are shown as they were posted."
 	}
 	var ok bool
-	if src.Text, ok = s.snapshot(posted[0].Snapshot); !ok {
+	if src.Text, ok = ts.snapshot(posted[0].Snapshot); !ok {
 		src.Text = quotesInPlace(posted...)
 	}
 	for _, p := range posted {
 		src.Named = append(src.Named, body.Span{First: p.From, Last: p.To})
 	}
-	old := s.newSource(src)
+	old := ts.newSource(src)
 	old.live = now
 	return old
 }

@@ -15,11 +15,11 @@ func TestCommentsArePlacedInTheVersionThatAViewShows(t *testing.T) {
 	path := filepath.Join(project, "a.go")
 	f.overwrite(path, "one\ntwo\n")
 	f.apply(Post{Title: "Two", Location: "a.go:2"})
-	shown := f.store.Source(project, f.thread("T1"), InLocation)
+	shown := f.store.Texts.Source(project, f.thread("T1"), InLocation)
 	f.do(Write{Thread: "T1", Anchor: shown.Key(Remark, "", false, body.Line(2)), Text: "Why?"})
 	f.overwrite(path, "zero\none\ntwo\n")
-	f.equal("as the file is", f.store.Comments(project, f.thread("T1"), f.draft("T1"))[0].Where(), "a.go:3")
-	f.equal("as it is shown", f.store.Comments(project, f.thread("T1"), f.draft("T1"), shown)[0].Where(), "a.go:2")
+	f.equal("as the file is", f.store.Texts.Comments(project, f.thread("T1"), f.draft("T1"))[0].Where(), "a.go:3")
+	f.equal("as it is shown", f.store.Texts.Comments(project, f.thread("T1"), f.draft("T1"), shown)[0].Where(), "a.go:2")
 }
 
 func TestALineThatARewriteRemovedTakesAComment(t *testing.T) {
@@ -27,9 +27,9 @@ func TestALineThatARewriteRemovedTakesAComment(t *testing.T) {
 	f.apply(Post{Title: "Plan", Body: "Keep this.\n\nBack up first.\n"})
 	f.do(Write{Thread: "T1", Text: "Fine."})
 	f.apply(Update{Thread: "T1", Body: new("Keep this.\n")})
-	earlier := f.store.Changes(f.load(), f.thread("T1")).EarlierBody
+	earlier := f.store.Texts.Changes(f.load(), f.thread("T1")).EarlierBody
 	f.do(Write{Thread: "T1", Anchor: earlier.Key(Remark, "", false, body.Line(3)), Text: "Put it back."})
-	placed := f.store.Comments(f.load().Project, f.thread("T1"), f.draft("T1"))[0]
+	placed := f.store.Texts.Comments(f.load().Project, f.thread("T1"), f.draft("T1"))[0]
 	if placed.Place.Quote != "Back up first." || !placed.Gone() {
 		t.Fatalf("want the removed line quoted and gone, got %+v", placed)
 	}
@@ -39,8 +39,8 @@ func TestPartsAreNamedAsTheirAnchors(t *testing.T) {
 	f := newFixture(t)
 	f.apply(Post{Title: "Which?", Options: []OptionChange{{Label: "A", Description: "# Not a heading", Body: "# Cost"}}})
 	thread, project := f.thread("T1"), f.load().Project
-	f.equal("in an option's body", f.store.Parts(thread, f.store.Source(project, thread, InOption(1)))[0].Anchor, "option-1-cost")
-	if parts := f.store.Parts(thread, f.store.Source(project, thread, InOptionText(1))); len(parts) > 0 {
+	f.equal("in an option's body", f.store.Texts.Parts(thread, f.store.Texts.Source(project, thread, InOption(1)))[0].Anchor, "option-1-cost")
+	if parts := f.store.Texts.Parts(thread, f.store.Texts.Source(project, thread, InOptionText(1))); len(parts) > 0 {
 		t.Fatalf("a description has no anchors, got %v", parts)
 	}
 }
@@ -48,7 +48,7 @@ func TestPartsAreNamedAsTheirAnchors(t *testing.T) {
 func TestAPatchThatAViewReadTakesComments(t *testing.T) {
 	f := newFixture(t)
 	f.apply(finding("Broken"))
-	fix := f.store.FixOf("--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n")
+	fix := f.store.Texts.FixOf("--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n")
 	f.do(Write{Thread: "T1", Anchor: fix.Key(Remark, "a.go", false, body.Line(1)), Text: "Good."})
 	f.equal("the quote", f.draft("T1").Comments[0].Place.Quote, "mended")
 	if !fix.Has("a.go", true, body.Line(1)) || fix.Has("a.go", false, body.Line(2)) || fix.Has("b.go", false, body.Line(1)) {
@@ -59,6 +59,6 @@ func TestAPatchThatAViewReadTakesComments(t *testing.T) {
 func TestThePersonIsToldWhyALocationIsMissingAndNotWhatToGive(t *testing.T) {
 	f := newFixture(t)
 	f.apply(Post{Title: "Lost", Location: "nowhere.go:3"})
-	note := f.store.Source(f.load().Project, f.thread("T1"), InLocation).Note
+	note := f.store.Texts.Source(f.load().Project, f.thread("T1"), InLocation).Note
 	f.equal("the note", note, "nowhere.go is not in the project or its worktrees.")
 }

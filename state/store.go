@@ -10,18 +10,17 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
-	"github.com/yourcall-mcp/yourcall/state/internal/follow"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
-	"github.com/yourcall-mcp/yourcall/state/internal/recent"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
-	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // Store is one home directory. It is safe for concurrent use.
 type Store struct {
+	// Texts reads what threads show, and places their comments.
+	Texts *Texts
+
 	home      home.Dir
 	hub       watch.Hub
 	sessions  jsonfile.Cache[*Session]
@@ -30,24 +29,14 @@ type Store struct {
 	summaries summaries
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
-	texts     recent.Cache[string]
-	contents  tree.Store
-	diffs     recent.Cache[*Source]
-	sides     recent.Cache[func() *side]
-	anchors   recent.Cache[[]body.Part]
-	followed  recent.Cache[followed]
-	maps      recent.Cache[*follow.Map]
 	turns     sync.Map // lock name → *lockQueue
 	roll      roll
-	pages     recent.Cache[*body.Page]
-	pins      recent.Cache[Place]
-	matches   recent.Cache[map[int]int]
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
 func NewStore(dir string) *Store {
 	s := &Store{home: home.Dir(filepath.Clean(dir))}
-	s.contents.Dir = s.home.Contents()
+	s.Texts = newTexts(s.home)
 	s.prepareSummaries()
 	return s
 }

@@ -66,7 +66,7 @@ func (s *Store) readNeeds() *needs {
 
 // readList adds the contents that a round is made of.
 func (n *needs) readList(name string) {
-	files := n.store.contents.Load(name)
+	files := n.store.Texts.contents.Load(name)
 	if files == nil {
 		n.doubts = append(n.doubts, n.store.home.Contents(name+tree.ListSuffix)+" cannot be read")
 		return

@@ -40,11 +40,11 @@ func (s *Store) ReadDiff(ref Ref, dir, spec string) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.readDiff(ref.Project, dir, spec, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
+	return s.Texts.readDiff(ref.Project, dir, spec, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
 }
 
 // readDiff asks reviewOf for the thread that the changes are the next round of, since that decides what they are compared with.
-func (s *Store) readDiff(project, dir, spec string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+func (ts *Texts) readDiff(project, dir, spec string, reviewOf func(*Subject) *Thread) (*Subject, error) {
 	var in input
 	spec = in.line("The diff", spec)
 	if keyword := strings.ToLower(spec); slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, keyword) {
@@ -69,11 +69,11 @@ func (s *Store) readDiff(project, dir, spec string, reviewOf func(*Subject) *Thr
 		if scope, err = scope.Continuing(t.Review.start()); err != nil {
 			return nil, err
 		}
-		last := s.roundSource(t, t.Round())
+		last := ts.roundSource(t, t.Round())
 		earlier, paths = last.files, last.allPaths()
 	}
 	subject.review.Base, subject.review.Branch = scope.Start.Commit, scope.Start.Branch
-	if subject.files, err = s.contents.Take(scope, earlier, paths...); err != nil {
+	if subject.files, err = ts.contents.Take(scope, earlier, paths...); err != nil {
 		return nil, err
 	}
 	// A later round may be empty: the agent has taken it all back.
@@ -107,7 +107,7 @@ func (s *Subject) leftOut() []string {
 // atMost keeps a list of files short enough for a session's file. Its last item then counts the rest, in that format.
 func atMost(files []string, format string) []string {
 	if rest := len(files) - maxList; rest > 0 {
-		return append(files[:maxList:maxList], fmt.Sprintf(format, counted(rest, "other file")))
+		return append(files[:maxList:maxList], fmt.Sprintf(format, text.Count(rest, "other file")))
 	}
 	return files
 }
@@ -181,8 +181,8 @@ func (s *Subject) same(t *Thread) bool {
 }
 
 // ReadWithin reads a document whose path is held to the project, its work trees and the saved plans, as an agent's is.
-func (s *Store) ReadWithin(project, path string) (*Subject, error) {
-	found, err := s.roots(project).Find(path)
+func (ts *Texts) ReadWithin(project, path string) (*Subject, error) {
+	found, err := ts.roots(project).Find(path)
 	if err != nil {
 		return nil, err
 	}
@@ -190,13 +190,13 @@ func (s *Store) ReadWithin(project, path string) (*Subject, error) {
 }
 
 // ReadNamed reads what a person typed into a view's one field: a file, as
-// [Store.ReadWithin] does, or else changes. Nothing at all means what is uncommitted.
+// [Texts.ReadWithin] does, or else changes. Nothing at all means what is uncommitted.
 func (s *Store) ReadNamed(ref Ref, name string) (*Subject, error) {
 	name = cmp.Or(strings.TrimSpace(name), repo.Uncommitted)
 	if slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, strings.ToLower(name)) {
 		return s.ReadDiff(ref, ref.Project, name)
 	}
-	found, noFile := s.roots(ref.Project).Find(name)
+	found, noFile := s.Texts.roots(ref.Project).Find(name)
 	if noFile == nil {
 		return ReadFile(ref.Project, found)
 	}
@@ -211,14 +211,14 @@ func (s *Store) ReadNamed(ref Ref, name string) (*Subject, error) {
 }
 
 // ReadAgain reads once more what a thread reviews, for a [NextRound].
-func (s *Store) ReadAgain(project string, t *Thread) (*Subject, error) {
+func (ts *Texts) ReadAgain(project string, t *Thread) (*Subject, error) {
 	switch r := t.Review; {
 	case !t.Reviews() || r.Given:
 		return nil, refused("%s has nothing that can be read again.", t.ID)
 	case r.Diff != "":
-		return s.readDiff(project, cmp.Or(r.Root, project), r.Diff, func(*Subject) *Thread { return t })
+		return ts.readDiff(project, cmp.Or(r.Root, project), r.Diff, func(*Subject) *Thread { return t })
 	case t.StartedBy == PersonSide && t.Origin == "":
 		return ReadFile(project, fromProject(project, r.File)) // The person chose it, wherever it is.
 	}
-	return s.ReadWithin(project, fromProject(project, t.Review.File))
+	return ts.ReadWithin(project, fromProject(project, t.Review.File))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // browsing is the mode that the pane rests in: the list and the thread under the cursor.
@@ -194,7 +195,7 @@ func (m *model) askNumber(t *state.Thread, question string, apply func(*model, *
 
 func (n *numbering) pick(m *model, number int) {
 	if m.mode = (browsing{}); number < 1 || number > len(n.thread.Options) {
-		m.say("%s has %s.", n.thread.ID, plural(len(n.thread.Options), "option"))
+		m.say("%s has %s.", n.thread.ID, text.Count(len(n.thread.Options), "option"))
 		return
 	}
 	m.reading.choice = 0
@@ -245,7 +246,7 @@ type bulk struct {
 func (*bulk) scope() scope { return inBulk }
 
 func (b *bulk) question() string {
-	switch all := "Answer " + plural(b.unanswered, "unanswered thread"); {
+	switch all := "Answer " + text.Count(b.unanswered, "unanswered thread"); {
 	case b.refusal != nil:
 		return b.refusal.Error()
 	case b.unanswered+b.finished == 0:
@@ -253,7 +254,7 @@ func (b *bulk) question() string {
 	case b.finished == 0:
 		return all + ":"
 	case b.unanswered == 0:
-		return fmt.Sprintf("Press r to accept %s:", plural(b.finished, "finished thread"))
+		return fmt.Sprintf("Press r to accept %s:", text.Count(b.finished, "finished thread"))
 	default:
 		return fmt.Sprintf("%s; r also accepts %d finished:", all, b.finished)
 	}
@@ -284,7 +285,7 @@ func (b *bulk) answer(m *model, all state.AnswerAll) {
 	parts, err := m.all().AnswerAll(b.threads, all)
 	if outcomes := m.doParts(nil, parts, cmp.Or(b.refusal, err)); outcomes != nil {
 		m.moveToFirstNeed()
-		m.say("Staged on %s. Press u to take it back.", plural(len(outcomes.Touched()), "thread"))
+		m.say("Staged on %s. Press u to take it back.", text.Count(len(outcomes.Touched()), "thread"))
 		m.reviewIfReady()
 	}
 }

@@ -27,7 +27,7 @@ func (d *decisions) edit(m *model, e decisionEntry) {
 func (d *decisions) editQuestion(m *model, e decisionEntry) {
 	d.revise(m, e, "question", e.Question, func(next *state.Decision, text string) { *next = next.Reworded(text) })
 	if w := m.editor(); w != nil && len(e.Wordings) > 0 {
-		w.preview = "Another question drops its " + plural(len(e.Wordings), "other wording") + "."
+		w.preview = "Another question drops its " + text.Count(len(e.Wordings), "other wording") + "."
 	}
 }
 

@@ -53,7 +53,7 @@ func (m *model) openLocation(t *state.Thread) {
 	}
 	store, project := m.Store, m.snap.Project
 	m.openFile(func() (string, int, error) {
-		src := store.Source(project, t, state.InLocation)
+		src := store.Texts.Source(project, t, state.InLocation)
 		if src.Path == "" {
 			return "", 0, errors.New(src.Note)
 		}

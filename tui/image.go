@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // imagePath returns the file that text names, if it is a picture's path as
@@ -37,11 +38,7 @@ func imagePath(text string) string {
 }
 
 func readImage(project, path string) ([]byte, error) {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		path = filepath.Join(os.Getenv("HOME"), rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(project, path)
-	}
+	path = repo.PathFrom(project, path)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, os.ErrNotExist
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // The inbox is the pane's own screen over several sessions. The model's snapshot is then that of
@@ -147,7 +148,7 @@ func (m *model) inboxHeading() heading {
 		}
 	}
 	if blocked > 0 {
-		h.agents = m.warn(plural(blocked, "agent") + " blocked")
+		h.agents = m.warn(text.Count(blocked, "agent") + " blocked")
 	}
 	h.brief = h.agents
 	return h

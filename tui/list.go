@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/hue"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // scrollTo keeps the cursor in view, with a row of context where there is room.
@@ -211,7 +212,7 @@ func gist(t *state.Thread, choices []string, status state.Status) string {
 // gistWithComments is [gist] where there is room to say that comments go with it.
 func gistWithComments(t *state.Thread, d *state.Draft) string {
 	words := gist(t, d.Choices, d.Status)
-	switch comments := plural(len(d.Comments), "comment"); {
+	switch comments := text.Count(len(d.Comments), "comment"); {
 	case len(d.Comments) == 0:
 		return words
 	case len(d.Choices) == 0 && d.Status == "" && d.Text == "":

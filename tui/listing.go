@@ -9,6 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -208,7 +209,7 @@ func newNumbers(lines []diff.Line) (first, last int) {
 
 // addGap stands for lines that are left out, and names the function that the next ones are in.
 func (l *listing) addGap(lines int, header *diff.Line) {
-	words := "⋯ " + plural(lines, "line")
+	words := "⋯ " + text.Count(lines, "line")
 	if header != nil && !l.numbered.Prose {
 		_, function, _ := strings.Cut(header.Text, " @@ ")
 		words = join("  ", words, clean(function))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -229,7 +230,7 @@ func (s *page) view(top, left, height int) []string {
 func (s *page) more(top, height int) string {
 	var down, across string
 	if n := len(s.lines) - top - height; n > 0 {
-		down = s.dim(fmt.Sprintf("↓ %s ", plural(n, "line"))) + s.accent("Space")
+		down = s.dim(fmt.Sprintf("↓ %s ", text.Count(n, "line"))) + s.accent("Space")
 	} else if top > 0 {
 		down = s.dim("↑ ") + s.accent("b")
 	}

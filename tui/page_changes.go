@@ -35,7 +35,7 @@ func (s *page) gatherChanges(t *state.Thread) {
 		key.text = *t.AnsweredBody
 	}
 	s.changes, _ = fetch(s, key, when, func() (changes, int) {
-		c, size := store.Changes(known, t), 8*len(t.Body)
+		c, size := store.Texts.Changes(known, t), 8*len(t.Body)
 		laid := changes{why: c.Why, said: len(c.Said)}
 		if c.Offer != nil {
 			laid.offer = lister.ofChange("", c.Offer, true)
@@ -45,7 +45,7 @@ func (s *page) gatherChanges(t *state.Thread) {
 			laid.body.path, laid.body.earlier = "", c.EarlierBody
 		}
 		if len(c.Review) > 0 {
-			now := store.Source(known.Project, t, state.InReview)
+			now := store.Texts.Source(known.Project, t, state.InReview)
 			laid.review, size = laidOut(when, lister.ofRounds(c, now)...), size+now.Size()
 		}
 		return laid, size

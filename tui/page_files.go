@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // mostEntries is how many files the list at the top of a diff names. The outline has them all.
@@ -78,7 +79,7 @@ func (s *page) fileList(t *state.Thread, files []*listing) {
 		}
 	}
 	s.progress = fmt.Sprintf("%d of %d files read", read, len(files))
-	s.add("", cut(join("  ", s.bold(plural(len(files), "file")), s.good(fmt.Sprint("+", added))+" "+s.bad(fmt.Sprint("−", removed))), s.width))
+	s.add("", cut(join("  ", s.bold(text.Count(len(files), "file")), s.good(fmt.Sprint("+", added))+" "+s.bad(fmt.Sprint("−", removed))), s.width))
 	listed := files
 	if s.docs != nil && len(files) > mostEntries+1 {
 		listed = files[:mostEntries]

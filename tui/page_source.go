@@ -19,7 +19,7 @@ func (s *page) gather(t *state.Thread) {
 		src, ready := fetch(s, key, when, func() (*state.Source, int) {
 			src := read()
 			if src.In == state.InReview {
-				store.Comments(project, t, draft, src) // The first call reads the earlier rounds, and compares them.
+				store.Texts.Comments(project, t, draft, src) // The first call reads the earlier rounds, and compares them.
 			}
 			return src, src.Size()
 		})
@@ -29,12 +29,12 @@ func (s *page) gather(t *state.Thread) {
 	}
 	if t.Reviews() {
 		key := docKey{kind: "review", text: t.Round().Snapshot, detail: t.Review.Name()}
-		get(key, s.forFirstFrame(), func() *state.Source { return store.Source(project, t, state.InReview) })
+		get(key, s.forFirstFrame(), func() *state.Source { return store.Texts.Source(project, t, state.InReview) })
 	}
 	if t.Location != "" {
 		// The file is read again every second, but not from under the cursor.
 		key := docKey{kind: "location", text: t.Location, detail: project + fmt.Sprint(t.PostedLines)}
-		get(key, timing{life: time.Second, frozen: s.pointedAt}, func() *state.Source { return store.Source(project, t, state.InLocation) })
+		get(key, timing{life: time.Second, frozen: s.pointedAt}, func() *state.Source { return store.Texts.Source(project, t, state.InLocation) })
 	}
 	if commitDiff := s.commitDiff; t.Commit != "" {
 		key := docKey{kind: "fix", text: t.Commit, detail: cmp.Or(t.Repository, project)}
@@ -48,10 +48,10 @@ func (s *page) gather(t *state.Thread) {
 // readFix reads a thread's commit with the function that the pane was given, if there is one.
 func readFix(store *state.Store, commitDiff func(project, commit string) (string, error), project string, t *state.Thread) *state.Source {
 	if commitDiff == nil {
-		return store.Source(project, t, state.InFix)
+		return store.Texts.Source(project, t, state.InFix)
 	}
 	patch, err := commitDiff(cmp.Or(t.Repository, project), t.Commit)
-	fix := store.FixOf(patch)
+	fix := store.Texts.FixOf(patch)
 	if err != nil {
 		fix.Note = err.Error()
 	}

@@ -21,7 +21,7 @@ func (s *page) written(prefix string, t *state.Thread, in, text string, format s
 	store, project := s.store, s.snap.Project
 	key := docKey{kind: "text " + string(format), text: text, detail: in + fmt.Sprint(marks)}
 	s.drawn(prefix, t, key, drawnText{in: in, text: text, format: format, marks: marks}, func() *state.Source {
-		return store.Source(project, t, in)
+		return store.Texts.Source(project, t, in)
 	})
 }
 
@@ -48,7 +48,7 @@ func (s *page) drawn(prefix string, t *state.Thread, key docKey, d drawnText, so
 	o := render.Options{Width: s.room(prefix), Theme: s.theme, Prose: s.prose, WrapCode: s.wrapCode, Marks: d.marks, Reflow: d.isFile}
 	key.width, key.theme, key.style = o.Width, s.theme, s.bodyStyle
 	b, ready := fetch(s, key, later, func() (*block, int) {
-		b := d.draw(o, store.Parts(t, source()))
+		b := d.draw(o, store.Texts.Parts(t, source()))
 		return b, b.size()
 	})
 	switch {

@@ -37,7 +37,7 @@ func (all *placements) of(s *page, t *state.Thread, d *state.Draft) *placement {
 		thread: t, draft: d, sources: s.sources,
 		byText: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*unit{},
 	}
-	for _, placed := range s.store.Comments(s.snap.Project, t, d, s.sources...) {
+	for _, placed := range s.store.Texts.Comments(s.snap.Project, t, d, s.sources...) {
 		p.all = append(p.all, &placed)
 		p.byText[placed.Now.In] = append(p.byText[placed.Now.In], &placed)
 		p.byComment[placed.Comment] = &placed

@@ -29,7 +29,7 @@ func (m *model) target(t *state.Thread) (target, bool) {
 	at := stops[0]
 	g := target{source: r.page.source(at.in), path: at.path}
 	if g.source == nil {
-		g.source = m.Store.Source(m.snap.Project, t, at.in) // It is in the thread, so no file is read.
+		g.source = m.Store.Texts.Source(m.snap.Project, t, at.in) // It is in the thread, so no file is read.
 	}
 	switch {
 	case at.kind == onFile || at.kind == onEntry:
@@ -122,7 +122,7 @@ func (m *model) comment(t *state.Thread) {
 		}
 		m.comment(t)
 	case at.anchor != "" && len(r.selection()) == 1:
-		key, err := m.Store.AnchorKey(m.snap.Project, t, m.snap.Drafts.Of(t.ID), at.anchor)
+		key, err := m.Store.Texts.AnchorKey(m.snap.Project, t, m.snap.Drafts.Of(t.ID), at.anchor)
 		if err != nil {
 			m.complain(err)
 			return

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // drawText returns the rows of the page that show, with the cursor, the marks of comments, and the editor.
@@ -124,7 +125,7 @@ func (m *model) placeEditor() {
 	}
 	title := m.accent(m.bold(cutStart(clean(w.title), width)))
 	if n := len(w.images(m)); n > 0 {
-		title = spread(title, m.dim(plural(n, "image")), width)
+		title = spread(title, m.dim(text.Count(n, "image")), width)
 	}
 	r.editor = inlineEditor{indent(lead, append([]string{title}, lines...)), stops[len(stops)-1].last + 1, cellWidth(lead) + x, y + 1}
 	r.top = max(min(r.top, r.editor.row-1), r.editor.row+len(r.editor.rows)-r.height, 0)

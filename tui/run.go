@@ -75,7 +75,7 @@ func Run(ctx context.Context, o Options) error {
 		settings = append(settings, tea.WithInput(newKeyboard(os.Stdin)))
 	}
 	program := tea.NewProgram(m, settings...)
-	m.driftWatch = o.Store.WatchDrift(func() { program.Send(result(func(*model) {})) })
+	m.driftWatch = o.Store.Texts.WatchDrift(func() { program.Send(result(func(*model) {})) })
 	defer m.driftWatch.Close()
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup

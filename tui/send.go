@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (m *model) send() {
@@ -48,7 +49,7 @@ func (m *model) sent(outcomes state.Outcomes, meant bool) {
 	var what []string
 	sent, held := len(outcomes.Sent()), len(outcomes.Held())
 	if sent > 0 {
-		what = append(what, plural(sent, "answer"))
+		what = append(what, text.Count(sent, "answer"))
 	}
 	if outcomes.SentNote() {
 		what = append(what, "your note")
@@ -68,7 +69,7 @@ func (m *model) sent(outcomes state.Outcomes, meant bool) {
 		said = fmt.Sprintf("Sent %s, to %d sessions.", join(" and ", what...), len(outcomes))
 	}
 	if held > 0 {
-		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", plural(held, "thread"))
+		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", text.Count(held, "thread"))
 	}
 	left := m.all()
 	for _, o := range outcomes {

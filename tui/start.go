@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // askWhatToReview starts a review from the person's side.
@@ -43,14 +43,8 @@ func (m *model) startReview(w *writing) {
 
 // readSubject takes what is typed as a file if there is one of that name, and otherwise as changes.
 func readSubject(store *state.Store, session state.Ref, typed string) (*state.Subject, error) {
-	project, path := session.Project, typed
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, _ := os.UserHomeDir() // Without one the file is not found, and the error says so.
-		path = filepath.Join(home, rest)
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(project, path)
-	}
+	project := session.Project
+	path := repo.PathFrom(project, typed)
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return state.ReadFile(project, path)
 	}

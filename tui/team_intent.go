@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // teamKeys come before the rows for the same keys, which would reach no teammate.
@@ -104,7 +105,7 @@ func (s *page) consequence(bar string, id state.ThreadID) {
 func someNames(names []string, most int) string {
 	list := strings.Join(names[:min(len(names), most)], ", ")
 	if len(names) > most {
-		list += " and " + plural(len(names)-most, "other")
+		list += " and " + text.Count(len(names)-most, "other")
 	}
 	return list
 }

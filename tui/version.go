@@ -60,7 +60,7 @@ func (m *model) renew() {
 	store, project, t := m.Store, m.snap.Project, m.current()
 	m.waiting = true
 	m.later(func() result {
-		subject, err := store.ReadAgain(project, t)
+		subject, err := store.Texts.ReadAgain(project, t)
 		return func(m *model) {
 			m.release()
 			if err != nil {

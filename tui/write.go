@@ -283,7 +283,7 @@ func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
 	}
 	images := ""
 	if n := len(w.images(m)); n > 0 {
-		images = plural(n, "image")
+		images = text.Count(n, "image")
 	}
 	return append([]string{m.rule(width, m.accent(m.bold(clean(w.title))), m.dim(images))}, append(preview, lines...)...), tea.NewCursor(x+3, y+1)
 }

@@ -30,14 +30,14 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 	}
 	t, d := t.AtRevision(r.Seen), snap.Drafts.Of(t.ID)
 	if r.Anchor != "" {
-		key, err = s.store.AnchorKey(snap.Project, t, d, r.Anchor)
+		key, err = s.store.Texts.AnchorKey(snap.Project, t, d, r.Anchor)
 		return key, "", err
 	}
 	at := r.At
 	if at.Element > 0 {
-		mockup, err := s.store.Mockup(t, at.In, at.Snapshot)
+		mockup, err := s.store.Texts.Mockup(t, at.In, at.Snapshot)
 		if err == nil {
-			key, err = s.store.PinKey(d, mockup, at.Element)
+			key, err = s.store.Texts.PinKey(d, mockup, at.Element)
 		}
 		return key, "", err
 	}
@@ -45,9 +45,9 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 	if err != nil || !slices.Contains(t.Sources(), at.In) {
 		return "", "", problemf(http.StatusBadRequest, "%s has no such text. Reload the page.", t.ID)
 	}
-	src, lines := *s.store.Source(snap.Project, t, at.In), body.Span{First: at.From, Last: at.To}
+	src, lines := *s.store.Texts.Source(snap.Project, t, at.In), body.Span{First: at.From, Last: at.To}
 	if src.Snapshot != at.Snapshot && at.In == state.InReview {
-		if earlier := s.store.Changes(snap, t).EarlierReview; earlier != nil {
+		if earlier := s.store.Texts.Changes(snap, t).EarlierReview; earlier != nil {
 			src = *earlier // The line is one that this round removed.
 		}
 	}
@@ -56,7 +56,7 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 		return src.Key(at.Kind, path, at.Old, lines), "", nil
 	}
 	key = src.Key(at.Kind, path, at.Old, lines)
-	for _, p := range s.store.Comments(snap.Project, t, d) {
+	for _, p := range s.store.Texts.Comments(snap.Project, t, d) {
 		if p.State == state.CommentUnsent && p.Anchor == "" && (state.Comment{Kind: p.Kind, Place: p.Now}).Key() == key {
 			return p.Key(), "", nil
 		}
@@ -91,7 +91,7 @@ func (s *server) reviewAction(snap *state.Snapshot, r request) (state.Action, er
 		if err != nil {
 			return nil, err
 		}
-		subject, err := s.store.ReadAgain(snap.Project, t)
+		subject, err := s.store.Texts.ReadAgain(snap.Project, t)
 		return state.NextRound{Thread: t.ID, Subject: subject}, err
 	case "start-review":
 		subject, err := s.store.ReadNamed(snap.Ref, r.Text)

@@ -37,7 +37,7 @@ func (s *server) postComment(w http.ResponseWriter, r *http.Request) error {
 	if body.Option != 0 {
 		at.Option = t.ID.Option(body.Option)
 	}
-	if comment.Key, err = s.store.PointerKey(snap.Project, t, at, kind); err != nil {
+	if comment.Key, err = s.store.Texts.PointerKey(snap.Project, t, at, kind); err != nil {
 		return err
 	}
 	return s.doAndAnswer(w, snap.Ref, comment)
@@ -57,7 +57,7 @@ func (s *server) postReview(w http.ResponseWriter, r *http.Request) error {
 	case body.File != "" && body.Diff != "":
 		err = problemf(http.StatusBadRequest, "Give a file or a diff, not both.")
 	case body.File != "":
-		subject, err = s.store.ReadWithin(ref.Project, body.File)
+		subject, err = s.store.Texts.ReadWithin(ref.Project, body.File)
 	default:
 		subject, err = s.store.ReadDiff(ref, ref.Project, cmp.Or(body.Diff, "uncommitted"))
 	}

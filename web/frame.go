@@ -29,7 +29,7 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
 	if id := state.OptionID(r.URL.Query().Get("option")); id != "" {
 		name = state.InOption(1 + slices.IndexFunc(t.Options, func(o state.Option) bool { return o.ID == id }))
 	}
-	src, err := s.store.Mockup(t, name, version)
+	src, err := s.store.Texts.Mockup(t, name, version)
 	if err != nil {
 		return err
 	}

@@ -134,7 +134,7 @@ func (s *server) live(w http.ResponseWriter, r *http.Request) error {
 	}()
 	t := &tab{session: r.URL.Query().Get("session"), woken: make(chan struct{}, 1), seed: maphash.MakeSeed(), regions: map[string]uint64{}}
 	t.reading.again = t.drawAgain
-	t.reading.drift = s.store.WatchDrift(t.drawAgain)
+	t.reading.drift = s.store.Texts.WatchDrift(t.drawAgain)
 	defer t.reading.drift.Close()
 	select {
 	case t.view = <-views:

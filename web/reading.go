@@ -25,7 +25,7 @@ type reading struct {
 	again func()
 }
 
-// changesSince is [state.Store.Changes], and what it was worked out for.
+// changesSince is [state.Texts.Changes], and what it was worked out for.
 type changesSince struct {
 	state.Changes
 	of changesKey
@@ -63,7 +63,7 @@ func (r *reading) changesIn(store *state.Store, snap *state.Snapshot, shown *sta
 	d := snap.Drafts.Of(shown.ID)
 	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
 	if r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
-		r.changes = changesSince{store.Changes(snap, shown), key}
+		r.changes = changesSince{store.Texts.Changes(snap, shown), key}
 		r.files, r.marks = nil, nil
 	}
 	return r.changes
@@ -120,7 +120,7 @@ func (s *server) fixOf(r *reading, project string, t *state.Thread) *state.Sourc
 		r.fix = f
 		go func() {
 			patch, err := s.options.CommitDiff(f.dir, f.commit)
-			src := s.store.FixOf(patch)
+			src := s.store.Texts.FixOf(patch)
 			if err != nil {
 				src.Note = err.Error()
 			}

@@ -91,7 +91,7 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 			d = &draft
 		}
 	}
-	return s.store.Comments(snap.Project, t, d, slices.DeleteFunc(shown, func(src *state.Source) bool { return src == nil })...)
+	return s.store.Texts.Comments(snap.Project, t, d, slices.DeleteFunc(shown, func(src *state.Source) bool { return src == nil })...)
 }
 
 func newCommentView(thread state.ThreadID, p state.Placed) commentView {

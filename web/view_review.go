@@ -53,7 +53,7 @@ func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	t := snap.Thread(id)
 	d := newDraftView(t, snap.Drafts.Of(id))
 	if t != nil {
-		d.list(t, s.store.Comments(snap.Project, t, snap.Drafts.Of(id)))
+		d.list(t, s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
 		d.Consequence = s.consequenceView(snap, t)
 	}
 	return d

@@ -252,12 +252,10 @@ func gist(t *state.Thread, m state.Message) string {
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " · ")
 }
 
+// count is "" for none, so that a template can leave it out.
 func count(n int, noun string) string {
-	switch n {
-	case 0:
+	if n == 0 {
 		return ""
-	case 1:
-		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return text.Count(n, noun)
 }

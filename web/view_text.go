@@ -21,7 +21,7 @@ type texts struct {
 }
 
 func (x *texts) source(name string) *state.Source {
-	return x.store.Source(x.snap.Project, x.thread, name)
+	return x.store.Texts.Source(x.snap.Project, x.thread, name)
 }
 
 func (x *texts) blockID(name string) string { return "text-" + string(x.thread.ID) + "-" + name }

@@ -176,7 +176,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	// These two come from the project, and are read once so that their comments are placed in what is drawn.
 	var location, fix *state.Source
 	if t.Location != "" {
-		location = s.store.Source(snap.Project, t, state.InLocation)
+		location = s.store.Texts.Source(snap.Project, t, state.InLocation)
 	}
 	hasFix := t.Commit != "" && s.options.CommitDiff != nil
 	if hasFix {

@@ -100,7 +100,7 @@ func (b *bench) follow() {
 	for range 20 {
 		store := state.NewStore(w.home)
 		took.time(func() {
-			if placed := store.Comments(w.project, t, nil); len(placed) != 200 || len(t.Review.Rounds) != 2 {
+			if placed := store.Texts.Comments(w.project, t, nil); len(placed) != 200 || len(t.Review.Rounds) != 2 {
 				b.t.Fatalf("%d comments in %d rounds", len(placed), len(t.Review.Rounds))
 			}
 		})

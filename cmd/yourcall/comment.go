@@ -54,7 +54,7 @@ func (a *app) comment(id, lines string, old bool, kind state.CommentKind, words 
 	if err != nil {
 		return err
 	}
-	key, err := a.store.PointerKey(session.Project, t, state.Pointer{Lines: lines, Old: old, Option: at.Option}, kind)
+	key, err := a.store.Texts.PointerKey(session.Project, t, state.Pointer{Lines: lines, Old: old, Option: at.Option}, kind)
 	if err != nil {
 		return err
 	}

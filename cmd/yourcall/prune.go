@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (a *app) pruneCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func (a *app) pruneCommand() *cobra.Command {
 // printPruning reports whether there was anything to list.
 func printPruning(p state.Pruning, closes, removes string) (listed bool) {
 	if listed = len(p.Sessions) > 0; listed {
-		say("%s %s whose directory is gone:", closes, counted(len(p.Sessions), "session"))
+		say("%s %s whose directory is gone:", closes, text.Count(len(p.Sessions), "session"))
 	}
 	for _, l := range p.Sessions {
 		unanswered := ""
@@ -63,7 +64,7 @@ func printPruning(p state.Pruning, closes, removes string) (listed bool) {
 	} {
 		if len(group.files) > 0 {
 			listed = true
-			say("%s %s %s, %s:", removes, counted(len(group.files), group.noun), group.why, totalSize(group.files))
+			say("%s %s %s, %s:", removes, text.Count(len(group.files), group.noun), group.why, totalSize(group.files))
 			printLeftovers(group.files)
 		}
 	}
@@ -71,7 +72,7 @@ func printPruning(p state.Pruning, closes, removes string) (listed bool) {
 		say("There is nothing to prune.")
 	}
 	if p.New > 0 {
-		say("Kept for now: %s from the last hour, which a post or an upload may be about to name.", counted(p.New, "file"))
+		say("Kept for now: %s from the last hour, which a post or an upload may be about to name.", text.Count(p.New, "file"))
 	}
 	if len(p.Doubts) > 0 {
 		say("Every snapshot and image is kept, since it is not known which are needed. `yourcall doctor` gives the fix:")
@@ -102,11 +103,4 @@ func totalSize(files []state.Leftover) string {
 		return fmt.Sprintf("%d KB", (bytes+999)/1000)
 	}
 	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

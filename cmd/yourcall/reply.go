@@ -71,7 +71,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 		return err
 	}
 	if anchor != "" {
-		if anchor, err = a.store.AnchorKey(ref.Project, t, snapshot.Drafts.Of(id), anchor); err != nil {
+		if anchor, err = a.store.Texts.AnchorKey(ref.Project, t, snapshot.Drafts.Of(id), anchor); err != nil {
 			return err
 		}
 	}

@@ -80,7 +80,7 @@ func (r *soakReview) audit() {
 	}
 	t, stored := session.Threads[0], map[string]bool{}
 	for n, round := range t.Review.Rounds {
-		src := store.Source(session.Project, t.AtRevision(round.Rev), state.InReview)
+		src := store.Texts.Source(session.Project, t.AtRevision(round.Rev), state.InReview)
 		if src.Missing() || len(src.Diff.Files) != soakFiles {
 			r.problem("lost: the list of round %d", n+1)
 			continue

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -38,4 +39,25 @@ func Spelling(path string) string {
 
 func readAlike(a, b string) bool {
 	return a == b || strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b))
+}
+
+// ExpandHome puts the user's directory for a leading ~, since what a client or a view is given has passed no shell.
+func ExpandHome(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return path, err
+	}
+	return home + path[1:], nil
+}
+
+// PathFrom returns the absolute path that someone in dir means.
+func PathFrom(dir, path string) string {
+	path, _ = ExpandHome(path) // Without a home the file is not found, and that error names it.
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
 }

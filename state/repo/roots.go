@@ -36,11 +36,7 @@ func (r Roots) Find(path string) (abs string, err error) {
 		}
 		return WorkTrees(r.Project)
 	})
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
-		if home, err := os.UserHomeDir(); err == nil {
-			path = filepath.Join(home, rest)
-		}
-	}
+	path, _ = ExpandHome(path) // Without a home it is not found.
 	if filepath.IsAbs(path) {
 		return s.check(path)
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -125,15 +126,10 @@ func IsDefaultHome(dir string) bool {
 	return err == nil && dir == usual
 }
 
-// expandPath makes path absolute. It expands ~ itself, because an MCP client's
-// configuration reaches the server without passing a shell.
 func expandPath(path string) (string, error) {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", errors.New("HOME is not set. Set it, or set YOURCALL_HOME.")
-		}
-		path = home + path[1:]
+	path, err := repo.ExpandHome(path)
+	if err != nil {
+		return "", errors.New("HOME is not set. Set it, or set YOURCALL_HOME.")
 	}
 	return filepath.Abs(path)
 }

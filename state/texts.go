@@ -7,9 +7,35 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/follow"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/recent"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
+
+// Texts is the versions of the texts that threads show, and what is worked out from them: their lines, what
+// changed between two, and where a comment is in each. It changes no session, and is safe for concurrent use.
+type Texts struct {
+	home     home.Dir
+	contents tree.Store
+
+	snapshots recent.Cache[string]
+	diffs     recent.Cache[*Source]
+	sides     recent.Cache[func() *side]
+	anchors   recent.Cache[[]body.Part]
+	followed  recent.Cache[followed]
+	maps      recent.Cache[*follow.Map]
+	pages     recent.Cache[*body.Page]
+	pins      recent.Cache[Place]
+	matches   recent.Cache[map[int]int]
+}
+
+func newTexts(dir home.Dir) *Texts {
+	return &Texts{home: dir, contents: tree.Store{Dir: dir.Contents()}}
+}
 
 // A snapshot is one version of a text that is reviewed or commented on. It lies in
 // a file of its own, named by its hash, so that the session's file stays small.
@@ -19,23 +45,23 @@ func snapshotOf(content string) string { return hash(content, 16) }
 func isSnapshot(name string) bool { return len(name) == snapshotNameLength && safeID(name) }
 
 // snapshot returns the text of that name, and whether it is to be had.
-func (s *Store) snapshot(name string) (string, bool) {
-	if content, ok := s.texts.Get(name); ok || !isSnapshot(name) {
+func (ts *Texts) snapshot(name string) (string, bool) {
+	if content, ok := ts.snapshots.Get(name); ok || !isSnapshot(name) {
 		return content, ok
 	}
-	data, err := os.ReadFile(s.home.Snapshots(name))
+	data, err := os.ReadFile(ts.home.Snapshots(name))
 	content := string(data)
 	if err != nil || snapshotOf(content) != name {
 		return "", false
 	}
-	s.texts.Put(name, content, len(content))
+	ts.snapshots.Put(name, content, len(content))
 	return content, true
 }
 
 // remember returns a text's name, and holds the text in memory in case a comment is made on it.
-func (s *Store) remember(content string) string {
+func (ts *Texts) remember(content string) string {
 	name := snapshotOf(content)
-	s.texts.Put(name, content, len(content))
+	ts.snapshots.Put(name, content, len(content))
 	return name
 }
 
@@ -56,7 +82,7 @@ func (x *tx) keepFile(name, content string, needed bool) {
 
 // keepSnapshot has a text stored with the change, and returns its name.
 func (x *tx) keepSnapshot(content string, needed bool) string {
-	name := x.store.remember(content)
+	name := x.store.Texts.remember(content)
 	x.keepFile(name, content, needed)
 	return name
 }
@@ -67,7 +93,7 @@ func (x *tx) keepSubject(s *Subject) string {
 		return x.keepSnapshot(s.content, true)
 	}
 	x.lists = append(x.lists, s.files)
-	return x.store.rememberFiles(s.files.Name(), s.files).Snapshot
+	return x.store.Texts.rememberFiles(s.files.Name(), s.files).Snapshot
 }
 
 // saveFiles comes before the session and the drafts, which must never name a snapshot that is not there yet.
@@ -121,8 +147,8 @@ func (x *tx) keepRevision(old *Thread) {
 }
 
 // revision returns what a thread asked at an earlier revision, or nil if that is not known.
-func (s *Store) revision(session *Session, t *Thread, rev int) *Thread {
-	data, err := os.ReadFile(s.home.Snapshots(revisionName(session.ID, t, rev)))
+func (ts *Texts) revision(session *Session, t *Thread, rev int) *Thread {
+	data, err := os.ReadFile(ts.home.Snapshots(revisionName(session.ID, t, rev)))
 	old := new(Thread)
 	if err != nil || json.Unmarshal(data, old) != nil {
 		return nil
