@@ -12,8 +12,8 @@ demo: build
 	bin/yourcall demo
 
 # TESTFLAGS=-race adds the race detector, as CI does. On a small, busy machine Go's own ten minutes are too few.
-test: bundle
-	$(GO) test -timeout=40m $(TESTFLAGS) ./...
+test: build
+	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -timeout=40m $(TESTFLAGS) ./...
 
 lint: lint-web
 	$(GO) vet ./...
@@ -50,30 +50,30 @@ extras: web/static/bundled
 snapshot:
 	goreleaser release --snapshot --clean
 
-PEERS = cmd/yourcall/testdata/node
+PEERS = cmd/harness/testdata/node
 
 # The targets from here to pictures are described in docs/performance.md and docs/architecture.md.
 bench: build $(PEERS)/node_modules
-	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -tags bench -count=1 -timeout=30m -v -run '^TestBench$$' ./cmd/yourcall
+	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -tags bench -count=1 -timeout=30m -v ./cmd/harness/bench
 
 KILLS ?= 1000
 SEED ?= 1
 soak:
-	YOURCALL_SOAK_KILLS=$(KILLS) YOURCALL_SOAK_SEED=$(SEED) $(GO) test -count=1 -timeout=2h -v -run '^TestSoak' ./cmd/yourcall
+	YOURCALL_SOAK_KILLS=$(KILLS) YOURCALL_SOAK_SEED=$(SEED) $(GO) test -count=1 -timeout=2h -v ./cmd/harness/soak
 
 clients: $(PEERS)/node_modules
-	$(GO) test -tags clients -count=1 -run '^TestClient' ./cmd/yourcall
+	$(GO) test -tags clients -count=1 ./cmd/harness/live
 
 $(PEERS)/node_modules: $(PEERS)/package.json $(PEERS)/package-lock.json
 	cd $(PEERS) && npm ci --ignore-scripts --loglevel=error
 	touch $@
 
 # The real coding agents, which need Node.js 22, in a network that has only loopback. RUN picks among the tests.
-AGENTS = cmd/yourcall/testdata/live
+AGENTS = cmd/harness/live/testdata/agents
 RUN ?= ^TestLive
 live: build $(AGENTS)/node_modules
 	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -tags live -exec 'unshare --map-root-user --net' \
-		-count=1 -timeout=30m -v -run '$(RUN)' ./cmd/yourcall
+		-count=1 -timeout=30m -v -run '$(RUN)' ./cmd/harness/live
 
 $(AGENTS)/node_modules: $(AGENTS)/package.json
 	cd $(AGENTS) && npm install --no-package-lock --ignore-scripts --loglevel=error
@@ -85,7 +85,7 @@ fuzz:
 		echo "$$target"; $(GO) test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; done; done
 
 pictures: bundle
-	$(GO) test -tags pictures -count=1 -run '^TestPictures$$' ./cmd/yourcall
+	$(GO) test -tags pictures -count=1 ./cmd/harness/pictures
 
 # The tests fail while the tool reference is stale.
 docs:

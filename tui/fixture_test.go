@@ -258,7 +258,7 @@ func design() state.Post {
 }
 
 func review30(t testing.TB) []state.Change {
-	data, err := os.ReadFile("../cmd/yourcall/testdata/review-30.json")
+	data, err := os.ReadFile("../cmd/harness/testdata/review-30.json")
 	check(t, err)
 	var call struct{ Threads []state.Post }
 	check(t, json.Unmarshal(data, &call))

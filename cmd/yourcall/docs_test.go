@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 )
 
 // headingIDs returns the ids that GitHub gives a page's headings.
@@ -19,13 +21,13 @@ func headingIDs(page string) (ids []string) {
 
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	pages, err := filepath.Glob("../../docs/*.md")
-	must(t, err)
-	readme := readFile(t, "../../README.md")
+	Must(t, err)
+	readme := ReadFile(t, "../../README.md")
 	for _, page := range pages {
-		contains(t, readme, "(docs/"+filepath.Base(page)+")")
+		Contains(t, readme, "(docs/"+filepath.Base(page)+")")
 	}
 	for _, page := range append(pages, "../../README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(readFile(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(ReadFile(t, page), -1) {
 			target := page
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])

@@ -5,16 +5,17 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
 func TestStandardInputIsUnicodeOrRefused(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	a := w.agent("any")
-	a.call("post_threads", oneFinding)
+	w := NewWorld(t)
+	a := w.Agent("any")
+	a.Call("post_threads", OneFinding)
 	reply := func(input string) (string, error) {
-		cmd := w.command("reply", "T1", "--text", "-")
+		cmd := w.Command("reply", "T1", "--text", "-")
 		cmd.Stdin = strings.NewReader(input)
 		out, err := cmd.CombinedOutput()
 		return string(out), err
@@ -28,24 +29,24 @@ func TestStandardInputIsUnicodeOrRefused(t *testing.T) {
 		if err == nil {
 			t.Fatalf("%.20q was taken", input)
 		}
-		contains(t, out, want)
+		Contains(t, out, want)
 	}
 	_, err := reply("\xff\xfeC\x00a\x00f\x00\xe9\x00")
-	must(t, err)
-	contains(t, a.poll(), "Café")
+	Must(t, err)
+	Contains(t, a.Poll(), "Café")
 }
 
 func TestATokenFileThatIsNotUTF8IsNamed(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	token := filepath.Join(w.home, "token")
-	w.write(token, "s\x00e\x00c\x00r\x00e\x00t\x00")
-	lead := []string{"lead", "--workspace", w.project, "--host", "127.0.0.1", "--mcp-port", "0", "--token-file", token}
+	w := NewWorld(t)
+	token := filepath.Join(w.Home, "token")
+	w.Write(token, "s\x00e\x00c\x00r\x00e\x00t\x00")
+	lead := []string{"lead", "--workspace", w.Project, "--host", "127.0.0.1", "--mcp-port", "0", "--token-file", token}
 	for _, args := range [][]string{lead, {"web"}} {
-		out, code := w.try(args...)
+		out, code := w.Try(args...)
 		if code != 1 {
 			t.Fatalf("%s exits with %d", args[0], code)
 		}
-		contains(t, out, token, "is not UTF-8")
+		Contains(t, out, token, "is not UTF-8")
 	}
 }

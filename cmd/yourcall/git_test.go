@@ -6,88 +6,90 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 )
 
 // wrapGit puts a script in front of git. In it, $git is the real one.
-func (w *world) wrapGit(script string) {
-	bin := w.t.TempDir()
-	w.standIn(filepath.Join(bin, "git"), "git='"+need(w.t, "git")+"'\n"+script)
-	w.env = append(w.env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+func wrapGit(w *World, script string) {
+	bin := w.T.TempDir()
+	standIn(w, filepath.Join(bin, "git"), "git='"+Need(w.T, "git")+"'\n"+script)
+	w.Env = append(w.Env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 func TestAJJWorkspaceIsNotTakenForTheCheckoutAroundIt(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	w.put("a.txt", "old\n")
-	w.commit("First")
-	hash := w.git("rev-parse", "HEAD")
-	w.put("a.txt", "new\n")
-	main := w.project
-	inside, beside := filepath.Join(main, "inside"), filepath.Join(w.userDir, "beside")
+	w := NewWorld(t)
+	w.Put("a.txt", "old\n")
+	w.Commit("First")
+	hash := w.Git("rev-parse", "HEAD")
+	w.Put("a.txt", "new\n")
+	main := w.Project
+	inside, beside := filepath.Join(main, "inside"), filepath.Join(w.UserDir, "beside")
 	for _, root := range []string{main, inside, beside} {
-		must(t, os.MkdirAll(filepath.Join(root, ".jj"), 0o700))
-		must(t, os.MkdirAll(filepath.Join(root, "src"), 0o700))
+		Must(t, os.MkdirAll(filepath.Join(root, ".jj"), 0o700))
+		Must(t, os.MkdirAll(filepath.Join(root, "src"), 0o700))
 	}
 	const advice = "jj diff --git | yourcall review -"
 	for workspace, fix := range map[string]string{inside: "+old", beside: "jj show " + hash} {
-		w.project = filepath.Join(workspace, "src")
+		w.Project = filepath.Join(workspace, "src")
 		for _, spec := range []string{"uncommitted", "staged", "branch", "HEAD"} {
-			w.fails(advice, "review", "--diff", spec)
+			w.Fails(advice, "review", "--diff", spec)
 		}
-		a := w.agent("any")
-		contains(t, a.refused("post_threads", `{"threads":[{"title":"Changes","diff":"uncommitted"}]}`), advice)
-		a.call("post_threads", `{"threads":[{"title":"A finding"}]}`)
-		contains(t, a.refused("update_threads", `{"threads":[{"id":"T1","commit":"HEAD"}]}`), "jj workspace", "commit_id")
-		a.call("update_threads", object{"threads": []object{{"id": "T1", "commit": hash}}})
-		contains(t, strings.Join(strings.Fields(w.run("show", "T1")), " "), fix)
+		a := w.Agent("any")
+		Contains(t, a.Refused("post_threads", `{"threads":[{"title":"Changes","diff":"uncommitted"}]}`), advice)
+		a.Call("post_threads", `{"threads":[{"title":"A finding"}]}`)
+		Contains(t, a.Refused("update_threads", `{"threads":[{"id":"T1","commit":"HEAD"}]}`), "jj workspace", "commit_id")
+		a.Call("update_threads", Object{"threads": []Object{{"id": "T1", "commit": hash}}})
+		Contains(t, strings.Join(strings.Fields(w.Run("show", "T1")), " "), fix)
 	}
 
-	w.project = main // It has both .jj and .git.
-	w.run("review", "--diff", "uncommitted")
-	contains(t, w.run("show", "T2"), "new")
+	w.Project = main // It has both .jj and .git.
+	w.Run("review", "--diff", "uncommitted")
+	Contains(t, w.Run("show", "T2"), "new")
 }
 
 func TestNoHookRunsInAReviewOrForAPlan(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	w.put("a.txt", "old\n")
-	w.commit("First")
-	w.put("a.txt", "new\n")
-	w.put("untracked.txt", "new\n")
+	w := NewWorld(t)
+	w.Put("a.txt", "old\n")
+	w.Commit("First")
+	w.Put("a.txt", "new\n")
+	w.Put("untracked.txt", "new\n")
 	hooks, log := t.TempDir(), filepath.Join(t.TempDir(), "log")
-	w.write(log, "")
+	w.Write(log, "")
 	// Git before 2.54 passes over the hook in the configuration, and knows only those in the folder.
 	config := "[core]\nhooksPath = " + hooks + "\nfsmonitor = " + hooks + "/pre-commit\n[hook \"my.lint\"]\ncommand = " + hooks + "/pre-commit\n"
 	for event := range strings.FieldsSeq("post-index-change reference-transaction pre-commit prepare-commit-msg commit-msg post-commit") {
-		w.standIn(filepath.Join(hooks, event), `echo "$0" >>'`+log+`'; exit 1`)
+		standIn(w, filepath.Join(hooks, event), `echo "$0" >>'`+log+`'; exit 1`)
 		config += "event = " + event + "\n"
 	}
-	w.write(filepath.Join(w.userDir, ".gitconfig"), config)
+	w.Write(filepath.Join(w.UserDir, ".gitconfig"), config)
 
-	w.run("review", "--diff", "uncommitted")
-	lacks(t, w.agent("any").call("save_plan", `{"name":"design","content":"A plan"}`), "not committed")
-	if ran := readFile(t, log); ran != "" {
+	w.Run("review", "--diff", "uncommitted")
+	Lacks(t, w.Agent("any").Call("save_plan", `{"name":"design","content":"A plan"}`), "not committed")
+	if ran := ReadFile(t, log); ran != "" {
 		t.Errorf("these ran:\n%s", ran)
 	}
 }
 
 func TestEveryDiffOfAnothersRepositoryNamesTheOwnership(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	w.project += " 2"
-	w.put("a.txt", "old\n")
-	w.commit("First")
-	w.put("a.txt", "new\n")
-	w.git("add", ".")
-	w.wrapGit(`GIT_CONFIG_NOSYSTEM=1 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "$git" "$@"`)
-	remedy := "git config --global --add safe.directory '" + w.project + "'"
+	w := NewWorld(t)
+	w.Project += " 2"
+	w.Put("a.txt", "old\n")
+	w.Commit("First")
+	w.Put("a.txt", "new\n")
+	w.Git("add", ".")
+	wrapGit(w, `GIT_CONFIG_NOSYSTEM=1 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "$git" "$@"`)
+	remedy := "git config --global --add safe.directory '" + w.Project + "'"
 	for _, spec := range []string{"uncommitted", "staged", "branch", "HEAD", "HEAD..main"} {
-		w.fails("`"+remedy+"`", "review", "--diff", spec)
+		w.Fails("`"+remedy+"`", "review", "--diff", spec)
 	}
 	shell := exec.Command("/bin/sh", "-c", remedy)
-	shell.Dir, shell.Env = w.userDir, w.env
-	must(t, shell.Run())
-	w.run("review", "--diff", "staged")
+	shell.Dir, shell.Env = w.UserDir, w.Env
+	Must(t, shell.Run())
+	w.Run("review", "--diff", "staged")
 }
 
 func TestDoctorWantsAGitThatIsNewEnough(t *testing.T) {
@@ -100,14 +102,14 @@ func TestDoctorWantsAGitThatIsNewEnough(t *testing.T) {
 		"echo git version 2.24.0":   "✓ git          version 2.24",
 		"echo git version 3.0.0-rc": "✓ git          version 3.0",
 	} {
-		w := newWorld(t)
+		w := NewWorld(t)
 		bin := t.TempDir()
-		w.env = append(w.env, "PATH="+bin)
+		w.Env = append(w.Env, "PATH="+bin)
 		if script != "" {
-			w.standIn(filepath.Join(bin, "git"), script)
+			standIn(w, filepath.Join(bin, "git"), script)
 		}
-		out, code := w.try("doctor")
-		contains(t, out, want)
+		out, code := w.Try("doctor")
+		Contains(t, out, want)
 		if fine := strings.HasPrefix(want, "✓"); fine != (code == 0) {
 			t.Errorf("%q: doctor exited with %d:\n%s", script, code, out)
 		}

@@ -4,6 +4,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 )
 
 func TestEachPackageKeepsToItsImports(t *testing.T) {
@@ -14,8 +16,8 @@ func TestEachPackageKeepsToItsImports(t *testing.T) {
 		"charm.land/": "tui", "github.com/charmbracelet/": "tui", "github.com/coder/websocket": "web", "github.com/spf13/": "cmd",
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
-	must(t, err)
-	contains(t, string(out), module+"state ", module+"mcp ", module+"tui ")
+	Must(t, err)
+	Contains(t, string(out), module+"state ", module+"mcp ", module+"tui ")
 	folder := func(path string) string { f, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/"); return f }
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Fields(line)

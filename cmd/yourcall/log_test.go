@@ -9,34 +9,35 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // logLines returns the log without each line's time and id.
-func (w *world) logLines(args ...string) []string {
-	w.t.Helper()
+func logLines(w *World, args ...string) []string {
+	w.T.Helper()
 	var lines []string
-	for _, found := range regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d  \S+/T\d+ +(.*)$`).FindAllStringSubmatch(w.run(append([]string{"log"}, args...)...), -1) {
+	for _, found := range regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d  \S+/T\d+ +(.*)$`).FindAllStringSubmatch(w.Run(append([]string{"log"}, args...)...), -1) {
 		lines = append(lines, found[1])
 	}
 	return lines
 }
 
-func (w *world) wantLog(args string, want ...string) {
-	w.t.Helper()
-	if got := w.logLines(strings.Fields(args)...); !slices.Equal(got, want) {
-		w.t.Errorf("log %s:\n got %q\nwant %q", args, got, want)
+func wantLog(w *World, args string, want ...string) {
+	w.T.Helper()
+	if got := logLines(w, strings.Fields(args)...); !slices.Equal(got, want) {
+		w.T.Errorf("log %s:\n got %q\nwant %q", args, got, want)
 	}
 }
 
 func TestTheLogHasTheAnswersThatHold(t *testing.T) {
 	t.Parallel()
-	w := newRepositoryWorld(t)
-	fix := w.inNewWorktree("fix")
-	options := []object{{"label": "Outbox"}, {"label": "Kafka"}, {"label": "Poll | wait"}}
+	w := NewRepositoryWorld(t)
+	fix := w.InNewWorktree("fix")
+	options := []Object{{"label": "Outbox"}, {"label": "Kafka"}, {"label": "Poll | wait"}}
 	quick := []string{"Fix", "Skip"}
-	a := w.agent("any")
-	a.call("post_threads", object{"threads": []object{
+	a := w.Agent("any")
+	a.Call("post_threads", Object{"threads": []Object{
 		{"title": "Orders?", "options": options},
 		{"title": "Corrected?", "options": options[:2]},
 		{"title": "Withdrawn?", "options": options[:2]},
@@ -45,81 +46,81 @@ func TestTheLogHasTheAnswersThatHold(t *testing.T) {
 		{"title": "Reopened?", "quick_replies": quick},
 		{"title": "Dismissed?"},
 	}})
-	w.run("eliminate", "T1.2", "--reason", "Needs Zookeeper")
-	w.run("reply", "T1", "--choose", "Outbox", "--text", "Keep it\nsimple")
-	commit := w.git("rev-parse", "HEAD")
-	a.call("update_threads", object{"threads": []object{{"id": "T1", "commit": commit}}})
-	w.run("reply", "T2", "--choose", "Kafka")
-	w.run("reply", "T2", "--choose", "Outbox")
-	w.run("reply", "T3", "--choose", "Kafka")
-	w.run("reply", "T3", "--reopen")
-	w.run("reply", "T5", "--defer")
-	w.run("reply", "T6", "--choose", "Fix", "--resolve")
-	w.run("reply", "T6", "--reopen")
-	w.run("reply", "T7", "--resolve")
+	w.Run("eliminate", "T1.2", "--reason", "Needs Zookeeper")
+	w.Run("reply", "T1", "--choose", "Outbox", "--text", "Keep it\nsimple")
+	commit := w.Git("rev-parse", "HEAD")
+	a.Call("update_threads", Object{"threads": []Object{{"id": "T1", "commit": commit}}})
+	w.Run("reply", "T2", "--choose", "Kafka")
+	w.Run("reply", "T2", "--choose", "Outbox")
+	w.Run("reply", "T3", "--choose", "Kafka")
+	w.Run("reply", "T3", "--reopen")
+	w.Run("reply", "T5", "--defer")
+	w.Run("reply", "T6", "--choose", "Fix", "--resolve")
+	w.Run("reply", "T6", "--reopen")
+	w.Run("reply", "T7", "--resolve")
 
-	b := fix.agent("any")
-	b.call("post_threads", object{"threads": []object{{"title": "Vec<T> leaks", "body": "## Cause\n\nNo drop.", "quick_replies": quick}}})
-	fix.run("reply", "T1#cause", "--text", "Valgrind agrees", "--draft")
-	fix.run("reply", "T1", "--choose", "Skip")
-	fix.run("close")
-	w.git("worktree", "remove", fix.project)
+	b := fix.Agent("any")
+	b.Call("post_threads", Object{"threads": []Object{{"title": "Vec<T> leaks", "body": "## Cause\n\nNo drop.", "quick_replies": quick}}})
+	fix.Run("reply", "T1#cause", "--text", "Valgrind agrees", "--draft")
+	fix.Run("reply", "T1", "--choose", "Skip")
+	fix.Run("close")
+	w.Git("worktree", "remove", fix.Project)
 	other := *w
-	other.project = w.userDir
-	other.agent("any").call("post_threads", object{"threads": []object{{"title": "Elsewhere?"}}})
-	other.run("reply", "T1", "--text", "Yes")
+	other.Project = w.UserDir
+	other.Agent("any").Call("post_threads", Object{"threads": []Object{{"title": "Elsewhere?"}}})
+	other.Run("reply", "T1", "--text", "Yes")
 
 	orders := "Orders? → Outbox: “Keep it simple” · rejected: Kafka (Needs Zookeeper); Poll | wait · commit " + commit[:10]
 	leak := "Vec<T> leaks → Skip; 1 comment"
-	w.wantLog("", leak, "Dismissed? → Resolved", "Corrected? → Outbox · rejected: Kafka", orders)
-	w.wantLog("zookeeper --since 1d", orders)
-	w.wantLog("--since 2020-12-01 14:00 zookeeper", orders)
-	w.wantLog(commit[:7], orders)
-	w.wantLog("valgrind", leak)
-	w.wantLog("skip", leak)
-	w.wantLog("valgrind --session default")
-	w.wantLog("elsewhere")
-	w.wantLog("elsewhere --all", "Elsewhere? → “Yes”")
-	w.wantLog("--since " + time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
-	contains(t, w.run("list", "zookeeper"), "Orders?")
+	wantLog(w, "", leak, "Dismissed? → Resolved", "Corrected? → Outbox · rejected: Kafka", orders)
+	wantLog(w, "zookeeper --since 1d", orders)
+	wantLog(w, "--since 2020-12-01 14:00 zookeeper", orders)
+	wantLog(w, commit[:7], orders)
+	wantLog(w, "valgrind", leak)
+	wantLog(w, "skip", leak)
+	wantLog(w, "valgrind --session default")
+	wantLog(w, "elsewhere")
+	wantLog(w, "elsewhere --all", "Elsewhere? → “Yes”")
+	wantLog(w, "--since "+time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
+	Contains(t, w.Run("list", "zookeeper"), "Orders?")
 
-	contains(t, w.run("log", "--format", "md"), "| Date | Question | Answer | Rejected | Commit |\n|---|---|---|---|---|\n",
+	Contains(t, w.Run("log", "--format", "md"), "| Date | Question | Answer | Rejected | Commit |\n|---|---|---|---|---|\n",
 		"| Orders? | **Outbox**: “Keep it simple” | Kafka (Needs Zookeeper)<br>Poll \\| wait | "+commit[:10]+" |\n", "`Vec<T>`")
-	startsWith(t, w.run("log", "--format", "md", "--all", "valgrind"), "| Date | Project | Question | Answer |\n")
+	StartsWith(t, w.Run("log", "--format", "md", "--all", "valgrind"), "| Date | Project | Question | Answer |\n")
 	var entries []state.LogEntry
-	must(t, json.Unmarshal([]byte(w.run("log", "--format", "json")), &entries))
+	Must(t, json.Unmarshal([]byte(w.Run("log", "--format", "json")), &entries))
 	if e := entries[3]; e.Words != "Keep it\nsimple" || e.Commit != commit || e.Rejected[0] != (state.Rejection{Label: "Kafka", By: state.PersonSide, Reason: "Needs Zookeeper"}) {
 		t.Errorf("got %+v", e)
 	}
-	w.fails("--since takes", "log", "--since", "soon")
-	w.fails("--format must be", "log", "--format", "pdf")
+	w.Fails("--since takes", "log", "--since", "soon")
+	w.Fails("--format must be", "log", "--format", "pdf")
 }
 
 func TestTheLogReadsArchivedThreadsAndReportsADamagedFile(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
-	var threads []object
+	w := NewWorld(t)
+	var threads []Object
 	var answers []state.Action
 	for n := 1; n <= 250; n++ {
 		id := state.ThreadID(fmt.Sprint("T", n))
-		threads = append(threads, object{"title": fmt.Sprint("Finding ", n)})
+		threads = append(threads, Object{"title": fmt.Sprint("Finding ", n)})
 		answers = append(answers, state.Write{Thread: id, Text: "Yes"}, state.Mark{Thread: id, Status: state.Resolved})
 	}
-	a := w.agent("any")
-	a.call("post_threads", object{"threads": threads})
-	store := state.NewStore(w.home)
-	_, err := store.Do(w.ref(), state.CLI, append(answers, state.Send{})...)
-	must(t, err)
-	for w.snapshot().Archived == 0 {
-		a.call("wait_for_feedback", object{"timeout_seconds": 0, "ack": receipt(t, a.poll())})
+	a := w.Agent("any")
+	a.Call("post_threads", Object{"threads": threads})
+	store := state.NewStore(w.Home)
+	_, err := store.Do(w.Ref(), state.CLI, append(answers, state.Send{})...)
+	Must(t, err)
+	for w.Snapshot().Archived == 0 {
+		a.Call("wait_for_feedback", Object{"timeout_seconds": 0, "ack": Receipt(t, a.Poll())})
 	}
-	if lines := w.logLines(); len(lines) != 250 || lines[249] != "Finding 1 → “Yes”" {
+	if lines := logLines(w); len(lines) != 250 || lines[249] != "Finding 1 → “Yes”" {
 		t.Fatalf("got %d lines", len(lines))
 	}
-	volume := store.Paths().Volume(w.ref().ID, 0)
-	w.write(volume, "{")
-	w.fails(volume, "log")
-	w.fails("Finding 250", "log")
+	volume := store.Paths().Volume(w.Ref().ID, 0)
+	w.Write(volume, "{")
+	w.Fails(volume, "log")
+	w.Fails("Finding 250", "log")
 }
 
 func TestParseSince(t *testing.T) {

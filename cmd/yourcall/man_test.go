@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 )
 
 func TestTheManualPageKeepsAHelpTextsSigns(t *testing.T) {
@@ -13,6 +15,6 @@ func TestTheManualPageKeepsAHelpTextsSigns(t *testing.T) {
 	sub := &cobra.Command{Use: "try [ID]", Short: "Try", Long: help, Example: "try --to 'a'", Run: func(*cobra.Command, []string) {}}
 	sub.Flags().String("to", "", "send it to this `file`")
 	root.AddCommand(sub)
-	contains(t, manualPage(root), `yourcall \- Ask`, ".SS yourcall try [ID]", help, `try \-\-to \(aqa\(aq`,
+	Contains(t, manualPage(root), `yourcall \- Ask`, ".SS yourcall try [ID]", help, `try \-\-to \(aqa\(aq`,
 		".TP\n"+`\fB\-\-to\fP \fIfile\fP`+"\nsend it to this file", "YOURCALL_HOME", "pane_side")
 }

@@ -8,18 +8,20 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 )
 
 // TestCommands runs the scenarios in testdata. Besides yourcall they have
 // `tool NAME ARGS`, one call by a new agent whose arguments are JSON or a file
-// of testdata, and `exits N ARGS...`, which runs yourcall and wants that exit code.
+// of the harness's testdata, and `exits N ARGS...`, which runs yourcall and wants that exit code.
 func TestCommands(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "user"))
-			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("PATH", filepath.Dir(Binary())+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("YOURCALL_PANE", "off")
 			env.Setenv("YOURCALL_WEB", "off")
 			env.Cd = filepath.Join(env.WorkDir, "shop-api")
@@ -30,7 +32,7 @@ func TestCommands(t *testing.T) {
 }
 
 func scriptTool(ts *testscript.TestScript, _ bool, args []string) {
-	if data, err := os.ReadFile(filepath.Join("testdata", args[1])); err == nil {
+	if data, err := os.ReadFile(InRepository("cmd/harness/testdata", args[1])); err == nil {
 		args[1] = strings.ReplaceAll(string(data), "\n", "")
 	}
 	requests := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + args[0] + `","arguments":` + args[1] + "}}\n"

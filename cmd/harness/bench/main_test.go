@@ -1,0 +1,12 @@
+//go:build bench
+
+// Package bench measures the real program, for docs/performance.md. `make bench` runs it.
+package bench
+
+import (
+	"testing"
+
+	"github.com/yourcall-mcp/yourcall/cmd/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }

@@ -1,0 +1,147 @@
+package harness
+
+import (
+	"bytes"
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Recorded returns an event that a real client sent, moved to this project and to the conversation "one".
+// Pairs of fields replace its own.
+func (w *World) Recorded(name string, fields ...any) Object {
+	w.T.Helper()
+	var event Object
+	Must(w.T, json.Unmarshal([]byte(Sample(w.T, "hooks/"+name+".json")), &event))
+	event["cwd"], event["session_id"] = w.Project, "one"
+	for pair := range slices.Chunk(fields, 2) {
+		event[pair[0].(string)] = pair[1]
+	}
+	return event
+}
+
+// RunningHook is a hook that may wait for the person.
+type RunningHook struct {
+	T           *testing.T
+	Cmd         *exec.Cmd
+	Out, Errors bytes.Buffer
+	done        chan struct{}
+}
+
+func (w *World) StartHook(event Object, args ...string) *RunningHook {
+	w.T.Helper()
+	input, err := json.Marshal(event)
+	Must(w.T, err)
+	h := &RunningHook{T: w.T, Cmd: w.Command(append([]string{"hook"}, args...)...), done: make(chan struct{})}
+	h.Cmd.Stdin, h.Cmd.Stdout, h.Cmd.Stderr = bytes.NewReader(input), &h.Out, &h.Errors
+	Must(w.T, h.Cmd.Start())
+	go func() { _ = h.Cmd.Wait(); close(h.done) }()
+	w.T.Cleanup(func() { _ = h.Cmd.Process.Kill(); <-h.done })
+	return h
+}
+
+// Output waits for the hook to end, and returns what it printed.
+func (h *RunningHook) Output() string {
+	h.T.Helper()
+	select {
+	case <-h.done:
+	case <-time.After(Patience):
+		h.T.Fatal("the hook did not end")
+	}
+	return h.Out.String()
+}
+
+func (h *RunningHook) EndsSilently() {
+	h.T.Helper()
+	if out := h.Output(); out != "" || h.Cmd.ProcessState.ExitCode() != 0 {
+		h.T.Fatalf("exit %d, and said: %s%s", h.Cmd.ProcessState.ExitCode(), out, &h.Errors)
+	}
+}
+
+func (h *RunningHook) StillWaits() {
+	h.T.Helper()
+	select {
+	case <-h.done:
+		h.T.Fatalf("the hook ended: %s%s", &h.Out, &h.Errors)
+	case <-time.After(400 * time.Millisecond):
+	}
+}
+
+// UntilWaiting returns once the hook is the one that may wake the only agent, and has stayed so for a moment.
+func (w *World) UntilWaiting(h *RunningHook) {
+	w.T.Helper()
+	store := state.NewStore(w.Home)
+	Eventually(w.T, "the hook to wait", func() bool {
+		agents := store.Agents()
+		return len(agents) == 1 && store.Hooks(agents[0].ID).Waiter == h.Cmd.Process.Pid
+	})
+	h.StillWaits()
+}
+
+func (h *RunningHook) Terminate() {
+	h.T.Helper()
+	Must(h.T, h.Cmd.Process.Signal(syscall.SIGTERM))
+	h.EndsSilently()
+}
+
+// Dialog starts a hook on a dialog's event, and returns once the thread with that id waits in it.
+func (w *World) Dialog(event Object, id string, args ...string) *RunningHook {
+	w.T.Helper()
+	h := w.StartHook(event, args...)
+	Eventually(w.T, id+" to be posted", func() bool {
+		out, _ := w.Try("show", id, "--json")
+		return bytes.Contains([]byte(out), []byte(`"hook"`))
+	})
+	return h
+}
+
+const (
+	PlanAsked      = "claude-PermissionRequest-ExitPlanMode"
+	PlanRan        = "claude-PostToolUse-ExitPlanMode"
+	QuestionsAsked = "claude-PermissionRequest-AskUserQuestion"
+)
+
+type ClaudeDecision struct {
+	Behavior, Message string
+	UpdatedInput      struct {
+		Plan, PlanFilePath string
+		Questions          []any
+		Answers            map[string]string
+		Annotations        map[string]struct{ Notes string }
+	}
+	UpdatedPermissions []map[string]string
+}
+
+func (h *RunningHook) Decision() ClaudeDecision {
+	h.T.Helper()
+	var out struct {
+		HookSpecificOutput struct {
+			HookEventName string
+			Decision      ClaudeDecision
+		}
+	}
+	if err := json.Unmarshal([]byte(h.Output()), &out); err != nil || out.HookSpecificOutput.HookEventName != "PermissionRequest" {
+		h.T.Fatalf("%v in: %s%s", err, &h.Out, &h.Errors)
+	}
+	return out.HookSpecificOutput.Decision
+}
+
+// QuietWorld opens no view, and has Claude Code's server running, though never called.
+func QuietWorld(t *testing.T) (*World, *Agent) {
+	t.Parallel()
+	w := NewWorld(t)
+	w.Write(filepath.Join(w.Home, "config.toml"), "pane = 'off'\nweb = 'off'\n")
+	return w, w.ClaudeIn("one")
+}
+
+func (w *World) ClaudeIn(conversation string) *Agent {
+	cmd := w.Command("mcp")
+	cmd.Env = append(slices.Clone(cmd.Env), "CLAUDE_CODE_SESSION_ID="+conversation)
+	return w.AgentFrom("claude-code", cmd)
+}
