@@ -96,7 +96,7 @@ func ExampleAgent_Ack() {
 }
 
 // The person reviews a document, and comments on one of its lines.
-func ExampleStore_PointerKey() {
+func ExampleTexts_PointerKey() {
 	store, ref, remove := temporaryHome()
 	defer remove()
 	plan := must(state.GivenSubject([]byte("# Plan\n\nDrop the table.\n")))
