@@ -4,7 +4,7 @@ import "slices"
 
 // Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
 // [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
-// [Mark], [Toggle], [AnswerAll], [Look], [Stand], [AskBack], [KeepDecision], [Discard] and [Include], which
+// [Mark], [Toggle], [AnswerAll], [Look], [Stand], [AskBack], [KeepDecision], [Beside], [Discard] and [Include], which
 // stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
 // [StartReview], [NextRound], [Viewed], [Shown], [MarkRead], [Settle], [Uphold], [Retire] and [Restore], which take effect at once;
 // and [Send], [SendNote], [AskAgent], [Undo] and [UndoStep].

@@ -23,7 +23,6 @@ func (s Send) do(a *acting) error {
 		}
 		threads = slices.DeleteFunc(threads, func(t *Thread) bool { return !slices.Contains(s.Threads, t.ID) })
 	}
-	var addressed []string
 	for _, t := range threads {
 		d := a.drafts.Of(t.ID)
 		t = a.withoutEndedSuggestion(t, d)
@@ -48,9 +47,6 @@ func (s Send) do(a *acting) error {
 		}
 		a.take(t.ID)
 		a.outcome.Sent = append(a.outcome.Sent, t.ID)
-		if asker := a.Thread(t.ID).Asker; asker != "" && !slices.Contains(addressed, asker) {
-			addressed = append(addressed, asker)
-		}
 	}
 	if a.onlyTeammates() {
 		if len(threads) == 0 {
@@ -59,7 +55,7 @@ func (s Send) do(a *acting) error {
 		return nil
 	}
 	if note := a.drafts.Note; len(s.Threads) == 0 && note.Staged() {
-		a.note(addressed, note.Text, note.Images)
+		a.note(a.noteRecipients(note), note.Text, note.Images)
 		a.take("")
 	} else if len(threads) == 0 {
 		a.touch()
@@ -176,6 +172,21 @@ func feedbackFor(t *Thread, m Message, comments []Feedback, askedAgain bool) []F
 		list = append(list, f)
 	}
 	return list
+}
+
+// noteRecipients returns the agents of the threads that the note was written beside, or else of those just sent.
+func (a *acting) noteRecipients(note *Draft) []string {
+	threads := a.asked(note.Beside)
+	if len(threads) == 0 {
+		threads = a.asked(a.outcome.Sent)
+	}
+	var askers []string
+	for _, t := range threads {
+		if !slices.Contains(askers, t.Asker) {
+			askers = append(askers, t.Asker)
+		}
+	}
+	return askers
 }
 
 func (a *acting) note(to []string, text string, images []Image) {

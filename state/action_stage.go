@@ -6,13 +6,14 @@ import "slices"
 type Attach struct {
 	Thread ThreadID
 	Image  Image
+	Seen   int
 }
 
 func (at Attach) do(a *acting) error {
 	if err := a.store.checkImage(at.Image); err != nil {
 		return err
 	}
-	return a.stage(at.Thread, 0, func(_ *Thread, d *Draft) error {
+	return a.stage(at.Thread, at.Seen, func(_ *Thread, d *Draft) error {
 		d.attach(at.Image)
 		if len(d.Images) > maxList {
 			return tooLarge("One answer has at most %d images. Send these first.", maxList)

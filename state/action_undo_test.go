@@ -44,7 +44,7 @@ func TestUndoTakesABulkAnswerBackAndLosesNoWords(t *testing.T) {
 func TestUndoBringsADiscardedDraftBackBesideNewWords(t *testing.T) {
 	f := newFixture(t)
 	f.apply(finding("A"))
-	f.do(choose("T1", "Fix"), Write{Thread: "T1", Text: "old"}, Write{Thread: "T1", Anchor: "a", Text: "hm"}, Attach{"T1", Image{URL: "http://e.example"}})
+	f.do(choose("T1", "Fix"), Write{Thread: "T1", Text: "old"}, Write{Thread: "T1", Anchor: "a", Text: "hm"}, Attach{Thread: "T1", Image: Image{URL: "http://e.example"}})
 	f.play(Discard{"T1"}, Write{Thread: "T1", Text: "new"}, Undo{}, Undo{})
 	f.play(Write{Thread: "T1", Text: f.load().Drafts.Resume("T1", "")}, Send{})
 	f.hears("replied T1 Fix old\nnew; commented T1 a hm; attached an image T1 http://e.example")

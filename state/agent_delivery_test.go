@@ -11,7 +11,7 @@ func TestASendIsOneRecordForEachThingDone(t *testing.T) {
 	f := newFixture(t)
 	f.apply(design(), finding("Index"), finding("Retry"))
 	f.do(choose("T1", "1"), Write{Thread: "T1", Text: "\nsimplest\n"}, Write{Thread: "T1", Anchor: "data-model", Text: "keep"},
-		choose("T2", "fix"), Attach{"T2", Image{URL: "https://e.example/a.png"}}, Mark{Thread: "T2", Status: Resolved},
+		choose("T2", "fix"), Attach{Thread: "T2", Image: Image{URL: "https://e.example/a.png"}}, Mark{Thread: "T2", Status: Resolved},
 		Mark{Thread: "T3", Status: Deferred}, Write{Text: "README is stale"})
 	f.hears("")
 	f.do(Send{})

@@ -134,9 +134,9 @@ func (s *Store) agentsAmong(living []Presence, session *Session) []AgentStatus {
 		}
 		id := cmp.Or(t.Asker, dialogID)
 		if i := slices.IndexFunc(list, func(a AgentStatus) bool { return a.ID == id }); i >= 0 {
-			list[i].State, list[i].Blocked = AgentListening, cmp.Or(list[i].Blocked, t.askedAt())
+			list[i].State, list[i].Blocked = AgentListening, cmp.Or(list[i].Blocked, t.AskedAt())
 		} else {
-			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening, Blocked: t.askedAt()})
+			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening, Blocked: t.AskedAt()})
 		}
 	}
 	if s.teamServerRuns(session) {
@@ -169,7 +169,7 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 		}
 	}
 	for _, t := range s.Threads {
-		if !since.IsZero() && t.Asker == p.ID && !t.Answered().Before(since) && (t.Turn == AgentSide || t.Status == Open) {
+		if !since.IsZero() && t.Asker == p.ID && t.AskedAgain == "" && !t.Answered().Before(since) && (t.Turn == AgentSide || t.Status == Open) {
 			if status.Total++; !t.Owed() {
 				status.Done++
 			}

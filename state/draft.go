@@ -42,6 +42,8 @@ type Draft struct {
 	AsksBack *bool `json:"asks_back,omitempty"`
 	// KeepDecision leaves the answer's decision as it is; see [KeepDecision].
 	KeepDecision bool `json:"keep_decision,omitempty"`
+	// Beside are the threads that a note was written beside; see [Beside].
+	Beside []ThreadID `json:"beside,omitempty"`
 	// Seen is the thread's Rev when the person last looked.
 	Seen int `json:"seen,omitempty"`
 

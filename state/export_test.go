@@ -42,7 +42,9 @@ func anyStep(t *rapid.T, f *fixture) any {
 		func() any { return Recommend{option, word()} },
 		func() any { return AddOption{id, word(), word()} },
 		func() any { return sent(choose(id, string(option)), Write{Thread: id, Text: word()}) },
-		func() any { return sent(Write{Thread: id, Anchor: "a", Text: word()}, Attach{id, image()}) },
+		func() any {
+			return sent(Write{Thread: id, Anchor: "a", Text: word()}, Attach{Thread: id, Image: image()})
+		},
 		func() any { return sent(Mark{Thread: id, Status: status()}) },
 		func() any { return sent(Write{Text: word()}, Attach{Image: image()}) },
 	}).Draw(t, "step")()

@@ -11,7 +11,8 @@ type Filter struct {
 	words []string
 }
 
-func (f Filter) empty() bool { return len(f.terms)+len(f.words) == 0 }
+// Empty reports whether the filter has no term.
+func (f Filter) Empty() bool { return len(f.terms)+len(f.words) == 0 }
 
 var isTerms = map[string]func(*Thread) bool{
 	"open":       func(t *Thread) bool { return t.Status == Open },

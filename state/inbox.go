@@ -23,6 +23,9 @@ type Inbox struct {
 // InboxOf returns an inbox of one session.
 func InboxOf(snap *Snapshot) *Inbox { return &Inbox{Sessions: []*Snapshot{snap}} }
 
+// OfOneSession reports whether this is an [InboxOf].
+func (in *Inbox) OfOneSession() bool { return in.read == nil }
+
 // Item names a thread among several sessions or, without a Thread, a session's note.
 type Item struct {
 	Session string

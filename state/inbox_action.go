@@ -92,7 +92,7 @@ func DoParts(parts []Part, do func(Part) (*Outcome, error)) (done Outcomes, err 
 // Send returns the parts that send all that is staged. There are none if nothing is.
 func (in *Inbox) Send() []Part {
 	var parts []Part
-	for _, snap := range in.inOrder() {
+	for _, snap := range in.Sessions {
 		if len(snap.Staged()) > 0 || snap.Drafts.Note.Staged() {
 			parts = append(parts, Part{snap.Ref, []Action{sendStaged{}}})
 		}

@@ -32,7 +32,7 @@ func (in *Inbox) Groups(filter Filter, on Item) []Group {
 	var groups []Group
 	for _, snap := range in.Sessions {
 		own := snap.groups(filter, on)
-		if snap.Drafts.Note.Staged() && filter.empty() && len(own) == 0 {
+		if snap.Drafts.Note.Staged() && filter.Empty() && len(own) == 0 {
 			own = []Group{{Snapshot: snap, Since: snap.Updated}}
 		}
 		for _, g := range own {
@@ -67,9 +67,6 @@ func (s *Snapshot) groups(filter Filter, on Item) []Group {
 			continue
 		}
 		agent := s.AgentOf(t)
-		if !kept && (agent.State == "" || agent.State == AgentGone) {
-			continue
-		}
 		i := slices.IndexFunc(groups, func(g Group) bool { return g.Agent.ID == agent.ID && g.Agent.Client == agent.Client })
 		if i < 0 {
 			i, groups = len(groups), append(groups, Group{Snapshot: s, Agent: agent})
@@ -78,8 +75,8 @@ func (s *Snapshot) groups(filter Filter, on Item) []Group {
 	}
 	for i := range groups {
 		g := &groups[i]
-		slices.SortStableFunc(g.Threads, func(a, b *Thread) int { return a.askedAt().Compare(b.askedAt()) })
-		g.Since = g.Threads[0].askedAt()
+		slices.SortStableFunc(g.Threads, func(a, b *Thread) int { return a.AskedAt().Compare(b.AskedAt()) })
+		g.Since = g.Threads[0].AskedAt()
 		if g.Blocked = !g.Agent.Blocked.IsZero() && slices.ContainsFunc(g.Threads, (*Thread).Unanswered); g.Blocked {
 			g.Since = g.Agent.Blocked
 		}
@@ -119,9 +116,9 @@ func shortAge(d time.Duration) string {
 	return fmt.Sprintf("%dd", d/day)
 }
 
-// askedAt returns when the thread came before the person: when it was posted, or when the agent
+// AskedAt returns when the thread came before the person: when it was posted, or when the agent
 // first spoke after their last answer.
-func (t *Thread) askedAt() time.Time {
+func (t *Thread) AskedAt() time.Time {
 	for i, m := range slices.Backward(t.Messages) {
 		if m.By != PersonSide {
 			continue
@@ -166,5 +163,5 @@ func (in *Inbox) Origin(snap *Snapshot, t *Thread, now time.Time) string {
 	if name == "" {
 		return ""
 	}
-	return name + " · " + Group{Agent: snap.AgentOf(t), Threads: []*Thread{t}, Since: t.askedAt()}.About(now)
+	return name + " · " + Group{Agent: snap.AgentOf(t), Threads: []*Thread{t}, Since: t.AskedAt()}.About(now)
 }

@@ -34,9 +34,12 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 		case abandoned(l):
 		case l.Error != "":
 			in.Err = cmp.Or(in.Err, errors.New(l.Error))
-		case l.Unanswered+l.Drafts > 0 || attended(l.ID, agents): // Finished fixes are shown only while their agent runs.
+		default:
 			refs[l.ID] = l.Ref
 		}
+	}
+	for _, l := range s.closedWithDrafts(sessions, drafts) {
+		refs[l.ID] = l.Ref
 	}
 	if on.ID != "" {
 		refs[on.ID] = on
@@ -67,24 +70,44 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	if in.listed.at.Sub(last.named) < namesLast && !slices.ContainsFunc(in.Sessions, unnamed) {
 		in.names, in.named = last.names, last.named
 	} else {
-		in.names, in.named = s.namesWithBranches(in.Sessions), time.Now()
+		in.names, in.named = s.namesWithBranches(in.Sessions, sessions), time.Now()
 	}
 	return in
 }
 
 func mayBelongInInbox(l *Listing) bool {
-	return l.Closed.IsZero() && (l.Error != "" || l.Unanswered+l.Drafts > 0 || l.Waiting > l.Owed)
+	return l.Drafts > 0 || l.Closed.IsZero() && (l.Error != "" || l.Unanswered+l.ToCheck() > 0)
 }
 
-func (s *Store) namesWithBranches(sessions []*Snapshot) map[string]string {
-	refs := make([]Ref, len(sessions))
-	for i, snap := range sessions {
-		refs[i] = snap.Ref
+// closedWithDrafts lists the sessions that have moved to the archive with words of the person's still unsent.
+func (s *Store) closedWithDrafts(open map[string]*sessionSummary, drafts map[string]*draftsSummary) []Listing {
+	var ids []string
+	for id, d := range drafts {
+		if len(*d) > 0 && open[id] == nil {
+			ids = append(ids, id)
+		}
+	}
+	return listings(s.summaries.closed.Some(ids), drafts, func(l *Listing) bool { return l.Drafts > 0 })
+}
+
+// namesWithBranches also tells each session from its open namesakes, so that it keeps its name as they come and go.
+func (s *Store) namesWithBranches(sessions []*Snapshot, open map[string]*sessionSummary) map[string]string {
+	var refs []Ref
+	places, titles := map[string]Whereabouts{}, map[string]bool{}
+	for _, snap := range sessions {
+		places[snap.ID] = s.Whereabouts(snap.Project)
+		titles[places[snap.ID].Title(snap.Ref)] = true
+		refs = append(refs, snap.Ref)
+	}
+	for id, summary := range open {
+		if _, shown := places[id]; !shown && titles[summary.Listing.Title()] {
+			refs = append(refs, summary.Listing.Ref)
+		}
 	}
 	names := s.sessionNames(refs)
-	for _, ref := range refs {
-		if branch := s.Whereabouts(ref.Project).OwnBranch(); branch != "" {
-			names[ref.ID] += " (" + branch + ")"
+	for id, place := range places {
+		if branch := place.OwnBranch(); branch != "" {
+			names[id] += " (" + branch + ")"
 		}
 	}
 	return names

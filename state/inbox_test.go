@@ -122,6 +122,8 @@ func TestTheInboxHasWhatNeedsThePersonAndTheThreadThatTheyAreOn(t *testing.T) {
 	o.must(err)
 	o.wantTitles("", Item{}, "finished")
 	o.must(shop.Close())
+	o.wantTitles("", Item{}, "finished")
+	o.act(shop, Mark{Thread: "T2", Status: Resolved}, Send{})
 	o.wantTitles("", Item{})
 	o.act(shop, Write{Thread: "T3", Text: "On second thoughts"})
 	o.wantTitles("", Item{}, "deferred")

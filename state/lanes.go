@@ -89,6 +89,9 @@ func (s *Session) Counts() Counts {
 	return Counts{lanes[AttentionLane], lanes[WaitingLane], owed, lanes[DeferredLane], lanes[ResolvedLane] + s.Archived}
 }
 
+// ToCheck counts the threads that are [Thread.Finished].
+func (c Counts) ToCheck() int { return c.Waiting - c.Owed }
+
 // Turn returns whose turn it is, or "" if nothing is asked or owed.
 func (c Counts) Turn() Side {
 	switch {

@@ -123,7 +123,7 @@ func (s *Store) Search(session *Session, filter Filter) ([4][]*Thread, error) {
 // others. Every filter sees the archive, but the empty one. It is cheap to call
 // again, as a view does while a filter is typed. With an error it returns session.
 func (s *Store) Widen(session *Session, filter Filter) (*Session, error) {
-	if filter.empty() {
+	if filter.Empty() {
 		return session, nil
 	}
 	archived, err := s.Archived(session)

@@ -74,12 +74,12 @@ func (s *Store) ListAgain(last Listed) Listed {
 }
 
 // Active returns the open sessions of every project in which something is
-// unanswered, owed or drafted, the latest changed first, without those that are
+// unanswered, waiting or drafted, the latest changed first, without those that are
 // [Store.Abandoned]. It is cheap to call again.
 func (s *Store) Active() []Listing {
 	s.reopenReturned("")
 	drafts := s.summaries.drafts.All()
-	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Owed+l.Drafts > 0 })
+	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Waiting+l.Drafts > 0 })
 	return slices.DeleteFunc(s.markGone(list), s.Abandoned())
 }
 

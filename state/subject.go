@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -189,12 +190,17 @@ func (ts *Texts) ReadWithin(project, path string) (*Subject, error) {
 	return ReadFile(project, found)
 }
 
-// ReadNamed reads what a person typed into a view's one field: a file, as
-// [Texts.ReadWithin] does, or else changes. Nothing at all means what is uncommitted.
-func (s *Store) ReadNamed(ref Ref, name string) (*Subject, error) {
+// ReadNamed reads what a person typed into a view's one field: a file, or else changes. Nothing at all means what is
+// uncommitted, and a file that is called staged needs its ./ before it. Only the pane may name a file that [Texts.ReadWithin] would refuse.
+func (s *Store) ReadNamed(ref Ref, via View, name string) (*Subject, error) {
 	name = cmp.Or(strings.TrimSpace(name), repo.Uncommitted)
 	if slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, strings.ToLower(name)) {
 		return s.ReadDiff(ref, ref.Project, name)
+	}
+	if path := repo.PathFrom(ref.Project, name); via == Terminal {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			return ReadFile(ref.Project, path)
+		}
 	}
 	found, noFile := s.Texts.roots(ref.Project).Find(name)
 	if noFile == nil {
@@ -204,7 +210,7 @@ func (s *Store) ReadNamed(ref Ref, name string) (*Subject, error) {
 	switch {
 	case noDiff == nil:
 		return subject, nil
-	case !errors.Is(noFile, ErrNotFound):
+	case !errors.Is(noFile, ErrNotFound) && via != Terminal:
 		return nil, noFile // There is something at that path, so that is what was meant.
 	}
 	return nil, notFound("The project has no file %s. As changes: %v", clip(name), noDiff)

@@ -12,14 +12,14 @@ func TestATypedNameIsAFileOfTheProjectOrElseChanges(t *testing.T) {
 	project := f.load().Project
 	f.must(os.MkdirAll(project, 0o700))
 	f.overwrite(filepath.Join(project, "plan.md"), "A plan.\n")
-	subject, err := f.store.ReadNamed(f.ref, " plan.md ")
+	subject, err := f.store.ReadNamed(f.ref, Browser, " plan.md ")
 	f.must(err)
 	f.equal("the title", subject.title, "plan.md")
 
 	outside := filepath.Join(t.TempDir(), "private.md")
 	f.overwrite(outside, "Private.\n")
 	for name, want := range map[string]error{outside: ErrRefused, "nosuch.md": ErrNotFound} {
-		if _, err := f.store.ReadNamed(f.ref, name); !errors.Is(err, want) {
+		if _, err := f.store.ReadNamed(f.ref, Browser, name); !errors.Is(err, want) {
 			t.Errorf("%s: got %v, want %v", name, err, want)
 		}
 	}

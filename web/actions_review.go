@@ -94,7 +94,7 @@ func (s *server) reviewAction(snap *state.Snapshot, r request) (state.Action, er
 		subject, err := s.store.Texts.ReadAgain(snap.Project, t)
 		return state.NextRound{Thread: t.ID, Subject: subject}, err
 	case "start-review":
-		subject, err := s.store.ReadNamed(snap.Ref, r.Text)
+		subject, err := s.store.ReadNamed(snap.Ref, state.Browser, r.Text)
 		return state.StartReview{Subject: subject}, err
 	}
 	return nil, problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", r.Do)

@@ -17,7 +17,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Use:     "status",
 		Short:   "Print one line for a status bar",
 		Example: "  yourcall status --all",
-		Long: "Prints what is unanswered and what waits on the agent, or an empty line if nothing does.\n" +
+		Long: "Prints what is unanswered, what is ready to check and what waits on the agent, or an empty line if nothing does.\n" +
 			"For tmux: set -g status-right '#(yourcall status --all)'",
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{quiet: "yes"},
@@ -56,13 +56,16 @@ func (a *app) statusLine(list []state.Listing) string {
 	const named = 3
 	names := a.store.ListedNames(withNamesakes(list))
 	var needy, parts []string
-	var unanswered, waiting, unreadable int
+	var unanswered, toCheck, waiting, unreadable int
 	for _, l := range list {
 		switch {
 		case l.Error != "":
 			unreadable++
 		case l.Closed.IsZero():
-			if unanswered, waiting = unanswered+l.Unanswered, waiting+l.Owed; l.Unanswered > 0 {
+			unanswered += l.Unanswered
+			toCheck += l.ToCheck()
+			waiting += l.Owed
+			if l.Unanswered > 0 {
 				needy = append(needy, fmt.Sprintf("%s %d", barName(names[l.ID]), l.Unanswered))
 			}
 		}
@@ -74,6 +77,9 @@ func (a *app) statusLine(list []state.Listing) string {
 		parts = append(parts, "● "+needy[0]+" unanswered")
 	} else if len(needy) > 1 {
 		parts = append(parts, fmt.Sprintf("● %d unanswered: %s", unanswered, strings.Join(needy, ", ")))
+	}
+	if toCheck > 0 {
+		parts = append(parts, fmt.Sprintf("◆ %d to check", toCheck))
 	}
 	if waiting > 0 {
 		parts = append(parts, fmt.Sprintf("○ %d waiting on agent", waiting))

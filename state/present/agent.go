@@ -1,0 +1,55 @@
+package present
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Blocked reports whether an agent does nothing until the person answers one of its threads in the session.
+func Blocked(snap *state.Snapshot, a state.AgentStatus) bool {
+	return !a.Blocked.IsZero() && snap.Closed.IsZero() &&
+		slices.ContainsFunc(snap.Threads, func(t *state.Thread) bool { return t.Unanswered() && snap.AgentOf(t).ID == a.ID })
+}
+
+// Doing says what an agent is at: "blocked", "working on T3", or else its state.
+func Doing(snap *state.Snapshot, a state.AgentStatus) string {
+	switch {
+	case Blocked(snap, a):
+		return "blocked"
+	case a.State == state.AgentWorking && a.On != "":
+		return "working on " + string(a.On)
+	}
+	return string(a.State)
+}
+
+func agentName(a state.AgentStatus) string { return cmp.Or(a.Client, "the next agent") }
+
+// NoteTo names who gets a session's note. On is the thread that more of it would be written beside, or "".
+// Where the session has several agents, each is told apart by a thread of its own: "claude (T3)".
+func NoteTo(snap *state.Snapshot, on state.ThreadID) string {
+	var ids, names []string
+	for _, t := range snap.NoteFollows(on) {
+		a := snap.AgentOf(t)
+		if slices.Contains(ids, a.ID) {
+			continue
+		}
+		name := agentName(a)
+		if len(snap.Agents) > 1 {
+			name += " (" + string(t.ID) + ")"
+		}
+		ids, names = append(ids, a.ID), append(names, name)
+	}
+	switch {
+	case len(names) > 0:
+		return strings.Join(names, " and ")
+	case len(snap.Agents) == 1 && snap.Agents[0].State != state.AgentGone:
+		return agentName(snap.Agents[0])
+	}
+	return "the next agent to call"
+}
+
+// OneAgentHears reports whether the screen is about an agent of the person's, who would get a send with no answer in it.
+func OneAgentHears(in *state.Inbox) bool { return in.OfOneSession() && !in.Sessions[0].OnlyTeammates() }

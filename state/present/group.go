@@ -1,0 +1,131 @@
+package present
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Group is what one agent needs of the person in one of the inbox's sessions.
+type Group struct {
+	Snapshot *state.Snapshot
+	// Name is the session's, with its branch.
+	Name  string
+	Agent state.AgentStatus
+	// Rows are the oldest first. A group of none is there for its session's unsent note.
+	Rows []Row
+	// Since is when the agent began to be blocked, or else when the first of the threads was asked.
+	Since time.Time
+	// Blocked is set if the agent does nothing until one of its threads is answered, and Note if the session has an unsent note.
+	Blocked, Note bool
+}
+
+// Groups returns the threads that match filter and are unanswered, finished or have a draft. The agent
+// that has been blocked longest is first, and then come the others, oldest first. The thread that the
+// person is on stays when it no longer needs them, so that it does not go from under them.
+func Groups(in *state.Inbox, filter state.Filter, on state.Item) []Group {
+	filter = in.Narrowed(filter)
+	var groups []Group
+	for _, snap := range in.Sessions {
+		own := groupsOf(snap, filter, on)
+		if snap.Drafts.Note.Staged() && filter.Empty() && len(own) == 0 {
+			own = []Group{{Snapshot: snap, Since: snap.Updated}}
+		}
+		for _, g := range own {
+			g.Name, g.Note = in.Name(snap.ID), snap.Drafts.Note.Staged()
+			groups = append(groups, g)
+		}
+	}
+	rank := func(g Group) int {
+		if g.Blocked {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Or(rank(a)-rank(b), a.Since.Compare(b.Since)) })
+	return groups
+}
+
+func groupsOf(snap *state.Snapshot, filter state.Filter, on state.Item) []Group {
+	var groups []Group
+	for _, t := range snap.Threads {
+		r := Row{snap, t}
+		if !r.inInbox() && r.Item() != on || !filter.Match(t) {
+			continue
+		}
+		agent := snap.AgentOf(t)
+		i := slices.IndexFunc(groups, func(g Group) bool { return g.Agent.ID == agent.ID && g.Agent.Client == agent.Client })
+		if i < 0 {
+			i = len(groups)
+			groups = append(groups, Group{Snapshot: snap, Agent: agent, Blocked: Blocked(snap, agent)})
+		}
+		groups[i].Rows = append(groups[i].Rows, r)
+	}
+	for i := range groups {
+		g := &groups[i]
+		slices.SortStableFunc(g.Rows, func(a, b Row) int { return a.AskedAt().Compare(b.AskedAt()) })
+		g.Since = g.Rows[0].AskedAt()
+		if g.Blocked {
+			g.Since = g.Agent.Blocked
+		}
+	}
+	return groups
+}
+
+// inInbox reports whether the inbox has the row. A closed session asks nothing, but keeps what the person has written.
+func (r Row) inInbox() bool {
+	return r.Draft().Staged() || r.Snapshot.Closed.IsZero() && (r.Unanswered() || r.Finished())
+}
+
+// About says who asks and for how long: "claude · blocked 12m", or "codex · 3h ago".
+func (g Group) About(now time.Time) string {
+	if len(g.Rows) == 0 {
+		return ""
+	}
+	who, age := agentName(g.Agent), shortAge(now.Sub(g.Since))
+	if g.Agent.State == state.AgentGone {
+		who += ", gone"
+	}
+	switch {
+	case !g.Snapshot.Closed.IsZero():
+		return who + " · session closed"
+	case g.Blocked:
+		return who + " · blocked " + age
+	}
+	return who + " · " + age + " ago"
+}
+
+// Origin says in the inbox whose thread it is and since when: "shop (main) · claude · 3h ago". Elsewhere it is "".
+func Origin(in *state.Inbox, r Row, now time.Time) string {
+	if in.OfOneSession() {
+		return ""
+	}
+	g := Group{Snapshot: r.Snapshot, Agent: r.Snapshot.AgentOf(r.Thread), Rows: []Row{r}, Since: r.AskedAt()}
+	return in.Name(r.Snapshot.ID) + " · " + g.About(now)
+}
+
+// Drafts returns what a send would look at: each session's threads that have a draft, and then its note.
+// The sessions are in the order of their first groups.
+func Drafts(in *state.Inbox) []state.Item {
+	sessions := in.Sessions
+	if len(sessions) > 1 {
+		sessions = nil
+		for _, g := range Groups(in, state.Filter{}, state.Item{}) {
+			if !slices.Contains(sessions, g.Snapshot) {
+				sessions = append(sessions, g.Snapshot)
+			}
+		}
+	}
+	var items []state.Item
+	for _, snap := range sessions {
+		for _, t := range snap.Staged() {
+			items = append(items, Row{snap, t}.Item())
+		}
+		if snap.Drafts.Note.Staged() {
+			items = append(items, state.Item{Session: snap.ID})
+		}
+	}
+	return items
+}

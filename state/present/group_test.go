@@ -1,0 +1,81 @@
+package present
+
+import (
+	"testing"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+func (o office) titles(filter string, on state.Item) (titles []string) {
+	f, err := state.ParseFilter(filter)
+	o.must(err)
+	for _, r := range ListOf(o.store.LoadInbox(state.Ref{ID: on.Session}, nil), f, on).Rows {
+		titles = append(titles, r.Title)
+	}
+	return titles
+}
+
+func (o office) firstGroup() Group { return Groups(o.inbox(), state.Filter{}, state.Item{})[0] }
+
+func TestFixesWaitInTheInboxAfterTheirAgentHasGone(t *testing.T) {
+	d := newOffice(t).posts("shop", "claude", "a", "b")
+	d.finishes("T1", "T2")
+	d.must(d.agent.Close())
+	s, listed := StatusOf(d.inbox()), d.store.Active()[0]
+	d.equal("the inbox", []any{d.titles("", state.Item{}), s.Turn, s.ToCheck}, "[[a b] ready to check 2]")
+	d.equal("the index", []any{NeedOf(listed), Waits(listed)}, "[{done 2 to check} 2]")
+}
+
+func TestAClosedSessionStaysInTheInboxForItsDraft(t *testing.T) {
+	d := newOffice(t).posts("shop", "claude", "typed on", "untouched")
+	d.do(state.Write{Thread: "T1", Text: "Half a"})
+	d.must(d.store.CloseSession(d.ref))
+	d.equal("the inbox", []any{d.titles("", state.Item{}), d.firstGroup().About(time.Now()), StatusOf(d.inbox()).Of}, "[[typed on] claude · session closed 1]")
+	d.equal("the note", ClosedNote(d.row("T1")), "This session has been closed. Your draft is kept, and sending it opens the session again.")
+	said, _ := Sent(d.inbox(), d.doParts(d.inbox().Send(), nil), true)
+	d.equal("the send", []any{said, d.titles("", state.Item{})}, "[Sent 1 answer. [untouched]]")
+}
+
+func TestNamesakesKeepNamesOfTheirOwn(t *testing.T) {
+	o := newOffice(t)
+	w, x := o.posts("w/api", "claude", "a"), o.posts("x/api", "claude", "b")
+	for _, d := range []desk{w, x} {
+		d.do(choose("T1", "Fix"))
+		d.apply(state.Update{Thread: "T1", Message: "Wait"})
+	}
+	said, _ := Sent(o.inbox(), o.doParts(o.inbox().Send(), nil), true)
+	o.equal("the send", said == "Nothing was sent. Held back 2 threads: T1 in w/api, T1 in x/api changed, and stayed behind." ||
+		said == "Nothing was sent. Held back 2 threads: T1 in x/api, T1 in w/api changed, and stayed behind.", "true")
+	x.do(choose("T1", "Fix"), state.Send{})
+	o.equal("alone in the inbox", []any{o.titles("", state.Item{}), o.firstGroup().Name}, "[[a] w/api]")
+}
+
+func TestANoteGoesToTheAgentThatItWasWrittenBeside(t *testing.T) {
+	o := newOffice(t)
+	claude, codex := o.posts("shop", "claude", "a"), o.posts("shop", "codex", "b")
+	o.equal("with nothing staged", NoteTo(claude.load(), ""), "the next agent to call")
+	claude.do(choose("T1", "Fix"))
+	o.equal("with an answer staged", NoteTo(claude.load(), ""), "claude (T1)")
+	o.equal("beside a thread", NoteTo(claude.load(), "T2"), "codex (T2)")
+	claude.do(state.Write{Text: "Slow down"}, state.Beside{Thread: "T2"})
+	o.equal("once it is written", NoteTo(claude.load(), ""), "codex (T2)")
+	claude.do(state.Send{})
+	heard := func(d desk) (texts []string) {
+		for _, n := range d.agent.Collect(roomForAll()).Print {
+			texts = append(texts, n.Label+n.Text)
+		}
+		return texts
+	}
+	o.equal("heard", [][]string{heard(claude), heard(codex)}, "[[Fix] [Slow down]]")
+}
+
+func TestAnAgentHasOneWordForWhatItDoes(t *testing.T) {
+	o := newOffice(t)
+	asks, idles := o.posts("shop", "claude", "a"), o.posts("blog", "codex", "b")
+	idles.apply(state.Update{Thread: "T1", Status: state.Resolved})
+	asks.waits()
+	idles.waits()
+	doing := func(d desk) string { return Doing(d.load(), d.load().Agents[0]) }
+	o.equal("the words", []any{doing(asks), o.firstGroup().About(time.Now()), doing(idles), StatusOf(o.inbox()).Blocked}, "[blocked claude · blocked <1m listening 1]")
+}

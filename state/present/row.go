@@ -1,0 +1,148 @@
+package present
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// Row is a thread with its session.
+type Row struct {
+	Snapshot *state.Snapshot
+	*state.Thread
+}
+
+// Item names the row's thread.
+func (r Row) Item() state.Item { return state.Item{Session: r.Snapshot.ID, Thread: r.ID} }
+
+// Draft returns the thread's draft, or nil.
+func (r Row) Draft() *state.Draft { return r.Snapshot.Drafts.Of(r.ID) }
+
+// Needs reports whether the thread is unanswered and has no draft that is ready to go.
+func (r Row) Needs() bool { return r.Snapshot.Needs(r.Thread) }
+
+// ToCheck reports whether the agent has finished the thread, and the person has no word on that ready to go.
+func (r Row) ToCheck() bool {
+	return r.Finished() && (!r.Draft().Staged() || r.Draft().Flagged(r.Thread))
+}
+
+// Mark says where a thread or a session stands. A view has a glyph or an icon for each.
+type Mark string
+
+// The marks.
+const (
+	Held     Mark = "flagged"
+	Staged   Mark = "staged"
+	Unread   Mark = "unread"
+	Waiting  Mark = "waiting"
+	Working  Mark = "working"
+	Done     Mark = "done"
+	Deferred Mark = "deferred"
+	Resolved Mark = "resolved"
+)
+
+// Mark returns the row's, in which a draft comes first.
+func (r Row) Mark() Mark {
+	switch d := r.Draft(); {
+	case d.Flagged(r.Thread):
+		return Held
+	case d.Staged():
+		return Staged
+	}
+	return MarkOf(r.Thread)
+}
+
+// MarkOf says where a thread stands, leaving its draft aside.
+func MarkOf(t *state.Thread) Mark {
+	if t.Owed() && t.Progress == state.Working {
+		return Working
+	}
+	return [...]Mark{Unread, Done, Waiting, Deferred, Resolved}[LaneOf(t)]
+}
+
+// Gist is what a row says of its answer: what is staged, or else how far the last one has got.
+type Gist struct {
+	// Short is a word or two, and Long is for a row with a line to spare.
+	Short, Long string
+	// More is set if something is staged beside the choice in Short, and Stands if the draft will make a decision.
+	More, Stands bool
+	// Delivery is that of an answer that the agent has not started on.
+	Delivery state.Delivery
+}
+
+// Gist sums up the row's answer.
+func (r Row) Gist() Gist {
+	if r.Draft().Staged() {
+		return r.draftGist()
+	}
+	if r.Unanswered() && r.Team.Automatic.Decision == "" {
+		return Gist{}
+	}
+	answer := r.Answer().String()
+	switch {
+	case r.AskedAgain != "":
+		outcome, _ := r.Outcome()
+		return Gist{Short: "withdrawn, now " + string(r.AskedAgain), Long: outcome}
+	case r.AskedBack() && !r.Unanswered():
+		return Gist{Short: "asked back", Long: "Asked back"}
+	case r.Team.Automatic.Decision != "" && !r.Overruled():
+		id := string(r.Team.Automatic.Decision)
+		return Gist{Short: "§ " + id, Long: "Automatic: " + id}
+	}
+	switch mark := MarkOf(r.Thread); mark {
+	case Unread:
+		return Gist{}
+	case Deferred:
+		return Gist{Long: answer}
+	case Working, Done:
+		return Gist{Short: string(mark), Long: answer}
+	case Waiting:
+		for i, m := range slices.Backward(r.Messages) {
+			if m.By == state.PersonSide {
+				return Gist{Short: answer, Long: answer, Delivery: r.Snapshot.DeliveryOf(r.Thread, i)}
+			}
+		}
+	default:
+	}
+	return Gist{Short: answer, Long: answer}
+}
+
+func (r Row) draftGist() Gist {
+	d := r.Draft()
+	g := Gist{Short: DraftWord(r.Thread, d), Stands: d.Topic != ""}
+	g.More = len(d.Choices) > 0 && (d.Text != "" || len(d.Comments)+len(d.Images) > 0)
+	g.Long = join(" · ", Labels(r.Thread, d.Choices), Verb(r.Thread, d.Status), Brief(d.Text), some(len(d.Comments), "comment"), some(len(d.Images), "image"))
+	if onlyComments(d) && len(r.Questions) == 0 {
+		g.Short = text.Count(len(d.Comments), "comment")
+	}
+	if d.Flagged(r.Thread) {
+		g.Short = "changed"
+	}
+	return g
+}
+
+// DraftWord is a draft in a word or two: "Fix, resolve", or "reply". On a teammate's question it says whether words answer.
+func DraftWord(t *state.Thread, d *state.Draft) string {
+	words := "reply"
+	if d.WouldAskBack(t) {
+		words = "ask back"
+	} else if len(t.Questions) > 0 {
+		words = "answer"
+	}
+	return cmp.Or(join(", ", Labels(t, d.Choices), strings.ToLower(Verb(t, d.Status))), words)
+}
+
+// DraftLine is [DraftWord] with the comments that go along: "Approve, with 3 comments".
+func DraftLine(t *state.Thread, d *state.Draft) string {
+	if onlyComments(d) && len(t.Questions) == 0 {
+		return text.Count(len(d.Comments), "comment")
+	}
+	return join(", with ", DraftWord(t, d), some(len(d.Comments), "comment"))
+}
+
+func onlyComments(d *state.Draft) bool {
+	return len(d.Comments) > 0 && len(d.Choices) == 0 && d.Status == "" && d.Text == ""
+}

@@ -1,0 +1,127 @@
+package present
+
+import (
+	"fmt"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Turn says whose turn it is, in the words of the top bar. It is "" where nothing has been asked yet.
+type Turn string
+
+// The turns. The first that applies is the one shown.
+const (
+	Closed       Turn = "closed"
+	YourTurn     Turn = "your turn"
+	AgentsTurn   Turn = "agent's turn"
+	ReadyToCheck Turn = "ready to check"
+	AllDone      Turn = "all done"
+)
+
+// Status is what the top bar says of the sessions on screen.
+type Status struct {
+	Turn Turn
+	// Unanswered counts the threads that are the person's turn, with a draft or without, and ToCheck is of [Row.ToCheck].
+	Unanswered, ToCheck int
+	// Ready counts the drafts that a send would take, and Of also the threads that still need the person.
+	Ready, Of int
+	// Notes counts the unsent notes, and Blocked the agents that are [Blocked].
+	Notes, Blocked int
+}
+
+// StatusOf sums up the sessions on screen.
+func StatusOf(in *state.Inbox) Status {
+	var s Status
+	owed, alone := 0, in.OfOneSession()
+	for _, snap := range in.Sessions {
+		for _, t := range snap.Threads {
+			if r := (Row{snap, t}); alone || r.inInbox() {
+				s.add(r)
+			}
+			if alone && t.Owed() {
+				owed++
+			}
+		}
+		if snap.Drafts.Note.Staged() {
+			s.Notes++
+		}
+		for _, a := range snap.Agents {
+			if Blocked(snap, a) {
+				s.Blocked++
+			}
+		}
+	}
+	switch {
+	case alone && !in.Sessions[0].Closed.IsZero():
+		s.Turn = Closed
+	case s.Unanswered > 0:
+		s.Turn = YourTurn
+	case owed > 0:
+		s.Turn = AgentsTurn
+	case s.ToCheck > 0:
+		s.Turn = ReadyToCheck
+	case alone && len(in.Sessions[0].Threads) > 0:
+		s.Turn = AllDone
+	}
+	return s
+}
+
+func (s *Status) add(r Row) {
+	ready := r.Mark() == Staged
+	if ready {
+		s.Ready++
+	}
+	if ready || r.Unanswered() {
+		s.Of++
+	}
+	if r.Unanswered() {
+		s.Unanswered++
+	}
+	if r.ToCheck() {
+		s.ToCheck++
+	}
+}
+
+// Going counts what a send would take, the notes included.
+func (s Status) Going() int { return s.Ready + s.Notes }
+
+// Left counts the threads that still need the person.
+func (s Status) Left() int { return s.Of - s.Ready }
+
+// Complete reports whether there is something to send and nothing left to answer, so that the send screen opens by itself.
+func (s Status) Complete() bool { return s.Left() == 0 && s.Going() > 0 }
+
+// Waits counts the threads of a listed session that wait for the person, to answer or to check.
+func Waits(l state.Listing) int {
+	if !l.Closed.IsZero() {
+		return 0
+	}
+	return l.Unanswered + l.ToCheck()
+}
+
+// Need is what a list of sessions says of one.
+type Need struct {
+	Mark  Mark
+	Words string
+}
+
+// NeedOf returns the most pressing thing that there is to say of a session.
+func NeedOf(l state.Listing) Need {
+	switch {
+	case l.Error != "":
+		return Need{Held, "cannot be read"}
+	case !l.Closed.IsZero():
+		return Need{Resolved, "closed"}
+	case l.Unanswered > 0:
+		return Need{Unread, fmt.Sprint(l.Unanswered, " for you")}
+	case l.Drafts > 0:
+		return Need{Staged, fmt.Sprint(l.Drafts, " not sent")}
+	case l.ToCheck() > 0:
+		return Need{Done, fmt.Sprint(l.ToCheck(), " to check")}
+	case l.Owed > 0:
+		return Need{Waiting, fmt.Sprint(l.Owed, " with the agent")}
+	case l.Deferred > 0:
+		return Need{Deferred, fmt.Sprint(l.Deferred, " deferred")}
+	}
+	return Need{Resolved, "nothing waiting"}
+}

@@ -1,0 +1,89 @@
+package present
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// Labels returns the words for some of a thread's choices.
+func Labels(t *state.Thread, choices []string) string {
+	words := make([]string, len(choices))
+	for i, value := range choices {
+		words[i] = t.Label(value)
+	}
+	return strings.Join(words, ", ")
+}
+
+// Verb says in the person's word what staging that status does to the thread, or is "" for none.
+func Verb(t *state.Thread, status state.Status) string {
+	if status == state.Resolved && t.Finished() {
+		return "Accept"
+	}
+	return map[state.Status]string{state.Resolved: "Resolve", state.Deferred: "Defer", state.Open: "Reopen"}[status]
+}
+
+// Rank says where a choice stands among several, as in "2nd", so that their order can serve
+// as a ranking. It is "" unless value is one of at least two choices.
+func Rank(choices []string, value string) string {
+	n := slices.Index(choices, value) + 1
+	if n == 0 || len(choices) < 2 {
+		return ""
+	}
+	suffix := "th"
+	if last := n % 10; 1 <= last && last <= 3 && n%100/10 != 1 {
+		suffix = [...]string{"st", "nd", "rd"}[last-1]
+	}
+	return strconv.Itoa(n) + suffix
+}
+
+// Names lists at most that many, and counts the rest.
+func Names(names []string, most int) string {
+	shown := min(len(names), most)
+	return join(" and ", strings.Join(names[:shown], ", "), some(len(names)-shown, "other"))
+}
+
+// Brief returns the start of a text, on one line.
+func Brief(s string) string {
+	const most = 120
+	runes := []rune(strings.Join(strings.Fields(s[:min(len(s), 8*most)]), " "))
+	if len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return string(runes)
+}
+
+// AgesLast is how long a view may show an age before drawing it again.
+const AgesLast = 15 * time.Second
+
+// shortAge is a length of time in a few characters: <1m, 12m, 3h or 9d.
+func shortAge(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return "<1m"
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 2*day:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	}
+	return fmt.Sprintf("%dd", d/day)
+}
+
+// some is [text.Count], but "" for none.
+func some(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return text.Count(n, noun)
+}
+
+// join leaves out the pieces that are empty.
+func join(gap string, pieces ...string) string {
+	return strings.Join(slices.DeleteFunc(pieces, func(s string) bool { return s == "" }), gap)
+}
