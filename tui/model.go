@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui/internal/mux"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // model is the whole pane. Only Update changes it.
@@ -358,7 +358,7 @@ func (m *model) quit() {
 
 // suspend waits for the queue: a process stopped in a write would keep the agent out of the session.
 func (m *model) suspend() {
-	if !mux.CanSuspend() {
+	if !host.CanSuspend() {
 		return // Nothing could resume it.
 	}
 	m.saveText()

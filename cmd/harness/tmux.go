@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // Terminal is a private tmux server. Its first pane, %0, runs a shell.
@@ -116,7 +116,7 @@ func (tm *Terminal) Agent(client string, pass ...string) (a *Agent, pane string)
 
 func UntilStopped(t *testing.T, pid int) {
 	t.Helper()
-	Eventually(t, "the process to stop", func() bool { return !tui.InSight(state.Viewer{PID: pid}, 0) })
+	Eventually(t, "the process to stop", func() bool { return !host.InSight(state.Viewer{PID: pid}, 0) })
 }
 
 // OnlyPaneBeside returns the one pane that has opened beside the agent's.

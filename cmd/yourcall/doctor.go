@@ -19,6 +19,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -274,7 +275,7 @@ func (a *app) checkMultiplexer(c *checkup) {
 		c.fine(topic, "not used: the setting pane is off")
 		return
 	}
-	switch name, err := tui.Multiplexer(); {
+	switch name, err := host.Multiplexer(); {
 	case name == "":
 		c.advise(topic, "This terminal is in none, so no pane opens by itself.", "start the agent in tmux, Zellij, WezTerm or kitty; or keep `yourcall` open in a second terminal.")
 	case err != nil:

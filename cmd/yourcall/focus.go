@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // focusAnswered gives the keyboard back to the one of those agents that is beside this pane.
@@ -17,7 +17,7 @@ func (a *app) focusAnswered(ids []string) {
 			servers = append(servers, placeOf(agent))
 		}
 	}
-	tui.FocusAgent(servers)
+	host.Focus(servers)
 }
 
 // showAgent takes the person to an agent's terminal.
@@ -29,7 +29,7 @@ func (a *app) showAgent(status state.AgentStatus) error {
 	} else if i < 0 {
 		return errors.New("No running agent is known to have asked this, so there is no terminal to go to.")
 	}
-	if err := tui.ShowAgent(placeOf(agents[i])); err != nil {
+	if err := host.Show(placeOf(agents[i])); err != nil {
 		return fmt.Errorf("The terminal of %s cannot be shown: %w. It works in %s.", status.Client, err, agents[i].Project)
 	}
 	return nil

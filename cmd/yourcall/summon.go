@@ -11,7 +11,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // summon brings the person to a session. It reports whether a view is open, and
@@ -47,7 +47,7 @@ func (a *app) viewed(terminal int, project string) bool {
 }
 
 func anyInSight(views []state.Viewer, terminal int) bool {
-	return slices.ContainsFunc(views, func(v state.Viewer) bool { return tui.InSight(v, terminal) })
+	return slices.ContainsFunc(views, func(v state.Viewer) bool { return host.InSight(v, terminal) })
 }
 
 // moved reports whether a project's path no longer leads to it, as after a rename.
@@ -93,5 +93,5 @@ func (a *app) openPane(session *state.Session, beside int) (opened bool, err err
 	ready := func() bool {
 		return slices.ContainsFunc(a.store.Viewers(ref.Project), func(v state.Viewer) bool { return !slices.Contains(unseen, v) })
 	}
-	return tui.OpenPane(tui.Pane{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside, Ready: ready})
+	return host.Open(host.Split{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside, Ready: ready})
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // wake types one line into the pane of each agent of a session that has
@@ -40,7 +40,7 @@ func (a *app) wake(ref state.Ref) (string, error) {
 			needless = cmp.Or(needless, fmt.Errorf("Nothing is waiting for %s. Send an answer or a note first.", agent.Client))
 			continue
 		}
-		if err := tui.TypeToAgent(placeOf(agent), line); err != nil {
+		if err := host.Type(placeOf(agent), line); err != nil {
 			refused = fmt.Errorf("Nothing was typed for %s: %w. Tell it to check yourcall.", agent.Client, err)
 		} else {
 			typed = fmt.Sprintf("Typed a line for %s. Press Enter there.", agent.Client)
@@ -95,6 +95,6 @@ func (a *app) injectNews(agent state.Presence, typed *state.Hooks, since time.Ti
 		return
 	}
 	if typed.Tell(occasion, news) {
-		_ = tui.TypeToAgent(placeOf(agent), hook.NewsLine(agent, news))
+		_ = host.Type(placeOf(agent), hook.NewsLine(agent, news))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // candidate is an agent that a hook may be running for.
@@ -62,7 +62,7 @@ func (h Handler) candidates(e Event, project string) []candidate {
 	ownTool := e.occasion() == onTool && strings.Contains(e.Tool, "yourcall")
 	// The event's directory follows the agent's shell, and may have left the project.
 	here, _ := h.SessionIn(e.Dir)
-	launchers := tui.Launchers(os.Getpid())
+	launchers := host.Launchers(os.Getpid())
 	var candidates []candidate
 	for _, p := range h.Store.Agents() {
 		seen := h.Store.Hooks(p.ID).Conversation
@@ -72,7 +72,7 @@ func (h Handler) candidates(e Event, project string) []candidate {
 		if p.Single || !c.named && !ownTool && p.Project != project && p.Project != here.Project {
 			continue
 		}
-		theirs := tui.Launchers(p.PID)
+		theirs := host.Launchers(p.PID)
 		c.distance = slices.IndexFunc(launchers, func(pid int) bool { return slices.Contains(theirs, pid) })
 		if c.distance < 0 {
 			c.distance = unrelated

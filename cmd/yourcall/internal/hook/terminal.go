@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // Sighting is a conversation of Codex's, as something under its daemon meets it.
@@ -31,27 +31,27 @@ func TerminalOf(store *state.Store, s Sighting) int {
 		}
 		busy[agent.Terminal] = seen != ""
 	}
-	return s.among(tui.Terminals(), busy, time.Now())
+	return s.among(host.Terminals(), busy, time.Now())
 }
 
 // TerminalsIn returns the terminals whose conversations start in a directory.
-func TerminalsIn(terminals []tui.Terminal, dir string) []tui.Terminal {
+func TerminalsIn(terminals []host.Terminal, dir string) []host.Terminal {
 	wanted, _ := os.Stat(dir) // If it is gone, no file is the same.
-	return where(terminals, func(t tui.Terminal) bool {
+	return where(terminals, func(t host.Terminal) bool {
 		theirs, err := os.Stat(t.Dir)
 		return err == nil && os.SameFile(wanted, theirs)
 	})
 }
 
 // among weighs the evidence, the strongest first. A busy terminal is known to have shown another conversation.
-func (s Sighting) among(terminals []tui.Terminal, busy map[int]bool, now time.Time) int {
+func (s Sighting) among(terminals []host.Terminal, busy map[int]bool, now time.Time) int {
 	const (
 		// A terminal's access time moves in steps of eight seconds.
 		justNow = 12 * time.Second
 		// A terminal makes its first conversation as it starts.
 		startUp = 10 * time.Second
 	)
-	resumed := where(terminals, func(t tui.Terminal) bool {
+	resumed := where(terminals, func(t host.Terminal) bool {
 		return slices.Contains(t.Args, "resume") && slices.Contains(t.Args, s.Conversation)
 	})
 	if len(resumed) == 1 {
@@ -63,8 +63,8 @@ func (s Sighting) among(terminals []tui.Terminal, busy map[int]bool, now time.Ti
 	candidates := TerminalsIn(terminals, s.Dir)
 	if s.Prompted {
 		// A terminal may resume a conversation of another directory, so those that resume count too.
-		typedIn := where(terminals, func(t tui.Terminal) bool {
-			here := slices.ContainsFunc(candidates, func(c tui.Terminal) bool { return c.PID == t.PID })
+		typedIn := where(terminals, func(t host.Terminal) bool {
+			here := slices.ContainsFunc(candidates, func(c host.Terminal) bool { return c.PID == t.PID })
 			return now.Sub(t.Typed) < justNow && (here || slices.Contains(t.Args, "resume") && !busy[t.PID])
 		})
 		if len(typedIn) == 1 {
@@ -77,7 +77,7 @@ func (s Sighting) among(terminals []tui.Terminal, busy map[int]bool, now time.Ti
 		return candidates[0].PID
 	}
 	made := madeAt(s.Conversation)
-	makers := where(candidates, func(t tui.Terminal) bool {
+	makers := where(candidates, func(t host.Terminal) bool {
 		return !busy[t.PID] && made.After(t.Started) && made.Sub(t.Started) < startUp
 	})
 	if len(makers) == 1 {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 func TestAConversationGetsATerminalOnlyOnEvidence(t *testing.T) {
@@ -14,10 +14,10 @@ func TestAConversationGetsATerminalOnlyOnEvidence(t *testing.T) {
 	ago := func(seconds int) time.Time { return now.Add(-time.Duration(seconds) * time.Second) }
 	made := fmt.Sprintf("%012x", ago(100).UnixMilli())
 	id := made[:8] + "-" + made[8:] + "-7000-8000-000000000000"
-	terminal := func(pid int, dir string, started, typed int, args ...string) tui.Terminal {
-		return tui.Terminal{PID: pid, Dir: dir, Started: ago(started), Typed: ago(typed), Args: args}
+	terminal := func(pid int, dir string, started, typed int, args ...string) host.Terminal {
+		return host.Terminal{PID: pid, Dir: dir, Started: ago(started), Typed: ago(typed), Args: args}
 	}
-	type terminals = []tui.Terminal
+	type terminals = []host.Terminal
 	old, maker := terminal(1, here, 900, 500), terminal(2, here, 102, 50)
 	prompted := Sighting{Prompted: true}
 	for name, c := range map[string]struct {

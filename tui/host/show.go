@@ -1,4 +1,4 @@
-package mux
+package host
 
 import (
 	"errors"

@@ -1,10 +1,9 @@
-package mux
+package host
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,12 +14,9 @@ import (
 	"time"
 )
 
-// ErrNone means that a process does not run in a multiplexer.
-var ErrNone = errors.New("not in a terminal multiplexer")
-
 // Split says how to open a pane.
 type Split struct {
-	// Command has at least two words, or tmux would hand it to a shell.
+	// Command is the program and its arguments. It has at least two words, or tmux would hand it to a shell.
 	Command []string
 	// Side is right, left, below or above. Anything else picks by the room.
 	Side string
@@ -29,7 +25,7 @@ type Split struct {
 	Focus bool
 	// Beside is the process whose pane is split, or 0 for this one.
 	Beside int
-	// Ready, if set, reports whether the command has started. [Open] waits for that.
+	// Ready, if set, reports whether the command has started. [Open] waits for that, and fails if it never does.
 	Ready func() bool
 }
 
@@ -80,22 +76,27 @@ func locate(f family) (p pane, name string) {
 	return nil, ""
 }
 
-// Check names this process's multiplexer, and says what would keep a pane from opening in it.
-func Check() (name string, err error) {
+// Multiplexer names the one that this process runs in, if any, and says what would keep a pane from opening in it.
+func Multiplexer() (name string, err error) {
 	p, name := locate(lineage(os.Getpid()))
 	if p == nil {
-		return "", ErrNone
+		return "", nil
 	}
 	return name, p.check()
 }
 
-// Open runs the command in a new pane beside a process's.
-func Open(s Split) error {
+// Open runs the command in a new pane beside a process's. Outside a multiplexer it opens nothing, and that is no error.
+func Open(s Split) (opened bool, err error) {
 	f := lineage(cmp.Or(s.Beside, os.Getpid()))
 	p, _ := locate(f)
 	if p == nil {
-		return ErrNone
+		return false, nil
 	}
+	err = s.open(p, f)
+	return err == nil, err
+}
+
+func (s Split) open(p pane, f family) error {
 	// A new pane gets the multiplexer's environment, which lacks what the person's shell set.
 	var env []string
 	for _, name := range []string{"VISUAL", "EDITOR", "BROWSER", "NO_COLOR"} {

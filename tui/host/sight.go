@@ -1,18 +1,23 @@
-package mux
+package host
 
 import (
 	"cmp"
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// Stopped reports whether a signal keeps a process from running, as after Ctrl-z.
-func Stopped(pid int) bool { return inspect(pid).stopped }
+// InSight reports whether the person can be expected to see a view. They cannot if it is stopped, as after Ctrl-z,
+// or in a detached tmux session other than that of the agent, which is a process's id or 0 for this one.
+func InSight(v state.Viewer, agent int) bool {
+	return !inspect(v.PID).stopped && (v.View != state.Terminal || !detached(v.PID, agent))
+}
 
-// Detached reports whether a view runs in a tmux session that nobody is attached to, and that
+// detached reports whether a view runs in a tmux session that nobody is attached to, and that
 // is not the agent's own. Both are given by process id, where 0 is this process.
-func Detached(view, agent int) bool {
+func detached(view, agent int) bool {
 	f := lineage(view)
 	p, _ := locate(f)
 	shown, ok := p.(tmuxPane)
