@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // browsing is the mode that the pane rests in: the list and the thread under the cursor.
@@ -108,7 +109,7 @@ func (m *model) keep(t *state.Thread) {
 	} else if !m.snap.Drafts.Of(t.ID).Flagged(t) {
 		m.say("Nothing is held back on %s, so there is nothing to keep.", t.ID)
 	} else if r := &m.reading; r.top > 0 && r.topSeen != t.Rev {
-		r.top, r.anchor = 0, spot{}
+		r.top, r.anchor = 0, page.Address{}
 		m.say("This is what changed. Press K again to keep your answer.")
 	} else if outcome := m.do(state.Look{Thread: t.ID, Seen: t.Rev}); outcome != nil && outcome.Said != "" {
 		m.say("%s", outcome.Said)
@@ -133,7 +134,7 @@ func (m *model) undo() {
 	m.typing.takeBack = 0
 	// Only the disk knows whether an agent has seen a move by now, so its word is the last.
 	parts, err := m.all().Undo(steps)
-	outcomes := m.doParts(func(m *model, o state.Outcomes) { m.say("%s", o.Said()) }, parts, err)
+	outcomes := m.doParts(func(o state.Outcomes) { m.say("%s", o.Said()) }, parts, err)
 	if outcomes == nil {
 		return
 	}
@@ -229,7 +230,7 @@ func (m *model) addOption(t *state.Thread) {
 	}
 	m.jot(string(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
 		return state.AddOption{Thread: t.ID, Label: label}
-	}).oneLine = true
+	}).OneLine = true
 }
 
 // bulk waits for the answer to give to all that were shown when it began.

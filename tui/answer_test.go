@@ -9,11 +9,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 func TestABurstOfDigitsAndOneSSendsEachToItsThread(t *testing.T) {
 	d, done := newFixture(t, findings(30)...), 0
-	d.OnDone = func() { done++ }
+	d.OnAnswered = func([]string) { done++ }
 	d.burst(strings.Repeat("123", 10)).sees("REVIEW", "30 of 30 staged", "10 × Fix  10 × Later  10 × Skip").staged("")
 	d.burst("s").seesNo("Sent").rest().sees("Sent 30 answers.", "WAITING ON AGENT 30")
 	var want []string
@@ -26,7 +27,7 @@ func TestABurstOfDigitsAndOneSSendsEachToItsThread(t *testing.T) {
 
 func TestAReportFromBehindDoesNotTakeKeysBack(t *testing.T) {
 	d := newFixture(t, findings(3)...).burst("1")
-	behind, _ := d.queue.step()
+	behind, _ := d.queue.Step()
 	d.burst("2").feed(behind)
 	d.sees("2 of 3 staged").keys("3").staged("T1=Fix T2=Later T3=Skip")
 }
@@ -129,9 +130,9 @@ func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 	}
 	d := newFixture(t, finding("First"), long).keys("j<space><space>eHalf a sen")
 	// The warning adds rows above, so it is the text at the top that must stay, and not its row's number.
-	top := d.reading.page.view(d.reading.top, 0, 2)
+	top := d.reading.page.View(d.reading.top, 0, 2)
 	d.agentDoes(finding("Newcomer"), state.Update{Thread: "T2", Message: "Any news?"}).rest().sees("Newcomer", "▸! T2", "Half a sen")
-	equal(t, strings.Join(d.reading.page.view(d.reading.top, 0, 2), "\n"), strings.Join(top, "\n"))
+	equal(t, strings.Join(d.reading.page.View(d.reading.top, 0, 2), "\n"), strings.Join(top, "\n"))
 	if d.reading.top == 0 {
 		t.Fatal("the thread did not scroll")
 	}
@@ -179,7 +180,7 @@ func TestTheMouseMovesAndChooses(t *testing.T) {
 		d.sees(text)
 		for y, line := range strings.Split(d.screen(), "\n") {
 			if before, _, ok := strings.Cut(line, text); ok {
-				d.feed(tea.MouseClickMsg{X: cellWidth(before), Y: y, Button: tea.MouseLeft})
+				d.feed(tea.MouseClickMsg{X: look.Width(before), Y: y, Button: tea.MouseLeft})
 				break
 			}
 		}

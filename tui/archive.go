@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // archiveItems are the picker's rows for the old threads of the sessions that have some.
@@ -15,7 +17,7 @@ func (m *model) archiveItems(list []state.Listing) []item {
 	for _, l := range list {
 		if l.Archived > 0 {
 			items = append(items, item{
-				label: l.Title(), detail: "archive", status: m.dim(fmt.Sprintf("%d old threads", l.Archived)),
+				label: l.Title(), detail: "archive", status: m.Dim(fmt.Sprintf("%d old threads", l.Archived)),
 				pick: func(m *model) { m.openArchive(l.Ref) },
 			})
 		}
@@ -46,7 +48,7 @@ func (m *model) openArchive(ref state.Ref) {
 					label: string(t.ID) + " " + t.Title, detail: strings.Join(t.Tags, " "), status: t.Updated.Local().Format(time.DateOnly),
 					pick: func(m *model) {
 						m.mode = archive // Esc comes back to the list as it was.
-						m.openPager(nil, view{title: "Archived " + string(t.ID), write: func(s *page) { s.snap = snap; s.thread(t).replies(t) }})
+						m.openPager(nil, view{title: "Archived " + string(t.ID), write: func(s *page.Page) { s.Snap = snap; s.Thread(t).Replies(t) }})
 					},
 				})
 			}
@@ -59,6 +61,6 @@ func (m *model) openArchive(ref state.Ref) {
 func (m *model) searchArchive() {
 	if m.inbox == nil && m.snap.Archived > 0 || m.threads.searched {
 		m.threads.searched = true
-		m.enqueue(job{})
+		m.enqueue(queue.Job{})
 	}
 }

@@ -14,12 +14,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // copy asks the terminal with OSC 52, which reaches the person's own clipboard through SSH.
 // Some terminals ignore that and none answers, so only a clipboard program's success counts as copied.
 func (m *model) copy(what, text string) {
-	text = cleanLines(text)
+	text = look.CleanLines(text)
 	m.cmds = append(m.cmds, tea.SetClipboard(text))
 	m.report(func() (string, error) {
 		switch onClipboard, inBuffer := copyByPrograms(text); {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // threadList is the lanes as they are shown, and the cursor in them.
@@ -106,7 +107,7 @@ func (m *model) relist() {
 	case len(l.shown) == 0:
 		m.moveTo("")
 	case m.inbox == nil || m.mode.scope()&(inList|inFilter) != 0: // A field or a prompt belongs to its session.
-		m.goTo(m.item(l.shown[clamp(index, 0, len(l.shown)-1)]))
+		m.goTo(m.item(l.shown[look.Clamp(index, 0, len(l.shown)-1)]))
 	}
 }
 
@@ -153,7 +154,7 @@ func (m *model) revealItem(it state.Item) {
 
 func (m *model) moveBy(n int) {
 	if l := &m.threads; len(l.shown) > 0 {
-		m.goTo(m.item(l.shown[clamp(l.index()+n, 0, len(l.shown)-1)]))
+		m.goTo(m.item(l.shown[look.Clamp(l.index()+n, 0, len(l.shown)-1)]))
 		m.keyGuard.until = m.now().Add(-1)
 	}
 }
@@ -174,5 +175,3 @@ func (m *model) moveToNext(from int, wanted func(*state.Thread) bool) bool {
 }
 
 func (m *model) moveToFirstNeed() { m.moveToNeed(0) }
-
-func clamp(n, low, high int) int { return max(low, min(n, high)) }

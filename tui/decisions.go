@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // decisions lists the project's decisions, each over the automatic answers that it has given.
@@ -50,7 +52,7 @@ func decisionKeys() []binding {
 	isDecision := when(func(e decisionEntry) bool { return e.given == nil })
 	return group("In the decisions",
 		bind(inDecisions, "j k down up", "j k", "next, previous decision or automatic answer", func(m *model, key string) { m.mode.(*decisions).move(way(key)) }),
-		bind(inDecisions, "g G home end", "", "", func(m *model, key string) { m.mode.(*decisions).move(way(key) * far) }),
+		bind(inDecisions, "g G home end", "", "", func(m *model, key string) { m.mode.(*decisions).move(way(key) * look.Far) }),
 		bind(inDecisions, "space b pgdown pgup", "", "", func(m *model, key string) { m.mode.(*decisions).scroll += way(key) * max(1, m.height/3) }),
 		bind(inDecisions, "e enter", "e Enter", "edit the answer; on an automatic answer, overrule it", on((*decisions).edit)).footer("e edit", 8, isDecision),
 		bind(inDecisions, "", "", "", nil).footer("e overrule", 8, when(func(e decisionEntry) bool { return e.given != nil })),
@@ -177,46 +179,46 @@ func (d *decisions) move(by int) {
 
 func (d *decisions) draw(m *model, width, height int) []string {
 	s := m.newPage(width)
-	heading := " " + m.accent(m.bold("STANDING DECISIONS"))
+	heading := " " + m.Accent(m.Bold("STANDING DECISIONS"))
 	if d.query != "" {
-		heading += " " + cut(clean(d.query), width/2)
+		heading += " " + look.Cut(look.Clean(d.query), width/2)
 	}
 	if len(d.entries) == 0 && d.query != "" {
-		return []string{heading, "", " " + m.dim("No decision matches.")}
+		return []string{heading, "", " " + m.Dim("No decision matches.")}
 	} else if len(d.entries) == 0 {
-		s.gap()
-		s.words("", "None yet. Press a to add one, or S on an answer to save it as one. Agents read them, and a teammate who asks the same is answered at once.", m.dim)
-		return append([]string{heading, ""}, s.view(0, 0, height)...)
+		s.Gap()
+		s.Words("", "None yet. Press a to add one, or S on an answer to save it as one. Agents read them, and a teammate who asks the same is answered at once.", m.Dim)
+		return append([]string{heading, ""}, s.View(0, 0, height)...)
 	}
 	rows := min(len(d.entries), max(1, (height-2)*2/5))
 	if rows < len(d.entries) {
-		heading += m.dim(fmt.Sprintf(" %d of %d", d.at+1, len(d.entries)))
+		heading += m.Dim(fmt.Sprintf(" %d of %d", d.at+1, len(d.entries)))
 	}
 	lines := []string{heading}
-	top := clamp(d.at-rows/2, 0, len(d.entries)-rows)
+	top := look.Clamp(d.at-rows/2, 0, len(d.entries)-rows)
 	for i, e := range d.entries[top : top+rows] {
-		lines = append(lines, m.cursorRow(" "+m.decisionRow(e, min(width-4, readable)), top+i == d.at, width))
+		lines = append(lines, m.CursorRow(" "+decisionRow(m.Palette, e, min(width-4, page.Readable)), top+i == d.at, width))
 	}
-	s.decision(d.entries[d.at])
+	writeDecision(s, d.entries[d.at])
 	height -= len(lines) + 1
-	d.scroll = clamp(d.scroll, 0, len(s.lines)-height)
-	return slices.Concat(lines, []string{m.rule(width, "", s.more(d.scroll, height))}, s.view(d.scroll, 0, height))
+	d.scroll = look.Clamp(d.scroll, 0, len(s.Lines)-height)
+	return slices.Concat(lines, []string{m.Rule(width, "", s.More(d.scroll, height))}, s.View(d.scroll, 0, height))
 }
 
-func (l look) decisionRow(e decisionEntry, width int) string {
+func decisionRow(l look.Palette, e decisionEntry, width int) string {
 	switch t := e.given; {
 	case t != nil && t.Overruled():
-		return spread(l.dim("  ↳ ")+l.askers(t)+" "+clean(t.Title), l.warn("overruled"), width)
+		return look.Spread(l.Dim("  ↳ ")+l.Askers(t)+" "+look.Clean(t.Title), l.Warn("overruled"), width)
 	case t != nil:
-		return spread(l.dim("  ↳ ")+l.askers(t)+" "+clean(t.Title), l.dim("automatic"), width)
+		return look.Spread(l.Dim("  ↳ ")+l.Askers(t)+" "+look.Clean(t.Title), l.Dim("automatic"), width)
 	case len(e.Conflicts) > 0:
-		return spread(l.dim(string(e.ID))+" "+clean(start(e.Question)), l.warn("conflicts with "+e.Rivals()), width)
+		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn("conflicts with "+e.Rivals()), width)
 	case len(e.outdated) > 0:
-		return spread(l.dim(string(e.ID))+" "+clean(start(e.Question)), l.warn(fmt.Sprintf("%d to correct", len(e.outdated))), width)
+		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn(fmt.Sprintf("%d to correct", len(e.outdated))), width)
 	case !e.Standing():
-		return spread(l.dim(string(e.ID)+" "+clean(start(e.Question))), l.dim(ended(e.Decision)), width)
+		return look.Spread(l.Dim(string(e.ID)+" "+look.Clean(look.Beginning(e.Question))), l.Dim(ended(e.Decision)), width)
 	}
-	return spread(l.dim(string(e.ID))+" "+clean(start(e.Question)), l.good(cut("→ "+clean(start(e.Answer)), width/3)), width)
+	return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Good(look.Cut("→ "+look.Clean(look.Beginning(e.Answer)), width/3)), width)
 }
 
 func ended(d state.Decision) string {
@@ -228,40 +230,40 @@ func ended(d state.Decision) string {
 	return ""
 }
 
-func (s *page) decision(e decisionEntry) {
+func writeDecision(s *page.Page, e decisionEntry) {
 	if e.given != nil {
-		s.thread(e.given)
+		s.Thread(e.given)
 		return
 	}
-	s.words("", e.Question, s.bold)
-	s.add("", flow([]string{s.dim(string(e.ID)), s.tag(e.Topic), s.dim(s.when(e.Created)), s.warn(ended(e.Decision))}, s.width)...)
-	s.gap()
-	s.words(s.accent("│ "), e.Answer, plain)
+	s.Words("", e.Question, s.Bold)
+	s.Add("", look.Flow([]string{s.Dim(string(e.ID)), s.Tag(e.Topic), s.Dim(s.When(e.Created)), s.Warn(ended(e.Decision))}, s.Width)...)
+	s.Gap()
+	s.Words(s.Accent("│ "), e.Answer, look.Plain)
 	for _, rival := range e.rivals {
-		s.gap()
-		s.add("", s.warn(string(rival.ID)+" answers otherwise")+s.dim(" · "+s.when(rival.Created)))
-		s.words(s.dim("│ "), rival.Answer, plain)
+		s.Gap()
+		s.Add("", s.Warn(string(rival.ID)+" answers otherwise")+s.Dim(" · "+s.When(rival.Created)))
+		s.Words(s.Dim("│ "), rival.Answer, look.Plain)
 	}
 	if len(e.rivals) > 0 {
-		s.gap()
-		s.words("", "They were decided in different worktrees, and answer nothing until you press p on the one that holds.", s.dim)
+		s.Gap()
+		s.Words("", "They were decided in different worktrees, and answer nothing until you press p on the one that holds.", s.Dim)
 	}
 	if len(e.outdated) > 0 {
-		s.gap()
-		s.words("", "Given the old answer: "+strings.Join(state.AskersOf(e.outdated), ", ")+".", s.warn)
+		s.Gap()
+		s.Words("", "Given the old answer: "+strings.Join(state.AskersOf(e.outdated), ", ")+".", s.Warn)
 		if e.Standing() {
-			s.words("", "Press c to send them this one.", s.dim)
+			s.Words("", "Press c to send them this one.", s.Dim)
 		} else {
-			s.words("", "Press c to withdraw it from them. Their questions then need you again.", s.dim)
+			s.Words("", "Press c to withdraw it from them. Their questions then need you again.", s.Dim)
 		}
 	}
-	if s.gap(); len(e.Wordings) > 0 {
-		s.add("", s.dim("Also asked as"))
+	if s.Gap(); len(e.Wordings) > 0 {
+		s.Add("", s.Dim("Also asked as"))
 	}
 	for _, wording := range e.Wordings {
-		s.words("  ", wording, plain)
+		s.Words("  ", wording, look.Plain)
 	}
 	if e.Standing() && !e.Standalone() {
-		s.words("", "Its question cannot be understood by itself, so it is only ever suggested. Press Q to reword it.", s.warn)
+		s.Words("", "Its question cannot be understood by itself, so it is only ever suggested. Press Q to reword it.", s.Warn)
 	}
 }

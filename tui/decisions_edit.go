@@ -6,6 +6,9 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 func (d *decisions) edit(m *model, e decisionEntry) {
@@ -16,7 +19,7 @@ func (d *decisions) edit(m *model, e decisionEntry) {
 	// Looking brings the thread back, if it is in the archive. Keys wait for the editor.
 	id := e.given.ID
 	m.mode, m.waiting, m.opening = browsing{}, true, true
-	m.enqueue(job{session: d.team, actions: []state.Action{state.Look{Thread: id}}, then: func(m *model, _ *state.Outcome) {
+	m.enqueue(queue.Job{Session: d.team, Actions: []state.Action{state.Look{Thread: id}}, Then: func(_ *state.Outcome) {
 		if t := m.snap.Thread(id); t != nil && m.snap.ID == d.team.ID {
 			m.reveal(id)
 			m.writeReply(t)
@@ -56,8 +59,8 @@ func (d *decisions) revise(m *model, e decisionEntry, part, text string, set fun
 		set(&next, text)
 		return state.Settle{Decision: next, Typed: []string{key}}
 	})
-	if w.onSaved = d.saved; w.text == "" {
-		w.set(text)
+	if w.onSaved = d.saved; w.Text == "" {
+		w.Set(text)
 	}
 }
 
@@ -82,7 +85,7 @@ func (d *decisions) add(m *model) {
 	ask(m, 0, "As an agent would ask it", func(m *model) {
 		warning := ""
 		if old, found := m.Store.Displaced(m.snap.Project, state.Decision{Question: m.snap.Drafts.Jottings[keys[0]]}); found {
-			warning = fmt.Sprintf("%s answers this already: “%s”. Replace it? Esc leaves it as it is.", old.ID, start(old.Answer))
+			warning = fmt.Sprintf("%s answers this already: “%s”. Replace it? Esc leaves it as it is.", old.ID, look.Beginning(old.Answer))
 		}
 		ask(m, 1, "", func(m *model) {
 			w := ask(m, 2, "A word or two, such as database", nil)
@@ -133,7 +136,7 @@ func (d *decisions) correct(m *model, e decisionEntry) {
 		m.say("Nobody has an outdated answer from %s.", e.ID)
 	case d.telling != e.ID:
 		d.telling = e.ID
-		m.say("Press c again to send the correction to %s.", someNames(state.AskersOf(e.outdated), 3))
+		m.say("Press c again to send the correction to %s.", page.SomeNames(state.AskersOf(e.outdated), 3))
 	default:
 		d.telling = ""
 		store, project := m.Store, m.snap.Project
@@ -142,7 +145,9 @@ func (d *decisions) correct(m *model, e decisionEntry) {
 			if err != nil {
 				return failure(err)
 			}
-			return func(m *model) { d.load(m, func(m *model) { m.say("Sent the correction to %s.", someNames(told, 3)) }) }
+			return func(m *model) {
+				d.load(m, func(m *model) { m.say("Sent the correction to %s.", page.SomeNames(told, 3)) })
+			}
 		})
 	}
 }

@@ -7,24 +7,25 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/field"
 )
 
 // decisionSearch narrows the decisions as it is typed.
 type decisionSearch struct {
-	field
+	field.Field
 	in *decisions
 }
 
-func (*decisionSearch) scope() scope    { return inDecisionSearch }
-func (f *decisionSearch) input() *field { return &f.field }
-func (f *decisionSearch) typed(*model)  { f.in.find(f.text) }
+func (*decisionSearch) scope() scope          { return inDecisionSearch }
+func (f *decisionSearch) input() *field.Field { return &f.Field }
+func (f *decisionSearch) typed(*model)        { f.in.find(f.Text) }
 
 func (f *decisionSearch) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
-	text, x, _ := f.view(width-4, 1)
-	if f.text == "" {
-		text[0] = m.dim("words, topic:x")
+	text, x, _ := f.View(width-4, 1)
+	if f.Text == "" {
+		text[0] = m.Dim("words, topic:x")
 	}
-	return []string{" " + m.accent("/ ") + text[0]}, tea.NewCursor(x+3, 0)
+	return []string{" " + m.Accent("/ ") + text[0]}, tea.NewCursor(x+3, 0)
 }
 
 func decisionSearchKeys() []binding {
@@ -39,8 +40,8 @@ func decisionSearchKeys() []binding {
 }
 
 func (d *decisions) search(m *model) {
-	f := &decisionSearch{field{oneLine: true}, d}
-	f.set(d.query)
+	f := &decisionSearch{Field: field.Field{OneLine: true}, in: d}
+	f.Set(d.query)
 	m.mode = f
 }
 

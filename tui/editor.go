@@ -15,6 +15,8 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/tui/internal/field"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // editorCommand runs the person's editor. The setting is theirs and may hold
@@ -68,21 +70,21 @@ func (m *model) openLocation(t *state.Thread) {
 func (m *model) openFileUnder(t *state.Thread) {
 	at, project := m.reading.under(), m.snap.Project
 	root := t.Review.Root
-	if at.in == state.InFix {
+	if at.In == state.InFix {
 		root = t.Repository
 	}
-	src := m.reading.page.source(at.in)
-	if src == nil || at.path == "" {
+	src := m.reading.page.Source(at.In)
+	if src == nil || at.Path == "" {
 		m.say("This text is in no file.")
 		return
 	}
 	m.openFile(func() (string, int, error) {
 		if src.Diff == nil {
-			return at.path, at.line, nil
+			return at.Path, at.Line, nil
 		}
 		// A patch may have come from anywhere, so its paths must lead into the work tree.
-		path, err := repo.Roots{Project: cmp.Or(root, project)}.Find(at.path)
-		return path, at.line, err
+		path, err := repo.Roots{Project: cmp.Or(root, project)}.Find(at.Path)
+		return path, at.Line, err
 	})
 }
 
@@ -107,7 +109,7 @@ func (m *model) openFile(find func() (path string, line int, err error)) {
 			if err != nil {
 				return failure(editorFailed(err))
 			}
-			return result(func(m *model) { m.docs.expire() })
+			return result(func(m *model) { m.pages.Expire() })
 		})()
 	})
 }
@@ -117,8 +119,8 @@ func (m *model) openFile(find func() (path string, line int, err error)) {
 func (w *writing) openEditor(m *model) {
 	m.saveText()
 	m.waiting = true
-	store, oneLine := m.Store, w.oneLine
-	file := editorFile{Session: m.snap.ID, Thread: w.thread, Anchor: w.anchor, Jotting: w.jotting, From: w.text}
+	store, oneLine := m.Store, w.OneLine
+	file := editorFile{Session: m.snap.ID, Thread: w.Thread, Anchor: w.Anchor, Jotting: w.Jotting, From: w.Text}
 	m.cmds = append(m.cmds, func() tea.Msg {
 		editing, err := store.BeginEditing(file.From, file)
 		if err != nil {
@@ -129,16 +131,16 @@ func (w *writing) openEditor(m *model) {
 			if err != nil || failed != nil && string(data) == file.From {
 				return w.edited(editing, file.From, editorFailed(cmp.Or(failed, err)))
 			}
-			after := field{oneLine: oneLine}
+			after := field.Field{OneLine: oneLine}
 			saved, err := savedText(editing.Path(), data)
-			if err == nil && !after.insert(saved) {
+			if err == nil && !after.Insert(saved) {
 				err = fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", editing.Path())
 			}
 			if err != nil {
 				_ = editing.Release() // The lock ends with the pane in any case.
 				return w.edited(nil, file.From, err)
 			}
-			return w.edited(editing, after.text, nil)
+			return w.edited(editing, after.Text, nil)
 		})()
 	})
 }
@@ -147,7 +149,7 @@ func (w *writing) openEditor(m *model) {
 func (w *writing) edited(editing *state.Editing, text string, err error) result {
 	return func(m *model) {
 		defer m.release()
-		w.set(text)
+		w.Set(text)
 		if err != nil {
 			m.complain(err)
 		}
@@ -155,7 +157,7 @@ func (w *writing) edited(editing *state.Editing, text string, err error) result 
 		if editing == nil {
 			return
 		}
-		m.enqueue(job{then: func(m *model, _ *state.Outcome) {
+		m.enqueue(queue.Job{Then: func(_ *state.Outcome) {
 			finish := editing.Remove
 			if m.unsaved != nil {
 				finish = editing.Release

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // editorFile is the record kept beside a file that the person's editor has: the draft that its text belongs to.
@@ -57,7 +58,7 @@ func (f editorFile) putInDraft(store *state.Store, saved string) error {
 	if err != nil {
 		return err
 	}
-	change := textChange{place: place{f.Thread, f.Anchor, f.Jotting}, from: f.From, to: saved}
-	_, err = store.Do(ref, state.Terminal, change.action())
+	change := queue.TextChange{Slot: queue.Slot{Thread: f.Thread, Anchor: f.Anchor, Jotting: f.Jotting}, From: f.From, To: saved}
+	_, err = store.Do(ref, state.Terminal, change.Action())
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // fixture is a pane on real files, with an agent beside it. The test decides when
@@ -90,7 +91,7 @@ func (d *fixture) catchUp() *fixture {
 				d.out = append(d.out, msg)
 			}
 		}
-		s, news := d.queue.step()
+		s, news := d.queue.Step()
 		if news {
 			d.feed(s)
 		}
@@ -156,7 +157,7 @@ func (d *fixture) agentDoes(changes ...state.Change) *fixture {
 
 // hear has the agent take and confirm all that was sent.
 func (d *fixture) hear() {
-	d.agent.Ack(d.agent.Collect(state.Room{Bytes: far, Size: func(state.Notice) int { return 1 }}).Receipt)
+	d.agent.Ack(d.agent.Collect(state.Room{Bytes: look.Far, Size: func(state.Notice) int { return 1 }}).Receipt)
 }
 
 // file writes a file of the project.
@@ -208,7 +209,7 @@ func (d *fixture) staged(want string) *fixture {
 	snap := d.disk()
 	for _, t := range snap.Threads {
 		if draft := snap.Drafts.Of(t.ID); draft.Staged() {
-			got = append(got, fmt.Sprintf("%s=%s", t.ID, join("+", strings.Join(draft.Choices, ","), string(draft.Status), draft.Text)))
+			got = append(got, fmt.Sprintf("%s=%s", t.ID, look.Join("+", strings.Join(draft.Choices, ","), string(draft.Status), draft.Text)))
 		}
 	}
 	equal(d.t, strings.Join(got, " "), want)
@@ -220,7 +221,7 @@ func (d *fixture) told(want string) *fixture {
 	d.t.Helper()
 	var got []string
 	for _, f := range d.disk().Feedback {
-		got = append(got, join(" ", string(f.Thread), string(f.Verb), f.Label, f.Anchor, f.Text))
+		got = append(got, look.Join(" ", string(f.Thread), string(f.Verb), f.Label, f.Anchor, f.Text))
 	}
 	equal(d.t, strings.Join(got, "; "), want)
 	return d

@@ -10,28 +10,29 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 func (m *model) header() []string {
-	lines := m.drawHeading(m.heading(), m.width, m.height >= 12 && !m.reading.filled)
+	lines := drawHeading(m.Palette, m.heading(), m.width, m.height >= 12 && !m.reading.filled)
 	if _, covered := m.mode.(cover); m.reading.filled && !covered && m.decisionsShown() == nil {
 		return []string{lines[0], m.placeRule()}
 	} else if m.reading.whole() {
 		return lines[:1]
 	}
-	if summary := wrap(text.OneLine(start(m.snap.Summary)), m.width-2, plain); m.height >= 14 && m.inbox == nil {
+	if summary := look.Wrap(text.OneLine(look.Beginning(m.snap.Summary)), m.width-2, look.Plain); m.height >= 14 && m.inbox == nil {
 		if most := min(2, m.height/14); len(summary) > most {
-			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.width-10, "")+"… "+m.accent("i")+m.dim(" more"))
+			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.width-10, "")+"… "+m.Accent("i")+m.Dim(" more"))
 		}
 		for _, line := range summary {
-			lines = append(lines, " "+m.dim(line))
+			lines = append(lines, " "+m.Dim(line))
 		}
 	}
 	if _, typing := m.mode.(*filtering); m.threads.filter != "" && !typing {
-		lines = append(lines, m.filterLine(clean(m.threads.filter)))
+		lines = append(lines, m.filterLine(look.Clean(m.threads.filter)))
 	}
 	if m.ruled() {
-		lines = append(lines, m.rule(m.width, "", ""))
+		lines = append(lines, m.Rule(m.width, "", ""))
 	}
 	return lines
 }
@@ -59,20 +60,20 @@ func (m *model) heading() heading {
 	if m.inbox != nil {
 		return m.inboxHeading()
 	}
-	h, waiting := m.sessionHeading(m.snap, m.place.Title(m.ref()), m.place.Branch), 0
+	h, waiting := sessionHeading(m.Palette, m.snap, m.place.Title(m.ref()), m.place.Branch), 0
 	for _, l := range m.needy() {
 		waiting += l.Unanswered
 	}
 	if waiting > 0 {
-		h.elsewhere = m.warn(fmt.Sprintf("%d elsewhere", waiting))
+		h.elsewhere = m.Warn(fmt.Sprintf("%d elsewhere", waiting))
 	}
 	return h
 }
 
-func (l look) sessionHeading(snap *state.Snapshot, name, branch string) heading {
+func sessionHeading(l look.Palette, snap *state.Snapshot, name, branch string) heading {
 	return heading{
-		name: name, branch: branch, turn: l.turn(snap), staged: stagedWords(state.InboxOf(snap)),
-		agents: l.agents(snap, true), brief: l.agents(snap, false),
+		name: name, branch: branch, turn: turnWords(l, snap), staged: stagedWords(state.InboxOf(snap)),
+		agents: agentWords(l, snap, true), brief: agentWords(l, snap, false),
 	}
 }
 
@@ -87,83 +88,69 @@ func stagedWords(in *state.Inbox) string {
 }
 
 // drawHeading always takes two lines in a narrow pane, so that nothing jumps when a word changes.
-func (l look) drawHeading(h heading, width int, tall bool) []string {
-	dot := l.faint(" · ")
-	name, turn, staged := l.bold(clean(h.name)), h.turn, join(dot, h.staged, h.elsewhere)
+func drawHeading(l look.Palette, h heading, width int, tall bool) []string {
+	dot := l.Faint(" · ")
+	name, turn, staged := l.Bold(look.Clean(h.name)), h.turn, look.Join(dot, h.staged, h.elsewhere)
 	place := name
 	if h.branch != "" {
-		place += l.dim(" (" + cut(clean(h.branch), 24) + ")")
+		place += l.Dim(" (" + look.Cut(look.Clean(h.branch), 24) + ")")
 	}
 	agents, brief := h.agents, h.brief
 	if width -= 2; width < 62 && tall {
 		return []string{
-			" " + firstFit(width, [2]string{place, agents}, [2]string{place, brief}, [2]string{name, cut(brief, width*2/3)}),
-			" " + cut(join(dot, turn, staged), width),
+			" " + firstFit(width, [2]string{place, agents}, [2]string{place, brief}, [2]string{name, look.Cut(brief, width*2/3)}),
+			" " + look.Cut(look.Join(dot, turn, staged), width),
 		}
 	}
 	return []string{" " + firstFit(width,
-		[2]string{join(dot, place, turn, staged), agents},
-		[2]string{join(dot, place, turn, staged), brief},
-		[2]string{join(dot, name, turn, staged), brief},
-		[2]string{join(dot, cut(name, width/3), turn, staged), cut(brief, width/4)})}
+		[2]string{look.Join(dot, place, turn, staged), agents},
+		[2]string{look.Join(dot, place, turn, staged), brief},
+		[2]string{look.Join(dot, name, turn, staged), brief},
+		[2]string{look.Join(dot, look.Cut(name, width/3), turn, staged), look.Cut(brief, width/4)})}
 }
 
 // firstFit spreads the first pair that fits, or else the last.
 func firstFit(width int, pairs ...[2]string) string {
-	i := slices.IndexFunc(pairs, func(p [2]string) bool { return cellWidth(p[0])+2+cellWidth(p[1]) <= width })
+	i := slices.IndexFunc(pairs, func(p [2]string) bool { return look.Width(p[0])+2+look.Width(p[1]) <= width })
 	if i < 0 {
 		i = len(pairs) - 1
 	}
-	return spread(pairs[i][0], pairs[i][1], width)
+	return look.Spread(pairs[i][0], pairs[i][1], width)
 }
 
-func (l look) turn(snap *state.Snapshot) string {
+func turnWords(l look.Palette, snap *state.Snapshot) string {
 	switch turn := snap.Counts().Turn(); {
 	case !snap.Closed.IsZero():
-		return l.dim("closed")
+		return l.Dim("closed")
 	case turn == state.PersonSide:
-		return l.accent("your turn")
+		return l.Accent("your turn")
 	case turn == "" && slices.ContainsFunc(snap.Threads, (*state.Thread).Finished):
-		return l.good("ready to check")
+		return l.Good("ready to check")
 	case turn == state.AgentSide:
-		return l.dim("agent's turn")
+		return l.Dim("agent's turn")
 	case len(snap.Threads) > 0:
-		return l.good("all done")
+		return l.Good("all done")
 	}
 	return ""
 }
 
-func (l look) agents(snap *state.Snapshot, activity bool) string {
+func agentWords(l look.Palette, snap *state.Snapshot, activity bool) string {
 	if len(snap.Agents) == 0 {
-		return l.dim("no agent")
+		return l.Dim("no agent")
 	}
 	words := make([]string, len(snap.Agents))
 	for i, a := range snap.Agents {
-		words[i] = l.agent(a)
+		words[i] = l.Agent(a)
 		if activity && a.Activity != "" {
-			words[i] += l.dim(": " + cut(clean(a.Activity), 40))
+			words[i] += l.Dim(": " + look.Cut(look.Clean(a.Activity), 40))
 		}
 	}
-	return strings.Join(words, l.faint(" · "))
-}
-
-func (l look) agent(a state.AgentStatus) string {
-	style := map[state.AgentState]func(string) string{
-		state.AgentListening: l.good, state.AgentWorking: l.warn, state.AgentIdle: l.dim, state.AgentGone: l.bad,
-	}[a.State]
-	words := string(a.State)
-	if a.State == state.AgentWorking && a.On != "" {
-		words += " on " + string(a.On)
-	}
-	if a.State != state.AgentListening && a.Total > 1 {
-		words += fmt.Sprintf(" %d/%d", a.Done, a.Total)
-	}
-	return l.dim(clean(cmp.Or(a.Client, "agent"))) + " " + style(words)
+	return strings.Join(words, l.Faint(" · "))
 }
 
 // title is the terminal's, which shows on a tab that is out of sight.
 func (m *model) title() string {
-	title := clean(m.ref().Title()) + " · yourcall"
+	title := look.Clean(m.ref().Title()) + " · yourcall"
 	if m.inbox != nil {
 		title = "inbox · yourcall"
 	}

@@ -1,6 +1,11 @@
 package tui
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+)
 
 func (m *model) openHelp() {
 	rows := slices.Clone(keyTable())
@@ -8,7 +13,7 @@ func (m *model) openHelp() {
 		own := slices.DeleteFunc(slices.Clone(rows), func(b binding) bool { return b.group != textGroup })
 		rows = append(own, slices.DeleteFunc(rows, func(b binding) bool { return b.group == textGroup })...)
 	}
-	m.openPager(nil, view{title: "Keys", write: func(s *page) { s.help(rows) }})
+	m.openPager(nil, view{title: "Keys", write: func(s *page.Page) { writeHelp(s, rows) }})
 }
 
 // marks explains the list's glyphs, in the help and in the docs.
@@ -22,18 +27,18 @@ var marks = [...][2]string{
 	{"✓ ✓✓", "handed to the agent; confirmed by it"},
 }
 
-func (s *page) help(rows []binding) {
-	column, heading := clamp(s.width/4, 8, 20), ""
+func writeHelp(s *page.Page, rows []binding) {
+	column, heading := look.Clamp(s.Width/4, 8, 20), ""
 	row := func(group, label, help string) {
 		if group != heading {
 			heading = group
-			s.add("", "", s.bold(group))
+			s.Add("", "", s.Bold(group))
 		}
-		if cellWidth(label) >= column {
-			s.add("", s.accent(label))
+		if look.Width(label) >= column {
+			s.Add("", s.Accent(label))
 			label = ""
 		}
-		s.hanging(pad(s.accent(label), column), help, plain)
+		s.Hanging(look.Pad(s.Accent(label), column), help, look.Plain)
 	}
 	for _, b := range rows {
 		if b.help != "" {
@@ -44,3 +49,5 @@ func (s *page) help(rows []binding) {
 		row("Marks", mark[0], mark[1])
 	}
 }
+
+func (m *model) openInfo() { m.openPager(nil, view{title: "Session", write: (*page.Page).Info}) }

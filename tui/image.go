@@ -15,6 +15,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // imagePath returns the file that text names, if it is a picture's path as
@@ -54,9 +55,9 @@ func readImage(project, path string) ([]byte, error) {
 // queue, so that a send pressed right after it takes the picture along.
 func (w *writing) attach(m *model, read func() ([]byte, error), then func(*model)) {
 	m.saveText()
-	store, thread := m.Store, w.thread
-	m.enqueue(job{
-		prepare: func() ([]state.Action, error) {
+	store, thread := m.Store, w.Thread
+	m.enqueue(queue.Job{
+		Prepare: func() ([]state.Action, error) {
 			data, err := read()
 			if err != nil || data == nil {
 				return nil, err
@@ -64,7 +65,7 @@ func (w *writing) attach(m *model, read func() ([]byte, error), then func(*model
 			image, err := store.AddImage(data)
 			return []state.Action{state.Attach{Thread: thread, Image: image}}, err
 		},
-		then: func(m *model, o *state.Outcome) {
+		Then: func(o *state.Outcome) {
 			if o != nil {
 				m.say("Image attached.")
 				then(m)
@@ -74,7 +75,7 @@ func (w *writing) attach(m *model, read func() ([]byte, error), then func(*model
 }
 
 func (w *writing) images(m *model) []state.Image {
-	if d := m.snap.Drafts.Of(w.thread); d != nil && w.confirm == nil {
+	if d := m.snap.Drafts.Of(w.Thread); d != nil && w.confirm == nil {
 		return d.Images
 	}
 	return nil
@@ -82,7 +83,7 @@ func (w *writing) images(m *model) []state.Image {
 
 func (w *writing) detach(m *model) {
 	if images := w.images(m); len(images) > 0 {
-		m.do(state.Detach{Thread: w.thread, Image: images[len(images)-1]})
+		m.do(state.Detach{Thread: w.Thread, Image: images[len(images)-1]})
 	}
 }
 
@@ -97,8 +98,8 @@ func (w *writing) attachPasted(m *model, path, text string) {
 		return data, err
 	}, func(m *model) {
 		// Within a sentence the path stays, as one of its words.
-		if i := strings.LastIndex(w.text[:w.at], text); i >= 0 && i == w.lineStart(i) && m.editor() == w {
-			w.text, w.at = w.text[:i]+w.text[i+len(text):], w.at-len(text)
+		if i := strings.LastIndex(w.Text[:w.At], text); i >= 0 && i == w.LineStart(i) && m.editor() == w {
+			w.Text, w.At = w.Text[:i]+w.Text[i+len(text):], w.At-len(text)
 			m.saveText()
 		}
 	})
@@ -106,7 +107,7 @@ func (w *writing) attachPasted(m *model, path, text string) {
 
 // attachClipboard takes the picture whose path is the line just typed, or else the clipboard's.
 func (w *writing) attachClipboard(m *model) {
-	if line := w.text[w.lineStart(w.at):w.at]; imagePath(line) != "" {
+	if line := w.Text[w.LineStart(w.At):w.At]; imagePath(line) != "" {
 		w.attachPasted(m, imagePath(line), line)
 		return
 	}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // The inbox is the pane's own screen over several sessions. The model's snapshot is then that of
@@ -56,7 +58,7 @@ func (m *model) goTo(it state.Item) {
 		m.moveTo("")
 		m.snap, m.threads.session, m.written = snap, snap.ID, nil
 		m.keyGuard.until = m.now().Add(-1) // What it remembers is of the other session.
-		m.enqueue(job{})                   // The queue must go on reading this one.
+		m.enqueue(queue.Job{})             // The queue must go on reading this one.
 	}
 	m.moveTo(it.Thread)
 }
@@ -78,7 +80,7 @@ func (m *model) inboxRows(filter state.Filter) (rows []row, shown []*state.Threa
 func (m *model) toggleInbox() {
 	if m.inbox == nil {
 		m.beforeInbox, m.waiting, m.opening = m.snap.Ref, true, true
-		m.enqueue(job{session: m.snap.Ref, inbox: true})
+		m.enqueue(queue.Job{Session: m.snap.Ref, Inbox: true})
 	} else if m.beforeInbox.ID != "" {
 		m.open(m.beforeInbox)
 	} else {
@@ -107,7 +109,7 @@ func (m *model) showAgent(t *state.Thread) {
 		return
 	}
 	// Through the queue: a popup ends with this, and the keys before it must be on disk.
-	m.enqueue(job{then: func(m *model, _ *state.Outcome) {
+	m.enqueue(queue.Job{Then: func(_ *state.Outcome) {
 		m.report(func() (string, error) { return "", show(agent) })
 	}})
 }
@@ -124,22 +126,22 @@ func inboxKeys() []binding {
 }
 
 func (m *model) groupHeading(g *state.Group, width int) string {
-	style := m.dim
+	style := m.Dim
 	if g.Blocked {
-		style = m.warn
+		style = m.Warn
 	}
-	about := style(clean(g.About(m.now())))
+	about := style(look.Clean(g.About(m.now())))
 	if g.Note {
-		about = join(m.faint(" · "), about, m.good("✎ note"))
+		about = look.Join(m.Faint(" · "), about, m.Good("✎ note"))
 	}
-	name := cut(clean(g.Name), max(width/2, width-cellWidth(about)-4))
-	return " " + cut(m.accent(m.bold(name))+"  "+about, width-2)
+	name := look.Cut(look.Clean(g.Name), max(width/2, width-look.Width(about)-4))
+	return " " + look.Cut(m.Accent(m.Bold(name))+"  "+about, width-2)
 }
 
 func (m *model) inboxHeading() heading {
 	h := heading{name: "Inbox", staged: stagedWords(m.inbox)}
 	if m.inbox.Unanswered() > 0 {
-		h.turn = m.accent("your turn")
+		h.turn = m.Accent("your turn")
 	}
 	blocked := 0
 	for _, r := range m.threads.rows {
@@ -148,13 +150,13 @@ func (m *model) inboxHeading() heading {
 		}
 	}
 	if blocked > 0 {
-		h.agents = m.warn(text.Count(blocked, "agent") + " blocked")
+		h.agents = m.Warn(text.Count(blocked, "agent") + " blocked")
 	}
 	h.brief = h.agents
 	return h
 }
 
 func (m *model) emptyInbox(width int) []string {
-	return slices.Concat([]string{m.bold("Nothing needs you."), ""},
-		wrap("Whatever an agent asks, in any project, appears here. While this is on screen, no other pane opens.", width, m.dim))
+	return slices.Concat([]string{m.Bold("Nothing needs you."), ""},
+		look.Wrap("Whatever an agent asks, in any project, appears here. While this is on screen, no other pane opens.", width, m.Dim))
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // another has an agent of its own post in another project.
@@ -31,8 +32,8 @@ func (d *fixture) another(project string, changes ...state.Change) *state.Agent 
 func (d *fixture) heard(agent *state.Agent, want string) {
 	d.t.Helper()
 	var got []string
-	for _, n := range agent.Collect(state.Room{Bytes: far, Size: func(state.Notice) int { return 1 }}).Print {
-		got = append(got, join(" ", string(n.Thread), string(n.Verb), n.Label, n.Text))
+	for _, n := range agent.Collect(state.Room{Bytes: look.Far, Size: func(state.Notice) int { return 1 }}).Print {
+		got = append(got, look.Join(" ", string(n.Thread), string(n.Verb), n.Label, n.Text))
 	}
 	equal(d.t, strings.Join(got, "; "), want)
 }

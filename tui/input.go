@@ -54,7 +54,7 @@ func (m *model) dispatch(key tea.KeyPressMsg) bool {
 		}
 	}
 	t, ok := m.mode.(typist)
-	if ok = ok && t.input().edit(key); ok {
+	if ok = ok && t.input().Edit(key); ok {
 		t.typed(m)
 	}
 	return ok

@@ -6,6 +6,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // jumpLabels are given out from the top of the screen down. Each is one key.
@@ -19,7 +21,7 @@ func (jump) scope() scope { return inJump }
 // labelled returns the indexes of the stops that have a label, in the order of [jumpLabels].
 func (r *reading) labelled() []int {
 	var indexes []int
-	for i, s := range r.page.stops {
+	for i, s := range r.page.Stops {
 		if r.inView(s) && len(indexes) < len(jumpLabels) {
 			indexes = append(indexes, i)
 		}
@@ -30,18 +32,18 @@ func (r *reading) labelled() []int {
 func (r *reading) drawLabels(rows []string) {
 	s := r.page
 	for n, i := range r.labelled() {
-		at := s.stops[i]
-		row := max(at.first, r.top)
+		at := s.Stops[i]
+		row := max(at.First, r.top)
 		if row-r.top >= len(rows) {
 			continue
 		}
 		column := 0
-		if at.cells > 0 {
-			column = clamp(r.columnOf(at, s.lines[row])-1, 0, s.width)
+		if at.Cells > 0 {
+			column = look.Clamp(r.columnOf(at, s.Lines[row])-1, 0, s.Width)
 		}
 		text := rows[row-r.top]
-		label := s.warn(s.reversed(s.bold(jumpLabels[n : n+1])))
-		rows[row-r.top] = pad(ansi.Cut(text, 0, column), column) + ansi.ResetStyle + label + ansi.TruncateLeft(text, column+1, "")
+		label := s.Warn(s.Reversed(s.Bold(jumpLabels[n : n+1])))
+		rows[row-r.top] = look.Pad(ansi.Cut(text, 0, column), column) + ansi.ResetStyle + label + ansi.TruncateLeft(text, column+1, "")
 	}
 }
 
@@ -55,7 +57,7 @@ func (m *model) jumpTo(t *state.Thread, label string) {
 	}
 	m.browse()
 	r.goTo(stops[n], 0)
-	if at := r.under(); r.cursor.ranging() || at.kind == onFile || at.comment != nil && isSent(at.comment) {
+	if at := r.under(); r.cursor.ranging() || at.Kind == page.OnFile || at.Comment != nil && isSent(at.Comment) {
 		return
 	}
 	m.comment(t)

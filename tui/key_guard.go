@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 const (
@@ -37,7 +38,7 @@ func (m *model) noteArrivals(old *state.Inbox, was *state.Thread, at state.Item)
 	if idle && slices.ContainsFunc(m.threads.shown, m.needs) {
 		m.moveToFirstNeed()
 		m.fillIfAlone()
-		m.reading.top, m.reading.anchor, m.threads.top = unplaced, spot{}, 0
+		m.reading.top, m.reading.anchor, m.threads.top = unplaced, page.Address{}, 0
 		if !m.notice.bad {
 			m.notice = notice{}
 		}

@@ -1,13 +1,14 @@
 package tui
 
 import (
-	"math"
 	"strings"
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // scope is a set of modes.
@@ -103,8 +104,6 @@ func way(key string) int {
 	return 1
 }
 
-const far = math.MaxInt32
-
 var (
 	table     []binding
 	tableOnce sync.Once
@@ -162,7 +161,7 @@ func answerKeys() []binding {
 		hint(inList, "c check your comments", 9, toCheck),
 		hint(inList, "c comment", 6, func(m *model) bool { return !onReview(m) && !toCheck(m) && finished(m) }),
 		hint(inList, "c comment", 2, func(m *model) bool {
-			return !onReview(m) && !toCheck(m) && !finished(m) && has(func(stop) bool { return true })(m)
+			return !onReview(m) && !toCheck(m) && !finished(m) && has(func(page.Stop) bool { return true })(m)
 		}),
 		bind(inList|inReview, "n", "n", "write a note that belongs to no thread", call((*model).writeNote)).
 			footer("n note", 3, func(m *model) bool { return (m.current() == nil || m.scope() == inReview) && agentHears(m) }),
@@ -198,7 +197,7 @@ func atRest(m *model) bool {
 func agentHears(m *model) bool { return m.inbox == nil && !m.snap.OnlyTeammates() }
 
 // toCheck reports whether the thread has comments that the agent has had its turn with.
-func toCheck(m *model) bool { return m.reading.page != nil && m.reading.page.comments.pending() > 0 }
+func toCheck(m *model) bool { return m.reading.page != nil && m.reading.page.Comments.Pending() > 0 }
 
 func filtered(m *model) bool { return m.threads.filter != "" }
 
@@ -232,7 +231,7 @@ func readKeys() []binding {
 func moveKeys() []binding {
 	return group("Move",
 		bind(inList, "j k down up", "j k ↓ ↑", "next, previous thread", func(m *model, key string) { m.moveBy(way(key)) }),
-		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * far) }),
+		bind(inList, "g G home end", "g G", "first, last thread", func(m *model, key string) { m.moveBy(way(key) * look.Far) }),
 		bind(inList, "/", "/", "filter by words, tag:x and is:open, is:waiting, is:done, is:deferred, is:resolved or is:automatic", call((*model).openFilter)).
 			footer("/ filter", 5, func(m *model) bool { return len(m.threads.shown) > 1 && !filtered(m) && !onReview(m) }),
 		bind(inList, "D", "D", "the standing decisions, and their automatic answers", call((*model).openDecisions)).
@@ -258,7 +257,7 @@ func writeKeys() []binding {
 		bind(inDraft, "enter", "Enter", "stage the text and go on, or confirm a reason or a label", onMode((*writing).stage)).footer("Enter stage", 9, nil),
 		bind(inJotting, "enter", "", "", onMode((*writing).stage)).footer("Enter confirm", 9, nil),
 		bind(inWriting, "ctrl+j shift+enter alt+enter", "Ctrl-j Shift-Enter", "a new line", onMode(func(w *writing, m *model) { w.put(m, "\n") })).
-			footer("^J new line", 7, func(m *model) bool { return !m.editor().oneLine }),
+			footer("^J new line", 7, func(m *model) bool { return !m.editor().OneLine }),
 		bind(inWriting, "ctrl+o", "Ctrl-o", "go on in your editor", onMode((*writing).openEditor)).footer("^O editor", 5, nil),
 		bind(inDraft, "ctrl+v", "Ctrl-v", "attach the clipboard's image, or the one whose path you typed; a pasted path attaches by itself",
 			onMode((*writing).attachClipboard)).footer("^V image", 4, nil),
@@ -276,7 +275,7 @@ func reviewKeys() []binding {
 			footer("s send", 9, func(m *model) bool { return hasDrafts(m) || agentHears(m) }),
 		bind(inReview, "j k down up", "j k", "next, previous answer", func(m *model, key string) { m.mode.(*review).move(m, way(key)) }),
 		bind(inReview, "space b pgdown pgup", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*max(1, m.height/3)) }),
-		bind(inReview, "g G home end", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*far) }),
+		bind(inReview, "g G home end", "", "", func(m *model, key string) { m.mode.(*review).move(m, way(key)*look.Far) }),
 		bind(inReview, digits, "1…9", "change that answer", func(m *model, key string) { m.mode.(*review).choose(m, digit(key)) }),
 		bind(inReview, "e", "e", "write on it", onMode((*review).edit)).footer("e edit", 5, hasDrafts),
 		bind(inReview, "enter", "Enter", "go to its thread", onMode((*review).visit)).footer("Enter open", 4, hasDrafts),
@@ -315,12 +314,12 @@ func promptKeys() []binding {
 
 		bind(inPager, "j k down up", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) }).footer("↑↓ scroll", 4, nil),
 		bind(inPager, "space b pgdown pgup ctrl+d ctrl+u", "", "", func(m *model, key string) { m.mode.(*pager).scrollPages(way(key)) }).footer("Space page", 5, nil),
-		bind(inPager, "g G home end", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) * far }),
+		bind(inPager, "g G home end", "", "", func(m *model, key string) { m.mode.(*pager).top += way(key) * look.Far }),
 		bind(inPager, "h l left right", "", "", func(m *model, key string) { m.mode.(*pager).pan(way(key)) }),
 		bind(inPager, digits, "", "", func(m *model, key string) { m.mode.(*pager).choose(m, digit(key)) }).
 			footer("1-9 choose", 6, func(m *model) bool { t := m.mode.(*pager).thread; return t != nil && len(t.Choices()) > 0 }),
 		bind(inPager, "v tab", "", "", onMode((*pager).next)).footer("v next view", 7, func(m *model) bool { return len(m.mode.(*pager).views) > 1 }),
-		bind(inPager, "c", "", "", onMode((*pager).point)).footer("c comment", 6, func(m *model) bool { return len(m.mode.(*pager).page.stops) > 0 }),
+		bind(inPager, "c", "", "", onMode((*pager).point)).footer("c comment", 6, func(m *model) bool { return len(m.mode.(*pager).page.Stops) > 0 }),
 		bind(inPager, "y", "", "", onMode((*pager).copy)),
 		bind(inPager, "esc q ? i", "", "", onMode(func(p *pager, m *model) { m.mode = p.from })).footer("Esc back", 9, nil),
 	}

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 const textGroup = "With the cursor in the text"
@@ -42,13 +44,13 @@ func not(holds func(*model) bool) func(*model) bool { return func(m *model) bool
 func textKeys() []binding {
 	ranging := func(m *model) bool { return m.reading.cursor.ranging() }
 	unsent, pending := onCommentThat(isUnsent), onCommentThat((*state.Placed).Pending)
-	on := func(holds func(stop) bool) func(*model) bool {
+	on := func(holds func(page.Stop) bool) func(*model) bool {
 		return func(m *model) bool { return m.reading.pointing() && holds(m.reading.selection()[0]) }
 	}
-	opens := on(func(s stop) bool { return s.kind == onEntry || s.kind == onFile && s.file.title.folded })
-	onLine := on(func(s stop) bool { return s.kind == onLines || s.kind == onNode })
-	canChange := func(m *model) bool { return onLine(m) && (ranging(m) || !m.reading.under().old) }
-	hasHunks := has(func(s stop) bool { return s.startsHunk })
+	opens := on(func(s page.Stop) bool { return s.Kind == page.OnEntry || s.Kind == page.OnFile && s.File.Title.Folded })
+	onLine := on(func(s page.Stop) bool { return s.Kind == page.OnLines || s.Kind == page.OnNode })
+	canChange := func(m *model) bool { return onLine(m) && (ranging(m) || !m.reading.under().Old) }
+	hasHunks := has(func(s page.Stop) bool { return s.StartsHunk })
 	return group(textGroup,
 		bind(inText, "j k down up", "j k", "next, previous paragraph, item, row, line, node or comment", byWay((*model).step)),
 		bind(inText, "a", "a", "accept a comment as dealt with, and go to the next one; again to take that back", onShown((*model).accept)).
@@ -76,7 +78,7 @@ func textKeys() []binding {
 		bind(inText, "n N", "n N", "next, previous match", byWay((*model).searchAgain)).
 			footer("n next", 8, func(m *model) bool { return m.reading.search != "" }).onRule(),
 		bind(inText, "o", "o", "the outline: headings, nodes and files", call((*model).openOutline)).
-			footer("o outline", 5, has(func(s stop) bool { return s.label != "" })).onRule(),
+			footer("o outline", 5, has(func(s page.Stop) bool { return s.Label != "" })).onRule(),
 		bind(inText, "] [", "] [", "next, previous heading or hunk", byWay(func(m *model, by int) { m.goBy(by, "heading or hunk", startsSection) })).
 			footer("] hunk", 6, hasHunks).onRule(),
 		hint(inText, "] heading", 4, func(m *model) bool { return !hasHunks(m) && has(startsSection)(m) }).onRule(),
@@ -110,7 +112,7 @@ func reviewThreadKeys() []binding {
 		bind(inList, "a A", "", "", onThread((*model).point)).onlyIf(func(m *model) bool { return filled(m) && toCheck(m) }),
 		bind(inList, "d", "", "", pointAnd).onlyIf(func(m *model) bool { return filled(m) && hasChanges(m) }),
 		bind(inList, "j k down up", "", "", byWay((*model).scroll)).onlyIf(filled),
-		bind(inList, "g G home end", "", "", byWay(func(m *model, by int) { m.scroll(by * far / 2) })).onlyIf(filled),
+		bind(inList, "g G home end", "", "", byWay(func(m *model, by int) { m.scroll(by * look.Far / 2) })).onlyIf(filled),
 	}
 }
 

@@ -2,6 +2,8 @@ package tui
 
 import (
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // sideBySide is the width from which the thread stands beside the list.
@@ -22,7 +24,7 @@ func split(body rect, rows, prompt int, zoomed bool) (list, thread rect) {
 	case zoomed || left < 6 && body.width < sideBySide:
 		list.height, thread.height = 0, left
 	case body.width >= sideBySide:
-		list.width = clamp(body.width*42/100, 48, 84)
+		list.width = look.Clamp(body.width*42/100, 48, 84)
 		thread.x, thread.width = list.width+1, body.width-list.width-1
 		list.height, thread.height = left, left
 	default:
@@ -43,9 +45,9 @@ func (m *model) layout() layout {
 	l := layout{header: m.header()}
 	body := rect{0, len(l.header), m.width, max(0, m.height-len(l.header)-2)}
 	if p, ok := m.mode.(panel); ok && m.inlineWriting() == nil {
-		l.prompt, l.cursor = p.panel(m, m.width, clamp(body.height/2, 2, 12))
+		l.prompt, l.cursor = p.panel(m, m.width, look.Clamp(body.height/2, 2, 12))
 	} else if a, ok := m.mode.(asker); ok {
-		l.prompt = indent(" ", wrap(a.question(), m.width-2, m.bold))
+		l.prompt = look.Indent(" ", look.Wrap(a.question(), m.width-2, m.Bold))
 	}
 	l.prompt = append(l.prompt, m.notices(max(1, body.height-len(l.prompt)-1))...)
 	l.list, l.thread = split(body, len(m.threads.rows), len(l.prompt), m.reading.whole())

@@ -8,14 +8,15 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/hue"
-	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // scrollTo keeps the cursor in view, with a row of context where there is room.
 func (l *threadList) scrollTo(height int) {
 	at, margin := l.row(), min(1, (height-1)/2)
 	if height > 0 {
-		l.top = clamp(clamp(l.top, at+margin-height+1, at-margin), 0, len(l.rows)-height)
+		l.top = look.Clamp(look.Clamp(l.top, at+margin-height+1, at-margin), 0, len(l.rows)-height)
 	}
 }
 
@@ -51,15 +52,15 @@ func (l *threadList) outOfView(height int) string {
 
 func (m *model) drawList(r rect) []string {
 	rows := m.threads.inView(r.height)
-	c, lines := m.columnsFor(m.of, rows, r.width, far), make([]string, r.height)
+	c, lines := columnsFor(m.Palette, m.of, rows, r.width, look.Far), make([]string, r.height)
 	for i, row := range rows {
 		switch t := row.thread; {
 		case t != nil:
-			lines[i] = m.cursorRow(m.threadRow(m.of(t), t, clean(t.Title), c), m.threads.isAt(t), r.width)
+			lines[i] = m.CursorRow(threadRow(m.Palette, m.of(t), t, look.Clean(t.Title), c), m.threads.isAt(t), r.width)
 		case row.group != nil:
 			lines[i] = m.groupHeading(row.group, r.width)
 		default:
-			lines[i] = m.laneHeading(m.snap, row)
+			lines[i] = laneHeading(m.Palette, m.snap, row)
 		}
 	}
 	return lines
@@ -69,7 +70,7 @@ func (m *model) drawList(r rect) []string {
 type columns struct{ id, room, title, tags, tagCount, answer int }
 
 // columnsFor aligns the rows. Tags give way until titles have the width wanted, or all that they need.
-func (l look) columnsFor(of func(*state.Thread) *state.Snapshot, rows []row, width, wanted int) columns {
+func columnsFor(l look.Palette, of func(*state.Thread) *state.Snapshot, rows []row, width, wanted int) columns {
 	c := columns{tagCount: 3}
 	for _, r := range rows {
 		if r.thread != nil {
@@ -80,9 +81,9 @@ func (l look) columnsFor(of func(*state.Thread) *state.Snapshot, rows []row, wid
 	firstTags := 0
 	for _, r := range rows {
 		if t := r.thread; t != nil {
-			c.title = max(c.title, cellWidth(clean(t.Title)))
-			c.answer = max(c.answer, cellWidth(l.answerColumn(of(t), t, c.room)))
-			firstTags, c.tags = max(firstTags, cellWidth(l.tags(t, 1))), max(c.tags, cellWidth(l.tags(t, 3)))
+			c.title = max(c.title, look.Width(look.Clean(t.Title)))
+			c.answer = max(c.answer, look.Width(answerColumn(l, of(t), t, c.room)))
+			firstTags, c.tags = max(firstTags, look.Width(tagWords(l, t, 1))), max(c.tags, look.Width(tagWords(l, t, 3)))
 		}
 	}
 	left := func() int { return c.room - c.answer - 2*min(c.answer, 1) - c.tags - 2*min(c.tags, 1) }
@@ -96,77 +97,57 @@ func (l look) columnsFor(of func(*state.Thread) *state.Snapshot, rows []row, wid
 	return c
 }
 
-func (l look) threadRow(snap *state.Snapshot, t *state.Thread, title string, c columns) string {
+func threadRow(l look.Palette, snap *state.Snapshot, t *state.Thread, title string, c columns) string {
 	if t.Status != state.Open {
-		title = l.dim(title)
+		title = l.Dim(title)
 	}
-	lead, answer := l.glyph(snap, t)+" "+l.dim(pad(string(t.ID), c.id))+" ", l.answerColumn(snap, t, c.room)
+	lead, answer := l.Glyph(snap, t)+" "+l.Dim(look.Pad(string(t.ID), c.id))+" ", answerColumn(l, snap, t, c.room)
 	if c.tags == 0 {
 		// With no room for columns, the answer takes the tag's place once there is one.
-		return lead + spread(title, cmp.Or(answer, cut(l.tags(t, 1), 8)), min(c.room, c.title+c.answer+10))
+		return lead + look.Spread(title, cmp.Or(answer, look.Cut(tagWords(l, t, 1), 8)), min(c.room, c.title+c.answer+10))
 	}
-	return lead + join("  ", pad(title, c.title), pad(l.tags(t, c.tagCount), c.tags), answer)
+	return lead + look.Join("  ", look.Pad(title, c.title), look.Pad(tagWords(l, t, c.tagCount), c.tags), answer)
 }
 
-func (l look) laneHeading(snap *state.Snapshot, r row) string {
-	style, name, count := l.dim, r.lane.String(), fmt.Sprint(r.count)
+func laneHeading(l look.Palette, snap *state.Snapshot, r row) string {
+	style, name, count := l.Dim, r.lane.String(), fmt.Sprint(r.count)
 	if r.ready {
-		style, name = l.good, "Ready to check"
+		style, name = l.Good, "Ready to check"
 	} else if r.lane == state.AttentionLane {
-		style = l.accent
+		style = l.Accent
 	} else if r.lane == state.ResolvedLane && snap.Archived > 0 {
 		count += fmt.Sprintf(" (and %d archived)", snap.Archived)
 	}
 	if r.folded {
 		count += " …"
 	}
-	return " " + style(l.bold(strings.ToUpper(name))) + " " + l.dim(count)
+	return " " + style(l.Bold(strings.ToUpper(name))) + " " + l.Dim(count)
 }
 
-func (l look) tags(t *state.Thread, most int) string {
+func tagWords(l look.Palette, t *state.Thread, most int) string {
 	if len(t.Questions) > 0 {
-		return l.askers(t)
+		return l.Askers(t)
 	}
 	var tags []string
 	// Where not all fit, the severity is the one to keep.
 	ranked := slices.Concat(slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return !hue.IsSeverity(tag) }),
 		slices.DeleteFunc(slices.Clone(t.Tags), hue.IsSeverity))
 	for _, tag := range ranked[:min(most, len(ranked))] {
-		tags = append(tags, l.tag(tag))
+		tags = append(tags, l.Tag(tag))
 	}
 	return strings.Join(tags, " ")
 }
 
-func (l look) glyph(snap *state.Snapshot, t *state.Thread) string {
-	switch d := snap.Drafts.Of(t.ID); {
-	case d.Flagged(t):
-		return l.warn(l.bold("!"))
-	case d.Staged():
-		return l.good("✎")
-	case t.Unanswered():
-		return l.accent("●")
-	case t.Status == state.Deferred:
-		return l.dim("◌")
-	case t.Status == state.Resolved:
-		return l.dim("·")
-	case t.Progress == state.Working:
-		return l.warn("◐")
-	case t.Progress == state.Done:
-		return l.good("◆")
-	}
-	return l.dim("○")
-}
-
 // answerColumn is a row's last column: what is staged, or how far the answer has got.
-func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) string {
+func answerColumn(l look.Palette, snap *state.Snapshot, t *state.Thread, room int) string {
 	d, width := snap.Drafts.Of(t.ID), max(10, room/4)
 	switch {
 	case d.Flagged(t):
-		return l.warn("changed")
+		return l.Warn("changed")
 	case d.Staged():
-		words := cut("→ "+draftGist(snap, t, gist(t, d.Choices, d.Status)), width-2)
+		words := look.Cut("→ "+draftGist(snap, t, page.Gist(t, d.Choices, d.Status)), width-2)
 		if len(d.Choices) == 0 && d.Status == "" && d.Text == "" {
-			words = cut("→ "+gistWithComments(t, d), max(width-2, 13))
+			words = look.Cut("→ "+page.GistWithComments(t, d), max(width-2, 13))
 		}
 		if len(d.Choices) > 0 && (d.Text != "" || len(d.Comments)+len(d.Images) > 0) {
 			words += " ✎"
@@ -174,54 +155,29 @@ func (l look) answerColumn(snap *state.Snapshot, t *state.Thread, room int) stri
 		if d.Topic != "" {
 			words += " §"
 		}
-		return l.good(words)
+		return l.Good(words)
 	case t.AskedBack() && !t.Unanswered():
-		return l.dim("asked back")
+		return l.Dim("asked back")
 	case t.Team.Automatic.Decision != "" && !t.Overruled():
-		return l.dim("§ " + string(t.Team.Automatic.Decision))
+		return l.Dim("§ " + string(t.Team.Automatic.Decision))
 	case t.Status == state.Resolved:
 		if outcome, _ := t.Outcome(); t.AskedAgain != "" {
-			return l.dim("now " + string(t.AskedAgain))
+			return l.Dim("now " + string(t.AskedAgain))
 		} else if t.Answer().String() != "" {
-			return l.dim(cut(clean(outcome), width))
+			return l.Dim(look.Cut(look.Clean(outcome), width))
 		}
 		return ""
 	case t.Lane() != state.WaitingLane:
 		return ""
 	case t.Progress == state.Working:
-		return l.warn("working")
+		return l.Warn("working")
 	case t.Progress == state.Done:
-		return l.good("done")
+		return l.Good("done")
 	}
 	for i, m := range slices.Backward(t.Messages) {
 		if m.By == state.PersonSide {
-			return join(" ", l.dim(cut(clean(t.Answer().String()), width-3)), l.ticks(snap.DeliveryOf(t, i)))
+			return look.Join(" ", l.Dim(look.Cut(look.Clean(t.Answer().String()), width-3)), l.Ticks(snap.DeliveryOf(t, i)))
 		}
 	}
 	return ""
-}
-
-// gist is an answer in a word or two.
-func gist(t *state.Thread, choices []string, status state.Status) string {
-	if words := join(", ", clean(labels(t, choices)), strings.ToLower(t.Verb(status))); words != "" {
-		return words
-	}
-	return "reply"
-}
-
-// gistWithComments is [gist] where there is room to say that comments go with it.
-func gistWithComments(t *state.Thread, d *state.Draft) string {
-	words := gist(t, d.Choices, d.Status)
-	switch comments := text.Count(len(d.Comments), "comment"); {
-	case len(d.Comments) == 0:
-		return words
-	case len(d.Choices) == 0 && d.Status == "" && d.Text == "":
-		return comments
-	default:
-		return words + ", with " + comments
-	}
-}
-
-func (l look) ticks(d state.Delivery) string {
-	return [...]string{state.Saved: "", state.Handed: l.dim("✓"), state.Confirmed: l.good("✓✓")}[d]
 }

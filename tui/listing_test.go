@@ -94,16 +94,32 @@ func TestShowPrintsADiffWholeWithItsComments(t *testing.T) {
 	}
 }
 
-func TestCodeGetsItsColoursWhenItComesOnScreen(t *testing.T) {
-	d := reviewOf(t, "a.go", numberedCode(5000))
-	last := func() *stretch { return d.reading.page.lines[len(d.reading.page.lines)-1].stretch }
-	equal(t, last().coloured, false)
-	d.keys("c").burst("G").sees("var v5000 = 5000").rest()
-	equal(t, last().coloured, true)
-}
-
 func TestFOpensNoFileThatIsGone(t *testing.T) {
 	d := reviewOf(t, "plan.md", smallPlan)
 	check(t, os.Remove(filepath.Join(d.Session.Project, "plan.md")))
 	d.keys("cF").sees("! plan.md is no longer there.")
+}
+
+// commit makes a commit that changes a.go from one text to another, and returns its hash. The work tree is left alone.
+func (d *fixture) commit(from, to string) string {
+	d.t.Helper()
+	d.git("init", "-q")
+	cmd := exec.Command("git", "fast-import", "--quiet", "--force", "--date-format=now")
+	var stream string
+	for i, text := range []string{from, to} {
+		stream += fmt.Sprintf("commit refs/heads/fix\nmark :%d\ncommitter a <a@example.com> now\ndata 0\nM 100644 inline a.go\ndata %d\n%s\n", i+1, len(text), text)
+	}
+	cmd.Dir, cmd.Stdin = d.Session.Project, strings.NewReader(stream+"get-mark :2\n")
+	hash, err := cmd.Output()
+	check(d.t, err)
+	return strings.TrimSpace(string(hash))
+}
+
+func TestCodeShowsAtOnceAndThenGetsItsColours(t *testing.T) {
+	d := reviewOf(t, "a.go", numberedCode(5000))
+	colours := func() int { return strings.Count(strings.Split(d.View().Content, "\n")[d.rowOf("v4999 ")], "\x1b[") }
+	d.keys("c").burst("G").sees("var v5000 = 5000")
+	plain := colours()
+	d.rest()
+	equal(t, colours() > plain, true)
 }

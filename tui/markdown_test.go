@@ -7,6 +7,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -15,8 +16,7 @@ func TestWWrapsCodeAndDiffs(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "Wide", Body: "```go\n" + long + "\n```"})
 	d.seesNo("END").keys("W").sees("END").keys("W").seesNo("END")
 
-	d.CommitDiff = func(string, string) (string, error) { return "+" + long, nil }
-	d.agentDoes(state.Update{Thread: "T1", Commit: "abc123"}).rest()
+	d.agentDoes(state.Update{Thread: "T1", Commit: d.commit("", long+"\n")}).rest()
 	d.keys("v").sees("THE FIX").seesNo("END").keys("W").sees("END")
 }
 
@@ -45,7 +45,7 @@ func TestALinkStaysOneWhenItIsScrolledOrCut(t *testing.T) {
 	equal(t, d.unsafe(), "")
 
 	line := render.Body(address, "", render.Options{Width: 80}).Lines[0]
-	cutOff := uv.NewStyledString(cut(line, 10) + " after")
+	cutOff := uv.NewStyledString(look.Cut(line, 10) + " after")
 	screen := uv.NewScreenBuffer(20, 1)
 	cutOff.Draw(screen, screen.Bounds())
 	equal(t, screen.CellAt(8, 0).Link.URL, address)

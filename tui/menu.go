@@ -8,11 +8,14 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/sahilm/fuzzy"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/field"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // menu is a list to pick from, narrowed by typing.
 type menu struct {
-	field
+	field.Field
 	title        string
 	items, shown []item
 	at           int
@@ -26,18 +29,18 @@ type item struct {
 	pick                  func(*model)
 }
 
-func (*menu) scope() scope    { return inMenu }
-func (u *menu) input() *field { return &u.field }
+func (*menu) scope() scope          { return inMenu }
+func (u *menu) input() *field.Field { return &u.Field }
 
 func (m *model) openMenu(title string, items []item) *menu {
 	m.saveText()
-	u := &menu{field: field{oneLine: true}, title: title, items: items, shown: items, from: m.mode}
+	u := &menu{Field: field.Field{OneLine: true}, title: title, items: items, shown: items, from: m.mode}
 	m.mode = u
 	return u
 }
 
 func (u *menu) typed(*model) {
-	u.shown = narrow(u.items, u.text)
+	u.shown = narrow(u.items, u.Text)
 	u.at = 0
 }
 
@@ -67,7 +70,7 @@ func (it item) score(words []string) (score int, ok bool) {
 	if len(words) > 0 && strings.EqualFold(strings.Join(words, " "), it.label) {
 		return math.MaxInt, true
 	}
-	text := []string{clean(it.label + " " + it.detail)}
+	text := []string{look.Clean(it.label + " " + it.detail)}
 	for _, word := range words {
 		found := fuzzy.FindNoSort(word, text)
 		if len(found) == 0 {
@@ -94,23 +97,23 @@ func (u *menu) pick(m *model) {
 }
 
 func (u *menu) draw(m *model, width, height int) []string {
-	lines := []string{" " + m.accent(m.bold(strings.ToUpper(u.title)))}
+	lines := []string{" " + m.Accent(m.Bold(strings.ToUpper(u.title)))}
 	if len(u.shown) == 0 {
-		return append(lines, "   "+m.dim("Nothing matches."))
+		return append(lines, "   "+m.Dim("Nothing matches."))
 	}
-	top := clamp(u.at-(height-1)/2, 0, len(u.shown)-height+1)
+	top := look.Clamp(u.at-(height-1)/2, 0, len(u.shown)-height+1)
 	for i := top; i < min(len(u.shown), top+height-1); i++ {
 		it := u.shown[i]
-		line := spread(spaces(2*it.indent)+join(" ", clean(start(it.label)), m.dim(clean(it.detail))), it.status, min(width-4, 90))
-		lines = append(lines, m.cursorRow(" "+line, i == u.at, width))
+		line := look.Spread(look.Spaces(2*it.indent)+look.Join(" ", look.Clean(look.Beginning(it.label)), m.Dim(look.Clean(it.detail))), it.status, min(width-4, 90))
+		lines = append(lines, m.CursorRow(" "+line, i == u.at, width))
 	}
 	return lines
 }
 
 func (u *menu) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
-	text, x, _ := u.view(width-4, 1)
-	if u.text == "" {
-		text[0] = m.dim("type to narrow")
+	text, x, _ := u.View(width-4, 1)
+	if u.Text == "" {
+		text[0] = m.Dim("type to narrow")
 	}
-	return []string{" " + m.accent("› ") + text[0]}, tea.NewCursor(x+3, 0)
+	return []string{" " + m.Accent("› ") + text[0]}, tea.NewCursor(x+3, 0)
 }

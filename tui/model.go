@@ -10,12 +10,16 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/host"
+	"github.com/yourcall-mcp/yourcall/tui/internal/field"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // model is the whole pane. Only Update changes it.
 type model struct {
 	Options
-	look
+	look.Palette
 	width, height int
 	now           func() time.Time
 	// saveAfter is the longest that a typed character waits for its write.
@@ -23,7 +27,7 @@ type model struct {
 	// keyWait is how long a key that cannot be undone waits for more letters.
 	keyWait time.Duration
 
-	queue *queue
+	queue *queue.Queue
 	// queued counts the jobs given to the queue. Until it has done them all, snap is a preview.
 	queued int
 	snap   *state.Snapshot
@@ -43,7 +47,7 @@ type model struct {
 	sessions sessions
 	threads  threadList
 	reading  reading
-	docs     docs
+	pages    page.Maker
 	keyGuard keyGuard
 	typing   typing
 	// clicked is the last click, and clickedAt its time.
@@ -54,11 +58,9 @@ type model struct {
 	drift      string
 	driftWatch *state.DriftWatch
 
-	placements placements
-	// drewThread is set once a thread has been drawn whole, and colouring while code is being coloured.
-	drewThread, colouring bool
+	// drewThread is set once a thread has been drawn whole.
+	drewThread bool
 
-	bodyStyle bodyStyle
 	// reviewsScroll is set if the person wants wide code in reviews not to wrap.
 	reviewsScroll bool
 
@@ -94,7 +96,7 @@ type asker interface{ question() string }
 
 // typist is a mode whose field gets pastes, and the keys that no row claims.
 type typist interface {
-	input() *field
+	input() *field.Field
 	typed(m *model)
 }
 
@@ -108,10 +110,10 @@ type notice struct {
 type result func(*model)
 
 func newModel(o Options) *model {
-	m := &model{Options: o, look: newLook(o.Theme), now: time.Now, saveAfter: 100 * time.Millisecond, keyWait: letterGap,
-		queue: newQueue(o.Store, o.Session), mode: browsing{}}
-	m.queue.inbox = o.Inbox
-	first, _ := m.queue.step()
+	m := &model{Options: o, Palette: look.ForTheme(o.Theme), now: time.Now, saveAfter: 100 * time.Millisecond, keyWait: letterGap,
+		queue: queue.New(o.Store, o.Session, o.Inbox), mode: browsing{}}
+	m.pages.Texts, m.pages.Store = o.Store.Texts, o.Store
+	first, _ := m.queue.Step()
 	m.adopt(first)
 	m.loadMarkdownStyle()
 	if m.snap.Thread(o.Focus) != nil {
@@ -122,7 +124,7 @@ func newModel(o Options) *model {
 }
 
 func (m *model) Init() tea.Cmd {
-	if m.asksTerminal(m.Theme) {
+	if m.AsksTerminal(m.Options.Theme) {
 		return tea.RequestBackgroundColor
 	}
 	return nil
@@ -165,8 +167,8 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		if m.asksTerminal(m.Theme) {
-			m.look = lookOf(msg.IsDark(), m.theme.NoColor)
+		if m.AsksTerminal(m.Options.Theme) {
+			m.Palette = look.New(msg.IsDark(), m.Palette.Theme.NoColor)
 		}
 	case tea.KeyPressMsg:
 		m.press(msg)
@@ -175,7 +177,7 @@ func (m *model) handle(msg tea.Msg) {
 		m.paste(msg.Content)
 	case tea.MouseMsg:
 		m.mouse(msg)
-	case synced:
+	case queue.Report:
 		m.sync(msg)
 	case listed:
 		m.list(msg)
@@ -211,15 +213,15 @@ func (m *model) say(format string, a ...any) { m.notice = notice{text: fmt.Sprin
 
 func (m *model) complain(err error) { m.notice = notice{err.Error(), true} }
 
-func (m *model) enqueue(j job) {
-	if j.session.ID == "" {
-		j.session, j.inbox = m.snap.Ref, m.inbox != nil
+func (m *model) enqueue(j queue.Job) {
+	if j.Session.ID == "" {
+		j.Session, j.Inbox = m.snap.Ref, m.inbox != nil
 	}
-	if j.session.ID == m.snap.ID {
-		j.filter = m.threads.filter
+	if j.Session.ID == m.snap.ID {
+		j.Filter = m.threads.filter
 	}
 	m.queued++
-	m.queue.add(j)
+	m.queue.Add(j)
 }
 
 // do shows the actions' effect at once and queues them. If a rule refuses
@@ -229,7 +231,11 @@ func (m *model) do(actions ...state.Action) *state.Outcome { return m.doThen(nil
 func (m *model) doThen(then func(*model, *state.Outcome), actions ...state.Action) *state.Outcome {
 	outcome := m.preview(actions...)
 	if outcome != nil {
-		m.enqueue(job{actions: actions, then: then})
+		j := queue.Job{Actions: actions}
+		if then != nil {
+			j.Then = func(o *state.Outcome) { then(m, o) }
+		}
+		m.enqueue(j)
 	}
 	return outcome
 }
@@ -242,10 +248,10 @@ func (m *model) preview(actions ...state.Action) *state.Outcome {
 }
 
 // doParts is [model.doThen] for what may concern several sessions. It takes the results of the rule that made the parts.
-func (m *model) doParts(then func(*model, state.Outcomes), parts []state.Part, refusal error) state.Outcomes {
+func (m *model) doParts(then func(state.Outcomes), parts []state.Part, refusal error) state.Outcomes {
 	outcomes := m.previewParts(parts, refusal)
 	if outcomes != nil {
-		m.enqueue(job{parts: parts, thenAll: then})
+		m.enqueue(queue.Job{Parts: parts, ThenAll: then})
 	}
 	return outcomes
 }
@@ -267,17 +273,17 @@ func (m *model) previewParts(parts []state.Part, refusal error) state.Outcomes {
 	return outcomes
 }
 
-func (m *model) sync(s synced) {
-	opened := m.opening && s.done == m.queued
-	if s.done == m.queued {
+func (m *model) sync(s queue.Report) {
+	opened := m.opening && s.Done == m.queued
+	if s.Done == m.queued {
 		m.adopt(s)
 	}
 	var failed error
-	for _, f := range s.finished {
-		if failed = cmp.Or(failed, f.err); f.thenAll != nil && len(f.outcomes) > 0 {
-			f.thenAll(m, f.outcomes)
-		} else if f.err == nil {
-			f.then(m, f.outcome())
+	for _, f := range s.Finished {
+		if failed = cmp.Or(failed, f.Err); f.ThenAll != nil && len(f.Outcomes) > 0 {
+			f.ThenAll(f.Outcomes)
+		} else if f.Err == nil {
+			f.Then(f.Outcome())
 		}
 	}
 	if failed != nil {
@@ -295,7 +301,7 @@ func (m *model) sync(s synced) {
 func (m *model) release() { m.waiting, m.opening = false, false }
 
 // adopt takes up what the files say.
-func (m *model) adopt(s synced) {
+func (m *model) adopt(s queue.Report) {
 	failing := m.unsaved != nil
 	var (
 		old *state.Inbox
@@ -305,11 +311,11 @@ func (m *model) adopt(s synced) {
 	if m.snap != nil {
 		old, was, at = m.all(), m.current(), m.here()
 	}
-	another := at.Session != s.snap.ID || (m.inbox == nil) != (s.inbox == nil)
-	m.place, m.loadErr, m.unsaved, m.inbox = s.place, s.loadErr, s.unsaved, s.inbox
+	another := at.Session != s.Snap.ID || (m.inbox == nil) != (s.Inbox == nil)
+	m.place, m.loadErr, m.unsaved, m.inbox = s.Place, s.LoadErr, s.Unsaved, s.Inbox
 	if another {
 		m.threads, m.reading, m.answered, m.written, m.notice = threadList{}, reading{}, state.Item{}, nil, notice{}
-		m.snap = s.snap
+		m.snap = s.Snap
 		m.relist()
 		m.moveToFirstNeed()
 		m.refold()
@@ -320,7 +326,7 @@ func (m *model) adopt(s synced) {
 		}
 		return
 	}
-	m.show(s.snap)
+	m.show(s.Snap)
 	// An empty review gives way if it was emptied from elsewhere, or if there is something new to answer.
 	if m.scope() == inReview && !hasDrafts(m) && (len(old.Staged()) > 0 || m.all().Unanswered() > old.Unanswered()) {
 		m.browse()
@@ -362,13 +368,13 @@ func (m *model) suspend() {
 		return // Nothing could resume it.
 	}
 	m.saveText()
-	m.enqueue(job{then: func(m *model, _ *state.Outcome) { m.cmds = append(m.cmds, tea.Suspend) }})
+	m.enqueue(queue.Job{Then: func(_ *state.Outcome) { m.cmds = append(m.cmds, tea.Suspend) }})
 }
 
 // open moves to another session. Keys wait until it has been read.
 func (m *model) open(ref state.Ref) {
 	if m.mode = (browsing{}); ref.ID != m.snap.ID || m.inbox != nil {
 		m.waiting, m.opening = true, true
-		m.enqueue(job{session: ref})
+		m.enqueue(queue.Job{Session: ref})
 	}
 }

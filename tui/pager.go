@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // pager shows a long page on the full screen: the help, a diff, a comparison.
@@ -15,13 +17,13 @@ type pager struct {
 	thread            *state.Thread
 	from              mode
 	top, left, height int
-	page              *page
+	page              *page.Page
 }
 
 // view is one of a pager's pages.
 type view struct {
 	title string
-	write func(*page)
+	write func(*page.Page)
 	// source, if set, gives what y copies. It runs off the key path.
 	source func() (string, error)
 }
@@ -33,28 +35,28 @@ func (m *model) openPager(t *state.Thread, views ...view) {
 }
 
 func (p *pager) arrange(m *model, area rect) {
-	spare := p.page.lines[:0]
+	spare := p.page.Lines[:0]
 	p.page, p.height = m.newPage(area.width), area.height-1
-	p.page.lines = spare
-	if p.views[p.at].write(p.page); !p.page.partial {
-		p.top, p.left = clamp(p.top, 0, len(p.page.lines)-p.height), clamp(p.left, 0, p.page.wide-p.page.width)
+	p.page.Lines = spare
+	if p.views[p.at].write(p.page); !p.page.Partial {
+		p.top, p.left = look.Clamp(p.top, 0, len(p.page.Lines)-p.height), look.Clamp(p.left, 0, p.page.Wide-p.page.Width)
 	}
-	m.colourAround(p.page, p.top, p.height)
+	m.draw(m.pages.Colour(p.page, p.top, p.height))
 }
 
 func (p *pager) draw(m *model, width, _ int) []string {
-	title := m.accent(m.bold(strings.ToUpper(p.views[p.at].title)))
+	title := m.Accent(m.Bold(strings.ToUpper(p.views[p.at].title)))
 	if p.thread != nil {
-		title += " " + m.dim(string(p.thread.ID)+" "+clean(p.thread.Title))
+		title += " " + m.Dim(string(p.thread.ID)+" "+look.Clean(p.thread.Title))
 	}
-	return append([]string{" " + cut(title, width-2)}, p.page.view(p.top, p.left, p.height)...)
+	return append([]string{" " + look.Cut(title, width-2)}, p.page.View(p.top, p.left, p.height)...)
 }
 
-func (p *pager) more() string { return p.page.more(p.top, p.height) }
+func (p *pager) more() string { return p.page.More(p.top, p.height) }
 
 func (p *pager) scrollPages(by int) { p.top += by * max(1, p.height-1) }
 
-func (p *pager) pan(by int) { p.left += by * max(panStep, p.page.stride) }
+func (p *pager) pan(by int) { p.left += by * max(panStep, p.page.Stride) }
 
 // next goes to the next view, and from the last one back to the thread.
 func (p *pager) next(m *model) {
@@ -79,8 +81,8 @@ func (p *pager) point(m *model) {
 	}
 	m.browse()
 	m.point(p.thread)
-	if i := slices.IndexFunc(p.page.stops, func(s stop) bool { return s.first >= p.top }); i >= 0 {
-		m.reading.cursor.at, m.reading.cursor.seek = p.page.stops[i].spot, toTop
+	if i := slices.IndexFunc(p.page.Stops, func(s page.Stop) bool { return s.First >= p.top }); i >= 0 {
+		m.reading.cursor.at, m.reading.cursor.seek = p.page.Stops[i].Address, toTop
 	}
 }
 

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // textCursor is the cursor in a thread's text.
 type textCursor struct {
 	on bool
 	// at is where it is, and from where a range began. index and fromIndex are their stops on the page.
-	at, from         spot
+	at, from         page.Address
 	index, fromIndex int
 	// seek says how to bring it into view, after it has moved.
 	seek seeking
@@ -27,14 +29,14 @@ const (
 	toTop
 )
 
-func (c *textCursor) ranging() bool { return c.from.kind != 0 }
+func (c *textCursor) ranging() bool { return c.from.Kind != 0 }
 
 // pointing reports whether the cursor is on a stop of the page.
 func (r *reading) pointing() bool {
-	return r.cursor.on && r.cursor.at.kind != 0 && r.page != nil && r.cursor.index < len(r.page.stops)
+	return r.cursor.on && r.cursor.at.Kind != 0 && r.page != nil && r.cursor.index < len(r.page.Stops)
 }
 
-func (r *reading) under() stop { return r.page.stops[r.cursor.index] }
+func (r *reading) under() page.Stop { return r.page.Stops[r.cursor.index] }
 
 // point puts the cursor in the text. It finds its place once the page is drawn.
 func (m *model) point(*state.Thread) {
@@ -56,75 +58,75 @@ func pointAnd(m *model, _ string) {
 func (m *model) leaveText() {
 	r := &m.reading
 	if r.cursor.ranging() {
-		r.cursor.from = spot{}
+		r.cursor.from = page.Address{}
 		return
 	}
 	r.cursor, r.filled, r.search = textCursor{}, false, ""
 }
 
 func (r *reading) goTo(index int, how seeking) {
-	r.cursor.at, r.cursor.index, r.cursor.seek = r.page.stops[index].spot, index, how
+	r.cursor.at, r.cursor.index, r.cursor.seek = r.page.Stops[index].Address, index, how
 }
 
-func (r *reading) inView(s stop) bool {
-	return max(s.first, s.last) >= r.top && s.first < r.top+r.height
+func (r *reading) inView(s page.Stop) bool {
+	return max(s.First, s.Last) >= r.top && s.First < r.top+r.height
 }
 
 // firstInView returns the first stop that starts on screen, or else one that reaches into it, or -1.
 func (r *reading) firstInView() int {
-	if i := slices.IndexFunc(r.page.stops, func(s stop) bool { return s.first >= r.top && r.inView(s) }); i >= 0 {
+	if i := slices.IndexFunc(r.page.Stops, func(s page.Stop) bool { return s.First >= r.top && r.inView(s) }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(r.page.stops, r.inView)
+	return slices.IndexFunc(r.page.Stops, r.inView)
 }
 
 // placeCursor finds the cursor's stop on a new page. If it has none yet, it starts where the person is reading.
 func (m *model) placeCursor() {
 	r, c, s := &m.reading, &m.reading.cursor, m.reading.page
-	if len(s.stops) == 0 {
+	if len(s.Stops) == 0 {
 		*c = textCursor{}
 		m.held = nil // They were meant for a text, and would answer the thread.
 		m.say("%s has no text to comment on. Press e to reply.", m.threads.cursor)
 		return
 	}
-	if c.fromIndex = s.find(c.from); c.fromIndex < 0 {
-		c.from = spot{}
+	if c.fromIndex = s.Find(c.from); c.fromIndex < 0 {
+		c.from = page.Address{}
 	}
-	if c.index = s.find(c.at); c.index >= 0 {
+	if c.index = s.Find(c.at); c.index >= 0 {
 		return
 	}
-	toCheck := slices.IndexFunc(s.stops, isPending)
-	switch near, first := s.nearest(c.at), r.firstInView(); {
+	toCheck := slices.IndexFunc(s.Stops, isPending)
+	switch near, first := s.Nearest(c.at), r.firstInView(); {
 	case near >= 0:
 		r.goTo(near, max(c.seek, ifAway))
 	case !r.scrolled && toCheck >= 0:
 		r.goTo(toCheck, ifAway)
 	case first >= 0:
 		r.goTo(first, 0)
-	case r.top < s.stops[0].first:
+	case r.top < s.Stops[0].First:
 		r.goTo(0, byLeast)
 	default:
-		r.goTo(len(s.stops)-1, byLeast)
+		r.goTo(len(s.Stops)-1, byLeast)
 	}
 	r.scrolled = true
 }
 
-func isPending(s stop) bool { return s.comment != nil && s.comment.Pending() }
+func isPending(s page.Stop) bool { return s.Comment != nil && s.Comment.Pending() }
 
 // followCursor scrolls to the cursor after it has moved, and moves it along after a scroll.
 func (r *reading) followCursor(scrolled bool) {
 	c, at := &r.cursor, r.under()
 	switch how := c.seek; {
 	case how == toTop:
-		r.top = at.first - min(1, r.height/4)
-	case how == ifAway && (at.first < r.top || at.last >= r.top+r.height):
-		r.top = at.first - clamp(r.height-(at.last-at.first+1), 0, r.height/3)
+		r.top = at.First - min(1, r.height/4)
+	case how == ifAway && (at.First < r.top || at.Last >= r.top+r.height):
+		r.top = at.First - look.Clamp(r.height-(at.Last-at.First+1), 0, r.height/3)
 	case how == byLeast:
 		margin := min(2, r.height/4)
-		r.top = min(max(r.top, at.last+margin+1-r.height), at.first-margin)
+		r.top = min(max(r.top, at.Last+margin+1-r.height), at.First-margin)
 	case r.inView(at):
 	case !scrolled && r.anchor == c.at:
-		r.top = at.first - r.height/3 // The pane has shrunk around it.
+		r.top = at.First - r.height/3 // The pane has shrunk around it.
 	case scrolled && r.firstInView() >= 0:
 		r.goTo(r.firstInView(), 0)
 	}
@@ -134,28 +136,28 @@ func (r *reading) followCursor(scrolled bool) {
 // step moves by one stop. A range stays among the lines of its own text.
 func (m *model) step(by int) {
 	r := &m.reading
-	if at := r.under(); at.last-at.first >= r.height && r.inView(at) {
+	if at := r.under(); at.Last-at.First >= r.height && r.inView(at) {
 		// What is taller than the screen is scrolled through, and not passed over.
-		if by > 0 && at.last >= r.top+r.height || by < 0 && at.first < r.top {
+		if by > 0 && at.Last >= r.top+r.height || by < 0 && at.First < r.top {
 			m.scroll(by)
 			return
 		}
 	}
 	if !r.cursor.ranging() {
-		if !r.seekStop(by, byLeast, func(stop) bool { return true }) {
+		if !r.seekStop(by, byLeast, func(page.Stop) bool { return true }) {
 			m.scroll(by)
 		}
 		return
 	}
-	r.seekStop(by, byLeast, func(s stop) bool { return sameText(s, r.page.stops[r.cursor.fromIndex]) })
+	r.seekStop(by, byLeast, func(s page.Stop) bool { return sameText(s, r.page.Stops[r.cursor.fromIndex]) })
 }
 
-func sameText(a, b stop) bool { return a.kind == onLines && a.in == b.in && a.path == b.path }
+func sameText(a, b page.Stop) bool { return a.Kind == page.OnLines && a.In == b.In && a.Path == b.Path }
 
 // seekStop goes to the next or the previous stop that is wanted, and reports whether there is one.
-func (r *reading) seekStop(by int, how seeking, wanted func(stop) bool) bool {
-	for i := r.cursor.index + by; 0 <= i && i < len(r.page.stops); i += by {
-		if wanted(r.page.stops[i]) {
+func (r *reading) seekStop(by int, how seeking, wanted func(page.Stop) bool) bool {
+	for i := r.cursor.index + by; 0 <= i && i < len(r.page.Stops); i += by {
+		if wanted(r.page.Stops[i]) {
 			r.goTo(i, how)
 			return true
 		}
@@ -164,10 +166,10 @@ func (r *reading) seekStop(by int, how seeking, wanted func(stop) bool) bool {
 }
 
 // seekAround is seekStop that goes on around the end, and last of all tries where it began.
-func (r *reading) seekAround(by int, wanted func(stop) bool) bool {
-	n := len(r.page.stops)
+func (r *reading) seekAround(by int, wanted func(page.Stop) bool) bool {
+	n := len(r.page.Stops)
 	for passed := 1; passed <= n; passed++ {
-		if i := (r.cursor.index + by*passed + n) % n; wanted(r.page.stops[i]) {
+		if i := (r.cursor.index + by*passed + n) % n; wanted(r.page.Stops[i]) {
 			r.goTo(i, ifAway)
 			return true
 		}
@@ -178,19 +180,19 @@ func (r *reading) seekAround(by int, wanted func(stop) bool) bool {
 func (m *model) goToEnd(by int) {
 	r := &m.reading
 	if by < 0 {
-		r.top, r.anchor = 0, spot{}
+		r.top, r.anchor = 0, page.Address{}
 		r.goTo(0, ifAway)
 		return
 	}
-	r.goTo(len(r.page.stops)-1, byLeast)
+	r.goTo(len(r.page.Stops)-1, byLeast)
 }
 
 func (m *model) toggleRange() {
 	r := &m.reading
 	switch c := &r.cursor; {
 	case c.ranging():
-		c.from = spot{}
-	case r.under().kind != onLines:
+		c.from = page.Address{}
+	case r.under().Kind != page.OnLines:
 		m.say("A range starts on a line of the text.")
 	default:
 		c.from, c.fromIndex = c.at, c.index
@@ -207,36 +209,36 @@ func (m *model) extendRange(by int) {
 }
 
 // selection returns the stops that a comment would be on: the cursor's, or those of the range.
-func (r *reading) selection() []stop {
+func (r *reading) selection() []page.Stop {
 	c := &r.cursor
 	if !c.ranging() {
-		return []stop{r.under()}
+		return []page.Stop{r.under()}
 	}
-	var stops []stop
-	for _, s := range r.page.stops[min(c.index, c.fromIndex) : max(c.index, c.fromIndex)+1] {
-		if sameText(s, r.page.stops[c.fromIndex]) {
+	var stops []page.Stop
+	for _, s := range r.page.Stops[min(c.index, c.fromIndex) : max(c.index, c.fromIndex)+1] {
+		if sameText(s, r.page.Stops[c.fromIndex]) {
 			stops = append(stops, s)
 		}
 	}
 	return stops
 }
 
-func startsSection(s stop) bool { return s.startsHunk || s.isHeading() }
-func startsFile(s stop) bool    { return s.kind == onFile }
-func isComment(s stop) bool     { return s.kind == onComment }
+func startsSection(s page.Stop) bool { return s.StartsHunk || s.IsHeading() }
+func startsFile(s page.Stop) bool    { return s.Kind == page.OnFile }
+func isComment(s page.Stop) bool     { return s.Kind == page.OnComment }
 
 // has is a condition on the stops of the page.
-func has(wanted func(stop) bool) func(*model) bool {
-	return func(m *model) bool { return m.reading.page != nil && slices.ContainsFunc(m.reading.page.stops, wanted) }
+func has(wanted func(page.Stop) bool) func(*model) bool {
+	return func(m *model) bool { return m.reading.page != nil && slices.ContainsFunc(m.reading.page.Stops, wanted) }
 }
 
 // goBy moves to the next or the previous of some kind of stop.
-func (m *model) goBy(by int, noun string, wanted func(stop) bool) {
+func (m *model) goBy(by int, noun string, wanted func(page.Stop) bool) {
 	r := &m.reading
 	if !r.seekStop(by, toTop, wanted) {
 		m.say("There is no %s %s.", noun, map[int]string{1: "below", -1: "above"}[by])
-	} else if r.under().startsHunk {
-		r.top, r.cursor.seek, r.anchor = r.under().first-min(usualContext+2, r.height/3), 0, spot{}
+	} else if r.under().StartsHunk {
+		r.top, r.cursor.seek, r.anchor = r.under().First-min(page.UsualContext+2, r.height/3), 0, page.Address{}
 	}
 }
 
@@ -251,25 +253,25 @@ func (m *model) openOutline() {
 	r := &m.reading
 	var items []item
 	current := 0
-	for i, s := range r.page.stops {
-		if s.label == "" {
+	for i, s := range r.page.Stops {
+		if s.Label == "" {
 			continue
 		}
 		if i <= r.cursor.index {
 			current = len(items)
 		}
-		it := item{label: s.label, pick: func(m *model) {
-			m.reading.cursor.at, m.reading.cursor.seek = s.spot, toTop
+		it := item{label: s.Label, pick: func(m *model) {
+			m.reading.cursor.at, m.reading.cursor.seek = s.Address, toTop
 		}}
 		switch {
-		case s.kind == onFile && s.file.title.read:
-			it.status = s.file.counts + m.good("  ✓ read")
-		case s.kind == onFile:
-			it.status = s.file.counts
-		case s.anchor != "":
-			it.detail = "#" + s.anchor
+		case s.Kind == page.OnFile && s.File.Title.Read:
+			it.status = s.File.Counts + m.Good("  ✓ read")
+		case s.Kind == page.OnFile:
+			it.status = s.File.Counts
+		case s.Anchor != "":
+			it.detail = "#" + s.Anchor
 		}
-		it.indent = s.depth
+		it.indent = s.Depth
 		items = append(items, it)
 	}
 	if len(items) == 0 {
@@ -286,8 +288,8 @@ func (m *model) click(x, y int) {
 		return
 	}
 	found, row, column := -1, r.top+y, x-1+r.left
-	for i, s := range r.page.stops {
-		if s.first <= row && row <= s.last && (found < 0 || s.cells > 0 && s.column-1 <= column && column <= s.column+s.cells) {
+	for i, s := range r.page.Stops {
+		if s.First <= row && row <= s.Last && (found < 0 || s.Cells > 0 && s.Column-1 <= column && column <= s.Column+s.Cells) {
 			found = i
 		}
 	}

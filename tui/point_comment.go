@@ -6,6 +6,8 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // target is the lines that a key means, in the version that is on screen.
@@ -27,42 +29,42 @@ func (m *model) target(t *state.Thread) (target, bool) {
 	r := &m.reading
 	stops := r.selection()
 	at := stops[0]
-	g := target{source: r.page.source(at.in), path: at.path}
+	g := target{source: r.page.Source(at.In), path: at.Path}
 	if g.source == nil {
-		g.source = m.Store.Texts.Source(m.snap.Project, t, at.in) // It is in the thread, so no file is read.
+		g.source = m.Store.Texts.Source(m.snap.Project, t, at.In) // It is in the thread, so no file is read.
 	}
 	switch {
-	case at.kind == onFile || at.kind == onEntry:
+	case at.Kind == page.OnFile || at.Kind == page.OnEntry:
 		m.say("Move to one of the file's lines first.")
 		return g, false
-	case at.comment != nil && at.comment.Gone():
+	case at.Comment != nil && at.Comment.Gone():
 		m.say("The text of this comment is gone. Move to a line first.")
 		return g, false
-	case at.comment != nil:
-		g.old, g.lines = at.old, body.Span{First: at.comment.Now.From, Last: at.comment.Now.To}
+	case at.Comment != nil:
+		g.old, g.lines = at.Old, body.Span{First: at.Comment.Now.From, Last: at.Comment.Now.To}
 		g.removed = g.old
 		return g, true
 	}
 	// A range in a diff is on the new side, unless all that it changes is to remove.
-	g.old = slices.ContainsFunc(stops, func(s stop) bool { return s.old }) && !slices.ContainsFunc(stops, func(s stop) bool { return s.added })
+	g.old = slices.ContainsFunc(stops, func(s page.Stop) bool { return s.Old }) && !slices.ContainsFunc(stops, func(s page.Stop) bool { return s.Added })
 	for _, s := range stops {
-		first, last := s.line, s.lastLine
-		if s.old != g.old {
-			first, last = s.oldLine, s.oldLine
+		first, last := s.Line, s.LastLine
+		if s.Old != g.old {
+			first, last = s.OldLine, s.OldLine
 		}
 		if first > 0 && (g.lines.First == 0 || first < g.lines.First) {
 			g.lines.First = first
 		}
 		g.lines.Last = max(g.lines.Last, last)
 	}
-	if g.removed = g.old; g.old && at.file.earlier != nil {
-		g.source, g.old = at.file.earlier, false
+	if g.removed = g.old; g.old && at.File.Earlier != nil {
+		g.source, g.old = at.File.Earlier, false
 		if g.source.Diff != nil {
-			g.path = at.file.file.OldPath
+			g.path = at.File.File.OldPath
 		}
 		// A file that the earlier round's diff lacks was then as this round's diff found it.
-		if now := r.page.source(at.in); now != nil && now.Diff != nil && !g.source.Has(g.path, false, g.lines) {
-			g.source, g.path, g.old = now, at.path, true
+		if now := r.page.Source(at.In); now != nil && now.Diff != nil && !g.source.Has(g.path, false, g.lines) {
+			g.source, g.path, g.old = now, at.Path, true
 		}
 	}
 	if !g.source.Has(g.path, g.old, g.lines) {
@@ -74,7 +76,7 @@ func (m *model) target(t *state.Thread) (target, bool) {
 
 // keyFor returns the key of the unsent comment of that kind on those very lines, or else of a new one.
 func (r *reading) keyFor(kind state.CommentKind, g target) string {
-	for _, p := range r.page.comments.in(g.source.In) {
+	for _, p := range r.page.Comments.In(g.source.In) {
 		if p.State == state.CommentUnsent && p.Kind == kind && p.Anchor == "" && p.Now == g.place() {
 			return p.Key()
 		}
@@ -88,8 +90,8 @@ func (r *reading) commentUnder(wanted func(*state.Placed) bool) *state.Placed {
 		return nil
 	}
 	at := r.under()
-	for _, p := range r.page.comments.in(at.in) {
-		if wanted(p) && (at.comment == p || at.isUnder(p)) {
+	for _, p := range r.page.Comments.In(at.In) {
+		if wanted(p) && (at.Comment == p || at.IsUnder(p)) {
 			return p
 		}
 	}
@@ -111,23 +113,23 @@ func (m *model) comment(t *state.Thread) {
 	switch p := r.commentUnder(isUnsent); {
 	case p != nil:
 		m.editComment(t, p.Key(), p.Kind, p.Where())
-	case at.kind == onEntry:
-		r.goToFile(at.file, toTop)
-	case at.kind == onFile && at.file.title.folded:
+	case at.Kind == page.OnEntry:
+		r.goToFile(at.File, toTop)
+	case at.Kind == page.OnFile && at.File.Title.Folded:
 		m.showMore()
-	case at.kind == onFile:
-		if !r.seekStop(1, byLeast, func(s stop) bool { return sameText(s, at) && s.startsHunk }) {
+	case at.Kind == page.OnFile:
+		if !r.seekStop(1, byLeast, func(s page.Stop) bool { return sameText(s, at) && s.StartsHunk }) {
 			m.say("This file has no lines to comment on. Press e to reply.")
 			return
 		}
 		m.comment(t)
-	case at.anchor != "" && len(r.selection()) == 1:
-		key, err := m.Store.Texts.AnchorKey(m.snap.Project, t, m.snap.Drafts.Of(t.ID), at.anchor)
+	case at.Anchor != "" && len(r.selection()) == 1:
+		key, err := m.Store.Texts.AnchorKey(m.snap.Project, t, m.snap.Drafts.Of(t.ID), at.Anchor)
 		if err != nil {
 			m.complain(err)
 			return
 		}
-		m.editComment(t, key, state.Remark, fmt.Sprintf("%s#%s", t.ID, at.anchor))
+		m.editComment(t, key, state.Remark, fmt.Sprintf("%s#%s", t.ID, at.Anchor))
 	default:
 		if g, ok := m.target(t); ok {
 			m.editComment(t, r.keyFor(state.Remark, g), state.Remark, g.place().String())
@@ -148,9 +150,9 @@ func (m *model) editComment(t *state.Thread, key string, kind state.CommentKind,
 	case state.Suggestion:
 		title = "Replace " + where + " with"
 	}
-	w := m.write(place{thread: t.ID, anchor: key}, t.Rev, title, placeholder)
+	w := m.write(queue.Slot{Thread: t.ID, Anchor: key}, t.Rev, title, placeholder)
 	// An editor in the middle of a diagram would cut it in two.
-	w.inline = m.reading.under().kind != onNode
+	w.inline = m.reading.under().Kind != page.OnNode
 	return w
 }
 
@@ -161,7 +163,7 @@ func (m *model) strike(t *state.Thread) {
 	case g.removed:
 		m.say("These lines are removed already. Press c to comment on that.")
 	case m.do(state.Strike{Thread: t.ID, Key: m.reading.keyFor(state.Strikeout, g), Toggle: true, Seen: t.Rev}) != nil:
-		m.reading.cursor.from, m.answered = spot{}, m.item(t)
+		m.reading.cursor.from, m.answered = page.Address{}, m.item(t)
 		m.reading.cursor.seek = byLeast
 	}
 }
@@ -176,14 +178,14 @@ func (m *model) suggest(t *state.Thread) {
 		return
 	}
 	w := m.editComment(t, m.reading.keyFor(state.Suggestion, g), state.Suggestion, g.place().String())
-	if w != nil && w.text == "" {
+	if w != nil && w.Text == "" {
 		w.prefill = g.source.Lines(g.path, g.old, g.lines)
 		if len(w.prefill) > state.MaxText {
 			m.mode = w.from
 			m.say("That is too much to replace at once. Take fewer lines, or press c to comment.")
 			return
 		}
-		w.set(w.prefill)
+		w.Set(w.prefill)
 	}
 }
 
@@ -235,7 +237,7 @@ func (m *model) sendAgain(t *state.Thread) {
 }
 
 func (m *model) goToNextToCheck(done *state.Placed, outcome string) {
-	if m.reading.seekAround(1, func(s stop) bool { return isPending(s) && s.comment.ID != done.ID }) {
+	if m.reading.seekAround(1, func(s page.Stop) bool { return isPending(s) && s.Comment.ID != done.ID }) {
 		m.say("%s %s.", done.ID, outcome)
 	} else {
 		m.say("%s %s. That was the last one to check.", done.ID, outcome)

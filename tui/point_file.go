@@ -4,38 +4,39 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // fileUnder returns the listing that the cursor is in, or nil.
-func (r *reading) fileUnder() *listing {
+func (r *reading) fileUnder() *page.Listing {
 	if !r.pointing() {
 		return nil
 	}
 	at := r.under()
-	if at.kind != onComment {
-		return at.file
+	if at.Kind != page.OnComment {
+		return at.File
 	}
-	i := slices.IndexFunc(r.page.stops, func(s stop) bool { return s.file != nil && s.in == at.in && s.path == at.path })
+	i := slices.IndexFunc(r.page.Stops, func(s page.Stop) bool { return s.File != nil && s.In == at.In && s.Path == at.Path })
 	if i < 0 {
 		return nil
 	}
-	return r.page.stops[i].file
+	return r.page.Stops[i].File
 }
 
-func (r *reading) goToFile(l *listing, how seeking) {
-	r.cursor.at, r.cursor.seek = spot{kind: onFile, in: l.in, path: l.path}, how
+func (r *reading) goToFile(l *page.Listing, how seeking) {
+	r.cursor.at, r.cursor.seek = page.Address{Kind: page.OnFile, In: l.In, Path: l.Path}, how
 }
 
 // setFolded gives the person's own word on a file, or with nil takes it back.
-func (r *reading) setFolded(l *listing, folded *bool) {
-	o := r.openings[l.id()]
-	o.folded = folded
-	r.openings[l.id()] = o
+func (r *reading) setFolded(l *page.Listing, folded *bool) {
+	o := r.openings[l.ID()]
+	o.Folded = folded
+	r.openings[l.ID()] = o
 }
 
 func canShowMore(m *model) bool {
 	l := m.reading.fileUnder()
-	return l != nil && (l.title.folded || l.hidden > 0)
+	return l != nil && (l.Title.Folded || l.Hidden > 0)
 }
 
 // showMore unfolds the file under the cursor, or shows more of it: ten lines, and then more at each press.
@@ -44,12 +45,12 @@ func (m *model) showMore() {
 	switch l := r.fileUnder(); {
 	case !canShowMore(m):
 		m.say("There is no more to show here.")
-	case l.title.folded:
+	case l.Title.Folded:
 		r.setFolded(l, new(false))
 	default:
-		o := r.openings[l.id()]
-		o.more = min(max(10, 3*o.more), 1<<24)
-		r.openings[l.id()] = o
+		o := r.openings[l.ID()]
+		o.More = min(max(10, 3*o.More), 1<<24)
+		r.openings[l.ID()] = o
 	}
 }
 
@@ -57,11 +58,11 @@ func (m *model) showMore() {
 func (m *model) showLess() {
 	r := &m.reading
 	switch l := r.fileUnder(); {
-	case l != nil && r.openings[l.id()].more > 0:
-		o := r.openings[l.id()]
-		o.more = 0
-		r.openings[l.id()] = o
-	case l == nil || l.title.unit == nil:
+	case l != nil && r.openings[l.ID()].More > 0:
+		o := r.openings[l.ID()]
+		o.More = 0
+		r.openings[l.ID()] = o
+	case l == nil || l.Title.Unit == nil:
 		m.say("Only a file of a diff can be folded.")
 	default:
 		r.setFolded(l, new(true))
@@ -71,7 +72,7 @@ func (m *model) showLess() {
 
 func canMarkRead(m *model) bool {
 	l := m.reading.fileUnder()
-	return l != nil && l.mark != ""
+	return l != nil && l.Mark != ""
 }
 
 // markRead marks the file under the cursor and goes to the next unread one, or takes the mark off.
@@ -82,16 +83,18 @@ func (m *model) markRead(t *state.Thread) {
 		return
 	}
 	l := r.fileUnder()
-	wasRead := r.page.isRead(t, l)
-	if m.do(state.MarkRead{Thread: t.ID, Mark: l.mark, Off: wasRead}) == nil {
+	wasRead := r.page.IsRead(t, l)
+	if m.do(state.MarkRead{Thread: t.ID, Mark: l.Mark, Off: wasRead}) == nil {
 		return
 	}
 	r.setFolded(l, nil)
-	r.cursor.from = spot{}
-	unread := func(s stop) bool { return s.kind == onFile && s.file != l && s.file.mark != "" && !s.file.title.read }
+	r.cursor.from = page.Address{}
+	unread := func(s page.Stop) bool {
+		return s.Kind == page.OnFile && s.File != l && s.File.Mark != "" && !s.File.Title.Read
+	}
 	switch {
 	case wasRead:
-	case r.under().kind == onEntry:
+	case r.under().Kind == page.OnEntry:
 		m.step(1)
 	case r.seekAround(1, unread):
 		r.cursor.seek = toTop

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 const smallPlan = `# Move orders
@@ -42,7 +43,7 @@ func (d *fixture) comments(want string) *fixture {
 	snap := d.disk()
 	for _, t := range snap.Staged() {
 		for _, c := range snap.Drafts.Of(t.ID).Comments {
-			got = append(got, join(" ", c.Where(), string(c.Kind), c.Text))
+			got = append(got, look.Join(" ", c.Where(), string(c.Kind), c.Text))
 		}
 	}
 	equal(d.t, strings.Join(got, "; "), want)
@@ -111,10 +112,7 @@ func TestEveryTextOfAThreadTakesComments(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			d := newFixture(t).file("a.go", "package a\nvar limit = 3\n")
-			d.CommitDiff = func(string, string) (string, error) {
-				return "--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n", nil
-			}
-			d.agentDoes(p, state.Update{Thread: "T1", Message: "First.\n\nSecond.", Commit: "abc123"}).rest()
+			d.agentDoes(p, state.Update{Thread: "T1", Message: "First.\n\nSecond.", Commit: d.commit("broken\n", "mended\n")}).rest()
 			d.keys("c/" + words + "<enter>cWords<enter>").sees("┃ ✎ ").comments(want + " Words")
 			if strings.HasPrefix(want, "#PAY") {
 				d.sees("┃ ✎ #PAY-2")
@@ -174,18 +172,15 @@ func TestTheCodeComesBeforeTheSuggestedChange(t *testing.T) {
 
 func TestALocationFollowsItsLinesButNotFromUnderTheCursor(t *testing.T) {
 	d := newFixture(t).file("a.go", "one\ntwo\n").agentDoes(state.Post{Title: "Two", Location: "a.go:2"}).rest().keys("cj")
-	d.file("a.go", "zero\none\ntwo\n").docs.expire()
+	d.file("a.go", "zero\none\ntwo\n").pages.Expire()
 	d.keys("x").cursorOn("2 ┃ two").keys("<esc>").sees("Now at a.go:3", "3 ┃ two", "a.go:3 strike out")
-	d.file("a.go", "zero\none\nthree\n").docs.expire()
+	d.file("a.go", "zero\none\nthree\n").pages.Expire()
 	d.keys("g").sees("have changed since", "2 ┃ two")
 }
 
 func TestTheFixInFullScreenLeadsToItsLines(t *testing.T) {
 	d := newFixture(t, findings(1)...)
-	d.CommitDiff = func(string, string) (string, error) {
-		return "--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n", nil
-	}
-	d.agentDoes(state.Update{Thread: "T1", Commit: "abc123"}).rest().keys("vcjjcGood<enter>").comments("a.go:1 Good")
+	d.agentDoes(state.Update{Thread: "T1", Commit: d.commit("broken\n", "mended\n")}).rest().keys("vcjjcGood<enter>").comments("a.go:1 Good")
 }
 
 // longPlan has 150 lines. Each that has words says its number, and every ninth is too long for one row.

@@ -119,7 +119,7 @@ func (m *model) admit(key tea.KeyPressMsg) bool {
 	}
 	_, inField := m.mode.(typist)
 	paused := m.now().Sub(t.at) >= pause
-	if t.opened != nil && !paused && (unicode.IsLower(c) || c == ' ' && t.opened.text == "") {
+	if t.opened != nil && !paused && (unicode.IsLower(c) || c == ' ' && t.opened.Text == "") {
 		t.opened.runsOn = true
 	}
 	answered := unicode.IsDigit(t.last) && c != ' ' && !t.prose
@@ -192,15 +192,15 @@ func (t *typing) noteField(w *writing, c rune, in scope) {
 // takeLoneKeys runs the keys that follow an answer if they stand alone in a field that opened by itself.
 // An E that comes before the question can have been read is about the answer just given.
 func (w *writing) takeLoneKeys(m *model) {
-	keys := w.text
+	keys := w.Text
 	if w.arrived.IsZero() || !slices.Contains([]string{"E", "S", "s", "ss"}, keys) {
 		return
 	}
 	run := func(m *model) {
-		if m.mode != mode(w) || w.text != keys {
+		if m.mode != mode(w) || w.Text != keys {
 			return
 		}
-		w.set("")
+		w.Set("")
 		w.leave(m)
 		for i, c := range keys {
 			m.held = slices.Insert(m.held, i, tea.Msg(tea.KeyPressMsg{Code: c, Text: string(c)}))
@@ -218,7 +218,7 @@ func (w *writing) mayBeProse() bool {
 	if w.midWord || !w.runsOn {
 		return w.runsOn
 	}
-	words := strings.FieldsFunc(strings.ToLower(string(w.opener)+w.text), func(c rune) bool { return !unicode.IsLetter(c) })
+	words := strings.FieldsFunc(strings.ToLower(string(w.opener)+w.Text), func(c rune) bool { return !unicode.IsLetter(c) })
 	if w.opener == 'Q' {
 		return strings.HasPrefix(words[0], "qu")
 	}

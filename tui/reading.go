@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 const (
@@ -32,24 +34,24 @@ type reading struct {
 	topSeen int
 	// flipped is set if the person has switched between what changed and the whole.
 	flipped  bool
-	openings map[fileID]opening
+	openings map[page.FileID]page.Opening
 	cursor   textCursor
 	search   string
 	editor   inlineEditor
 	// anchor is a spot on screen and anchorRow its row. It keeps its place when rows come or go above it.
-	anchor    spot
+	anchor    page.Address
 	anchorRow int
 	// moved is set from a scroll until the page is arranged.
 	moved bool
 
 	// spare is the page before. A long page is written again at every key, into that one's memory.
-	page, spare *page
+	page, spare *page.Page
 	// ready is set if the page is complete and up to date, so that keys may act on its stops.
 	ready bool
 	// height is that of the page's window. The bar follows it, so the keys never scroll away.
 	height int
 	bar    []string
-	chips  []chip
+	chips  []page.Chip
 }
 
 func (m *model) arrangeThread(area rect) {
@@ -60,8 +62,8 @@ func (m *model) arrangeThread(area rect) {
 	}
 	m.openVersion(t)
 	s := m.writeThread(t, area)
-	r.ready = !s.partial
-	if s.partial && r.page != nil && !r.page.partial && m.holdsVersion(t) {
+	r.ready = !s.Partial
+	if s.Partial && r.page != nil && !r.page.Partial && m.holdsVersion(t) {
 		r.spare, r.height = s, min(r.height, area.height-len(r.bar))
 		m.placeEditor()
 		return // What is being read stays until its next drawing is ready.
@@ -69,30 +71,30 @@ func (m *model) arrangeThread(area rect) {
 	r.spare, r.page, r.height = r.page, s, area.height
 	r.setBar(t, area.height)
 
-	last := max(0, len(s.lines)-r.height)
-	if i := slices.IndexFunc(s.lines, func(l line) bool { return l.choice == r.choice }); r.seek && i >= 0 && (i < r.top || i+3 > r.top+r.height) {
+	last := max(0, len(s.Lines)-r.height)
+	if i := slices.IndexFunc(s.Lines, func(l page.Line) bool { return l.Choice == r.choice }); r.seek && i >= 0 && (i < r.top || i+3 > r.top+r.height) {
 		r.top = min(i, last)
 	}
 	r.seek = false
-	if s.partial {
-		r.cursor.index, r.editor = far, inlineEditor{}
+	if s.Partial {
+		r.cursor.index, r.editor = look.Far, inlineEditor{}
 		return // The page is not its true length yet.
 	}
 	m.drewThread = true
 	// A thread opens at the agent's new message, unless there is a warning to see first.
-	if r.top == unplaced && t.Unanswered() && !m.snap.Drafts.Of(t.ID).Flagged(t) && s.latest+2 > r.height {
-		r.top = s.latest
+	if r.top == unplaced && t.Unanswered() && !m.snap.Drafts.Of(t.ID).Flagged(t) && s.Latest+2 > r.height {
+		r.top = s.Latest
 	}
-	if i := s.find(r.anchor); i >= 0 {
-		r.top += s.stops[i].first - r.anchorRow
+	if i := s.Find(r.anchor); i >= 0 {
+		r.top += s.Stops[i].First - r.anchorRow
 	}
-	r.top, r.left = clamp(r.top, 0, last), clamp(r.left, 0, s.wide-s.width)
+	r.top, r.left = look.Clamp(r.top, 0, last), look.Clamp(r.left, 0, s.Wide-s.Width)
 	if r.cursor.on {
 		m.placeCursor()
 	}
 	if r.pointing() {
 		r.followCursor(r.moved)
-		r.top = clamp(r.top, 0, last)
+		r.top = look.Clamp(r.top, 0, last)
 	}
 	m.placeEditor()
 	if _, covered := m.mode.(cover); r.top == 0 && !covered {
@@ -102,23 +104,23 @@ func (m *model) arrangeThread(area rect) {
 	r.dropAnchor()
 }
 
-func (m *model) writeThread(t *state.Thread, area rect) *page {
+func (m *model) writeThread(t *state.Thread, area rect) *page.Page {
 	r, s := &m.reading, m.threadPage(t, area.width)
 	if r.spare != nil {
-		s.lines, s.stops = r.spare.lines[:0], r.spare.stops[:0]
+		s.Lines, s.Stops = r.spare.Lines[:0], r.spare.Stops[:0]
 	}
 	if r.openings == nil {
-		r.openings = map[fileID]opening{}
+		r.openings = map[page.FileID]page.Opening{}
 	}
-	s.known, s.openings = r.known, r.openings
-	s.flipped, s.filled, s.pointedAt = r.flipped, r.filled, r.cursor.on
-	if s.marked = r.choice; m.editor() != nil {
-		s.editing = &m.editor().place
+	s.Known, s.Openings = r.known, r.openings
+	s.Flipped, s.Filled, s.HasCursor = r.flipped, r.filled, r.cursor.on
+	if s.Marked = r.choice; m.editor() != nil {
+		s.Editing = &m.editor().Slot
 	}
 	if !m.drewThread {
-		s.firstRows = area.height
+		s.FirstRows = area.height
 	}
-	return s.thread(t)
+	return s.Thread(t)
 }
 
 // dropAnchor picks the spot that is to stay where it is: the cursor's, or else the first on screen.
@@ -129,15 +131,15 @@ func (r *reading) dropAnchor() {
 	} else if r.top == 0 {
 		i = -1
 	}
-	if r.anchor = (spot{}); i >= 0 {
-		r.anchor, r.anchorRow = r.page.stops[i].spot, r.page.stops[i].first
+	if r.anchor = (page.Address{}); i >= 0 {
+		r.anchor, r.anchorRow = r.page.Stops[i].Address, r.page.Stops[i].First
 	}
 }
 
 // whole reports whether the thread has the pane to itself.
 func (r *reading) whole() bool { return r.zoomed || r.filled }
 
-func (r *reading) isLong() bool { return r.page != nil && len(r.page.lines) > r.height }
+func (r *reading) isLong() bool { return r.page != nil && len(r.page.Lines) > r.height }
 
 // fillIfWanted gives a long thread the whole pane once the cursor has gone into it, and reports whether it did.
 func (r *reading) fillIfWanted() bool {
@@ -166,14 +168,14 @@ func (m *model) drawThread(height int) []string {
 	if len(r.bar) == 0 {
 		return lines
 	}
-	return append(fit(lines, r.barRow(height)), indent(" ", r.bar)...)
+	return append(look.Fit(lines, r.barRow(height)), look.Indent(" ", r.bar)...)
 }
 
 func (r *reading) more() string {
 	if r.page == nil {
 		return ""
 	}
-	return r.page.more(max(0, r.top), r.height)
+	return r.page.More(max(0, r.top), r.height)
 }
 
 // choiceAt returns the number of the choice at a point of the thread's area, or 0.
@@ -182,12 +184,12 @@ func (r *reading) choiceAt(x, y, height int) int {
 		return 0
 	}
 	for _, c := range r.chips {
-		if y == r.barRow(height)+c.row && c.from < x && x <= c.to {
-			return c.number
+		if y == r.barRow(height)+c.Row && c.From < x && x <= c.To {
+			return c.Number
 		}
 	}
-	if i := max(0, r.top) + y; y < r.height && i < len(r.page.lines) {
-		return r.page.lines[i].choice
+	if i := max(0, r.top) + y; y < r.height && i < len(r.page.Lines) {
+		return r.page.Lines[i].Choice
 	}
 	return 0
 }
@@ -213,9 +215,58 @@ func (m *model) toggleWrap() {
 	if onReview(m) && m.scope() != inPager {
 		m.reviewsScroll = !m.reviewsScroll
 	} else {
-		m.bodyStyle.wrapCode = !m.bodyStyle.wrapCode
+		m.pages.WrapCode = !m.pages.WrapCode
 	}
 }
 
 // scrollsSideways reports whether some of the thread is wider than its place.
-func (r *reading) scrollsSideways() bool { return r.page != nil && r.page.wide > r.page.width }
+func (r *reading) scrollsSideways() bool { return r.page != nil && r.page.Wide > r.page.Width }
+
+// threadPage starts the page for a thread. Code in a review wraps unless the person says
+// otherwise, so that nothing is approved unseen.
+func (m *model) threadPage(t *state.Thread, width int) *page.Page {
+	s := m.newPage(width)
+	s.Snap = m.of(t)
+	s.Known, s.Origin = s.Snap, m.all().Origin(s.Snap, t, s.Now)
+	if t.Reviews() {
+		s.WrapCode = !m.reviewsScroll
+	}
+	return s
+}
+
+// setBar puts the quick replies on the bar, and the options too if their cards may be out of sight.
+func (r *reading) setBar(t *state.Thread, height int) {
+	s, choices, most := r.page, t.Choices(), look.Clamp(height/5, 1, 3)
+	replies := choices[len(t.Options):]
+	if t.Finished() {
+		replies = nil // They asked what to do, and that is done.
+	}
+	r.bar, r.chips = s.Bar(t, replies, look.Far)
+	if len(r.bar) > most || slices.ContainsFunc(replies, func(c state.Choice) bool { return look.Width(look.Clean(c.Label))+6 > s.Width }) {
+		s.Replies(t)
+		r.bar, r.chips = nil, nil
+	}
+	if len(s.Lines)+len(r.bar)+min(1, len(r.bar)) > height && len(t.Options) > 0 && !t.Converged() && !t.Finished() {
+		// The labels grow for as long as they fit.
+		for label := 10; label <= 40; label += 2 {
+			bar, chips := s.Bar(t, choices, label)
+			if len(bar) > most {
+				break
+			}
+			r.bar, r.chips = bar, chips
+		}
+	}
+	if len(r.bar) > 0 && height > 2 {
+		// The empty line above the bar is given up if that lets the whole page show.
+		if r.height = height - len(r.bar); len(s.Lines) > r.height || r.cursor.on {
+			r.height -= min(1, height/7)
+		}
+	} else {
+		r.bar, r.chips = nil, nil
+	}
+}
+
+// barRow is where the bar begins: one line under a short page, else at the bottom.
+func (r *reading) barRow(area int) int {
+	return min(len(r.page.Lines)+len(r.editor.rows)+1, area-len(r.bar))
+}

@@ -8,16 +8,14 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // rescue hands over the texts that the disk refused. A pane that opened by itself
 // closes with its program, so they stay on screen until a key.
-func rescue(ctx context.Context, texts []unsavedText) {
-	var parts []string
-	for _, u := range texts {
-		parts = append(parts, cleanLines(u.to))
-	}
-	text, where := strings.Join(parts, "\n\n"), "your clipboard, if the terminal allows that"
+func rescue(ctx context.Context, texts []string) {
+	text, where := look.CleanLines(strings.Join(texts, "\n\n")), "your clipboard, if the terminal allows that"
 	if onClipboard, inBuffer := copyByPrograms(text); onClipboard {
 		where = "your clipboard"
 	} else if inBuffer {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // review lists what a send would take.
@@ -35,7 +37,7 @@ func (r *review) move(m *model, by int) {
 		r.strayUntil = time.Time{}
 	}
 	if ids := m.drafts(); len(ids) > 0 {
-		r.cursor = ids[clamp(max(0, slices.Index(ids, r.cursor))+by, 0, len(ids)-1)]
+		r.cursor = ids[look.Clamp(max(0, slices.Index(ids, r.cursor))+by, 0, len(ids)-1)]
 	}
 }
 
@@ -91,29 +93,29 @@ func (r *review) discard(m *model) {
 func (r *review) draw(m *model, width, height int) []string {
 	ids := m.drafts()
 	head := m.newPage(width)
-	tally := flow(append([]string{m.accent(m.bold("REVIEW"))}, r.tally(m, ids)...), head.width)
-	head.add("", tally[:min(len(tally), 2)]...)
+	tally := look.Flow(append([]string{m.Accent(m.Bold("REVIEW"))}, r.tally(m, ids)...), head.Width)
+	head.Add("", tally[:min(len(tally), 2)]...)
 	if ready, of := m.all().Progress(); len(ids) == 0 && !agentHears(m) {
-		head.gap()
-		head.words("", "Nothing is staged.", plain)
+		head.Gap()
+		head.Words("", "Nothing is staged.", look.Plain)
 	} else if len(ids) == 0 {
-		head.gap()
-		head.words("", "Nothing is staged. Press s to tell the agent that you have nothing to add.", plain)
+		head.Gap()
+		head.Words("", "Nothing is staged. Press s to tell the agent that you have nothing to add.", look.Plain)
 	} else if of > ready {
-		head.words("", fmt.Sprintf("%d still unanswered; you can send the rest now.", of-ready), m.dim)
+		head.Words("", fmt.Sprintf("%d still unanswered; you can send the rest now.", of-ready), m.Dim)
 	}
-	if head.unsent(m.all(), max(1, height/8)); height > 8 {
-		head.gap()
+	if writeUnsent(head, m.all(), max(1, height/8)); height > 8 {
+		head.Gap()
 	}
-	height -= len(head.lines)
+	height -= len(head.Lines)
 	at := max(0, slices.Index(ids, r.cursor))
 	// Every entry has at least a line, so no more than these can show.
-	r.top = clamp(r.top, at-max(0, height-2), at)
+	r.top = look.Clamp(r.top, at-max(0, height-2), at)
 	var lines []string
 	for i := r.top; i < len(ids) && height > 0; i++ {
 		entry := r.entry(m, ids[i], i == at, width, max(height/2, height-2*len(ids)))
 		if m.inbox != nil && (i == r.top || ids[i].Session != ids[i-1].Session) {
-			entry = slices.Insert(entry, 0, " "+m.accent(m.bold(cut(clean(m.inbox.Name(ids[i].Session)), width-2))))
+			entry = slices.Insert(entry, 0, " "+m.Accent(m.Bold(look.Cut(look.Clean(m.inbox.Name(ids[i].Session)), width-2))))
 		}
 		if room := height - min(1, len(ids)-1-i); len(lines)+len(entry) <= room || len(lines) == 0 {
 			lines = append(lines, entry...)
@@ -121,11 +123,11 @@ func (r *review) draw(m *model, width, height int) []string {
 			r.top++
 			i, lines = r.top-1, nil
 		} else {
-			lines = append(lines, m.dim(fmt.Sprintf("    ↓ %d more", len(ids)-i)))
+			lines = append(lines, m.Dim(fmt.Sprintf("    ↓ %d more", len(ids)-i)))
 			break
 		}
 	}
-	return append(head.view(0, 0, far), lines...)
+	return append(head.View(0, 0, look.Far), lines...)
 }
 
 // tally sums the answers up, since thirty do not fit on a screen: "18 × Fix  12 × Skip".
@@ -140,14 +142,14 @@ func (r *review) tally(m *model, items []state.Item) []string {
 		} else if t != nil && len(d.Choices) > 0 && t.Option(state.OptionID(d.Choices[0])) != nil {
 			word = "selected"
 		} else if t != nil {
-			word = draftGist(snap, t, gist(t, d.Choices, d.Status))
+			word = draftGist(snap, t, page.Gist(t, d.Choices, d.Status))
 		}
 		if counts[word]++; counts[word] == 1 {
 			order = append(order, word)
 		}
 	}
 	for i, word := range order {
-		order[i] = fmt.Sprint(counts[word]) + m.dim(" × "+word)
+		order[i] = fmt.Sprint(counts[word]) + m.Dim(" × "+word)
 	}
 	return order
 }
@@ -155,23 +157,23 @@ func (r *review) tally(m *model, items []state.Item) []string {
 func (r *review) entry(m *model, it state.Item, under bool, width, most int) []string {
 	snap, t := m.find(it)
 	d, s := snap.Drafts.Of(it.Thread), m.newPage(width)
-	s.snap = snap
-	line := m.good("✎") + " Note"
+	s.Snap = snap
+	line := m.Good("✎") + " Note"
 	if t != nil {
-		answer := m.good(cut("→ "+draftGist(snap, t, gistWithComments(t, d)), max(width/2, width-24)))
+		answer := m.Good(look.Cut("→ "+draftGist(snap, t, page.GistWithComments(t, d)), max(width/2, width-24)))
 		if len(d.Comments) > 0 {
-			s.gather(t)
+			s.Gather(t)
 		}
-		s.correction("   "+m.faint("│ "), t, d)
+		s.Correction("   "+m.Faint("│ "), t, d)
 		if d.Flagged(t) {
-			answer = m.warn("changed, held back")
+			answer = m.Warn("changed, held back")
 		}
-		id := pad(string(t.ID), len(fmt.Sprint(snap.LastThread))+1)
-		line = spread(m.glyph(snap, t)+" "+m.dim(id)+" "+clean(t.Title), pad(answer, max(9, cellWidth(answer))), min(width-3, 90))
+		id := look.Pad(string(t.ID), len(fmt.Sprint(snap.LastThread))+1)
+		line = look.Spread(m.Glyph(snap, t)+" "+m.Dim(id)+" "+look.Clean(t.Title), look.Pad(answer, max(9, look.Width(answer))), min(width-3, 90))
 	}
 	short := *d
-	short.Text = start(d.Text)
-	if placed := s.comments.list(); len(placed) > 0 { // They are listed as they will be sent, in the order of the text.
+	short.Text = look.Beginning(d.Text)
+	if placed := s.Comments.List(); len(placed) > 0 { // They are listed as they will be sent, in the order of the text.
 		short.Comments = nil
 		for _, p := range placed {
 			if isUnsent(p) {
@@ -179,11 +181,11 @@ func (r *review) entry(m *model, it state.Item, under bool, width, most int) []s
 			}
 		}
 	}
-	s.said("   "+m.faint("│ "), &short, skipNone)
-	s.consequence("   "+m.faint("│ "), it.Thread)
-	lines := append([]string{m.cursorRow(line, under, width)}, s.view(0, 0, max(1, most))...)
-	if len(s.lines) > max(1, most) || len(short.Text) < len(d.Text) {
-		lines = append(lines, "    "+m.faint("│ ")+m.dim("…"))
+	s.Said("   "+m.Faint("│ "), &short, page.SkipNone)
+	s.Consequence("   "+m.Faint("│ "), it.Thread)
+	lines := append([]string{m.CursorRow(line, under, width)}, s.View(0, 0, max(1, most))...)
+	if len(s.Lines) > max(1, most) || len(short.Text) < len(d.Text) {
+		lines = append(lines, "    "+m.Faint("│ ")+m.Dim("…"))
 	}
 	return lines
 }

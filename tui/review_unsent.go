@@ -6,6 +6,8 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 func hasUnsent(m *model) bool {
@@ -13,27 +15,27 @@ func hasUnsent(m *model) bool {
 }
 
 // unsent lists the words that were typed and never confirmed, which a send leaves behind.
-func (s *page) unsent(in *state.Inbox, most int) {
+func writeUnsent(s *page.Page, in *state.Inbox, most int) {
 	var list []string
 	for _, snap := range in.Sessions {
 		for _, u := range snap.Unsent() {
-			list = append(list, join(" ", in.Name(snap.ID), string(u.Thread), u.What+":", text.OneLine(start(u.Text))))
+			list = append(list, look.Join(" ", in.Name(snap.ID), string(u.Thread), u.What+":", text.OneLine(look.Beginning(u.Text))))
 		}
 	}
 	if len(list) == 0 {
 		return
 	}
-	s.gap()
-	s.words("", "Typed, but not part of this send:", s.warn)
+	s.Gap()
+	s.Words("", "Typed, but not part of this send:", s.Warn)
 	for _, words := range list[:min(len(list), most)] {
-		lines := wrap(words, s.width-2, plain)
+		lines := look.Wrap(words, s.Width-2, look.Plain)
 		if len(lines) > 2 {
-			lines = []string{lines[0], cut(lines[1]+" "+lines[2], s.width-2)}
+			lines = []string{lines[0], look.Cut(lines[1]+" "+lines[2], s.Width-2)}
 		}
-		s.add(s.warn("│ "), lines...)
+		s.Add(s.Warn("│ "), lines...)
 	}
 	if len(list) > most {
-		s.add(s.warn("│ "), s.dim(fmt.Sprintf("and %d more", len(list)-most)))
+		s.Add(s.Warn("│ "), s.Dim(fmt.Sprintf("and %d more", len(list)-most)))
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -36,13 +37,9 @@ type Options struct {
 	SavedReplies  []string
 	// OpenBrowser shows a thread in the mirror. Its line is shown to the person.
 	OpenBrowser func(state.Ref, state.ThreadID) (line string, err error)
-	// CommitDiff returns a commit as a unified diff.
-	CommitDiff func(project, commit string) (string, error)
 	// OnTurn is called when it becomes the person's turn in a session.
 	OnTurn func(state.Listing)
-	// OnDone is called when a send has left nothing to answer.
-	OnDone func()
-	// OnAnswered is called then too, with the ids of the agents that the send answered.
+	// OnAnswered is called when a send has left nothing to answer, with the ids of the agents that the send answered.
 	OnAnswered func(agents []string)
 	// ShowAgent takes the person to an agent's terminal.
 	ShowAgent func(state.AgentStatus) error
@@ -67,7 +64,7 @@ func Run(ctx context.Context, o Options) error {
 	m := newModel(o)
 	if notText != nil {
 		// Through the queue, since opening the session clears any earlier notice.
-		m.enqueue(job{then: func(m *model, _ *state.Outcome) { m.complain(notText) }})
+		m.enqueue(queue.Job{Then: func(_ *state.Outcome) { m.complain(notText) }})
 	}
 	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
 	settings := []tea.ProgramOption{tea.WithFPS(120)}
@@ -79,17 +76,17 @@ func Run(ctx context.Context, o Options) error {
 	defer m.driftWatch.Close()
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup
-	workers.Go(func() { m.queue.run(working, func(s synced) { program.Send(s) }) })
-	workers.Go(func() { watchSessions(working, o.Store, m.queue.stepped, func(l listed) { program.Send(l) }) })
+	workers.Go(func() { m.queue.Run(working, func(s queue.Report) { program.Send(s) }) })
+	workers.Go(func() { watchSessions(working, o.Store, m.queue.Stepped, func(l listed) { program.Send(l) }) })
 	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
 
 	_, err := program.Run()
 	rest()
 	workers.Wait()
 	m.saveText()
-	if unsaved := m.queue.finish(); unsaved != nil {
-		if len(m.queue.unsaved) > 0 {
-			rescue(ctx, m.queue.unsaved)
+	if unsaved := m.queue.Finish(); unsaved != nil {
+		if texts := m.queue.UnsavedTexts(); len(texts) > 0 {
+			rescue(ctx, texts)
 		}
 		return unsaved
 	}
@@ -108,7 +105,7 @@ func CheckMarkdownStyle(style string) error {
 // loadMarkdownStyle only complains of a bad style: the questions matter more than their colours.
 func (m *model) loadMarkdownStyle() {
 	var err error
-	m.bodyStyle.prose, err = render.LoadProseStyle(m.MarkdownStyle)
+	m.pages.Prose, err = render.LoadProseStyle(m.MarkdownStyle)
 	if err != nil {
 		m.complain(err)
 	}
@@ -137,3 +134,7 @@ func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{
 
 // withoutStyles is for the terminal's title. tmux draws that in its bar, where it reads #[ as the start of a style.
 func withoutStyles(title string) string { return strings.ReplaceAll(title, "#[", "♯[") }
+
+// Clean returns text that is safe to print: control characters and direction
+// overrides become visible marks, and line breaks stay.
+func Clean(text string) string { return render.Clean(text) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 func (m *model) send() {
@@ -17,7 +18,7 @@ func (m *model) send() {
 	} else if !meant {
 		parts = []state.Part{{Session: m.snap.Ref, Actions: []state.Action{state.Send{}}}}
 	}
-	outcomes := m.doParts(func(m *model, o state.Outcomes) { m.sent(o, meant) }, parts, nil)
+	outcomes := m.doParts(func(o state.Outcomes) { m.sent(o, meant) }, parts, nil)
 	if outcomes == nil {
 		return
 	}
@@ -33,7 +34,7 @@ func (m *model) send() {
 	}
 	if !slices.ContainsFunc(m.threads.shown, m.needs) {
 		m.setFilter("") // It has done its job, and would hide what comes next.
-		m.moveBy(-far)
+		m.moveBy(-look.Far)
 	}
 	m.moveToNext(0, m.toAccept)
 	m.moveToFirstNeed()
@@ -54,7 +55,7 @@ func (m *model) sent(outcomes state.Outcomes, meant bool) {
 	if outcomes.SentNote() {
 		what = append(what, "your note")
 	}
-	said := "Sent " + join(" and ", what...) + "."
+	said := "Sent " + look.Join(" and ", what...) + "."
 	switch {
 	case len(what) == 0 && held > 0:
 		said = "Nothing was sent."
@@ -64,16 +65,16 @@ func (m *model) sent(outcomes state.Outcomes, meant bool) {
 	case len(what) == 0:
 		said = "Sent: nothing to add."
 	case len(outcomes) == 1:
-		said = join(" ", said, unheard(outcomes[0]))
+		said = look.Join(" ", said, unheard(outcomes[0]))
 	default:
-		said = fmt.Sprintf("Sent %s, to %d sessions.", join(" and ", what...), len(outcomes))
+		said = fmt.Sprintf("Sent %s, to %d sessions.", look.Join(" and ", what...), len(outcomes))
 	}
 	if held > 0 {
 		said += fmt.Sprintf(" Held back %s that the agent changed: look again.", text.Count(held, "thread"))
 	}
 	left := m.all()
 	for _, o := range outcomes {
-		said, left = join(" ", said, decided(o), outdatedHint(o)), left.With(o.Snapshot)
+		said, left = look.Join(" ", said, decided(o), outdatedHint(o)), left.With(o.Snapshot)
 	}
 	m.say("%s", said)
 	if left.Unanswered()+held == 0 {
@@ -82,16 +83,9 @@ func (m *model) sent(outcomes state.Outcomes, meant bool) {
 }
 
 func (m *model) done(answered []string) {
-	onDone, onAnswered := m.OnDone, m.OnAnswered
-	m.later(func() result {
-		if onDone != nil {
-			onDone()
-		}
-		if onAnswered != nil {
-			onAnswered(answered)
-		}
-		return nil
-	})
+	if onAnswered := m.OnAnswered; onAnswered != nil {
+		m.later(func() result { onAnswered(answered); return nil })
+	}
 }
 
 // unheard is a sentence for when no agent is there to take what was sent, and otherwise empty.

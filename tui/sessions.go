@@ -129,19 +129,19 @@ func (m *model) sessionItem(l state.Listing, name, branch string) item {
 	}
 	switch {
 	case l.Error != "":
-		it.status, it.pick = m.bad("! unreadable"), func(m *model) { m.notice = notice{l.Error, true} }
+		it.status, it.pick = m.Bad("! unreadable"), func(m *model) { m.notice = notice{l.Error, true} }
 	case !l.Closed.IsZero():
-		it.status = m.dim("closed")
+		it.status = m.Dim("closed")
 	case l.Unanswered > 0:
-		it.status = m.accent(fmt.Sprintf("● %d for you", l.Unanswered))
+		it.status = m.Accent(fmt.Sprintf("● %d for you", l.Unanswered))
 	case l.Drafts > 0:
-		it.status = m.good(fmt.Sprintf("✎ %d not sent", l.Drafts))
+		it.status = m.Good(fmt.Sprintf("✎ %d not sent", l.Drafts))
 	case l.Waiting > 0:
-		it.status = m.dim(fmt.Sprintf("○ %d waiting", l.Waiting))
+		it.status = m.Dim(fmt.Sprintf("○ %d waiting", l.Waiting))
 	case l.Deferred > 0:
-		it.status = m.dim(fmt.Sprintf("◌ %d deferred", l.Deferred))
+		it.status = m.Dim(fmt.Sprintf("◌ %d deferred", l.Deferred))
 	case l.Resolved > 0:
-		it.status = m.dim(fmt.Sprintf("%d resolved", l.Resolved))
+		it.status = m.Dim(fmt.Sprintf("%d resolved", l.Resolved))
 	}
 	return it
 }

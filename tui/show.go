@@ -11,6 +11,8 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -34,29 +36,30 @@ func Show(w io.Writer, o ShowOptions) error {
 	if err != nil {
 		return err
 	}
-	l, width, terminal := lookOf(true, true), 80, false
+	l, width, terminal := look.New(true, true), 80, false
 	if f, ok := w.(*os.File); ok && term.IsTerminal(f.Fd()) {
 		if columns, _, err := term.GetSize(f.Fd()); err == nil && columns > 0 {
 			width = columns
 		}
-		l, terminal, w = newLook(o.Theme), true, colorprofile.NewWriter(f, os.Environ())
+		l, terminal, w = look.ForTheme(o.Theme), true, colorprofile.NewWriter(f, os.Environ())
 	}
 	if o.Width > 0 {
 		width = o.Width
 	}
-	s := &page{look: l, store: o.Store, snap: snap, width: width, now: time.Now(), placements: new(placements)}
-	s.prose, _ = render.LoadProseStyle(o.MarkdownStyle)
+	pages := page.Maker{Palette: l, Texts: o.Store.Texts, Store: o.Store}
+	pages.Prose, _ = render.LoadProseStyle(o.MarkdownStyle)
+	s := pages.Whole(snap, width, time.Now())
 	t := new(state.Thread)
 	if o.Thread == "" {
-		s.session(o.Session.Label)
+		writeSession(s, o.Session.Label, o.Store.Whereabouts(snap.Project))
 	} else if t, err = o.Store.Thread(snap.Session, o.Thread); err != nil {
 		return err
 	} else {
-		s.thread(t).replies(t)
+		s.Thread(t).Replies(t)
 	}
 	var b strings.Builder
-	for _, line := range s.lines {
-		prefix, text := line.parts()
+	for _, line := range s.Lines {
+		prefix, text := line.Parts()
 		text = prefix + text
 		if !terminal {
 			text = ansi.Strip(text)
@@ -70,23 +73,22 @@ func Show(w io.Writer, o ShowOptions) error {
 	return err
 }
 
-func (s *page) session(label string) {
-	ref := s.snap.Ref
+func writeSession(s *page.Page, label string, place state.Whereabouts) {
+	ref := s.Snap.Ref
 	if label != "" {
 		ref.Label = label
 	}
-	place := s.store.Whereabouts(ref.Project)
-	s.add("", s.drawHeading(s.sessionHeading(s.snap, place.Title(ref), place.Branch), s.width, true)...)
-	s.body(" ", s.snap.Summary, state.Markdown)
-	rows, _ := rowsOf(s.snap.Session, state.Filter{})
+	s.Add("", drawHeading(s.Palette, sessionHeading(s.Palette, s.Snap, place.Title(ref), place.Branch), s.Width, true)...)
+	s.Body(" ", s.Snap.Summary, state.Markdown)
+	rows, _ := rowsOf(s.Snap.Session, state.Filter{})
 	if len(rows) == 0 {
-		s.words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.dim)
+		s.Words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.Dim)
 	}
-	c := s.columnsFor(func(*state.Thread) *state.Snapshot { return s.snap }, rows, s.width, far)
+	c := columnsFor(s.Palette, func(*state.Thread) *state.Snapshot { return s.Snap }, rows, s.Width, look.Far)
 	for _, r := range rows {
 		if r.thread == nil {
-			s.gap()
-			s.add("", cut(s.laneHeading(s.snap, r), s.width))
+			s.Gap()
+			s.Add("", look.Cut(laneHeading(s.Palette, s.Snap, r), s.Width))
 			continue
 		}
 		// There is no cursor to bring up a title whole, so a long one goes on below.
@@ -94,9 +96,9 @@ func (s *page) session(label string) {
 		if c.tags == 0 {
 			room = min(room, c.room-10)
 		}
-		title := append(wrap(r.thread.Title, room, plain), "")
-		s.add("", cut("  "+s.threadRow(s.snap, r.thread, title[0], c), s.width))
-		s.add(spaces(c.id+5), title[1:max(1, len(title)-1)]...)
+		title := append(look.Wrap(r.thread.Title, room, look.Plain), "")
+		s.Add("", look.Cut("  "+threadRow(s.Palette, s.Snap, r.thread, title[0], c), s.Width))
+		s.Add(look.Spaces(c.id+5), title[1:max(1, len(title)-1)]...)
 	}
-	s.notes()
+	s.Notes()
 }

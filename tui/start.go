@@ -9,6 +9,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // askWhatToReview starts a review from the person's side.
@@ -16,13 +17,13 @@ func (m *model) askWhatToReview() {
 	const key = "review"
 	w := m.jot(key, "Review what?", "Enter for what is uncommitted, or a path, staged, branch, a commit, A..B",
 		func(string) state.Action { return state.Jot{Key: key} })
-	w.oneLine = true
+	w.OneLine = true
 	w.next = func(m *model) { m.startReview(w) }
 }
 
 // startReview reads what was typed. Keys wait for it, and if it cannot be read the words come back to be mended.
 func (m *model) startReview(w *writing) {
-	store, session, typed := m.Store, m.snap.Ref, strings.TrimSpace(w.text)
+	store, session, typed := m.Store, m.snap.Ref, strings.TrimSpace(w.Text)
 	m.waiting = true
 	m.say("Reading %s…", cmp.Or(typed, "what is uncommitted"))
 	m.later(func() result {
@@ -32,7 +33,7 @@ func (m *model) startReview(w *writing) {
 			m.notice = notice{}
 			if err != nil {
 				m.askWhatToReview()
-				m.editor().set(typed)
+				m.editor().Set(typed)
 				m.complain(err)
 			} else if outcome := m.doThen(followStarted, state.StartReview{Subject: subject}); outcome != nil {
 				m.openStarted(outcome.Started)
@@ -75,6 +76,6 @@ func (m *model) askAgent() {
 		return state.AskAgent{Text: text}
 	})
 	w.onSaved = func(m *model, o *state.Outcome) {
-		m.say("%s", join(" ", fmt.Sprintf("Asked, as %s.", o.Started), unheard(o)))
+		m.say("%s", look.Join(" ", fmt.Sprintf("Asked, as %s.", o.Started), unheard(o)))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // makeStanding marks the answer under the cursor. A digit moves the cursor on,
@@ -34,7 +35,7 @@ func (m *model) makeStanding() {
 		if !m.snap.Drafts.Of(t.ID).Staged() {
 			w.preview = "The decision will say:\n" + t.WouldStand()
 		}
-		w.oneLine, w.onSaved = true, func(m *model, o *state.Outcome) {
+		w.OneLine, w.onSaved = true, func(m *model, o *state.Outcome) {
 			m.say("%s", cmp.Or(decided(o), fmt.Sprintf("The answer to %s becomes a standing decision once it is sent.", t.ID)))
 		}
 	}
@@ -59,50 +60,5 @@ func outdatedHint(o *state.Outcome) string {
 	if len(o.Outdated) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The old answer went to %s: D shows how to tell them.", someNames(o.Outdated, 3))
-}
-
-// askers is who asked a thread, in the place of its tags.
-func (l look) askers(t *state.Thread) string {
-	names := t.Askers()
-	if len(names) > 1 {
-		return l.dim(fmt.Sprintf("%s +%d", cut(clean(names[0]), 8), len(names)-1))
-	}
-	return l.dim(cut(clean(names[0]), 20))
-}
-
-// teamFacts says who asked and when, and who has the answer.
-func (s *page) teamFacts(t *state.Thread) []string {
-	var facts []string
-	if names := t.Askers(); len(names) > 0 {
-		facts = append(wrap("from "+someNames(names, 5), s.width, s.dim), s.dim("asked "+s.when(t.Created)))
-	}
-	if len(t.Questions) > 1 && len(t.Messages) > 0 {
-		facts = append(facts, s.dim(fmt.Sprintf("%d of %d told", t.Told(), len(t.Questions))))
-	}
-	if t.Team.Escalated {
-		facts = append(facts, s.warn("wants your own answer"))
-	}
-	return facts
-}
-
-// citations writes the decision that answered a thread, and the one that is on offer.
-func (s *page) citations(t *state.Thread) {
-	cite := func(heading string, c state.Citation) {
-		s.gap()
-		s.add("", flow([]string{heading, s.dim(clean(c.Topic))}, s.width)...)
-		s.words(s.faint("│ "), c.Matched, s.dim)
-		s.words(s.faint("│ "), c.Answer, plain)
-	}
-	if c := t.Team.Automatic; c.Decision != "" {
-		cite(s.bold("§ Answered automatically by "+string(c.Decision)), c)
-		if !t.Overruled() {
-			s.words("", "To overrule it, reply: the asker gets a correction.", s.dim)
-		}
-	}
-	if c := t.Team.Suggested; c.Decision != "" && !t.HasAnswer() && len(t.QuickReplies) > 0 {
-		cite(s.accent(s.bold(fmt.Sprint(len(t.Options)+1)))+" "+s.bold(string(c.Decision)+" may answer this"), c)
-	} else if c := t.Team.Followed; c.Decision != "" {
-		cite(s.bold("§ "+string(c.Decision)), c)
-	}
+	return fmt.Sprintf("The old answer went to %s: D shows how to tell them.", page.SomeNames(o.Outdated, 3))
 }

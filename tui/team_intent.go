@@ -1,10 +1,8 @@
 package tui
 
 import (
-	"strings"
-
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // teamKeys come before the rows for the same keys, which would reach no teammate.
@@ -70,58 +68,8 @@ func draftGist(snap *state.Snapshot, t *state.Thread, otherwise string) string {
 	return "answer"
 }
 
-// consequence adds what sending a thread's draft will do, and the key that changes it.
-func (s *page) consequence(bar string, id state.ThreadID) {
-	t := s.snap.Thread(id)
-	if t == nil {
-		return
-	}
-	c := s.store.Consequence(s.snap, t)
-	line := func(what, key string) {
-		if s.editing != nil {
-			key = "" // It would be typed.
-		}
-		width := s.width - cellWidth(bar)
-		s.add(bar, flow(append(wrap(what, width, s.accent), s.dim(key)), width)...)
-	}
-	if who := someNames(t.Askers(), 3); c.AsksBack {
-		line("? asks "+who+" back", "Q answers instead")
-	} else if c.CanAskBack && c.Topic == "" {
-		line("→ answers "+who, "Q asks back instead")
-	}
-	switch heading := "§ " + c.Heading(); {
-	case c.Heading() == "":
-	case c.Topic != "":
-		line(heading, "")
-	case c.Kept:
-		line(heading, "S changes it too")
-	default:
-		line(heading, "S leaves it alone")
-	}
-	s.words(bar+"  ", c.Answer, plain)
-}
-
-// someNames lists at most that many.
-func someNames(names []string, most int) string {
-	list := strings.Join(names[:min(len(names), most)], ", ")
-	if len(names) > most {
-		list += " and " + text.Count(len(names)-most, "other")
-	}
-	return list
-}
-
-// whyHeld is the reason that a flagged draft stays behind.
-func whyHeld(t *state.Thread, d *state.Draft) string {
-	if lost := t.LostDecision(d); lost != "" {
-		return lost + " It is held back; keeping it sends your words without the decision. "
-	} else if len(t.Questions) > 0 {
-		return "There is news here since you answered, so your draft is held back. "
-	}
-	return "The agent changed this after you answered, so your draft is held back. "
-}
-
 // noQuestions is the team's queue while it is empty.
 func (m *model) noQuestions(width int) []string {
-	lines := append([]string{m.bold("No questions yet."), ""}, wrap("What your teammates' agents ask appears here, oldest first.", width, m.dim)...)
-	return append(append(lines, ""), wrap("Press D to settle a question ahead of time.", width, m.dim)...)
+	lines := append([]string{m.Bold("No questions yet."), ""}, look.Wrap("What your teammates' agents ask appears here, oldest first.", width, m.Dim)...)
+	return append(append(lines, ""), look.Wrap("Press D to settle a question ahead of time.", width, m.Dim)...)
 }

@@ -1,8 +1,6 @@
 package tui
 
-import (
-	"github.com/yourcall-mcp/yourcall/state"
-)
+import "github.com/yourcall-mcp/yourcall/state"
 
 // shown returns the thread under the cursor as it is on screen. While the person reads a review,
 // or has the cursor in any text, that is the version which they opened, whatever the agent has done since.
@@ -106,13 +104,13 @@ func (m *model) noteViewed() {
 	}
 }
 
-func hasChanges(m *model) bool   { return m.reading.page != nil && !m.reading.page.changes.empty() }
-func showsChanges(m *model) bool { return m.reading.page != nil && m.reading.page.showsChanges }
+func hasChanges(m *model) bool   { return m.reading.page != nil && !m.reading.page.Changes.Empty() }
+func showsChanges(m *model) bool { return m.reading.page != nil && m.reading.page.ShowsChanges }
 
 // flip switches between what changed and the whole.
 func (m *model) flip() {
 	r := &m.reading
-	if r.page.changes.empty() {
+	if r.page.Changes.Empty() {
 		m.say("Nothing has changed since you last looked.")
 		return
 	}

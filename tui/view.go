@@ -8,6 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
 // arrange ends every Update. It fits the scroll positions to the screen, and
@@ -21,7 +24,7 @@ func (m *model) arrange() {
 		m.relist()
 	}
 	l := m.layout()
-	m.docs.begin()
+	m.pages.Begin()
 	m.threads.scrollTo(l.list.height)
 	if p, ok := m.mode.(*pager); ok {
 		p.arrange(m, l.body)
@@ -35,16 +38,16 @@ func (m *model) arrange() {
 		m.arrangeThread(l.thread)
 	}
 	m.watchRound()
-	m.colourAround(m.reading.page, max(0, m.reading.top), m.reading.height)
+	m.draw(m.pages.Colour(m.reading.page, max(0, m.reading.top), m.reading.height))
 	// The threads that the next key may go to are drawn ahead of it.
 	for _, by := range []int{1, -1} {
 		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) && !m.reading.filled {
 			s := m.threadPage(m.threads.shown[i], l.thread.width)
-			s.ahead = true
-			s.thread(m.threads.shown[i])
+			s.Ahead = true
+			s.Thread(m.threads.shown[i])
 		}
 	}
-	m.docs.start(m)
+	m.draw(m.pages.Wanted()...)
 }
 
 func (m *model) View() tea.View {
@@ -58,9 +61,9 @@ func (m *model) View() tea.View {
 	l := m.layout()
 	body, more := m.body(l)
 	if m.divided(l) && m.ruled() {
-		l.header[len(l.header)-1] = " " + m.faint(strings.Repeat("─", l.list.width-1)+"┬"+strings.Repeat("─", l.thread.width-1))
+		l.header[len(l.header)-1] = " " + m.Faint(strings.Repeat("─", l.list.width-1)+"┬"+strings.Repeat("─", l.thread.width-1))
 	}
-	lines := append(l.header, fit(body, l.body.height)...)
+	lines := append(l.header, look.Fit(body, l.body.height)...)
 	_, editing := m.mode.(*writing)
 	if m.inlineWriting() != nil {
 		editing, v.Cursor = false, m.reading.editorCursor(l.thread)
@@ -73,13 +76,13 @@ func (m *model) View() tea.View {
 	}
 	lines = append(lines, l.prompt...)
 	if editing {
-		lines = append(lines, m.rule(m.width, "", "")) // The editor has a rule of its own above it.
+		lines = append(lines, m.Rule(m.width, "", "")) // The editor has a rule of its own above it.
 	}
 	lines = append(lines, m.footer())
 	// In a very short pane the top gives way: the bottom is where the person acts.
 	over := max(0, len(lines)-m.height)
 	if v.Cursor != nil {
-		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.width-1), clamp(v.Cursor.Y-over, 0, m.height-1)
+		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.width-1), look.Clamp(v.Cursor.Y-over, 0, m.height-1)
 	}
 	for i, line := range lines {
 		lines[i] = ansi.Truncate(line, m.width, "")
@@ -91,10 +94,10 @@ func (m *model) View() tea.View {
 // lowerRule closes the body. Beside the thread, the list has its own part of it.
 func (m *model) lowerRule(l layout, more string) string {
 	if !m.divided(l) {
-		return m.rule(m.width, m.ruleWords(m.width, more), more)
+		return m.Rule(m.width, m.ruleWords(m.width, more), more)
 	}
-	list := m.rule(l.list.width+1, "", m.dim(m.threads.outOfView(l.list.height)))
-	return list + m.faint("┴") + m.rule(l.thread.width+1, m.ruleWords(l.thread.width+1, more), more)[1:]
+	list := m.Rule(l.list.width+1, "", m.Dim(m.threads.outOfView(l.list.height)))
+	return list + m.Faint("┴") + m.Rule(l.thread.width+1, m.ruleWords(l.thread.width+1, more), more)[1:]
 }
 
 // ruleWords says that there is a new version, which must move no row, or else how to move about in the text.
@@ -102,16 +105,16 @@ func (m *model) ruleWords(width int, more string) string {
 	switch _, covered := m.mode.(cover); {
 	case covered:
 	case m.outdated():
-		return m.warn(m.reversed(m.bold(" New version "))) + " " + m.accent("U") + m.warn(" shows it")
+		return m.Warn(m.Reversed(m.Bold(" New version "))) + " " + m.Accent("U") + m.Warn(" shows it")
 	case m.drift != "":
 		const action = " takes a new round"
-		sentence := clean(m.drift)
-		if cellWidth(sentence+action+more)+12 > width {
+		sentence := look.Clean(m.drift)
+		if look.Width(sentence+action+more)+12 > width {
 			sentence = "Files changed."
 		}
-		return m.warn(m.bold(sentence)) + " " + m.accent("U") + m.warn(action)
+		return m.Warn(m.Bold(sentence)) + " " + m.Accent("U") + m.Warn(action)
 	}
-	return m.hints(true, width-cellWidth(more)-9)
+	return m.hints(true, width-look.Width(more)-9)
 }
 
 // divided reports whether a line runs down between the list and the thread.
@@ -139,20 +142,20 @@ func (m *model) body(l layout) (lines []string, more string) {
 	case l.list.height == 0:
 		lines = thread
 	case l.thread.x > 0:
-		thread = fit(thread, len(list))
-		divider := m.faint("│")
+		thread = look.Fit(thread, len(list))
+		divider := m.Faint("│")
 		for i := range list {
-			lines = append(lines, pad(list[i], l.list.width)+divider+thread[i])
+			lines = append(lines, look.Pad(list[i], l.list.width)+divider+thread[i])
 		}
 	default:
-		lines = slices.Concat(list, []string{m.rule(m.width, "", m.dim(m.threads.outOfView(l.list.height)))}, thread)
+		lines = slices.Concat(list, []string{m.Rule(m.width, "", m.Dim(m.threads.outOfView(l.list.height)))}, thread)
 	}
 	return lines, m.reading.more()
 }
 
 func (m *model) emptyScreen(r rect) []string {
 	width := min(r.width-4, 60)
-	say := func(text string) []string { return wrap(text, width, m.dim) }
+	say := func(text string) []string { return look.Wrap(text, width, m.Dim) }
 	var lines []string
 	switch {
 	case m.inbox != nil && m.threads.filter == "":
@@ -160,32 +163,32 @@ func (m *model) emptyScreen(r rect) []string {
 	case m.loadErr != nil && m.inbox == nil:
 		lines = say("This session cannot be shown. Press p for the others.")
 	case m.threads.filter != "":
-		lines = slices.Concat([]string{m.bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))
+		lines = slices.Concat([]string{m.Bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))
 	case m.snap.OnlyTeammates():
 		lines = m.noQuestions(width)
 	default:
-		lines = slices.Concat([]string{m.bold("Nothing to answer yet."), ""}, say("Ask your agent, for instance:"),
-			wrap(`"Review this branch, and post the findings to yourcall."`, width, plain), []string{""},
+		lines = slices.Concat([]string{m.Bold("Nothing to answer yet."), ""}, say("Ask your agent, for instance:"),
+			look.Wrap(`"Review this branch, and post the findings to yourcall."`, width, look.Plain), []string{""},
 			say("They appear here, and you answer with a key each."), []string{""})
 		for _, next := range [][2]string{{"yourcall setup", "connects an agent"}, {"yourcall demo ", "shows the loop"}} {
-			lines = append(lines, m.accent(next[0])+"  "+m.dim(next[1]))
+			lines = append(lines, m.Accent(next[0])+"  "+m.Dim(next[1]))
 		}
 	}
-	return append(make([]string, max(0, r.height-len(lines))/3), indent(spaces(max(2, (r.width-width)/2)), lines)...)
+	return append(make([]string, max(0, r.height-len(lines))/3), look.Indent(look.Spaces(max(2, (r.width-width)/2)), lines)...)
 }
 
 func (m *model) notices(most int) []string {
 	var lines []string
 	trouble := cmp.Or(m.unsaved, m.loadErr)
 	if trouble != nil {
-		lines = wrap("! "+trouble.Error(), m.width-2, m.bad)
+		lines = look.Wrap("! "+trouble.Error(), m.width-2, m.Bad)
 	}
 	if !m.notice.bad {
-		lines = append(lines, wrap(start(m.notice.text), m.width-2, plain)...)
+		lines = append(lines, look.Wrap(look.Beginning(m.notice.text), m.width-2, look.Plain)...)
 	} else if trouble == nil || m.notice.text != trouble.Error() {
-		lines = append(lines, wrap("! "+start(m.notice.text), m.width-2, m.bad)...)
+		lines = append(lines, look.Wrap("! "+look.Beginning(m.notice.text), m.width-2, m.Bad)...)
 	}
-	return indent(" ", lines[:min(len(lines), most)])
+	return look.Indent(" ", lines[:min(len(lines), most)])
 }
 
 // footer names the keys that are of most use now, as many as fit.
@@ -216,12 +219,12 @@ func (m *model) hints(ruled bool, room int) string {
 	width := -1
 	for _, b := range keyTable() {
 		if b.hint != "" && b.ruled == ruled && b.in&m.scope() != 0 && (b.when == nil || b.when(m)) {
-			rows, width = append(rows, b), width+cellWidth(b.hint)+2
+			rows, width = append(rows, b), width+look.Width(b.hint)+2
 		}
 	}
 	for width > room && len(rows) > 1 {
 		least := slices.MinFunc(rows, func(a, b binding) int { return a.rank - b.rank })
-		rows, width = slices.DeleteFunc(rows, func(b binding) bool { return b.hint == least.hint }), width-cellWidth(least.hint)-2
+		rows, width = slices.DeleteFunc(rows, func(b binding) bool { return b.hint == least.hint }), width-look.Width(least.hint)-2
 	}
 	switch m.scope() {
 	case inList:
@@ -236,7 +239,20 @@ func (m *model) hints(ruled bool, room int) string {
 		if key == "1-9" {
 			key = m.digitsThatApply()
 		}
-		hints[i] = m.accent(key) + " " + m.dim(words)
+		hints[i] = m.Accent(key) + " " + m.Dim(words)
 	}
 	return strings.Join(hints, "  ")
+}
+
+func (m *model) newPage(width int) *page.Page {
+	m.pages.Palette = m.Palette
+	return m.pages.New(m.snap, width, m.now())
+}
+
+func (m *model) draw(all ...page.Work) {
+	for _, work := range all {
+		if work != nil {
+			m.later(func() result { keep := work(); return func(*model) { keep() } })
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens and the docs' key table")
@@ -118,7 +119,7 @@ func (d *fixture) unsafe() string {
 		return fmt.Sprintf("the cursor is at %v", c.Position)
 	}
 	for _, line := range lines {
-		if cellWidth(line) > d.width || strings.ContainsFunc(sgr.ReplaceAllString(line, ""), control) {
+		if look.Width(line) > d.width || strings.ContainsFunc(sgr.ReplaceAllString(line, ""), control) {
 			return fmt.Sprintf("at width %d: %q", d.width, line)
 		}
 	}
@@ -154,8 +155,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 		revise()
 		d.agent.Begin(say())
 		d.Session.Label, d.SavedReplies = say(), []string{say()}
-		diff := say()
-		d.CommitDiff = func(string, string) (string, error) { return "+" + diff, nil }
+		commits := []string{"\x1b[8m", d.commit("", strings.ReplaceAll(say(), "\x00", ""))}
 		check(t, os.WriteFile(filepath.Join(d.Session.Project, ".git", "HEAD"), []byte("ref: refs/heads/"+say()), 0o600))
 		for range 50 {
 			switch rapid.IntRange(0, 19).Draw(r, "step") {
@@ -164,7 +164,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 			case 1:
 				d.feed(tea.PasteMsg{Content: say()})
 			case 2:
-				d.agentDoes(state.Update{Thread: "T1", Message: say(), Body: new(say()), Commit: "\x1b[8m"}).rest()
+				d.agentDoes(state.Update{Thread: "T1", Message: say(), Body: new(say()), Commit: rapid.SampledFrom(commits).Draw(r, "commit")}).rest()
 			case 3, 4:
 				d.rest()
 			case 5:
@@ -184,7 +184,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 func TestNoColorHasNone(t *testing.T) {
 	d := newFixture(t, append(review30(t), design())...)
 	t.Setenv("NO_COLOR", "1")
-	d.look = newLook("auto")
+	d.Palette = look.ForTheme("auto")
 	for _, keys := range []string{"1", "G", "v", "<esc>s", "?"} {
 		if screen := d.keys(keys).View().Content; regexp.MustCompile(`[\[;][34]8[;:]`).MatchString(screen) {
 			t.Fatalf("colour in %q", screen)
@@ -196,10 +196,10 @@ func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "In", Location: "main.go:2"}, state.Post{Title: "Out", Location: "../secret:1"})
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\nvar x = 1 // "+strings.Repeat("-", 80)+"END\n"), 0o600))
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "..", "secret"), []byte("hunter2\n"), 0o600))
-	d.docs.expire()
+	d.pages.Expire()
 	d.keys("g").sees("1 │ package main", "2 ┃ var x = 1", "↔ h l").seesNo("END").keys("lllll").sees("END")
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\n// caf\xe9\n"), 0o600))
-	d.docs.expire()
+	d.pages.Expire()
 	d.keys("hhhhh").sees("main.go is not UTF-8")
 	d.keys("j").seesNo("hunter2").keys("f").sees("! ../secret leads outside the project")
 }
@@ -212,18 +212,15 @@ func TestOnlyWideBlocksScrollSideways(t *testing.T) {
 
 func TestVShowsTheFixAndWhatChanged(t *testing.T) {
 	d := newFixture(t, findings(1)...).keys("v").sees("no fix to show").keys("1s")
-	d.CommitDiff = func(_, commit string) (string, error) {
-		return "@@ -1 +1 @@\n-broken\n+mended in " + commit + "\n", nil
-	}
-	d.agentDoes(state.Update{Thread: "T1", Progress: state.Done, Commit: "abc123", Body: new("Now it reads otherwise.")}).rest()
-	d.sees("◆ T1", "commit abc123").keys("v").sees("THE FIX", "+mended in abc123")
+	commit := d.commit("broken\n", "mended\n")[:7]
+	d.agentDoes(state.Update{Thread: "T1", Progress: state.Done, Commit: commit, Body: new("Now it reads otherwise.")}).rest()
+	d.sees("◆ T1", "commit "+commit).keys("v").sees("THE FIX", "+mended")
 	d.keys("v").sees("WHAT CHANGED", "-About Finding 1.", "+Now it reads otherwise.").keys("v").sees("READY TO CHECK")
 }
 
 func TestVShowsAFixThatHasOnlyJustArrived(t *testing.T) {
 	d := newFixture(t, findings(1)...).rest()
-	d.CommitDiff = func(string, string) (string, error) { return "+mended\n", nil }
-	d.agentDoes(state.Update{Thread: "T1", Commit: "abc123"}).catchUp().keys("v").sees("THE FIX", "+mended")
+	d.agentDoes(state.Update{Thread: "T1", Commit: d.commit("", "mended\n")}).catchUp().keys("v").sees("THE FIX", "+mended")
 }
 
 func TestKeysDoNotWaitForABodyToBeDrawn(t *testing.T) {

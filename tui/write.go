@@ -11,12 +11,16 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/field"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
 // writing is the editor under the thread, for a reply, a comment, the note, a reason or a label.
 type writing struct {
-	field
-	place
+	field.Field
+	queue.Slot
 	title, placeholder string
 	// preview is shown above the text: what confirming it will do.
 	preview string
@@ -52,13 +56,13 @@ func (w *writing) scope() scope {
 	return inDraft
 }
 
-func (w *writing) input() *field { return &w.field }
+func (w *writing) input() *field.Field { return &w.Field }
 
-func (m *model) write(at place, seen int, title, placeholder string) *writing {
-	w := &writing{place: at, seen: seen, title: title, placeholder: placeholder, from: m.mode}
-	w.saved = at.read(m.snap.Drafts)
-	if w.set(w.saved); at.jotting == "" {
-		w.set(m.snap.Drafts.Resume(at.thread, at.anchor))
+func (m *model) write(at queue.Slot, seen int, title, placeholder string) *writing {
+	w := &writing{Slot: at, seen: seen, title: title, placeholder: placeholder, from: m.mode}
+	w.saved = at.Read(m.snap.Drafts)
+	if w.Set(w.saved); at.Jotting == "" {
+		w.Set(m.snap.Drafts.Resume(at.Thread, at.Anchor))
 	}
 	m.mode = w
 	return w
@@ -67,9 +71,9 @@ func (m *model) write(at place, seen int, title, placeholder string) *writing {
 func (m *model) writeReply(t *state.Thread) {
 	title := fmt.Sprintf("Reply to %s", t.ID)
 	if d := m.snap.Drafts.Of(t.ID); d != nil && len(d.Choices) > 0 {
-		title += " → " + labels(t, d.Choices)
+		title += " → " + page.Labels(t, d.Choices)
 	}
-	m.write(place{thread: t.ID}, t.Rev, title, replyHint(t))
+	m.write(queue.Slot{Thread: t.ID}, t.Rev, title, replyHint(t))
 }
 
 // writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
@@ -92,20 +96,20 @@ func (m *model) writeOnAnswered() {
 }
 
 func (m *model) editNote() {
-	m.write(place{}, 0, join(" of ", "Note to the agent", m.all().Name(m.snap.ID)), "Anything that belongs to no thread")
+	m.write(queue.Slot{}, 0, look.Join(" of ", "Note to the agent", m.all().Name(m.snap.ID)), "Anything that belongs to no thread")
 }
 
 // writeNote starts a new paragraph of the note.
 func (m *model) writeNote() {
 	m.editNote()
-	if w := m.editor(); w.text != "" && !strings.HasSuffix(w.text, "\n") {
-		w.parted = w.text + "\n\n"
-		w.set(w.parted)
+	if w := m.editor(); w.Text != "" && !strings.HasSuffix(w.Text, "\n") {
+		w.parted = w.Text + "\n\n"
+		w.Set(w.parted)
 	}
 }
 
 func (m *model) jot(key, title, placeholder string, confirm func(string) state.Action) *writing {
-	w := m.write(place{jotting: key}, 0, title, placeholder)
+	w := m.write(queue.Slot{Jotting: key}, 0, title, placeholder)
 	w.confirm = confirm
 	return w
 }
@@ -123,7 +127,7 @@ func (m *model) editor() *writing {
 // typed starts the clock at the first unsaved character. Later ones do not
 // restart it, so that steady typing is saved too.
 func (w *writing) typed(m *model) {
-	if w.takeLoneKeys(m); w.due || w.text == w.saved {
+	if w.takeLoneKeys(m); w.due || w.Text == w.saved {
 		return
 	}
 	w.due = true
@@ -134,13 +138,13 @@ func (w *writing) typed(m *model) {
 
 // own is the text, unless the person has yet to make it theirs.
 func (w *writing) own() string {
-	if w.text == w.prefill {
+	if w.Text == w.prefill {
 		return ""
 	}
-	if w.text == w.parted {
-		return strings.TrimSuffix(w.text, "\n\n")
+	if w.Text == w.parted {
+		return strings.TrimSuffix(w.Text, "\n\n")
 	}
-	return w.text
+	return w.Text
 }
 
 func (m *model) saveText() {
@@ -148,26 +152,26 @@ func (m *model) saveText() {
 	if w == nil || w.own() == w.saved {
 		return
 	}
-	change := textChange{w.place, w.saved, w.own(), w.seen}
-	w.saved = change.to
-	m.preview(change.action())
-	m.enqueue(job{text: &change})
+	change := queue.TextChange{Slot: w.Slot, From: w.saved, To: w.own(), Seen: w.seen}
+	w.saved = change.To
+	m.preview(change.Action())
+	m.enqueue(queue.Job{Text: &change})
 }
 
 // takeUp shows what another view has made of the text. Unsaved typing, here
 // or in the person's own editor, is joined to it by the next write.
 func (w *writing) takeUp(m *model) {
-	if stored := w.read(m.snap.Drafts); w.text == w.saved && stored != w.saved && !m.waiting && (w.thread == "" || m.snap.Thread(w.thread) != nil) {
+	if stored := w.Read(m.snap.Drafts); w.Text == w.saved && stored != w.saved && !m.waiting && (w.Thread == "" || m.snap.Thread(w.Thread) != nil) {
 		w.saved = stored
-		w.set(stored)
+		w.Set(stored)
 	}
 }
 
 // leave closes the editor and keeps the text.
 func (w *writing) leave(m *model) {
 	m.saveText()
-	if w.anchor != "" {
-		m.reading.cursor.from = spot{}
+	if w.Anchor != "" {
+		m.reading.cursor.from = page.Address{}
 	}
 	m.mode, m.written = w.from, w
 	if _, t := m.find(w.back); t != nil {
@@ -185,7 +189,7 @@ func (w *writing) stage(m *model) {
 		return
 	}
 	if w.confirm != nil {
-		if m.doThen(w.onSaved, w.confirm(w.text)) != nil {
+		if m.doThen(w.onSaved, w.confirm(w.Text)) != nil {
 			if w.leave(m); w.next != nil {
 				w.next(m)
 			}
@@ -198,7 +202,7 @@ func (w *writing) stage(m *model) {
 		m.say("Nothing is suggested, since you wrote nothing new. Press x to strike lines out.")
 		return
 	}
-	d, t := snap.Drafts.Of(w.thread), snap.Thread(w.thread)
+	d, t := snap.Drafts.Of(w.Thread), snap.Thread(w.Thread)
 	if !d.Staged() {
 		return
 	}
@@ -210,7 +214,7 @@ func (w *writing) stage(m *model) {
 	switch {
 	case t != nil && d.Flagged(t) && !m.outdated():
 		m.say("Saved, but held back: the agent changed %s. Read it, then press K to keep your answer.", t.ID)
-	case w.anchor != "" || w.from.scope() == inReview: // One comment is seldom the whole answer.
+	case w.Anchor != "" || w.from.scope() == inReview: // One comment is seldom the whole answer.
 	case t != nil && m.answered == m.here() && w.back.Thread == "" && !m.outdated():
 		m.moveOn()
 	default:
@@ -219,7 +223,7 @@ func (w *writing) stage(m *model) {
 }
 
 func (w *writing) put(m *model, text string) {
-	if !w.insert(text) {
+	if !w.Insert(text) {
 		m.complain(errTooLong)
 	}
 	w.typed(m)
@@ -245,7 +249,7 @@ func (m *model) paste(text string) {
 			w.attachPasted(m, path, text)
 		}
 	} else if t, ok := m.mode.(typist); ok {
-		t.input().insert(text)
+		t.input().Insert(text)
 		t.typed(m)
 	}
 }
@@ -258,7 +262,7 @@ func (w *writing) savedReplies(m *model) {
 	items := make([]item, len(m.SavedReplies))
 	for i, reply := range m.SavedReplies {
 		items[i] = item{label: text.OneLine(reply), pick: func(m *model) {
-			if w.at > 0 && !strings.ContainsAny(w.text[w.at-1:w.at], " \t\n") {
+			if w.At > 0 && !strings.ContainsAny(w.Text[w.At-1:w.At], " \t\n") {
 				w.put(m, " ")
 			}
 			w.put(m, reply)
@@ -270,28 +274,20 @@ func (w *writing) savedReplies(m *model) {
 func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
 	var preview []string
 	if w.preview != "" {
-		preview = indent(" ", wrap(w.preview, width-2, m.dim))
-		preview = preview[:clamp(most-2, 0, len(preview))]
+		preview = look.Indent(" ", look.Wrap(w.preview, width-2, m.Dim))
+		preview = preview[:look.Clamp(most-2, 0, len(preview))]
 	}
-	lines, x, y := w.view(width-4, max(1, most-1-len(preview)))
+	lines, x, y := w.View(width-4, max(1, most-1-len(preview)))
 	y += len(preview)
-	if w.text == "" {
-		lines[0] = m.dim(cut(w.placeholder, width-4))
+	if w.Text == "" {
+		lines[0] = m.Dim(look.Cut(w.placeholder, width-4))
 	}
 	for i, line := range lines {
-		lines[i] = " " + m.accent("┃") + " " + line
+		lines[i] = " " + m.Accent("┃") + " " + line
 	}
 	images := ""
 	if n := len(w.images(m)); n > 0 {
 		images = text.Count(n, "image")
 	}
-	return append([]string{m.rule(width, m.accent(m.bold(clean(w.title))), m.dim(images))}, append(preview, lines...)...), tea.NewCursor(x+3, y+1)
-}
-
-func labels(t *state.Thread, choices []string) string {
-	words := make([]string, len(choices))
-	for i, value := range choices {
-		words[i] = t.Label(value)
-	}
-	return strings.Join(words, ", ")
+	return append([]string{m.Rule(width, m.Accent(m.Bold(look.Clean(w.title))), m.Dim(images))}, append(preview, lines...)...), tea.NewCursor(x+3, y+1)
 }

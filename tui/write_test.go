@@ -65,7 +65,7 @@ func TestTextThatCannotBeSavedStaysOnScreenAndHoldsUpTheSend(t *testing.T) {
 	unblock := d.blockDrafts()
 	d.keys("ePrecious words<enter>s").told("").sees("┃ Precious words", "Nothing was saved")
 	d.keys("!<enter>").sees("┃ Precious words!")
-	if err := d.queue.finish(); err == nil || !strings.Contains(err.Error(), "Precious words!") {
+	if err := d.queue.Finish(); err == nil || !strings.Contains(err.Error(), "Precious words!") {
 		t.Fatalf("quitting would lose the text: %v", err)
 	}
 	d.keys("<ctrl+c>").sees("Quit again")
@@ -128,9 +128,9 @@ func TestEscAndBracketAreNotLostAsTheStartOfAColourAnswer(t *testing.T) {
 func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 	for theme, dark := range map[string]bool{"auto": false, "dark": true} {
 		d := newFixture(t)
-		d.Theme = theme
+		d.Options.Theme = theme
 		d.feed(tea.BackgroundColorMsg{Color: color.White})
-		equal(t, d.theme.Dark, dark)
+		equal(t, d.Palette.Theme.Dark, dark)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
@@ -60,7 +59,7 @@ func (a *app) inboxCommand() *cobra.Command {
 func (a *app) paneOptions(ref state.Ref) tui.Options {
 	o := tui.Options{
 		Store: a.store, Session: ref, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
-		SavedReplies: a.SavedReplies, CommitDiff: repo.CommitDiff, Wake: a.wake, OpenBrowser: a.openFromPane,
+		SavedReplies: a.SavedReplies, Wake: a.wake, OpenBrowser: a.openFromPane,
 		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent,
 	}
 	if a.FocusBack {

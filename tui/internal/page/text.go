@@ -1,4 +1,4 @@
-package tui
+package page
 
 import (
 	"cmp"
@@ -10,31 +10,32 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // written adds a text that is in the thread itself, such as its body or a message, with its comments.
-func (s *page) written(prefix string, t *state.Thread, in, text string, format state.Format, marks map[string]render.Mark) {
+func (s *Page) written(prefix string, t *state.Thread, in, text string, format state.Format, marks map[string]render.Mark) {
 	if text == "" {
 		return
 	}
-	store, project := s.store, s.snap.Project
-	key := docKey{kind: "text " + string(format), text: text, detail: in + fmt.Sprint(marks)}
+	texts, project := s.texts, s.Snap.Project
+	key := cacheKey{kind: "text " + string(format), text: text, detail: in + fmt.Sprint(marks)}
 	s.drawn(prefix, t, key, drawnText{in: in, text: text, format: format, marks: marks}, func() *state.Source {
-		return store.Texts.Source(project, t, in)
+		return texts.Source(project, t, in)
 	})
 }
 
 // document adds a reviewed Markdown file.
-func (s *page) document(t *state.Thread, src *state.Source) {
-	key := docKey{kind: "document", text: src.Snapshot, detail: src.Path}
+func (s *Page) document(t *state.Thread, src *state.Source) {
+	key := cacheKey{kind: "document", text: src.Snapshot, detail: src.Path}
 	text := drawnText{in: src.In, path: src.Path, text: src.Text, format: src.Format, isFile: true}
 	s.drawn("", t, key, text, func() *state.Source { return src })
 }
 
 // drawnText is Markdown, Mermaid or HTML to be drawn.
 type drawnText struct {
-	look
+	look.Palette
 	in, path, text string
 	format         state.Format
 	marks          map[string]render.Mark
@@ -42,43 +43,43 @@ type drawnText struct {
 	isFile bool
 }
 
-func (s *page) drawn(prefix string, t *state.Thread, key docKey, d drawnText, source func() *state.Source) {
-	d.look = s.look
-	store := s.store
-	o := render.Options{Width: s.room(prefix), Theme: s.theme, Prose: s.prose, WrapCode: s.wrapCode, Marks: d.marks, Reflow: d.isFile}
-	key.width, key.theme, key.style = o.Width, s.theme, s.bodyStyle
+func (s *Page) drawn(prefix string, t *state.Thread, key cacheKey, d drawnText, source func() *state.Source) {
+	d.Palette = s.Palette
+	texts := s.texts
+	o := render.Options{Width: s.room(prefix), Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode, Marks: d.marks, Reflow: d.isFile}
+	key.width, key.theme, key.style = o.Width, s.Theme, s.bodyStyle
 	b, ready := fetch(s, key, later, func() (*block, int) {
-		b := d.draw(o, store.Texts.Parts(t, source()))
+		b := d.draw(o, texts.Parts(t, source()))
 		return b, b.size()
 	})
 	switch {
-	case s.ahead:
+	case s.Ahead:
 	case ready:
-		s.weave(prefix, b, s.comments.in(d.in))
-	case s.firstRows > len(s.lines):
+		s.weave(prefix, b, s.Comments.In(d.in))
+	case s.FirstRows > len(s.Lines):
 		// The first frame does not wait for the rest, which is drawn meanwhile.
 		// Parsing is most of its cost, so it takes little more text than a screen can hold.
-		enough := 2 * s.firstRows * o.Width
+		enough := 2 * s.FirstRows * o.Width
 		screenful := o
-		screenful.Rows, key.kind = s.firstRows, "start of "+key.kind
+		screenful.Rows, key.kind = s.FirstRows, "start of "+key.kind
 		b, _ = fetch(s, key, atOnce, func() (*block, int) { return d.start(enough).draw(screenful, nil), 0 })
-		s.copyRows(prefix, b, 0, len(b.lines))
-	case len(s.lines) < 200:
-		s.add(prefix, render.Plain(start(d.text), o.Width)...)
+		s.copyRows(prefix, b, 0, len(b.Lines))
+	case len(s.Lines) < 200:
+		s.Add(prefix, render.Plain(look.Beginning(d.text), o.Width)...)
 	}
 }
 
 // start returns about that many bytes of the text. The numbers keep their width, so nothing moves when the rest comes.
 func (d drawnText) start(size int) drawnText {
 	if len(d.text) > size {
-		d.text = d.text[:runeStart(d.text, size)] + strings.Repeat("\n", strings.Count(d.text[size:], "\n"))
+		d.text = d.text[:look.RuneStart(d.text, size)] + strings.Repeat("\n", strings.Count(d.text[size:], "\n"))
 	}
 	return d
 }
 
 func (b *block) size() int {
-	size := 256 * len(b.stops)
-	for _, l := range b.lines {
+	size := 256 * len(b.Stops)
+	for _, l := range b.Lines {
 		size += len(l.text) + 64
 	}
 	return size
@@ -94,34 +95,34 @@ func (d drawnText) draw(o render.Options, parts []body.Part) *block {
 	doc := measure(render.Body(d.text, d.format, o), o.Width)
 	b := &block{indent: gutter}
 	if doc.Width > o.Width {
-		b.wide = doc.Width + gutter
+		b.Wide = doc.Width + gutter
 	}
 	for i, text := range doc.Lines {
-		b.lines = append(b.lines, line{prefix: spaces(gutter), text: text, slides: doc.wide[i]})
+		b.Lines = append(b.Lines, Line{prefix: look.Spaces(gutter), text: text, Slides: doc.wide[i]})
 	}
 	for first := 0; first < len(doc.Lines); first++ {
 		span, last := doc.Sources[first], first
 		if span.First == 0 {
 			continue
 		}
-		// Spacing within a unit, as in a table's tall row, belongs to it.
+		// Spacing within a part, as in a table's tall row, belongs to it.
 		for i := first + 1; i < len(doc.Lines) && (doc.Sources[i] == span || doc.Sources[i].First == 0); i++ {
 			if doc.Sources[i] == span {
 				last = i
 			}
 		}
-		u := &unit{spot: spot{kind: onLines, in: d.in, path: d.path, line: span.First}, lastLine: span.Last, indent: gutter}
+		u := &Part{Address: Address{Kind: OnLines, In: d.in, Path: d.path, Line: span.First}, LastLine: span.Last, Indent: gutter}
 		// A search finds the words as they are shown, and as they were written.
-		u.text = strings.Join(strings.Fields(ansi.Strip(strings.Join(doc.Lines[first:last+1], " "))), " ")
-		if n := len(b.stops); n > 0 && b.stops[n-1].line == u.line {
+		u.Text = strings.Join(strings.Fields(ansi.Strip(strings.Join(doc.Lines[first:last+1], " "))), " ")
+		if n := len(b.Stops); n > 0 && b.Stops[n-1].Line == u.Line {
 			u.name = fmt.Sprint(n) // HTML may have many on one line.
 		} else if span.Last <= len(source) && d.format != state.HTML {
-			u.text += "\n" + strings.Join(source[span.First-1:span.Last], " ")
+			u.Text += "\n" + strings.Join(source[span.First-1:span.Last], " ")
 		}
 		if gutter > 0 {
-			b.lines[first].prefix = d.faint(fmt.Sprintf("%*d  ", gutter-2, span.First))
+			b.Lines[first].prefix = d.Faint(fmt.Sprintf("%*d  ", gutter-2, span.First))
 		}
-		b.stops = append(b.stops, stop{u, first, last})
+		b.Stops = append(b.Stops, Stop{u, first, last})
 		first = last
 	}
 	d.addParts(b, doc.Anchors, parts, gutter)
@@ -130,47 +131,47 @@ func (d drawnText) draw(o render.Options, parts []body.Part) *block {
 
 // addParts names the headings, and gives each node of a diagram a stop of its own.
 func (d drawnText) addParts(b *block, anchors []render.Anchor, parts []body.Part, gutter int) {
-	var nodes []stop
+	var nodes []Stop
 	for _, a := range anchors {
-		at, _ := slices.BinarySearchFunc(b.stops, a.Line, func(s stop, row int) int { return cmp.Compare(s.last, row) })
-		if at == len(b.stops) {
+		at, _ := slices.BinarySearchFunc(b.Stops, a.Line, func(s Stop, row int) int { return cmp.Compare(s.Last, row) })
+		if at == len(b.Stops) {
 			continue
 		}
-		around := b.stops[at]
+		around := b.Stops[at]
 		i := slices.IndexFunc(parts, func(p body.Part) bool {
-			within := around.line <= p.First && p.First <= around.lastLine
+			within := around.Line <= p.First && p.First <= around.LastLine
 			return within && (p.Node == a.ID || p.Node == "" && strings.HasSuffix(p.Anchor, a.ID))
 		})
 		switch {
 		case i < 0:
 		case parts[i].Node == "":
-			around.label = a.Label
-			shown := ansi.Strip(b.lines[a.Line].text)
-			around.depth = max(0, len(shown)-len(strings.TrimLeft(shown, "#"))-1)
+			around.Label = a.Label
+			shown := ansi.Strip(b.Lines[a.Line].text)
+			around.Depth = max(0, len(shown)-len(strings.TrimLeft(shown, "#"))-1)
 			if !d.isFile {
-				around.anchor = parts[i].Anchor
+				around.Anchor = parts[i].Anchor
 			}
 		default:
 			p := parts[i]
-			u := &unit{spot: spot{kind: onNode, in: d.in, path: d.path, line: p.First, name: p.Anchor}, lastLine: p.Last}
-			u.anchor, u.label, u.text = p.Anchor, a.Label, a.Label+"\n"+p.Anchor
-			u.column, u.cells = labelIn(ansi.Strip(b.lines[a.Line].text), a.Label)
-			u.column += gutter
-			nodes = append(nodes, stop{u, a.Line, a.Line})
+			u := &Part{Address: Address{Kind: OnNode, In: d.in, Path: d.path, Line: p.First, name: p.Anchor}, LastLine: p.Last}
+			u.Anchor, u.Label, u.Text = p.Anchor, a.Label, a.Label+"\n"+p.Anchor
+			u.Column, u.Cells = labelIn(ansi.Strip(b.Lines[a.Line].text), a.Label)
+			u.Column += gutter
+			nodes = append(nodes, Stop{u, a.Line, a.Line})
 		}
 	}
-	slices.SortStableFunc(nodes, func(a, b stop) int { return cmp.Compare(a.column, b.column) })
-	b.stops = append(b.stops, nodes...)
-	slices.SortStableFunc(b.stops, func(a, b stop) int { return cmp.Compare(a.first, b.first) })
+	slices.SortStableFunc(nodes, func(a, b Stop) int { return cmp.Compare(a.Column, b.Column) })
+	b.Stops = append(b.Stops, nodes...)
+	slices.SortStableFunc(b.Stops, func(a, b Stop) int { return cmp.Compare(a.First, b.First) })
 }
 
 // labelIn returns the cells of a row that hold the start of a node's label, which may go on below.
 func labelIn(row, label string) (column, cells int) {
-	for ; label != ""; label = label[:runeStart(label, len(label)-1)] {
+	for ; label != ""; label = label[:look.RuneStart(label, len(label)-1)] {
 		// Another node's label may begin with the same words.
 		for _, after := range []string{"  ", " │", " ", ""} {
 			if i := strings.Index(row, " "+label+after); i >= 0 {
-				return cellWidth(row[:i]) + 1, cellWidth(label)
+				return look.Width(row[:i]) + 1, look.Width(label)
 			}
 		}
 	}
@@ -178,22 +179,22 @@ func labelIn(row, label string) (column, cells int) {
 }
 
 // suggestionRow returns the row at which the body's first diff begins, with the words that lead up to it, or -1.
-func (s *page) suggestionRow(t *state.Thread, firstStop int) int {
+func (s *Page) suggestionRow(t *state.Thread, firstStop int) int {
 	fence := 0
 	for text := range strings.Lines(t.Body) {
 		fence++
 		if !strings.HasPrefix(text, "```diff") && !strings.HasPrefix(text, "~~~diff") {
 			continue
 		}
-		stops := slices.DeleteFunc(slices.Clone(s.stops[firstStop:]), func(at stop) bool { return at.kind != onLines })
-		i := slices.IndexFunc(stops, func(at stop) bool { return at.line >= fence })
+		stops := slices.DeleteFunc(slices.Clone(s.Stops[firstStop:]), func(at Stop) bool { return at.Kind != OnLines })
+		i := slices.IndexFunc(stops, func(at Stop) bool { return at.Line >= fence })
 		if i < 0 {
 			return -1
 		}
-		if i > 1 && (stops[i-1].isHeading() || strings.HasSuffix(strings.TrimRight(stops[i-1].text, " *\r"), ":")) {
+		if i > 1 && (stops[i-1].IsHeading() || strings.HasSuffix(strings.TrimRight(stops[i-1].Text, " *\r"), ":")) {
 			i--
 		}
-		return stops[i].first
+		return stops[i].First
 	}
 	return -1
 }

@@ -1,4 +1,4 @@
-package tui
+package page
 
 import (
 	"cmp"
@@ -8,10 +8,11 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
 // weave adds a text's rows, with each comment under the lines that it is on.
-func (s *page) weave(prefix string, b *block, comments []*state.Placed) {
+func (s *Page) weave(prefix string, b *block, comments []*state.Placed) {
 	type insert struct {
 		row   int
 		shown bool
@@ -20,10 +21,10 @@ func (s *page) weave(prefix string, b *block, comments []*state.Placed) {
 	inserts := make([]insert, len(comments))
 	for i, p := range comments {
 		row, shown := b.rowAfter(p.Now.Old, p.Under)
-		if !shown && len(b.stops) > 0 && b.stops[0].file == nil {
+		if !shown && len(b.Stops) > 0 && b.Stops[0].File == nil {
 			shown = true // Drawn text leaves out nothing but marks, such as a fence or an empty line.
 		}
-		if p.Pin > 0 || slices.ContainsFunc(b.sharing, func(u *unit) bool { return u.isUnder(p) }) {
+		if p.Pin > 0 || slices.ContainsFunc(b.sharing, func(u *Part) bool { return u.IsUnder(p) }) {
 			shown = false // Its row does not tell which element, node or point is meant.
 		}
 		inserts[i] = insert{row, shown, p}
@@ -35,19 +36,19 @@ func (s *page) weave(prefix string, b *block, comments []*state.Placed) {
 			s.copyRows(prefix, b, done, at.row)
 			done = at.row
 		}
-		s.comment(prefix+spaces(b.indent), at.Placed, at.shown)
+		s.comment(prefix+look.Spaces(b.indent), at.Placed, at.shown)
 	}
-	s.copyRows(prefix, b, done, len(b.lines))
+	s.copyRows(prefix, b, done, len(b.Lines))
 }
 
 // comment adds a comment beside its text, or with its quote if that text is not shown.
-func (s *page) comment(prefix string, p *state.Placed, besideText bool) {
-	u := s.comments.unitOf(p)
-	u.indent = cellWidth(prefix)
-	first := len(s.lines)
-	if s.editing == nil || p.State != state.CommentUnsent || s.editing.anchor != p.Key() {
-		manner := commentManner{beside: besideText, amongChanges: s.showsChanges}
-		s.add(prefix, s.commentRows(*p, manner, s.room(prefix))...)
+func (s *Page) comment(prefix string, p *state.Placed, besideText bool) {
+	u := s.Comments.unitOf(p)
+	u.Indent = look.Width(prefix)
+	first := len(s.Lines)
+	if s.Editing == nil || p.State != state.CommentUnsent || s.Editing.Anchor != p.Key() {
+		manner := commentManner{beside: besideText, amongChanges: s.ShowsChanges}
+		s.Add(prefix, s.commentRows(*p, manner, s.room(prefix))...)
 	}
 	s.mark(u, first)
 }
@@ -63,13 +64,13 @@ type commentManner struct {
 type commentDrawing struct {
 	state.Placed
 	commentManner
-	look
+	look.Palette
 	width int
 }
 
 // commentRows draws a comment once, since hundreds of them would slow every key.
-func (s *page) commentRows(p state.Placed, manner commentManner, width int) []string {
-	d := commentDrawing{p, manner, s.look, min(width, readable)}
+func (s *Page) commentRows(p state.Placed, manner commentManner, width int) []string {
+	d := commentDrawing{p, manner, s.Palette, min(width, Readable)}
 	rows, ok := s.placements.rows[d]
 	if !ok {
 		rows = d.draw()
@@ -79,91 +80,91 @@ func (s *page) commentRows(p state.Placed, manner commentManner, width int) []st
 }
 
 func (d commentDrawing) draw() []string {
-	bar := d.tint(&d.Placed)("┃") + " "
+	bar := Tint(d.Palette, &d.Placed)("┃") + " "
 	if d.listed {
 		bar = "  "
 	}
 	width := max(1, d.width-2)
 	head := d.head()
 	if d.Accepted && !d.listed {
-		return []string{bar + cut(head+"  "+d.dim(clean(text.OneLine(start(d.Text)))), width)}
+		return []string{bar + look.Cut(head+"  "+d.Dim(look.Clean(text.OneLine(look.Beginning(d.Text)))), width)}
 	}
 	var rows []string
 	// A plain comment under its lines needs no heading of its own.
 	bare := d.beside && d.State == state.CommentUnsent && d.Kind == state.Remark && d.ID == "" && !d.Gone()
 	if !bare && !d.listed {
-		rows = append(rows, cut(head, width))
+		rows = append(rows, look.Cut(head, width))
 	}
 	rows = append(rows, d.quote(width)...)
 	switch {
 	case bare:
-		rows = append(rows, hang(d.good("✎ "), d.Text, width, plain)...)
+		rows = append(rows, look.Hang(d.Good("✎ "), d.Text, width, look.Plain)...)
 	case d.Kind == state.Suggestion:
 		for line := range strings.SplitSeq(d.Text, "\n") {
-			rows = append(rows, hang(d.good("+ "), line, width, d.good)...)
+			rows = append(rows, look.Hang(d.Good("+ "), line, width, d.Good)...)
 		}
 	default:
-		rows = append(rows, wrap(d.Text, width, plain)...)
+		rows = append(rows, look.Wrap(d.Text, width, look.Plain)...)
 	}
 	if d.Reply != "" {
-		rows = append(rows, hang(d.bold("agent: "), d.Reply, width, plain)...)
+		rows = append(rows, look.Hang(d.Bold("agent: "), d.Reply, width, look.Plain)...)
 	}
-	if rows = indent(bar, rows); d.listed {
-		return append([]string{cut(head, d.width)}, rows...)
+	if rows = look.Indent(bar, rows); d.listed {
+		return append([]string{look.Cut(head, d.width)}, rows...)
 	}
 	return rows
 }
 
-// tint is the colour of a comment's bar, and of the mark beside its lines.
-func (l look) tint(p *state.Placed) func(string) string {
+// Tint is the colour of a comment's bar, and of the mark beside its lines.
+func Tint(l look.Palette, p *state.Placed) func(string) string {
 	switch {
 	case p.Accepted:
-		return l.faint
+		return l.Faint
 	case p.State == state.CommentUnsent:
-		return l.good
+		return l.Good
 	case p.State == state.CommentUntouched:
-		return l.warn
+		return l.Warn
 	}
-	return l.accent
+	return l.Accent
 }
 
 func (d commentDrawing) head() string {
 	var words []string
 	if d.State == state.CommentUnsent && !d.listed {
-		words = append(words, d.good("✎"))
+		words = append(words, d.Good("✎"))
 	}
-	words = append(words, d.bold(string(d.ID)))
+	words = append(words, d.Bold(string(d.ID)))
 	if d.Pin > 0 && d.ID == "" {
-		words = append(words, d.bold(fmt.Sprint("pin ", d.Pin)))
+		words = append(words, d.Bold(fmt.Sprint("pin ", d.Pin)))
 	}
 	if label := cmp.Or(d.Now.Label, d.Place.Label); label != "" && !d.listed {
-		words = append(words, d.dim(cut(clean(label), max(20, d.width-24))))
+		words = append(words, d.Dim(look.Cut(look.Clean(label), max(20, d.width-24))))
 	} else if !d.beside {
-		words = append(words, d.dim(cutStart(clean(d.Where()), max(20, d.width-30))))
+		words = append(words, d.Dim(look.CutStart(look.Clean(d.Where()), max(20, d.width-30))))
 	}
 	switch d.Kind {
 	case state.Strikeout:
-		words = append(words, d.bad("strike out"))
+		words = append(words, d.Bad("strike out"))
 	case state.Suggestion:
-		words = append(words, d.dim("replace with"))
+		words = append(words, d.Dim("replace with"))
 	}
-	head := join(" ", words...)
+	head := look.Join(" ", words...)
 	switch {
 	case d.Accepted:
-		return join("  ", head, d.dim("✓ dealt with"))
+		return look.Join("  ", head, d.Dim("✓ dealt with"))
 	case d.State == state.CommentUnsent && d.ID != "":
-		head = join("  ", head, d.good("to send again"))
+		head = look.Join("  ", head, d.Good("to send again"))
 	case d.State == state.CommentChanged, d.State == state.CommentMoved:
-		return join("  ", head, d.good(string(d.State)))
+		return look.Join("  ", head, d.Good(string(d.State)))
 	case d.State == state.CommentAnswered:
-		head = join("  ", head, d.accent("answered"))
+		head = look.Join("  ", head, d.Accent("answered"))
 	case d.State == state.CommentUntouched:
-		head = join("  ", head, d.warn(d.bold("untouched")))
+		head = look.Join("  ", head, d.Warn(d.Bold("untouched")))
 	case d.State == state.CommentSent && !d.listed:
-		head = join("  ", head, d.dim("sent"))
+		head = look.Join("  ", head, d.Dim("sent"))
 	}
 	if d.State != "" && d.Gone() {
-		head = join("  ", head, d.warn("its text is gone"))
+		head = look.Join("  ", head, d.Warn("its text is gone"))
 	}
 	return head
 }
@@ -172,14 +173,14 @@ func (d commentDrawing) head() string {
 func (d commentDrawing) quote(width int) []string {
 	some := func(lead, quote string, most int) []string {
 		var rows []string
-		for line := range strings.Lines(start(quote)) {
+		for line := range strings.Lines(look.Beginning(quote)) {
 			if line = strings.TrimSpace(line); line != "" {
-				rows = append(rows, hang(d.dim(lead), line, width, d.dim)...)
-				lead = spaces(len(lead))
+				rows = append(rows, look.Hang(d.Dim(lead), line, width, d.Dim)...)
+				lead = look.Spaces(len(lead))
 			}
 		}
 		if len(rows) > most {
-			rows = append(rows[:most-1], cut(rows[most-1]+d.dim(" …"), width))
+			rows = append(rows[:most-1], look.Cut(rows[most-1]+d.Dim(" …"), width))
 		}
 		return rows
 	}
@@ -195,35 +196,26 @@ func (d commentDrawing) quote(width int) []string {
 	case !d.Changed:
 		return nil
 	case d.Unseen() != "":
-		return wrap(d.Unseen(), width, d.dim)
+		return look.Wrap(d.Unseen(), width, d.Dim)
 	case d.amongChanges && d.beside:
 		return some("was: ", d.Place.Quote, 2)
 	}
 	return append(some("was: ", d.Place.Quote, 4), some("now: ", cmp.Or(d.After, "(removed)"), 4)...)
 }
 
-// hang wraps words with lead before their first line.
-func hang(lead, words string, width int, style func(string) string) []string {
-	rows := wrap(words, width-cellWidth(lead), style)
-	if len(rows) == 0 {
-		return []string{lead}
-	}
-	return append([]string{lead + rows[0]}, indent(spaces(cellWidth(lead)), rows[1:])...)
-}
-
 // listComment adds a comment of a message or a draft: its place, its state, its quote and its words.
-func (s *page) listComment(bar string, c state.Comment) {
+func (s *Page) listComment(bar string, c state.Comment) {
 	p := state.Placed{Comment: c}
-	if placed := s.comments.lookUp(c); placed != nil {
+	if placed := s.Comments.lookUp(c); placed != nil {
 		p = *placed
 	}
-	s.add(bar, s.commentRows(p, commentManner{listed: true}, s.room(bar))...)
+	s.Add(bar, s.commentRows(p, commentManner{listed: true}, s.room(bar))...)
 }
 
 // tally counts the comments that the person has yet to check, by what the agent made of them.
-func (s *page) tally() []string {
+func (s *Page) tally() []string {
 	counts := map[state.CommentState]int{}
-	for _, p := range s.comments.list() {
+	for _, p := range s.Comments.List() {
 		if p.Pending() {
 			counts[p.State]++
 		}
@@ -232,7 +224,7 @@ func (s *page) tally() []string {
 	for _, kind := range []struct {
 		state.CommentState
 		style func(string) string
-	}{{state.CommentChanged, s.good}, {state.CommentMoved, s.good}, {state.CommentAnswered, s.accent}, {state.CommentUntouched, s.warn}} {
+	}{{state.CommentChanged, s.Good}, {state.CommentMoved, s.Good}, {state.CommentAnswered, s.Accent}, {state.CommentUntouched, s.Warn}} {
 		if n := counts[kind.CommentState]; n > 0 {
 			facts = append(facts, kind.style(fmt.Sprintf("%d %s", n, kind.CommentState)))
 		}
@@ -240,5 +232,5 @@ func (s *page) tally() []string {
 	if len(facts) == 0 {
 		return nil
 	}
-	return []string{s.dim("your comments: ") + strings.Join(facts, s.dim(", "))}
+	return []string{s.Dim("your comments: ") + strings.Join(facts, s.Dim(", "))}
 }

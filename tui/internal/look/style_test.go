@@ -1,4 +1,4 @@
-package tui
+package look
 
 import (
 	"image/color"
@@ -9,7 +9,7 @@ import (
 
 // cellsOf returns a line as a terminal would hold it.
 func cellsOf(line string) uv.Line {
-	screen := uv.NewScreenBuffer(cellWidth(line), 1)
+	screen := uv.NewScreenBuffer(Width(line), 1)
 	uv.NewStyledString(line).Draw(screen, screen.Bounds())
 	return screen.Line(0)
 }
@@ -22,23 +22,23 @@ func sameColor(a, b color.Color) bool {
 }
 
 // nestedRow is the row under the cursor, and a mark after it.
-func nestedRow(l look) uv.Line {
-	row := l.dim("a"+l.good(l.bold("b"))+"c"+l.struck("d e")) + "f"
-	return cellsOf(l.cursorRow(row, true, 12) + "|")
+func nestedRow(l Palette) uv.Line {
+	row := l.Dim("a"+l.Good(l.Bold("b"))+"c"+l.Struck("d e")) + "f"
+	return cellsOf(l.CursorRow(row, true, 12) + "|")
 }
 
 func TestNestedStylesKeepTheCursorRowsBackground(t *testing.T) {
 	t.Parallel()
-	l := lookOf(true, false)
-	muted := l.theme.Muted()
+	l := New(true, false)
+	muted := l.Theme.Muted()
 	cells := nestedRow(l)
 	for x, cell := range cells[:12] {
-		if !sameColor(cell.Style.Bg, l.theme.Selection()) {
+		if !sameColor(cell.Style.Bg, l.Theme.Selection()) {
 			t.Errorf("column %d has the background %v", x, cell.Style.Bg)
 		}
 	}
 	for i, want := range []uv.Style{
-		{Fg: muted}, {Fg: l.theme.Good(), Attrs: uv.AttrBold}, {Fg: muted},
+		{Fg: muted}, {Fg: l.Theme.Good(), Attrs: uv.AttrBold}, {Fg: muted},
 		{Fg: muted, Attrs: uv.AttrStrikethrough}, {Fg: muted, Attrs: uv.AttrStrikethrough},
 		{Fg: muted, Attrs: uv.AttrStrikethrough}, {},
 	} {
@@ -53,7 +53,7 @@ func TestNestedStylesKeepTheCursorRowsBackground(t *testing.T) {
 
 func TestWithoutColourTheCursorRowIsBoldThroughout(t *testing.T) {
 	t.Parallel()
-	cells := nestedRow(lookOf(true, true))
+	cells := nestedRow(New(true, true))
 	for _, cell := range cells[:len(cells)-1] {
 		if cell.Style.Fg != nil || cell.Style.Bg != nil || cell.Style.Attrs&uv.AttrBold == 0 {
 			t.Errorf("%q has the style %v", cell.Content, cell.Style)

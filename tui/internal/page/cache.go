@@ -1,30 +1,30 @@
-package tui
+package page
 
 import (
-	"maps"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 const (
-	// docsBudget is how many bytes of drawings are kept beyond those in use.
-	docsBudget = 2 << 20
-	// docsAtOnce is above one so that a huge body does not hold up the next thread's.
-	docsAtOnce = 3
+	// cacheBudget is how many bytes of drawings are kept beyond those in use.
+	cacheBudget = 2 << 20
+	// mostAtOnce is above one so that a huge body does not hold up the next thread's.
+	mostAtOnce = 3
 )
 
-// docs is the cache of all that is too slow to draw on the key path.
-type docs struct {
-	entries map[docKey]*docEntry
-	wanted  []*docEntry
+// cache is the cache of all that is too slow to draw on the key path.
+type cache struct {
+	entries map[cacheKey]*cacheEntry
+	wanted  []*cacheEntry
 	round   int
 	running int
 	bytes   int
 }
 
-// docKey is everything that a drawing depends on.
-type docKey struct {
+// cacheKey is everything that a drawing depends on.
+type cacheKey struct {
 	kind, text, detail string
 	width              int
 	theme              render.Theme
@@ -52,14 +52,14 @@ var (
 )
 
 // fetch returns something from the page's cache, and whether it is ready. Make also says about how many bytes it takes.
-func fetch[T any](s *page, key docKey, when timing, make func() (T, int)) (value T, ready bool) {
-	if s.docs == nil {
+func fetch[T any](s *Page, key cacheKey, when timing, make func() (T, int)) (value T, ready bool) {
+	if s.cache == nil {
 		value, _ = make()
 		return value, true
 	}
-	held, ready := s.docs.get(key, when, func() (any, int) { return make() })
+	held, ready := s.cache.get(key, when, func() (any, int) { return make() })
 	if !ready {
-		s.partial = true
+		s.Partial = true
 		return value, false
 	}
 	return held.(T), true
@@ -69,7 +69,7 @@ func fetch[T any](s *page, key docKey, when timing, make func() (T, int)) (value
 func measure(doc render.Doc, width int) drawing {
 	d, from := drawing{doc, make([]bool, len(doc.Lines))}, 0
 	for i := 0; i < len(doc.Lines) && doc.Width > width; i++ {
-		switch w := cellWidth(doc.Lines[i]); {
+		switch w := look.Width(doc.Lines[i]); {
 		case w == 0:
 			from = i + 1
 		case w > width || i > 0 && d.wide[i-1]:
@@ -81,7 +81,7 @@ func measure(doc render.Doc, width int) drawing {
 	return d
 }
 
-type docEntry struct {
+type cacheEntry struct {
 	value any
 	make  func() (any, int)
 	ready bool
@@ -94,16 +94,14 @@ type docEntry struct {
 	bytes   int
 }
 
-func (d *docs) begin() { d.round, d.wanted = d.round+1, nil }
-
 // get returns the value if there is one, and has it made if need be.
-func (d *docs) get(key docKey, when timing, make func() (any, int)) (any, bool) {
+func (d *cache) get(key cacheKey, when timing, make func() (any, int)) (any, bool) {
 	e := d.entries[key]
 	if e == nil {
 		if d.entries == nil {
-			d.entries = map[docKey]*docEntry{}
+			d.entries = map[cacheKey]*cacheEntry{}
 		}
-		e = &docEntry{make: make, life: when.life, bytes: len(key.text) + 256}
+		e = &cacheEntry{make: make, life: when.life, bytes: len(key.text) + 256}
 		d.entries[key], d.bytes = e, d.bytes+e.bytes
 	}
 	if when.atOnce && !e.ready && !e.busy {
@@ -118,35 +116,10 @@ func (d *docs) get(key docKey, when timing, make func() (any, int)) (any, bool) 
 	return e.value, e.ready
 }
 
-func (d *docs) fill(e *docEntry, value any, size int) {
+func (d *cache) fill(e *cacheEntry, value any, size int) {
 	if !e.ready || !e.frozen {
 		e.value = value
 	}
 	e.ready, e.busy, e.expires = true, false, time.Now().Add(e.life)
 	e.bytes, d.bytes = e.bytes+size, d.bytes+size
-}
-
-// start begins on what this round wanted. The rest is wanted again next round, if it is still on screen.
-func (d *docs) start(m *model) {
-	for _, e := range d.wanted[:min(len(d.wanted), docsAtOnce-d.running)] {
-		e.busy, d.running = true, d.running+1
-		m.later(func() result {
-			value, size := e.make()
-			return func(*model) {
-				d.running--
-				d.fill(e, value, size)
-			}
-		})
-	}
-	if d.bytes > docsBudget {
-		maps.DeleteFunc(d.entries, func(_ docKey, e *docEntry) bool { return e.round != d.round && !e.busy })
-		d.bytes = 0
-	}
-}
-
-// expire has every drawing of a file made again.
-func (d *docs) expire() {
-	for _, e := range d.entries {
-		e.expires = time.Time{}
-	}
 }

@@ -1,4 +1,4 @@
-package tui
+package page
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ type placement struct {
 	all       []*state.Placed
 	byText    map[string][]*state.Placed
 	byComment map[state.Comment]*state.Placed
-	units     map[*state.Placed]*unit
+	units     map[*state.Placed]*Part
 }
 
 // placements spares each key the work of placing and drawing comments that have not changed.
@@ -25,7 +25,7 @@ type placements struct {
 	rows    map[commentDrawing][]string
 }
 
-func (all *placements) of(s *page, t *state.Thread, d *state.Draft) *placement {
+func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) *placement {
 	if p := all.threads[t.ID]; p != nil && p.thread == t && p.draft == d && slices.Equal(p.sources, s.sources) {
 		return p
 	}
@@ -35,9 +35,9 @@ func (all *placements) of(s *page, t *state.Thread, d *state.Draft) *placement {
 	}
 	p := &placement{
 		thread: t, draft: d, sources: s.sources,
-		byText: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*unit{},
+		byText: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*Part{},
 	}
-	for _, placed := range s.store.Texts.Comments(s.snap.Project, t, d, s.sources...) {
+	for _, placed := range s.texts.Comments(s.Snap.Project, t, d, s.sources...) {
 		p.all = append(p.all, &placed)
 		p.byText[placed.Now.In] = append(p.byText[placed.Now.In], &placed)
 		p.byComment[placed.Comment] = &placed
@@ -54,15 +54,15 @@ func (all *placements) remember(d commentDrawing, rows []string) {
 	all.rows[d] = rows
 }
 
-func (p *placement) list() []*state.Placed {
+func (p *placement) List() []*state.Placed {
 	if p == nil {
 		return nil
 	}
 	return p.all
 }
 
-// in returns the comments on one of the thread's texts.
-func (p *placement) in(name string) []*state.Placed {
+// In returns the comments on one of the thread's texts.
+func (p *placement) In(name string) []*state.Placed {
 	if p == nil {
 		return nil
 	}
@@ -78,18 +78,18 @@ func (p *placement) lookUp(c state.Comment) *state.Placed {
 }
 
 // unitOf names a comment by its id if it has one, so that the cursor stays on it when it is staged again.
-func (p *placement) unitOf(c *state.Placed) *unit {
+func (p *placement) unitOf(c *state.Placed) *Part {
 	if p.units[c] == nil {
-		at := spot{kind: onComment, in: c.Now.In, path: c.Now.Path, old: c.Now.Old, line: c.Under, name: cmp.Or(string(c.ID), c.Key())}
-		p.units[c] = &unit{spot: at, text: c.Text + "\n" + c.Reply, comment: c}
+		at := Address{Kind: OnComment, In: c.Now.In, Path: c.Now.Path, Old: c.Now.Old, Line: c.Under, name: cmp.Or(string(c.ID), c.Key())}
+		p.units[c] = &Part{Address: at, Text: c.Text + "\n" + c.Reply, Comment: c}
 	}
 	return p.units[c]
 }
 
-// pending counts the comments that the person has yet to check.
-func (p *placement) pending() int {
+// Pending counts the comments that the person has yet to check.
+func (p *placement) Pending() int {
 	n := 0
-	for _, c := range p.list() {
+	for _, c := range p.List() {
 		if c.Pending() {
 			n++
 		}

@@ -1,0 +1,87 @@
+package page
+
+import (
+	"fmt"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+)
+
+// changes is [state.Changes], laid out.
+type changes struct {
+	review      []*Listing
+	body, offer *Listing
+	// why is the reason that a draft is held, and said counts the agent's messages since it was staged.
+	why  string
+	said int
+}
+
+func (c changes) Empty() bool { return len(c.review) == 0 && c.body == nil && c.offer == nil }
+
+// gatherChanges gets what has changed since the person looked. That is shown first, and the whole on request.
+// What was rewritten after they answered is the other way round.
+func (s *Page) gatherChanges(t *state.Thread) {
+	if s.Known == nil {
+		return
+	}
+	known, since := s.Known, s.Known.Since(t)
+	held := known.Drafts.Of(t.ID).Flagged(t)
+	if since == 0 && t.AnsweredBody == nil && !held {
+		return
+	}
+	texts, lister, when := s.texts, s.lister(), s.forFirstFrame()
+	key := cacheKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since, held, known.Drafts.Of(t.ID).Lost(t))}
+	key.width, key.theme, key.style = s.Width, s.Theme, s.bodyStyle
+	if t.AnsweredBody != nil {
+		key.text = *t.AnsweredBody
+	}
+	s.Changes, _ = fetch(s, key, when, func() (changes, int) {
+		c, size := texts.Changes(known, t), 8*len(t.Body)
+		laid := changes{why: c.Why, said: len(c.Said)}
+		if c.Offer != nil {
+			laid.offer = lister.ofChange("", c.Offer, true)
+		}
+		if c.Body != nil {
+			laid.body = lister.ofChange(state.InBody, c.Body, true)
+			laid.body.Path, laid.body.Earlier = "", c.EarlierBody
+		}
+		if len(c.Review) > 0 {
+			now := texts.Source(known.Project, t, state.InReview)
+			laid.review, size = laidOut(when, lister.ofRounds(c, now)...), size+now.Size()
+		}
+		return laid, size
+	})
+	s.ShowsChanges = !s.Changes.Empty() && (since > 0) != s.Flipped
+}
+
+func (m lister) ofRounds(c state.Changes, now *state.Source) []*Listing {
+	files := make([]*Listing, len(c.Review))
+	for i, f := range c.Review {
+		files[i] = m.ofChange(state.InReview, f, now.Format != "")
+		files[i].Earlier = c.EarlierReview
+		if whole := now.File(f.ID()); whole != nil {
+			files[i].classify(whole)
+		}
+	}
+	return files
+}
+
+// changesHeading says that only what changed follows, and how to see the rest.
+func (s *Page) changesHeading() {
+	if !s.ShowsChanges {
+		return
+	}
+	hint := s.Accent("d") + s.Dim(" shows the whole")
+	if !s.HasCursor && !s.Filled {
+		hint = s.Accent("c") + s.Dim(" then ") + hint
+	}
+	heading := s.Bold("What changed since you looked")
+	s.Gap()
+	if look.Width(heading)+2+len("c then d shows the whole") <= s.Width {
+		heading += "  " + hint
+	}
+	s.Add("", look.Cut(heading, s.Width))
+	if s.Changes.offer != nil {
+		s.listing(s.Changes.offer, nil)
+	}
+}

@@ -1,0 +1,181 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+)
+
+// mostEntries is how many files the list at the top of a diff names. The outline has them all.
+const mostEntries = 15
+
+// files adds a diff: the list of its files, and then each of them with its comments.
+func (s *Page) files(t *state.Thread, in string, files []*Listing) {
+	if s.Ahead {
+		return
+	}
+	comments := map[string][]*state.Placed{}
+	var paths []string
+	for _, p := range s.Comments.In(in) {
+		if comments[p.Now.Path] == nil {
+			paths = append(paths, p.Now.Path)
+		}
+		comments[p.Now.Path] = append(comments[p.Now.Path], p)
+	}
+	if in == state.InReview {
+		s.fileList(t, files)
+		s.leftOut(t)
+	}
+	for _, l := range files {
+		if l.waits {
+			return
+		}
+		s.file(t, l, comments[l.Path])
+		delete(comments, l.Path)
+	}
+	// No comment is lost with its file, whether that has left the diff or has not changed since the last round.
+	for _, path := range paths {
+		if len(comments[path]) == 0 {
+			continue
+		}
+		why := "no longer in the diff"
+		if s.Source(in).File(path) != nil {
+			why = "not changed"
+		}
+		s.Gap()
+		s.Add("", s.titleRow("· ", look.Clean(path), s.Dim(why)))
+		s.weave("", new(block), comments[path])
+	}
+}
+
+func (s *Page) IsRead(t *state.Thread, l *Listing) bool {
+	return l.Mark != "" && s.Snap.HasRead(t.ID, l.Mark)
+}
+
+// isFolded reports whether only a file's title shows. What is printed has nobody to unfold it.
+func (s *Page) isFolded(t *state.Thread, l *Listing) bool {
+	if o := s.Openings[l.ID()]; o.Folded != nil {
+		return *o.Folded
+	}
+	return s.Openings != nil && (l.generated || s.IsRead(t, l))
+}
+
+func (s *Page) fileList(t *state.Thread, files []*Listing) {
+	// Words that no file follows, such as a mail's signature, are no file.
+	files = slices.DeleteFunc(slices.Clone(files), func(l *Listing) bool { return l.Path == "" })
+	if len(files) < 2 {
+		return
+	}
+	var added, removed, read, column int
+	for _, l := range files {
+		added, removed = added+l.File.Added, removed+l.File.Removed
+		if s.IsRead(t, l) {
+			read++
+		}
+	}
+	s.Progress = fmt.Sprintf("%d of %d files read", read, len(files))
+	s.Add("", look.Cut(look.Join("  ", s.Bold(text.Count(len(files), "file")), s.Good(fmt.Sprint("+", added))+" "+s.Bad(fmt.Sprint("−", removed))), s.Width))
+	listed := files
+	if s.cache != nil && len(files) > mostEntries+1 {
+		listed = files[:mostEntries]
+	}
+	for _, l := range listed {
+		column = max(column, look.Width(l.name))
+	}
+	for _, l := range listed {
+		mark, name := "  ", look.CutStart(l.name, max(s.Width/2, s.Width-4-look.Width(l.Counts)))
+		if s.IsRead(t, l) {
+			mark, name = s.Good("✓ "), s.Dim(name)
+		}
+		gap := look.Spaces(min(column, s.Width-20) - look.Width(name))
+		s.Add("", look.Cut(mark+name+gap+"  "+l.Counts, s.Width))
+		s.mark(&Part{Address: Address{Kind: OnEntry, In: l.In, Path: l.Path}, File: l}, len(s.Lines)-1)
+	}
+	if rest := len(files) - len(listed); rest > 0 {
+		s.Add("  ", s.Dim(fmt.Sprintf("and %d more", rest)))
+	}
+}
+
+func (s *Page) titleRow(lead, name, facts string) string {
+	name = look.CutStart(name, max(s.Width/2, s.Width-4-look.Width(facts)))
+	return look.Cut(s.Accent(lead+s.Bold(name))+"  "+facts, s.Width)
+}
+
+// fileTitle is a file's title as it was last drawn. Styling hundreds of them would slow every key.
+type fileTitle struct {
+	row          string
+	Read, Folded bool
+	Unit         *Part
+}
+
+func (s *Page) file(t *state.Thread, l *Listing, comments []*state.Placed) {
+	for _, note := range l.File.Notes {
+		s.Words("", note.Text, look.Plain)
+	}
+	read, folded := s.IsRead(t, l), s.isFolded(t, l)
+	if l.name != "" && l.Path != "" {
+		if l.Title.Unit == nil || l.Title.Read != read || l.Title.Folded != folded {
+			l.Title = fileTitle{s.fileTitle(l, read, folded), read, folded, &Part{
+				Address: Address{Kind: OnFile, In: l.In, Path: l.Path}, Label: l.name, Text: l.name, File: l,
+			}}
+		}
+		// Folded files stand together.
+		if n := len(s.Stops); !folded || n == 0 || s.Stops[n-1].Kind != OnFile || s.Stops[n-1].Last != len(s.Lines)-1 {
+			s.Gap()
+		}
+		s.Add("", l.Title.row)
+		s.mark(l.Title.Unit, len(s.Lines)-1)
+	}
+	if folded {
+		s.weave("", new(block), comments)
+	} else {
+		s.listing(l, comments)
+	}
+}
+
+func (s *Page) fileTitle(l *Listing, read, folded bool) string {
+	lead, facts := "▾ ", l.Counts
+	if folded {
+		lead = "▸ "
+	}
+	if read {
+		facts = look.Join("  ", facts, s.Good("✓ read"))
+	} else if folded && l.generated {
+		facts = look.Join("  ", facts, s.Dim("generated"))
+	}
+	return s.titleRow(lead, l.name, facts)
+}
+
+// listing adds a file's lines, among them all that have a comment which is still open.
+func (s *Page) listing(l *Listing, comments []*state.Placed) {
+	if s.Ahead {
+		return
+	}
+	o := s.Openings[l.ID()]
+	b := l.layOut(o)
+	for _, p := range comments {
+		lines := keptLines{p.Now.Old, body.Span{First: p.Now.From, Last: p.Now.To}}
+		if p.Gone() {
+			lines.Span = body.Line(p.Under)
+		}
+		_, first := b.rowAfter(lines.old, lines.First)
+		_, last := b.rowAfter(lines.old, lines.Last)
+		otherNumbers := lines.old && l.Earlier != nil
+		if !p.Accepted && lines.First > 0 && (!first || !last) && !otherNumbers && !slices.Contains(o.kept, lines) {
+			o.kept = append(slices.Clip(o.kept), lines)
+		}
+	}
+	if b = l.layOut(o); s.Openings != nil && len(o.kept) > 0 {
+		s.Openings[l.ID()] = o
+	}
+	if s.cache == nil {
+		for _, part := range b.uncoloured(0, look.Far) {
+			part.colour()
+		}
+	}
+	s.weave("", b, comments)
+}

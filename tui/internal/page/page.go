@@ -1,0 +1,221 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+// Readable is the widest that prose is set, however wide the pane.
+const Readable = 100
+
+// bodyStyle is how the person wants bodies drawn.
+type bodyStyle struct {
+	Prose    render.ProseStyle
+	WrapCode bool
+}
+
+// Page is lines being written for the screen: a thread, or what a pager shows.
+type Page struct {
+	look.Palette
+	bodyStyle
+	texts Texts
+	store Store
+	Snap  *state.Snapshot
+	// Origin says in the inbox whose thread it is, since its heading may be out of sight.
+	Origin string
+	// cache is nil when there are no keys to keep waiting, and all is drawn at once.
+	cache *cache
+	Width int
+	Now   time.Time
+	// Marked is the choice that Tab is on, and editing the text that the editor shows.
+	Marked  int
+	Editing *queue.Slot
+
+	placements *placements
+	// FirstRows, until the pane has drawn its first thread, is how many rows that must not wait.
+	FirstRows int
+	// Known is the session as it was when the person opened the thread. Without it no changes are shown.
+	Known *state.Snapshot
+	// Flipped, filled, HasCursor and Openings are as the person has set them for this thread.
+	Flipped, Filled, HasCursor bool
+	Openings                   map[FileID]Opening
+
+	// sources are the thread's texts that had to be read, and comments its comments in them.
+	sources      []*state.Source
+	Comments     *placement
+	Changes      changes
+	ShowsChanges bool
+	// Progress says how many of a diff's files have been read.
+	Progress string
+
+	block
+	// wrapped counts the lines that were wrapped on the key path.
+	wrapped int
+	// Stride is how far one step sideways should go, if the page has columns.
+	Stride int
+	// Latest is the first line of the last message, if that is the agent's.
+	Latest int
+	// Ahead is set for a page that is written only so that its drawings get made.
+	Ahead bool
+	// Partial is set if some of it is still being drawn.
+	Partial bool
+}
+
+type Line struct {
+	prefix, text string
+	Slides       bool
+	// Choice is the number of the option whose card begins here.
+	Choice int
+	// code, if set, stands for the text: this is that piece of it, drawn with its run.
+	code  *diff.Line
+	run   *colourRun
+	piece int
+}
+
+// forFirstFrame is the timing of what the first frame must not be without.
+func (s *Page) forFirstFrame() timing { return timing{atOnce: s.FirstRows > 0} }
+
+func (s *Page) Add(prefix string, lines ...string) {
+	for _, text := range lines {
+		s.Lines = append(s.Lines, Line{prefix: prefix, text: text})
+	}
+}
+
+// Gap leaves one empty line.
+func (s *Page) Gap() {
+	if n := len(s.Lines); n > 0 && s.Lines[n-1] != (Line{}) {
+		s.Add("", "")
+	}
+}
+
+func (s *Page) room(prefix string) int { return max(1, s.Width-look.Width(prefix)) }
+
+// cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
+func (s *Page) cached(prefix string, key cacheKey, meanwhile string, draw func(width int) render.Doc) {
+	key.width, key.theme, key.style = s.room(prefix), s.Theme, s.bodyStyle
+	isBody := strings.HasPrefix(key.kind, "body")
+	if s.WrapCode && !isBody && s.Stride == 0 { // A body wraps its own code, and columns cannot be wrapped.
+		draw = folded(draw)
+	}
+	doc, ready := fetch(s, key, later, func() (drawing, int) {
+		doc, size := draw(key.width), 0
+		for _, line := range doc.Lines {
+			size += len(line) + 32 // With its header and its source.
+		}
+		return measure(doc, key.width), size
+	})
+	if s.Ahead {
+		return
+	}
+	if !ready && len(s.Lines) < 200 {
+		doc.Lines = render.Plain(look.Beginning(meanwhile), key.width)
+	}
+	slides := doc.Width > key.width
+	if slides {
+		s.Wide = max(s.Wide, doc.Width+look.Width(prefix))
+	}
+	// In a body the prose stays put. Anything else is one block.
+	inBlocks := isBody && doc.wide != nil
+	for i, text := range doc.Lines {
+		s.Lines = append(s.Lines, Line{prefix: prefix, text: text, Slides: slides && (!inBlocks || doc.wide[i])})
+	}
+}
+
+// Body adds an agent's Markdown, Mermaid or HTML where it takes no comments.
+func (s *Page) Body(prefix, text string, format state.Format) {
+	if text == "" {
+		return
+	}
+	o := render.Options{Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode}
+	key := cacheKey{kind: "body " + string(format), text: text}
+	s.cached(prefix, key, text, func(width int) render.Doc {
+		o.Width = width
+		return render.Body(text, format, o)
+	})
+}
+
+// folded wraps the lines of a drawing if it is too wide.
+func folded(draw func(width int) render.Doc) func(width int) render.Doc {
+	return func(width int) render.Doc {
+		doc := draw(width)
+		if doc.Width <= width {
+			return doc
+		}
+		var lines []string
+		for _, line := range doc.Lines {
+			rows := strings.Split(lipgloss.Wrap(line, max(1, width-2), ""), "\n")
+			lines = append(append(lines, rows[0]), look.Indent("  ", rows[1:])...)
+		}
+		return docOf(lines)
+	}
+}
+
+// Words adds text in which nothing is interpreted.
+func (s *Page) Words(prefix, text string, style func(string) string) {
+	if len(text) <= 2048 && s.wrapped < 500 {
+		lines := look.Wrap(text, min(Readable, s.room(prefix)), style)
+		s.wrapped += len(lines)
+		s.Add(prefix, lines...)
+		return
+	}
+	s.cached(prefix, cacheKey{kind: "words", text: text, detail: style("x")}, text, func(width int) render.Doc {
+		return render.Doc{Lines: look.Wrap(text, min(Readable, width), style)}
+	})
+}
+
+// Hanging adds words with lead before their first line, and returns that line's index.
+func (s *Page) Hanging(lead, text string, style func(string) string) int {
+	first := len(s.Lines)
+	if s.Words(look.Spaces(look.Width(lead)), text, style); len(s.Lines) == first {
+		s.Add("", "")
+	}
+	s.Lines[first].prefix = lead
+	return first
+}
+
+func docOf(lines []string) render.Doc {
+	doc := render.Doc{Lines: lines}
+	for _, line := range lines {
+		doc.Width = max(doc.Width, look.Width(line))
+	}
+	return doc
+}
+
+// View is the part of the page that shows.
+func (s *Page) View(top, left, height int) []string {
+	top = look.Clamp(top, 0, len(s.Lines))
+	var lines []string
+	for _, l := range s.Lines[top:min(len(s.Lines), top+max(0, height))] {
+		by := 0
+		if l.Slides {
+			by = left
+		}
+		prefix, text := l.Parts()
+		lines = append(lines, " "+prefix+s.Window(text, by, s.room(prefix)))
+	}
+	return lines
+}
+
+// More says what lies out of sight, and the keys that reach it.
+func (s *Page) More(top, height int) string {
+	var down, across string
+	if n := len(s.Lines) - top - height; n > 0 {
+		down = s.Dim(fmt.Sprintf("↓ %s ", text.Count(n, "line"))) + s.Accent("Space")
+	} else if top > 0 {
+		down = s.Dim("↑ ") + s.Accent("b")
+	}
+	if s.Wide > s.Width {
+		across = s.Dim("↔ ") + s.Accent("h l")
+	}
+	return look.Join("  ", across, down)
+}

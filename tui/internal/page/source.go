@@ -1,0 +1,197 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
+)
+
+// Gather gets the texts of a thread that must be read from files, and places its comments in them.
+func (s *Page) Gather(t *state.Thread) {
+	texts, project, draft := s.texts, s.Snap.Project, s.Snap.Drafts.Of(t.ID)
+	s.sources, s.Comments = nil, nil
+	complete := true
+	get := func(key cacheKey, when timing, read func() *state.Source) {
+		src, ready := fetch(s, key, when, func() (*state.Source, int) {
+			src := read()
+			if src.In == state.InReview {
+				texts.Comments(project, t, draft, src) // The first call reads the earlier rounds, and compares them.
+			}
+			return src, src.Size()
+		})
+		if complete = complete && ready; ready {
+			s.sources = append(s.sources, src)
+		}
+	}
+	if t.Reviews() {
+		key := cacheKey{kind: "review", text: t.Round().Snapshot, detail: t.Review.Name()}
+		get(key, s.forFirstFrame(), func() *state.Source { return texts.Source(project, t, state.InReview) })
+	}
+	if t.Location != "" {
+		// The file is read again every second, but not from under the cursor.
+		key := cacheKey{kind: "location", text: t.Location, detail: project + fmt.Sprint(t.PostedLines)}
+		get(key, timing{life: time.Second, frozen: s.HasCursor}, func() *state.Source { return texts.Source(project, t, state.InLocation) })
+	}
+	if t.Commit != "" {
+		key := cacheKey{kind: "fix", text: t.Commit, detail: cmp.Or(t.Repository, project)}
+		get(key, later, func() *state.Source { return texts.Source(project, t, state.InFix) })
+	}
+	if complete && !s.Ahead {
+		s.Comments = s.placements.of(s, t, draft)
+	}
+}
+
+// Source returns one of the texts that gather got, or nil.
+func (s *Page) Source(in string) *state.Source {
+	if i := slices.IndexFunc(s.sources, func(src *state.Source) bool { return src.In == in }); i >= 0 {
+		return s.sources[i]
+	}
+	return nil
+}
+
+// review adds the document or the diff that the thread is about.
+func (s *Page) review(t *state.Thread) {
+	src := s.Source(state.InReview)
+	if src == nil {
+		return
+	}
+	if !s.ShowsChanges || s.Changes.body != nil || s.Changes.offer != nil {
+		s.Gap()
+	}
+	if !src.Missing() {
+		s.Words("", src.Note, s.Dim)
+	}
+	switch {
+	case src.Missing():
+		s.Words("", cmp.Or(src.Note, "The file is empty."), s.Dim)
+		s.weave("", new(block), s.Comments.In(src.In))
+	case s.ShowsChanges && len(s.Changes.review) > 0 && src.Diff == nil:
+		s.listing(s.Changes.review[0], s.Comments.In(src.In))
+	case s.ShowsChanges && len(s.Changes.review) > 0:
+		s.files(t, src.In, s.Changes.review)
+	case src.Format != "":
+		s.document(t, src)
+	default:
+		s.code(t, src, s.forFirstFrame())
+	}
+}
+
+// leftOut says what a diff does not show. It comes first, so that nobody approves without knowing.
+func (s *Page) leftOut(t *state.Thread) {
+	if lines := t.Round().LeftOut; len(lines) > 0 {
+		s.Gap()
+		s.Add("", s.Warn("Not shown here"))
+		for _, text := range lines {
+			s.Words("  ", text, s.Dim)
+		}
+	}
+}
+
+// location adds the real lines at the thread's location, or says why there are none.
+func (s *Page) location(t *state.Thread) {
+	src := s.Source(state.InLocation)
+	if src == nil {
+		return
+	}
+	s.Gap()
+	if src.Text == "" {
+		s.Words("", src.Note, s.Dim)
+		return
+	}
+	if len(src.Named) > 0 && len(t.PostedLines) > 0 && src.Named[0].First != t.PostedLines[0].From {
+		s.Words("", "Now at "+state.Place{Path: src.Path, From: src.Named[0].First, To: src.Named[0].Last}.String(), s.Dim)
+	} else {
+		s.Words("", "The code at "+t.Location, s.Dim)
+	}
+	s.Words("", src.Note, s.Warn)
+	s.code(t, src, later)
+}
+
+// Fix adds the diff of the commit that the agent reported.
+func (s *Page) Fix(t *state.Thread) {
+	if src := s.Source(state.InFix); src != nil && src.Text == "" {
+		s.Words("", src.Note, s.Dim)
+	} else if src != nil {
+		s.code(t, src, later)
+	}
+}
+
+// code adds a text that is a diff, or a file of code.
+func (s *Page) code(t *state.Thread, src *state.Source, when timing) {
+	lister := s.lister()
+	key := cacheKey{kind: "code " + src.In, text: src.Snapshot, detail: fmt.Sprint(src.Path, src.Named)}
+	key.width, key.theme, key.style = s.Width, s.Theme, s.bodyStyle
+	if src.Diff == nil {
+		files, ready := fetch(s, key, when, func() ([]*Listing, int) { return laidOut(when, lister.ofCode(src)), 8 * src.Size() })
+		if ready && !s.Ahead {
+			s.listing(files[0], s.Comments.In(src.In))
+		}
+		return
+	}
+	// The first frame waits only for the files that it shows.
+	whole := when
+	if src.Size() > largeDiff {
+		whole = later
+	}
+	files, ready := fetch(s, key, whole, func() ([]*Listing, int) { return laidOut(whole, lister.ofDiff(src)...), 4 * src.Size() })
+	if !ready && when == atOnce {
+		key.kind += " start"
+		files, ready = fetch(s, key, when, func() ([]*Listing, int) { return startLaidOut(s.FirstRows, lister.ofDiff(src)), largeDiff })
+	}
+	if ready {
+		s.files(t, src.In, files)
+	}
+}
+
+// largeDiff is the size in bytes past which reading all of a diff would hold up the first frame.
+const largeDiff = 64 << 10
+
+func (m lister) ofDiff(src *state.Source) []*Listing {
+	files := make([]*Listing, len(src.Diff.Files))
+	for i, f := range src.Diff.Files {
+		files[i] = m.ofChange(src.In, f, false)
+		files[i].classify(f)
+	}
+	return files
+}
+
+// startLaidOut lays out the files that fill so many rows, and has the others wait.
+func startLaidOut(rows int, files []*Listing) []*Listing {
+	for _, l := range files {
+		if l.waits = rows < 0; !l.waits && !l.generated {
+			rows -= len(l.layOut(Opening{}).Lines)
+		}
+	}
+	return files
+}
+
+// classify takes from a file of the whole diff what decides whether the listing is folded.
+func (l *Listing) classify(whole *diff.File) {
+	l.generated = whole.Generated
+	if l.In == state.InReview {
+		l.Mark = state.FileMark(whole)
+	}
+}
+
+// laidOut does off the key path what the first screen of some listings will need.
+func laidOut(when timing, files ...*Listing) []*Listing {
+	rows := 100
+	for _, l := range files {
+		if l.generated {
+			continue
+		}
+		b := l.layOut(Opening{})
+		b.ends(false)
+		if rows > 0 && when != atOnce {
+			for _, part := range b.uncoloured(0, rows) {
+				part.colour()
+			}
+		}
+		rows -= len(b.Lines)
+	}
+	return files
+}

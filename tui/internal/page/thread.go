@@ -1,0 +1,272 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
+)
+
+// Thread writes all of a thread but its quick replies.
+func (s *Page) Thread(t *state.Thread) *Page {
+	s.Gather(t)
+	s.gatherChanges(t)
+	s.Words("", t.Title, s.Bold)
+	s.Words("", s.Origin, s.Accent)
+	s.facts(t)
+	s.Words("", s.Snap.DialogNote(t), s.Dim)
+	for _, note := range s.Snap.RoundNotes(t) {
+		s.Words("", note, s.Warn)
+	}
+	d := s.Snap.Drafts.Of(t.ID)
+	if d.Flagged(t) {
+		s.Gap()
+		why := whyHeld(t, d)
+		if s.Changes.why != "" && len(t.Questions) == 0 {
+			why = s.Changes.why + " Your draft is held back. "
+		}
+		s.Hanging(s.Warn("! "), why+s.howToKeep(len(d.Lost(t)) > 0), s.Warn)
+	}
+	last := len(t.Messages) - 1
+	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
+	// What the agent says of a new round, a held draft or its finished work comes first, where it is found.
+	lifted, fixFirst := len(t.Messages), t.Finished() && s.cache != nil
+	if endsWithAgent && (t.Reviews() && s.cache != nil || fixFirst) {
+		lifted = last
+	}
+	if d.Flagged(t) && endsWithAgent {
+		lifted = max(0, min(lifted, len(t.Messages)-s.Changes.said))
+	}
+	for i := lifted; i <= last; i++ {
+		s.Gap()
+		s.message(t, i)
+	}
+	if fixFirst && t.Commit != "" {
+		s.titledFix(t)
+		s.Gap()
+		s.Add("", s.Bold("What it was about"))
+	}
+	// The heading comes right before the first thing that has changed.
+	if s.Changes.body != nil || s.Changes.offer != nil {
+		s.changesHeading()
+		s.bodyAndLocation(t)
+	} else {
+		s.bodyAndLocation(t)
+		s.changesHeading()
+	}
+	s.review(t)
+	for i := range t.Options {
+		s.card(t, i)
+	}
+	s.citations(t)
+	for i := range lifted {
+		if s.Gap(); i == last && endsWithAgent && !s.ShowsChanges {
+			s.Latest = len(s.Lines)
+		}
+		s.message(t, i)
+	}
+	if s.draft(t, d); t.Commit != "" && !fixFirst {
+		s.titledFix(t)
+	}
+	for n := len(s.Lines); n > 0 && s.Lines[n-1] == (Line{}); n-- {
+		s.Lines = s.Lines[:n-1]
+	}
+	return s
+}
+
+func (s *Page) titledFix(t *state.Thread) {
+	s.Gap()
+	s.Add("", s.Bold("The fix"))
+	s.Fix(t)
+}
+
+func (s *Page) howToKeep(choiceLost bool) string {
+	if choiceLost {
+		return "Choose again."
+	}
+	if s.HasCursor {
+		return "Answer again, or press Esc and then K to keep it."
+	}
+	return "Press K to keep it, or answer again."
+}
+
+// bodyAndLocation puts the code that a finding is about before the change that it suggests.
+func (s *Page) bodyAndLocation(t *state.Thread) {
+	if s.ShowsChanges && s.Changes.body != nil {
+		s.listing(s.Changes.body, s.Comments.In(state.InBody))
+		s.location(t)
+		return
+	}
+	s.Gap()
+	firstStop := len(s.Stops)
+	s.written("", t, state.InBody, t.Body, t.Format, marksOf(t))
+	if t.Location == "" {
+		return
+	}
+	row := s.suggestionRow(t, firstStop)
+	if row < 0 {
+		s.location(t)
+		return
+	}
+	suggestion := s.takeFrom(row)
+	s.location(t)
+	s.Gap()
+	s.copyRows("", suggestion, 0, len(suggestion.Lines))
+}
+
+func (s *Page) facts(t *state.Thread) {
+	facts := []string{s.Dim(string(t.ID))}
+	for _, tag := range t.Tags {
+		facts = append(facts, s.Tag(tag))
+	}
+	say := func(when bool, style func(string) string, format string, a ...any) {
+		if when {
+			facts = append(facts, look.Wrap(fmt.Sprintf(format, a...), s.Width, style)...)
+		}
+	}
+	say(t.Location != "", s.Dim, "%s", t.Location)
+	say(t.Reviews() && t.Review.Name() != t.Title, s.Dim, "%s", t.Review.Name())
+	say(len(t.Review.Rounds) > 1, s.Dim, "round %d", len(t.Review.Rounds))
+	facts = append(facts, s.tally()...)
+	facts = append(facts, s.teamFacts(t)...)
+	say(t.Status != state.Open, s.Dim, "%s", t.Status)
+	say(t.Status == state.Open && t.Progress == state.Working, s.Warn, "◐ working")
+	say(t.Progress == state.Done, s.Good, "◆ done")
+	say(t.Commit != "", s.Good, "commit %s", look.Cut(t.Commit, 12))
+	say(t.AnsweredBody != nil, s.Warn, "rewritten since you answered")
+	say(t.AskedAgain != "", s.Dim, "asked again as %s", t.AskedAgain)
+	say(t.Multi && !t.Converged(), s.Accent, "choose any")
+	s.Add("", look.Flow(facts, s.Width)...)
+}
+
+func marksOf(t *state.Thread) map[string]render.Mark {
+	marks := map[string]render.Mark{}
+	for i, o := range t.Options {
+		if o.Node != "" {
+			marks[o.Node] = render.Mark{Number: i + 1, Status: o.Status}
+		}
+	}
+	return marks
+}
+
+func (s *Page) message(t *state.Thread, i int) {
+	m := t.Messages[i]
+	if m.By == state.AgentSide {
+		s.Add("", s.Bold(look.Clean(cmp.Or(m.From, "agent")))+" "+s.Dim(s.When(m.At)))
+		s.written(s.Faint("│ "), t, state.InMessage(i+1), m.Text, state.Markdown, nil)
+		return
+	}
+	s.Add("", s.yours("you"+t.InRound(m), m.Via, m.At, s.Snap.DeliveryOf(t, i)))
+	s.answer(t, s.Accent("│ "), &state.Draft{Choices: m.Choices, Status: m.Status, Text: m.Text, Comments: m.Comments, Images: m.Images}, nil)
+	if m.AsksBack {
+		s.Words(s.Accent("│ "), "? asked back", s.Dim)
+	}
+	if m.Decision != "" && m.Decision != t.Team.Followed.Decision {
+		s.Words(s.Accent("│ "), "§ made standing as "+string(m.Decision), s.Dim)
+	}
+}
+
+// yours heads something that the person sent, with how far it has got.
+func (s *Page) yours(who string, via state.View, at time.Time, delivery state.Delivery) string {
+	words := s.When(at)
+	if via != state.Terminal {
+		words += " via " + look.Clean(string(via))
+	}
+	ticks := s.Ticks(delivery)
+	if ticks == "" {
+		ticks = s.Dim("· not picked up yet")
+	}
+	return s.Accent(s.Bold(who)) + " " + s.Dim(words) + " " + ticks
+}
+
+// When is a time of day and not an age, so that the screen stays true without being drawn again.
+func (s *Page) When(at time.Time) string {
+	if at = at.In(s.Now.Location()); at.Format(time.DateOnly) != s.Now.Format(time.DateOnly) {
+		return at.Format("2 Jan 15:04")
+	}
+	return at.Format("15:04")
+}
+
+func (s *Page) draft(t *state.Thread, d *state.Draft) {
+	if !d.Staged() {
+		return
+	}
+	s.Gap()
+	heading := len(s.Lines)
+	s.Add("", s.Good(s.Bold("✎ draft"))+" "+s.Dim("not sent"))
+	if s.answer(t, s.Good("│ "), d, s.Editing); len(s.Lines) == heading+1 {
+		s.Lines = s.Lines[:heading]
+	}
+	s.Correction(s.Good("│ "), t, d)
+	s.Consequence(s.Good("│ "), t.ID)
+}
+
+// Correction says which earlier choice a draft takes back.
+func (s *Page) Correction(bar string, t *state.Thread, d *state.Draft) {
+	if earlier := d.Corrects(t); earlier != "" {
+		s.Words(bar, "instead of “"+earlier+"”, which you sent before", s.Warn)
+	}
+}
+
+// answer writes what the person said or will say, without the text at skip.
+func (s *Page) answer(t *state.Thread, bar string, d *state.Draft, skip *queue.Slot) {
+	if len(d.Choices) > 0 || d.Status != "" {
+		s.Words(bar, "→ "+GistWithComments(t, d), s.Bold)
+	}
+	s.Said(bar, d, func(anchor string) bool { return skip != nil && *skip == queue.Slot{Thread: t.ID, Anchor: anchor} })
+}
+
+func (s *Page) Said(bar string, d *state.Draft, skip func(anchor string) bool) {
+	if !skip("") {
+		s.Words(bar, d.Text, look.Plain)
+	}
+	for _, c := range d.Comments {
+		if !s.Ahead && !skip(c.Key()) {
+			s.listComment(bar, c)
+		}
+	}
+	for _, image := range d.Images {
+		if path := s.store.ImagePath(image); s.cache == nil || image.URL != "" {
+			s.Words(bar, "▣ image "+path, s.Dim)
+		} else {
+			s.Words(bar, "▣ image "+look.Cut(image.Asset, 9), s.Dim)
+		}
+	}
+}
+
+func SkipNone(string) bool { return false }
+
+// Gist is an answer in a word or two.
+func Gist(t *state.Thread, choices []string, status state.Status) string {
+	if words := look.Join(", ", look.Clean(Labels(t, choices)), strings.ToLower(t.Verb(status))); words != "" {
+		return words
+	}
+	return "reply"
+}
+
+// GistWithComments is [gist] where there is room to say that comments go with it.
+func GistWithComments(t *state.Thread, d *state.Draft) string {
+	words := Gist(t, d.Choices, d.Status)
+	switch comments := text.Count(len(d.Comments), "comment"); {
+	case len(d.Comments) == 0:
+		return words
+	case len(d.Choices) == 0 && d.Status == "" && d.Text == "":
+		return comments
+	default:
+		return words + ", with " + comments
+	}
+}
+
+func Labels(t *state.Thread, choices []string) string {
+	words := make([]string, len(choices))
+	for i, value := range choices {
+		words[i] = t.Label(value)
+	}
+	return strings.Join(words, ", ")
+}

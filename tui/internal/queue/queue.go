@@ -1,0 +1,309 @@
+// Package queue takes what the person does to the disk, in order and off the key path, and reports what is there then.
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// Store is what the queue needs of a [state.Store].
+type Store interface {
+	Watch(context.Context) <-chan struct{}
+	Load(state.Ref) (*state.Snapshot, error)
+	LoadInbox(also state.Ref, last *state.Inbox) *state.Inbox
+	Widen(*state.Session, state.Filter) (*state.Session, error)
+	Whereabouts(project string) state.Whereabouts
+	AddViewer(view state.View, project string) (remove func(), err error)
+	Preview(*state.Snapshot, state.View, ...state.Action) (*state.Outcome, error)
+	Do(state.Ref, state.View, ...state.Action) (*state.Outcome, error)
+}
+
+// Job is one step of work on the files. A job with only a session opens it.
+type Job struct {
+	Session state.Ref
+	// Inbox is set if the session is shown as one of the inbox's.
+	Inbox   bool
+	Text    *TextChange
+	Actions []state.Action
+	// Parts take the place of actions where several sessions may be concerned.
+	Parts []state.Part
+	// Filter is the list's, which decides what comes back from the archive.
+	Filter string
+	// Prepare makes actions that need I/O of their own.
+	Prepare func() ([]state.Action, error)
+	// Then runs in Update once the actions are on disk.
+	Then func(*state.Outcome)
+	// ThenAll runs for the parts that are on disk, even if others failed.
+	ThenAll func(state.Outcomes)
+}
+
+// Report is the queue's report: how things stand on disk after the first done jobs.
+type Report struct {
+	Done     int
+	Snap     *state.Snapshot
+	Inbox    *state.Inbox
+	Place    state.Whereabouts
+	LoadErr  error // the session cannot be read
+	Unsaved  error // typed text is only in memory
+	Finished []finished
+}
+
+type finished struct {
+	Job
+	Outcomes state.Outcomes
+	Err      error
+}
+
+func (f finished) Outcome() *state.Outcome {
+	if len(f.Outcomes) == 0 {
+		return nil
+	}
+	return f.Outcomes[0]
+}
+
+// Queue does the pane's jobs in order, off the key path, and reloads the
+// session when its files change.
+type Queue struct {
+	store Store
+	wake  chan struct{}
+	// Stepped receives after each look at the files.
+	Stepped chan struct{}
+
+	mu   sync.Mutex
+	jobs []Job
+
+	// The rest belongs to whoever calls step.
+	session state.Ref
+	filter  string
+	inbox   bool
+	// leaveInbox ends the pane's counting as a view of every project.
+	leaveInbox func()
+	// aged is when the inbox's ages were last drawn.
+	aged    time.Time
+	last    Report
+	widened widened
+	// unsaved are texts that the disk refused. They are tried again at every step.
+	unsaved []unsavedText
+}
+
+type unsavedText struct {
+	session state.Ref
+	TextChange
+	err error
+}
+
+func New(store Store, session state.Ref, inbox bool) *Queue {
+	return &Queue{store: store, session: session, inbox: inbox, wake: make(chan struct{}, 1), Stepped: make(chan struct{}, 1)}
+}
+
+// Add never blocks, however far behind the disk is.
+func (q *Queue) Add(j Job) {
+	q.mu.Lock()
+	q.jobs = append(q.jobs, j)
+	q.mu.Unlock()
+	nudge(q.wake)
+}
+
+func nudge(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Run works until ctx ends. Jobs may be left then; see finish.
+func (q *Queue) Run(ctx context.Context, report func(Report)) {
+	hints := q.store.Watch(ctx)
+	for {
+		if s, news := q.Step(); news {
+			report(s)
+		}
+		nudge(q.Stepped)
+		// A failed write is itself a hint, so while one is being retried hints would spin.
+		hint, retry := hints, (<-chan time.Time)(nil)
+		if len(q.unsaved) > 0 {
+			hint, retry = nil, time.After(500*time.Millisecond)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-retry:
+		case <-hint:
+		case <-q.wake:
+		}
+	}
+}
+
+// Step does the jobs that wait and reads the session. It reports whether there is any news.
+func (q *Queue) Step() (Report, bool) {
+	q.mu.Lock()
+	jobs := q.jobs
+	q.jobs = nil
+	q.mu.Unlock()
+
+	q.saveTexts()
+	s := Report{Done: q.last.Done + len(jobs)}
+	for _, j := range jobs {
+		outcomes, err := q.do(j)
+		if err != nil || j.Then != nil || j.ThenAll != nil {
+			s.Finished = append(s.Finished, finished{j, outcomes, err})
+		}
+	}
+	s.Place = q.store.Whereabouts(q.session.Project)
+	if q.countAsInbox(q.inbox); q.inbox {
+		s.Inbox = q.store.LoadInbox(q.session, q.last.Inbox)
+		s.Snap, s.LoadErr = s.Inbox.Of(q.session.ID), s.Inbox.Err
+	} else {
+		s.Snap, s.LoadErr = q.load()
+	}
+	if s.Snap == nil {
+		s.Snap = &state.Snapshot{Session: &state.Session{Ref: q.session}, Drafts: new(state.Drafts)}
+		if q.last.Snap != nil && q.last.Snap.ID == q.session.ID {
+			s.Snap = q.last.Snap
+		}
+	}
+	if len(q.unsaved) > 0 {
+		s.Unsaved = q.unsaved[0].err
+	}
+	old := q.last
+	q.last = s
+	news := len(jobs) > 0 || !s.Snap.Same(old.Snap) || s.Place != old.Place || q.inboxNews(s.Inbox, old.Inbox) ||
+		fmt.Sprint(s.LoadErr, s.Unsaved == nil) != fmt.Sprint(old.LoadErr, old.Unsaved == nil)
+	s.Snap = q.withUnsaved(s.Snap)
+	if s.Inbox != nil {
+		for _, snap := range s.Inbox.Sessions {
+			if kept := q.withUnsaved(snap); kept != snap {
+				s.Inbox = s.Inbox.With(kept)
+			}
+		}
+		s.Inbox = s.Inbox.With(s.Snap)
+	}
+	return s, news
+}
+
+func (q *Queue) countAsInbox(on bool) {
+	if on && q.leaveInbox == nil {
+		q.leaveInbox, _ = q.store.AddViewer(state.Terminal, "") // Without it an agent opens one pane too many.
+	} else if !on && q.leaveInbox != nil {
+		q.leaveInbox()
+		q.leaveInbox = nil
+	}
+}
+
+// inboxNews reports whether the inbox has changed, or the ages that it shows may have.
+func (q *Queue) inboxNews(now, before *state.Inbox) bool {
+	if now.Same(before) && (now == nil || time.Since(q.aged) < state.AgesLast) {
+		return false
+	}
+	q.aged = time.Now()
+	return true
+}
+
+// widened is the last session that had archived threads put back for a filter.
+type widened struct {
+	from, to *state.Session
+	filter   string
+}
+
+// load reads the session, with the archived threads that the filter finds.
+func (q *Queue) load() (*state.Snapshot, error) {
+	snap, err := q.store.Load(q.session)
+	if err != nil {
+		return nil, err
+	}
+	if q.widened.from != snap.Session || q.widened.filter != q.filter {
+		filter, _ := state.ParseFilter(q.filter) // A half-typed term is left out; the prompt says so.
+		wide, err := q.store.Widen(snap.Session, filter)
+		if err != nil {
+			return nil, err
+		}
+		q.widened = widened{snap.Session, wide, q.filter}
+	}
+	snap.Session = q.widened.to
+	return snap, nil
+}
+
+// withUnsaved puts into snap the texts that the disk refused, so that they stay on screen.
+func (q *Queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
+	for _, u := range q.unsaved {
+		if u.session.ID == snap.ID {
+			if outcome, err := q.store.Preview(snap, state.Terminal, u.Action()); err == nil {
+				snap = outcome.Snapshot
+			}
+		}
+	}
+	return snap
+}
+
+func (q *Queue) do(j Job) (state.Outcomes, error) {
+	q.session, q.filter, q.inbox = j.Session, j.Filter, j.Inbox
+	if j.Text != nil {
+		same := func(u unsavedText) bool { return u.session.ID == j.Session.ID && u.Slot == j.Text.Slot }
+		if i := slices.IndexFunc(q.unsaved, same); i >= 0 {
+			q.unsaved[i].To = j.Text.To
+		} else {
+			q.unsaved = append(q.unsaved, unsavedText{session: j.Session, TextChange: *j.Text})
+		}
+		q.saveTexts()
+	}
+	if j.Prepare != nil {
+		var err error
+		if j.Actions, err = j.Prepare(); err != nil {
+			return nil, err
+		}
+	}
+	if len(j.Actions) > 0 {
+		j.Parts = []state.Part{{Session: j.Session, Actions: j.Actions}}
+	}
+	return state.DoParts(j.Parts, func(p state.Part) (*state.Outcome, error) {
+		// Nothing may overtake unsaved words: a send would leave without them.
+		for _, u := range q.unsaved {
+			if u.session.ID == p.Session.ID {
+				return nil, u.err
+			}
+		}
+		return q.store.Do(p.Session, state.Terminal, p.Actions...)
+	})
+}
+
+func (q *Queue) saveTexts() {
+	for i := range q.unsaved {
+		u := &q.unsaved[i]
+		_, u.err = q.store.Do(u.session, state.Terminal, u.Action())
+		if errors.Is(u.err, state.ErrNotFound) {
+			// The thread has gone, with a session that was removed. The note can still hold the words.
+			u.Slot = Slot{}
+			_, u.err = q.store.Do(u.session, state.Terminal, u.Action())
+		}
+	}
+	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })
+}
+
+// UnsavedTexts returns the words that the disk has refused.
+func (q *Queue) UnsavedTexts() (texts []string) {
+	for _, u := range q.unsaved {
+		texts = append(texts, u.To)
+	}
+	return texts
+}
+
+// Finish does the jobs that are left once run has returned. Its error holds
+// whatever text could not be saved, so that the person still has their words.
+func (q *Queue) Finish() error {
+	s, _ := q.Step()
+	q.countAsInbox(false)
+	var errs []error
+	for _, f := range s.Finished {
+		errs = append(errs, f.Err)
+	}
+	for _, u := range q.unsaved {
+		errs = append(errs, fmt.Errorf("%w\nThis is what you had written:\n%s", u.err, u.To))
+	}
+	return errors.Join(errs...)
+}
