@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
 )
 
 // args are arguments that have been read: each is there with its field's type, or absent.
@@ -138,7 +140,7 @@ func (r *reader) value(f field, path string, value any) (any, error) {
 func (r *reader) list(f field, path string, value any) (any, error) {
 	list, isList := value.([]any)
 	if s, _ := value.(string); strings.HasPrefix(strings.TrimSpace(s), "[") {
-		if crowded([]byte(s)) != nil {
+		if jsonrpc.Crowded([]byte(s)) {
 			return nil, fmt.Errorf("%s has too many values. %s", path, listLimits)
 		}
 		err := json.Unmarshal([]byte(s), &list)

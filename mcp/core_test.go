@@ -16,7 +16,7 @@ const findingAndDesign = `{"quick_replies":["Fix","Skip"],"threads":[
 
 // posted is a server whose agent has posted a finding, T1, and a design choice, T2.
 func posted(t *testing.T) agentServer {
-	s := serveAgent(t, lastWithBatches)
+	s := serveAgent(t, "2025-03-26")
 	s.call("post_threads", findingAndDesign, "T1", "T2", "Unanswered: 2")
 	return s
 }
@@ -38,7 +38,7 @@ func TestPostThreadsStoresWhatItIsGivenOnce(t *testing.T) {
 }
 
 func TestPostThreadsTakesLooseInput(t *testing.T) {
-	s := serveAgent(t, lastWithBatches)
+	s := serveAgent(t, "2025-03-26")
 	s.call("post_threads", `{"threads":"A bare title","colour":"red"}`, "colour")
 	s.call("post_threads", `{"threads":"[{\"title\":\"In a string\",\"options\":[\"A\",\"B\"],\"multi\":\"true\"}]"}`)
 	equal(t, "T1", s.session().Thread("T1").Title, "A bare title")
@@ -65,7 +65,7 @@ func TestAWaitingPostReturnsWithTheSend(t *testing.T) {
 		summoned <- len(threads)
 		return true, ""
 	}
-	s := serveWith(t, lastWithBatches, o)
+	s := serveWith(t, "2025-03-26", o)
 	s.write(toolCall(1, "post_threads", `{"threads":[{"title":"Missing index","quick_replies":["Fix"]}],"wait":true}`))
 	select {
 	case n := <-summoned:
@@ -81,7 +81,7 @@ func TestAWaitingPostReturnsWithTheSend(t *testing.T) {
 func TestAPostDoesNotWaitWhereNoViewCanOpen(t *testing.T) {
 	o := testOptions(t)
 	o.Summon = func(*state.Session, []*state.Thread) (bool, string) { return false, "No view is open." }
-	serveWith(t, lastWithBatches, o).call("post_threads", `{"threads":"A","wait":true}`, "No view is open.")
+	serveWith(t, "2025-03-26", o).call("post_threads", `{"threads":"A","wait":true}`, "No view is open.")
 }
 
 func TestFeedbackIsRepeatedUntilItIsConfirmed(t *testing.T) {
@@ -103,7 +103,7 @@ func TestFeedbackIsRepeatedUntilItIsConfirmed(t *testing.T) {
 }
 
 func TestCommentsOnAPlanArriveWithTheirLinesAndAreAnswered(t *testing.T) {
-	s := serveAgent(t, lastWithBatches)
+	s := serveAgent(t, "2025-03-26")
 	must(t, os.WriteFile(filepath.Join(s.ref.Project, "plan.md"), []byte("# Plan\n\nDrop the table.\n"), 0o600))
 	s.call("post_threads", `{"threads":[{"title":"The plan","file":"plan.md"}]}`)
 	key, err := s.store.Texts.PointerKey(s.ref.Project, s.session().Thread("T1"), state.Pointer{Lines: "3"}, state.Remark)
@@ -186,7 +186,7 @@ func TestManageSessionExportsAndImports(t *testing.T) {
 	contains(t, readFile(t, s.store.Paths().Exports(s.ref.ID+".md")), "Missing index")
 	backup := capture(t, s.call("manage_session", `{"action":"backup"}`), `(/\S+\.json)`)
 
-	other := serveAgent(t, lastWithBatches)
+	other := serveAgent(t, "2025-03-26")
 	must(t, os.Rename(backup, filepath.Join(other.ref.Project, "backup.json")))
 	for range 2 {
 		other.call("manage_session", `{"action":"import","name":"backup.json"}`)
@@ -196,7 +196,7 @@ func TestManageSessionExportsAndImports(t *testing.T) {
 
 func TestPreferencesAreStoredByScopeAndBriefTheNextAgent(t *testing.T) {
 	o := testOptions(t)
-	s := serveWith(t, lastWithBatches, o)
+	s := serveWith(t, "2025-03-26", o)
 	s.call("preferences", `{"uiux_level":"expert","uiux_style":"plain"}`)
 	lacks(t, s.call("preferences", `{"scope":"project","uiux_style":"dense"}`, "expert", "dense"), "plain")
 	s.call("preferences", `{"scope":"project","uiux_style":""}`, "plain")
@@ -205,13 +205,13 @@ func TestPreferencesAreStoredByScopeAndBriefTheNextAgent(t *testing.T) {
 		refusal{"preferences", `{"uiux_style":"` + strings.Repeat("x", 2001) + `"}`, "2,000"},
 	)
 
-	next := serveWith(t, lastWithBatches, o)
+	next := serveWith(t, "2025-03-26", o)
 	next.call("read_threads", `{}`, "expert")
 	lacks(t, next.call("read_threads", `{}`), "expert")
 }
 
 func TestSavePlanWritesTheContentOrARecord(t *testing.T) {
-	s := serveAgent(t, lastWithBatches)
+	s := serveAgent(t, "2025-03-26")
 	s.refuses(refusal{"save_plan", `{}`, "no threads"})
 	s.call("save_plan", `{"content":"# Billing\n\nSteps."}`, "Saved "+s.store.Paths().Plans("billing.md"))
 	equal(t, "the plan", readFile(t, s.store.Paths().Plans("billing.md")), "# Billing\n\nSteps.")

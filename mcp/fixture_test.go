@@ -10,6 +10,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/report"
 )
 
 func must(t *testing.T, err error) {
@@ -85,7 +86,7 @@ func testOptions(t *testing.T) Options {
 			if format == "json" {
 				return e.JSON()
 			}
-			return []byte(e.Markdown("")), nil
+			return []byte(report.Markdown(e, "")), nil
 		},
 		SavePlan: func(_, name, content string, _ map[string][]byte) (string, string, error) {
 			path := store.Paths().Plans(name + ".md")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -178,7 +179,7 @@ func (s teamServer) in(session, method, body string, headers ...string) string {
 }
 
 func (s teamServer) session() string {
-	response := s.do(http.MethodPost, "/mcp", initialize(lastWithBatches))
+	response := s.do(http.MethodPost, "/mcp", initialize("2025-03-26"))
 	defer response.Body.Close()
 	return response.Header.Get(server.HeaderKeySessionID)
 }
@@ -189,7 +190,7 @@ func (s teamServer) sse() *stream {
 	events := newStream(s.t, response.Body, "data: ")
 	path := events.next()
 	events.write = func(message string) { s.do(http.MethodPost, path, message).Body.Close() }
-	events.exchange(initialize(lastWithBatches), "0")
+	events.exchange(initialize("2025-03-26"), "0")
 	return events
 }
 
@@ -213,13 +214,13 @@ func sampleBatches() map[string]string {
 		batchOf(ping(3), "7", `{"id":4,"method":"ping"}`):                                              "[3,null!,null!]",
 		batchOf("{}"): "[null!]",
 		batchOf():     "null!",
-		batchOf(ping(5), initialize(lastWithBatches)):            "null!",
-		batchOf(slices.Repeat([]string{ping(6)}, maxBatch+1)...): "null!",
+		batchOf(ping(5), initialize("2025-03-26")):                       "null!",
+		batchOf(slices.Repeat([]string{ping(6)}, jsonrpc.MaxBatch+1)...): "null!",
 	}
 }
 
 func TestABatchOnAStreamGetsOneAnswer(t *testing.T) {
-	for _, s := range []*stream{serveAgent(t, lastWithBatches).stream, serveTeam(t).sse()} {
+	for _, s := range []*stream{serveAgent(t, "2025-03-26").stream, serveTeam(t).sse()} {
 		for messages, want := range sampleBatches() {
 			s.exchange(messages, want)
 		}
@@ -249,7 +250,7 @@ func TestABatchOverHTTPGetsOneAnswer(t *testing.T) {
 }
 
 func TestACancelledCallGetsNoResultOnStdio(t *testing.T) {
-	s := serveAgent(t, lastWithBatches)
+	s := serveAgent(t, "2025-03-26")
 	s.write(toolCall(1, "wait_for_feedback", "{}"))
 	s.write(cancellation(1))
 	s.write(batchOf(toolCall(2, "wait_for_feedback", "{}"), ping(3)))
@@ -287,7 +288,7 @@ func TestASessionThatWasEndedIsNotFound(t *testing.T) {
 	got := []string{
 		s.in(ended, http.MethodDelete, ""),
 		s.in(ended, http.MethodPost, ping(1))[:3], s.in(ended, http.MethodGet, "")[:3], s.in(ended, http.MethodDelete, "")[:3],
-		s.in(ended, http.MethodPost, initialize(lastWithBatches)), s.in(other, http.MethodPost, ping(1)),
+		s.in(ended, http.MethodPost, initialize("2025-03-26")), s.in(other, http.MethodPost, ping(1)),
 	}
 	if want := []string{"200", "404", "404", "404", "200 0", "200 1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

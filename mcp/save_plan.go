@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/report"
 )
 
 func savePlan() tool {
@@ -30,7 +31,7 @@ func runSavePlan(c *call) (reply, error) {
 		if err != nil {
 			return reply{}, err
 		}
-		content, assets = e.Record("assets"), e.Assets
+		content, assets = report.Record(e, "assets"), e.Assets
 	}
 	// A plan without a name is called by its title, so that two of one project do not share a file.
 	if heading, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); name == "" && strings.HasPrefix(heading, "#") {

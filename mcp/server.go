@@ -9,6 +9,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -101,8 +102,8 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	if o.SessionIn != nil {
 		out = withRootsParams{out}
 	}
-	responses := responseWriter{&lockedWriter{w: out}, new(requests)}
-	err := stdio.Listen(ctx, newLimitedLines(in, responses, h.inputEnded), responses)
+	in, out = jsonrpc.Stdio(in, out, h.inputEnded, listLimits)
+	err := stdio.Listen(ctx, in, out)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

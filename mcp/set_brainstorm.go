@@ -145,7 +145,7 @@ func (c *call) postAlone(project, label string, post state.Post, summary string)
 	if strings.TrimSpace(c.args.text("prompt")+c.args.text("content")) == "" {
 		return nil, errors.New("prompt is empty. Give the question.")
 	}
-	unlock, err := c.Store.Lock("brainstorm") // Two agents must not pick one name.
+	unlock, err := c.Store.Locks.Take("brainstorm") // Two agents must not pick one name.
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestSetThreadStatusReportsProgress(t *testing.T) {
-	s := serveAgent(t, lastWithBatches, "threads")
+	s := serveAgent(t, "2025-03-26", "threads")
 	s.call("create_thread", `{"title":"Missing index"}`)
 	if _, err := s.store.Do(s.ref, state.CLI, state.Write{Thread: "T1", Text: "Fix it"}, state.Send{}); err != nil {
 		t.Fatal(err)
@@ -26,7 +26,7 @@ func TestSetThreadStatusReportsProgress(t *testing.T) {
 }
 
 func TestFinishWorkingKeepsItsLastLine(t *testing.T) {
-	s := serveAgent(t, lastWithBatches, "threads")
+	s := serveAgent(t, "2025-03-26", "threads")
 	for _, step := range []struct {
 		tool, activity string
 		finished       bool
@@ -39,7 +39,7 @@ func TestFinishWorkingKeepsItsLastLine(t *testing.T) {
 }
 
 func TestBrainstormPreferencesWithoutAPathAreTheGlobalOnes(t *testing.T) {
-	s := serveAgent(t, lastWithBatches, "brainstorm")
+	s := serveAgent(t, "2025-03-26", "brainstorm")
 	s.call("set_brainstorm_preferences", `{"uiux_style":"plain"}`)
 	s.call("set_brainstorm_preferences", `{"scope":"project","uiux_style":"dense"}`)
 	for args, wants := range map[string][]string{
@@ -56,7 +56,7 @@ func TestBrainstormPreferencesWithoutAPathAreTheGlobalOnes(t *testing.T) {
 }
 
 func TestTheThreadsSetWorksThroughAFinding(t *testing.T) {
-	s := serveAgent(t, lastWithBatches, "threads")
+	s := serveAgent(t, "2025-03-26", "threads")
 	s.call("create_thread", `{"title":"Missing index","body":"It scans."}`, "T1")
 	equal(t, "the default actions", strings.Join(s.session().Thread("T1").QuickReplies, " "), "Fix Approve")
 	s.person(choose("T1", "Fix"), state.Send{})
@@ -88,7 +88,7 @@ func TestTheThreadsSetWorksThroughAFinding(t *testing.T) {
 }
 
 func TestTheThreadsSetKeepsBoards(t *testing.T) {
-	s := serveAgent(t, lastWithBatches, "threads")
+	s := serveAgent(t, "2025-03-26", "threads")
 	s.call("create_thread", `{"title":"Missing index"}`)
 	s.call("set_summary", `{"text":"One left"}`)
 	equal(t, "the summary", s.session().Summary, "One left")
@@ -110,7 +110,7 @@ func TestTheThreadsSetKeepsBoards(t *testing.T) {
 }
 
 func TestTheBrainstormSetAsksOneQuestionInEachSession(t *testing.T) {
-	s := serveAgent(t, lastWithBatches, "brainstorm")
+	s := serveAgent(t, "2025-03-26", "brainstorm")
 	start := func(prompt string) (args string, ref state.Ref) {
 		const options = `[{"id":"outbox","label":"Outbox"},{"id":"kafka","label":"Kafka"}]`
 		id := capture(t, s.call("start_brainstorm_session", `{"prompt":"`+prompt+`","options":`+options+`}`, `"port":7`), `"session_id":"([^"]+)"`)

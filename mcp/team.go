@@ -97,6 +97,9 @@ type Shared struct {
 	Documents int
 }
 
+// NotText names the documents that are left out because of their encoding, each with the cause.
+func (t *Team) NotText() []string { return t.docs.NotText() }
+
 // Shared returns the workspace, and then the other directories.
 func (t *Team) Shared() []Shared {
 	var list []Shared

@@ -15,6 +15,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -38,9 +39,9 @@ func (t *Team) Serve(ctx context.Context, listener net.Listener) error {
 	sse := server.NewSSEServer(s, server.WithSSEDisableLocalhostProtection(true),
 		server.WithSSEMaxRequestBodyBytes(state.MaxRequest), server.WithKeepAliveInterval(keepAlive), server.WithSessionIDGenerator(t.openStream))
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", withStreamableRules(limitSessions(streamable, mostSessions)))
-	routes.Handle("/sse", sseStreams(sse))
-	routes.Handle("/message", t.sseMessages(sse))
+	routes.Handle("/mcp", jsonrpc.Streamable(jsonrpc.LimitSessions(streamable, mostSessions), refuse))
+	routes.Handle("/sse", jsonrpc.SSEStreams(sse))
+	routes.Handle("/message", jsonrpc.SSEMessages(sse, &t.streams))
 	web := &http.Server{
 		Handler: t.guard(newIntake().around(routes)), MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: uploadTime, IdleTimeout: 2 * time.Minute,

@@ -2,17 +2,13 @@ package mcp
 
 import (
 	"bytes"
-	"container/list"
-	"context"
 	"errors"
 	"io"
 	"net/http"
 	"os"
-	"sync"
 	"time"
 
-	"github.com/mark3labs/mcp-go/server"
-
+	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -62,7 +58,7 @@ func (in *intake) around(next http.Handler) http.Handler {
 		switch {
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			refuse(w, http.StatusRequestTimeout, "The message did not arrive in time. Send it again.")
-		case body.Len() > state.MaxRequest || crowded(body.Bytes()) != nil:
+		case body.Len() > state.MaxRequest || jsonrpc.Crowded(body.Bytes()):
 			refuseLarge(w)
 		default: // One that is cut short fails to parse.
 			_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // It would end a wait for the lead.
@@ -80,53 +76,4 @@ func refuseBusy(w http.ResponseWriter) {
 func refuseLarge(w http.ResponseWriter) {
 	refuse(w, http.StatusRequestEntityTooLarge,
 		"The message is over the limit of 16 MiB, or has too many values. A question with its context and at most 50 options has 64 KiB.")
-}
-
-// limitSessions has the library forget the session that was used longest ago, once there
-// are more than most. Its client loses nothing: the id stays valid, as after a restart.
-func limitSessions(streamable http.Handler, most int) http.Handler {
-	recent := &recentSessions{most: most, places: map[string]*list.Element{}}
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		streamable.ServeHTTP(w, r)
-		id := w.Header().Get(server.HeaderKeySessionID)
-		if id == "" {
-			id = r.Header.Get(server.HeaderKeySessionID)
-		}
-		if oldest := recent.use(id); oldest != "" {
-			// A DELETE is the library's only way to end one session.
-			end, _ := http.NewRequestWithContext(context.Background(), http.MethodDelete, "/mcp", http.NoBody) // Its parts are constants.
-			end.Header.Set(server.HeaderKeySessionID, oldest)
-			streamable.ServeHTTP(newRecorder(), end)
-		}
-	})
-}
-
-// recentSessions are ids, the last used first.
-type recentSessions struct {
-	most   int
-	mu     sync.Mutex
-	order  list.List
-	places map[string]*list.Element
-}
-
-// use returns the id that has to make room, or "".
-func (s *recentSessions) use(id string) (oldest string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if place := s.places[id]; place != nil {
-		s.order.MoveToFront(place)
-	} else if id != "" {
-		s.places[id] = s.order.PushFront(id)
-	}
-	if s.order.Len() > s.most {
-		oldest = s.order.Remove(s.order.Back()).(string)
-		delete(s.places, oldest)
-	}
-	return oldest
-}
-
-func (s *recentSessions) has(id string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.places[id] != nil
 }

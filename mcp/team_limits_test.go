@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
 )
 
 func post(t *testing.T, url, session, body string) (http.Header, string) {
@@ -35,7 +37,7 @@ func TestSessionsThatAreNeverClosedAreForgottenAndStillServed(t *testing.T) {
 	hooks := new(server.Hooks)
 	hooks.AddOnRegisterSession(func(context.Context, server.ClientSession) { held.Add(1) })
 	hooks.AddOnUnregisterSession(func(context.Context, server.ClientSession) { held.Add(-1) })
-	web := httptest.NewServer(limitSessions(server.NewStreamableHTTPServer(server.NewMCPServer("a", "1", server.WithHooks(hooks))), 5))
+	web := httptest.NewServer(jsonrpc.LimitSessions(server.NewStreamableHTTPServer(server.NewMCPServer("a", "1", server.WithHooks(hooks))), 5))
 	defer web.Close()
 	var ids []string
 	for range 20 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/report"
 )
 
 // importFrom adds a session, an old board or a file to the current session.
@@ -90,7 +91,7 @@ func (c *call) export(ref state.Ref, format string) (reply, error) {
 	path, data := c.Store.Paths().Exports(name), files[name]
 	text := "Exported to " + line(path)
 	if len(files) > 1 {
-		text += "\nIts images are in " + line(state.ImageFolder(path)) + ". To commit it, copy that folder beside it."
+		text += "\nIts images are in " + line(report.ImageFolder(path)) + ". To commit it, copy that folder beside it."
 	}
 	if len(data) < maxAnswer && format != "html" {
 		if whole := joinLines(text, quote(strings.TrimSuffix(string(data), "\n"))); len(whole) < maxAnswer {
@@ -109,7 +110,7 @@ func (c *call) exportFiles(ref state.Ref, name, format string) (map[string][]byt
 	if err != nil {
 		return nil, err
 	}
-	return e.MarkdownFiles(name), nil
+	return report.MarkdownFiles(e, name), nil
 }
 
 func (c *call) backup(ref state.Ref) (reply, error) {

@@ -247,7 +247,7 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 	}
 	for _, p := range placed {
 		c := p.Comment
-		c.Text, c.Rev = trimText(c.Text), 0
+		c.Text, c.Rev = TrimText(c.Text), 0
 		f := Feedback{Verb: c.Verb(), Text: c.Text}
 		switch {
 		case p.AnchorNow != "":

@@ -99,7 +99,7 @@ func (a *acting) take(id ThreadID) {
 
 // answer turns a draft into a message, its feedback and the thread's new state.
 func (a *acting) answer(t *Thread, d *Draft) error {
-	m := t.answering(Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: trimText(d.Text), Images: d.Images, Status: d.Status})
+	m := t.answering(Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: TrimText(d.Text), Images: d.Images, Status: d.Status})
 	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
 	m.AsksBack = d.WouldAskBack(t)
 	a.address(t)
@@ -191,7 +191,7 @@ func (a *acting) noteRecipients(note *Draft) []string {
 
 func (a *acting) note(to []string, text string, images []Image) {
 	a.touch()
-	n := Note{Text: trimText(text), Images: images, Via: a.via, At: a.now}
+	n := Note{Text: TrimText(text), Images: images, Via: a.via, At: a.now}
 	if n.Text != "" {
 		n.Feedback = a.record(to, Feedback{Verb: VerbNoted, Text: n.Text, Sent: true})
 	}
@@ -216,8 +216,8 @@ func (a *acting) listeners() []string {
 	return ids
 }
 
-// trimText drops blank lines around a text. Indentation stays: it may be code.
-func trimText(text string) string {
+// TrimText drops blank lines around a text. Indentation stays: it may be code.
+func TrimText(text string) string {
 	if blank(text) {
 		return ""
 	}

@@ -43,7 +43,7 @@ func unsentWords(session *Session, drafts *Drafts) []Unsent {
 	}
 	var list []Unsent
 	add := func(key string, id ThreadID, what string) {
-		if text := trimText(drafts.Jottings[key]); text != "" {
+		if text := TrimText(drafts.Jottings[key]); text != "" {
 			list = append(list, Unsent{key, id, what, text})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Pending is what an agent's next result would tell it.
@@ -108,7 +109,7 @@ func (s *Store) UpdateHooks(agent string, change func(*Hooks)) error {
 	if !s.alive(agent) {
 		return notFound("The agent %q is gone.", clip(agent))
 	}
-	unlock, err := s.Lock("hooks")
+	unlock, err := s.Locks.Take("hooks")
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (s *Store) UpdateHooks(agent string, change func(*Hooks)) error {
 	// Not the durable write: the agent waits for this, and a power cut ends the agent too.
 	path := s.home.Agents(agent) + hooksSuffix
 	if err := jsonfile.Encode(&h, func(data []byte) error { return os.WriteFile(path+".tmp", data, 0o600) }); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	return os.Rename(path+".tmp", path)
 }

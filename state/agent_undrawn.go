@@ -25,7 +25,7 @@ func (ts *Texts) undrawn(project string, before, t *Thread, newRound bool) []str
 			warnings = append(warnings, body.Undrawable(content, body.Format(format), "the body")...)
 		}
 	}
-	if newRound && t.Review.isMarkdown() {
+	if newRound && t.Review.IsMarkdown() {
 		warnings = append(warnings, body.Undrawable(ts.Source(project, t, InReview).Text, body.Markdown, t.Review.Name())...)
 	}
 	return warnings

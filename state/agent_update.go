@@ -74,7 +74,7 @@ func (t *Thread) reply(replies []CommentReply) (bool, error) {
 	news := false
 	for _, r := range replies {
 		var in input
-		answer := trimText(in.text("The reply", r.Reply))
+		answer := TrimText(in.text("The reply", r.Reply))
 		sent, err := t.sentComment(r.ID)
 		if answer == "" {
 			in.fail(invalid("The reply to %s is empty. Say what you did about it, or why not.", sent.ID))
@@ -115,7 +115,7 @@ func (u Update) apply(c *changing) error {
 		return refused("%s is a teammate's question, which only the user answers.", old.ID)
 	}
 	var in input
-	message, commit := trimText(in.text("The message", u.Message)), in.line("The commit", u.Commit)
+	message, commit := TrimText(in.text("The message", u.Message)), in.line("The commit", u.Commit)
 	status := oneOf(&in, "status", u.Status, Open, Resolved, Deferred)
 	progress := oneOf(&in, "progress", u.Progress, Working, Done)
 	if strings.HasPrefix(commit, "-") || strings.Contains(commit, " ") {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // DecisionID is a standing decision's id within its repository, such as D3.
@@ -132,7 +133,7 @@ func (b *decisionFile) editable(root string) *decisionFile {
 // A session's lock may be held around it, and is never taken inside it.
 func (s *Store) updateDecisions(project string, rules func(*decisionFile) error) error {
 	root := s.noteWorktree(project).Repository
-	unlock, err := s.Lock(decisionsLock(root))
+	unlock, err := s.Locks.Take(decisionsLock(root))
 	if err != nil {
 		return err
 	}
@@ -160,7 +161,7 @@ func (s *Store) writeDecisions(project string, b *decisionFile) error {
 
 func (s *Store) saveDecisions(project string, data []byte) error {
 	if err := atomicfile.WriteLocked(s.decisionsPath(project), data, ""); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	s.hub.Changed(s.home.Decisions())
 	return nil

@@ -73,7 +73,7 @@ func (b *decisionFile) consequence(t *Thread, d *Draft, topic string) Consequenc
 	if c.AsksBack {
 		return c
 	}
-	m := Message{By: PersonSide, Choices: d.Choices, Text: trimText(d.Text), Comments: d.Comments, Images: d.Images, Status: d.Status}
+	m := Message{By: PersonSide, Choices: d.Choices, Text: TrimText(d.Text), Comments: d.Comments, Images: d.Images, Status: d.Status}
 	after := t.clone()
 	after.Messages = append(after.Messages, m)
 	if t.follows(m) {

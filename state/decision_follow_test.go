@@ -79,7 +79,7 @@ func TestAllWhoGotTheOldAnswerAreCorrectedAtOnce(t *testing.T) {
 	f.gets(cy, "answered The ledger D2 (correction)")
 	for _, id := range []ThreadID{"T1", "T2", "T3"} { // An option, a quick reply and an automatic answer.
 		corrected := f.thread(id)
-		entry, _ := corrected.logEntry()
+		entry, _ := corrected.LogEntry()
 		f.equal("what is left of the old answer", []any{corrected.Answer(), corrected.WouldStand(), entry.Chosen, entry.Rejected}, "[The ledger The ledger [] []]")
 	}
 

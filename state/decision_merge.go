@@ -11,6 +11,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // renumbering has the new id of each decision whose id clashed. No new id is
@@ -138,7 +139,7 @@ func rewrite[T document](path string, file T, change func(T) bool) error {
 		return nil
 	}
 	if err := encode(file, func(data []byte) error { return atomicfile.WriteLocked(path, data, "") }); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	return nil
 }

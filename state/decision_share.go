@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // A repository has one file of decisions. An older home can hold two other kinds, both named after a
@@ -98,7 +99,7 @@ func (s *Store) mergeDecisions(found *misplaced) error {
 	}
 	sessions := s.sessionsNumberedBy(found)
 	for _, name := range append(slices.Clone(sessions), decisionsLock(found.dir), decisionsLock(found.root)) {
-		unlock, err := s.Lock(name)
+		unlock, err := s.Locks.Take(name)
 		if err != nil {
 			return err
 		}
@@ -127,7 +128,7 @@ func (s *Store) mergeDecisions(found *misplaced) error {
 		}
 	}
 	if err := atomicfile.Remove(s.decisionsPath(m.dir)); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
 		return
 	}
 	t = x.touchThread(t)
-	m := Message{By: PersonSide, Via: Chat, At: x.now, Text: trimText(strings.ToValidUTF8(a.Words[:min(len(a.Words), MaxText)], ""))}
+	m := Message{By: PersonSide, Via: Chat, At: x.now, Text: TrimText(strings.ToValidUTF8(a.Words[:min(len(a.Words), MaxText)], ""))}
 	var options []*Option
 	for _, c := range t.Choices() {
 		if slices.Contains(a.Labels, c.Label) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // DialogRequest is a client's plan or questions, as a hook has them.
@@ -29,7 +30,7 @@ func PlanPost(plan, path string, choices ...string) (Post, error) {
 	if err != nil {
 		return Post{}, err
 	}
-	if (Review{File: path}).isMarkdown() {
+	if (Review{File: path}).IsMarkdown() {
 		s.review.File = path
 	}
 	return Post{Title: s.title, Tags: []string{"plan"}, Subject: s, QuickReplies: choices}, nil
@@ -55,7 +56,7 @@ func (s *Store) PostDialog(ref Ref, r DialogRequest) (*Posting, error) {
 		sweep(s.home.Dialogs(), time.Minute)
 		p.hook = randomID(10)
 		if p.alive, err = s.showAlive(s.home.Dialogs(p.hook)); err != nil {
-			return nil, notSaved(err)
+			return nil, refusal.NotSaved(err)
 		}
 	}
 	p.Session, err = s.update(ref, func(x *tx) error {

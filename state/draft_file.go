@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 var noDrafts = &Drafts{Format: presentFormat}
@@ -38,7 +39,7 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 	}
 	return encode(d, func(data []byte) error {
 		if err := atomicfile.WriteOrdered(path, data); err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 		s.drafts.Wrote(path, data, d)
 		return nil

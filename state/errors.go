@@ -42,10 +42,6 @@ func (e *FileError) Error() string {
 
 func (e *FileError) Unwrap() error { return e.Cause }
 
-func notSaved(err error) error {
-	return fmt.Errorf("Nothing was saved: %w. Check the disk's space and permissions, and try again.", err)
-}
-
 // isNewer reports whether err is a file that only a newer yourcall can read. Waiting does not mend that.
 func isNewer(err error) bool {
 	e, ok := errors.AsType[*FileError](err)

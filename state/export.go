@@ -14,6 +14,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -169,7 +170,7 @@ func (s *Store) Backup(ref Ref) (string, error) {
 // WriteDated writes data beside path, under its name with the date and the time
 // added, and returns the new file's path. It replaces no file.
 func (s *Store) WriteDated(path string, data []byte) (string, error) {
-	unlock, err := s.Lock("dated")
+	unlock, err := s.Locks.Take("dated")
 	if err != nil {
 		return "", err
 	}
@@ -184,7 +185,7 @@ func (s *Store) WriteDated(path string, data []byte) (string, error) {
 		path = fmt.Sprintf("%s-%d%s", stem, n, ext)
 	}
 	if err := atomicfile.Write(path, data, 0o600); err != nil {
-		return "", notSaved(err)
+		return "", refusal.NotSaved(err)
 	}
 	return path, nil
 }

@@ -88,7 +88,7 @@ func TestExportThenImportIsTheIdentity(t *testing.T) {
 		}
 		e, err := from.store.Export(from.ref)
 		f.must(err)
-		all := from.exported() + e.Markdown("") + e.Record("")
+		all := from.exported() + MarkdownOf(e)
 		f.equal("unsafe characters", text.Visible(all) != all, "false")
 	})
 }
@@ -121,38 +121,6 @@ func TestBackupsAreDatedAndNeverReplaced(t *testing.T) {
 	f.equal("restored", []int{len(newFixture(t).imports(content(first)).Added), len(newFixture(t).imports(content(second)).Added)}, "[1 2]")
 }
 
-func TestABodyStaysInsideItsSection(t *testing.T) {
-	w := &writer{Export: &Export{Session: &Session{Threads: []*Thread{{ID: "T1", Title: "Why, v1.2?"}}}}}
-	for _, c := range [][2]string{
-		{"# A\n\n## B\n\n```sh\n# a comment\n```", "### A\n\n#### B\n\n```sh\n# a comment\n```"},
-		{"##### Deep", "##### Deep"},
-		{"~~~~go\nnever closed", "~~~~go\nnever closed\n~~~~"},
-		{"a Map<K, Vec<T>>, `Vec<T>` and 1 < 2", "a `Map<K, Vec<T>>`, `Vec<T>` and 1 < 2"},
-		{"<script>alert(1)</script> <b>x</b>", "`<script>alert(1)</script>` `<b>x</b>`"},
-		{"<!-- never closed", `\<!-- never closed`},
-		{"| a |\n|---|\n| Vec<T> |", "| a |\n|---|\n| `Vec<T>` |"},
-		{"<https://example.com> [why](thread:T1) [x](thread:T2)", "<https://example.com> [why](#why-v12) [x](thread:T2)"},
-	} {
-		if got := w.body(c[0], Markdown, 2); got != c[1] {
-			t.Errorf("%q\n got %q\nwant %q", c[0], got, c[1])
-		}
-	}
-	if got := w.body("<pre>```</pre>", HTML, 2); got != "``````html\n<pre>```</pre>\n``````" {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestEmbeddingOnlyAddsMarks(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"<", ">", "a", "é", " ", "\n", "\n\n", "`", "```", "~~~", "#", "# ", "> ", "- ", "|", "\\", "\t", "[", "](x)", "/", "---"})
-	marks := strings.NewReplacer("`", "", "~", "", "#", "", "\\", "", "\n", "")
-	rapid.Check(t, func(t *rapid.T) {
-		body := "x" + strings.Join(rapid.SliceOfN(piece, 0, 40).Draw(t, "pieces"), "")
-		if got := new(writer).body(body, Markdown, 2); marks.Replace(got) != marks.Replace(body) {
-			t.Fatalf("%q became %q", body, got)
-		}
-	})
-}
-
 func TestSearchFindsArchivedThreadsOnce(t *testing.T) {
 	f, resolveAll := crowded(t)
 	f.play(resolveAll, Update{Thread: "T30", Message: "Back"})
@@ -162,3 +130,6 @@ func TestSearchFindsArchivedThreadsOnce(t *testing.T) {
 	f.must(err)
 	f.equal("found", [][]ThreadID{threadIDs(lanes[AttentionLane]), threadIDs(lanes[ResolvedLane])}, "[[T30] [T3 T31 T32 T33 T34 T35 T36 T37 T38 T39]]")
 }
+
+// MarkdownOf returns both of an export's Markdown documents. See report_test.go.
+var MarkdownOf func(*Export) string

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Image is a stored picture, or the address of one that is passed on and never fetched.
@@ -30,7 +31,7 @@ func (s *Store) AddImage(data []byte) (Image, error) {
 		return Image{}, err
 	}
 	if err := atomicfile.Write(s.home.Assets(image.Asset), data, 0o600); err != nil {
-		return Image{}, notSaved(err)
+		return Image{}, refusal.NotSaved(err)
 	}
 	return image, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -152,7 +153,7 @@ func (im *importing) run() error {
 	}
 	if len(im.source.contents) > 0 && len(im.result.Added) > 0 {
 		if err := im.store.Texts.contents.Put(im.source.contents); err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	return im.storeImages()
@@ -213,8 +214,9 @@ func (im *importing) moved(from *Thread) *Thread {
 	return t
 }
 
-// threadLink matches the address of [a link](thread:T7), and the label too if that is an id.
-var threadLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\[(T\d+)\]\(|\b)thread:([\w-]+)`) })
+// ThreadLink matches the address of [a link](thread:T7), and the label too if that is an id.
+// ThreadLink matches a link to a thread. Its groups are the label, if that is an id, and the thread's name.
+var ThreadLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\[(T\d+)\]\(|\b)thread:([\w-]+)`) })
 
 // relink points links at the threads' new ids. A bare T1 is left as it was
 // written: it may as well be a type parameter.
@@ -222,8 +224,8 @@ func (im *importing) relink(text string) string {
 	if !strings.Contains(text, "thread:") {
 		return text
 	}
-	return threadLink().ReplaceAllStringFunc(text, func(link string) string {
-		match := threadLink().FindStringSubmatch(link)
+	return ThreadLink().ReplaceAllStringFunc(text, func(link string) string {
+		match := ThreadLink().FindStringSubmatch(link)
 		label, name := match[1], match[2]
 		old := cmp.Or(im.source.names[name], ThreadID(name))
 		id := string(im.ids[old])

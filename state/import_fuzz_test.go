@@ -34,7 +34,7 @@ func FuzzImport(f *testing.F) {
 		f.equal("a second import", []int{len(again.Added), again.AddedNotes}, "[0 0]")
 		e, err := f.process().store.Export(f.ref)
 		f.must(err)
-		e.Markdown("assets")
+		MarkdownOf(e)
 		data, err := e.JSON()
 		f.must(err)
 		_, err = ParseImport("its export", bytes.NewReader(data))

@@ -82,7 +82,7 @@ func (s *Store) Log(q LogQuery) ([]LogEntry, error) {
 		failures = errors.Join(failures, err)
 		filter := q.Filter.In(session)
 		for _, t := range session.Threads {
-			if e, answered := t.logEntry(); answered && !e.At.Before(q.Since) && e.matches(filter, t) {
+			if e, answered := t.LogEntry(); answered && !e.At.Before(q.Since) && e.matches(filter, t) {
 				e.Session, e.Project, e.Name = l.ID, l.Project, names[l.ID]
 				entries = append(entries, e)
 			}
@@ -118,9 +118,9 @@ func (s *Store) logSessions(q LogQuery) []Listing {
 	})
 }
 
-// logEntry reports false for a thread without an answer that holds. One that
+// LogEntry reports false for a thread without an answer that holds. One that
 // was asked again has none: what replaced its choice is in the new thread.
-func (t *Thread) logEntry() (LogEntry, bool) {
+func (t *Thread) LogEntry() (LogEntry, bool) {
 	answer := t.Answer()
 	dismissed := t.Status == Resolved && slices.ContainsFunc(t.Messages, func(m Message) bool { return m.Status == Resolved })
 	takenBack := t.AskedAgain != "" || t.Status == Deferred && len(t.Questions) > 0

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Scope is where a preference is set.
@@ -119,7 +120,7 @@ func (s *Store) SetPreferences(scope Scope, project string, values map[string]st
 	if scope = oneOf(&in, "scope", scope, GlobalScope, ProjectScope); in.err != nil {
 		return in.err
 	}
-	unlock, err := s.Lock("preferences")
+	unlock, err := s.Locks.Take("preferences")
 	if err != nil {
 		return err
 	}
@@ -141,7 +142,7 @@ func (s *Store) SetPreferences(scope Scope, project string, values map[string]st
 
 // movePreferences gives a worktree's own file, if it has one, to another directory.
 func (s *Store) movePreferences(from, to string) error {
-	unlock, err := s.Lock("preferences")
+	unlock, err := s.Locks.Take("preferences")
 	if err != nil {
 		return err
 	}
@@ -180,7 +181,7 @@ func (s *Store) writePreferences(project string, values map[string]string) error
 
 func (s *Store) savePreferences(project string, f *preferencesFile) error {
 	if err := encode(f, func(data []byte) error { return atomicfile.WriteLocked(s.preferencesPath(project), data, "") }); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	return nil
 }

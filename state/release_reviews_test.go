@@ -196,7 +196,7 @@ func TestAReleasesReviewsAreExportedAndItsBackupIsImported(t *testing.T) {
 	f.equal("the exported threads", threadIDs(export.Threads), "[T1 T2 T3 T4 T5]")
 	f.equal("the exported approval", export.Thread("T4").Answer().String(), "Approve")
 
-	for _, record := range []string{f.exported(), export.Markdown("")} {
+	for _, record := range []string{f.exported(), MarkdownOf(export)} {
 		f.equal("a hunk, and a secret", []bool{strings.Contains(record, "+retries = 3"), strings.Contains(record, "made-up")}, "[true false]")
 	}
 

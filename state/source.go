@@ -159,7 +159,7 @@ func (ts *Texts) roundSource(t *Thread, r Round) *Source {
 	if src == nil {
 		return ts.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", clip(r.Snapshot)))
 	}
-	if src.Path = t.Review.File; t.Review.isMarkdown() {
+	if src.Path = t.Review.File; t.Review.IsMarkdown() {
 		src.Format = Markdown
 	}
 	return src

@@ -8,18 +8,19 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
+	"github.com/yourcall-mcp/yourcall/state/lock"
 )
 
 // Store is one home directory. It is safe for concurrent use.
 type Store struct {
 	// Texts reads what threads show, and places their comments.
 	Texts *Texts
+	Locks *lock.Set
 
 	home      home.Dir
 	hub       watch.Hub
@@ -29,14 +30,13 @@ type Store struct {
 	summaries summaries
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
-	turns     sync.Map // lock name → *lockQueue
 	roll      roll
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
 func NewStore(dir string) *Store {
 	s := &Store{home: home.Dir(filepath.Clean(dir))}
-	s.Texts = newTexts(s.home)
+	s.Texts, s.Locks = newTexts(s.home), &lock.Set{Home: s.home}
 	s.prepareSummaries()
 	return s
 }

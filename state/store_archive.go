@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Old resolved threads leave the session's file, so that a year-old project is
@@ -170,7 +171,7 @@ func (x *tx) archiveOld() error {
 		v.Threads = append(slices.DeleteFunc(slices.Clone(v.Threads), func(t *Thread) bool { return moved[t.ID] }), volumes[n]...)
 		slices.SortFunc(v.Threads, byID)
 		if err := encode(v, func(data []byte) error { return atomicfile.WriteLocked(x.store.home.Volume(x.ID, n), data, "") }); err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	if len(moved) > 0 {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Pruning cannot tell a directory that was deleted from one whose disk is not mounted. So it leaves
@@ -13,7 +14,7 @@ import (
 // markAway must come before the session is closed, under its lock.
 func (s *Store) markAway(ref Ref) error {
 	if err := atomicfile.Write(s.home.Away(ref.ID), []byte(ref.Project), 0o600); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	return nil
 }

@@ -12,21 +12,25 @@ import (
 func sessionID(project, name string) string {
 	sum := sha256.Sum256([]byte(project + "\x00" + strings.ToLower(name)))
 	id := idPrefix(project)
-	if s := slug(name); s != "" {
+	if s := Slug(name); s != "" {
 		id += s + "-"
 	}
 	return id + hex.EncodeToString(sum[:3])
 }
 
+// ProjectLock names a lock that each project has of its own.
+func ProjectLock(name, project string) string { return name + "." + sessionID(asStored(project), "") }
+
 // idPrefix starts the id of every session of a project.
 func idPrefix(project string) string {
-	if s := slug(filepath.Base(project)); s != "" {
+	if s := Slug(filepath.Base(project)); s != "" {
 		return s + "-"
 	}
 	return "project-"
 }
 
-func slug(s string) string {
+// Slug returns a text as a part of an id or of a file's name.
+func Slug(s string) string {
 	s = strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !idRune(r) }), "-")
 	return strings.TrimRight(s[:min(len(s), 40)], "-")
 }

@@ -50,7 +50,7 @@ func (s *Store) PlanPruning() Pruning {
 	snapshots := filesIn(s.home.Snapshots(), regexp.MustCompile(`^([0-9a-f]{32}|[0-9a-f]{16}-[0-9]+)$`))
 	snapshots = append(snapshots, filesIn(s.home.Contents(), regexp.MustCompile(`^[0-9a-f]{32,64}(\.list)?(\.[0-9]+\.tmp)?$`))...)
 	images := filesIn(s.home.Assets(), regexp.MustCompile(`^[0-9a-f]{64}\.(png|jpg|gif|webp)$`))
-	for _, stuck := range s.StuckLocks() {
+	for _, stuck := range s.Locks.Stuck() {
 		p.Doubts = append(p.Doubts, stuck.Cause())
 	}
 	needs := s.readNeeds()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Damage is a file of the home that cannot be used.
@@ -100,7 +101,7 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 	if err != nil {
 		return "", err
 	}
-	unlock, err := s.Lock(backup.ID)
+	unlock, err := s.Locks.Take(backup.ID)
 	if err != nil {
 		return "", err
 	}
@@ -115,7 +116,7 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 	}
 	kept = s.home.Backups(strings.TrimSuffix(filepath.Base(d.Path), ".json") + time.Now().UTC().Format(".20060102-150405.000") + ".damaged")
 	if err := atomicfile.Write(kept, damaged, 0o600); err != nil {
-		return "", notSaved(err)
+		return "", refusal.NotSaved(err)
 	}
 	// The backup is from before the session was closed or reopened, if that was its last change.
 	home := s.home.Sessions(backup.ID + ".json")
@@ -128,7 +129,7 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 		}
 	}
 	if err != nil {
-		return "", notSaved(err)
+		return "", refusal.NotSaved(err)
 	}
 	return kept, nil
 }

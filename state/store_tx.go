@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
@@ -38,7 +39,7 @@ func (s *Store) update(ref Ref, rules func(*tx) error) (*Session, error) {
 	if !safeID(ref.ID) {
 		return nil, invalid("%q is not a session's id.", clip(ref.ID))
 	}
-	unlock, err := s.Lock(ref.ID)
+	unlock, err := s.Locks.Take(ref.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +142,7 @@ func (x *tx) save(dir string) error {
 	due := home == s.home.Archive() && slices.ContainsFunc(x.Feedback, Feedback.due)
 	if due && dir != s.home.Archive() {
 		if err := atomicfile.Write(mark, nil, 0o600); err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	err := s.splicer.encode(x.Session, func(data []byte) error {
@@ -163,7 +164,7 @@ func (x *tx) save(dir string) error {
 			}
 		}
 		if err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 		s.sessions.Wrote(filepath.Join(home, name), data, x.Session)
 		return nil

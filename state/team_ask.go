@@ -48,7 +48,7 @@ func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
 		return nil, tooLarge("The question with its context is %d bytes; the limit is 64 KiB. Shorten it.", size)
 	}
 	var in input
-	tidy := func(text string) string { return trimText(in.text("The text", strings.ReplaceAll(text, "\r\n", "\n"))) }
+	tidy := func(text string) string { return TrimText(in.text("The text", strings.ReplaceAll(text, "\r\n", "\n"))) }
 	a.Question, a.Context, a.Name = strings.TrimSpace(tidy(a.Question)), tidy(a.Context), text.OneLine(a.Name)
 	a.Options = in.lines("options", a.Options)
 	if a.Question == "" {

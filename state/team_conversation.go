@@ -103,7 +103,7 @@ func (d *Desk) Reply(id, words string) (asked Asked, late bool, err error) {
 		return Asked{}, false, tooLarge("The reply is %d bytes; the limit is 64 KiB. Shorten it.", len(words))
 	}
 	var in input
-	words = trimText(in.text("The reply", strings.ReplaceAll(words, "\r\n", "\n")))
+	words = TrimText(in.text("The reply", strings.ReplaceAll(words, "\r\n", "\n")))
 	if words == "" {
 		in.fail(invalid("The reply is empty. Say what the lead asked for."))
 	}

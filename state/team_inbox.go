@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 const (
@@ -67,7 +68,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	sweep(s.home.TeamServers(), time.Minute)
 	alive, err := s.showAlive(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
 	if err != nil {
-		return nil, notSaved(err)
+		return nil, refusal.NotSaved(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	hints := s.hub.Subscribe(ctx, s.home.Sessions(), s.home.Decisions())

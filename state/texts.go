@@ -13,6 +13,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/internal/follow"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/recent"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
@@ -100,12 +101,12 @@ func (x *tx) keepSubject(s *Subject) string {
 func (x *tx) saveFiles() error {
 	for _, list := range x.lists {
 		if err := list.Save(); err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	for name, f := range x.files {
 		if err := f.save(x.store.home.Snapshots(name)); err != nil && f.needed {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	return nil

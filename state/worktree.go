@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -46,7 +47,7 @@ func (s *Store) writeWorktree(record worktreeRecord) error {
 		err = atomicfile.Write(s.home.Worktrees(projectFile(record.Project)), data, 0o600)
 	}
 	if err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	return nil
 }

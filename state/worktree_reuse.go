@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -93,7 +94,7 @@ func (s *Store) claimPath(project string) error {
 	if tenant, _ := s.tenancyOf(project); tenant == sameTenant {
 		return nil
 	}
-	unlock, err := s.LockProject("worktree", project)
+	unlock, err := s.Locks.Take(ProjectLock("worktree", project))
 	if err != nil {
 		return err
 	}
@@ -149,7 +150,7 @@ func (s *Store) unusedSuffix(project string) string {
 // moveSession gives a session, with its old threads and its drafts, the id that it has in another project.
 // A damaged one stays, for doctor to restore.
 func (s *Store) moveSession(id, project string) error {
-	unlock, err := s.Lock(id)
+	unlock, err := s.Locks.Take(id)
 	if err != nil {
 		return err
 	}
@@ -167,11 +168,11 @@ func (s *Store) moveSession(id, project string) error {
 	moved.Project = project
 	from, to := id+".json", moved.ID+".json"
 	if err := encode(moved, func(data []byte) error { return atomicfile.Write(filepath.Join(dir, to), data, 0o600) }); err != nil {
-		return notSaved(err)
+		return refusal.NotSaved(err)
 	}
 	for old, next := range map[string]string{s.home.Archive(id): s.home.Archive(moved.ID), s.home.Drafts(from): s.home.Drafts(to)} {
 		if err := atomicfile.Move(old, next); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	return removeFiles(s.home.Due(id), s.home.Away(id), s.home.Backups(from), filepath.Join(dir, from))
@@ -181,7 +182,7 @@ func (s *Store) moveSession(id, project string) error {
 func removeFiles(paths ...string) error {
 	for _, path := range paths {
 		if err := atomicfile.Remove(path); err != nil {
-			return notSaved(err)
+			return refusal.NotSaved(err)
 		}
 	}
 	return nil

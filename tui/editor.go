@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/editing"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui/internal/field"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
@@ -122,31 +123,31 @@ func (w *writing) openEditor(m *model) {
 	store, oneLine := m.Store, w.OneLine
 	file := editorFile{Session: m.snap.ID, Thread: w.Thread, Anchor: w.Anchor, Jotting: w.Jotting, From: w.Text}
 	m.cmds = append(m.cmds, func() tea.Msg {
-		editing, err := store.BeginEditing(file.From, file)
+		held, err := editing.Begin(store.Paths(), file.From, file)
 		if err != nil {
 			return w.edited(nil, file.From, fmt.Errorf("The editor's file cannot be written: %w. Check the disk's space.", err))
 		}
-		return tea.ExecProcess(editorCommand(editing.Path(), 0), func(failed error) tea.Msg {
-			data, err := os.ReadFile(editing.Path())
+		return tea.ExecProcess(editorCommand(held.Path(), 0), func(failed error) tea.Msg {
+			data, err := os.ReadFile(held.Path())
 			if err != nil || failed != nil && string(data) == file.From {
-				return w.edited(editing, file.From, editorFailed(cmp.Or(failed, err)))
+				return w.edited(held, file.From, editorFailed(cmp.Or(failed, err)))
 			}
 			after := field.Field{OneLine: oneLine}
-			saved, err := savedText(editing.Path(), data)
+			saved, err := savedText(held.Path(), data)
 			if err == nil && !after.Insert(saved) {
-				err = fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", editing.Path())
+				err = fmt.Errorf("The text is over the limit of 256 KiB. It is in %s.", held.Path())
 			}
 			if err != nil {
-				_ = editing.Release() // The lock ends with the pane in any case.
+				_ = held.Release() // The lock ends with the pane in any case.
 				return w.edited(nil, file.From, err)
 			}
-			return w.edited(editing, after.Text, nil)
+			return w.edited(held, after.Text, nil)
 		})()
 	})
 }
 
 // edited takes up the editor's text, and then removes its file, if one is given.
-func (w *writing) edited(editing *state.Editing, text string, err error) result {
+func (w *writing) edited(held *editing.Text, text string, err error) result {
 	return func(m *model) {
 		defer m.release()
 		w.Set(text)
@@ -154,13 +155,13 @@ func (w *writing) edited(editing *state.Editing, text string, err error) result 
 			m.complain(err)
 		}
 		m.saveText()
-		if editing == nil {
+		if held == nil {
 			return
 		}
 		m.enqueue(queue.Job{Then: func(_ *state.Outcome) {
-			finish := editing.Remove
+			finish := held.Remove
 			if m.unsaved != nil {
-				finish = editing.Release
+				finish = held.Release
 			}
 			m.later(func() result {
 				_ = finish() // A leftover file harms nothing.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/editing"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
@@ -34,17 +35,17 @@ func savedText(path string, data []byte) (string, error) {
 // that cannot be put there stays where it is, and the error names those that are not UTF-8.
 func recoverEditorFiles(store *state.Store) error {
 	var notText []error
-	for _, editing := range store.AbandonedEditing() {
+	for _, left := range editing.Abandoned(store.Paths()) {
 		var file editorFile
-		data, err := os.ReadFile(editing.Path())
-		if err != nil || !editing.Record(&file) {
+		data, err := os.ReadFile(left.Path())
+		if err != nil || !left.Record(&file) {
 			continue
 		}
-		saved, err := savedText(editing.Path(), data)
+		saved, err := savedText(left.Path(), data)
 		if err != nil {
 			notText = append(notText, err)
 		} else if file.putInDraft(store, saved) == nil {
-			_ = editing.Remove() // Recovering it twice adds nothing.
+			_ = left.Remove() // Recovering it twice adds nothing.
 		}
 	}
 	return errors.Join(notText...)

@@ -148,7 +148,7 @@ func (s *server) claim() (net.Listener, Address, error) {
 	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1" // Not left to a resolver, which could name any address.
 	}
-	unlock, err := s.store.Lock("mirror")
+	unlock, err := s.store.Locks.Take("mirror")
 	if err != nil {
 		return nil, Address{}, err
 	}

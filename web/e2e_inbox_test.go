@@ -77,7 +77,7 @@ func TestASendFromTheInboxThatIsKilledBetweenTwoSessionsLosesAndDoublesNothing(t
 	Eventually(t, "five drafts", func() bool { return staged() == 5 })
 
 	// The blog is sent first, and the send then waits for this lock.
-	unlock, err := store.Lock(w.Ref().ID)
+	unlock, err := store.Locks.Take(w.Ref().ID)
 	Must(t, err)
 	tm.Keys(inbox, "s")
 	all[4].Gets("Yes")

@@ -20,6 +20,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/report"
 )
 
 // Export renders e as "md", "json" or "html". HTML is one page that holds its
@@ -28,7 +29,7 @@ import (
 func Export(store *state.Store, e *state.Export, format string) (data []byte, offline bool, err error) {
 	switch format {
 	case "md":
-		return []byte(e.Markdown(store.Paths().Assets())), true, nil
+		return []byte(report.Markdown(e, store.Paths().Assets())), true, nil
 	case "json":
 		data, err = e.JSON()
 		return data, true, err
@@ -60,7 +61,7 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	var data []byte
 	if format == "md" && r.URL.Query().Get("images") == "zip" && len(e.Assets) > 0 {
 		format = "zip"
-		data, err = zipOf(e.MarkdownFiles(ref.ID + ".md"))
+		data, err = zipOf(report.MarkdownFiles(e, ref.ID+".md"))
 	} else {
 		data, _, err = Export(s.store, e, format)
 	}

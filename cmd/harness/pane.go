@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/editing"
 )
 
 func (s *Seat) EditorFiles() []string {
@@ -18,7 +19,7 @@ func (s *Seat) EditorFiles() []string {
 func (s *Seat) UntilAbandoned() {
 	s.T.Helper()
 	Eventually(s.T, "the pane to let go of the editor's file", func() bool {
-		return len(state.NewStore(s.Home).AbandonedEditing()) == 1
+		return len(editing.Abandoned(state.NewStore(s.Home).Paths())) == 1
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yourcall-mcp/yourcall/mcp"
+	"github.com/yourcall-mcp/yourcall/mcp/demo"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -67,7 +67,7 @@ func (a *app) demo(ctx context.Context) error {
 	lines, ended := make(chan string, 4096), make(chan error, 1)
 	go func() {
 		defer close(lines)
-		ended <- mcp.Demo(ctx, command("mcp"), func(line string) {
+		ended <- demo.Play(ctx, command("mcp"), func(line string) {
 			select {
 			case lines <- line:
 			default: // Nobody reads that many.

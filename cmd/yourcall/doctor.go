@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
-	"github.com/yourcall-mcp/yourcall/mcp"
+	"github.com/yourcall-mcp/yourcall/mcp/demo"
 	"github.com/yourcall-mcp/yourcall/tui"
 	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
@@ -160,7 +160,7 @@ func (a *app) checkFiles(c *checkup, restore bool) {
 }
 
 func (a *app) checkLocks(c *checkup) {
-	for _, stuck := range a.store.StuckLocks() {
+	for _, stuck := range a.store.Locks.Stuck() {
 		c.fault("locks", "Changes cannot be saved: "+stuck.Cause()+".", stuck.Fix()+".")
 	}
 }
@@ -260,7 +260,7 @@ func checkRound(ctx context.Context, c *checkup) {
 			cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "YOURCALL_DIR=" + dir, "YOURCALL_PANE=off", "YOURCALL_WEB=off"}
 			return cmd
 		}
-		return mcp.Probe(ctx, command("mcp"), func(text string) error { return command("reply", "T1", "--text", text).Run() })
+		return demo.Probe(ctx, command("mcp"), func(text string) error { return command("reply", "T1", "--text", text).Run() })
 	}()
 	if err != nil {
 		c.fault("MCP", fmt.Sprintf("A round failed: %v.", err), "check that TMPDIR can be written, then install yourcall again.")

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/report"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/web"
 )
@@ -84,7 +85,7 @@ func (a *app) exportTo(path string, e *state.Export, format string) error {
 	files := map[string][]byte{}
 	var err error
 	if format == "md" {
-		files = e.MarkdownFiles(name)
+		files = report.MarkdownFiles(e, name)
 	} else if files[name], err = a.renderExport(e, format); err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func (a *app) exportTo(path string, e *state.Export, format string) error {
 		}
 	}
 	if len(files) > 1 {
-		path += ", and its images in " + state.ImageFolder(path)
+		path += ", and its images in " + report.ImageFolder(path)
 	}
 	fmt.Printf("Wrote %s.\n", text.OneLine(path))
 	return nil

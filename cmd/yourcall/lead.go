@@ -96,7 +96,7 @@ func (a *app) lead(ctx context.Context, f leadFlags) error {
 	page, stopPage := a.leadPage(ctx, f, team.Session())
 	defer stopPage()
 	hello := greeting{
-		leadFlags: f, token: token, shared: team.Shared(), address: listener.Addr().(*net.TCPAddr).AddrPort(),
+		leadFlags: f, token: token, shared: team.Shared(), notText: team.NotText(), address: listener.Addr().(*net.TCPAddr).AddrPort(),
 		session: team.Session(), home: a.Home, page: page,
 	}
 	say("%s", hello.text())
@@ -135,7 +135,7 @@ func (f *leadFlags) listen() (net.Listener, error) {
 
 // teamToken reads the token in file, or else the home's own, which it makes the first time.
 func (a *app) teamToken(file string) (string, error) {
-	unlock, err := a.store.Lock("team-token")
+	unlock, err := a.store.Locks.Take("team-token")
 	if err != nil {
 		return "", err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // greeting is what `yourcall lead` prints as it starts.
@@ -20,6 +21,7 @@ type greeting struct {
 	leadFlags
 	token, home, page string
 	shared            []mcp.Shared
+	notText           []string
 	address           netip.AddrPort
 	session           state.Ref
 }
@@ -30,9 +32,12 @@ func (g greeting) text() string {
 		fmt.Fprintf(&b, "  %-10s %s\n", label, fmt.Sprintf(format, a...))
 	}
 	fmt.Fprintf(&b, "%s: %s\n\n", g.name, g.description)
-	row("Workspace", "%s (%s)", g.shared[0].Dir, documents(g.shared[0].Documents))
+	row("Workspace", "%s (%s)", g.shared[0].Dir, text.Count(g.shared[0].Documents, "document"))
 	for _, s := range g.shared[1:] {
-		row("Memory", "%s as %s/ (%s)", s.Dir, s.Name, documents(s.Documents))
+		row("Memory", "%s as %s/ (%s)", s.Dir, s.Name, text.Count(s.Documents, "document"))
+	}
+	for _, line := range g.notText {
+		row("Left out", "%s. Save it as UTF-8 to share it.", line)
 	}
 	base := g.base()
 	row("MCP", "%s/mcp", base)
@@ -113,13 +118,6 @@ func ownAddress() string {
 		return name
 	}
 	return "localhost"
-}
-
-func documents(n int) string {
-	if n == 1 {
-		return "1 document"
-	}
-	return fmt.Sprintf("%d documents", n)
 }
 
 // clientName keeps to the characters that clients allow in a server's name.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/report"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -116,12 +117,12 @@ func printLog(entries []state.LogEntry, format string, all bool) error {
 	case "json":
 		return printJSON(entries)
 	case "md":
-		_, err := fmt.Print(state.LogMarkdown(entries, all))
+		_, err := fmt.Print(report.LogMarkdown(entries, all))
 		return err
 	}
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, e := range entries {
-		fmt.Fprintf(w, "%s\t%s/%s\t%s\n", localMinute(e.At), e.Session, e.Thread, tui.Clean(e.String()))
+		fmt.Fprintf(w, "%s\t%s/%s\t%s\n", localMinute(e.At), e.Session, e.Thread, tui.Clean(report.LogLine(e)))
 	}
 	return w.Flush()
 }

@@ -29,7 +29,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return mcp.Serve(cmd.Context(), mcp.Options{
 				Store: a.store, Session: ref, Dir: a.workingDir(), Version: buildVersion(),
 				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
-				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store).Save,
+				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store, a.store.Locks).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
 				Export:  a.export,
 				Address: a.sessionAddress, Terminals: a.sharedAmong(),

@@ -21,7 +21,7 @@ func (a *app) ensureMirror() (web.Address, error) {
 	if at, running := a.currentMirror(); running {
 		return at, nil
 	}
-	unlock, err := a.store.Lock("mirror-start")
+	unlock, err := a.store.Locks.Take("mirror-start")
 	if err != nil {
 		return web.Address{}, err
 	}

@@ -75,7 +75,7 @@ func (a *app) openPane(session *state.Session, beside int) (opened bool, err err
 		}
 		dir, name = "/", ref.ID
 	}
-	if unlock, err := a.store.LockProject("summon", ref.Project); err == nil {
+	if unlock, err := a.store.Locks.Take(state.ProjectLock("summon", ref.Project)); err == nil {
 		defer unlock()
 	}
 	unseen := a.store.Viewers(ref.Project)

@@ -53,7 +53,7 @@ func (a *app) launchOnce(at web.Address, ref state.Ref) bool {
 	if len(browserCommands(env)) == 0 {
 		return false
 	}
-	if unlock, err := a.store.Lock("summon-browser"); err == nil {
+	if unlock, err := a.store.Locks.Take("summon-browser"); err == nil {
 		defer unlock()
 	}
 	stamp := a.store.Paths().Launched(ref.ID)

@@ -27,9 +27,10 @@ func Ignored(top, path string) bool {
 }
 
 // IgnoreSettings returns core.excludesFile, or else git's default for it, and core.ignoreCase,
-// as they hold in top, which need not be a repository. The repository's own file, config,
+// as they hold in top, which need not be a repository. The repository's own file
 // is read by name, since git passes over it where it refuses the repository.
-func IgnoreSettings(top, config string) (excludesFile string, ignoreCase bool) {
+func IgnoreSettings(top string) (excludesFile string, ignoreCase bool) {
+	config := filepath.Join(CommonDir(top), "config")
 	setting := func(kind, key string) (string, error) {
 		if value, err := query(top, "config", "--file", config, "--includes", kind, key).line(); err == nil {
 			return value, nil

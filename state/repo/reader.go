@@ -68,7 +68,7 @@ func (r *Reader) scratch(name string) (string, error) {
 
 // divertLFS is for the filter of Git LFS, which stores each changed file that git reads through it.
 func (r *Reader) divertLFS() error {
-	if _, err := os.Stat(filepath.Join(commonDir(r.Root), "lfs")); err != nil {
+	if _, err := os.Stat(filepath.Join(CommonDir(r.Root), "lfs")); err != nil {
 		return nil
 	}
 	storage, err := r.scratch("lfs")
@@ -86,6 +86,6 @@ func (r *Reader) divertObjects() error {
 	}
 	r.divertsObjects = true
 	r.environment = append(r.environment, "GIT_OBJECT_DIRECTORY="+objects)
-	existing := filepath.Join(commonDir(r.Root), "objects")
+	existing := filepath.Join(CommonDir(r.Root), "objects")
 	return noScratch(os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(existing+"\n"), 0o600))
 }

@@ -19,7 +19,7 @@ func Repository(project string) string {
 	if gitDir(project) == filepath.Join(project, ".git") {
 		return project
 	}
-	common, err := RealPath(commonDir(project))
+	common, err := RealPath(CommonDir(project))
 	if err != nil {
 		return ""
 	}
@@ -75,7 +75,7 @@ func configuredWorkTree(common string) string {
 // Removed returns, by its path, the branch of each work tree of a repository
 // whose directory was deleted without telling git.
 func Removed(repository string) map[string]string {
-	records := filepath.Join(commonDir(repository), "worktrees")
+	records := filepath.Join(CommonDir(repository), "worktrees")
 	removed := map[string]string{}
 	entries, _ := os.ReadDir(records) // Most repositories have none.
 	for _, entry := range entries {

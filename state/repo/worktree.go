@@ -14,8 +14,8 @@ func gitDir(root string) string {
 	return filepath.Join(root, ".git")
 }
 
-// commonDir returns the directory that all the work trees of a repository share.
-func commonDir(root string) string {
+// CommonDir returns the directory that all the work trees of a repository share.
+func CommonDir(root string) string {
 	dir := gitDir(root)
 	if common := readPointer(dir, "commondir"); common != "" {
 		return common
@@ -49,7 +49,7 @@ func readPointer(dir, name string) string {
 // WorkTrees returns the real root of every work tree of the project's repository, or of a bare one.
 // It reads the files itself, which is far cheaper than starting git.
 func WorkTrees(project string) []string {
-	common := commonDir(project)
+	common := CommonDir(project)
 	var roots []string
 	// Git remembers a work tree that was deleted, and something else may be in its place by now.
 	addIfOwner := func(root, dir string) {

@@ -40,8 +40,9 @@ type document struct {
 	modified         time.Time
 	// settled is unset if an edit just after the read could have left size and time as they were.
 	settled bool
-	// withheld is set for a binary or a secret.
+	// withheld is set for a binary or a secret, and for a document that is not text. NotText says why that is not.
 	withheld bool
+	notText  error
 	terms    []term
 	length   int
 }
@@ -162,7 +163,10 @@ func (s *scan) add(dir *os.Root, e fs.DirEntry, file string) {
 		}
 		d = &document{path: name, root: s.Dir, file: file, size: info.Size(), modified: info.ModTime(), settled: time.Since(info.ModTime()).Abs() > tick}
 		text, err := readText(dir, e.Name())
-		d.withheld = errors.Is(err, errWithheld)
+		if _, is := errors.AsType[encodingError](err); is {
+			d.notText = err
+		}
+		d.withheld = errors.Is(err, errWithheld) || d.notText != nil
 		if err != nil && !d.withheld {
 			return
 		}

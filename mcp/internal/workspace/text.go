@@ -5,12 +5,12 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"syscall"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/secret"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -22,6 +22,9 @@ const (
 )
 
 var errWithheld = errors.New("a binary or a secret")
+
+// encodingError is a document in an encoding that is not read.
+type encodingError struct{ error }
 
 // readText is the only way to a document's text, so a file that has become a secret since the scan is withheld too.
 func readText(dir *os.Root, name string) (string, error) {
@@ -42,32 +45,22 @@ func readText(dir *os.Root, name string) (string, error) {
 			return "", err
 		}
 		decoded, err := text.Decode(data.Bytes())
-		if errors.Is(err, text.ErrBinary) || strings.HasPrefix(decoded, "%PDF-") {
-			break
+		if errors.Is(err, text.ErrBinary) && isDocumentName(name) {
+			return "", encodingError{err}
 		}
-		if n < most {
-			if secret.Is(name, data.String()) {
-				break
-			}
-			return strings.ReplaceAll(fromWindows(decoded), "\r", "\n"), nil
+		switch {
+		case errors.Is(err, text.ErrBinary), strings.HasPrefix(decoded, "%PDF-"), n < most && secret.Is(name, data.String()):
+			return "", errWithheld
+		case n < most && err != nil:
+			return "", encodingError{err}
+		case n < most:
+			return strings.ReplaceAll(decoded, "\r", "\n"), nil
 		}
 	}
 	return "", errWithheld
 }
 
-// fromWindows reads the bytes that are not UTF-8 as Windows-1252.
-//
-// Deprecated: The guess is promised for the workspace alone. Give it no other caller.
-func fromWindows(text string) string {
-	if utf8.ValidString(text) {
-		return text
-	}
-	var b strings.Builder
-	for i, r := range text {
-		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\uFFFD") {
-			r = charmap.Windows1252.DecodeByte(text[i])
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
+// isDocumentName reports whether a file with a zero byte is more likely UTF-16 without its mark than a binary.
+func isDocumentName(name string) bool {
+	return repo.IsMarkdown(name) || slices.Contains([]string{".txt", ".rst", ".adoc", ".csv"}, strings.ToLower(path.Ext(name)))
 }

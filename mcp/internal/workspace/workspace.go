@@ -16,6 +16,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const (
@@ -132,6 +133,18 @@ func (w *Workspace) List() []Doc {
 	return list
 }
 
+// NotText names each document that is left out because of its encoding, with the cause, in the order of the paths.
+func (w *Workspace) NotText() []string {
+	var lines []string
+	for name, d := range w.current().files {
+		if d.notText != nil {
+			lines = append(lines, fmt.Sprintf("%s %v", text.OneLine(name), d.notText))
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
 // Read returns a document's text. What is hidden and what is absent get one
 // answer, which so gives nothing away.
 func (w *Workspace) Read(name string) (string, error) {
@@ -141,6 +154,8 @@ func (w *Workspace) Read(name string) (string, error) {
 			if text, err := d.read(); err == nil {
 				return text, nil
 			}
+		} else if d := x.files[path.Clean(spelling)]; d != nil && d.notText != nil {
+			return "", fmt.Errorf("%s %w, so it is not shared. Ask the lead to save it as UTF-8.", text.OneLine(d.path), d.notText)
 		}
 	}
 	return "", errors.New("There is no such document. Give a path as list_workspace_docs or search_workspace shows it. " +

@@ -114,6 +114,14 @@ func TestIgnoringAgreesWithGit(t *testing.T) {
 	want := slices.DeleteFunc(strings.Fields(string(out)), func(name string) bool { return strings.HasSuffix(name, ".gitignore") })
 	equal(t, listed(open(t, filepath.Join(top, "docs"))), strings.Join(want, " "))
 
+	// Outside a repository the same files decide, whatever the directory is called.
+	plain := filepath.Join(t.TempDir(), "a [b] *")
+	write(t, top, "docs/.gitignore", "**/x/y\n[!a-c]?.txt\n\\#hash\nspace.md  \nall/**\n!all/back.md\nv[[:digit:]].md\n*.log\n/only.md\ntmp/\n")
+	must(t, os.CopyFS(plain, os.DirFS(filepath.Join(top, "docs"))))
+	outside := listed(open(t, plain))
+	gitIn(t, plain, "init", "-q")
+	equal(t, outside, listed(open(t, plain)))
+
 	// A root that the lead names is shared though it is ignored, and the other rules still hold in it.
 	if got := listed(open(t, filepath.Join(top, "docs", "gen"))); !strings.Contains(got, "a.md") || strings.Contains(got, "a.log") {
 		t.Errorf("an ignored root lists %q", got)
@@ -139,7 +147,7 @@ func TestEncodingsReadAsText(t *testing.T) {
 		return string(data)
 	}
 	for _, data := range []string{
-		"\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, "é", "\xe9"),
+		"\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"),
 		wide("\xff\xfe", 0, 8), wide("\xfe\xff", 8, 0),
 	} {
 		dir := t.TempDir()
@@ -149,6 +157,16 @@ func TestEncodingsReadAsText(t *testing.T) {
 		equal(t, got, text)
 		equal(t, w.Search("cached resume"), "[{a.md 3 Caching résumés}]")
 	}
+}
+
+func TestADocumentInAnotherEncodingIsNamedAndNotGuessedAt(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "latin.md", "caf\xe9", "wide.txt", "a\x00b\x00", "logo.png", "\x89PNG\x00", "prod.env", "caf\xe9", "good.md", "café")
+	w := open(t, dir)
+	equal(t, listed(w), "good.md")
+	equal(t, w.NotText(), "[latin.md is not UTF-8 wide.txt is not UTF-8 text: it holds a zero byte]")
+	_, err := w.Read("latin.md")
+	equal(t, err, "latin.md is not UTF-8, so it is not shared. Ask the lead to save it as UTF-8.")
 }
 
 func TestSearchFindsOtherFormsOfAWord(t *testing.T) {

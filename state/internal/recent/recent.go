@@ -2,56 +2,51 @@
 package recent
 
 import (
-	"container/list"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// budget is about how many bytes one cache holds. The newest two values stay whatever their size.
-const budget = 24 << 20
+const (
+	// budget is about how many bytes one cache holds. The newest two values stay whatever their size.
+	budget     = 24 << 20
+	mostValues = 6000
+)
 
 // Cache is safe for concurrent use. The zero value is ready.
 type Cache[V any] struct {
-	mu      sync.Mutex
-	entries map[string]*list.Element
-	order   list.List
-	size    int
+	mu     sync.Mutex
+	values *simplelru.LRU[string, sized[V]]
+	size   int
 }
 
-type entry[V any] struct {
-	key   string
+type sized[V any] struct {
 	value V
 	size  int
 }
 
-// Get returns the value for key, if it is still held.
-func (c *Cache[V]) Get(key string) (value V, ok bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	e, ok := c.entries[key]
-	if !ok {
-		return value, false
+func (c *Cache[V]) lock() {
+	if c.mu.Lock(); c.values == nil {
+		c.values, _ = simplelru.NewLRU(mostValues, func(_ string, v sized[V]) { c.size -= v.size }) // It refuses only a size of 0.
 	}
-	c.order.MoveToFront(e)
-	return e.Value.(entry[V]).value, true
 }
 
-// Put holds a value that takes about size bytes. A key must always stand for the same value.
-func (c *Cache[V]) Put(key string, value V, size int) {
-	const overhead = 4 << 10 // It also bounds the number of small values.
-	c.mu.Lock()
+// Get returns the value for key, if it is still held.
+func (c *Cache[V]) Get(key string) (V, bool) {
+	c.lock()
 	defer c.mu.Unlock()
-	if e, ok := c.entries[key]; ok {
-		c.order.MoveToFront(e)
-		return
-	}
-	if c.entries == nil {
-		c.entries = map[string]*list.Element{}
-	}
-	c.entries[key] = c.order.PushFront(entry[V]{key, value, size + overhead})
-	for c.size += size + overhead; c.size > budget && c.order.Len() > 2; {
-		oldest := c.order.Remove(c.order.Back()).(entry[V])
-		delete(c.entries, oldest.key)
-		c.size -= oldest.size
+	held, ok := c.values.Get(key)
+	return held.value, ok
+}
+
+// Put holds a value that takes about size bytes.
+func (c *Cache[V]) Put(key string, value V, size int) {
+	c.lock()
+	defer c.mu.Unlock()
+	c.values.Remove(key)
+	c.values.Add(key, sized[V]{value, size})
+	for c.size += size; c.size > budget && c.values.Len() > 2; {
+		c.values.RemoveOldest()
 	}
 }
 

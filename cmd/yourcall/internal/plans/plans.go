@@ -16,14 +16,25 @@ import (
 	"unicode"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/home"
+	"github.com/yourcall-mcp/yourcall/state/lock"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // Store is the plans of one home.
-type Store struct{ files *state.Store }
+type Store struct {
+	files Files
+	locks *lock.Set
+}
+
+// Files is what plans need of a home.
+type Files interface {
+	Paths() home.Dir
+	WriteDated(path string, data []byte) (string, error)
+}
 
 // In returns the plans in the home of files.
-func In(files *state.Store) Store { return Store{files} }
+func In(files Files, locks *lock.Set) Store { return Store{files, locks} }
 
 // Save writes a project's <name>.md and the images that it links to, after keeping the version
 // that it replaces. It returns the file's path, and a line on what became of that version.
@@ -32,7 +43,7 @@ func (s Store) Save(project, name, content string, assets map[string][]byte) (pa
 	if err != nil {
 		return "", "", err
 	}
-	unlock, err := s.files.Lock("plans")
+	unlock, err := s.locks.Take("plans")
 	if err != nil {
 		return "", "", err
 	}

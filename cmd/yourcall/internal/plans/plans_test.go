@@ -25,7 +25,7 @@ func TestTwoProjectsNeverShareAPlan(t *testing.T) {
 	t.Setenv("PATH", "") // Without git.
 	files := state.NewStore(t.TempDir())
 	for _, step := range [][2]string{{"/a", "review.md"}, {"/b", "review-2.md"}, {"/a", "review.md"}, {"/c", "review-3.md"}, {"/b", "review-2.md"}} {
-		path, _, err := In(files).Save(step[0], "review", "From "+step[0], nil)
+		path, _, err := In(files, files.Locks).Save(step[0], "review", "From "+step[0], nil)
 		if err != nil || filepath.Base(path) != step[1] {
 			t.Fatalf("%s saved %s: %v", step[0], path, err)
 		}

@@ -1,4 +1,4 @@
-package mcp
+package demo
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const demoEnd = "That is the whole loop. `yourcall setup` connects your real agent; q ends the demo."
@@ -84,8 +85,8 @@ type demoStep struct {
 	status string
 }
 
-func demoStepFor(n demoNotice) demoStep {
-	words := excerpt(strings.TrimSpace(n.text))
+func demoStepFor(n notice) demoStep {
+	words := text.Clip(strings.TrimSpace(n.text))
 	switch verb := state.Verb(n.verb); {
 	case verb == state.VerbEliminated:
 		return demoStep{message: fmt.Sprintf("Dropping %s. I heard that at once, with no send.", n.label)}

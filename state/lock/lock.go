@@ -1,4 +1,5 @@
-package state
+// Package lock has the locks of a home, which exclude other goroutines and other processes. Start at [Set.Take].
+package lock
 
 import (
 	"errors"
@@ -6,12 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // A write holds its lock for milliseconds. These are how long one holder is waited for.
@@ -20,18 +24,18 @@ const (
 	holderLimit        = 12 * time.Second
 )
 
-// LockError is a lock that its holder has kept for too long.
-type LockError struct {
+// Error is a lock that its holder has kept for too long.
+type Error struct {
 	path   string
 	holder liveness.Process
 }
 
-func (e *LockError) Error() string {
+func (e *Error) Error() string {
 	return fmt.Sprintf("That was not saved: %s. To go on, %s.", e.Cause(), e.Fix())
 }
 
 // Cause names the holder, as far as the system tells.
-func (e *LockError) Cause() string {
+func (e *Error) Cause() string {
 	switch h := e.holder; {
 	case h.PID == 0:
 		return "another process is holding " + e.path
@@ -43,7 +47,7 @@ func (e *LockError) Cause() string {
 }
 
 // Fix says what frees the lock.
-func (e *LockError) Fix() string {
+func (e *Error) Fix() string {
 	switch h := e.holder; {
 	case h.PID == 0:
 		return "find that process with `lsof` on the file, and resume or end it"
@@ -54,32 +58,57 @@ func (e *LockError) Fix() string {
 	}
 }
 
-// lockQueue is where a process's goroutines wait for one lock, so that only one of them holds a thread.
-type lockQueue struct {
-	turn chan struct{}
+// queue is where a process's goroutines wait for one lock, so that only one of them holds a thread.
+type queue struct {
+	turn    chan struct{}
+	members int
 	// moved is when a goroutine last got its turn, or the lock.
 	moved atomic.Pointer[time.Time]
 }
 
-func (q *lockQueue) move() { q.moved.Store(new(time.Now())) }
+func (q *queue) move() { q.moved.Store(new(time.Now())) }
 
-// Lock waits for the lock of that name, which excludes other goroutines and
-// other processes of this home, and returns the function that releases it. It
-// gives up with a [LockError] on a holder that is stopped, or that does not let go.
-// Lock files are never removed: two processes could then each lock their own.
-func (s *Store) Lock(name string) (unlock func(), err error) {
-	entry, known := s.turns.Load(name)
-	if !known {
-		fresh := &lockQueue{turn: make(chan struct{}, 1)}
-		fresh.move()
-		entry, _ = s.turns.LoadOrStore(name, fresh)
+// Set is the locks of a home. It is safe for concurrent use.
+type Set struct {
+	Home home.Dir
+
+	mu     sync.Mutex
+	queues map[string]*queue
+}
+
+// join returns the queue for a lock, which is kept until all who joined it have left.
+func (s *Set) join(name string) (q *queue, leave func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.queues == nil {
+		s.queues = map[string]*queue{}
 	}
-	q := entry.(*lockQueue)
-	lock := flock.New(s.home.Locks(name + ".lock"))
+	if q = s.queues[name]; q == nil {
+		q = &queue{turn: make(chan struct{}, 1)}
+		q.move()
+		s.queues[name] = q
+	}
+	q.members++
+	return q, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if q.members--; q.members == 0 {
+			delete(s.queues, name)
+		}
+	}
+}
+
+// Take waits for the lock of that name, and returns the function that releases it. It
+// gives up with a [Error] on a holder that is stopped, or that does not let go.
+// Lock files are never removed: two processes could then each lock their own.
+func (s *Set) Take(name string) (unlock func(), err error) {
+	q, leave := s.join(name)
+	lock := flock.New(s.Home.Locks(name + ".lock"))
 	select {
 	case q.turn <- struct{}{}:
 	default:
 		if err := q.await(lock.Path(), q.turn); err != nil {
+			leave()
 			return nil, err
 		}
 	}
@@ -87,10 +116,11 @@ func (s *Store) Lock(name string) (unlock func(), err error) {
 	release := func() {
 		_ = lock.Unlock() // Closing the file releases it, whatever is reported.
 		<-q.turn
+		leave()
 	}
 	locked, err := lock.TryLock()
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(s.home.Locks(), 0o700); err == nil {
+		if err = os.MkdirAll(s.Home.Locks(), 0o700); err == nil {
 			locked, err = lock.TryLock()
 		}
 	}
@@ -116,18 +146,13 @@ func (s *Store) Lock(name string) (unlock func(), err error) {
 	}
 	if err != nil {
 		release()
-		return nil, notSaved(err)
+		return nil, refusal.NotSaved(err)
 	}
 	return release, nil
 }
 
-// LockProject is [Store.Lock] for a lock that each project has of its own.
-func (s *Store) LockProject(name, project string) (unlock func(), err error) {
-	return s.Lock(name + "." + sessionID(asStored(project), ""))
-}
-
 // await sends to taker, unless the queue stands still for too long first.
-func (q *lockQueue) await(path string, taker chan<- struct{}) error {
+func (q *queue) await(path string, taker chan<- struct{}) error {
 	look := time.NewTicker(200 * time.Millisecond)
 	defer look.Stop()
 	for {
@@ -138,26 +163,26 @@ func (q *lockQueue) await(path string, taker chan<- struct{}) error {
 		}
 		if still := time.Since(*q.moved.Load()); still > stoppedHolderLimit {
 			if holder := liveness.Holder(path); holder.Stopped || still > holderLimit {
-				return &LockError{path, holder}
+				return &Error{path, holder}
 			}
 		}
 	}
 }
 
-// StuckLocks waits for each lock in turn, and returns those that could not be had.
+// Stuck waits for each lock in turn, and returns those that could not be had.
 // Every write that was under way when it was called has otherwise ended.
-func (s *Store) StuckLocks() []*LockError {
-	var stuck []*LockError
-	entries, _ := os.ReadDir(s.home.Locks()) // A missing directory holds nothing.
+func (s *Set) Stuck() []*Error {
+	var stuck []*Error
+	entries, _ := os.ReadDir(s.Home.Locks()) // A missing directory holds nothing.
 	for _, e := range entries {
 		name, isLock := strings.CutSuffix(e.Name(), ".lock")
-		if !isLock || !liveness.Alive(s.home.Locks(e.Name())) {
+		if !isLock || !liveness.Alive(s.Home.Locks(e.Name())) {
 			continue
 		}
-		unlock, err := s.Lock(name)
+		unlock, err := s.Take(name)
 		if err == nil {
 			unlock()
-		} else if held, ok := errors.AsType[*LockError](err); ok {
+		} else if held, ok := errors.AsType[*Error](err); ok {
 			stuck = append(stuck, held)
 		}
 	}

@@ -1,4 +1,5 @@
-package state
+// Package editing keeps the texts that the person's editor has. Start at [Begin].
+package editing
 
 import (
 	"errors"
@@ -6,38 +7,39 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
 
 // The files of one directory under run/editing.
 const (
-	editingText = "reply.md"
-	// editingRecord says which draft the text belongs to. Its pane keeps it locked.
-	editingRecord = "draft.json"
-	// editingRecordWithPID is the record in an older home, which has a process id and no lock.
-	editingRecordWithPID = "loan.json"
+	textFile = "reply.md"
+	// recordFile says which draft the text belongs to. Its pane keeps it locked.
+	recordFile = "draft.json"
+	// recordFileWithPID is the record in an older home, which has a process id and no lock.
+	recordFileWithPID = "loan.json"
 )
 
-// Editing is a text that the person's editor has. It lies in a directory of its
+// Text is a text that the person's editor has. It lies in a directory of its
 // own in the home, so that the next pane finds it if this one is killed.
-type Editing struct {
+type Text struct {
 	dir    string
 	record string
 	lock   *liveness.File
 }
 
-// BeginEditing writes the file for an editor, and a record that says where its text
-// belongs. They are the caller's until it ends or calls [Editing.Release]. The lock
+// Begin writes the file for an editor, and a record that says where its text
+// belongs. They are the caller's until it ends or calls [Text.Release]. The lock
 // that shows this closes on exec, so an editor that outlives its pane does not hold it.
-func (s *Store) BeginEditing(content string, record any) (*Editing, error) {
-	if err := os.MkdirAll(s.home.Editing(), 0o700); err != nil {
+func Begin(h home.Dir, content string, record any) (*Text, error) {
+	if err := os.MkdirAll(h.Editing(), 0o700); err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp(s.home.Editing(), "")
+	dir, err := os.MkdirTemp(h.Editing(), "")
 	if err != nil {
 		return nil, err
 	}
-	e := &Editing{dir: dir, record: filepath.Join(dir, editingRecord)}
+	e := &Text{dir: dir, record: filepath.Join(dir, recordFile)}
 	err = os.WriteFile(e.Path(), []byte(content), 0o600)
 	if err == nil {
 		e.lock, err = liveness.Hold(e.record)
@@ -51,14 +53,14 @@ func (s *Store) BeginEditing(content string, record any) (*Editing, error) {
 	return e, nil
 }
 
-// AbandonedEditing returns the texts that no living pane has.
-func (s *Store) AbandonedEditing() []*Editing {
-	entries, _ := os.ReadDir(s.home.Editing()) // Mostly there is no such directory.
-	var abandoned []*Editing
+// Abandoned returns the texts that no living pane has.
+func Abandoned(h home.Dir) []*Text {
+	entries, _ := os.ReadDir(h.Editing()) // Mostly there is no such directory.
+	var abandoned []*Text
 	for _, entry := range entries {
-		dir := s.home.Editing(entry.Name())
+		dir := h.Editing(entry.Name())
 		if record := abandonedRecord(dir); record != "" {
-			abandoned = append(abandoned, &Editing{dir: dir, record: record})
+			abandoned = append(abandoned, &Text{dir: dir, record: record})
 		}
 	}
 	return abandoned
@@ -67,14 +69,14 @@ func (s *Store) AbandonedEditing() []*Editing {
 // abandonedRecord returns the path of the directory's record, if its pane has let go of it.
 func abandonedRecord(dir string) string {
 	// A record is written only once it is locked, so it has to be read before the lock is tried.
-	path := filepath.Join(dir, editingRecord)
+	path := filepath.Join(dir, recordFile)
 	if liveness.Read(path, new(any)) && !liveness.Alive(path) {
 		return path
 	}
 	var pane struct {
 		PID int `json:"pid"`
 	}
-	path = filepath.Join(dir, editingRecordWithPID)
+	path = filepath.Join(dir, recordFileWithPID)
 	if liveness.Read(path, &pane) && pane.PID > 0 && syscall.Kill(pane.PID, 0) != nil {
 		return path
 	}
@@ -82,13 +84,13 @@ func abandonedRecord(dir string) string {
 }
 
 // Path is the file that the editor opens.
-func (e *Editing) Path() string { return filepath.Join(e.dir, editingText) }
+func (e *Text) Path() string { return filepath.Join(e.dir, textFile) }
 
-// Record decodes what [Store.BeginEditing] was given into v, and reports whether it could.
-func (e *Editing) Record(v any) bool { return liveness.Read(e.record, v) }
+// Record decodes what [Begin] was given into v, and reports whether it could.
+func (e *Text) Record(v any) bool { return liveness.Read(e.record, v) }
 
 // Release leaves the files for the next pane to find.
-func (e *Editing) Release() error {
+func (e *Text) Release() error {
 	if e.lock == nil {
 		return nil
 	}
@@ -98,7 +100,7 @@ func (e *Editing) Release() error {
 }
 
 // Remove deletes the files. It is for when the text is safe in its draft.
-func (e *Editing) Remove() error {
+func (e *Text) Remove() error {
 	// The lock goes last, or another pane could take the text back meanwhile.
 	err := os.RemoveAll(e.dir)
 	return errors.Join(err, e.Release())

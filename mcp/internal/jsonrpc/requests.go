@@ -1,4 +1,7 @@
-package mcp
+// Package jsonrpc puts right, on the messages' way to mcp-go and back, what that lacks of the specification.
+// It answers a request that was cancelled, takes no batches, and reads messages of any size.
+// Each transport has its start: [Stdio], [Streamable] and [SSEStreams].
+package jsonrpc
 
 import (
 	"bytes"
@@ -10,13 +13,11 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 )
 
-// mcp-go answers a request that was cancelled, and takes no batches. This file and
-// team_protocol.go put both right on the messages' way to it and back.
-
 const (
 	// lastWithBatches is the last version of the protocol that has them.
 	lastWithBatches = "2025-03-26"
-	maxBatch        = 100
+	// MaxBatch is the most messages in one.
+	MaxBatch = 100
 )
 
 // envelope is what the transports need to know of a message.
@@ -61,8 +62,8 @@ func readBatch(data []byte, version string) *rpcBatch {
 		return nil
 	case version > lastWithBatches:
 		return &rpcBatch{refusal: invalidRequest("MCP has no batches after " + lastWithBatches + ". Send one message at a time.")}
-	case len(elements) == 0 || len(elements) > maxBatch:
-		return &rpcBatch{refusal: invalidRequest(fmt.Sprintf("A batch has 1 to %d messages.", maxBatch))}
+	case len(elements) == 0 || len(elements) > MaxBatch:
+		return &rpcBatch{refusal: invalidRequest(fmt.Sprintf("A batch has 1 to %d messages.", MaxBatch))}
 	}
 	b := new(rpcBatch)
 	for _, element := range elements {

@@ -1,4 +1,4 @@
-package mcp
+package demo
 
 import (
 	"context"
@@ -11,6 +11,9 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 )
+
+// args are a tool's arguments.
+type args = map[string]any
 
 // dialled is the client's end of a `yourcall mcp` process, for the demo and the doctor.
 type dialled struct {

@@ -1,15 +1,17 @@
-package state
+package report
 
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // MarkdownFiles returns the export as a Markdown file of that name, and its images in a folder beside it,
 // by their paths from the file's directory. The links are relative, so the files can be committed anywhere.
-func (e *Export) MarkdownFiles(name string) map[string][]byte {
+func MarkdownFiles(e *state.Export, name string) map[string][]byte {
 	folder := ImageFolder(name)
-	files := map[string][]byte{name: []byte(e.Markdown(folder))}
+	files := map[string][]byte{name: []byte(Markdown(e, folder))}
 	for asset, data := range e.Assets {
 		files[folder+"/"+asset] = data
 	}

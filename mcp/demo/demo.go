@@ -1,4 +1,6 @@
-package mcp
+// Package demo has the scripted agents of `yourcall demo` and `yourcall doctor`: [Play] and [Probe]. They are
+// clients like any other, and import nothing of the server.
+package demo
 
 import (
 	"context"
@@ -10,14 +12,14 @@ import (
 	"time"
 )
 
-// demoAgent follows a script, and is otherwise an agent like any other: all
+// agent follows a script, and is otherwise an agent like any other: all
 // that it knows of the person comes from the text of its tool results.
-type demoAgent struct {
+type agent struct {
 	server *dialled
 	say    func(line string)
 	ack    string
 	// heard are the notices not yet reacted to.
-	heard []demoNotice
+	heard []notice
 	// dealtWith are the threads that need nothing more.
 	dealtWith map[string]bool
 	// plan is the text of the file under review in dir, and untouched the comments that the last result named as such.
@@ -25,24 +27,24 @@ type demoAgent struct {
 	untouched []string
 }
 
-type demoNotice struct {
+type notice struct {
 	verb, label, thread, text string
 	// from and to are the lines of a comment.
 	from, to int
 }
 
-// Demo plays a scripted agent against server, a `yourcall mcp` command that it
+// Play plays a scripted agent against server, a `yourcall mcp` command that it
 // starts. It posts a small review and reacts to the answers, until all are
 // dealt with or ctx ends. Its calls and their results go to say, line by line.
 // The files that the review points at are written into the server's directory.
-func Demo(ctx context.Context, server *exec.Cmd, say func(line string)) error {
+func Play(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	if err := writeDemoProject(server.Dir); err != nil {
 		return err
 	}
 	line, err := dial(ctx, server, "demo")
 	if err == nil {
 		defer line.hangUp()
-		err = (&demoAgent{server: line, say: say, dealtWith: map[string]bool{}, dir: server.Dir, plan: demoPlan}).play(ctx)
+		err = (&agent{server: line, say: say, dealtWith: map[string]bool{}, dir: server.Dir, plan: demoPlan}).play(ctx)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -50,7 +52,7 @@ func Demo(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	return err
 }
 
-func (d *demoAgent) play(ctx context.Context) error {
+func (d *agent) play(ctx context.Context) error {
 	post := demoPost()
 	total := len(post["threads"].([]args))
 	if err := d.call(ctx, "post_threads", fmt.Sprintf("%d threads", total), post); err != nil {
@@ -78,7 +80,7 @@ func (d *demoAgent) play(ctx context.Context) error {
 }
 
 // call shows a call and its result, but for a wait that brought nothing.
-func (d *demoAgent) call(ctx context.Context, name, gist string, arguments args) error {
+func (d *agent) call(ctx context.Context, name, gist string, arguments args) error {
 	arguments["ack"] = d.ack
 	result, err := d.server.call(ctx, name, arguments)
 	if result == "" { // An error result is shown like any other, as an agent would see it.
@@ -98,14 +100,14 @@ func (d *demoAgent) call(ctx context.Context, name, gist string, arguments args)
 	return nil
 }
 
-func (d *demoAgent) hear(result string) {
-	notice := regexp.MustCompile(`^\[User ([a-z ]+?)(?: '(.*)')? via \w+\] #\d+(?: (T\d+))?(?: C\d+ plan.md:(\d+)-?(\d*))?`)
+func (d *agent) hear(result string) {
+	line := regexp.MustCompile(`^\[User ([a-z ]+?)(?: '(.*)')? via \w+\] #\d+(?: (T\d+))?(?: C\d+ plan.md:(\d+)-?(\d*))?`)
 	d.untouched = nil
 	for l := range strings.Lines(result) {
-		if m := notice.FindStringSubmatch(l); m != nil {
+		if m := line.FindStringSubmatch(l); m != nil {
 			from, _ := strconv.Atoi(m[4]) // 0 stands for no line.
 			to, _ := strconv.Atoi(m[5])
-			d.heard = append(d.heard, demoNotice{verb: m[1], label: m[2], thread: m[3], from: from, to: max(from, to)})
+			d.heard = append(d.heard, notice{verb: m[1], label: m[2], thread: m[3], from: from, to: max(from, to)})
 		} else if rest, ok := strings.CutPrefix(l, "Untouched: "); ok {
 			ids, _, _ := strings.Cut(rest, ".")
 			d.untouched = strings.Split(ids, ", ")
@@ -118,7 +120,7 @@ func (d *demoAgent) hear(result string) {
 }
 
 // react deals with the oldest notice, slowly enough to be watched.
-func (d *demoAgent) react(ctx context.Context) error {
+func (d *agent) react(ctx context.Context) error {
 	if revised, err := d.revisePlan(ctx); revised {
 		return err
 	}

@@ -1,4 +1,4 @@
-package state
+package report
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -24,8 +25,8 @@ func logText(s string) string {
 	return string(line)
 }
 
-// String is the entry on one line, without its time and its id.
-func (e LogEntry) String() string {
+// LogLine is an entry on one line, without its time and its id.
+func LogLine(e state.LogEntry) string {
 	style := logStyle{logText, logText}
 	line := logText(e.Question) + " → " + style.answer(e)
 	if len(e.Rejected) > 0 {
@@ -37,11 +38,11 @@ func (e LogEntry) String() string {
 	return line
 }
 
-func (s logStyle) answer(e LogEntry) string {
+func (s logStyle) answer(e state.LogEntry) string {
 	parts := []string{s.reply(e.LogReply)}
 	for _, r := range e.FollowUps {
 		if said := s.reply(r); said != "" {
-			parts = append(parts, "then "+said+", to “"+s.plain(clip(r.To))+"”")
+			parts = append(parts, "then "+said+", to “"+s.plain(text.Clip(r.To))+"”")
 		}
 	}
 	if len(e.Comments) > 0 {
@@ -53,11 +54,11 @@ func (s logStyle) answer(e LogEntry) string {
 	if len(e.Differs) > 0 {
 		parts = append(parts, "changed afterwards: "+s.plain(strings.Join(e.Differs, ", ")))
 	}
-	line := strings.Join(slices.DeleteFunc(parts, blank), "; ")
+	line := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 	switch {
 	case line == "":
 		return "Resolved"
-	case e.Status == Deferred:
+	case e.Status == state.Deferred:
 		return line + " (deferred since)"
 	case e.Unanswered:
 		return line + " (open again)"
@@ -65,7 +66,7 @@ func (s logStyle) answer(e LogEntry) string {
 	return line
 }
 
-func (s logStyle) reply(r LogReply) string {
+func (s logStyle) reply(r state.LogReply) string {
 	labels := make([]string, len(r.Chosen))
 	for i, label := range r.Chosen {
 		labels[i] = s.chosen(label)
@@ -74,13 +75,13 @@ func (s logStyle) reply(r LogReply) string {
 	if r.Words != "" {
 		line = strings.TrimPrefix(line+": “"+s.plain(r.Words)+"”", ": ")
 	}
-	if line == "" {
-		return ""
+	if line == "" || r.ForRound == "" {
+		return line
 	}
-	return line + inBrackets(r.ForRound)
+	return line + " (" + r.ForRound + ")"
 }
 
-func (s logStyle) rejections(e LogEntry) []string {
+func (s logStyle) rejections(e state.LogEntry) []string {
 	list := make([]string, len(e.Rejected))
 	for i, r := range e.Rejected {
 		list[i] = s.plain(r.Label)
@@ -117,7 +118,7 @@ func withoutMentions(line string) string {
 // LogMarkdown returns the entries as a table in GitHub's Markdown, without the ids that mean nothing
 // outside this home and without empty columns. With named, each row names its session.
 // An image or a tag in any text stays text.
-func LogMarkdown(entries []LogEntry, named bool) string {
+func LogMarkdown(entries []state.LogEntry, named bool) string {
 	if len(entries) == 0 {
 		return ""
 	}
@@ -125,18 +126,18 @@ func LogMarkdown(entries []LogEntry, named bool) string {
 	style := logStyle{cell, func(label string) string { return "**" + cell(label) + "**" }}
 	columns := []struct {
 		heading string
-		value   func(LogEntry) string
+		value   func(state.LogEntry) string
 	}{
-		{"Date", func(e LogEntry) string { return e.At.Local().Format(time.DateOnly) }},
-		{"Project", func(e LogEntry) string { return cell(e.Name) }},
-		{"Question", func(e LogEntry) string { return cell(e.Question) }},
+		{"Date", func(e state.LogEntry) string { return e.At.Local().Format(time.DateOnly) }},
+		{"Project", func(e state.LogEntry) string { return cell(e.Name) }},
+		{"Question", func(e state.LogEntry) string { return cell(e.Question) }},
 		{"Answer", style.answer},
-		{"Rejected", func(e LogEntry) string { return strings.Join(style.rejections(e), "<br>") }},
-		{"Commit", func(e LogEntry) string { return cell(shortCommit(e.Commit)) }}, // GitHub links a bare hash.
+		{"Rejected", func(e state.LogEntry) string { return strings.Join(style.rejections(e), "<br>") }},
+		{"Commit", func(e state.LogEntry) string { return cell(shortCommit(e.Commit)) }}, // GitHub links a bare hash.
 	}
 	rows := make([]string, 2+len(entries))
 	for _, c := range columns {
-		if c.heading == "Project" && !named || !slices.ContainsFunc(entries, func(e LogEntry) bool { return c.value(e) != "" }) {
+		if c.heading == "Project" && !named || !slices.ContainsFunc(entries, func(e state.LogEntry) bool { return c.value(e) != "" }) {
 			continue
 		}
 		rows[0] += fmt.Sprintf("| %s ", c.heading)

@@ -1,14 +1,15 @@
-package mcp
+package jsonrpc
 
 import (
 	"bytes"
-	"container/list"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"net/http"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 )
@@ -19,16 +20,36 @@ const mostEnded = 10_000
 // streamableRules adds to the library's Streamable HTTP what it lacks of the specification:
 // batches, no response to a cancelled request, and status 404 in a session that was ended.
 type streamableRules struct {
-	next  http.Handler
-	ended recentSessions
+	next   http.Handler
+	refuse func(w http.ResponseWriter, status int, why string)
+	ended  *lru.Cache[string, struct{}]
 	// calls has the function that cancels each open request, by its callKey.
 	calls sync.Map
 }
 
 type callKey struct{ session, id string }
 
-func withStreamableRules(next http.Handler) http.Handler {
-	return &streamableRules{next: next, ended: recentSessions{most: mostEnded, places: map[string]*list.Element{}}}
+// Streamable wraps the library's Streamable HTTP. Refuse writes an error's response.
+func Streamable(next http.Handler, refuse func(w http.ResponseWriter, status int, why string)) http.Handler {
+	ended, _ := lru.New[string, struct{}](mostEnded) // It refuses only a size of 0.
+	return &streamableRules{next: next, refuse: refuse, ended: ended}
+}
+
+// LimitSessions has the library forget the session that was used longest ago, once there
+// are more than most. Its client loses nothing: the id stays valid, as after a restart.
+func LimitSessions(streamable http.Handler, most int) http.Handler {
+	recent, _ := lru.NewWithEvict(most, func(oldest string, _ struct{}) {
+		// A DELETE is the library's only way to end one session.
+		end, _ := http.NewRequestWithContext(context.Background(), http.MethodDelete, "/mcp", http.NoBody) // Its parts are constants.
+		end.Header.Set(server.HeaderKeySessionID, oldest)
+		streamable.ServeHTTP(newRecorder(), end)
+	})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		streamable.ServeHTTP(w, r)
+		if id := cmp.Or(w.Header().Get(server.HeaderKeySessionID), r.Header.Get(server.HeaderKeySessionID)); id != "" {
+			recent.Add(id, struct{}{})
+		}
+	})
 }
 
 func (s *streamableRules) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -36,13 +57,13 @@ func (s *streamableRules) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	session := r.Header.Get(server.HeaderKeySessionID)
 	body, _ := io.ReadAll(r.Body) // The intake has it in memory.
 	switch b := readBatch(body, r.Header.Get(protocol.HeaderProtocolVersion)); {
-	case s.ended.has(session) && readEnvelope(body).Method != string(protocol.MethodInitialize):
-		refuse(w, http.StatusNotFound, "That session has been ended. Start another with initialize.")
+	case s.ended.Contains(session) && readEnvelope(body).Method != string(protocol.MethodInitialize):
+		s.refuse(w, http.StatusNotFound, "That session has been ended. Start another with initialize.")
 	case r.Method == http.MethodDelete:
 		response := newRecorder()
 		s.next.ServeHTTP(response, r)
-		if response.status == http.StatusOK && len(session) <= longestID {
-			s.ended.use(session)
+		if response.status == http.StatusOK && session != "" && len(session) <= longestID {
+			s.ended.Add(session, struct{}{})
 		}
 		response.replay(w)
 	case r.Method == http.MethodPost && b != nil:
@@ -126,8 +147,8 @@ func (r *recorder) replay(w http.ResponseWriter) {
 // requestsKey is the key, in an SSE stream's context, of its [requests].
 type requestsKey struct{}
 
-// sseStreams serves the streams of the older transport.
-func sseStreams(sse http.Handler) http.Handler {
+// SSEStreams serves the streams of the older transport.
+func SSEStreams(sse http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		followed := new(requests)
 		sse.ServeHTTP(streamWriter{w, followed}, r.WithContext(context.WithValue(r.Context(), requestsKey{}, followed)))
@@ -152,11 +173,11 @@ func (w streamWriter) Write(event []byte) (int, error) {
 
 func (w streamWriter) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
 
-// sseMessages takes what clients post to their streams.
-func (t *Team) sseMessages(sse *server.SSEServer) http.Handler {
+// SSEMessages takes what clients post to their streams. Streams has the context of each, by its session's id.
+func SSEMessages(sse *server.SSEServer, streams *sync.Map) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		id := r.URL.Query().Get("sessionId")
-		stream, open := t.streams.Load(id)
+		stream, open := streams.Load(id)
 		if !open || r.Method != http.MethodPost {
 			sse.ServeHTTP(w, r)
 			return

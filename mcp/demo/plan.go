@@ -1,4 +1,4 @@
-package mcp
+package demo
 
 import (
 	"context"
@@ -37,13 +37,13 @@ Reports that read the old column will break.
 
 // revisePlan deals with all that was sent on the plan, and reports whether that called for a round.
 // It carries out what was struck and suggested, and always mends the risky step.
-func (d *demoAgent) revisePlan(ctx context.Context) (bool, error) {
-	notices := slices.DeleteFunc(slices.Clone(d.heard), func(n demoNotice) bool { return n.thread != demoPlanThread })
+func (d *agent) revisePlan(ctx context.Context) (bool, error) {
+	notices := slices.DeleteFunc(slices.Clone(d.heard), func(n notice) bool { return n.thread != demoPlanThread })
 	if d.heard[0].thread != demoPlanThread {
 		return false, nil
 	}
-	d.heard = slices.DeleteFunc(d.heard, func(n demoNotice) bool { return n.thread == demoPlanThread })
-	if i := slices.IndexFunc(notices, func(n demoNotice) bool { return demoStepFor(n).ends }); i >= 0 {
+	d.heard = slices.DeleteFunc(d.heard, func(n notice) bool { return n.thread == demoPlanThread })
+	if i := slices.IndexFunc(notices, func(n notice) bool { return demoStepFor(n).ends }); i >= 0 {
 		d.heard = slices.Insert(d.heard, 0, notices[i])
 		return false, nil
 	}

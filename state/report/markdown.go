@@ -1,4 +1,5 @@
-package state
+// Package report writes what came of threads for people to read: the log, and exports as Markdown. It does no I/O.
+package report
 
 import (
 	"cmp"
@@ -8,19 +9,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Markdown returns the export as a document. Its images are links into assetDir.
-func (e *Export) Markdown(assetDir string) string {
+func Markdown(e *state.Export, assetDir string) string {
 	w := &writer{Export: e, assetDir: assetDir, ids: true}
 	return w.document(e.Title())
 }
 
 // Record returns a decision record: the same document without what means
 // nothing outside the session, such as ids.
-func (e *Export) Record(assetDir string) string {
+func Record(e *state.Export, assetDir string) string {
 	w := &writer{Export: e, assetDir: assetDir, single: len(e.Threads) == 1}
 	if w.single {
 		return w.document(e.Threads[0].Title)
@@ -30,7 +32,7 @@ func (e *Export) Record(assetDir string) string {
 
 // writer writes GitHub's Markdown, a block at a time.
 type writer struct {
-	*Export
+	*state.Export
 	assetDir string
 	// ids is for an export, and single for a record whose one thread is the document.
 	ids, single bool
@@ -52,7 +54,7 @@ func (w *writer) heading(level int, text string) {
 func (w *writer) document(title string) string {
 	w.heading(1, title)
 	w.add(fmt.Sprintf("%s, %s", inline(cmp.Or(w.Label, filepath.Base(w.Project))), w.Updated.Local().Format(time.DateOnly)))
-	w.add(w.body(w.Summary, Markdown, 1))
+	w.add(w.body(w.Summary, state.Markdown, 1))
 	if len(w.Threads) > 1 {
 		rows := []string{"| Question | Outcome |", "|---|---|"}
 		for _, t := range w.Threads {
@@ -74,7 +76,7 @@ func (w *writer) document(title string) string {
 	return text.Visible(strings.Join(w.blocks, "\n\n") + "\n")
 }
 
-func (w *writer) title(t *Thread) string {
+func (w *writer) title(t *state.Thread) string {
 	if w.ids {
 		return string(t.ID) + " " + t.Title
 	}
@@ -88,7 +90,7 @@ func (w *writer) when(at time.Time) string {
 	return at.Local().Format(time.DateOnly)
 }
 
-func (w *writer) thread(t *Thread) {
+func (w *writer) thread(t *state.Thread) {
 	level := 1
 	if !w.single {
 		level++
@@ -124,7 +126,7 @@ func (w *writer) thread(t *Thread) {
 	}
 	w.add(strings.Join(facts, "\n"))
 	// The heading also ends the list above, which a body that starts with one would continue.
-	if !blank(t.Body) {
+	if state.TrimText(t.Body) != "" {
 		w.heading(level+1, "Context")
 		w.add(w.body(t.Body, t.Format, level+1))
 	}
@@ -139,14 +141,14 @@ func (w *writer) thread(t *Thread) {
 		w.heading(level+1, "Discussion")
 	}
 	for _, m := range t.Messages {
-		who := map[Side]string{PersonSide: "**User**", AgentSide: "**" + inline(cmp.Or(m.From, "Agent")) + "**"}[m.By]
+		who := map[state.Side]string{state.PersonSide: "**User**", state.AgentSide: "**" + inline(cmp.Or(m.From, "Agent")) + "**"}[m.By]
 		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
 		w.said(m.Text, m.Comments, m.Images)
 	}
 }
 
 // review writes the round that was answered.
-func (w *writer) review(t *Thread, level int) {
+func (w *writer) review(t *state.Thread, level int) {
 	if !t.Reviews() {
 		return
 	}
@@ -162,11 +164,11 @@ func (w *writer) review(t *Thread, level int) {
 	switch {
 	case content == "":
 	case t.Review.Diff != "":
-		w.add(fenced("diff", trimText(content)))
-	case t.Review.isMarkdown():
-		w.add(w.body(content, Markdown, level))
+		w.add(fenced("diff", state.TrimText(content)))
+	case t.Review.IsMarkdown():
+		w.add(w.body(content, state.Markdown, level))
 	default:
-		w.add(fenced(slug(filepath.Ext(t.Review.File)), trimText(content)))
+		w.add(fenced(state.Slug(filepath.Ext(t.Review.File)), state.TrimText(content)))
 	}
 	for _, line := range round.LeftOut {
 		w.add("Left out: " + inline(text.OneLine(line)))
@@ -182,7 +184,7 @@ func fenced(language, code string) string {
 	return fence + language + "\n" + code + "\n" + fence
 }
 
-func (w *writer) option(o Option, level int) {
+func (w *writer) option(o state.Option, level int) {
 	if w.ids {
 		o.Label = string(o.ID) + " " + o.Label
 	}
@@ -191,7 +193,7 @@ func (w *writer) option(o Option, level int) {
 		w.add("**" + verdict + ".**")
 	}
 	w.said(o.Reason, nil, nil)
-	w.add(w.body(o.Description, Markdown, level))
+	w.add(w.body(o.Description, state.Markdown, level))
 	var points []string
 	for _, pro := range o.Pros {
 		points = append(points, "- Pro: "+inline(pro))
@@ -202,9 +204,9 @@ func (w *writer) option(o Option, level int) {
 	w.add(strings.Join(points, "\n"), w.body(o.Body, o.Format, level))
 }
 
-func (w *writer) said(text string, comments []Comment, images []Image) {
+func (w *writer) said(text string, comments []state.Comment, images []state.Image) {
 	quote := func(text string) {
-		if text = w.body(text, Markdown, 4); text != "" {
+		if text = w.body(text, state.Markdown, 4); text != "" {
 			w.add(strings.ReplaceAll("> "+strings.ReplaceAll(text, "\n", "\n> "), "> \n", ">\n"))
 		}
 	}
@@ -215,7 +217,7 @@ func (w *writer) said(text string, comments []Comment, images []Image) {
 		} else {
 			w.add(fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), inline(c.Where())), fenced("", c.Place.Quote))
 		}
-		if c.Kind == Suggestion {
+		if c.Kind == state.Suggestion {
 			w.add("In its place:", fenced("", c.Text))
 		} else {
 			quote(c.Text)
@@ -234,24 +236,24 @@ func (w *writer) said(text string, comments []Comment, images []Image) {
 	}
 }
 
-// body returns text as Markdown that stays inside a section of that level.
-func (w *writer) body(text string, format Format, level int) string {
-	if text = trimText(strings.ReplaceAll(text, "\r\n", "\n")); text == "" {
+// body returns a text as Markdown that stays inside a section of that level.
+func (w *writer) body(source string, format state.Format, level int) string {
+	if source = state.TrimText(strings.ReplaceAll(source, "\r\n", "\n")); source == "" {
 		return ""
 	}
-	if body.FormatOf(text, body.Format(format)) != body.Markdown {
-		return fenced(string(format), text)
+	if body.FormatOf(source, body.Format(format)) != body.Markdown {
+		return fenced(string(format), source)
 	}
-	if strings.Contains(text, "(thread:") {
-		text = threadLink().ReplaceAllStringFunc(text, w.sectionLink)
+	if strings.Contains(source, "(thread:") {
+		source = state.ThreadLink().ReplaceAllStringFunc(source, w.sectionLink)
 	}
-	return body.Embed(text, level)
+	return body.Embed(source, level)
 }
 
 // sectionLink points a link to a thread at its heading, by the id that GitHub gives that.
 func (w *writer) sectionLink(link string) string {
 	label, name, _ := strings.Cut(link, "thread:")
-	t := w.Thread(ThreadID(name))
+	t := w.Thread(state.ThreadID(name))
 	if t == nil {
 		return link
 	}

@@ -1,4 +1,4 @@
-package mcp
+package jsonrpc
 
 import (
 	"bufio"
@@ -14,6 +14,13 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
+
+// Stdio returns what the library reads and writes in place of a client's streams. Ended is set when the input ends.
+// Limits is a sentence for a client whose message has too many values.
+func Stdio(in io.Reader, out io.Writer, ended *atomic.Bool, limits string) (io.Reader, io.Writer) {
+	w := responseWriter{&lockedWriter{w: out}, new(requests)}
+	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), responses: w, ended: ended, limits: limits}, w
+}
 
 type lockedWriter struct {
 	mu sync.Mutex
@@ -48,15 +55,11 @@ func writeFramed(w io.Writer, before string, message []byte, after string) error
 // limitedLines passes on messages up to the limit. It refuses a longer one
 // itself, without holding it in memory: mcp-go reads lines of any length.
 type limitedLines struct {
-	in       *bufio.Reader
-	out      io.Writer
-	ended    *atomic.Bool
-	requests *requests
-	pending  []byte
-}
-
-func newLimitedLines(in io.Reader, out responseWriter, ended *atomic.Bool) *limitedLines {
-	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), out: out.out, requests: out.requests, ended: ended}
+	in        *bufio.Reader
+	responses responseWriter
+	ended     *atomic.Bool
+	limits    string
+	pending   []byte
 }
 
 func (l *limitedLines) Read(p []byte) (int, error) {
@@ -98,12 +101,12 @@ func (l *limitedLines) next() ([]byte, error) {
 		}
 		why := "The message is over the limit of 16 MiB."
 		if refused == nil {
-			if refused, why = crowded(message), "The message has too many values. "+listLimits; refused != nil {
+			if refused, why = crowded(message), "The message has too many values. "+l.limits; refused != nil {
 				message = nil
 			}
 		}
 		if refused != nil && err == nil {
-			_, err = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", refused.id(),
+			_, err = fmt.Fprintf(l.responses.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", refused.id(),
 				why+" Nothing was written. Split it into several calls.")
 		}
 		if message == nil {
@@ -116,12 +119,15 @@ func (l *limitedLines) next() ([]byte, error) {
 
 // admit returns the lines that the library gets for one that came in: a batch becomes one for each of its messages.
 func (l *limitedLines) admit(line []byte) (lines []byte, err error) {
-	messages, replies := l.requests.receive(bytes.TrimSpace(line))
+	messages, replies := l.responses.requests.receive(bytes.TrimSpace(line))
 	for _, reply := range replies {
-		err = cmp.Or(err, writeFramed(l.out, "", reply, "\n"))
+		err = cmp.Or(err, writeFramed(l.responses.out, "", reply, "\n"))
 	}
 	return bytes.Join(append(messages, nil), []byte("\n")), err
 }
+
+// Crowded reports whether JSON has more values than any valid call.
+func Crowded(data []byte) bool { return crowded(data) != nil }
 
 // crowded returns what it found in JSON that has more values than any valid call,
 // and otherwise nil. Decoded, a value takes a hundred times the bytes that it took to send.

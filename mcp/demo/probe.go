@@ -1,10 +1,12 @@
-package mcp
+package demo
 
 import (
 	"context"
 	"fmt"
 	"os/exec"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Probe plays one round against server, a `yourcall mcp` command with an empty
@@ -19,7 +21,7 @@ func Probe(ctx context.Context, server *exec.Cmd, answer func(text string) error
 	expect := func(want, tool string, arguments args) error {
 		got, err := d.call(ctx, tool, arguments)
 		if err == nil && !strings.Contains(got, want) {
-			err = fmt.Errorf("%s answered %q", tool, start(got, 200))
+			err = fmt.Errorf("%s answered %q", tool, text.Clip(got))
 		}
 		return err
 	}
