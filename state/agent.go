@@ -4,7 +4,6 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 )
@@ -38,7 +37,7 @@ type Agent struct {
 // NewAgent returns an agent that started now and uses the session ref. It writes no file.
 func (s *Store) NewAgent(ref Ref) *Agent {
 	a := &Agent{store: s, id: "a" + randomID(9), unsaved: map[record]progress{}, current: ref}
-	a.presence = Presence{ID: a.id, PID: os.Getpid(), Project: ref.Project, Started: time.Now().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
+	a.presence = Presence{ID: a.id, PID: os.Getpid(), Project: ref.Project, Started: clock().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
 	a.presence.uptimes = uptimes{Boot: liveness.Boot(), StartedUp: liveness.Uptime()}
 	return a
 }
@@ -85,7 +84,7 @@ func (a *Agent) Relocate(ref Ref) {
 func (a *Agent) Begin(client string) {
 	a.say(func(p *Presence) {
 		p.Client = clip(client)
-		p.LastCall, p.LastCallUp = time.Now().UTC(), liveness.Uptime()
+		p.LastCall, p.LastCallUp = clock().UTC(), liveness.Uptime()
 	})
 }
 

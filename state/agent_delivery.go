@@ -3,7 +3,6 @@ package state
 import (
 	"slices"
 	"strings"
-	"time"
 )
 
 // A server cannot know that its reply was read: clients abandon calls without
@@ -151,7 +150,7 @@ func (a *Agent) collect(room Room, onlyIf func(Notice) bool) (Handover, bool) {
 			continue // Another agent claimed it first.
 		}
 		h.Receipt = a.issue(slices.Concat(h.Print, h.Name))
-		a.say(func(p *Presence) { p.LastResult = time.Now().UTC() })
+		a.say(func(p *Presence) { p.LastResult = clock().UTC() })
 		return h, true
 	}
 }

@@ -27,8 +27,7 @@ func TestFeedbackComesFromEverySessionOldestFirst(t *testing.T) {
 	other.apply(finding("B"))
 	for i, session := range []*fixture{other, f, other} {
 		session.do(reply("T1", fmt.Sprint(i))...)
-		sent := time.Now().UnixMilli() // Times are kept to the millisecond.
-		f.eventually("the clock moved on", func() bool { return time.Now().UnixMilli() > sent })
+		tick()
 	}
 	h := f.hears("replied T1 0; replied T1 1; replied T1 2")
 	f.equal("sessions", []string{h.Print[0].Session, h.Print[1].Session}, fmt.Sprint([]string{other.ref.ID, f.ref.ID}))

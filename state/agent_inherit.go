@@ -48,7 +48,7 @@ func (s *Store) succeeds(me Presence, old Asker) bool {
 // startedAfter goes by the wall clock. A call that lies in the future was made before
 // that clock was set back, and so before the start of an agent that started since.
 func (p Presence) startedAfter(call time.Time) bool {
-	now := time.Now()
+	now := clock()
 	if p.Boot != "" && p.Boot == liveness.Boot() && call.After(now) {
 		const drift = time.Second
 		startedByThisClock := now.Add(-time.Duration(liveness.Uptime() - p.StartedUp))

@@ -175,12 +175,12 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 			}
 		}
 	}
-	silence := min(time.Since(p.LastCall), time.Since(p.LastResult))
+	silence := min(age(p.LastCall), age(p.LastResult))
 	switch {
 	case p.Listening:
 		status.State = AgentListening
 	case p.TurnOver(hooks):
-	case !hooks.Idle && time.Since(hooks.At) < hookedFor,
+	case !hooks.Idle && age(hooks.At) < hookedFor,
 		silence < quietFor, silence < workingFor && (busy || status.On != ""):
 		status.State = AgentWorking
 	}
@@ -197,7 +197,7 @@ func (p Presence) blockedSince(hooks Hooks) time.Time {
 		return cmp.Or(p.Blocked, p.LastCall)
 	case p.TurnOver(hooks) && hooks.Wakeable:
 		return cmp.Or(p.Blocked, hooks.At)
-	case time.Since(p.LastResult) < renewsWithin:
+	case age(p.LastResult) < renewsWithin:
 		return p.Blocked
 	}
 	return time.Time{}

@@ -19,7 +19,7 @@ func (f *fixture) presence() []string {
 }
 
 func (f *fixture) fallSilent(since time.Duration) {
-	f.agent.say(func(p *Presence) { p.LastCall, p.LastResult = time.Now().Add(-since), time.Now().Add(-since) })
+	f.agent.say(func(p *Presence) { p.LastCall, p.LastResult = clock().Add(-since), clock().Add(-since) })
 }
 
 func TestViewsShowWhatAnAgentIsDoing(t *testing.T) {

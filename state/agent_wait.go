@@ -59,7 +59,7 @@ func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends
 		a.waits = append(a.waits, w)
 		a.endOldest(len(a.waits) - maxWaits)
 		if timeout > 0 && p.blockedSince(Hooks{}).IsZero() {
-			p.Blocked = time.Now().UTC()
+			p.Blocked = clock().UTC()
 		}
 		p.Listening, p.Waits = true, len(a.waits)
 	})
@@ -67,7 +67,7 @@ func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends
 
 	for timedOut := false; ; {
 		if ctx.Err() != nil {
-			a.say(func(p *Presence) { p.Interrupted = time.Now().UTC() })
+			a.say(func(p *Presence) { p.Interrupted = clock().UTC() })
 			return Handover{}, Cancelled
 		}
 		if a.isNewest(w) {

@@ -205,7 +205,7 @@ func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
 func (b *decisionFile) retire(id DecisionID) error {
 	d, err := b.find(id)
 	if err == nil && d.Standing() {
-		d.Retired, b.edited = time.Now().UTC().Truncate(time.Millisecond), true
+		d.Retired, b.edited = stamp(), true
 	} else if err == nil && d.SupersededBy != "" {
 		err = d.superseded()
 	}
@@ -286,7 +286,7 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 	d := Decision{
 		ID: decisionID(len(b.Decisions) + 1), Topic: in.line("The topic", given.Topic), Among: given.Among,
 		Question: tidy("The question", given.Question), Answer: tidy("The answer", given.Answer),
-		Created: time.Now().UTC().Truncate(time.Millisecond),
+		Created: stamp(),
 	}
 	for _, w := range given.Wordings {
 		if w = tidy("A wording", w); w != "" && !d.asks(w) {

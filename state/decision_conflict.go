@@ -3,7 +3,6 @@ package state
 import (
 	"slices"
 	"strings"
-	"time"
 )
 
 // Two standing decisions conflict if they answer one question differently, which only decisions
@@ -84,7 +83,7 @@ func (b *decisionFile) uphold(d Decision) bool {
 	if len(now[d.ID.number()-1].Conflicts) == 0 {
 		return false
 	}
-	b.yield(d, time.Now().UTC().Truncate(time.Millisecond))
+	b.yield(d, stamp())
 	b.edited = true
 	return true
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
@@ -102,7 +101,7 @@ func (b *decisionFile) joinTwin(d *Decision, known int) {
 			twin.Wordings = append(slices.Clip(twin.Wordings), w)
 		}
 	}
-	d.Retired, d.SupersededBy = time.Now().UTC().Truncate(time.Millisecond), twin.ID
+	d.Retired, d.SupersededBy = stamp(), twin.ID
 }
 
 // renumberSession rewrites the references in a session, its backup, its old threads and its drafts.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -87,11 +88,15 @@ func (f *fixture) named(name string) *fixture {
 	return &other
 }
 
-// tick lets a coarse clock move on, so that what follows is later than what came before.
-func tick() {
-	for start := time.Now().UnixNano(); time.Now().UnixNano() == start; {
-	}
-}
+// ahead is how far the tests have set the clock forward.
+var ahead atomic.Int64
+
+func init() { clock = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) } }
+
+func advance(by time.Duration) { ahead.Add(int64(by)) }
+
+// tick makes what follows later than what came before, also as it is stored.
+func tick() { advance(time.Millisecond) }
 
 func (f *fixture) must(err error) {
 	f.t.Helper()

@@ -31,10 +31,10 @@ func ParseImport(name string, r io.Reader) (*Import, error) {
 		return nil, tooLarge("%s is over the limit of 512 MiB. Export it in parts, with --ids.", name)
 	}
 	decoded, err := text.Decode(data)
-	if err != nil {
-		return nil, invalid("%s %v. Save it as UTF-8, or as UTF-16 with a byte order mark.", name, err)
-	}
 	f := importFile{name, []byte(decoded)}
+	if errors.Is(err, text.ErrBinary) {
+		return nil, f.refuse(strings.IndexByte(decoded, 0), "", invalid("The file %v. Save it as UTF-8, or as UTF-16 with a byte order mark.", err))
+	}
 	in, err := f.parse()
 	if err != nil && looseTime().Match(f.text) { // Only now, since it is slow on a file with many images.
 		f.text = looseTime().ReplaceAllFunc(f.text, strictTime)

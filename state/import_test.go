@@ -161,7 +161,7 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 	}
 	want, crlf := read(board), strings.ReplaceAll(board, "\n", "\r\n")
 	for name, text := range map[string]string{
-		"BOM and CRLF": "\uFEFF" + crlf, "UTF-16 LE": wide(binary.LittleEndian, "\uFEFF"+crlf), "UTF-16 BE, unmarked": wide(binary.BigEndian, board),
+		"BOM and CRLF": "\uFEFF" + crlf, "UTF-16 LE": wide(binary.LittleEndian, "\uFEFF"+crlf), "UTF-16 BE": wide(binary.BigEndian, "\uFEFF"+board),
 		"loose times": strings.NewReplacer("-25T10:", "-25 12:", `Z"`, `+0200"`).Replace(board),
 	} {
 		if got := read(text); got != want {
@@ -177,6 +177,7 @@ func TestARefusedImportGivesThePlaceAndTheCause(t *testing.T) {
 	asset := strings.Repeat("a", 64) + ".png"
 	for _, c := range [][2]string{
 		{" \n", "line 1, column 1: The file is empty"},
+		{"{\x00}\x00", "holds a zero byte. Save it as UTF-8, or as UTF-16 with a byte order mark"},
 		{"# Notes", "line 1, column 1: This is not a JSON object"},
 		{`{"name":"x"}`, `There is no "threads" list`},
 		{`{"threads":[{"title":"x"}]}`, `neither a "format" nor a board's "id"`},

@@ -70,7 +70,7 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	if in.listed.at.Sub(last.named) < namesLast && !slices.ContainsFunc(in.Sessions, unnamed) {
 		in.names, in.named = last.names, last.named
 	} else {
-		in.names, in.named = s.namesWithBranches(in.Sessions, sessions), time.Now()
+		in.names, in.named = s.namesWithBranches(in.Sessions, sessions), clock()
 	}
 	return in
 }

@@ -45,7 +45,7 @@ func (o office) posts(project, client string, titles ...string) *Agent {
 		_, err = agent.Apply(ref, Post{Title: title, QuickReplies: []string{"Fix", "Skip"}})
 		o.must(err)
 	}
-	time.Sleep(2 * time.Millisecond) // Times are stored to the millisecond.
+	tick()
 	return agent
 }
 
@@ -105,7 +105,7 @@ func TestTheAgentBlockedLongestIsFirstAndTheOthersOldestFirst(t *testing.T) {
 	stop := o.waits(early)
 	o.waits(late)
 	o.wantTitles("", Item{}, "posted late", "posted early", "oldest", "second", "newest")
-	if got := o.inbox().Groups(Filter{}, Item{})[0].About(time.Now().Add(12 * time.Minute)); got != "gemini · blocked 12m" {
+	if got := o.inbox().Groups(Filter{}, Item{})[0].About(clock().Add(12 * time.Minute)); got != "gemini · blocked 12m" {
 		t.Fatalf("the first is %q", got)
 	}
 	stop()

@@ -31,6 +31,7 @@ type Store struct {
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
 	roll      roll
+	upkeep    upkeep
 }
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
@@ -113,6 +114,7 @@ func (s *Store) read(ref Ref) (*Session, string, error) {
 	if !safeID(ref.ID) {
 		return nil, "", invalid("%q is not a session's id.", clip(ref.ID))
 	}
+	s.reading(ref.ID)
 	// The third look finds a session that was reopened between the first two.
 	for _, dir := range []string{s.home.Sessions(), s.home.Archive(), s.home.Sessions()} {
 		path := filepath.Join(dir, ref.ID+".json")

@@ -34,6 +34,7 @@ type Listing struct {
 // List returns the open sessions of every project, the latest changed first,
 // and with closed the closed ones after them. It is cheap to call again.
 func (s *Store) List(closed bool) []Listing {
+	s.sweepSometimes()
 	s.reopenReturned("")
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
 	drafts := s.summaries.drafts.All()
@@ -60,11 +61,12 @@ type Listed struct {
 
 // again returns l if it was made of those summaries, and lately. Otherwise it lists the sessions that are wanted.
 func (l Listed) again(s *Store, open map[string]*sessionSummary, drafts map[string]*draftsSummary, wanted func(*Listing) bool) Listed {
-	if time.Since(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts) {
+	s.sweepSometimes()
+	if age(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts) {
 		return l
 	}
 	s.reopenReturned("") // That changes a summary, so the next look lists the session.
-	return Listed{s.markGone(listings(open, drafts, wanted)), open, drafts, time.Now()}
+	return Listed{s.markGone(listings(open, drafts, wanted)), open, drafts, clock()}
 }
 
 // ListAgain lists the open sessions for a view that looks every second. It returns last while no file has changed.

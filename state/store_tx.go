@@ -31,7 +31,7 @@ type tx struct {
 }
 
 func (s *Store) begin(session *Session) *tx {
-	return &tx{store: s, now: time.Now().UTC().Truncate(time.Millisecond), Session: session, before: session}
+	return &tx{store: s, now: stamp(), Session: session, before: session}
 }
 
 // update is the one way that a session changes: lock, read, apply the rules, write.
@@ -174,6 +174,9 @@ func (x *tx) save(dir string) error {
 	}
 	if !due && dir == s.home.Archive() {
 		_ = os.Remove(mark) // A stale mark only costs a read.
+	}
+	if dir != home {
+		s.sweep()
 	}
 	s.hub.Changed(s.home.Sessions())
 	return nil

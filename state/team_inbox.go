@@ -179,7 +179,7 @@ func (x *tx) suggestAnew(t *Thread, decisions *decisionFile) *Thread {
 }
 
 func (t *Thread) unfetched() bool {
-	return len(t.Questions) > 0 && t.Lane() == WaitingLane && !t.AskedBack() && time.Since(t.Answered()) > waitForAskers
+	return len(t.Questions) > 0 && t.Lane() == WaitingLane && !t.AskedBack() && age(t.Answered()) > waitForAskers
 }
 
 // giveUpOnAskers resolves answers that nobody came for. Their ids still find them.

@@ -228,7 +228,7 @@ func TestLimitsOnQuestions(t *testing.T) {
 	f.ask(from("bo", whichDatabase))
 	f.equal("filtered by asker", threadIDs(f.load().Lanes(Filter{terms: []func(*Thread) bool{func(t *Thread) bool { return t.mentions("bo") }}})[AttentionLane]), "[T102]")
 	f.decide("Should we squash commits?", "Yes")
-	f.inbox.automatic = allowance{time.Now(), maxAutomatic - 1}
+	f.inbox.automatic = allowance{clock(), maxAutomatic - 1}
 	f.ask(from("cy", "Should we squash commits?"))
 	_, err := f.inbox.Ask(from("di", "Should we squash commits?"))
 	f.equal("past the automatic answers' limit", errors.Is(err, ErrTooLarge), "true")

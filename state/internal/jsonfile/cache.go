@@ -3,6 +3,7 @@ package jsonfile
 import (
 	"bytes"
 	"hash/maphash"
+	"maps"
 	"os"
 	"sync"
 )
@@ -78,6 +79,13 @@ func (c *Cache[T]) Known(path string, data []byte) (T, bool) {
 // Wrote notes that value is what data, just written to path, parses to.
 func (c *Cache[T]) Wrote(path string, data []byte, value T) {
 	c.put(path, cached[T]{sum: maphash.Bytes(cacheSeed, data), value: value})
+}
+
+// Drop forgets the paths that are picked.
+func (c *Cache[T]) Drop(picks func(path string) bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.DeleteFunc(c.entries, func(path string, _ cached[T]) bool { return picks(path) })
 }
 
 func (c *Cache[T]) put(path string, entry cached[T]) {
