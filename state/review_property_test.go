@@ -169,6 +169,9 @@ func reviewAtRandom(t *testing.T, random *rand.Rand) {
 		for range random.IntN(5) {
 			w.act()
 		}
+		if step == 0 {
+			w.Git("reset", "--soft", "main") // A review of uncommitted changes would start after a commit.
+		}
 		now := w.onDisk()
 		// What is only in the index is no part of a tree, and is named too.
 		indexDiffers := w.Git("diff", "--name-only") != ""

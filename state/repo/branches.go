@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,8 +85,9 @@ func (b *branches) bases() []string {
 	return refs
 }
 
-// nearestBase returns the base that leaves the fewest commits to HEAD, or "" on a default branch that has no remote.
-func (b *branches) nearestBase() (string, error) {
+// nearestBase returns the base that leaves the fewest commits to HEAD and to what is being merged into it,
+// or "" on a default branch that has no remote.
+func (b *branches) nearestBase(merging string) (string, error) {
 	own := madeOn(b.root, b.current)
 	bases := slices.DeleteFunc(b.bases(), func(ref string) bool { return b.wasPushedTo(ref, own) })
 	if len(bases) == 0 {
@@ -97,7 +99,7 @@ func (b *branches) nearestBase() (string, error) {
 	}
 	nearest, fewest := "", 0
 	for _, ref := range bases {
-		count, err := query(b.root, "rev-list", "--count").line("HEAD", "^"+ref)
+		count, err := query(b.root, "rev-list", "--count").line("HEAD", cmp.Or(merging, "HEAD"), "^"+ref)
 		if err != nil {
 			return "", err
 		}
@@ -110,6 +112,6 @@ func (b *branches) nearestBase() (string, error) {
 
 func (b *branches) wasPushedTo(ref string, own history) bool {
 	return strings.HasPrefix(ref, remoteRefs) && slices.ContainsFunc(reflog(b.root, ref), func(e logEntry) bool {
-		return e.what == "update by push" && own.made(e.commit)
+		return e.what == byPush && own.made(e.commit)
 	})
 }

@@ -30,10 +30,11 @@ type Listing struct {
 	// Conflicts are the paths of which the index has no one version.
 	Conflicts map[string]bool
 
+	// Staged has the paths that the last commit has otherwise than the index. It is not set for a commit.
+	Staged map[string]Pair
+
 	// The rest is set only for the files on disk.
 
-	// Staged has the paths that the last commit has otherwise than the index.
-	Staged map[string]Pair
 	// Suspect are the recorded paths that may be otherwise on disk. Git was told to overlook some of them.
 	Suspect []string
 	// Sparse are those that need not be on disk.
@@ -72,9 +73,9 @@ func (r *Reader) List() (*Listing, error) {
 				return err
 			},
 		)
-		if r.Tip != r.Start.Commit {
-			steps = append(steps, func() (err error) { l.Staged, err = r.indexAgainst(r.Tip); return err })
-		}
+	}
+	if r.Side != InCommit && r.Tip != r.Start.Commit {
+		steps = append(steps, func() (err error) { l.Staged, err = r.indexAgainst(r.Tip); return err })
 	}
 	errs := make([]error, len(steps))
 	var running sync.WaitGroup

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,12 +10,18 @@ import (
 // logEntry is one move of a ref, with git's words for it, which are never translated.
 type logEntry struct{ commit, what string }
 
+const (
+	everyRef = "--all"
+	byPush   = "update by push"
+)
+
 // reflog returns nothing for a ref that has no log.
 func reflog(root, ref string) []logEntry {
 	if ref == "" {
 		return nil
 	}
-	list, _ := query(root, "log", "--walk-reflogs", "--no-color", "--max-count=1000", "--format=%H %gs").line(ref)
+	// The ref is HEAD, a full name or everyRef, and is never from an agent.
+	list, _ := query(root, "log", "--walk-reflogs", "--no-color", "--max-count=1000", "--format=%H %gs", ref, "--").run()
 	var entries []logEntry
 	for line := range strings.Lines(list) {
 		commit, what, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
@@ -70,4 +77,33 @@ func (h history) within(parents map[string][]string) map[string]bool {
 		}
 	}
 	return made
+}
+
+// addAllFromHere adds what was made on any branch of the repository, or on none. The log of a branch or of
+// a worktree is deleted with it, so what a push has brought to a default branch since start counts too.
+func (h *history) addAllFromHere(all *branches, start string, since map[string][]string) error {
+	anywhere := madeOn(all.root, everyRef)
+	maps.Copy(h.commits, anywhere.within(since))
+	for i, ref := range all.remote {
+		moves := reflog(all.root, ref)
+		for n, move := range moves {
+			if move.what != byPush || since[move.commit] == nil {
+				continue
+			}
+			known := slices.Concat([]string{start, "--ignore-missing"}, all.remote[:i], all.remote[i+1:])
+			if n+1 < len(moves) {
+				known = append(known, moves[n+1].commit)
+			} else if before, err := query(all.root, "rev-parse", "--verify", "--quiet", fmt.Sprintf("%s@{%d}", ref, n+1)).line(); err == nil {
+				known = append(known, before) // A clone does not log where its remote's branches began.
+			}
+			pushed, err := commitsOf(all.root, move.commit, known...)
+			if err != nil {
+				return err
+			}
+			for commit := range pushed {
+				h.commits[commit] = true
+			}
+		}
+	}
+	return nil
 }

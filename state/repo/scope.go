@@ -52,6 +52,8 @@ type Scope struct {
 	Side     Side
 	// Tip is the commit that the newer files are in or on, or the empty tree.
 	Tip string
+	// Merging is the commit that is being merged into Tip, if that is not finished.
+	Merging string
 
 	spec string
 	// unborn is set if there is no commit yet.
@@ -95,7 +97,7 @@ func (s *Scope) head(title string, side Side) (err error) {
 	if s.unborn = errors.Is(err, refusal.ErrNotFound); s.unborn {
 		s.Tip, err = emptyTree(s.Root)
 	}
-	s.Start.Commit = s.Tip
+	s.Start.Commit, s.Merging = s.Tip, merging(s.Root)
 	return err
 }
 
@@ -108,14 +110,14 @@ func (s *Scope) branch() error {
 		return err
 	}
 	current := text.Clip(cmp.Or(shortName(all.current), "HEAD"))
-	base, err := all.nearestBase()
+	base, err := all.nearestBase(s.Merging)
 	if err != nil || base == "" {
 		s.Title = "Uncommitted changes on " + current
 		return err
 	}
 	s.Since = text.OneLine(shortName(base))
 	s.Title = fmt.Sprintf("Changes on %s since %s", current, text.Clip(s.Since))
-	s.Start.Commit, err = mergeBase(s.Root, "HEAD", base)
+	s.Start.Commit, err = mergeBase(s.Root, base, "HEAD", cmp.Or(s.Merging, s.Tip))
 	return err
 }
 

@@ -10,10 +10,11 @@ import (
 // A review keeps the base that it started from, so the agent's commits change nothing in it. What
 // has come from upstream since, by a pull, a merge or a rebase, is added to that base instead.
 // A commit is upstream's only if an upstream branch has it, and it was not made on the branch under review.
+// On the default branch, where the work of all others ends up, it must not have been made in this repository at all.
 
 // Continuing returns the scope for a later round of a review. It is as for a new one if that start is gone, or is of no use any more.
 func (s Scope) Continuing(begun Start) (Scope, error) {
-	if s.unborn || begun.Commit == s.Start.Commit || !looksLikeHash(begun.Commit) || !hasTree(s.Root, begun.Commit) {
+	if s.unborn || begun.Commit == s.Start.Commit && s.Merging == "" || !looksLikeHash(begun.Commit) || !hasTree(s.Root, begun.Commit) {
 		return s, nil
 	}
 	err := s.keep(begun)
@@ -30,13 +31,23 @@ func (s *Scope) keep(begun Start) error {
 	if (s.spec == OnBranch || onAnother) && !s.descendsFrom(begun.Commit) {
 		return nil
 	}
-	own := madeOn(s.Root, all.current)
+	since, err := s.commitsSince(begun.Commit)
+	if err != nil {
+		return err
+	}
+	own, first := madeOn(s.Root, all.current), history{logged: true}
 	if begun.Branch != s.Start.Branch && begun.Branch != "" {
-		own.add(madeOn(s.Root, localRefs+begun.Branch))
+		first = madeOn(s.Root, localRefs+begun.Branch)
+		own.add(first)
 	}
 	tips := s.upstreamTips(all, own)
+	if len(tips) > 0 && (all.current == all.local || !first.logged) {
+		if err := own.addAllFromHere(all, begun.Commit, since); err != nil {
+			return err
+		}
+	}
 	s.Start = begun
-	s.Upstream, err = upstreamSpans(s.Root, begun.Commit, s.Tip, tips, own)
+	s.Upstream, err = s.upstreamSpans(since, tips, own)
 	return err
 }
 
@@ -71,19 +82,34 @@ func (s *Scope) upstreamTips(all *branches, own history) []string {
 	return []string{shared}
 }
 
-// upstreamSpans returns, oldest first, the changes that commits of upstream have brought to tip since start.
-func upstreamSpans(root, start, tip string, upstream []string, own history) ([]Span, error) {
+// unfinished stands for the commit that a merge in progress will make.
+const unfinished = "unfinished"
+
+// commitsSince returns the parents of each commit that the scope's files have, and that the others lack.
+func (s *Scope) commitsSince(others ...string) (map[string][]string, error) {
+	parents, err := commitsOf(s.Root, s.Tip, others...)
+	if err != nil || s.Merging == "" {
+		return parents, err
+	}
+	merged, err := commitsOf(s.Root, s.Merging, others...)
+	maps.Copy(parents, merged)
+	parents[unfinished] = []string{s.Tip, s.Merging}
+	return parents, err
+}
+
+// upstreamSpans returns, oldest first, the changes that those of some commits that are upstream's have brought.
+func (s *Scope) upstreamSpans(parents map[string][]string, upstream []string, own history) ([]Span, error) {
 	if len(upstream) == 0 {
 		return nil, nil
 	}
-	parents, err := commitsOf(root, tip, start)
+	// An earlier rebase may name a commit that is gone.
+	elsewhere, err := s.commitsSince(append([]string{s.Start.Commit, "--ignore-missing"}, upstream...)...)
 	if err != nil {
 		return nil, err
 	}
-	// An earlier rebase may name a commit that is gone.
-	elsewhere, err := commitsOf(root, tip, append([]string{start, "--ignore-missing"}, upstream...)...)
-	if err != nil {
-		return nil, err
+	root, tip := s.Root, s.Tip
+	if s.Merging != "" {
+		tip = unfinished
 	}
 	made := own.within(parents)
 	isUpstreams := func(commit string) bool { return parents[commit] != nil && elsewhere[commit] == nil && !made[commit] }
@@ -141,7 +167,10 @@ func Inner(root, recorded string) (scope Scope, checkedOut bool, err error) {
 	}
 	if start, unrelated := mergeBase(root, recorded, s.Tip); unrelated == nil {
 		s.Start.Commit = start
-		s.Upstream, err = upstreamSpans(root, start, s.Tip, []string{"--remotes", "--tags"}, madeOn(root, "HEAD"))
+		var since map[string][]string
+		if since, err = s.commitsSince(start); err == nil {
+			s.Upstream, err = s.upstreamSpans(since, []string{"--remotes", "--tags"}, madeOn(root, "HEAD"))
+		}
 	}
 	return s, true, explained(root, err)
 }

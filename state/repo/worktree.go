@@ -101,3 +101,12 @@ func isWorkTree(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, ".git", "HEAD"))
 	return err == nil || readPointer(dir, ".git") != ""
 }
+
+// merging returns the commit that is being merged in a work tree, or "". Git keeps it in a file, whatever holds its refs.
+func merging(root string) string {
+	heads, _ := os.ReadFile(filepath.Join(gitDir(root), "MERGE_HEAD"))
+	if first, _, _ := strings.Cut(string(heads), "\n"); looksLikeHash(first) {
+		return first
+	}
+	return ""
+}

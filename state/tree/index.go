@@ -6,12 +6,24 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
+// leaveOutOfGit names a change that only git has.
+func (p *place) leaveOutOfGit(path, why string) {
+	p.leaveOut(path, why)
+	p.left[len(p.left)-1].InIndex = true
+}
+
+// leaveOutCommitted names what a push would take although the index has undone it.
+// During a merge, the last commit lacks what the base has from upstream, and so cannot be compared with it.
+func (p *place) leaveOutCommitted() {
+	for path, staged := range p.Staged {
+		if old := p.old(path); p.Merging == "" && !p.Conflicts[path] && staged.Old != old && p.Recorded[path] == old && p.new(path) == old {
+			p.leaveOutOfGit(path, "a change is committed, but undone since")
+		}
+	}
+}
+
 // leaveOutIndex names what a commit would take although the files on disk do not show it.
 func (p *place) leaveOutIndex() error {
-	note := func(path, why string) {
-		p.leaveOut(path, why)
-		p.left[len(p.left)-1].InIndex = true
-	}
 	var third []string
 	var wanted []repo.Entry
 	for path, onDisk := range p.disk {
@@ -20,9 +32,9 @@ func (p *place) leaveOutIndex() error {
 		switch {
 		case recorded == old, recorded == onDisk, p.Conflicts[path]:
 		case onDisk == old && staged:
-			note(path, "a change is staged, but undone on disk")
+			p.leaveOutOfGit(path, "a change is staged, but undone on disk")
 		case onDisk == old:
-			note(path, "a change is committed, but undone on disk")
+			p.leaveOutOfGit(path, "a change is committed, but undone on disk")
 		case staged && recorded.Mode != repo.Submodule:
 			third = append(third, path)
 			wanted = append(wanted, old, recorded, onDisk)
@@ -33,7 +45,7 @@ func (p *place) leaveOutIndex() error {
 	}
 	for _, path := range third {
 		if !p.liesBetween(p.old(path), p.Recorded[path], p.disk[path]) {
-			note(path, "another version is staged")
+			p.leaveOutOfGit(path, "another version is staged")
 		}
 	}
 	return nil

@@ -151,3 +151,105 @@ func TestARoundNeedsNothingOfTheProject(t *testing.T) {
 	p.Write("a", "4\n")
 	r.next().shows("a +1 -1")
 }
+
+func TestWorkThatIsMergedAndPushedStaysTheAgents(t *testing.T) {
+	ways := map[string]func(p gittest.Repo, work func(gittest.Repo)){
+		"a branch": func(p gittest.Repo, work func(gittest.Repo)) {
+			p.Git("checkout", "-b", "side")
+			work(p)
+			p.Git("checkout", "main")
+			p.Git("merge", "--no-ff", "--no-edit", "side")
+			p.Git("push")
+		},
+		"no branch": func(p gittest.Repo, work func(gittest.Repo)) {
+			p.Git("checkout", "--detach")
+			work(p)
+			p.Git("push", "origin", "HEAD:main")
+			p.Git("checkout", "main")
+			p.Git("pull")
+		},
+		"a worktree that is gone": func(p gittest.Repo, work func(gittest.Repo)) {
+			linked := gittest.Repo{T: t, Dir: t.TempDir()}
+			p.Git("worktree", "add", "-b", "side", linked.Dir)
+			work(linked)
+			p.Git("merge", "side")
+			p.Git("worktree", "remove", linked.Dir)
+			p.Git("branch", "-D", "side")
+			p.Git("push")
+		},
+		"a pull request": func(p gittest.Repo, work func(gittest.Repo)) {
+			p.Git("checkout", "-b", "side")
+			work(p)
+			p.Git("push", "origin", "side")
+			p.Git("checkout", "main")
+			p.Git("branch", "-D", "side")
+			p.Git("-C", strings.TrimPrefix(p.Git("remote", "get-url", "origin"), "file://"), "update-ref", "refs/heads/main", "side")
+			p.Git("pull")
+		},
+	}
+	for name, land := range ways {
+		t.Run(name, func(t *testing.T) {
+			origin := committed(t, "a", "1\n", "b", "1\n").Clone("--bare")
+			p, other := origin.Clone(), origin.Clone()
+			p.Write("a", "2\n")
+			r := reviewed(t, p, "uncommitted")
+			other.Commit("theirs", "t\n")
+			other.Git("push")
+			p.Git("pull")
+			land(p, func(in gittest.Repo) { in.Commit("b", "2\n") })
+			r.differs("b").next().shows("a +1 -1", "b +1 -1").changed("b +1 -1")
+		})
+	}
+}
+
+func TestABranchThatLandsAndIsDeletedKeepsItsChanges(t *testing.T) {
+	p := committed(t, "a", "1\n", "b", "1\n").Clone("--bare").Clone()
+	p.Git("checkout", "-b", "feat")
+	p.Commit("a", "2\n")
+	r := reviewed(t, p, "branch")
+	p.Commit("b", "2\n")
+	p.Git("checkout", "main")
+	p.Git("merge", "feat")
+	p.Git("push")
+	p.Git("branch", "-d", "feat")
+	r.differs("b")
+	p.Git("checkout", "-b", "next")
+	r.differs("b").next().shows("a +1 -1", "b +1 -1")
+}
+
+func TestAMergeInConflictDoesNotShowUpstreamsChanges(t *testing.T) {
+	for _, spec := range []string{"uncommitted", "branch"} {
+		origin := committed(t, "a", "1\n", "b", "1\n")
+		p := origin.Clone()
+		p.Git("checkout", "-b", "feat")
+		p.Write("a", "own\n")
+		r := reviewed(t, p, spec)
+		p.Commit()
+		origin.Commit("a", "theirs\n", "b", "2\n")
+		p.Git("fetch")
+		if _, err := p.Try("merge", "origin/main"); err == nil {
+			t.Fatal("the merge had no conflict")
+		}
+		p.Write("a", "both\n")
+		r.next().shows("a +1 -1").leavesOut()
+		reviewed(t, p, "branch").shows("a +1 -1").leavesOut()
+		p.Git("merge", "--abort")
+		p.Git("checkout", ".")
+		r.next().shows("a +1 -1").leavesOut()
+	}
+}
+
+func TestACommittedChangeThatTheIndexUndoesIsListed(t *testing.T) {
+	for _, spec := range []string{"uncommitted", "staged", "branch"} {
+		p := committed(t, "a", "1\n", "b", "1\n")
+		p.Git("checkout", "-b", "feat")
+		p.Write("a", "2\n")
+		p.Git("add", ".")
+		r := reviewed(t, p, spec)
+		p.Commit("b", "2\n", "new", "n\n")
+		p.Git("rm", "new")
+		p.Git("checkout", "main", "--", "b")
+		const undone = ": a change is committed, but undone since"
+		r.differs("b", "new").next().shows("a +1 -1").leavesOut("b"+undone, "new"+undone)
+	}
+}

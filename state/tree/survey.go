@@ -88,6 +88,7 @@ func (s *survey) look(scope repo.Scope, prefix string) error {
 	case repo.InIndex:
 		err = p.leaveOutUnstaged()
 	}
+	p.leaveOutCommitted()
 	p.notePaths()
 	return err
 }
