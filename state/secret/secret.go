@@ -19,25 +19,39 @@ func Is(file, content string) bool { return Named(file) || holdsKey(content) }
 
 // Named reports whether a file's name alone makes it a secret.
 func Named(file string) bool {
-	name := strings.TrimRight(strings.ToLower(path.Base(file)), "~")
+	name := strings.Trim(strings.ToLower(path.Base(file)), "~#") // Editors put these around the name of their copy.
+	switch strings.ToLower(path.Base(path.Dir(file))) + "/" + name {
+	case ".kube/config", ".docker/config.json", "gh/hosts.yml":
+		return true
+	}
 	if slices.ContainsFunc(strings.Split(name, "."), marksPattern) {
 		return false
 	}
+	original, _, _ := strings.Cut(name, " copy")
 	for _, copied := range []string{".bak", ".backup", ".old", ".orig", ".local"} {
-		name = strings.TrimSuffix(name, copied)
+		original = strings.TrimSuffix(original, copied)
 	}
+	return isSecretName(original) || original == "env" && name != original
+}
+
+func isSecretName(name string) bool {
 	switch name {
 	case ".envrc", ".flaskenv", ".dev.vars", ".secrets", ".netrc", "_netrc", ".pgpass", ".npmrc", ".pypirc", ".git-credentials", ".htpasswd",
-		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519":
+		".s3cfg", ".my.cnf", ".vault-token", "kubeconfig", "credentials", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519":
 		return true
 	}
 	switch path.Ext(name) {
 	// A raw key and a key store have nothing in their content to be known by.
-	case ".env", ".key", ".p12", ".pfx", ".jks", ".keystore":
+	case ".env", ".key", ".p12", ".pfx", ".jks", ".keystore", ".tfvars", ".tfstate", ".kubeconfig":
 		return true
+	case ".json", ".yaml", ".yml", ".toml", ".ini":
+		stem, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
+		if stem == "secrets" || stem == "credentials" || strings.HasPrefix(stem, "client_secret") {
+			return true
+		}
 	}
 	rest, found := strings.CutPrefix(name, ".env")
-	return found && strings.IndexAny(rest, ".-_") == 0
+	return found && strings.IndexAny(rest, ".-_ ") == 0
 }
 
 // marksPattern knows the words by which a name says that the file only shows what a real one looks like.

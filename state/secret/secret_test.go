@@ -14,12 +14,14 @@ import (
 
 func TestNames(t *testing.T) {
 	const secrets = ".env api/.env .ENV .env.local .env.production .env-staging .env_old .env~ prod.env prod.env.bak .envrc .envrc.local " +
-		".dev.vars .netrc .pgpass id_ed25519 certs/server.key store.p12 schema-registry.env template_service.env"
+		".dev.vars .netrc .pgpass id_ed25519 certs/server.key store.p12 schema-registry.env template_service.env " +
+		".aws/credentials credentials.json config/secrets.yml secrets.prod.yaml .streamlit/secrets.toml terraform.tfvars terraform.tfstate.backup " +
+		"kubeconfig .kube/config env.local #.env# .env\x00copy .env\x00(1) prod.env\x00copy\x002"
 	const others = ".env.example .env.sample .env.local.template example.env .env.dist .env-example prod_sample.env env.go env .environment docs/env.md " +
-		"vite-env.d.ts .env/notes.md id_ed25519.pub keys.go"
+		"vite-env.d.ts .env/notes.md id_ed25519.pub keys.go credentials.go docs/secrets.md secrets.example.yaml terraform.tfvars.example app/config config.json"
 	for names, want := range map[string]bool{secrets: true, others: false} {
 		for name := range strings.FieldsSeq(names) {
-			if Is(name, "A=1\n") != want {
+			if Is(strings.ReplaceAll(name, "\x00", " "), "A=1\n") != want {
 				t.Errorf("%s: want %t", name, want)
 			}
 		}
