@@ -67,10 +67,13 @@ func (p Placed) Where() string {
 
 // Unseen says how a text has changed that reads the same before and after. For any other it is "".
 func (p Placed) Unseen() string {
-	if p.Changed && !p.Gone() && p.Pin == 0 && slices.Equal(strings.Fields(p.Place.Quote), strings.Fields(p.After)) {
-		return "Its words are the same. Its spacing, its line endings or what it stands in has changed."
+	switch {
+	case !p.Changed || p.Gone() || p.Pin != 0 || !slices.Equal(strings.Fields(p.Place.Quote), strings.Fields(p.After)):
+		return ""
+	case p.Place.Old:
+		return "It is no longer removed."
 	}
-	return ""
+	return "Its words are the same. Its spacing, its line endings or what it stands in has changed."
 }
 
 // actedOn reports whether the agent has done something to the comment's text.
@@ -251,7 +254,8 @@ func search(p Place, from *side, now *Source, file string, relate func(before, a
 	}
 	f.changed, f.moved = r.Changed, r.Moved && !p.Old
 	// Lines whose removal was commented on have changed if they are now kept.
-	if p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At) {
+	kept := p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At)
+	if kept || !r.Changed && from.endsOpen(rows) != to.endsOpen(r.At) {
 		f.changed, r.Instead = true, r.At
 	}
 	f.under = to.linesOf(cmp.Or(r.At, r.Instead, body.Line(r.Near))).Last

@@ -71,6 +71,18 @@ func TestAnyChangedByteIsAChange(t *testing.T) {
 	f.equal("the comments", f.comments(), `C1 changed 1 → one; C2 changed 0 → caf\xE8`)
 }
 
+func TestALastLineEndingAndARestoredLineAreChanges(t *testing.T) {
+	gittest.Isolate(t)
+	f, p := inRepository(t, "cut", "one\ntwo\n")
+	p.Write("cut", "one\n", "open", "x\ny", "shut", "x\n")
+	f.play(reviewChanges)
+	f.sendAndHear(f.oldRemark("cut:2", "Keep it."), f.remark("open:1", "Why?"), f.remark("open:2", "End it."), f.remark("shut:1", "Do not."))
+	p.Write("cut", "one\ntwo\n", "open", "x\ny\n", "shut", "x")
+	f.play(reviewChanges)
+	f.equal("the comments", f.inFiles(), "C2 untouched open:1; C3 changed open:2; C4 changed shut:1; C1 changed cut:2 (old)")
+	f.equal("what is said of the restored line", f.placed()[3].Unseen(), "It is no longer removed.")
+}
+
 func TestAFileIsUnreadAfterAnyChange(t *testing.T) {
 	gittest.Isolate(t)
 	f, p := inRepository(t, "a.png", "\x00a", "moved", "a\nb\n", "run", "a\n", "same", "a\n")

@@ -16,6 +16,8 @@ type side struct {
 	// lines has the line of each row, if they are a diff's. A patch may have only some of a file's.
 	lines []*diff.Line
 	old   bool
+	// open is set if the last row of a file has no line ending.
+	open bool
 }
 
 func splitLines(content string) []string {
@@ -29,7 +31,7 @@ func splitLines(content string) []string {
 func fileSide(f *diff.File, old bool) *side {
 	s := &side{old: old}
 	if f != nil {
-		s.lines = f.Side(old)
+		s.lines, s.open = f.Side(old), f.EndsOpen(old)
 	}
 	s.rows = make([]string, len(s.lines))
 	for i, line := range s.lines {
@@ -40,8 +42,10 @@ func fileSide(f *diff.File, old bool) *side {
 
 // contentSide has the rows that a diff's side would have for that content.
 func contentSide(content string) *side {
-	return &side{rows: strings.Split(strings.TrimSuffix(text.Escape(content), "\n"), "\n")}
+	return &side{rows: strings.Split(strings.TrimSuffix(text.Escape(content), "\n"), "\n"), open: !strings.HasSuffix(content, "\n")}
 }
+
+func (s *side) endsOpen(rows body.Span) bool { return s.open && rows.Last == len(s.rows) }
 
 func (s *side) number(line *diff.Line) int {
 	if s.old {

@@ -189,3 +189,18 @@ func (f *File) Side(old bool) []*Line {
 	}
 	return lines
 }
+
+// EndsOpen reports whether the last line of a side is marked as having no line ending.
+func (f *File) EndsOpen(old bool) bool {
+	hunks, other := f.Hunks(), map[bool]Kind{true: Added, false: Removed}[old]
+	if len(hunks) == 0 {
+		return false
+	}
+	lines := hunks[len(hunks)-1].Lines
+	for i := 1; i < len(lines); i++ {
+		if lines[i].Kind == NoNewline && lines[i-1].Kind != other {
+			return true
+		}
+	}
+	return false
+}

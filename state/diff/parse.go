@@ -116,6 +116,10 @@ func (p *parser) hasChanges(from, to int) bool {
 // readFreeText reads lines that no @@ leads: a model's changes, or else notes.
 func (p *parser) readFreeText() {
 	end := p.boundary(p.next + 1)
+	// A commit's message may quote a file's names, which then lead no hunk.
+	for p.startsMessage(p.next) && p.startsNames(end) && !p.startsHunk(end+2) {
+		end = p.boundary(end + 2)
+	}
 	// A commit's message may hold a list with dashes.
 	isMessage := p.startsMessage(p.next) || p.startsGitFile(end) && !p.underHeader()
 	switch {

@@ -123,6 +123,14 @@ func TestHeadersNameTheFiles(t *testing.T) {
 	}
 }
 
+func TestAMessageThatQuotesNamesStartsNoFile(t *testing.T) {
+	files := Parse("From 1234567 Mon Sep 17 00:00:00 2001\n\n--- a/zz\n+++ b/zz\n- a point\n---\n" +
+		"diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-1\n+2\n").Files
+	if len(files) != 1 || files[0].Path() != "x" || files[0].Removed != 1 {
+		t.Errorf("got %+v", files)
+	}
+}
+
 func TestCompare(t *testing.T) {
 	got := rowsOf(Compare("then", "now", "a\n-- b\n\n", "a\n++ b"))
 	want := []row{
