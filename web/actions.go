@@ -20,7 +20,6 @@ type request struct {
 	Key    string
 	Text   string
 	Detail string
-	Base   int
 	// From is the text that an edit started from.
 	From  string
 	Image state.Image
@@ -40,9 +39,8 @@ type request struct {
 
 // response is what the page needs to know of a request's outcome; the rest reaches it as an update.
 type response struct {
-	// Text and Rev are the written text as it now stands, and Clock is [draftClock].
+	// Text is the written text as it now stands, and Clock is [draftClock].
 	Text    string             `json:"text"`
-	Rev     int                `json:"rev"`
 	Clock   int                `json:"clock"`
 	Said    string             `json:"said,omitempty"`
 	Touched []string           `json:"touched,omitempty"`
@@ -72,6 +70,15 @@ func (r *response) addDecisions(o *state.Outcome) {
 // draftClock only moves forward, so a page can tell an update from before its own write.
 func draftClock(snap *state.Snapshot) int { return max(snap.Drafts.Rev, snap.DraftRev) }
 
+// call is a request in hand, with the session or the inbox that its page shows.
+type call struct {
+	request
+	server *server
+	page   screen
+	// scripted is set if it came with the token, and so is not the person's own.
+	scripted bool
+}
+
 func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	snap, err := s.load(r)
 	if err != nil {
@@ -81,129 +88,90 @@ func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
 	if err := readJSON(r, &req); err != nil {
 		return err
 	}
-	if spansSessions(req.Do) {
-		return s.actOnAll(w, r, screen{Snapshot: snap}, req)
+	return s.act(w, r, screen{Snapshot: snap}, req)
+}
+
+func (s *server) postInboxAction(w http.ResponseWriter, r *http.Request) error {
+	var req request
+	if err := readJSON(r, &req); err != nil {
+		return err
 	}
-	if req.Do == "terminal" {
-		return s.showAgent(w, snap, req.Thread)
+	if !actionTable()[req.Do].spansSessions {
+		return problemf(http.StatusBadRequest, "%.40q is done in one session, and not in the inbox.", req.Do)
 	}
-	if req.Do == "point" { // It changes nothing: a comment is made by its first word.
-		key, start, err := s.point(snap, req)
-		if err != nil {
-			return err
-		}
-		return writeJSON(w, http.StatusOK, response{Key: key, Text: start, Resume: undoneWords(snap.Drafts, req.Thread, key)})
+	return s.act(w, r, s.loadInbox(state.ParseItem("", string(req.Thread)).Session, nil), req)
+}
+
+func (s *server) act(w http.ResponseWriter, r *http.Request, page screen, req request) error {
+	action, known := actionTable()[req.Do]
+	if !known {
+		return problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", req.Do)
 	}
-	actions, err := s.actionsFor(snap, req)
+	_, scripted := bearerToken(r)
+	resp, err := action.run(call{req, s, page, scripted})
 	if err != nil {
 		return err
 	}
-	outcome, err := s.do(r, snap.Ref, actions...)
-	if err != nil {
-		return err
-	}
-	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Started: outcome.Started, Step: outcome.Step}
-	resp.addDecisions(outcome)
-	resp.Text, resp.Rev = outcome.Drafts.Of(req.Thread).TextAt(req.Anchor)
 	return writeJSON(w, http.StatusOK, resp)
 }
 
-func (s *server) showAgent(w http.ResponseWriter, snap *state.Snapshot, id state.ThreadID) error {
-	t, err := s.store.Thread(snap.Session, id)
+func (c call) do(p state.Part) (*state.Outcome, error) {
+	if !c.scripted {
+		p.Actions = append([]state.Action{state.ByHand{}}, p.Actions...)
+	}
+	return c.server.store.Do(p.Session, state.Browser, p.Actions...)
+}
+
+// apply does actions in the page's session.
+func (c call) apply(actions ...state.Action) (response, error) {
+	outcome, err := c.do(state.Part{Session: c.page.Ref, Actions: actions})
 	if err != nil {
-		return err
+		return response{}, err
 	}
-	if s.options.ShowAgent == nil {
-		return problemf(http.StatusConflict, "No agent's terminal can be reached from this mirror.")
-	}
-	if err := s.options.ShowAgent(snap.AgentOf(t)); err != nil {
-		return problemf(http.StatusConflict, "%v", err)
-	}
-	return writeJSON(w, http.StatusOK, response{Said: "The terminal now shows this thread's agent."})
+	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Started: outcome.Started, Step: outcome.Step}
+	resp.addDecisions(outcome)
+	resp.Text, _ = outcome.Drafts.Of(c.Thread).TextAt(c.Anchor)
+	return resp, nil
 }
 
-// do applies actions on behalf of a request, which is the person's own if a page made it.
-func (s *server) do(r *http.Request, ref state.Ref, actions ...state.Action) (*state.Outcome, error) {
-	if _, scripted := bearerToken(r); !scripted {
-		actions = append([]state.Action{state.ByHand{}}, actions...)
-	}
-	return s.store.Do(ref, state.Browser, actions...)
-}
+func (c call) thread() (*state.Thread, error) { return c.server.store.Thread(c.page.Session, c.Thread) }
 
-func (s *server) actionsFor(snap *state.Snapshot, r request) ([]state.Action, error) {
-	var action state.Action
-	switch r.Do {
-	case "choose", "pick", "reword":
-		return s.choiceActions(snap, r)
-	case "write":
-		action = state.Write{Thread: r.Thread, Anchor: r.Anchor, Text: r.Text, Base: r.Base, Seen: r.Seen}
-	case "edit":
-		action = state.Edit{Thread: r.Thread, Anchor: r.Anchor, From: r.From, To: r.Text, Seen: r.Seen}
-	case "jot":
-		action = state.Jot{Key: r.Key, Text: r.Text}
-	case "attach":
-		action = state.Attach{Thread: r.Thread, Image: r.Image}
-	case "detach":
-		action = state.Detach{Thread: r.Thread, Image: r.Image}
-	case "mark":
-		action = state.Mark{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
-	case "toggle":
-		action = state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen}
-	case "look":
-		action = state.Look{Thread: r.Thread, Seen: r.Seen}
-	case "discard":
-		action = state.Discard{Thread: r.Thread}
-	case "eliminate":
-		action = state.Eliminate{Option: r.Option, Reason: r.Text}
-	case "recommend":
-		action = state.Recommend{Option: r.Option}
-	case "bring-back":
-		action = state.BringBack{Option: r.Option}
-	case "add-option":
-		action = state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
-	case "stand", "one-off":
-		action = state.Stand{Thread: r.Thread, Topic: r.Text, Off: r.Do == "one-off"}
-	case "settle", "propose", "forget":
-		return s.decisionAction(snap, r)
-	case "ask-back", "answer", "keep-decision", "change-decision", "restore", "uphold", "cancel-decision", "correct":
-		return s.teamActions(snap, r)
-	case "reopen-session":
-		return nil, s.store.ReopenSession(snap.Ref)
-	case "retire":
-		action = state.Retire{Decision: r.Decision}
-	case "include":
-		action = state.Include{Key: r.Key, Seen: r.Seen}
-	case "send-note":
-		action = state.SendNote{Text: r.Text}
-	default:
-		action, err := s.reviewAction(snap, r)
-		return []state.Action{action}, err
-	}
-	return []state.Action{action}, nil
-}
-
-// keysFor says how to answer a thread with that many choices.
-func keysFor(choices int) string {
-	if choices == 0 {
-		return "Press e to reply."
-	}
-	return "It has " + count(choices, "choice") + "."
-}
-
-// choiceActions stages the choice with a number: "choose" as its key does, "pick"
-// as its button does, which also takes it back, and "reword" as text to edit.
-func (s *server) choiceActions(snap *state.Snapshot, r request) ([]state.Action, error) {
-	t, err := s.store.Thread(snap.Session, r.Thread)
+func (c call) showAgent() (response, error) {
+	t, err := c.thread()
 	if err != nil {
-		return nil, err
+		return response{}, err
+	}
+	if c.server.options.ShowAgent == nil {
+		return response{}, problemf(http.StatusConflict, "No agent's terminal can be reached from this mirror.")
+	}
+	if err := c.server.options.ShowAgent(c.page.AgentOf(t)); err != nil {
+		return response{}, problemf(http.StatusConflict, "%v", err)
+	}
+	return response{Said: "The terminal now shows this thread's agent."}, nil
+}
+
+// choice returns the value of the choice that has the request's number.
+func (c call) choice() (string, error) {
+	t, err := c.thread()
+	if err != nil {
+		return "", err
 	}
 	choices := t.Choices()
-	if r.Number < 1 || r.Number > len(choices) {
-		return nil, problemf(http.StatusBadRequest, "%s has no choice %d. %s", t.ID, r.Number, keysFor(len(choices)))
+	if len(choices) == 0 {
+		return "", problemf(http.StatusBadRequest, "%s has no choice %d. Press e to reply.", t.ID, c.Number)
 	}
-	value := choices[r.Number-1].Value
-	if r.Do == "reword" {
-		return []state.Action{state.Reword{Thread: t.ID, Choice: value, Seen: r.Seen}}, nil
+	if c.Number < 1 || c.Number > len(choices) {
+		return "", problemf(http.StatusBadRequest, "%s has no choice %d. It has %s.", t.ID, c.Number, count(len(choices), "choice"))
 	}
-	return []state.Action{state.Pick{Thread: t.ID, Choice: value, Toggle: r.Do == "pick", Seen: r.Seen}}, nil
+	return choices[c.Number-1].Value, nil
+}
+
+func (c call) choose(toggle bool) ([]state.Action, error) {
+	value, err := c.choice()
+	return []state.Action{state.Pick{Thread: c.Thread, Choice: value, Toggle: toggle, Seen: c.Seen}}, err
+}
+
+func (c call) reword() ([]state.Action, error) {
+	value, err := c.choice()
+	return []state.Action{state.Reword{Thread: c.Thread, Choice: value, Seen: c.Seen}}, err
 }

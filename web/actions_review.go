@@ -67,35 +67,28 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 	return key, start, nil
 }
 
-// reviewAction returns what a request does to comments or to a review.
-func (s *server) reviewAction(snap *state.Snapshot, r request) (state.Action, error) {
-	switch r.Do {
-	case "strike":
-		r.At.Kind = state.Strikeout
-		key, _, err := s.point(snap, r)
-		return state.Strike{Thread: r.Thread, Key: key, Toggle: true, Seen: r.Seen}, err
-	case "drop":
-		return state.Drop{Thread: r.Thread, Key: r.Key}, nil
-	case "accept":
-		return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off}, nil
-	case "repeat":
-		return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen}, nil
-	case "viewed":
-		return state.Viewed{Thread: r.Thread, Seen: r.Seen}, nil
-	case "read":
-		return state.MarkRead{Thread: r.Thread, Mark: r.Key, Off: r.Off}, nil
-	case "ask":
-		return state.AskAgent{Text: r.Text}, nil
-	case "next-round":
-		t, err := s.store.Thread(snap.Session, r.Thread)
-		if err != nil {
-			return nil, err
-		}
-		subject, err := s.store.Texts.ReadAgain(snap.Project, t)
-		return state.NextRound{Thread: t.ID, Subject: subject}, err
-	case "start-review":
-		subject, err := s.store.ReadNamed(snap.Ref, state.Browser, r.Text)
-		return state.StartReview{Subject: subject}, err
+// openComment changes nothing: a comment is made by its first word.
+func (c call) openComment() (response, error) {
+	key, start, err := c.server.point(c.page.Snapshot, c.request)
+	return response{Key: key, Text: start, Resume: undoneWords(c.page.Drafts, c.Thread, key)}, err
+}
+
+func (c call) strike() ([]state.Action, error) {
+	c.At.Kind = state.Strikeout
+	key, _, err := c.server.point(c.page.Snapshot, c.request)
+	return []state.Action{state.Strike{Thread: c.Thread, Key: key, Toggle: true, Seen: c.Seen}}, err
+}
+
+func (c call) nextRound() ([]state.Action, error) {
+	t, err := c.thread()
+	if err != nil {
+		return nil, err
 	}
-	return nil, problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", r.Do)
+	subject, err := c.server.store.Texts.ReadAgain(c.page.Project, t)
+	return []state.Action{state.NextRound{Thread: t.ID, Subject: subject}}, err
+}
+
+func (c call) startReview() ([]state.Action, error) {
+	subject, err := c.server.store.ReadNamed(c.page.Ref, state.Browser, c.Text)
+	return []state.Action{state.StartReview{Subject: subject}}, err
 }

@@ -46,10 +46,9 @@ type record struct {
 	Address
 	PID int `json:"pid"`
 	// Configured is the port setting that the mirror was started with.
-	Configured int `json:"configured"`
-	// OnDemand is not stored as on_demand, since the first release takes over from any mirror that has that.
-	OnDemand bool  `json:"idles,omitempty"`
-	Build    build `json:"build"`
+	Configured int   `json:"configured"`
+	OnDemand   bool  `json:"on_demand,omitempty"`
+	Build      build `json:"build"`
 	// Secret lets the mirror prove that it, and no other program, is behind the port.
 	Secret string `json:"secret"`
 }

@@ -10,7 +10,7 @@ import (
 // generation is raised after each release, and when a stored format changes. It
 // orders builds whatever their version, which one from source may not have.
 // The first release recorded none, and so counts as 0.
-const generation = 2
+const generation = 3
 
 // build places a program among the versions of yourcall.
 type build struct {

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"fmt"
+	"os"
 	"testing"
 	"time"
 )
@@ -32,4 +34,20 @@ func TestWhichMirrorGivesWay(t *testing.T) {
 		equal(t, c.name+", by hand, to one by hand", byHand.givesWayTo(c.starting, false), c.byHandToByHand)
 		equal(t, c.name+", on demand, to one by hand", onDemand.givesWayTo(c.starting, false), c.onDemandToByHand)
 	}
+}
+
+func TestAMirrorThatRecordedIdlesIsReplaced(t *testing.T) {
+	f := newHome(t) // Not parallel: another test could take the port between two mirrors.
+	f.serve(Options{Idle: time.Hour})
+	old := readRecord(f.store)
+	const stored = `{"format":1,"host":%q,"port":%d,"pid":%d,"configured":0,"idles":true,"build":{"generation":2},"secret":%q}`
+	must(t, os.WriteFile(f.store.Paths().Mirror(), fmt.Appendf(nil, stored, old.Host, old.Port, old.PID, old.Secret), 0o600))
+	equal(t, "outdated", Outdated(f.store), true)
+
+	f.serve(Options{Idle: time.Hour})
+	equal(t, "the address", f.at, old.Address)
+	equal(t, "the old one answers", old.answers(), false)
+	data, err := os.ReadFile(f.store.Paths().Mirror())
+	must(t, err)
+	contains(t, string(data), `"on_demand":true`)
 }

@@ -178,9 +178,9 @@ func (p *exportPage) Images(images []state.Image) []exportImage {
 }
 
 func (p *exportPage) Styles() (template.CSS, error) {
-	names := []string{"base.css", "prose.css", "code.css", "export.css"}
+	names := []string{"page/base.css", "text/prose.css", "text/code.css", "export/export.css"}
 	if p.Diagrams {
-		names = append(names, "diagram.css")
+		names = append(names, "diagrams/diagram.css")
 	}
 	var css []byte
 	for _, name := range names {
@@ -224,13 +224,11 @@ func (p *exportPage) StyleSources() string {
 	return daisySources("data:")
 }
 
-var localImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`from "\./([\w-]+\.js)"`) })
-
 // Script returns one of the mirror's scripts, with the modules that it imports inside it.
 func (p *exportPage) Script(name string) (template.URL, error) {
 	code, err := files.ReadFile("static/" + name)
-	code = localImport().ReplaceAllFunc(code, func(statement []byte) []byte {
-		module, failure := p.Script(string(localImport().FindSubmatch(statement)[1]))
+	code = importStatement().ReplaceAllFunc(code, func(statement []byte) []byte {
+		module, failure := p.Script(imported(name, statement))
 		err = cmp.Or(err, failure)
 		return []byte(`from "` + module + `"`)
 	})

@@ -84,7 +84,7 @@ func (m *markdown) heading(w util.BufWriter, source []byte, n ast.Node, entering
 		// A document's headings take comments as lines, since only those are followed up in later rounds.
 		m.drawn.Headings = append(m.drawn.Headings, heading{Level: level - 1, Line: m.lines.Of(n).First, Label: wordsOf(n, source)})
 	default:
-		button = fmt.Sprintf(` <button class="anchor" data-do="comment" data-anchor="%[2]s" title="Comment on this section">%[1]s#%[2]s</button>`,
+		button = fmt.Sprintf(` <button class="anchor" data-do="comment-on" data-anchor="%[2]s" title="Comment on this section">%[1]s#%[2]s</button>`,
 			m.scope.Thread, template.HTMLEscapeString(m.scope.Prefix+body.Attribute(n, "id")))
 	}
 	return enclose(w, entering, fmt.Sprintf(`<h%d%s>`, level, m.at(n)), fmt.Sprintf(`%s</h%d>`, button, level))

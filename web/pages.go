@@ -18,6 +18,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"static":  staticURL,
 		"version": staticVersion,
+		"imports": importsOf,
 		"library": func(name string) library { return libraries()[name] },
 		"hue":     hue.OfTag,
 		"severe":  hue.IsSeverity,

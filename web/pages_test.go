@@ -121,16 +121,18 @@ func TestStaticFilesAreCompressedAndCached(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	page := f.ok("GET", "/s/SESSION", "")
-	contains(t, page, staticURL("session.js"))
+	contains(t, page, staticURL("session/session.js"))
 	lacks(t, page, `src="`+libraries()["mermaid"].URL, "tailwind")
-	zipped := f.raw("GET", staticURL("session.js"), "", "Accept-Encoding", "gzip")
+	contains(t, page, `<link rel="modulepreload" href="`+staticURL("threads/copy.js")) // It is three imports away.
+	lacks(t, page, "mockups/mockups.js", "diagrams/drawing.js")
+	zipped := f.raw("GET", staticURL("session/session.js"), "", "Accept-Encoding", "gzip")
 	contains(t, zipped.header.Get("Cache-Control"), "immutable")
 	r, err := gzip.NewReader(strings.NewReader(zipped.body))
 	must(t, err)
 	script, err := io.ReadAll(r)
 	must(t, err)
 	contains(t, string(script), "connect(show)")
-	equal(t, "without gzip", f.raw("GET", staticURL("session.js"), "").body, string(script))
+	equal(t, "without gzip", f.raw("GET", staticURL("session/session.js"), "").body, string(script))
 	equal(t, "a template", f.request("GET", staticURL("..%2Ftemplates%2Fpage.html"), "").status, http.StatusNotFound)
 }
 

@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -69,7 +71,7 @@ var libraries = sync.OnceValue(func() map[string]library {
 // browser keeps them for good, and a tab reloads when the mirror is a new build.
 var staticVersion = sync.OnceValue(func() string {
 	sum := sha256.New()
-	for _, pattern := range []string{"static/*.*", "templates/*", "libraries.json"} {
+	for _, pattern := range []string{"static/*.svg", "static/*/*.css", "static/*/*.js", "templates/*", "libraries.json"} {
 		names, _ := fs.Glob(files, pattern)
 		for _, name := range names {
 			data, _ := files.ReadFile(name)
@@ -80,6 +82,38 @@ var staticVersion = sync.OnceValue(func() string {
 })
 
 func staticURL(name string) string { return "/static/" + staticVersion() + "/" + name }
+
+// importStatement matches where a module names one that it needs before it can run.
+var importStatement = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`from "(\.[\w./-]+\.js)"`) })
+
+// imported returns the name of the module that a statement in another imports.
+func imported(in string, statement []byte) string {
+	return path.Join(path.Dir(in), string(importStatement().FindSubmatch(statement)[1]))
+}
+
+// moduleImports holds the results of [importsOf], by name.
+var moduleImports sync.Map
+
+// importsOf returns all the modules that one needs before it can run, the nearest first.
+func importsOf(name string) ([]string, error) {
+	if known, ok := moduleImports.Load(name); ok {
+		return known.([]string), nil
+	}
+	names := []string{name}
+	for i := 0; i < len(names); i++ {
+		code, err := files.ReadFile("static/" + names[i])
+		if err != nil {
+			return nil, err
+		}
+		for _, statement := range importStatement().FindAll(code, -1) {
+			if module := imported(names[i], statement); !slices.Contains(names, module) {
+				names = append(names, module)
+			}
+		}
+	}
+	moduleImports.Store(name, names[1:])
+	return names[1:], nil
+}
 
 // compressed holds the gzip of the files served so far, by name.
 var compressed sync.Map

@@ -123,32 +123,6 @@ func (s *server) drawDecisions(t *tab, u *update, snap *state.Snapshot) error {
 	return t.drawRegions(u, v, "decisions")
 }
 
-// decisionAction returns the action for "settle", which makes or supersedes a
-// decision, for "propose", which is refused if that would displace another, and for
-// "forget", which takes one of its wordings away.
-func (s *server) decisionAction(snap *state.Snapshot, r request) ([]state.Action, error) {
-	var d state.Decision
-	if r.Decision != "" {
-		var err error
-		if d, err = s.store.Decision(snap.Project, r.Decision); err != nil {
-			return nil, err
-		}
-	}
-	if d.Among = nil; r.Do == "forget" {
-		if r.Number < 0 || r.Number >= len(d.Wordings) {
-			return nil, problemf(http.StatusBadRequest, "%s has no such wording. Reload the page.", d.ID)
-		}
-		d.Wordings = slices.Delete(slices.Clone(d.Wordings), r.Number, r.Number+1)
-		return []state.Action{state.Settle{Decision: d}}, nil
-	}
-	d = d.Reworded(r.Question)
-	d.Topic, d.Answer = r.Topic, r.Text
-	if old, found := s.store.Displaced(snap.Project, d); found && r.Do == "propose" {
-		return nil, problemf(http.StatusConflict, "%s answers this already: “%.200s”. Replace it?", old.ID, old.Answer)
-	}
-	return []state.Action{state.Settle{Decision: d, Typed: decisionKeys(d.ID)}}, nil
-}
-
 // standView is how a thread's answer may become a standing decision.
 type standView struct {
 	// Topic is set if the draft is marked, and Typed is the topic's field.

@@ -152,11 +152,3 @@ func (t *tab) forgetThread() {
 	delete(t.regions, "thread")
 	t.blocks, t.comments, t.spots, t.reading = nil, nil, nil, reading{again: t.drawAgain}
 }
-
-func (s *server) postInboxAction(w http.ResponseWriter, r *http.Request) error {
-	var req request
-	if err := readJSON(r, &req); err != nil {
-		return err
-	}
-	return s.actOnAll(w, r, s.loadInbox(state.ParseItem("", string(req.Thread)).Session, nil), req)
-}

@@ -1,0 +1,91 @@
+package web
+
+import (
+	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state"
+)
+
+// action is what a request's name stands for.
+type action struct {
+	run func(call) (response, error)
+	// spansSessions is set if it concerns all that a page shows, which in the inbox is several sessions.
+	spansSessions bool
+}
+
+// actionTable has all that a page can ask for. RequestName in static/mirror/api.js lists the same names.
+var actionTable = sync.OnceValue(func() map[string]action {
+	return map[string]action{
+		// Answering. "choose" is a choice's key, and "pick" its button, which also takes it back.
+		"choose": prepared(func(c call) ([]state.Action, error) { return c.choose(false) }),
+		"pick":   prepared(func(c call) ([]state.Action, error) { return c.choose(true) }),
+		"reword": prepared(call.reword),
+		"edit": plain(func(r request) state.Action {
+			return state.Edit{Thread: r.Thread, Anchor: r.Anchor, From: r.From, To: r.Text, Seen: r.Seen}
+		}),
+		"jot":        plain(func(r request) state.Action { return state.Jot{Key: r.Key, Text: r.Text} }),
+		"include":    plain(func(r request) state.Action { return state.Include{Key: r.Key, Seen: r.Seen} }),
+		"attach":     plain(func(r request) state.Action { return state.Attach{Thread: r.Thread, Image: r.Image} }),
+		"detach":     plain(func(r request) state.Action { return state.Detach{Thread: r.Thread, Image: r.Image} }),
+		"mark":       plain(func(r request) state.Action { return state.Mark{Thread: r.Thread, Status: r.Status, Seen: r.Seen} }),
+		"toggle":     plain(func(r request) state.Action { return state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen} }),
+		"look":       plain(func(r request) state.Action { return state.Look{Thread: r.Thread, Seen: r.Seen} }),
+		"discard":    plain(func(r request) state.Action { return state.Discard{Thread: r.Thread} }),
+		"eliminate":  plain(func(r request) state.Action { return state.Eliminate{Option: r.Option, Reason: r.Text} }),
+		"recommend":  plain(func(r request) state.Action { return state.Recommend{Option: r.Option} }),
+		"bring-back": plain(func(r request) state.Action { return state.BringBack{Option: r.Option} }),
+		"add-option": plain(func(r request) state.Action {
+			return state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
+		}),
+		"ask":            plain(func(r request) state.Action { return state.AskAgent{Text: r.Text} }),
+		"send-note":      plain(func(r request) state.Action { return state.SendNote{Text: r.Text} }),
+		"terminal":       {run: call.showAgent},
+		"reopen-session": prepared(func(c call) ([]state.Action, error) { return nil, c.server.store.ReopenSession(c.page.Ref) }),
+		"send":           onAll(call.send),
+		"all":            onAll(call.answerAll),
+		"undo":           onAll(call.undo),
+
+		// Comments and reviews.
+		"point":        {run: call.openComment},
+		"strike":       prepared(call.strike),
+		"drop":         plain(func(r request) state.Action { return state.Drop{Thread: r.Thread, Key: r.Key} }),
+		"accept":       plain(func(r request) state.Action { return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off} }),
+		"repeat":       plain(func(r request) state.Action { return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen} }),
+		"viewed":       plain(func(r request) state.Action { return state.Viewed{Thread: r.Thread, Seen: r.Seen} }),
+		"read":         plain(func(r request) state.Action { return state.MarkRead{Thread: r.Thread, Mark: r.Key, Off: r.Off} }),
+		"next-round":   prepared(call.nextRound),
+		"start-review": prepared(call.startReview),
+
+		// Teammates and standing decisions.
+		"ask-back":        plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread} }),
+		"answer":          plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: true} }),
+		"stand":           plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Topic: r.Text} }),
+		"one-off":         plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Off: true} }),
+		"keep-decision":   plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread} }),
+		"change-decision": plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread, Off: true} }),
+		"propose":         prepared(func(c call) ([]state.Action, error) { return c.settle(false) }),
+		"settle":          prepared(func(c call) ([]state.Action, error) { return c.settle(true) }),
+		"cancel-decision": prepared(call.cancelDecision),
+		"forget":          prepared(call.forgetWording),
+		"retire":          plain(func(r request) state.Action { return state.Retire{Decision: r.Decision} }),
+		"restore":         plain(func(r request) state.Action { return state.Restore{Decision: r.Decision} }),
+		"uphold":          plain(func(r request) state.Action { return state.Uphold{Decision: r.Decision} }),
+		"correct":         prepared(call.correct),
+	}
+})
+
+// plain is an action that the request spells out by itself.
+func plain(of func(request) state.Action) action {
+	return action{run: func(c call) (response, error) { return c.apply(of(c.request)) }}
+}
+
+// prepared is an action that needs the store first, and may be refused there.
+func prepared(prepare func(call) ([]state.Action, error)) action {
+	return action{run: func(c call) (response, error) {
+		actions, err := prepare(c)
+		if err != nil {
+			return response{}, err
+		}
+		return c.apply(actions...)
+	}}
+}

@@ -1,0 +1,172 @@
+// What the person can do with comments: make them on lines, headings and nodes, and deal with those that came back.
+
+import { inTurn, postAction, show } from "../mirror/api.js";
+import { prefill, saveFields, takeUp } from "../mirror/fields.js";
+import { look } from "../mirror/live.js";
+import { mockups } from "../mockups/embeds.js";
+import { around, byId, find, findAll, takesText } from "../page/dom.js";
+import { closeDialogs, onScreen, viewing } from "../page/layout.js";
+import { announce, say } from "../page/notices.js";
+import { firstInView, stopAfter } from "../text/lines.js";
+import { commentsOn, pinSpots } from "../text/margin.js";
+import { act, undoOffer } from "../threads/answer.js";
+import { focusField } from "../threads/navigate.js";
+import { cursor, enterText, goTo, nextStop, pointedAt, setCursor } from "./cursor.js";
+import { openOutline } from "./outline.js";
+
+/**
+ * Gives the focus to the field of the comment on some place. If there can be none, the
+ * reply's field takes it: words are on their way, and must not run as keys.
+ * @param {Record<string, unknown>} place
+ */
+async function write(place) {
+  closeDialogs();
+  getSelection()?.removeAllRanges();
+  setCursor({ head: cursor.head });
+  const request = { ...onScreen(), ...place };
+  try {
+    void saveFields();
+    const { key = "", text, resume } = await inTurn(() => postAction({ do: "point", ...request }));
+    await show({ comment: key });
+    const field = find(`.comment textarea[data-anchor="${CSS.escape(key)}"]`);
+    if (!takesText(field)) throw new Error("These lines take no comment. Write it as a reply.");
+    if (resume) takeUp(field, resume);
+    else if (text) prefill(field, text);
+    edit(field);
+  } catch (error) {
+    focusField("reply");
+    throw error;
+  }
+}
+
+/** @param {HTMLElement} field */
+function edit(field) {
+  focusField(field.id); // First, since a diagram's comment comes into sight by having the focus.
+  around(field, ".comment")?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {string} anchor a heading's or a node's */
+export const commentOnAnchor = (anchor) => write({ anchor });
+
+/** @param {{in: string, snapshot: string, element: number}} at one in a version of a mock-up */
+export const commentOnElement = (at) => write({ at });
+
+/** @param {HTMLElement} holder a mock-up's */
+export const pickElement = async (holder) => openOutline(holder, await (await mockups()).entriesFor(holder));
+
+/** @param {string} value the name of a mock-up, and the number of one of its elements */
+export async function pinOn(value) {
+  const [name, element] = value.split(" ");
+  const viewer = await mockups();
+  viewer.open(name);
+  await commentOnElement(viewer.placeOf(Number(element)));
+  viewer.revealPin();
+}
+
+/** @param {number} number */
+export async function openPin(number) {
+  const spot = pinSpots().find(({ pin }) => pin.number === number);
+  await (await mockups()).goToPin(spot);
+  focusField(`${spot?.box}-text`);
+}
+
+export async function leaveComment() {
+  byId("reader").focus({ preventScroll: true });
+  await saveFields();
+  await look({ comment: "" });
+}
+
+/** @param {"" | "suggest"} kind */
+export async function commentOnLines(kind) {
+  const at = pointedAt();
+  if (at) return write({ at: { ...at, kind } });
+  focusField("reply");
+  say("There are no lines here to comment on, so this is a reply.");
+}
+
+/** Comments on whatever the cursor is on, or opens the unsent comment that it is on. */
+export async function commentHere() {
+  const { head, tail } = cursor;
+  if (!head) return;
+  const field = head.matches(".comment") && find("textarea", head);
+  const anchor = head.dataset.anchor ?? (!tail || tail === head ? find(":scope > .anchor", head)?.dataset.anchor : undefined);
+  if (field) edit(field);
+  else if (anchor) await commentOnAnchor(anchor);
+  else if (head.matches(".mockup")) await pickElement(head);
+  else await commentOnLines("");
+}
+
+/** Puts the cursor in the text. A mock-up has no lines to stand on, so its elements are offered at once. */
+export async function startCommenting() {
+  if (!enterText()) await commentOnLines("");
+  else if (!stopAfter(null, 1, (each) => !each.matches(".mockup, .comment"))) await commentHere();
+}
+
+export async function strike() {
+  const at = pointedAt();
+  if (!at) throw new Error("There are no lines here to strike out.");
+  getSelection()?.removeAllRanges();
+  const { head } = cursor;
+  setCursor({ head });
+  await act({ do: "strike", at });
+  if (head) commentsOn(head).at(-1)?.scrollIntoView({ block: "nearest" });
+}
+
+const kinds = {
+  unsent: { selector: ".unsent", noPin: "No unsent pin is open.", noComment: "There is no unsent comment here." },
+  returned: { selector: ":is(.changed, .answered, .untouched)", noPin: "No pin that has come back from the agent is open.", noComment: "No comment here has come back from the agent." },
+};
+
+/**
+ * Returns the comment that a button is in. For a key that is the open pin, or the one that the cursor is on or that is on its lines.
+ * @param {HTMLElement} element
+ * @param {keyof typeof kinds} kind
+ */
+export function commentMeant(element, kind) {
+  const { selector, noPin, noComment } = kinds[kind];
+  const { head } = cursor;
+  const near = viewing() ? findAll("#pin-boxes > [open]") : !head ? [] : head.matches(".comment") ? [head] : commentsOn(head);
+  const box = around(element, ".comment") ?? near.find((each) => each.matches(`${selector}:not(.accepted)`)) ?? near.find((each) => each.matches(selector));
+  if (!box) throw new Error(viewing() ? `${noPin} Press . to go to the next pin.` : `${noComment} Press . to go to the next comment.`);
+  return box;
+}
+
+/** @param {HTMLElement} box */
+export async function drop(box) {
+  const { key } = box.dataset;
+  await leaveComment();
+  if (!box.isConnected) return; // It was still empty.
+  await act({ do: "drop", key });
+  say("Removed the comment.", undoOffer());
+}
+
+/** @param {HTMLElement} box */
+export async function accept(box) {
+  const { comment } = box.dataset;
+  const off = box.matches(".accepted");
+  await act({ do: "accept", comment, off });
+  announce(off ? `${comment} is open again.` : `Accepted ${comment}.`);
+}
+
+/** @param {HTMLElement} box */
+export async function repeat(box) {
+  const { comment } = box.dataset;
+  await act({ do: "repeat", comment });
+  const staged = find(`.comment[data-comment="${comment}"]`);
+  if (staged && cursor.head) goTo(staged);
+  say(`${comment} goes again with your next send.`, undoOffer());
+}
+
+/**
+ * Goes to the next comment, and from the last round to the first.
+ * @param {number} by 1 or -1
+ * @param {string} [among] a selector
+ */
+export function goByComment(by, among = "") {
+  const all = findAll(`#reader .comment${among}`);
+  if (all.length === 0) throw new Error("This thread has no comments on its text yet. Press c to make one.");
+  const start = cursor.head ?? firstInView();
+  if (start && !cursor.head && all.includes(start)) return goTo(start, "center");
+  setCursor({ head: start });
+  goTo(nextStop(by, (each) => all.includes(each)) ?? all[by > 0 ? 0 : all.length - 1], "center");
+}

@@ -1,0 +1,197 @@
+// Everything that the person can do on a session's page, by name. A button names its action in data-do,
+// a form in data-submit, and a key in keys.js.
+
+import { accept, commentHere, commentMeant, commentOnAnchor, commentOnLines, drop, goByComment, leaveComment, openPin, pickElement, pinOn, repeat, startCommenting, strike } from "../comments/comments.js";
+import { goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
+import { openOutline, outlineTarget } from "../comments/outline.js";
+import { inDiagram, toggleDiagramWindow } from "../diagrams/diagram.js";
+import { mockups } from "../mockups/embeds.js";
+import { once } from "../page/clicks.js";
+import { around, find } from "../page/dom.js";
+import { closeDialogs, dialog, threadAround, toggleZen } from "../page/layout.js";
+import { say } from "../page/notices.js";
+import { compare, goByFile, moreHere, openOrComment, openPrompt, readAndGoOn, reveal, setSplit, showMore, showWhole, startThread, switchChanges, takeRound, toggleFold, toggleRead } from "../review/review.js";
+import { act, actHavingSeen, addOption, answerAll, askForOption, choose, discard, eliminate, goToTerminal, offerAnswerAll, pickImages, recommend, send, toggle, undo, undoOffer, writeNote, writeOnAnswered } from "../threads/answer.js";
+import { copyLocation, copyThread } from "../threads/copy.js";
+import { toggleLane } from "../threads/list.js";
+import { back, backToList, focusField, onward, openReview, openThread, scrollPages, scrollWide, setFilter, step } from "../threads/navigate.js";
+import { nextSession, openPalette, toggleInbox } from "../threads/palette.js";
+import { askBack, makeStanding, openDecisions, standSent, toggleStanding } from "../threads/stand.js";
+
+/**
+ * It gets a button's data attributes, a form's values or a key's number, and then that button or form, or for a key the body.
+ * @typedef {(data: DOMStringMap, element: HTMLElement) => unknown} Action
+ */
+
+/** @typedef {keyof typeof actions} ActionName */
+
+/** @param {HTMLElement} element */
+const optionAround = (element) => around(element, "[data-option]")?.dataset.option;
+
+/** @type {(run: (viewer: Awaited<ReturnType<typeof mockups>>, value: string | undefined) => unknown) => Action} */
+const onMockups = (run) => async ({ value }, element) => {
+  // A button that kept the focus would take Space and Enter, which scroll and reply.
+  if (element.matches(":focus:not(:focus-visible)")) element.blur();
+  setCursor({});
+  return run(await mockups(), value);
+};
+
+/** @satisfies {Record<string, Action>} */
+const actions = {
+  // Moving about.
+  open: (_, element) => openThread(threadAround(element)),
+  "next-thread": () => step(1),
+  "previous-thread": () => step(-1),
+  "first-thread": () => step(-Infinity),
+  "last-thread": () => step(Infinity),
+  onward,
+  back,
+  "back-to-list": backToList,
+  "page-down": () => scrollPages(1),
+  "page-up": () => scrollPages(-1),
+  "scroll-left": () => scrollWide(-120),
+  "scroll-right": () => scrollWide(120),
+  wrap: () => document.body.classList.toggle("wrap-code"),
+  zen: toggleZen,
+  lane: (_, element) => toggleLane(around(element, ".lane") ?? element),
+  filter: () => focusField("filter"),
+  "clear-filter": () => setFilter(""),
+  sessions: () => openPalette("sessions"),
+  "next-session": nextSession,
+  inbox: toggleInbox,
+  decisions: openDecisions,
+  terminal: goToTerminal,
+  copy: copyThread,
+  "copy-location": copyLocation,
+  help: () => dialog("help").showModal(),
+  close: closeDialogs,
+
+  // Answering.
+  choose: ({ number }) => choose(Number(number)),
+  pick: ({ number }) => actHavingSeen({ do: "pick", number: Number(number) }),
+  reword: ({ number }) => actHavingSeen({ do: "reword", number: Number(number) }).then(() => focusField("reply")),
+  reply: () => (setCursor({}), focusField("reply")),
+  "reply-to-last": writeOnAnswered,
+  resolve: () => toggle("resolved"),
+  defer: () => toggle("deferred"),
+  mark: ({ status = "" }, element) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
+  look: () => actHavingSeen({ do: "look" }),
+  discard: (_, element) => discard(threadAround(element)),
+  "answer-all": offerAnswerAll,
+  "choose-all": ({ number }) => answerAll({ number: Number(number) }),
+  "recommended-all": () => answerAll({}),
+  "resolve-all": () => answerAll({ status: "resolved" }),
+  "defer-all": () => answerAll({ status: "deferred" }),
+  note: () => writeNote(true),
+  "edit-note": () => writeNote(false),
+  "pick-image": (_, element) => pickImages(threadAround(element)),
+  "attach-url": ({ url }, form) => act({ do: "attach", thread: threadAround(form), image: { url } }),
+  detach: ({ asset, address: url }, element) => act({ do: "detach", thread: threadAround(element), image: { asset, url } }),
+  include: ({ key, rev }, element) => act({ do: "include", thread: threadAround(element), key, seen: Number(rev) }),
+  "drop-words": ({ key }, element) => act({ do: "jot", thread: threadAround(element), key, text: "" }),
+  undo,
+  "open-send": openReview,
+  send: (_, element) => once(element, send),
+  ask: () => askBack(() => openPrompt("ask")),
+  "ask-agent": () => openPrompt("ask"),
+  "confirm-question": ({ text }) => startThread({ do: "ask", text }),
+  "reopen-session": () => act({ do: "reopen-session" }),
+
+  // Options.
+  eliminate: () => askForOption("Eliminate which?"),
+  "eliminate-option": ({ number }) => eliminate(Number(number)),
+  "confirm-elimination": ({ text }, form) => act({ do: "eliminate", option: optionAround(form), text }).then(() => say("Eliminated.", undoOffer())),
+  "bring-back": (_, element) => act({ do: "bring-back", option: optionAround(element) }),
+  recommend: () => askForOption("Recommend which?"),
+  "recommend-option": ({ number }) => recommend(Number(number)),
+  "add-option": addOption,
+  "confirm-option": ({ text, detail }) => act({ do: "add-option", text, detail }),
+  compare,
+
+  // Teammates and standing decisions.
+  "ask-back": (_, element) => act({ do: "ask-back", thread: threadAround(element) }),
+  answer: (_, element) => act({ do: "answer", thread: threadAround(element) }),
+  "keep-decision": (_, element) => act({ do: "keep-decision", thread: threadAround(element) }),
+  "change-decision": (_, element) => act({ do: "change-decision", thread: threadAround(element) }),
+  stand: makeStanding,
+  "toggle-standing": toggleStanding,
+  "confirm-standing": ({ text }) => standSent(text),
+
+  // The cursor in the text, and comments.
+  "enter-text": startCommenting,
+  "leave-text": stepOut,
+  down: () => move(1),
+  up: () => move(-1),
+  top: () => goToEnd(1),
+  end: () => goToEnd(-1),
+  range: toggleRange,
+  "extend-down": () => move(1, true),
+  "extend-up": () => move(-1, true),
+  "next-part": () => goByPart(1),
+  "previous-part": () => goByPart(-1),
+  "next-comment": ({ among }) => goByComment(1, among),
+  "previous-comment": () => goByComment(-1),
+  outline: () => openOutline(),
+  go: ({ toBox = "" }) => reveal(document.getElementById(toBox)),
+  "go-heading": ({ heading }) => reveal(find(`#round [data-from="${heading}"]`)),
+  "go-entry": ({ entry }) => reveal(outlineTarget(Number(entry))),
+  "comment-lines": commentHere,
+  "comment-on": ({ anchor = "" }) => commentOnAnchor(anchor),
+  "open-or-comment": openOrComment,
+  suggest: () => commentOnLines("suggest"),
+  strike,
+  "leave-comment": leaveComment,
+  "drop-comment": (_, element) => drop(commentMeant(element, "unsent")),
+  accept: (_, element) => accept(commentMeant(element, "returned")),
+  repeat: (_, element) => repeat(commentMeant(element, "returned")),
+
+  // Reviews.
+  "start-review": () => openPrompt("start"),
+  "confirm-review": ({ text }) => startThread({ do: "start-review", text }),
+  "next-file": () => goByFile(1),
+  "previous-file": () => goByFile(-1),
+  fold: (_, element) => toggleFold(element),
+  read: (_, element) => toggleRead(element),
+  "read-and-go-on": readAndGoOn,
+  more: (_, element) => showMore(element),
+  "more-here": moreHere,
+  take: takeRound,
+  changes: switchChanges,
+  "show-changes": () => showWhole(false),
+  "show-whole": () => showWhole(true),
+  unified: () => setSplit(false),
+  split: () => setSplit(true),
+
+  // Diagrams.
+  "diagram-window": toggleDiagramWindow,
+  "diagram-back": () => inDiagram("back"),
+  "diagram-comment": () => inDiagram("comment"),
+  "zoom-in": () => inDiagram("zoom-in"),
+  "zoom-out": () => inDiagram("zoom-out"),
+  fit: () => inDiagram("fit"),
+  "pan-left": () => inDiagram("left"),
+  "pan-down": () => inDiagram("down"),
+  "pan-up": () => inDiagram("up"),
+  "pan-right": () => inDiagram("right"),
+
+  // Mock-ups.
+  "open-mockup": onMockups(({ open }, name) => open(name)),
+  "close-mockup": onMockups(({ close }) => close()),
+  "mockup-back": onMockups(({ back }) => back()),
+  "previous-mockup": onMockups(({ flip }) => flip(-1)),
+  "next-mockup": onMockups(({ flip }) => flip(1)),
+  "mockup-down": onMockups(({ scroll }) => scroll(0.15)),
+  "mockup-up": onMockups(({ scroll }) => scroll(-0.15)),
+  "mockup-page-down": onMockups(({ scroll }) => scroll(0.85)),
+  "mockup-page-up": onMockups(({ scroll }) => scroll(-0.85)),
+  device: onMockups(({ setDevice }, name) => setDevice(name)),
+  version: onMockups(({ setVersion }, name) => setVersion(name)),
+  pin: onMockups(({ slideFor }) => pickElement(slideFor())),
+  "pin-on": onMockups((_, value = "") => pinOn(value)),
+  "open-pin": onMockups((_, number) => openPin(Number(number))),
+  "next-pin": onMockups(({ goByPin }) => goByPin(1)),
+  "previous-pin": onMockups(({ goByPin }) => goByPin(-1)),
+};
+
+/** @type {(name: ActionName, ...given: Parameters<Action>) => unknown} */
+export const perform = (name, data, element) => /** @type {Action} */ (actions[name])(data, element);

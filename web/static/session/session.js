@@ -1,0 +1,102 @@
+// A session's page: starts its parts, and shows each update.
+
+import { commentOnElement } from "../comments/comments.js";
+import { cursor, keepingCursor, setCursor } from "../comments/cursor.js";
+import { startSelecting } from "../comments/select.js";
+import { drawDiagrams, redrawDiagrams } from "../diagrams/diagram.js";
+import { refreshFields, startFields } from "../mirror/fields.js";
+import { connect, look, pathOf, view } from "../mirror/live.js";
+import { showMockups } from "../mockups/embeds.js";
+import { startAppearance } from "../page/appearance.js";
+import { byId, find, localizeTimes } from "../page/dom.js";
+import { onScreen } from "../page/layout.js";
+import { keepingFocus, patch } from "../page/morph.js";
+import { announce } from "../page/notices.js";
+import { reportViewed, startReviews } from "../review/review.js";
+import { keepingPlace, showBlocks } from "../text/blocks.js";
+import { showComments } from "../text/margin.js";
+import { foldLanes, markCurrent, removeSlack, rowOf, showRows } from "../threads/list.js";
+import { narrowPalette } from "../threads/palette.js";
+import { noteDrawn, noteScrolled } from "../threads/seen.js";
+import { chime, startSound } from "../threads/sound.js";
+import { startKeyboard } from "./keyboard.js";
+import { startKeys } from "./keys.js";
+import { startPointer } from "./pointer.js";
+
+/** @type {string | undefined} */
+let turn;
+
+/**
+ * @param {import("../mirror/live.js").Update} update
+ * @param {boolean} first
+ * @param {boolean} another
+ */
+function show(update, first, another) {
+  if (another) forgetThread();
+  const notes = byId("earlier-notes");
+  const noteCount = notes.querySelectorAll(".note").length;
+  const picked = find(".palette [data-active]")?.id;
+  const change = () => keepingFocus(() => {
+    showRows(update);
+    showBlocks(update.blocks ?? [], () => update.regions?.forEach(patch));
+    showComments(update);
+    showMockups(commentOnElement);
+    refreshFields(update.clock, first);
+  });
+  // Most updates only echo a keystroke, and move nothing in the text.
+  if (update.blocks || update.spots) keepingPlace(cursor.head, () => keepingCursor(change));
+  else change();
+  if (!cursor.head?.isConnected) setCursor({});
+  document.body.classList.toggle("reviewing", Boolean(find("#round, .cards.with-mockups", byId("thread"))));
+  view.seen = onScreen().seen;
+  reportViewed();
+  noteDrawn();
+  markCurrent(update.thread);
+  foldLanes(false);
+  markScrolled();
+  if (picked) narrowPalette(picked);
+  if (notes.querySelectorAll(".note").length > noteCount) notes.scrollTop = notes.scrollHeight;
+  if (update.thread && /\/T\d+$/.test(location.pathname) && location.pathname !== pathOf(update.thread)) {
+    history.replaceState(history.state, "", pathOf(update.thread));
+  }
+  drawDiagrams();
+  if (turn === undefined) rowOf(update.thread)?.scrollIntoView({ block: "nearest" });
+  else if (update.turn === "person" && turn !== "person") {
+    chime("turn");
+    announce("It is your turn.");
+  }
+  turn = update.turn;
+}
+
+/** Two sessions' threads and their parts may have the same ids, so nothing of the one may be patched into the other. */
+function forgetThread() {
+  showBlocks([], () => byId("thread").replaceChildren());
+  showComments({ spots: [] });
+}
+
+/** Once the title has scrolled away, the bar above the thread takes it over. */
+function markScrolled() {
+  requestAnimationFrame(() => document.body.classList.toggle("scrolled", (find("#reader")?.scrollTop ?? 0) > 36));
+}
+
+document.addEventListener("scroll", markScrolled, true);
+document.addEventListener("scroll", noteScrolled, true);
+document.addEventListener("keydown", removeSlack, true);
+byId("lanes").addEventListener("pointerleave", removeSlack);
+document.addEventListener("visibilitychange", () => void look({ hidden: (view.hidden = document.hidden) }));
+localizeTimes(document);
+startFields();
+startPointer();
+startSelecting();
+startReviews();
+startKeys();
+startKeyboard();
+startSound();
+startAppearance(redrawDiagrams);
+noteDrawn();
+markCurrent(view.thread);
+foldLanes(true);
+byId("earlier-notes").scrollTop = byId("earlier-notes").scrollHeight;
+connect(show);
+showMockups(commentOnElement);
+drawDiagrams();

@@ -1,0 +1,129 @@
+// Moving between threads. Only the person's own keys and clicks come here.
+
+import { show } from "../mirror/api.js";
+import { inbox, look, pathOf, session, splitKey, view } from "../mirror/live.js";
+import { closeViewer } from "../mockups/embeds.js";
+import { byId, find, findAll, takesText } from "../page/dom.js";
+import { closeDialogs, closeMenus, dialog, narrow, onScreen, toggleZen } from "../page/layout.js";
+import { foldLanes, rowOf, rows } from "./list.js";
+
+/** @param {string} key a thread's */
+export async function openThread(key) {
+  closeDialogs();
+  closeViewer();
+  const to = splitKey(key);
+  const { thread } = to;
+  if (to.session !== session) Object.assign(view, { folded: {}, more: {} });
+  const there = to.session === session && thread === onScreen().thread;
+  if (!there) await show({ ...to, seen: 0, whole: false, comment: "", review: false });
+  // On a phone the thread is a page of its own, which Back leaves.
+  const entering = narrow() && !document.body.classList.contains("reading");
+  history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", pathOf(thread));
+  document.body.classList.add("reading");
+  if (entering) await look(); // Only now is it seen, which an update reports.
+  foldLanes(true);
+  const row = rowOf(thread);
+  row?.scrollIntoView({ block: "nearest" });
+  (row?.checkVisibility() ? row : byId("reader")).focus({ preventScroll: true });
+  // A review is read from its top, where the agent's last word is repeated.
+  find("#thread > :not([data-review], [data-finished]) #chat > :last-child")?.scrollIntoView({ block: "nearest" });
+}
+
+/** Lets the inbox go on from a thread that has been sent, to whatever is left. */
+export async function leaveThread() {
+  await look({ session: "", thread: "", seen: 0, comment: "", review: false });
+  history.replaceState(null, "", pathOf());
+  document.body.classList.remove("reading");
+}
+
+export function backToList() {
+  if (history.state) return history.back();
+  history.replaceState(null, "", pathOf());
+  document.body.classList.remove("reading");
+}
+
+/** @param {number} by rows to move; an infinite number goes to that end */
+export async function step(by) {
+  const all = rows();
+  const at = all.findIndex((row) => row === rowOf(onScreen().thread));
+  const next = all[Math.max(0, Math.min(all.length - 1, at + by))];
+  if (next?.dataset.thread) await openThread(next.dataset.thread);
+}
+
+/** Goes to the next thread that needs the person, from a fix to the next fix first, or to the review once there is none. */
+export async function onward() {
+  closeViewer();
+  const all = rows();
+  const at = all.findIndex((row) => row === rowOf(onScreen().thread));
+  const others = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))];
+  const fix = find("#thread > [data-finished]") && others.find((row) => row.matches(".done"));
+  const next = fix ?? others.find((row) => "needs" in row.dataset);
+  const { needs, ready } = byId("status").dataset;
+  if (next?.dataset.thread) await openThread(next.dataset.thread);
+  else if (needs === "none" && ready !== "0") await openReview();
+}
+
+export async function openReview() {
+  await show({ review: true });
+  dialog("review").showModal();
+  // Not the Send button: the Enter that staged the last answer must not send by repeating.
+  const list = find("#review .going");
+  list?.focus();
+}
+
+/** @param {string} text */
+export async function setFilter(text) {
+  const input = /** @type {HTMLInputElement} */ (byId("filter"));
+  if (input.value !== text) input.value = text;
+  view.filter = text; // Also while the mirror is down, for when it is back.
+  await look({ follow: true });
+  if (text) byId("lanes").scrollTop = 0;
+  else rowOf(view.thread)?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Shows the part of the page that an element is in, whatever the window's width.
+ * @param {HTMLElement} element
+ */
+export function uncover(element) {
+  if (element.closest("dialog")) return;
+  closeDialogs();
+  if (!element.closest("#viewer, #dock")) closeViewer();
+  const inThread = Boolean(element.closest("#thread"));
+  if (!inThread) document.body.classList.remove("zen");
+  if (!narrow() || inThread === document.body.classList.contains("reading")) return;
+  document.body.classList.toggle("reading", inThread);
+  if (inThread) history.pushState("from the list", "", pathOf(onScreen().thread));
+  else history.replaceState(null, "", pathOf());
+}
+
+/**
+ * Puts the caret at the end of a field, bringing it on screen first. With no thread, the note stands in for the reply.
+ * @param {string} id
+ */
+export function focusField(id) {
+  const field = document.getElementById(id) ?? (id === "reply" ? byId("note") : null);
+  if (!takesText(field)) return false;
+  uncover(field);
+  field.closest("details")?.setAttribute("open", "");
+  field.focus();
+  field.setSelectionRange(field.value.length, field.value.length);
+  return true;
+}
+
+/** Refuses what goes to one project, in an inbox that has no thread open. */
+export function needSession() {
+  if (inbox && !onScreen().thread) throw new Error("That goes to one project, and no thread is open here. Press p to pick a session.");
+}
+
+/** @param {number} pages */
+export const scrollPages = (pages) => byId("reader").scrollBy({ top: pages * byId("reader").clientHeight * 0.85 });
+
+/** @param {number} left */
+export const scrollWide = (left) => findAll("#reader :is(pre, table)").forEach((wide) => wide.scrollBy({ left }));
+
+export function back() {
+  if (find("details.menu[open]")) return closeMenus();
+  if (document.body.classList.contains("zen")) return toggleZen();
+  return setFilter("");
+}

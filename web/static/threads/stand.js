@@ -1,0 +1,67 @@
+// What a draft means: an answer or a question back, and whether it makes or changes a standing decision.
+
+import { saveFields } from "../mirror/fields.js";
+import { look, session } from "../mirror/live.js";
+import { find } from "../page/dom.js";
+import { closeDialogs, threadAround } from "../page/layout.js";
+import { say } from "../page/notices.js";
+import { act, writeOnAnswered } from "./answer.js";
+import { focusField, needSession } from "./navigate.js";
+
+/** Marks the draft on screen, or takes the mark off. */
+export async function toggleStanding() {
+  await act({ do: find("#stand-on") ? "one-off" : "stand" });
+  focusField("topic");
+}
+
+/** @param {string | undefined} text the topic, for an answer that has been sent */
+export async function standSent(text) {
+  const { decided = [] } = await act({ do: "stand", text });
+  say(`${decided.join(", ")} is now a standing decision.`);
+}
+
+/** A digit moves on, so where the thread on screen has no answer this takes the one just given. */
+export async function makeStanding() {
+  await saveAndShow();
+  if (await flipSwitch("keep-decision", "change-decision")) return;
+  closeDialogs();
+  if (!find("#stand, #stand-sent")) await writeOnAnswered();
+  if (await flipSwitch("keep-decision", "change-decision")) return;
+  if (find("#stand")) return toggleStanding();
+  if (focusField("sent-topic")) return;
+  find("#reader")?.focus();
+  throw new Error("Answer first. S then makes that answer a standing decision.");
+}
+
+/** What was typed a moment ago decides which switches there are. */
+const saveAndShow = () => saveFields().then(() => look());
+
+/**
+ * Presses whichever of some switches the draft on screen has, or else the open review, and reports whether there was one.
+ * @param {...import("../mirror/api.js").RequestName} names
+ */
+async function flipSwitch(...names) {
+  const selector = names.map((name) => `[data-do="${name}"]`).join();
+  const button = find(`#consequence :is(${selector})`) ?? find(`#review-dialog[open] :is(${selector})`);
+  const name = names.find((each) => each === button?.dataset.do);
+  if (name) await act({ do: name, thread: threadAround(button) });
+  return Boolean(name);
+}
+
+/**
+ * Switches the words on a teammate's question between answering and asking back.
+ * @param {() => unknown} otherwise is for any other thread
+ */
+export async function askBack(otherwise) {
+  if (!find("#askers, [data-only-teammates]")) return otherwise();
+  await saveAndShow();
+  if (await flipSwitch("ask-back", "answer")) return;
+  closeDialogs();
+  return focusField("reply");
+}
+
+export async function openDecisions() {
+  needSession();
+  await saveFields();
+  location.assign(`/s/${session}/decisions`);
+}
