@@ -51,11 +51,27 @@ func (c Consequence) Heading() string {
 
 // Consequence previews the send of a thread's draft.
 func (s *Store) Consequence(snap *Snapshot, t *Thread) Consequence {
+	return Precedents{s.decisionsOf(snap.Project, t)}.Consequence(snap, t)
+}
+
+// Precedents is the decisions that a session's threads rest on, as they were read, so that a view can preview a send without I/O.
+type Precedents struct{ file *decisionFile }
+
+// Precedents reads them, if the session has any.
+func (s *Store) Precedents(snap *Snapshot) Precedents {
+	if i := slices.IndexFunc(snap.Threads, func(t *Thread) bool { return t.decision() != "" }); i >= 0 {
+		return Precedents{s.decisionsOf(snap.Project, snap.Threads[i])}
+	}
+	return Precedents{}
+}
+
+// Consequence is [Store.Consequence] by these decisions.
+func (p Precedents) Consequence(snap *Snapshot, t *Thread) Consequence {
 	d := snap.Drafts.Of(t.ID)
 	if !d.Staged() {
 		return Consequence{}
 	}
-	return s.decisionsOf(snap.Project, t).consequence(t, d, snap.Drafts.Topic(t.ID))
+	return cmp.Or(p.file, noDecisions).consequence(t, d, snap.Drafts.Topic(t.ID))
 }
 
 // decisionsOf reads the decisions only if t has one. A file that cannot be read answers nobody, so it holds no answer back.

@@ -1,292 +1,193 @@
 package tui
 
 import (
-	"cmp"
-	"fmt"
+	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/text"
-	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/send"
 )
 
-// browsing is the mode that the pane rests in: the list and the thread under the cursor.
-type browsing struct{}
-
-func (browsing) scope() scope { return inList }
-
-// choiceOf returns t's choice with that number, or says why there is none.
-func (m *model) choiceOf(t *state.Thread, number int) (state.Choice, bool) {
-	choices := t.Choices()
-	switch {
-	case len(choices) == 0:
-		m.say("%s has no choices. Press e to write a reply.", t.ID)
-	case number < 1 || number > len(choices):
-		m.say("%s has no choice %d.", t.ID, number)
-	default:
-		return choices[number-1], true
-	}
-	return state.Choice{}, false
+// answers stages and sends what the person says to the threads, and leads on from each answer.
+type answers struct {
+	*threads
+	editors *editor.Factory
+	// answered is the thread that a key last answered.
+	answered state.Item
 }
 
 // pressDigit chooses or, where there is nothing to choose, starts the reply with that digit.
-func (m *model) pressDigit(t *state.Thread, key string) {
+func (a *answers) pressDigit(t *state.Thread, number int) mode.Action {
 	if len(t.Choices()) == 0 && !t.Finished() {
-		m.writeReply(t)
-		m.editor().put(m, key)
-		return
+		w := a.reply(t)
+		return mode.Steps{mode.Push{Mode: w}, w.Put(strconv.Itoa(number))}
 	}
-	m.choose(t, digit(key))
+	return a.choose(t, number)
 }
 
-// moveOn follows an answer: to the next thread that needs one, with the field open if that takes only words, or to the review.
-func (m *model) moveOn() {
-	from := m.current()
-	if m.reading.choice = 0; from != nil && from.Finished() && m.moveToNext(m.threads.index()+1, m.toAccept) {
-		return
+func (a *answers) enter(t *state.Thread) mode.Action {
+	if a.reader.Marked > 0 {
+		return a.choose(t, a.reader.Marked)
 	}
-	m.moveToNeed(m.threads.index() + 1)
-	// After an answer to a teammate the next key is often S, and a topic.
-	mayStand := from != nil && len(from.Questions) > 0
-	if t := m.current(); t != from && !mayStand && m.snap.Needs(t) && len(t.Choices()) == 0 && m.snap.Drafts.Of(t.ID) == nil {
-		m.writeReply(t)
-		m.editor().placeholder, m.editor().arrived = "Your answer. Esc leaves it for later", m.now()
-		return
-	}
-	m.reviewIfReady()
+	return a.writeReply(t)
 }
 
-// toAccept reports whether the agent has finished t, and the person has yet to say anything to that.
-func (m *model) toAccept(t *state.Thread) bool {
-	return t.Finished() && !m.of(t).Drafts.Of(t.ID).Staged()
-}
-
-func (m *model) choose(t *state.Thread, number int) {
-	if t.Finished() && number > len(t.Options) {
-		m.say("%s is done. Press r to accept it, or e to reply.", t.ID)
-		return
+func (a *answers) choose(t *state.Thread, number int) mode.Action {
+	c, err := present.Numbered(t, number)
+	if err != nil {
+		return mode.Notice(err.Error())
 	}
-	c, ok := m.choiceOf(t, number)
-	if !ok {
-		return
-	}
-	answered := m.item(t)
-	if m.do(state.Pick{Thread: t.ID, Choice: c.Value, Seen: t.Rev}) == nil {
-		return
-	}
-	if m.answered = answered; m.outdated() && m.scope() != inReview && t.ID == m.threads.cursor {
-		m.say("Staged, but held back: the agent has a newer version. Press U to see what changed.")
-	} else if !t.Multi && m.scope() != inReview {
-		m.moveOn()
-	}
-}
-
-// reviewIfReady opens the review once every unanswered thread has a draft.
-func (m *model) reviewIfReady() {
-	if ready, of := m.all().Progress(); ready == of && (ready > 0 || m.snap.Drafts.Note.Staged()) {
-		m.openReview()
-		m.mode.(*review).strayUntil = m.now().Add(glance)
-	}
-}
-
-// toggle stages a status, or takes it back.
-func (m *model) toggle(t *state.Thread, status state.Status) {
-	answered, needed, accepts := m.item(t), m.snap.Needs(t), status == state.Resolved && m.toAccept(t)
-	if m.do(state.Toggle{Thread: t.ID, Status: status, Seen: t.Rev}) != nil {
-		if m.answered = answered; accepts {
-			m.moveOn()
-		} else if needed {
-			m.reviewIfReady()
+	wasHeld := a.Snap.Drafts.Of(t.ID).Flagged(t)
+	return a.stage(t, state.Pick{Thread: t.ID, Choice: c.Value, Seen: a.reader.Seen(t)}, func() mode.Action {
+		switch {
+		case a.reader.Outdated():
+			return mode.Say("Staged, but held back: the agent has a newer version. Press U to see what changed.")
+		case wasHeld && a.reader.HasUnseen():
+			return mode.Steps{a.reader.ShowUnseen, mode.Say("This is what changed. Choose again, or press K to keep your answer.")}
+		case t.Multi:
+			return nil
 		}
-	}
-}
-
-// keep lets a held draft go with the next send, once the reason for holding it has been on screen.
-func (m *model) keep(t *state.Thread) {
-	if m.outdated() {
-		m.takeNewVersion()
-		m.say("This is the new version. Press K again to keep your answer.")
-	} else if !m.snap.Drafts.Of(t.ID).Flagged(t) {
-		m.say("Nothing is held back on %s, so there is nothing to keep.", t.ID)
-	} else if r := &m.reading; r.top > 0 && r.topSeen != t.Rev {
-		r.top, r.anchor = 0, page.Address{}
-		m.say("This is what changed. Press K again to keep your answer.")
-	} else if outcome := m.do(state.Look{Thread: t.ID, Seen: t.Rev}); outcome != nil && outcome.Said != "" {
-		m.say("%s", outcome.Said)
-	} else if outcome != nil {
-		m.moveOn()
-	}
-}
-
-func (m *model) discard(id state.ThreadID) {
-	if m.snap.Drafts.Of(id) == nil {
-		m.say("There is no draft to discard.")
-	} else if m.do(state.Discard{Thread: id}) != nil {
-		m.say("Discarded. Press u to bring it back.")
-	}
-}
-
-func (m *model) undo() {
-	steps := 1
-	if t := &m.typing; t.depth == len(m.all().Steps()) {
-		steps = max(1, min(t.takeBack, t.depth))
-	}
-	m.typing.takeBack = 0
-	// Only the disk knows whether an agent has seen a move by now, so its word is the last.
-	parts, err := m.all().Undo(steps)
-	outcomes := m.doParts(func(o state.Outcomes) { m.say("%s", o.Said()) }, parts, err)
-	if outcomes == nil {
-		return
-	}
-	m.say("%s", outcomes.Said())
-	if undone := outcomes.Touched(); len(undone) > 0 {
-		m.mode = browsing{}
-		m.revealItem(undone[0])
-	}
-}
-
-// walk moves the mark through the choices, for those that no digit reaches.
-func (m *model) walk(by int) {
-	if t := m.current(); t != nil && len(t.Choices()) > 0 {
-		n := len(t.Choices())
-		if m.reading.choice == 0 && by < 0 {
-			by = 0
-		}
-		m.reading.choice, m.reading.seek = (m.reading.choice+by+n-1)%n+1, true
-	}
-}
-
-func (m *model) enter(t *state.Thread) {
-	if m.reading.choice > 0 {
-		m.choose(t, m.reading.choice)
-	} else {
-		m.writeReply(t)
-	}
-}
-
-// back undoes one level of narrowing.
-func (m *model) back() {
-	switch {
-	case m.reading.choice > 0:
-		m.reading.choice = 0
-	case m.reading.whole():
-		m.reading.zoomed, m.reading.filled = false, false
-	default:
-		m.setFilter("")
-	}
-}
-
-// numbering waits for the number of the option that a key applies to.
-type numbering struct {
-	words  string
-	thread *state.Thread
-	apply  func(*model, *state.Option)
-}
-
-func (*numbering) scope() scope       { return inNumber }
-func (n *numbering) question() string { return n.words }
-
-func (m *model) askNumber(t *state.Thread, question string, apply func(*model, *state.Option)) {
-	if len(t.Options) == 0 {
-		m.say("%s has no options. Press a to add one.", t.ID)
-		return
-	}
-	m.mode = &numbering{question, t, apply}
-}
-
-func (n *numbering) pick(m *model, number int) {
-	if m.mode = (browsing{}); number < 1 || number > len(n.thread.Options) {
-		m.say("%s has %s.", n.thread.ID, text.Count(len(n.thread.Options), "option"))
-		return
-	}
-	m.reading.choice = 0
-	n.apply(m, &n.thread.Options[number-1])
-}
-
-func (m *model) eliminate(o *state.Option) {
-	if o.Status == state.Eliminated {
-		if outcome := m.do(state.BringBack{Option: o.ID}); outcome != nil {
-			m.say("'%s' is back, as choice %d.", o.Label, 1+slices.IndexFunc(outcome.Thread(o.ID.Thread()).Options,
-				func(now state.Option) bool { return now.ID == outcome.Added }))
-		}
-		return
-	}
-	// Nobody should type a reason for a move that will be refused.
-	if _, err := m.Store.Preview(m.snap, state.Terminal, state.Eliminate{Option: o.ID}); err != nil {
-		m.complain(err)
-		return
-	}
-	m.jot(string(o.ID), fmt.Sprintf("Eliminate '%s'", o.Label), "Why? (optional)", func(reason string) state.Action {
-		return state.Eliminate{Option: o.ID, Reason: reason}
+		return a.moveOn
 	})
 }
 
-func (m *model) recommend(o *state.Option) { m.do(state.Recommend{Option: o.ID}) }
-
-func (m *model) addOption(t *state.Thread) {
-	if t.Converged() {
-		m.say("You have chosen on %s, so it takes no new option. Press a number to choose another, or e to reply.", t.ID)
-		return
-	}
-	m.jot(string(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
-		return state.AddOption{Thread: t.ID, Label: label}
-	}).OneLine = true
-}
-
-// bulk waits for the answer to give to all that were shown when it began.
-type bulk struct {
-	threads map[state.Item]int
-	// refusal is what is wrong with the filter.
-	refusal error
-	// unanswered and finished count those that it can take, and choices is the most that one of them has.
-	unanswered, finished, choices int
-	// recommends is set if one of them has a recommendation.
-	recommends bool
-}
-
-func (*bulk) scope() scope { return inBulk }
-
-func (b *bulk) question() string {
-	switch all := "Answer " + text.Count(b.unanswered, "unanswered thread"); {
-	case b.refusal != nil:
-		return b.refusal.Error()
-	case b.unanswered+b.finished == 0:
-		return "Every thread shown has an answer already."
-	case b.finished == 0:
-		return all + ":"
-	case b.unanswered == 0:
-		return fmt.Sprintf("Press r to accept %s:", text.Count(b.finished, "finished thread"))
-	default:
-		return fmt.Sprintf("%s; r also accepts %d finished:", all, b.finished)
-	}
-}
-
-func (m *model) askBulk(seen *state.Thread) {
-	if _, err := state.ParseFilter(m.threads.filter); err != nil {
-		m.mode = &bulk{refusal: err} // It still takes the next key, which must not fall on one thread.
-		return
-	}
-	b := &bulk{threads: map[state.Item]int{}}
-	for _, t := range m.threads.shown {
-		b.threads[m.item(t)] = t.Rev
-		switch d := m.of(t).Drafts.Of(t.ID); {
-		case state.AnswerAll{Status: state.Deferred}.Takes(t, d):
-			b.unanswered, b.choices = b.unanswered+1, max(b.choices, len(t.Choices()))
-			b.recommends = b.recommends || state.AnswerAll{Recommendation: true}.Takes(t, d)
-		case state.AnswerAll{Status: state.Resolved}.Takes(t, d):
-			b.finished++
+// stage does an action that answers a thread, says so if the answer is held, and then does another.
+func (a *answers) stage(t *state.Thread, action state.Action, then mode.Action) mode.Action {
+	it := a.item(t.ID)
+	return mode.Steps{mode.Act(action), mode.Answered(it), func() mode.Action {
+		if r := a.Find(it); r.Thread != nil && r.Mark() == present.Held {
+			return mode.Say("Staged, but held back: the agent changed %s. Read it, then press K to keep your answer.", t.ID)
 		}
-	}
-	b.threads[m.item(seen)] = seen.Rev
-	m.mode = b
+		return nil
+	}, then}
 }
 
-func (b *bulk) answer(m *model, all state.AnswerAll) {
-	m.mode = browsing{}
-	parts, err := m.all().AnswerAll(b.threads, all)
-	if outcomes := m.doParts(nil, parts, cmp.Or(b.refusal, err)); outcomes != nil {
-		m.moveToFirstNeed()
-		m.say("Staged on %s. Press u to take it back.", text.Count(len(outcomes.Touched()), "thread"))
-		m.reviewIfReady()
+// moveOn follows an answer: to the next thread that needs one, with the field open if that takes only words, or to the send screen.
+func (a *answers) moveOn() mode.Action {
+	from := a.current()
+	a.reader.Marked = 0
+	if !a.goToFound(a.list.Next(a.list.Cursor)) {
+		return a.offerSend
 	}
+	// After an answer to a teammate the next key is often S, and a topic.
+	mayStand := from != nil && len(from.Questions) > 0
+	t := a.current()
+	if mayStand || !a.Snap.Needs(t) || len(t.Choices()) > 0 || a.Snap.Drafts.Of(t.ID) != nil {
+		return nil
+	}
+	w := a.reply(t)
+	w.Placeholder, w.Opening.Unasked = "Your answer. Esc leaves it for later", a.Now()
+	return mode.Push{Mode: w}
+}
+
+// offerSend opens the send screen once every unanswered thread has a draft.
+func (a *answers) offerSend() mode.Action {
+	if !a.Status().Complete() {
+		return nil
+	}
+	return mode.Steps{mode.Home{}, mode.Push{Mode: send.Unasked(a.Context)}}
+}
+
+// toggle returns the key that stages a status, or takes it back.
+func (a *answers) toggle(status state.Status) func(*state.Thread) mode.Action {
+	return func(t *state.Thread) mode.Action {
+		var then mode.Action
+		if r := (present.Row{Snapshot: a.Snap, Thread: t}); status == state.Resolved && r.ToCheck() {
+			then = a.moveOn
+		} else if r.Needs() {
+			then = a.offerSend
+		}
+		return a.stage(t, state.Toggle{Thread: t.ID, Status: status, Seen: a.reader.Seen(t)}, then)
+	}
+}
+
+// keep lets a held draft go with the next send, once all that has changed has been in the window.
+func (a *answers) keep(t *state.Thread) mode.Action {
+	switch {
+	case a.reader.Outdated():
+		return mode.Steps{a.takeNewVersion, mode.Say("This is the new version. Press K again to keep your answer.")}
+	case a.reader.HasUnseen():
+		return mode.Steps{a.reader.ShowUnseen, mode.Say("This is what changed. Press K again to keep your answer.")}
+	case a.reader.SeenToKeep() < t.Rev:
+		return mode.Say("%s has only just changed again. Read it, then press K.", t.ID)
+	}
+	return mode.Do{Actions: []state.Action{state.Look{Thread: t.ID, Seen: t.Rev}}, Then: func(o state.Outcomes) mode.Action {
+		if o[0].Said != "" {
+			return mode.Notice(o[0].Said)
+		}
+		return a.moveOn
+	}}
+}
+
+func discard(t *state.Thread) mode.Action {
+	return mode.Steps{mode.Act(state.Discard{Thread: t.ID}), mode.Say("%s Press u to bring it back.", present.Discarded(t.ID))}
+}
+
+// undo is the key for that. The shell knows how many steps it takes back.
+type undo struct{}
+
+func (a *answers) undo(steps int) mode.Action {
+	parts, err := a.All().Undo(steps)
+	if err != nil {
+		return err
+	}
+	// Only the disk knows whether an agent has seen a move by now, so its word is the last.
+	say := func(o state.Outcomes) mode.Action { return mode.Notice(present.Undone(o)) }
+	return mode.Do{Parts: parts, Saved: say, Then: func(o state.Outcomes) mode.Action {
+		if len(o.Touched()) == 0 {
+			return say(o)
+		}
+		return mode.Steps{say(o), mode.Home{}, func() { a.reveal(o.Touched()[0]) }}
+	}}
+}
+
+// send sends every draft or, with none, says that the person has nothing to add. Done is told who was answered if nothing is left.
+func (a *answers) send(done func(agents []string)) mode.Action {
+	parts, meant := a.All().Send(), hasDrafts(a.All())
+	if !meant {
+		parts = []state.Part{{Session: a.Snap.Ref, Actions: []state.Action{state.Send{}}}}
+	}
+	return mode.Do{
+		Parts: parts,
+		Then:  func(o state.Outcomes) mode.Action { return mode.Steps{mode.Home{}, func() { a.afterSend(o) }} },
+		// A send is reported once it is on disk, and never sooner.
+		Saved: func(outcomes state.Outcomes) mode.Action {
+			left := a.All()
+			said, ok := present.Sent(left, outcomes, meant)
+			if !ok {
+				return errors.New(said)
+			}
+			for _, o := range outcomes {
+				left = left.With(o.Snapshot)
+			}
+			if done == nil || present.StatusOf(left).Unanswered+len(outcomes.Held()) > 0 {
+				return mode.Notice(said)
+			}
+			return mode.Steps{mode.Notice(said), mode.Later(func() mode.Action { done(outcomes.Answered()); return nil })}
+		},
+	}
+}
+
+func (a *answers) afterSend(outcomes state.Outcomes) {
+	on := a.list.Cursor
+	a.reader.Rest(slices.Contains(outcomes.Sent(), on))
+	a.guard.resting = true
+	if a.Inbox != nil { // What was sent leaves it.
+		a.goTo(a.item(""))
+		a.relist()
+	}
+	if _, needed := a.list.FirstNeed(); !needed {
+		a.setFilter("") // It has done its job, and would hide what comes next.
+	}
+	if next, found := a.list.AfterSend(outcomes, on); found {
+		a.visit(next)
+	} else {
+		a.moveBy(-look.Far)
+	}
+	a.list.Refold()
 }

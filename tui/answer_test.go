@@ -10,6 +10,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
 func TestABurstOfDigitsAndOneSSendsEachToItsThread(t *testing.T) {
@@ -130,12 +131,11 @@ func TestAPostMovesNeitherCursorNorScrollNorText(t *testing.T) {
 	}
 	d := newFixture(t, finding("First"), long).keys("j<space><space>eHalf a sen")
 	// The warning adds rows above, so it is the text at the top that must stay, and not its row's number.
-	top := d.reading.page.View(d.reading.top, 0, 2)
+	top := func() string { return strings.Join(strings.Split(d.screen(), "\n")[d.layout().thread.y:][:2], "\n") }
+	before := top()
 	d.agentDoes(finding("Newcomer"), state.Update{Thread: "T2", Message: "Any news?"}).rest().sees("Newcomer", "▸! T2", "Half a sen")
-	equal(t, strings.Join(d.reading.page.View(d.reading.top, 0, 2), "\n"), strings.Join(top, "\n"))
-	if d.reading.top == 0 {
-		t.Fatal("the thread did not scroll")
-	}
+	equal(t, top(), before)
+	d.seesNo("Paragraph 0.")
 	d.keys("tence<enter>").staged("T2=Half a sentence")
 }
 
@@ -206,7 +206,7 @@ func TestADoubleClickAnswersOnce(t *testing.T) {
 func TestADigitTooManyLeavesTheFirstAnswerAlone(t *testing.T) {
 	d := newFixture(t, findings(3)...).burst("133")
 	for range 20 { // A key that is held down repeats for longer than a glance.
-		d.clock = d.clock.Add(glance / 10)
+		d.clock = d.clock.Add(mode.Reflex / 10)
 		d.burst("3")
 	}
 	d.rest().sees("REVIEW", "did nothing").staged("T1=Fix T2=Skip T3=Skip")

@@ -65,10 +65,3 @@ func TestACopyIsCalledDoneOnlyIfAProgramTookIt(t *testing.T) {
 		})
 	}
 }
-
-func TestPbcopyIsToldThatTheTextIsUTF8(t *testing.T) {
-	input := withPrograms(t, map[string]string{"pbcopy": `[ "$LC_ALL" = en_US.UTF-8 ] || exit 1`})
-	t.Setenv("LC_ALL", "C")
-	equal(t, pipeTo("Café", clipboardPrograms("darwin")[0]...), true)
-	equal(t, input("pbcopy"), "Café")
-}

@@ -25,7 +25,7 @@ func TestTheMainJob(t *testing.T) {
 	wait := a.Start("post_threads", strings.Replace(Sample(t, "review-30.json"), "{", `{"wait":true,`, 1))
 	w.UntilListening(1)
 	pane := tm.OnlyPaneBeside(agentPane)
-	tm.See(pane, "Refund skips the ownership check", "listening")
+	tm.See(pane, "Refund skips the ownership check", "blocked")
 	if focused(tm) != agentPane {
 		t.Fatal("the pane took the focus")
 	}

@@ -14,13 +14,16 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
 // fixture is a pane on real files, with an agent beside it. The test decides when
 // the disk catches up and when the clock moves, so that every race can be staged.
 type fixture struct {
 	*model
+	*Options
 	t       testing.TB
 	agent   *state.Agent
 	clock   time.Time
@@ -49,10 +52,21 @@ func newFixture(t testing.TB, changes ...state.Change) *fixture {
 		_, err = d.agent.Apply(ref, batch...)
 		check(t, err)
 	}
-	d.model = newModel(Options{Store: store, Session: ref, Theme: "dark"})
-	d.now, d.saveAfter, d.keyWait = func() time.Time { return d.clock }, 0, 0
-	return d.resize(80, 30)
+	return d.start(Options{Store: store, Session: ref, Theme: "dark"}).resize(80, 30)
 }
+
+// start begins a pane, whose timers are due as soon as the test lets its commands run.
+func (d *fixture) start(o Options) *fixture {
+	d.model = newModel(o)
+	d.Options = d.options
+	d.Now = func() time.Time { return d.clock }
+	d.tick = func(_ time.Duration, due func(time.Time) tea.Msg) tea.Cmd {
+		return func() tea.Msg { return due(d.clock) }
+	}
+	return d
+}
+
+func (d *fixture) editor() *editor.Editor { return mode.Open[*editor.Editor](d.modes) }
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -84,7 +98,7 @@ func (d *fixture) catchUp() *fixture {
 			switch msg := cmd().(type) {
 			case tea.BatchMsg:
 				d.pending = append(d.pending, msg...)
-			case result:
+			case mode.Result:
 				d.feed(msg)
 			case nil:
 			default:
@@ -95,7 +109,7 @@ func (d *fixture) catchUp() *fixture {
 		if news {
 			d.feed(s)
 		}
-		if list := d.Store.Active(); d.sessions.list == nil || !slices.Equal(list, d.sessions.list) {
+		if list := d.Store.Active(); d.resting.others.list == nil || !slices.Equal(list, d.resting.others.list) {
 			d.feed(listed(list))
 			news = true
 		}

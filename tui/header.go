@@ -9,42 +9,44 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
 func (m *model) header() []string {
-	lines := drawHeading(m.Palette, m.heading(), m.width, m.height >= 12 && !m.reading.filled)
-	if _, covered := m.mode.(cover); m.reading.filled && !covered && m.decisionsShown() == nil {
-		return []string{lines[0], m.placeRule()}
-	} else if m.reading.whole() {
+	lines := drawHeading(m.Palette, m.heading(), m.Width, m.Height >= 12 && !m.resting.reader.Filled)
+	if m.resting.reader.Filled && m.cover() == nil {
+		return []string{lines[0], m.resting.reader.PlaceRule()}
+	} else if m.resting.reader.Whole() {
 		return lines[:1]
 	}
-	if summary := look.Wrap(text.OneLine(look.Beginning(m.snap.Summary)), m.width-2, look.Plain); m.height >= 14 && m.inbox == nil {
-		if most := min(2, m.height/14); len(summary) > most {
-			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.width-10, "")+"… "+m.Accent("i")+m.Dim(" more"))
+	if summary := look.Wrap(text.OneLine(look.Beginning(m.Snap.Summary)), m.Width-2, look.Plain); m.Height >= 14 && m.Inbox == nil {
+		if most := min(2, m.Height/14); len(summary) > most {
+			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.Width-10, "")+"… "+m.Accent("i")+m.Dim(" more"))
 		}
 		for _, line := range summary {
 			lines = append(lines, " "+m.Dim(line))
 		}
 	}
-	if _, typing := m.mode.(*filtering); m.threads.filter != "" && !typing {
-		lines = append(lines, m.filterLine(look.Clean(m.threads.filter)))
+	if m.resting.list.Filter != "" && !mode.Is[*filter](m.modes) {
+		lines = append(lines, m.resting.list.FilterLine(m.Accent("/ ")+look.Clean(m.resting.list.Filter)))
 	}
-	if m.ruled() {
-		lines = append(lines, m.Rule(m.width, "", ""))
+	if ruled(m.Width, m.Height) {
+		lines = append(lines, m.Rule(m.Width, "", ""))
 	}
 	return lines
 }
 
 // ruled reports whether the header ends with a rule.
-func (m *model) ruled() bool { return m.width >= sideBySide && m.height >= 12 }
+func ruled(width, height int) bool { return width >= sideBySide && height >= 12 }
 
 // ref is the session on screen, under the label that the person's settings give it.
 func (m *model) ref() state.Ref {
-	ref := m.snap.Ref
-	if ref.ID == m.Session.ID {
-		ref.Label = cmp.Or(m.Session.Label, ref.Label)
+	ref := m.Snap.Ref
+	if ref.ID == m.options.Session.ID {
+		ref.Label = cmp.Or(m.options.Session.Label, ref.Label)
 	}
 	return ref
 }
@@ -57,12 +59,20 @@ type heading struct {
 }
 
 func (m *model) heading() heading {
-	if m.inbox != nil {
-		return m.inboxHeading()
+	status := m.Status()
+	h := statusHeading(m.Palette, status)
+	if m.Inbox != nil {
+		h.name = "Inbox"
+		if status.Blocked > 0 {
+			h.agents = m.Warn(text.Count(status.Blocked, "agent") + " blocked")
+		}
+		h.brief = h.agents
+		return h
 	}
-	h, waiting := sessionHeading(m.Palette, m.snap, m.place.Title(m.ref()), m.place.Branch), 0
-	for _, l := range m.needy() {
-		waiting += l.Unanswered
+	h.setSession(m.Palette, m.Snap, m.ref(), m.place)
+	waiting := 0
+	for _, l := range m.resting.others.elsewhere() {
+		waiting += present.Waits(l)
 	}
 	if waiting > 0 {
 		h.elsewhere = m.Warn(fmt.Sprintf("%d elsewhere", waiting))
@@ -70,21 +80,26 @@ func (m *model) heading() heading {
 	return h
 }
 
-func sessionHeading(l look.Palette, snap *state.Snapshot, name, branch string) heading {
-	return heading{
-		name: name, branch: branch, turn: turnWords(l, snap), staged: stagedWords(state.InboxOf(snap)),
-		agents: agentWords(l, snap, true), brief: agentWords(l, snap, false),
-	}
+func (h *heading) setSession(l look.Palette, snap *state.Snapshot, ref state.Ref, place state.Whereabouts) {
+	h.name, h.branch = place.Title(ref), place.Branch
+	h.agents, h.brief = agentWords(l, snap, true), agentWords(l, snap, false)
 }
 
-func stagedWords(in *state.Inbox) string {
-	if ready, of := in.Progress(); ready > 0 {
-		return fmt.Sprintf("%d of %d staged", ready, of)
+func statusHeading(l look.Palette, status present.Status) (h heading) {
+	switch status.Turn {
+	case present.YourTurn:
+		h.turn = l.Accent(string(status.Turn))
+	case present.ReadyToCheck, present.AllDone:
+		h.turn = l.Good(string(status.Turn))
+	case present.Closed, present.AgentsTurn:
+		h.turn = l.Dim(string(status.Turn))
 	}
-	if slices.ContainsFunc(in.Sessions, func(s *state.Snapshot) bool { return s.Drafts.Note.Staged() }) {
-		return "note staged"
+	if status.Ready > 0 {
+		h.staged = fmt.Sprintf("%d of %d staged", status.Ready, status.Of)
+	} else if status.Notes > 0 {
+		h.staged = "note staged"
 	}
-	return ""
+	return h
 }
 
 // drawHeading always takes two lines in a narrow pane, so that nothing jumps when a word changes.
@@ -118,29 +133,13 @@ func firstFit(width int, pairs ...[2]string) string {
 	return look.Spread(pairs[i][0], pairs[i][1], width)
 }
 
-func turnWords(l look.Palette, snap *state.Snapshot) string {
-	switch turn := snap.Counts().Turn(); {
-	case !snap.Closed.IsZero():
-		return l.Dim("closed")
-	case turn == state.PersonSide:
-		return l.Accent("your turn")
-	case turn == "" && slices.ContainsFunc(snap.Threads, (*state.Thread).Finished):
-		return l.Good("ready to check")
-	case turn == state.AgentSide:
-		return l.Dim("agent's turn")
-	case len(snap.Threads) > 0:
-		return l.Good("all done")
-	}
-	return ""
-}
-
 func agentWords(l look.Palette, snap *state.Snapshot, activity bool) string {
 	if len(snap.Agents) == 0 {
 		return l.Dim("no agent")
 	}
 	words := make([]string, len(snap.Agents))
 	for i, a := range snap.Agents {
-		words[i] = l.Agent(a)
+		words[i] = l.Agent(snap, a)
 		if activity && a.Activity != "" {
 			words[i] += l.Dim(": " + look.Cut(look.Clean(a.Activity), 40))
 		}
@@ -151,10 +150,10 @@ func agentWords(l look.Palette, snap *state.Snapshot, activity bool) string {
 // title is the terminal's, which shows on a tab that is out of sight.
 func (m *model) title() string {
 	title := look.Clean(m.ref().Title()) + " · yourcall"
-	if m.inbox != nil {
+	if m.Inbox != nil {
 		title = "inbox · yourcall"
 	}
-	if n := m.all().Unanswered(); n > 0 {
+	if n := m.Status().Unanswered; n > 0 {
 		return fmt.Sprintf("(%d) your turn · %s", n, title)
 	}
 	return title

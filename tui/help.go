@@ -3,17 +3,43 @@ package tui
 import (
 	"slices"
 
+	"github.com/yourcall-mcp/yourcall/tui/internal/decisions"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/pager"
+	"github.com/yourcall-mcp/yourcall/tui/internal/send"
 )
 
-func (m *model) openHelp() {
-	rows := slices.Clone(keyTable())
-	if m.scope() == inText {
-		own := slices.DeleteFunc(slices.Clone(rows), func(b binding) bool { return b.group != textGroup })
-		rows = append(own, slices.DeleteFunc(rows, func(b binding) bool { return b.group == textGroup })...)
+// keyGroup is a heading of the help and of the docs, and its bindings.
+type keyGroup struct {
+	name string
+	keys []mode.Binding
+}
+
+const textGroup = "With the cursor in the text"
+
+// keyTable returns the bindings of the modes that have rows in the help.
+func (s *resting) keyTable() []keyGroup {
+	const everywhere = ^scope(0)
+	t := s.onScreen()
+	return []keyGroup{
+		{"Answer", bindings(everywhere, s.answerKeys(inList, t))},
+		{"Read", bindings(everywhere, s.readKeys(inList, t))},
+		{"Move", bindings(everywhere, s.moveKeys(inList, t))},
+		{textGroup, s.reader.Text().Keys()},
+		{"While writing", s.note().Keys()},
+		{"In the review", send.New(s.Context).Keys()},
+		{"In the decisions", decisions.New(s.editors, s.options.Store).Keys()},
 	}
-	m.openPager(nil, view{title: "Keys", write: func(s *page.Page) { writeHelp(s, rows) }})
+}
+
+func (s *resting) openHelp(in scope) mode.Action {
+	groups := s.keyTable()
+	if i := slices.IndexFunc(groups, func(g keyGroup) bool { return g.name == textGroup }); in == inText {
+		groups = slices.Concat(groups[i:i+1], groups[:i], groups[i+1:])
+	}
+	return pager.Open(s.Context, nil, pager.View{Title: "Keys", Write: func(p *page.Page) { writeHelp(p, groups) }})
 }
 
 // marks explains the list's glyphs, in the help and in the docs.
@@ -27,27 +53,25 @@ var marks = [...][2]string{
 	{"✓ ✓✓", "handed to the agent; confirmed by it"},
 }
 
-func writeHelp(s *page.Page, rows []binding) {
-	column, heading := look.Clamp(s.Width/4, 8, 20), ""
-	row := func(group, label, help string) {
-		if group != heading {
-			heading = group
-			s.Add("", "", s.Bold(group))
-		}
+func writeHelp(s *page.Page, groups []keyGroup) {
+	column := look.Clamp(s.Width/4, 8, 20)
+	row := func(label, help string) {
 		if look.Width(label) >= column {
 			s.Add("", s.Accent(label))
 			label = ""
 		}
 		s.Hanging(look.Pad(s.Accent(label), column), help, look.Plain)
 	}
-	for _, b := range rows {
-		if b.help != "" {
-			row(b.group, b.label, b.help)
+	for _, g := range groups {
+		s.Add("", "", s.Bold(g.name))
+		for _, b := range g.keys {
+			if b.Help != "" {
+				row(b.Label, b.Help)
+			}
 		}
 	}
+	s.Add("", "", s.Bold("Marks"))
 	for _, mark := range marks {
-		row("Marks", mark[0], mark[1])
+		row(mark[0], mark[1])
 	}
 }
-
-func (m *model) openInfo() { m.openPager(nil, view{title: "Session", write: (*page.Page).Info}) }

@@ -7,11 +7,78 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/host"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/reader"
+	"github.com/yourcall-mcp/yourcall/tui/internal/send"
 )
 
+// top returns the mode that has the keys, or nil for the list.
+func (m *model) top() mode.Mode {
+	if len(m.modes) == 0 && m.resting.reader.InText() {
+		return m.resting.reader.Text()
+	}
+	return m.modes.Top()
+}
+
+// scope says which of the resting screen's keys work now. It is 0 in a mode that has only its own.
+func (m *model) scope() scope {
+	switch {
+	case m.top() == nil:
+		return inList
+	case len(m.modes) == 0:
+		return inText
+	case mode.Is[*send.Screen](m.modes):
+		return inSend
+	}
+	return 0
+}
+
+// holdsInput reports whether keys must wait. Those of the text wait for its page, so they work at any speed.
+func (m *model) holdsInput() bool {
+	return m.waiting || reader.NeedsPage(m.top()) && !m.resting.reader.Ready
+}
+
+// bindings returns those that the top mode shares with the resting screen, and its own. Thread gives what the first are about.
+func (m *model) bindings(thread func() aim) (shared, own []mode.Binding) {
+	if in := m.scope(); in != 0 {
+		shared = m.resting.keys(in, thread())
+	} else if mode.Is[*editor.Editor](m.modes) {
+		shared = []mode.Binding{mode.Pair("scroll_down", "pgdown", "scroll_up", "pgup", m.resting.reader.ScrollPages)}
+	}
+	if top := m.top(); top != nil {
+		own = top.Keys()
+	}
+	return shared, own
+}
+
+// terminalKeys work in every mode.
+func (m *model) terminalKeys() []mode.Binding {
+	suspend := mode.Later(func() mode.Action {
+		if !host.CanSuspend() {
+			return nil // Nothing could resume it.
+		}
+		// It waits for the queue: a process stopped in a write would keep the agent out of the session.
+		return mode.Steps{m.saveText, onceSaved(tea.Cmd(tea.Suspend))}
+	})
+	return []mode.Binding{mode.Bind("interrupt", "ctrl+c", quit{}), mode.Bind("suspend", "ctrl+z", suspend), mode.Bind("redraw", "ctrl+l", tea.Cmd(tea.ClearScreen))}
+}
+
+func (m *model) saveText() {
+	if w := mode.Open[*editor.Editor](m.modes); w != nil {
+		m.perform(w.Save())
+	}
+}
+
+func (m *model) noteViewed() {
+	if m.cover() == nil {
+		m.perform(m.resting.reader.NoteViewed())
+	}
+}
+
 func (m *model) press(key tea.KeyPressMsg) {
-	if _, inField := m.mode.(typist); !inField {
+	if !mode.Is[mode.Typist](m.modes) {
 		key = m.typing.asCommand(key)
 	}
 	if !m.admit(key) {
@@ -19,13 +86,13 @@ func (m *model) press(key tea.KeyPressMsg) {
 	}
 	m.notice = notice{}
 	m.noteViewed()
-	in, editor, cursor := m.scope(), m.editor(), m.threads.cursor
+	from, wasWriting, cursor := m.top(), mode.Open[*editor.Editor](m.modes) != nil, m.resting.list.Cursor
 	taken := m.dispatch(key)
-	if w := m.editor(); w != nil && editor == nil {
-		m.typing.noteField(w, character(key), in)
+	if w := mode.Open[*editor.Editor](m.modes); w != nil && !wasWriting {
+		m.typing.noteField(w, character(key), from)
 	}
-	if cursor != m.threads.cursor {
-		m.refold()
+	if cursor != m.resting.list.Cursor {
+		m.resting.list.Refold()
 	}
 	if c := character(key); !taken && c != 0 {
 		m.noKey(c)
@@ -36,28 +103,56 @@ func (m *model) press(key tea.KeyPressMsg) {
 	m.typing.sentence = sentence{}
 	// Esc and the key after it, arriving together, look like that key with Alt.
 	m.dispatch(tea.KeyPressMsg{Code: tea.KeyEscape})
-	if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < 0x7f {
-		if key.Text = string(key.Code); key.Mod != 0 {
+	key.Mod &^= tea.ModAlt
+	if key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < 0x7f {
+		key.Text = string(key.Code)
+		if key.Mod != 0 {
 			key.Text = strings.ToUpper(key.Text)
 		}
 	}
 	m.held = slices.Insert(m.held, 0, tea.Msg(key))
 }
 
-func (m *model) dispatch(key tea.KeyPressMsg) bool {
+func (m *model) dispatch(key tea.KeyPressMsg) (taken bool) {
 	name := key.String()
-	m.keyGuard.resting, m.pressed = false, key
-	for _, b := range keyTable() {
-		if b.in&m.scope() != 0 && slices.Contains(b.keys, name) && (b.only == nil || b.only(m)) {
-			b.run(m, name)
-			return true
-		}
+	m.resting.guard.resting, m.pressed = false, key
+	shared, own := m.bindings(m.resting.aimedAt)
+	b, bound := mode.Match(slices.Concat(shared, own, m.terminalKeys()), name)
+	t, typing := m.modes.Top().(mode.Typist)
+	switch {
+	case bound && b.Final:
+		m.putOff(name, func() mode.Action { return b.Press(name) })
+	case bound:
+		m.perform(b.Press(name))
+	case typing && t.Input().Edit(key):
+		m.perform(t.Typed())
+	default:
+		return false
 	}
-	t, ok := m.mode.(typist)
-	if ok = ok && t.input().Edit(key); ok {
-		t.typed(m)
+	return true
+}
+
+func keyPresses(text string) (keys []tea.Msg) {
+	for _, c := range text {
+		keys = append(keys, tea.KeyPressMsg{Code: c, Text: string(c)})
 	}
-	return ok
+	return keys
+}
+
+// paste never acts as keys.
+func (m *model) paste(text string) {
+	m.runWaitingKey()
+	m.notice = notice{}
+	if len(m.modes) == 0 {
+		m.perform(m.resting.paste())
+	}
+	switch top := m.modes.Top().(type) {
+	case *editor.Editor:
+		m.perform(top.Paste(text))
+	case mode.Typist:
+		top.Input().Insert(text)
+		m.perform(top.Typed())
+	}
 }
 
 // doubleClick is the longest between the two clicks of one.
@@ -65,48 +160,37 @@ const doubleClick = 500 * time.Millisecond
 
 // clicksAgain notes a click, and reports whether it is the second of a double click.
 func (m *model) clicksAgain(at tea.Mouse) bool {
-	again := at.Y == m.clicked.Y && max(at.X-m.clicked.X, m.clicked.X-at.X) <= 1 && m.now().Sub(m.clickedAt) < doubleClick
-	m.clicked, m.clickedAt = at, m.now()
+	again := at.Y == m.clicked.Y && max(at.X-m.clicked.X, m.clicked.X-at.X) <= 1 && m.Now().Sub(m.clickedAt) < doubleClick
+	m.clicked, m.clickedAt = at, m.Now()
 	return again
 }
 
 func (m *model) mouse(msg tea.MouseMsg) {
-	if _, click := msg.(tea.MouseClickMsg); click {
+	_, click := msg.(tea.MouseClickMsg)
+	if click {
 		m.runWaitingKey()
 		m.typing.sentence = sentence{}
 	}
-	at, l := msg.Mouse(), m.layout()
+	at, l, s := msg.Mouse(), m.layout(), m.resting
 	step := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[at.Button]
-	_, covered := m.mode.(cover)
-	_, free := m.mode.(browsing)
-	switch _, click := msg.(tea.MouseClickMsg); {
+	switch free := len(m.modes) == 0; {
 	case m.waiting:
-	case step != 0 && (covered || free && l.list.holds(at.X, at.Y)):
+	case step != 0 && (mode.Is[mode.Cover](m.modes) || free && l.list.holds(at.X, at.Y)):
 		m.press(tea.KeyPressMsg{Code: map[int]rune{-1: tea.KeyUp, 1: tea.KeyDown}[step]})
 	case step != 0:
 		m.noteViewed()
-		m.scroll(3 * step)
+		s.reader.Scroll(3 * step)
 	case at.Button == tea.MouseWheelLeft:
-		m.pan(-1)
+		s.reader.Pan(-1)
 	case at.Button == tea.MouseWheelRight:
-		m.pan(1)
+		s.reader.Pan(1)
 	case !click || at.Button != tea.MouseLeft || m.clicksAgain(at) || !free:
 	case l.list.holds(at.X, at.Y):
-		if rows, i := m.threads.inView(l.list.height), at.Y-l.list.y; i < len(rows) && (rows[i].thread != nil || rows[i].folded) {
-			to := slices.IndexFunc(m.threads.shown, func(t *state.Thread) bool {
-				return t == rows[i].thread || rows[i].folded && t.Lane() == rows[i].lane
-			})
-			m.moveBy(to - m.threads.index())
-		}
+		s.goToFound(s.list.At(at.Y-l.list.y, l.list.height))
+		s.guard.lift()
 	case l.thread.holds(at.X, at.Y):
 		m.noteViewed()
-		if number := m.reading.choiceAt(at.X-l.thread.x, at.Y-l.thread.y, l.thread.height); number > 0 {
-			if t := m.aimedAt(); t != nil {
-				m.notice = notice{}
-				m.choose(t, number)
-			}
-		} else {
-			m.click(at.X-l.thread.x, at.Y-l.thread.y)
-		}
+		m.notice = notice{}
+		m.perform(s.click(at.X-l.thread.x, at.Y-l.thread.y, l.thread.height))
 	}
 }

@@ -1,19 +1,17 @@
 package tui
 
 import (
-	"slices"
+	"fmt"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/send"
 )
 
-const (
-	// glance is the least time in which a person sees something new and acts on it.
-	glance = 300 * time.Millisecond
-	// frame is the longest from a change to its being on the screen.
-	frame = 12 * time.Millisecond
-)
+// frame is the longest from a change to its being on the screen.
+const frame = 12 * time.Millisecond
 
 // keyGuard remembers the last change under the cursor that the person did not make.
 // A key that follows it too closely was aimed at what was there before.
@@ -30,56 +28,61 @@ type keyGuard struct {
 	following bool
 }
 
-// noteArrivals runs after the files changed. was is the thread that had the cursor, and at its place.
-func (m *model) noteArrivals(old *state.Inbox, was *state.Thread, at state.Item) {
-	_, free := m.mode.(browsing)
-	idle := free && !m.reading.scrolled && old.Unanswered() == 0 &&
-		!slices.ContainsFunc(old.Sessions, func(s *state.Snapshot) bool { return len(s.Drafts.Threads) > 0 })
-	if idle && slices.ContainsFunc(m.threads.shown, m.needs) {
-		m.moveToFirstNeed()
-		m.fillIfAlone()
-		m.reading.top, m.reading.anchor, m.threads.top = unplaced, page.Address{}, 0
-		if !m.notice.bad {
-			m.notice = notice{}
-		}
+// note guards the keys for a [mode.Reflex], or if calm, when no key is likely to be on its way, only for a frame.
+func (g *keyGuard) note(before *state.Thread, cursor state.ThreadID, now time.Time, calm bool) {
+	if now.After(g.until) {
+		g.before, g.edited = before, true
 	}
-	switch now := m.current(); {
-	case now == nil:
-	case at.Session != m.snap.ID:
-		m.guardKeys(nil, was == nil || m.keyGuard.resting)
-	case was == nil || was.ID != now.ID:
-		m.guardKeys(was, was == nil || m.keyGuard.resting)
-	case was.Rev != now.Rev:
-		m.guardKeys(was, m.keyGuard.resting || m.snap.Drafts.Of(now.ID).Staged())
-	}
-}
-
-// guardKeys guards the keys for a glance, or only for a frame if no key is likely to be on its way.
-func (m *model) guardKeys(before *state.Thread, calm bool) {
-	if m.now().After(m.keyGuard.until) {
-		m.keyGuard.before, m.keyGuard.edited = before, true
-	}
-	m.keyGuard.edited = m.keyGuard.edited && before != nil && before.ID == m.threads.cursor && before.ID == m.keyGuard.before.ID
-	m.keyGuard.until = m.now().Add(glance)
+	g.edited = g.edited && before != nil && before.ID == cursor && before.ID == g.before.ID
+	g.until = now.Add(mode.Reflex)
 	if calm {
-		m.keyGuard.until = m.now().Add(frame)
+		g.until = now.Add(frame)
 	}
 }
 
-// aimedAt returns the thread that a key means, as the person saw it, or nil.
-func (m *model) aimedAt() *state.Thread {
-	t := m.shown()
-	if t == nil || m.outdated() || m.reading.cursor.on || m.now().After(m.keyGuard.until) {
-		return t
+func (g *keyGuard) lift() { g.until = time.Time{} }
+
+// aim is the thread that a key means, as the person saw it. If there is none, missing says why and the thread is blank.
+type aim struct {
+	present.Row
+	missing string
+}
+
+func aimAt(r present.Row) aim {
+	if r.Thread == nil {
+		return aim{present.Row{Snapshot: &state.Snapshot{Session: new(state.Session), Drafts: new(state.Drafts)}, Thread: new(state.Thread)}, "There is no thread here."}
 	}
-	before := m.keyGuard.before
-	if m.keyGuard.edited && before.ID != t.ID {
-		return t
+	return aim{Row: r}
+}
+
+// onScreen is what the footer speaks of.
+func (s *threads) onScreen() aim {
+	if screen, ok := s.modes.Top().(*send.Screen); ok {
+		return aimAt(s.Find(screen.Under()))
 	}
-	if before == nil || m.snap.Thread(before.ID) == nil {
-		m.say("%s has only just arrived, so that key did nothing.", t.ID)
-		return nil
+	return aimAt(present.Row{Snapshot: s.Snap, Thread: s.reader.Shown()})
+}
+
+// aimedAt is what a key that is pressed now means.
+func (s *threads) aimedAt() aim {
+	a, before := s.onScreen(), s.guard.before
+	switch {
+	case a.missing != "" || len(*s.modes) > 0 || s.reader.Outdated() || s.reader.InText() || s.Now().After(s.guard.until):
+	case s.guard.edited && before.ID != a.ID:
+	case before == nil || s.Snap.Thread(before.ID) == nil:
+		a.missing = fmt.Sprintf("%s has only just arrived, so that key did nothing.", a.ID)
+	default:
+		a.Thread = before
 	}
-	m.moveTo(before.ID)
-	return before
+	return a
+}
+
+// at returns the action of a key on the thread that it means, which gets the cursor. The send screen's leaves the list's alone.
+func (s *threads) at(a aim, do func(*state.Thread) mode.Action) func() mode.Action {
+	return func() mode.Action {
+		if len(*s.modes) == 0 || a.Snapshot.ID != s.Snap.ID {
+			s.goTo(a.Item())
+		}
+		return do(a.Thread)
+	}
 }

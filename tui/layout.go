@@ -4,6 +4,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
 // sideBySide is the width from which the thread stands beside the list.
@@ -43,14 +44,12 @@ type layout struct {
 
 func (m *model) layout() layout {
 	l := layout{header: m.header()}
-	body := rect{0, len(l.header), m.width, max(0, m.height-len(l.header)-2)}
-	if p, ok := m.mode.(panel); ok && m.inlineWriting() == nil {
-		l.prompt, l.cursor = p.panel(m, m.width, look.Clamp(body.height/2, 2, 12))
-	} else if a, ok := m.mode.(asker); ok {
-		l.prompt = look.Indent(" ", look.Wrap(a.question(), m.width-2, m.Bold))
+	body := rect{0, len(l.header), m.Width, max(0, m.Height-len(l.header)-2)}
+	if p, ok := m.modes.Top().(mode.Panel); ok && !m.editsInline() {
+		l.prompt, l.cursor = p.Panel(m.Width, look.Clamp(body.height/2, 2, 12))
 	}
 	l.prompt = append(l.prompt, m.notices(max(1, body.height-len(l.prompt)-1))...)
-	l.list, l.thread = split(body, len(m.threads.rows), len(l.prompt), m.reading.whole())
+	l.list, l.thread = split(body, m.resting.list.Lines(), len(l.prompt), m.resting.reader.Whole())
 	l.body = body
 	l.body.height = max(0, body.height-len(l.prompt))
 	return l

@@ -46,7 +46,7 @@ func TestRReviewsWhatIsUncommitted(t *testing.T) {
 }
 
 func TestRTakesAPathOrChangesAndKeepsWhatItCannotRead(t *testing.T) {
-	d := changedProject(t).keys("Rnew.og<enter>").sees("There is no file new.og", "┃ new.og")
+	d := changedProject(t).keys("Rnew.og<enter>").sees("The project has no file new.og", "┃ new.og")
 	d.keys("<backspace><backspace>go<enter>").sees("1 │ package a").keys("cx").comments("new.go:1 strike")
 	d.keys("Rstaged<enter>").sees("nothing to review").keys("<ctrl+u>HEAD<enter>").sees("+var v1 = 1")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
@@ -22,11 +23,11 @@ func TestWWrapsCodeAndDiffs(t *testing.T) {
 
 // clickable returns the text of the screen's cells, by the address that they lead to.
 func (d *fixture) clickable() map[string]string {
-	screen := uv.NewScreenBuffer(d.width, d.height)
+	screen := uv.NewScreenBuffer(d.Width, d.Height)
 	uv.NewStyledString(d.View().Content).Draw(screen, screen.Bounds())
 	texts := map[string]string{}
-	for y := range d.height {
-		for x := range d.width {
+	for y := range d.Height {
+		for x := range d.Width {
 			if cell := screen.CellAt(x, y); cell != nil && cell.Link.URL != "" {
 				texts[cell.Link.URL] += cell.Content
 			}
@@ -40,7 +41,7 @@ func TestALinkStaysOneWhenItIsScrolledOrCut(t *testing.T) {
 	// With no empty line between them, the link scrolls with the code.
 	d := newFixture(t, state.Post{Title: "Link", Body: "- " + address + "\n  ```\n  " + strings.Repeat("-", 200) + "\n  ```"})
 	equal(t, d.clickable()[address], address)
-	equal(t, d.keys("l").clickable()[address], address[panStep-len("- "):])
+	equal(t, d.keys("l").clickable()[address], address[page.PanStep-len("- "):])
 	equal(t, len(d.clickable()), 1)
 	equal(t, d.unsafe(), "")
 

@@ -1,59 +1,114 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui/internal/field"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
-// filtering narrows the list as the filter is typed.
-type filtering struct{ field.Field }
-
-func (*filtering) scope() scope          { return inFilter }
-func (f *filtering) input() *field.Field { return &f.Field }
-func (f *filtering) typed(m *model)      { m.setFilter(f.Text) }
-
-func (m *model) openFilter() {
-	f := &filtering{Field: field.Field{OneLine: true}}
-	f.Set(m.threads.filter)
-	m.mode, m.reading.zoomed, m.reading.filled = f, false, false
+// prompt is a mode that waits for one key, under a question.
+type prompt struct {
+	*mode.Context
+	question string
+	keys     []mode.Binding
 }
 
-func (m *model) setFilter(text string) {
-	if text == m.threads.filter {
-		return
-	}
-	m.threads.filter = text
-	m.searchArchive()
-	if m.relist(); text != "" && len(m.threads.shown) > 0 {
-		m.goTo(m.item(m.threads.shown[0]))
-		m.moveToFirstNeed()
-	} else if t := m.current(); t != nil && !m.snap.Needs(t) {
-		m.moveToFirstNeed()
+func ask(c *mode.Context, question string, keys ...mode.Binding) mode.Action {
+	return mode.Push{Mode: &prompt{c, question, append(keys, mode.Bind("back", "esc q", mode.Home{}).Footer("Esc cancel", 5))}}
+}
+
+func (p *prompt) Keys() []mode.Binding { return p.keys }
+
+func (p *prompt) Panel(width, _ int) ([]string, *tea.Cursor) {
+	return look.Indent(" ", look.Wrap(p.question, width-2, p.Bold)), nil
+}
+
+// askOption returns the key that asks for the number of an option, and then applies to that.
+func (a *answers) askOption(question string, apply func(*state.Option) mode.Action) func(*state.Thread) mode.Action {
+	return func(t *state.Thread) mode.Action {
+		pick := func(number int) mode.Action {
+			if number < 1 || number > len(t.Options) {
+				return mode.Steps{mode.Home{}, mode.Say("%s has %s.", t.ID, text.Count(len(t.Options), "option"))}
+			}
+			a.reader.Marked = 0
+			return mode.Steps{mode.Home{}, apply(&t.Options[number-1])}
+		}
+		return ask(a.Context, question,
+			mode.Pair("next", "tab", "previous", "shift+tab", a.reader.Walk).FooterIf(len(t.Choices()) > 9, "Tab walk", 4),
+			mode.Pages(a.reader.ScrollPages),
+			mode.Digits("choose", pick).Footer(mode.UpTo(len(t.Options))+" option", 9),
+			mode.Bind("confirm", "enter", func() mode.Action { return pick(a.reader.Marked) }))
 	}
 }
 
-func (m *model) filterLine(text string) string {
-	of := len(m.snap.Threads)
-	if m.inbox != nil {
-		_, unfiltered, _ := m.inboxRows(state.Filter{})
-		of = len(unfiltered)
+func (a *answers) eliminate(o *state.Option) mode.Action {
+	if o.Status == state.Eliminated {
+		return mode.Do{Actions: []state.Action{state.BringBack{Option: o.ID}}, Then: func(back state.Outcomes) mode.Action {
+			i := slices.IndexFunc(back[0].Thread(o.ID.Thread()).Options, func(now state.Option) bool { return now.ID == back[0].Added })
+			return mode.Say("'%s' is back, as choice %d.", o.Label, i+1)
+		}}
 	}
-	return " " + look.Spread(m.Accent("/ ")+text, m.Dim(fmt.Sprintf("%d of %d", len(m.threads.shown), of)), m.width-2)
+	w := a.editors.Jot(present.ReasonKey(o.ID), fmt.Sprintf("Eliminate '%s'", o.Label), "Why? (optional)", func(reason string) state.Action {
+		return state.Eliminate{Option: o.ID, Reason: reason}
+	})
+	return mode.Steps{mode.Try{Action: state.Eliminate{Option: o.ID}}, mode.Push{Mode: w}}
 }
 
-func (f *filtering) panel(m *model, width, _ int) ([]string, *tea.Cursor) {
-	text, x, _ := f.View(width-16, 1)
-	if f.Text == "" {
-		text[0] = m.Dim("words, tag:x, is:open")
+func recommend(o *state.Option) mode.Action { return mode.Act(state.Recommend{Option: o.ID}) }
+
+// askBulk asks for the answer to give to all that are shown now. With a mistake in the filter
+// it answers none, but still takes the next key, which must not fall on one thread.
+func (a *answers) askBulk(open *state.Thread) mode.Action {
+	var b present.Bulk
+	_, mistake := state.ParseFilter(a.list.Filter)
+	if mistake == nil {
+		b = a.list.Bulk()
 	}
-	lines := []string{m.filterLine(text[0])}
-	if _, err := state.ParseFilter(f.Text); err != nil {
-		lines = append(lines, " "+m.Dim(look.Cut("is:open unanswered waiting owed done deferred resolved automatic", width-2)))
+	if _, taken := b.Threads[a.item(open.ID)]; taken {
+		b.Threads[a.item(open.ID)] = a.reader.Seen(open)
 	}
-	return lines, tea.NewCursor(x+3, 0)
+	all := func(answer state.AnswerAll) mode.Action {
+		return mode.Steps{mode.Home{}, func() mode.Action {
+			parts, err := a.All().AnswerAll(b.Threads, answer)
+			if err = cmp.Or(mistake, err); err != nil {
+				return err
+			}
+			return mode.Do{Parts: parts, Then: func(o state.Outcomes) mode.Action {
+				a.goToFirstNeed()
+				return mode.Steps{mode.Say("%s Press u to take it back.", present.AnsweredAll(o)), a.offerSend}
+			}}
+		}}
+	}
+	choices := 0
+	for _, c := range b.Choices {
+		choices = c.Number
+	}
+	return ask(a.Context, bulkQuestion(b, mistake),
+		mode.Digits("choose", func(n int) mode.Action { return all(state.AnswerAll{Number: n}) }).FooterIf(choices > 0, mode.UpTo(choices)+" choice", 9),
+		mode.Bind("recommend", "+", all(state.AnswerAll{Recommendation: true})).FooterIf(b.Recommended > 0, "+ recommended", 6),
+		mode.Bind("resolve", "r", all(state.AnswerAll{Status: state.Resolved})).Footer("r resolve", 8),
+		mode.Bind("defer", "d", all(state.AnswerAll{Status: state.Deferred})).Footer("d defer", 7))
+}
+
+func bulkQuestion(b present.Bulk, mistake error) string {
+	switch all := "Answer " + text.Count(b.Unanswered, "unanswered thread"); {
+	case mistake != nil:
+		return mistake.Error()
+	case b.Unanswered+b.Finished == 0:
+		return "Every thread shown has an answer already."
+	case b.Finished == 0:
+		return all + ":"
+	case b.Unanswered == 0:
+		return fmt.Sprintf("Press r to accept %s:", text.Count(b.Finished, "finished thread"))
+	default:
+		return fmt.Sprintf("%s; r also accepts %d finished:", all, b.Finished)
+	}
 }

@@ -8,28 +8,29 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/decisions"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/reader"
 )
 
 // Prose is never commands. A sentence that was meant for another window gives itself away by a
 // letter that is no key, or by going on after a key that no undo could take back, and which
 // therefore waits. The rest of it is ignored, and one undo takes back what its start has staged.
 
-const (
-	// letterGap is how long a key waits to see whether it is the start of a word.
-	letterGap = 250 * time.Millisecond
-	// pause is the silence that ends a sentence.
-	pause = 750 * time.Millisecond
-)
+// letterGap is how long a key waits to see whether it is the start of a word.
+const letterGap = 250 * time.Millisecond
 
 // sentence is the characters typed since the last pause, answer or key such as Enter.
 type sentence struct {
 	// last is the latest character, and at its time.
 	last rune
 	at   time.Time
-	// from is the mode that it began in, and inText whether the cursor was in the text.
-	from   mode
+	// from are the modes that it began in, and inText whether the cursor was in the text.
+	from   mode.Stack
 	inText bool
+	// rested is set if that was on the resting screen or the send screen, which it can be taken back to.
+	rested bool
 	// doubted is set by a key that means nothing, and prose once that is no slip of a finger.
 	doubted, prose bool
 	// steps counts its undo steps, which count as one if it is whole.
@@ -42,7 +43,7 @@ type typing struct {
 	sentence
 	// midWord is set if the key that is being dispatched follows a letter, and opened is the field that the key before it opened.
 	midWord bool
-	opened  *writing
+	opened  *editor.Editor
 	waiting *waitingKey
 	// The next undo takes back that many steps, if there are still depth in all.
 	takeBack, depth int
@@ -52,33 +53,28 @@ type typing struct {
 
 // waitingKey is a key whose effect is put off for a [letterGap].
 type waitingKey struct {
-	key string
-	in  mode
-	run func(*model, string)
+	key    string
+	in     mode.Mode
+	action mode.Action
 }
 
-// waits marks a key that no undo takes back.
-func (b binding) waits() binding {
-	run := b.run
-	b.run = func(m *model, key string) {
-		w := &waitingKey{key, m.mode, run}
-		m.typing.waiting = w
-		m.cmds = append(m.cmds, tea.Tick(m.keyWait, func(time.Time) tea.Msg {
-			return result(func(m *model) {
-				if m.typing.waiting == w {
-					m.runWaitingKey()
-				}
-			})
-		}))
-	}
-	return b
+// putOff is for a key that no undo takes back.
+func (m *model) putOff(key string, action mode.Action) {
+	w := &waitingKey{key, m.modes.Top(), action}
+	m.typing.waiting = w
+	m.perform(mode.After{Delay: letterGap, Action: func() {
+		if m.typing.waiting == w {
+			m.runWaitingKey()
+		}
+	}})
 }
 
 func (m *model) runWaitingKey() {
 	w := m.typing.waiting
-	if m.typing.waiting = nil; w != nil && w.in == m.mode {
+	m.typing.waiting = nil
+	if w != nil && w.in == m.modes.Top() {
 		m.typing.sentence = sentence{}
-		w.run(m, w.key)
+		m.perform(w.action)
 	}
 }
 
@@ -117,17 +113,17 @@ func (m *model) admit(key tea.KeyPressMsg) bool {
 		m.held = slices.Insert(m.held, 0, tea.Msg(key))
 		return false
 	}
-	_, inField := m.mode.(typist)
-	paused := m.now().Sub(t.at) >= pause
+	inField := mode.Is[mode.Typist](m.modes)
+	paused := m.Now().Sub(t.at) >= mode.Pause
 	if t.opened != nil && !paused && (unicode.IsLower(c) || c == ' ' && t.opened.Text == "") {
-		t.opened.runsOn = true
+		t.opened.Opening.RunsOn = true
 	}
 	answered := unicode.IsDigit(t.last) && c != ' ' && !t.prose
 	if !inField && (paused || t.last == 0 || answered) {
-		t.sentence = sentence{from: m.mode, inText: m.reading.cursor.on}
+		t.sentence = sentence{from: slices.Clone(m.modes), inText: m.resting.reader.InText(), rested: m.scope() != 0}
 	}
 	t.midWord = !inField && (unicode.IsLetter(t.last) && !moves(t.last) || t.last == ' ' && t.steps > 0)
-	t.last, t.at, t.opened = c, m.now(), nil
+	t.last, t.at, t.opened = c, m.Now(), nil
 	switch {
 	case t.prose && (c != 0 || key.Code == tea.KeyEnter || key.Code == tea.KeyBackspace):
 		if key.Code == tea.KeyBackspace {
@@ -145,82 +141,60 @@ func (m *model) admit(key tea.KeyPressMsg) bool {
 
 // noKey is for a character that means nothing in this mode.
 func (m *model) noKey(c rune) {
-	if m.typing.doubted = true; m.typing.midWord {
+	m.typing.doubted = true
+	if m.typing.midWord {
 		m.takeAsProse()
-	} else if m.scope()&(inThread|inReview) != 0 {
-		m.say("%q is no key here. Press e to write, or ? for the keys.", string(c))
+	} else if m.scope() != 0 {
+		m.perform(mode.Say("%q is no key here. Press e to write, or ? for the keys.", string(c)))
 	} else {
-		m.say("%q is no key here. Esc goes back.", string(c))
+		m.perform(mode.Say("%q is no key here. Esc goes back.", string(c)))
 	}
 }
 
 // takeAsProse ignores the rest of the sentence, and closes what its start has opened.
 func (m *model) takeAsProse() {
 	t := &m.typing
-	if !t.prose && t.from != nil && t.from.scope()&(inList|inReview) != 0 {
-		if m.mode = t.from; m.reading.cursor.on && !t.inText {
-			m.reading.cursor, m.reading.filled = textCursor{}, false
+	if !t.prose && t.rested {
+		m.modes = t.from
+		if !t.inText && m.resting.reader.InText() {
+			m.resting.reader.LeaveText()
 		}
 	}
 	t.prose, t.whole = true, true
 	if t.steps == 0 {
-		m.say("That reads as a sentence, so it was ignored. Nothing was sent. Press e first to write.")
+		m.perform(mode.Say("That reads as a sentence, so it was ignored. Nothing was sent. Press e first to write."))
 		return
 	}
 	t.takeBack = t.steps
-	m.say("That reads as a sentence. Nothing was sent. Press u to undo what its first letters did.")
+	m.perform(mode.Say("That reads as a sentence. Nothing was sent. Press u to undo what its first letters did."))
 }
 
 // noteStep counts an undo step that the person's last key has made.
 func (t *typing) noteStep(depth int) {
-	if t.steps, t.takeBack, t.depth = t.steps+1, 1, depth; t.whole {
+	t.steps++
+	t.takeBack, t.depth = 1, depth
+	if t.whole {
 		t.takeBack = t.steps
 	}
 }
 
-// noteField is told of a field that the key c has opened in that scope.
-func (t *typing) noteField(w *writing, c rune, in scope) {
-	if !unicode.IsLetter(c) || in == inJump || in == inDecisions && !t.midWord {
-		return
+// stepsToUndo returns how many of that many steps an undo takes back now.
+func (t *typing) stepsToUndo(depth int) int {
+	steps := 1
+	if t.depth == depth {
+		steps = max(1, min(t.takeBack, depth))
 	}
-	t.opened, w.opener = w, c
-	if t.midWord && unicode.IsLower(c) && (in != inText || c == 'e') {
-		t.whole, w.midWord = true, true
-	}
+	t.takeBack = 0
+	return steps
 }
 
-// takeLoneKeys runs the keys that follow an answer if they stand alone in a field that opened by itself.
-// An E that comes before the question can have been read is about the answer just given.
-func (w *writing) takeLoneKeys(m *model) {
-	keys := w.Text
-	if w.arrived.IsZero() || !slices.Contains([]string{"E", "S", "s", "ss"}, keys) {
+// noteField is told of a field that the key c has opened in that mode.
+func (t *typing) noteField(w *editor.Editor, c rune, in mode.Mode) {
+	if _, inDecisions := in.(*decisions.Screen); !unicode.IsLetter(c) || reader.IsJump(in) || inDecisions && !t.midWord {
 		return
 	}
-	run := func(m *model) {
-		if m.mode != mode(w) || w.Text != keys {
-			return
-		}
-		w.Set("")
-		w.leave(m)
-		for i, c := range keys {
-			m.held = slices.Insert(m.held, i, tea.Msg(tea.KeyPressMsg{Code: c, Text: string(c)}))
-		}
+	t.opened, w.Opening.Letter = w, c
+	if t.midWord && unicode.IsLower(c) && (!reader.NeedsPage(in) || c == 'e') {
+		t.whole, w.Opening.MidWord = true, true
 	}
-	if keys == "E" && m.now().Sub(w.arrived) < glance {
-		run(m)
-		return
-	}
-	m.cmds = append(m.cmds, tea.Tick(m.keyWait*(pause/letterGap), func(time.Time) tea.Msg { return result(run) }))
-}
-
-// mayBeProse reports whether the key that opened the field reads as the first letter of its text.
-func (w *writing) mayBeProse() bool {
-	if w.midWord || !w.runsOn {
-		return w.runsOn
-	}
-	words := strings.FieldsFunc(strings.ToLower(string(w.opener)+w.Text), func(c rune) bool { return !unicode.IsLetter(c) })
-	if w.opener == 'Q' {
-		return strings.HasPrefix(words[0], "qu")
-	}
-	return slices.Contains(strings.Fields(text.OpeningWords), words[0]) || len(words) > 3
 }

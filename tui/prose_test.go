@@ -37,7 +37,7 @@ func TestAStraySentenceTellsNothingAndOneUndoTakesItBack(t *testing.T) {
 				if d.editor() != nil {
 					d.keys("<esc>")
 				}
-				if len(d.snap.Drafts.Steps) > 1 {
+				if len(d.Snap.Drafts.Steps) > 1 {
 					d.keys("u")
 				}
 				d.staged("T1=Fix").told("")

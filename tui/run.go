@@ -16,6 +16,9 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/desktop"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -60,11 +63,10 @@ func Run(ctx context.Context, o Options) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	notText := recoverEditorFiles(o.Store)
+	notText := editor.Recover(o.Store)
 	m := newModel(o)
 	if notText != nil {
-		// Through the queue, since opening the session clears any earlier notice.
-		m.enqueue(queue.Job{Then: func(_ *state.Outcome) { m.complain(notText) }})
+		m.perform(onceSaved(notText)) // Through the queue, since opening the session clears any earlier notice.
 	}
 	// At 120 frames a second a key or a post waits 8 ms at most. The renderer sleeps when nothing changes.
 	settings := []tea.ProgramOption{tea.WithFPS(120)}
@@ -72,8 +74,12 @@ func Run(ctx context.Context, o Options) error {
 		settings = append(settings, tea.WithInput(newKeyboard(os.Stdin)))
 	}
 	program := tea.NewProgram(m, settings...)
-	m.driftWatch = o.Store.Texts.WatchDrift(func() { program.Send(result(func(*model) {})) })
-	defer m.driftWatch.Close()
+	drift := o.Store.Texts.WatchDrift(func() { program.Send(mode.Result{}) })
+	defer drift.Close()
+	m.resting.reader.Drift = drift
+	if width, height, err := term.GetSize(os.Stdout.Fd()); err == nil {
+		m.drawFirstFrame(width, height)
+	}
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	workers.Go(func() { m.queue.Run(working, func(s queue.Report) { program.Send(s) }) })
@@ -86,7 +92,7 @@ func Run(ctx context.Context, o Options) error {
 	m.saveText()
 	if unsaved := m.queue.Finish(); unsaved != nil {
 		if texts := m.queue.UnsavedTexts(); len(texts) > 0 {
-			rescue(ctx, texts)
+			desktop.Rescue(ctx, texts)
 		}
 		return unsaved
 	}
@@ -100,15 +106,6 @@ func Run(ctx context.Context, o Options) error {
 func CheckMarkdownStyle(style string) error {
 	_, err := render.LoadProseStyle(style)
 	return err
-}
-
-// loadMarkdownStyle only complains of a bad style: the questions matter more than their colours.
-func (m *model) loadMarkdownStyle() {
-	var err error
-	m.pages.Prose, err = render.LoadProseStyle(m.MarkdownStyle)
-	if err != nil {
-		m.complain(err)
-	}
 }
 
 // listed is the active sessions of every project.

@@ -2,146 +2,184 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/menu"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/pager"
 )
 
 // justPosted is how old a post may be and still be what opened this pane.
 const justPosted = 10 * time.Second
 
-// sessions is what the pane knows of the open sessions of every project.
+// catalogue is what the picker needs of a [state.Store], off the key path.
+type catalogue interface {
+	List(closed bool) []state.Listing
+	ListedNames([]state.Listing) map[string]string
+	Whereabouts(project string) state.Whereabouts
+	Load(state.Ref) (*state.Snapshot, error)
+	Archived(*state.Session) ([]*state.Thread, error)
+}
+
+// sessions is what the pane knows of the open sessions of every project, and the ways to them.
 type sessions struct {
-	list listed
+	*mode.Context
+	options *Options
+	store   catalogue
+	list    listed
 	// posted is the session that an agent of this project last posted in, until the pane has gone there.
 	posted *state.Listing
+	// beforeInbox is the session that the inbox was opened from.
+	beforeInbox state.Ref
 }
 
-// attends reports whether this pane stands for a session: it follows its posts, and rings for them.
-func (m *model) attends(l state.Listing) bool {
-	return m.inbox != nil || l.Project == m.Session.Project || l.Project == m.snap.Project
-}
-
-func (m *model) list(now listed) {
-	first, before := m.sessions.list == nil, map[string]state.Listing{}
-	for _, l := range m.sessions.list {
+// take takes up a new list, and rings for the sessions that this pane stands for where it has become the person's turn.
+func (s *sessions) take(now listed) (alerts mode.Steps) {
+	o, first, before := s.options, s.list == nil, map[string]state.Listing{}
+	for _, l := range s.list {
 		before[l.ID] = l
 	}
-	m.sessions.list = now
+	s.list = now
 	for _, l := range now {
-		if !m.attends(l) || l.Unanswered == 0 {
+		if attends := s.Inbox != nil || l.Project == o.Session.Project || l.Project == s.Snap.Project; !attends || l.Unanswered == 0 {
 			continue
 		}
-		old, fresh := before[l.ID], !first || m.now().Sub(l.Posted) < justPosted
-		if old.Unanswered == 0 && fresh {
-			m.alert(l)
+		old, fresh := before[l.ID], !first || s.Now().Sub(l.Posted) < justPosted
+		if old.Unanswered == 0 && fresh && o.Bell {
+			alerts = append(alerts, tea.Raw("\a"))
+		}
+		if old.Unanswered == 0 && fresh && o.OnTurn != nil {
+			alerts = append(alerts, mode.Later(func() mode.Action { o.OnTurn(l); return nil }))
 		}
 		// At the start, a session that the person named is where they want to be.
-		wanted := !first || m.Session.Name == "" && m.Focus == "" && l.Posted.After(m.snap.Posted)
-		if p := m.sessions.posted; wanted && l.Posted.After(old.Posted) && (p == nil || l.Posted.After(p.Posted)) {
-			m.sessions.posted = &l
+		wanted := !first || o.Session.Name == "" && o.Focus == "" && l.Posted.After(s.Snap.Posted)
+		if wanted && l.Posted.After(old.Posted) && (s.posted == nil || l.Posted.After(s.posted.Posted)) {
+			s.posted = &l
 		}
 	}
+	return alerts
 }
 
-func (m *model) alert(l state.Listing) {
-	if m.Bell {
-		m.cmds = append(m.cmds, tea.Raw("\a"))
+// toFollow returns the session last posted in, while it needs the person and is not on screen.
+func (s *sessions) toFollow() (state.Ref, bool) {
+	p := s.posted
+	if p == nil || s.Inbox != nil || p.ID == s.Snap.ID || !slices.ContainsFunc(s.list, func(l state.Listing) bool { return l.ID == p.ID && l.Unanswered > 0 }) {
+		s.posted = nil
+		return state.Ref{}, false
 	}
-	if onTurn := m.OnTurn; onTurn != nil {
-		m.later(func() result { onTurn(l); return nil })
-	}
+	return p.Ref, true
 }
 
-// follow goes to the session last posted in, once nothing here needs the person.
-func (m *model) follow() {
-	p := m.sessions.posted
-	if _, free := m.mode.(browsing); p == nil || m.waiting {
-		return
-	} else if m.inbox != nil || p.ID == m.snap.ID || !slices.ContainsFunc(m.sessions.list, func(l state.Listing) bool { return l.ID == p.ID && l.Unanswered > 0 }) {
-		m.sessions.posted = nil
-	} else if free && !m.reading.cursor.on && m.snap.Counts().Unanswered == 0 && len(m.snap.Drafts.Threads) == 0 && m.snap.Drafts.Note == nil {
-		m.sessions.posted, m.keyGuard.following = nil, true
-		m.open(p.Ref)
-	}
-}
-
-// needy returns the other sessions that need the person, in an order that posts do not change.
-func (m *model) needy() []state.Listing {
-	list := slices.DeleteFunc(slices.Clone(m.sessions.list), func(l state.Listing) bool { return l.Unanswered == 0 || l.ID == m.snap.ID })
+// elsewhere returns the sessions that wait for the person and are not on screen, in an order that posts do not change.
+func (s *sessions) elsewhere() []state.Listing {
+	list := slices.DeleteFunc(slices.Clone(s.list), func(l state.Listing) bool { return s.Inbox != nil || present.Waits(l) == 0 || l.ID == s.Snap.ID })
 	slices.SortFunc(list, func(a, b state.Listing) int { return cmp.Compare(a.ID, b.ID) })
 	return list
 }
 
-// elsewhere counts the sessions that need the person and are not on screen.
-func (m *model) elsewhere() int {
-	if m.inbox != nil {
-		return 0
-	}
-	return len(m.needy())
+func (s *sessions) next() mode.Action {
+	list := s.elsewhere()
+	return s.open(list[max(0, slices.IndexFunc(list, func(l state.Listing) bool { return l.ID > s.Snap.ID }))].Ref)
 }
 
-func (m *model) nextSession() {
-	list := m.needy()
-	if len(list) == 0 {
-		m.say("No other session needs you.")
-		return
+func (s *sessions) open(ref state.Ref) mode.Action {
+	if ref.ID == s.Snap.ID && s.Inbox == nil {
+		return nil
 	}
-	m.open(list[max(0, slices.IndexFunc(list, func(l state.Listing) bool { return l.ID > m.snap.ID }))].Ref)
+	return openSession{Session: ref}
 }
 
-// openPicker reads the closed sessions and the branches, which nothing else needs. Keys wait for it.
-func (m *model) openPicker() {
-	store, here := m.Store, m.snap.Listing()
-	m.waiting = true
-	m.later(func() result {
-		list := store.List(true)
-		if !slices.ContainsFunc(list, func(l state.Listing) bool { return l.ID == here.ID }) {
+// toggleInbox opens the inbox, or goes back to the session that it was opened from.
+func (s *sessions) toggleInbox() mode.Action {
+	if s.Inbox != nil {
+		return s.open(cmp.Or(s.beforeInbox, s.Snap.Ref))
+	}
+	s.beforeInbox = s.Snap.Ref
+	return openSession{Session: s.Snap.Ref, Inbox: true}
+}
+
+// openPicker reads the closed sessions and the branches, which nothing else needs.
+func (s *sessions) openPicker() mode.Action {
+	here := s.Snap.Listing()
+	isHere := func(l state.Listing) bool { return l.ID == here.ID }
+	return mode.Await(func() mode.Action {
+		list := s.store.List(true)
+		if !slices.ContainsFunc(list, isHere) {
 			list = append([]state.Listing{here}, list...)
 		}
-		names, branches := store.ListedNames(list), map[string]string{}
+		names, branches := s.store.ListedNames(list), map[string]string{}
 		for _, l := range list {
 			if _, known := branches[l.Project]; !known && l.Project != "" {
-				branches[l.Project] = store.Whereabouts(l.Project).OwnBranch()
+				branches[l.Project] = s.store.Whereabouts(l.Project).OwnBranch()
 			}
 		}
-		return func(m *model) {
-			slices.SortStableFunc(list, func(a, b state.Listing) int { return min(1, b.Unanswered) - min(1, a.Unanswered) })
-			items := make([]item, len(list))
-			for i, l := range list {
-				items[i] = m.sessionItem(l, names[l.ID], branches[l.Project])
+		slices.SortStableFunc(list, func(a, b state.Listing) int { return min(1, b.Unanswered) - min(1, a.Unanswered) })
+		return func() mode.Action {
+			var items, archives []menu.Item
+			for _, l := range list {
+				items = append(items, s.item(l, names[l.ID], branches[l.Project]))
+				if l.Archived > 0 {
+					status := s.Dim(fmt.Sprintf("%d old threads", l.Archived))
+					archives = append(archives, menu.Item{Label: l.Title(), Detail: "archive", Status: status, Pick: s.openArchive(l.Ref)})
+				}
 			}
-			items = append(items, m.archiveItems(list)...)
-			m.openMenu("Sessions", items).at = max(0, slices.IndexFunc(list, func(l state.Listing) bool { return l.ID == here.ID }))
-			m.release()
+			return mode.Push{Mode: menu.New(&s.Palette, "Sessions", append(items, archives...), slices.IndexFunc(list, isHere))}
 		}
 	})
 }
 
-func (m *model) sessionItem(l state.Listing, name, branch string) item {
-	it := item{label: name, pick: func(m *model) { m.sessions.posted = nil; m.open(l.Ref) }}
+func (s *sessions) item(l state.Listing, name, branch string) menu.Item {
+	need := present.NeedOf(l)
+	it := menu.Item{Label: name, Status: s.OfMark(need.Mark)(need.Words), Pick: func() mode.Action {
+		s.posted = nil
+		return s.open(l.Ref)
+	}}
 	if branch != "" {
-		it.detail = "(" + branch + ")"
+		it.Detail = "(" + branch + ")"
 	}
-	switch {
-	case l.Error != "":
-		it.status, it.pick = m.Bad("! unreadable"), func(m *model) { m.notice = notice{l.Error, true} }
-	case !l.Closed.IsZero():
-		it.status = m.Dim("closed")
-	case l.Unanswered > 0:
-		it.status = m.Accent(fmt.Sprintf("● %d for you", l.Unanswered))
-	case l.Drafts > 0:
-		it.status = m.Good(fmt.Sprintf("✎ %d not sent", l.Drafts))
-	case l.Waiting > 0:
-		it.status = m.Dim(fmt.Sprintf("○ %d waiting", l.Waiting))
-	case l.Deferred > 0:
-		it.status = m.Dim(fmt.Sprintf("◌ %d deferred", l.Deferred))
-	case l.Resolved > 0:
-		it.status = m.Dim(fmt.Sprintf("%d resolved", l.Resolved))
+	if need.Mark != present.Resolved {
+		it.Status = s.Glyph(need.Mark) + " " + it.Status
+	}
+	if l.Error != "" {
+		it.Pick = errors.New(l.Error)
 	}
 	return it
+}
+
+// openArchive lists a session's old threads, the newest first, to be read.
+func (s *sessions) openArchive(ref state.Ref) mode.Action {
+	return mode.Await(func() mode.Action {
+		snap, err := s.store.Load(ref)
+		if err != nil {
+			return err
+		}
+		old, err := s.store.Archived(snap.Session)
+		if err != nil {
+			return err
+		}
+		var archive mode.Push
+		items := make([]menu.Item, 0, len(old))
+		for _, t := range slices.Backward(old) {
+			view := pager.View{Title: "Archived " + string(t.ID), Write: func(p *page.Page) {
+				p.Snap = snap
+				p.Thread(t).Replies(t)
+			}}
+			items = append(items, menu.Item{
+				Label: string(t.ID) + " " + t.Title, Detail: strings.Join(t.Tags, " "), Status: t.Updated.Local().Format(time.DateOnly),
+				// Esc comes back to the list as it was.
+				Pick: func() mode.Action { return mode.Steps{archive, pager.Open(s.Context, nil, view)} },
+			})
+		}
+		archive.Mode = menu.New(&s.Palette, "Archive", items, 0)
+		return archive
+	})
 }

@@ -40,7 +40,7 @@ func TestThePickerShowsCountsBranchesClosedAndDamagedSessions(t *testing.T) {
 	d := newFixture(t, findings(3)...)
 	check(t, d.Store.CloseSession(d.postIn("", "old", finding("From last year"))))
 	check(t, os.WriteFile(filepath.Join(d.Store.Home(), "sessions", "broken.json"), []byte("{"), 0o600))
-	d.keys("p").sees("shop-api (main)", "● 3 for you", "shop-api/old", "closed", "! unreadable")
+	d.keys("p").sees("shop-api (main)", "● 3 for you", "shop-api/old", "closed", "! cannot be read")
 	d.keys("brok<enter>").sees("broken.json", "Finding 1")
 	d.keys("pold<enter>").sees("From last year", "closed")
 }

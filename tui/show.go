@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/list"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
@@ -46,9 +49,9 @@ func Show(w io.Writer, o ShowOptions) error {
 	if o.Width > 0 {
 		width = o.Width
 	}
-	pages := page.Maker{Palette: l, Texts: o.Store.Texts, Store: o.Store}
+	pages := page.Maker{Texts: o.Store.Texts, ImagePath: o.Store.ImagePath, Precedents: map[string]state.Precedents{snap.ID: o.Store.Precedents(snap)}}
 	pages.Prose, _ = render.LoadProseStyle(o.MarkdownStyle)
-	s := pages.Whole(snap, width, time.Now())
+	s := pages.Whole(l, snap, width, time.Now())
 	t := new(state.Thread)
 	if o.Thread == "" {
 		writeSession(s, o.Session.Label, o.Store.Whereabouts(snap.Project))
@@ -75,30 +78,14 @@ func Show(w io.Writer, o ShowOptions) error {
 
 func writeSession(s *page.Page, label string, place state.Whereabouts) {
 	ref := s.Snap.Ref
-	if label != "" {
-		ref.Label = label
-	}
-	s.Add("", drawHeading(s.Palette, sessionHeading(s.Palette, s.Snap, place.Title(ref), place.Branch), s.Width, true)...)
+	ref.Label = cmp.Or(label, ref.Label)
+	h := statusHeading(s.Palette, present.StatusOf(state.InboxOf(s.Snap)))
+	h.setSession(s.Palette, s.Snap, ref, place)
+	s.Add("", drawHeading(s.Palette, h, s.Width, true)...)
 	s.Body(" ", s.Snap.Summary, state.Markdown)
-	rows, _ := rowsOf(s.Snap.Session, state.Filter{})
-	if len(rows) == 0 {
+	if len(s.Snap.Threads) == 0 {
 		s.Words(" ", "No threads yet. `yourcall setup` connects an agent, and `yourcall demo` shows the loop.", s.Dim)
 	}
-	c := columnsFor(s.Palette, func(*state.Thread) *state.Snapshot { return s.Snap }, rows, s.Width, look.Far)
-	for _, r := range rows {
-		if r.thread == nil {
-			s.Gap()
-			s.Add("", look.Cut(laneHeading(s.Palette, s.Snap, r), s.Width))
-			continue
-		}
-		// There is no cursor to bring up a title whole, so a long one goes on below.
-		room := c.title
-		if c.tags == 0 {
-			room = min(room, c.room-10)
-		}
-		title := append(look.Wrap(r.thread.Title, room, look.Plain), "")
-		s.Add("", look.Cut("  "+threadRow(s.Palette, s.Snap, r.thread, title[0], c), s.Width))
-		s.Add(look.Spaces(c.id+5), title[1:max(1, len(title)-1)]...)
-	}
+	list.Print(s)
 	s.Notes()
 }

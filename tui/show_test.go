@@ -31,7 +31,7 @@ func TestShowFindsArchivedThreads(t *testing.T) {
 		changes = append(changes, state.Update{Thread: state.ThreadID(fmt.Sprint("T", i+1)), Status: state.Resolved})
 	}
 	d := newFixture(t, changes...)
-	if d.snap.Thread("T1") != nil || !strings.Contains(d.printed("T1", 80), "About Finding 1.") {
+	if d.Snap.Thread("T1") != nil || !strings.Contains(d.printed("T1", 80), "About Finding 1.") {
 		t.Fatalf("want T1 from the archive, got:\n%s", d.printed("T1", 80))
 	}
 }

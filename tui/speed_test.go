@@ -77,7 +77,7 @@ func largeReviews(t testing.TB) map[string]*fixture {
 		"diff":  changed.agentDoes(state.Post{Title: "All", Diff: "uncommitted"}).rest(),
 	}
 	for name, d := range reviews {
-		src := d.Store.Texts.Source(d.snap.Project, d.current(), state.InReview)
+		src := d.Store.Texts.Source(d.Snap.Project, d.resting.current(), state.InReview)
 		var comments []state.Action
 		for i := range 200 {
 			path, line := fmt.Sprintf("pkg/file%d.go", i), 3

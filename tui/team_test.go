@@ -21,7 +21,7 @@ func newLeading(t *testing.T) leading {
 	server, err := d.Store.OpenDesk(d.Session.Project)
 	check(t, err)
 	t.Cleanup(server.Close)
-	d.open(state.TeamSession(d.Session.Project))
+	d.perform(d.resting.others.open(state.TeamSession(d.Session.Project)))
 	return leading{d.rest(), server}
 }
 

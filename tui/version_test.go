@@ -89,7 +89,7 @@ func TestABodyStaysWhileTheCursorIsInIt(t *testing.T) {
 
 func TestAReviewIsDrawnInTheFirstFrame(t *testing.T) {
 	d := reviewOf(t, "plan.md", strings.Repeat("Some **bold** words,\nwrapped by hand.\n\n", 800))
-	d.model = newModel(d.Options)
+	d.start(*d.Options).drawFirstFrame(80, 45)
 	d.feed(tea.WindowSizeMsg{Width: 80, Height: 45})
 	first := strings.Split(d.sees("  1  Some bold words, wrapped by hand.").screen(), "\n")
 	whole := strings.Split(d.rest().screen(), "\n")

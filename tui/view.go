@@ -2,142 +2,165 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/yourcall-mcp/yourcall/tui/internal/decisions"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
-	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/pager"
 )
 
 // arrange ends every Update. It fits the scroll positions to the screen, and
 // starts drawing whatever is wanted and not yet in the cache.
 func (m *model) arrange() {
-	if m.width <= 0 || m.height <= 0 {
+	if m.Width <= 0 || m.Height <= 0 {
 		return
 	}
-	m.follow()
-	if m.listOutdated() {
-		m.relist()
+	s := m.resting
+	if !m.waiting {
+		m.perform(s.follow())
 	}
+	if s.list.Outdated() {
+		s.relist()
+	}
+	m.followCursor()
 	l := m.layout()
-	m.pages.Begin()
-	m.threads.scrollTo(l.list.height)
-	if p, ok := m.mode.(*pager); ok {
-		p.arrange(m, l.body)
+	m.Pages.Begin()
+	s.list.Arrange(l.list.height)
+	switch top := m.modes.Top().(type) {
+	case *pager.Pager:
+		m.perform(top.Arrange(l.body.width, l.body.height))
+	case mode.Cover:
+		top.Draw(l.body.width, l.body.height) // It is drawn here too, so that the texts which it needs are read.
 	}
-	if r, ok := m.mode.(*review); ok {
-		r.draw(m, l.body.width, l.body.height) // It is drawn here too, so that the texts which it needs are read.
-	}
-	m.arrangeThread(l.thread)
-	if m.reading.fillIfWanted() {
+	editing, covered := mode.Open[*editor.Editor](m.modes), m.cover() != nil
+	m.perform(s.reader.Arrange(l.thread.width, l.thread.height, editing, covered))
+	if s.reader.FillIfWanted() {
 		l = m.layout()
-		m.arrangeThread(l.thread)
+		m.perform(s.reader.Arrange(l.thread.width, l.thread.height, editing, covered))
 	}
-	m.watchRound()
-	m.draw(m.pages.Colour(m.reading.page, max(0, m.reading.top), m.reading.height))
-	// The threads that the next key may go to are drawn ahead of it.
-	for _, by := range []int{1, -1} {
-		if i := m.threads.index() + by; i >= 0 && i < len(m.threads.shown) && !m.reading.filled {
-			s := m.threadPage(m.threads.shown[i], l.thread.width)
-			s.Ahead = true
-			s.Thread(m.threads.shown[i])
+	at := s.list.Index(s.list.Cursor)
+	for _, i := range []int{at + 1, at - 1} {
+		if i >= 0 && i < len(s.list.Rows) && !s.reader.Filled {
+			s.reader.DrawAhead(s.list.Rows[i], l.thread.width)
 		}
 	}
-	m.draw(m.pages.Wanted()...)
+	for _, work := range m.Pages.Wanted() {
+		m.perform(mode.Draw(work))
+	}
+}
+
+// cover returns the mode that takes the place of the list and the thread, or nil. The decisions stay under their own fields.
+func (m *model) cover() mode.Cover {
+	if top, ok := m.modes.Top().(mode.Cover); ok {
+		return top
+	}
+	if d := mode.Open[*decisions.Screen](m.modes); d != nil {
+		return d
+	}
+	return nil
+}
+
+// editsInline reports whether the editor is open, and stands in the text.
+func (m *model) editsInline() bool {
+	w, _ := m.modes.Top().(*editor.Editor)
+	return m.resting.reader.HoldsEditor(w)
 }
 
 func (m *model) View() tea.View {
 	v := tea.View{AltScreen: true, WindowTitle: withoutStyles(m.title())}
-	if m.Mouse {
+	if m.options.Mouse {
 		v.MouseMode = tea.MouseModeCellMotion
 	}
-	if m.width <= 0 || m.height <= 0 {
+	if m.Width <= 0 || m.Height <= 0 {
 		return v
 	}
 	l := m.layout()
 	body, more := m.body(l)
-	if m.divided(l) && m.ruled() {
+	if m.divided(l) && ruled(m.Width, m.Height) {
 		l.header[len(l.header)-1] = " " + m.Faint(strings.Repeat("─", l.list.width-1)+"┬"+strings.Repeat("─", l.thread.width-1))
 	}
 	lines := append(l.header, look.Fit(body, l.body.height)...)
-	_, editing := m.mode.(*writing)
-	if m.inlineWriting() != nil {
-		editing, v.Cursor = false, m.reading.editorCursor(l.thread)
+	editing := mode.Is[*editor.Editor](m.modes)
+	if m.editsInline() {
+		x, y := m.resting.reader.EditorCursor()
+		editing, v.Cursor = false, tea.NewCursor(l.thread.x+x, l.thread.y+y)
 	}
+	shared, own := m.bindings(m.resting.onScreen)
 	if !editing {
-		lines = append(lines, m.lowerRule(l, more))
+		lines = append(lines, m.lowerRule(l, more, func(room int) string { return hints(m.Palette, m.scope(), shared, own, true, room) }))
 	}
 	if l.cursor != nil {
 		v.Cursor = tea.NewCursor(l.cursor.X, len(lines)+l.cursor.Y)
 	}
 	lines = append(lines, l.prompt...)
 	if editing {
-		lines = append(lines, m.Rule(m.width, "", "")) // The editor has a rule of its own above it.
+		lines = append(lines, m.Rule(m.Width, "", "")) // The editor has a rule of its own above it.
 	}
-	lines = append(lines, m.footer())
+	lines = append(lines, " "+hints(m.Palette, m.scope(), shared, own, false, m.Width))
 	// In a very short pane the top gives way: the bottom is where the person acts.
-	over := max(0, len(lines)-m.height)
+	over := max(0, len(lines)-m.Height)
 	if v.Cursor != nil {
-		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.width-1), look.Clamp(v.Cursor.Y-over, 0, m.height-1)
+		v.Cursor.X, v.Cursor.Y = min(v.Cursor.X, m.Width-1), look.Clamp(v.Cursor.Y-over, 0, m.Height-1)
 	}
 	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, m.width, "")
+		lines[i] = ansi.Truncate(line, m.Width, "")
 	}
 	v.Content = strings.Join(lines[over:], "\n")
 	return v
 }
 
 // lowerRule closes the body. Beside the thread, the list has its own part of it.
-func (m *model) lowerRule(l layout, more string) string {
-	if !m.divided(l) {
-		return m.Rule(m.width, m.ruleWords(m.width, more), more)
+func (m *model) lowerRule(l layout, more string, hints func(room int) string) string {
+	words := func(width int) string {
+		room := width - look.Width(more) - 9
+		if m.cover() != nil {
+			return ""
+		}
+		return cmp.Or(m.resting.reader.News(room), hints(room))
 	}
-	list := m.Rule(l.list.width+1, "", m.Dim(m.threads.outOfView(l.list.height)))
-	return list + m.Faint("┴") + m.Rule(l.thread.width+1, m.ruleWords(l.thread.width+1, more), more)[1:]
+	if !m.divided(l) {
+		return m.Rule(m.Width, words(m.Width), more)
+	}
+	list := m.Rule(l.list.width+1, "", m.resting.list.More(l.list.height))
+	return list + m.Faint("┴") + m.Rule(l.thread.width+1, words(l.thread.width+1), more)[1:]
 }
 
-// ruleWords says that there is a new version, which must move no row, or else how to move about in the text.
-func (m *model) ruleWords(width int, more string) string {
-	switch _, covered := m.mode.(cover); {
-	case covered:
-	case m.outdated():
-		return m.Warn(m.Reversed(m.Bold(" New version "))) + " " + m.Accent("U") + m.Warn(" shows it")
-	case m.drift != "":
-		const action = " takes a new round"
-		sentence := look.Clean(m.drift)
-		if look.Width(sentence+action+more)+12 > width {
-			sentence = "Files changed."
-		}
-		return m.Warn(m.Bold(sentence)) + " " + m.Accent("U") + m.Warn(action)
+func (m *model) notices(most int) []string {
+	var lines []string
+	trouble := cmp.Or(m.Unsaved, m.loadErr)
+	if trouble != nil {
+		lines = look.Wrap("! "+trouble.Error(), m.Width-2, m.Bad)
 	}
-	return m.hints(true, width-look.Width(more)-9)
+	if !m.notice.bad {
+		lines = append(lines, look.Wrap(look.Beginning(m.notice.text), m.Width-2, look.Plain)...)
+	} else if trouble == nil || m.notice.text != trouble.Error() {
+		lines = append(lines, look.Wrap("! "+look.Beginning(m.notice.text), m.Width-2, m.Bad)...)
+	}
+	return look.Indent(" ", lines[:min(len(lines), most)])
 }
 
 // divided reports whether a line runs down between the list and the thread.
 func (m *model) divided(l layout) bool {
-	_, covered := m.mode.(cover)
-	return l.thread.x > 0 && !covered && m.decisionsShown() == nil && len(m.threads.rows) > 0
+	return l.thread.x > 0 && m.cover() == nil && m.resting.list.Lines() > 0
 }
 
 // body returns what stands between header and footer, and a word on what is out of sight.
 func (m *model) body(l layout) (lines []string, more string) {
-	if d := m.decisionsShown(); d != nil {
-		return d.draw(m, l.body.width, l.body.height), ""
+	s := m.resting
+	if c := m.cover(); c != nil {
+		return c.Draw(l.body.width, l.body.height)
 	}
-	if c, ok := m.mode.(cover); ok {
-		if p, ok := c.(*pager); ok {
-			more = p.more()
-		}
-		return c.draw(m, l.body.width, l.body.height), more
+	if s.list.Lines() == 0 {
+		return s.emptyScreen(l.body, m.loadErr != nil), ""
 	}
-	if len(m.threads.rows) == 0 {
-		return m.emptyScreen(l.body), ""
-	}
-	list, thread := m.drawList(l.list), m.drawThread(l.thread.height)
+	thread, more := s.reader.Draw(l.thread.height, m.modes.Top())
+	list := s.list.Draw(l.list.width, l.list.height)
 	switch {
 	case l.list.height == 0:
 		lines = thread
@@ -148,111 +171,31 @@ func (m *model) body(l layout) (lines []string, more string) {
 			lines = append(lines, look.Pad(list[i], l.list.width)+divider+thread[i])
 		}
 	default:
-		lines = slices.Concat(list, []string{m.Rule(m.width, "", m.Dim(m.threads.outOfView(l.list.height)))}, thread)
+		lines = slices.Concat(list, []string{m.Rule(m.Width, "", s.list.More(l.list.height))}, thread)
 	}
-	return lines, m.reading.more()
+	return lines, more
 }
 
-func (m *model) emptyScreen(r rect) []string {
-	width := min(r.width-4, 60)
-	say := func(text string) []string { return look.Wrap(text, width, m.Dim) }
-	var lines []string
-	switch {
-	case m.inbox != nil && m.threads.filter == "":
-		lines = m.emptyInbox(width)
-	case m.loadErr != nil && m.inbox == nil:
-		lines = say("This session cannot be shown. Press p for the others.")
-	case m.threads.filter != "":
-		lines = slices.Concat([]string{m.Bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))
-	case m.snap.OnlyTeammates():
-		lines = m.noQuestions(width)
-	default:
-		lines = slices.Concat([]string{m.Bold("Nothing to answer yet."), ""}, say("Ask your agent, for instance:"),
-			look.Wrap(`"Review this branch, and post the findings to yourcall."`, width, look.Plain), []string{""},
-			say("They appear here, and you answer with a key each."), []string{""})
-		for _, next := range [][2]string{{"yourcall setup", "connects an agent"}, {"yourcall demo ", "shows the loop"}} {
-			lines = append(lines, m.Accent(next[0])+"  "+m.Dim(next[1]))
-		}
+// hints names the keys that are of most use now, as many as fit: those of the footer, or of the rule above it.
+func hints(l look.Palette, in scope, shared, own []mode.Binding, ruled bool, room int) string {
+	unnamed := func(b mode.Binding) bool { return b.Hint == "" || b.Ruled != ruled || b.Disabled != "" }
+	ranked, shown := slices.DeleteFunc(slices.Concat(shared, own), unnamed), slices.DeleteFunc(slices.Concat(own, shared), unnamed)
+	if in&inThread == 0 {
+		shown = slices.SortedStableFunc(slices.Values(ranked), func(a, b mode.Binding) int { return b.Rank - a.Rank })
 	}
-	return append(make([]string, max(0, r.height-len(lines))/3), look.Indent(look.Spaces(max(2, (r.width-width)/2)), lines)...)
-}
-
-func (m *model) notices(most int) []string {
-	var lines []string
-	trouble := cmp.Or(m.unsaved, m.loadErr)
-	if trouble != nil {
-		lines = look.Wrap("! "+trouble.Error(), m.width-2, m.Bad)
-	}
-	if !m.notice.bad {
-		lines = append(lines, look.Wrap(look.Beginning(m.notice.text), m.width-2, look.Plain)...)
-	} else if trouble == nil || m.notice.text != trouble.Error() {
-		lines = append(lines, look.Wrap("! "+look.Beginning(m.notice.text), m.width-2, m.Bad)...)
-	}
-	return look.Indent(" ", lines[:min(len(lines), most)])
-}
-
-// footer names the keys that are of most use now, as many as fit.
-func (m *model) footer() string { return " " + m.hints(false, m.width) }
-
-// digitsThatApply is the range of the choices that a digit can mean now, such as 1-3.
-func (m *model) digitsThatApply() string {
-	var n int
-	switch mode := m.mode.(type) {
-	case *numbering:
-		n = len(mode.thread.Options)
-	case *bulk:
-		n = mode.choices
-	case *pager:
-		n = len(mode.thread.Choices())
-	default:
-		n = len(m.shown().Choices())
-	}
-	if n <= 1 {
-		return "1"
-	}
-	return fmt.Sprint("1-", min(n, 9))
-}
-
-// hints returns those of the footer, or of the rule above it.
-func (m *model) hints(ruled bool, room int) string {
-	var rows []binding
 	width := -1
-	for _, b := range keyTable() {
-		if b.hint != "" && b.ruled == ruled && b.in&m.scope() != 0 && (b.when == nil || b.when(m)) {
-			rows, width = append(rows, b), width+look.Width(b.hint)+2
-		}
+	for _, b := range shown {
+		width += look.Width(b.Hint) + 2
 	}
-	for width > room && len(rows) > 1 {
-		least := slices.MinFunc(rows, func(a, b binding) int { return a.rank - b.rank })
-		rows, width = slices.DeleteFunc(rows, func(b binding) bool { return b.hint == least.hint }), width-look.Width(least.hint)-2
+	slices.SortStableFunc(ranked, func(a, b mode.Binding) int { return a.Rank - b.Rank })
+	for ; width > room && len(shown) > 1; ranked = ranked[1:] {
+		shown = slices.DeleteFunc(shown, func(b mode.Binding) bool { return b.Hint == ranked[0].Hint })
+		width -= look.Width(ranked[0].Hint) + 2
 	}
-	switch m.scope() {
-	case inList:
-	case inText: // Its own keys come before those that it shares with the list.
-		slices.SortStableFunc(rows, func(a, b binding) int { return int(a.in&inList) - int(b.in&inList) })
-	default:
-		slices.SortStableFunc(rows, func(a, b binding) int { return b.rank - a.rank })
+	words := make([]string, len(shown))
+	for i, b := range shown {
+		key, what, _ := strings.Cut(b.Hint, " ")
+		words[i] = l.Accent(key) + " " + l.Dim(what)
 	}
-	hints := make([]string, len(rows))
-	for i, b := range rows {
-		key, words, _ := strings.Cut(b.hint, " ")
-		if key == "1-9" {
-			key = m.digitsThatApply()
-		}
-		hints[i] = m.Accent(key) + " " + m.Dim(words)
-	}
-	return strings.Join(hints, "  ")
-}
-
-func (m *model) newPage(width int) *page.Page {
-	m.pages.Palette = m.Palette
-	return m.pages.New(m.snap, width, m.now())
-}
-
-func (m *model) draw(all ...page.Work) {
-	for _, work := range all {
-		if work != nil {
-			m.later(func() result { keep := work(); return func(*model) { keep() } })
-		}
-	}
+	return strings.Join(words, "  ")
 }

@@ -74,9 +74,11 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 		}
 		fmt.Fprintf(&b, "| `%s` | %s |\n", strings.ReplaceAll(label, " ", "` `"), help)
 	}
-	for _, k := range keyTable() {
-		if k.help != "" {
-			row(k.group, "key | action", k.label, k.help)
+	for _, g := range newFixture(t).resting.keyTable() {
+		for _, k := range g.keys {
+			if k.Help != "" {
+				row(g.name, "key | action", k.Label, k.Help)
+			}
 		}
 	}
 	for _, mark := range marks {
@@ -89,21 +91,6 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	golden(t, path, before+begin+b.String()+"\n"+end+after)
 }
 
-func TestNoKeyIsBoundTwice(t *testing.T) {
-	taken := map[string]scope{}
-	for _, b := range keyTable() {
-		if b.only != nil {
-			continue
-		}
-		for _, key := range b.keys {
-			if taken[key]&b.in != 0 {
-				t.Errorf("%s has two rows in one mode", key)
-			}
-			taken[key] |= b.in
-		}
-	}
-}
-
 // sgr matches a style, and either end of a link to the web or to mail.
 var sgr = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;(?:id=\w+;(?:https?://|mailto:)[!-~]*|;)\a`)
 
@@ -112,15 +99,15 @@ func (d *fixture) unsafe() string {
 	v := d.View()
 	lines := strings.Split(v.Content, "\n")
 	control := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
-	if len(lines) > d.height || strings.ContainsFunc(v.WindowTitle, control) || strings.Contains(v.Content, "\x1b[8m") {
+	if len(lines) > d.Height || strings.ContainsFunc(v.WindowTitle, control) || strings.Contains(v.Content, "\x1b[8m") {
 		return fmt.Sprintf("%d lines, titled %q:\n%q", len(lines), v.WindowTitle, v.Content)
 	}
-	if c := v.Cursor; c != nil && (c.X < 0 || c.X >= d.width || c.Y < 0 || c.Y >= d.height) {
+	if c := v.Cursor; c != nil && (c.X < 0 || c.X >= d.Width || c.Y < 0 || c.Y >= d.Height) {
 		return fmt.Sprintf("the cursor is at %v", c.Position)
 	}
 	for _, line := range lines {
-		if look.Width(line) > d.width || strings.ContainsFunc(sgr.ReplaceAllString(line, ""), control) {
-			return fmt.Sprintf("at width %d: %q", d.width, line)
+		if look.Width(line) > d.Width || strings.ContainsFunc(sgr.ReplaceAllString(line, ""), control) {
+			return fmt.Sprintf("at width %d: %q", d.Width, line)
 		}
 	}
 	return ""
@@ -154,7 +141,7 @@ func TestNoLineIsTooWideAndNoControlEscapes(t *testing.T) {
 		}
 		revise()
 		d.agent.Begin(say())
-		d.Session.Label, d.SavedReplies = say(), []string{say()}
+		d.Session.Label, d.resting.editors.SavedReplies = say(), []string{say()}
 		commits := []string{"\x1b[8m", d.commit("", strings.ReplaceAll(say(), "\x00", ""))}
 		check(t, os.WriteFile(filepath.Join(d.Session.Project, ".git", "HEAD"), []byte("ref: refs/heads/"+say()), 0o600))
 		for range 50 {
@@ -196,10 +183,10 @@ func TestCodeAtALocationIsShownOnlyFromTheProject(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "In", Location: "main.go:2"}, state.Post{Title: "Out", Location: "../secret:1"})
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\nvar x = 1 // "+strings.Repeat("-", 80)+"END\n"), 0o600))
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "..", "secret"), []byte("hunter2\n"), 0o600))
-	d.pages.Expire()
+	d.Pages.Expire()
 	d.keys("g").sees("1 │ package main", "2 ┃ var x = 1", "↔ h l").seesNo("END").keys("lllll").sees("END")
 	check(t, os.WriteFile(filepath.Join(d.Session.Project, "main.go"), []byte("package main\n// caf\xe9\n"), 0o600))
-	d.pages.Expire()
+	d.Pages.Expire()
 	d.keys("hhhhh").sees("main.go is not UTF-8")
 	d.keys("j").seesNo("hunter2").keys("f").sees("! ../secret leads outside the project")
 }

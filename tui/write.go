@@ -1,293 +1,156 @@
 package tui
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"path/filepath"
-	"strings"
-	"time"
-
-	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/text"
-	"github.com/yourcall-mcp/yourcall/tui/internal/field"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
-	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
-// writing is the editor under the thread, for a reply, a comment, the note, a reason or a label.
-type writing struct {
-	field.Field
-	queue.Slot
-	title, placeholder string
-	// preview is shown above the text: what confirming it will do.
-	preview string
-	// saved is the text as last given to the queue, and seen the thread's Rev when writing began.
-	saved string
-	seen  int
-	due   bool
-	// prefill is what a suggestion starts with. Left as it is, it is no suggestion.
-	prefill string
-	// parted is the text with the empty line that starts a new paragraph. Left as it is, it has not changed.
-	parted string
-	// opener is the letter that opened the field. midWord is set if that followed a letter, and runsOn if one followed it.
-	opener          rune
-	midWord, runsOn bool
-	// arrived is when the field opened by itself, on a question that takes only words.
-	arrived time.Time
-	// inline is set for a comment's editor, which stands under its lines.
-	inline bool
-	// confirm makes the action that Enter takes, if the text is no draft.
-	confirm func(text string) state.Action
-	// next runs as soon as that action is taken, and onSaved once it is on disk. Either may be nil.
-	next    func(*model)
-	onSaved func(*model, *state.Outcome)
-	// from and back are the mode and the thread to return to.
-	from mode
-	back state.Item
+// reply returns an editor of the reply to a thread.
+func (a *answers) reply(t *state.Thread) *editor.Editor {
+	title, placeholder := fmt.Sprintf("Reply to %s", t.ID), ""
+	if d := a.Snap.Drafts.Of(t.ID); d != nil && len(d.Choices) > 0 {
+		title += " → " + present.Labels(t, d.Choices)
+	}
+	if len(t.Questions) > 0 {
+		placeholder = "Your answer, or end with ? to ask back"
+	}
+	return a.editors.Draft(queue.Slot{Thread: t.ID}, a.reader.Seen(t), title, placeholder)
 }
 
-func (w *writing) scope() scope {
-	if w.confirm != nil {
-		return inJotting
-	}
-	return inDraft
-}
+func (a *answers) writeReply(t *state.Thread) mode.Action { return mode.Push{Mode: a.reply(t)} }
 
-func (w *writing) input() *field.Field { return &w.Field }
-
-func (m *model) write(at queue.Slot, seen int, title, placeholder string) *writing {
-	w := &writing{Slot: at, seen: seen, title: title, placeholder: placeholder, from: m.mode}
-	w.saved = at.Read(m.snap.Drafts)
-	if w.Set(w.saved); at.Jotting == "" {
-		w.Set(m.snap.Drafts.Resume(at.Thread, at.Anchor))
+// staged follows Enter in the editor of a draft.
+func (a *answers) staged(s editor.Staged) mode.Action {
+	r := a.Find(s.Item)
+	if r.Snapshot == nil || !r.Snapshot.Drafts.Of(s.Thread).Staged() {
+		return nil
 	}
-	m.mode = w
-	return w
-}
-
-func (m *model) writeReply(t *state.Thread) {
-	title := fmt.Sprintf("Reply to %s", t.ID)
-	if d := m.snap.Drafts.Of(t.ID); d != nil && len(d.Choices) > 0 {
-		title += " → " + page.Labels(t, d.Choices)
+	var said mode.Action
+	if r.Thread == nil {
+		said = mode.Say("The note goes with your next send.") // No row of the list shows it.
+	} else {
+		a.answered = s.Item
 	}
-	m.write(queue.Slot{Thread: t.ID}, t.Rev, title, replyHint(t))
+	switch {
+	case r.Thread != nil && r.Mark() == present.Held && !a.reader.Outdated():
+		return mode.Say("Saved, but held back: the agent changed %s. Read it, then press K to keep your answer.", r.ID)
+	case s.Comment || len(*a.modes) > 0: // One comment is seldom the whole answer.
+		return said
+	case r.Thread != nil && s.Item == a.list.Cursor && !s.Aside && !a.reader.Outdated():
+		return a.moveOn
+	}
+	return mode.Steps{said, a.offerSend}
 }
 
 // writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
-func (m *model) writeOnAnswered() {
-	_, t := m.find(m.answered)
-	if m.answered == m.here() {
-		t = m.shown()
+func (a *answers) writeOnAnswered() mode.Action {
+	back := a.list.Cursor
+	a.reveal(a.answered)
+	w := a.reply(a.reader.Shown())
+	if d := a.Snap.Drafts.Of(w.Thread); d.Staged() {
+		w.Seen = d.Seen // It was not on screen when the key was pressed, so this is no second look.
 	}
-	if t == nil {
-		m.say("Nothing has been answered yet. Press e to write on this thread.")
-		return
+	w.Aside, w.Left = true, func() {
+		if a.Find(back).Thread != nil {
+			a.reveal(back)
+		}
 	}
-	back := m.here()
-	m.revealItem(m.answered)
-	m.writeReply(t)
-	m.editor().back = back
-	if d := m.snap.Drafts.Of(t.ID); d.Staged() {
-		m.editor().seen = d.Seen // It was not on screen when the key was pressed, so this is no second look.
-	}
+	return mode.Push{Mode: w}
 }
 
-func (m *model) editNote() {
-	m.write(queue.Slot{}, 0, look.Join(" of ", "Note to the agent", m.all().Name(m.snap.ID)), "Anything that belongs to no thread")
-}
-
-// writeNote starts a new paragraph of the note.
-func (m *model) writeNote() {
-	m.editNote()
-	if w := m.editor(); w.Text != "" && !strings.HasSuffix(w.Text, "\n") {
-		w.parted = w.Text + "\n\n"
-		w.Set(w.parted)
+// note returns an editor of the session's note. In the inbox, the note goes to the agent of the thread that it is written beside.
+func (a *answers) note() *editor.Editor {
+	w := a.editors.Draft(queue.Slot{}, 0, "Note to the agent", "Anything that belongs to no thread")
+	if a.Inbox != nil && len(*a.modes) == 0 {
+		w.Beside = a.list.Cursor.Thread
 	}
-}
-
-func (m *model) jot(key, title, placeholder string, confirm func(string) state.Action) *writing {
-	w := m.write(queue.Slot{Jotting: key}, 0, title, placeholder)
-	w.confirm = confirm
+	if a.Inbox != nil || len(a.Snap.Agents) > 1 {
+		w.Title = look.Join(" in ", "Note to "+present.NoteTo(a.Snap, w.Beside), a.All().Name(a.Snap.ID))
+	}
 	return w
 }
 
-// editor returns the editor that is open, even under a menu, or nil.
-func (m *model) editor() *writing {
-	mode := m.mode
-	if over, ok := mode.(*menu); ok {
-		mode = over.from
-	}
-	w, _ := mode.(*writing)
-	return w
+func (a *answers) writeNote() mode.Action {
+	w := a.note()
+	w.NewParagraph()
+	return mode.Push{Mode: w}
 }
 
-// typed starts the clock at the first unsaved character. Later ones do not
-// restart it, so that steady typing is saved too.
-func (w *writing) typed(m *model) {
-	if w.takeLoneKeys(m); w.due || w.Text == w.saved {
-		return
+// editDraft opens the editor on one of the send screen's entries.
+func (a *answers) editDraft(it state.Item) mode.Action {
+	if it.Thread != "" {
+		a.visit(it)
+		return a.writeReply(a.current())
 	}
-	w.due = true
-	m.cmds = append(m.cmds, tea.Tick(m.saveAfter, func(time.Time) tea.Msg {
-		return result(func(m *model) { w.due = false; m.saveText() })
-	}))
+	if it.Session != a.Snap.ID {
+		a.goTo(it)
+	}
+	return mode.Push{Mode: a.note()}
 }
 
-// own is the text, unless the person has yet to make it theirs.
-func (w *writing) own() string {
-	if w.Text == w.prefill {
-		return ""
-	}
-	if w.Text == w.parted {
-		return strings.TrimSuffix(w.Text, "\n\n")
-	}
-	return w.Text
+func (a *answers) addOption(t *state.Thread) mode.Action {
+	w := a.editors.Jot(present.LabelKey(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
+		return state.AddOption{Thread: t.ID, Label: label}
+	})
+	w.OneLine = true
+	return mode.Push{Mode: w}
 }
 
-func (m *model) saveText() {
-	w := m.editor()
-	if w == nil || w.own() == w.saved {
-		return
-	}
-	change := queue.TextChange{Slot: w.Slot, From: w.saved, To: w.own(), Seen: w.seen}
-	w.saved = change.To
-	m.preview(change.Action())
-	m.enqueue(queue.Job{Text: &change})
+// askAgent starts a thread with the person's question. It leaves at once.
+func (a *answers) askAgent() mode.Action {
+	w := a.editors.Jot(state.AskAgent{}.JotKey(), "Ask the agent", "Your question. Enter sends it", func(text string) state.Action {
+		return state.AskAgent{Text: text}
+	})
+	w.Saved = func(o state.Outcomes) mode.Action { return mode.Notice(present.Asked(o[0])) }
+	return mode.Push{Mode: w}
 }
 
-// takeUp shows what another view has made of the text. Unsaved typing, here
-// or in the person's own editor, is joined to it by the next write.
-func (w *writing) takeUp(m *model) {
-	if stored := w.Read(m.snap.Drafts); w.Text == w.saved && stored != w.saved && !m.waiting && (w.Thread == "" || m.snap.Thread(w.Thread) != nil) {
-		w.saved = stored
-		w.Set(stored)
+// askBack switches the words to a teammate between answering and asking back.
+func (a *answers) askBack(t *state.Thread) mode.Action {
+	if text, _ := a.Snap.Drafts.Of(t.ID).TextAt(""); text == "" {
+		return a.writeReply(t)
 	}
+	return mode.Act(state.AskBack{Thread: t.ID, Off: a.Pages.Consequence(a.Snap, t).AsksBack})
 }
 
-// leave closes the editor and keeps the text.
-func (w *writing) leave(m *model) {
-	m.saveText()
-	if w.Anchor != "" {
-		m.reading.cursor.from = page.Address{}
-	}
-	m.mode, m.written = w.from, w
-	if _, t := m.find(w.back); t != nil {
-		m.revealItem(w.back)
-	}
+func (a *answers) answeredIsStaged() bool {
+	r := a.Find(a.answered)
+	return r.Thread != nil && r.Draft().Staged()
 }
 
-func (w *writing) stage(m *model) {
-	if m.saveText(); m.unsaved != nil {
-		return
-	}
-	if w.confirm != nil && w.mayBeProse() {
-		w.midWord, w.runsOn = false, false
-		m.say("That may be a sentence whose “%c” opened this field. Press Enter again if you meant it, or Esc.", w.opener)
-		return
-	}
-	if w.confirm != nil {
-		if m.doThen(w.onSaved, w.confirm(w.Text)) != nil {
-			if w.leave(m); w.next != nil {
-				w.next(m)
-			}
+// makeStanding marks the answer under the cursor. A digit moves the cursor on,
+// so where that has none it takes the answer just given.
+func (a *answers) makeStanding(t *state.Thread) mode.Action {
+	if len(*a.modes) == 0 && a.Snap.Needs(t) && a.answeredIsStaged() {
+		if a.answered.Session != a.Snap.ID {
+			a.reveal(a.answered)
 		}
-		return
+		t = a.Snap.Thread(a.answered.Thread)
 	}
-	snap := m.snap // Leaving may go on to another session.
-	w.leave(m)
-	if w.prefill != "" && w.saved == "" {
-		m.say("Nothing is suggested, since you wrote nothing new. Press x to strike lines out.")
-		return
+	staged := a.Snap.Drafts.Of(t.ID).Staged()
+	switch c := a.Pages.Consequence(a.Snap, t); {
+	case c.Decision != "" && c.Topic == "": // The draft would change a decision.
+		return mode.Act(state.KeepDecision{Thread: t.ID, Off: c.Kept})
+	case a.Snap.Drafts.Topic(t.ID) != "":
+		return mode.Steps{mode.Act(state.Stand{Thread: t.ID, Off: true}), mode.Say("The answer to %s is a one-off again.", t.ID)}
+	case !staged && !t.HasAnswer():
+		return mode.Say("Answer first. S then makes that answer a standing decision.")
 	}
-	d, t := snap.Drafts.Of(w.Thread), snap.Thread(w.Thread)
-	if !d.Staged() {
-		return
+	w := a.editors.Jot(state.Stand{Thread: t.ID}.JotKey(), fmt.Sprintf("Make the answer to %s standing", t.ID), "Topic, such as database (optional)",
+		func(topic string) state.Action { return state.Stand{Thread: t.ID, Topic: topic} })
+	if !staged {
+		w.Preview = "The decision will say:\n" + t.WouldStand()
 	}
-	if t == nil {
-		m.say("The note goes with your next send.") // No row of the list shows it.
-	} else {
-		m.answered = state.Item{Session: snap.ID, Thread: t.ID}
+	w.OneLine = true
+	w.Saved = func(o state.Outcomes) mode.Action {
+		return mode.Notice(cmp.Or(present.Decided(o[0]), fmt.Sprintf("The answer to %s becomes a standing decision once it is sent.", t.ID)))
 	}
-	switch {
-	case t != nil && d.Flagged(t) && !m.outdated():
-		m.say("Saved, but held back: the agent changed %s. Read it, then press K to keep your answer.", t.ID)
-	case w.Anchor != "" || w.from.scope() == inReview: // One comment is seldom the whole answer.
-	case t != nil && m.answered == m.here() && w.back.Thread == "" && !m.outdated():
-		m.moveOn()
-	default:
-		m.reviewIfReady()
-	}
-}
-
-func (w *writing) put(m *model, text string) {
-	if !w.Insert(text) {
-		m.complain(errTooLong)
-	}
-	w.typed(m)
-}
-
-var errTooLong = errors.New("That would be over the limit of 256 KiB. Put it in a file, and give the path.")
-
-// paste never acts as keys. In the list it starts a reply, and in the text a comment.
-func (m *model) paste(text string) {
-	m.notice = notice{}
-	if m.scope() == inText {
-		m.comment(m.shown())
-	}
-	if _, ok := m.mode.(browsing); ok {
-		if t := m.aimedAt(); t != nil {
-			m.writeReply(t)
-		}
-	}
-	if w, ok := m.mode.(*writing); ok {
-		w.put(m, text)
-		// A relative path is more likely a file that is being talked about than one dropped on the terminal.
-		if path := imagePath(text); w.confirm == nil && (filepath.IsAbs(path) || strings.HasPrefix(path, "~/")) {
-			w.attachPasted(m, path, text)
-		}
-	} else if t, ok := m.mode.(typist); ok {
-		t.input().Insert(text)
-		t.typed(m)
-	}
-}
-
-func (w *writing) savedReplies(m *model) {
-	if len(m.SavedReplies) == 0 {
-		m.say("There are no saved replies. List them as saved_replies in config.toml.")
-		return
-	}
-	items := make([]item, len(m.SavedReplies))
-	for i, reply := range m.SavedReplies {
-		items[i] = item{label: text.OneLine(reply), pick: func(m *model) {
-			if w.At > 0 && !strings.ContainsAny(w.Text[w.At-1:w.At], " \t\n") {
-				w.put(m, " ")
-			}
-			w.put(m, reply)
-		}}
-	}
-	m.openMenu("Saved replies", items)
-}
-
-func (w *writing) panel(m *model, width, most int) ([]string, *tea.Cursor) {
-	var preview []string
-	if w.preview != "" {
-		preview = look.Indent(" ", look.Wrap(w.preview, width-2, m.Dim))
-		preview = preview[:look.Clamp(most-2, 0, len(preview))]
-	}
-	lines, x, y := w.View(width-4, max(1, most-1-len(preview)))
-	y += len(preview)
-	if w.Text == "" {
-		lines[0] = m.Dim(look.Cut(w.placeholder, width-4))
-	}
-	for i, line := range lines {
-		lines[i] = " " + m.Accent("┃") + " " + line
-	}
-	images := ""
-	if n := len(w.images(m)); n > 0 {
-		images = text.Count(n, "image")
-	}
-	return append([]string{m.Rule(width, m.Accent(m.Bold(look.Clean(w.title))), m.Dim(images))}, append(preview, lines...)...), tea.NewCursor(x+3, y+1)
+	return mode.Push{Mode: w}
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image/color"
@@ -142,13 +143,16 @@ func TestCommentsAttachToHeadings(t *testing.T) {
 
 func TestSavedReplies(t *testing.T) {
 	d := newFixture(t, findings(2)...)
-	d.SavedReplies = []string{"Add a test first.", "Out of scope."}
+	d.resting.editors.SavedReplies = []string{"Add a test first.", "Out of scope."}
 	d.keys("eNo. <ctrl+r>scope<enter><enter>").staged("T1=No. Out of scope.")
 }
 
 func TestImagesComeFromPathsAndTheClipboard(t *testing.T) {
 	d := newFixture(t, findings(2)...).keys("e")
-	images := func(want int) { t.Helper(); equal(t, len(d.editor().images(d.model)), want) }
+	images := func(want int) {
+		t.Helper()
+		equal(t, len(cmp.Or(d.disk().Drafts.Of("T1"), new(state.Draft)).Images), want)
+	}
 	path := filepath.Join(d.Session.Project, "a shot.png")
 	check(t, os.WriteFile(path, []byte("\x89PNG\r\n\x1a\none"), 0o600))
 	for _, pasted := range []string{"'" + path + "' ", strings.ReplaceAll(path, " ", `\ `), "file://" + strings.ReplaceAll(path, " ", "%20")} {
@@ -172,17 +176,6 @@ func TestImagesComeFromPathsAndTheClipboard(t *testing.T) {
 	}
 }
 
-func TestTheEditorGetsThePathAsOneArgument(t *testing.T) {
-	tools := t.TempDir()
-	for editor, want := range map[string]string{"vim": "+12|/a $(b);.go|", "code --wait": "--wait|--goto|/a $(b);.go:12|", "hx": "/a $(b);.go:12|"} {
-		check(t, os.WriteFile(filepath.Join(tools, strings.Fields(editor)[0]), []byte("#!/bin/sh\nprintf '%s|' \"$@\""), 0o700))
-		t.Setenv("VISUAL", filepath.Join(tools, editor))
-		out, err := editorCommand("/a $(b);.go", 12).Output()
-		check(t, err)
-		equal(t, string(out), want)
-	}
-}
-
 func TestCopyAndTheBrowser(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "Title", Body: "a\tb\n\x1b[201~rm"}).keys("y").sees("Asked the terminal to copy T1")
 	equal(t, fmt.Sprint(d.out), "[T1 Title\n\na\tb\n␛[201~rm]")
@@ -194,7 +187,7 @@ func TestCopyAndTheBrowser(t *testing.T) {
 
 func TestASavedReplyDoesNotRunIntoTheWordBeforeIt(t *testing.T) {
 	d := newFixture(t, findings(1)...)
-	d.SavedReplies = []string{"Out of scope."}
+	d.resting.editors.SavedReplies = []string{"Out of scope."}
 	d.keys("e<ctrl+r><enter><ctrl+r><enter>").staged("T1=Out of scope. Out of scope.")
 }
 

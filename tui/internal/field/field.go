@@ -195,3 +195,15 @@ func (f *Field) View(width, height int) (lines []string, x, y int) {
 	}
 	return lines, look.Width(shown(f.Text[rows[cursor].from:f.At])), cursor - top
 }
+
+// Input returns the field, for a mode that embeds it.
+func (f *Field) Input() *Field { return f }
+
+// Prompt draws a field of one line after a sign, with the placeholder while it is empty. The cursor is for a line that has a margin.
+func (f *Field) Prompt(l look.Palette, sign, placeholder string, width int) (string, *tea.Cursor) {
+	lines, x, _ := f.View(width, 1)
+	if f.Text == "" {
+		lines[0] = l.Dim(placeholder)
+	}
+	return l.Accent(sign+" ") + lines[0], tea.NewCursor(x+3, 0)
+}

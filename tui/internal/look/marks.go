@@ -6,30 +6,36 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/hue"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
+// Ticks draws how far something that was sent has got.
 func (l Palette) Ticks(d state.Delivery) string {
 	return [...]string{state.Saved: "", state.Handed: l.Dim("✓"), state.Confirmed: l.Good("✓✓")}[d]
 }
 
-func (l Palette) Glyph(snap *state.Snapshot, t *state.Thread) string {
-	switch d := snap.Drafts.Of(t.ID); {
-	case d.Flagged(t):
+// Glyph draws where a thread stands.
+func (l Palette) Glyph(mark present.Mark) string {
+	if mark == present.Held {
 		return l.Warn(l.Bold("!"))
-	case d.Staged():
-		return l.Good("✎")
-	case t.Unanswered():
-		return l.Accent("●")
-	case t.Status == state.Deferred:
-		return l.Dim("◌")
-	case t.Status == state.Resolved:
-		return l.Dim("·")
-	case t.Progress == state.Working:
-		return l.Warn("◐")
-	case t.Progress == state.Done:
-		return l.Good("◆")
 	}
-	return l.Dim("○")
+	return l.OfMark(mark)(map[present.Mark]string{
+		present.Staged: "✎", present.Unread: "●", present.Deferred: "◌", present.Resolved: "·", present.Working: "◐", present.Done: "◆", present.Waiting: "○",
+	}[mark])
+}
+
+// OfMark returns the style of words that go with a mark.
+func (l Palette) OfMark(mark present.Mark) func(string) string {
+	switch mark {
+	case present.Held, present.Working:
+		return l.Warn
+	case present.Staged, present.Done:
+		return l.Good
+	case present.Unread:
+		return l.Accent
+	default:
+		return l.Dim
+	}
 }
 
 // Askers is who asked a thread, in the place of its tags.
@@ -41,14 +47,12 @@ func (l Palette) Askers(t *state.Thread) string {
 	return l.Dim(Cut(Clean(names[0]), 20))
 }
 
-func (l Palette) Agent(a state.AgentStatus) string {
+// Agent draws who an agent is and what it is at.
+func (l Palette) Agent(snap *state.Snapshot, a state.AgentStatus) string {
 	style := map[state.AgentState]func(string) string{
 		state.AgentListening: l.Good, state.AgentWorking: l.Warn, state.AgentIdle: l.Dim, state.AgentGone: l.Bad,
 	}[a.State]
-	words := string(a.State)
-	if a.State == state.AgentWorking && a.On != "" {
-		words += " on " + string(a.On)
-	}
+	words := present.Doing(snap, a)
 	if a.State != state.AgentListening && a.Total > 1 {
 		words += fmt.Sprintf(" %d/%d", a.Done, a.Total)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
@@ -36,10 +37,10 @@ func (s *Page) chipText(t *state.Thread, c state.Choice, most int) string {
 	label := look.Cut(look.Clean(c.Label), most)
 	switch d := s.Snap.Drafts.Of(t.ID); {
 	case d != nil && slices.Contains(d.Choices, c.Value):
-		label = s.Good(s.Bold(look.Join(" ", "✎", state.Rank(d.Choices, c.Value), label)))
+		label = s.Good(s.Bold(look.Join(" ", "✎", present.Rank(d.Choices, c.Value), label)))
 	case c.Option != nil && c.Option.Status == state.Eliminated:
 		label = s.Dim("✗ " + s.Struck(label))
-	case c.Option != nil && c.Option.Status == state.Selected:
+	case c.Option != nil && present.OptionStatus(t, c.Option) == state.Selected:
 		label = s.Good("● " + label)
 	case !c.Open:
 		label = s.Dim(label)
@@ -52,11 +53,12 @@ func (s *Page) chipText(t *state.Thread, c state.Choice, most int) string {
 // Replies writes the quick replies into the page, whole, one under the other.
 func (s *Page) Replies(t *state.Thread) {
 	s.Gap()
+	s.begin(present.InReplies)
 	d := s.Snap.Drafts.Of(t.ID)
 	for _, c := range t.Choices()[len(t.Options):] {
 		style, label := look.Plain, c.Label
 		if d != nil && slices.Contains(d.Choices, c.Value) {
-			style, label = s.Good, look.Join(" ", "✎", state.Rank(d.Choices, c.Value), label)
+			style, label = s.Good, look.Join(" ", "✎", present.Rank(d.Choices, c.Value), label)
 		}
 		first := s.Hanging(s.number(c.Number, true), label, style)
 		s.Lines[first].Choice = c.Number

@@ -2,8 +2,10 @@ package page
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
@@ -29,7 +31,7 @@ func (s *Page) gatherChanges(t *state.Thread) {
 	if since == 0 && t.AnsweredBody == nil && !held {
 		return
 	}
-	texts, lister, when := s.texts, s.lister(), s.forFirstFrame()
+	texts, lister, when := s.maker.Texts, s.lister(), s.forFirstFrame()
 	key := cacheKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since, held, known.Drafts.Of(t.ID).Lost(t))}
 	key.width, key.theme, key.style = s.Width, s.Theme, s.bodyStyle
 	if t.AnsweredBody != nil {
@@ -84,4 +86,35 @@ func (s *Page) changesHeading() {
 	if s.Changes.offer != nil {
 		s.listing(s.Changes.offer, nil)
 	}
+}
+
+// beginning is the row at which a part of the thread begins. Its name is as in [present.Place].
+type beginning struct {
+	in  string
+	row int
+}
+
+func (s *Page) begin(in string) { s.beginnings = append(s.beginnings, beginning{in, len(s.Lines)}) }
+
+// RowOf returns the row that shows a place which the agent has changed, and whether the page has one.
+func (s *Page) RowOf(p present.Place) (row int, found bool) {
+	stop := -1
+	if p.Comment != "" {
+		stop = slices.IndexFunc(s.Stops, func(at Stop) bool { return at.Comment != nil && at.Comment.ID == p.Comment })
+	} else if p.Line > 0 {
+		stop = s.Nearest(Address{In: p.In, Line: p.Line})
+	}
+	if stop >= 0 {
+		return s.Stops[stop].rowOf(p.Line), true
+	}
+	if i := slices.IndexFunc(s.beginnings, func(b beginning) bool { return b.in == p.In }); i >= 0 {
+		return min(s.beginnings[i].row, len(s.Lines)-1), true
+	}
+	return 0, false
+}
+
+// rowOf returns about where in a stop one of its lines is drawn, since a paragraph may be taller than the window.
+func (at Stop) rowOf(line int) int {
+	lines := max(1, at.LastLine-at.Line+1)
+	return at.First + look.Clamp(line-at.Line, 0, lines-1)*max(0, at.Last-at.First+1)/lines
 }

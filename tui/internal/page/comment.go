@@ -71,10 +71,10 @@ type commentDrawing struct {
 // commentRows draws a comment once, since hundreds of them would slow every key.
 func (s *Page) commentRows(p state.Placed, manner commentManner, width int) []string {
 	d := commentDrawing{p, manner, s.Palette, min(width, Readable)}
-	rows, ok := s.placements.rows[d]
+	rows, ok := s.maker.placements.rows[d]
 	if !ok {
 		rows = d.draw()
-		s.placements.remember(d, rows)
+		s.maker.placements.remember(d, rows)
 	}
 	return rows
 }
@@ -214,20 +214,12 @@ func (s *Page) listComment(bar string, c state.Comment) {
 
 // tally counts the comments that the person has yet to check, by what the agent made of them.
 func (s *Page) tally() []string {
-	counts := map[state.CommentState]int{}
-	for _, p := range s.Comments.List() {
-		if p.Pending() {
-			counts[p.State]++
-		}
-	}
 	var facts []string
-	for _, kind := range []struct {
-		state.CommentState
-		style func(string) string
-	}{{state.CommentChanged, s.Good}, {state.CommentMoved, s.Good}, {state.CommentAnswered, s.Accent}, {state.CommentUntouched, s.Warn}} {
-		if n := counts[kind.CommentState]; n > 0 {
-			facts = append(facts, kind.style(fmt.Sprintf("%d %s", n, kind.CommentState)))
-		}
+	for _, kind := range s.Comments.Tally().Kinds {
+		style := map[state.CommentState]func(string) string{
+			state.CommentChanged: s.Good, state.CommentMoved: s.Good, state.CommentAnswered: s.Accent, state.CommentUntouched: s.Warn,
+		}[kind.State]
+		facts = append(facts, style(fmt.Sprintf("%d %s", kind.N, kind.State)))
 	}
 	if len(facts) == 0 {
 		return nil

@@ -18,7 +18,7 @@ func (s *Page) Compare(t *state.Thread) {
 	column := min((s.Width+gap)/across-gap, 60)
 	s.Stride = column + gap
 	undrafted := &state.Snapshot{Session: s.Snap.Session, Drafts: new(state.Drafts)}
-	base := Page{Palette: s.Palette, bodyStyle: s.bodyStyle, texts: s.texts, store: s.store, Snap: undrafted, Width: column}
+	base := Page{Palette: s.Palette, bodyStyle: s.bodyStyle, maker: s.maker, Snap: undrafted, Width: column}
 	key := cacheKey{kind: "compare", text: fmt.Sprintf("%p", t)}
 	s.cached("", key, "", func(int) render.Doc {
 		columns := make([]Page, len(t.Options))

@@ -18,18 +18,13 @@ type Texts interface {
 	Changes(known *state.Snapshot, t *state.Thread) state.Changes
 }
 
-// Store is what pages need of a [state.Store].
-type Store interface {
-	ImagePath(state.Image) string
-	Consequence(*state.Snapshot, *state.Thread) state.Consequence
-}
-
 // Maker starts pages, and keeps the drawings that they share.
 type Maker struct {
-	look.Palette
 	bodyStyle
-	Texts Texts
-	Store Store
+	Texts     Texts
+	ImagePath func(state.Image) string
+	// Precedents are those of each session on screen, by its id.
+	Precedents map[string]state.Precedents
 
 	cache      cache
 	placements placements
@@ -41,15 +36,20 @@ type Maker struct {
 type Work func() (keep func())
 
 // New starts a page for an area of that width, with a margin on either side.
-func (m *Maker) New(snap *state.Snapshot, width int, now time.Time) *Page {
-	s := m.Whole(snap, max(1, width-2), now)
+func (m *Maker) New(l look.Palette, snap *state.Snapshot, width int, now time.Time) *Page {
+	s := m.Whole(l, snap, max(1, width-2), now)
 	s.cache = &m.cache
 	return s
 }
 
 // Whole starts a page for print. No key waits for it, so all of it is drawn at once, and nothing is folded.
-func (m *Maker) Whole(snap *state.Snapshot, width int, now time.Time) *Page {
-	return &Page{Palette: m.Palette, bodyStyle: m.bodyStyle, texts: m.Texts, store: m.Store, placements: &m.placements, Snap: snap, Width: width, Now: now}
+func (m *Maker) Whole(l look.Palette, snap *state.Snapshot, width int, now time.Time) *Page {
+	return &Page{Palette: l, bodyStyle: m.bodyStyle, maker: m, Snap: snap, Width: width, Now: now}
+}
+
+// Consequence previews the send of a thread's draft.
+func (m *Maker) Consequence(snap *state.Snapshot, t *state.Thread) state.Consequence {
+	return m.Precedents[snap.ID].Consequence(snap, t)
 }
 
 // Begin starts a frame. What its pages then ask for is what [Maker.Wanted] returns, and what stays in the cache.

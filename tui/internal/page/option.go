@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -20,6 +21,7 @@ func (s *Page) card(t *state.Thread, i int) {
 		s.Gap()
 	}
 	first := len(s.Lines)
+	s.begin(state.InOptionText(i + 1))
 	under := s.cardHeading(t, i)
 	s.Lines[first].Choice = i + 1
 	if o.Status != state.Eliminated || s.cache == nil {
@@ -35,7 +37,7 @@ func (s *Page) cardHeading(t *state.Thread, i int) string {
 	switch {
 	case o.Status == state.Eliminated:
 		style = func(text string) string { return s.Dim(s.Struck(text)) }
-	case staged || o.Status == state.Selected:
+	case staged || present.OptionStatus(t, o) == state.Selected:
 		style = func(text string) string { return s.Good(s.Bold(text)) }
 	case t.Converged():
 		style = s.Dim
@@ -44,11 +46,11 @@ func (s *Page) cardHeading(t *state.Thread, i int) string {
 	if t.Multi && !t.Converged() && o.Status != state.Eliminated {
 		number += map[bool]string{true: s.Good("[x] "), false: s.Dim("[ ] ")}[staged]
 	}
-	under, status := look.Spaces(look.Width(number)), s.optionStatus(o)
+	under, status := look.Spaces(look.Width(number)), s.optionStatus(t, o)
 	if staged && !t.Multi {
 		status = look.Join("  ", status, s.Good("✎ staged"))
 	} else if staged && len(d.Choices) > 1 {
-		status = look.Join("  ", status, s.Good("✎ "+state.Rank(d.Choices, string(o.ID))))
+		status = look.Join("  ", status, s.Good("✎ "+present.Rank(d.Choices, string(o.ID))))
 	}
 	label := look.Wrap(o.Label, s.room(under), style)
 	if len(label) == 0 {
@@ -82,21 +84,21 @@ func (s *Page) number(n int, open bool) string {
 	}
 }
 
-func (s *Page) optionStatus(o *state.Option) string {
+func (s *Page) optionStatus(t *state.Thread, o *state.Option) string {
 	by := " (agent)"
 	if o.By == state.PersonSide {
 		by = " (you)"
 	}
 	var status string
-	switch o.Status {
+	switch present.OptionStatus(t, o) {
 	case state.Recommended:
 		status = s.Warn("★ recommended") + s.Dim(by)
 	case state.Eliminated:
 		status = s.Bad("✗ eliminated") + s.Dim(by)
 	case state.Selected:
 		status = s.Good("● selected") + s.Dim(by)
-	case state.Explored:
-		status = s.Dim("explored")
+	case state.Explored, present.Withdrawn:
+		status = s.Dim(string(present.OptionStatus(t, o)))
 	default:
 		if o.AddedBy == state.PersonSide {
 			status = s.Dim("added by you")

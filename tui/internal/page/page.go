@@ -15,6 +15,9 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
+// PanStep is how many cells a step sideways goes.
+const PanStep = 8
+
 // Readable is the widest that prose is set, however wide the pane.
 const Readable = 100
 
@@ -28,8 +31,7 @@ type bodyStyle struct {
 type Page struct {
 	look.Palette
 	bodyStyle
-	texts Texts
-	store Store
+	maker *Maker
 	Snap  *state.Snapshot
 	// Origin says in the inbox whose thread it is, since its heading may be out of sight.
 	Origin string
@@ -41,7 +43,6 @@ type Page struct {
 	Marked  int
 	Editing *queue.Slot
 
-	placements *placements
 	// FirstRows, until the pane has drawn its first thread, is how many rows that must not wait.
 	FirstRows int
 	// Known is the session as it was when the person opened the thread. Without it no changes are shown.
@@ -59,6 +60,7 @@ type Page struct {
 	Progress string
 
 	block
+	beginnings []beginning
 	// wrapped counts the lines that were wrapped on the key path.
 	wrapped int
 	// Stride is how far one step sideways should go, if the page has columns.

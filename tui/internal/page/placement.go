@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // placement is a thread's comments, in the versions of its texts that are shown. A nil one has none.
@@ -13,6 +14,7 @@ type placement struct {
 	draft   *state.Draft
 	sources []*state.Source
 
+	tally     present.Tally
 	all       []*state.Placed
 	byText    map[string][]*state.Placed
 	byComment map[state.Comment]*state.Placed
@@ -37,7 +39,9 @@ func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) *placement {
 		thread: t, draft: d, sources: s.sources,
 		byText: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*Part{},
 	}
-	for _, placed := range s.texts.Comments(s.Snap.Project, t, d, s.sources...) {
+	comments := s.maker.Texts.Comments(s.Snap.Project, t, d, s.sources...)
+	p.tally = present.TallyOf(comments)
+	for _, placed := range comments {
 		p.all = append(p.all, &placed)
 		p.byText[placed.Now.In] = append(p.byText[placed.Now.In], &placed)
 		p.byComment[placed.Comment] = &placed
@@ -86,13 +90,10 @@ func (p *placement) unitOf(c *state.Placed) *Part {
 	return p.units[c]
 }
 
-// Pending counts the comments that the person has yet to check.
-func (p *placement) Pending() int {
-	n := 0
-	for _, c := range p.List() {
-		if c.Pending() {
-			n++
-		}
+// Tally counts the comments that the person has yet to check.
+func (p *placement) Tally() present.Tally {
+	if p == nil {
+		return present.Tally{}
 	}
-	return n
+	return p.tally
 }

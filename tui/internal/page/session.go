@@ -8,7 +8,7 @@ func (s *Page) Info() {
 	s.Body("", s.Snap.Summary, state.Markdown)
 	s.Gap()
 	for _, a := range s.Snap.Agents {
-		s.Add("", s.Agent(a))
+		s.Add("", s.Agent(s.Snap, a))
 		s.Words("  ", a.Activity, s.Dim)
 	}
 	s.Notes()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -12,18 +13,16 @@ import (
 
 // Gather gets the texts of a thread that must be read from files, and places its comments in them.
 func (s *Page) Gather(t *state.Thread) {
-	texts, project, draft := s.texts, s.Snap.Project, s.Snap.Drafts.Of(t.ID)
+	texts, project, draft := s.maker.Texts, s.Snap.Project, s.Snap.Drafts.Of(t.ID)
 	s.sources, s.Comments = nil, nil
 	complete := true
 	get := func(key cacheKey, when timing, read func() *state.Source) {
 		src, ready := fetch(s, key, when, func() (*state.Source, int) {
 			src := read()
-			if src.In == state.InReview {
-				texts.Comments(project, t, draft, src) // The first call reads the earlier rounds, and compares them.
-			}
 			return src, src.Size()
 		})
-		if complete = complete && ready; ready {
+		complete = complete && ready
+		if ready {
 			s.sources = append(s.sources, src)
 		}
 	}
@@ -40,9 +39,20 @@ func (s *Page) Gather(t *state.Thread) {
 		key := cacheKey{kind: "fix", text: t.Commit, detail: cmp.Or(t.Repository, project)}
 		get(key, later, func() *state.Source { return texts.Source(project, t, state.InFix) })
 	}
-	if complete && !s.Ahead {
-		s.Comments = s.placements.of(s, t, draft)
+	if complete && s.readEarlier(t, draft) && !s.Ahead {
+		s.Comments = s.maker.placements.of(s, t, draft)
 	}
+}
+
+// readEarlier has the versions that the comments were made on read and compared off the key path, and reports whether they are.
+func (s *Page) readEarlier(t *state.Thread, d *state.Draft) bool {
+	texts, project, sources, when := s.maker.Texts, s.Snap.Project, s.sources, s.forFirstFrame()
+	if t.LastComment == 0 && (d == nil || len(d.Comments) == 0) {
+		when = atOnce // There is nothing to read, and the first comment will be on what is in memory.
+	}
+	key := cacheKey{kind: "comments", text: s.Snap.ID + string(t.ID), detail: strconv.Itoa(len(t.Review.Rounds)) + t.Commit}
+	_, ready := fetch(s, key, when, func() (int, int) { return len(texts.Comments(project, t, d, sources...)), 0 })
+	return ready
 }
 
 // Source returns one of the texts that gather got, or nil.
@@ -143,8 +153,24 @@ func (s *Page) code(t *state.Thread, src *state.Source, when timing) {
 		files, ready = fetch(s, key, when, func() ([]*Listing, int) { return startLaidOut(s.FirstRows, lister.ofDiff(src)), largeDiff })
 	}
 	if ready {
+		s.readFolded(src)
 		s.files(t, src.In, files)
 	}
+}
+
+// readFolded has the lines of generated files read off the key path, for a search or an unfolding. No page waits for them.
+func (s *Page) readFolded(src *state.Source) {
+	if s.cache == nil || s.Ahead || s.Partial {
+		return
+	}
+	s.cache.get(cacheKey{kind: "folded", text: src.Snapshot}, later, func() (any, int) {
+		for _, f := range src.Diff.Files {
+			if f.Generated {
+				f.Hunks()
+			}
+		}
+		return nil, 0
+	})
 }
 
 // largeDiff is the size in bytes past which reading all of a diff would hold up the first frame.

@@ -2,10 +2,9 @@ package page
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
@@ -13,7 +12,7 @@ import (
 func (s *Page) teamFacts(t *state.Thread) []string {
 	var facts []string
 	if names := t.Askers(); len(names) > 0 {
-		facts = append(look.Wrap("from "+SomeNames(names, 5), s.Width, s.Dim), s.Dim("asked "+s.When(t.Created)))
+		facts = append(look.Wrap("from "+present.Names(names, 5), s.Width, s.Dim), s.Dim("asked "+s.When(t.Created)))
 	}
 	if len(t.Questions) > 1 && len(t.Messages) > 0 {
 		facts = append(facts, s.Dim(fmt.Sprintf("%d of %d told", t.Told(), len(t.Questions))))
@@ -38,8 +37,8 @@ func (s *Page) citations(t *state.Thread) {
 			s.Words("", "To overrule it, reply: the asker gets a correction.", s.Dim)
 		}
 	}
-	if c := t.Team.Suggested; c.Decision != "" && !t.HasAnswer() && len(t.QuickReplies) > 0 {
-		cite(s.Accent(s.Bold(fmt.Sprint(len(t.Options)+1)))+" "+s.Bold(string(c.Decision)+" may answer this"), c)
+	if c, number := t.Team.Suggested, present.SuggestionNumber(t); number > 0 {
+		cite(s.Accent(s.Bold(fmt.Sprint(number)))+" "+s.Bold(string(c.Decision)+" may answer this"), c)
 	} else if c := t.Team.Followed; c.Decision != "" {
 		cite(s.Bold("§ "+string(c.Decision)), c)
 	}
@@ -51,7 +50,7 @@ func (s *Page) Consequence(bar string, id state.ThreadID) {
 	if t == nil {
 		return
 	}
-	c := s.store.Consequence(s.Snap, t)
+	c := s.maker.Consequence(s.Snap, t)
 	line := func(what, key string) {
 		if s.Editing != nil {
 			key = "" // It would be typed.
@@ -59,7 +58,7 @@ func (s *Page) Consequence(bar string, id state.ThreadID) {
 		width := s.Width - look.Width(bar)
 		s.Add(bar, look.Flow(append(look.Wrap(what, width, s.Accent), s.Dim(key)), width)...)
 	}
-	if who := SomeNames(t.Askers(), 3); c.AsksBack {
+	if who := present.Names(t.Askers(), 3); c.AsksBack {
 		line("? asks "+who+" back", "Q answers instead")
 	} else if c.CanAskBack && c.Topic == "" {
 		line("→ answers "+who, "Q asks back instead")
@@ -74,23 +73,4 @@ func (s *Page) Consequence(bar string, id state.ThreadID) {
 		line(heading, "S leaves it alone")
 	}
 	s.Words(bar+"  ", c.Answer, look.Plain)
-}
-
-// SomeNames lists at most that many.
-func SomeNames(names []string, most int) string {
-	list := strings.Join(names[:min(len(names), most)], ", ")
-	if len(names) > most {
-		list += " and " + text.Count(len(names)-most, "other")
-	}
-	return list
-}
-
-// whyHeld is the reason that a flagged draft stays behind.
-func whyHeld(t *state.Thread, d *state.Draft) string {
-	if lost := t.LostDecision(d); lost != "" {
-		return lost + " It is held back; keeping it sends your words without the decision. "
-	} else if len(t.Questions) > 0 {
-		return "There is news here since you answered, so your draft is held back. "
-	}
-	return "The agent changed this after you answered, so your draft is held back. "
 }

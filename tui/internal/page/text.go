@@ -19,7 +19,8 @@ func (s *Page) written(prefix string, t *state.Thread, in, text string, format s
 	if text == "" {
 		return
 	}
-	texts, project := s.texts, s.Snap.Project
+	s.begin(in)
+	texts, project := s.maker.Texts, s.Snap.Project
 	key := cacheKey{kind: "text " + string(format), text: text, detail: in + fmt.Sprint(marks)}
 	s.drawn(prefix, t, key, drawnText{in: in, text: text, format: format, marks: marks}, func() *state.Source {
 		return texts.Source(project, t, in)
@@ -45,7 +46,7 @@ type drawnText struct {
 
 func (s *Page) drawn(prefix string, t *state.Thread, key cacheKey, d drawnText, source func() *state.Source) {
 	d.Palette = s.Palette
-	texts := s.texts
+	texts := s.maker.Texts
 	o := render.Options{Width: s.room(prefix), Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode, Marks: d.marks, Reflow: d.isFile}
 	key.width, key.theme, key.style = o.Width, s.Theme, s.bodyStyle
 	b, ready := fetch(s, key, later, func() (*block, int) {

@@ -3,11 +3,10 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
@@ -21,24 +20,22 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	s.Words("", s.Origin, s.Accent)
 	s.facts(t)
 	s.Words("", s.Snap.DialogNote(t), s.Dim)
+	s.Words("", present.ClosedNote(present.Row{Snapshot: s.Snap, Thread: t}), s.Warn)
 	for _, note := range s.Snap.RoundNotes(t) {
 		s.Words("", note, s.Warn)
 	}
 	d := s.Snap.Drafts.Of(t.ID)
 	if d.Flagged(t) {
 		s.Gap()
-		why := whyHeld(t, d)
-		if s.Changes.why != "" && len(t.Questions) == 0 {
-			why = s.Changes.why + " Your draft is held back. "
-		}
-		s.Hanging(s.Warn("! "), why+s.howToKeep(len(d.Lost(t)) > 0), s.Warn)
+		s.begin(present.InReason)
+		s.Hanging(s.Warn("! "), present.WhyHeld(t, d, s.Changes.why)+" "+s.howToKeep(len(d.Lost(t)) > 0), s.Warn)
 	}
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
 	// What the agent says of a new round, a held draft or its finished work comes first, where it is found.
 	lifted, fixFirst := len(t.Messages), t.Finished() && s.cache != nil
-	if endsWithAgent && (t.Reviews() && s.cache != nil || fixFirst) {
-		lifted = last
+	if lead := present.Lead(t); lead >= 0 && s.cache != nil {
+		lifted = lead
 	}
 	if d.Flagged(t) && endsWithAgent {
 		lifted = max(0, min(lifted, len(t.Messages)-s.Changes.said))
@@ -66,12 +63,14 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	}
 	s.citations(t)
 	for i := range lifted {
-		if s.Gap(); i == last && endsWithAgent && !s.ShowsChanges {
+		s.Gap()
+		if i == last && endsWithAgent && !s.ShowsChanges {
 			s.Latest = len(s.Lines)
 		}
 		s.message(t, i)
 	}
-	if s.draft(t, d); t.Commit != "" && !fixFirst {
+	s.draft(t, d)
+	if t.Commit != "" && !fixFirst {
 		s.titledFix(t)
 	}
 	for n := len(s.Lines); n > 0 && s.Lines[n-1] == (Line{}); n-- {
@@ -82,6 +81,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 
 func (s *Page) titledFix(t *state.Thread) {
 	s.Gap()
+	s.begin(state.InFix)
 	s.Add("", s.Bold("The fix"))
 	s.Fix(t)
 }
@@ -99,6 +99,7 @@ func (s *Page) howToKeep(choiceLost bool) string {
 // bodyAndLocation puts the code that a finding is about before the change that it suggests.
 func (s *Page) bodyAndLocation(t *state.Thread) {
 	if s.ShowsChanges && s.Changes.body != nil {
+		s.begin(state.InBody)
 		s.listing(s.Changes.body, s.Comments.In(state.InBody))
 		s.location(t)
 		return
@@ -217,7 +218,7 @@ func (s *Page) Correction(bar string, t *state.Thread, d *state.Draft) {
 // answer writes what the person said or will say, without the text at skip.
 func (s *Page) answer(t *state.Thread, bar string, d *state.Draft, skip *queue.Slot) {
 	if len(d.Choices) > 0 || d.Status != "" {
-		s.Words(bar, "→ "+GistWithComments(t, d), s.Bold)
+		s.Words(bar, "→ "+present.DraftLine(t, d), s.Bold)
 	}
 	s.Said(bar, d, func(anchor string) bool { return skip != nil && *skip == queue.Slot{Thread: t.ID, Anchor: anchor} })
 }
@@ -232,7 +233,7 @@ func (s *Page) Said(bar string, d *state.Draft, skip func(anchor string) bool) {
 		}
 	}
 	for _, image := range d.Images {
-		if path := s.store.ImagePath(image); s.cache == nil || image.URL != "" {
+		if path := s.maker.ImagePath(image); s.cache == nil || image.URL != "" {
 			s.Words(bar, "▣ image "+path, s.Dim)
 		} else {
 			s.Words(bar, "▣ image "+look.Cut(image.Asset, 9), s.Dim)
@@ -241,32 +242,3 @@ func (s *Page) Said(bar string, d *state.Draft, skip func(anchor string) bool) {
 }
 
 func SkipNone(string) bool { return false }
-
-// Gist is an answer in a word or two.
-func Gist(t *state.Thread, choices []string, status state.Status) string {
-	if words := look.Join(", ", look.Clean(Labels(t, choices)), strings.ToLower(t.Verb(status))); words != "" {
-		return words
-	}
-	return "reply"
-}
-
-// GistWithComments is [gist] where there is room to say that comments go with it.
-func GistWithComments(t *state.Thread, d *state.Draft) string {
-	words := Gist(t, d.Choices, d.Status)
-	switch comments := text.Count(len(d.Comments), "comment"); {
-	case len(d.Comments) == 0:
-		return words
-	case len(d.Choices) == 0 && d.Status == "" && d.Text == "":
-		return comments
-	default:
-		return words + ", with " + comments
-	}
-}
-
-func Labels(t *state.Thread, choices []string) string {
-	words := make([]string, len(choices))
-	for i, value := range choices {
-		words[i] = t.Label(value)
-	}
-	return strings.Join(words, ", ")
-}

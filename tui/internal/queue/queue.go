@@ -2,14 +2,17 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // Store is what the queue needs of a [state.Store].
@@ -20,6 +23,7 @@ type Store interface {
 	Widen(*state.Session, state.Filter) (*state.Session, error)
 	Whereabouts(project string) state.Whereabouts
 	AddViewer(view state.View, project string) (remove func(), err error)
+	Precedents(*state.Snapshot) state.Precedents
 	Preview(*state.Snapshot, state.View, ...state.Action) (*state.Outcome, error)
 	Do(state.Ref, state.View, ...state.Action) (*state.Outcome, error)
 }
@@ -37,34 +41,27 @@ type Job struct {
 	Filter string
 	// Prepare makes actions that need I/O of their own.
 	Prepare func() ([]state.Action, error)
-	// Then runs in Update once the actions are on disk.
-	Then func(*state.Outcome)
-	// ThenAll runs for the parts that are on disk, even if others failed.
-	ThenAll func(state.Outcomes)
+	// Then is for Update, once the actions or some of the parts are on disk. It returns a mode's action.
+	Then func(state.Outcomes) any
 }
 
 // Report is the queue's report: how things stand on disk after the first done jobs.
 type Report struct {
-	Done     int
-	Snap     *state.Snapshot
-	Inbox    *state.Inbox
-	Place    state.Whereabouts
-	LoadErr  error // the session cannot be read
-	Unsaved  error // typed text is only in memory
-	Finished []finished
+	Done  int
+	Snap  *state.Snapshot
+	Inbox *state.Inbox
+	Place state.Whereabouts
+	// Precedents are those of each session, by its id.
+	Precedents map[string]state.Precedents
+	LoadErr    error // the session cannot be read
+	Unsaved    error // typed text is only in memory
+	Finished   []finished
 }
 
 type finished struct {
 	Job
 	Outcomes state.Outcomes
 	Err      error
-}
-
-func (f finished) Outcome() *state.Outcome {
-	if len(f.Outcomes) == 0 {
-		return nil
-	}
-	return f.Outcomes[0]
 }
 
 // Queue does the pane's jobs in order, off the key path, and reloads the
@@ -98,6 +95,7 @@ type unsavedText struct {
 	err error
 }
 
+// New returns a queue that reads that session, alone or as one of the inbox's.
 func New(store Store, session state.Ref, inbox bool) *Queue {
 	return &Queue{store: store, session: session, inbox: inbox, wake: make(chan struct{}, 1), Stepped: make(chan struct{}, 1)}
 }
@@ -151,7 +149,7 @@ func (q *Queue) Step() (Report, bool) {
 	s := Report{Done: q.last.Done + len(jobs)}
 	for _, j := range jobs {
 		outcomes, err := q.do(j)
-		if err != nil || j.Then != nil || j.ThenAll != nil {
+		if err != nil || j.Then != nil {
 			s.Finished = append(s.Finished, finished{j, outcomes, err})
 		}
 	}
@@ -168,13 +166,17 @@ func (q *Queue) Step() (Report, bool) {
 			s.Snap = q.last.Snap
 		}
 	}
+	s.Precedents = map[string]state.Precedents{}
+	for _, snap := range cmp.Or(s.Inbox, state.InboxOf(s.Snap)).Sessions {
+		s.Precedents[snap.ID] = q.store.Precedents(snap)
+	}
 	if len(q.unsaved) > 0 {
 		s.Unsaved = q.unsaved[0].err
 	}
 	old := q.last
 	q.last = s
 	news := len(jobs) > 0 || !s.Snap.Same(old.Snap) || s.Place != old.Place || q.inboxNews(s.Inbox, old.Inbox) ||
-		fmt.Sprint(s.LoadErr, s.Unsaved == nil) != fmt.Sprint(old.LoadErr, old.Unsaved == nil)
+		!maps.Equal(s.Precedents, old.Precedents) || fmt.Sprint(s.LoadErr, s.Unsaved == nil) != fmt.Sprint(old.LoadErr, old.Unsaved == nil)
 	s.Snap = q.withUnsaved(s.Snap)
 	if s.Inbox != nil {
 		for _, snap := range s.Inbox.Sessions {
@@ -198,7 +200,7 @@ func (q *Queue) countAsInbox(on bool) {
 
 // inboxNews reports whether the inbox has changed, or the ages that it shows may have.
 func (q *Queue) inboxNews(now, before *state.Inbox) bool {
-	if now.Same(before) && (now == nil || time.Since(q.aged) < state.AgesLast) {
+	if now.Same(before) && (now == nil || time.Since(q.aged) < present.AgesLast) {
 		return false
 	}
 	q.aged = time.Now()
@@ -233,7 +235,7 @@ func (q *Queue) load() (*state.Snapshot, error) {
 func (q *Queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
 	for _, u := range q.unsaved {
 		if u.session.ID == snap.ID {
-			if outcome, err := q.store.Preview(snap, state.Terminal, u.Action()); err == nil {
+			if outcome, err := q.store.Preview(snap, state.Terminal, u.Actions()...); err == nil {
 				snap = outcome.Snapshot
 			}
 		}
@@ -275,11 +277,11 @@ func (q *Queue) do(j Job) (state.Outcomes, error) {
 func (q *Queue) saveTexts() {
 	for i := range q.unsaved {
 		u := &q.unsaved[i]
-		_, u.err = q.store.Do(u.session, state.Terminal, u.Action())
+		_, u.err = q.store.Do(u.session, state.Terminal, u.Actions()...)
 		if errors.Is(u.err, state.ErrNotFound) {
 			// The thread has gone, with a session that was removed. The note can still hold the words.
 			u.Slot = Slot{}
-			_, u.err = q.store.Do(u.session, state.Terminal, u.Action())
+			_, u.err = q.store.Do(u.session, state.Terminal, u.Actions()...)
 		}
 	}
 	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })

@@ -9,6 +9,7 @@ type Slot struct {
 	Jotting string
 }
 
+// Read returns the text that is there.
 func (p Slot) Read(drafts *state.Drafts) string {
 	if p.Jotting != "" {
 		return drafts.Jottings[p.Jotting]
@@ -23,11 +24,14 @@ type TextChange struct {
 	Slot
 	From, To string
 	Seen     int
+	// Beside is the thread that the note was written beside, if any.
+	Beside state.ThreadID
 }
 
-func (c TextChange) Action() state.Action {
+// Actions returns those that make the change.
+func (c TextChange) Actions() []state.Action {
 	if c.Jotting != "" {
-		return state.Jot{Key: c.Jotting, Text: c.To}
+		return []state.Action{state.Jot{Key: c.Jotting, Text: c.To}}
 	}
-	return state.Edit{Thread: c.Thread, Anchor: c.Anchor, From: c.From, To: c.To, Seen: c.Seen}
+	return []state.Action{state.Edit{Thread: c.Thread, Anchor: c.Anchor, From: c.From, To: c.To, Seen: c.Seen}, state.Beside{Thread: c.Beside}}
 }

@@ -1,0 +1,148 @@
+package decisions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/state/text"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+)
+
+func (d *Screen) overrule(e entry) mode.Action { return Overrule{d.team, e.answer.ID} }
+
+func (d *Screen) editAnswer(e entry) mode.Action {
+	return mode.Push{Mode: d.revise(e, "answer", e.Answer, func(next *state.Decision, text string) { next.Answer = text })}
+}
+
+func (d *Screen) editQuestion(e entry) mode.Action {
+	w := d.revise(e, "question", e.Question, func(next *state.Decision, text string) { *next = next.Reworded(text) })
+	if len(e.Wordings) > 0 {
+		w.Preview = "Another question drops its " + text.Count(len(e.Wordings), "other wording") + "."
+	}
+	return mode.Push{Mode: w}
+}
+
+func (d *Screen) editTopic(e entry) mode.Action {
+	return mode.Push{Mode: d.revise(e, "topic", e.Topic, func(next *state.Decision, text string) { next.Topic = text })}
+}
+
+func (d *Screen) editWordings(e entry) mode.Action {
+	lines := make([]string, len(e.Wordings))
+	for i, wording := range e.Wordings {
+		lines[i] = text.OneLine(wording)
+	}
+	w := d.revise(e, "wordings", strings.Join(lines, "\n"), func(next *state.Decision, text string) { next.Wordings = strings.Split(text, "\n") })
+	w.Placeholder = "One on each line"
+	return mode.Push{Mode: w}
+}
+
+// revise returns an editor of one part of a decision, which the result supersedes.
+func (d *Screen) revise(e entry, part, text string, set func(*state.Decision, string)) *editor.Editor {
+	key := present.DecisionKey(e.ID, part)
+	w := d.editors.Jot(key, fmt.Sprintf("The %s of %s", part, e.ID), "", func(text string) state.Action {
+		next := e.Decision.Decision
+		next.Among = nil
+		set(&next, text)
+		return state.Settle{Decision: next, Typed: []string{key}}
+	})
+	w.Saved = d.saved
+	if w.Text == "" {
+		w.Set(text)
+	}
+	return w
+}
+
+func (d *Screen) saved(o state.Outcomes) mode.Action {
+	d.want = o[0].Decided[0]
+	return mode.Notice(present.Decided(o[0]))
+}
+
+// add asks for the question, the answer and the topic in turn.
+func (d *Screen) add() mode.Action {
+	return d.askPart("question", "As an agent would ask it", "", func() mode.Action {
+		store, project, asked := d.store, d.Snap.Project, state.Decision{Question: d.typed("question")}
+		return mode.Await(func() mode.Action {
+			warning := ""
+			if old, found := store.Displaced(project, asked); found {
+				warning = fmt.Sprintf("%s answers this already: “%s”. Replace it? Esc leaves it as it is.", old.ID, look.Beginning(old.Answer))
+			}
+			return func() mode.Action {
+				return d.askPart("answer", "", warning, func() mode.Action { return d.askTopic(warning) })
+			}
+		})
+	})
+}
+
+// typed returns a part of the new decision.
+func (d *Screen) typed(part string) string {
+	return d.Snap.Drafts.Jottings[present.DecisionKey("", part)]
+}
+
+func (d *Screen) askPart(part, placeholder, warning string, next func() mode.Action) mode.Action {
+	key := present.DecisionKey("", part)
+	w := d.editors.Jot(key, "New decision: its "+part, placeholder, func(text string) state.Action { return state.Jot{Key: key, Text: text} })
+	w.Preview, w.Confirmed = warning, next
+	return mode.Push{Mode: w}
+}
+
+func (d *Screen) askTopic(warning string) mode.Action {
+	w := d.editors.Jot(present.DecisionKey("", "topic"), "New decision: its topic", "A word or two, such as database", func(topic string) state.Action {
+		return state.Settle{Decision: state.Decision{Question: d.typed("question"), Answer: d.typed("answer"), Topic: topic}, Typed: present.DecisionKeys("")}
+	})
+	w.Preview, w.Saved = warning, d.saved
+	return mode.Push{Mode: w}
+}
+
+// twice asks at the first press of a key, and does the action at the second.
+func (d *Screen) twice(words string, action mode.Action) mode.Action {
+	if q := (question{d.entries[d.at].ID, words}); d.asked != q {
+		d.asked = q
+		return mode.Notice(words)
+	}
+	d.asked = question{}
+	return action
+}
+
+// doAndSay says its words once the action is on disk.
+func doAndSay(action state.Action, format string, a ...any) mode.Action {
+	return mode.Do{Actions: []state.Action{action}, Saved: func(state.Outcomes) mode.Action { return mode.Say(format, a...) }}
+}
+
+func (d *Screen) retire(e entry) mode.Action {
+	return d.twice(fmt.Sprintf("Press r again to retire %s.", e.ID),
+		doAndSay(state.Retire{Decision: e.ID}, "%s is retired, and answers nothing from now on. u brings it back.", e.ID))
+}
+
+func (d *Screen) uphold(e entry) mode.Action {
+	return d.twice(fmt.Sprintf("Press p again to pick %s over %s.", e.ID, e.Rivals()), mode.Do{Actions: []state.Action{state.Uphold{Decision: e.ID}}, Saved: d.saved})
+}
+
+func (d *Screen) restore(e entry) mode.Action {
+	return doAndSay(state.Restore{Decision: e.ID}, "%s is in use again.", e.ID)
+}
+
+func (d *Screen) correct(e entry) mode.Action {
+	store, project := d.store, d.Snap.Project
+	return d.twice(fmt.Sprintf("Press c again to send the correction to %s.", present.Names(state.AskersOf(e.Outdated), 3)), mode.Later(func() mode.Action {
+		told, err := store.SendCorrection(project, state.Terminal, e.ID)
+		if err != nil {
+			return err
+		}
+		return func() mode.Action { return d.Load(mode.Notice(present.Corrected(told))) }
+	}))
+}
+
+// unfinished returns the actions that drop what was typed for a new decision, or for that one.
+func (d *Screen) unfinished(id state.DecisionID) (drops []state.Action) {
+	for key := range d.Snap.Drafts.Jottings {
+		if slices.Contains(present.DecisionKeys(""), key) || slices.Contains(present.DecisionKeys(id), key) {
+			drops = append(drops, state.Jot{Key: key})
+		}
+	}
+	return drops
+}

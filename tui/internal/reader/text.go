@@ -1,0 +1,178 @@
+package reader
+
+import (
+	"cmp"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/menu"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+)
+
+// text is the mode of the cursor in the text. Its keys act on the version that is on screen.
+type text struct{ *Reader }
+
+// Text returns the mode that has the keys while [Reader.InText].
+func (r *Reader) Text() mode.Mode { return text{r} }
+
+// NeedsPage reports whether a mode acts on the page's stops, so that its keys must wait until the reader is Ready.
+func NeedsPage(m mode.Mode) bool {
+	switch m.(type) {
+	case text, jump, *search:
+		return true
+	}
+	return false
+}
+
+func (r text) Keys() []mode.Binding {
+	var at page.Stop
+	if r.onStop() {
+		at = r.selection()[0]
+	} else {
+		at.Part = new(page.Part)
+	}
+	ranging, file := r.cursor.ranging(), r.fileUnder()
+	unsent, sent := r.commentUnder(isUnsent), cmp.Or(r.commentUnder((*state.Placed).Pending), r.commentUnder(isSent))
+	pending := sent != nil && sent.Pending()
+	opens := at.Kind == page.OnEntry || at.Kind == page.OnFile && at.File.Title.Folded
+	onLine := at.Kind == page.OnLines || at.Kind == page.OnNode
+	canChange := onLine && (ranging || !at.Old)
+	checks := func(name, key string, check func(*state.Placed) mode.Action) mode.Binding {
+		return mode.Bind(name, key, func() mode.Action { return check(sent) }).
+			Unless(r.Outdated(), "The agent has a newer version. Press U to see what it made of your comments.").
+			Unless(sent == nil, "There is no sent comment here. Tab goes to the next comment.")
+	}
+	return []mode.Binding{
+		mode.Rows(r.step).Doc("j k", "next, previous paragraph, item, row, line, node or comment"),
+		checks("accept_comment", "a", r.accept).Doc("a", "accept a comment as dealt with, and go to the next one; again to take that back").
+			FooterIf(pending, "a dealt with", 9),
+		checks("send_again", "A", r.sendAgain).Doc("A", "stage a comment to be sent again").FooterIf(pending, "A send again", 9),
+		mode.Bind("comment", "c enter", r.comment).Doc("c Enter", "comment, or edit the unsent comment that is here").
+			FooterIf(unsent != nil, "c edit", 9).FooterIf(opens, "Enter open", 9).Footer("c comment", 8),
+		mode.Bind("discard", "X delete", func() mode.Action { return r.drop(unsent) }).Doc("X", "drop the unsent comment that is here").
+			Unless(unsent == nil, "There is no unsent comment here. Tab goes to the next comment.").Footer("X drop", 8),
+		mode.Bind("strike", "x", r.changing(r.strike)).Doc("x", "strike the lines out, or take that back").FooterIf(canChange, "x strike", 7),
+		mode.Bind("replace", "r", r.changing(r.suggest)).Doc("r", "suggest a replacement, starting from the lines as they are").FooterIf(canChange, "r replace", 7),
+		mode.Bind("range", "v", r.toggleRange).Doc("v", "start or end a range").
+			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(!ranging, "v range", 5),
+		mode.Pair("extend_down", "J shift+down", "extend_up", "K shift+up", r.extendRange).Doc("J K", "extend the range down, up").
+			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(ranging, "j/k extend", 8),
+		mode.Bind("mark_read", "m", r.markRead).Doc("m", "mark the file as read, which folds it, and go to the next").
+			Unless(file == nil || file.Mark == "", "Only a file of a reviewed diff can be marked as read.").Footer("m file read", 7),
+		mode.Bind("changes", "d", func() { r.flipped = !r.flipped }).Doc("d", "switch between what changed since you looked and the whole").
+			Unless(!r.HasChanges(), "Nothing has changed since you last looked.").
+			FooterIf(r.page != nil && r.page.ShowsChanges, "d whole", 7).Footer("d changes", 7),
+		mode.Bind("jump", "f", mode.Push{Mode: jump(r)}).Doc("f", "then the letter beside a line on screen: comment there").Footer("f jump", 9).OnRule(),
+		mode.Bind("search", "/", r.openSearch).Doc("/", "search; a capital makes case count").Footer("/ search", 7).OnRule(),
+		mode.Pair("next_match", "n", "previous_match", "N", r.searchAgain).Doc("n N", "next, previous match").
+			Unless(r.search == "", "Press / to search first.").Footer("n next", 8).OnRule(),
+		mode.Bind("outline", "o", r.openOutline).Doc("o", "the outline: headings, nodes and files").
+			Unless(!r.Has(func(s page.Stop) bool { return s.Label != "" }), "This text has no headings or files.").Footer("o outline", 5).OnRule(),
+		mode.Pair("next_section", "]", "previous_section", "[", r.goBy("heading or hunk", startsSection)).Doc("] [", "next, previous heading or hunk").
+			FooterIf(r.Has(func(s page.Stop) bool { return s.StartsHunk }), "] hunk", 6).FooterIf(r.Has(startsSection), "] heading", 4).OnRule(),
+		mode.Pair("next_file", "}", "previous_file", "{", r.goBy("file", StartsFile)).Doc("} {", "next, previous file").
+			FooterIf(r.Has(StartsFile), "} file", 6).OnRule(),
+		mode.Pair("next", "tab", "previous", "shift+tab", func(by int) { r.seekAround(by, IsComment) }).Doc("Tab Shift-Tab", "next, previous comment").
+			Unless(!r.Has(IsComment), "There are no comments here yet. Press c to write one.").Footer("Tab comments", 6).OnRule(),
+		mode.Ends(r.goToEnd).Doc("g G", "the start, the end"),
+		mode.Bind("more", "+ =", r.showMore).Doc("+", "show more lines around the changes, or unfold the file").
+			Unless(file == nil || !file.Title.Folded && file.Hidden == 0, "There is no more to show here.").Footer("+ more", 7).OnRule(),
+		mode.Bind("less", "-", r.showLess).Doc("-", "show the usual lines again, or fold the file").
+			Unless(file == nil || r.openings[file.ID()].More == 0 && file.Title.Unit == nil, "Only a file of a diff can be folded."),
+		mode.Bind("open_line", "F", r.openFile).Doc("F", "open the file at this line in your editor").Waits().
+			Unless(at.Path == "" || r.page.Source(at.In) == nil, "This text is in no file."),
+		mode.Bind("back", "esc", r.endRange).Unless(!ranging, "No range is begun.").Footer("Esc cancel", 6),
+		mode.Bind("back", "esc", r.LeaveText).Doc("Esc", "end the range, or go back to the list").FooterIf(!ranging, "Esc list", 6),
+	}
+}
+
+const noRange = "A range starts on a line of the text."
+
+// step moves by one stop. A range stays among the lines of its own text.
+func (r text) step(by int) {
+	if at := r.under(); at.Last-at.First >= r.height && r.inView(at) {
+		// What is taller than the screen is scrolled through, and not passed over.
+		if by > 0 && at.Last >= r.top+r.height || by < 0 && at.First < r.top {
+			r.Scroll(by)
+			return
+		}
+	}
+	if !r.cursor.ranging() {
+		if !r.seekStop(by, byLeast, func(page.Stop) bool { return true }) {
+			r.Scroll(by)
+		}
+		return
+	}
+	r.seekStop(by, byLeast, func(s page.Stop) bool { return sameText(s, r.page.Stops[r.cursor.fromIndex]) })
+}
+
+func (r text) goToEnd(by int) {
+	if by < 0 {
+		r.top, r.anchor = 0, page.Address{}
+		r.goTo(0, ifAway)
+		return
+	}
+	r.goTo(len(r.page.Stops)-1, byLeast)
+}
+
+func (r text) toggleRange() {
+	if c := &r.cursor; c.ranging() {
+		r.endRange()
+	} else {
+		c.from, c.fromIndex = c.at, c.index
+	}
+}
+
+func (r text) extendRange(by int) {
+	if !r.cursor.ranging() {
+		r.toggleRange()
+	}
+	r.step(by)
+}
+
+func startsSection(s page.Stop) bool { return s.StartsHunk || s.IsHeading() }
+
+// StartsFile reports whether a stop is a file's title.
+func StartsFile(s page.Stop) bool { return s.Kind == page.OnFile }
+
+// IsComment reports whether a stop is a comment.
+func IsComment(s page.Stop) bool { return s.Kind == page.OnComment }
+
+// goBy returns the move to the next or the previous of some kind of stop.
+func (r text) goBy(noun string, wanted func(page.Stop) bool) func(int) mode.Action {
+	return func(by int) mode.Action {
+		if !r.seekStop(by, toTop, wanted) {
+			return mode.Say("There is no %s %s.", noun, map[int]string{1: "below", -1: "above"}[by])
+		}
+		if r.under().StartsHunk {
+			r.top = r.under().First - min(page.UsualContext+2, r.height/3)
+			r.cursor.seek, r.anchor = 0, page.Address{}
+		}
+		return nil
+	}
+}
+
+// openOutline lists the headings, the nodes and the files.
+func (r text) openOutline() mode.Action {
+	var items []menu.Item
+	current := 0
+	for i, s := range r.page.Stops {
+		if s.Label == "" {
+			continue
+		}
+		if i <= r.cursor.index {
+			current = len(items)
+		}
+		it := menu.Item{Label: s.Label, Indent: s.Depth, Pick: func() { r.Seek(s.Address) }}
+		switch {
+		case s.Kind == page.OnFile && s.File.Title.Read:
+			it.Status = s.File.Counts + r.Good("  ✓ read")
+		case s.Kind == page.OnFile:
+			it.Status = s.File.Counts
+		case s.Anchor != "":
+			it.Detail = "#" + s.Anchor
+		}
+		items = append(items, it)
+	}
+	return mode.Push{Mode: menu.New(&r.Palette, "Outline", items, current)}
+}

@@ -1,0 +1,132 @@
+// Package send is the send screen, which lists what a send would take.
+package send
+
+import (
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+)
+
+// Screen is the mode.
+type Screen struct {
+	*mode.Context
+	cursor state.Item
+	top    int
+	// Until strayUntil, a digit is one too many from the run of answers that opened the screen.
+	strayUntil time.Time
+}
+
+// Confirm asks for the send.
+type Confirm struct{}
+
+// Visit asks for a draft's thread to be shown.
+type Visit state.Item
+
+// Edit asks for an editor on a draft, or on a session's note.
+type Edit state.Item
+
+// New returns the screen, with the cursor on the first draft.
+func New(c *mode.Context) *Screen {
+	s := &Screen{Context: c}
+	s.move(0)
+	return s
+}
+
+// Unasked returns the screen as it opens by itself, after the last answer.
+func Unasked(c *mode.Context) *Screen {
+	s := New(c)
+	s.strayUntil = c.Now().Add(mode.Reflex)
+	return s
+}
+
+// Under returns the draft under the cursor. It is zero if there are none.
+func (s *Screen) Under() state.Item { return s.at(present.Drafts(s.All()), 0) }
+
+func (s *Screen) at(drafts []state.Item, by int) state.Item {
+	if len(drafts) == 0 {
+		return state.Item{}
+	}
+	return drafts[look.Clamp(max(0, slices.Index(drafts, s.cursor))+by, 0, len(drafts)-1)]
+}
+
+func (s *Screen) move(by int) {
+	s.strayUntil = time.Time{}
+	s.cursor = s.at(present.Drafts(s.All()), by)
+}
+
+// Keys implements [mode.Mode].
+func (s *Screen) Keys() []mode.Binding {
+	const nothing = "Nothing is staged."
+	it := s.Under()
+	empty := it.Session == ""
+	open := mode.Action(Visit(it))
+	if it.Thread == "" {
+		open = Edit(it)
+	}
+	unsent := s.includeUnsent()
+	return []mode.Binding{
+		mode.Bind("send", "s", Confirm{}).Doc("s", "send").Waits().
+			Unless(empty && !present.OneAgentHears(s.All()), "Nothing is staged, so nothing was sent.").Footer("s send", 9),
+		mode.Rows(s.move).Doc("j k", "next, previous answer"),
+		mode.Pages(func(by int) { s.move(by * max(1, s.Height/3)) }),
+		mode.Ends(func(by int) { s.move(by * look.Far) }),
+		mode.Digits("choose", s.choose).Doc("1…9", "change that answer").Unless(empty, nothing),
+		mode.Bind("reply", "e", Edit(it)).Doc("e", "write on it").Unless(empty, nothing).Footer("e edit", 5),
+		mode.Bind("confirm", "enter", open).Doc("Enter", "go to its thread").Unless(empty, nothing).Footer("Enter open", 4),
+		mode.Bind("discard", "X delete", s.discard).Doc("X", "discard it").Unless(empty, nothing).Footer("X discard", 3),
+		mode.Bind("include", "+", mode.Do{Parts: unsent}).Doc("+", "add the words that you typed and did not confirm, such as a reason").
+			Unless(len(unsent) == 0, "All that you typed is staged already.").Footer("+ add those words", 8),
+		mode.Bind("back", "esc", mode.Close{Mode: s}).Doc("Esc", "back").Footer("Esc back", 8),
+	}
+}
+
+func do(in *state.Snapshot, action state.Action) mode.Do {
+	return mode.Do{Parts: []state.Part{{Session: in.Ref, Actions: []state.Action{action}}}}
+}
+
+// choose leaves a held draft alone: this screen does not show what changed.
+func (s *Screen) choose(number int) mode.Action {
+	r := s.Find(s.Under())
+	switch {
+	case s.Now().Before(s.strayUntil):
+		s.strayUntil = s.Now().Add(mode.Reflex) // The key may be held down.
+		return mode.Say("All are answered, so that key did nothing.")
+	case r.Thread == nil:
+		return nil
+	case r.Mark() == present.Held:
+		return Visit(r.Item())
+	}
+	c, err := present.Numbered(r.Thread, number)
+	if err != nil {
+		return mode.Notice(err.Error())
+	}
+	return mode.Steps{do(r.Snapshot, state.Pick{Thread: r.ID, Choice: c.Value, Seen: r.Rev}), mode.Answered(r.Item())}
+}
+
+func (s *Screen) discard() mode.Action {
+	it := s.Under()
+	at := slices.Index(present.Drafts(s.All()), it)
+	return mode.Steps{
+		do(s.Find(it).Snapshot, state.Discard{Thread: it.Thread}),
+		mode.Say("%s Press u to bring it back.", present.Discarded(it.Thread)),
+		func() { s.move(at) },
+	}
+}
+
+// includeUnsent returns what adds the words that were never confirmed to their threads' replies.
+func (s *Screen) includeUnsent() (parts []state.Part) {
+	for _, snap := range s.All().Sessions {
+		part := state.Part{Session: snap.Ref}
+		for _, u := range snap.Unsent() {
+			part.Actions = append(part.Actions, state.Include{Key: u.Key})
+		}
+		if part.Actions != nil {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}

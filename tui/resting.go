@@ -1,0 +1,173 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/tui/internal/decisions"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/pager"
+	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
+	"github.com/yourcall-mcp/yourcall/tui/internal/reader"
+	"github.com/yourcall-mcp/yourcall/tui/internal/send"
+)
+
+// resting is the screen that the pane rests in. It has the keys while no mode is open, and answers what the modes ask for.
+type resting struct {
+	answers
+	options *Options
+	others  sessions
+}
+
+func newResting(c *mode.Context, o *Options, modes *mode.Stack) *resting {
+	editors := &editor.Factory{Context: c, Store: o.Store, SavedReplies: o.SavedReplies}
+	shown := &threads{Context: c, reader: reader.New(editors, o.Store.Texts, o.Store), modes: modes}
+	return &resting{answers{threads: shown, editors: editors}, o, sessions{Context: c, options: o, store: o.Store}}
+}
+
+// answer returns what to do about an action that is a mode's own.
+func (s *resting) answer(action mode.Action) mode.Action {
+	switch a := action.(type) {
+	case mode.Answered:
+		return func() { s.answered = state.Item(a) }
+	case editor.Staged:
+		return s.staged(a)
+	case reader.Filter:
+		return s.openFilter()
+	case send.Confirm:
+		return s.send(s.options.OnAnswered)
+	case send.Visit:
+		return mode.Steps{mode.Home{}, func() { s.visit(state.Item(a)) }}
+	case send.Edit:
+		return s.editDraft(state.Item(a))
+	case pager.Choose:
+		return s.choose(a.Thread, a.Number)
+	case pager.Comment:
+		if a.Thread != s.list.Cursor.Thread {
+			return nil
+		}
+		return mode.Steps{mode.Home{}, s.reader.EnterText, func() { s.reader.Seek(a.At) }}
+	case decisions.Overrule:
+		// Looking brings the thread back, if it is in the archive.
+		return openSession{Session: a.Session, Actions: []state.Action{state.Look{Thread: a.Thread}}, Then: func(state.Outcomes) mode.Action {
+			if s.Snap.ID != a.Session.ID || s.Snap.Thread(a.Thread) == nil {
+				return nil
+			}
+			return s.editDraft(s.item(a.Thread))
+		}}
+	}
+	panic(fmt.Sprintf("%T is no action", action))
+}
+
+// follow goes to the session last posted in, once nothing here needs the person.
+func (s *resting) follow() mode.Action {
+	ref, posted := s.others.toFollow()
+	if !posted || len(*s.modes) > 0 || s.reader.InText() || s.Status().Unanswered > 0 || len(s.Snap.Drafts.Threads) > 0 || s.Snap.Drafts.Note != nil {
+		return nil
+	}
+	s.guard.following = true
+	return s.others.open(ref)
+}
+
+// paste opens the editor that a paste goes to: of a comment in the text, and in the list of a reply.
+func (s *resting) paste() mode.Action {
+	a := s.aimedAt()
+	if a.missing != "" {
+		return mode.Notice(a.missing)
+	}
+	if s.reader.InText() {
+		return s.reader.Comment()
+	}
+	return s.at(a, s.writeReply)
+}
+
+// click is for a point of the thread's area.
+func (s *resting) click(x, y, height int) mode.Action {
+	number, a := s.reader.ChoiceAt(x, y, height), s.aimedAt()
+	switch {
+	case number == 0:
+		return func() { s.reader.Click(x, y) }
+	case a.missing != "":
+		return mode.Notice(a.missing)
+	}
+	return s.at(a, func(t *state.Thread) mode.Action { return s.choose(t, number) })
+}
+
+// openDecisions has keys wait until the decisions have been read.
+func (s *resting) openDecisions() mode.Action {
+	d := decisions.New(s.editors, s.options.Store)
+	return mode.Steps{mode.Push{Mode: d}, mode.Hold(true), d.Load(mode.Hold(false))}
+}
+
+// askWhatToReview starts a review from the person's side. If what they name cannot be read, the words come back to be mended.
+func (s *resting) askWhatToReview(typed string) mode.Action {
+	w := s.editors.Jot(present.SubjectKey, "Review what?", "Enter for what is uncommitted, or a path, staged, branch, a commit, A..B",
+		func(string) state.Action { return state.Jot{Key: present.SubjectKey} })
+	w.OneLine = true
+	w.Set(cmp.Or(typed, w.Text))
+	w.Confirmed = func() mode.Action {
+		read, session, name := s.options.Store.ReadNamed, s.Snap.Ref, strings.TrimSpace(w.Text)
+		return mode.Steps{mode.Say("Reading %s…", cmp.Or(name, "what is uncommitted")), mode.Await(func() mode.Action {
+			subject, err := read(session, state.Terminal, name)
+			if err != nil {
+				return mode.Steps{func() mode.Action { return s.askWhatToReview(name) }, err}
+			}
+			return mode.Steps{mode.Notice(""), s.startReview(subject)}
+		})}
+	}
+	return mode.Push{Mode: w}
+}
+
+func (s *resting) startReview(subject *state.Subject) mode.Action {
+	var started state.ThreadID
+	show := func(o state.Outcomes) mode.Action {
+		started = o[0].Started
+		s.visit(s.item(started))
+		s.reader.Filled = true
+		return nil
+	}
+	return mode.Do{Actions: []state.Action{state.StartReview{Subject: subject}}, Then: show, Saved: func(o state.Outcomes) mode.Action {
+		// Another thread may have taken its number on the way to the disk.
+		if o[0].Started != started && s.list.Cursor.Thread == started && len(*s.modes) == 0 && !s.reader.InText() {
+			return show(o)
+		}
+		return nil
+	}}
+}
+
+func (s *resting) openBrowser() mode.Action {
+	open, ref, id := s.options.OpenBrowser, s.Snap.Ref, s.list.Cursor.Thread
+	return mode.Steps{mode.Say("Opening the browser…"), mode.Report(func() (string, error) { return open(ref, id) })}
+}
+
+// showAgent takes the person to the terminal of the thread's agent.
+func (s *resting) showAgent(t *state.Thread) mode.Action {
+	show, agent := s.options.ShowAgent, s.Snap.AgentOf(t)
+	// Through the queue: a popup ends with this, and the keys before it must be on disk.
+	return onceSaved(mode.Report(func() (string, error) { return "", show(agent) }))
+}
+
+// onceSaved does an action when all that is in the queue is on disk.
+func onceSaved(action mode.Action) mode.Action {
+	return queue.Job{Then: func(state.Outcomes) mode.Action { return action }}
+}
+
+// wakeAgent has a line typed into the pane of an agent that has something to hear.
+func (s *resting) wakeAgent() mode.Action {
+	wake, ref := s.options.Wake, s.Snap.Ref
+	return mode.Report(func() (string, error) { return wake(ref) })
+}
+
+// needsWaking reports whether something that the person sent waits for an idle agent.
+func needsWaking(snap *state.Snapshot) bool {
+	return slices.ContainsFunc(snap.Agents, func(a state.AgentStatus) bool {
+		return a.State == state.AgentIdle && slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool {
+			return f.Sent && !f.Handed && (f.To == a.ID || f.To == "")
+		})
+	})
+}
