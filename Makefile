@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo docs test lint lint-web bundle extras snapshot bench soak clients live fuzz pictures clean
+.PHONY: build install demo docs test properties lint lint-web bundle extras snapshot bench soak clients live fuzz pictures clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -14,6 +14,14 @@ demo: build
 # TESTFLAGS=-race adds the race detector, as CI does. On a small, busy machine Go's own ten minutes are too few.
 test: build
 	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -timeout=40m $(TESTFLAGS) ./...
+
+# The packages whose tests draw random cases, with a new seed unless SEED gives one.
+RANDOMISED = $(GO) list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/\[.*harness\/seed/ {print $$1}'
+properties: build
+	@seed=$(or $(SEED),$$(($$(od -An -N4 -tu4 /dev/urandom) + 1))); \
+	echo "The seed is $$seed. To repeat this run: make properties SEED=$$seed"; \
+	YOURCALL_SEED=$$seed RAPID_NOFAILFILE=true YOURCALL_BINARY=$(CURDIR)/bin/yourcall \
+		$(GO) test -count=1 -timeout=2h $(TESTFLAGS) $$($(RANDOMISED))
 
 lint: lint-web
 	$(GO) vet ./...
@@ -57,9 +65,8 @@ bench: build $(PEERS)/node_modules
 	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -tags bench -count=1 -timeout=30m -v ./cmd/harness/bench
 
 KILLS ?= 1000
-SEED ?= 1
 soak:
-	YOURCALL_SOAK_KILLS=$(KILLS) YOURCALL_SOAK_SEED=$(SEED) $(GO) test -count=1 -timeout=2h -v ./cmd/harness/soak
+	YOURCALL_SOAK_KILLS=$(KILLS) YOURCALL_SEED=$(or $(SEED),1) $(GO) test -count=1 -timeout=2h -v ./cmd/harness/soak
 
 clients: $(PEERS)/node_modules
 	$(GO) test -tags clients -count=1 ./cmd/harness/live

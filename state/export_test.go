@@ -1,7 +1,6 @@
 package state
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -51,10 +50,6 @@ func anyStep(t *rapid.T, f *fixture) any {
 }
 
 func TestExportThenImportIsTheIdentity(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("5")
-		defer func() { _ = seed.Set("0") }()
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		from, f := quickFixture(t), quickFixture(t)
 		if rapid.IntRange(0, 19).Draw(t, "with an archive") == 7 {

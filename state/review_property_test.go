@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/yourcall-mcp/yourcall/cmd/harness/seed"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/internal/gittest"
 )
@@ -147,8 +148,8 @@ func spelt(f *diff.File, old bool) (text string) {
 func TestRoundsAreTheFilesThatGitSees(t *testing.T) {
 	gittest.Isolate(t)
 	cases, _ := strconv.Atoi(cmp.Or(os.Getenv("REVIEW_CASES"), "10"))
-	for seed := range cases {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { reviewAtRandom(t, rand.New(rand.NewPCG(1, uint64(seed)))) })
+	for n := range cases {
+		t.Run(fmt.Sprint("case ", n), func(t *testing.T) { reviewAtRandom(t, seed.Rand(n)) })
 	}
 }
 

@@ -98,7 +98,10 @@ func TestAnIdleMirrorExitsButNotWhileAnAgentOrATabIsThere(t *testing.T) {
 	f.stop()
 	f.serve(Options{Idle: 50 * time.Millisecond})
 	staysUp := func(while string) {
-		time.Sleep(1200 * time.Millisecond) // More than one poll.
+		// A mirror that starts later with nobody has made the same check by the time it exits.
+		alone := newHome(t)
+		alone.serve(Options{Idle: 50 * time.Millisecond})
+		alone.untilStopped()
 		equal(t, "exited while "+while, f.at.refuses(), false)
 	}
 	staysUp("an agent is alive")

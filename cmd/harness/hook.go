@@ -64,16 +64,7 @@ func (h *RunningHook) EndsSilently() {
 	}
 }
 
-func (h *RunningHook) StillWaits() {
-	h.T.Helper()
-	select {
-	case <-h.done:
-		h.T.Fatalf("the hook ended: %s%s", &h.Out, &h.Errors)
-	case <-time.After(400 * time.Millisecond):
-	}
-}
-
-// UntilWaiting returns once the hook is the one that may wake the only agent, and has stayed so for a moment.
+// UntilWaiting returns once the hook is the one that may wake the only agent.
 func (w *World) UntilWaiting(h *RunningHook) {
 	w.T.Helper()
 	store := state.NewStore(w.Home)
@@ -81,7 +72,6 @@ func (w *World) UntilWaiting(h *RunningHook) {
 		agents := store.Agents()
 		return len(agents) == 1 && store.Hooks(agents[0].ID).Waiter == h.Cmd.Process.Pid
 	})
-	h.StillWaits()
 }
 
 func (h *RunningHook) Terminate() {

@@ -49,9 +49,10 @@ func TestReplyChoosesOnlyOnTheRoundThatWasShown(t *testing.T) {
 	h := plan("B")
 	w.Fails("you were shown round 1 of T1, and it is at round 2 now", "reply", "T1", "--choose", "Approve")
 	w.Fails("Not chosen", "reply", "T1", "--choose", "Approve", "--draft")
-	h.StillWaits()
 	w.Run("reply", "T1", "--choose", "Request changes", "--seen")
-	h.Decision()
+	if d := h.Decision(); d.Behavior != "deny" {
+		t.Fatalf("a refused approval reached the hook: %+v", d)
+	}
 
 	h = plan("C")
 	w.Fails("shown round 2", "reply", "T1", "--choose", "Approve")

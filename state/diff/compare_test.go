@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/cmd/harness/seed"
 )
 
 func texts(lines []*Line) []string {
@@ -77,7 +79,7 @@ func TestCompareLines(t *testing.T) {
 }
 
 func TestManyEditsStaySmall(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
+	r := seed.Rand(2)
 	for range 200 {
 		distinct := []int{2, 10, 300, 1 << 30}[r.IntN(4)]
 		edits := r.IntN(400)
@@ -90,7 +92,7 @@ func TestManyEditsStaySmall(t *testing.T) {
 }
 
 func TestAMovedSectionLeavesTheRest(t *testing.T) {
-	before := randomLines(rand.New(rand.NewPCG(1, 2)), 5000, 1<<30)
+	before := randomLines(seed.Rand(2), 5000, 1<<30)
 	after := slices.Concat(before[:100], before[400:4000], before[100:400], before[4000:])
 	if f := compared(t, before, after); f.Added != 300 || f.Removed != 300 {
 		t.Errorf("got +%d -%d, want 300 of each", f.Added, f.Removed)
@@ -98,7 +100,7 @@ func TestAMovedSectionLeavesTheRest(t *testing.T) {
 }
 
 func TestUnrelatedTextsAreCompared(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
+	r := seed.Rand(2)
 	for _, distinct := range []int{20, 50_000, 1 << 30} {
 		compared(t, randomLines(r, 50_000, distinct), randomLines(r, 50_000, distinct))
 	}

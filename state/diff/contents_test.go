@@ -2,9 +2,10 @@ package diff
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/cmd/harness/seed"
 )
 
 func expect(t *testing.T, what string, got any, want string) {
@@ -56,7 +57,7 @@ func TestANewFunctionIsShownFromItsStart(t *testing.T) {
 
 func TestGitAppliesAnExcerpt(t *testing.T) {
 	git, write := repository(t)
-	r := rand.New(rand.NewPCG(1, 2))
+	r := seed.Rand(2)
 	before, after, patch := map[string]string{}, map[string]string{}, ""
 	for i := range 150 {
 		ending, distinct := []string{"\n", "\r\n"}[r.IntN(2)], []int{3, 1000}[r.IntN(2)]

@@ -2,10 +2,11 @@ package diff
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/cmd/harness/seed"
 )
 
 // changedAt compares a file of that many lines with one in which some are replaced.
@@ -85,7 +86,7 @@ func TestNarrowedIsWhatGitPrints(t *testing.T) {
 
 func TestGitAppliesWhatIsNarrowed(t *testing.T) {
 	git, write := repository(t)
-	r := rand.New(rand.NewPCG(1, 2))
+	r := seed.Rand(2)
 	before, after := map[string]string{}, map[string]string{}
 	for i := range 150 {
 		ending := []string{"\n", "\r\n"}[r.IntN(2)]

@@ -5,7 +5,6 @@ package bench
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 	"github.com/yourcall-mcp/yourcall/state"
@@ -17,7 +16,7 @@ func starts(w *World, text string) (took samples) {
 		var s *screen
 		took.time(func() { s = screenWith(w, text) })
 		Must(w.T, s.cmd.Process.Kill())
-		time.Sleep(20 * time.Millisecond)
+		Eventually(w.T, "the pane to end", func() bool { return !Running(s.cmd.Process.Pid) })
 	}
 	return took
 }

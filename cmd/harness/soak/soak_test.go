@@ -17,6 +17,7 @@ import (
 	"time"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
+	"github.com/yourcall-mcp/yourcall/cmd/harness/seed"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -27,7 +28,6 @@ type soak struct {
 	w      *World
 	ref    state.Ref
 	binary string
-	seed   uint64
 	// target is the number of kills after which the actors stop.
 	target int64
 	kills  atomic.Int64
@@ -60,11 +60,10 @@ func soakClient(agent int) string {
 }
 
 func newSoak(t *testing.T, binary string, kills int) *soak {
-	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("YOURCALL_SOAK_SEED"), "1"), 10, 64)
 	w := NewWorld(t)
 	// The session's file may be damaged in a broken program, so its id is taken before.
 	return &soak{
-		w: w, ref: w.Ref(), binary: binary, seed: seed, target: int64(kills), neighbour: newNeighbour(w),
+		w: w, ref: w.Ref(), binary: binary, target: int64(kills), neighbour: newNeighbour(w),
 		posted: map[string]string{}, heard: map[string]string{}, hooked: map[string]bool{},
 	}
 }
@@ -104,21 +103,20 @@ func (s *soak) doom(cmd *exec.Cmd, r *rand.Rand, most time.Duration) (wait func(
 func (s *soak) run() []string {
 	var actors sync.WaitGroup
 	rounds := newSoakReview(s)
-	random := func(actor int) *rand.Rand { return rand.New(rand.NewPCG(s.seed, uint64(actor))) }
 	for i := range soakAgents {
-		actors.Go(func() { s.agent(soakClient(i), random(i)) })
+		actors.Go(func() { s.agent(soakClient(i), seed.Rand(i)) })
 	}
-	actors.Go(func() { s.commandLine(random(soakAgents)) })
-	actors.Go(func() { s.mirror(random(soakAgents + 1)) })
+	actors.Go(func() { s.commandLine(seed.Rand(soakAgents)) })
+	actors.Go(func() { s.mirror(seed.Rand(soakAgents + 1)) })
 	question, stop := s.w.Recorded(QuestionsAsked), s.w.Recorded("claude-Stop", "session_id", soakClient(0))
-	actors.Go(func() { s.dialogs(question, random(soakAgents+2)) })
-	actors.Go(func() { s.wakers(stop, random(soakAgents+3)) })
-	actors.Go(func() { s.pruning(random(soakAgents + 4)) })
-	actors.Go(func() { rounds.run(random(soakAgents + 5)) })
+	actors.Go(func() { s.dialogs(question, seed.Rand(soakAgents+2)) })
+	actors.Go(func() { s.wakers(stop, seed.Rand(soakAgents+3)) })
+	actors.Go(func() { s.pruning(seed.Rand(soakAgents + 4)) })
+	actors.Go(func() { rounds.run(seed.Rand(soakAgents + 5)) })
 	actors.Wait()
 	rounds.audit()
 	for i := range soakAgents {
-		s.drain(soakClient(i), random(i))
+		s.drain(soakClient(i), seed.Rand(i))
 	}
 	s.auditNeighbour()
 	s.audit()
@@ -184,7 +182,7 @@ func (s *soak) audit() {
 	}
 	s.w.T.Logf("seed %d: %d kills; reported: %d posts, %d messages, %d drafts, %d sends, %d from the inbox; %d comments on lines sent; "+
 		"%d answers read, %d given to dialogs; %d wakings; %d problems",
-		s.seed, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), len(s.neighbour.sent), comments,
+		seed.Value, s.kills.Load(), len(s.posted), len(s.said), len(s.staged), len(s.sent), len(s.neighbour.sent), comments,
 		len(s.heard), len(s.hooked), s.woken, len(s.problems))
 }
 

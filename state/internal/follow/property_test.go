@@ -2,9 +2,7 @@ package follow
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,15 +11,6 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
-
-// TestMain makes the properties take the same cases each time, unless a seed is given.
-func TestMain(m *testing.M) {
-	flag.Parse()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		_ = seed.Set("1") // It takes any number.
-	}
-	os.Exit(m.Run())
-}
 
 // block is a part of a made-up plan. It keeps its id through every edit but a replacement.
 type block struct {

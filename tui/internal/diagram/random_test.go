@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/cmd/harness/seed"
 )
 
 var seeds = flag.Int("seeds", 25, "how many random diagrams of each kind to trace")
@@ -17,7 +19,7 @@ type dice struct {
 	texts int
 }
 
-func newDice(seed int) *dice { return &dice{Rand: rand.New(rand.NewPCG(uint64(seed), 7))} }
+func newDice(stream int) *dice { return &dice{Rand: seed.Rand(stream)} }
 
 func (d *dice) pick(choices ...string) string { return choices[d.IntN(len(choices))] }
 
@@ -162,9 +164,9 @@ func TestRandomDiagramsTraceBackToTheirSource(t *testing.T) {
 		"er": (*dice).entities,
 	}
 	for name, write := range kinds {
-		for seed := range *seeds {
-			t.Run(fmt.Sprint(name, seed), func(t *testing.T) {
-				d := newDice(seed)
+		for n := range *seeds {
+			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
+				d := newDice(n)
 				write(d)
 				drawAndTrace(t, d.String(), 30+d.IntN(150))
 			})

@@ -13,8 +13,7 @@ func TestAnApprovalThatNoHookTookIsForItsOwnPlan(t *testing.T) {
 	Must(t, killed.Cmd.Process.Kill())
 	w.Run("reply", "T1", "--choose", "Approve")
 	h := w.Dialog(w.Recorded(PlanAsked, "tool_input", Object{"plan": "# Plan B\n"}), "T1")
-	h.StillWaits()
-	h.Terminate()
+	h.Terminate() // It looks for an answer before it heeds the signal.
 	log := w.Run("log")
 	Contains(t, log, "Plan A → Approve (for round 1; round 2 is not approved)")
 	Lacks(t, log, "Plan B")
@@ -28,8 +27,11 @@ func TestOneAnswerToTwoLikeDialogsIsLoggedOnce(t *testing.T) {
 	w.Run("reply", "T1", "--choose", "Yes")
 	input["answers"] = first.Decision().UpdatedInput.Answers
 	w.StartHook(w.Recorded("claude-PostToolUse-AskUserQuestion-by-hook", "tool_input", input, "tool_response", input)).EndsSilently()
-	second.StillWaits()
 	if log := w.Run("log"); strings.Count(log, "Yes") != 1 {
 		t.Fatal(log)
+	}
+	w.Run("reply", "T2", "--choose", "No")
+	if got := second.Decision().UpdatedInput.Answers["Which?"]; got != "No" {
+		t.Fatalf("the second dialog got %q, not its own answer", got)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
-	"time"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 	"github.com/yourcall-mcp/yourcall/state"
@@ -30,7 +29,7 @@ func TestAPlanIsDeniedWithItsCommentsAndComesBackAsARound(t *testing.T) {
 	if threads := w.Snapshot().Threads; len(threads) != 1 || len(threads[0].Review.Rounds) != 2 {
 		t.Fatalf("want round 2 of one thread:\n%s", w.Run("show", "T1"))
 	}
-	h.StillWaits() // The first round's answer is not this one's.
+	// The first round's answer is not this one's: it would deny the plan, or add its comment.
 	w.Run("reply", "T1", "--choose", "1")
 	if d = h.Decision(); d.Behavior != "allow" || d.UpdatedInput.Plan != revised || d.UpdatedPermissions != nil {
 		t.Fatalf("%+v", d)
@@ -49,7 +48,6 @@ func TestAnApprovalCarriesItsComments(t *testing.T) {
 	w, _ := QuietWorld(t)
 	h := w.Dialog(w.Recorded(PlanAsked), "T1")
 	w.Run("comment", "T1", "3", "--text", "Make it partial")
-	h.StillWaits()
 	w.Run("reply", "T1", "--choose", "1", "--text", "Keep it small")
 	d := h.Decision()
 	if d.Behavior != "allow" {
@@ -104,7 +102,6 @@ func TestQuestionsAreAnsweredOnceEachHasASentAnswer(t *testing.T) {
 	}
 	w.Run("reply", "T1", "--choose", "1", "--text", "but keep it small")
 	w.Run("reply", "T2", "--choose", "1", "--choose", "2")
-	h.StillWaits()
 	s := w.Snapshot()
 	Contains(t, s.DialogNote(s.Thread("T1")), "T3")
 	w.Run("reply", "T3", "--text", "neither: call it baz\nsecond line")
@@ -222,14 +219,15 @@ func TestAPlanOpensAViewAndQuestionsDoNot(t *testing.T) {
 		Eventually(t, "a session", func() bool { _, code := w.Try("show", "T1"); return code == 0 })
 	}
 	run(QuestionsAsked)
-	time.Sleep(500 * time.Millisecond)
-	if panes := tm.PanesBeside("%0"); len(panes) > 0 {
-		t.Fatalf("opened %v", panes)
-	}
 	for _, id := range []string{"T1", "T2", "T3"} {
 		w.Run("reply", id, "--choose", "1")
 	}
 	tm.See("%0", "ended0")
+	// Panes are numbered in turn, so this also finds one that has closed again.
+	if next := tm.Start("cat"); next != "%1" {
+		t.Fatalf("the questions opened a pane before %s", next)
+	}
+	tm.Tmux("kill-pane", "-t", "%1")
 	run(PlanAsked)
 	Eventually(t, "a pane", func() bool { return len(tm.PanesBeside("%0")) > 0 })
 	tm.See(tm.OnlyPaneBeside("%0"), "Approve and accept edits")
@@ -249,6 +247,9 @@ func TestASendWakesClaudeOnce(t *testing.T) {
 			// The model ends that turn without a call.
 			w.StartHook(w.Recorded(wake)).EndsSilently()
 			w.StartHook(w.Recorded("claude-Stop")).EndsSilently()
+			waiter = w.StartHook(w.Recorded("claude-Stop"), "--wait")
+			w.UntilWaiting(waiter)
+			waiter.Terminate() // It looks for a send before it heeds the signal.
 			waiter = w.StartHook(w.Recorded("claude-Stop"), "--wait")
 			w.UntilWaiting(waiter)
 			w.Run("reply", "T2", "--text", "More")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 	"github.com/yourcall-mcp/yourcall/state"
@@ -199,9 +200,12 @@ func TestHandingBackShowsTheDialogAndLosesNoAnswer(t *testing.T) {
 }
 
 func TestAHiddenDialogShowsWhenThereIsNoView(t *testing.T) {
-	forEachHider(t, "all", func(_ *testing.T, c hider) {
+	forEachHider(t, "all", func(t *testing.T, c hider) {
 		h := c.waitsOn(c.asks(), "T1")
-		h.StillWaits()
+		time.Sleep(400 * time.Millisecond) // The hook must have seen the view, and its look leaves no trace.
+		if !Running(h.Cmd.Process.Pid) {
+			t.Fatalf("the hook ended while the view was open: %s", h.Output())
+		}
 		c.closeView()
 		h.EndsSilently()
 		c.runs(c.asks()).EndsSilently()
@@ -224,17 +228,20 @@ func TestAfterEscNoHookTakesAnAnswer(t *testing.T) {
 		transcript := filepath.Join(c.UserDir, "chat.jsonl")
 		c.Write(transcript, cancelled)
 		h := c.waitsOn(c.asks("transcript_path", transcript), "T1")
-		h.StillWaits()
+		c.Run("reply", "T1", "--choose", "SQLite")
+		Contains(t, refusal(h), "Answer: SQLite") // An earlier turn's Esc has not ended this dialog.
+
+		h = c.waitsOn(c.asks("transcript_path", transcript), "T2")
 		if c.client == "gemini" {
 			c.Write(transcript, cancelled+cancelled)
 			h.EndsSilently()
-			Contains(t, c.Run("show", "T1"), "Withdrawn")
+			Contains(t, c.Run("show", "T2"), "Withdrawn")
 			wantAgent(c.World, state.AgentIdle)
 			return
 		}
 		Must(t, h.Cmd.Process.Kill()) // As Codex does.
 		h.Output()
-		c.Run("reply", "T1", "--choose", "Postgres")
+		c.Run("reply", "T2", "--choose", "Postgres")
 		Contains(t, c.Poll(), "Postgres")
 	})
 }
