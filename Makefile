@@ -12,8 +12,9 @@ demo: build
 	bin/yourcall demo
 
 # TESTFLAGS=-race adds the race detector, as CI does. On a small, busy machine Go's own ten minutes are too few.
+# Packages start in the order given, so the slowest come first, and the others run beside them.
 test: build
-	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -timeout=40m $(TESTFLAGS) ./...
+	YOURCALL_BINARY=$(CURDIR)/bin/yourcall $(GO) test -timeout=40m $(TESTFLAGS) ./web ./tui ./mcp ./...
 
 # The packages whose tests draw random cases, with a new seed unless SEED gives one.
 RANDOMISED = $(GO) list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/\[.*harness\/seed/ {print $$1}'

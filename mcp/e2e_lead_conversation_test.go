@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheLeadAsksBackAndCorrectsAcrossARestart(t *testing.T) {
+	t.Parallel()
 	for _, over := range transports {
 		t.Run(over, func(t *testing.T) {
 			t.Parallel()

@@ -30,6 +30,7 @@ func untilAsked(w *World, askers int) {
 }
 
 func TestATeammateReadsAsksAndIsAnswered(t *testing.T) {
+	t.Parallel()
 	for _, over := range transports {
 		t.Run(over, func(t *testing.T) {
 			t.Parallel()

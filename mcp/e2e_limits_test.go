@@ -22,6 +22,7 @@ func numbered(prefix string, n int) []string {
 }
 
 func TestEachLimitOfACallHoldsAtItsEdgeAndFarAbove(t *testing.T) {
+	t.Parallel()
 	post := func(thread any) (string, Object) { return "post_threads", Object{"threads": thread} }
 	for _, c := range []struct {
 		name, says string
@@ -80,6 +81,7 @@ func TestAMessageHoldsAtItsEdgeAndFarAbove(t *testing.T) {
 }
 
 func TestThePersonCanStillAnswerInAFullSession(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		says           string
 		calls, each    int

@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheOfficialSDKOnTheOldestAndNewestProtocol(t *testing.T) {
+	t.Parallel()
 	for _, version := range []string{"2024-11-05", "2026-07-28"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()

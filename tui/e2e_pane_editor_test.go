@@ -23,6 +23,7 @@ func editing(t *testing.T, script string) *Seat {
 }
 
 func TestPaneKilledUnderTheEditorGetsItsTextBack(t *testing.T) {
+	t.Parallel()
 	// The editor outlives the pane, as a graphical one does, so it must not hold the pane's lock.
 	s := editing(t, `trap '' HUP; echo 'Other words' > "$1"; echo saved; exec sleep 60`).See("saved")
 	pid, err := strconv.Atoi(s.Format("#{pane_pid}"))
@@ -37,6 +38,7 @@ func TestPaneKilledUnderTheEditorGetsItsTextBack(t *testing.T) {
 }
 
 func TestASecondPaneLeavesTheEditorsFileAlone(t *testing.T) {
+	t.Parallel()
 	s := editing(t, `echo 'Other words' > "$1"; echo saved; read line`).See("saved")
 	first := s.Pane
 	s.Open().See("Missing index")
@@ -48,6 +50,7 @@ func TestASecondPaneLeavesTheEditorsFileAlone(t *testing.T) {
 }
 
 func TestAnEditorsFileThatIsNotUTF8IsKeptAndNamed(t *testing.T) {
+	t.Parallel()
 	s := editing(t, `printf 'caf\351' > "$1"`).See("is not UTF-8", "reply.md")
 	s.UntilAbandoned()
 	path := s.EditorFiles()[0]
@@ -60,6 +63,7 @@ func TestAnEditorsFileThatIsNotUTF8IsKeptAndNamed(t *testing.T) {
 }
 
 func TestAnEditorsFileThatTheFirstReleaseLeftIsTakenBack(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(OneFinding)
 	ended := s.Command("version")
 	Must(t, ended.Run())

@@ -14,9 +14,11 @@ const findingAndDesign = `{"threads":[{"title":"First finding","body":"One.","qu
 	{"title":"Which queue?","body":"Two.","options":[{"label":"Kafka"},{"label":"Outbox"}]}]}`
 
 func TestSentencesInThePaneTellTheAgentNothing(t *testing.T) {
+	t.Parallel()
 	for _, width := range []int{44, 140} {
 		for mode, keys := range map[string]string{"list": "g", "review": "s", "text": "c", "help": "?", "compare": "v", "number": "x", "bulk": "A"} {
 			t.Run(fmt.Sprint(mode, width), func(t *testing.T) {
+				t.Parallel()
 				w := NewWorld(t)
 				s := &Seat{World: w, Tm: w.Terminal(2*width, 30), A: w.Agent("claude-code")}
 				s.A.Call("post_threads", findingAndDesign)
@@ -36,6 +38,7 @@ func TestSentencesInThePaneTellTheAgentNothing(t *testing.T) {
 }
 
 func TestTextThatCannotBeSavedOutlastsThePane(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings)
 	Must(t, os.MkdirAll(filepath.Join(s.Home, "drafts", s.Ref().ID+".json"), 0o700))
 	s.Keys("e", "Precious words").See("┃ Precious words").Keys("C-c")

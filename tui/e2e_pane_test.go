@@ -13,6 +13,7 @@ import (
 )
 
 func TestPaneTakesThirtyDigitsAndSInOneWrite(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(Sample(t, "review-30.json"))
 	got := s.Keys(strings.Repeat("123", 10) + "s").Feedback()
 	for i := range 30 {
@@ -26,6 +27,7 @@ func TestPaneTakesThirtyDigitsAndSInOneWrite(t *testing.T) {
 }
 
 func TestPaneSkipsEveryLowAndFixesTheRest(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(Sample(t, "review-30.json"))
 	got := s.Keys("/low", "Enter", "A3", "Escape", "A1", "s").Feedback()
 	if skips, fixes := strings.Count(got, "'Skip'"), strings.Count(got, "'Fix'"); skips != 12 || fixes != 18 {
@@ -34,6 +36,7 @@ func TestPaneSkipsEveryLowAndFixesTheRest(t *testing.T) {
 }
 
 func TestPaneKeepsFocusAndTextWhenAThreadArrives(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings).Keys("j", "e", "Half a sen").See("Half a sen")
 	s.A.Call("post_threads", `{"threads":[{"title":"Newcomer"}]}`)
 	s.See("Newcomer", "Half a sen").Keys("tence", "Enter").See("Reply to T3").Keys("Escape", "G", "2", "s", "s")
@@ -41,6 +44,7 @@ func TestPaneKeepsFocusAndTextWhenAThreadArrives(t *testing.T) {
 }
 
 func TestADigitGoesToTheThreadOnScreenWhenAnotherArrives(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings).See("First finding")
 	s.A.Call("post_threads", `{"threads":[{"title":"Newcomer","quick_replies":["Yes","No"]}]}`)
 	got := s.See("Newcomer").Keys("2", "s", "s").Feedback()
@@ -49,6 +53,7 @@ func TestADigitGoesToTheThreadOnScreenWhenAnotherArrives(t *testing.T) {
 }
 
 func TestPaneHoldsADraftWhoseThreadWasEdited(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings).Keys("11").See("REVIEW")
 	Eventually(t, "the drafts", func() bool { return len(s.Snapshot().Staged()) == 2 })
 	s.A.Call("update_threads", `{"threads":[{"id":"T1","body":"It is worse."}]}`)
@@ -59,12 +64,14 @@ func TestPaneHoldsADraftWhoseThreadWasEdited(t *testing.T) {
 }
 
 func TestPaneCatchesUpWithoutFileEvents(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings, "YOURCALL_WATCH=poll")
 	s.A.Call("post_threads", `{"threads":[{"title":"Found by polling"}]}`)
 	s.See("Found by polling")
 }
 
 func TestPaneShowsCodeTheFixAndOpensTheEditor(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	git := func(args ...string) {
 		cmd := exec.Command(Need(t, "git"), append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com"}, args...)...)
@@ -88,6 +95,7 @@ func TestPaneShowsCodeTheFixAndOpensTheEditor(t *testing.T) {
 }
 
 func TestPaneAnnouncesTheTurnAndCopies(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	log := filepath.Join(w.UserDir, "log")
 	w.Write(filepath.Join(w.Home, "config.toml"), `alert_command = 'echo "$YOURCALL_TITLE $YOURCALL_UNANSWERED" >> `+log+`'`)
@@ -108,6 +116,7 @@ func TestPaneAnnouncesTheTurnAndCopies(t *testing.T) {
 }
 
 func TestPaneTakesClicksOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings)
 	if s.Format("#{mouse_any_flag}") != "0" {
 		t.Fatal("the pane took the mouse unasked")
@@ -121,6 +130,7 @@ func TestPaneTakesClicksOnlyWhenAsked(t *testing.T) {
 }
 
 func TestPaneNeedsATerminal(t *testing.T) {
+	t.Parallel()
 	if out, code := NewWorld(t).Try(); code != 1 || !strings.Contains(out, "yourcall show") {
 		t.Fatalf("exit %d: %s", code, out)
 	}

@@ -12,6 +12,7 @@ import (
 )
 
 func TestTypingIsSavedWhileItGoesOnAndSurvivesAKill(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings).Keys("e", "Mid-sentence")
 	Eventually(t, "a save while typing", func() bool { return strings.HasPrefix(s.Keys(".").Draft(), "Mid-sentence") })
 	s.Signal(syscall.SIGKILL)
@@ -19,6 +20,7 @@ func TestTypingIsSavedWhileItGoesOnAndSurvivesAKill(t *testing.T) {
 }
 
 func TestTypingIsFlushedHoweverThePaneEnds(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings)
 	want := ""
 	for name, end := range map[string]func(){
@@ -35,6 +37,7 @@ func TestTypingIsFlushedHoweverThePaneEnds(t *testing.T) {
 }
 
 func TestTypingStaysOnScreenWhenItCannotBeSaved(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings)
 	// A directory in the file's place refuses the write even to root.
 	blocked := filepath.Join(s.Home, "drafts", s.Ref().ID+".json")
@@ -45,6 +48,7 @@ func TestTypingStaysOnScreenWhenItCannotBeSaved(t *testing.T) {
 }
 
 func TestPastedLinesAndTabsReachTheAgent(t *testing.T) {
+	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings).Keys("e").Raw("\x1b[200~if x {\r\n\ts\r\n\r\n}\r\n\x1b[201~")
 	Eventually(t, "the paste", func() bool { return s.Draft() == "if x {\n\ts\n\n}\n" })
 	Lacks(t, s.A.Poll(), "[User")
@@ -52,6 +56,7 @@ func TestPastedLinesAndTabsReachTheAgent(t *testing.T) {
 }
 
 func TestALateColourAnswerLeavesNothingInTheDraft(t *testing.T) {
+	t.Parallel()
 	const answer = "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"
 	s := NewWorld(t).Seat(TwoFindings).Keys("e", "x")
 	want := "x"

@@ -34,6 +34,7 @@ to a table of their own.
 `
 
 func TestPaneTakesAPlanThroughTwoRounds(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put("docs/plan.md", ordersPlan)
 	w.Write(filepath.Join(w.UserDir, "editor"), `sed 's/reads/reads, behind a flag/' "$1" > "$1.new" && mv "$1.new" "$1"`)
@@ -63,6 +64,7 @@ func TestPaneTakesAPlanThroughTwoRounds(t *testing.T) {
 }
 
 func TestPaneReviewsWhatIsUncommitted(t *testing.T) {
+	t.Parallel()
 	w := NewWorld(t)
 	w.Put("api/refunds.go", "package api\n\nconst limit = 3\n")
 	w.Put("go.sum", "old\n")
@@ -88,6 +90,7 @@ func TestPaneReviewsWhatIsUncommitted(t *testing.T) {
 }
 
 func TestPaneTakesSevenCommentsOnRealPlans(t *testing.T) {
+	t.Parallel()
 	paths, _ := filepath.Glob(filepath.Join(os.Getenv("YOURCALL_CASES"), "plans", "*.md"))
 	if len(paths) == 0 {
 		t.Skip("skipped: YOURCALL_CASES names no folder of plans")

@@ -45,7 +45,7 @@ func decode(b *Tab, expression string, into any) {
 
 func pixels(b *Tab) image.Image {
 	b.T.Helper()
-	shot, err := chromedp.Call(b.Ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{})
+	shot, err := chromedp.Call(b.Ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	Must(b.T, err)
 	return decodePNG(b.T, shot.Data)
 }

@@ -229,7 +229,9 @@ func TestTypedWordsAndImagesAreSentOrShownInTheBrowser(t *testing.T) {
 }
 
 func TestATabThatHasLostItsCookieSaysSoAndOffersItsText(t *testing.T) {
-	w := NewWorld(t) // Not parallel: another test could take the port while the mirror is down.
+	t.Parallel()
+	w := NewWorld(t)
+	w.ReserveMirrorPort()
 	w.Agent("claude-code").Call("post_threads", OneFinding)
 	m := w.Mirror()
 	b := w.Browser()

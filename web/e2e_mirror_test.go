@@ -21,7 +21,9 @@ func mirrorRuns(w *World) bool {
 }
 
 func TestTheOldLinkWorksAfterTheAgentsNextCall(t *testing.T) {
-	w := NewWorld(t) // Not parallel: another test could take the port while the mirror is down.
+	t.Parallel()
+	w := NewWorld(t)
+	w.ReserveMirrorPort()
 	w.MirrorOnDemand()
 	claude := w.Agent("claude-code")
 	posted := claude.Call("post_threads", OneFinding)

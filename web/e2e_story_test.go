@@ -146,7 +146,9 @@ func keepAnswer(b *Tab) {
 }
 
 func TestTextTypedWhileTheMirrorIsDownIsKept(t *testing.T) {
-	w := NewWorld(t) // Not parallel: another test could take the port while the mirror is down.
+	t.Parallel()
+	w := NewWorld(t)
+	w.ReserveMirrorPort()
 	w.Agent("claude-code").Call("post_threads", OneFinding)
 	m := w.Mirror()
 	b := w.Browser()

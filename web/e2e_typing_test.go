@@ -32,6 +32,7 @@ func settle(b *Tab) {
 }
 
 func TestAStraySentenceInTheBrowserTellsTheAgentNothingAndIsUndoneAtOnce(t *testing.T) {
+	t.Parallel()
 	sentences := []string{
 		"it is missing", "sorry, wrong window", "ssh in first", "use the other one", "read the docs",
 		"2 more tests", "boss says so", "add a test for this", "Quick question for you", "Are you sure", "+1 looks good", "agreed",

@@ -42,6 +42,7 @@ func keepsMirror(w *World, pid int, after string) {
 }
 
 func TestAnOlderMirrorIsReplacedAtItsAddress(t *testing.T) {
+	t.Parallel()
 	for name, needMirror := range map[string]func(w *World){
 		"by open":            func(w *World) { w.Run("open", "--print") },
 		"by an agent's call": func(w *World) { w.Agent("any").Poll() },
@@ -54,8 +55,10 @@ func TestAnOlderMirrorIsReplacedAtItsAddress(t *testing.T) {
 			w.Agent("any").Call("post_threads", OneFinding)
 		},
 	} {
-		t.Run(name, func(t *testing.T) { // Not parallel: another test could take the port between two mirrors.
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			w := NewWorld(t)
+			w.ReserveMirrorPort()
 			w.MirrorOnDemand()
 			w.Run("open", "--print")
 			at, old := mirrorAt(w), w.MirrorPID()
@@ -89,7 +92,9 @@ func TestANewerMirrorIsLeftRunning(t *testing.T) {
 }
 
 func TestATabMovesToTheNewMirrorWithItsText(t *testing.T) {
-	w := NewWorld(t) // Not parallel, for the same reason.
+	t.Parallel()
+	w := NewWorld(t)
+	w.ReserveMirrorPort()
 	w.MirrorOnDemand()
 	w.Agent("claude-code").Call("post_threads", OneFinding)
 	b := w.Browser("T1")

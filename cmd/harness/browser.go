@@ -4,18 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
-
-// browsers bounds how many Chromiums run at once: each is a dozen processes.
-var browsers = make(chan struct{}, 2)
 
 // Tab is a tab of a real Chromium that can reach nothing but 127.0.0.1.
 type Tab struct {
@@ -23,7 +18,7 @@ type Tab struct {
 	Ctx context.Context
 }
 
-// Browser starts Chromium, signs it in with `yourcall open`, and waits until the page is live.
+// Browser opens a window, signs it in with `yourcall open`, and waits until the page is live.
 // The mirror must be running, or the world must have mirrorOnDemand.
 func (w *World) Browser(openArgs ...string) *Tab {
 	w.T.Helper()
@@ -33,36 +28,23 @@ func (w *World) Browser(openArgs ...string) *Tab {
 	return b
 }
 
-// chromium returns the path of Chromium or, failing that, Chrome. On a Mac neither is on the PATH.
-func chromium(t *testing.T) string {
-	t.Helper()
-	for _, program := range []string{
-		"chromium", "google-chrome",
-		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-	} {
-		if path, err := exec.LookPath(program); err == nil {
-			return path
-		}
-	}
-	return Need(t, "chromium")
-}
-
+// BlankBrowser opens a window that shares no cookies, storage or cache with any other.
 func (w *World) BlankBrowser() *Tab {
 	t := w.T
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chromium(t)), chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(3*Patience),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
-		// Chromium draws its address bar's pop-ups as pages of their own, even headless, and that is half of its start.
-		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
+	program := chromium(t)
+	windows <- struct{}{}
+	t.Cleanup(func() { <-windows })
+	if ChromiumForEachWindow {
+		ctx, stop, err := startChromium(program)
+		t.Cleanup(stop)
+		Must(t, err)
+		return &Tab{t, ctx}
 	}
-	browsers <- struct{}{}
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, cancel := chromedp.NewContext(allocator)
-	t.Cleanup(func() { cancel(); stop(); <-browsers })
+	shared.once.Do(func() { shared.ctx, shared.stop, shared.err = startChromium(program) })
+	Must(t, shared.err)
+	ctx, cancel := chromedp.NewContext(shared.ctx, chromedp.WithNewBrowserContext())
+	t.Cleanup(cancel)
 	Must(t, chromedp.Do(ctx))
 	return &Tab{t, ctx}
 }
@@ -206,15 +188,15 @@ func (b *Tab) Eval(expression string) string {
 // Until waits for an expression to be true, also across a navigation.
 func (b *Tab) Until(expression string) {
 	b.T.Helper()
-	for deadline := time.Now().Add(Patience); ; time.Sleep(25 * time.Millisecond) {
-		value, err := b.try("Boolean(" + expression + ")")
-		if value == "true" {
-			return
-		}
-		if time.Now().After(deadline) {
-			page, _ := b.try(`document.body.innerText.replace(/\s*\n\s*/g, " | ")`)
-			b.T.Fatalf("gave up waiting for %s (%v) on:\n%s", expression, err, page)
-		}
+	var err error
+	holds := func() bool {
+		var value string
+		value, err = b.try("Boolean(" + expression + ")")
+		return value == "true"
+	}
+	if !poll(holds) {
+		page, _ := b.try(`document.body.innerText.replace(/\s*\n\s*/g, " | ")`)
+		b.T.Fatalf("gave up waiting for %s (%v) on:\n%s", expression, err, page)
 	}
 }
 

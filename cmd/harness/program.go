@@ -1,11 +1,14 @@
 package harness
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"sync"
 	"testing"
 )
@@ -30,7 +33,15 @@ func Main(m *testing.M) {
 	if err := shieldDesktop(filepath.Join(scratch, "desktop")); err != nil {
 		panic(err)
 	}
+	runMoreAtOnce()
+	defer stopSharedChromium()
 	m.Run()
+}
+
+// runMoreAtOnce changes the default of -parallel, which is the count of cores. These tests mostly wait for other processes.
+func runMoreAtOnce() {
+	const atLeast = 4
+	_ = flag.Set("test.parallel", strconv.Itoa(max(atLeast, runtime.GOMAXPROCS(0)))) // The command line is read later, and wins.
 }
 
 // Binary returns the path of the real program: the one that YOURCALL_BINARY names, or else a fresh build.

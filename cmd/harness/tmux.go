@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/host"
@@ -53,9 +52,7 @@ func (tm *Terminal) close() {
 	_ = tm.Command("kill-server").Run()
 	for _, field := range strings.Fields(string(pids)) {
 		pid, _ := strconv.Atoi(field)
-		for deadline := time.Now().Add(Patience); Running(pid) && time.Now().Before(deadline); {
-			time.Sleep(5 * time.Millisecond)
-		}
+		poll(func() bool { return !Running(pid) })
 	}
 	os.RemoveAll(tm.Dir)
 }
@@ -89,15 +86,13 @@ func (tm *Terminal) Screen(pane string) string {
 // See waits until the pane shows every text, and returns the screen.
 func (tm *Terminal) See(pane string, texts ...string) string {
 	tm.W.T.Helper()
-	for deadline := time.Now().Add(Patience); ; time.Sleep(20 * time.Millisecond) {
-		screen := tm.Screen(pane)
-		if !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) }) {
-			return screen
-		}
-		if time.Now().After(deadline) {
-			Contains(tm.W.T, screen, texts...)
-		}
-	}
+	var screen string
+	poll(func() bool {
+		screen = tm.Screen(pane)
+		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
+	})
+	Contains(tm.W.T, screen, texts...)
+	return screen
 }
 
 // PanesBeside returns the other panes of a pane's window.

@@ -139,12 +139,23 @@ func ReadFile(t *testing.T, path string) string {
 	return string(data)
 }
 
+// poll reports whether a condition came to hold in time. Many looks start a process, so they get rarer as the wait goes on.
+func poll(holds func() bool) bool {
+	for began := time.Now(); !holds(); {
+		waited := time.Since(began)
+		if waited > Patience {
+			return false
+		}
+		time.Sleep(min(10*time.Millisecond+waited/5, 100*time.Millisecond))
+	}
+	return true
+}
+
+// Eventually waits for a condition, which what names.
 func Eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
+	if !poll(holds) {
+		t.Fatalf("gave up waiting for %s", what)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTheDemoReactsToTheAnswers(t *testing.T) {
+	t.Parallel()
 	for name, setting := range map[string]string{"beside a pane": "auto", "in one terminal": "off"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -102,14 +101,8 @@ func (s *soak) pruning(r *rand.Rand) {
 	}
 }
 
-func (s *soak) mirror(r *rand.Rand) {
+func (s *soak) mirror(port int, r *rand.Rand) {
 	for s.going() {
-		probe, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			panic(err)
-		}
-		port := probe.Addr().(*net.TCPAddr).Port
-		probe.Close()
 		cmd := s.command("web", "--port", strconv.Itoa(port))
 		if err := cmd.Start(); err != nil {
 			panic(err)

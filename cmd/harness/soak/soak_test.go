@@ -107,7 +107,8 @@ func (s *soak) run() []string {
 		actors.Go(func() { s.agent(soakClient(i), seed.Rand(i)) })
 	}
 	actors.Go(func() { s.commandLine(seed.Rand(soakAgents)) })
-	actors.Go(func() { s.mirror(seed.Rand(soakAgents + 1)) })
+	port := ReservedPort(s.w.T)
+	actors.Go(func() { s.mirror(port, seed.Rand(soakAgents+1)) })
 	question, stop := s.w.Recorded(QuestionsAsked), s.w.Recorded("claude-Stop", "session_id", soakClient(0))
 	actors.Go(func() { s.dialogs(question, seed.Rand(soakAgents+2)) })
 	actors.Go(func() { s.wakers(stop, seed.Rand(soakAgents+3)) })

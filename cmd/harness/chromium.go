@@ -1,0 +1,62 @@
+package harness
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// ChromiumForEachWindow gives up the sharing of one Chromium. The benchmark sets it, to measure
+// in an ordinary profile: the shared one's windows are private, and keep their caches in memory.
+var ChromiumForEachWindow bool
+
+// shared is the one Chromium of a package's tests, since a start costs more than most tests do. Main stops it.
+var shared struct {
+	once sync.Once
+	ctx  context.Context
+	stop func()
+	err  error
+}
+
+// windows bounds how many tests draw at once, so that a page still keeps up with its keys.
+var windows = make(chan struct{}, 3)
+
+// chromium returns the path of Chromium or, failing that, Chrome. On a Mac neither is on the PATH.
+func chromium(t *testing.T) string {
+	t.Helper()
+	for _, program := range []string{
+		"chromium", "google-chrome",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	} {
+		if path, err := exec.LookPath(program); err == nil {
+			return path
+		}
+	}
+	return Need(t, "chromium")
+}
+
+func startChromium(program string) (ctx context.Context, stop func(), err error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.WSURLReadTimeout(3*Patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
+		// Chromium draws its address bar's pop-ups as pages of their own, even headless, and that is half of its start.
+		// A spare renderer would be started for each window, and never used.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := chromedp.NewContext(allocator)
+	return ctx, func() { cancel(); stopAllocator() }, chromedp.Do(ctx)
+}
+
+func stopSharedChromium() {
+	if shared.stop != nil {
+		shared.stop()
+	}
+}
