@@ -88,7 +88,6 @@ func TestEndedAgentsAreProbedOnceForAllProcesses(t *testing.T) {
 		f.must(os.WriteFile(f.store.home.Agents(fmt.Sprint("aold", i)), []byte("{}"), 0o600))
 	}
 	f.eventually("a new process knows of them without a look", func() bool {
-		time.Sleep(100 * time.Millisecond)
 		f.equal("the living", len(NewStore(f.store.Home()).Agents()), "1")
 		return len(dircache.Load[[]string](f.store.home.Cache("ended-"+summaryVersion))) > ended/2
 	})

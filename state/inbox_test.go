@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
 )
 
 // office is a home with an agent in each of several projects.
@@ -59,6 +61,18 @@ func (o office) waits(agent *Agent) (stop func()) {
 	stop = func() { cancel(); <-ended }
 	o.Cleanup(stop)
 	return stop
+}
+
+// untilFilesAreOld waits until a session's files are judged by their times, which new ones are not.
+func (o office) untilFilesAreOld(ref Ref) {
+	o.Helper()
+	for _, path := range []string{o.store.home.Sessions(ref.ID + ".json"), o.store.home.Drafts(ref.ID + ".json")} {
+		for deadline := time.Now().Add(patience); !dircache.Unchanged(path, 150*time.Millisecond); time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				o.Fatalf("%s is missing, or keeps changing", path)
+			}
+		}
+	}
 }
 
 func roomForAll() Room { return Room{Bytes: 1 << 20, Size: func(Notice) int { return 1 }} }
@@ -196,7 +210,9 @@ func TestAnInboxThatIsLoadedAgainMissesNoChange(t *testing.T) {
 	}
 	// None of these changes what a list says of the session.
 	for i, word := range []string{"one", "two", "six", "ten"} {
-		time.Sleep(time.Duration(i%2) * 150 * time.Millisecond) // Old files are judged by their times, and new ones are not.
+		if i%2 == 1 {
+			o.untilFilesAreOld(blog)
+		}
 		again()
 		_, err := o.store.Do(blog, CLI, Discard{Thread: "T1"}, Write{Thread: "T1", Text: word})
 		o.must(err)
@@ -209,7 +225,7 @@ func TestAnInboxThatIsLoadedAgainMissesNoChange(t *testing.T) {
 			t.Fatalf("the title is %q, and should be %q", got, word)
 		}
 	}
-	time.Sleep(150 * time.Millisecond)
+	o.untilFilesAreOld(blog)
 	again()
 	o.waits(agent)
 	if got := again().Agents[0].State; got != AgentListening {

@@ -83,12 +83,22 @@ func (h *RunningHook) Terminate() {
 // Dialog starts a hook on a dialog's event, and returns once the thread with that id waits in it.
 func (w *World) Dialog(event Object, id string, args ...string) *RunningHook {
 	w.T.Helper()
+	earlier := w.hookOf(id)
 	h := w.StartHook(event, args...)
 	Eventually(w.T, id+" to be posted", func() bool {
-		out, _ := w.Try("show", id, "--json")
-		return bytes.Contains([]byte(out), []byte(`"hook"`))
+		hook := w.hookOf(id)
+		return hook != "" && hook != earlier
 	})
 	return h
+}
+
+// hookOf returns the id of the hook that a thread waits in, or "".
+func (w *World) hookOf(id string) string {
+	t := w.Snapshot().Thread(state.ThreadID(id))
+	if t == nil {
+		return ""
+	}
+	return t.Dialog.Hook
 }
 
 const (

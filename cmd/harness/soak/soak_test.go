@@ -202,7 +202,7 @@ func TestSoak(t *testing.T) {
 // TestSoakFailsWithoutARule shows that the soak can fail, on programs that each lack one thing.
 func TestSoakFailsWithoutARule(t *testing.T) {
 	for _, c := range []struct{ name, file, was, becomes, want string }{
-		{"the lock", "store_lock.go", "(unlock func(), err error) {", "(unlock func(), err error) {\nif name != \"\" { return func() {}, nil }", "lost|damaged|failed"},
+		{"the lock", "lock/lock.go", "Take(name string) (unlock func(), err error) {", "Take(name string) (unlock func(), err error) {\nif name != \"\" { return func() {}, nil }", "lost|damaged|failed"},
 		{"repeating until ack", "agent_delivery.go", "f.To == a.id && f.due()", "f.To == a.id && !f.Handed", "undelivered"},
 		{"inheriting", "agent_inherit.go", "&& a.succeeds(old)", "&& false", "undelivered"},
 		{"printing at most twice", "feedback.go", "maxPrints = 2", "maxPrints = 9", "printed"},
@@ -215,9 +215,9 @@ func TestSoakFailsWithoutARule(t *testing.T) {
 			if os.Getenv("YOURCALL_SOAK_KILLS") == "" {
 				t.Skip("skipped: the rule is still there to take out, but only `make soak` builds the broken programs")
 			}
-			overlay, err := json.Marshal(Object{"Replace": Object{path: filepath.Join(dir, c.file)}})
+			overlay, err := json.Marshal(Object{"Replace": Object{path: filepath.Join(dir, "broken.go")}})
 			Must(t, err)
-			Must(t, os.WriteFile(filepath.Join(dir, c.file), []byte(strings.Replace(source, c.was, c.becomes, 1)), 0o600))
+			Must(t, os.WriteFile(filepath.Join(dir, "broken.go"), []byte(strings.Replace(source, c.was, c.becomes, 1)), 0o600))
 			Must(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o600))
 			broken := filepath.Join(dir, "yourcall")
 			if out, err := exec.Command("go", "build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", broken, InRepository("cmd/yourcall")).CombinedOutput(); err != nil {
