@@ -48,6 +48,8 @@ type acting struct {
 	lingering              []string
 	step                   step
 	sent, unmoved, preview bool
+	// previewAgents are those of the snapshot that a preview starts from.
+	previewAgents []AgentStatus
 	// byHand is set by [ByHand].
 	byHand bool
 	// sentAtOnce marks words that went into the session without having been a draft.
@@ -99,7 +101,7 @@ func (s *Store) Do(ref Ref, via View, actions ...Action) (*Outcome, error) {
 // Preview returns what [Store.Do] would make of from, and writes nothing. It
 // lets a view show a key press, and take the next, before the disk has caught up.
 func (s *Store) Preview(from *Snapshot, via View, actions ...Action) (*Outcome, error) {
-	a := &acting{tx: s.begin(from.Session), via: via, drafts: from.Drafts, draftsBefore: from.Drafts, preview: true}
+	a := &acting{tx: s.begin(from.Session), via: via, drafts: from.Drafts, draftsBefore: from.Drafts, preview: true, previewAgents: from.Agents}
 	for _, action := range actions {
 		if err := action.do(a); err != nil {
 			return nil, err

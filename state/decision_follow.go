@@ -213,6 +213,9 @@ func (t *Thread) WouldStand() string {
 // bringDecisionAlong corrects or retires the decision of t, which was before
 // when d was sent on it, and reports whether it will.
 func (a *acting) bringDecisionAlong(t, before *Thread, d *Draft, topic string) bool {
+	if a.preview { // It reads no file, and makes no decision.
+		return false
+	}
 	if c := a.store.decisionsOf(a.Project, before).consequence(before, d, topic); c.Decision == "" || c.Kept {
 		return false
 	}
@@ -240,7 +243,7 @@ func (a *acting) bringDecisionAlong(t, before *Thread, d *Draft, topic string) b
 // withoutEndedSuggestion takes back t's suggestion if d follows it and it no longer
 // stands, which holds the draft. The team server does so too, but may not be running.
 func (a *acting) withoutEndedSuggestion(t *Thread, d *Draft) *Thread {
-	if !t.follows(Message{Choices: d.Choices}) {
+	if a.preview || !t.follows(Message{Choices: d.Choices}) {
 		return t
 	}
 	b, err := a.store.readDecisions(a.Project)

@@ -167,7 +167,11 @@ func (s *Snapshot) OnlyTeammates() bool {
 func (s *Session) isTeam() bool { return s.Name != "" && s.ID == TeamSession(s.Project).ID }
 
 func (a *acting) onlyTeammates() bool {
-	return a.isTeam() && (&Snapshot{Session: a.Session, Agents: a.store.agentsOf(a.Session)}).OnlyTeammates()
+	agents := a.previewAgents
+	if a.isTeam() && !a.preview {
+		agents = a.store.agentsOf(a.Session)
+	}
+	return (&Snapshot{Session: a.Session, Agents: agents}).OnlyTeammates()
 }
 
 // ErrNobodyHears refuses a note, or a send with no answer in it, where there are [Snapshot.OnlyTeammates].

@@ -30,6 +30,8 @@ type fixture struct {
 	pending []tea.Cmd
 	// out holds what the pane asked of the terminal.
 	out []tea.Msg
+	// around runs each Update.
+	around func(update func())
 }
 
 func newFixture(t testing.TB, changes ...state.Change) *fixture {
@@ -45,7 +47,7 @@ func newFixture(t testing.TB, changes ...state.Change) *fixture {
 	store := state.NewStore(filepath.Join(root, "home"))
 	ref, err := store.Find(project, "")
 	check(t, err)
-	d := &fixture{t: t, agent: store.NewAgent(ref), clock: time.Now()}
+	d := &fixture{t: t, agent: store.NewAgent(ref), clock: time.Now(), around: func(update func()) { update() }}
 	t.Cleanup(func() { d.agent.Close() })
 	d.agent.Begin("claude")
 	for batch := range slices.Chunk(changes, 500) {
@@ -76,9 +78,11 @@ func check(t testing.TB, err error) {
 }
 
 func (d *fixture) feed(msg tea.Msg) {
-	if _, cmd := d.Update(msg); cmd != nil {
-		d.pending = append(d.pending, cmd)
-	}
+	d.around(func() {
+		if _, cmd := d.Update(msg); cmd != nil {
+			d.pending = append(d.pending, cmd)
+		}
+	})
 }
 
 func (d *fixture) resize(width, height int) *fixture {

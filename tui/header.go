@@ -12,7 +12,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
-	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
 func (m *model) header() []string {
@@ -30,7 +29,7 @@ func (m *model) header() []string {
 			lines = append(lines, " "+m.Dim(line))
 		}
 	}
-	if m.resting.list.Filter != "" && !mode.Is[*filter](m.modes) {
+	if m.resting.list.Filter != "" && !m.resting.filtering() {
 		lines = append(lines, m.resting.list.FilterLine(m.Accent("/ ")+look.Clean(m.resting.list.Filter)))
 	}
 	if ruled(m.Width, m.Height) {

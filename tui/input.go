@@ -117,7 +117,7 @@ func (m *model) dispatch(key tea.KeyPressMsg) (taken bool) {
 	name := key.String()
 	m.resting.guard.resting, m.pressed = false, key
 	shared, own := m.bindings(m.resting.aimedAt)
-	b, bound := mode.Match(slices.Concat(shared, own, m.terminalKeys()), name)
+	b, bound := mode.Match(append(append(shared, own...), m.terminalKeys()...), name)
 	t, typing := m.modes.Top().(mode.Typist)
 	switch {
 	case bound && b.Final:

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/desktop"
@@ -34,14 +32,16 @@ type row struct {
 
 // keys returns the resting screen's bindings that work in a scope, for the thread that they would mean.
 func (s *resting) keys(in scope, t aim) []mode.Binding {
-	return bindings(in, slices.Concat(s.reviewKeys(t), s.answerKeys(in, t), s.readKeys(in, t), s.moveKeys(in, t)))
+	return bindings(in, s.reviewKeys(t), s.answerKeys(in, t), s.readKeys(in, t), s.moveKeys(in, t))
 }
 
-func bindings(in scope, rows []row) []mode.Binding {
-	list := make([]mode.Binding, 0, len(rows))
-	for _, r := range rows {
-		if r.in&in != 0 {
-			list = append(list, r.Binding)
+func bindings(in scope, groups ...[]row) []mode.Binding {
+	list := make([]mode.Binding, 0, 72) // A key builds this twice, so it has room for all.
+	for _, rows := range groups {
+		for _, r := range rows {
+			if r.in&in != 0 {
+				list = append(list, r.Binding)
+			}
 		}
 	}
 	return list

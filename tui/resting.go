@@ -54,7 +54,8 @@ func (s *resting) answer(action mode.Action) mode.Action {
 		return mode.Steps{mode.Home{}, s.reader.EnterText, func() { s.reader.Seek(a.At) }}
 	case decisions.Overrule:
 		// Looking brings the thread back, if it is in the archive.
-		return openSession{Session: a.Session, Actions: []state.Action{state.Look{Thread: a.Thread}}, Then: func(state.Outcomes) mode.Action {
+		bringBack := []state.Part{{Session: a.Session, Actions: []state.Action{state.Look{Thread: a.Thread}}}}
+		return openSession{Session: a.Session, Parts: bringBack, Then: func(state.Outcomes) mode.Action {
 			if s.Snap.ID != a.Session.ID || s.Snap.Thread(a.Thread) == nil {
 				return nil
 			}
@@ -126,18 +127,15 @@ func (s *resting) askWhatToReview(typed string) mode.Action {
 func (s *resting) startReview(subject *state.Subject) mode.Action {
 	var started state.ThreadID
 	show := func(o state.Outcomes) mode.Action {
-		started = o[0].Started
-		s.visit(s.item(started))
-		s.reader.Filled = true
-		return nil
-	}
-	return mode.Do{Actions: []state.Action{state.StartReview{Subject: subject}}, Then: show, Saved: func(o state.Outcomes) mode.Action {
-		// Another thread may have taken its number on the way to the disk.
-		if o[0].Started != started && s.list.Cursor.Thread == started && len(*s.modes) == 0 && !s.reader.InText() {
-			return show(o)
+		// On the way to the disk another thread may have taken its number. The cursor follows, unless the person has gone on.
+		stays := s.list.Cursor.Thread == started && len(*s.modes) == 0 && !s.reader.InText()
+		if started != "" && (started == o[0].Started || !stays) {
+			return nil
 		}
-		return nil
-	}}
+		started = o[0].Started
+		return mode.Steps{func() { s.visit(s.item(started)) }, func() { s.reader.Filled = true }}
+	}
+	return mode.Do{Actions: []state.Action{state.StartReview{Subject: subject}}, Then: show, Saved: show}
 }
 
 func (s *resting) openBrowser() mode.Action {

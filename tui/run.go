@@ -90,10 +90,11 @@ func Run(ctx context.Context, o Options) error {
 	rest()
 	workers.Wait()
 	m.saveText()
-	if unsaved := m.queue.Finish(); unsaved != nil {
-		if texts := m.queue.UnsavedTexts(); len(texts) > 0 {
-			desktop.Rescue(ctx, texts)
-		}
+	texts, unsaved := m.queue.Finish()
+	if len(texts) > 0 {
+		desktop.Rescue(ctx, texts)
+	}
+	if unsaved != nil {
 		return unsaved
 	}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {

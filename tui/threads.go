@@ -109,7 +109,7 @@ func (s *threads) show(snap *state.Snapshot) {
 // relist moves the cursor only if its thread has gone. In the inbox it then stays under a field or a prompt, which belongs to its session.
 func (s *threads) relist() {
 	instead, gone := s.list.Relist()
-	if gone && (s.Inbox == nil || instead.Thread == "" || len(*s.modes) == 0 || mode.Is[*filter](*s.modes)) {
+	if gone && (s.Inbox == nil || instead.Thread == "" || len(*s.modes) == 0 || s.filtering()) {
 		s.goTo(instead)
 	}
 }
@@ -198,37 +198,21 @@ func (s *threads) setFilter(text string) {
 	}
 }
 
-// filter narrows the list as it is typed.
-type filter struct {
-	field.Field
-	of *threads
-}
-
 func (s *threads) openFilter() mode.Action {
-	f := &filter{field.Field{OneLine: true}, s}
-	f.Set(s.list.Filter)
 	s.reader.Zoomed, s.reader.Filled = false, false
-	return mode.Push{Mode: f}
+	n := &mode.Narrow{Find: s.setFilter, Move: s.moveBy, Draw: func(f *field.Field, width int) ([]string, *tea.Cursor) {
+		line, cursor := f.Prompt(s.Palette, "/", "words, tag:x, is:open", width-16)
+		lines := []string{s.list.FilterLine(line)}
+		if _, err := state.ParseFilter(f.Text); err != nil {
+			lines = append(lines, " "+s.Dim(look.Cut("is:open unanswered waiting owed done deferred resolved automatic", width-2)))
+		}
+		return lines, cursor
+	}}
+	return n.Open(s.list.Filter)
 }
 
-func (f *filter) Keys() []mode.Binding {
-	return []mode.Binding{
-		mode.Bind("confirm", "enter", mode.Close{Mode: f}).Footer("Enter keep", 9),
-		mode.Pair("menu_down", "down", "menu_up", "up", f.of.moveBy),
-		mode.Bind("back", "esc", mode.Steps{mode.Close{Mode: f}, func() { f.of.setFilter("") }}).Footer("Esc clear", 8),
-	}
-}
-
-func (f *filter) Typed() mode.Action { return func() { f.of.setFilter(f.Text) } }
-
-func (f *filter) Panel(width, _ int) ([]string, *tea.Cursor) {
-	line, cursor := f.Prompt(f.of.Palette, "/", "words, tag:x, is:open", width-16)
-	lines := []string{f.of.list.FilterLine(line)}
-	if _, err := state.ParseFilter(f.Text); err != nil {
-		lines = append(lines, " "+f.of.Dim(look.Cut("is:open unanswered waiting owed done deferred resolved automatic", width-2)))
-	}
-	return lines, cursor
-}
+// filtering reports whether the list's filter is being typed.
+func (s *threads) filtering() bool { return len(*s.modes) == 1 && mode.Is[*mode.Narrow](*s.modes) }
 
 func (s *threads) emptyScreen(r rect, unreadable bool) []string {
 	width := min(r.width-4, 60)

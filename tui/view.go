@@ -92,6 +92,8 @@ func (m *model) View() tea.View {
 		editing, v.Cursor = false, tea.NewCursor(l.thread.x+x, l.thread.y+y)
 	}
 	shared, own := m.bindings(m.resting.onScreen)
+	silent := func(b mode.Binding) bool { return b.Hint == "" || b.Disabled != "" }
+	shared, own = slices.DeleteFunc(shared, silent), slices.DeleteFunc(slices.Clone(own), silent)
 	if !editing {
 		lines = append(lines, m.lowerRule(l, more, func(room int) string { return hints(m.Palette, m.scope(), shared, own, true, room) }))
 	}
@@ -178,8 +180,8 @@ func (m *model) body(l layout) (lines []string, more string) {
 
 // hints names the keys that are of most use now, as many as fit: those of the footer, or of the rule above it.
 func hints(l look.Palette, in scope, shared, own []mode.Binding, ruled bool, room int) string {
-	unnamed := func(b mode.Binding) bool { return b.Hint == "" || b.Ruled != ruled || b.Disabled != "" }
-	ranked, shown := slices.DeleteFunc(slices.Concat(shared, own), unnamed), slices.DeleteFunc(slices.Concat(own, shared), unnamed)
+	elsewhere := func(b mode.Binding) bool { return b.Ruled != ruled }
+	ranked, shown := slices.DeleteFunc(slices.Concat(shared, own), elsewhere), slices.DeleteFunc(slices.Concat(own, shared), elsewhere)
 	if in&inThread == 0 {
 		shown = slices.SortedStableFunc(slices.Values(ranked), func(a, b mode.Binding) int { return b.Rank - a.Rank })
 	}

@@ -66,7 +66,7 @@ func TestTextThatCannotBeSavedStaysOnScreenAndHoldsUpTheSend(t *testing.T) {
 	unblock := d.blockDrafts()
 	d.keys("ePrecious words<enter>s").told("").sees("┃ Precious words", "Nothing was saved")
 	d.keys("!<enter>").sees("┃ Precious words!")
-	if err := d.queue.Finish(); err == nil || !strings.Contains(err.Error(), "Precious words!") {
+	if _, err := d.queue.Finish(); err == nil || !strings.Contains(err.Error(), "Precious words!") {
 		t.Fatalf("quitting would lose the text: %v", err)
 	}
 	d.keys("<ctrl+c>").sees("Quit again")
@@ -129,7 +129,7 @@ func TestEscAndBracketAreNotLostAsTheStartOfAColourAnswer(t *testing.T) {
 func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 	for theme, dark := range map[string]bool{"auto": false, "dark": true} {
 		d := newFixture(t)
-		d.Options.Theme = theme
+		d.options.Theme = theme
 		d.feed(tea.BackgroundColorMsg{Color: color.White})
 		equal(t, d.Palette.Theme.Dark, dark)
 	}

@@ -92,11 +92,6 @@ func Open(s Split) (opened bool, err error) {
 	if p == nil {
 		return false, nil
 	}
-	err = s.open(p, f)
-	return err == nil, err
-}
-
-func (s Split) open(p pane, f family) error {
 	// A new pane gets the multiplexer's environment, which lacks what the person's shell set.
 	var env []string
 	for _, name := range []string{"VISUAL", "EDITOR", "BROWSER", "NO_COLOR"} {
@@ -104,17 +99,10 @@ func (s Split) open(p pane, f family) error {
 			env = append(env, name+"="+value)
 		}
 	}
-	if t, ok := p.(tmuxPane); ok {
-		id, err := t.splitWindow(s, env)
-		if err != nil {
-			return err
-		}
-		return s.await(func() bool { return t.ended(id) })
+	if err = p.split(s, env); err == nil {
+		err = s.await(func() bool { return false })
 	}
-	if err := p.split(s, env); err != nil {
-		return err
-	}
-	return s.await(func() bool { return false })
+	return err == nil, err
 }
 
 // await waits for the command to be ready, unless its pane has ended.

@@ -50,19 +50,14 @@ func findTmux(f family) (pane, bool) {
 // check has nothing to add: the pane was found by asking its server.
 func (tmuxPane) check() error { return nil }
 
-func (t tmuxPane) split(s Split, env []string) error {
-	_, err := t.splitWindow(s, env)
-	return err
-}
-
 // ended reports whether the program of the pane with that id is certainly over.
 func (t tmuxPane) ended(id string) bool {
 	panes, err := t.tmux("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
 	return err == nil && !slices.Contains(strings.Split(panes, "\n"), id+" 0")
 }
 
-// splitWindow opens the pane in this one's window, whichever the person is looking at.
-func (t tmuxPane) splitWindow(s Split, env []string) (id string, err error) {
+// split opens the pane in this one's window, whichever the person is looking at. It waits, since only tmux can tell that a pane has ended.
+func (t tmuxPane) split(s Split, env []string) error {
 	side, size := s.geometry(t.width)
 	flag := map[string]string{"right": "-h", "left": "-hb", "below": "-v", "above": "-vb"}[side]
 	args := []string{"split-window", "-P", "-F", "#{pane_id}", "-t", t.id, "-l", t.cells(side, size), flag}
@@ -72,7 +67,11 @@ func (t tmuxPane) splitWindow(s Split, env []string) (id string, err error) {
 	for _, variable := range env {
 		args = append(args, "-e", variable)
 	}
-	return t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
+	id, err := t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
+	if err != nil {
+		return err
+	}
+	return s.await(func() bool { return t.ended(id) })
 }
 
 // cells turns a share of this pane into cells, since tmux takes a share only from 3.1.

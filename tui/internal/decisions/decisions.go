@@ -186,32 +186,10 @@ func (d *Screen) nextTopic(by int) {
 	d.find(terms[(at+by+len(terms))%len(terms)])
 }
 
-// search narrows the decisions as it is typed.
-type search struct {
-	field.Field
-	in *Screen
-}
-
 func (d *Screen) openSearch() mode.Action {
-	s := &search{field.Field{OneLine: true}, d}
-	s.Set(d.query)
-	return mode.Push{Mode: s}
-}
-
-func (s *search) Keys() []mode.Binding {
-	return []mode.Binding{
-		mode.Bind("confirm", "enter", mode.Close{Mode: s}).Footer("Enter keep", 9),
-		mode.Pair("menu_down", "down", "menu_up", "up", s.in.move),
-		mode.Bind("back", "esc", mode.Steps{mode.Close{Mode: s}, func() { s.in.find("") }}).Footer("Esc clear", 8),
-	}
-}
-
-func (s *search) Typed() mode.Action {
-	s.in.find(s.Text)
-	return nil
-}
-
-func (s *search) Panel(width, _ int) ([]string, *tea.Cursor) {
-	line, cursor := s.Prompt(s.in.Palette, "/", "words, topic:x", width-4)
-	return []string{" " + line}, cursor
+	n := &mode.Narrow{Find: d.find, Move: d.move, Draw: func(f *field.Field, width int) ([]string, *tea.Cursor) {
+		line, cursor := f.Prompt(d.Palette, "/", "words, topic:x", width-4)
+		return []string{" " + line}, cursor
+	}}
+	return n.Open(d.query)
 }

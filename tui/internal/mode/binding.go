@@ -2,7 +2,6 @@ package mode
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -144,4 +143,4 @@ func Match(table []Binding, key string) (match Binding, found bool) {
 	return match, found
 }
 
-func among(keys, key string) bool { return slices.Contains(strings.Fields(keys), key) }
+func among(keys, key string) bool { return strings.Contains(" "+keys+" ", " "+key+" ") }

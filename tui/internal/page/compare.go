@@ -20,7 +20,7 @@ func (s *Page) Compare(t *state.Thread) {
 	undrafted := &state.Snapshot{Session: s.Snap.Session, Drafts: new(state.Drafts)}
 	base := Page{Palette: s.Palette, bodyStyle: s.bodyStyle, maker: s.maker, Snap: undrafted, Width: column}
 	key := cacheKey{kind: "compare", text: fmt.Sprintf("%p", t)}
-	s.cached("", key, "", func(int) render.Doc {
+	s.cached("", key, "", func(int) []string {
 		columns := make([]Page, len(t.Options))
 		for i := range columns {
 			columns[i] = base
@@ -49,15 +49,15 @@ func (s *Page) Compare(t *state.Thread) {
 			}
 			lines[y] = strings.Join(cells, base.Faint(" │ "))
 		}
-		return docOf(lines)
+		return lines
 	})
 }
 
 // Rewrite shows how a body was rewritten. It is wrapped, since its lines are paragraphs.
 func (s *Page) Rewrite(before, now string) {
 	theme := s.Theme
-	s.cached("", cacheKey{kind: "rewrite", text: now, detail: before}, "…", func(width int) render.Doc {
+	s.cached("", cacheKey{kind: "rewrite", text: now, detail: before}, "…", func(width int) []string {
 		drawer := render.DiffDrawer{Theme: theme, Wrap: width}
-		return docOf(drawer.Paint(drawer.Diff(diff.Compare("as you answered", "now", before, now))))
+		return drawer.Paint(drawer.Diff(diff.Compare("as you answered", "now", before, now)))
 	})
 }

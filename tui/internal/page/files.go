@@ -20,7 +20,7 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 	}
 	comments := map[string][]*state.Placed{}
 	var paths []string
-	for _, p := range s.Comments.In(in) {
+	for _, p := range s.Comments.In[in] {
 		if comments[p.Now.Path] == nil {
 			paths = append(paths, p.Now.Path)
 		}

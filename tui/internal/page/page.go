@@ -2,10 +2,7 @@ package page
 
 import (
 	"fmt"
-	"strings"
 	"time"
-
-	"charm.land/lipgloss/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
@@ -53,7 +50,7 @@ type Page struct {
 
 	// sources are the thread's texts that had to be read, and comments its comments in them.
 	sources      []*state.Source
-	Comments     *placement
+	Comments     placement
 	Changes      changes
 	ShowsChanges bool
 	// Progress says how many of a diff's files have been read.
@@ -102,63 +99,27 @@ func (s *Page) Gap() {
 
 func (s *Page) room(prefix string) int { return max(1, s.Width-look.Width(prefix)) }
 
-// cached adds a drawing. Until it is ready, the start of meanwhile stands in for it.
-func (s *Page) cached(prefix string, key cacheKey, meanwhile string, draw func(width int) render.Doc) {
+// cached adds a drawing, which scrolls sideways as one block. Until it is ready, the start of meanwhile stands in for it.
+func (s *Page) cached(prefix string, key cacheKey, meanwhile string, draw func(width int) []string) {
 	key.width, key.theme, key.style = s.room(prefix), s.Theme, s.bodyStyle
-	isBody := strings.HasPrefix(key.kind, "body")
-	if s.WrapCode && !isBody && s.Stride == 0 { // A body wraps its own code, and columns cannot be wrapped.
-		draw = folded(draw)
-	}
-	doc, ready := fetch(s, key, later, func() (drawing, int) {
-		doc, size := draw(key.width), 0
-		for _, line := range doc.Lines {
-			size += len(line) + 32 // With its header and its source.
+	b, ready := fetch(s, key, later, func() (*block, int) {
+		b, lines := new(block), draw(key.width)
+		for _, text := range lines {
+			if cells := look.Width(text); cells > key.width {
+				b.Wide = max(b.Wide, cells)
+			}
 		}
-		return measure(doc, key.width), size
+		for _, text := range lines {
+			b.Lines = append(b.Lines, Line{text: text, Slides: b.Wide > 0})
+		}
+		return b, b.size()
 	})
-	if s.Ahead {
-		return
-	}
-	if !ready && len(s.Lines) < 200 {
-		doc.Lines = render.Plain(look.Beginning(meanwhile), key.width)
-	}
-	slides := doc.Width > key.width
-	if slides {
-		s.Wide = max(s.Wide, doc.Width+look.Width(prefix))
-	}
-	// In a body the prose stays put. Anything else is one block.
-	inBlocks := isBody && doc.wide != nil
-	for i, text := range doc.Lines {
-		s.Lines = append(s.Lines, Line{prefix: prefix, text: text, Slides: slides && (!inBlocks || doc.wide[i])})
-	}
-}
-
-// Body adds an agent's Markdown, Mermaid or HTML where it takes no comments.
-func (s *Page) Body(prefix, text string, format state.Format) {
-	if text == "" {
-		return
-	}
-	o := render.Options{Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode}
-	key := cacheKey{kind: "body " + string(format), text: text}
-	s.cached(prefix, key, text, func(width int) render.Doc {
-		o.Width = width
-		return render.Body(text, format, o)
-	})
-}
-
-// folded wraps the lines of a drawing if it is too wide.
-func folded(draw func(width int) render.Doc) func(width int) render.Doc {
-	return func(width int) render.Doc {
-		doc := draw(width)
-		if doc.Width <= width {
-			return doc
-		}
-		var lines []string
-		for _, line := range doc.Lines {
-			rows := strings.Split(lipgloss.Wrap(line, max(1, width-2), ""), "\n")
-			lines = append(append(lines, rows[0]), look.Indent("  ", rows[1:])...)
-		}
-		return docOf(lines)
+	switch {
+	case s.Ahead:
+	case ready:
+		s.copyRows(prefix, b, 0, len(b.Lines))
+	case len(s.Lines) < 200:
+		s.Add(prefix, render.Plain(look.Beginning(meanwhile), key.width)...)
 	}
 }
 
@@ -170,8 +131,8 @@ func (s *Page) Words(prefix, text string, style func(string) string) {
 		s.Add(prefix, lines...)
 		return
 	}
-	s.cached(prefix, cacheKey{kind: "words", text: text, detail: style("x")}, text, func(width int) render.Doc {
-		return render.Doc{Lines: look.Wrap(text, min(Readable, width), style)}
+	s.cached(prefix, cacheKey{kind: "words", text: text, detail: style("x")}, text, func(width int) []string {
+		return look.Wrap(text, min(Readable, width), style)
 	})
 }
 
@@ -183,14 +144,6 @@ func (s *Page) Hanging(lead, text string, style func(string) string) int {
 	}
 	s.Lines[first].prefix = lead
 	return first
-}
-
-func docOf(lines []string) render.Doc {
-	doc := render.Doc{Lines: lines}
-	for _, line := range lines {
-		doc.Width = max(doc.Width, look.Width(line))
-	}
-	return doc
 }
 
 // View is the part of the page that shows.

@@ -14,7 +14,7 @@ import (
 // Gather gets the texts of a thread that must be read from files, and places its comments in them.
 func (s *Page) Gather(t *state.Thread) {
 	texts, project, draft := s.maker.Texts, s.Snap.Project, s.Snap.Drafts.Of(t.ID)
-	s.sources, s.Comments = nil, nil
+	s.sources, s.Comments = nil, placement{}
 	complete := true
 	get := func(key cacheKey, when timing, read func() *state.Source) {
 		src, ready := fetch(s, key, when, func() (*state.Source, int) {
@@ -78,9 +78,9 @@ func (s *Page) review(t *state.Thread) {
 	switch {
 	case src.Missing():
 		s.Words("", cmp.Or(src.Note, "The file is empty."), s.Dim)
-		s.weave("", new(block), s.Comments.In(src.In))
+		s.weave("", new(block), s.Comments.In[src.In])
 	case s.ShowsChanges && len(s.Changes.review) > 0 && src.Diff == nil:
-		s.listing(s.Changes.review[0], s.Comments.In(src.In))
+		s.listing(s.Changes.review[0], s.Comments.In[src.In])
 	case s.ShowsChanges && len(s.Changes.review) > 0:
 		s.files(t, src.In, s.Changes.review)
 	case src.Format != "":
@@ -138,7 +138,7 @@ func (s *Page) code(t *state.Thread, src *state.Source, when timing) {
 	if src.Diff == nil {
 		files, ready := fetch(s, key, when, func() ([]*Listing, int) { return laidOut(when, lister.ofCode(src)), 8 * src.Size() })
 		if ready && !s.Ahead {
-			s.listing(files[0], s.Comments.In(src.In))
+			s.listing(files[0], s.Comments.In[src.In])
 		}
 		return
 	}

@@ -22,16 +22,26 @@ func (s *Page) written(prefix string, t *state.Thread, in, text string, format s
 	s.begin(in)
 	texts, project := s.maker.Texts, s.Snap.Project
 	key := cacheKey{kind: "text " + string(format), text: text, detail: in + fmt.Sprint(marks)}
-	s.drawn(prefix, t, key, drawnText{in: in, text: text, format: format, marks: marks}, func() *state.Source {
-		return texts.Source(project, t, in)
+	s.drawn(prefix, key, drawnText{in: in, text: text, format: format, marks: marks}, func() []body.Part {
+		return texts.Parts(t, texts.Source(project, t, in))
 	})
+}
+
+// Body adds an agent's Markdown, Mermaid or HTML where it takes no comments.
+func (s *Page) Body(prefix, text string, format state.Format) {
+	if text == "" {
+		return
+	}
+	stops := len(s.Stops)
+	s.drawn(prefix, cacheKey{kind: "body " + string(format), text: text}, drawnText{text: text, format: format}, func() []body.Part { return nil })
+	s.Stops = s.Stops[:stops]
 }
 
 // document adds a reviewed Markdown file.
 func (s *Page) document(t *state.Thread, src *state.Source) {
 	key := cacheKey{kind: "document", text: src.Snapshot, detail: src.Path}
 	text := drawnText{in: src.In, path: src.Path, text: src.Text, format: src.Format, isFile: true}
-	s.drawn("", t, key, text, func() *state.Source { return src })
+	s.drawn("", key, text, func() []body.Part { return s.maker.Texts.Parts(t, src) })
 }
 
 // drawnText is Markdown, Mermaid or HTML to be drawn.
@@ -44,19 +54,18 @@ type drawnText struct {
 	isFile bool
 }
 
-func (s *Page) drawn(prefix string, t *state.Thread, key cacheKey, d drawnText, source func() *state.Source) {
+func (s *Page) drawn(prefix string, key cacheKey, d drawnText, parts func() []body.Part) {
 	d.Palette = s.Palette
-	texts := s.maker.Texts
 	o := render.Options{Width: s.room(prefix), Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode, Marks: d.marks, Reflow: d.isFile}
 	key.width, key.theme, key.style = o.Width, s.Theme, s.bodyStyle
 	b, ready := fetch(s, key, later, func() (*block, int) {
-		b := d.draw(o, texts.Parts(t, source()))
+		b := d.draw(o, parts())
 		return b, b.size()
 	})
 	switch {
 	case s.Ahead:
 	case ready:
-		s.weave(prefix, b, s.Comments.In(d.in))
+		s.weave(prefix, b, s.Comments.In[d.in])
 	case s.FirstRows > len(s.Lines):
 		// The first frame does not wait for the rest, which is drawn meanwhile.
 		// Parsing is most of its cost, so it takes little more text than a screen can hold.
@@ -93,13 +102,14 @@ func (d drawnText) draw(o render.Options, parts []body.Part) *block {
 		gutter = max(3, len(fmt.Sprint(len(source)))) + 2
 	}
 	o.Width -= gutter
-	doc := measure(render.Body(d.text, d.format, o), o.Width)
+	doc := render.Body(d.text, d.format, o)
+	wide := inWideBlocks(doc, o.Width)
 	b := &block{indent: gutter}
 	if doc.Width > o.Width {
 		b.Wide = doc.Width + gutter
 	}
 	for i, text := range doc.Lines {
-		b.Lines = append(b.Lines, Line{prefix: look.Spaces(gutter), text: text, Slides: doc.wide[i]})
+		b.Lines = append(b.Lines, Line{prefix: look.Spaces(gutter), text: text, Slides: wide[i]})
 	}
 	for first := 0; first < len(doc.Lines); first++ {
 		span, last := doc.Sources[first], first
@@ -128,6 +138,22 @@ func (d drawnText) draw(o render.Options, parts []body.Part) *block {
 	}
 	d.addParts(b, doc.Anchors, parts, gutter)
 	return b
+}
+
+// inWideBlocks reports which lines are in a block that is wider than its place. Blocks, such as code or a diagram, have empty lines between them.
+func inWideBlocks(doc render.Doc, width int) []bool {
+	wide, from := make([]bool, len(doc.Lines)), 0
+	for i := 0; i < len(doc.Lines) && doc.Width > width; i++ {
+		switch w := look.Width(doc.Lines[i]); {
+		case w == 0:
+			from = i + 1
+		case w > width || i > 0 && wide[i-1]:
+			for ; from <= i; from++ {
+				wide[from] = true
+			}
+		}
+	}
+	return wide
 }
 
 // addParts names the headings, and gives each node of a diagram a stop of its own.

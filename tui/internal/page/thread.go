@@ -100,7 +100,7 @@ func (s *Page) howToKeep(choiceLost bool) string {
 func (s *Page) bodyAndLocation(t *state.Thread) {
 	if s.ShowsChanges && s.Changes.body != nil {
 		s.begin(state.InBody)
-		s.listing(s.Changes.body, s.Comments.In(state.InBody))
+		s.listing(s.Changes.body, s.Comments.In[state.InBody])
 		s.location(t)
 		return
 	}

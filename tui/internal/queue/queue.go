@@ -32,10 +32,8 @@ type Store interface {
 type Job struct {
 	Session state.Ref
 	// Inbox is set if the session is shown as one of the inbox's.
-	Inbox   bool
-	Text    *TextChange
-	Actions []state.Action
-	// Parts take the place of actions where several sessions may be concerned.
+	Inbox bool
+	Text  *TextChange
 	Parts []state.Part
 	// Filter is the list's, which decides what comes back from the archive.
 	Filter string
@@ -255,13 +253,11 @@ func (q *Queue) do(j Job) (state.Outcomes, error) {
 		q.saveTexts()
 	}
 	if j.Prepare != nil {
-		var err error
-		if j.Actions, err = j.Prepare(); err != nil {
+		actions, err := j.Prepare()
+		if err != nil || len(actions) == 0 {
 			return nil, err
 		}
-	}
-	if len(j.Actions) > 0 {
-		j.Parts = []state.Part{{Session: j.Session, Actions: j.Actions}}
+		j.Parts = []state.Part{{Session: j.Session, Actions: actions}}
 	}
 	return state.DoParts(j.Parts, func(p state.Part) (*state.Outcome, error) {
 		// Nothing may overtake unsaved words: a send would leave without them.
@@ -287,17 +283,9 @@ func (q *Queue) saveTexts() {
 	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })
 }
 
-// UnsavedTexts returns the words that the disk has refused.
-func (q *Queue) UnsavedTexts() (texts []string) {
-	for _, u := range q.unsaved {
-		texts = append(texts, u.To)
-	}
-	return texts
-}
-
-// Finish does the jobs that are left once run has returned. Its error holds
+// Finish does the jobs that are left once run has returned. It returns, also in its error,
 // whatever text could not be saved, so that the person still has their words.
-func (q *Queue) Finish() error {
+func (q *Queue) Finish() (unsaved []string, err error) {
 	s, _ := q.Step()
 	q.countAsInbox(false)
 	var errs []error
@@ -305,7 +293,8 @@ func (q *Queue) Finish() error {
 		errs = append(errs, f.Err)
 	}
 	for _, u := range q.unsaved {
+		unsaved = append(unsaved, u.To)
 		errs = append(errs, fmt.Errorf("%w\nThis is what you had written:\n%s", u.err, u.To))
 	}
-	return errors.Join(errs...)
+	return unsaved, errors.Join(errs...)
 }

@@ -75,7 +75,7 @@ func (r text) target() (g target, refusal mode.Action) {
 
 // keyFor returns the key of the unsent comment of that kind on those very lines, or else of a new one.
 func (r text) keyFor(kind state.CommentKind, g target) string {
-	for _, p := range r.page.Comments.In(g.source.In) {
+	for _, p := range r.page.Comments.In[g.source.In] {
 		if p.State == state.CommentUnsent && p.Kind == kind && p.Anchor == "" && p.Now == g.place() {
 			return p.Key()
 		}
@@ -89,7 +89,7 @@ func (r text) commentUnder(wanted func(*state.Placed) bool) *state.Placed {
 		return nil
 	}
 	at := r.under()
-	for _, p := range r.page.Comments.In(at.In) {
+	for _, p := range r.page.Comments.In[at.In] {
 		if wanted(p) && (at.Comment == p || at.IsUnder(p)) {
 			return p
 		}

@@ -42,7 +42,7 @@ func (r *Reader) drawText(jumping bool) []string {
 		if !r.inView(at) {
 			continue
 		}
-		for _, p := range s.Comments.In(at.In) {
+		for _, p := range s.Comments.In[at.In] {
 			if !p.Accepted && at.IsUnder(p) {
 				each(at, func(row string, l page.Line) string { return r.markRow(row, l, at, p) })
 			}

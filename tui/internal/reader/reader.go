@@ -338,4 +338,4 @@ func (r *Reader) Has(wanted func(page.Stop) bool) bool {
 }
 
 // ToCheck reports whether the thread has comments that the agent has had its turn with.
-func (r *Reader) ToCheck() bool { return r.page != nil && r.page.Comments.Tally().Pending > 0 }
+func (r *Reader) ToCheck() bool { return r.page != nil && r.page.Comments.Tally.Pending > 0 }

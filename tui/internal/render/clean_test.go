@@ -37,7 +37,7 @@ func FuzzText(f *testing.F) {
 			t.Fatalf("Clean(%q) = %q", text, clean)
 		}
 		checkSafe(t, Plain(text, int(width)))
-		checkSafe(t, Code(text, "go", dark))
+		checkSafe(t, highlighted(text, "go", dark))
 		checkSafe(t, paintedDiff(text, dark))
 		for _, format := range []state.Format{state.Markdown, state.Mermaid, state.HTML} {
 			doc := drawBody(text, format, Options{Width: int(width) + 1, Theme: dark})

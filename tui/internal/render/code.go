@@ -5,13 +5,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// Code returns one highlighted line for each line of source; a final newline
-// starts none. The language is a name such as "go", or a file's path.
-func Code(source, languageOrPath string, t Theme) []string {
-	h := highlighter{off: t.NoColor}
-	return newPainter(t).paintAll(h.lines(source, languageOrPath))
-}
-
 // highlighter colours the code of one body.
 type highlighter struct {
 	off    bool

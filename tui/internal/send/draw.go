@@ -101,7 +101,7 @@ func (s *Screen) entry(it state.Item, under bool, width, most int) []string {
 	}
 	short := *d
 	short.Text = look.Beginning(d.Text)
-	if placed := p.Comments.List(); len(placed) > 0 { // They are listed as they will be sent, in the order of the text.
+	if placed := p.Comments.All; len(placed) > 0 { // They are listed as they will be sent, in the order of the text.
 		short.Comments = nil
 		for _, c := range placed {
 			if c.State == state.CommentUnsent {
