@@ -111,8 +111,12 @@ func (a *aligner) align(from, to pair) {
 	found := commonSubsequence(before, after)
 	exact := size-2*len(found) <= exactEdits
 	if !exact {
-		if anchors := inOrder(uniqueLines(before, after)); len(anchors) > len(found)/2 {
-			found = anchors
+		places := uniqueLines(before, after)
+		if anchors := InOrder(places); len(anchors) > len(found)/2 {
+			found = found[:0]
+			for _, i := range anchors {
+				found = append(found, pair{i, places[i]})
+			}
 		}
 	}
 	if len(found) == 0 {
@@ -145,8 +149,8 @@ func commonSubsequence(before, after []rune) []pair {
 	return common
 }
 
-// uniqueLines returns the lines that each text has exactly once, in the first one's order.
-func uniqueLines(before, after []rune) []pair {
+// uniqueLines returns where the second text has each line of the first, or -1 unless each has it exactly once.
+func uniqueLines(before, after []rune) []int {
 	const repeated = -1
 	index := func(lines []rune) map[rune]int {
 		at := make(map[rune]int, len(lines))
@@ -159,21 +163,25 @@ func uniqueLines(before, after []rune) []pair {
 		return at
 	}
 	oldAt, newAt := index(before), index(after)
-	var unique []pair
+	places := slices.Repeat([]int{-1}, len(before))
 	for i, id := range before {
-		if j, found := newAt[id]; found && j != repeated && oldAt[id] != repeated {
-			unique = append(unique, pair{i, j})
+		if j, found := newAt[id]; found && oldAt[id] != repeated {
+			places[i] = j
 		}
 	}
-	return unique
+	return places
 }
 
-// inOrder returns the most pairs that are in order in the second text too: a longest increasing subsequence.
-func inOrder(pairs []pair) []pair {
-	var ends []int // ends[n] is the pair that ends the best run of n+1.
-	previous := make([]int, len(pairs))
-	for i, p := range pairs {
-		n := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]].after > p.after })
+// InOrder takes where each line of a text is in a later one, or -1, and returns the indexes
+// of the most lines that have kept their order: a longest increasing subsequence.
+func InOrder(places []int) []int {
+	var ends []int // ends[n] is the line that ends the best run of n+1 so far.
+	previous := make([]int, len(places))
+	for i, place := range places {
+		if place < 0 {
+			continue
+		}
+		n := sort.Search(len(ends), func(n int) bool { return places[ends[n]] > place })
 		if n > 0 {
 			previous[i] = ends[n-1]
 		}
@@ -182,13 +190,8 @@ func inOrder(pairs []pair) []pair {
 		}
 		ends[n] = i
 	}
-	if len(ends) == 0 {
-		return nil
+	for n := len(ends) - 1; n > 0; n-- {
+		ends[n-1] = previous[ends[n]]
 	}
-	run := make([]pair, 0, len(ends))
-	for i := ends[len(ends)-1]; len(run) < len(ends); i = previous[i] {
-		run = append(run, pairs[i])
-	}
-	slices.Reverse(run)
-	return run
+	return ends
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -96,9 +97,7 @@ func (f *File) result(base map[int]Line) []Line {
 			}
 		}
 	}
-	if len(numbers) > 0 {
-		fillUpTo(numbers[len(numbers)-1])
-	}
+	fillUpTo(math.MaxInt)
 	return lines
 }
 

@@ -1,6 +1,9 @@
 package diff
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Parse reads a diff. It never fails: what it does not understand becomes a
 // note, or a line of context. The model shares the memory of text.
@@ -105,12 +108,7 @@ func (p *parser) startsMessage(i int) bool {
 }
 
 func (p *parser) hasChanges(from, to int) bool {
-	for i := from; i < to; i++ {
-		if p.has(i, "+") || p.has(i, "-") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.lines[from:to], func(l Line) bool { return strings.HasPrefix(l.Text, "+") || strings.HasPrefix(l.Text, "-") })
 }
 
 // readFreeText reads lines that no @@ leads: a model's changes, or else notes.

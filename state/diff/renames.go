@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Renames pairs the contents of files that are gone with those of new files that have at least half
@@ -75,7 +76,7 @@ func likePairs(gone, made []string, taken map[int]bool, was map[int]int) []likeP
 
 func countLines(content string) map[string]int {
 	counts := map[string]int{}
-	for _, line := range wholeLines(content) {
+	for line := range strings.Lines(content) {
 		counts[line]++
 	}
 	return counts

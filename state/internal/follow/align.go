@@ -2,7 +2,8 @@ package follow
 
 import (
 	"slices"
-	"sort"
+
+	"github.com/yourcall-mcp/yourcall/state/diff"
 )
 
 // align matches the items of the two versions. A line that stands once in each is
@@ -18,7 +19,7 @@ func (m *Map) align() {
 		m.matchUnique(before, after, (*version).withWordsBefore)
 	}
 	m.spread()
-	inOrder := m.longestInOrder()
+	inOrder := diff.InOrder(m.before.match)
 	m.dropChanceMatches(inOrder)
 
 	// Between two matches that kept their order, a line need only stand once there.
@@ -121,29 +122,6 @@ func (m *Map) takeNeighbour(i, j, step int, acrossBlanks bool) {
 	if acrossBlanks || m.before.numbers[p]-m.before.numbers[i] == step && m.after.numbers[q]-m.after.numbers[j] == step {
 		m.link(p, q)
 	}
-}
-
-// longestInOrder returns as many of the earlier version's matched items as have kept their order.
-func (m *Map) longestInOrder() []int {
-	var tails []int // tails[n] ends the best chain of n+1 items so far.
-	previous := make([]int, len(m.before.keys))
-	for i, j := range m.before.match {
-		if j < 0 {
-			continue
-		}
-		n := sort.Search(len(tails), func(n int) bool { return m.before.match[tails[n]] > j })
-		if n > 0 {
-			previous[i] = tails[n-1]
-		}
-		if n == len(tails) {
-			tails = append(tails, i)
-		}
-		tails[n] = i
-	}
-	for n := len(tails) - 1; n > 0; n-- {
-		tails[n-1] = previous[tails[n]]
-	}
-	return tails
 }
 
 // dropChanceMatches unmatches what would have moved, but is too short to be known for the same text.

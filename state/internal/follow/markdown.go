@@ -81,7 +81,8 @@ func (r *reader) read(n ast.Node, within string) {
 	case *ast.Paragraph, *ast.TextBlock:
 		r.readParagraph(n.Lines(), line{setting: within + "paragraph", flows: true})
 	case *ast.Heading:
-		r.readHeading(n, within)
+		clear(r.numbers[n.Level:])
+		r.readParagraph(n.Lines(), line{setting: within + strings.Repeat("#", n.Level), level: n.Level, flows: true})
 	case *ast.CodeBlock:
 		r.readBlockOfCode(n.Lines(), within+"indented")
 	case *ast.FencedCodeBlock:
@@ -147,11 +148,6 @@ func (r *reader) readParagraph(segments *text.Segments, form line) {
 		form.wrapped = k > 0
 		r.set(i, form, content)
 	}
-}
-
-func (r *reader) readHeading(n *ast.Heading, within string) {
-	clear(r.numbers[n.Level:])
-	r.readParagraph(n.Lines(), line{setting: within + strings.Repeat("#", n.Level), level: n.Level, flows: true})
 }
 
 // withoutNumber drops a heading's number, such as "3." or "2.1)". One with no closing

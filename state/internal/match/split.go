@@ -97,6 +97,9 @@ func ideograph(r rune) bool {
 	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
+// contracted has the verb that each ending after an apostrophe stands for.
+var contracted = map[string]string{"re": "be", "m": "be", "ll": "will", "ve": "have", "d": "'d"}
+
 // expand writes a contraction out. A possessive stays as it is.
 func expand(word string) []string {
 	lower := strings.ToLower(word)
@@ -112,18 +115,11 @@ func expand(word string) []string {
 		return []string{verb, "not"}
 	}
 	head, tail, _ := strings.Cut(lower, "'")
-	switch {
-	case head == "":
-	case tail == "s" && among(head, "what where when who why how which it that there here he she"):
+	if tail == "s" && among(head, "what where when who why how which it that there here he she") {
 		return []string{head, "is"}
-	case among(tail, "re m"):
-		return []string{head, "be"}
-	case tail == "ll":
-		return []string{head, "will"}
-	case tail == "ve":
-		return []string{head, "have"}
-	case tail == "d":
-		return []string{head, "'d"}
+	}
+	if verb := contracted[tail]; verb != "" && head != "" {
+		return []string{head, verb}
 	}
 	return []string{word}
 }
