@@ -1,9 +1,7 @@
 package body
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -41,7 +39,7 @@ func makeCallout(quote ast.Node, kind Callout) ast.Node {
 // alerts turns a quote that starts with a mark such as [!WARNING] into a callout.
 type alerts struct{}
 
-var alertMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\[!([A-Za-z]+)\](?:\s+|$)`) })
+var alertMark = pattern(`^\s*\[!([A-Za-z]+)\](?:\s+|$)`)
 
 // Transform implements [parser.ParagraphTransformer].
 func (alerts) Transform(p *ast.Paragraph, r text.Reader, _ parser.Context) {

@@ -2,8 +2,6 @@ package body
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -19,8 +17,8 @@ const (
 )
 
 var (
-	detailsTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*<details(?:\s+open(?:="\w*")?)?\s*>`) })
-	summaryTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*<summary>`) })
+	detailsTag = pattern(`^\s*<details(?:\s+open(?:="\w*")?)?\s*>`)
+	summaryTag = pattern(`^\s*<summary>`)
 )
 
 // sections parses <details> and its <summary> as a callout, with Markdown inside.

@@ -2,6 +2,7 @@ package body
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -84,4 +85,32 @@ func mayBeEdge(anchor string, isNode func(string) bool) bool {
 	isEnd := func(name string) bool { return name == "end" || isNode(name) }
 	unnumbered, isTwin := strings.CutSuffix(strings.TrimRight(to, "0123456789"), "-")
 	return ok && (from == "start" || isNode(from)) && (isEnd(to) || isTwin && isEnd(unnumbered))
+}
+
+// Undrawable returns a sentence for each diagram of a body that the browser is sure to refuse.
+// Where names the body in them, as in "option 2". Lines count from the top of the body.
+func Undrawable(source string, format Format, where string) []string {
+	var sentences []string
+	check := func(diagram string, first int) {
+		err := mermaid.Undrawable(diagram)
+		if err == nil {
+			return
+		}
+		place := where
+		if line := new(mermaid.LineError); errors.As(err, &line) {
+			line.Line += first - 1
+		} else if first > 1 {
+			place = fmt.Sprintf("line %d of %s", first, where)
+		}
+		sentences = append(sentences, fmt.Sprintf("A diagram in %s cannot be drawn, so the user sees its source. %v Correct it.", place, err))
+	}
+	switch format = FormatOf(source, format); {
+	case format == Mermaid && strings.TrimSpace(source) != "":
+		check(source, 1)
+	case format == Markdown && strings.Contains(strings.ToLower(source), "mermaid"):
+		for diagram, first := range fencedDiagrams(Source(source)) {
+			check(diagram, first)
+		}
+	}
+	return sentences
 }

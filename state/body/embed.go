@@ -3,10 +3,8 @@ package body
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 )
@@ -35,13 +33,9 @@ func EmbedLine(line string) string {
 
 // fenceFor returns a fence that nothing in code can close.
 func fenceFor(code []byte) string {
-	longest, run := 2, 0
-	for _, c := range code {
-		run++
-		if c != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	longest := 2
+	for run := range bytes.FieldsFuncSeq(code, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
 	return strings.Repeat("`", longest+1)
 }
@@ -160,7 +154,7 @@ func (e *embedding) titleHasMarkup(d *section) bool {
 }
 
 // margin matches the marks of the quotes and the items that a line is in.
-var margin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[ \t>]|[-+*] |\d+[.)] )*`) })
+var margin = pattern(`^(?:[ \t>]|[-+*] |\d+[.)] )*`)
 
 // blankLine sees to it that one follows an offset, inside the same quotes and items.
 func (e *embedding) blankLine(at int) {

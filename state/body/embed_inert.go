@@ -2,10 +2,8 @@ package body
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -127,13 +125,11 @@ func beyondEscapes(n ast.Node, source []byte) bool {
 
 var (
 	// ownTag matches the tags that [Parse] draws. None takes an address.
-	ownTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:</?(?:summary|kbd|code|b|strong|i|em|details(?:\s+open(?:="\w*")?)?\s*)>|(?i:<br ?/?>)|` + joint + `)`)
-	})
+	ownTag = pattern(`^(?:</?(?:summary|kbd|code|b|strong|i|em|details(?:\s+open(?:="\w*")?)?\s*)>|(?i:<br ?/?>)|` + joint + `)`)
 	// bracketedAddress matches the start of <https://…> or <a@b.c>, which is a link and no tag.
-	bracketedAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\w[\w.+-]*[:@]`) })
+	bracketedAddress = pattern(`^<\w[\w.+-]*[:@]`)
 	// labelWithBacktick matches a reference that would take a code span's first backtick, if another text defined it.
-	labelWithBacktick = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^\\]\\[(?:[^][\\\\`]|\\\\(?s:.))*\\\\?`") })
+	labelWithBacktick = pattern("^\\]\\[(?:[^][\\\\`]|\\\\(?s:.))*\\\\?`")
 )
 
 func opensForeignTag(rest []byte) bool {

@@ -2,9 +2,7 @@ package body
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
@@ -72,7 +70,7 @@ func (e *embedding) keepTags(from, to int) {
 }
 
 // drawnTag matches the tags that may follow text without being part of it.
-var drawnTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<(?:(?i:br ?/?)|kbd|/summary|/details)>`) })
+var drawnTag = pattern(`^<(?:(?i:br ?/?)|kbd|/summary|/details)>`)
 
 // tagEnd returns the end of the angle brackets that open at i and of those that
 // follow in the same word, or -1 if a code span cannot hold them.

@@ -2,8 +2,6 @@ package body
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -22,8 +20,8 @@ type frontMatter struct {
 }
 
 var (
-	yamlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[\pL\pN_$@./ -]+|"[^"]+"|'[^']+'):(?:\s|$)`) })
-	tomlKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[\w."' -]+=|\[)`) })
+	yamlKey = pattern(`^(?:[\pL\pN_$@./ -]+|"[^"]+"|'[^']+'):(?:\s|$)`)
+	tomlKey = pattern(`^(?:[\w."' -]+=|\[)`)
 )
 
 // newFrontMatter looks for it. Every line has to look like data, since a body

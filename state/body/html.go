@@ -3,7 +3,6 @@ package body
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -90,9 +89,7 @@ func InnerText(parent *html.Node) string {
 }
 
 // IsDiagram reports whether an element holds Mermaid's source, as it does in a page that loads Mermaid.
-func IsDiagram(n *html.Node) bool {
-	return slices.Contains(classesOf(n), "mermaid")
-}
+func IsDiagram(n *html.Node) bool { return HasClass(n, "mermaid") }
 
 // trickle reads a little at a time, until its context ends.
 type trickle struct {
@@ -105,4 +102,35 @@ func (t trickle) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	return t.Reader.Read(p[:min(len(p), 256)])
+}
+
+var (
+	wholePage = pattern(`^(?i)<(?:!doctype html|html[\s>])`)
+	styledTag = pattern(`(?i)<style[\s>]|<[a-z][^<>]*\s(?:class|style|data-theme)=`)
+	// markdownInside matches what only Markdown would draw: a fence, or a block after an empty line.
+	markdownInside = pattern("(?m)^ {0,3}(?:```|~~~)|\n[ \t\r]*\n(?:#{1,6} |[-*>|] |1\\. |\\*\\*)")
+)
+
+// LooksLikeHTML reports whether a body that names no format is a mock-up: styled markup from its first
+// character to its last. Markdown that only uses some tags, or that is about them, is not.
+func LooksLikeHTML(source string) bool {
+	source = strings.TrimSpace(source)
+	switch {
+	case !strings.HasPrefix(source, "<") || !strings.HasSuffix(source, ">"):
+		return false
+	case wholePage().MatchString(source):
+		return true
+	case !styledTag().MatchString(source) || markdownInside().MatchString(source):
+		return false
+	}
+	page, err := ParseHTML(source)
+	if err != nil {
+		return false
+	}
+	for n := range page.Root.Descendants() {
+		if n.Type == html.TextNode && n.Parent.Data == "body" && strings.Trim(n.Data, white) != "" {
+			return false // There are words between the elements.
+		}
+	}
+	return true
 }

@@ -2,27 +2,18 @@ package body
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-var remoteInStyle = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:url\(|@import)\s*['"]?(?:https?:|\.{0,2}/)`)
-})
-
 var (
-	iconClass = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:fa[srb]?|fa-solid|fa-regular|bi|material-(?:icons|symbols).*)$`)
-	})
+	remoteInStyle = pattern(`(?i)(?:url\(|@import)\s*['"]?(?:https?:|\.{0,2}/)`)
+	iconClass     = pattern(`^(?:fa[srb]?|fa-solid|fa-regular|bi|material-(?:icons|symbols).*)$`)
 	// oldOpacity matches Tailwind 3's way to make a colour see-through. Without it, a dialog's backdrop is solid black.
-	oldOpacity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:bg|text|border|ring|divide|placeholder)-opacity-\d+$`)
-	})
+	oldOpacity = pattern(`^(?:bg|text|border|ring|divide|placeholder)-opacity-\d+$`)
 )
 
 // Dropped says what the browser leaves out of a mock-up, and what to write in its place. It is "" if all is drawn.
@@ -67,9 +58,9 @@ func lossesOf(n *html.Node) (losses []string) {
 		losses = append(losses, "images by address () are grey boxes, so use inline SVG where the picture matters")
 	case slices.Contains([]atom.Atom{atom.Iframe, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas}, n.DataAtom):
 		losses = append(losses, "<"+n.Data+"> () shows nothing, so draw a stand-in")
-	case n.DataAtom == atom.Dialog && !hasAttribute(n, "open") && !hasAttribute(n, "popover") && !slices.Contains(classesOf(n), "modal-open"):
+	case n.DataAtom == atom.Dialog && !HasAttribute(n, "open") && !HasAttribute(n, "popover") && !HasClass(n, "modal-open"):
 		losses = append(losses, "a closed <dialog> () stays hidden, so give it the attribute open")
-	case hasAttribute(n, "data-lucide") || hasAttribute(n, "data-feather") || slices.ContainsFunc(classesOf(n), iconClass().MatchString):
+	case HasAttribute(n, "data-lucide") || HasAttribute(n, "data-feather") || slices.ContainsFunc(classesOf(n), iconClass().MatchString):
 		losses = append(losses, "icons from a font or a script () are not drawn, so use inline SVG")
 	case IsDiagram(n):
 		losses = append(losses, "Mermaid inside HTML () shows as its source, so give it a body of its own")
@@ -96,32 +87,22 @@ func deadClasses(n *html.Node, daisy bool, own map[string]bool) (losses []string
 		case own["."+class]:
 		case oldOpacity().MatchString(class):
 			losses = append(losses, "classes such as bg-opacity-50 () are not in Tailwind 4, so write bg-black/50")
-		case daisy && daisySuccessor(class) != "":
-			losses = append(losses, class+" () is not in daisyUI 5, so use "+daisySuccessor(class))
+		case daisy && daisySuccessors[class] != "":
+			losses = append(losses, class+" () is not in daisyUI 5, so use "+daisySuccessors[class])
 		}
 	}
 	return slices.Compact(losses)
 }
 
-// daisySuccessor returns the class that took the place of one that daisyUI has removed, or "".
-func daisySuccessor(class string) string {
-	switch class {
-	case "form-control":
-		return "fieldset"
-	case "btn-group", "input-group":
-		return "join"
-	case "btm-nav":
-		return "dock"
-	case "tabs-boxed":
-		return "tabs-box"
-	case "tabs-bordered":
-		return "tabs-border"
-	case "tabs-lifted":
-		return "tabs-lift"
-	case "card-bordered":
-		return "card-border"
-	case "card-compact":
-		return "card-sm"
-	}
-	return ""
+// daisySuccessors has the class that took the place of each one that daisyUI has removed.
+var daisySuccessors = map[string]string{
+	"form-control":  "fieldset",
+	"btn-group":     "join",
+	"input-group":   "join",
+	"btm-nav":       "dock",
+	"tabs-boxed":    "tabs-box",
+	"tabs-bordered": "tabs-border",
+	"tabs-lifted":   "tabs-lift",
+	"card-bordered": "card-border",
+	"card-compact":  "card-sm",
 }

@@ -22,17 +22,23 @@ func (h *Page) Element(number int) *html.Node {
 	return h.elements[number-1]
 }
 
-// AttributeOf returns the value of an element's attribute, or "".
-func AttributeOf(n *html.Node, key string) string {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return n.Attr[i].Val
+// AttributeOf returns the first value that an element has for one of those attributes, or "".
+func AttributeOf(n *html.Node, keys ...string) string {
+	for _, key := range keys {
+		if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 && n.Attr[i].Val != "" {
+			return n.Attr[i].Val
+		}
 	}
 	return ""
 }
 
-func hasAttribute(n *html.Node, key string) bool {
+// HasAttribute reports whether an element has an attribute, even an empty one.
+func HasAttribute(n *html.Node, key string) bool {
 	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
 }
+
+// HasClass reports whether an element has that class.
+func HasClass(n *html.Node, class string) bool { return slices.Contains(classesOf(n), class) }
 
 func classesOf(n *html.Node) []string { return strings.Fields(AttributeOf(n, "class")) }
 
@@ -72,28 +78,17 @@ func Markup(n *html.Node) string {
 	return strings.Join(lines, "\n")
 }
 
+// kinds has the everyday word for a tag.
+var kinds = map[string]string{
+	"html": "page", "body": "page", "p": "paragraph", "a": "link", "img": "image",
+	"h1": "heading", "h2": "heading", "h3": "heading", "h4": "heading", "h5": "heading", "h6": "heading",
+	"ul": "list", "ol": "list", "dl": "list", "li": "list item",
+	"tr": "table row", "td": "table cell", "th": "table cell",
+}
+
 // kindOf is the everyday word for an element, or else its tag.
 func kindOf(n *html.Node) string {
-	switch n.DataAtom {
-	case atom.A:
-		return "link"
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return "heading"
-	case atom.P:
-		return "paragraph"
-	case atom.Img:
-		return "image"
-	case atom.Ul, atom.Ol, atom.Dl:
-		return "list"
-	case atom.Li:
-		return "list item"
-	case atom.Tr:
-		return "table row"
-	case atom.Td, atom.Th:
-		return "table cell"
-	case atom.Html, atom.Body:
-		return "page"
-	case atom.Input:
+	if n.DataAtom == atom.Input {
 		switch kind := strings.ToLower(AttributeOf(n, "type")); kind {
 		case "submit", "reset", "button":
 			return "button"
@@ -101,7 +96,7 @@ func kindOf(n *html.Node) string {
 			return kind + " input"
 		}
 	}
-	return n.Data
+	return cmp.Or(kinds[n.Data], n.Data)
 }
 
 // components are the classes that say what a div or a span is, in daisyUI and by custom.
@@ -132,7 +127,7 @@ const mostWords = 80
 func visibleText(n *html.Node) string {
 	var shown strings.Builder
 	writeVisible(&shown, n)
-	words := label(cmp.Or(strings.TrimSpace(shown.String()), AttributeOf(n, "aria-label"), AttributeOf(n, "title")))
+	words := label(cmp.Or(strings.TrimSpace(shown.String()), AttributeOf(n, "aria-label", "title")))
 	if utf8.RuneCountInString(words) > mostWords {
 		return strings.TrimSpace(string([]rune(words)[:mostWords])) + "…"
 	}
@@ -145,7 +140,7 @@ func writeVisible(out *strings.Builder, n *html.Node) {
 	case n.DataAtom == atom.Img:
 		out.WriteString(AttributeOf(n, "alt"))
 	case n.DataAtom == atom.Input && kind != "checkbox" && kind != "radio" && kind != "hidden":
-		out.WriteString(cmp.Or(AttributeOf(n, "value"), AttributeOf(n, "placeholder")))
+		out.WriteString(AttributeOf(n, "value", "placeholder"))
 	case n.DataAtom == atom.Textarea && n.FirstChild == nil:
 		out.WriteString(AttributeOf(n, "placeholder"))
 	}
@@ -186,5 +181,5 @@ func neverShown(n *html.Node) bool {
 	}
 	classes := classesOf(n)
 	conditional := slices.ContainsFunc(classes, func(class string) bool { return strings.Contains(class, ":") })
-	return hasAttribute(n, "hidden") || !conditional && (slices.Contains(classes, "hidden") || slices.Contains(classes, "sr-only"))
+	return HasAttribute(n, "hidden") || !conditional && (slices.Contains(classes, "hidden") || slices.Contains(classes, "sr-only"))
 }

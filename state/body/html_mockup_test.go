@@ -20,7 +20,7 @@ func pageOf(t *testing.T, source string) *Page {
 // starred returns a page without its star, and the number of the element whose tag the star ends, or 0.
 func starred(t *testing.T, source string) (*Page, int) {
 	t.Helper()
-	at := slices.IndexFunc(pageOf(t, source).Elements(), func(n *html.Node) bool { return hasAttribute(n, "*") })
+	at := slices.IndexFunc(pageOf(t, source).Elements(), func(n *html.Node) bool { return HasAttribute(n, "*") })
 	return pageOf(t, strings.Replace(source, " *>", ">", 1)), at + 1
 }
 

@@ -1,10 +1,8 @@
 package body
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -15,18 +13,14 @@ const daisyColours = `primary|secondary|accent|neutral|info|success|warning|erro
 var (
 	// daisyComponent matches the classes that only daisyUI would give a meaning. Its first group is the component.
 	// A bare word such as card, label or footer is none of them: anyone may call an element that.
-	daisyComponent = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:btn|navbar|breadcrumbs|(alert|avatar|badge|btn|card|carousel|chat|checkbox|collapse|divider|dock|drawer|` +
-			`dropdown|fieldset|footer|hero|indicator|input|join|kbd|link|list|loading|menu|mockup|modal|navbar|progress|radio|range|select|` +
-			`stats?|steps?|tabs?|table|textarea|timeline|toast|toggle|tooltip)-(?:` + daisyColours + `|ghost|outline|soft|dash|xs|sm|md|lg|xl|` +
-			`body|title|actions|box|content|active|open|value|zebra|border|bordered|lift|horizontal|vertical|bubble|spinner|dots|legend|` +
-			`browser|window|phone|code|side|middle))$|^(?:join-item|list-row|radial-progress|rounded-box)$`)
-	})
+	daisyComponent = pattern(`^(?:btn|navbar|breadcrumbs|(alert|avatar|badge|btn|card|carousel|chat|checkbox|collapse|divider|dock|drawer|` +
+		`dropdown|fieldset|footer|hero|indicator|input|join|kbd|link|list|loading|menu|mockup|modal|navbar|progress|radio|range|select|` +
+		`stats?|steps?|tabs?|table|textarea|timeline|toast|toggle|tooltip)-(?:` + daisyColours + `|ghost|outline|soft|dash|xs|sm|md|lg|xl|` +
+		`body|title|actions|box|content|active|open|value|zebra|border|bordered|lift|horizontal|vertical|bubble|spinner|dots|legend|` +
+		`browser|window|phone|code|side|middle))$|^(?:join-item|list-row|radial-progress|rounded-box)$`)
 	// daisyColour matches a utility in one of daisyUI's colours, which is its first group.
-	daisyColour = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:bg|text|border|from|to|ring)-(base-(?:[123]00|content)|(?:` + daisyColours + `)(?:-content)?)(?:/\d+)?$`)
-	})
-	ownName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.[a-z][\w-]*|--color-[\w-]+|data-theme`) })
+	daisyColour = pattern(`^(?:bg|text|border|from|to|ring)-(base-(?:[123]00|content)|(?:` + daisyColours + `)(?:-content)?)(?:/\d+)?$`)
+	ownName     = pattern(`\.[a-z][\w-]*|--color-[\w-]+|data-theme`)
 )
 
 // UsesDaisyUI reports whether a page was written for daisyUI: it loads it, or has a class or a theme of
@@ -66,7 +60,7 @@ func (h *Page) ownNames() map[string]bool {
 
 // AsksForDark reports whether a page turns Tailwind's dark: classes on with the class dark.
 func (h *Page) AsksForDark() bool {
-	return slices.ContainsFunc(h.elements, func(n *html.Node) bool { return slices.Contains(classesOf(n), "dark") })
+	return slices.ContainsFunc(h.elements, func(n *html.Node) bool { return HasClass(n, "dark") })
 }
 
 func withoutVariants(class string) string { return class[strings.LastIndexByte(class, ':')+1:] }
@@ -103,10 +97,8 @@ func addressOf(n *html.Node) string {
 }
 
 var (
-	configToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"[^"\n]*"|'[^'\n]*'|[\w-]+|[{}:,\[\]]`)
-	})
-	configColour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^--color-[\w-]+: [\w#(), ./%-]+;$`) })
+	configToken  = pattern(`//.*|(?s:/\*.*?\*/)|"[^"\n]*"|'[^'\n]*'|[\w-]+|[{}:,\[\]]`)
+	configColour = pattern(`^--color-[\w-]+: [\w#(), ./%-]+;$`)
 )
 
 func isTailwindConfig(n *html.Node) bool {

@@ -1,9 +1,18 @@
+// Package body reads what an agent wrote, the one way that every view and export
+// reads it.
+//
+// [Parse] reads Markdown and [ParseHTML] reads HTML. [Parts] lists what takes a
+// comment, under the names that [Anchors] and [NodeAnchor] spell. [Lines] says
+// where in the source a node is, and [Embed] fits a body into a Markdown export.
 package body
 
 import (
 	"bytes"
 	"iter"
+	"regexp"
+	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -85,6 +94,11 @@ func parse(source []byte, tags bool) (t tree) {
 	return t
 }
 
+// pattern compiles on first use, since most runs of the program parse nothing.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
 // Attribute returns one of the attributes that [Parse] sets, or "".
 func Attribute(n ast.Node, name string) string {
 	value, _ := n.AttributeString(name)
@@ -105,13 +119,7 @@ func descendants(root ast.Node) iter.Seq[ast.Node] {
 }
 
 func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
-	var kept []util.PrioritizedValue
-	for _, p := range parsers {
-		if p.Value != unwanted {
-			kept = append(kept, p)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return p.Value == unwanted })
 }
 
 // keepNumbers stops "3. 7. 12." from being shown as 3, 4 and 5. A number that

@@ -2,9 +2,7 @@ package body
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -126,11 +124,9 @@ func nextWord(line []byte) (size, gap int) {
 
 var (
 	// rooted matches a path from a drive, a share, a variable, or the current or the home folder.
-	rooted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|[^A-Za-z\\])[A-Za-z]:\\|^\W*\\\\\w|^[("']?(?:\.\.?|~)\\|%\w+%\\`)
-	})
+	rooted = pattern(`(?:^|[^A-Za-z\\])[A-Za-z]:\\|^\W*\\\\\w|^[("']?(?:\.\.?|~)\\|%\w+%\\`)
 	// linkAddress tells the end of [a link](to/here) from the middle of [a-z](\d|x).
-	linkAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\]\((?:\w+:|[^\\|)]*(?:\)|$))`) })
+	linkAddress = pattern(`^\]\((?:\w+:|[^\\|)]*(?:\)|$))`)
 )
 
 // isPattern reports whether a word has a backslash that prose would have no use for.

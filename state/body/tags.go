@@ -2,8 +2,6 @@ package body
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -15,15 +13,11 @@ import (
 const joint = "<!-- -->"
 
 var (
-	breakTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?i)<br ?/?>`) })
+	breakTag = pattern(`^(?i)<br ?/?>`)
 	// pairedTag matches a pair around plain words. It is short, so that many tags are no more work.
-	pairedTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<(kbd|code|b|strong|i|em)>([^<]{1,200})</(kbd|code|b|strong|i|em)>`)
-	})
-	namedBefore = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:an?|the|no|each|every|of|with|uses?|adds?|emits?|replaces?) $`)
-	})
-	namedAfter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ (?:tag|element)s?\b`) })
+	pairedTag   = pattern(`^<(kbd|code|b|strong|i|em)>([^<]{1,200})</(kbd|code|b|strong|i|em)>`)
+	namedBefore = pattern(`(?i)\b(?:an?|the|no|each|every|of|with|uses?|adds?|emits?|replaces?) $`)
+	namedAfter  = pattern(`^ (?:tag|element)s?\b`)
 )
 
 // inlineTags reads the tags that stand for what Markdown lacks: <br>, <kbd>, and

@@ -32,6 +32,10 @@ var (
 	namespaceHead   = pattern(`^namespace\s+` + className + `\s*(?:\[("[^"]*")\])?\s*\{(.*)$`)
 )
 
+var classTips = map[string]Tip{
+	"<": ArrowTip, ">": ArrowTip, "<|": TriangleTip, "|>": TriangleTip, "*": FullDiamondTip, "o": OpenDiamondTip, "()": CircleTip,
+}
+
 func parseClass(g *graph) error {
 	p := &classParser{graph: g, classes: map[*Node]*class{}}
 	if err := g.readLines(p.read, "it is not a class, a member or a relation such as A <|-- B"); err != nil {
@@ -48,8 +52,7 @@ func (p *classParser) read(line string) bool {
 	if len(p.body) > 0 {
 		return p.readBody(line)
 	}
-	line = withoutCommentBeforeText(line)
-	for _, s := range statements(line, classRelation().MatchString) {
+	for _, s := range statements(withoutCommentBeforeText(line), classRelation().MatchString) {
 		if !p.statement(s) {
 			return false
 		}
@@ -62,7 +65,7 @@ func (p *classParser) statement(s string) bool {
 	p.declared = nil
 	if m := classRelation().FindStringSubmatch(s); m != nil {
 		e := &Edge{From: p.class(m[1], m[2]), To: p.class(m[8], m[9]), Label: label(m[10]),
-			Tail: End{classTip(m[4]), plain(m[3])}, Head: End{classTip(m[6]), plain(m[7])}}
+			Tail: End{classTips[m[4]], plain(m[3])}, Head: End{classTips[m[6]], plain(m[7])}}
 		if m[5] == ".." {
 			e.Stroke = Dotted
 		}
@@ -149,18 +152,4 @@ func (p *classParser) member(n *Node, raw string) {
 	default:
 		c.fields = append(c.fields, text)
 	}
-}
-
-func classTip(s string) Tip {
-	switch s {
-	case "<|", "|>":
-		return TriangleTip
-	case "*":
-		return FullDiamondTip
-	case "o":
-		return OpenDiamondTip
-	case "()":
-		return CircleTip
-	}
-	return flowTip(s)
 }

@@ -71,10 +71,7 @@ func (p *erParser) read(line string) bool {
 	if m := entityHead().FindStringSubmatch(line); m != nil {
 		n := p.entity(m[1], m[2])
 		p.declaredHere(n)
-		if m[3] != "" {
-			return p.enter(&p.body, n) && p.readAttributes(strings.TrimSpace(m[3][1:]))
-		}
-		return true
+		return m[3] == "" || p.enter(&p.body, n) && p.readAttributes(strings.TrimSpace(m[3][1:]))
 	}
 	return p.turn(line, p.open.group()) || onlyStyles(line, "style", "classDef", "class")
 }

@@ -27,6 +27,8 @@ var (
 	subgraphHead = pattern(`^([^\["]*?)\s*\[(.*)\](?::::[\w-]+)?$`)
 )
 
+var flowTips = map[string]Tip{"<": ArrowTip, ">": ArrowTip, "o": CircleTip, "x": CrossTip}
+
 func parseFlowchart(g *graph) error {
 	src := g.src
 	p := &flowParser{graph: g, text: strings.Join(src.lines, "\n"), at: src.first, edgeIDs: map[string]bool{}}
@@ -34,7 +36,7 @@ func parseFlowchart(g *graph) error {
 		p.at += len(line)
 	}
 	if m := flowDirection().FindStringSubmatch(p.rest()); m != nil {
-		g.Direction = directionNamed(m[1])
+		g.Direction = directions[strings.ToUpper(m[1])]
 		p.at += len(m[0])
 	} else if !p.atEnd() {
 		return src.errorAt(src.first+1, "a direction is TD, BT, LR or RL")
@@ -242,7 +244,7 @@ func (p *flowParser) link() (e Edge, ok bool) {
 	if !ok {
 		return e, false
 	}
-	e.Tail.Tip, e.Head.Tip, e.Extra = flowTip(tail), flowTip(shaft[len(shaft)-1:]), len(shaft)-3
+	e.Tail.Tip, e.Head.Tip, e.Extra = flowTips[tail], flowTips[shaft[len(shaft)-1:]], len(shaft)-3
 	switch {
 	case shaft[0] == '=':
 		e.Stroke = Thick
@@ -252,18 +254,6 @@ func (p *flowParser) link() (e Edge, ok bool) {
 		e.Stroke, e.Extra = Dotted, strings.Count(shaft, ".")-1
 	}
 	return e, true
-}
-
-func flowTip(s string) Tip {
-	switch s {
-	case "<", ">":
-		return ArrowTip
-	case "o":
-		return CircleTip
-	case "x":
-		return CrossTip
-	}
-	return NoTip
 }
 
 // pipedLabel reads |text|, if that comes next.

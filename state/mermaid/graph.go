@@ -88,26 +88,15 @@ func (g *graph) turn(statement string, group *Node) bool {
 	case m == nil:
 		return false
 	case group != nil:
-		group.Direction = directionNamed(m[1])
+		group.Direction = directions[strings.ToUpper(m[1])]
 	default:
-		g.Direction = directionNamed(m[1])
+		g.Direction = directions[strings.ToUpper(m[1])]
 	}
 	return true
 }
 
-func directionNamed(name string) Direction {
-	switch strings.ToUpper(name) {
-	case "TB", "TD", "V":
-		return Down
-	case "BT", "^":
-		return Up
-	case "LR", ">":
-		return Right
-	case "RL", "<":
-		return Left
-	}
-	return Inherited
-}
+// directions has each name in capitals.
+var directions = map[string]Direction{"TB": Down, "TD": Down, "V": Down, "BT": Up, "^": Up, "LR": Right, ">": Right, "RL": Left, "<": Left}
 
 func (g *graph) tooLarge() bool {
 	return len(g.Nodes) > MaxNodes || len(g.Edges) > maxEdges || len(g.Events) > maxEvents ||

@@ -2,6 +2,7 @@ package mermaid
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -55,7 +56,7 @@ func Undrawable(text string) error {
 
 // startsLikeAKind reports whether Mermaid, which looks only at how a word starts, may know it.
 func startsLikeAKind(word string) bool {
-	kinds := strings.Fields(browserKinds + " flowchart graph sequencediagram statediagram erdiagram classdiagram")
+	kinds := slices.AppendSeq(strings.Fields(browserKinds), maps.Keys(parsers))
 	return slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(word, kind) })
 }
 
