@@ -1,3 +1,9 @@
+// Package diagram draws Mermaid source in box-drawing characters. Start at [Draw].
+//
+// Package mermaid reads the source. The layout files put its graph in layers (rank,
+// layers, order, place, route), trying tighter settings until it fits (fit), and
+// leave a scene of boxes and paths that the draw files paint. Sequence diagrams
+// have a layout and a painter of their own.
 package diagram
 
 import (
@@ -82,34 +88,29 @@ func Draw(source string, o Options) (*Drawing, error) {
 	for _, n := range g.nodes {
 		n.mark(o.Marks)
 	}
-	paint := paintGraph
-	if d.Sequence {
-		paint = paintSequence
-	}
-	c, err := paint(g, o.Width)
+	c, err := paint(g, d.Sequence, o.Width)
 	if err != nil {
 		return nil, err
 	}
 	return c.titled(inCells(d.Title), o.Width).drawing(), nil
 }
 
-func paintGraph(g *graph, width int) (*canvas, error) {
+func paint(g *graph, isSequence bool, width int) (*canvas, error) {
+	if isSequence {
+		chart := layOutSequence(&sequence{parties: g.nodes, events: g.events}, width)
+		if chart.size.x*chart.size.y > maxCells {
+			return nil, mermaid.ErrTooLarge
+		}
+		c := newCanvas(chart.size)
+		c.sequence(chart)
+		return c, nil
+	}
 	s, err := layOut(g, width)
 	if err != nil {
 		return nil, err
 	}
 	c := newCanvas(s.size)
 	c.scene(s, point{})
-	return c, nil
-}
-
-func paintSequence(g *graph, width int) (*canvas, error) {
-	chart := layOutSequence(&sequence{parties: g.nodes, events: g.events}, width)
-	if chart.size.x*chart.size.y > maxCells {
-		return nil, mermaid.ErrTooLarge
-	}
-	c := newCanvas(chart.size)
-	c.sequence(chart)
 	return c, nil
 }
 

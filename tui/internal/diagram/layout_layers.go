@@ -85,6 +85,8 @@ type segment struct {
 	route        *route
 	from, to     port
 	jogs         []*jog
+	// upperEnd and lowerEnd are the edge's ends, in its first and its last segment.
+	upperEnd, lowerEnd mermaid.End
 }
 
 // port is a position across: the value of a variable, plus an offset.
@@ -94,7 +96,6 @@ type port struct{ v, offset int }
 // to itself is two routes that meet in a turn.
 type route struct {
 	edge         *edge
-	index        int
 	upper, lower mermaid.End
 	segments     []*segment
 	back         *route
@@ -295,7 +296,7 @@ func (b *builder) addEdge(c *course) {
 }
 
 func (b *builder) addRoute(c *course, first, last *item, upper, lower mermaid.End) *route {
-	r := &route{edge: c.edge, index: len(b.routes), upper: upper, lower: lower}
+	r := &route{edge: c.edge, upper: upper, lower: lower}
 	keys := b.between(c.first, c.last)
 	for _, key := range keys[1 : len(keys)-1] {
 		it := b.put(&item{edge: c.edge}, key, b.groupAt(c, key))
@@ -306,6 +307,8 @@ func (b *builder) addRoute(c *course, first, last *item, upper, lower mermaid.En
 		first = it
 	}
 	join(first, last, r)
+	r.segments[0].upperEnd = upper
+	r.segments[len(r.segments)-1].lowerEnd = lower
 	b.routes = append(b.routes, r)
 	return r
 }
@@ -316,19 +319,4 @@ func join(upper, lower *item, r *route) {
 	if r != nil {
 		r.segments = append(r.segments, s)
 	}
-}
-
-// upperEnd and lowerEnd return the edge's end, if the segment has it.
-func (s *segment) upperEnd() mermaid.End {
-	if s.route == nil || s != s.route.segments[0] {
-		return mermaid.End{}
-	}
-	return s.route.upper
-}
-
-func (s *segment) lowerEnd() mermaid.End {
-	if s.route == nil || s != s.route.segments[len(s.route.segments)-1] {
-		return mermaid.End{}
-	}
-	return s.route.lower
 }

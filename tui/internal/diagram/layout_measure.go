@@ -1,6 +1,10 @@
 package diagram
 
-import "github.com/yourcall-mcp/yourcall/state/mermaid"
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/mermaid"
+)
 
 // measure wraps every item's text, and sizes the items and the layers.
 func (l *layout) measure(f fitting) {
@@ -8,16 +12,6 @@ func (l *layout) measure(f fitting) {
 		layer.depth = 1
 		for _, it := range layer.items {
 			l.measureItem(it, f)
-		}
-	}
-	for _, group := range l.groups {
-		wall := l.walls[group][0][0]
-		if wall.text = f.title(group); !l.horizontal {
-			wall.depth = len(wall.text)
-		}
-	}
-	for _, layer := range l.layers {
-		for _, it := range layer.items {
 			layer.depth = max(layer.depth, it.depth)
 		}
 	}
@@ -39,6 +33,13 @@ func (l *layout) measureItem(it *item, f fitting) {
 		default:
 			it.breadth, it.depth = max(w, 5), h+1
 		}
+	case openWall:
+		if len(it.up) == 0 { // A group's first wall holds its title.
+			it.text = f.title(it.node)
+			if !l.horizontal {
+				it.depth = len(it.text)
+			}
+		}
 	case boxItem:
 		l.measureBox(it, f)
 	}
@@ -59,32 +60,23 @@ func (l *layout) measureBox(it *item, f fitting) {
 		it.breadth = max(it.breadth, 9)
 	}
 	for _, upper := range []bool{true, false} {
-		need := 0
-		for _, gap := range l.portGaps(it, upper) {
-			need += gap
-		}
-		it.breadth = max(it.breadth, need+1)
+		it.breadth = max(it.breadth, sum(l.portGaps(it, upper))+1)
 	}
 }
 
 // portGaps returns the least distances from a box's corner to the first port of
 // one side, between its ports, and from the last port to the other corner.
 func (l *layout) portGaps(it *item, upper bool) []int {
-	segments, end := it.down, (*segment).upperEnd
+	segments, end := it.down, func(s *segment) string { return s.upperEnd.Text }
 	if upper {
-		segments, end = it.up, (*segment).lowerEnd
-	}
-	gaps := make([]int, len(segments)+1)
-	for i := range gaps {
-		if gaps[i] = 2; l.horizontal {
-			gaps[i] = 1
-		}
+		segments, end = it.up, func(s *segment) string { return s.lowerEnd.Text }
 	}
 	if l.horizontal {
-		return gaps
+		return slices.Repeat([]int{1}, len(segments)+1)
 	}
+	gaps := slices.Repeat([]int{2}, len(segments)+1)
 	for i, s := range segments {
-		if w := textWidth(end(s).Text); w > 0 {
+		if w := textWidth(end(s)); w > 0 {
 			gaps[i] += w / 2
 			gaps[i+1] += (w-1)/2 + 1
 		}

@@ -59,17 +59,14 @@ func (l *layout) addFarSide(it *item) {
 		return
 	}
 	give, _ := l.axes(point{6, 4})
+	weight := stretchWeight
 	if it.node.shape == mermaid.Bar {
-		give = 60
+		give, weight = 60, centreWeight
 	}
 	it.far = port{l.variable(), 0}
 	l.require(it.v, it.far.v, it.breadth)
 	l.require(it.far.v, it.v, -it.breadth-give)
-	if it.node.shape == mermaid.Bar {
-		l.wish(it.far.v, it.v, 0, centreWeight)
-	} else {
-		l.wish(it.far.v, it.v, 0, stretchWeight)
-	}
+	l.wish(it.far.v, it.v, 0, weight)
 }
 
 // addPorts gives each segment on one side of an item a place of its own. A

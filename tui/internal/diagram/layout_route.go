@@ -136,7 +136,7 @@ func (l *layout) channel(upper, lower *layer) int {
 	head, foot, line := 0, 0, 0
 	for _, it := range upper.items {
 		for _, s := range it.down {
-			a, b := s.upperEnd(), s.lowerEnd()
+			a, b := s.upperEnd, s.lowerEnd
 			head, foot = max(head, l.endLength(a)), max(foot, l.endLength(b))
 			// Some line must show between two ends, beside a cardinality, and where the stroke has a meaning.
 			if a.Tip != mermaid.NoTip && b.Tip != mermaid.NoTip || a.Text+b.Text != "" ||

@@ -1,5 +1,7 @@
 package diagram
 
+import "slices"
+
 // system finds whole numbers that keep the rules of the form x[b]-x[a] >= gap,
 // and break wishes of the same form as cheaply as possible. Both ranks and
 // positions are such problems. Each is the dual of a minimum-cost circulation,
@@ -53,11 +55,8 @@ func (s *system) pack() {
 func (s *system) solve() {
 	s.pack()
 	n := len(s.x)
-	f := flow{system: s, excess: make([]int, n), first: make([]int, n), next: make([]int, 2*len(s.arcs)),
+	f := flow{system: s, excess: make([]int, n), first: slices.Repeat([]int{-1}, n), next: make([]int, 2*len(s.arcs)),
 		dist: make([]int, n), via: make([]int, n), seen: make([]int, n)}
-	for v := range f.first {
-		f.first[v] = -1
-	}
 	for i := range s.arcs {
 		a := &s.arcs[i]
 		if slack := s.slack(a); slack > 0 {

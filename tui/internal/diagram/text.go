@@ -44,7 +44,7 @@ func standalone(word string) string {
 }
 
 func ascii(s string) bool {
-	return strings.IndexFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) < 0
+	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // graphemes yields each character as the terminal sees it, with its width in cells.

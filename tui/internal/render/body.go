@@ -1,3 +1,11 @@
+// Package render turns text that someone else wrote into lines for a terminal.
+// Start at [Body]. glamour styles Markdown's prose, a block at a time; layout,
+// tables, code, diffs and diagrams are this package's.
+//
+// It keeps two promises. Drawing never removes information: what cannot be
+// drawn is shown as its source. And text never acts on the terminal: the only
+// control sequences in a line are styles and links to the web or to mail, which end
+// before the line does. Every function may be called from any goroutine.
 package render
 
 import (
@@ -5,6 +13,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/tui/internal/diagram"
 )
 
 // Options say how to draw a body.
@@ -23,10 +32,7 @@ type Options struct {
 }
 
 // Mark is the option that a diagram's node stands for.
-type Mark struct {
-	Number int
-	Status state.OptionStatus
-}
+type Mark = diagram.Mark
 
 // Doc is a drawn body.
 type Doc struct {
@@ -65,7 +71,7 @@ func Body(text string, format state.Format, o Options) (doc Doc) {
 }
 
 func drawBody(text string, format state.Format, o Options) Doc {
-	p := &page{Options: o, code: highlighter{off: o.Theme.NoColor}}
+	p := &page{Options: o}
 	switch body.FormatOf(text, body.Format(format)) {
 	case body.HTML:
 		p.html(text)

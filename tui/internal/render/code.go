@@ -1,60 +1,118 @@
 package render
 
 import (
-	"github.com/yourcall-mcp/yourcall/state/diff"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// highlighter colours the code of one body.
-type highlighter struct {
-	off    bool
-	syntax syntax.Highlighter
+// language returns the one to colour code in, which without colour is none.
+func (t Theme) language(nameOrPath string) string {
+	if t.NoColor {
+		return ""
+	}
+	return nameOrPath
 }
 
-func (h *highlighter) lines(source, language string) []line {
-	if h.off {
-		language = ""
-	}
+// highlighted returns one line for each line of source.
+func (p *page) highlighted(source, language string) []line {
 	var lines []line
-	for _, tokens := range h.syntax.Lines(sourceLines(source), language) {
+	for _, tokens := range p.code.Lines(sourceLines(source), p.Theme.language(language)) {
 		l := make(line, len(tokens))
 		for i, token := range tokens {
-			l[i] = span{text: token.Text, style: tokenStyle(token.Kind)}
+			l[i] = span{text: token.Text, style: tokenStyles[token.Kind]}
 		}
 		lines = append(lines, l)
 	}
 	return lines
 }
 
-func (h *highlighter) hunk(f *diff.File, hunk *diff.Hunk) [][]syntax.Token {
-	language := f.Path()
-	if h.off {
-		language = ""
-	}
-	return h.syntax.Hunk(hunk, language)
+// tokenStyles colours code from the pane's own palette, so that it belongs there.
+var tokenStyles = map[syntax.Kind]style{
+	syntax.Comment:   {fg: muted, italic: true},
+	syntax.Keyword:   {fg: purple},
+	syntax.Type:      {fg: teal},
+	syntax.Function:  {fg: blue},
+	syntax.String:    {fg: green},
+	syntax.Constant:  {fg: orange},
+	syntax.Directive: {fg: pink},
+	syntax.Prompt:    {fg: muted},
+	syntax.Heading:   {bold: true},
 }
 
-// tokenStyle colours code from the pane's own palette, so that it belongs there.
-func tokenStyle(kind syntax.Kind) style {
-	switch kind {
-	case syntax.Comment:
-		return style{fg: muted, italic: true}
-	case syntax.Keyword:
-		return style{fg: purple}
-	case syntax.Type:
-		return style{fg: teal}
-	case syntax.Function:
-		return style{fg: blue}
-	case syntax.String:
-		return style{fg: green}
-	case syntax.Constant:
-		return style{fg: orange}
-	case syntax.Directive:
-		return style{fg: pink}
-	case syntax.Prompt:
-		return style{fg: muted}
-	case syntax.Heading:
-		return style{bold: true}
+var codeBar = span{"│ ", style{fg: faint}}
+
+// listing adds lines of code, which stand on those lines of the source. They are
+// wrapped if they are prose or the person asked for it, and otherwise scroll sideways.
+func (p *page) listing(lines []line, from body.Span, prose bool) {
+	for i, l := range lines {
+		p.from = body.Line(min(from.First+i, from.Last))
+		rows := []line{l}
+		if room := p.room() - width(codeBar.text); (prose || p.WrapCode) && l.width() > room {
+			rows = hang(l, room, prose)
+		}
+		for _, row := range rows {
+			p.add(append(line{codeBar}, row...))
+		}
 	}
-	return style{}
+}
+
+// diffListing is listing for a diff, which wraps beside its own line numbers.
+func (p *page) diffListing(source string, from body.Span) {
+	limit := 0
+	if p.WrapCode {
+		limit = max(p.room()-width(codeBar.text), 1)
+	}
+	rows := p.diffRows(source, limit)
+	number := from.First
+	for i, row := range rows {
+		if i > 0 && row.Line != rows[i-1].Line {
+			number++
+		}
+		p.from = body.Line(number)
+		p.add(append(line{codeBar}, row.spans...))
+	}
+}
+
+// hang wraps a line, and sets what runs on under its own indentation. Code is set
+// further in, so that the rest of a statement is not taken for the next one.
+func hang(l line, room int, prose bool) []line {
+	text := l.String()
+	indent := len(text) - len(strings.TrimLeft(text, " "))
+	if !prose {
+		indent += 2
+	}
+	indent = min(indent, room/2)
+	n := fit(text, max(room, 1))
+	c := cutter{rest: l}
+	rows := []line{c.take(n).trimmed()}
+	rest := strings.TrimLeft(text[n:], " ")
+	if rest == "" {
+		return rows
+	}
+	c.take(len(text) - n - len(rest))
+	for _, row := range wrap(c.take(len(rest)), room-indent) {
+		rows = append(rows, append(line{{text: spaces(indent)}}, row...))
+	}
+	return rows
+}
+
+// source adds text that could not be drawn. It is wrapped, so that none is out of sight.
+func (p *page) source(text string) {
+	for _, s := range sourceLines(text) {
+		p.sourceLine(s)
+	}
+}
+
+// wholeSource is source for the whole body, where each line is a unit.
+func (p *page) wholeSource(text string) {
+	for i, s := range sourceLines(text) {
+		p.from = body.Line(i + 1)
+		p.sourceLine(s)
+	}
+}
+
+func (p *page) sourceLine(clean string) {
+	p.nest(codeBar, span{text: "  "}, func() { p.text(line{{text: clean}}) })
 }

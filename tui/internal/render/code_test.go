@@ -26,6 +26,6 @@ func TestCodeKeepsItsLines(t *testing.T) {
 // highlighted returns one highlighted line for each line of source; a final newline
 // starts none. The language is a name such as "go", or a file's path.
 func highlighted(source, languageOrPath string, t Theme) []string {
-	h := highlighter{off: t.NoColor}
-	return newPainter(t).paintAll(h.lines(source, languageOrPath))
+	p := page{Options: Options{Theme: t}}
+	return newPainter(t).paintAll(p.highlighted(source, languageOrPath))
 }

@@ -24,7 +24,7 @@ func (p *page) diagram(source string) {
 	for _, spans := range drawing.Lines {
 		l := make(line, len(spans))
 		for i, s := range spans {
-			l[i] = span{Clean(s.Text), roleStyle(s.Role)}
+			l[i] = span{Clean(s.Text), roleStyles[s.Role]}
 		}
 		p.add(l)
 	}
@@ -40,33 +40,18 @@ func (p *page) layOut(source string) (*diagram.Drawing, error) {
 		return nil, errors.New("There are too many diagrams to draw this one.")
 	}
 	defer func(start time.Time) { p.drawingTime += time.Since(start) }(time.Now())
-	marks := make(map[string]diagram.Mark, len(p.Marks))
-	for id, m := range p.Marks {
-		marks[id] = diagram.Mark(m)
-	}
-	return diagram.Draw(source, diagram.Options{Width: p.room(), Marks: marks})
+	return diagram.Draw(source, diagram.Options{Width: p.room(), Marks: p.Marks})
 }
 
-func roleStyle(role diagram.Role) style {
-	switch role {
-	case diagram.RoleLine:
-		return style{fg: muted}
-	case diagram.RoleBorder:
-		return style{fg: blue}
-	case diagram.RoleFrame:
-		return style{fg: faint}
-	case diagram.RoleEdgeLabel:
-		return style{fg: teal}
-	case diagram.RoleTitle:
-		return style{bold: true}
-	case diagram.RoleLive, diagram.RoleExplored:
-		return style{fg: accent, bold: true}
-	case diagram.RoleRecommended:
-		return style{fg: yellow, bold: true}
-	case diagram.RoleEliminated:
-		return style{fg: red}
-	case diagram.RoleSelected:
-		return style{fg: green, bold: true}
-	}
-	return style{}
+var roleStyles = map[diagram.Role]style{
+	diagram.RoleLine:        {fg: muted},
+	diagram.RoleBorder:      {fg: blue},
+	diagram.RoleFrame:       {fg: faint},
+	diagram.RoleEdgeLabel:   {fg: teal},
+	diagram.RoleTitle:       {bold: true},
+	diagram.RoleLive:        {fg: accent, bold: true},
+	diagram.RoleExplored:    {fg: accent, bold: true},
+	diagram.RoleRecommended: {fg: yellow, bold: true},
+	diagram.RoleEliminated:  {fg: red},
+	diagram.RoleSelected:    {fg: green, bold: true},
 }

@@ -10,7 +10,7 @@ import (
 const flowchart = "flowchart TD\n  shop[Shop] --> box_1[Outbox]\n"
 
 func TestDiagramsAreDrawnWithTheirAnchorsAndMarks(t *testing.T) {
-	o := Options{Width: 40, Theme: dark, Marks: map[string]Mark{"box_1": {2, state.Recommended}}}
+	o := Options{Width: 40, Theme: dark, Marks: map[string]Mark{"box_1": {Number: 2, Status: state.Recommended}}}
 	for format, body := range map[state.Format]string{
 		state.Mermaid:  flowchart,
 		state.Markdown: "Before\n\n> ```mermaid\n> " + strings.ReplaceAll(flowchart, "\n", "\n> ") + "```",

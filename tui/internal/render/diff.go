@@ -17,7 +17,7 @@ type DiffDrawer struct {
 	// Wrap is the width at which lines break. At 0 they do not.
 	Wrap int
 
-	code *highlighter
+	code *syntax.Highlighter
 }
 
 // DiffRow is one row of the screen, for [DiffDrawer.Paint].
@@ -53,7 +53,7 @@ func (d *DiffDrawer) File(f *diff.File) []DiffRow {
 // Hunks returns the rows of some of a file's hunks. They line up with those of its others.
 func (d *DiffDrawer) Hunks(f *diff.File, hunks ...*diff.Hunk) []DiffRow {
 	if d.code == nil {
-		d.code = &highlighter{off: d.Theme.NoColor}
+		d.code = new(syntax.Highlighter)
 	}
 	oldDigits, newDigits := f.Digits()
 	var rows []DiffRow
@@ -61,10 +61,10 @@ func (d *DiffDrawer) Hunks(f *diff.File, hunks ...*diff.Hunk) []DiffRow {
 		if h.Header != nil {
 			rows = append(rows, d.rows(h.Header, nil, styled(h.Header.Text, style{fg: teal}))...)
 		}
-		for i, tokens := range d.code.hunk(f, h) {
+		for i, tokens := range d.code.Hunk(h, d.Theme.language(f.Path())) {
 			l := &h.Lines[i]
 			numbers := numberColumn(l.Old, oldDigits) + numberColumn(l.New, newDigits)
-			rows = append(rows, d.rows(l, gutter(l, numbers), d.codeSpans(l.Kind, tokens))...)
+			rows = append(rows, d.rows(l, gutter(l, numbers), d.Theme.codeSpans(l.Kind, tokens))...)
 		}
 	}
 	return rows
@@ -143,35 +143,29 @@ func numberColumn(number, digits int) string {
 	return fmt.Sprintf("%*d ", digits, number)
 }
 
-// changeStyle is the colour of a kind of line, and the background of what stands out in it.
-func changeStyle(kind diff.Kind) style {
-	switch kind {
-	case diff.Added:
-		return style{fg: green, bg: addedWords}
-	case diff.Removed:
-		return style{fg: red, bg: removedWords}
-	case diff.NoNewline:
-		return style{fg: muted}
-	}
-	return style{}
+// changeStyles has the colour of a kind of line, and the background of what stands out in it.
+var changeStyles = map[diff.Kind]style{
+	diff.Added:     {fg: green, bg: addedWords},
+	diff.Removed:   {fg: red, bg: removedWords},
+	diff.NoNewline: {fg: muted},
 }
 
 // gutter is a line's numbers and its sign. It has no background, so that only changed words have one.
 func gutter(l *diff.Line, numbers string) line {
-	colour := cmp.Or(changeStyle(l.Kind).fg, muted)
+	colour := cmp.Or(changeStyles[l.Kind].fg, muted)
 	return line{{text: numbers + cmp.Or(l.Sign, " "), style: style{fg: colour}}}
 }
 
 // codeSpans colours a line's text. A removed line stays red throughout, so that it is not read as live code.
-func (d *DiffDrawer) codeSpans(kind diff.Kind, tokens []syntax.Token) line {
-	change := changeStyle(kind)
+func (t Theme) codeSpans(kind diff.Kind, tokens []syntax.Token) line {
+	change := changeStyles[kind]
 	spans := make(line, len(tokens))
 	for i, token := range tokens {
-		look := tokenStyle(token.Kind)
+		look := tokenStyles[token.Kind]
 		switch {
 		case token.Changed:
 			look = change
-			look.underline = d.Theme.NoColor
+			look.underline = t.NoColor
 		case token.Kind == syntax.Plain, kind == diff.Removed:
 			look = style{fg: change.fg}
 		}

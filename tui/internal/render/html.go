@@ -126,7 +126,7 @@ func (d *document) block(n *html.Node, s style) {
 	case "hr":
 		apart(d.rule)
 	case "pre":
-		apart(func() { d.listing(d.code.lines(body.InnerText(n), languageOf(n)), d.parsed.TextLines(n), false) })
+		apart(func() { d.listing(d.highlighted(body.InnerText(n), languageOf(n)), d.parsed.TextLines(n), false) })
 	case "table":
 		apart(func() { d.table(d.cells(n, s)) })
 	case "div":
@@ -142,7 +142,7 @@ func (d *document) block(n *html.Node, s style) {
 }
 
 func (d *document) list(list *html.Node, s style) {
-	number, err := strconv.Atoi(attr(list, "start"))
+	number, err := strconv.Atoi(body.AttributeOf(list, "start"))
 	if err != nil {
 		number = 1
 	}
@@ -188,7 +188,7 @@ func (d *document) cells(n *html.Node, s style) table {
 					continue
 				}
 				header = header && (cell.Data == "th" || section.Data == "thead")
-				columns, _ := strconv.Atoi(attr(cell, "colspan"))
+				columns, _ := strconv.Atoi(body.AttributeOf(cell, "colspan"))
 				row = append(row, d.flatten(cell, style{bold: cell.Data == "th"}))
 				row = append(row, make([]line, min(max(columns, 1), widestSpan)-1)...)
 			}
@@ -234,4 +234,46 @@ func (d *document) flush() {
 	}
 	d.pending = nil
 	d.pendingFrom = body.Span{}
+}
+
+func isBlock(n *html.Node) bool {
+	if n.Type != html.ElementNode {
+		return false
+	}
+	switch n.Data {
+	case "address", "article", "aside", "blockquote", "caption", "dd", "details", "dialog", "div", "dl", "dt",
+		"fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr",
+		"legend", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tr", "ul":
+		return true
+	}
+	return n.Data == "title" && n.Namespace == ""
+}
+
+func holdsBlock(n *html.Node) bool {
+	return slices.ContainsFunc(slices.Collect(n.ChildNodes()), isBlock)
+}
+
+func afterHeading(n *html.Node) bool {
+	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.PrevSibling
+	}
+	return n != nil && len(n.Data) == 2 && n.Data[0] == 'h' && n.Data != "hr"
+}
+
+// flexRow reports whether a mock-up lays n's children out side by side.
+func flexRow(n *html.Node) bool {
+	css := strings.ReplaceAll(body.AttributeOf(n, "style"), " ", "")
+	return n.Data == "nav" || body.HasClass(n, "flex") && !body.HasClass(n, "flex-col") ||
+		strings.Contains(css, "display:flex") && !strings.Contains(css, "direction:column")
+}
+
+func languageOf(pre *html.Node) string {
+	if pre.FirstChild != nil {
+		for class := range strings.FieldsSeq(body.AttributeOf(pre.FirstChild, "class")) {
+			if language, ok := strings.CutPrefix(class, "language-"); ok {
+				return language
+			}
+		}
+	}
+	return ""
 }

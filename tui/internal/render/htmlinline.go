@@ -72,7 +72,7 @@ func (d *document) inline(n *html.Node, s style) {
 	case "input":
 		d.input(n)
 	case "textarea":
-		d.entry(body.InnerText(n), attr(n, "placeholder"))
+		d.entry(body.InnerText(n), body.AttributeOf(n, "placeholder"))
 		return
 	case "select":
 		d.enclose("[", n, s, " ▾]")
@@ -81,11 +81,11 @@ func (d *document) inline(n *html.Node, s style) {
 		if previous := n.PrevSibling; previous != nil && (previous.Type == html.ElementNode || previous.PrevSibling != nil) {
 			d.words(" | ", style{fg: muted})
 		}
-		_, s.bold = lookUp(n, "selected")
+		s.bold = body.HasAttribute(n, "selected")
 	case "img", "video", "audio", "iframe", "embed", "object":
 		d.media(n)
 	case "progress", "meter":
-		d.words(" ["+attr(n, "value")+" of "+cmp.Or(attr(n, "max"), "1")+"] ", style{fg: muted})
+		d.words(" ["+body.AttributeOf(n, "value")+" of "+cmp.Or(body.AttributeOf(n, "max"), "1")+"] ", style{fg: muted})
 	case "td", "th", "text", "title":
 		d.separate()
 	}
@@ -100,7 +100,7 @@ func (d *document) enclose(before string, n *html.Node, s style, after string) {
 }
 
 func (d *document) link(n *html.Node, s style) {
-	address := attr(n, "href")
+	address := body.AttributeOf(n, "href")
 	if address == "#" { // A mock-up's placeholder.
 		address = ""
 	}
@@ -130,22 +130,22 @@ func (d *document) address(words, address string) {
 
 func (d *document) button(n *html.Node) {
 	look := style{fg: accent, bold: true}
-	if _, disabled := lookUp(n, "disabled"); disabled {
+	if body.HasAttribute(n, "disabled") {
 		look = style{fg: muted}
 	}
 	d.blank(" ")
 	d.pending = append(d.pending, span{"[\u00a0", look})
 	start := len(d.pending)
 	if d.inside(n, look); len(d.pending) == start {
-		d.words(cmp.Or(attr(n, "value"), attr(n, "aria-label"), attr(n, "title"), attr(n, "type"), "button"), look)
+		d.words(cmp.Or(body.AttributeOf(n, "value", "aria-label", "title", "type"), "button"), look)
 	}
 	d.pending = append(d.pending, span{"\u00a0]", look})
 	d.blank(" ")
 }
 
 func (d *document) input(n *html.Node) {
-	_, checked := lookUp(n, "checked")
-	switch strings.ToLower(attr(n, "type")) {
+	checked := body.HasAttribute(n, "checked")
+	switch strings.ToLower(body.AttributeOf(n, "type")) {
 	case "hidden":
 	case "submit", "button", "reset":
 		d.button(n)
@@ -155,7 +155,7 @@ func (d *document) input(n *html.Node) {
 	case "radio":
 		d.words(map[bool]string{true: " (•) ", false: " ( ) "}[checked], checkbox(checked).style)
 	default:
-		d.entry(attr(n, "value"), cmp.Or(attr(n, "placeholder"), attr(n, "aria-label")))
+		d.entry(body.AttributeOf(n, "value"), body.AttributeOf(n, "placeholder", "aria-label"))
 	}
 }
 
@@ -174,10 +174,10 @@ func (d *document) entry(value, hint string) {
 
 func (d *document) media(n *html.Node) {
 	kind := strings.Replace(n.Data, "img", "image", 1)
-	if name := cmp.Or(attr(n, "alt"), attr(n, "title")); name != "" {
+	if name := body.AttributeOf(n, "alt", "title"); name != "" {
 		kind += ": " + name
 	}
 	d.words(" ["+kind+"]", style{fg: muted})
-	d.address("", cmp.Or(attr(n, "src"), attr(n, "data")))
+	d.address("", body.AttributeOf(n, "src", "data"))
 	d.blank(" ")
 }

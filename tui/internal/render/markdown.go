@@ -92,7 +92,7 @@ func (m *markdown) blockquote(n *ast.Blockquote) {
 	if kind == body.Details {
 		words = append(line{{"▾ ", style{fg: muted}}}, words...)
 	} else {
-		bar.fg = alertInk(kind)
+		bar.fg = alertInks[kind]
 		words = line{{words.String(), style{fg: bar.fg, bold: true}}}
 	}
 	m.nest(bar, bar, func() {
@@ -102,19 +102,7 @@ func (m *markdown) blockquote(n *ast.Blockquote) {
 	})
 }
 
-func alertInk(kind body.Callout) ink {
-	switch kind {
-	case body.Tip:
-		return green
-	case body.Important:
-		return purple
-	case body.Warning:
-		return yellow
-	case body.Caution:
-		return red
-	}
-	return blue
-}
+var alertInks = map[body.Callout]ink{body.Note: blue, body.Tip: green, body.Important: purple, body.Warning: yellow, body.Caution: red}
 
 func (m *markdown) list(list *ast.List) {
 	marker := mark(strings.TrimSpace(m.styles.Item.BlockPrefix), bullet(m.lists))
@@ -150,15 +138,12 @@ func (m *markdown) codeBlock(n ast.Node) {
 	case "diff":
 		m.diffListing(code.Text, m.index.OfCode(n))
 	default:
-		m.listing(m.code.lines(code.Text, code.Language), m.index.OfCode(n), code.Prose)
+		m.listing(m.highlighted(code.Text, code.Language), m.index.OfCode(n), code.Prose)
 	}
 }
 
 func (m *markdown) cells(n *gfm.Table) table {
-	var t table
-	for _, a := range n.Alignments {
-		t.align = append(t.align, map[gfm.Alignment]alignment{gfm.AlignCenter: alignCenter, gfm.AlignRight: alignRight}[a])
-	}
+	t := table{align: n.Alignments}
 	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells []line
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
 // Numbered draws the lines of one file beside their numbers, a few at a time. It can say
@@ -70,16 +71,15 @@ func cleanWidth(text string) int {
 
 // Plain returns the rows of one line without syntax colours or changed words, which costs next to nothing.
 func (n Numbered) Plain(l *diff.Line) []Row {
-	return n.rows(newPainter(n.Theme), l, styled(l.Text, style{fg: changeStyle(l.Kind).fg}))
+	return n.rows(newPainter(n.Theme), l, styled(l.Text, style{fg: changeStyles[l.Kind].fg}))
 }
 
 // Coloured returns the rows of each of a run of lines.
 func (n Numbered) Coloured(lines []diff.Line) [][]Row {
-	code := highlighter{off: n.Theme.NoColor}
-	drawer, painter := DiffDrawer{Theme: n.Theme}, newPainter(n.Theme)
+	painter := newPainter(n.Theme)
 	rows := make([][]Row, len(lines))
-	for i, tokens := range code.hunk(&diff.File{NewPath: n.Path}, &diff.Hunk{Lines: lines}) {
-		rows[i] = n.rows(painter, &lines[i], drawer.codeSpans(lines[i].Kind, tokens))
+	for i, tokens := range new(syntax.Highlighter).Hunk(&diff.Hunk{Lines: lines}, n.Theme.language(n.Path)) {
+		rows[i] = n.rows(painter, &lines[i], n.Theme.codeSpans(lines[i].Kind, tokens))
 	}
 	return rows
 }

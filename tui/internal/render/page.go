@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
 // Nesting stops indenting at this room, and at this depth.
@@ -28,7 +29,7 @@ type page struct {
 	gap     bool // a blank line comes before the next one
 	gapAt   int  // how many margins that blank line has
 
-	code        highlighter
+	code        syntax.Highlighter
 	drawingTime time.Duration
 }
 

@@ -23,13 +23,12 @@ type ProseStyle struct{ dark, light *glamour.StyleConfig }
 // LoadProseStyle returns the built-in style of that name, or else the one in that
 // JSON file. With an error, or with no name, it returns the pane's own.
 func LoadProseStyle(name string) (ProseStyle, error) {
-	if name == "" {
+	switch builtIn := styles.DefaultStyles[name]; {
+	case name == "":
 		return ProseStyle{}, nil
-	}
-	if name == "auto" {
+	case name == "auto":
 		return ProseStyle{&styles.DarkStyleConfig, &styles.LightStyleConfig}, nil
-	}
-	if builtIn := styles.DefaultStyles[name]; builtIn != nil {
+	case builtIn != nil:
 		return ProseStyle{builtIn, builtIn}, nil
 	}
 	own, err := readStyle(name)

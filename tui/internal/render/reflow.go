@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -47,12 +48,9 @@ func startsField(text []byte) bool {
 	const longestName = 80
 	rest, bold := strings.CutPrefix(string(text[:min(len(text), longestName)]), "**")
 	name, rest, closed := strings.Cut(rest, "**")
-	for _, colon := range []string{":", "："} {
-		if bold && closed && (strings.HasSuffix(name, colon) || strings.HasPrefix(rest, colon)) {
-			return true
-		}
-	}
-	return false
+	return bold && closed && slices.ContainsFunc([]string{":", "："}, func(colon string) bool {
+		return strings.HasSuffix(name, colon) || strings.HasPrefix(rest, colon)
+	})
 }
 
 // plainlyWrapped reports whether a line was broken only to fit an editor.

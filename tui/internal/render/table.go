@@ -4,22 +4,16 @@ import (
 	"strconv"
 	"strings"
 
+	gfm "github.com/yuin/goldmark/extension/ast"
+
 	"github.com/yourcall-mcp/yourcall/state/body"
-)
-
-type alignment uint8
-
-const (
-	alignLeft alignment = iota
-	alignCenter
-	alignRight
 )
 
 // table is rows of cells. Rows may be of different lengths, and head may be missing.
 type table struct {
 	head  []line
 	rows  [][]line
-	align []alignment
+	align []gfm.Alignment
 	// headFrom and from are the source lines of the head and of each row.
 	headFrom body.Span
 	from     []body.Span
@@ -122,7 +116,7 @@ func sum(numbers []int) int {
 	return total
 }
 
-func (p *page) row(cells []line, widths []int, align []alignment) {
+func (p *page) row(cells []line, widths []int, align []gfm.Alignment) {
 	columns, height := make([][]line, len(cells)), 0
 	for i, cell := range cells {
 		columns[i] = wrap(cell, widths[i])
@@ -137,8 +131,10 @@ func (p *page) row(cells []line, widths []int, align []alignment) {
 				continue
 			}
 			free, before := widths[i]-column[y].width(), 0
-			if i < len(align) {
-				before = free * int(align[i]) / int(alignRight)
+			if i < len(align) && align[i] == gfm.AlignCenter {
+				before = free / 2
+			} else if i < len(align) && align[i] == gfm.AlignRight {
+				before = free
 			}
 			out = append(append(out, span{text: spaces(pad + before)}), column[y]...)
 			pad = free - before + columnGap
