@@ -76,7 +76,6 @@ func New(editors *editor.Factory, store Store) *Screen {
 	return &Screen{Context: editors.Context, store: store, editors: editors}
 }
 
-// Keys implements [mode.Mode].
 func (d *Screen) Keys() []mode.Binding {
 	var e entry
 	if len(d.entries) > 0 {

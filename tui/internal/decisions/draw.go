@@ -10,7 +10,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
-// Draw implements [mode.Cover].
 func (d *Screen) Draw(width, height int) (lines []string, more string) {
 	s := d.NewPage(width)
 	heading := " " + d.Accent(d.Bold("STANDING DECISIONS"))

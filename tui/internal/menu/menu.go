@@ -37,7 +37,6 @@ func New(l *look.Palette, title string, items []Item, at int) *Menu {
 	return &Menu{Field: field.Field{OneLine: true}, look: l, title: title, items: items, shown: items, at: at}
 }
 
-// Keys implements [mode.Mode].
 func (u *Menu) Keys() []mode.Binding {
 	return []mode.Binding{
 		mode.Pair("menu_down", "down ctrl+n tab", "menu_up", "up ctrl+p shift+tab", u.move).Footer("↑↓ move", 5),
@@ -46,7 +45,6 @@ func (u *Menu) Keys() []mode.Binding {
 	}
 }
 
-// Typed implements [mode.Typist].
 func (u *Menu) Typed() mode.Action {
 	u.shown = narrow(u.items, u.Text)
 	u.at = 0
@@ -98,7 +96,6 @@ func (u *Menu) move(by int) {
 	}
 }
 
-// Draw implements [mode.Cover].
 func (u *Menu) Draw(width, height int) (lines []string, more string) {
 	l := u.look
 	lines = []string{" " + l.Accent(l.Bold(strings.ToUpper(u.title)))}
@@ -121,7 +118,6 @@ func (u *Menu) pick() mode.Action {
 	return mode.Steps{mode.Close{Mode: u}, u.shown[u.at].Pick}
 }
 
-// Panel implements [mode.Panel].
 func (u *Menu) Panel(width, _ int) ([]string, *tea.Cursor) {
 	line, cursor := u.Prompt(*u.look, "›", "type to narrow", width-4)
 	return []string{" " + line}, cursor

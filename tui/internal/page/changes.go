@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // changes is [state.Changes], laid out.
@@ -117,4 +119,13 @@ func (s *Page) RowOf(p present.Place) (row int, found bool) {
 func (at Stop) rowOf(line int) int {
 	lines := max(1, at.LastLine-at.Line+1)
 	return at.First + look.Clamp(line-at.Line, 0, lines-1)*max(0, at.Last-at.First+1)/lines
+}
+
+// Rewrite shows how a body was rewritten. It is wrapped, since its lines are paragraphs.
+func (s *Page) Rewrite(before, now string) {
+	theme := s.Theme
+	s.cached("", cacheKey{kind: "rewrite", text: now, detail: before}, "…", func(width int) []string {
+		drawer := render.DiffDrawer{Theme: theme, Wrap: width}
+		return drawer.Paint(drawer.Diff(diff.Compare("as you answered", "now", before, now)))
+	})
 }

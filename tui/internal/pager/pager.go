@@ -51,7 +51,6 @@ func Open(c *mode.Context, t *state.Thread, views ...View) mode.Action {
 	return mode.Push{Mode: &Pager{Context: c, views: views, thread: t, page: c.NewPage(c.Width)}}
 }
 
-// Keys implements [mode.Mode].
 func (p *Pager) Keys() []mode.Binding {
 	choices := 0
 	if p.thread != nil {
@@ -85,7 +84,6 @@ func (p *Pager) Arrange(width, height int) mode.Action {
 	return mode.Draw(p.Pages.Colour(p.page, p.top, p.height))
 }
 
-// Draw implements [mode.Cover].
 func (p *Pager) Draw(width, _ int) (lines []string, more string) {
 	title := p.Accent(p.Bold(strings.ToUpper(p.views[p.at].Title)))
 	if p.thread != nil {

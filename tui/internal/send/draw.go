@@ -11,7 +11,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
-// Draw implements [mode.Cover].
 func (s *Screen) Draw(width, height int) (lines []string, more string) {
 	drafts := present.Drafts(s.All())
 	head := s.NewPage(width)

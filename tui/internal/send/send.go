@@ -58,7 +58,6 @@ func (s *Screen) move(by int) {
 	s.cursor = s.at(present.Drafts(s.All()), by)
 }
 
-// Keys implements [mode.Mode].
 func (s *Screen) Keys() []mode.Binding {
 	const nothing = "Nothing is staged."
 	it := s.Under()

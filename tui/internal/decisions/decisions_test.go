@@ -1,0 +1,52 @@
+package decisions
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
+	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+)
+
+func equal(t *testing.T, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got  %#v\nwant %#v", got, want)
+	}
+}
+
+func screenOf(all ...state.Decision) *Screen {
+	d := New(&editor.Factory{Context: &mode.Context{Snap: &state.Snapshot{Session: new(state.Session), Drafts: new(state.Drafts)}}}, nil)
+	d.all = all
+	d.given = map[state.DecisionID][]*state.Thread{"D2": {{ID: "T7"}}}
+	d.find("")
+	return d
+}
+
+func press(d *Screen, key string) mode.Action {
+	b, _ := mode.Match(d.Keys(), key)
+	if call, ok := b.Press(key).(func() mode.Action); ok {
+		return call()
+	}
+	return b.Press(key)
+}
+
+func TestRetiringTakesTwoPressesWithNoMoveBetween(t *testing.T) {
+	d := screenOf(state.Decision{ID: "D1"})
+	again := mode.Notice("Press r again to retire D1.")
+	equal(t, press(d, "r"), again)
+	d.move(1)
+	equal(t, press(d, "r"), again)
+	equal(t, press(d, "r").(mode.Do).Actions, []state.Action{state.Retire{Decision: "D1"}})
+}
+
+func TestAKeyThatDoesNotApplySaysWhy(t *testing.T) {
+	equal(t, press(screenOf(), "e"), mode.Notice("There is no decision here. Press a to add one."))
+	d := screenOf(state.Decision{ID: "D1", SupersededBy: "D2"}, state.Decision{ID: "D2"})
+	equal(t, []any{press(d, "u"), press(d, "p")}, []any{mode.Notice("D2 is not retired."), mode.Notice("D2 conflicts with no other decision.")})
+	d.move(1)
+	equal(t, press(d, "e"), Overrule{Thread: "T7"})
+	d.move(1)
+	equal(t, press(d, "e"), mode.Notice("D1 has been superseded. Edit D2."))
+}
