@@ -132,13 +132,6 @@ func (m *model) dispatch(key tea.KeyPressMsg) (taken bool) {
 	return true
 }
 
-func keyPresses(text string) (keys []tea.Msg) {
-	for _, c := range text {
-		keys = append(keys, tea.KeyPressMsg{Code: c, Text: string(c)})
-	}
-	return keys
-}
-
 // paste never acts as keys.
 func (m *model) paste(text string) {
 	m.runWaitingKey()

@@ -168,7 +168,9 @@ func (m *model) perform(action mode.Action) bool {
 	case mode.Hold:
 		m.waiting = bool(a)
 	case mode.Type:
-		m.held = append(keyPresses(string(a)), m.held...)
+		for i, c := range a {
+			m.held = slices.Insert(m.held, i, tea.Msg(tea.KeyPressMsg{Code: c, Text: string(c)}))
+		}
 	case mode.Again:
 		m.held = slices.Insert(m.held, 0, m.pressed)
 	case mode.DropInput:
@@ -188,18 +190,13 @@ func (m *model) perform(action mode.Action) bool {
 	case undo:
 		return m.perform(m.resting.undo(m.typing.stepsToUndo(len(m.All().Steps()))))
 	case quit:
-		m.quit()
+		if m.Unsaved == nil || m.leaving {
+			return m.perform(tea.Cmd(tea.Quit))
+		}
+		m.leaving = true
+		m.notice = notice{text: "Your text is not saved. Quit again to leave anyway; it is then shown and copied."}
 	default:
 		return m.perform(m.resting.answer(a))
 	}
 	return true
-}
-
-func (m *model) quit() {
-	if m.Unsaved != nil && !m.leaving {
-		m.leaving = true
-		m.notice = notice{text: "Your text is not saved. Quit again to leave anyway; it is then shown and copied."}
-		return
-	}
-	m.cmds = append(m.cmds, tea.Quit)
 }

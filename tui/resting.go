@@ -26,7 +26,7 @@ type resting struct {
 
 func newResting(c *mode.Context, o *Options, modes *mode.Stack) *resting {
 	editors := &editor.Factory{Context: c, Store: o.Store, SavedReplies: o.SavedReplies}
-	shown := &threads{Context: c, reader: reader.New(editors, o.Store.Texts, o.Store), modes: modes}
+	shown := &threads{Context: c, reader: reader.New(editors, o.Store.Texts), modes: modes}
 	return &resting{answers{threads: shown, editors: editors}, o, sessions{Context: c, options: o, store: o.Store}}
 }
 

@@ -50,12 +50,6 @@ func findTmux(f family) (pane, bool) {
 // check has nothing to add: the pane was found by asking its server.
 func (tmuxPane) check() error { return nil }
 
-// ended reports whether the program of the pane with that id is certainly over.
-func (t tmuxPane) ended(id string) bool {
-	panes, err := t.tmux("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
-	return err == nil && !slices.Contains(strings.Split(panes, "\n"), id+" 0")
-}
-
 // split opens the pane in this one's window, whichever the person is looking at. It waits, since only tmux can tell that a pane has ended.
 func (t tmuxPane) split(s Split, env []string) error {
 	side, size := s.geometry(t.width)
@@ -71,7 +65,10 @@ func (t tmuxPane) split(s Split, env []string) error {
 	if err != nil {
 		return err
 	}
-	return s.await(func() bool { return t.ended(id) })
+	return s.await(func() (ended bool) {
+		panes, err := t.tmux("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
+		return err == nil && !slices.Contains(strings.Split(panes, "\n"), id+" 0")
+	})
 }
 
 // cells turns a share of this pane into cells, since tmux takes a share only from 3.1.

@@ -57,12 +57,12 @@ func (l Palette) paint(c color.Color, s string) string {
 	return Styled(lipgloss.NewStyle().Foreground(c), s)
 }
 
-func (l Palette) Accent(s string) string { return l.paint(l.Theme.Accent(), s) }
-func (l Palette) Dim(s string) string    { return l.paint(l.Theme.Muted(), s) }
-func (l Palette) Faint(s string) string  { return l.paint(l.Theme.Faint(), s) }
-func (l Palette) Good(s string) string   { return l.paint(l.Theme.Good(), s) }
-func (l Palette) Bad(s string) string    { return l.paint(l.Theme.Bad(), s) }
-func (l Palette) Warn(s string) string   { return l.paint(l.Theme.Warning(), s) }
+func (l Palette) Accent(s string) string { return l.paint(l.Theme.Color(render.Accent), s) }
+func (l Palette) Dim(s string) string    { return l.paint(l.Theme.Color(render.Muted), s) }
+func (l Palette) Faint(s string) string  { return l.paint(l.Theme.Color(render.Faint), s) }
+func (l Palette) Good(s string) string   { return l.paint(l.Theme.Color(render.Good), s) }
+func (l Palette) Bad(s string) string    { return l.paint(l.Theme.Color(render.Bad), s) }
+func (l Palette) Warn(s string) string   { return l.paint(l.Theme.Color(render.Warning), s) }
 func (Palette) Bold(s string) string     { return Styled(lipgloss.NewStyle().Bold(true), s) }
 func (Palette) Struck(s string) string   { return Styled(lipgloss.NewStyle().Strikethrough(true), s) }
 func (Palette) Reversed(s string) string { return Styled(lipgloss.NewStyle().Reverse(true), s) }
@@ -77,7 +77,7 @@ func (l Palette) CursorRow(row string, under bool, width int) string {
 	if l.Theme.NoColor {
 		return l.Bold(row)
 	}
-	return Styled(lipgloss.NewStyle().Background(l.Theme.Selection()), Pad(row, width))
+	return Styled(lipgloss.NewStyle().Background(l.Theme.Color(render.Selection)), Pad(row, width))
 }
 
 // Rule draws a line across, with words set into either end.

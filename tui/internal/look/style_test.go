@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // cellsOf returns a line as a terminal would hold it.
@@ -30,15 +32,15 @@ func nestedRow(l Palette) uv.Line {
 func TestNestedStylesKeepTheCursorRowsBackground(t *testing.T) {
 	t.Parallel()
 	l := New(true, false)
-	muted := l.Theme.Muted()
+	muted := l.Theme.Color(render.Muted)
 	cells := nestedRow(l)
 	for x, cell := range cells[:12] {
-		if !sameColor(cell.Style.Bg, l.Theme.Selection()) {
+		if !sameColor(cell.Style.Bg, l.Theme.Color(render.Selection)) {
 			t.Errorf("column %d has the background %v", x, cell.Style.Bg)
 		}
 	}
 	for i, want := range []uv.Style{
-		{Fg: muted}, {Fg: l.Theme.Good(), Attrs: uv.AttrBold}, {Fg: muted},
+		{Fg: muted}, {Fg: l.Theme.Color(render.Good), Attrs: uv.AttrBold}, {Fg: muted},
 		{Fg: muted, Attrs: uv.AttrStrikethrough}, {Fg: muted, Attrs: uv.AttrStrikethrough},
 		{Fg: muted, Attrs: uv.AttrStrikethrough}, {},
 	} {

@@ -71,7 +71,7 @@ type After struct {
 type Hold bool
 
 // Type has these characters taken as keys, before any input that waits.
-type Type string
+type Type []rune
 
 // Again has the key that is being dispatched taken once more, by the mode that has the keys then.
 type Again struct{}
@@ -103,10 +103,10 @@ func Report(work func() (line string, err error)) Action {
 	})
 }
 
-// Draw has the pages' work done off the key path. Work may be nil.
-func Draw(work page.Work) Action {
-	if work == nil {
-		return nil
+// Draw has the pages' work done off the key path.
+func Draw(all []page.Work) (steps Steps) {
+	for _, work := range all {
+		steps = append(steps, Later(func() Action { return work() }))
 	}
-	return Later(func() Action { return work() })
+	return steps
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
-	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // card writes an option. An eliminated one shrinks to its reason; v still shows the rest.
@@ -182,13 +181,9 @@ func drawPoints(l look.Palette, next Address, pros, cons []string, width int) *b
 	return columns
 }
 
-func bullets(sign string, points []string, width int) []string {
-	var lines []string
+func bullets(sign string, points []string, width int) (lines []string) {
 	for _, point := range points {
-		prefix := sign
-		for _, text := range render.Plain(point, max(1, min(Readable, width-2))) {
-			lines, prefix = append(lines, prefix+text), "  "
-		}
+		lines = append(lines, look.Hang(sign, point, min(Readable+2, width), look.Plain)...)
 	}
 	return lines
 }

@@ -71,11 +71,15 @@ type commentDrawing struct {
 
 // commentRows draws a comment once, since hundreds of them would slow every key.
 func (s *Page) commentRows(p state.Placed, manner commentManner, width int) []string {
-	d := commentDrawing{p, manner, s.Palette, min(width, Readable)}
-	rows, ok := s.maker.placements.rows[d]
-	if !ok {
+	const mostDrawings = 5000
+	all, d := &s.maker.placements, commentDrawing{p, manner, s.Palette, min(width, Readable)}
+	if all.rows == nil || len(all.rows) > mostDrawings {
+		all.rows = map[commentDrawing][]string{}
+	}
+	rows, drawn := all.rows[d]
+	if !drawn {
 		rows = d.draw()
-		s.maker.placements.remember(d, rows)
+		all.rows[d] = rows
 	}
 	return rows
 }
@@ -270,14 +274,6 @@ func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) placement {
 	}
 	all.threads[t.ID] = p
 	return p
-}
-
-func (all *placements) remember(d commentDrawing, rows []string) {
-	const mostDrawings = 5000
-	if all.rows == nil || len(all.rows) > mostDrawings {
-		all.rows = map[commentDrawing][]string{}
-	}
-	all.rows[d] = rows
 }
 
 // unitOf names a comment by its id if it has one, so that the cursor stays on it when it is staged again.

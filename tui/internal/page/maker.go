@@ -86,8 +86,8 @@ func (m *Maker) Expire() {
 	}
 }
 
-// Colour returns the work of colouring a page's code on screen, and then that of the screens next to it, or nil.
-func (m *Maker) Colour(s *Page, top, height int) Work {
+// Colour returns the work of colouring a page's code on screen, and then that of the screens next to it.
+func (m *Maker) Colour(s *Page, top, height int) []Work {
 	if m.colouring || s == nil || height <= 0 {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (m *Maker) Colour(s *Page, top, height int) Work {
 		return nil
 	}
 	m.colouring = true
-	return func() func() {
+	return []Work{func() func() {
 		rows := make([][][]render.Row, len(wanted))
 		for i, part := range wanted {
 			rows[i] = part.file.numbered.Coloured(part.lines)
@@ -110,7 +110,7 @@ func (m *Maker) Colour(s *Page, top, height int) Work {
 				part.take(rows[i])
 			}
 		}
-	}
+	}}
 }
 
 const (

@@ -1,3 +1,8 @@
+// Package page writes a thread, or anything else that is read, as rows for the screen. Start at [Maker] and [Page.Thread].
+//
+// A page is written again at every key, from drawings that are made off the key path and kept in a
+// cache. It has stops, which the cursor in the text moves over (address.go). Code and diffs are
+// listings, whose rows are only counted until they come near the screen (listing.go).
 package page
 
 import (
@@ -36,19 +41,19 @@ type Page struct {
 	cache *cache
 	Width int
 	Now   time.Time
-	// Marked is the choice that Tab is on, and editing the text that the editor shows.
+	// Marked is the choice that Tab is on, and Editing the text that the editor shows.
 	Marked  int
 	Editing *queue.Slot
 
-	// FirstRows, until the pane has drawn its first thread, is how many rows that must not wait.
+	// FirstRows, in the first frame, is how many rows that must not wait.
 	FirstRows int
 	// Known is the session as it was when the person opened the thread. Without it no changes are shown.
 	Known *state.Snapshot
-	// Flipped, filled, HasCursor and Openings are as the person has set them for this thread.
+	// Flipped, Filled, HasCursor and Openings are as the person has set them for this thread.
 	Flipped, Filled, HasCursor bool
 	Openings                   map[FileID]Opening
 
-	// sources are the thread's texts that had to be read, and comments its comments in them.
+	// sources are the thread's texts that had to be read, and Comments its comments in them.
 	sources      []*state.Source
 	Comments     placement
 	Changes      changes
@@ -70,9 +75,11 @@ type Page struct {
 	Partial bool
 }
 
+// Line is one row of a page.
 type Line struct {
 	prefix, text string
-	Slides       bool
+	// Slides is set if it scrolls sideways.
+	Slides bool
 	// Choice is the number of the option whose card begins here.
 	Choice int
 	// code, if set, stands for the text: this is that piece of it, drawn with its run.
@@ -105,12 +112,10 @@ func (s *Page) cached(prefix string, key cacheKey, meanwhile string, draw func(w
 	b, ready := fetch(s, key, later, func() (*block, int) {
 		b, lines := new(block), draw(key.width)
 		for _, text := range lines {
-			if cells := look.Width(text); cells > key.width {
-				b.Wide = max(b.Wide, cells)
-			}
+			b.Wide = max(b.Wide, look.Width(text))
 		}
 		for _, text := range lines {
-			b.Lines = append(b.Lines, Line{text: text, Slides: b.Wide > 0})
+			b.Lines = append(b.Lines, Line{text: text, Slides: b.Wide > key.width})
 		}
 		return b, b.size()
 	})

@@ -53,7 +53,7 @@ func TestCodeGetsItsColoursWhenItComesOnScreen(t *testing.T) {
 	if last.coloured {
 		t.Fatal("the end was coloured while the start was on screen")
 	}
-	m.Colour(s, len(s.Lines)-40, 40)()()
+	m.Colour(s, len(s.Lines)-40, 40)[0]()()
 	if !last.coloured {
 		t.Fatal("the end is on screen, and has no colours")
 	}

@@ -27,8 +27,14 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	d := s.Snap.Drafts.Of(t.ID)
 	if d.Flagged(t) {
 		s.Gap()
+		how := "Press K to keep it, or answer again."
+		if len(d.Lost(t)) > 0 {
+			how = "Choose again."
+		} else if s.HasCursor {
+			how = "Answer again, or press Esc and then K to keep it."
+		}
 		s.begin(present.InReason)
-		s.Hanging(s.Warn("! "), present.WhyHeld(t, d, s.Changes.why)+" "+s.howToKeep(len(d.Lost(t)) > 0), s.Warn)
+		s.Hanging(s.Warn("! "), present.WhyHeld(t, d, s.Changes.why)+" "+how, s.Warn)
 	}
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
@@ -84,16 +90,6 @@ func (s *Page) titledFix(t *state.Thread) {
 	s.begin(state.InFix)
 	s.Add("", s.Bold("The fix"))
 	s.Fix(t)
-}
-
-func (s *Page) howToKeep(choiceLost bool) string {
-	if choiceLost {
-		return "Choose again."
-	}
-	if s.HasCursor {
-		return "Answer again, or press Esc and then K to keep it."
-	}
-	return "Press K to keep it, or answer again."
 }
 
 // bodyAndLocation puts the code that a finding is about before the change that it suggests.
@@ -220,10 +216,12 @@ func (s *Page) answer(t *state.Thread, bar string, d *state.Draft, skip *queue.S
 	if len(d.Choices) > 0 || d.Status != "" {
 		s.Words(bar, "→ "+present.DraftLine(t, d), s.Bold)
 	}
-	s.Said(bar, d, func(anchor string) bool { return skip != nil && *skip == queue.Slot{Thread: t.ID, Anchor: anchor} })
+	s.Said(bar, t.ID, d, skip)
 }
 
-func (s *Page) Said(bar string, d *state.Draft, skip func(anchor string) bool) {
+// Said writes the words, the comments and the images of a draft or a message, without the text at editing, which may be nil.
+func (s *Page) Said(bar string, id state.ThreadID, d *state.Draft, editing *queue.Slot) {
+	skip := func(anchor string) bool { return editing != nil && *editing == queue.Slot{Thread: id, Anchor: anchor} }
 	if !skip("") {
 		s.Words(bar, d.Text, look.Plain)
 	}
@@ -241,4 +239,27 @@ func (s *Page) Said(bar string, d *state.Draft, skip func(anchor string) bool) {
 	}
 }
 
-func SkipNone(string) bool { return false }
+func (s *Page) Info() {
+	s.Words("", s.Snap.ID+"  "+s.Snap.Project, s.Dim)
+	s.Gap()
+	s.Body("", s.Snap.Summary, state.Markdown)
+	s.Gap()
+	for _, a := range s.Snap.Agents {
+		s.Add("", s.Agent(s.Snap, a))
+		s.Words("  ", a.Activity, s.Dim)
+	}
+	s.Notes()
+}
+
+func (s *Page) Notes() {
+	for _, n := range s.Snap.Notes {
+		s.Gap()
+		s.Add("", s.yours("note", n.Via, n.At, s.Snap.Delivery(n.Feedback)))
+		s.Said(s.Accent("│ "), "", &state.Draft{Text: n.Text, Images: n.Images}, nil)
+	}
+	if d := s.Snap.Drafts.Note; d.Staged() {
+		s.Gap()
+		s.Add("", s.Good(s.Bold("✎ note"))+" "+s.Dim("not sent"))
+		s.Said(s.Good("│ "), "", d, nil)
+	}
+}

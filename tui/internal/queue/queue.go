@@ -43,7 +43,7 @@ type Job struct {
 	Then func(state.Outcomes) any
 }
 
-// Report is the queue's report: how things stand on disk after the first done jobs.
+// Report is how things stand on disk after the first Done jobs.
 type Report struct {
 	Done  int
 	Snap  *state.Snapshot
@@ -73,7 +73,7 @@ type Queue struct {
 	mu   sync.Mutex
 	jobs []Job
 
-	// The rest belongs to whoever calls step.
+	// The rest belongs to whoever calls Step.
 	session state.Ref
 	filter  string
 	inbox   bool
@@ -113,7 +113,7 @@ func nudge(c chan struct{}) {
 	}
 }
 
-// Run works until ctx ends. Jobs may be left then; see finish.
+// Run works until ctx ends. Jobs may be left then; see Finish.
 func (q *Queue) Run(ctx context.Context, report func(Report)) {
 	hints := q.store.Watch(ctx)
 	for {
@@ -152,7 +152,8 @@ func (q *Queue) Step() (Report, bool) {
 		}
 	}
 	s.Place = q.store.Whereabouts(q.session.Project)
-	if q.countAsInbox(q.inbox); q.inbox {
+	q.countAsInbox(q.inbox)
+	if q.inbox {
 		s.Inbox = q.store.LoadInbox(q.session, q.last.Inbox)
 		s.Snap, s.LoadErr = s.Inbox.Of(q.session.ID), s.Inbox.Err
 	} else {
@@ -283,7 +284,7 @@ func (q *Queue) saveTexts() {
 	q.unsaved = slices.DeleteFunc(q.unsaved, func(u unsavedText) bool { return u.err == nil })
 }
 
-// Finish does the jobs that are left once run has returned. It returns, also in its error,
+// Finish does the jobs that are left once Run has returned. It returns, also in its error,
 // whatever text could not be saved, so that the person still has their words.
 func (q *Queue) Finish() (unsaved []string, err error) {
 	s, _ := q.Step()

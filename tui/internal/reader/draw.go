@@ -13,6 +13,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // Draw returns the rows of the thread that show, and a word on what is out of sight. Top is the mode that has the keys.
@@ -101,7 +102,7 @@ func (r *Reader) selectRow(row string, column, cells int) string {
 	if r.Theme.NoColor {
 		return row
 	}
-	return look.Styled(lipgloss.NewStyle().Background(r.Theme.Selection()), look.Pad(row, r.page.Width+2))
+	return look.Styled(lipgloss.NewStyle().Background(r.Theme.Color(render.Selection)), look.Pad(row, r.page.Width+2))
 }
 
 // inlineEditor is the editor of a comment, where it stands among the rows of the page.

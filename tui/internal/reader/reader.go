@@ -20,17 +20,11 @@ type Texts interface {
 	ReadAgain(project string, t *state.Thread) (*state.Subject, error)
 }
 
-// Store records, off the key path, that a round has been shown.
-type Store interface {
-	Do(state.Ref, state.View, ...state.Action) (*state.Outcome, error)
-}
-
 // Reader shows one thread of the context's session.
 type Reader struct {
 	*mode.Context
 	editors *editor.Factory
 	texts   Texts
-	store   Store
 	// Drift, if set, watches the files of the review on screen.
 	Drift *state.DriftWatch
 	// FirstFrame is set before the program runs, when the first screen of a thread is read and drawn at once. It lasts until that is whole.
@@ -91,8 +85,8 @@ type reading struct {
 }
 
 // New returns a reader that shows nothing yet.
-func New(editors *editor.Factory, texts Texts, store Store) *Reader {
-	return &Reader{Context: editors.Context, editors: editors, texts: texts, store: store}
+func New(editors *editor.Factory, texts Texts) *Reader {
+	return &Reader{Context: editors.Context, editors: editors, texts: texts}
 }
 
 // Open goes to a thread, or for "" to none.

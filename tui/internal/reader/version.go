@@ -136,7 +136,7 @@ func (r *Reader) watchRound(t *state.Thread, covered bool) mode.Action {
 		return nil
 	}
 	r.shown = len(t.Review.Rounds)
-	store, session, shown := r.store, r.Snap.Ref, state.Shown{Thread: t.ID, Round: r.shown}
+	store, session, shown := r.editors.Store, r.Snap.Ref, state.Shown{Thread: t.ID, Round: r.shown}
 	return mode.Later(func() mode.Action {
 		_, _ = store.Do(session, state.Terminal, shown) // It is tried once, and in silence: nobody has asked for it.
 		return nil

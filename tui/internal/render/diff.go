@@ -72,7 +72,11 @@ func (d *DiffDrawer) Hunks(f *diff.File, hunks ...*diff.Hunk) []DiffRow {
 
 // Paint returns rows as lines that are styled and safe to print.
 func (d *DiffDrawer) Paint(rows []DiffRow) []string {
-	return newPainter(d.Theme).paintAll(spansOf(rows))
+	p, lines := newPainter(d.Theme), make([]string, len(rows))
+	for i, row := range rows {
+		lines[i] = p.paint(row.spans)
+	}
+	return lines
 }
 
 // diffRows draws the diff in a body's fence. Its headers are the author's words, so they show as written.
@@ -83,14 +87,6 @@ func (p *page) diffRows(source string, wrap int) []DiffRow {
 		rows = append(rows, slices.Concat(d.asWritten(f.Notes), d.asWritten(f.Header), d.Hunks(f, f.Hunks()...))...)
 	}
 	return rows
-}
-
-func spansOf(rows []DiffRow) []line {
-	lines := make([]line, len(rows))
-	for i, row := range rows {
-		lines[i] = row.spans
-	}
-	return lines
 }
 
 func (d *DiffDrawer) asWritten(lines []diff.Line) []DiffRow {

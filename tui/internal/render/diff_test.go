@@ -65,7 +65,11 @@ func TestChangedWordsStandOutWithAndWithoutColour(t *testing.T) {
 	for _, theme := range themes {
 		d := DiffDrawer{Theme: theme}
 		var got []string
-		for _, s := range slices.Concat(spansOf(d.File(f))...) {
+		var spans line
+		for _, row := range d.File(f) {
+			spans = append(spans, row.spans...)
+		}
+		for _, s := range spans {
 			if s.text != "" && (s.underline || s.bg != 0 && !theme.NoColor) {
 				got = append(got, s.text)
 			}

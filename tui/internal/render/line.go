@@ -174,10 +174,10 @@ func (p painter) sequence(s style) string {
 		sgr = sgr.Strikethrough(true)
 	}
 	if s.fg != 0 && !p.theme.NoColor {
-		sgr = sgr.ForegroundColor(p.theme.color(s.fg))
+		sgr = sgr.ForegroundColor(p.theme.Color(s.fg))
 	}
 	if s.bg != 0 && !p.theme.NoColor {
-		sgr = sgr.BackgroundColor(p.theme.color(s.bg))
+		sgr = sgr.BackgroundColor(p.theme.Color(s.bg))
 	}
 	if len(sgr) > 0 {
 		seq = sgr.String()

@@ -49,7 +49,8 @@ var palette = [...]struct{ light, dark uint32 }{
 	removedWords: {0xffd7d7, 0x5f0000},
 }
 
-func (t Theme) color(i ink) color.Color {
+// Color returns an ink as this theme has it.
+func (t Theme) Color(i ink) color.Color {
 	if t.NoColor || i == 0 {
 		return lipgloss.NoColor{}
 	}
@@ -64,26 +65,16 @@ func (t Theme) rgb(i ink) uint32 {
 	return palette[i].light
 }
 
-// Accent is for what has the focus, for keys and for headings.
-func (t Theme) Accent() color.Color { return t.color(accent) }
-
-// Muted is for secondary text, which is still easy to read.
-func (t Theme) Muted() color.Color { return t.color(muted) }
-
-// Faint is for rules and borders. It is too weak for words.
-func (t Theme) Faint() color.Color { return t.color(faint) }
-
-// Good is for pros, selections and success.
-func (t Theme) Good() color.Color { return t.color(green) }
-
-// Bad is for cons, eliminations and errors.
-func (t Theme) Bad() color.Color { return t.color(red) }
-
-// Warning is for flags and recommendations.
-func (t Theme) Warning() color.Color { return t.color(yellow) }
-
-// Selection is the background of the row under the cursor.
-func (t Theme) Selection() color.Color { return t.color(selection) }
+// The inks that the rest of the pane uses.
+const (
+	Accent    = accent    // what has the focus, keys and headings
+	Muted     = muted     // secondary text, which is still easy to read
+	Faint     = faint     // rules and borders; it is too weak for words
+	Good      = green     // pros, selections and success
+	Bad       = red       // cons, eliminations and errors
+	Warning   = yellow    // flags and recommendations
+	Selection = selection // the background of the row under the cursor
+)
 
 // Hue returns the colour for a name that hue.OfTag gave.
 func (t Theme) Hue(name string) color.Color {
@@ -91,5 +82,5 @@ func (t Theme) Hue(name string) color.Color {
 		"red": red, "orange": orange, "yellow": yellow, "grey": muted, "green": green,
 		"teal": teal, "blue": blue, "purple": purple, "pink": pink,
 	}
-	return t.color(hues[name])
+	return t.Color(hues[name])
 }

@@ -20,12 +20,12 @@ func contrastRatio(a, b color.Color) float64 {
 
 func TestWordsAreLegible(t *testing.T) {
 	for theme, background := range map[Theme]color.Color{dark: color.Gray{Y: 0x28}, {}: color.White} {
-		words := map[string]color.Color{"accent": theme.Accent()}
+		words := map[string]color.Color{"accent": theme.Color(Accent)}
 		for _, hue := range []string{"red", "orange", "yellow", "grey", "green", "teal", "blue", "purple", "pink"} {
 			words[hue] = theme.Hue(hue)
 		}
 		for name, c := range words {
-			if _, ok := c.(color.RGBA); !ok || contrastRatio(c, background) < 4.5 || contrastRatio(c, theme.Selection()) < 3.5 {
+			if _, ok := c.(color.RGBA); !ok || contrastRatio(c, background) < 4.5 || contrastRatio(c, theme.Color(Selection)) < 3.5 {
 				t.Errorf("%+v: %s is too weak", theme, name)
 			}
 		}
@@ -36,7 +36,7 @@ func TestInksStayApartIn256Colours(t *testing.T) {
 	for _, theme := range []Theme{dark, {}} {
 		seen := map[ansi.IndexedColor]ink{}
 		for i := accent; int(i) < len(palette); i++ {
-			c := ansi.Convert256(theme.color(i))
+			c := ansi.Convert256(theme.Color(i))
 			r, g, b, _ := c.RGBA()
 			if grey := i == muted || i == faint || i == selection; grey != (r == g && g == b) || seen[c] != 0 {
 				t.Errorf("%+v: ink %d becomes colour %d (also ink %d)", theme, i, c, seen[c])
