@@ -1,18 +1,22 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // request is one thing that the person did on a page. Do names it, and says which other fields count.
 type request struct {
 	Do     string
 	Thread state.ThreadID
-	// Seen is the thread's revision as the page showed it, and Shown that of every thread in the list.
-	Seen   int
-	Shown  map[string]int
+	// Rev is the thread's revision on the page, Seen is [decided.Seen], and Shown is [decided.Bulk].
+	Rev, Seen int
+	Shown     map[string]int
+	// Beside is the thread that was open in the inbox while the note was written.
+	Beside state.ThreadID
 	Number int
 	Option state.OptionID
 	Status state.Status
@@ -40,31 +44,20 @@ type request struct {
 // response is what the page needs to know of a request's outcome; the rest reaches it as an update.
 type response struct {
 	// Text is the written text as it now stands, and Clock is [draftClock].
-	Text    string             `json:"text"`
-	Clock   int                `json:"clock"`
-	Said    string             `json:"said,omitempty"`
-	Touched []string           `json:"touched,omitempty"`
-	Sent    []string           `json:"sent,omitempty"`
-	Held    []string           `json:"held,omitempty"`
-	Note    bool               `json:"note,omitempty"`
+	Text  string `json:"text"`
+	Clock int    `json:"clock"`
+	Said  string `json:"said,omitempty"`
+	// Go is the key of the thread to show next.
+	Go      string             `json:"go,omitempty"`
 	Decided []state.DecisionID `json:"decided,omitempty"`
-	Started state.ThreadID     `json:"started,omitempty"`
-	// Retired and Outdated are as in [state.Outcome].
-	Retired  []state.DecisionID `json:"retired,omitempty"`
-	Outdated []string           `json:"outdated,omitempty"`
 	// Key is that of the comment that was pointed at.
 	Key string `json:"key,omitempty"`
 	// Resume is the words that an undo took back from that comment.
 	Resume string `json:"resume,omitempty"`
 	// Step names what the request did, for undoing it.
 	Step string `json:"step,omitempty"`
-	// Failed says in which of the inbox's sessions it was not done, where it was in others.
-	Failed string `json:"failed,omitempty"`
-}
 
-func (r *response) addDecisions(o *state.Outcome) {
-	r.Decided, r.Retired = append(r.Decided, o.Decided...), append(r.Retired, o.Retired...)
-	r.Outdated = append(r.Outdated, o.Outdated...)
+	outcome *state.Outcome
 }
 
 // draftClock only moves forward, so a page can tell an update from before its own write.
@@ -124,12 +117,16 @@ func (c call) do(p state.Part) (*state.Outcome, error) {
 
 // apply does actions in the page's session.
 func (c call) apply(actions ...state.Action) (response, error) {
+	if c.Beside != "" {
+		actions = append(actions, state.Beside{Thread: c.Beside})
+	}
 	outcome, err := c.do(state.Part{Session: c.page.Ref, Actions: actions})
 	if err != nil {
 		return response{}, err
 	}
-	resp := response{Clock: draftClock(outcome.Snapshot), Said: outcome.Said, Started: outcome.Started, Step: outcome.Step}
-	resp.addDecisions(outcome)
+	resp := response{Clock: draftClock(outcome.Snapshot), Decided: outcome.Decided, Step: outcome.Step, outcome: outcome}
+	resp.Said = cmp.Or(outcome.Said, present.Decided(outcome))
+	resp.Go = string(outcome.Started)
 	resp.Text, _ = outcome.Drafts.Of(c.Thread).TextAt(c.Anchor)
 	return resp, nil
 }
@@ -156,14 +153,19 @@ func (c call) choice() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	choices := t.Choices()
-	if len(choices) == 0 {
-		return "", problemf(http.StatusBadRequest, "%s has no choice %d. Press e to reply.", t.ID, c.Number)
+	choice, err := present.Numbered(t, c.Number)
+	if err != nil {
+		return "", problemf(http.StatusBadRequest, "%v", err)
 	}
-	if c.Number < 1 || c.Number > len(choices) {
-		return "", problemf(http.StatusBadRequest, "%s has no choice %d. It has %s.", t.ID, c.Number, count(len(choices), "choice"))
+	return choice.Value, nil
+}
+
+func (c call) copy() (response, error) {
+	t, err := c.thread()
+	if err != nil {
+		return response{}, err
 	}
-	return choices[c.Number-1].Value, nil
+	return response{Text: present.Copy(t)}, nil
 }
 
 func (c call) choose(toggle bool) ([]state.Action, error) {

@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
-// onAll is an action that has a part in each session that the page shows.
-func onAll(partsFor func(call) ([]state.Part, error)) action {
+// onAll is an action that has a part in each session that the page shows. Report says what came of those that were done.
+func onAll(partsFor func(call) ([]state.Part, error), report func(call, state.Outcomes) response) action {
 	return action{spansSessions: true, run: func(c call) (response, error) {
 		parts, err := partsFor(c)
 		if err != nil {
@@ -19,21 +20,39 @@ func onAll(partsFor func(call) ([]state.Part, error)) action {
 		if len(outcomes) == 0 {
 			return response{}, err
 		}
-		resp := response{
-			Touched: c.page.keys(outcomes.Touched()), Sent: c.page.keys(outcomes.Sent()), Held: c.page.keys(outcomes.Held()),
-			Note: outcomes.SentNote(), Step: outcomes[0].Step,
-		}
-		if c.Do == "undo" {
-			resp.Said = outcomes.Said()
-		}
+		resp := report(c, outcomes)
+		resp.Step = outcomes[0].Step
 		if err != nil {
-			resp.Failed = err.Error()
-		}
-		for _, o := range outcomes {
-			resp.addDecisions(o)
+			resp.Said += " " + err.Error()
 		}
 		return resp, nil
 	}}
+}
+
+func (c call) sent(outcomes state.Outcomes) (resp response) {
+	in := c.page.all()
+	resp.Said, _ = present.Sent(in, outcomes, len(present.Drafts(in)) > 0)
+	for _, o := range outcomes {
+		in = in.With(o.Snapshot)
+	}
+	filter, _ := state.ParseFilter(c.Filter) // The list says what is wrong with it.
+	on := state.ParseItem(c.page.ID, string(c.Thread))
+	if next, found := present.ListOf(in, filter, on).AfterSend(outcomes, on); found {
+		resp.Go = c.page.key(next)
+	}
+	return resp
+}
+
+func (c call) undone(outcomes state.Outcomes) response {
+	resp := response{Said: present.Undone(outcomes)}
+	if touched := outcomes.Touched(); len(touched) > 0 {
+		resp.Go = c.page.key(touched[0])
+	}
+	return resp
+}
+
+func (call) answeredAll(outcomes state.Outcomes) response {
+	return response{Said: present.AnsweredAll(outcomes)}
 }
 
 func (c call) send() ([]state.Part, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // decision returns the one to change, which is blank if the request names none.
@@ -27,7 +28,7 @@ func (c call) settle(replace bool) ([]state.Action, error) {
 	if old, found := c.server.store.Displaced(c.page.Project, d); found && !replace {
 		return nil, problemf(http.StatusConflict, "%s answers this already: “%.200s”. Replace it?", old.ID, old.Answer)
 	}
-	return []state.Action{state.Settle{Decision: d, Typed: decisionKeys(d.ID)}}, nil
+	return []state.Action{state.Settle{Decision: d, Typed: present.DecisionKeys(d.ID)}}, nil
 }
 
 func (c call) forgetWording() ([]state.Action, error) {
@@ -44,13 +45,13 @@ func (c call) forgetWording() ([]state.Action, error) {
 
 // cancelDecision drops what was typed in a decision's form.
 func (c call) cancelDecision() (drops []state.Action, _ error) {
-	for _, key := range decisionKeys(c.Decision) {
+	for _, key := range present.DecisionKeys(c.Decision) {
 		drops = append(drops, state.Jot{Key: key})
 	}
 	return drops, nil
 }
 
-func (c call) correct() ([]state.Action, error) {
-	_, err := c.server.store.SendCorrection(c.page.Project, state.Browser, c.Decision)
-	return nil, err
+func (c call) correct() (response, error) {
+	told, err := c.server.store.SendCorrection(c.page.Project, state.Browser, c.Decision)
+	return response{Said: present.Corrected(told)}, err
 }

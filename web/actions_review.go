@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -28,7 +29,7 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 	if err != nil {
 		return "", "", err
 	}
-	t, d := t.AtRevision(r.Seen), snap.Drafts.Of(t.ID)
+	t, d := t.AtRevision(cmp.Or(r.Rev, r.Seen)), snap.Drafts.Of(t.ID)
 	if r.Anchor != "" {
 		key, err = s.store.Texts.AnchorKey(snap.Project, t, d, r.Anchor)
 		return key, "", err

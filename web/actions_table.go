@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // action is what a request's name stands for.
@@ -23,27 +24,30 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"edit": plain(func(r request) state.Action {
 			return state.Edit{Thread: r.Thread, Anchor: r.Anchor, From: r.From, To: r.Text, Seen: r.Seen}
 		}),
-		"jot":        plain(func(r request) state.Action { return state.Jot{Key: r.Key, Text: r.Text} }),
-		"include":    plain(func(r request) state.Action { return state.Include{Key: r.Key, Seen: r.Seen} }),
-		"attach":     plain(func(r request) state.Action { return state.Attach{Thread: r.Thread, Image: r.Image} }),
-		"detach":     plain(func(r request) state.Action { return state.Detach{Thread: r.Thread, Image: r.Image} }),
-		"mark":       plain(func(r request) state.Action { return state.Mark{Thread: r.Thread, Status: r.Status, Seen: r.Seen} }),
-		"toggle":     plain(func(r request) state.Action { return state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen} }),
-		"look":       plain(func(r request) state.Action { return state.Look{Thread: r.Thread, Seen: r.Seen} }),
-		"discard":    plain(func(r request) state.Action { return state.Discard{Thread: r.Thread} }),
+		"jot":     plain(func(r request) state.Action { return state.Jot{Key: r.Key, Text: r.Text} }),
+		"include": plain(func(r request) state.Action { return state.Include{Key: r.Key, Seen: r.Seen} }),
+		"attach":  plain(func(r request) state.Action { return state.Attach{Thread: r.Thread, Image: r.Image, Seen: r.Seen} }),
+		"detach":  plain(func(r request) state.Action { return state.Detach{Thread: r.Thread, Image: r.Image} }),
+		"mark":    plain(func(r request) state.Action { return state.Mark{Thread: r.Thread, Status: r.Status, Seen: r.Seen} }),
+		"toggle":  plain(func(r request) state.Action { return state.Toggle{Thread: r.Thread, Status: r.Status, Seen: r.Seen} }),
+		"look":    plain(func(r request) state.Action { return state.Look{Thread: r.Thread, Seen: r.Seen} }),
+		"discard": plain(func(r request) state.Action { return state.Discard{Thread: r.Thread} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Discarded(c.Thread) }),
 		"eliminate":  plain(func(r request) state.Action { return state.Eliminate{Option: r.Option, Reason: r.Text} }),
 		"recommend":  plain(func(r request) state.Action { return state.Recommend{Option: r.Option} }),
 		"bring-back": plain(func(r request) state.Action { return state.BringBack{Option: r.Option} }),
 		"add-option": plain(func(r request) state.Action {
 			return state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
 		}),
-		"ask":            plain(func(r request) state.Action { return state.AskAgent{Text: r.Text} }),
+		"ask": plain(func(r request) state.Action { return state.AskAgent{Text: r.Text} }).
+			saying(func(_ call, o *state.Outcome) string { return present.Asked(o) }),
 		"send-note":      plain(func(r request) state.Action { return state.SendNote{Text: r.Text} }),
+		"copy":           {run: call.copy},
 		"terminal":       {run: call.showAgent},
 		"reopen-session": prepared(func(c call) ([]state.Action, error) { return nil, c.server.store.ReopenSession(c.page.Ref) }),
-		"send":           onAll(call.send),
-		"all":            onAll(call.answerAll),
-		"undo":           onAll(call.undo),
+		"send":           onAll(call.send, call.sent),
+		"all":            onAll(call.answerAll, call.answeredAll),
+		"undo":           onAll(call.undo, call.undone),
 
 		// Comments and reviews.
 		"point":        {run: call.openComment},
@@ -67,10 +71,12 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"settle":          prepared(func(c call) ([]state.Action, error) { return c.settle(true) }),
 		"cancel-decision": prepared(call.cancelDecision),
 		"forget":          prepared(call.forgetWording),
-		"retire":          plain(func(r request) state.Action { return state.Retire{Decision: r.Decision} }),
-		"restore":         plain(func(r request) state.Action { return state.Restore{Decision: r.Decision} }),
-		"uphold":          plain(func(r request) state.Action { return state.Uphold{Decision: r.Decision} }),
-		"correct":         prepared(call.correct),
+		"retire": plain(func(r request) state.Action { return state.Retire{Decision: r.Decision} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Retired(c.Decision) }),
+		"restore": plain(func(r request) state.Action { return state.Restore{Decision: r.Decision} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Restored(c.Decision) }),
+		"uphold":  plain(func(r request) state.Action { return state.Uphold{Decision: r.Decision} }),
+		"correct": {run: call.correct},
 	}
 })
 
@@ -87,5 +93,16 @@ func prepared(prepare func(call) ([]state.Action, error)) action {
 			return response{}, err
 		}
 		return c.apply(actions...)
+	}}
+}
+
+// saying gives an action that is done in one session its sentence.
+func (a action) saying(sentence func(call, *state.Outcome) string) action {
+	return action{run: func(c call) (response, error) {
+		resp, err := a.run(c)
+		if err == nil {
+			resp.Said = sentence(c, resp.outcome)
+		}
+		return resp, err
 	}}
 }

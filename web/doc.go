@@ -7,8 +7,8 @@
 // says over a websocket what it is looking at, and gets the regions that have
 // changed. A thread's texts are blocks, which a tab gets once for each version, and
 // the page puts each comment's box under the lines that the server names.
-// The page's scripts only patch those in and pass the person's actions on,
-// so no rule of package state exists a second time in JavaScript.
+// What to show is package present's to say. The page's scripts only patch that in, report what is
+// in the window and pass the person's actions on. What they must know for that comes as data, in decided.go.
 //
 // Every request passes one guard. docs/security.md says what that keeps out,
 // and docs/browser.md describes the page, and docs/api.md the API.

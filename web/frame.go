@@ -15,6 +15,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -179,6 +180,6 @@ func nameRemoteImage(n *html.Node) {
 	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +
 		`<foreignObject width="100%" height="100%"><div xmlns="http://www.w3.org/1999/xhtml" ` +
 		`style="display:grid;place-content:center;height:100%;text-align:center;font:12px sans-serif;color:#66635e">` +
-		html.EscapeString(text.Visible(brief(alt))) + `</div></foreignObject></svg>`
+		html.EscapeString(text.Visible(present.Brief(alt))) + `</div></foreignObject></svg>`
 	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
 }

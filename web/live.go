@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/maphash"
 	"net/http"
+	"reflect"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // view is what a tab is looking at. The tab sends it whole whenever it changes.
@@ -36,6 +38,11 @@ type view struct {
 	// Seen is Thread's revision on screen. A review stays at it until Take is raised.
 	Seen int `json:"seen"`
 	Take int `json:"take"`
+	// Known is the last [decided.Seen], for a new connection to go on from.
+	Known int      `json:"known"`
+	Saw   sighting `json:"saw"`
+	// Bulk is set while the menu of Answer all is open.
+	Bulk bool `json:"bulk"`
 	// Whole shows all of a review in place of what changed, and Split shows diffs side by side.
 	Whole bool `json:"whole"`
 	Split bool `json:"split"`
@@ -57,6 +64,8 @@ type update struct {
 	Session string         `json:"session,omitempty"`
 	Thread  state.ThreadID `json:"thread"`
 	Clock   int            `json:"clock"`
+	// Decided is set if any of that has changed.
+	Decided *decided `json:"decided,omitempty"`
 	// Problem says why the session cannot be shown just now.
 	Problem string `json:"problem,omitempty"`
 	// Regions and Rows are elements that take the place of those with the same ids.
@@ -90,6 +99,8 @@ type tab struct {
 	comments map[string]commentView
 	spots    []spot
 	reading  reading
+	bulk     present.Bulk
+	decided  *decided
 	// leave ends the tab's counting as an open view of its project.
 	leave func()
 }
@@ -190,7 +201,7 @@ func (s *server) updateFor(t *tab) (u update, news bool) {
 		u.Problem = err.Error()
 	}
 	last := t.last
-	news = len(u.Regions)+len(u.Rows)+len(u.Lanes)+len(u.Blocks)+len(u.Comments) > 0 || u.Spots != nil || last.Version == "" ||
+	news = len(u.Regions)+len(u.Rows)+len(u.Lanes)+len(u.Blocks)+len(u.Comments) > 0 || u.Spots != nil || u.Decided != nil || last.Version == "" ||
 		u.Seq != last.Seq || u.Title != last.Title || u.Problem != last.Problem || u.Clock != last.Clock
 	t.last = update{Seq: u.Seq, Version: u.Version, Title: u.Title, Problem: u.Problem, Clock: u.Clock}
 	if news {
@@ -235,7 +246,7 @@ func (s *server) draw(t *tab, u *update) error {
 
 func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 	texts := new(blocks)
-	page := s.sessionView(sc, t.view, &t.reading, texts)
+	page := s.sessionView(sc, t.view, &t.reading, &t.bulk, texts)
 	if page.Thread != nil {
 		t.view.Thread, t.view.Follow = page.Thread.ID, false
 	} else {
@@ -243,6 +254,10 @@ func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 	}
 	u.Title, u.Turn, u.Clock = page.Title, page.Turn, draftClock(sc.Snapshot)
 	u.Session, u.Thread = sc.ID, t.view.Thread
+	if !reflect.DeepEqual(&page.decided, t.decided) {
+		t.decided = new(page.decided)
+		u.Decided = t.decided
+	}
 	t.drawBlocks(u, texts)
 	return errors.Join(t.drawRows(u, page), t.drawComments(u, page.Thread),
 		t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "review", "ask", "sessions", "elsewhere"))

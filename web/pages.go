@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"html/template"
 	"net/http"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/hue"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -27,7 +27,9 @@ var templates = sync.OnceValue(func() *template.Template {
 		"exact":   exact,
 		"ticks":   codeSpans,
 		"count":   count,
-		"brief":   brief,
+		"brief":   present.Brief,
+		"lane":    present.LaneOf,
+		"capital": capital,
 		"opening": func() string { return strings.Join(strings.Fields(text.OpeningWords), " ") },
 		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	}).ParseFS(files, "templates/*.html"))
@@ -40,8 +42,8 @@ func render(name string, data any) (string, error) {
 	return text.Visible(b.String()), err
 }
 
-func icon(name string) template.HTML {
-	return template.HTML(`<svg class="icon" aria-hidden="true"><use href="#i-` + template.HTMLEscapeString(name) + `"/></svg>`)
+func icon(name any) template.HTML {
+	return template.HTML(`<svg class="icon" aria-hidden="true"><use href="#i-` + template.HTMLEscaper(name) + `"/></svg>`)
 }
 
 func writePage(w http.ResponseWriter, r *http.Request, status int, name string, data any) error {
@@ -84,7 +86,7 @@ func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
 // writeSessionPage is told whether the address named the thread.
 func (s *server) writeSessionPage(w http.ResponseWriter, r *http.Request, sc screen, v view, asked bool) error {
 	defer s.tabs.markBusy()
-	page := s.sessionView(sc, v, new(reading), &blocks{inlineUntil: time.Now().Add(filesTime)})
+	page := s.sessionView(sc, v, new(reading), new(present.Bulk), &blocks{inlineUntil: time.Now().Add(filesTime)})
 	page.Asked = asked
 	for i := range page.Lanes {
 		// The rest arrives over the websocket a moment later, and does not hold up the first paint.
@@ -114,17 +116,10 @@ func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if t.Commit == "" || s.options.CommitDiff == nil {
+	if t.Commit == "" {
 		return problemf(http.StatusNotFound, "%s has no commit to show.", t.ID)
 	}
-	var fix struct {
-		Diff    template.HTML
-		Problem string
-	}
-	if patch, err := s.options.CommitDiff(cmp.Or(t.Repository, snap.Project), t.Commit); err != nil {
-		fix.Problem = err.Error()
-	} else {
-		fix.Diff = commitHTML(patch)
-	}
+	src := s.store.Texts.Source(snap.Project, t, state.InFix)
+	fix := map[string]any{"Problem": src.Note, "Diff": commitHTML(src.Text)}
 	return writePage(w, r, http.StatusOK, "commit", fix)
 }

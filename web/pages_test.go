@@ -2,11 +2,11 @@ package web
 
 import (
 	"compress/gzip"
-	"errors"
 	"html"
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -66,16 +66,24 @@ func TestHighlightingKeepsEveryCharacter(t *testing.T) {
 	}
 }
 
+// commit commits all of the project, and returns the commit's name.
+func (f *fixture) commit() string {
+	f.t.Helper()
+	git := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=A -c user.email=a@example.com commit -qm Fix && git rev-parse HEAD")
+	git.Dir = f.ref.Project
+	git.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "HOME=" + f.t.TempDir()}
+	name, err := git.Output()
+	must(f.t, err)
+	return strings.TrimSpace(string(name))
+}
+
 func TestAThreadShowsItsCodeItsChangeAndItsCommit(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	f.stop()
-	f.serve(Options{CommitDiff: func(_, commit string) (string, error) {
-		if commit != "abc1234" {
-			return "", errors.New("No such <commit>.")
-		}
-		return "abc1234 Fix\n\ndiff --git a/q b/q\nindex 1..2\n--- a/q\n+++ b/q\n@@ -1 +1 @@\n--- old\n+<new>\n", nil
-	}})
+	f.put("q", "-- old\n")
+	f.commit()
+	f.put("q", "<new>\n")
+	commit := f.commit()
 	must(t, os.WriteFile(filepath.Join(f.ref.Project, "a.txt"), []byte("first\n<second>\nthird\n"), 0o600))
 	must(t, os.WriteFile(filepath.Join(f.ref.Project, "..", "outside.txt"), []byte("private\n"), 0o600))
 	f.apply(state.Post{Title: "Inside", Location: "a.txt:2"}, state.Post{Title: "Outside", Location: "../outside.txt:1"})
@@ -87,14 +95,14 @@ func TestAThreadShowsItsCodeItsChangeAndItsCommit(t *testing.T) {
 	contains(t, f.ok("GET", "/s/SESSION/T3", ""), "shown as they were posted", `named" data-from="2">&lt;second&gt;`)
 
 	f.inPane(state.Choose{Thread: "T2", Choices: []string{"Fix"}}, state.Send{})
-	f.apply(state.Update{Thread: "T2", Body: new("It crawls."), Commit: "abc1234"}, state.Update{Thread: "T3", Commit: "fff0000"})
+	f.apply(state.Update{Thread: "T2", Body: new("It crawls."), Commit: commit}, state.Update{Thread: "T3", Commit: "fff0000"})
 	contains(t, f.ok("GET", "/s/SESSION/T2", ""), "Changed since you answered", "-It <mark>scans</mark>.", "+It <mark>crawls</mark>.")
 	f.connect(f.ref.ID, view{Thread: "T2"}).until(`<span data-from="1" data-new="1" class="line added">+&lt;new&gt;`)
-	f.connect(f.ref.ID, view{Thread: "T3"}).until("No such &lt;commit&gt;.")
+	f.connect(f.ref.ID, view{Thread: "T3"}).until("The commit fff0000 is not in this project")
 	fix := f.ok("GET", "/s/SESSION/T2/commit", "")
 	contains(t, fix, `removed">--- old`, `added">+&lt;new&gt;`)
 	lacks(t, fix, "+++ b/q")
-	contains(t, f.ok("GET", "/s/SESSION/T3/commit", ""), "No such &lt;commit&gt;.")
+	contains(t, f.ok("GET", "/s/SESSION/T3/commit", ""), "The commit fff0000 is not in this project")
 	equal(t, "an unknown thread", f.request("GET", "/s/SESSION/T9", "").status, http.StatusNotFound)
 }
 

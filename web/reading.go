@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // reading is what a tab remembers of its open thread from one drawing to the next.
 type reading struct {
-	// thread is the version on screen, and take the view's Take when it came there.
-	thread *state.Thread
-	take   int
+	// sight began when the view's Take was take. The tab is due to be drawn again at settles.
+	sight   present.Sight
+	take    int
+	settles time.Time
 
 	changes changesSince
 	files   map[*diff.File]fileFacts
@@ -40,30 +43,34 @@ type changesKey struct {
 	lost int
 }
 
-// show returns the version of t to show. A review stays as it was opened until the person
-// takes the new one, or answers that in another view; every other thread is shown as it is now.
-func (r *reading) show(t *state.Thread, v view) *state.Thread {
-	if r.thread == nil && v.Thread == t.ID && v.Seen > 0 {
-		r.thread, r.take = t.AtRevision(v.Seen), v.Take // The page is from before this connection.
-	}
-	held := r.thread
-	if held == nil || held.ID != t.ID {
+// show returns the version of t to draw. One that stays on screen still says where the thread stands now.
+func (r *reading) show(t *state.Thread, d *state.Draft, v view) *state.Thread {
+	switch shown := r.sight.Shown(); {
+	case shown == nil && v.Thread == t.ID && v.Seen > 0: // The page is from before this connection.
+		r.sight = present.Resumed(t.AtRevision(v.Seen), cmp.Or(v.Known, v.Seen))
+	case shown == nil || shown.ID != t.ID:
 		*r = reading{again: r.again, drift: r.drift}
-	} else if t.Reviews() && held.Rev != t.Rev && r.take == v.Take && held.Answered().Equal(t.Answered()) {
-		shown := *held
-		shown.Status, shown.Turn, shown.Progress = t.Status, t.Turn, t.Progress
-		return &shown
+	case r.take != v.Take:
+		r.sight = present.Sight{}
 	}
-	r.thread, r.take = t, v.Take
-	return t
+	r.take = v.Take
+	// The page keeps its cursor on the same words in a new text, so pointing holds no version.
+	version := r.sight.Version(t, present.Reading)
+	r.sight.Show(version, d, time.Now())
+	if version == t {
+		return t
+	}
+	kept := *version
+	kept.Status, kept.Turn, kept.Progress = t.Status, t.Turn, t.Progress
+	return &kept
 }
 
 // changesIn returns what has changed in the version shown. While a newer one waits, that stays as it was.
-func (r *reading) changesIn(store *state.Store, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
+func (r *reading) changesIn(store textReader, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
 	d := snap.Drafts.Of(shown.ID)
 	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
 	if r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
-		r.changes = changesSince{store.Texts.Changes(snap, shown), key}
+		r.changes = changesSince{store.Changes(snap, shown), key}
 		r.files, r.marks = nil, nil
 	}
 	return r.changes
@@ -110,7 +117,7 @@ type fix struct {
 }
 
 // fixOf returns a thread's fix, or nil while it is being read.
-func (s *server) fixOf(r *reading, project string, t *state.Thread) *state.Source {
+func (r *reading) fixOf(store textReader, project string, t *state.Thread) *state.Source {
 	if r.again == nil {
 		return nil
 	}
@@ -119,12 +126,7 @@ func (s *server) fixOf(r *reading, project string, t *state.Thread) *state.Sourc
 		f, again := &fix{dir: dir, commit: t.Commit}, r.again
 		r.fix = f
 		go func() {
-			patch, err := s.options.CommitDiff(f.dir, f.commit)
-			src := s.store.Texts.FixOf(patch)
-			if err != nil {
-				src.Note = err.Error()
-			}
-			f.source.Store(src)
+			f.source.Store(store.Source(project, t, state.InFix))
 			again()
 		}()
 	}

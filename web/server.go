@@ -26,8 +26,6 @@ type Options struct {
 	// Idle ends the mirror after that long with no agent and no tab. It marks one
 	// that was started on demand, which gives way to one that is started by hand.
 	Idle time.Duration
-	// CommitDiff returns the patch of a project's commit. Without it pages only name the commit.
-	CommitDiff func(project, commit string) (string, error)
 	// ShowAgent takes the person to an agent's terminal.
 	ShowAgent func(state.AgentStatus) error
 	// Ready is called once requests are answered.

@@ -7,10 +7,10 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// exact returns the person's own text as JSON that [text.Visible] leaves alone, so
+// exact returns a value, such as the person's own text, as JSON that [text.Visible] leaves alone, so
 // that a field gets back the very characters that were typed.
-func exact(s string) string {
-	data, _ := text.JSON(s, "") // A string always encodes.
+func exact(value any) string {
+	data, _ := text.JSON(value, "") // Templates give it only what encodes.
 	return strings.TrimSpace(string(data))
 }
 
@@ -26,12 +26,13 @@ func codeSpans(s string) template.HTML {
 	return template.HTML(strings.Join(parts, ""))
 }
 
-// brief returns the start of a text, on one line.
-func brief(s string) string {
-	const most = 120
-	runes := []rune(strings.Join(strings.Fields(s[:min(len(s), 8*most)]), " "))
-	if len(runes) > most {
-		return string(runes[:most]) + "…"
+// count is "" for none, so that a template can leave it out.
+func count(n int, noun string) string {
+	if n == 0 {
+		return ""
 	}
-	return string(runes)
+	return text.Count(n, noun)
 }
+
+// capital starts a sentence.
+func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }

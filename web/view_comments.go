@@ -30,6 +30,17 @@ type commentView struct {
 	OnAnchor, Gone, Changed, Returned, Accepted bool
 }
 
+// Is lists what the page's keys pick the comment by.
+func (c commentView) Is() string {
+	switch {
+	case c.Accepted:
+		return "returned accepted"
+	case c.Returned && c.Key == "":
+		return "returned pending " + string(c.State)
+	}
+	return string(c.State)
+}
+
 // Change draws the comment's lines as they were and as they are.
 func (c commentView) Change() template.HTML { return comparisonHTML(c.Quote, c.After) }
 
@@ -164,28 +175,3 @@ func (t *tab) drawComments(u *update, v *threadView) error {
 	t.comments, t.spots = boxes, spots
 	return nil
 }
-
-// tally counts the comments that the person has yet to check, by what the agent made of them.
-type tally struct{ Changed, Moved, Answered, Untouched, Accepted int }
-
-func newTally(placed []state.Placed) (n tally) {
-	for _, p := range placed {
-		switch {
-		case p.Accepted:
-			n.Accepted++
-		case !p.Pending():
-		case p.State == state.CommentChanged:
-			n.Changed++
-		case p.State == state.CommentMoved:
-			n.Moved++
-		case p.State == state.CommentAnswered:
-			n.Answered++
-		default:
-			n.Untouched++
-		}
-	}
-	return n
-}
-
-// Pending counts those that are not accepted.
-func (n tally) Pending() int { return n.Changed + n.Moved + n.Answered + n.Untouched }

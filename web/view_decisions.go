@@ -3,10 +3,10 @@ package web
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -25,14 +25,13 @@ type decisionsView struct {
 }
 
 type decisionView struct {
-	state.Decision
+	present.Decision
 	Form decisionForm
-	// Team is the session that holds Given, its automatic answers. More counts those that are left out.
-	Team  string
-	Given []*state.Thread
-	More  int
-	// Outdated are the teammates who still have an earlier answer.
-	Outdated string
+	// Team is the session that holds its automatic answers. More counts those that are left out.
+	Team string
+	More int
+	// Untold are the teammates who still have an earlier answer.
+	Untold string
 }
 
 // decisionForm edits a decision or, with no ID, makes one. Its texts are jottings until it is saved.
@@ -43,20 +42,9 @@ type decisionForm struct {
 	Wordings int
 }
 
-func decisionKey(id state.DecisionID, part string) string {
-	if id == "" {
-		return "D " + part
-	}
-	return string(id) + " " + part
-}
-
-func decisionKeys(id state.DecisionID) []string {
-	return []string{decisionKey(id, "topic"), decisionKey(id, "question"), decisionKey(id, "answer")}
-}
-
 func newDecisionForm(drafts *state.Drafts, d state.Decision) decisionForm {
 	typed := func(part, text string) field {
-		key := decisionKey(d.ID, part)
+		key := present.DecisionKey(d.ID, part)
 		if half, ok := drafts.Jottings[key]; ok {
 			text = half
 		}
@@ -78,27 +66,20 @@ func (s *server) decisionsView(snap *state.Snapshot, query string) (*decisionsVi
 	if err != nil {
 		return nil, err
 	}
-	v := &decisionsView{Name: snap.Title(), Session: snap.ID, Turn: snap.Counts().Turn(), New: newDecisionForm(snap.Drafts, state.Decision{})}
+	v := &decisionsView{Name: snap.Title(), Session: snap.ID, Query: query, Topics: present.Topics(all), New: newDecisionForm(snap.Drafts, state.Decision{})}
+	_, v.Turn = tabTitle("", present.StatusOf(state.InboxOf(snap)))
 	v.Title = "Decisions · " + text.Visible(v.Name)
-	v.Query, v.Topics = query, topicsOf(all)
-	for _, d := range slices.Backward(state.FilterDecisions(all, query)) {
-		shown := min(len(given[d.ID]), mostGiven)
-		entry := decisionView{d, newDecisionForm(snap.Drafts, d), team.ID, given[d.ID][:shown], len(given[d.ID]) - shown, ""}
-		entry.Outdated = strings.Join(state.AskersOf(outdated[d.ID]), ", ")
-		if d.Standing() || entry.Outdated != "" {
-			v.Standing = append(v.Standing, entry)
-		} else {
+	for _, d := range present.Decisions(all, given, outdated, query) {
+		more := max(0, len(d.Given)-mostGiven)
+		d.Given = d.Given[:len(d.Given)-more]
+		entry := decisionView{d, newDecisionForm(snap.Drafts, d.Decision), team.ID, more, strings.Join(state.AskersOf(d.Outdated), ", ")}
+		if d.Past() {
 			v.Ended = append(v.Ended, entry)
+		} else {
+			v.Standing = append(v.Standing, entry)
 		}
 	}
-	slices.SortStableFunc(v.Standing, func(a, b decisionView) int { return state.ConflictsFirst(a.Decision, b.Decision) })
 	return v, nil
-}
-
-func topicsOf(all []state.Decision) []state.Decision {
-	list := slices.DeleteFunc(slices.Clone(all), func(d state.Decision) bool { return !d.Standing() })
-	slices.SortFunc(list, func(a, b state.Decision) int { return strings.Compare(a.TopicTerm(), b.TopicTerm()) })
-	return slices.CompactFunc(list, func(a, b state.Decision) bool { return a.TopicTerm() == b.TopicTerm() })
 }
 
 func (s *server) decisionsPage(w http.ResponseWriter, r *http.Request) error {
@@ -140,13 +121,8 @@ func (v *threadView) CanStand() bool {
 	return v.HasAnswer() && !v.Draft.Staged && v.Thread.Messages[len(v.Thread.Messages)-1].Decision == ""
 }
 
-// SuggestionKey is the number that accepts the suggested decision, or 0 if none is on offer.
-func (v *threadView) SuggestionKey() int {
-	if v.Team.Suggested.Decision == "" || v.HasAnswer() || len(v.QuickReplies) == 0 {
-		return 0
-	}
-	return len(v.Thread.Options) + 1
-}
+// SuggestionKey is [present.SuggestionNumber].
+func (v *threadView) SuggestionKey() int { return present.SuggestionNumber(v.Thread) }
 
 // askersOf names who asked a thread, or at most that many of them.
 func askersOf(t *state.Thread, most int) string {

@@ -3,10 +3,10 @@ package web
 import (
 	"cmp"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // The inbox is a session's page over several sessions. Its list, its review and its send cover them
@@ -35,16 +35,8 @@ func (sc screen) key(it state.Item) string {
 	return string(it.Thread)
 }
 
-func (sc screen) keys(items []state.Item) []string {
-	var keys []string
-	for _, it := range items {
-		keys = append(keys, sc.key(it))
-	}
-	return keys
-}
-
 // Unheard reports whether there is no one agent to get a send that has no answer in it.
-func (sc screen) Unheard() bool { return sc.Inbox != nil || sc.OnlyTeammates() }
+func (sc screen) Unheard() bool { return !present.OneAgentHears(sc.all()) }
 
 // loadInbox reads the inbox, with the session that a page is on if it names one that exists.
 func (s *server) loadInbox(session string, last *state.Inbox) screen {
@@ -64,42 +56,16 @@ func blankSession() *state.Snapshot {
 func inboxAt(sc screen, v view) (screen, view) {
 	filter, _ := state.ParseFilter(v.Filter) // The list says what is wrong with it.
 	on := state.Item{Session: sc.ID, Thread: v.Thread}
-	var shown, needing []state.Item
-	for _, g := range sc.Inbox.Groups(filter, on) {
-		for _, t := range g.Threads {
-			shown = append(shown, state.Item{Session: g.Snapshot.ID, Thread: t.ID})
-			if g.Snapshot.Needs(t) {
-				needing = append(needing, shown[len(shown)-1])
-			}
-		}
-	}
-	switch {
-	case sc.Thread(v.Thread) != nil && (!v.Follow || len(shown) == 0 || slices.Contains(shown, on)):
-	case len(shown) == 0:
+	list := present.ListOf(sc.Inbox, filter, on)
+	switch first, found := list.First(); {
+	case sc.Thread(v.Thread) != nil && (!v.Follow || !found || list.Index(on) >= 0):
+	case !found:
 		sc.Snapshot, v.Thread = blankSession(), ""
 	default:
-		first := slices.Concat(needing, shown)[0]
 		sc.Snapshot, v.Thread, v.Seen = sc.Inbox.Of(first.Session), first.Thread, 0
 	}
 	v.Session, v.Follow = sc.ID, false
 	return sc, v
-}
-
-// listInbox fills the one lane with a heading for each agent, over its threads.
-func (p *sessionView) listInbox(filter state.Filter, open state.ThreadID) (shown []listed) {
-	l := lane{Name: state.AttentionLane.String()}
-	for _, g := range p.Inbox.Groups(filter, state.Item{Session: p.ID, Thread: open}) {
-		heading := row{Key: g.Snapshot.ID + " " + g.Agent.ID + g.Agent.Client, Session: g.Snapshot.ID, Title: g.Name, Answer: g.About(time.Now())}
-		if heading.Needs = g.Blocked; g.Note {
-			heading.Mark = "staged"
-		}
-		l.Rows = append(l.Rows, heading)
-		for _, t := range g.Threads {
-			l.Rows, shown = append(l.Rows, p.newRow(g.Snapshot, t)), append(shown, listed{g.Snapshot, t})
-		}
-	}
-	p.Lanes = []lane{l}
-	return shown
 }
 
 func (s *server) inboxPage(w http.ResponseWriter, r *http.Request) error {
@@ -140,7 +106,7 @@ type drawnInbox struct {
 }
 
 func (s *server) inboxChanged(drawn *drawnInbox) bool {
-	if time.Since(drawn.at) > state.AgesLast {
+	if time.Since(drawn.at) > present.AgesLast {
 		return true
 	}
 	drawn.looked = s.store.LoadInbox(drawn.Ref, cmp.Or(drawn.looked, drawn.Inbox))
@@ -150,5 +116,5 @@ func (s *server) inboxChanged(drawn *drawnInbox) bool {
 // forgetThread has the open thread drawn afresh. Two sessions' threads and their parts may have the same ids.
 func (t *tab) forgetThread() {
 	delete(t.regions, "thread")
-	t.blocks, t.comments, t.spots, t.reading = nil, nil, nil, reading{again: t.drawAgain}
+	t.blocks, t.comments, t.spots, t.reading = nil, nil, nil, reading{again: t.drawAgain, drift: t.reading.drift}
 }

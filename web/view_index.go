@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // indexView is what the list of sessions shows.
@@ -12,8 +13,8 @@ type indexView struct {
 	Title        string
 	Turn         state.Side
 	Open, Closed []sessionEntry
-	// Unanswered counts the inbox's threads, and Older the sessions that are left out.
-	Unanswered, Older int
+	// Waits counts the threads that wait in the inbox, and Older the sessions that are left out.
+	Waits, Older int
 }
 
 // sessionEntry is a session on the index or in the picker.
@@ -22,7 +23,10 @@ type sessionEntry struct {
 	// Called tells it from the others.
 	Called, Branch     string
 	Current, Abandoned bool
-	repository         string
+	Need               present.Need
+	// Waits counts its threads that wait for the person.
+	Waits      int
+	repository string
 }
 
 // mostQuiet is how many open sessions with nothing waiting, and how many closed ones, the index starts with.
@@ -34,23 +38,31 @@ func (s *server) indexView(all bool) indexView {
 	list := s.store.List(true)
 	shown := slices.DeleteFunc(slices.Clone(list), func(l state.Listing) bool {
 		open := l.Closed.IsZero()
-		if all || open && l.Unanswered+l.Drafts > 0 || l.Error != "" {
+		if all || present.Waits(l)+l.Drafts > 0 || l.Error != "" {
 			return false
 		}
 		quiet[open]++
 		return quiet[open] > mostQuiet
 	})
 	v.Older = len(list) - len(shown)
+	status := present.Status{Turn: present.ReadyToCheck}
 	for _, e := range s.entries(shown, "") {
-		if !e.Closed.IsZero() {
+		if e.Closed.IsZero() {
+			v.Open = append(v.Open, e)
+		} else {
 			v.Closed = append(v.Closed, e)
-		} else if v.Open = append(v.Open, e); !e.Abandoned {
-			v.Unanswered += e.Unanswered
+		}
+		if e.Waits > 0 {
+			v.Waits += e.Waits
+			status.Unanswered += e.Unanswered
+			status.ToCheck += e.ToCheck()
 		}
 	}
-	if v.Unanswered > 0 {
-		v.Turn = state.PersonSide
-		v.Title = tabTitle("yourcall", v.Turn, v.Unanswered)
+	if status.Unanswered > 0 {
+		status.Turn = present.YourTurn
+	}
+	if v.Waits > 0 {
+		v.Title, v.Turn = tabTitle(v.Title, status)
 	}
 	return v
 }
@@ -63,7 +75,7 @@ func (s *server) pickerEntries(sc screen, all bool) []sessionEntry {
 	}
 	var list []state.Listing
 	for _, l := range s.sessions() {
-		if all || sc.Inbox == nil && (l.Unanswered > 0 || l.ID == current) {
+		if all || sc.Inbox == nil && (present.Waits(l) > 0 || l.ID == current) {
 			list = append(list, l)
 		}
 	}
@@ -81,11 +93,14 @@ func (s *server) entries(list []state.Listing, current string) []sessionEntry {
 		}
 		place := places[l.Project]
 		e := sessionEntry{Listing: l, Called: names[l.ID], Current: l.ID == current, Abandoned: abandoned(l), repository: place.Repository}
-		e.Summary = brief(l.Summary)
+		e.Summary, e.Need = present.Brief(l.Summary), present.NeedOf(l)
+		if !e.Abandoned {
+			e.Waits = present.Waits(l)
+		}
 		if name, ok := strings.CutSuffix(e.Called, " ("+place.Branch+")"); ok || l.Closed.IsZero() && !place.Worktree {
 			e.Called, e.Branch = name, place.Branch
 		}
-		if l.Unanswered > 0 && !e.Abandoned {
+		if e.Waits > 0 {
 			needing = besideItsKin(needing, e)
 		} else {
 			others = besideItsKin(others, e)

@@ -74,5 +74,5 @@ func (x *texts) revisedMockups(earlier map[string]*state.Source) string {
 
 // mockupHTML is the small picture of a mock-up, which opens it at full size.
 func (x *texts) mockupHTML(option state.OptionID, src *state.Source) string {
-	return part("mockup", map[string]any{"Frame": x.frameAddress(option, src), "Source": src, "Parts": x.store.Texts.Parts(x.thread, src)})
+	return part("mockup", map[string]any{"Frame": x.frameAddress(option, src), "Source": src, "Parts": x.store.Parts(x.thread, src)})
 }

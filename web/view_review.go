@@ -1,11 +1,14 @@
 package web
 
-import "github.com/yourcall-mcp/yourcall/state"
+import (
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+)
 
 type reviewView struct {
 	Going, Held []draftView
 	Unsent      []unsentView
-	// Left counts the unanswered threads that have no draft.
+	// Left counts the threads that need the person, apart from those that are held.
 	Left int
 }
 
@@ -17,8 +20,8 @@ type unsentView struct {
 	ThreadKey, From string
 }
 
-func (s *server) reviewView(sc screen) *reviewView {
-	r, all := new(reviewView), sc.all()
+func (s *server) reviewView(sc screen, status present.Status) *reviewView {
+	r, all := &reviewView{Left: status.Left()}, sc.all()
 	for _, snap := range all.Sessions {
 		for _, u := range snap.Unsent() {
 			words := unsentView{Unsent: u, ThreadKey: sc.key(state.Item{Session: snap.ID, Thread: u.Thread}), From: all.Name(snap.ID)}
@@ -27,18 +30,16 @@ func (s *server) reviewView(sc screen) *reviewView {
 			}
 			r.Unsent = append(r.Unsent, words)
 		}
-		for _, t := range snap.Threads {
-			if t.Unanswered() && !snap.Drafts.Of(t.ID).Staged() {
-				r.Left++
-			}
-		}
 	}
-	for _, it := range all.Staged() {
+	for _, it := range present.Drafts(all) {
 		d := s.stagedView(all.Of(it.Session), it.Thread)
 		d.Key, d.Session = sc.key(it), it.Session
 		list := &r.Going
 		if d.Flagged {
 			list = &r.Held
+			if all.Of(it.Session).Thread(it.Thread).Unanswered() {
+				r.Left--
+			}
 		}
 		if n := len(*list); n == 0 || (*list)[n-1].Session != it.Session {
 			d.Heading = all.Name(it.Session)
@@ -52,7 +53,9 @@ func (s *server) reviewView(sc screen) *reviewView {
 func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	t := snap.Thread(id)
 	d := newDraftView(t, snap.Drafts.Of(id))
-	if t != nil {
+	if t == nil {
+		d.Title = "Note to " + present.NoteTo(snap, "")
+	} else {
 		d.list(t, s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
 		d.Consequence = s.consequenceView(snap, t)
 	}

@@ -15,8 +15,6 @@ type roundView struct {
 	Outlined bool
 	// HasChanges is set if it differs from the round that the person last saw, and Since if that is what is shown.
 	HasChanges, Since bool
-	// Unviewed asks the page to say that the person has seen it, once they can.
-	Unviewed bool
 }
 
 func (x *texts) round(changes changesSince) *roundView {
@@ -34,7 +32,5 @@ func (x *texts) round(changes changesSince) *roundView {
 	if v.Files != nil {
 		v.Text = v.Files.Block
 	}
-	read := x.snap.Drafts.Readings[t.ID]
-	v.Unviewed = t.Status != state.Resolved && (read == nil || read.Rev < t.Rev || read.Shown < v.Number)
 	return v
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -18,55 +18,54 @@ type sessionView struct {
 	// Title is the tab's, and Name the session's.
 	Title, Name, Branch string
 	Turn                state.Side
-	Counts              state.Counts
-	// Ready of Of threads are staged, and Going also counts the note.
-	Ready, Of, Going int
-	// ToCheck counts the finished threads that have no draft.
-	ToCheck int
-	Summary template.HTML
+	Status              present.Status
+	Summary             template.HTML
 
 	Lanes         []lane
 	Shown         int
 	Filter        string
 	FilterProblem string
-	Bulk          bulk
+	Bulk          present.Bulk
 	// Asked is whether the address named the thread. A phone then starts there and not at the list.
 	Asked  bool
 	Thread *threadView
 
 	Notes []noteView
 	Note  draftView
+	// NoteTo names who gets it.
+	NoteTo string
 	// Question is the half-typed question to the agent.
 	Question field
 	// Review is nil while the review is closed.
 	Review *reviewView
 
 	Sessions []sessionEntry
-	// Elsewhere counts the threads that need the person in other sessions.
+	// Elsewhere counts the threads that wait for the person in other sessions.
 	Elsewhere int
+
+	decided decided
 }
 
 type lane struct {
-	Name  string
+	present.Lane
 	Count int
 	Rows  []row
-	// Past lanes fold away while something needs the person. A Passing one shows only while it has rows.
-	Past, Passing bool
 }
 
+// Passing reports whether the lane shows only while it has rows.
+func (l lane) Passing() bool { return l.Lane == present.ToCheckLane }
+
 // row is a thread in the list. It is comparable, so that only changed rows are drawn again.
-// One without an ID heads a group of the inbox: it Needs if its agent is blocked, and is marked if there is an unsent note.
+// One without an ID heads a group of the inbox: it is marked if there is an unsent note.
 type row struct {
 	// Key is as [screen.key] gives it.
 	Key     string
 	Session string
 	ID      state.ThreadID
-	Rev     int
 	Title   string
 	tags    string
-	// Mark is one of unread, staged, flagged, waiting, working, done, deferred and resolved.
-	Mark  string
-	Needs bool
+	Mark    present.Mark
+	Blocked bool
 	// Answer is what is staged, or else what the person last sent.
 	Answer string
 	Commit bool
@@ -86,176 +85,137 @@ type noteView struct {
 
 // barView is the part of the page that the top bar needs.
 func (s *server) barView(sc screen, v view) *sessionView {
-	p, all := &sessionView{screen: sc, Name: sc.Title(), Counts: sc.Counts()}, sc.all()
-	if p.Turn = p.Counts.Turn(); sc.Inbox == nil {
+	p := &sessionView{screen: sc, Name: "Inbox", Status: present.StatusOf(sc.all()), Sessions: s.pickerEntries(sc, v.All)}
+	if sc.Inbox == nil {
 		place := s.store.Whereabouts(sc.Project)
 		p.Name, p.Branch = place.Title(sc.Ref), place.Branch
-	} else if p.Name, p.Turn = "Inbox", ""; all.Unanswered() > 0 {
-		p.Turn = state.PersonSide
 	}
-	p.Title = tabTitle(p.Name, p.Turn, all.Unanswered())
-	p.Ready, p.Of = all.Progress()
-	p.Going = p.Ready
-	for _, snap := range all.Sessions {
-		if snap.Drafts.Note.Staged() {
-			p.Going++
-		}
-		for _, t := range snap.Threads {
-			if t.Finished() && !snap.Drafts.Of(t.ID).Staged() && sc.Inbox == nil {
-				p.ToCheck++
-			}
-		}
-	}
-	p.Note = newDraftView(nil, sc.Drafts.Note)
-	p.Note.Resume = undoneWords(sc.Drafts, "", "")
-	p.Sessions = s.pickerEntries(sc, v.All)
+	p.Title, p.Turn = tabTitle(p.Name, p.Status)
 	for _, e := range p.Sessions {
-		if !e.Current && !e.Abandoned && sc.Inbox == nil {
-			p.Elsewhere += e.Unanswered
+		if !e.Current && sc.Inbox == nil {
+			p.Elsewhere += e.Waits
 		}
 	}
 	return p
 }
 
-func (s *server) sessionView(sc screen, v view, r *reading, texts *blocks) *sessionView {
-	p, snap := s.barView(sc, v), sc.Snapshot
+// Doing is [present.Doing].
+func (p *sessionView) Doing(a state.AgentStatus) string { return present.Doing(p.Snapshot, a) }
+
+// tabTitle also returns whose turn the tab's icon and sound go by.
+func tabTitle(name string, s present.Status) (string, state.Side) {
+	switch name = text.Visible(name); {
+	case s.Turn == present.YourTurn:
+		return fmt.Sprintf("(%d) %s · %s", s.Unanswered, name, s.Turn), state.PersonSide
+	case s.Turn == present.AgentsTurn:
+		return fmt.Sprintf("%s · %s", name, s.Turn), state.AgentSide
+	case s.Turn == present.ReadyToCheck:
+		return fmt.Sprintf("%s · %d to check", name, s.ToCheck), ""
+	}
+	return name + " · nothing waiting", ""
+}
+
+func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, texts *blocks) *sessionView {
+	p, snap, now := s.barView(sc, v), sc.Snapshot, time.Now()
 	if sc.Inbox == nil {
 		p.Summary = s.summaries.get(snap.Summary)
 	}
 	p.Question = jotting(snap, state.AskAgent{}.JotKey())
-	for _, n := range snap.Notes {
-		p.Notes = append(p.Notes, noteView{n, snap.Delivery(n.Feedback)})
+	p.addNotes(v.Thread)
+	list, err := s.list(sc, v.Filter, v.Thread)
+	p.addList(list, v.Filter, err)
+	// An open menu keeps its counts, and answers just those threads.
+	if !v.Bulk || bulk.Threads == nil {
+		*bulk = list.Bulk()
 	}
-	shown := p.list(s.store, v)
-	if t := s.threadFor(snap, v, shown); t != nil {
+	if err == nil {
+		p.Bulk = *bulk
+	}
+	if !v.Bulk {
+		bulk.Threads = nil
+	}
+	if t := s.threadFor(snap, v, list); t != nil {
 		p.Thread = s.threadView(snap, t, v, r, texts)
-		p.Thread.Origin = sc.all().Origin(snap, t, time.Now())
+		p.Thread.Origin = present.Origin(sc.all(), present.Row{Snapshot: snap, Thread: t}, now)
 	}
 	if v.Review {
-		p.Review = s.reviewView(sc)
+		p.Review = s.reviewView(sc, p.Status)
 	}
+	p.decide(list, v, r, now)
 	return p
 }
 
-func tabTitle(name string, turn state.Side, unanswered int) string {
-	switch turn {
-	case state.PersonSide:
-		return fmt.Sprintf("(%d) %s · your turn", unanswered, text.Visible(name))
-	case state.AgentSide:
-		return text.Visible(name) + " · agent's turn"
+func (p *sessionView) addNotes(open state.ThreadID) {
+	for _, n := range p.Snapshot.Notes {
+		p.Notes = append(p.Notes, noteView{n, p.Delivery(n.Feedback)})
 	}
-	return text.Visible(name) + " · nothing waiting"
+	p.Note = newDraftView(nil, p.Drafts.Note)
+	p.Note.Resume = undoneWords(p.Drafts, "", "")
+	if p.Inbox == nil || p.Note.Staged {
+		open = "" // Only the next key typed there would add this thread's agent.
+	}
+	p.NoteTo = present.NoteTo(p.Snapshot, open)
+}
+
+// list returns the threads that a filter shows, also from a session's archive. With an error it still returns what it can.
+func (s *server) list(sc screen, filterText string, open state.ThreadID) (present.List, error) {
+	filter, err := state.ParseFilter(filterText)
+	if sc.Inbox == nil {
+		wide, unread := s.store.Widen(sc.Session, filter)
+		sc.Snapshot = &state.Snapshot{Session: wide, Drafts: sc.Drafts, Agents: sc.Agents}
+		err = cmp.Or(unread, err)
+	}
+	return present.ListOf(sc.all(), filter, state.Item{Session: sc.ID, Thread: open}), err
 }
 
 // mostResolvedRows keeps typing quick where a filter's first letter finds a whole archive.
 const mostResolvedRows = 500
 
-// listed is a thread in the list, with its session.
-type listed struct {
-	snap *state.Snapshot
-	*state.Thread
-}
-
-// list fills the lanes, and returns the threads in them.
-func (p *sessionView) list(store *state.Store, v view) (shown []listed) {
-	filter, err := state.ParseFilter(v.Filter)
-	if p.Filter = strings.TrimSpace(v.Filter); err != nil {
-		p.FilterProblem = err.Error()
+// addList fills a session's lanes, or the inbox's one lane with a heading for each agent over its threads.
+func (p *sessionView) addList(list present.List, filter string, problem error) {
+	p.Filter, p.Shown = strings.TrimSpace(filter), len(list.Rows)
+	if problem != nil {
+		p.FilterProblem = problem.Error()
 	}
 	if p.Inbox != nil {
-		shown = p.listInbox(filter, v.Thread)
-	} else {
-		shown = p.listLanes(store, filter)
+		p.Lanes = []lane{{}}
 	}
-	if p.Shown = len(shown); p.FilterProblem == "" {
-		p.Bulk = newBulk(shown)
-	}
-	return shown
-}
-
-func (p *sessionView) listLanes(store *state.Store, filter state.Filter) (shown []listed) {
-	lanes, err := store.Search(p.Session, filter)
-	if err != nil {
-		p.FilterProblem = err.Error()
-	}
-	add := func(l lane, threads []*state.Thread, most int) {
-		l.Count, l.Rows = len(threads), make([]row, min(len(threads), most))
-		for i := range l.Rows {
-			l.Rows[i] = p.newRow(p.Snapshot, threads[i])
+	for _, section := range list.Sections {
+		if g := section.Group; g != nil {
+			p.Lanes[0].Rows = append(p.Lanes[0].Rows, groupRow(g))
+		} else {
+			p.Lanes = append(p.Lanes, lane{Lane: section.Lane, Count: len(section.Rows)})
 		}
-		p.Lanes = append(p.Lanes, l)
-		for _, t := range threads {
-			shown = append(shown, listed{p.Snapshot, t})
+		l := &p.Lanes[len(p.Lanes)-1]
+		for i, r := range section.Rows {
+			if section.Lane != present.ResolvedLane || i < mostResolvedRows {
+				l.Rows = append(l.Rows, p.threadRow(r))
+			}
 		}
 	}
-	for i, threads := range lanes {
-		l, most := lane{Name: state.Lane(i).String(), Past: state.Lane(i) >= state.DeferredLane}, len(threads)
-		switch state.Lane(i) {
-		case state.WaitingLane:
-			add(lane{Name: "Ready to check", Passing: true}, slices.DeleteFunc(slices.Clone(threads), (*state.Thread).Owed), most)
-			threads = slices.DeleteFunc(slices.Clone(threads), (*state.Thread).Finished)
-		case state.ResolvedLane:
-			most = mostResolvedRows
-		default:
-		}
-		add(l, threads, most)
-	}
-	return shown
 }
 
 // threadFor keeps to the thread that the tab is on: only the person moves it.
-func (s *server) threadFor(snap *state.Snapshot, v view, shown []listed) *state.Thread {
-	t, _ := s.store.Thread(snap.Session, v.Thread) // With none, the first that needs the person will do.
-	if len(shown) == 0 || t != nil && (!v.Follow || slices.Contains(shown, listed{snap, t})) {
+func (s *server) threadFor(snap *state.Snapshot, v view, list present.List) *state.Thread {
+	t, _ := s.store.Thread(snap.Session, v.Thread) // With none, the first will do.
+	first, found := list.First()
+	if !found || t != nil && (!v.Follow || list.Index(state.Item{Session: snap.ID, Thread: t.ID}) >= 0) {
 		return t
 	}
-	return shown[max(0, slices.IndexFunc(shown, func(l listed) bool { return l.snap.Needs(l.Thread) }))].Thread
+	return list.Rows[list.Index(first)].Thread
 }
 
-func (sc screen) newRow(snap *state.Snapshot, t *state.Thread) row {
-	r := row{Session: snap.ID, ID: t.ID, Rev: t.Rev, Title: t.Title, tags: strings.Join(t.Tags, "\n"), Mark: markOf(t), Needs: snap.Needs(t), Commit: t.Commit != ""}
-	r.Key = sc.key(state.Item{Session: snap.ID, Thread: t.ID})
-	if r.From = askersOf(t, 1); t.Team.Automatic.Decision != "" && !t.Overruled() {
-		r.Answer = "Automatic: " + string(t.Team.Automatic.Decision)
-	}
-	if d := snap.Drafts.Of(t.ID); d.Staged() {
-		r.Mark, r.Answer = "staged", gist(t, state.Message{Choices: d.Choices, Text: d.Text, Comments: d.Comments, Images: d.Images, Status: d.Status})
-		if d.Flagged(t) {
-			r.Mark = "flagged"
-		}
-	} else if t.Status == state.Resolved && t.AskedAgain != "" {
-		r.Answer, _ = t.Outcome()
-	} else if !t.Unanswered() {
-		r.Answer = cmp.Or(t.Answer().String(), r.Answer)
+func groupRow(g *present.Group) row {
+	r := row{Key: g.Snapshot.ID + " " + g.Agent.ID + g.Agent.Client, Session: g.Snapshot.ID, Title: g.Name, Answer: g.About(time.Now()), Blocked: g.Blocked}
+	if g.Note {
+		r.Mark = present.Staged
 	}
 	return r
 }
 
-// markOf names where a thread stands, leaving its draft aside.
-func markOf(t *state.Thread) string {
-	if t.Lane() == state.WaitingLane {
-		return cmp.Or(string(t.Progress), "waiting")
+func (sc screen) threadRow(r present.Row) row {
+	return row{
+		Key: sc.key(r.Item()), Session: r.Snapshot.ID, ID: r.ID, Title: r.Title, tags: strings.Join(r.Tags, "\n"),
+		Mark: r.Mark(), Answer: r.Gist().Long, Commit: r.Commit != "", From: askersOf(r.Thread, 1),
 	}
-	if t.Unanswered() {
-		return "unread"
-	}
-	return string(t.Status)
-}
-
-// gist is an answer in a few words.
-func gist(t *state.Thread, m state.Message) string {
-	var words []string
-	for _, value := range m.Choices {
-		words = append(words, t.Label(value))
-	}
-	words = append(words, t.Verb(m.Status), brief(m.Text), count(len(m.Comments), "comment"), count(len(m.Images), "image"))
-	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " · ")
-}
-
-// count is "" for none, so that a template can leave it out.
-func count(n int, noun string) string {
-	if n == 0 {
-		return ""
-	}
-	return text.Count(n, noun)
 }

@@ -3,7 +3,6 @@ package web
 import (
 	"net/http"
 	"regexp"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -17,15 +16,6 @@ type consequenceView struct {
 
 func (s *server) consequenceView(snap *state.Snapshot, t *state.Thread) consequenceView {
 	return consequenceView{s.store.Consequence(snap, t), askersOf(t, 3), t.LostDecision(snap.Drafts.Of(t.ID))}
-}
-
-// Sentence is the heading with a capital.
-func (c consequenceView) Sentence() string {
-	heading := c.Heading()
-	if heading == "" {
-		return ""
-	}
-	return strings.ToUpper(heading[:1]) + heading[1:]
 }
 
 // signInCommand signs a browser in and leads back to the session that it asked for.

@@ -9,9 +9,16 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
+// textReader is what drawing a thread needs of [state.Texts].
+type textReader interface {
+	Source(project string, t *state.Thread, name string) *state.Source
+	Parts(*state.Thread, *state.Source) []body.Part
+	Changes(*state.Snapshot, *state.Thread) state.Changes
+}
+
 // texts makes blocks of the open thread's texts.
 type texts struct {
-	store   *state.Store
+	store   textReader
 	snap    *state.Snapshot
 	thread  *state.Thread
 	view    view
@@ -21,7 +28,7 @@ type texts struct {
 }
 
 func (x *texts) source(name string) *state.Source {
-	return x.store.Texts.Source(x.snap.Project, x.thread, name)
+	return x.store.Source(x.snap.Project, x.thread, name)
 }
 
 func (x *texts) blockID(name string) string { return "text-" + string(x.thread.ID) + "-" + name }

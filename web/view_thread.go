@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // threadView is the open thread.
@@ -13,7 +14,10 @@ type threadView struct {
 	*state.Thread
 	Session string
 	// Who is what the agent's messages are signed with.
-	Who, Mark string
+	Who  string
+	Mark present.Mark
+	// Overlooked is set while a change lies outside the window.
+	Overlooked bool
 	// Newer is the thread as it is now, if the tab stays at an earlier version.
 	Newer *state.Thread
 	// Changes is what the agent changed in the body and the choices. Each block is nil where there is nothing.
@@ -31,22 +35,22 @@ type threadView struct {
 	NewLabel, NewDetail field
 	Messages            []messageView
 	Comments            int
-	Tally               tally
+	Tally               present.Tally
 	Draft               draftView
 	Stand               standView
 	// Origin says in the inbox whose thread it is.
 	Origin string
-	// DialogNote says what the agent's own dialog waits for.
-	DialogNote string
+	// DialogNote says what the agent's own dialog waits for, and ClosedNote what becomes of a draft in a closed session.
+	DialogNote, ClosedNote string
 	// RoundNotes say what is and is not approved, and Drift which files have changed since the round was taken.
 	RoundNotes []string
 	Drift      string
 	// Why the draft is held, and Said the agent's last words since it was staged.
 	Why, Said string
-	// Checking is set while there is a finished piece of work to accept.
-	Checking bool
 	// Lead is the start of the agent's word on a round or a fix, which would otherwise be seen only at the page's end.
 	Lead string
+	// LeadIn is the name of that message.
+	LeadIn string
 
 	placed []state.Placed
 }
@@ -69,9 +73,12 @@ type choiceView struct {
 type optionView struct {
 	choiceView
 	*state.Option
+	// Status is as the person knows it.
+	Status              state.OptionStatus
 	About, Body, Points *block
-	Anchor              string
-	Delivery            state.Delivery
+	// In is the name of its description, by which a change to its card goes.
+	In, Anchor string
+	Delivery   state.Delivery
 	// Why is the half-typed reason to eliminate it, and CanReturn whether it can be brought back.
 	Why       field
 	CanReturn bool
@@ -81,7 +88,9 @@ type optionView struct {
 
 type messageView struct {
 	state.Message
-	Thread   state.ThreadID
+	Thread state.ThreadID
+	// In is its name among the thread's texts.
+	In       string
 	Labels   []string
 	Body     *block
 	Delivery state.Delivery
@@ -115,7 +124,7 @@ func newDraftView(t *state.Thread, d *state.Draft) draftView {
 	}
 	v.Text, v.Rev, v.Images = d.Text, d.Rev, d.Images
 	if t != nil {
-		v.Status, v.Verb = d.Status, t.Verb(d.Status)
+		v.Status, v.Verb = d.Status, present.Verb(t, d.Status)
 	}
 	for _, value := range d.Choices {
 		// One that the agent has withdrawn has no number, and still shows.
@@ -123,7 +132,7 @@ func newDraftView(t *state.Thread, d *state.Draft) draftView {
 		if i := slices.IndexFunc(choices, func(c state.Choice) bool { return c.Value == value }); i >= 0 {
 			choice = choices[i]
 		}
-		v.Choices = append(v.Choices, choiceView{choice, true, state.Rank(d.Choices, value)})
+		v.Choices = append(v.Choices, choiceView{choice, true, present.Rank(d.Choices, value)})
 	}
 	return v
 }
@@ -159,14 +168,15 @@ func jotting(snap *state.Snapshot, key string) field {
 }
 
 func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, r *reading, page *blocks) *threadView {
-	t := r.show(now, view)
+	t := r.show(now, snap.Drafts.Of(now.ID), view)
 	v := &threadView{
-		Thread: t, Session: snap.ID, Who: "agent", Mark: markOf(t), Split: view.Split,
+		Thread: t, Session: snap.ID, Who: "agent", Mark: present.MarkOf(t), Split: view.Split,
 		Draft: newDraftView(t, snap.Drafts.Of(t.ID)), Stand: newStandView(snap.Drafts, t.ID),
-		NewLabel: jotting(snap, string(t.ID)), NewDetail: jotting(snap, string(t.ID)+" description"),
+		NewLabel: jotting(snap, present.LabelKey(t.ID)), NewDetail: jotting(snap, present.DescriptionKey(t.ID)),
 	}
 	v.Draft.Consequence = s.consequenceView(snap, now)
-	v.DialogNote, v.Checking, v.Draft.Resume = snap.DialogNote(now), t.Finished(), undoneWords(snap.Drafts, t.ID, "")
+	v.DialogNote, v.ClosedNote = snap.DialogNote(now), present.ClosedNote(present.Row{Snapshot: snap, Thread: now})
+	v.Draft.Resume = undoneWords(snap.Drafts, t.ID, "")
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client
 	}
@@ -178,9 +188,8 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	if t.Location != "" {
 		location = s.store.Texts.Source(snap.Project, t, state.InLocation)
 	}
-	hasFix := t.Commit != "" && s.options.CommitDiff != nil
-	if hasFix {
-		fix = s.fixOf(r, snap.Project, t)
+	if t.Commit != "" {
+		fix = r.fixOf(s.store.Texts, snap.Project, t)
 	}
 	v.placed = s.comments(snap, t, view.Comment, location, fix)
 	if t.Rev != now.Rev {
@@ -194,12 +203,13 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		v.Drift = r.drift.Of(snap.Ref, t)
 	}
 	v.Draft.list(t, v.placed)
-	v.Tally, v.Comments = newTally(v.placed), len(v.placed)
+	v.Tally, v.Comments = present.TallyOf(v.placed), len(v.placed)
 
-	x := &texts{store: s.store, snap: snap, thread: t, view: view, reading: r, blocks: page, placed: v.placed}
-	changes := r.changesIn(s.store, snap, t, v.Newer != nil)
-	if v.Draft.Flagged {
-		v.Why, v.Said = whyHeld(changes.Changes)
+	x := &texts{store: s.store.Texts, snap: snap, thread: t, view: view, reading: r, blocks: page, placed: v.placed}
+	changes := r.changesIn(s.store.Texts, snap, t, v.Newer != nil)
+	v.Why = present.WhyHeld(t, snap.Drafts.Of(t.ID), changes.Why)
+	if n := len(changes.Said); n > 0 {
+		v.Said = present.Brief(changes.Said[n-1].Text)
 	}
 	v.Changes, v.Body = x.changes(changes), x.written(state.InBody, "")
 	v.Mockups = x.mockups(changes.Mockups)
@@ -209,33 +219,25 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	if t.Reviews() {
 		v.Shown = x.round(changes)
 	}
-	if hasFix {
+	if t.Commit != "" {
 		v.Fix = x.fix(fix)
 	}
-	if n := len(t.Messages); n > 0 && t.Messages[n-1].By == state.AgentSide && (t.Reviews() || v.Checking) {
-		v.Lead = brief(t.Messages[n-1].Text)
+	if i := present.Lead(t); i >= 0 {
+		v.Lead, v.LeadIn = present.Brief(t.Messages[i].Text), state.InMessage(i+1)
 	}
 	v.addChoices(x)
 	v.addMessages(x)
 	return v
 }
 
-// whyHeld returns what the agent has done since a held draft was staged, and its last words since then.
-func whyHeld(c state.Changes) (why, said string) {
-	if n := len(c.Said); n > 0 {
-		said = brief(c.Said[n-1].Text)
-	}
-	return c.Why, said
-}
-
 func (v *threadView) addChoices(x *texts) {
-	for _, c := range v.Choices() {
+	for _, c := range present.Offered(v.Thread) {
 		choice := choiceView{Choice: c}
 		if i := slices.IndexFunc(v.Draft.Choices, func(staged choiceView) bool { return staged.Number == c.Number }); i >= 0 {
 			choice.Staged, choice.Rank = true, v.Draft.Choices[i].Rank
 		}
 		o := c.Option
-		if c.Open && (o != nil || !v.Checking || v.Reviews()) {
+		if c.Open {
 			v.Offered = append(v.Offered, choice)
 		}
 		if o == nil {
@@ -243,9 +245,9 @@ func (v *threadView) addChoices(x *texts) {
 		}
 		n := len(v.Options) + 1
 		option := optionView{
-			choiceView: choice, Option: o, Body: x.written(state.InOption(n), o.ID),
-			Anchor: body.NodeAnchor(o.Node), Delivery: x.snap.Delivery(o.Feedback),
-			Why: jotting(x.snap, string(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
+			choiceView: choice, Option: o, Status: present.OptionStatus(v.Thread, o), Body: x.written(state.InOption(n), o.ID),
+			In: state.InOptionText(n), Anchor: body.NodeAnchor(o.Node), Delivery: x.snap.Delivery(o.Feedback),
+			Why: jotting(x.snap, present.ReasonKey(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
 		}
 		option.About, option.Points = x.about(n, o)
 		v.Exhibits = v.Exhibits || o.Body != ""
@@ -255,7 +257,7 @@ func (v *threadView) addChoices(x *texts) {
 
 func (v *threadView) addMessages(x *texts) {
 	for i, m := range v.Thread.Messages {
-		mv := messageView{Message: m, Thread: v.ID, Delivery: x.snap.DeliveryOf(v.Thread, i), Body: x.written(state.InMessage(i+1), "")}
+		mv := messageView{Message: m, Thread: v.ID, In: state.InMessage(i + 1), Delivery: x.snap.DeliveryOf(v.Thread, i), Body: x.written(state.InMessage(i+1), "")}
 		for _, value := range m.Choices {
 			mv.Labels = append(mv.Labels, v.Label(value)+v.InRound(m))
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -56,7 +55,7 @@ func (a *app) webCommand() *cobra.Command {
 }
 
 func (a *app) mirrorOptions() web.Options {
-	return web.Options{Host: a.Host, Port: a.Port, CommitDiff: repo.CommitDiff, ShowAgent: a.showAgent}
+	return web.Options{Host: a.Host, Port: a.Port, ShowAgent: a.showAgent}
 }
 
 func (a *app) stopMirror() error {

@@ -72,6 +72,14 @@ func Decided(o *state.Outcome) string {
 	return join(" ", said...)
 }
 
+// Retired reports that the person has retired a decision.
+func Retired(id state.DecisionID) string {
+	return string(id) + " is retired, and answers nothing from now on."
+}
+
+// Restored reports that they have taken that back.
+func Restored(id state.DecisionID) string { return string(id) + " is in use again." }
+
 // Corrected reports who was sent a decision's correction.
 func Corrected(told []string) string { return "Sent the correction to " + Names(told, 3) + "." }
 

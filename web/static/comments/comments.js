@@ -112,9 +112,16 @@ export async function strike() {
   if (head) commentsOn(head).at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * Reports whether the mirror has said that of a comment.
+ * @param {HTMLElement} box
+ * @param {string} kind
+ */
+const is = (box, kind) => box.matches(`[data-is~=${kind}]`);
+
 const kinds = {
-  unsent: { selector: ".unsent", noPin: "No unsent pin is open.", noComment: "There is no unsent comment here." },
-  returned: { selector: ":is(.changed, .answered, .untouched)", noPin: "No pin that has come back from the agent is open.", noComment: "No comment here has come back from the agent." },
+  unsent: { noPin: "No unsent pin is open.", noComment: "There is no unsent comment here." },
+  returned: { noPin: "No pin that has come back from the agent is open.", noComment: "No comment here has come back from the agent." },
 };
 
 /**
@@ -123,10 +130,10 @@ const kinds = {
  * @param {keyof typeof kinds} kind
  */
 export function commentMeant(element, kind) {
-  const { selector, noPin, noComment } = kinds[kind];
+  const { noPin, noComment } = kinds[kind];
   const { head } = cursor;
   const near = viewing() ? findAll("#pin-boxes > [open]") : !head ? [] : head.matches(".comment") ? [head] : commentsOn(head);
-  const box = around(element, ".comment") ?? near.find((each) => each.matches(`${selector}:not(.accepted)`)) ?? near.find((each) => each.matches(selector));
+  const box = around(element, ".comment") ?? near.find((each) => is(each, kind) && !is(each, "accepted")) ?? near.find((each) => is(each, kind));
   if (!box) throw new Error(viewing() ? `${noPin} Press . to go to the next pin.` : `${noComment} Press . to go to the next comment.`);
   return box;
 }
@@ -143,7 +150,7 @@ export async function drop(box) {
 /** @param {HTMLElement} box */
 export async function accept(box) {
   const { comment } = box.dataset;
-  const off = box.matches(".accepted");
+  const off = is(box, "accepted");
   await act({ do: "accept", comment, off });
   announce(off ? `${comment} is open again.` : `Accepted ${comment}.`);
 }
@@ -160,10 +167,10 @@ export async function repeat(box) {
 /**
  * Goes to the next comment, and from the last round to the first.
  * @param {number} by 1 or -1
- * @param {string} [among] a selector
+ * @param {string} [among] one kind of them
  */
 export function goByComment(by, among = "") {
-  const all = findAll(`#reader .comment${among}`);
+  const all = findAll("#reader .comment").filter((box) => !among || is(box, among));
   if (all.length === 0) throw new Error("This thread has no comments on its text yet. Press c to make one.");
   const start = cursor.head ?? firstInView();
   if (start && !cursor.head && all.includes(start)) return goTo(start, "center");

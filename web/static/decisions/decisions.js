@@ -19,17 +19,12 @@ async function act(element, action) {
   const decision = around(element, "[data-decision]")?.dataset.decision;
   await saveFields();
   try {
-    const { decided = [] } = await inTurn(() => postAction({ decision, ...action }));
+    const { decided = [], said } = await inTurn(() => postAction({ decision, ...action }));
     element.closest(".editor")?.removeAttribute("open");
     if (takesText(document.activeElement)) document.activeElement.blur();
     await (decided.length > 0 ? search("") : look());
-    if (decided.length > 0) {
-      say(`Saved as decision ${decided[0]}.`);
-      byId(decided[0]).focus();
-    } else if (action.do === "retire") {
-      say(`${decision} is retired, and answers nothing from now on.`, { label: "Undo", run: () => void act(element, { do: "restore" }) });
-    } else if (action.do === "restore") say(`${decision} is in use again.`);
-    else if (action.do === "correct") say("Sent the correction.");
+    if (decided.length > 0) byId(decided[0]).focus();
+    if (said) say(said, action.do === "retire" ? { label: "Undo", run: () => void act(element, { do: "restore" }) } : undefined);
   } catch (error) {
     const message = messageOf(error).replaceAll("`", "");
     const replace = { label: "Replace", run: () => void act(element, { ...action, do: "settle" }) };

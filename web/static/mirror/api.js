@@ -6,7 +6,7 @@ import { inbox, look, session, splitKey } from "./live.js";
 /**
  * The names in the mirror's table of actions, in actions_table.go.
  * @typedef {"choose" | "pick" | "reword" | "edit" | "jot" | "include" | "attach" | "detach" | "mark" | "toggle" | "look" | "discard"
- *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "ask" | "send-note" | "terminal" | "reopen-session" | "send" | "all" | "undo"
+ *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "ask" | "send-note" | "copy" | "terminal" | "reopen-session" | "send" | "all" | "undo"
  *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "read" | "next-round" | "start-review"
  *   | "ask-back" | "answer" | "stand" | "one-off" | "keep-decision" | "change-decision"
  *   | "propose" | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName
@@ -19,18 +19,11 @@ import { inbox, look, session, splitKey } from "./live.js";
  * @property {string} text
  * @property {number} clock
  * @property {string} [said]
- * @property {string[]} [touched]
- * @property {string[]} [sent]
- * @property {string[]} [held]
- * @property {boolean} [note]
+ * @property {string} [go]
  * @property {string[]} [decided]
- * @property {string[]} [retired]
- * @property {string[]} [outdated]
- * @property {string} [started]
  * @property {string} [key]
  * @property {string} [step]
  * @property {string} [resume]
- * @property {string} [failed]
  */
 
 export const unreachable = "The mirror does not answer. `yourcall open` starts it.";

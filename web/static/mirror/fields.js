@@ -4,7 +4,7 @@
 import { around, findAll, messageOf, recall, remember, takesText } from "../page/dom.js";
 import { offerInBanner, say, trouble } from "../page/notices.js";
 import { inTurn, postAction, unreachable } from "./api.js";
-import { inbox, session } from "./live.js";
+import { decided, inbox, session, view } from "./live.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
@@ -17,7 +17,8 @@ import { inbox, session } from "./live.js";
  * @property {string} jot
  * @property {string} text
  * @property {string} from the text that it was typed over
- * @property {number} seen the thread's revision on screen
+ * @property {number} seen the thread's revision that had been seen
+ * @property {string} [beside] for the inbox's note, the thread that was open
  * @property {string} [tried] the text of a save that got no answer, and so may have been made
  */
 
@@ -34,11 +35,17 @@ const clocks = { drawn: 0, written: /** @type {Map<string, number>} */ (new Map(
 const prefilled = new WeakSet();
 let timer = 0;
 
+/**
+ * Returns the thread whose agent gets a note that is written in the inbox.
+ * @param {string} thread what is written on, which is "" for the note
+ */
+export const noteBeside = (thread) => (inbox && !thread ? view.thread : "");
+
 /** @param {Field} field */
 function placeOf(field) {
   const { anchor = "", jot = "" } = field.dataset;
-  const { thread = "", rev = "0" } = around(field, "[data-thread]")?.dataset ?? {};
-  return { session, thread, anchor, jot, seen: Number(rev) };
+  const { thread = "" } = around(field, "[data-thread]")?.dataset ?? {};
+  return { session, thread, anchor, jot, seen: decided.seen, beside: noteBeside(thread) };
 }
 
 /** @param {{session: string, thread: string, anchor: string, jot: string}} place */
@@ -155,10 +162,10 @@ export function saveFields() {
  */
 async function save(key, typed) {
   // The same write a second time changes nothing, and then it is known what the rest was typed over.
-  const { anchor, jot, from, seen, tried: text = typed.text } = typed;
+  const { anchor, jot, from, seen, beside, tried: text = typed.text } = typed;
   const thread = `${typed.session}/${typed.thread}`;
   remember(key, JSON.stringify(Object.assign(typed, { tried: text })));
-  const outcome = await postAction(jot ? { do: "jot", thread, key: jot, text } : { do: "edit", thread, anchor, from, text, seen }).catch((error) => {
+  const outcome = await postAction(jot ? { do: "jot", thread, key: jot, text } : { do: "edit", thread, anchor, from, text, seen, beside }).catch((error) => {
     if (messageOf(error) !== unreachable) delete typed.tried;
     throw error;
   });

@@ -12,6 +12,7 @@ import { trouble } from "../page/notices.js";
  * @property {string} [session]
  * @property {string} thread
  * @property {number} clock
+ * @property {Decided} [decided]
  * @property {string} [problem]
  * @property {string[]} [regions]
  * @property {string[]} [rows]
@@ -20,6 +21,18 @@ import { trouble } from "../page/notices.js";
  * @property {string[]} [comments]
  * @property {import("../text/margin.js").Spot[]} [spots]
  */
+
+/** @typedef {{in?: string, line?: number, comment?: string}} Place where the agent has changed a thread */
+
+/**
+ * What the mirror has decided for the keys and the buttons. decided.go says what each means.
+ * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, bulk?: Record<string, number>} & Partial<Record<
+ *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "atEnd" | "held" | "ready" | "stands" | "multi" | "dismissed"
+ *   | "complete" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
+ */
+
+/** @type {Decided} */
+export let decided = JSON.parse(document.body.dataset.decided ?? "{}");
 
 export const inbox = "inbox" in document.body.dataset;
 
@@ -50,7 +63,8 @@ const drawn = find("#thread > article")?.dataset;
 export const view = {
   seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false,
   inbox, session, hidden: document.hidden, all: location.search === "?all",
-  seen: Number(drawn?.rev ?? 0), take: 0, whole: false, split: false, near: "",
+  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, whole: false, split: false, near: "", bulk: false,
+  saw: { thread: "", rev: 0, places: /** @type {Place[]} */ ([]) },
   folded: /** @type {Record<string, boolean>} */ ({}),
   more: /** @type {Record<string, {first: number, last: number}[]>} */ ({}),
 };
@@ -103,6 +117,8 @@ export function connect(show, failures = 0) {
     if (!update.problem) {
       const another = inbox && session !== (update.session ?? "");
       if (another) session = update.session ?? "";
+      decided = update.decided ?? decided;
+      view.known = decided.seen;
       showTitle(update);
       show(update, first, another);
       first = false;

@@ -3,7 +3,7 @@
 import { commentHere } from "../comments/comments.js";
 import { cursor, enterText, goTo, nextStop, setCursor } from "../comments/cursor.js";
 import { inTurn, postAction, show } from "../mirror/api.js";
-import { keyOf, look, view } from "../mirror/live.js";
+import { decided, keyOf, look, view } from "../mirror/live.js";
 import { mockups } from "../mockups/embeds.js";
 import { around, byId, find, findAll, recall, remember } from "../page/dom.js";
 import { closeDialogs, dialog, narrow, onScreen, toggleZen } from "../page/layout.js";
@@ -56,7 +56,7 @@ async function keepingHeader(file, change) {
 /** @param {HTMLElement | null} element */
 export function toggleFold(element) {
   const file = fileAround(element);
-  return keepingHeader(file, () => show({ folded: { ...view.folded, [file.dataset.lines ?? ""]: !file.matches(".folded") } }));
+  return keepingHeader(file, () => show({ folded: { ...view.folded, [file.dataset.lines ?? ""]: !("folded" in file.dataset) } }));
 }
 
 /**
@@ -89,7 +89,7 @@ export function showMore(...buttons) {
 export async function moreHere() {
   const { head } = cursor;
   const file = fileAround(head);
-  if (file.matches(".folded")) return toggleFold(file);
+  if ("folded" in file.dataset) return toggleFold(file);
   const hunk = around(head, ".hunk") ?? find(".hunk", file);
   const gaps = head?.matches(".gap") ? [head, head] : [hunk?.previousElementSibling, hunk?.nextElementSibling];
   const buttons = gaps.flatMap((gap, i) => (gap?.matches(".gap") ? (find([".up", ".down"][i], gap) ?? find("button", gap) ?? []) : []));
@@ -109,7 +109,7 @@ export async function setSplit(split) {
 
 /** Puts the new round in the place of the one that is being read, at its top. If only the files have changed, it takes one first. */
 export async function takeRound() {
-  if (find("#newer[data-drift]")) await act({ do: "next-round" });
+  if (decided.drifted) await act({ do: "next-round" });
   const inText = Boolean(cursor.head);
   setCursor({});
   await show({ take: view.take + 1, whole: false, near: "" });
@@ -126,8 +126,8 @@ export async function showWhole(whole) {
 }
 
 export async function switchChanges() {
-  if (find("#newer")) return takeRound();
-  if (find("[data-do=show-changes]")) return showWhole(byId("round").matches(".since"));
+  if (decided.newer || decided.drifted) return takeRound();
+  if (decided.hasChanges) return showWhole(Boolean(decided.since));
   const panel = find("#changes");
   if (!panel) throw new Error("Nothing has changed here since you last looked.");
   panel.setAttribute("open", "");
@@ -140,7 +140,7 @@ let reported = "";
 export function reportViewed() {
   const [thread, { seen }] = [keyOf(onScreen().thread), onScreen()];
   const article = byId("thread").firstElementChild;
-  if (document.hidden || reported === `${thread} ${seen}` || !article?.hasAttribute("data-unviewed") || !article.checkVisibility()) return;
+  if (document.hidden || reported === `${thread} ${seen}` || !decided.unviewed || !article?.checkVisibility()) return;
   reported = `${thread} ${seen}`;
   inTurn(() => postAction({ do: "viewed", thread, seen })).catch(() => (reported = "")); // The next update tries again.
 }
@@ -157,10 +157,10 @@ export function openPrompt(name) {
 
 /** @param {import("../mirror/api.js").Request} request one that starts a review or a question */
 export async function startThread(request) {
-  const { started = "" } = await act(request);
-  await openThread(started);
-  if (find("#newer")) await takeRound();
-  if (request.do === "ask") say(`Asked the agent, in ${started}.`);
+  const { go = "", said } = await act(request);
+  await openThread(go);
+  if (decided.newer) await takeRound();
+  if (said) say(said);
 }
 
 /** Marks the outline's entry for what is at the top of the window. */
@@ -193,8 +193,8 @@ export function openOrComment() {
 
 /** Takes a new round, goes to the fix or to what changed, and otherwise gives the mock-ups or the options the whole window. */
 export function compare() {
-  if (find("#newer")) return takeRound();
-  if (find("[data-do=show-changes]")) return showWhole(Boolean(find("#round.since")));
+  if (decided.newer || decided.drifted) return takeRound();
+  if (decided.hasChanges) return showWhole(Boolean(decided.since));
   if (find("#viewer") && !find("#commit")) {
     setCursor({});
     return mockups().then(({ open }) => open());

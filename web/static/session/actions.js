@@ -5,6 +5,7 @@ import { accept, commentHere, commentMeant, commentOnAnchor, commentOnLines, dro
 import { goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
 import { openOutline, outlineTarget } from "../comments/outline.js";
 import { inDiagram, toggleDiagramWindow } from "../diagrams/diagram.js";
+import { noteBeside } from "../mirror/fields.js";
 import { mockups } from "../mockups/embeds.js";
 import { once } from "../page/clicks.js";
 import { around, find } from "../page/dom.js";
@@ -16,6 +17,7 @@ import { copyLocation, copyThread } from "../threads/copy.js";
 import { toggleLane } from "../threads/list.js";
 import { back, backToList, focusField, onward, openReview, openThread, scrollPages, scrollWide, setFilter, step } from "../threads/navigate.js";
 import { nextSession, openPalette, toggleInbox } from "../threads/palette.js";
+import { showUnseen } from "../threads/seen.js";
 import { askBack, makeStanding, openDecisions, standSent, toggleStanding } from "../threads/stand.js";
 
 /**
@@ -75,6 +77,7 @@ const actions = {
   resolve: () => toggle("resolved"),
   defer: () => toggle("deferred"),
   mark: ({ status = "" }, element) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
+  "show-unseen": showUnseen,
   look: () => actHavingSeen({ do: "look" }),
   discard: (_, element) => discard(threadAround(element)),
   "answer-all": offerAnswerAll,
@@ -85,7 +88,7 @@ const actions = {
   note: () => writeNote(true),
   "edit-note": () => writeNote(false),
   "pick-image": (_, element) => pickImages(threadAround(element)),
-  "attach-url": ({ url }, form) => act({ do: "attach", thread: threadAround(form), image: { url } }),
+  "attach-url": ({ url }, form) => act({ do: "attach", thread: threadAround(form), image: { url }, beside: noteBeside(threadAround(form)) }),
   detach: ({ asset, address: url }, element) => act({ do: "detach", thread: threadAround(element), image: { asset, url } }),
   include: ({ key, rev }, element) => act({ do: "include", thread: threadAround(element), key, seen: Number(rev) }),
   "drop-words": ({ key }, element) => act({ do: "jot", thread: threadAround(element), key, text: "" }),

@@ -17,7 +17,7 @@ import { keepingPlace, showBlocks } from "../text/blocks.js";
 import { showComments } from "../text/margin.js";
 import { foldLanes, markCurrent, removeSlack, rowOf, showRows } from "../threads/list.js";
 import { narrowPalette } from "../threads/palette.js";
-import { noteDrawn, noteScrolled } from "../threads/seen.js";
+import { reportSeen, startSeeing } from "../threads/seen.js";
 import { chime, startSound } from "../threads/sound.js";
 import { startKeyboard } from "./keyboard.js";
 import { startKeys } from "./keys.js";
@@ -50,7 +50,7 @@ function show(update, first, another) {
   document.body.classList.toggle("reviewing", Boolean(find("#round, .cards.with-mockups", byId("thread"))));
   view.seen = onScreen().seen;
   reportViewed();
-  noteDrawn();
+  void reportSeen();
   markCurrent(update.thread);
   foldLanes(false);
   markScrolled();
@@ -80,7 +80,7 @@ function markScrolled() {
 }
 
 document.addEventListener("scroll", markScrolled, true);
-document.addEventListener("scroll", noteScrolled, true);
+byId("bulk").addEventListener("toggle", () => byId("bulk").hasAttribute("open") !== view.bulk && look({ bulk: !view.bulk }));
 document.addEventListener("keydown", removeSlack, true);
 byId("lanes").addEventListener("pointerleave", removeSlack);
 document.addEventListener("visibilitychange", () => void look({ hidden: (view.hidden = document.hidden) }));
@@ -93,7 +93,7 @@ startKeys();
 startKeyboard();
 startSound();
 startAppearance(redrawDiagrams);
-noteDrawn();
+startSeeing();
 markCurrent(view.thread);
 foldLanes(true);
 byId("earlier-notes").scrollTop = byId("earlier-notes").scrollHeight;

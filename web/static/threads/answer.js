@@ -1,17 +1,17 @@
 // What the person can do to threads. The mirror applies the rules; these pass
 // the action on, and say what came of it.
 
-import { inTurn, post, postAction } from "../mirror/api.js";
-import { saveFields, takeUp } from "../mirror/fields.js";
-import { inbox, keyOf, look, splitKey, view } from "../mirror/live.js";
+import { inTurn, post, postAction, show } from "../mirror/api.js";
+import { noteBeside, saveFields, takeUp } from "../mirror/fields.js";
+import { decided, inbox, keyOf, look, view } from "../mirror/live.js";
 import { leaveEarlierMockups } from "../mockups/embeds.js";
 import { byId, find, messageOf, takesText } from "../page/dom.js";
 import { closeDialogs, closeMenus, onScreen } from "../page/layout.js";
 import { announce, attempt, say } from "../page/notices.js";
 import { straySteps } from "../page/typing.js";
-import { rowOf, rows } from "./list.js";
+import { rowOf } from "./list.js";
 import { focusField, leaveThread, needSession, onward, openThread, uncover } from "./navigate.js";
-import { seenRev, showUnseenChanges } from "./seen.js";
+import { reportSeen, showUnseen } from "./seen.js";
 import { chime } from "./sound.js";
 
 /** The thread that was answered last. */
@@ -26,7 +26,7 @@ const uploads = new Set();
  * @param {import("../mirror/api.js").Request} action
  */
 export async function act(action) {
-  const whole = { thread: onScreen().thread, seen: seenRev(), ...action };
+  const whole = { thread: onScreen().thread, rev: onScreen().seen, seen: decided.seen, ...action };
   whole.thread = keyOf(whole.thread);
   void saveFields();
   const outcome = await inTurn(() => postAction(whole));
@@ -40,16 +40,10 @@ export function undoOffer(step = lastStep) {
   return step ? { label: "Undo", run: () => void attempt(() => undoing({ step })) } : undefined;
 }
 
-/**
- * @param {number} n
- * @param {string} noun
- */
-const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-
 /** Goes on from the thread on screen, if it now has an answer. */
 async function moveOn() {
   const { thread } = onScreen();
-  if (!find("#composer.pending") || find("#held")) return;
+  if (!decided.ready) return;
   answered = keyOf(thread);
   announce(`Staged on ${thread}.`);
   await onward();
@@ -61,31 +55,31 @@ async function moveOn() {
  */
 export async function actHavingSeen(action) {
   if (leaveEarlierMockups()) throw new Error("That was the earlier version, and this is the present one. Choose again if you mean it.");
-  if (showUnseenChanges()) throw new Error("This is what the agent changed. Read it, and then answer again.");
-  const { said } = await act(action);
+  await reportSeen();
+  if (decided.held && (await showUnseen())) throw new Error("This is what the agent changed. Read it, and then answer again.");
+  const { said } = await act({ seen: action.do === "look" ? decided.seenToKeep : decided.seen, ...action });
   if (said) say(said);
-  else if (find("#held")) say("The thread changed just now, so your answer is held.");
+  else if (decided.held) say("The thread changed before you could see it, so your answer is held.");
 }
 
 /** @param {number} number */
 export async function choose(number) {
-  const unoffered = find("#accept") && !find(`#dock .reply[data-number="${number}"], #option-${number}`);
-  if (unoffered) throw new Error("The agent has finished this. Press r to accept it, or e to reply.");
   await actHavingSeen({ do: "choose", number });
-  if (!find("#thread > article[data-multi]")) await moveOn();
+  if (!decided.multi) await moveOn();
 }
 
 /** @param {string} status */
 export async function toggle(status) {
+  await reportSeen();
   await act({ do: "toggle", status });
-  if (find("#composer .status-chip") && (find("#accept") || !find("#options .card.selected"))) await moveOn();
+  if (decided.dismissed) await moveOn();
 }
 
 /** Ends writing a reply. If the thread has changed meanwhile, it shows how, and accepts nothing. */
 export async function finishReply() {
   if (!(await saveFields())) return;
   await look();
-  showUnseenChanges();
+  if (decided.held) await showUnseen();
   find("#held button")?.focus();
   await moveOn();
 }
@@ -97,11 +91,13 @@ export async function writeOnAnswered() {
 
 /** @param {{number?: number, status?: string}} answer with neither, each thread's recommendation */
 export async function answerAll(answer) {
+  if (!view.bulk || !decided.bulk) await show({ bulk: true });
+  const shown = decided.bulk;
   closeMenus();
-  const shown = Object.fromEntries(rows().map(({ dataset }) => [dataset.thread, Number(dataset.rev)]));
-  const { touched = [], failed = "" } = await act({ do: "all", shown, filter: view.filter, ...answer });
+  view.bulk = false;
+  const { said = "" } = await act({ do: "all", shown, filter: view.filter, ...answer });
   await onward();
-  say(`Staged on ${count(touched.length, "thread")}. ${failed}`, undoOffer());
+  say(said, undoOffer());
 }
 
 export async function undo() {
@@ -111,42 +107,28 @@ export async function undo() {
 
 /** @param {{step?: string, steps?: string[]}} which */
 async function undoing(which) {
-  const { said = "", touched = [] } = await act({ do: "undo", ...which });
-  if (touched.length > 0 && rowOf(touched[0])) await openThread(touched[0]);
+  const { said = "", go } = await act({ do: "undo", ...which });
+  if (go && rowOf(go)) await openThread(go);
   say(said);
 }
 
 /** @param {string} key a thread's, or the note's */
 export async function discard(key) {
-  await act({ do: "discard", thread: key });
-  const { thread } = splitKey(key);
-  say(thread ? `Discarded the answer to ${thread}.` : "Discarded the note.", undoOffer());
-}
-
-/** @param {{decided?: string[], retired?: string[], outdated?: string[]}} outcome */
-function decisionNews({ decided = [], retired = [], outdated = [] }) {
-  const news = [...decided.map((id) => `Saved as decision ${id}. `), ...retired.map((id) => `${id} is retired. `)];
-  if (outdated.length > 0) news.push(`The old answer went to ${count(outdated.length, "teammate")}: D shows how to tell them. `);
-  return news.join("");
+  const { said = "" } = await act({ do: "discard", thread: key });
+  say(said, undoOffer());
 }
 
 export async function send() {
   if (uploads.size > 0) say("Sending once the images have arrived…");
   const failures = (await Promise.allSettled(uploads)).flatMap((upload) => (upload.status === "rejected" ? [messageOf(upload.reason)] : []));
   if (failures.length > 0) throw new Error(`Nothing was sent. ${failures.join(" ")}`);
-  const corrected = find("#composer .corrects") ? onScreen().thread : "";
   if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
-  const outcome = await act({ do: "send" });
-  const { sent = [], held = [], note, failed = "" } = outcome;
+  const { said = "", go } = await act({ do: "send", filter: view.filter });
   closeDialogs();
-  const went = [sent.length > 0 && count(sent.length, "answer"), note && "your note"].filter(Boolean).join(" and ");
-  const stayed = held.length > 0 ? `${held.map((key) => splitKey(key).thread).join(", ")} changed, and stayed behind. ${failed}` : failed;
-  say(went ? `Sent ${went}. ${decisionNews(outcome)}${stayed}` : stayed || "Told the agent that you have nothing to add.");
+  say(said);
   chime("sent");
-  const next = held[0] ?? rows().find((row) => "needs" in row.dataset)?.dataset.thread;
-  const then = next ?? (corrected && !inbox && find("#asked-again")?.dataset.thread);
-  if (then && !rowOf(onScreen().thread)?.hasAttribute("data-needs")) await openThread(then);
-  else if (inbox && !next) await leaveThread();
+  if (go && go !== keyOf(onScreen().thread)) await openThread(go);
+  else if (inbox && !go) await leaveThread();
 }
 
 /**
@@ -154,21 +136,21 @@ export async function send() {
  * @param {string} thread or "" for the note
  */
 export function attach(files, thread) {
-  const upload = attachEach([...files], keyOf(thread)).finally(() => uploads.delete(upload));
+  const upload = attachEach([...files], { do: "attach", thread: keyOf(thread), seen: decided.seen, beside: noteBeside(thread) }).finally(() => uploads.delete(upload));
   uploads.add(upload);
   return upload;
 }
 
 /**
  * @param {File[]} files
- * @param {string} thread
+ * @param {import("../mirror/api.js").Request} request
  */
-async function attachEach(files, thread) {
+async function attachEach(files, request) {
   const problems = [];
   for (const file of files) {
     try {
       const { asset } = await post("images", file);
-      await act({ do: "attach", thread, image: { asset } });
+      await act({ ...request, image: { asset } });
       announce("Attached the image.");
     } catch (error) {
       problems.push(`${file.name}: ${messageOf(error)}`);
@@ -217,7 +199,7 @@ export function pickImages(thread) {
 /** @param {boolean} another whether what follows is a paragraph of its own */
 export function writeNote(another) {
   needSession();
-  if (find("[data-only-teammates]")) throw new Error("Teammates get only what you send on their questions.");
+  if (decided.onlyTeammates) throw new Error("Teammates get only what you send on their questions.");
   focusField("note");
   const note = byId("note");
   if (another && takesText(note) && /\S$/.test(note.value)) takeUp(note, `${note.value}\n\n`);
@@ -235,8 +217,12 @@ export function askForOption(question) {
   say(`${question} Press its number.`);
 }
 
-export function offerAnswerAll() {
-  if (byId("bulk").hidden) return say(find("#filter-problem")?.textContent ?? "No thread shown is left to answer.");
+export async function offerAnswerAll() {
+  await show({ bulk: true });
+  if (byId("bulk").hidden) {
+    void look({ bulk: false });
+    return say(find("#filter-problem")?.textContent ?? "No thread shown is left to answer.");
+  }
   uncover(byId("bulk"));
   byId("bulk").setAttribute("open", "");
 }

@@ -1,7 +1,7 @@
 // What the person copies from a thread.
 
-import { session } from "../mirror/live.js";
-import { byId, find } from "../page/dom.js";
+import { postAction } from "../mirror/api.js";
+import { find } from "../page/dom.js";
 import { onScreen } from "../page/layout.js";
 import { say } from "../page/notices.js";
 
@@ -22,8 +22,6 @@ export async function copyLocation() {
 
 export async function copyThread() {
   const { thread } = onScreen();
-  /** @type {{threads: {id: string, title: string, body?: string}[]}} */
-  const { threads } = await (await fetch(`/api/sessions/${session}`)).json();
-  const { title = byId("title").innerText, body = "" } = threads.find(({ id }) => id === thread) ?? {};
-  await copy(`${thread} ${title}\n\n${body}`.trim(), thread);
+  const { text } = await postAction({ do: "copy", thread });
+  await copy(text, thread);
 }

@@ -1,6 +1,6 @@
 // The list of threads.
 
-import { keyOf } from "../mirror/live.js";
+import { decided, keyOf } from "../mirror/live.js";
 import { around, byId, find, findAll, parse } from "../page/dom.js";
 import { morph } from "../page/morph.js";
 
@@ -65,8 +65,7 @@ export function removeSlack() {
  * @param {boolean} moved
  */
 export function foldLanes(moved) {
-  const wanted = !find("#lanes .row:is([data-needs], .done)") || find("#filter:not(:placeholder-shown)") || marked?.matches(".lane.past [aria-current]");
-  for (const lane of findAll(".lane.past:not([data-chosen])")) if (wanted || moved) setFolded(lane, !wanted);
+  for (const lane of findAll(".lane.past:not([data-chosen])")) if (!decided.folds || moved) setFolded(lane, Boolean(decided.folds));
   const current = marked?.ariaCurrent && around(marked, ".lane.folded");
   if (current && moved) setFolded(current, false);
 }

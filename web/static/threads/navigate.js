@@ -1,7 +1,7 @@
 // Moving between threads. Only the person's own keys and clicks come here.
 
 import { show } from "../mirror/api.js";
-import { inbox, look, pathOf, session, splitKey, view } from "../mirror/live.js";
+import { decided, inbox, look, pathOf, session, splitKey, view } from "../mirror/live.js";
 import { closeViewer } from "../mockups/embeds.js";
 import { byId, find, findAll, takesText } from "../page/dom.js";
 import { closeDialogs, closeMenus, dialog, narrow, onScreen, toggleZen } from "../page/layout.js";
@@ -26,7 +26,7 @@ export async function openThread(key) {
   row?.scrollIntoView({ block: "nearest" });
   (row?.checkVisibility() ? row : byId("reader")).focus({ preventScroll: true });
   // A review is read from its top, where the agent's last word is repeated.
-  find("#thread > :not([data-review], [data-finished]) #chat > :last-child")?.scrollIntoView({ block: "nearest" });
+  if (decided.atEnd) find("#chat > :last-child")?.scrollIntoView({ block: "nearest" });
 }
 
 /** Lets the inbox go on from a thread that has been sent, to whatever is left. */
@@ -50,17 +50,11 @@ export async function step(by) {
   if (next?.dataset.thread) await openThread(next.dataset.thread);
 }
 
-/** Goes to the next thread that needs the person, from a fix to the next fix first, or to the review once there is none. */
+/** Goes to the thread that follows an answer, or to the review once there is none. */
 export async function onward() {
   closeViewer();
-  const all = rows();
-  const at = all.findIndex((row) => row === rowOf(onScreen().thread));
-  const others = [...all.slice(at + 1), ...all.slice(0, Math.max(at, 0))];
-  const fix = find("#thread > [data-finished]") && others.find((row) => row.matches(".done"));
-  const next = fix ?? others.find((row) => "needs" in row.dataset);
-  const { needs, ready } = byId("status").dataset;
-  if (next?.dataset.thread) await openThread(next.dataset.thread);
-  else if (needs === "none" && ready !== "0") await openReview();
+  if (decided.next) await openThread(decided.next);
+  else if (decided.complete) await openReview();
 }
 
 export async function openReview() {

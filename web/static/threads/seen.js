@@ -1,47 +1,88 @@
-// Which version of the open thread the person can have seen. An answer is given to that one.
+// Tells the mirror which of the agent's changes have been in the window. It says from that which version an answer is given to.
 
-import { keyOf } from "../mirror/live.js";
+import { decided, keyOf, look, view } from "../mirror/live.js";
 import { closeViewer } from "../mockups/embeds.js";
-import { byId, find, findAll } from "../page/dom.js";
-import { viewing } from "../page/layout.js";
+import { around, byId, find, findAll } from "../page/dom.js";
+import { onScreen, viewing } from "../page/layout.js";
+import { linesOf, readingArea, unit } from "../text/lines.js";
 
-/** How long, in milliseconds, a changed question must be on screen before a key can be meant for it. */
-const noticing = 1000;
+/** @typedef {import("../mirror/live.js").Place} Place */
 
-let shown = { thread: "", rev: 0, question: "" };
-let earlier = { rev: 0, until: 0 };
-/** The thread and revision whose changes have been in the window. */
-let changesShown = "";
+/** How much of a part's start, and of a line, must show, in pixels. */
+const enough = { part: 120, line: 16 };
 
-/** Takes note of the thread as it has just been drawn. */
-export function noteDrawn() {
-  const article = find("#thread > article");
-  const [thread, rev] = [keyOf(article?.dataset.thread ?? ""), article?.dataset.rev ?? "0"];
-  const words = findAll("#title, #options h3, #dock .reply > span", byId("thread")).map((each) => each.textContent);
-  const question = [...words, ...findAll("#reader :is([id$=-body], .exhibit > *)[data-block]").map(({ dataset }) => dataset.block)].join("\n");
-  // A review changes only when the person takes its next round.
-  if (thread !== shown.thread || article?.matches("[data-review]")) earlier = { rev: 0, until: 0 };
-  else if (Number(rev) !== shown.rev && question !== shown.question) earlier = { rev: seenRev(), until: performance.now() + noticing };
-  shown = { thread, rev: Number(rev), question };
-  noteScrolled();
+/** @type {Promise<unknown>} the last report, until the mirror has answered it */
+let reporting = Promise.resolve();
+
+/**
+ * Returns the elements that show a place, any of which will do. The head stands in for one that the page lacks.
+ * @param {Place} place
+ */
+function elementsAt({ in: name, line, comment }) {
+  if (name === "reason") return decided.held ? findAll("#changes, #held").slice(0, 1) : [];
+  const parts = findAll(comment ? `#reader [data-comment="${comment}"]` : `#thread [data-place="${name}"]`);
+  const text = find(`#reader [data-in="${name}"]`);
+  const units = line && text ? findAll(unit, text) : [];
+  const nearest = units.find((each) => linesOf(each, false).to >= Number(line)) ?? units.at(-1) ?? text ?? find("#thread [data-place=head]");
+  return parts.length > 0 || !nearest ? parts : [nearest];
 }
 
-export const seenRev = () => (performance.now() < earlier.until ? earlier.rev : shown.rev);
-
-export function noteScrolled() {
-  const [changes, reader] = [find("#changes[open]"), find("#reader")];
-  if (!changes?.checkVisibility() || !reader || viewing()) return;
-  const [{ top }, area] = [changes.getBoundingClientRect(), reader.getBoundingClientRect()];
-  if (top >= area.top - 40 && top < area.bottom - 40) changesShown = `${shown.thread} ${shown.rev}`;
+/**
+ * Returns the heights in the window between which a place is.
+ * @param {HTMLElement} element
+ * @param {Place} place
+ */
+function bandOf(element, { line = 0 }) {
+  const { top, height } = element.getBoundingClientRect();
+  const { from, to } = linesOf(element, false);
+  // A paragraph or a diagram stands for many lines.
+  const above = from <= line && line <= to ? (height * (line - from)) / (to - from + 1) : 0;
+  return { top: top + above, bottom: top + Math.min(height, above + (line ? enough.line : enough.part)) };
 }
 
-/** Brings what holds the answer into the window, and reports whether it had never been there. */
-export function showUnseenChanges() {
-  const changes = find("#held") && find("#changes");
-  if (!changes || changesShown === `${shown.thread} ${shown.rev}`) return false;
+/** @param {Place} place */
+function inWindow(place) {
+  if (find("dialog[open], .diagram-view:popover-open")) return false;
+  const area = readingArea();
+  return elementsAt(place).some((element) => {
+    if (!element.checkVisibility() || around(element, "details:not([open])")) return false;
+    if (around(element, "#dock")) return true;
+    const { top, bottom } = bandOf(element, place);
+    return !viewing() && top >= area.top - 4 && bottom <= area.bottom + 4;
+  });
+}
+
+/**
+ * Reports what has come into the window, and resolves once the page knows what follows from that.
+ * @param {Place} [shown] one that the person has just been taken to
+ */
+export function reportSeen(shown) {
+  const { unseen = [], awaited } = decided;
+  if (document.hidden || (!awaited && unseen.length === 0)) return reporting;
+  const [thread, rev] = [keyOf(onScreen().thread), onScreen().seen];
+  const begun = view.saw.thread === thread && view.saw.rev === rev;
+  const told = begun ? view.saw.places : [];
+  const fresh = unseen.filter((place) => !JSON.stringify(told).includes(JSON.stringify(place)) && (place === shown || inWindow(place)));
+  if (!begun || fresh.length > 0) reporting = look({ saw: { thread, rev, places: [...told, ...fresh] } });
+  return reporting;
+}
+
+/** Brings the first change that has never been in the window there, and reports whether there is one. */
+export async function showUnseen() {
+  await reportSeen();
+  const place = decided.unseen?.find((each) => elementsAt(each).length > 0);
+  if (!place) return false;
   closeViewer();
-  changes.setAttribute("open", "");
-  changes.scrollIntoView({ block: "start" });
-  noteScrolled();
+  const [element] = elementsAt(place);
+  around(element, "details")?.setAttribute("open", "");
+  if (!around(element, "#dock")) byId("reader").scrollTop += bandOf(element, place).top - readingArea().top - 24;
+  await reportSeen(place);
   return true;
+}
+
+export function startSeeing() {
+  // A change also comes into the window when what covered it goes.
+  for (const event of ["scroll", "resize", "toggle", "close", "keyup", "click", "visibilitychange"]) {
+    addEventListener(event, () => (decided.unseen || decided.awaited) && requestAnimationFrame(() => void reportSeen()), true);
+  }
 }

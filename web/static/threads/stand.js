@@ -1,7 +1,7 @@
 // What a draft means: an answer or a question back, and whether it makes or changes a standing decision.
 
 import { saveFields } from "../mirror/fields.js";
-import { look, session } from "../mirror/live.js";
+import { decided, look, session } from "../mirror/live.js";
 import { find } from "../page/dom.js";
 import { closeDialogs, threadAround } from "../page/layout.js";
 import { say } from "../page/notices.js";
@@ -10,14 +10,13 @@ import { focusField, needSession } from "./navigate.js";
 
 /** Marks the draft on screen, or takes the mark off. */
 export async function toggleStanding() {
-  await act({ do: find("#stand-on") ? "one-off" : "stand" });
+  await act({ do: decided.stands ? "one-off" : "stand" });
   focusField("topic");
 }
 
 /** @param {string | undefined} text the topic, for an answer that has been sent */
 export async function standSent(text) {
-  const { decided = [] } = await act({ do: "stand", text });
-  say(`${decided.join(", ")} is now a standing decision.`);
+  say((await act({ do: "stand", text })).said ?? "");
 }
 
 /** A digit moves on, so where the thread on screen has no answer this takes the one just given. */
@@ -53,7 +52,7 @@ async function flipSwitch(...names) {
  * @param {() => unknown} otherwise is for any other thread
  */
 export async function askBack(otherwise) {
-  if (!find("#askers, [data-only-teammates]")) return otherwise();
+  if (!decided.teammates) return otherwise();
   await saveAndShow();
   if (await flipSwitch("ask-back", "answer")) return;
   closeDialogs();

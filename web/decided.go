@@ -1,0 +1,112 @@
+package web
+
+import (
+	"slices"
+	"time"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
+)
+
+// decided is what the page's keys and buttons must know of the rules, so that no script works it out from what is drawn.
+type decided struct {
+	// Seen is the revision that an answer to the open thread belongs to, and SeenToKeep the one for keeping its held draft.
+	Seen       int `json:"seen"`
+	SeenToKeep int `json:"seenToKeep"`
+	// Unseen are the changes that have not been in the window. Awaited asks for a [sighting] even of none of them.
+	Unseen  []present.Place `json:"unseen,omitempty"`
+	Awaited bool            `json:"awaited,omitempty"`
+	// Unviewed asks the page to say that the person has seen the review, once they can.
+	Unviewed bool `json:"unviewed,omitempty"`
+	// Newer is set if a later version waits to be taken, and Drifted if the files have changed without one.
+	Newer   bool `json:"newer,omitempty"`
+	Drifted bool `json:"drifted,omitempty"`
+	// HasChanges is set if the review differs from the round before, and Since if that is what it shows.
+	HasChanges bool `json:"hasChanges,omitempty"`
+	Since      bool `json:"since,omitempty"`
+	// AtEnd is set if the thread opens at its last message.
+	AtEnd bool `json:"atEnd,omitempty"`
+
+	// Held and Ready are of the draft, and Stands is set if that will make a decision.
+	Held   bool `json:"held,omitempty"`
+	Ready  bool `json:"ready,omitempty"`
+	Stands bool `json:"stands,omitempty"`
+	// Multi is set if a choice leaves the thread open for another, and Dismissed if a staged status does not.
+	Multi     bool `json:"multi,omitempty"`
+	Dismissed bool `json:"dismissed,omitempty"`
+	// Next is the key of the thread that follows an answer. With none, Complete opens the send screen.
+	Next     string `json:"next,omitempty"`
+	Complete bool   `json:"complete,omitempty"`
+
+	// Teammates is set if words on the open thread go to teammates, and OnlyTeammates if the session has nobody else.
+	Teammates     bool `json:"teammates,omitempty"`
+	OnlyTeammates bool `json:"onlyTeammates,omitempty"`
+	Folds         bool `json:"folds,omitempty"`
+	// Bulk is [present.Bulk.Threads] by their keys, while that menu is open.
+	Bulk map[string]int `json:"bulk,omitzero"`
+}
+
+// sighting is a tab's word that it has drawn a revision of a thread, and which of the unseen places have been in its window.
+type sighting struct {
+	Thread string          `json:"thread"`
+	Rev    int             `json:"rev"`
+	Places []present.Place `json:"places"`
+}
+
+// Decided is for the page's first drawing. Later ones reach it in updates.
+func (p *sessionView) Decided() decided { return p.decided }
+
+func (p *sessionView) decide(list present.List, v view, r *reading, now time.Time) {
+	d := &p.decided
+	d.OnlyTeammates, d.Folds, d.Complete = p.OnlyTeammates(), list.Folds, p.Status.Complete()
+	d.Teammates = d.OnlyTeammates
+	var open state.Item
+	if t := p.Thread; t != nil {
+		open = state.Item{Session: p.ID, Thread: t.ID}
+		d.see(r, p.key(open), v.Saw, now)
+		d.ofThread(p.Snapshot, t)
+		t.Overlooked = len(d.Unseen) > 0 && !d.Awaited && !d.Held && d.Unseen[0].In != present.InReason
+	}
+	if next, found := list.Next(open); found {
+		d.Next = p.key(next)
+	}
+	if v.Bulk {
+		d.Bulk = map[string]int{}
+		for it, rev := range p.Bulk.Threads {
+			if it == open {
+				rev = min(rev, d.Seen)
+			}
+			d.Bulk[p.key(it)] = rev
+		}
+	}
+}
+
+// see gives the tab's word on its window to the sight, and takes from that which revision an answer belongs to.
+func (d *decided) see(r *reading, thread string, saw sighting, now time.Time) {
+	sight := &r.sight
+	rev := sight.Shown().Rev
+	reported := saw.Thread == thread && saw.Rev == rev
+	if reported {
+		sight.Look(now, func(p present.Place) bool { return slices.Contains(saw.Places, p) })
+	}
+	d.Seen, d.SeenToKeep, d.Unseen = sight.Rev(now), sight.RevToKeep(now), sight.Unseen()
+	d.Awaited = !reported && d.Seen < rev
+	if settles := sight.Settles(); settles.After(now) && !settles.Equal(r.settles) {
+		r.settles = settles
+		time.AfterFunc(settles.Sub(now), r.again)
+	}
+}
+
+func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
+	d.Unviewed, d.Newer, d.Drifted = present.Unviewed(snap, t.Thread), t.Newer != nil, t.Drift != ""
+	if t.Shown != nil {
+		d.HasChanges, d.Since = t.Shown.HasChanges, t.Shown.Since
+	}
+	d.AtEnd = !t.Reviews() && !t.Finished()
+	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Stand.Topic != "", t.Multi
+	d.Ready = t.Draft.Staged && !d.Held
+	// On a thread with a selection, the key for resolving goes on to withdrawing that.
+	d.Dismissed = t.Draft.Status != "" && (t.Finished() || !t.Converged())
+	d.Teammates = d.Teammates || len(t.Askers()) > 0
+	d.Folds = d.Folds && !present.LaneOf(t.Thread).Past()
+}
