@@ -72,9 +72,11 @@ func (s *Sight) Show(t *state.Thread, d *state.Draft, now time.Time) {
 	switch old := s.shown; {
 	case old == nil || old.ID != t.ID || t.Rev < old.Rev:
 		*s = Resumed(t, t.Rev)
+	case t.Rev == old.Rev && t.Answered().After(old.Answered()): // The person has sent an answer to this very version.
+		*s = Resumed(t, t.Rev)
 	case t.Rev > old.Rev:
-		// No key is on its way to a thread that was the agent's turn.
-		if old.Unanswered() || old.Finished() {
+		// No key is on its way to a thread that was the agent's turn, or has been answered meanwhile.
+		if (old.Unanswered() || old.Finished()) && t.Answered().Equal(old.Answered()) {
 			s.crossed, s.until = s.Rev(now), time.Time{}
 		}
 		s.unseen = changedPlaces(s.known, t)
