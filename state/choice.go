@@ -3,7 +3,6 @@ package state
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/text"
@@ -88,18 +87,4 @@ func (t *Thread) stillOpen(values []string) []string {
 		}
 	}
 	return open
-}
-
-// Rank says where a choice stands among several, as in "2nd", so that their order can serve
-// as a ranking. It is "" unless value is one of at least two choices.
-func Rank(choices []string, value string) string {
-	n := slices.Index(choices, value) + 1
-	if n == 0 || len(choices) < 2 {
-		return ""
-	}
-	suffix := "th"
-	if last := n % 10; 1 <= last && last <= 3 && n%100/10 != 1 {
-		suffix = [...]string{"st", "nd", "rd"}[last-1]
-	}
-	return strconv.Itoa(n) + suffix
 }

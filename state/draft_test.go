@@ -84,8 +84,7 @@ func TestAnEditThatCrossesTheKeyPressFlags(t *testing.T) {
 	f := newFixture(t)
 	seen := f.apply(design()).Thread("T1").Rev
 	f.play(Update{Thread: "T1", Body: new("Changed")}, Choose{"T1", []string{"1"}, seen})
-	ready, of := f.load().Progress()
-	f.equal("staged", fmt.Sprint(ready, of, f.load().Needs(f.thread("T1"))), "0 1 true")
+	f.equal("held, and still needed", []bool{f.draft("T1").Flagged(f.thread("T1")), f.load().Needs(f.thread("T1"))}, "[true true]")
 }
 
 func TestAKillBetweenASendsTwoWrites(t *testing.T) {

@@ -121,8 +121,9 @@ func TestSearchFindsArchivedThreadsOnce(t *testing.T) {
 	f.play(resolveAll, Update{Thread: "T30", Message: "Back"})
 	filter, err := ParseFilter("finding 3")
 	f.must(err)
-	lanes, err := f.store.Search(f.load().Session, filter)
+	wide, err := f.store.Widen(f.load().Session, filter)
 	f.must(err)
+	lanes := wide.Lanes(filter)
 	f.equal("found", [][]ThreadID{threadIDs(lanes[AttentionLane]), threadIDs(lanes[ResolvedLane])}, "[[T30] [T3 T31 T32 T33 T34 T35 T36 T37 T38 T39]]")
 }
 

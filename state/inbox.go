@@ -75,47 +75,11 @@ func (in *Inbox) Same(other *Inbox) bool {
 		maps.Equal(in.names, other.names) && (in.Err == nil) == (other.Err == nil)
 }
 
-// Progress is [Snapshot.Progress] for all the sessions.
-func (in *Inbox) Progress() (ready, of int) {
+// Narrowed is [Filter.In] for all the sessions. A word that is a tag in one means that
+// tag in all, or "low" would pick "lowercases" in another.
+func (in *Inbox) Narrowed(filter Filter) Filter {
 	for _, snap := range in.Sessions {
-		r, o := snap.Progress()
-		ready, of = ready+r, of+o
+		filter = filter.In(snap.Session)
 	}
-	return ready, of
-}
-
-// Unanswered counts the threads that are the person's turn, with a draft or without.
-func (in *Inbox) Unanswered() (n int) {
-	for _, snap := range in.Sessions {
-		n += snap.Counts().Unanswered
-	}
-	return n
-}
-
-// Staged returns what a send would look at: each session's threads that have a draft, and then its note.
-func (in *Inbox) Staged() []Item {
-	var items []Item
-	for _, snap := range in.inOrder() {
-		for _, t := range snap.Staged() {
-			items = append(items, Item{snap.ID, t.ID})
-		}
-		if snap.Drafts.Note.Staged() {
-			items = append(items, Item{Session: snap.ID})
-		}
-	}
-	return items
-}
-
-// inOrder returns the sessions that have anything to show, as their first groups stand.
-func (in *Inbox) inOrder() []*Snapshot {
-	if len(in.Sessions) == 1 {
-		return in.Sessions
-	}
-	var sessions []*Snapshot
-	for _, g := range in.Groups(Filter{}, Item{}) {
-		if !slices.Contains(sessions, g.Snapshot) {
-			sessions = append(sessions, g.Snapshot)
-		}
-	}
-	return sessions
+	return filter
 }

@@ -62,17 +62,6 @@ func (all Outcomes) Answered() []string {
 	return agents
 }
 
-// Said is a line for the person about an undo.
-func (all Outcomes) Said() string {
-	if len(all) == 1 {
-		return all[0].Said
-	}
-	if undone := all.Touched(); len(undone) > 0 {
-		return fmt.Sprintf("Undone on %d threads.", len(undone))
-	}
-	return "Nothing could be undone."
-}
-
 // DoParts has do apply each part. One that fails does not stop the others, and the error says which it was.
 func DoParts(parts []Part, do func(Part) (*Outcome, error)) (done Outcomes, err error) {
 	for _, part := range parts {

@@ -79,21 +79,6 @@ func roomForAll() Room { return Room{Bytes: 1 << 20, Size: func(Notice) int { re
 
 func (o office) inbox() *Inbox { return o.store.LoadInbox(Ref{}, nil) }
 
-func (o office) wantTitles(filter string, on Item, want ...string) {
-	o.Helper()
-	f, err := ParseFilter(filter)
-	o.must(err)
-	var got []string
-	for _, g := range o.store.LoadInbox(Ref{ID: on.Session}, nil).Groups(f, on) {
-		for _, t := range g.Threads {
-			got = append(got, t.Title)
-		}
-	}
-	if !slices.Equal(got, want) {
-		o.Fatalf("the inbox has %q, want %q", got, want)
-	}
-}
-
 func (o office) do(parts []Part, err error) Outcomes {
 	o.Helper()
 	o.must(err)
@@ -105,79 +90,6 @@ func (o office) do(parts []Part, err error) Outcomes {
 func (o office) act(agent *Agent, actions ...Action) {
 	o.Helper()
 	o.do([]Part{{agent.Current(), actions}}, nil)
-}
-
-func TestTheAgentBlockedLongestIsFirstAndTheOthersOldestFirst(t *testing.T) {
-	o := newOffice(t)
-	o.posts("blog", "codex", "oldest", "second")
-	early, late := o.posts("shop", "claude", "posted early"), o.posts("shop", "gemini", "posted late")
-	o.posts("docs", "claude", "newest")
-	o.wantTitles("", Item{}, "oldest", "second", "posted early", "posted late", "newest")
-
-	// A wait that times out and is renewed has been blocked all along.
-	late.Wait(t.Context(), time.Millisecond, roomForAll())
-	stop := o.waits(early)
-	o.waits(late)
-	o.wantTitles("", Item{}, "posted late", "posted early", "oldest", "second", "newest")
-	if got := o.inbox().Groups(Filter{}, Item{})[0].About(clock().Add(12 * time.Minute)); got != "gemini · blocked 12m" {
-		t.Fatalf("the first is %q", got)
-	}
-	stop()
-	o.wantTitles("", Item{}, "posted late", "oldest", "second", "posted early", "newest")
-}
-
-func TestTheInboxHasWhatNeedsThePersonAndTheThreadThatTheyAreOn(t *testing.T) {
-	o := newOffice(t)
-	shop := o.posts("shop", "claude", "owed", "finished", "deferred")
-	o.act(shop, Choose{Thread: "T1", Choices: []string{"Fix"}}, Choose{Thread: "T2", Choices: []string{"Fix"}}, Mark{Thread: "T3", Status: Deferred}, Send{})
-	o.wantTitles("", Item{})
-	o.wantTitles("", Item{shop.Current().ID, "T1"}, "owed")
-	_, err := shop.Apply(shop.Current(), Update{Thread: "T2", Progress: Done})
-	o.must(err)
-	o.wantTitles("", Item{}, "finished")
-	o.must(shop.Close())
-	o.wantTitles("", Item{}, "finished")
-	o.act(shop, Mark{Thread: "T2", Status: Resolved}, Send{})
-	o.wantTitles("", Item{})
-	o.act(shop, Write{Thread: "T3", Text: "On second thoughts"})
-	o.wantTitles("", Item{}, "deferred")
-
-	moved := o.posts("moved", "claude", "in a directory that goes")
-	o.must(os.Remove(moved.Current().Project))
-	o.wantTitles("directory", Item{}, "in a directory that goes")
-	o.must(moved.Close())
-	o.wantTitles("directory", Item{})
-}
-
-func TestATagOfOneSessionMeansTheTagInAllTheInbox(t *testing.T) {
-	o := newOffice(t)
-	o.posts("blog", "claude", "It lowercases names")
-	shop := o.posts("shop", "claude")
-	_, err := shop.Apply(shop.Current(), Post{Title: "A nit", Tags: []string{"low"}})
-	o.must(err)
-	o.wantTitles("low", Item{}, "A nit")
-}
-
-func TestUndoInTheInboxGoesBackThroughEverySession(t *testing.T) {
-	o := newOffice(t)
-	shop, blog := o.posts("shop", "claude", "a", "b"), o.posts("blog", "codex", "c", "d")
-	staged := func(want int) {
-		t.Helper()
-		if got := len(o.inbox().Staged()); got != want {
-			t.Fatalf("%d are staged, want %d", got, want)
-		}
-	}
-	o.act(shop, Choose{Thread: "T1", Choices: []string{"Fix"}})
-	o.act(blog, Choose{Thread: "T1", Choices: []string{"Fix"}})
-	o.do(o.inbox().AnswerAll(map[Item]int{{shop.Current().ID, "T2"}: 0, {blog.Current().ID, "T2"}: 0}, AnswerAll{Number: 2}))
-	staged(4)
-	if said := o.do(o.inbox().Undo(1)).Said(); said != "Undone on 2 threads." {
-		t.Fatal(said)
-	}
-	staged(2)
-	if got, want := o.do(o.inbox().Undo(1)).Touched(), []Item{{blog.Current().ID, "T1"}}; !slices.Equal(got, want) {
-		t.Fatalf("undid %v, want %v", got, want)
-	}
 }
 
 func TestASendFromTheInboxSaysNothingWhereAnotherViewSentFirst(t *testing.T) {

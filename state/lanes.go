@@ -102,11 +102,3 @@ func (c Counts) Turn() Side {
 	}
 	return ""
 }
-
-// Verb says in the person's word what staging that status does to the thread, or is "" for none.
-func (t *Thread) Verb(status Status) string {
-	if status == Resolved && t.Finished() {
-		return "Accept"
-	}
-	return map[Status]string{Resolved: "Resolve", Deferred: "Defer", Open: "Reopen"}[status]
-}

@@ -52,16 +52,28 @@ func (s *Snapshot) Needs(t *Thread) bool {
 	return t.Unanswered() && (!d.Staged() || d.Flagged(t))
 }
 
-// Progress returns the "2 of 5 staged": how many threads are ready to go, and
-// those together with the ones that still need the person.
-func (s *Snapshot) Progress() (ready, of int) {
-	for _, t := range s.Threads {
-		if d := s.Drafts.Of(t.ID); d.Staged() && !d.Flagged(t) {
-			ready++
-			of++
-		} else if t.Unanswered() {
-			of++
+// AgentOf returns the agent that will hear the answer to t: its asker, or the one that takes
+// over from an asker that is gone. It has no ID for a teammate's question, or if the next to call will.
+func (s *Snapshot) AgentOf(t *Thread) AgentStatus {
+	if len(t.Questions) > 0 {
+		return AgentStatus{Client: "teammates"}
+	}
+	id := t.Asker
+	if id == "" && t.Dialog.Hook != "" {
+		id = dialogID
+	}
+	if i := slices.IndexFunc(s.Agents, func(a AgentStatus) bool { return a.ID == id }); i >= 0 {
+		return s.Agents[i]
+	}
+	asker := s.asker(id)
+	if asker == nil {
+		return AgentStatus{Client: t.Dialog.Client}
+	}
+	// An asker that left something unfinished is listed as gone unless it has an heir, which is the latest of its client.
+	for _, a := range slices.Backward(s.Agents) {
+		if a.Client == asker.Client && a.State != AgentGone && s.unfinished(id) {
+			return a
 		}
 	}
-	return ready, of
+	return AgentStatus{ID: id, Client: asker.Client, State: AgentGone}
 }

@@ -114,12 +114,6 @@ func (s *Store) Whole(session *Session) (*Session, error) {
 	return session.with(archived), err
 }
 
-// Search is [Session.Lanes] that also finds archived threads, as [Store.Widen] does.
-func (s *Store) Search(session *Session, filter Filter) ([4][]*Thread, error) {
-	wide, err := s.Widen(session, filter)
-	return wide.Lanes(filter), err
-}
-
 // Widen returns session with the archived threads that match filter back among the
 // others. Every filter sees the archive, but the empty one. It is cheap to call
 // again, as a view does while a filter is typed. With an error it returns session.

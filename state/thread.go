@@ -155,6 +155,21 @@ func (t *Thread) Answered() time.Time {
 	return time.Time{}
 }
 
+// AskedAt returns when the thread came before the person: when it was posted, or when the agent
+// first spoke after their last answer.
+func (t *Thread) AskedAt() time.Time {
+	for i, m := range slices.Backward(t.Messages) {
+		if m.By != PersonSide {
+			continue
+		}
+		if i+1 < len(t.Messages) {
+			return t.Messages[i+1].At
+		}
+		return t.Updated
+	}
+	return t.Created
+}
+
 // ask puts the thread in front of the person.
 func (t *Thread) ask() { t.Status, t.Turn, t.Progress = Open, PersonSide, "" }
 

@@ -55,6 +55,8 @@ func (a *app) printSessions(list []state.Listing) error {
 		status := map[state.Side]string{state.PersonSide: "your turn", state.AgentSide: "agent's turn", "": "quiet"}[l.Turn()]
 		if !l.Closed.IsZero() {
 			status = "closed"
+		} else if l.Turn() == "" && l.ToCheck() > 0 {
+			status = "to check"
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\t%s\n",
 			l.ID, cell(names[l.ID]), status, l.Unanswered, l.Waiting, l.Resolved, l.Archived, localMinute(l.Updated), cell(l.Project))

@@ -1,6 +1,8 @@
 package present
 
 import (
+	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -78,4 +80,58 @@ func TestAnAgentHasOneWordForWhatItDoes(t *testing.T) {
 	idles.waits()
 	doing := func(d desk) string { return Doing(d.load(), d.load().Agents[0]) }
 	o.equal("the words", []any{doing(asks), o.firstGroup().About(time.Now()), doing(idles), StatusOf(o.inbox()).Blocked}, "[blocked claude · blocked <1m listening 1]")
+}
+
+func TestTheAgentBlockedLongestIsFirstAndTheOthersOldestFirst(t *testing.T) {
+	o := newOffice(t)
+	o.posts("blog", "codex", "oldest", "second")
+	early, late := o.posts("shop", "claude", "early"), o.posts("shop", "gemini", "late")
+	o.posts("docs", "claude", "newest")
+	o.equal("at first", o.titles("", state.Item{}), "[oldest second early late newest]")
+
+	// A wait that times out and is renewed has been blocked all along.
+	late.agent.Wait(t.Context(), time.Millisecond, roomForAll())
+	stop := early.waits()
+	late.waits()
+	o.equal("with two blocked", o.titles("", state.Item{}), "[late early oldest second newest]")
+	o.equal("the first", o.firstGroup().About(time.Now().Add(12*time.Minute)), "gemini · blocked 12m")
+	stop()
+	o.equal("with one", o.titles("", state.Item{}), "[late oldest second early newest]")
+}
+
+func TestTheInboxHasWhatNeedsThePersonAndTheThreadThatTheyAreOn(t *testing.T) {
+	o := newOffice(t)
+	shop := o.posts("shop", "claude", "owed", "finished", "deferred")
+	shop.do(choose("T1", "Fix"), choose("T2", "Fix"), state.Mark{Thread: "T3", Status: state.Deferred}, state.Send{})
+	o.equal("after the send", o.titles("", state.Item{}), "[]")
+	o.equal("on a thread", o.titles("", shop.item("T1")), "[owed]")
+	shop.apply(state.Update{Thread: "T2", Progress: state.Done})
+	o.equal("with a fix", o.titles("", state.Item{}), "[finished]")
+	shop.do(state.Mark{Thread: "T2", Status: state.Resolved}, state.Send{}, state.Write{Thread: "T3", Text: "On second thoughts"})
+	o.equal("with a draft", o.titles("", state.Item{}), "[deferred]")
+
+	moved := o.posts("moved", "claude", "in a directory that goes")
+	o.must(os.Remove(moved.ref.Project))
+	o.equal("while its agent runs", o.titles("directory", state.Item{}), "[in a directory that goes]")
+	o.must(moved.agent.Close())
+	o.equal("once that has gone", o.titles("directory", state.Item{}), "[]")
+}
+
+func TestATagOfOneSessionMeansTheTagInAllTheInbox(t *testing.T) {
+	o := newOffice(t)
+	o.posts("blog", "claude", "It lowercases names")
+	o.posts("shop", "claude").apply(state.Post{Title: "A nit", Tags: []string{"low"}})
+	o.equal("found", o.titles("low", state.Item{}), "[A nit]")
+}
+
+func TestUndoInTheInboxGoesBackThroughEverySession(t *testing.T) {
+	o := newOffice(t)
+	shop, blog := o.posts("shop", "claude", "a", "b"), o.posts("blog", "codex", "c", "d")
+	shop.do(choose("T1", "Fix"))
+	blog.do(choose("T1", "Fix"))
+	o.doParts(o.inbox().AnswerAll(map[state.Item]int{shop.item("T2"): 0, blog.item("T2"): 0}, state.AnswerAll{Number: 2}))
+	o.equal("staged", len(Drafts(o.inbox())), "4")
+	o.equal("said", Undone(o.doParts(o.inbox().Undo(1))), "Undone on 2 threads.")
+	o.equal("left", len(Drafts(o.inbox())), "2")
+	o.equal("undone next", o.doParts(o.inbox().Undo(1)).Touched(), fmt.Sprint([]state.Item{blog.item("T1")}))
 }

@@ -87,6 +87,13 @@ func TestAHeldDraftIsKeptOnlyOnceItsReasonHasBeenInTheWindow(t *testing.T) {
 	w.equal("and looked at", w.draws(Place{In: InReason}).revAfter(0), "2")
 }
 
+func TestAnAnswerFromAnotherViewVouchesForItsVersion(t *testing.T) {
+	w := watch(t, design())
+	w.apply(state.Update{Thread: "T1", Message: "Also"})
+	w.draws().do(choose("T1", "1"), state.Send{})
+	w.equal("seen", w.draws().revAfter(0), "2")
+}
+
 func TestAViewThatLostItsSightVouchesForNoChange(t *testing.T) {
 	w := watch(t, design())
 	w.apply(state.Update{Thread: "T1", Body: new("Other")})
