@@ -9,6 +9,7 @@ import (
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 func startOutsideTmux(at *World, client string) (*Agent, string) { return at.Agent(client), "" }
@@ -73,7 +74,7 @@ func TestASendFromTheInboxThatIsKilledBetweenTwoSessionsLosesAndDoublesNothing(t
 	tm.See(inbox, "2 agents blocked")
 	tm.Keys(inbox, "A", "1")
 	store := state.NewStore(w.Home)
-	staged := func() int { return len(store.LoadInbox(state.Ref{}, nil).Staged()) }
+	staged := func() int { return len(present.Drafts(store.LoadInbox(state.Ref{}, nil))) }
 	Eventually(t, "five drafts", func() bool { return staged() == 5 })
 
 	// The blog is sent first, and the send then waits for this lock.

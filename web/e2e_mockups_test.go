@@ -268,7 +268,7 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	revised := Object{"id": "T1.2", "body": "<!-- Greener -->\n" + checkout("#00ff00", 500)}
 	Contains(t, claude.Call("update_threads", Object{"threads": []Object{{"id": "T1", "message": "Done.", "options": []Object{revised}}}}), "Untouched: C2.")
 	b.See("#option-2 .margin", "Changed", "Untouched")
-	time.Sleep(time.Second) // A choice that comes sooner after a change is held.
+	seeChanges(b)
 	b.Keys("v.")
 	painted(b, fullSize, 510, 110, "#00ff00")
 	firstPinIsAt(b, 500)

@@ -11,10 +11,10 @@ import (
 // pageDecided is what the mirror has last told the page.
 const pageDecided = `(await import(new URL("../mirror/live.js", $("script[type=module]").src))).decided`
 
-// untilSeen waits until an answer would belong to the version on screen.
-func untilSeen(b *Tab) {
+// seeChanges has each change shown that is out of sight, and waits until an answer would belong to the version on screen.
+func seeChanges(b *Tab) {
 	b.T.Helper()
-	b.Until(pageDecided + `.seen === Number($("#thread > article").dataset.rev)`)
+	b.Until(AtRest + ` && ($("#overlooked button")?.click(), true) && ` + pageDecided + `.seen === Number($("#thread > article").dataset.rev)`)
 }
 
 func longFinding(first string) Object {
@@ -57,13 +57,13 @@ func TestAChangeOutOfTheWindowHoldsTheAnswerUntilItHasBeenThere(t *testing.T) {
 	b.See("#toast", "Sent 1 answer", "T2 changed, and stayed behind")
 	Lacks(t, claude.Poll(), "Go ahead")
 
-	// Scrolling to the change is enough.
+	// With no answer given yet, going to the change is enough.
 	open(b, 3)
 	changeThread(claude, Object{"id": "T3", "message": "One more thing."})
-	b.Click("#overlooked button")
-	untilSeen(b)
+	b.See("#overlooked", "out of sight")
+	seeChanges(b)
 	b.Keys("2ss")
-	b.See("#toast", "Sent 1 answer")
+	b.Until(`$("#open-T3.waiting")`)
 	Contains(t, claude.Poll(), "Skip")
 }
 

@@ -25,7 +25,7 @@ func TestTheWholeStoryInTheBrowser(t *testing.T) {
 	claude := w.Agent("claude-code")
 	review := strings.Replace(Sample(t, "review-30.json"), "{", `{"wait":true,`, 1)
 	wait := claude.Start("post_threads", review) // It waits only because the tab counts as a view.
-	b.See("#status", "Your turn", "0 of 30 staged", "claude listening")
+	b.See("#status", "Your turn", "0 of 30 staged", "claude blocked")
 	b.Until(`document.title === "(30) shop-api · your turn"`)
 
 	// All of it at once: each key must wait for the one before it.

@@ -32,7 +32,7 @@ type sessionView struct {
 
 	Notes []noteView
 	Note  draftView
-	// NoteTo names who gets it.
+	// NoteTo names in the inbox who gets it.
 	NoteTo string
 	// Question is the half-typed question to the agent.
 	Question field
@@ -151,10 +151,12 @@ func (p *sessionView) addNotes(open state.ThreadID) {
 	}
 	p.Note = newDraftView(nil, p.Drafts.Note)
 	p.Note.Resume = undoneWords(p.Drafts, "", "")
-	if p.Inbox == nil || p.Note.Staged {
+	if p.Note.Staged {
 		open = "" // Only the next key typed there would add this thread's agent.
 	}
-	p.NoteTo = present.NoteTo(p.Snapshot, open)
+	if p.Inbox != nil && p.ID != "" {
+		p.NoteTo = present.NoteTo(p.Snapshot, open)
+	}
 }
 
 // list returns the threads that a filter shows, also from a session's archive. With an error it still returns what it can.

@@ -49,7 +49,7 @@ type threadView struct {
 	Why, Said string
 	// Lead is the start of the agent's word on a round or a fix, which would otherwise be seen only at the page's end.
 	Lead string
-	// LeadIn is the name of that message.
+	// LeadIn is the name of that message, if Lead is all of it and so shows it.
 	LeadIn string
 
 	placed []state.Placed
@@ -223,7 +223,10 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		v.Fix = x.fix(fix)
 	}
 	if i := present.Lead(t); i >= 0 {
-		v.Lead, v.LeadIn = present.Brief(t.Messages[i].Text), state.InMessage(i+1)
+		v.Lead = present.Brief(t.Messages[i].Text)
+		if !strings.HasSuffix(v.Lead, "…") {
+			v.LeadIn = state.InMessage(i + 1)
+		}
 	}
 	v.addChoices(x)
 	v.addMessages(x)

@@ -43,6 +43,7 @@ function bandOf(element, { line = 0 }) {
 /** @param {Place} place */
 function inWindow(place) {
   if (find("dialog[open], .diagram-view:popover-open")) return false;
+  if (viewing() && find(`#viewer [data-value="${place.in}"][aria-pressed=true]`)) return true;
   const area = readingArea();
   return elementsAt(place).some((element) => {
     if (!element.checkVisibility() || around(element, "details:not([open])")) return false;
