@@ -55,7 +55,10 @@ type acting struct {
 	// sentAtOnce marks words that went into the session without having been a draft.
 	sentAtOnce bool
 	outcome    Outcome
-	deciding   []deciding
+	// deciding are the changes to the decisions, which wait for the call's other actions to pass.
+	deciding []func(*decisionFile) error
+	// mustDecide is set unless they are all too minor to hold an answer back by failing.
+	mustDecide bool
 }
 
 // Do applies the person's actions in order: all of them or, with an error, none.

@@ -69,11 +69,11 @@ func (s Settle) do(a *acting) error {
 	if blank(s.Decision.Topic) || blank(s.Decision.Question) || blank(s.Decision.Answer) {
 		return errIncomplete
 	}
-	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error {
+	a.decideLater(func(b *decisionFile) error {
 		d, err := b.add(s.Decision)
 		a.outcome.Decided = append(a.outcome.Decided, d.ID)
 		return err
-	}})
+	})
 	for _, key := range s.Typed {
 		if err := (Jot{Key: key}).do(a); err != nil {
 			return err
@@ -86,7 +86,7 @@ func (s Settle) do(a *acting) error {
 type Retire struct{ Decision DecisionID }
 
 func (r Retire) do(a *acting) error {
-	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return b.retire(r.Decision) }})
+	a.decideLater(func(b *decisionFile) error { return b.retire(r.Decision) })
 	return nil
 }
 
@@ -94,19 +94,16 @@ func (r Retire) do(a *acting) error {
 type Restore struct{ Decision DecisionID }
 
 func (r Restore) do(a *acting) error {
-	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return b.restore(r.Decision) }})
+	a.decideLater(func(b *decisionFile) error { return b.restore(r.Decision) })
 	return nil
 }
 
-// deciding is a change to the decisions that waits for the call's other actions to pass.
-type deciding struct {
-	rules func(*decisionFile) error
-	// minor marks one that must not hold an answer back by failing.
-	minor bool
+func (a *acting) decideLater(rules func(*decisionFile) error) {
+	a.deciding, a.mustDecide = append(a.deciding, rules), true
 }
 
 func (a *acting) stand(id ThreadID, topic string) {
-	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error { return a.decideFrom(b, id, topic) }})
+	a.decideLater(func(b *decisionFile) error { return a.decideFrom(b, id, topic) })
 }
 
 // noteDecision sees what sending d, which made t of before, means for the decisions.
@@ -133,7 +130,7 @@ func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
 	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
 		// With words added, the decision was not the whole answer, and must not give it alone next time.
 		id, wording := m.Decision, t.wording()
-		a.deciding = append(a.deciding, deciding{func(b *decisionFile) error { b.teach(id, wording); return nil }, true})
+		a.deciding = append(a.deciding, func(b *decisionFile) error { b.teach(id, wording); return nil })
 	}
 	return nil
 }
@@ -145,14 +142,14 @@ func (a *acting) decide() error {
 		return nil
 	}
 	err := a.store.updateDecisions(a.Project, func(b *decisionFile) error {
-		for _, one := range a.deciding {
-			if err := one.rules(b); err != nil {
+		for _, rules := range a.deciding {
+			if err := rules(b); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	if !slices.ContainsFunc(a.deciding, func(d deciding) bool { return !d.minor }) {
+	if !a.mustDecide {
 		return nil
 	}
 	return err
@@ -168,16 +165,13 @@ func (a *acting) decideFrom(b *decisionFile, id ThreadID, topic string) error {
 	if len(answers) == 0 {
 		return refused("%s has been reopened, so it has no answer to make a decision of.", id)
 	}
-	return a.decideOn(b, id, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
+	return a.decideOn(b, t, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
 }
 
 // decideOn adds d, and names it in the thread's message at that place.
-func (a *acting) decideOn(b *decisionFile, id ThreadID, message int, d Decision) error {
-	t, err := a.thread(id)
+func (a *acting) decideOn(b *decisionFile, t *Thread, message int, d Decision) error {
+	d, err := b.add(d)
 	if err != nil {
-		return err
-	}
-	if d, err = b.add(d); err != nil {
 		return err
 	}
 	t = a.touchThread(t)
@@ -188,9 +182,5 @@ func (a *acting) decideOn(b *decisionFile, id ThreadID, message int, d Decision)
 }
 
 func (t *Thread) optionLabels() []string {
-	var labels []string
-	for _, o := range t.Options {
-		labels = append(labels, o.Label)
-	}
-	return labels
+	return mapped(t.Options, func(o Option) string { return o.Label })
 }

@@ -72,7 +72,7 @@ func (AskAgent) JotKey() string { return "ask" }
 
 func (ask AskAgent) do(a *acting) error {
 	var in input
-	question := TrimText(in.text("The question", strings.ReplaceAll(ask.Text, "\r\n", "\n")))
+	question := TrimText(in.typed("The question", ask.Text))
 	if question == "" {
 		in.fail(invalid("The question is empty. Give its text."))
 	}

@@ -70,7 +70,7 @@ type SendNote struct{ Text string }
 
 func (n SendNote) do(a *acting) error {
 	var in input
-	text := in.text("The note", strings.ReplaceAll(n.Text, "\r\n", "\n"))
+	text := in.typed("The note", n.Text)
 	if blank(text) {
 		in.fail(invalid("The note is empty. Give its text."))
 	}
@@ -182,9 +182,7 @@ func (a *acting) noteRecipients(note *Draft) []string {
 	}
 	var askers []string
 	for _, t := range threads {
-		if !slices.Contains(askers, t.Asker) {
-			askers = append(askers, t.Asker)
-		}
+		askers = including(askers, t.Asker)
 	}
 	return askers
 }

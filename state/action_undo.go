@@ -139,14 +139,8 @@ func (u UndoStep) do(a *acting) error {
 }
 
 func (s step) threads() []ThreadID {
-	var ids []ThreadID
-	for _, m := range s.Move {
-		ids = append(ids, m.Thread)
-	}
-	for _, p := range s.Picks {
-		ids = append(ids, p.Thread)
-	}
-	return ids
+	moved := mapped(s.Move, func(m move) ThreadID { return m.Thread })
+	return append(moved, mapped(s.Picks, func(p pick) ThreadID { return p.Thread })...)
 }
 
 // canUndo returns why the step at i cannot be undone, or "".

@@ -55,7 +55,7 @@ func (e Edit) do(a *acting) error {
 // write stores what merge makes of the stored text and the incoming one.
 func (a *acting) write(w Write, merge func(stored string, rev int, incoming string) string) error {
 	var in input
-	incoming := in.text("The text", strings.ReplaceAll(w.Text, "\r\n", "\n"))
+	incoming := in.typed("The text", w.Text)
 	if !strings.HasPrefix(w.Anchor, keyPrefix) {
 		in.line("The anchor", w.Anchor)
 	}

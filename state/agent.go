@@ -100,7 +100,7 @@ func (a *Agent) Current() Ref {
 func (a *Agent) Use(ref Ref) {
 	a.say(func(p *Presence) {
 		a.current, p.Session = ref, ref.ID
-		p.join(ref.ID)
+		p.Sessions = including(p.Sessions, ref.ID)
 	})
 }
 
@@ -110,7 +110,7 @@ func (a *Agent) Read(ref Ref) (*Session, error) {
 	if err != nil || !slices.ContainsFunc(session.Feedback, func(f Feedback) bool { return f.Undoable }) {
 		return session, err
 	}
-	if ended, err := a.store.update(ref, func(x *tx) error { x.endUndo(); return nil }); err == nil {
+	if ended, err := a.store.amend(ref, (*tx).endUndo); err == nil {
 		return ended, nil
 	}
 	return session, nil // On a full disk nobody can undo either.
@@ -128,12 +128,6 @@ func (a *Agent) Close() error {
 	a.liveness = nil
 	_ = os.Remove(a.store.home.Agents(a.id) + hooksSuffix) // Most clients have no hooks.
 	return b.Close(!a.asked)
-}
-
-func (p *Presence) join(session string) {
-	if !slices.Contains(p.Sessions, session) {
-		p.Sessions = append(slices.Clip(p.Sessions), session)
-	}
 }
 
 // say changes the agent's presence and publishes it. A failure is not the
@@ -178,6 +172,6 @@ func (a *Agent) entered(session string) {
 	known := a.asked && slices.Contains(a.presence.Sessions, session)
 	a.mu.Unlock()
 	if !known {
-		a.say(func(p *Presence) { a.asked = true; p.join(session) })
+		a.say(func(p *Presence) { a.asked, p.Sessions = true, including(p.Sessions, session) })
 	}
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -100,14 +101,12 @@ func (a *Agent) Ack(text string) {
 	var sessions []string
 	for _, r := range a.receipts[i].records {
 		a.unsaved[r] = progress{confirmed: true}
-		if !slices.Contains(sessions, r.session) {
-			sessions = append(sessions, r.session)
-		}
+		sessions = including(sessions, r.session)
 	}
 	a.receipts = slices.Delete(a.receipts, i, i+1)
 	for _, id := range sessions {
 		// What the agent inherited may be unsaved too, and its prints count only once that is.
-		if _, err := a.store.update(Ref{ID: id}, func(x *tx) error { a.receive(x); a.catchUp(x); return nil }); err == nil {
+		if _, err := a.store.amend(Ref{ID: id}, func(x *tx) { a.receive(x); a.catchUp(x) }); err == nil {
 			a.saved(id)
 		}
 	}
@@ -219,11 +218,7 @@ func (a *Agent) catchUp(x *tx) {
 }
 
 func (a *Agent) saved(session string) {
-	for r := range a.unsaved {
-		if r.session == session {
-			delete(a.unsaved, r)
-		}
-	}
+	maps.DeleteFunc(a.unsaved, func(r record, _ progress) bool { return r.session == session })
 }
 
 func (a *Agent) due(session *Session) []Notice {
@@ -279,7 +274,7 @@ func (a *Agent) hand(trial *tx, chosen, handed map[record]bool) *Session {
 		return trial.Session
 	}
 	onTrial := prints
-	session, err := a.store.update(trial.Ref, func(x *tx) error { a.receive(x); mark(x); return nil })
+	session, err := a.store.amend(trial.Ref, func(x *tx) { a.receive(x); mark(x) })
 	if err == nil {
 		a.saved(trial.ID)
 	} else {
@@ -329,12 +324,9 @@ func (a *Agent) issue(notices []Notice) string {
 	if len(notices) == 0 {
 		return ""
 	}
-	var r receipt
+	r := receipt{records: mapped(notices, Notice.record)}
 	for r.text == "" || r.text[0] <= '9' || slices.ContainsFunc(a.receipts, func(old receipt) bool { return old.text == r.text }) {
 		r.text = randomID(5) // It starts with a letter, or a model might pass it as a number.
-	}
-	for _, n := range notices {
-		r.records = append(r.records, n.record())
 	}
 	a.receipts = append(a.receipts[max(0, len(a.receipts)+1-maxReceipts):], r)
 	return r.text

@@ -141,11 +141,11 @@ func (c *changing) repost(old *Thread, content Update, key string, multi bool) e
 // hasHeard reports whether the agent has had the person's last answer on t, so that
 // posting a review unchanged hands it back, and is no retry of the post that was answered.
 func (s *Session) hasHeard(t *Thread) bool {
-	for _, m := range slices.Backward(t.Messages) {
-		if m.By == PersonSide {
-			delivery := s.Delivery(m.Feedback)
-			return delivery == Confirmed || delivery == Handed && len(m.Comments) > 0 && !t.Approves(m.Choices)
-		}
+	n := t.spoken()
+	if n == 0 {
+		return false
 	}
-	return false
+	m := t.Messages[n-1]
+	delivery := s.Delivery(m.Feedback)
+	return delivery == Confirmed || delivery == Handed && len(m.Comments) > 0 && !t.Approves(m.Choices)
 }

@@ -105,7 +105,7 @@ func (r reader) post(p *Post) error {
 	case file != "" && spec != "":
 		return invalid("A thread reviews a file or a diff, not both. Post one for each.")
 	case file != "":
-		p.Subject, err = r.file(file)
+		p.Subject, err = readWithin(r.roots, file)
 	case spec != "":
 		reviewOf := func(s *Subject) *Thread { return r.reviewOf(*p, s) }
 		p.Subject, err = r.store.Texts.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
@@ -116,14 +116,6 @@ func (r reader) post(p *Post) error {
 	p.read.subject = p.Subject
 	r.location(p.Location, &p.read)
 	return err
-}
-
-func (r reader) file(path string) (*Subject, error) {
-	found, err := r.roots.Find(path)
-	if err != nil {
-		return nil, err
-	}
-	return ReadFile(r.roots.Project, found)
 }
 
 func (r reader) location(location string, into *fromDisk) {
@@ -142,10 +134,10 @@ func (r reader) location(location string, into *fromDisk) {
 }
 
 func (r reader) update(u *Update) {
-	var t *Thread
-	if r.session != nil {
-		t, _ = r.store.Thread(r.session, u.Thread)
+	if r.session == nil {
+		return
 	}
+	t, _ := r.store.Thread(r.session, u.Thread)
 	if t == nil {
 		return
 	}

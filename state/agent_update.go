@@ -63,7 +63,7 @@ func (u *Update) keepApproved(t *Thread) {
 	t.Review.Differs = atMost(u.read.differs, "and %s")
 	if len(u.read.differs) > 0 {
 		u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("The user approved round %d, and these files have changed since: %s. "+
-			"The thread says so. A message shows them as a new round.", len(t.Review.Rounds), fewOf(u.read.differs, mostDiffering)))
+			"The thread says so. A message shows them as a new round.", len(t.Review.Rounds), fewFiles(u.read.differs, mostDiffering)))
 	} else if err := u.read.incomparable; err != nil {
 		u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("Its files cannot be compared with those that were approved. %v", err))
 	}
@@ -331,10 +331,7 @@ func (t *Thread) changeOptions(changes []OptionChange) error {
 			return err
 		}
 	}
-	options := make([]*Option, len(selected))
-	for i, id := range selected {
-		options[i] = t.Option(id)
-	}
+	options := mapped(selected, t.Option)
 	if err := t.move(Selected, AgentSide, "", options...); err != nil {
 		return err
 	}

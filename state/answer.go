@@ -71,6 +71,9 @@ func (t *Thread) holdingAnswer() Answer {
 		}
 	}
 	a.addSelected(t)
+	for i, r := range a.Replies {
+		a.Replies[i].Labels = mapped(r.Choices, t.Label)
+	}
 	a.Withdrawn = (a.Withdrawn || t.AskedAgain != "") && !a.chose()
 	return a
 }
@@ -83,7 +86,7 @@ func (r *Reply) add(t *Thread, m Message) {
 			o := t.Option(OptionID(value))
 			return o == nil || o.Status != Selected || slices.Contains(m.Choices, value)
 		})
-		r.choose(t, append(selected, m.Choices...))
+		r.Choices = append(selected, m.Choices...)
 		r.Words, r.Later = m.Text, ""
 	} else if len(r.Choices) > 0 {
 		r.Later = strings.Trim(r.Later+"\n"+m.Text, "\n")
@@ -95,13 +98,6 @@ func (r *Reply) add(t *Thread, m Message) {
 	}
 	r.Comments += len(m.Comments)
 	r.Images += len(m.Images)
-}
-
-func (r *Reply) choose(t *Thread, values []string) {
-	r.Choices, r.Labels = values, make([]string, len(values))
-	for i, value := range values {
-		r.Labels[i] = t.Label(value)
-	}
 }
 
 // addSelected adds the selections that no message holds: those that the agent
@@ -119,7 +115,7 @@ func (a *Answer) addSelected(t *Thread) {
 	if len(a.Replies) == 0 {
 		a.Replies = []Reply{{}}
 	}
-	a.Replies[0].choose(t, append(missing, a.Replies[0].Choices...))
+	a.Replies[0].Choices = append(missing, a.Replies[0].Choices...)
 }
 
 // chose reports whether the answer has a choice in it.
@@ -211,12 +207,9 @@ func (m Message) says() bool { return len(m.Choices)+len(m.Comments)+len(m.Image
 
 // Doing says what a message of the thread does, beyond its text: "chose Fix and resolved it".
 func (t *Thread) Doing(m Message) string {
-	var deeds, labels []string
-	for _, value := range m.Choices {
-		labels = append(labels, "“"+t.Label(value)+"”")
-	}
-	if len(labels) > 0 {
-		deeds = append(deeds, "chose "+strings.Join(labels, ", ")+t.InRound(m))
+	var deeds []string
+	if len(m.Choices) > 0 {
+		deeds = append(deeds, "chose “"+strings.Join(mapped(m.Choices, t.Label), "”, “")+"”"+t.InRound(m))
 	}
 	if m.AsksBack {
 		deeds = append(deeds, "asked back")

@@ -116,12 +116,3 @@ func (src *Source) paths() []string {
 	}
 	return paths
 }
-
-// someOf lists names for an error.
-func someOf(names []string) string {
-	const most = 40
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and " + text.Count(len(names)-most, "other")
-	}
-	return strings.Join(names, ", ")
-}

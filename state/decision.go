@@ -2,9 +2,7 @@ package state
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,15 +112,7 @@ func (s *Store) readDecisions(project string) (*decisionFile, error) {
 
 // readDecisionFile reads the file of exactly that directory.
 func (s *Store) readDecisionFile(project string) (*decisionFile, error) {
-	path := s.decisionsPath(project)
-	b, err := s.decisions.Read(path, func(data []byte) (*decisionFile, error) {
-		b := new(decisionFile)
-		return b, decode(path, data, b)
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return noDecisions, nil
-	}
-	return b, err
+	return loadCached(&s.decisions, s.decisionsPath(project), noDecisions)
 }
 
 func (b *decisionFile) editable(root string) *decisionFile {
@@ -231,12 +221,7 @@ func (b *decisionFile) restore(id DecisionID) error {
 
 // answering returns the standing decision that has question among its wordings, or nil.
 func (b *decisionFile) answering(question string) *Decision {
-	for i, d := range b.Decisions {
-		if d.Standing() && d.asks(question) {
-			return &b.Decisions[i]
-		}
-	}
-	return nil
+	return firstWhere(b.Decisions, func(d Decision) bool { return d.Standing() && d.asks(question) })
 }
 
 // Displaced returns the standing decision that deciding d would take the question from.
@@ -280,9 +265,7 @@ func (b *decisionFile) find(id DecisionID) (*Decision, error) {
 
 func (b *decisionFile) add(given Decision) (Decision, error) {
 	var in input
-	tidy := func(what, text string) string {
-		return strings.TrimSpace(in.text(what, strings.ReplaceAll(text, "\r\n", "\n")))
-	}
+	tidy := func(what, text string) string { return strings.TrimSpace(in.typed(what, text)) }
 	d := Decision{
 		ID: decisionID(len(b.Decisions) + 1), Topic: in.line("The topic", given.Topic), Among: given.Among,
 		Question: tidy("The question", given.Question), Answer: tidy("The answer", given.Answer),
@@ -327,10 +310,7 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 // yield leaves d the only decision that answers its wordings. One that had
 // merely learned such a wording loses it, and goes on standing.
 func (b *decisionFile) yield(d Decision, now time.Time) {
-	var mine []match.Question
-	for _, w := range d.wordings() {
-		mine = append(mine, match.Parse(w))
-	}
+	mine := mapped(d.wordings(), match.Parse)
 	taken := func(w string) bool { return slices.ContainsFunc(mine, match.Parse(w).Same) }
 	for i := range b.Decisions {
 		if old := &b.Decisions[i]; old.ID == d.ID || !old.Standing() {

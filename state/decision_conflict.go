@@ -31,11 +31,7 @@ func markConflicts(wordings []wording) {
 // Rivals names the decisions that d conflicts with, as in "D2 and D5". It is "" if there are none.
 func (d Decision) Rivals() string {
 	rivals := slices.SortedFunc(slices.Values(d.Conflicts), func(a, b DecisionID) int { return a.number() - b.number() })
-	ids := make([]string, len(rivals))
-	for i, id := range rivals {
-		ids[i] = string(id)
-	}
-	return strings.Join(ids, " and ")
+	return strings.Join(mapped(rivals, func(id DecisionID) string { return string(id) }), " and ")
 }
 
 // Conflicting returns those of the decisions that have Conflicts.
@@ -59,7 +55,7 @@ func ConflictsFirst(a, b Decision) int {
 type Uphold struct{ Decision DecisionID }
 
 func (u Uphold) do(a *acting) error {
-	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error {
+	a.decideLater(func(b *decisionFile) error {
 		d, err := b.find(u.Decision)
 		switch {
 		case err != nil:
@@ -73,7 +69,7 @@ func (u Uphold) do(a *acting) error {
 		}
 		a.outcome.Decided = append(a.outcome.Decided, d.ID)
 		return nil
-	}})
+	})
 	return nil
 }
 

@@ -120,11 +120,7 @@ func best[T any](items []T, score func(T) float64) []T {
 		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
-	found := make([]T, len(order))
-	for n, i := range order {
-		found[n] = items[i]
-	}
-	return found
+	return mapped(order, func(i int) T { return items[i] })
 }
 
 // Related returns at most three standing decisions that may answer question, the nearest first.
@@ -133,11 +129,7 @@ func (s *Store) Related(project, question string) ([]Decision, error) {
 	if err != nil || len(b.Decisions) == 0 {
 		return nil, err
 	}
-	var list []Decision
-	for _, w := range b.near(match.Parse(question)) {
-		list = append(list, *w.decision)
-	}
-	return list, nil
+	return mapped(b.near(match.Parse(question)), func(w wording) Decision { return *w.decision }), nil
 }
 
 // Nearest returns, for each question, the first of those that are [Store.Related], or the zero

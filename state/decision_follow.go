@@ -220,7 +220,7 @@ func (a *acting) bringDecisionAlong(t, before *Thread, d *Draft, topic string) b
 		return false
 	}
 	id, message := t.ID, len(t.Messages)-1
-	a.deciding = append(a.deciding, deciding{rules: func(b *decisionFile) error {
+	a.decideLater(func(b *decisionFile) error {
 		c := b.consequence(before, d, topic) // Another answer of this send may have changed it.
 		old, err := b.find(c.Decision)
 		if err != nil {
@@ -235,8 +235,8 @@ func (a *acting) bringDecisionAlong(t, before *Thread, d *Draft, topic string) b
 		if len(d.Choices) > 0 && len(before.Options) > 0 {
 			next.Among = before.optionLabels()
 		}
-		return a.decideOn(b, id, message, next)
-	}})
+		return a.decideOn(b, a.Thread(id), message, next)
+	})
 	return true
 }
 

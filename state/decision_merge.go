@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
-	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // renumbering has the new id of each decision whose id clashed. No new id is
@@ -126,21 +123,15 @@ func (s *Store) renumberSession(id string, moved renumbering) error {
 
 // rewrite saves the file at path if change reports that it changed it. One that is missing or damaged is left alone.
 func rewrite[T document](path string, file T, change func(T) bool) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	err := load(path, file)
+	_, undecodable := errors.AsType[*FileError](err)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), undecodable && !isNewer(err):
 		return nil
-	} else if err != nil {
+	case err != nil || !change(file):
 		return err
 	}
-	if err := decode(path, data, file); isNewer(err) {
-		return err
-	} else if err != nil || !change(file) {
-		return nil
-	}
-	if err := encode(file, func(data []byte) error { return atomicfile.WriteLocked(path, data, "") }); err != nil {
-		return refusal.NotSaved(err)
-	}
-	return nil
+	return save(path, file)
 }
 
 func (r renumbering) threads(threads []*Thread) (changed bool) {

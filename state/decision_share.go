@@ -3,9 +3,6 @@ package state
 import (
 	"cmp"
 	"slices"
-
-	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
-	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // A repository has one file of decisions. An older home can hold two other kinds, both named after a
@@ -127,10 +124,7 @@ func (s *Store) mergeDecisions(found *misplaced) error {
 			return err
 		}
 	}
-	if err := atomicfile.Remove(s.decisionsPath(m.dir)); err != nil {
-		return refusal.NotSaved(err)
-	}
-	return nil
+	return removeFiles(s.decisionsPath(m.dir))
 }
 
 // sessionsNumberedBy returns, sorted, the sessions that cite decisions by the ids in m. Those of a

@@ -127,6 +127,6 @@ func (s *Store) updateIf(ref Ref, has func(*Thread) bool, rules func(*tx)) error
 	if err != nil || !slices.ContainsFunc(session.Threads, has) {
 		return err
 	}
-	_, err = s.update(ref, func(x *tx) error { rules(x); return nil })
+	_, err = s.amend(ref, rules)
 	return err
 }

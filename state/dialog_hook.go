@@ -265,19 +265,15 @@ func (p *Posting) Deliver(answers []DialogAnswer, gave []string, give func() err
 // HandBack is for a hook that hid the client's dialog, and now lets it show. A plan stays open for
 // comments. Questions are closed, and what the person had sent goes to the agent as any feedback does.
 func (p *Posting) HandBack() error {
-	_, err := p.store.update(p.Session.Ref, func(x *tx) error {
+	_, err := p.store.amend(p.Session.Ref, func(x *tx) {
 		for _, t := range x.ofHook(p.hook) {
 			t = x.touchThread(t)
 			t.Dialog.Hook = ""
-			handedBack := t.handsBack()
 			x.dropEchoes(t, Message{Choices: []string{UseDialog}})
-			if t.Dialog.Kind == QuestionDialog && (handedBack || t.Unanswered()) {
-				x.tell(t, "Left to the agent's own dialog.")
-				t.Status = Resolved
-				t.Rev++ // A draft stays, and is held until the person has seen this.
+			if t.Dialog.Kind == QuestionDialog && (t.handsBack() || t.Unanswered()) {
+				x.dismiss(t, "Left to the agent's own dialog.")
 			}
 		}
-		return nil
 	})
 	return err
 }
@@ -289,13 +285,12 @@ func (p *Posting) Close() error {
 		return nil
 	}
 	defer p.release()
-	_, err := p.store.update(p.Session.Ref, func(x *tx) error {
+	_, err := p.store.amend(p.Session.Ref, func(x *tx) {
 		for _, t := range x.Threads {
 			if t.Dialog.Hook == p.hook {
 				x.withdraw(t)
 			}
 		}
-		return nil
 	})
 	return err
 }
@@ -315,8 +310,13 @@ func (x *tx) withdraw(t *Thread) {
 	t = x.touchThread(t)
 	t.Dialog.Hook = ""
 	if t.Unanswered() {
-		x.tell(t, "Withdrawn: the dialog was closed without an answer.")
-		t.Status = Resolved
-		t.Rev++ // A draft stays, and is held until the person has seen this.
+		x.dismiss(t, "Withdrawn: the dialog was closed without an answer.")
 	}
+}
+
+// dismiss resolves a thread whose dialog no longer takes an answer from here, and says why.
+func (x *tx) dismiss(t *Thread, why string) {
+	x.tell(t, why)
+	t.Status = Resolved
+	t.Rev++ // A draft stays, and is held until the person has seen this.
 }

@@ -2,8 +2,6 @@ package state
 
 import (
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
@@ -13,15 +11,7 @@ import (
 var noDrafts = &Drafts{Format: presentFormat}
 
 func (s *Store) readDrafts(session string) (*Drafts, error) {
-	path := s.home.Drafts(session + ".json")
-	drafts, err := s.drafts.Read(path, func(data []byte) (*Drafts, error) {
-		d := new(Drafts)
-		return d, decode(path, data, d)
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return noDrafts, nil
-	}
-	return drafts, err
+	return loadCached(&s.drafts, s.home.Drafts(session+".json"), noDrafts)
 }
 
 func (s *Store) writeDrafts(session *Session, d *Drafts) error {
@@ -30,10 +20,7 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 	// After a send there is mostly nothing left. The session lists what it took,
 	// so the removal need not be durable, and the waiting agent gets the lock sooner.
 	if old, err := s.readDrafts(session.ID); err == nil && d.empty() && d.Rev <= session.DraftRev {
-		if left, _ := old.unsent(session); left.empty() && os.Remove(path) == nil {
-			return nil
-		}
-		if old == noDrafts {
+		if left, _ := old.unsent(session); left.empty() && os.Remove(path) == nil || old == noDrafts {
 			return nil
 		}
 	}

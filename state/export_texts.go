@@ -41,11 +41,11 @@ func (t *Thread) editPlaces(change func(p *Place, c *Comment)) {
 		change(&t.PostedLines[i], new(Comment))
 	}
 	for i := range t.Messages {
-		comments := slices.Clone(t.Messages[i].Comments)
-		for j := range comments {
-			change(&comments[j].Place, &comments[j])
+		m := &t.Messages[i]
+		m.Comments = slices.Clone(m.Comments)
+		for j := range m.Comments {
+			change(&m.Comments[j].Place, &m.Comments[j])
 		}
-		t.Messages[i].Comments = comments
 	}
 }
 

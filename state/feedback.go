@@ -119,11 +119,7 @@ func (t *Thread) recipients() []string {
 	if len(t.Questions) == 0 {
 		return []string{t.Asker}
 	}
-	ids := make([]string, len(t.Questions))
-	for i, q := range t.Questions {
-		ids[i] = q.ID
-	}
-	return ids
+	return mapped(t.Questions, func(q Question) string { return q.ID })
 }
 
 // record adds f once for each recipient, or for the next agent to call if

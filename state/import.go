@@ -214,8 +214,7 @@ func (im *importing) moved(from *Thread) *Thread {
 	return t
 }
 
-// ThreadLink matches the address of [a link](thread:T7), and the label too if that is an id.
-// ThreadLink matches a link to a thread. Its groups are the label, if that is an id, and the thread's name.
+// ThreadLink matches the address of [a link](thread:T7). Its groups are the label, if that is an id, and the thread's name.
 var ThreadLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\[(T\d+)\]\(|\b)thread:([\w-]+)`) })
 
 // relink points links at the threads' new ids. A bare T1 is left as it was

@@ -51,6 +51,11 @@ func (in *input) text(what, s string) string {
 	return strings.ToValidUTF8(s, "\uFFFD")
 }
 
+// typed is text for what a person or a teammate wrote, whose lines may end in CRLF.
+func (in *input) typed(what, s string) string {
+	return in.text(what, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
 // lines returns list as lines, without blanks and repeats.
 func (in *input) lines(what string, list []string) []string {
 	if len(list) > maxList {

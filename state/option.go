@@ -59,18 +59,12 @@ func (t *Thread) Converged() bool { return t.optionWith(Selected) != nil }
 func (t *Thread) Recommendation() *Option { return t.optionWith(Recommended) }
 
 func (t *Thread) optionWith(status OptionStatus) *Option {
-	if i := slices.IndexFunc(t.Options, func(o Option) bool { return o.Status == status }); i >= 0 {
-		return &t.Options[i]
-	}
-	return nil
+	return firstWhere(t.Options, func(o Option) bool { return o.Status == status })
 }
 
 // Option returns the option with that id, or nil.
 func (t *Thread) Option(id OptionID) *Option {
-	if i := slices.IndexFunc(t.Options, func(o Option) bool { return o.ID == id }); i >= 0 {
-		return &t.Options[i]
-	}
-	return nil
+	return firstWhere(t.Options, func(o Option) bool { return o.ID == id })
 }
 
 // labelled returns the newest option with that label in any letter case, or nil.
@@ -88,10 +82,7 @@ func (t *Thread) unknownOption(ref string) error {
 	if len(t.Options) == 0 {
 		return notFound("There is no option %s: %s has no options.", clip(ref), t.ID)
 	}
-	valid := make([]string, len(t.Options))
-	for i, o := range t.Options {
-		valid[i] = fmt.Sprintf("%s '%s'", o.ID, clip(o.Label))
-	}
+	valid := mapped(t.Options, func(o Option) string { return fmt.Sprintf("%s '%s'", o.ID, clip(o.Label)) })
 	return notFound("There is no option %s. Valid ones: %s.", clip(ref), strings.Join(valid, ", "))
 }
 

@@ -6,9 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
-	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Scope is where a preference is set.
@@ -52,14 +49,11 @@ func (f *preferencesFile) values() [len(preferenceNames)]*string {
 
 // readPreferences reads the file of exactly that directory, or for "" the global one.
 func (s *Store) readPreferences(project string) (*preferencesFile, error) {
-	f, path := &preferencesFile{Format: presentFormat, Project: project}, s.preferencesPath(project)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return f, nil
-	} else if err != nil {
+	f := &preferencesFile{Format: presentFormat, Project: project}
+	if err := load(s.preferencesPath(project), f); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return f, decode(path, data, f)
+	return f, nil
 }
 
 func (s *Store) preferencesPath(project string) string {
@@ -155,7 +149,7 @@ func (s *Store) movePreferences(from, to string) error {
 		return err
 	}
 	f.Project = to
-	if err := s.savePreferences(to, f); err != nil {
+	if err := save(s.preferencesPath(to), f); err != nil {
 		return err
 	}
 	return removeFiles(s.preferencesPath(from))
@@ -176,12 +170,5 @@ func (s *Store) writePreferences(project string, values map[string]string) error
 		}
 		*f.values()[i] = value
 	}
-	return s.savePreferences(project, f)
-}
-
-func (s *Store) savePreferences(project string, f *preferencesFile) error {
-	if err := encode(f, func(data []byte) error { return atomicfile.WriteLocked(s.preferencesPath(project), data, "") }); err != nil {
-		return refusal.NotSaved(err)
-	}
-	return nil
+	return save(s.preferencesPath(project), f)
 }

@@ -80,8 +80,8 @@ func (r Review) Name() string {
 	return cmp.Or(r.File, "a document")
 }
 
-// IsMarkdown goes by a file's name. A document that was handed over has none, and is Markdown.
 // IsMarkdown reports whether the review is of a document that is drawn as Markdown.
+// It goes by a file's name. A document that was handed over has none, and is Markdown.
 func (r Review) IsMarkdown() bool {
 	return r.Diff == "" && (r.File == "" || repo.IsMarkdown(r.File))
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,10 +63,7 @@ func (t *Thread) verdict() Reply {
 
 // AnsweredRound returns the number of the round that the person's answer is for or, without one, of the latest.
 func (t *Thread) AnsweredRound() int {
-	if r := t.verdict(); r.Round > 0 {
-		return r.Round
-	}
-	return len(t.Review.Rounds)
+	return cmp.Or(t.verdict().Round, len(t.Review.Rounds))
 }
 
 // approvedRound returns the number of the round that the person's present answer approves, or 0.
@@ -124,7 +122,7 @@ func (ts *Texts) nameDifferences(session *Session, due []Notice) {
 	for i, n := range due {
 		if t := session.Thread(n.Thread); n.Session == session.ID && n.Prints < maxPrints && n.ForRound == "" && n.approves(t) {
 			paths, err := ts.Differences(session.Project, t)
-			due[i].Differs = fewOf(paths, mostDiffering)
+			due[i].Differs = fewFiles(paths, mostDiffering)
 			if err != nil {
 				due[i].Differs = "perhaps all, since the files cannot be compared now"
 			}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/repo"
-	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Differences returns the files that are no longer as the latest round of t has them. It runs git, and writes nothing.
@@ -42,10 +42,7 @@ func (ts *Texts) differencesFromText(t *Thread, now *Subject) []string {
 	} else if now.files == nil {
 		return []string{now.review.File}
 	}
-	var paths []string
-	for _, f := range betweenRounds(ts.roundSource(t, t.Round()), filesSource(now.files.Name(), now.files)) {
-		paths = append(paths, f.Path())
-	}
+	paths := mapped(betweenRounds(ts.roundSource(t, t.Round()), filesSource(now.files.Name(), now.files)), (*diff.File).Path)
 	for _, l := range now.files.LeftOut {
 		if !slices.ContainsFunc(t.Round().LeftOut, func(line string) bool { return strings.HasPrefix(line, l.Path+": ") }) {
 			paths = append(paths, l.Path)
@@ -67,12 +64,4 @@ func (ts *Texts) repeats(t *Thread, subject *Subject) bool {
 		return subject.files.Repeats(last.files)
 	}
 	return last.Diff != nil && len(ts.differencesFromText(t, subject)) == 0
-}
-
-// fewOf names at most that many files, and counts the rest.
-func fewOf(paths []string, most int) string {
-	if len(paths) > most {
-		return strings.Join(paths[:most], ", ") + " and " + text.Count(len(paths)-most, "other file")
-	}
-	return strings.Join(paths, ", ")
 }

@@ -85,7 +85,7 @@ func driftSentence(paths []string, err error) string {
 	case len(paths) == 1:
 		return paths[0] + " has changed since this round."
 	case len(paths) > 1:
-		return fewOf(paths, 2) + " have changed since this round."
+		return fewFiles(paths, 2) + " have changed since this round."
 	}
 	return ""
 }

@@ -106,10 +106,7 @@ func (s *Session) unknownThread(id ThreadID) error {
 }
 
 func (s *Session) asker(id string) *Asker {
-	if i := slices.IndexFunc(s.Askers, func(a Asker) bool { return a.ID == id }); i >= 0 {
-		return &s.Askers[i]
-	}
-	return nil
+	return firstWhere(s.Askers, func(a Asker) bool { return a.ID == id })
 }
 
 // clone copies all but the threads themselves, which are copied as they are edited.

@@ -105,11 +105,7 @@ func successor(was *diff.File, earlier, later *Source) *diff.File {
 		}
 	}
 	// Nothing records a rename between two new files. They are one if most of their lines are.
-	contents := make([]string, len(made))
-	for i, f := range made {
-		contents[i] = newText(f)
-	}
-	for i := range diff.Renames([]string{newText(was)}, contents) {
+	for i := range diff.Renames([]string{newText(was)}, mapped(made, newText)) {
 		return made[i]
 	}
 	return atItsPath

@@ -10,9 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-
-	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
-	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Old resolved threads leave the session's file, so that a year-old project is
@@ -37,15 +34,7 @@ func (v *volume) check() error { return checkThreads(v.Threads, math.MaxInt) }
 
 // readVolume returns a volume that is shared, and must not be changed.
 func (s *Store) readVolume(session string, n int) (*volume, error) {
-	path := s.home.Volume(session, n)
-	v, err := s.volumes.Read(path, func(data []byte) (*volume, error) {
-		v := new(volume)
-		return v, decode(path, data, v)
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return &volume{Format: presentFormat}, nil
-	}
-	return v, err
+	return loadCached(&s.volumes, s.home.Volume(session, n), &volume{Format: presentFormat})
 }
 
 // volumeNumbers returns the numbers of a session's volumes, in order.
@@ -164,8 +153,8 @@ func (x *tx) archiveOld() error {
 		}
 		v.Threads = append(slices.DeleteFunc(slices.Clone(v.Threads), func(t *Thread) bool { return moved[t.ID] }), volumes[n]...)
 		slices.SortFunc(v.Threads, byID)
-		if err := encode(v, func(data []byte) error { return atomicfile.WriteLocked(x.store.home.Volume(x.ID, n), data, "") }); err != nil {
-			return refusal.NotSaved(err)
+		if err := save(x.store.home.Volume(x.ID, n), v); err != nil {
+			return err
 		}
 	}
 	if len(moved) > 0 {
@@ -241,11 +230,10 @@ func (s *Store) CloseSession(ref Ref) error {
 
 // ReopenSession brings a closed session back, and does nothing to any other.
 func (s *Store) ReopenSession(ref Ref) error {
-	_, err := s.update(ref, func(x *tx) error {
+	_, err := s.amend(ref, func(x *tx) {
 		if !x.Closed.IsZero() {
 			x.touch()
 		}
-		return nil
 	})
 	return err
 }

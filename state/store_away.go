@@ -13,10 +13,7 @@ import (
 
 // markAway must come before the session is closed, under its lock.
 func (s *Store) markAway(ref Ref) error {
-	if err := atomicfile.Write(s.home.Away(ref.ID), []byte(ref.Project), 0o600); err != nil {
-		return refusal.NotSaved(err)
-	}
-	return nil
+	return refusal.NotSaved(atomicfile.Write(s.home.Away(ref.ID), []byte(ref.Project), 0o600))
 }
 
 // reopenReturned reopens the marked sessions whose ids start with prefix and whose directories are back.
@@ -27,16 +24,15 @@ func (s *Store) reopenReturned(prefix string) {
 			continue
 		}
 		// After a failure the mark stays, and the next look tries again.
-		_, _ = s.update(Ref{ID: id}, func(x *tx) error {
+		_, _ = s.amend(Ref{ID: id}, func(x *tx) {
 			if !s.returned(id) {
-				return nil // The person has just closed it for good.
+				return // The person has just closed it for good.
 			}
 			if !x.Closed.IsZero() {
 				x.edit()
 				x.Closed = time.Time{}
 			}
 			x.then = func() error { return removeFiles(s.home.Away(id)) }
-			return nil
 		})
 	}
 }

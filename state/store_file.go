@@ -3,9 +3,13 @@ package state
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"sync"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -75,6 +79,35 @@ func decode(path string, data []byte, into document) error {
 		return &FileError{Path: path, Newer: errors.Is(err, jsonfile.ErrNewer), Cause: err}
 	}
 	return nil
+}
+
+// load reads and decodes the file at path.
+func load(path string, into document) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return decode(path, data, into)
+}
+
+// loadCached returns the file at path, or missing if there is none. It is shared, and must not be changed.
+func loadCached[T any, P interface {
+	*T
+	document
+}](cache *jsonfile.Cache[P], path string, missing P) (P, error) {
+	file, err := cache.Read(path, func(data []byte) (P, error) {
+		file := P(new(T))
+		return file, decode(path, data, file)
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return missing, nil
+	}
+	return file, err
+}
+
+// save replaces the file at path, whose lock must be held.
+func save(path string, file document) error {
+	return refusal.NotSaved(encode(file, func(data []byte) error { return atomicfile.WriteLocked(path, data, "") }))
 }
 
 // encode lends use the bytes of a file.

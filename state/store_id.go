@@ -1,8 +1,6 @@
 package state
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"path/filepath"
 	"strings"
 )
@@ -10,12 +8,11 @@ import (
 // sessionID is the same for the same project and name, which keeps URLs stable.
 // With no name it also names the project's own files.
 func sessionID(project, name string) string {
-	sum := sha256.Sum256([]byte(project + "\x00" + strings.ToLower(name)))
 	id := idPrefix(project)
 	if s := Slug(name); s != "" {
 		id += s + "-"
 	}
-	return id + hex.EncodeToString(sum[:3])
+	return id + hash(project+"\x00"+strings.ToLower(name), 3)
 }
 
 // ProjectLock names a lock that each project has of its own.

@@ -86,9 +86,7 @@ func (n *needs) doubt(path string, err error) {
 	} else if errors.As(err, new(*FileError)) {
 		doubt = path + " is damaged"
 	}
-	if !slices.Contains(n.doubts, doubt) {
-		n.doubts = append(n.doubts, doubt)
-	}
+	n.doubts = including(n.doubts, doubt)
 	h := n.store.home
 	n.anyAsker = n.anyAsker || slices.ContainsFunc([]string{h.Sessions(), h.Archive()}, func(dir string) bool {
 		return path == dir || filepath.Dir(path) == dir

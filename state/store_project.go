@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -12,6 +13,11 @@ import (
 
 // asStored returns a path as it comes back from JSON.
 func asStored(path string) string { return string([]rune(path)) }
+
+// storedAs reports whether stored is what JSON makes of path, which need not be UTF-8.
+func storedAs(stored, path string) bool {
+	return stored == path || slices.Equal([]rune(stored), []rune(path))
+}
 
 // lossy reports whether JSON changes a path, or may have changed it.
 func lossy(path string) bool { return strings.ContainsRune(path, utf8.RuneError) }

@@ -40,10 +40,7 @@ func (s *Store) Check() []Damage {
 	for _, dir := range []string{s.home.Sessions(), s.home.Archive()} {
 		for _, id := range names(dir, "", ".json") {
 			path := filepath.Join(dir, id+".json")
-			data, err := os.ReadFile(path)
-			if err == nil {
-				_, err = decodeSession(path, data)
-			}
+			_, _, err := loadSession(path)
 			note(path, err)
 			for _, name := range names(s.home.Archive(id), "", ".json") {
 				if n, err := strconv.Atoi(name); err == nil {
@@ -59,22 +56,12 @@ func (s *Store) Check() []Damage {
 	}
 	for _, id := range names(s.home.Decisions(), "", ".json") {
 		path := s.home.Decisions(id + ".json")
-		data, err := os.ReadFile(path)
-		if b := new(decisionFile); err == nil {
-			err = decode(path, data, b)
-		}
-		note(path, err)
+		note(path, load(path, new(decisionFile)))
 	}
-	preferences := []string{s.home.GlobalPreferences()}
+	note(s.home.GlobalPreferences(), load(s.home.GlobalPreferences(), new(preferencesFile)))
 	for _, id := range names(s.home.ProjectPreferences(), "", ".json") {
-		preferences = append(preferences, s.home.ProjectPreferences(id+".json"))
-	}
-	for _, path := range preferences {
-		data, err := os.ReadFile(path)
-		if f := new(preferencesFile); err == nil {
-			err = decode(path, data, f)
-		}
-		note(path, err)
+		path := s.home.ProjectPreferences(id + ".json")
+		note(path, load(path, new(preferencesFile)))
 	}
 	return found
 }
@@ -85,7 +72,10 @@ func (s *Store) backupOf(e FileError) ([]byte, *Session, error) {
 	if dir := filepath.Dir(e.Path); e.Newer || dir != s.home.Sessions() && dir != s.home.Archive() {
 		return nil, nil, refused("%s has no backup to go back to.", e.Path)
 	}
-	path := s.home.Backups(filepath.Base(e.Path))
+	return loadSession(s.home.Backups(filepath.Base(e.Path)))
+}
+
+func loadSession(path string) ([]byte, *Session, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
@@ -106,12 +96,12 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 		return "", err
 	}
 	defer unlock()
-	damaged, err := os.ReadFile(d.Path)
-	if err != nil {
+	damaged, _, err := loadSession(d.Path)
+	e, undecodable := errors.AsType[*FileError](err)
+	if err != nil && !undecodable {
 		return "", err
 	}
-	_, err = decodeSession(d.Path, damaged)
-	if e := new(FileError); !errors.As(err, &e) || e.Newer {
+	if err == nil || e.Newer {
 		return "", refused("%s is not damaged any more, and is left as it is.", d.Path)
 	}
 	kept = s.home.Backups(strings.TrimSuffix(filepath.Base(d.Path), ".json") + time.Now().UTC().Format(".20060102-150405.000") + ".damaged")

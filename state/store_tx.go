@@ -69,6 +69,14 @@ func (s *Store) update(ref Ref, rules func(*tx) error) (*Session, error) {
 	return x.Session, nil
 }
 
+// amend is update for rules that never refuse.
+func (s *Store) amend(ref Ref, rules func(*tx)) (*Session, error) {
+	return s.update(ref, func(x *tx) error {
+		rules(x)
+		return nil
+	})
+}
+
 func (x *tx) edited() bool { return x.Session != x.before }
 
 // edit makes the session's own fields safe to change.

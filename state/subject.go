@@ -98,19 +98,7 @@ func (s *Subject) leftOut() []string {
 	if s.files == nil {
 		return nil
 	}
-	var lines []string
-	for _, l := range s.files.LeftOut {
-		lines = append(lines, l.String())
-	}
-	return atMost(lines, "And %s.")
-}
-
-// atMost keeps a list of files short enough for a session's file. Its last item then counts the rest, in that format.
-func atMost(files []string, format string) []string {
-	if rest := len(files) - maxList; rest > 0 {
-		return append(files[:maxList:maxList], fmt.Sprintf(format, text.Count(rest, "other file")))
-	}
-	return files
+	return atMost(mapped(s.files.LeftOut, tree.LeftOut.String), "And %s.")
 }
 
 // GivenSubject takes the bytes that are handed over: a patch, or else Markdown.
@@ -183,11 +171,15 @@ func (s *Subject) same(t *Thread) bool {
 
 // ReadWithin reads a document whose path is held to the project, its work trees and the saved plans, as an agent's is.
 func (ts *Texts) ReadWithin(project, path string) (*Subject, error) {
-	found, err := ts.roots(project).Find(path)
+	return readWithin(ts.roots(project), path)
+}
+
+func readWithin(roots repo.Roots, path string) (*Subject, error) {
+	found, err := roots.Find(path)
 	if err != nil {
 		return nil, err
 	}
-	return ReadFile(project, found)
+	return ReadFile(roots.Project, found)
 }
 
 // ReadNamed reads what a person typed into a view's one field: a file, or else changes. Nothing at all means what is

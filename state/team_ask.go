@@ -48,8 +48,7 @@ func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
 		return nil, tooLarge("The question with its context is %d bytes; the limit is 64 KiB. Shorten it.", size)
 	}
 	var in input
-	tidy := func(text string) string { return TrimText(in.text("The text", strings.ReplaceAll(text, "\r\n", "\n"))) }
-	a.Question, a.Context, a.Name = strings.TrimSpace(tidy(a.Question)), tidy(a.Context), text.OneLine(a.Name)
+	a.Question, a.Context, a.Name = strings.TrimSpace(in.typed("The text", a.Question)), TrimText(in.typed("The text", a.Context)), text.OneLine(a.Name)
 	a.Options = in.lines("options", a.Options)
 	if a.Question == "" {
 		in.fail(invalid("The question is empty. Say what you need decided."))

@@ -103,15 +103,14 @@ func (d *Desk) Reply(id, words string) (asked Asked, late bool, err error) {
 		return Asked{}, false, tooLarge("The reply is %d bytes; the limit is 64 KiB. Shorten it.", len(words))
 	}
 	var in input
-	words = TrimText(in.text("The reply", strings.ReplaceAll(words, "\r\n", "\n")))
+	words = TrimText(in.typed("The reply", words))
 	if words == "" {
 		in.fail(invalid("The reply is empty. Say what the lead asked for."))
 	}
 	if in.err != nil {
 		return Asked{}, false, in.err
 	}
-	var written *tx
-	var thread ThreadID
+	asked.ID = id
 	err = d.write(func(x *tx) error {
 		t, i, err := d.store.question(x.Session, id)
 		if err != nil {
@@ -131,14 +130,14 @@ func (d *Desk) Reply(id, words string) (asked Asked, late bool, err error) {
 			t.ask()
 			t.Rev++ // A staged answer was written without these words.
 			x.Posted = x.now
-			written, thread = x, t.ID
+			asked.Session, asked.Thread = x.Session, t
 		}
 		return nil
 	})
-	if err != nil || written == nil {
+	if err != nil {
 		return Asked{ID: id}, late, err
 	}
-	return Asked{ID: id, Session: written.Session, Thread: written.Thread(thread)}, false, nil
+	return asked, late, nil
 }
 
 // toldSinceReply reports whether the asker has been handed something new since

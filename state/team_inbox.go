@@ -53,11 +53,10 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	d := &Desk{store: s, ref: TeamSession(project), changed: make(chan struct{})}
 	// The session is made now, so that the lead can open it before anyone has asked.
 	var err error
-	d.latest, err = s.update(d.ref, func(x *tx) error {
+	d.latest, err = s.amend(d.ref, func(x *tx) {
 		if !x.Exists() || !x.Closed.IsZero() {
 			x.touch()
 		}
-		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -208,22 +207,17 @@ func (d *Desk) Ask(ask Ask) (Asked, error) {
 		return Asked{}, err
 	}
 	var asked Asked
-	var thread ThreadID
-	var written *tx
 	err = d.write(func(x *tx) error {
 		q.consult(d.decisions()) // A send may have corrected one while this waited for the lock.
 		before := x.LastThread
 		t, id, err := q.file(x, &d.automatic)
 		if asked.ID = id; err == nil && x.LastThread > before && t.Unanswered() {
-			thread, written = t.ID, x
+			asked.Session, asked.Thread = x.Session, t
 		}
 		return err
 	})
 	if err != nil {
 		return Asked{}, err
-	}
-	if written != nil {
-		asked.Session, asked.Thread = written.Session, written.Thread(thread)
 	}
 	return asked, nil
 }

@@ -67,11 +67,7 @@ func (t *Thread) Askers() []string {
 	if len(t.Questions) == 0 {
 		return t.AskedBy
 	}
-	names := make([]string, len(t.Questions))
-	for i, q := range t.Questions {
-		names[i] = cmp.Or(q.From, unnamed)
-	}
-	return names
+	return mapped(t.Questions, func(q Question) string { return cmp.Or(q.From, unnamed) })
 }
 
 // Told counts the teammates who have been handed all that the person has sent here.

@@ -147,10 +147,8 @@ type Message struct {
 
 // Answered returns when the person last sent something here, or the zero time.
 func (t *Thread) Answered() time.Time {
-	for _, m := range slices.Backward(t.Messages) {
-		if m.By == PersonSide {
-			return m.At
-		}
+	if n := t.spoken(); n > 0 {
+		return t.Messages[n-1].At
 	}
 	return time.Time{}
 }

@@ -46,10 +46,7 @@ func (s *Store) writeWorktree(record worktreeRecord) error {
 	if err == nil {
 		err = atomicfile.Write(s.home.Worktrees(projectFile(record.Project)), data, 0o600)
 	}
-	if err != nil {
-		return refusal.NotSaved(err)
-	}
-	return nil
+	return refusal.NotSaved(err)
 }
 
 // noteWorktree is [Store.Whereabouts] that also records them, if the project is a worktree.
@@ -154,11 +151,6 @@ func projectNamedIn(path string) string {
 			return project
 		}
 	}
-}
-
-// storedAs reports whether stored is what JSON makes of path, which need not be UTF-8.
-func storedAs(stored, path string) bool {
-	return stored == path || slices.Equal([]rune(stored), []rune(path))
 }
 
 // Strays returns the directories that are gone, are of no known repository, are

@@ -97,17 +97,17 @@ func (b *branches) nearestBase(merging string) (string, error) {
 		return "", refusal.New(refusal.ErrNotFound,
 			"The repository has no default branch: no remote's HEAD, main, master or trunk. Give a range, such as develop...HEAD.")
 	}
-	nearest, fewest := "", 0
+	best, fewest := "", 0
 	for _, ref := range bases {
 		count, err := query(b.root, "rev-list", "--count").line("HEAD", cmp.Or(merging, "HEAD"), "^"+ref)
 		if err != nil {
 			return "", err
 		}
-		if n, _ := strconv.Atoi(count); nearest == "" || n < fewest {
-			nearest, fewest = ref, n
+		if n, _ := strconv.Atoi(count); best == "" || n < fewest {
+			best, fewest = ref, n
 		}
 	}
-	return nearest, nil
+	return best, nil
 }
 
 func (b *branches) wasPushedTo(ref string, own history) bool {

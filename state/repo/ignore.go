@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // Unignored returns the files under dir, in a work tree, that git does not ignore,
@@ -14,7 +13,7 @@ func Unignored(dir string) ([]string, error) {
 	// Git applies no rule to a tracked file. An index that does not exist tracks none.
 	list.environment = []string{"GIT_INDEX_FILE=" + filepath.Join(os.TempDir(), "yourcall-"+rand.Text())}
 	out, err := list.run()
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+	return splitNames(out), err
 }
 
 // Ignored reports whether git ignores a path, which starts from the root of the work tree top.

@@ -46,13 +46,12 @@ func jjWorkspace(dir string) string {
 	if dir == "" || err != nil {
 		return ""
 	}
-	for ; !isWorkTree(root); root = filepath.Dir(root) {
-		if info, err := os.Stat(filepath.Join(root, ".jj")); err == nil && info.IsDir() {
-			return root
-		}
-		if root == filepath.Dir(root) {
-			break
-		}
+	root = nearest(root, func(dir string) bool {
+		info, err := os.Stat(filepath.Join(dir, ".jj"))
+		return err == nil && info.IsDir() || isWorkTree(dir)
+	})
+	if isWorkTree(root) {
+		return ""
 	}
-	return ""
+	return root
 }

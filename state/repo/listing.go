@@ -2,6 +2,7 @@ package repo
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -169,7 +170,7 @@ func (r *Reader) Intended() ([]string, error) {
 }
 
 func (r *Reader) differences(command string, args ...string) (map[string]Pair, error) {
-	list, err := r.query(append(append(append([]string{command}, rawOptions...), args...), "--")...).run()
+	list, err := r.query(slices.Concat([]string{command}, rawOptions, args, []string{"--"})...).run()
 	entry := func(mode, id string) Entry {
 		if mode == "000000" {
 			return Entry{}

@@ -3,6 +3,7 @@
 package repo
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,14 +19,7 @@ func Project(dir string) (string, error) {
 	if info, statErr := os.Stat(abs); err != nil || statErr != nil || !info.IsDir() {
 		return "", refusal.New(refusal.ErrInvalid, "%q is not a directory. Give the project's directory.", dir)
 	}
-	for root := abs; ; root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
-			return root, nil
-		}
-		if root == filepath.Dir(root) {
-			return abs, nil
-		}
-	}
+	return cmp.Or(nearest(abs, func(root string) bool { return exists(root, ".git") }), abs), nil
 }
 
 // Branch returns the project's git branch, the short commit if it is detached,

@@ -25,7 +25,7 @@ func Open(s Scope) (*Reader, error) {
 	r.settings = []string{"core.trustCtime=true", "core.checkStat=default"}
 	err := r.divertLFS()
 	// In a sparse checkout, git may store trees when it only reads the index.
-	if _, whole := os.Stat(filepath.Join(gitDir(s.Root), "info", "sparse-checkout")); whole == nil {
+	if exists(gitDir(s.Root), "info", "sparse-checkout") {
 		err = cmp.Or(err, r.divertObjects())
 	}
 	if err != nil {
@@ -68,7 +68,7 @@ func (r *Reader) scratch(name string) (string, error) {
 
 // divertLFS is for the filter of Git LFS, which stores each changed file that git reads through it.
 func (r *Reader) divertLFS() error {
-	if _, err := os.Stat(filepath.Join(CommonDir(r.Root), "lfs")); err != nil {
+	if !exists(CommonDir(r.Root), "lfs") {
 		return nil
 	}
 	storage, err := r.scratch("lfs")

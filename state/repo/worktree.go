@@ -20,16 +20,10 @@ func CommonDir(root string) string {
 	if common := readPointer(dir, "commondir"); common != "" {
 		return common
 	}
-	if _, err := os.Stat(dir); err != nil && isBare(root) {
+	if !exists(dir) && exists(root, "HEAD") && exists(root, "objects") { // A bare repository.
 		return root
 	}
 	return dir
-}
-
-func isBare(dir string) bool {
-	_, noHead := os.Stat(filepath.Join(dir, "HEAD"))
-	_, noObjects := os.Stat(filepath.Join(dir, "objects"))
-	return noHead == nil && noObjects == nil
 }
 
 // readPointer returns the path that one of git's small files holds, or "" if there is no such file.
@@ -87,13 +81,24 @@ func workTree(dir string) string {
 		}
 		return ""
 	}
-	for !isWorkTree(root) {
-		if root == filepath.Dir(root) {
+	return nearest(root, isWorkTree)
+}
+
+// nearest returns the first that passes of dir and the directories around it, or "".
+func nearest(dir string, passes func(dir string) bool) string {
+	for !passes(dir) {
+		if dir == filepath.Dir(dir) {
 			return ""
 		}
-		root = filepath.Dir(root)
+		dir = filepath.Dir(dir)
 	}
-	return root
+	return dir
+}
+
+// exists follows a link.
+func exists(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
 }
 
 // isWorkTree passes over a .git directory that holds no repository, as git does.

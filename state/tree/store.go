@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -107,7 +106,7 @@ func (s *State) Save() error {
 	files[listName(list)+ListSuffix] = list
 	err := s.store.Put(files)
 	if err == nil {
-		s.unsaved.forget(slices.Collect(maps.Keys(files))...)
+		s.unsaved.byHash.Clear()
 	}
 	return err
 }

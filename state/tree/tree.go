@@ -7,6 +7,7 @@ package tree
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/diff"
@@ -95,13 +96,7 @@ func (s *State) sides() map[string]File {
 }
 
 // paths returns every path that the state knows.
-func (s *State) paths() []string {
-	var paths []string
-	for path := range s.sides() {
-		paths = append(paths, path)
-	}
-	return paths
-}
+func (s *State) paths() []string { return slices.Collect(maps.Keys(s.sides())) }
 
 // Repeats reports whether s holds the same changes as an earlier state.
 func (s *State) Repeats(earlier *State) bool {

@@ -132,9 +132,7 @@ func replace(f *os.File, path string, data []byte, backup string, sync func(*os.
 	if err == nil {
 		err = sync(f)
 	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
+	err = cmp.Or(err, f.Close())
 	if err == nil {
 		if backup != "" {
 			keep(path, backup)

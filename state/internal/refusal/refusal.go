@@ -26,7 +26,10 @@ func (r refusal) Unwrap() error { return r.kind }
 // New returns an error of that kind, whose text is whole sentences for a person or a model.
 func New(kind error, format string, a ...any) error { return refusal{kind, fmt.Sprintf(format, a...)} }
 
-// NotSaved is a write that the system refused.
+// NotSaved is a write that the system refused. It is nil for nil.
 func NotSaved(err error) error {
+	if err == nil {
+		return nil
+	}
 	return fmt.Errorf("Nothing was saved: %w. Check the disk's space and permissions, and try again.", err)
 }

@@ -1,0 +1,55 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
+)
+
+// mapped returns what f makes of each item, or nil if there is none.
+func mapped[T, U any](list []T, f func(T) U) []U {
+	results := slices.Grow([]U(nil), len(list))
+	for _, item := range list {
+		results = append(results, f(item))
+	}
+	return results
+}
+
+// firstWhere points to the first item that passes, or is nil.
+func firstWhere[T any](list []T, passes func(T) bool) *T {
+	if i := slices.IndexFunc(list, passes); i >= 0 {
+		return &list[i]
+	}
+	return nil
+}
+
+// including returns list with item at its end, unless it has that already. The list may be shared.
+func including[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(slices.Clip(list), item)
+}
+
+// fewOf names at most that many, and counts the rest under the noun.
+func fewOf(names []string, most int, noun string) string {
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and " + text.Count(len(names)-most, noun)
+	}
+	return strings.Join(names, ", ")
+}
+
+// someOf lists names for an error.
+func someOf(names []string) string { return fewOf(names, 40, "other") }
+
+func fewFiles(paths []string, most int) string { return fewOf(paths, most, "other file") }
+
+// atMost keeps a list of files short enough for a session's file. Its last item then counts the rest, in that format.
+func atMost(files []string, format string) []string {
+	if rest := len(files) - maxList; rest > 0 {
+		return append(files[:maxList:maxList], fmt.Sprintf(format, text.Count(rest, "other file")))
+	}
+	return files
+}
