@@ -182,16 +182,14 @@ func (ac Accept) do(a *acting) error {
 }
 
 func (t *Thread) sentComment(id CommentID) (Comment, error) {
-	var valid []string
-	for _, c := range t.lineComments() {
-		if c.ID.number() == id.number() {
-			return c, nil
-		}
-		valid = append(valid, string(c.ID))
-	}
-	if len(valid) == 0 {
+	sent := t.lineComments()
+	if len(sent) == 0 {
 		return Comment{}, notFound("There is no comment %s: none has been sent on the lines of %s.", clip(string(id)), t.ID)
 	}
+	if c := firstWhere(sent, func(c Comment) bool { return c.ID.number() == id.number() }); c != nil {
+		return *c, nil
+	}
+	valid := mapped(sent, func(c Comment) string { return string(c.ID) })
 	return Comment{}, notFound("%s has no comment %s. Valid ones: %s.", t.ID, clip(string(id)), someOf(valid))
 }
 

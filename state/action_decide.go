@@ -44,18 +44,17 @@ func (s Stand) do(a *acting) error {
 		a.stand(t.ID, topic)
 		return Jot{Key: s.JotKey()}.do(a)
 	}
-	if err := a.stageThread(t.ID, 0, func(t *Thread, d *Draft) error { d.mark(t, topic); return nil }); err != nil {
+	err = a.stageThread(t.ID, 0, func(t *Thread, d *Draft) error {
+		d.Topic = topic
+		if topic != "" && d.WouldAskBack(t) {
+			d.AsksBack = new(false) // What is to stand is an answer, even if it ends in a question mark.
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return Jot{Key: s.JotKey()}.do(a)
-}
-
-// mark sets the draft's topic. What is to stand is an answer, even if it ends in a question mark.
-func (d *Draft) mark(t *Thread, topic string) {
-	d.Topic = topic
-	if topic != "" && d.WouldAskBack(t) {
-		d.AsksBack = new(false)
-	}
 }
 
 // Settle is [Store.Decide] for a view. It also clears the [Jot] keys in Typed,

@@ -142,11 +142,10 @@ func (a *acting) addOption(t *Thread, proposed Option) error {
 
 // beginMove notes for Undo how t's options stand, and returns t to edit.
 func (a *acting) beginMove(t *Thread) *Thread {
-	m := move{Thread: t.ID}
-	for _, o := range t.Options {
-		m.Options = append(m.Options, optionState{Status: o.Status, By: o.By, Reason: o.Reason, Feedback: o.Feedback})
-	}
-	a.step.Move = append(a.step.Move, m)
+	options := mapped(t.Options, func(o Option) optionState {
+		return optionState{Status: o.Status, By: o.By, Reason: o.Reason, Feedback: o.Feedback}
+	})
+	a.step.Move = append(a.step.Move, move{Thread: t.ID, Options: options})
 	return a.touchThread(t)
 }
 

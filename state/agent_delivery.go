@@ -210,11 +210,8 @@ func (a *Agent) catchUp(x *tx) {
 	}
 	x.edit()
 	x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool { return known(f).confirmed })
-	for i, f := range x.Feedback {
-		if f.To == a.id && known(f).prints > f.Prints {
-			x.Feedback[i].Prints, x.Feedback[i].Handed = known(f).prints, true
-		}
-	}
+	behind := func(f Feedback) bool { return f.To == a.id && known(f).prints > f.Prints }
+	x.editFeedback(behind, func(f *Feedback) { f.Prints, f.Handed = known(*f).prints, true })
 }
 
 func (a *Agent) saved(session string) {

@@ -100,12 +100,7 @@ func (a *Agent) takeOver(x *tx, t *Thread) {
 
 // readdress passes records to the agent, and starts their printing again.
 func (a *Agent) readdress(x *tx, passes func(Feedback) bool) {
-	for i, f := range x.Feedback {
-		if passes(f) {
-			x.edit()
-			x.Feedback[i].To, x.Feedback[i].Prints, x.Feedback[i].Inherited = a.id, 0, true
-		}
-	}
+	x.editFeedback(passes, func(f *Feedback) { f.To, f.Prints, f.Inherited = a.id, 0, true })
 }
 
 // leavesWork reports whether an heir of the asker would have anything to take up.

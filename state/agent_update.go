@@ -125,12 +125,10 @@ func (u Update) apply(c *changing) error {
 		return in.err
 	}
 	// Only a record that was printed twice to this agent is settled by its update.
-	for i, f := range c.Feedback {
-		if f.Thread == old.ID && f.To == c.agent.id && f.Prints >= maxPrints && !f.Settled {
-			c.edit()
-			c.Feedback[i].Settled = true
-		}
+	printedTwice := func(f Feedback) bool {
+		return f.Thread == old.ID && f.To == c.agent.id && f.Prints >= maxPrints && f.due()
 	}
+	c.editFeedback(printedTwice, func(f *Feedback) { f.Settled = true })
 	if c.answeredUnseen(old, message) {
 		message = ""
 	}

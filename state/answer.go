@@ -132,7 +132,10 @@ func (a Answer) Has(value string) bool {
 func (a Answer) String() string {
 	parts := make([]string, len(a.Replies))
 	for i, r := range a.Replies {
-		parts[i] = r.String() + inBrackets(r.ForRound)
+		parts[i] = r.String()
+		if r.ForRound != "" {
+			parts[i] += " (" + r.ForRound + ")"
+		}
 		if r.To != "" {
 			parts[i] += ", to “" + clip(r.To) + "”"
 		}
@@ -142,13 +145,6 @@ func (a Answer) String() string {
 		return strings.TrimSuffix("Withdrawn: "+line, ": ")
 	}
 	return line
-}
-
-func inBrackets(remark string) string {
-	if remark == "" {
-		return ""
-	}
-	return " (" + remark + ")"
 }
 
 // String is the reply in a few words: its choices with what was said later, or else its words.

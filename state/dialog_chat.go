@@ -95,11 +95,7 @@ func (x *tx) concludeDelivery(t *Thread, taken bool) {
 	if taken {
 		x.Feedback = slices.DeleteFunc(x.Feedback, byHook)
 	}
-	for i, f := range x.Feedback {
-		if byHook(f) {
-			x.Feedback[i].Settled = false
-		}
-	}
+	x.editFeedback(byHook, func(f *Feedback) { f.Settled = false })
 }
 
 // EndDialogs is for a moment at which no dialog of a conversation can be showing, such as the

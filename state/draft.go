@@ -67,10 +67,8 @@ func (d *Draft) TextAt(anchor string) (text string, rev int) {
 	if anchor == "" {
 		return d.Text, d.Rev
 	}
-	for _, c := range d.Comments {
-		if c.Key() == anchor || c.Anchor == anchor {
-			return c.Text, c.Rev
-		}
+	if c := firstWhere(d.Comments, func(c Comment) bool { return c.Key() == anchor || c.Anchor == anchor }); c != nil {
+		return c.Text, c.Rev
 	}
 	return "", 0
 }

@@ -156,12 +156,17 @@ func (x *tx) dropStaleNothing() {
 	}
 }
 
-// endUndo makes the person's moves final, because an agent may now have seen them.
-func (x *tx) endUndo() {
+// editFeedback lets change edit each record that is picked. With none, the session stays unedited.
+func (x *tx) editFeedback(picks func(Feedback) bool, change func(*Feedback)) {
 	for i, f := range x.Feedback {
-		if f.Undoable {
+		if picks(f) {
 			x.edit()
-			x.Feedback[i].Undoable = false
+			change(&x.Feedback[i])
 		}
 	}
+}
+
+// endUndo makes the person's moves final, because an agent may now have seen them.
+func (x *tx) endUndo() {
+	x.editFeedback(func(f Feedback) bool { return f.Undoable }, func(f *Feedback) { f.Undoable = false })
 }

@@ -23,8 +23,6 @@ func (f importFile) export() (*Import, error) {
 		Assets    map[string]string `json:"assets"`
 		Snapshots map[string]string `json:"snapshots"`
 		Contents  map[string][]byte `json:"contents"`
-		Drafts    present           `json:"drafts"`
-		Agents    present           `json:"agents"`
 	}
 	formats := exportKind.formats()
 	err := json.Unmarshal(f.text, &file)

@@ -102,12 +102,7 @@ func (s *Store) logSessions(q LogQuery) []Listing {
 		s.NoteRemoved(all)
 		return all
 	}
-	var projects []string
-	for _, l := range all {
-		if l.Project != "" {
-			projects = append(projects, l.Project)
-		}
-	}
+	projects := slices.DeleteFunc(mapped(all, func(l Listing) string { return l.Project }), blank)
 	root := s.repositoryOf(q.Project)
 	ours := append(s.worktreesAmong(root, projects), root, q.Project)
 	return slices.DeleteFunc(all, func(l Listing) bool {

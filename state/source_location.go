@@ -113,9 +113,7 @@ func (ts *Texts) asPosted(posted []Place, now *Source, unreadable error) *Source
 	if src.Text, ok = ts.snapshot(posted[0].Snapshot); !ok {
 		src.Text = quotesInPlace(posted...)
 	}
-	for _, p := range posted {
-		src.Named = append(src.Named, body.Span{First: p.From, Last: p.To})
-	}
+	src.Named = mapped(posted, func(p Place) body.Span { return body.Span{First: p.From, Last: p.To} })
 	old := ts.newSource(src)
 	old.live = now
 	return old

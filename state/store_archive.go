@@ -72,7 +72,6 @@ func (s *Store) Thread(session *Session, id ThreadID) (*Thread, error) {
 
 // Archived returns the threads that have left session's file, in the order of their ids.
 func (s *Store) Archived(session *Session) ([]*Thread, error) {
-	var threads []*Thread
 	if session.Archived == 0 {
 		return nil, nil
 	}
@@ -80,6 +79,7 @@ func (s *Store) Archived(session *Session) ([]*Thread, error) {
 	if err != nil {
 		return nil, err
 	}
+	var threads []*Thread
 	for _, n := range numbers {
 		if n > session.LastThread/volumeSize {
 			break

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // keepNew is how long a file stays though nothing names it: it is written before what names it is.
@@ -114,7 +116,7 @@ func (s *Store) closeAbandoned(ref Ref) (closed bool, err error) {
 		if summary.Finished {
 			return nil
 		}
-		return s.markAway(x.Ref)
+		return refusal.NotSaved(atomicfile.Write(s.home.Away(x.ID), []byte(x.Project), 0o600)) // See [Store.reopenReturned].
 	})
 	return closed, err
 }
@@ -183,4 +185,34 @@ func (s *Store) putBackAside() {
 	for _, f := range slices.Concat(filesIn(s.home.Snapshots(), aside), filesIn(s.home.Contents(), aside), filesIn(s.home.Assets(), aside)) {
 		_ = os.Rename(f.Path, strings.TrimSuffix(f.Path, asideSuffix)) // It stays aside until the next time.
 	}
+}
+
+// Pruning cannot tell a directory that was deleted from one whose disk is not mounted. So it leaves
+// a mark for each unfinished session that it closes, and the session reopens if its directory comes back.
+// The mark is written first, under the session's lock.
+
+// reopenReturned reopens the marked sessions whose ids start with prefix and whose directories are back.
+// No session's lock may be held.
+func (s *Store) reopenReturned(prefix string) {
+	for _, id := range names(s.home.Away(), prefix, "") {
+		if !s.returned(id) {
+			continue
+		}
+		// After a failure the mark stays, and the next look tries again.
+		_, _ = s.amend(Ref{ID: id}, func(x *tx) {
+			if !s.returned(id) {
+				return // The person has just closed it for good.
+			}
+			if !x.Closed.IsZero() {
+				x.edit()
+				x.Closed = time.Time{}
+			}
+			x.then = func() error { return removeFiles(s.home.Away(id)) }
+		})
+	}
+}
+
+func (s *Store) returned(id string) bool {
+	project, err := os.ReadFile(s.home.Away(id))
+	return err == nil && !s.projectGone(string(project))
 }

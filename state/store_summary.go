@@ -2,6 +2,7 @@ package state
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
@@ -92,13 +93,10 @@ func (s *Store) summariseDrafts(path string) (draftsSummary, error) {
 
 func (d *Drafts) summary() draftsSummary {
 	var ids draftsSummary
-	for _, draft := range d.Threads {
+	for _, draft := range append(slices.Collect(maps.Values(d.Threads)), d.Note) {
 		if draft.Staged() {
 			ids = append(ids, draft.ID)
 		}
-	}
-	if d.Note.Staged() {
-		ids = append(ids, d.Note.ID)
 	}
 	return ids
 }

@@ -295,11 +295,7 @@ func (d *Desk) tell(seen *Session, t *Thread, i int) {
 		}
 		now = x.editThread(now)
 		now.Questions[i].Told = max(now.Questions[i].Told, len(t.Messages))
-		for n, f := range x.Feedback {
-			if due(f) {
-				x.Feedback[n].Handed, x.Feedback[n].Undoable = true, false
-			}
-		}
+		x.editFeedback(due, func(f *Feedback) { f.Handed, f.Undoable = true, false })
 		if now.Lane() == WaitingLane && !now.AskedBack() && now.Told() == len(now.Questions) {
 			now.Status = Resolved
 		}

@@ -174,3 +174,67 @@ func (b *limitedBuffer) Write(p []byte) (int, error) {
 	}
 	return len(p), nil
 }
+
+// hookEvents are those that writing an index, a ref or a commit can raise.
+var hookEvents = []string{
+	"post-index-change", "reference-transaction", "pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-auto-gc",
+}
+
+// indexWriters are the subcommands that raise an event even when they are given a scratch index.
+var indexWriters = []string{"add", "apply", "checkout-index", "read-tree", "rm", "update-index", "write-tree"}
+
+// NoHooks returns the settings, each for git's -c, under which git starts no hook and no file monitor in dir.
+func NoHooks(dir string) []string { return slices.Concat(noHooksByEvent(), noHooksByName(dir)) }
+
+// noHooksByEvent is all that a command needs if it only reads.
+func noHooksByEvent() []string {
+	// The monitor's value is empty, since git before 2.35.2 would run false as a program.
+	settings := []string{"core.fsmonitor=", "core.hooksPath=" + os.DevNull}
+	for _, event := range hookEvents {
+		settings = append(settings, "hook."+event+".enabled=false")
+	}
+	return settings
+}
+
+// noHooksByName is for git 2.54, which runs the hooks in its configuration but has no switch for an event.
+func noHooksByName(dir string) []string {
+	// Git also fails if there are none.
+	keys, _ := query(dir, "config", "--null", "--name-only", "--get-regexp", `^hook\..+\.event$`).run()
+	var settings []string
+	for key := range strings.SplitSeq(keys, "\x00") {
+		if hook, found := strings.CutSuffix(key, ".event"); found {
+			settings = append(settings, hook+".enabled=false")
+		}
+	}
+	return settings
+}
+
+// hookSettings spares a command that only reads the cost of asking for the names.
+func (c gitCommand) hookSettings() []string {
+	if len(c.args) > 0 && slices.Contains(indexWriters, c.args[0]) {
+		return NoHooks(c.dir)
+	}
+	return noHooksByEvent()
+}
+
+// distrusted returns a refusal if git will not use a repository because of its owner, and otherwise nil.
+// It asks git anew, since some commands go on as if there were no repository and then fail for another cause.
+func distrusted(root string) error {
+	_, err := query(root, "rev-parse", "--git-dir").run()
+	cause, _ := errors.AsType[gitRefusal](err)
+	// The first versions that checked the owner have the second wording.
+	if !strings.Contains(string(cause), "dubious ownership") && !strings.Contains(string(cause), "is owned by someone else") {
+		return nil
+	}
+	return refusal.New(refusal.ErrRefused, "Git refuses the repository %s for its dubious ownership: it belongs to another account. "+
+		"If you trust it, run `git config --global --add safe.directory %s`.", clipPath(root), shellWord(root))
+}
+
+// shellWord quotes a path only if a shell needs that.
+func shellWord(path string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
+	if strings.Trim(path, safe) == "" {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sys/unix"
 )
 
 // RestoreEvery is how often a file made by [Keep] is looked for.
@@ -156,4 +157,22 @@ func Read(path string, v any) bool {
 		}
 	}
 	return false
+}
+
+// Process is one that holds a lock.
+type Process struct {
+	PID     int
+	Program string
+	// Stopped is set while a signal or a debugger keeps it from running.
+	Stopped bool
+}
+
+// Boot names this run of the machine, or is "" if that cannot be known.
+var Boot = sync.OnceValue(bootID)
+
+// Uptime is the nanoseconds of a clock that all processes of one [Boot] share, and that nobody can set.
+func Uptime() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(uptimeClock, &now) // It fails only for a clock that does not exist.
+	return now.Nano()
 }
