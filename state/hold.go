@@ -81,7 +81,7 @@ func (c *Changes) explain(old, t *Thread, d *Draft) {
 	}
 	add(len(deeds) == 0, "changed this")
 	last := len(deeds) - 1
-	c.Why = "The agent " + strings.TrimPrefix(strings.Join(deeds[:last], ", ")+" and ", " and ") + deeds[last] + " after you answered."
+	c.Why = "The agent " + strings.TrimPrefix(strings.Join(deeds[:last], ", ")+" and ", " and ") + deeds[last] + " since the version that you answered."
 	if lost := d.Lost(t); len(lost) > 0 {
 		c.Why += " “" + clip(strings.Join(lost, ", ")) + "” is no longer offered."
 	}

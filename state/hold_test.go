@@ -11,13 +11,13 @@ import (
 func TestAllThatTheAgentSaysOrChangesHoldsAnAnswer(t *testing.T) {
 	body := "Worse than thought"
 	for why, change := range map[string]Update{
-		"wrote to you after you answered.":                               {Message: "Correction: it is safe"},
-		"resolved the thread after you answered.":                        {Status: Resolved},
-		"wrote to you and deferred the thread after you answered.":       {Status: Deferred, Message: "Not now"},
-		"rewrote the text after you answered.":                           {Body: &body},
-		"attached a fix after you answered.":                             {Commit: "abc1234"},
-		"changed the question or its choices after you answered.":        {Tags: []string{"low"}},
-		"or its choices after you answered. “Fix” is no longer offered.": {QuickReplies: []string{"Mend", "Skip"}},
+		"wrote to you since the version that you answered.":                               {Message: "Correction: it is safe"},
+		"resolved the thread since the version that you answered.":                        {Status: Resolved},
+		"wrote to you and deferred the thread since the version that you answered.":       {Status: Deferred, Message: "Not now"},
+		"rewrote the text since the version that you answered.":                           {Body: &body},
+		"attached a fix since the version that you answered.":                             {Commit: "abc1234"},
+		"changed the question or its choices since the version that you answered.":        {Tags: []string{"low"}},
+		"or its choices since the version that you answered. “Fix” is no longer offered.": {QuickReplies: []string{"Mend", "Skip"}},
 		"": {Progress: Working},
 	} {
 		f := newFixture(t)

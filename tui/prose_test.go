@@ -81,7 +81,7 @@ func TestSeveralChoicesShowTheirOrder(t *testing.T) {
 func TestEnterNeverAcceptsAChange(t *testing.T) {
 	d := newFixture(t, findings(1)...).keys("1")
 	d.agentDoes(state.Update{Thread: "T1", Message: "Correction: it drops the table."}).rest()
-	d.keys("eGo on<enter>").keys("s").told("").sees("wrote to you after you answered", "it drops the table")
+	d.keys("eGo on<enter>").keys("s").told("").sees("wrote to you since the version that you answered", "it drops the table")
 	d.agentDoes(state.Update{Thread: "T1", QuickReplies: []string{"Drop it", "Skip"}}).rest()
 	d.keys("K").sees("no longer offers “Fix”").keys("2s").told("T1 replied Skip Go on")
 }

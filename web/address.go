@@ -16,10 +16,14 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/home"
 )
 
 // errRunning means that the home has a mirror already.
 var errRunning = errors.New("The mirror is running already")
+
+// Home is all that finding a mirror or signing in to one needs of a [state.Store].
+type Home interface{ Paths() home.Dir }
 
 // Address is where a mirror listens.
 type Address struct {
@@ -54,7 +58,7 @@ type record struct {
 }
 
 // readRecord returns the zero record if there is none to be had: a new mirror writes a new one.
-func readRecord(store *state.Store) record {
+func readRecord(store Home) record {
 	var rec record
 	if data, err := os.ReadFile(store.Paths().Mirror()); err != nil || json.Unmarshal(data, &rec) != nil || !isLoopback(rec.Host) {
 		return record{}
@@ -63,7 +67,7 @@ func readRecord(store *state.Store) record {
 }
 
 // Running returns the address of the home's mirror, if one answers there.
-func Running(store *state.Store) (Address, bool) {
+func Running(store Home) (Address, bool) {
 	rec := readRecord(store)
 	return rec.Address, rec.answers()
 }
@@ -111,7 +115,7 @@ func (s *server) end(w http.ResponseWriter, r *http.Request) error {
 }
 
 // Stop ends the home's mirror and waits until its port is free. It reports whether one was running.
-func Stop(store *state.Store) (bool, error) {
+func Stop(store Home) (bool, error) {
 	rec := readRecord(store)
 	if !rec.answers() {
 		return false, nil

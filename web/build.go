@@ -3,8 +3,6 @@ package web
 import (
 	"runtime/debug"
 	"time"
-
-	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // generation is raised after each release, and when a stored format changes. It
@@ -42,7 +40,7 @@ func (b build) before(other build) bool {
 
 // Outdated reports whether the mirror that last started in the home is of an
 // older version than this program. If it is still [Running], [Serve] replaces it.
-func Outdated(store *state.Store) bool {
+func Outdated(store Home) bool {
 	last := readRecord(store)
 	return last.Port != 0 && last.Build.before(thisBuild())
 }

@@ -26,7 +26,7 @@ import (
 // Export renders e as "md", "json" or "html". HTML is one page that holds its
 // styles, scripts and images; it is not offline only if it needs a library that
 // this build does not bundle.
-func Export(store *state.Store, e *state.Export, format string) (data []byte, offline bool, err error) {
+func Export(store Home, e *state.Export, format string) (data []byte, offline bool, err error) {
 	switch format {
 	case "md":
 		return []byte(report.Markdown(e, store.Paths().Assets())), true, nil

@@ -27,7 +27,7 @@ const (
 )
 
 // ensureToken returns the home's token, making it if need be. The caller holds the mirror's lock.
-func ensureToken(store *state.Store) (string, error) {
+func ensureToken(store Home) (string, error) {
 	path := store.Paths().Token()
 	data, err := os.ReadFile(path)
 	token, notText := text.Decode(data)
@@ -54,13 +54,13 @@ func sign(key, message string) string {
 func same(a, b string) bool { return hmac.Equal([]byte(a), []byte(b)) }
 
 // linkPath is named by a hash, which keeps whatever a request sends out of the path.
-func linkPath(store *state.Store, code string) string {
+func linkPath(store Home, code string) string {
 	return filepath.Join(store.Paths().Links(), sign(code, "link"))
 }
 
 // SignInLink returns a link that signs one browser in, once, and then shows a
 // session, which need not exist yet, at a thread if one is given.
-func (a Address) SignInLink(store *state.Store, ref state.Ref, thread state.ThreadID) (string, error) {
+func (a Address) SignInLink(store Home, ref state.Ref, thread state.ThreadID) (string, error) {
 	old, _ := os.ReadDir(store.Paths().Links()) // A missing directory holds nothing.
 	for _, entry := range old {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > linkLife {

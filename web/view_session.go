@@ -104,15 +104,17 @@ func (p *sessionView) Doing(a state.AgentStatus) string { return present.Doing(p
 
 // tabTitle also returns whose turn the tab's icon and sound go by.
 func tabTitle(name string, s present.Status) (string, state.Side) {
-	switch name = text.Visible(name); {
-	case s.Turn == present.YourTurn:
+	name = text.Visible(name)
+	switch s.Turn {
+	case present.YourTurn:
 		return fmt.Sprintf("(%d) %s · %s", s.Unanswered, name, s.Turn), state.PersonSide
-	case s.Turn == present.AgentsTurn:
+	case present.AgentsTurn:
 		return fmt.Sprintf("%s · %s", name, s.Turn), state.AgentSide
-	case s.Turn == present.ReadyToCheck:
+	case present.ReadyToCheck:
 		return fmt.Sprintf("%s · %d to check", name, s.ToCheck), ""
+	default:
+		return name + " · nothing waiting", ""
 	}
-	return name + " · nothing waiting", ""
 }
 
 func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, texts *blocks) *sessionView {

@@ -71,7 +71,7 @@ func WhyHeld(t *state.Thread, d *state.Draft, cause string) string {
 	if len(t.Questions) > 0 {
 		cause = "There is news here since you answered."
 	}
-	return cmp.Or(cause, "The agent changed this after you answered.") + " Your draft is held back."
+	return cmp.Or(cause, "The agent changed this since the version that you answered.") + " Your draft is held back."
 }
 
 // ClosedNote tells the person what becomes of their draft in a session that has been closed, or is "".

@@ -115,7 +115,7 @@ func doAndSay(action state.Action, format string, a ...any) mode.Action {
 
 func (d *Screen) retire(e entry) mode.Action {
 	return d.twice(fmt.Sprintf("Press r again to retire %s.", e.ID),
-		doAndSay(state.Retire{Decision: e.ID}, "%s is retired, and answers nothing from now on. u brings it back.", e.ID))
+		doAndSay(state.Retire{Decision: e.ID}, "%s u brings it back.", present.Retired(e.ID)))
 }
 
 func (d *Screen) uphold(e entry) mode.Action {
@@ -123,7 +123,7 @@ func (d *Screen) uphold(e entry) mode.Action {
 }
 
 func (d *Screen) restore(e entry) mode.Action {
-	return doAndSay(state.Restore{Decision: e.ID}, "%s is in use again.", e.ID)
+	return doAndSay(state.Restore{Decision: e.ID}, "%s", present.Restored(e.ID))
 }
 
 func (d *Screen) correct(e entry) mode.Action {

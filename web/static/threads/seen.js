@@ -76,7 +76,7 @@ export async function showUnseen() {
   closeViewer();
   const [element] = elementsAt(place);
   around(element, "details")?.setAttribute("open", "");
-  if (!around(element, "#dock")) byId("reader").scrollTop += bandOf(element, place).top - readingArea().top - 24;
+  if (!around(element, "#dock")) byId("reader").scrollTop += bandOf(element, place).top - readingArea().top - 64;
   await reportSeen(place);
   return true;
 }
