@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const (
@@ -129,13 +131,12 @@ func (c *call) noteProgress(token protocol.ProgressToken) (stop func()) {
 		return stop
 	}
 	go func() {
-		ticker := time.NewTicker(progressEvery)
-		defer ticker.Stop()
+		ticks := time.Tick(progressEvery)
 		for waited := progressEvery; ; waited += progressEvery {
 			select {
 			case <-ctx.Done():
 				return
-			case <-ticker.C:
+			case <-ticks:
 				// A note that cannot be sent changes nothing about the wait.
 				_ = server.ServerFromContext(ctx).SendNotificationToClient(ctx, "notifications/progress",
 					map[string]any{"progressToken": token, "progress": waited.Seconds(), "message": "Waiting for an answer in yourcall"})
@@ -157,4 +158,47 @@ func (c *call) compose(handover state.Handover, r reply) *protocol.CallToolResul
 		body = r.object(joinLines(notices, footer), handover.Receipt)
 	}
 	return &protocol.CallToolResult{Content: append([]protocol.Content{protocol.NewTextContent(body)}, c.images(handover.Print)...)}
+}
+
+// members is a JSON object.
+type members map[string]any
+
+func (m members) encode() string { return encode(m) }
+
+func encode(v any) string {
+	data, _ := text.JSON(v, "") // Results hold only texts, numbers, times, lists and objects.
+	return strings.TrimSuffix(string(data), "\n")
+}
+
+// size returns the bytes that text takes in this call's result.
+func (c *call) size(text string) int {
+	if c.json {
+		return len(encode(text))
+	}
+	return len(text)
+}
+
+// object writes the reply as a JSON result. Notices lead, as in any other.
+func (r reply) object(notices, receipt string) string {
+	rest := members{}
+	maps.Copy(rest, r.data)
+	if r.text != "" {
+		rest["message"] = r.text
+	}
+	if receipt != "" {
+		rest["ack"] = receipt
+	}
+	lead := members{"notices": notices}.encode()
+	if len(rest) == 0 {
+		return lead
+	}
+	return strings.TrimSuffix(lead, "}") + "," + strings.TrimPrefix(rest.encode(), "{")
+}
+
+// orNull is for a member that is null, and not "", when it has no value.
+func orNull(s string) any {
+	if s == "" {
+		return nil
+	}
+	return s
 }

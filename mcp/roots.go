@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/url"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
@@ -40,7 +39,7 @@ func (h *host) fromRoots(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 		const key = "roots"
 		info := server.RequestProtocolInfoFromContext(ctx)
 		switch {
-		case h.roots.adopted.Load() || !offersRoots(ctx):
+		case h.rootsAdopted.Load() || !offersRoots(ctx):
 		case info == nil || !info.Modern:
 			h.adoptRoots(func() *protocol.ListRootsResult {
 				// A cancelled first call must not leave the agent in the wrong project for good.
@@ -59,16 +58,10 @@ func (h *host) fromRoots(next server.ToolHandlerFunc) server.ToolHandlerFunc {
 	}
 }
 
-// rootsState lets parallel first calls ask once, and all wait for the answer.
-type rootsState struct {
-	once    sync.Once
-	adopted atomic.Bool
-}
-
 // adoptRoots moves the agent to the first root that is a directory here.
 func (h *host) adoptRoots(ask func() *protocol.ListRootsResult) {
-	h.roots.once.Do(func() {
-		defer h.roots.adopted.Store(true)
+	h.askRoots.Do(func() {
+		defer h.rootsAdopted.Store(true)
 		answer := ask()
 		if answer == nil {
 			return
@@ -103,8 +96,5 @@ type withRootsParams struct{ io.Writer }
 func (w withRootsParams) Write(p []byte) (int, error) {
 	const request = `"inputRequests":{"roots":{`
 	_, err := w.Writer.Write(bytes.Replace(p, []byte(request+`"method":"roots/list"}`), []byte(request+`"method":"roots/list","params":{}}`), 1))
-	if err != nil {
-		return 0, err
-	}
-	return len(p), nil
+	return len(p), err
 }

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"slices"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 )
@@ -45,7 +46,7 @@ const (
 var ackField = field{name: "ack", kind: str}
 
 func (t tool) arguments() field {
-	return field{name: t.name, kind: object, fields: append(t.fields[:len(t.fields):len(t.fields)], ackField)}
+	return field{name: t.name, kind: object, fields: append(slices.Clip(t.fields), ackField)}
 }
 
 type schema struct {
@@ -76,10 +77,9 @@ func (f field) schema() *schema {
 // several clients then drop the text, and with it the notices.
 func (t tool) declare(arguments field) protocol.Tool {
 	raw, _ := json.Marshal(arguments.schema()) // Strings and maps cannot fail to encode.
-	no := false
-	hints := protocol.ToolAnnotation{DestructiveHint: &no, OpenWorldHint: &no}
+	hints := protocol.ToolAnnotation{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	if t.readOnly {
-		hints = protocol.ToolAnnotation{ReadOnlyHint: &t.readOnly, OpenWorldHint: &no}
+		hints = protocol.ToolAnnotation{ReadOnlyHint: new(true), OpenWorldHint: new(false)}
 	}
 	declared := protocol.Tool{Name: t.name, Description: t.about, RawInputSchema: raw, Annotations: hints}
 	if t.inRound {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -53,7 +54,9 @@ type Options struct {
 type host struct {
 	Options
 	agent *state.Agent
-	roots rootsState
+	// askRoots lets parallel first calls ask once, and all wait for the answer.
+	askRoots     sync.Once
+	rootsAdopted atomic.Bool
 	// lead is the set whose tools results and prompts name.
 	lead toolSet
 	// inputEnded tells a client that has said all it had to say from one that cancelled.
@@ -85,7 +88,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	if o.Terminals != nil {
 		serving, stop := context.WithCancel(ctx)
 		defer stop()
-		h.guests = newGuests(serving, h)
+		h.guests = &guests{ctx: serving, home: h, byTerminal: map[int]*host{}, terminalOf: map[string]int{}}
 		defer h.guests.dismissAll()
 	}
 	sets := chosenSets(o.Tools)

@@ -42,12 +42,11 @@ func runGetSessionResponse(c *call) (reply, error) {
 		return reply{}, err
 	}
 	r := reply{data: members{"status": statusOf(session), "timestamp": nil, "response": nil}}
-	if r.data["status"] != "submitted" {
-		r.text = "No answer yet. This is not approval."
-		if r.data["status"] == "expired" {
-			r.text = "The session was closed without an answer. This is not approval."
-		}
-		return r, nil
+	switch r.data["status"] {
+	case "pending":
+		return reply{data: r.data, text: "No answer yet. This is not approval."}, nil
+	case "expired":
+		return reply{data: r.data, text: "The session was closed without an answer. This is not approval."}, nil
 	}
 	sent := c.responseOf(session)
 	if whole := encode(sent); len(whole) > maxAnswer {

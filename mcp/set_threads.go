@@ -109,13 +109,9 @@ func addMessage(a args) state.Update {
 }
 
 func threadStatus(a args) state.Update {
-	switch a.text("status") {
-	case "done":
-		return state.Update{Progress: state.Done}
-	case "clear":
-		return state.Update{ClearProgress: true}
-	}
-	return state.Update{Progress: state.Working}
+	return map[string]state.Update{
+		"seen": {Progress: state.Working}, "working": {Progress: state.Working}, "done": {Progress: state.Done}, "clear": {ClearProgress: true},
+	}[a.text("status")]
 }
 
 func deferThread(a args) state.Update {

@@ -37,10 +37,6 @@ type guests struct {
 	terminalOf map[string]int
 }
 
-func newGuests(ctx context.Context, home *host) *guests {
-	return &guests{ctx: ctx, home: home, byTerminal: map[int]*host{}, terminalOf: map[string]int{}}
-}
-
 // hostFor returns the host that serves a call.
 func (h *host) hostFor(request protocol.CallToolRequest, client string) *host {
 	if h.guests == nil || request.Params.Meta == nil {

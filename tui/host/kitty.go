@@ -77,10 +77,14 @@ func (k kittyPane) takeFocus(from pane) bool {
 		for _, tab := range frame.Tabs {
 			if slices.ContainsFunc(tab.Windows, func(w window) bool { return strconv.Itoa(w.ID) == own.id && (w.Focused || w.Active || w.InTab) }) &&
 				slices.ContainsFunc(tab.Windows, func(w window) bool { return strconv.Itoa(w.ID) == k.id }) {
-				_, err := k.command("focus-window", "--match", "id:"+k.id)
-				return err == nil
+				return k.show() == nil
 			}
 		}
 	}
 	return false
+}
+
+func (k kittyPane) show() error {
+	_, err := k.command("focus-window", "--match", "id:"+k.id)
+	return err
 }

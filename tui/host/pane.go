@@ -94,12 +94,7 @@ func Open(s Split) (opened bool, err error) {
 		return false, nil
 	}
 	// A new pane gets the multiplexer's environment, which lacks what the person's shell set.
-	var env []string
-	for _, name := range []string{"VISUAL", "EDITOR", "BROWSER", "NO_COLOR"} {
-		if value := f.getenv(name); value != "" {
-			env = append(env, name+"="+value)
-		}
-	}
+	env := variables(f.getenv, "VISUAL", "EDITOR", "BROWSER", "NO_COLOR")
 	if err = p.split(s, env); err == nil {
 		err = s.await(func() bool { return false })
 	}
@@ -172,13 +167,8 @@ type remote struct {
 // remoteOf finds a program, and gives it the variables that the client may
 // have stripped. An application's bundle is often not on the PATH, but it
 // holds the program that the family descends from.
-func (f family) remoteOf(program string, holder process, variables ...string) remote {
-	r := remote{program: program, env: os.Environ()}
-	for _, name := range variables {
-		if value := holder.getenv(name); value != "" {
-			r.env = append(r.env, name+"="+value)
-		}
-	}
+func (f family) remoteOf(program string, holder process, names ...string) remote {
+	r := remote{program: program, env: append(os.Environ(), variables(holder.getenv, names...)...)}
 	if _, err := exec.LookPath(program); err == nil {
 		return r
 	}
@@ -221,38 +211,4 @@ func Show(pid int) error {
 		return errors.New("it runs in no terminal multiplexer")
 	}
 	return p.show()
-}
-
-func (t tmuxPane) show() error {
-	if _, err := t.run("-S", t.socket, "select-window", "-t", t.id, ";", "select-pane", "-t", t.id); err != nil {
-		return err
-	}
-	// Both fail where no client is attached, and then the pane is the one that shows on attaching.
-	_, _ = t.tmux("switch-client", "-t", t.id)
-	_, _ = t.tmux("display-popup", "-C") // An inbox in a popup would cover it.
-	return nil
-}
-
-func (k kittyPane) show() error {
-	_, err := k.command("focus-window", "--match", "id:"+k.id)
-	return err
-}
-
-func (w wezTermPane) show() error {
-	_, err := w.run("activate-pane", "--pane-id", w.id)
-	return err
-}
-
-func (z zellijPane) show() error {
-	switch at := z.focused(); {
-	case at == "":
-		return errors.New("nobody is attached to its Zellij session")
-	case at == z.id:
-	case z.offers("action", "focus-pane-id"):
-		_, err := z.action("focus-pane-id", z.id)
-		return err
-	case !z.seekFrom(at):
-		return errors.New("it is in another tab, which this version of Zellij cannot go to")
-	}
-	return nil
 }

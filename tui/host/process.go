@@ -103,3 +103,14 @@ func Launchers(pid int) []int {
 	}
 	return pids
 }
+
+// variables returns NAME=value for each of the names that getenv has a value for.
+func variables(getenv func(name string) string, names ...string) []string {
+	var env []string
+	for _, name := range names {
+		if value := getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}

@@ -135,3 +135,13 @@ func (t tmuxPane) tmux(args ...string) (string, error) {
 	}
 	return t.run(argv...)
 }
+
+func (t tmuxPane) show() error {
+	if _, err := t.run("-S", t.socket, "select-window", "-t", t.id, ";", "select-pane", "-t", t.id); err != nil {
+		return err
+	}
+	// Both fail where no client is attached, and then the pane is the one that shows on attaching.
+	_, _ = t.tmux("switch-client", "-t", t.id)
+	_, _ = t.tmux("display-popup", "-C") // An inbox in a popup would cover it.
+	return nil
+}

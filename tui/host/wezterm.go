@@ -68,17 +68,19 @@ func (w wezTermPane) split(s Split, env []string) error {
 		return err
 	}
 	// A split always activates the new pane. The pane is open, whatever becomes of the focus.
-	w.activate(w.id)
+	_ = w.show()
 	if len(clients) > 0 && clients[0].Focused != nil && strconv.Itoa(*clients[0].Focused) != w.id {
-		w.activate(strconv.Itoa(*clients[0].Focused))
+		_ = w.activate(strconv.Itoa(*clients[0].Focused))
 	}
 	return nil
 }
 
-func (w wezTermPane) activate(id string) bool {
+func (w wezTermPane) activate(id string) error {
 	_, err := w.run("activate-pane", "--pane-id", id)
-	return err == nil
+	return err
 }
+
+func (w wezTermPane) show() error { return w.activate(w.id) }
 
 func (w wezTermPane) takeFocus(from pane) bool {
 	own, ok := from.(wezTermPane)
@@ -87,5 +89,5 @@ func (w wezTermPane) takeFocus(from pane) bool {
 	}
 	panes, _ := w.list()
 	agent, listed := panes[w.id]
-	return listed && panes[own.id].Active && panes[own.id].Tab == agent.Tab && w.activate(w.id)
+	return listed && panes[own.id].Active && panes[own.id].Tab == agent.Tab && w.show() == nil
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -106,4 +107,18 @@ func (z zellijPane) seekFrom(start string) bool {
 		}
 	}
 	return false
+}
+
+func (z zellijPane) show() error {
+	switch at := z.focused(); {
+	case at == "":
+		return errors.New("nobody is attached to its Zellij session")
+	case at == z.id:
+	case z.offers("action", "focus-pane-id"):
+		_, err := z.action("focus-pane-id", z.id)
+		return err
+	case !z.seekFrom(at):
+		return errors.New("it is in another tab, which this version of Zellij cannot go to")
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"sync"
 
@@ -137,9 +138,7 @@ func (r *recorder) Write(data []byte) (int, error) { return r.body.Write(data) }
 func (r *recorder) WriteHeader(status int)         { r.status = status }
 
 func (r *recorder) replay(w http.ResponseWriter) {
-	for name, values := range r.header {
-		w.Header()[name] = values
-	}
+	maps.Copy(w.Header(), r.header)
 	w.WriteHeader(r.status)
 	_, _ = w.Write(r.body.Bytes()) // The client may have gone.
 }

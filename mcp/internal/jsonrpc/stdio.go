@@ -18,29 +18,26 @@ import (
 // Stdio returns what the library reads and writes in place of a client's streams. Ended is set when the input ends.
 // Limits is a sentence for a client whose message has too many values.
 func Stdio(in io.Reader, out io.Writer, ended *atomic.Bool, limits string) (io.Reader, io.Writer) {
-	w := responseWriter{&lockedWriter{w: out}, new(requests)}
+	w := &responseWriter{out: out}
 	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), responses: w, ended: ended, limits: limits}, w
-}
-
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(p)
 }
 
 // responseWriter gets one message of the library's in each write.
 type responseWriter struct {
-	out      io.Writer
-	requests *requests
+	requests requests
+	// mu keeps the library's responses apart from those that are written here.
+	mu  sync.Mutex
+	out io.Writer
 }
 
-func (w responseWriter) Write(line []byte) (int, error) {
-	return len(line), writeFramed(w.out, "", w.requests.send(bytes.TrimSpace(line)), "\n")
+func (w *responseWriter) Write(line []byte) (int, error) {
+	return len(line), w.writeLine(w.requests.send(bytes.TrimSpace(line)))
+}
+
+func (w *responseWriter) writeLine(message []byte) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return writeFramed(w.out, "", message, "\n")
 }
 
 // writeFramed writes a message in one piece, or nothing for nil.
@@ -56,7 +53,7 @@ func writeFramed(w io.Writer, before string, message []byte, after string) error
 // itself, without holding it in memory: mcp-go reads lines of any length.
 type limitedLines struct {
 	in        *bufio.Reader
-	responses responseWriter
+	responses *responseWriter
 	ended     *atomic.Bool
 	limits    string
 	pending   []byte
@@ -106,8 +103,8 @@ func (l *limitedLines) next() ([]byte, error) {
 			}
 		}
 		if refused != nil && err == nil {
-			_, err = fmt.Fprintf(l.responses.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`+"\n", refused.id(),
-				why+" Nothing was written. Split it into several calls.")
+			err = l.responses.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`, refused.id(),
+				why+" Nothing was written. Split it into several calls."))
 		}
 		if message == nil {
 			return nil, err
@@ -121,7 +118,7 @@ func (l *limitedLines) next() ([]byte, error) {
 func (l *limitedLines) admit(line []byte) (lines []byte, err error) {
 	messages, replies := l.responses.requests.receive(bytes.TrimSpace(line))
 	for _, reply := range replies {
-		err = cmp.Or(err, writeFramed(l.responses.out, "", reply, "\n"))
+		err = cmp.Or(err, l.responses.writeLine(reply))
 	}
 	return bytes.Join(append(messages, nil), []byte("\n")), err
 }
@@ -183,9 +180,4 @@ func (f *idFinder) scan(data []byte) {
 	}
 }
 
-func (f *idFinder) id() string {
-	if f.found == nil {
-		return "null"
-	}
-	return string(f.found)
-}
+func (f *idFinder) id() string { return cmp.Or(string(f.found), "null") }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -78,10 +79,7 @@ func Open(dir string, memory, private []string, watch *state.DirWatch) (*Workspa
 // freeName tells a directory from the others, and from an entry of the workspace, by a number.
 func (w *Workspace) freeName(dir string) string {
 	abs, _ := filepath.Abs(dir) // It has been resolved already.
-	base := strings.TrimLeft(filepath.Base(abs), "./")
-	if base == "" {
-		base = "memory"
-	}
+	base := cmp.Or(strings.TrimLeft(filepath.Base(abs), "./"), "memory")
 	for n, name := 2, base; ; n, name = n+1, base+"-"+strconv.Itoa(n) {
 		_, err := os.Lstat(filepath.Join(w.roots[0].Dir, name))
 		if err != nil && !slices.ContainsFunc(w.roots, func(r Root) bool { return r.Name == name }) {
