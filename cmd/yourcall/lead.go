@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,7 @@ type leadFlags struct {
 	workspace, name, description, host string
 	memory                             []string
 	mcpPort, uiPort                    uint16
-	data, tokenFile, tlsCert, tlsKey   string
+	tokenFile, tlsCert, tlsKey         string
 	// ownPort is whether --ui-port was given.
 	ownPort bool
 	// certified is a name that the certificate is for, once that has been read.
@@ -56,7 +57,7 @@ func (a *app) leadCommand() *cobra.Command {
 	flags.StringVar(&f.host, "host", "0.0.0.0", "the `address` to listen on")
 	flags.Uint16Var(&f.mcpPort, "mcp-port", 8765, "the `port` for teammates; 0 is any free one")
 	flags.Uint16Var(&f.uiPort, "ui-port", 0, "the `port` of your own page, which is on loopback only (default: the mirror's)")
-	flags.StringVar(&f.data, "data", "", "the `directory` for yourcall's files, as --home")
+	flags.String("data", "", "the `directory` for yourcall's files, as --home")
 	flags.StringVar(&f.tokenFile, "token-file", "", "read the team token from this `file` (default: one that is made on first start)")
 	flags.StringVar(&f.tlsCert, "tls-cert", "", "serve HTTPS with the certificate in this `file`")
 	flags.StringVar(&f.tlsKey, "tls-key", "", "the `file` with the certificate's private key")
@@ -79,16 +80,11 @@ func (a *app) lead(ctx context.Context, f leadFlags) error {
 		return err
 	}
 	defer listener.Close()
-	o := mcp.TeamOptions{
+	team, err := mcp.OpenTeam(mcp.TeamOptions{
 		Store: a.store, Workspace: f.workspace, Memory: f.memory, Name: f.name, Description: f.description,
 		Version: buildVersion(), Token: token, Summon: a.summonLead,
-	}
-	for _, secret := range []string{f.tokenFile, f.tlsKey} {
-		if secret != "" {
-			o.Private = append(o.Private, secret)
-		}
-	}
-	team, err := mcp.OpenTeam(o)
+		Private: slices.DeleteFunc([]string{f.tokenFile, f.tlsKey}, func(path string) bool { return path == "" }),
+	})
 	if err != nil {
 		return err
 	}
@@ -100,9 +96,7 @@ func (a *app) lead(ctx context.Context, f leadFlags) error {
 		session: team.Session(), home: a.Home, page: page,
 	}
 	say("%s", hello.text())
-	if warning := hello.warning(); warning != "" {
-		warn(warning)
-	}
+	warn(hello.warning())
 	a.warnOfConflicts(team.Session().Project)
 	if err := team.Serve(ctx, listener); err != nil {
 		return fmt.Errorf("The server stopped: %w. Questions are kept; start it again.", err)
@@ -194,9 +188,7 @@ func (a *app) leadPage(ctx context.Context, f leadFlags, session state.Ref) (pag
 	go func() { ended <- web.Serve(ctx, a.store, options) }()
 	select {
 	case at = <-ready:
-		if moved := movedPort(at); moved != "" {
-			warn(moved)
-		}
+		warn(movedPort(at))
 		return at.URL(session.ID), func() { cancel(); <-ended }
 	case err := <-ended:
 		// Teammates are served all the same, and the pane and the commands still answer them.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net"
@@ -123,10 +124,7 @@ func ownAddress() string {
 // clientName keeps to the characters that clients allow in a server's name.
 func clientName(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !plainRune(r) && r != '_' })
-	if len(words) == 0 {
-		return "lead-agent"
-	}
-	return strings.Join(words, "-")
+	return cmp.Or(strings.Join(words, "-"), "lead-agent")
 }
 
 func plainRune(r rune) bool {

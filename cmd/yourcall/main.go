@@ -7,14 +7,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/repo"
-	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
@@ -74,7 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		RunE:          a.view,
+		RunE:          a.view(false),
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
@@ -107,23 +106,58 @@ func refuseUnknownTopics(root *cobra.Command) {
 	}
 }
 
-// session returns the session that the flags and the directory name. It may not exist yet.
-func (a *app) session() (state.Ref, error) {
-	project, err := repo.Project(a.Dir)
-	if err != nil {
-		return state.Ref{}, err
-	}
-	ref, err := a.store.Find(project, a.Session)
-	if err == nil {
-		ref, err = a.store.NearbyTeam(ref)
-	}
-	if a.Label != "" {
-		ref.Label = text.OneLine(a.Label)
-	}
-	return ref, err
-}
-
 // say prints a line. Like warn, it lets no control character reach the terminal.
 func say(format string, a ...any) { fmt.Println(tui.Clean(fmt.Sprintf(format, a...))) }
 
-func warn(text string) { fmt.Fprintln(os.Stderr, "yourcall:", tui.Clean(text)) }
+// warn prints a line on standard error, or nothing for "".
+func warn(text string) {
+	if text != "" {
+		fmt.Fprintln(os.Stderr, "yourcall:", tui.Clean(text))
+	}
+}
+
+// addCommands gives root its commands, in the groups and the order of its help.
+func (a *app) addCommands(root *cobra.Command) {
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	const other = "Other:"
+	group("First steps:", a.demoCommand(), a.setupCommand(), a.doctorCommand())
+	group("Start a thread yourself:", a.reviewCommand(), a.askCommand())
+	group("See what is there:", a.inboxCommand(), a.openCommand(), a.showCommand(), a.listCommand(), a.statusCommand())
+	group("Answer without the pane:", a.replyCommand(), a.commentCommand(), a.eliminateCommand(), a.recommendCommand(), a.noteCommand(), a.sendCommand())
+	group("Keep a record:", a.logCommand(), a.exportCommand(), a.importCommand(), a.backupCommand(), a.closeCommand(), a.pruneCommand())
+	group("Lead a team:", a.leadCommand(), a.decisionsCommand())
+	group("Servers, which start by themselves:", a.mcpCommand(), a.hookCommand(), a.webCommand())
+	group(other, manCommand(), versionCommand())
+	root.SetHelpCommandGroupID(other)
+	root.SetCompletionCommandGroupID(other)
+}
+
+// version is set by the linker in releases.
+var version string
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "0.0.0-dev"
+}
+
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  yourcall version",
+		Args:    cobra.NoArgs,
+		Run:     func(*cobra.Command, []string) { say("yourcall %s", buildVersion()) },
+	}
+}

@@ -1,10 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/user"
+	"runtime"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,21 +34,21 @@ func (a *app) openCommand() *cobra.Command {
 }
 
 func (a *app) open(args []string, printOnly bool) error {
-	ref, err := a.session()
-	var thread state.ThreadID
+	var place state.Address
+	var err error
 	if len(args) > 0 {
-		ref, thread, err = a.existingThread(args[0])
+		place, _, _, err = a.thread(args[0])
+	} else {
+		place.Session, err = a.session()
 	}
 	if err != nil {
 		return err
 	}
-	at, link, err := a.signInLink(ref, thread)
+	at, link, err := a.signInLink(place.Session, place.Thread)
 	if err != nil {
 		return err
 	}
-	if moved := movedPort(at); moved != "" {
-		warn(moved)
-	}
+	warn(movedPort(at))
 	if tunnel := sshTunnel(at); tunnel != "" {
 		warn("You are here over SSH. Run this on your own machine, and open the link there:\n  " + tunnel)
 	}
@@ -54,18 +60,6 @@ func (a *app) open(args []string, printOnly bool) error {
 		warn(err.Error() + " Open the link yourself; it works once.")
 	}
 	return nil
-}
-
-func (a *app) existingThread(id string) (state.Ref, state.ThreadID, error) {
-	at, err := a.locate(id)
-	if err != nil {
-		return at.Session, "", err
-	}
-	session, err := a.store.Read(at.Session)
-	if err == nil {
-		_, err = a.store.Thread(session, at.Thread)
-	}
-	return at.Session, at.Thread, err
 }
 
 // signInLink starts the mirror if need be, and returns a link into it.
@@ -111,4 +105,95 @@ func sshTunnel(at web.Address) string {
 	}
 	remote := strings.TrimSuffix(strings.TrimPrefix(at.URL(""), "http://"), "/")
 	return fmt.Sprintf("ssh -L %d:%s -N%s %s", at.Port, remote, port, target)
+}
+
+var errNoDesktop = errors.New("There is no desktop here to open a browser on.")
+
+// lookup returns a variable's value in env.
+func lookup(env []string, name string) (value string, set bool) {
+	for _, entry := range slices.Backward(env) {
+		if value, set = strings.CutPrefix(entry, name+"="); set {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+func hasAny(env []string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { value, _ := lookup(env, name); return value != "" })
+}
+
+func overSSH(env []string) bool { return hasAny(env, "SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY") }
+
+// browserCommands returns the ways to open a link on the person's desktop, best first.
+func browserCommands(env []string) [][]string {
+	// BROWSER counts over SSH too: remote editors set it to reach the person's own machine.
+	if list, _ := lookup(env, "BROWSER"); strings.TrimSpace(list) != "" {
+		var commands [][]string
+		for command := range strings.SplitSeq(list, ":") {
+			if _, err := exec.LookPath(command); err == nil {
+				commands = append(commands, []string{command}) // A path, perhaps with spaces.
+			} else if words := strings.Fields(command); len(words) > 0 {
+				commands = append(commands, words)
+			}
+		}
+		return commands
+	}
+	switch {
+	case overSSH(env):
+	case runtime.GOOS == "darwin":
+		return [][]string{{"open"}}
+	case hasAny(env, "WSL_DISTRO_NAME"):
+		return [][]string{{"wslview"}, {"rundll32.exe", "url.dll,FileProtocolHandler"}, {"xdg-open"}}
+	case hasAny(env, "DISPLAY", "WAYLAND_DISPLAY"):
+		return [][]string{{"xdg-open"}, {"x-www-browser"}}
+	}
+	return nil
+}
+
+// launchBrowser opens a link, which no shell sees.
+func launchBrowser(link string, env []string) error {
+	err := errNoDesktop
+	for _, words := range browserCommands(env) {
+		args := slices.Clone(words[1:])
+		if i := slices.IndexFunc(args, func(arg string) bool { return strings.Contains(arg, "%s") }); i >= 0 {
+			args[i] = strings.Replace(args[i], "%s", link, 1)
+		} else {
+			args = append(args, link)
+		}
+		cmd := exec.Command(words[0], args...)
+		cmd.Env = env
+		var exited chan error
+		if exited, err = startDetached(cmd); err == nil {
+			select {
+			case err = <-exited:
+			case <-time.After(time.Second): // Still running, so it is the browser itself.
+			}
+		}
+		if err == nil {
+			return nil
+		}
+		err = fmt.Errorf("The browser could not be started (%s: %w).", words[0], err)
+	}
+	return err
+}
+
+// desktopEnv is the environment with what the agent's client may have stripped
+// from it, taken from that client's own. Only Linux shows it, and only Linux needs it.
+func desktopEnv() []string {
+	env := os.Environ()
+	if _, set := lookup(env, "DISPLAY"); set {
+		return env
+	}
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(os.Getppid()) + "/environ")
+	client := strings.Split(string(data), "\x00")
+	for _, name := range []string{
+		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
+		"WSL_DISTRO_NAME", "WSL_INTEROP", "SSH_CONNECTION",
+	} {
+		if value, set := lookup(client, name); set && !hasAny(env, name) {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
 }

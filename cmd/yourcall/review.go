@@ -93,11 +93,10 @@ func (a *app) startReview(ctx context.Context, ref state.Ref, subject *state.Sub
 		return err
 	}
 	if isTerminal(os.Stdout) {
-		return a.runPane(ctx, ref, outcome.Started)
+		return a.runPane(ctx, ref, outcome.Started, false)
 	}
 	say("%s", outcome.Started)
-	if _, how := a.summon(outcome.Session, []*state.Thread{outcome.Thread(outcome.Started)}); how != "" {
-		warn(how)
-	}
+	_, how := a.summon(outcome.Session, []*state.Thread{outcome.Thread(outcome.Started)})
+	warn(how)
 	return nil
 }

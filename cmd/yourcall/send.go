@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -13,11 +16,7 @@ func (a *app) sendCommand() *cobra.Command {
 		Example: "  yourcall send",
 		Long:    "Send all that is staged, in any view. With nothing staged, it ends the agent's wait with \"nothing to add\".",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			ref, err := a.session()
-			if err != nil {
-				return err
-			}
+		RunE: inSession(a.session, func(ref state.Ref, _ []string) error {
 			outcome, err := a.store.Do(ref, state.CLI, state.Send{})
 			if err != nil {
 				return err
@@ -35,6 +34,22 @@ func (a *app) sendCommand() *cobra.Command {
 				say("Nothing was staged. The agent is told that you have nothing to add.")
 			}
 			return nil
-		},
+		}),
 	}
+}
+
+func heldAdvice(s *state.Snapshot, ids []state.ThreadID) string {
+	if lost := s.Thread(ids[0]).LostDecision(s.Drafts.Of(ids[0])); lost != "" {
+		return fmt.Sprintf("Not sent: %s. %s Answer again with `yourcall reply %s/%s --replace`.", joinIDs(ids), lost, s.ID, ids[0])
+	}
+	return fmt.Sprintf("Not sent: %s, which the agent changed after you answered. Read `yourcall show %s`, then run `yourcall reply %[2]s` with --seen to send it all the same, or with --replace and a new answer.",
+		joinIDs(ids), ids[0])
+}
+
+func joinIDs(ids []state.ThreadID) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = string(id)
+	}
+	return strings.Join(names, ", ")
 }

@@ -51,10 +51,6 @@ func (a *app) clients(path string) ([]clients.Client, error) {
 	return clients.All(server, user), nil
 }
 
-func (a *app) plan(c clients.Client, remove bool) (*clients.Plan, error) {
-	return c.Plan(remove, a.store.Paths().Setup())
-}
-
 func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 	path, err := lastingPath()
 	if err != nil && !o.remove {
@@ -84,7 +80,7 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 	var failed []clients.Client
 	changed := false
 	for _, c := range chosen {
-		plan, err := a.plan(c, o.remove)
+		plan, err := c.Plan(o.remove, a.store.Paths().Setup())
 		switch {
 		case err != nil:
 		case len(plan.Changes) == 0:

@@ -21,18 +21,18 @@ func (a *app) showCommand() *cobra.Command {
 			if cmd.Flags().Changed("width") && (width < 10 || width > 10000) {
 				return usagef("--width must be from 10 to 10000, not %d.", width)
 			}
-			ref, id, err := a.shown(args)
+			at, err := a.shown(args)
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return a.showJSON(ref, id)
+				return a.showJSON(at.Session, at.Thread)
 			}
 			if err := tui.CheckMarkdownStyle(a.MarkdownStyle); err != nil {
 				warn(err.Error())
 			}
 			return tui.Show(os.Stdout, tui.ShowOptions{
-				Store: a.store, Session: ref, Thread: id, Width: width, Theme: a.Theme, MarkdownStyle: a.MarkdownStyle,
+				Store: a.store, Session: at.Session, Thread: at.Thread, Width: width, Theme: a.Theme, MarkdownStyle: a.MarkdownStyle,
 			})
 		},
 	}
@@ -42,16 +42,16 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 // shown returns the session to show, and the thread if one is named.
-func (a *app) shown(args []string) (state.Ref, state.ThreadID, error) {
-	if len(args) == 0 && a.Session != "" {
-		ref, err := a.existingSession()
-		return ref, "", err
-	} else if len(args) == 0 {
-		ref, err := a.session()
-		return ref, "", err
+func (a *app) shown(args []string) (at state.Address, err error) {
+	switch {
+	case len(args) > 0:
+		return a.locate(args[0])
+	case a.Session != "":
+		at.Session, err = a.existingSession()
+	default:
+		at.Session, err = a.session()
 	}
-	at, err := a.locate(args[0])
-	return at.Session, at.Thread, err
+	return at, err
 }
 
 func (a *app) showJSON(ref state.Ref, id state.ThreadID) error {

@@ -15,23 +15,30 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui"
 )
 
-// view is the root command's action: the pane, in this terminal.
-func (a *app) view(cmd *cobra.Command, _ []string) error {
-	ref, err := a.session()
-	if err != nil {
-		return err
+// view returns the action of the root command, or of inbox: the pane, in this terminal.
+func (a *app) view(inbox bool) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		ref, err := a.session()
+		if err != nil {
+			return err
+		}
+		return a.runPane(cmd.Context(), ref, "", inbox)
 	}
-	return a.runPane(cmd.Context(), ref, "")
 }
 
 // runPane shows the pane in this terminal, on a thread if one is given.
-func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID) error {
-	o := a.paneOptions(ref)
-	o.Focus = focus
-	return stayOpen(ctx, o)
-}
-
-func stayOpen(ctx context.Context, o tui.Options) error {
+func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID, inbox bool) error {
+	o := tui.Options{
+		Store: a.store, Session: ref, Focus: focus, Inbox: inbox, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
+		SavedReplies: a.SavedReplies, Wake: a.wake, OpenBrowser: a.openFromPane,
+		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent,
+	}
+	if a.FocusBack {
+		o.OnAnswered = a.focusAnswered
+	}
+	if a.AlertCommand != "" {
+		o.OnTurn = a.alert
+	}
 	debug.SetGCPercent(50) // The pane stays open all day and mostly sleeps, so memory is dearer than time.
 	return tui.Run(ctx, o)
 }
@@ -44,31 +51,8 @@ func (a *app) inboxCommand() *cobra.Command {
 		Long: "Opens the pane on the threads of every agent, the one that has been blocked longest first.\n" +
 			"As a popup in tmux: bind-key y display-popup -E -w 90% -h 90% 'yourcall inbox'",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ref, err := a.session()
-			if err != nil {
-				return err
-			}
-			o := a.paneOptions(ref)
-			o.Inbox = true
-			return stayOpen(cmd.Context(), o)
-		},
+		RunE: a.view(true),
 	}
-}
-
-func (a *app) paneOptions(ref state.Ref) tui.Options {
-	o := tui.Options{
-		Store: a.store, Session: ref, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
-		SavedReplies: a.SavedReplies, Wake: a.wake, OpenBrowser: a.openFromPane,
-		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent,
-	}
-	if a.FocusBack {
-		o.OnAnswered = a.focusAnswered
-	}
-	if a.AlertCommand != "" {
-		o.OnTurn = a.alert
-	}
-	return o
 }
 
 // alert runs the person's own command. What an agent wrote reaches it only

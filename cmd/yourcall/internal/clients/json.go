@@ -169,13 +169,13 @@ func (f *jsonFile) insert(parent *hujson.Value, name string, value any) error {
 	at, closingLine := from+strings.LastIndex(text[from:closing], "\n"), ""
 	switch {
 	case at < from && len(items) == 0 && strings.TrimSpace(text[from:closing]) == "":
-		at, closingLine = closing, f.newline()+outer
+		at, closingLine = closing, newlineOf(f.text)+outer
 	case at < from || strings.Contains(text[at:closing], "*/"):
 		return f.reset(text[:from] + comma + space + name + f.render(value, "", false) + trailing + text[from:])
 	case text[at-1] == '\r':
 		at--
 	}
-	return f.reset(text[:from] + comma + text[from:at] + f.newline() + indent + name + f.render(value, indent, true) + trailing + closingLine + text[at:])
+	return f.reset(text[:from] + comma + text[from:at] + newlineOf(f.text) + indent + name + f.render(value, indent, true) + trailing + closingLine + text[at:])
 }
 
 // remove is the reverse of insert. Comments around the item stay.
@@ -238,8 +238,6 @@ func (f *jsonFile) step() string {
 	return "  "
 }
 
-func (f *jsonFile) newline() string { return newlineOf(f.text) }
-
 func newlineOf(text string) string {
 	if strings.Contains(text, "\r\n") {
 		return "\r\n"
@@ -255,7 +253,7 @@ func (f *jsonFile) render(value any, indent string, tall bool) string {
 		e.SetIndent(indent, f.step())
 	}
 	_ = e.Encode(value) // The values are this package's own.
-	return strings.ReplaceAll(strings.TrimSpace(out.String()), "\n", f.newline())
+	return strings.ReplaceAll(strings.TrimSpace(out.String()), "\n", newlineOf(f.text))
 }
 
 // isMachineMade reports whether a program that rewrites the whole file would leave its layout as it is.

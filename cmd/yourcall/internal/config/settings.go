@@ -49,29 +49,29 @@ type setting struct {
 
 func (s *Settings) table() []setting {
 	return []setting{
-		{"dir", textInto(&s.Dir, "")},
-		{"session", textInto(&s.Session, "")},
-		{"label", textInto(&s.Label, "")},
-		{"host", textInto(&s.Host, "127.0.0.1")},
-		{"port", numberInto(&s.Port, web.DefaultPort, 65535)},
+		{"dir", into(&s.Dir, "", asText)},
+		{"session", into(&s.Session, "", asText)},
+		{"label", into(&s.Label, "", asText)},
+		{"host", into(&s.Host, "127.0.0.1", asText)},
+		{"port", into(&s.Port, web.DefaultPort, upTo(65535))},
 		{"pane", wordInto(&s.Pane, "auto", "off")},
 		{"web", wordInto(&s.Web, "auto", "off")},
 		{"theme", wordInto(&s.Theme, "auto", "dark", "light")},
-		{"markdown_style", textInto(&s.MarkdownStyle, "")},
+		{"markdown_style", into(&s.MarkdownStyle, "", asText)},
 		{"watch", wordInto(&s.Watch, "auto", "poll")},
 		{"pane_side", wordInto(&s.PaneSide, "auto", "right", "left", "below", "above")},
-		{"pane_size", sizeInto(&s.PaneSize)},
-		{"pane_focus", boolInto(&s.PaneFocus, false)},
-		{"focus_back", boolInto(&s.FocusBack, true)},
-		{"mouse", boolInto(&s.Mouse, false)},
-		{"bell", boolInto(&s.Bell, true)},
-		{"alert_command", textInto(&s.AlertCommand, "")},
-		{"saved_replies", listInto(&s.SavedReplies)},
+		{"pane_size", into(&s.PaneSize, "", asSize)},
+		{"pane_focus", into(&s.PaneFocus, false, asBool)},
+		{"focus_back", into(&s.FocusBack, true, asBool)},
+		{"mouse", into(&s.Mouse, false, asBool)},
+		{"bell", into(&s.Bell, true, asBool)},
+		{"alert_command", into(&s.AlertCommand, "", asText)},
+		{"saved_replies", into(&s.SavedReplies, nil, asList)},
 		{"builtin", wordInto(&s.Builtin, "auto", "all", "off")},
-		{"inject", boolInto(&s.Inject, false)},
-		{"wait_seconds", numberInto(&s.WaitSeconds, 0, 24*60*60)},
-		{"tools", toolsInto(&s.Tools)},
-		{"boards_dir", textInto(&s.BoardsDir, "~/.session-threads/boards")},
+		{"inject", into(&s.Inject, false, asBool)},
+		{"wait_seconds", into(&s.WaitSeconds, 0, upTo(24*60*60))},
+		{"tools", into(&s.Tools, nil, asToolSets)},
+		{"boards_dir", into(&s.BoardsDir, "~/.session-threads/boards", asText)},
 	}
 }
 
@@ -132,4 +132,29 @@ func expandPath(path string) (string, error) {
 		return "", errors.New("HOME is not set. Set it, or set YOURCALL_HOME.")
 	}
 	return filepath.Abs(path)
+}
+
+// environment returns a setting's variable and its value. The variables of
+// mcp-session-threads stand in for ours, so that a client's configuration for
+// that server needs only a new command.
+func environment(key string) (name, value string) {
+	name = "YOURCALL_" + strings.ToUpper(key)
+	if value = os.Getenv(name); value != "" {
+		return name, value
+	}
+	if key == "markdown_style" { // As in glow and gh.
+		return "GLAMOUR_STYLE", os.Getenv("GLAMOUR_STYLE")
+	}
+	old := map[string]string{"label": "LABEL", "port": "PORT", "host": "HOST", "boards_dir": "DATA_DIR"}[key]
+	// A board's key is the project's directory, unless it was set to a name.
+	if key == "dir" || key == "session" {
+		board := os.Getenv("SESSION_THREADS_BOARD_KEY")
+		if info, err := os.Stat(board); (err == nil && info.IsDir() && filepath.IsAbs(board)) == (key == "dir") {
+			old = "BOARD_KEY"
+		}
+	}
+	if old == "" {
+		return name, ""
+	}
+	return "SESSION_THREADS_" + old, os.Getenv("SESSION_THREADS_" + old)
 }

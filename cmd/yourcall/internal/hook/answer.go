@@ -35,8 +35,8 @@ func (h Handler) Handle(ctx context.Context, e Event, out io.Writer) error {
 	if e.Name == permissionRequest {
 		return h.permit(ctx, e, out)
 	}
-	d, shows, err := h.comingDialog(e)
-	if shows {
+	d, err := h.comingDialog(e)
+	if err == nil && len(d.posts) > 0 {
 		var answered bool
 		if answered, err = h.ask(ctx, e, d, out); answered {
 			return err

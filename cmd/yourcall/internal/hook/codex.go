@@ -16,24 +16,20 @@ const (
 )
 
 // codexDialog returns the dialog that Codex is about to show, if there is one to post.
-func (h Handler) codexDialog(e Event) (d dialog, found bool, err error) {
+func (h Handler) codexDialog(e Event) (dialog, error) {
 	switch {
 	case e.Name == "PreToolUse" && e.Tool == codexQuestions && h.Builtin == BuiltinAll:
-		d, err = h.hiddenQuestions(e, func(message string) any {
+		return h.hiddenQuestions(e, func(message string) any {
 			return map[string]any{"hookSpecificOutput": map[string]string{
 				"hookEventName": e.Name, "permissionDecision": "deny", "permissionDecisionReason": message,
 			}}
 		})
 	case e.occasion() == onStop:
-		plan := codexPlan(e)
-		if plan == "" {
-			return d, false, nil
+		if plan := codexPlan(e); plan != "" {
+			return h.hiddenPlan(plan, "", func(message string) any { return map[string]string{"decision": "block", "reason": message} })
 		}
-		d, err = h.hiddenPlan(plan, "", func(message string) any { return map[string]string{"decision": "block", "reason": message} })
-	default:
-		return d, false, nil
 	}
-	return d, err == nil, err
+	return dialog{}, nil
 }
 
 // codexPlan returns the plan that the turn is ending with, if any. Only the transcript has it.

@@ -38,16 +38,16 @@ type dialog struct {
 	over func() (bool, []state.ChatAnswer)
 }
 
-// comingDialog returns the dialog that Codex or Gemini CLI will show once the hook has ended.
-func (h Handler) comingDialog(e Event) (d dialog, found bool, err error) {
+// comingDialog returns the dialog that Codex or Gemini CLI will show once the hook has ended. It has no posts if there is none.
+func (h Handler) comingDialog(e Event) (dialog, error) {
 	switch {
 	case h.Builtin == BuiltinOff:
 	case h.Client == "codex":
 		return h.codexDialog(e)
-	case h.Client == "gemini":
+	case h.Client == "gemini" && e.Name == "BeforeTool":
 		return h.geminiDialog(e)
 	}
-	return d, false, nil
+	return dialog{}, nil
 }
 
 // inChat returns what an event says of how the client's own dialog was answered.

@@ -19,11 +19,9 @@ const (
 )
 
 // geminiDialog returns the dialog that Gemini CLI is about to show, if there is one to post.
-func (h Handler) geminiDialog(e Event) (d dialog, found bool, err error) {
+func (h Handler) geminiDialog(e Event) (d dialog, err error) {
 	refuse := func(message string) any { return map[string]string{"decision": "deny", "reason": message} }
 	switch {
-	case e.Name != "BeforeTool":
-		return d, false, nil
 	case e.Tool == geminiQuestions && h.Builtin == BuiltinAll:
 		d, err = h.hiddenQuestions(e, refuse)
 	case e.Tool == geminiPlan:
@@ -32,11 +30,9 @@ func (h Handler) geminiDialog(e Event) (d dialog, found bool, err error) {
 		if plan, err = repo.ReadDocument(path); err == nil {
 			d, err = h.hiddenPlan(plan, path, refuse)
 		}
-	default:
-		return d, false, nil
 	}
 	d.over = geminiCancelled(e)
-	return d, err == nil, err
+	return d, err
 }
 
 // geminiPlanFile returns the plan's path, or "" if the model named a file that Gemini CLI would refuse.

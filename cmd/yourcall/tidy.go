@@ -9,6 +9,30 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
+func (a *app) closeCommand() *cobra.Command {
+	var reopen bool
+	cmd := &cobra.Command{
+		Use:     "close",
+		Short:   "Move the session to the archive",
+		Example: "  yourcall close --session spike",
+		Long:    "Move the session to the archive. It can still be read and exported, and any post or answer reopens it.",
+		Args:    cobra.NoArgs,
+		RunE: inSession(a.existingSession, func(ref state.Ref, _ []string) error {
+			var err error
+			if reopen {
+				if err = a.store.ReopenSession(ref); err == nil {
+					say("%s is open.", ref.Title())
+				}
+			} else if err = a.store.CloseSession(ref); err == nil {
+				say("Closed %s. `yourcall close --undo --session %s` reopens it.", ref.Title(), ref.ID)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&reopen, "undo", false, "reopen it")
+	return cmd
+}
+
 func (a *app) pruneCommand() *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
