@@ -44,7 +44,7 @@ func toolNames(a SDKAgent) []string {
 func (a setAgent) call(tool, args string) string {
 	a.T.Helper()
 	delete(a.uncalled, tool)
-	return a.SDKAgent.Call(tool, args)
+	return a.Call(tool, args)
 }
 
 func (a setAgent) calledEveryTool() {

@@ -47,7 +47,7 @@ func TestLiveClaudeRevisesAPlanAndHasItApprovedWithAComment(t *testing.T) {
 	approved := l.next("approved your plan", "Test and benchmark it", "| 1. Add the index", "> Build it concurrently")
 	Lacks(t, approved.news, "yourcall:")
 	l.finish(approved)
-	Lacks(t, l.screen("%0"), "plan mode on", "accept edits on")
+	Lacks(t, l.Screen("%0"), "plan mode on", "accept edits on")
 	l.WantStatus(state.Resolved, "T1")
 	l.hearsNothingMore()
 }
@@ -153,7 +153,7 @@ func TestLiveClaudeHearsNewsAtTheEndOfItsTurn(t *testing.T) {
 	tn.say("Posted.")
 	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.finish(l.next("[User replied 'Fix'"))
-	Lacks(t, l.screen("%0"), "error", "problem")
+	Lacks(t, l.Screen("%0"), "error", "problem")
 }
 
 func TestLiveClaudeIsWokenAfterAResume(t *testing.T) {

@@ -91,7 +91,7 @@ func TestLiveCodexHearsNewsAtTheEndOfItsTurn(t *testing.T) {
 	tn.say("Posted.")
 	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.finish(l.next("[User replied 'Fix'"))
-	Lacks(t, l.screen("%0"), "error", "failed")
+	Lacks(t, l.Screen("%0"), "error", "failed")
 }
 
 func TestLiveCodexIsRemindedOfAnAnswerThatCameAfterItsTurn(t *testing.T) {
@@ -133,7 +133,7 @@ func TestLiveCodexInTwoTerminals(t *testing.T) {
 	l.See(second, "also")
 	l.Keys(view, "w")
 	l.See(second, "also [User left feedback in yourcall, about T2]")
-	Lacks(t, l.screen("%0"), "User left feedback")
+	Lacks(t, l.Screen("%0"), "User left feedback")
 	l.enter(second)
 	l.use(l.next("Call wait_for_feedback."), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.finish(l.next("[User replied 'Skip'"))

@@ -97,7 +97,7 @@ func (l *live) connect() *live {
 	l.t.Cleanup(func() {
 		if l.t.Failed() {
 			for pane := range strings.FieldsSeq(l.Tmux("list-panes", "-a", "-F", "#{pane_id}")) {
-				l.t.Logf("pane %s:\n%s", pane, l.screen(pane))
+				l.t.Logf("pane %s:\n%s", pane, l.Screen(pane))
 			}
 		}
 	})
@@ -155,9 +155,6 @@ func liveGemini(t *testing.T) *live {
 	return l.connect()
 }
 
-// screen is the terminal's. Under the tag bench a world has one too.
-func (l *live) screen(pane string) string { return l.Terminal.Screen(pane) }
-
 // launch starts the client from the shell in a pane, as a person would.
 func (l *live) launch(pane string, args ...string) {
 	l.t.Helper()
@@ -188,7 +185,7 @@ func (l *live) trustHooks(pane string) {
 	l.t.Helper()
 	l.See(pane, "Hooks need review")
 	Eventually(l.t, "the choice to trust the hooks", func() bool {
-		if strings.Contains(l.screen(pane), "› 2. Trust all") {
+		if strings.Contains(l.Screen(pane), "› 2. Trust all") {
 			return true
 		}
 		l.Keys(pane, "Down")
@@ -201,7 +198,7 @@ func (l *live) trustHooks(pane string) {
 // untilShell waits for the client in a pane to have ended.
 func (l *live) untilShell(pane string) {
 	l.t.Helper()
-	Eventually(l.t, "the shell's prompt", func() bool { return strings.HasSuffix(l.screen(pane), "\n#") })
+	Eventually(l.t, "the shell's prompt", func() bool { return strings.HasSuffix(l.Screen(pane), "\n#") })
 }
 
 // use has the model call one of yourcall's tools.
