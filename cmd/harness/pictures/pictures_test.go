@@ -38,7 +38,7 @@ func TestPictures(t *testing.T) {
 }
 
 func filmTheDemo(w *World) []scene {
-	tm := w.Terminal(138, 42)
+	tm := w.Terminal(138, 47) // The agent's reply must be in the window, or the next answer is held back.
 	agentPane := tm.Start("YOURCALL_PANE=auto", "YOURCALL_THEME=dark", Binary(), "demo")
 	tm.See(agentPane, "Posted T1")
 	pane := tm.OnlyPaneBeside(agentPane)
@@ -50,7 +50,7 @@ func filmTheDemo(w *World) []scene {
 		beats          time.Duration
 	}{
 		{nil, "Outbox table", "The agent posts, and a pane opens beside it", 4},
-		{[]string{"x", "2", "Too much to operate.", "Enter"}, "✓✓", "`x` `2` rules an option out, and the agent hears at once", 4},
+		{[]string{"x", "2", "Too much to operate.", "Enter"}, "Dropping", "`x` `2` rules an option out, and the agent hears at once", 4},
 		{[]string{"1"}, "Any signed-in customer", "`1` chooses, and goes to the next", 3},
 		{[]string{"1"}, "2 of 6", "`1` Fix", 1},
 		{[]string{"2"}, "3 of 6", "`2` Later", 1},
