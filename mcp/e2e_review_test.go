@@ -101,7 +101,7 @@ func TestCommentsFollowADiffThroughARenameAndACommit(t *testing.T) {
 	}
 
 	Must(t, os.Remove(filepath.Join(w.Project, "new file.go")))
-	w.Put("api/retry.go", "package api\n\n// Limits.\nconst retries = 5\nconst pause = 0\n")
+	w.Put("api/retry.go", "package api\r\n\r\n// Limits.\r\nconst retries = 5\r\nconst pause = 0\r\n")
 	w.Put("api/refunds.go", refunds+"\n// Checked.\n")
 	w.Commit("second")
 	Contains(t, a.Call("update_threads", `{"threads":{"id":"T1","progress":"done"}}`), "(round 2)", "Untouched: C3.")

@@ -30,6 +30,7 @@ func TestAPlanIsDeniedWithItsCommentsAndComesBackAsARound(t *testing.T) {
 		t.Fatalf("want round 2 of one thread:\n%s", w.Run("show", "T1"))
 	}
 	// The first round's answer is not this one's: it would deny the plan, or add its comment.
+	w.Run("show", "T1") // An approval is refused for a round that was not shown.
 	w.Run("reply", "T1", "--choose", "1")
 	if d = h.Decision(); d.Behavior != "allow" || d.UpdatedInput.Plan != revised || d.UpdatedPermissions != nil {
 		t.Fatalf("%+v", d)
