@@ -116,9 +116,10 @@ func (d *fixture) commit(from, to string) string {
 }
 
 func TestCodeShowsAtOnceAndThenGetsItsColours(t *testing.T) {
-	d := reviewOf(t, "a.go", numberedCode(5000))
-	colours := func() int { return strings.Count(strings.Split(d.View().Content, "\n")[d.rowOf("v4999 ")], "\x1b[") }
-	d.keys("c").burst("G").sees("var v5000 = 5000")
+	// Lines are coloured 500 at a time, within an allowance of time. The last three fit that on the busiest machine.
+	d := reviewOf(t, "a.go", numberedCode(5003))
+	colours := func() int { return strings.Count(strings.Split(d.View().Content, "\n")[d.rowOf("v5002 ")], "\x1b[") }
+	d.keys("c").burst("G").sees("var v5003 = 5003")
 	plain := colours()
 	d.rest()
 	equal(t, colours() > plain, true)
