@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
@@ -159,12 +158,3 @@ func names(dir, prefix, suffix string) []string {
 
 // fileID returns the id that names the JSON file at path.
 func fileID(path string) string { return strings.TrimSuffix(filepath.Base(path), ".json") }
-
-// clock gives the times that the store writes, and what their age is judged by. Tests set it forward in place of sleeping.
-// Deadlines, and the ages of files, go by the system's clock.
-var clock = time.Now
-
-// stamp is the time as it is stored.
-func stamp() time.Time { return clock().UTC().Truncate(time.Millisecond) }
-
-func age(stored time.Time) time.Duration { return clock().Sub(stored) }

@@ -3,12 +3,9 @@ package tui
 import (
 	"bytes"
 	"os"
-	"slices"
 	"sync/atomic"
 	"time"
-	"unicode"
 
-	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
@@ -71,34 +68,4 @@ func unfinished(b []byte) bool {
 		return len(bytes.TrimLeft(bytes.TrimSuffix(rest, []byte{0x1b}), ":/0123456789abcdefABCDEF")) == 0
 	}
 	return bytes.HasPrefix([]byte(colourReply), b)
-}
-
-// The same keys, on a Russian keyboard and on an American one.
-var (
-	russianKeys  = []rune("йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ")
-	americanKeys = []rune(`qwertyuiop[]asdfghjkl;'zxcvbnm,.QWERTYUIOP{}ASDFGHJKL:"ZXCVBNM<>`)
-)
-
-// asCommand returns the key of the table that is in the place of one from another layout.
-func (t *typing) asCommand(key tea.KeyPressMsg) tea.KeyPressMsg {
-	c := character(key)
-	i := slices.Index(russianKeys, c)
-	if unicode.IsLetter(c) {
-		t.russian = i >= 0
-	}
-	switch {
-	case i >= 0:
-		c = americanKeys[i]
-	case t.russian && c == '.':
-		c = '/'
-	case t.russian && c == ',':
-		c = '?'
-	case '！' <= c && c <= '～':
-		c += '!' - '！'
-	case c == '\u3000':
-		c = ' '
-	default:
-		return key
-	}
-	return tea.KeyPressMsg{Code: c, Text: string(c)}
 }

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -316,29 +315,5 @@ func (a *app) checkMirror(c *checkup) {
 		c.advise(topic, fmt.Sprintf("Port %d is taken by another program, so it will take a free one.", a.Port), "set port in config.toml, if you want to choose.")
 	} else {
 		c.fine(topic, "not running; it starts when it is needed")
-	}
-}
-
-// checkGit wants 2.24, which brought the --end-of-options that keeps an agent's words from being options.
-func checkGit(ctx context.Context, c *checkup) {
-	const topic, lost, fix = "git", "so no diff or commit can be shown.", "install git 2.24 or later."
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", "version")
-	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
-	var major, minor int
-	if err == nil {
-		_, err = fmt.Sscanf(string(out), "git version %d.%d", &major, &minor)
-	}
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		c.fault(topic, "It is not installed, "+lost, fix)
-	case err != nil:
-		c.fault(topic, fmt.Sprintf("`git version` gives no version (%v), %s", err, lost), fix)
-	case slices.Compare([]int{major, minor}, []int{2, 24}) < 0:
-		c.fault(topic, fmt.Sprintf("Version %d.%d is too old, %s", major, minor, lost), fix)
-	default:
-		c.fine(topic, "version %d.%d", major, minor)
 	}
 }

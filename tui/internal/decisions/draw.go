@@ -1,0 +1,94 @@
+package decisions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	"github.com/yourcall-mcp/yourcall/tui/internal/page"
+)
+
+func (d *Screen) Draw(width, height int) (lines []string, more string) {
+	s := d.NewPage(width)
+	heading := " " + d.Accent(d.Bold("STANDING DECISIONS"))
+	if d.query != "" {
+		heading += " " + look.Cut(look.Clean(d.query), width/2)
+	}
+	if len(d.entries) == 0 && d.query != "" {
+		return []string{heading, "", " " + d.Dim("No decision matches.")}, ""
+	} else if len(d.entries) == 0 {
+		s.Gap()
+		s.Words("", "None yet. Press a to add one, or S on an answer to save it as one. Agents read them, and a teammate who asks the same is answered at once.", d.Dim)
+		return append([]string{heading, ""}, s.View(0, 0, height)...), ""
+	}
+	rows := min(len(d.entries), max(1, (height-2)*2/5))
+	if rows < len(d.entries) {
+		heading += d.Dim(fmt.Sprintf(" %d of %d", d.at+1, len(d.entries)))
+	}
+	lines = []string{heading}
+	top := look.Clamp(d.at-rows/2, 0, len(d.entries)-rows)
+	for i, e := range d.entries[top : top+rows] {
+		lines = append(lines, d.CursorRow(" "+decisionRow(d.Palette, e, min(width-4, page.Readable)), top+i == d.at, width))
+	}
+	writeDecision(s, d.entries[d.at])
+	height -= len(lines) + 1
+	d.scroll = look.Clamp(d.scroll, 0, len(s.Lines)-height)
+	return slices.Concat(lines, []string{d.Rule(width, "", s.More(d.scroll, height))}, s.View(d.scroll, 0, height)), ""
+}
+
+func decisionRow(l look.Palette, e entry, width int) string {
+	switch t := e.answer; {
+	case t != nil && t.Overruled():
+		return look.Spread(l.Dim("  ↳ ")+l.Askers(t)+" "+look.Clean(t.Title), l.Warn("overruled"), width)
+	case t != nil:
+		return look.Spread(l.Dim("  ↳ ")+l.Askers(t)+" "+look.Clean(t.Title), l.Dim("automatic"), width)
+	case len(e.Conflicts) > 0:
+		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn("conflicts with "+e.Rivals()), width)
+	case len(e.Outdated) > 0:
+		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn(fmt.Sprintf("%d to correct", len(e.Outdated))), width)
+	case !e.Standing():
+		return look.Spread(l.Dim(string(e.ID)+" "+look.Clean(look.Beginning(e.Question))), l.Dim(e.Ended()), width)
+	}
+	return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Good(look.Cut("→ "+look.Clean(look.Beginning(e.Answer)), width/3)), width)
+}
+
+func writeDecision(s *page.Page, e entry) {
+	if e.answer != nil {
+		s.Thread(e.answer)
+		return
+	}
+	s.Words("", e.Question, s.Bold)
+	s.Add("", look.Flow([]string{s.Dim(string(e.ID)), s.Tag(e.Topic), s.Dim(s.When(e.Created)), s.Warn(e.Ended())}, s.Width)...)
+	s.Gap()
+	s.Words(s.Accent("│ "), e.Answer, look.Plain)
+	for _, rival := range e.Conflicting {
+		s.Gap()
+		s.Add("", s.Warn(string(rival.ID)+" answers otherwise")+s.Dim(" · "+s.When(rival.Created)))
+		s.Words(s.Dim("│ "), rival.Answer, look.Plain)
+	}
+	if len(e.Conflicting) > 0 {
+		s.Gap()
+		s.Words("", "They were decided in different worktrees, and answer nothing until you press p on the one that holds.", s.Dim)
+	}
+	if len(e.Outdated) > 0 {
+		s.Gap()
+		s.Words("", "Given the old answer: "+strings.Join(state.AskersOf(e.Outdated), ", ")+".", s.Warn)
+		if e.Standing() {
+			s.Words("", "Press c to send them this one.", s.Dim)
+		} else {
+			s.Words("", "Press c to withdraw it from them. Their questions then need you again.", s.Dim)
+		}
+	}
+	s.Gap()
+	if len(e.Wordings) > 0 {
+		s.Add("", s.Dim("Also asked as"))
+	}
+	for _, wording := range e.Wordings {
+		s.Words("  ", wording, look.Plain)
+	}
+	if e.Standing() && !e.Standalone() {
+		s.Words("", "Its question cannot be understood by itself, so it is only ever suggested. Press Q to reword it.", s.Warn)
+	}
+}
