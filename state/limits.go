@@ -94,8 +94,5 @@ func clip(s string) string { return text.Clip(s) }
 // shortTitle returns the start of a text as a thread's title.
 func shortTitle(s string) string {
 	const most = 200
-	if title := []rune(text.OneLine(s)); len(title) > most {
-		return string(title[:most]) + "…"
-	}
-	return text.OneLine(s)
+	return text.Cut(text.OneLine(s), most)
 }

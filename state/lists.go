@@ -3,7 +3,6 @@ package state
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -33,18 +32,10 @@ func including[T comparable](list []T, item T) []T {
 	return append(slices.Clip(list), item)
 }
 
-// fewOf names at most that many, and counts the rest under the noun.
-func fewOf(names []string, most int, noun string) string {
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and " + text.Count(len(names)-most, noun)
-	}
-	return strings.Join(names, ", ")
-}
-
 // someOf lists names for an error.
-func someOf(names []string) string { return fewOf(names, 40, "other") }
+func someOf(names []string) string { return text.Few(names, 40, "other") }
 
-func fewFiles(paths []string, most int) string { return fewOf(paths, most, "other file") }
+func fewFiles(paths []string, most int) string { return text.Few(paths, most, "other file") }
 
 // atMost keeps a list of files short enough for a session's file. Its last item then counts the rest, in that format.
 func atMost(files []string, format string) []string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // contextStep is how many hidden lines one request shows.
@@ -62,7 +63,7 @@ func (w *diffWriter) gap(hidden body.Span, underHunk bool, next *diff.Line) {
 		last := body.Span{First: hidden.Last - contextStep + 1, Last: hidden.Last}
 		button(last, "up", fmt.Sprint("↑ ", contextStep), "Show the lines before (+)")
 	}
-	button(hidden, "all", "Show "+count(n, "line"), "Show all the unchanged lines here")
+	button(hidden, "all", "Show "+text.Some(n, "line"), "Show all the unchanged lines here")
 	if next != nil {
 		_, function, _ := strings.Cut(next.Text, " @@ ")
 		fmt.Fprintf(&w.out, `<span class="function">%s</span>`, template.HTMLEscapeString(function))

@@ -26,7 +26,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"icon":    icon,
 		"exact":   exact,
 		"ticks":   codeSpans,
-		"count":   count,
+		"count":   text.Some,
 		"brief":   present.Brief,
 		"lane":    present.LaneOf,
 		"capital": capital,

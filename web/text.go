@@ -26,13 +26,5 @@ func codeSpans(s string) template.HTML {
 	return template.HTML(strings.Join(parts, ""))
 }
 
-// count is "" for none, so that a template can leave it out.
-func count(n int, noun string) string {
-	if n == 0 {
-		return ""
-	}
-	return text.Count(n, noun)
-}
-
 // capital starts a sentence.
 func capital(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] }

@@ -7,6 +7,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // threadView is the open thread.
@@ -151,7 +152,7 @@ func (v draftView) With() string {
 	if len(v.Comments) == 0 {
 		return ""
 	}
-	return ", with " + count(len(v.Comments), "comment")
+	return ", with " + text.Some(len(v.Comments), "comment")
 }
 
 // undoneWords returns what an undo took back from a text, or "".

@@ -10,7 +10,7 @@ import (
 
 // Sent reports a send, once it is on disk. Meant is whether it was to take drafts, and ok is false if it found none of them.
 func Sent(in *state.Inbox, outcomes state.Outcomes, meant bool) (said string, ok bool) {
-	what, held := some(len(outcomes.Sent()), "answer"), outcomes.Held()
+	what, held := text.Some(len(outcomes.Sent()), "answer"), outcomes.Held()
 	if outcomes.SentNote() {
 		what = join(" and ", what, "your note")
 	}

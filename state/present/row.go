@@ -114,7 +114,7 @@ func (r Row) draftGist() Gist {
 	d := r.Draft()
 	g := Gist{Short: DraftWord(r.Thread, d), Stands: d.Topic != ""}
 	g.More = len(d.Choices) > 0 && (d.Text != "" || len(d.Comments)+len(d.Images) > 0)
-	g.Long = join(" · ", Labels(r.Thread, d.Choices), Verb(r.Thread, d.Status), Brief(d.Text), some(len(d.Comments), "comment"), some(len(d.Images), "image"))
+	g.Long = join(" · ", Labels(r.Thread, d.Choices), Verb(r.Thread, d.Status), Brief(d.Text), text.Some(len(d.Comments), "comment"), text.Some(len(d.Images), "image"))
 	if onlyComments(d) && len(r.Questions) == 0 {
 		g.Short = text.Count(len(d.Comments), "comment")
 	}
@@ -140,7 +140,7 @@ func DraftLine(t *state.Thread, d *state.Draft) string {
 	if onlyComments(d) && len(t.Questions) == 0 {
 		return text.Count(len(d.Comments), "comment")
 	}
-	return join(", with ", DraftWord(t, d), some(len(d.Comments), "comment"))
+	return join(", with ", DraftWord(t, d), text.Some(len(d.Comments), "comment"))
 }
 
 func onlyComments(d *state.Draft) bool {

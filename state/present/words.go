@@ -43,19 +43,12 @@ func Rank(choices []string, value string) string {
 }
 
 // Names lists at most that many, and counts the rest.
-func Names(names []string, most int) string {
-	shown := min(len(names), most)
-	return join(" and ", strings.Join(names[:shown], ", "), some(len(names)-shown, "other"))
-}
+func Names(names []string, most int) string { return text.Few(names, most, "other") }
 
 // Brief returns the start of a text, on one line.
 func Brief(s string) string {
 	const most = 120
-	runes := []rune(strings.Join(strings.Fields(s[:min(len(s), 8*most)]), " "))
-	if len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return string(runes)
+	return text.Cut(strings.Join(strings.Fields(s[:min(len(s), 8*most)]), " "), most)
 }
 
 // AgesLast is how long a view may show an age before drawing it again.
@@ -73,14 +66,6 @@ func shortAge(d time.Duration) string {
 		return fmt.Sprintf("%dh", d/time.Hour)
 	}
 	return fmt.Sprintf("%dd", d/day)
-}
-
-// some is [text.Count], but "" for none.
-func some(n int, noun string) string {
-	if n == 0 {
-		return ""
-	}
-	return text.Count(n, noun)
 }
 
 // join leaves out the pieces that are empty.

@@ -18,11 +18,7 @@ type logStyle struct{ plain, chosen func(string) string }
 // logText puts a text on one line, and leaves out what is past a paragraph's length.
 func logText(s string) string {
 	const most = 400
-	line := []rune(text.OneLine(s))
-	if len(line) > most {
-		return string(line[:most]) + "…"
-	}
-	return string(line)
+	return text.Cut(text.OneLine(s), most)
 }
 
 // LogLine is an entry on one line, without its time and its id.

@@ -19,8 +19,14 @@ func Clip(s string) string {
 	if len(s) > 4*most {
 		s = s[:4*most+1]
 	}
-	if r := []rune(OneLine(s)); len(r) > most {
+	return Cut(OneLine(s), most)
+}
+
+// Cut returns at most that many characters of s, and an ellipsis if there are more.
+func Cut(s string, most int) string {
+	r := []rune(s)
+	if len(r) > most {
 		return string(r[:most]) + "…"
 	}
-	return OneLine(s)
+	return string(r)
 }
