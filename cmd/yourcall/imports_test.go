@@ -31,7 +31,7 @@ var arrows = []struct{ why, from, except, to string }{
 	{"what modes are made of knows no mode", "tui/internal/(diagram|render|look|field|queue|page)", "", "tui/internal/(mode|menu|editor|desktop)"},
 	{"opening a pane needs no screen", "tui/host|cmd/yourcall/internal/.*", "", "tui|tui/internal/.*"},
 	{"the demo is a client like any other", "mcp/demo", "", "mcp|mcp/internal/.*"},
-	{"the harness is for tests", ".*", "cmd/harness.*", "cmd/harness.*"},
+	{"the harness is for tests", ".*", "cmd/harness.*", "cmd/harness.*|tui/internal/parttest"},
 }
 
 func TestEachPackageKeepsToItsImports(t *testing.T) {

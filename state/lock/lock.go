@@ -99,7 +99,7 @@ func (s *Set) join(name string) (q *queue, leave func()) {
 }
 
 // Take waits for the lock of that name, and returns the function that releases it. It
-// gives up with a [Error] on a holder that is stopped, or that does not let go.
+// gives up with an [Error] on a holder that is stopped, or that does not let go.
 // Lock files are never removed: two processes could then each lock their own.
 func (s *Set) Take(name string) (unlock func(), err error) {
 	q, leave := s.join(name)

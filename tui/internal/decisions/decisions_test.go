@@ -1,20 +1,13 @@
 package decisions
 
 import (
-	"reflect"
 	"testing"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
+	"github.com/yourcall-mcp/yourcall/tui/internal/parttest"
 )
-
-func equal(t *testing.T, got, want any) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got  %#v\nwant %#v", got, want)
-	}
-}
 
 func screenOf(all ...state.Decision) *Screen {
 	d := New(&editor.Factory{Context: &mode.Context{Snap: &state.Snapshot{Session: new(state.Session), Drafts: new(state.Drafts)}}}, nil)
@@ -35,18 +28,18 @@ func press(d *Screen, key string) mode.Action {
 func TestRetiringTakesTwoPressesWithNoMoveBetween(t *testing.T) {
 	d := screenOf(state.Decision{ID: "D1"})
 	again := mode.Notice("Press r again to retire D1.")
-	equal(t, press(d, "r"), again)
+	parttest.Equal(t, press(d, "r"), again)
 	d.move(1)
-	equal(t, press(d, "r"), again)
-	equal(t, press(d, "r").(mode.Do).Actions, []state.Action{state.Retire{Decision: "D1"}})
+	parttest.Equal(t, press(d, "r"), again)
+	parttest.Equal(t, press(d, "r").(mode.Do).Actions, []state.Action{state.Retire{Decision: "D1"}})
 }
 
 func TestAKeyThatDoesNotApplySaysWhy(t *testing.T) {
-	equal(t, press(screenOf(), "e"), mode.Notice("There is no decision here. Press a to add one."))
+	parttest.Equal(t, press(screenOf(), "e"), mode.Notice("There is no decision here. Press a to add one."))
 	d := screenOf(state.Decision{ID: "D1", SupersededBy: "D2"}, state.Decision{ID: "D2"})
-	equal(t, []any{press(d, "u"), press(d, "p")}, []any{mode.Notice("D2 is not retired."), mode.Notice("D2 conflicts with no other decision.")})
+	parttest.Equal(t, []any{press(d, "u"), press(d, "p")}, []any{mode.Notice("D2 is not retired."), mode.Notice("D2 conflicts with no other decision.")})
 	d.move(1)
-	equal(t, press(d, "e"), Overrule{Thread: "T7"})
+	parttest.Equal(t, press(d, "e"), Overrule{Thread: "T7"})
 	d.move(1)
-	equal(t, press(d, "e"), mode.Notice("D1 has been superseded. Edit D2."))
+	parttest.Equal(t, press(d, "e"), mode.Notice("D1 has been superseded. Edit D2."))
 }

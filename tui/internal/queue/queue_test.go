@@ -2,10 +2,10 @@ package queue
 
 import (
 	"errors"
-	"reflect"
 	"testing"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/internal/parttest"
 )
 
 var errFull = errors.New("the disk is full")
@@ -34,21 +34,14 @@ func TestNothingOvertakesWordsThatTheDiskRefused(t *testing.T) {
 	q.Add(Job{Session: ref, Text: &TextChange{From: "Half", To: "Half a note"}})
 	q.Add(send)
 	r, _ := q.Step()
-	equal(t, []any{r.Done, r.Unsaved, r.Finished[0].Err, r.Snap.Drafts.Note.Text}, []any{3, errFull, errFull, "Half a note"})
+	parttest.Equal(t, []any{r.Done, r.Unsaved, r.Finished[0].Err, r.Snap.Drafts.Note.Text}, []any{3, errFull, errFull, "Half a note"})
 	unsaved, _ := q.Finish()
-	equal(t, unsaved, []string{"Half a note"})
+	parttest.Equal(t, unsaved, []string{"Half a note"})
 
 	d.full = false
 	q.Add(send)
 	r, _ = q.Step()
-	equal(t, []any{r.Unsaved, len(r.Finished), r.Snap.Notes[0].Text}, []any{nil, 0, "Half a note"})
+	parttest.Equal(t, []any{r.Unsaved, len(r.Finished), r.Snap.Notes[0].Text}, []any{nil, 0, "Half a note"})
 	_, news := q.Step()
-	equal(t, news, false)
-}
-
-func equal(t *testing.T, got, want any) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got  %#v\nwant %#v", got, want)
-	}
+	parttest.Equal(t, news, false)
 }
