@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -20,7 +19,7 @@ func diagramHTML(source string, lines body.Span, parts []body.Part, sc scope) st
 	if marked := markCodes(source); marked != source {
 		attributes = ` data-visible="` + html.EscapeString(marked) + `"`
 	}
-	anchors, _ := json.Marshal(pieceAnchors(source, lines, parts, sc.Prefix)) // A map of strings always encodes.
+	anchors, _ := json.Marshal(partAnchors(lines, parts, sc.Prefix)) // A map of strings always encodes.
 	attributes += fmt.Sprintf(` data-prefix="%s" data-anchors="%s"`, sc.Prefix, html.EscapeString(string(anchors)))
 	figure := fmt.Sprintf(`<figure class="diagram" data-keep="%s"%s><pre class="code source" tabindex="0"><code>%s</code></pre></figure>`,
 		digest(source, attributes), attributes, html.EscapeString(source))
@@ -30,14 +29,12 @@ func diagramHTML(source string, lines body.Span, parts []body.Part, sc scope) st
 	return `<div class="drawing"` + linesAttributes(lines) + `>` + figure + `</div>`
 }
 
-// pieceAnchors returns the anchor of each node, subgraph, edge and message, by its [body.Piece.Key].
-func pieceAnchors(source string, lines body.Span, parts []body.Part, prefix string) map[string]string {
+// partAnchors returns the anchor of each node, subgraph, edge and message in those lines, by its [body.Part.Key].
+func partAnchors(lines body.Span, parts []body.Part, prefix string) map[string]string {
 	anchors := map[string]string{}
-	own := slices.DeleteFunc(slices.Clone(parts), func(p body.Part) bool { return p.First < lines.First || p.First > lines.Last })
-	for _, piece := range body.Pieces(source, 1) {
-		if i := slices.IndexFunc(own, func(p body.Part) bool { return p.Node == piece.Node }); i >= 0 {
-			anchors[piece.Key] = prefix + own[i].Anchor
-			own = slices.Delete(own, i, i+1)
+	for _, p := range parts {
+		if lines.First <= p.First && p.First <= lines.Last {
+			anchors[p.Key] = prefix + p.Anchor
 		}
 	}
 	return anchors

@@ -28,12 +28,16 @@ func CalloutOf(n ast.Node) Callout { return Callout(Attribute(n, "class")) }
 func makeCallout(quote ast.Node, kind Callout) ast.Node {
 	quote.SetAttributeString("class", []byte(kind))
 	title := ast.NewTextBlock()
-	if first := quote.FirstChild(); first != nil {
-		quote.InsertBefore(quote, first, title)
-	} else {
-		quote.AppendChild(quote, title)
-	}
+	prepend(quote, title)
 	return title
+}
+
+func prepend(parent, child ast.Node) {
+	if first := parent.FirstChild(); first != nil {
+		parent.InsertBefore(parent, first, child)
+	} else {
+		parent.AppendChild(parent, child)
+	}
 }
 
 // alerts turns a quote that starts with a mark such as [!WARNING] into a callout.

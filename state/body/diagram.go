@@ -10,29 +10,21 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// Piece is a part of a diagram, with the name that the browser finds it by in the picture.
-type Piece struct {
-	Part
-	// Key is a node's or a subgraph's id. For an edge or a message it is A>B#2, the second
-	// from A to B, and for a subgraph that has only a title, [ and that title without its spaces.
-	Key string
-}
-
-// Pieces returns the nodes and subgraphs of a diagram, and then its edges or messages.
+// diagramParts returns the nodes and subgraphs of a diagram, and then its edges or messages.
 // Its source starts at that line of the body. Twins have one anchor here: [Parts] numbers them.
-func Pieces(diagram string, first int) []Piece {
+func diagramParts(diagram string, first int) []Part {
 	d, err := mermaid.Parse(diagram)
 	if err != nil {
 		return nil
 	}
-	var pieces []Piece
+	var parts []Part
 	for _, n := range d.Nodes {
 		key := n.ID
 		if n.Shape == mermaid.Frame && strings.ContainsAny(n.ID, " \t") {
 			key = "[" + strings.Join(strings.Fields(n.Label), "")
 		}
 		if anchor := NodeAnchor(n.ID); anchor != "" && !n.Unnamed {
-			pieces = append(pieces, Piece{Part{Anchor: anchor, Label: label(n.Label), Node: anchor, Span: Line(first + n.Line - 1)}, key})
+			parts = append(parts, Part{Anchor: anchor, Label: label(n.Label), Node: anchor, Key: key, Span: Line(first + n.Line - 1)})
 		}
 	}
 	count := map[string]int{}
@@ -43,23 +35,23 @@ func Pieces(diagram string, first int) []Piece {
 		if e.Stroke == mermaid.Invisible || from.anchor == "" || to.anchor == "" {
 			return
 		}
-		p := Part{Anchor: from.anchor + edgeJoint + to.anchor, Label: label(e.Label), Span: Line(first + e.Line - 1)}
+		p := Part{Anchor: from.anchor + edgeJoint + to.anchor, Label: label(e.Label), Key: fmt.Sprint(ends, "#", count[ends]), Span: Line(first + e.Line - 1)}
 		if p.Label != "" {
 			kind += " '" + text.Clip(p.Label) + "'"
 		}
 		p.Node = p.Anchor
 		p.About = fmt.Sprintf("the %s from %s to %s, line %d", kind, text.Clip(from.words), text.Clip(to.words), p.First)
-		pieces = append(pieces, Piece{p, fmt.Sprint(ends, "#", count[ends])})
+		parts = append(parts, p)
 	}
 	for _, e := range d.Edges {
 		link("edge", *e)
 	}
 	for _, e := range d.Events {
 		if e.Kind == mermaid.Message {
-			link("message", mermaid.Edge{From: e.From, To: e.To, Label: e.Text, Line: e.Line})
+			link("message", e.Edge)
 		}
 	}
-	return pieces
+	return parts
 }
 
 // edgeJoint stands between the ends in an edge's anchor: CART-to-PAY.
@@ -90,27 +82,23 @@ func mayBeEdge(anchor string, isNode func(string) bool) bool {
 // Undrawable returns a sentence for each diagram of a body that the browser is sure to refuse.
 // Where names the body in them, as in "option 2". Lines count from the top of the body.
 func Undrawable(source string, format Format, where string) []string {
+	format = FormatOf(source, format)
+	if format == HTML || strings.TrimSpace(source) == "" || format == Markdown && !strings.Contains(strings.ToLower(source), "mermaid") {
+		return nil
+	}
 	var sentences []string
-	check := func(diagram string, first int) {
-		err := mermaid.Undrawable(diagram)
-		if err == nil {
-			return
+	for _, l := range landmarks(source, format) {
+		err := mermaid.Undrawable(l.diagram)
+		if err == nil || l.heading.Anchor != "" {
+			continue
 		}
 		place := where
-		if line := new(mermaid.LineError); errors.As(err, &line) {
-			line.Line += first - 1
-		} else if first > 1 {
-			place = fmt.Sprintf("line %d of %s", first, where)
+		if line, ok := errors.AsType[*mermaid.LineError](err); ok {
+			line.Line += l.first - 1
+		} else if l.first > 1 {
+			place = fmt.Sprintf("line %d of %s", l.first, where)
 		}
 		sentences = append(sentences, fmt.Sprintf("A diagram in %s cannot be drawn, so the user sees its source. %v Correct it.", place, err))
-	}
-	switch format = FormatOf(source, format); {
-	case format == Mermaid && strings.TrimSpace(source) != "":
-		check(source, 1)
-	case format == Markdown && strings.Contains(strings.ToLower(source), "mermaid"):
-		for diagram, first := range fencedDiagrams(Source(source)) {
-			check(diagram, first)
-		}
 	}
 	return sentences
 }

@@ -2,7 +2,6 @@ package body
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -88,15 +87,13 @@ func (e *embedding) insert(at int, text string) { e.edits = append(e.edits, edit
 
 func (e *embedding) sinkHeadings(root ast.Node, level int) {
 	var headings []*ast.Heading
+	top := 6
 	for n := range descendants(root) {
 		if h, ok := n.(*ast.Heading); ok {
 			headings = append(headings, h)
+			top = min(top, h.Level)
 		}
 	}
-	if len(headings) == 0 {
-		return
-	}
-	top := slices.MinFunc(headings, func(a, b *ast.Heading) int { return cmp.Compare(a.Level, b.Level) }).Level
 	for _, h := range headings {
 		if at := h.Pos(); at >= 0 && at < e.end && bytes.HasPrefix(e.source[at:], bytes.Repeat([]byte("#"), h.Level)) {
 			e.insert(at, strings.Repeat("#", min(max(level+1-top, 0), 6-h.Level)))
@@ -106,14 +103,14 @@ func (e *embedding) sinkHeadings(root ast.Node, level int) {
 
 // fenceFrontMatter makes it code: only the top of a file can have front matter.
 func (e *embedding) fenceFrontMatter() {
-	f := newFrontMatter(e.source)
-	if f.language == "" {
+	block, closing := frontMatter(e.source)
+	if block == nil {
 		return
 	}
-	fence := fenceFor(e.source[:f.closing])
+	fence := fenceFor(e.source[:closing])
 	e.edits = append(e.edits,
-		edit{f.opening, f.opening + len("---"), fence + f.language},
-		edit{f.closing, f.closing + len("---"), fence})
+		edit{block.Pos(), block.Pos() + len("---"), fence + Attribute(block, frontMatterLanguage)},
+		edit{closing, closing + len("---"), fence})
 }
 
 func (e *embedding) closeFence(root ast.Node) {

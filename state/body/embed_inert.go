@@ -95,16 +95,12 @@ func liveMarks(markdown string) (marks []int, sure bool) {
 	sure = true
 	// Tables and footnotes change what is code, and readers differ on what is one of them.
 	for _, extended := range []bool{true, false} {
-		guard := newGuard(source)
-		standard := goldmark.New(goldmark.WithParserOptions(
-			parser.WithInlineParsers(util.Prioritized(guard, -2), util.Prioritized(finder, -1)),
-			parser.WithParagraphTransformers(util.Prioritized(guard, 0)),
-		))
+		standard := goldmark.New(goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(finder, -1))))
 		if extended {
 			extension.Table.Extend(standard)
 			standard.Parser().AddOptions(parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999)))
 		}
-		for n := range descendants(guard.run(standard.Parser())) {
+		for n := range descendants(parseGuarded(standard.Parser(), source, 0)) {
 			sure = sure && !beyondEscapes(n, source)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // Goldmark is quadratic in several places. The clock catches those that call
@@ -22,8 +23,7 @@ const (
 )
 
 // guard watches one parse, and panics to end it if it would take too long:
-// goldmark has no other way to be stopped. Give it to the parser as the first
-// inline parser and the first paragraph transformer, and call run.
+// goldmark has no other way to be stopped.
 type guard struct {
 	text.Reader
 	context  parser.Context
@@ -33,13 +33,12 @@ type guard struct {
 	delimiters, cells, escapedPipes int
 }
 
-// newGuard starts the clock.
-func newGuard(source []byte) *guard {
-	return &guard{Reader: text.NewReader(source), context: parser.NewContext(), deadline: time.Now().Add(parseTime)}
-}
-
-// run parses the source.
-func (g *guard) run(p parser.Parser) ast.Node {
+// parseGuarded parses the source from an offset on, under a guard. It uses the parser up.
+func parseGuarded(p parser.Parser, source []byte, from int) ast.Node {
+	const first = -100 // The priority that comes before all others.
+	g := &guard{Reader: text.NewReader(source), context: parser.NewContext(), deadline: time.Now().Add(parseTime)}
+	g.Advance(from)
+	p.AddOptions(parser.WithInlineParsers(util.Prioritized(g, first)), parser.WithParagraphTransformers(util.Prioritized(g, first)))
 	doc := p.Parse(g, parser.WithContext(g.context))
 	depth := 0
 	_ = ast.Walk(doc, func(_ ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -27,9 +27,7 @@ func ParseHTML(source string) (*Page, error) {
 		limit = time.Minute // So little is never slow; only the machine could be.
 	}
 	numbered := numberTags(source)
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	root, err := html.ParseWithOptions(trickle{ctx, numbered}, html.ParseOptionEnableScripting(false))
+	root, err := html.ParseWithOptions(trickle{numbered, time.Now().Add(limit)}, html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, err
 	}
@@ -91,15 +89,15 @@ func InnerText(parent *html.Node) string {
 // IsDiagram reports whether an element holds Mermaid's source, as it does in a page that loads Mermaid.
 func IsDiagram(n *html.Node) bool { return HasClass(n, "mermaid") }
 
-// trickle reads a little at a time, until its context ends.
+// trickle reads a little at a time, until a deadline.
 type trickle struct {
-	ctx context.Context
 	io.Reader
+	deadline time.Time
 }
 
 func (t trickle) Read(p []byte) (int, error) {
-	if err := t.ctx.Err(); err != nil {
-		return 0, err
+	if time.Now().After(t.deadline) {
+		return 0, context.DeadlineExceeded
 	}
 	return t.Reader.Read(p[:min(len(p), 256)])
 }

@@ -31,8 +31,8 @@ func NewLines(source []byte) Lines {
 	return l
 }
 
-// at returns the line that an offset is in.
-func (l Lines) at(offset int) int {
+// At returns the line that an offset is in.
+func (l Lines) At(offset int) int {
 	next, _ := slices.BinarySearch(l.starts, offset+1)
 	return max(next, 1)
 }
@@ -66,10 +66,10 @@ func (l Lines) OfCode(n ast.Node) Span {
 		if n.Pos() < 0 && n.Parent() != nil { // A callout's title may be ours, and not the source's.
 			n = n.Parent()
 		}
-		return Line(l.at(n.Pos()))
+		return Line(l.At(n.Pos()))
 	}
 	last := text.At(text.Len() - 1)
-	return Span{l.at(text.At(0).Start), l.at(max(last.Start, last.Stop-1))}
+	return Span{l.At(text.At(0).Start), l.At(max(last.Start, last.Stop-1))}
 }
 
 func (l Lines) closesFence(line int) bool {

@@ -50,22 +50,18 @@ func parse(source []byte, tags bool) (t tree) {
 			t = tree{verbatim(source), newSections(source), new(cjkEmphasis)}
 		}
 	}()
-	guard := newGuard(source)
 	t.sections = newSections(source)
 	t.emphasis = new(cjkEmphasis)
 	p := parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
-		parser.WithBlockParsers(util.Prioritized(newFrontMatter(source), 0)),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 		parser.WithInlineParsers(
-			util.Prioritized(guard, -5),
 			util.Prioritized(new(paths), -3),
 			util.Prioritized(literals{}, -2),
 			util.Prioritized(t.emphasis, -1),
 		),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithParagraphTransformers(
-			util.Prioritized(guard, 0),
 			util.Prioritized(alerts{}, 1),
 			util.Prioritized(tables{}, 200),
 		),
@@ -79,7 +75,12 @@ func parse(source []byte, tags bool) (t tree) {
 	}
 	extensions := goldmark.WithExtensions(extension.Linkify, extension.Strikethrough, extension.TaskList)
 	goldmark.New(goldmark.WithParser(p), extensions)
-	t.root = guard.run(p)
+	if data, closing := frontMatter(source); data != nil {
+		t.root = parseGuarded(p, source, endOfLine(source, closing))
+		prepend(t.root, data)
+	} else {
+		t.root = parseGuarded(p, source, 0)
+	}
 	var anchors Anchors
 	for n := range descendants(t.root) {
 		switch n := n.(type) {

@@ -1,7 +1,6 @@
 package body
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +37,9 @@ type Part struct {
 	Label string
 	// Node is the anchor of a diagram's part before twins are numbered, and "" for a heading.
 	Node string
+	// Key is what the browser finds a diagram's part by in the picture: a node's or a subgraph's id. For an edge or a message
+	// it is A>B#2, the second from A to B, and for a subgraph that has only a title, [ and that title without its spaces.
+	Key string
 	// About says which edge or message it is, since no id in the source does. It is not yet safe to show.
 	About string
 	// Span is a heading's own lines, or the line that declares a diagram's part.
@@ -47,13 +49,33 @@ type Part struct {
 // Parts returns the parts of a body, from the top. A diagram that only the
 // browser draws has none here: see [mentions].
 func Parts(source string, format Format) []Part {
+	var parts []Part
+	for _, l := range landmarks(source, format) {
+		if l.heading.Anchor != "" {
+			parts = append(parts, l.heading)
+		} else {
+			parts = append(parts, diagramParts(l.diagram, l.first)...)
+		}
+	}
+	return numberTwins(parts)
+}
+
+// landmark is a heading, or else a diagram whose source starts at the line first.
+type landmark struct {
+	heading Part
+	diagram string
+	first   int
+}
+
+// landmarks returns a body's headings and diagrams, from the top.
+func landmarks(source string, format Format) []landmark {
 	switch FormatOf(source, format) {
 	case Mermaid:
-		return numberTwins(diagramParts(source, 1))
+		return []landmark{{diagram: source, first: 1}}
 	case HTML:
-		return numberTwins(htmlParts(source))
+		return htmlLandmarks(source)
 	}
-	return numberTwins(markdownParts(Source(source)))
+	return markdownLandmarks(Source(source))
 }
 
 // numberTwins gives each part an anchor of its own: where two diagrams have a node PAY, the second is PAY-2.
@@ -76,94 +98,48 @@ func numberTwins(parts []Part) []Part {
 
 // MayName reports whether an anchor may name a node of any diagram in a body; see [mentions].
 func MayName(source string, format Format, anchor string) bool {
-	switch FormatOf(source, format) {
-	case Mermaid:
-		return mentions(source, anchor)
-	case HTML:
-		page, err := ParseHTML(source)
-		if err != nil {
-			return false
-		}
-		for n := range page.Root.Descendants() {
-			if IsDiagram(n) && mentions(InnerText(n), anchor) {
-				return true
-			}
-		}
-		return false
-	}
-	for diagram := range fencedDiagrams(Source(source)) {
-		if mentions(diagram, anchor) {
-			return true
-		}
-	}
-	return false
-}
-
-// fencedDiagrams yields the diagrams of a Markdown body, each with the number of its first line.
-func fencedDiagrams(source []byte) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		lines := NewLines(source)
-		for n := range descendants(Parse(source)) {
-			if n.Kind() != ast.KindFencedCodeBlock {
-				continue
-			}
-			if code := CodeOf(n, source); code.Language == "mermaid" && !yield(code.Text, lines.OfCode(n).First) {
-				return
-			}
-		}
-	}
+	return slices.ContainsFunc(landmarks(source, format), func(l landmark) bool { return l.diagram != "" && mentions(l.diagram, anchor) })
 }
 
 // mentions reports whether an anchor may name a node or an edge of a diagram. The browser
 // draws kinds and repairs mistakes that the parser refuses; in those, any word may be a node.
 func mentions(diagram, anchor string) bool {
-	if pieces := Pieces(diagram, 1); pieces != nil {
-		return slices.ContainsFunc(pieces, func(p Piece) bool { return p.Anchor == anchor })
+	if parts := diagramParts(diagram, 1); parts != nil {
+		return slices.ContainsFunc(parts, func(p Part) bool { return p.Anchor == anchor })
 	}
 	words := "-" + NodeAnchor(diagram) + "-"
 	isWord := func(name string) bool { return name != "" && strings.Contains(words, "-"+name+"-") }
 	return isWord(anchor) || mayBeEdge(anchor, isWord)
 }
 
-func markdownParts(source []byte) []Part {
-	var parts []Part
+func markdownLandmarks(source []byte) (found []landmark) {
 	lines := NewLines(source)
 	for n := range descendants(Parse(source)) {
 		switch n.Kind() {
 		case ast.KindHeading:
-			parts = append(parts, Part{Anchor: Attribute(n, "id"), Label: label(shownText(n, source)), Span: lines.Of(n)})
+			found = append(found, landmark{heading: Part{Anchor: Attribute(n, "id"), Label: label(Words(n, source)), Span: lines.Of(n)}})
 		case ast.KindFencedCodeBlock:
 			if code := CodeOf(n, source); code.Language == "mermaid" {
-				parts = append(parts, diagramParts(code.Text, lines.OfCode(n).First)...)
+				found = append(found, landmark{diagram: code.Text, first: lines.OfCode(n).First})
 			}
 		}
 	}
-	return parts
+	return found
 }
 
-func htmlParts(source string) []Part {
+func htmlLandmarks(source string) (found []landmark) {
 	page, err := ParseHTML(source)
 	if err != nil {
 		return nil
 	}
-	var parts []Part
-	for n := range page.Root.Descendants() {
+	for _, n := range page.elements {
 		if anchor := page.Anchor(n); anchor != "" {
-			parts = append(parts, Part{Anchor: anchor, Label: label(InnerText(n)), Span: page.Lines(n)})
+			found = append(found, landmark{heading: Part{Anchor: anchor, Label: label(InnerText(n)), Span: page.Lines(n)}})
 		} else if IsDiagram(n) {
-			parts = append(parts, diagramParts(InnerText(n), page.TextLines(n).First)...)
+			found = append(found, landmark{diagram: InnerText(n), first: page.TextLines(n).First})
 		}
 	}
-	return parts
-}
-
-// diagramParts returns the parts of a diagram whose source starts at that line of the body.
-func diagramParts(diagram string, first int) []Part {
-	var parts []Part
-	for _, p := range Pieces(diagram, first) {
-		parts = append(parts, p.Part)
-	}
-	return parts
+	return found
 }
 
 func label(words string) string { return strings.Join(strings.Fields(text.OneLine(words)), " ") }

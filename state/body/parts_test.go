@@ -9,7 +9,12 @@ import (
 	"golang.org/x/net/html"
 )
 
-func node(id, label string, line int) Part { return edge(id, label, "", line) }
+func node(id, label string, line int) Part { return keyed(id, edge(id, label, "", line)) }
+
+func keyed(key string, p Part) Part {
+	p.Key = key
+	return p
+}
 
 func edge(anchor, label, about string, line int) Part {
 	return Part{Anchor: anchor, Label: label, Node: anchor, About: about, Span: Line(line)}
@@ -25,7 +30,7 @@ func TestParts(t *testing.T) {
 	nodesFrom := func(line int) []Part {
 		return []Part{
 			node("shop", "The shop", line+1), node("box_1", "Outbox", line+2),
-			edge("shop-to-box_1", "", fmt.Sprint("the edge from The shop to Outbox, line ", line+1), line+1),
+			keyed("shop>box_1#1", edge("shop-to-box_1", "", fmt.Sprint("the edge from The shop to Outbox, line ", line+1), line+1)),
 		}
 	}
 	for _, c := range []struct {
@@ -39,11 +44,11 @@ func TestParts(t *testing.T) {
 		{chart, Mermaid, nodesFrom(1)},
 		{"```mermaid\n" + chart + "```", Mermaid, nodesFrom(2)},
 		{"x\r\n\r\n```Mermaid\r\n" + chart + "```", Markdown, nodesFrom(4)},
-		{"stateDiagram\n[*] --> a", Mermaid, []Part{node("a", "a", 2), edge("start-to-a", "", "the edge from the start to a, line 2", 2)}},
-		{"graph TD\nsubgraph Two words\na ~~~ a\nend", Mermaid, []Part{node("Two-words", "Two words", 2), node("a", "a", 3)}},
+		{"stateDiagram\n[*] --> a", Mermaid, []Part{node("a", "a", 2), keyed("[*]>a#1", edge("start-to-a", "", "the edge from the start to a, line 2", 2))}},
+		{"graph TD\nsubgraph Two words\na ~~~ a\nend", Mermaid, []Part{keyed("[Twowords", node("Two-words", "Two words", 2)), node("a", "a", 3)}},
 		{"sequenceDiagram\nparticipant A as API\nA->>A: try\nNote over A: no\nA->>A: try<br>again", Mermaid, []Part{
-			node("A", "API", 2), edge("A-to-A", "try", "the message 'try' from API to API, line 3", 3),
-			twin(edge("A-to-A", "try again", "the message 'try again' from API to API, line 5", 5)),
+			node("A", "API", 2), keyed("A>A#1", edge("A-to-A", "try", "the message 'try' from API to API, line 3", 3)),
+			twin(keyed("A>A#2", edge("A-to-A", "try again", "the message 'try again' from API to API, line 5", 5))),
 		}},
 		{"```mermaid\ngraph TD\nPAY\n```\n```mermaid\ngraph TD\nPAY\n```", Markdown, []Part{node("PAY", "PAY", 3), twin(node("PAY", "PAY", 7))}},
 		{"pie\n\"a\" : 1", Mermaid, nil},

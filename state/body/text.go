@@ -1,12 +1,12 @@
 package body
 
 import (
+	"bytes"
 	"html"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // TextOf returns the characters of a text, a string or a code span, with escapes
@@ -30,8 +30,8 @@ func TextOf(n ast.Node, source []byte) string {
 	return ""
 }
 
-// shownText returns the words under a node, without their markup.
-func shownText(parent ast.Node, source []byte) string {
+// Words returns the words under a node, without their markup.
+func Words(parent ast.Node, source []byte) string {
 	var b strings.Builder
 	for n := range descendants(parent) {
 		switch n := n.(type) {
@@ -67,38 +67,24 @@ func anchorText(heading ast.Node, source []byte) string {
 	return html.UnescapeString(b.String())
 }
 
+var escapeOrEntity = pattern(`\\[[:punct:]]|&[#\w]{1,32};`)
+
 // Unescape resolves backslash escapes and entities, in one pass so that neither
 // can make the other. An entity needs its semicolon: ?a=1&copy=2 is an address.
 func Unescape(written []byte) string {
-	const longestEntity = 34
-	s := string(written)
-	if !strings.ContainsAny(s, `\&`) {
-		return s
+	if !bytes.ContainsAny(written, `\&`) {
+		return string(written)
 	}
-	var b strings.Builder
-	for i := 0; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			if i+1 < len(s) && util.IsPunct(s[i+1]) {
-				i++
-			}
-		case '&':
-			name, _, closed := strings.Cut(s[i+1:min(i+longestEntity, len(s))], ";")
-			if text, ok := entity(name); closed && ok {
-				b.WriteString(text)
-				i += len(name) + 1
-				continue
-			}
+	return escapeOrEntity().ReplaceAllStringFunc(string(written), func(found string) string {
+		if found[0] == '\\' {
+			return found[1:]
 		}
-		b.WriteByte(s[i])
-	}
-	return b.String()
-}
-
-func entity(name string) (string, bool) {
-	text := html.UnescapeString("&" + name + ";")
-	// UnescapeString also takes a known name's prefix, and leaves the rest.
-	return text, !strings.Contains(name, "&") && (text == ";" || !strings.HasSuffix(text, ";"))
+		// UnescapeString also takes a known name's prefix, and leaves the rest.
+		if text := html.UnescapeString(found); text == ";" || !strings.HasSuffix(text, ";") {
+			return text
+		}
+		return found
+	})
 }
 
 // Followable reports whether a view may offer an address as a link: only the web's and mail's.

@@ -8,9 +8,7 @@ import (
 
 type classParser struct {
 	*graph
-	namespaces scopes
-	body       scopes // the class whose members are being read
-	classes    map[*Node]*class
+	classes map[*Node]*class
 	// declared is the class of the last statement, which a brace may still open.
 	declared *Node
 }
@@ -45,11 +43,11 @@ func parseClass(g *graph) error {
 		n.Label = strings.Join(append(c.annotations, n.Label), "\n")
 		n.Sections = slices.DeleteFunc([][]string{c.fields, c.methods}, func(s []string) bool { return len(s) == 0 })
 	}
-	return g.allClosed(slices.Concat(p.namespaces, p.body))
+	return nil
 }
 
 func (p *classParser) read(line string) bool {
-	if len(p.body) > 0 {
+	if p.open.inBody() {
 		return p.readBody(line)
 	}
 	for _, s := range statements(withoutCommentBeforeText(line), classRelation().MatchString) {
@@ -75,21 +73,21 @@ func (p *classParser) statement(s string) bool {
 	} else if m := namespaceHead().FindStringSubmatch(s); m != nil {
 		// The space keeps its id apart from that of a class with the same name.
 		n := p.node("namespace " + strings.Trim(m[1], "`"))
-		n.Shape, n.Label, n.Parent = Frame, label(cmp.Or(m[3], strings.Trim(m[1], "`"))), p.namespaces.group()
+		n.Shape, n.Label, n.Parent = Frame, label(cmp.Or(m[3], strings.Trim(m[1], "`"))), p.open.group()
 		p.declaredHere(n)
-		return p.enter(&p.namespaces, n) && p.read(m[4])
+		return p.enter(n) && p.read(m[4])
 	} else if m := classAnnotation().FindStringSubmatch(s); m != nil {
 		p.member(p.class(m[2], m[3]), m[1])
 	} else if m := classNote().FindStringSubmatch(s); m != nil && m[1] != "" {
 		p.annotate(p.class(m[1], m[2]), label(m[3]))
 	} else if m != nil {
-		p.add(Note, label(m[3]), p.namespaces.group())
+		p.add(Note, label(m[3]), p.open.group())
 	} else if m := classMember().FindStringSubmatch(s); m != nil {
 		p.member(p.class(m[1], m[2]), m[3])
 	} else if s == "{" && declared != nil {
-		return p.enter(&p.body, declared)
+		return p.enter(declared)
 	} else {
-		return s == "}" && p.leave(&p.namespaces) || p.turn(s, nil) ||
+		return s == "}" && p.leave() || p.turn(s, nil) ||
 			onlyStyles(s, "style", "classDef", "cssClass", "click", "link", "callback")
 	}
 	return true
@@ -101,19 +99,19 @@ func (p *classParser) declare(m []string) bool {
 	if m[3] != "" {
 		n.Label = label(m[3])
 	}
-	if len(p.namespaces) > 0 {
-		n.Parent = p.namespaces.group()
+	if len(p.open) > 0 {
+		n.Parent = p.open.group()
 	}
 	p.member(n, m[4])
 	if m[5] == "" {
 		p.declared = n
 		return true
 	}
-	return p.enter(&p.body, n) && p.readBody(m[5][1:])
+	return p.enter(n) && p.readBody(m[5][1:])
 }
 
 func (p *classParser) readBody(line string) bool {
-	n := p.body.group()
+	n := p.open.group()
 	// In a member %% is text, so only a comment that stands alone or follows the closing brace is one.
 	if code := withoutComment(line); code == "" || strings.Count(code, "}") > strings.Count(code, "{") {
 		line = code
@@ -123,7 +121,7 @@ func (p *classParser) readBody(line string) bool {
 		if line, ok = strings.CutSuffix(strings.TrimSuffix(line, ";"), "}"); !ok || extra != 1 {
 			return p.refuse("its braces do not pair up inside the class that is open")
 		}
-		p.leave(&p.body)
+		p.leave()
 	}
 	p.member(n, line)
 	return true

@@ -39,7 +39,7 @@ type Node struct {
 // Attribute is a row of an entity: a type, a name, its keys and a comment.
 type Attribute [4]string
 
-// Edge is a link, a transition or a relation.
+// Edge is a link, a transition, a relation or a message.
 type Edge struct {
 	From, To   *Node
 	Tail, Head End
@@ -58,12 +58,8 @@ type End struct {
 
 // Event is a step of a sequence diagram. From and To are nil for the parts of a block.
 type Event struct {
-	Kind       EventKind
-	From, To   *Node
-	Text       string
-	Line       int
-	Stroke     Stroke
-	Tail, Head Tip
+	Kind EventKind
+	Edge
 	// Creates is set for a message that brings its receiver into being.
 	Creates bool
 	// Depth is the number of blocks around the event.

@@ -2,14 +2,11 @@ package mermaid
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
 type erParser struct {
 	*graph
-	body scopes // the entity whose attributes are being read
-	open scopes
 	// subgraphs are kept apart from the entities, since one of each may have the same name.
 	subgraphs map[string]*Node
 }
@@ -37,7 +34,7 @@ func parseER(g *graph) error {
 	for id, group := range p.subgraphs {
 		group.Unnamed = g.byID[id] != nil
 	}
-	return g.allClosed(slices.Concat(p.open, p.body))
+	return nil
 }
 
 func (p *erParser) read(line string) bool {
@@ -45,7 +42,7 @@ func (p *erParser) read(line string) bool {
 	if i := indexUnquoted(line, " %%"); i >= 0 {
 		line = strings.TrimSpace(line[:i])
 	}
-	if len(p.body) > 0 {
+	if p.open.inBody() {
 		return p.readAttributes(line)
 	}
 	line = strings.TrimSuffix(line, ";")
@@ -66,12 +63,12 @@ func (p *erParser) read(line string) bool {
 		return p.subgraph(m[1], m[2])
 	}
 	if strings.EqualFold(line, "end") && len(p.open) > 0 {
-		return p.leave(&p.open)
+		return p.leave()
 	}
 	if m := entityHead().FindStringSubmatch(line); m != nil {
 		n := p.entity(m[1], m[2])
 		p.declaredHere(n)
-		return m[3] == "" || p.enter(&p.body, n) && p.readAttributes(strings.TrimSpace(m[3][1:]))
+		return m[3] == "" || p.enter(n) && p.readAttributes(strings.TrimSpace(m[3][1:]))
 	}
 	return p.turn(line, p.open.group()) || onlyStyles(line, "style", "classDef", "class")
 }
@@ -92,7 +89,7 @@ func (p *erParser) subgraph(name, title string) bool {
 		p.subgraphs[id] = group
 	}
 	p.open.name(group)
-	return p.enter(&p.open, group)
+	return p.enter(group)
 }
 
 // related returns an end of a relationship. As in Mermaid, that is a subgraph
@@ -118,7 +115,7 @@ func (p *erParser) entity(name, alias string) *Node {
 }
 
 func (p *erParser) readAttributes(text string) bool {
-	n := p.body.group()
+	n := p.open.group()
 	for text != "" && text != "}" {
 		m := erAttribute().FindStringSubmatch(text)
 		if m == nil {
@@ -129,7 +126,7 @@ func (p *erParser) readAttributes(text string) bool {
 			Attribute{plain(generics(strings.Trim(m[1], "`"))), plain(strings.Trim(m[2], "`")), keys, visible(label(m[4]))})
 		text = text[len(m[0]):]
 	}
-	return text == "" || p.leave(&p.body)
+	return text == "" || p.leave()
 }
 
 // cardinality spells out a crow's foot, which no terminal has a glyph for.

@@ -16,16 +16,6 @@ var (
 	ErrTooLarge   = errors.New("This diagram is too large to draw here.")
 )
 
-// KindError is the error for Mermaid of a kind that only the browser draws.
-type KindError struct {
-	// Kind is the diagram's first word, such as gantt.
-	Kind string
-}
-
-func (e *KindError) Error() string {
-	return fmt.Sprintf("Only the browser draws this kind of diagram (%s).", e.Kind)
-}
-
 // LineError is the error for a line that could not be read.
 type LineError struct {
 	// Line counts from 1 in the whole source.
@@ -58,7 +48,7 @@ const browserKinds = `agentflow architecture block c4 c4component c4container c4
 
 func otherKind(name string) error {
 	if slices.Contains(strings.Fields(browserKinds), strings.TrimSuffix(strings.ToLower(name), "-beta")) {
-		return &KindError{Kind: name}
+		return fmt.Errorf("Only the browser draws this kind of diagram (%s).", name)
 	}
 	return ErrNotMermaid
 }

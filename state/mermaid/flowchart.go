@@ -11,7 +11,6 @@ type flowParser struct {
 	*graph
 	text    string
 	at      int
-	open    scopes
 	edgeIDs map[string]bool
 }
 
@@ -53,7 +52,7 @@ func parseFlowchart(g *graph) error {
 			return src.errorAt(strings.Count(read, "\n")+1, cmp.Or(g.reason, usual))
 		}
 	}
-	return g.allClosed(p.open)
+	return nil
 }
 
 // findLine brings the graph's line up to the place that has been reached.
@@ -110,7 +109,7 @@ func (p *flowParser) statement() bool {
 			return false
 		}
 	case clause == "end":
-		if !p.leave(&p.open) {
+		if !p.leave() {
 			return false
 		}
 	case word == "direction" && p.turn(clause, p.open.group()):
@@ -170,7 +169,7 @@ func (p *flowParser) subgraph(head string) bool {
 	group.Shape, group.Label = Frame, label(title)
 	p.declaredHere(group)
 	p.open.name(group)
-	return p.enter(&p.open, group)
+	return p.enter(group)
 }
 
 // chain reads A & B --> C --> D.

@@ -1,6 +1,7 @@
 package mermaid
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -207,36 +208,32 @@ func (p *flowParser) defineBy(n *Node, values map[string]string) *Node {
 	return p.define(n, s, text)
 }
 
-// shapeNamed returns the nearest outline that a terminal has, and the glyph of a dot.
+// namedShapes has the nearest outline that a terminal has for each of Mermaid's names, and the glyph of a dot.
+var namedShapes = [...]struct {
+	shape        Shape
+	glyph, names string
+}{
+	{Rounded, "", "rounded event delay half-rounded-rectangle cloud bang curv-trap curved-trapezoid display"},
+	{Stadium, "", "stadium pill terminal circle circ dbl-circ double-circle"},
+	{Diamond, "", "diam diamond decision question"},
+	{Hexagon, "", "hex hexagon prepare"},
+	{Cylinder, "", "cyl cylinder database db h-cyl das horizontal-cylinder lin-cyl disk lined-cylinder datastore"},
+	{Subroutine, "", "fr-rect framed-rectangle subproc subprocess subroutine"},
+	{Slanted, "", "lean-r lean-right in-out lean-l lean-left out-in"},
+	{Slanted, "", "trap-b trapezoid trapezoid-bottom priority trap-t inv-trapezoid trapezoid-top manual sl-rect sloped-rectangle manual-input"},
+	{Banner, "", "odd flag paper-tape"},
+	{Note, "", "text brace brace-l brace-r braces comment"},
+	{Dot, "●", "f-circ filled-circle junction sm-circ small-circle start"},
+	{Dot, "◉", "fr-circ framed-circle stop"},
+	{Dot, "⊗", "cross-circ crossed-circle summary"},
+	{Bar, "", "fork join"},
+}
+
 func shapeNamed(name string) (Shape, string) {
-	switch name {
-	case "rounded", "event", "delay", "half-rounded-rectangle", "cloud", "bang", "curv-trap", "curved-trapezoid", "display":
-		return Rounded, ""
-	case "stadium", "pill", "terminal", "circle", "circ", "dbl-circ", "double-circle":
-		return Stadium, ""
-	case "diam", "diamond", "decision", "question":
-		return Diamond, ""
-	case "hex", "hexagon", "prepare":
-		return Hexagon, ""
-	case "cyl", "cylinder", "database", "db", "h-cyl", "das", "horizontal-cylinder", "lin-cyl", "disk", "lined-cylinder", "datastore":
-		return Cylinder, ""
-	case "fr-rect", "framed-rectangle", "subproc", "subprocess", "subroutine":
-		return Subroutine, ""
-	case "lean-r", "lean-right", "in-out", "lean-l", "lean-left", "out-in", "trap-b", "trapezoid", "trapezoid-bottom",
-		"priority", "trap-t", "inv-trapezoid", "trapezoid-top", "manual", "sl-rect", "sloped-rectangle", "manual-input":
-		return Slanted, ""
-	case "odd", "flag", "paper-tape":
-		return Banner, ""
-	case "text", "brace", "brace-l", "brace-r", "braces", "comment":
-		return Note, ""
-	case "f-circ", "filled-circle", "junction", "sm-circ", "small-circle", "start":
-		return Dot, "●"
-	case "fr-circ", "framed-circle", "stop":
-		return Dot, "◉"
-	case "cross-circ", "crossed-circle", "summary":
-		return Dot, "⊗"
-	case "fork", "join":
-		return Bar, ""
+	for _, s := range namedShapes {
+		if slices.Contains(strings.Fields(s.names), name) {
+			return s.shape, s.glyph
+		}
 	}
 	return Rectangle, ""
 }

@@ -11,6 +11,7 @@ type graph struct {
 	Diagram
 	src  *source
 	byID map[string]*Node
+	open scopes
 	// line is the number of the line that is being read.
 	line int
 	// reason is why that line was refused, if a parser knows more than that it matched nothing.
@@ -105,6 +106,9 @@ func (g *graph) tooLarge() bool {
 
 // finish checks the graph as a whole, and decides what later lines could still have changed.
 func (g *graph) finish() error {
+	if len(g.open) > 0 {
+		return g.src.errorAt(g.open[len(g.open)-1].line, neverClosed)
+	}
 	if len(g.Nodes) == 0 {
 		return ErrEmpty
 	}

@@ -22,7 +22,7 @@ func textsOf(d *Diagram) []string {
 		texts = append(texts, e.Label, e.Tail.Text, e.Head.Text)
 	}
 	for _, e := range d.Events {
-		texts = append(texts, e.Text)
+		texts = append(texts, e.Label)
 	}
 	return texts
 }

@@ -34,7 +34,7 @@ var parsers = map[string]func(*graph) error{
 }
 
 // Parse reads a diagram. Its error is a sentence for the person, which is safe to
-// show: a [*LineError], a [*KindError], [ErrNotMermaid], [ErrEmpty] or [ErrTooLarge].
+// show: a [*LineError], [ErrNotMermaid], [ErrEmpty], [ErrTooLarge], or that only the browser draws its kind.
 func Parse(text string) (*Diagram, error) {
 	src, err := readSource(text)
 	if err != nil {

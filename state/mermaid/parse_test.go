@@ -41,12 +41,11 @@ func outlineOf(d *Diagram, usual Shape) string {
 		word := strings.Fields("message over left right on off gone open part end")[e.Kind]
 		switch {
 		case e.Kind == Message:
-			parts = append(parts, describeEdge(Edge{From: e.From, To: e.To, Tail: End{Tip: e.Tail}, Head: End{Tip: e.Head},
-				Stroke: e.Stroke, Label: e.Text}))
+			parts = append(parts, describeEdge(e.Edge))
 		case e.From != nil:
-			parts = append(parts, strings.TrimSpace(word+" "+nameOf(e.From)+nameOf(e.To)+" "+e.Text))
+			parts = append(parts, strings.TrimSpace(word+" "+nameOf(e.From)+nameOf(e.To)+" "+e.Label))
 		default:
-			parts = append(parts, cmp.Or(e.Text, word))
+			parts = append(parts, cmp.Or(e.Label, word))
 		}
 	}
 	return strings.ReplaceAll(strings.Join(parts, "; "), "\n", "/")
@@ -214,8 +213,7 @@ func TestASourceThatIsNoDiagram(t *testing.T) {
 func TestAKindThatOnlyTheBrowserDrawsIsNamed(t *testing.T) {
 	for _, kind := range []string{"pie", "gitGraph", "C4Context", "xychart-beta", "usecase-beta", "railroad-peg-beta"} {
 		_, err := Parse("%% a comment\n" + kind + "\n  anything")
-		var other *KindError
-		if !errors.As(err, &other) || other.Kind != kind {
+		if fmt.Sprint(err) != "Only the browser draws this kind of diagram ("+kind+")." {
 			t.Errorf("%s: got %v", kind, err)
 		}
 	}

@@ -2,7 +2,7 @@ package mermaid
 
 import "slices"
 
-// scopes is the stack of groups that are open.
+// scopes is the stack of what is open: groups, and last perhaps the class or the entity whose body is being read.
 type scopes []scope
 
 type scope struct {
@@ -19,38 +19,34 @@ const (
 )
 
 // enter opens a group in the present line.
-func (g *graph) enter(open *scopes, group *Node) bool {
-	if open.has(group) {
+func (g *graph) enter(group *Node) bool {
+	if g.open.has(group) {
 		return g.refuse(insideItself)
 	}
-	if len(*open) >= MaxDepth {
+	if group.Shape == Frame && len(g.open) >= MaxDepth {
 		return g.refuse(tooDeep)
 	}
-	*open = append(*open, scope{group: group, line: g.line})
+	g.open = append(g.open, scope{group: group, line: g.line})
 	return true
 }
 
 // leave closes the innermost group. Mermaid gives a node to the first subgraph to end that names it.
-func (g *graph) leave(open *scopes) bool {
-	last := len(*open) - 1
+func (g *graph) leave() bool {
+	last := len(g.open) - 1
 	if last < 0 {
 		return g.refuse(closesNothing)
 	}
-	for _, n := range (*open)[last].named {
+	for _, n := range g.open[last].named {
 		if n.Parent == nil {
-			n.Parent = open.group()
+			n.Parent = g.open.group()
 		}
 	}
-	*open = (*open)[:last]
+	g.open = g.open[:last]
 	return true
 }
 
-func (g *graph) allClosed(open scopes) error {
-	if len(open) > 0 {
-		return g.src.errorAt(open[len(open)-1].line, neverClosed)
-	}
-	return nil
-}
+// inBody reports whether the innermost scope is a class's or an entity's, and not a group's.
+func (s scopes) inBody() bool { return len(s) > 0 && s.group().Shape != Frame }
 
 func (s scopes) group() *Node {
 	if len(s) == 0 {

@@ -8,19 +8,14 @@ import (
 )
 
 // sequenceParser reads a sequence diagram. Each party is a node, whose parent is its box if it has one.
+// An open block is a scope, whose group has the keyword for its ID.
 type sequenceParser struct {
 	*graph
-	blocks       []block
 	box          *Node
 	number, step float64
 	numbered     bool
 	created      *Node
 	doomed       []*Node
-}
-
-type block struct {
-	keyword string
-	line    int
 }
 
 const (
@@ -45,9 +40,6 @@ func parseSequence(g *graph) error {
 	p := &sequenceParser{graph: g, number: 1, step: 1}
 	if err := g.readLines(p.read, "it is not a participant, a note, a block or a message such as A->>B: text"); err != nil {
 		return err
-	}
-	if len(p.blocks) > 0 {
-		return g.src.errorAt(p.blocks[len(p.blocks)-1].line, neverClosed)
 	}
 	g.Nodes = boxedTogether(g.Nodes)
 	return nil
@@ -101,16 +93,16 @@ func (p *sequenceParser) statement(s string) bool {
 	case "note":
 		return p.note(rest)
 	case "loop", "alt", "opt", "par", "par_over", "critical", "break", "rect", "box":
-		return p.open(word, rest)
+		return p.startBlock(word, rest)
 	case "else", "and", "option":
 		within := map[string]string{"else": "alt", "and": "par", "option": "critical"}[word]
-		if len(p.blocks) == 0 || p.blocks[len(p.blocks)-1].keyword != within {
+		if block := p.open.group(); block == nil || block.ID != within {
 			return p.refuse(word + belongsIn + within)
 		}
-		p.record(&Event{Kind: BlockPart, Text: blockTitle(word, rest)})
+		p.record(BlockPart, Edge{Label: blockTitle(word, rest)})
 		return true
 	case "end":
-		return bare == "" && p.close()
+		return bare == "" && p.endBlock()
 	case "autonumber":
 		return p.autonumber(strings.Fields(bare))
 	case "title":
@@ -126,15 +118,20 @@ func (p *sequenceParser) statement(s string) bool {
 	return m != nil && p.message(m)
 }
 
-func (p *sequenceParser) record(e *Event) {
+func (p *sequenceParser) record(kind EventKind, e Edge) *Event {
 	e.Line = p.line
-	for _, b := range p.blocks {
-		if b.keyword != "rect" && b.keyword != "box" {
-			e.Depth++
+	event := &Event{Kind: kind, Edge: e}
+	for _, block := range p.open {
+		if outlined(block.group) {
+			event.Depth++
 		}
 	}
-	p.Events = append(p.Events, e)
+	p.Events = append(p.Events, event)
+	return event
 }
+
+// outlined reports whether a block is drawn around its events. A rect is only a background colour.
+func outlined(block *Node) bool { return block.ID != "rect" && block.ID != "box" }
 
 func (p *sequenceParser) party(name string) *Node {
 	return p.node(unquote(strings.TrimSpace(name)))
@@ -167,38 +164,39 @@ func sequenceText(raw string) string {
 
 func (p *sequenceParser) message(m []string) bool {
 	arrow := m[2]
-	e := &Event{From: p.party(m[1]), To: p.party(m[4]), Head: ArrowTip, Text: sequenceText(m[5])}
+	e := Edge{From: p.party(m[1]), To: p.party(m[4]), Head: End{Tip: ArrowTip}, Label: sequenceText(m[5])}
 	if strings.Contains(arrow, "--") {
 		e.Stroke = Dotted
 	}
 	switch last := arrow[len(arrow)-1]; {
 	case arrow[0] == '<':
-		e.Tail = ArrowTip
+		e.Tail.Tip = ArrowTip
 	case last == '-':
-		e.Tail, e.Head = ArrowTip, NoTip
+		e.Tail.Tip, e.Head.Tip = ArrowTip, NoTip
 	case last == 'x' || last == 'X':
-		e.Head = CrossTip
+		e.Head.Tip = CrossTip
 	case last == ')':
-		e.Head = TriangleTip
+		e.Head.Tip = TriangleTip
 	case strings.HasSuffix(arrow, "->"):
-		e.Head = NoTip
+		e.Head.Tip = NoTip
 	}
 	if p.numbered {
-		e.Text = strings.TrimSpace(strconv.FormatFloat(p.number, 'g', 8, 64) + ". " + e.Text)
+		e.Label = strings.TrimSpace(strconv.FormatFloat(p.number, 'g', 8, 64) + ". " + e.Label)
 	}
 	p.number += p.step
 	used := func(old *Event) bool { return old.From == e.To || old.To == e.To }
-	e.Creates, p.created = p.created == e.To && e.From != e.To && !slices.ContainsFunc(p.Events, used), nil
-	p.record(e)
+	creates := p.created == e.To && e.From != e.To && !slices.ContainsFunc(p.Events, used)
+	p.record(Message, e).Creates = creates
+	p.created = nil
 	switch m[3] {
 	case "+":
-		p.record(&Event{Kind: Activate, From: e.To, To: e.To})
+		p.record(Activate, Edge{From: e.To, To: e.To})
 	case "-":
-		p.record(&Event{Kind: Deactivate, From: e.From, To: e.From})
+		p.record(Deactivate, Edge{From: e.From, To: e.From})
 	}
 	p.doomed = slices.DeleteFunc(p.doomed, func(n *Node) bool {
 		if n == e.From || n == e.To {
-			p.record(&Event{Kind: Destroy, From: n, To: n})
+			p.record(Destroy, Edge{From: n, To: n})
 		}
 		return n == e.From || n == e.To
 	})
@@ -212,9 +210,9 @@ func (p *sequenceParser) change(keyword, name string) bool {
 	}
 	switch n := p.party(name); keyword {
 	case "activate":
-		p.record(&Event{Kind: Activate, From: n, To: n})
+		p.record(Activate, Edge{From: n, To: n})
 	case "deactivate":
-		p.record(&Event{Kind: Deactivate, From: n, To: n})
+		p.record(Deactivate, Edge{From: n, To: n})
 	default:
 		p.doomed = append(p.doomed, n) // it ends after its next message
 	}
@@ -226,7 +224,8 @@ func (p *sequenceParser) note(text string) bool {
 	if m == nil {
 		return false
 	}
-	e := &Event{Kind: map[byte]EventKind{'o': NoteOver, 'l': NoteLeft, 'r': NoteRight}[m[1][0]|0x20], Text: sequenceText(m[3])}
+	kind := map[byte]EventKind{'o': NoteOver, 'l': NoteLeft, 'r': NoteRight}[m[1][0]|0x20]
+	e := Edge{Label: sequenceText(m[3])}
 	names := strings.Split(m[2], ",")
 	for _, name := range names {
 		if !partyAlone().MatchString(strings.TrimSpace(name)) {
@@ -235,8 +234,8 @@ func (p *sequenceParser) note(text string) bool {
 		e.To = p.party(name)
 		e.From = cmp.Or(e.From, e.To)
 	}
-	p.record(e)
-	return len(names) == 1 || len(names) == 2 && e.Kind == NoteOver
+	p.record(kind, e)
+	return len(names) == 1 || len(names) == 2 && kind == NoteOver
 }
 
 func blockTitle(keyword, text string) string {
@@ -246,33 +245,27 @@ func blockTitle(keyword, text string) string {
 	return keyword + " [" + strings.TrimSuffix(strings.TrimPrefix(text, "["), "]") + "]"
 }
 
-func (p *sequenceParser) open(keyword, text string) bool {
+func (p *sequenceParser) startBlock(keyword, text string) bool {
 	if p.box != nil {
 		return p.refuse("a box holds only participants")
 	}
-	if len(p.blocks) >= MaxDepth {
-		return p.refuse(tooDeep)
+	block := &Node{ID: strings.TrimSuffix(keyword, "_over"), Shape: Frame}
+	if outlined(block) {
+		p.record(BlockStart, Edge{Label: blockTitle(block.ID, text)})
+	} else if keyword == "box" {
+		p.box = &Node{Shape: Frame, Label: sequenceText(boxColour().ReplaceAllString(text, "")), Line: p.line, Unnamed: true}
 	}
-	switch keyword = strings.TrimSuffix(keyword, "_over"); keyword {
-	case "box":
-		title := sequenceText(boxColour().ReplaceAllString(text, ""))
-		p.box = &Node{Shape: Frame, Label: title, Line: p.line, Unnamed: true}
-	case "rect": // only a background colour
-	default:
-		p.record(&Event{Kind: BlockStart, Text: blockTitle(keyword, text)})
-	}
-	p.blocks = append(p.blocks, block{keyword, p.line})
-	return true
+	return p.enter(block)
 }
 
-func (p *sequenceParser) close() bool {
-	if len(p.blocks) == 0 {
-		return p.refuse(closesNothing)
+func (p *sequenceParser) endBlock() bool {
+	block := p.open.group()
+	if !p.leave() {
+		return false
 	}
-	last := p.blocks[len(p.blocks)-1]
-	p.blocks, p.box = p.blocks[:len(p.blocks)-1], nil
-	if last.keyword != "rect" && last.keyword != "box" {
-		p.record(&Event{Kind: BlockEnd})
+	p.box = nil
+	if outlined(block) {
+		p.record(BlockEnd, Edge{})
 	}
 	return true
 }

@@ -7,7 +7,6 @@ import (
 
 type stateParser struct {
 	*graph
-	open scopes
 	// terminals holds the start and the end of each group, by their glyph.
 	terminals map[terminal]*Node
 	// declared is the state of the last statement, if a brace may still open it.
@@ -49,7 +48,7 @@ func parseState(g *graph) error {
 			}
 		}
 	}
-	return g.allClosed(p.open)
+	return nil
 }
 
 func (p *stateParser) readLine(line string) bool {
@@ -75,9 +74,9 @@ func (p *stateParser) read(text string) bool {
 		}
 		for range closers {
 			if p.open.group() != nil && p.open.group().Shape == Region {
-				p.leave(&p.open)
+				p.leave()
 			}
-			if !p.leave(&p.open) {
+			if !p.leave() {
 				return false
 			}
 		}
@@ -143,7 +142,7 @@ func (p *stateParser) describe(n *Node, raw string) {
 
 func (p *stateParser) composite(n *Node) bool {
 	n.Shape = Frame
-	return p.enter(&p.open, n)
+	return p.enter(n)
 }
 
 // state returns the state with that id. As in Mermaid, it belongs to the last
@@ -174,7 +173,7 @@ func (p *stateParser) divide() bool {
 		return p.refuse("-- divides a composite state, and none is open")
 	}
 	if group.Shape == Region {
-		p.leave(&p.open)
+		p.leave()
 		group = p.open.group()
 	} else {
 		first := p.add(Region, "", group)

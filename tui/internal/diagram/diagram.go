@@ -7,6 +7,7 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 
 // Options says how to draw.
 type Options struct {
-	// Width is the number of columns to fit. Zero means no limit.
+	// Width is the number of columns to fit.
 	Width int
 	// Marks ties nodes, by id, to options.
 	Marks map[string]Mark
@@ -81,23 +82,23 @@ func Draw(source string, o Options) (*Drawing, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Width <= 0 {
-		o.Width = maxCells
-	}
 	g := newGraph(d)
 	for _, n := range g.nodes {
-		n.mark(o.Marks)
+		if m, ok := o.Marks[n.ID]; ok && !n.Unnamed {
+			n.badge = strings.TrimSpace(fmt.Sprintf("%s [%d]", statuses[m.Status].Text, m.Number))
+			n.status = cmp.Or(statuses[m.Status].Role, RoleLive)
+		}
 	}
 	c, err := paint(g, d.Sequence, o.Width)
 	if err != nil {
 		return nil, err
 	}
-	return c.titled(inCells(d.Title), o.Width).drawing(), nil
+	return c.drawing(inCells(d.Title), o.Width), nil
 }
 
 func paint(g *graph, isSequence bool, width int) (*canvas, error) {
 	if isSequence {
-		chart := layOutSequence(&sequence{parties: g.nodes, events: g.events}, width)
+		chart := layOutSequence(g, width)
 		if chart.size.x*chart.size.y > maxCells {
 			return nil, mermaid.ErrTooLarge
 		}
@@ -114,24 +115,7 @@ func paint(g *graph, isSequence bool, width int) (*canvas, error) {
 	return c, nil
 }
 
-// mark gives the node its option's number and status, if it has an option.
-func (n *node) mark(marks map[string]Mark) {
-	m, ok := marks[n.id]
-	if !ok || n.unnamed {
-		return
-	}
-	glyph := ""
-	switch m.Status {
-	case state.Recommended:
-		glyph, n.status = "★", RoleRecommended
-	case state.Eliminated:
-		glyph, n.status = "✗", RoleEliminated
-	case state.Selected:
-		glyph, n.status = "✓", RoleSelected
-	case state.Explored:
-		n.status = RoleExplored
-	default:
-		n.status = RoleLive
-	}
-	n.badge = strings.TrimSpace(fmt.Sprintf("%s [%d]", glyph, m.Number))
+// statuses has the glyph and the role of each status of an option but the live one.
+var statuses = map[state.OptionStatus]Span{
+	state.Recommended: {"★", RoleRecommended}, state.Eliminated: {"✗", RoleEliminated}, state.Selected: {"✓", RoleSelected}, state.Explored: {"", RoleExplored},
 }

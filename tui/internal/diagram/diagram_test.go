@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -88,7 +89,7 @@ func drawAndTrace(t *testing.T, source string, width int) *Drawing {
 		t.Fatal(err)
 	}
 	if g := newGraph(parsed); parsed.Sequence {
-		checkSequence(t, source, &sequence{g.nodes, g.events}, d)
+		checkSequence(t, source, g, d)
 	} else {
 		checkGraph(t, source, g, d)
 	}
@@ -162,7 +163,7 @@ func TestPublicDiagramsShowEveryLabelAndEdge(t *testing.T) {
 			source := readFile(t, path)
 			if !slices.ContainsFunc([]string{"flowchart", "sequence", "state", "er", "class"},
 				func(kind string) bool { return strings.HasSuffix(path, "-"+kind+".mmd") }) {
-				if _, err := Draw(source, Options{}); err == nil || !strings.Contains(err.Error(), "Only the browser draws") {
+				if _, err := Draw(source, Options{Width: maxCells}); err == nil || !strings.Contains(err.Error(), "Only the browser draws") {
 					t.Fatalf("got %v", err)
 				}
 				return
@@ -201,7 +202,7 @@ func TestANodeCarriesItsOptionsNumberAndStatus(t *testing.T) {
 }
 
 func TestNodesAreListedOnceFromTopToBottom(t *testing.T) {
-	d := draw(t, "---\ntitle: T\n---\nstateDiagram\nstate \"Last<br>one\" as z\n[*] --> g\nstate g {\na\n}\ng --> z\nnote left of z: n", Options{})
+	d := draw(t, "---\ntitle: T\n---\nstateDiagram\nstate \"Last<br>one\" as z\n[*] --> g\nstate g {\na\n}\ng --> z\nnote left of z: n", Options{Width: maxCells})
 	var got []string
 	for _, n := range d.Nodes {
 		got = append(got, n.ID+"="+n.Label)
@@ -212,7 +213,7 @@ func TestNodesAreListedOnceFromTopToBottom(t *testing.T) {
 	if want := []string{"g=g", "a=a", "z=Last one"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if d = draw(t, "sequenceDiagram\n"+strings.Repeat("a->>b: x\n", longChart), Options{}); len(d.Nodes) != 2 {
+	if d = draw(t, "sequenceDiagram\n"+strings.Repeat("a->>b: x\n", longChart), Options{Width: maxCells}); len(d.Nodes) != 2 {
 		t.Errorf("a long sequence lists %v", d.Nodes)
 	}
 }
@@ -335,7 +336,7 @@ func FuzzDraw(f *testing.F) {
 		f.Add(source, uint8(30))
 	}
 	f.Fuzz(func(t *testing.T, source string, width uint8) {
-		d, err := Draw(source, Options{Width: int(width), Marks: map[string]Mark{"a": {1, state.Selected}}})
+		d, err := Draw(source, Options{Width: cmp.Or(int(width), maxCells), Marks: map[string]Mark{"a": {1, state.Selected}}})
 		if err == nil {
 			checkShape(t, d)
 		} else if strings.ContainsFunc(err.Error(), unsafe) {

@@ -49,32 +49,28 @@ func (c *canvas) write(p point, text string, role Role) {
 	}
 }
 
-// titled returns the canvas under a centred title.
-func (c *canvas) titled(title string, width int) *canvas {
-	lines := wrap(title, max(width, 12), max(width, 12))
-	if len(lines) == 0 {
-		return c
+// drawing returns the canvas under a title, which is centred in as much of it as the width shows.
+func (c *canvas) drawing(title string, width int) *Drawing {
+	d := &Drawing{Nodes: c.nodes}
+	if lines := wrap(title, max(width, 12), max(width, 12)); len(lines) > 0 {
+		head := newCanvas(point{max(c.size.x, widest(lines)), len(lines) + 1})
+		for y, line := range lines {
+			head.write(point{max(min(head.size.x, width)-textWidth(line), 0) / 2, y}, line, RoleTitle)
+		}
+		d.addRows(head)
 	}
-	top := len(lines) + 1
-	t := newCanvas(point{max(c.size.x, widest(lines)), c.size.y + top})
-	for y, line := range lines {
-		t.write(point{max(min(t.size.x, width)-textWidth(line), 0) / 2, y}, line, RoleTitle)
+	for i := range d.Nodes {
+		d.Nodes[i].Line += len(d.Lines)
 	}
-	for y := range c.size.y {
-		copy(t.cells[(y+top)*t.size.x:], c.cells[y*c.size.x:(y+1)*c.size.x])
-	}
-	for _, n := range c.nodes {
-		t.nodes = append(t.nodes, Node{n.ID, n.Label, n.Line + top})
-	}
-	return t
+	slices.SortStableFunc(d.Nodes, func(a, b Node) int { return a.Line - b.Line })
+	d.addRows(c)
+	return d
 }
 
-func (c *canvas) drawing() *Drawing {
-	d := &Drawing{Nodes: c.nodes, Lines: make([][]Span, c.size.y)}
-	slices.SortStableFunc(d.Nodes, func(a, b Node) int { return a.Line - b.Line })
+func (d *Drawing) addRows(c *canvas) {
 	var text []byte
-	for y := range d.Lines {
-		row := c.cells[y*c.size.x : (y+1)*c.size.x]
+	for row := range slices.Chunk(c.cells, c.size.x) {
+		var spans []Span
 		for len(row) > 0 && !row[len(row)-1].covered && strings.TrimSpace(row[len(row)-1].text) == "" {
 			row = row[:len(row)-1]
 		}
@@ -84,9 +80,9 @@ func (c *canvas) drawing() *Drawing {
 				text = append(text, ' ')
 			}
 			if x+1 == len(row) || row[x+1].role != cell.role {
-				d.Lines[y], text = append(d.Lines[y], Span{string(text), cell.role}), text[:0]
+				spans, text = append(spans, Span{string(text), cell.role}), text[:0]
 			}
 		}
+		d.Lines = append(d.Lines, spans)
 	}
-	return d
 }

@@ -124,18 +124,18 @@ func (c *canvas) outline(at, size point, s mermaid.Shape, role Role) {
 }
 
 func (c *canvas) list(n *node, line int) {
-	if !n.unnamed {
-		label := cmp.Or(strings.Join(strings.Fields(n.label), " "), text.Visible(n.id))
-		if n.shape == mermaid.Dot {
-			label = text.Visible(n.id)
+	if !n.Unnamed {
+		label := cmp.Or(strings.Join(strings.Fields(n.Label), " "), text.Visible(n.ID))
+		if n.Shape == mermaid.Dot {
+			label = text.Visible(n.ID)
 		}
-		c.nodes = append(c.nodes, Node{ID: n.id, Label: label, Line: line})
+		c.nodes = append(c.nodes, Node{ID: n.ID, Label: label, Line: line})
 	}
 }
 
 func (c *canvas) frame(b box, origin point) {
 	at := b.at.plus(origin)
-	c.outline(at, b.size, b.node.shape, cmp.Or(b.node.status, RoleFrame))
+	c.outline(at, b.size, b.node.Shape, cmp.Or(b.node.status, RoleFrame))
 	for i, line := range b.text {
 		c.write(at.plus(point{b.indent - 1, i}), " "+line+" ", cmp.Or(b.node.status, RoleTitle))
 	}
@@ -152,7 +152,7 @@ func (c *canvas) box(b box, origin point) {
 		c.scene(n.inner, at.plus(point{(b.size.x - n.inner.size.x) / 2, top + (b.size.y-top-1-n.inner.size.y)/2}))
 		return
 	case b.size == point{1, 1}:
-		c.set(at, n.label, border)
+		c.set(at, n.Label, border)
 		c.list(n, at.y)
 		return
 	case b.size.x == 1 || b.size.y == 1:
@@ -160,11 +160,11 @@ func (c *canvas) box(b box, origin point) {
 		c.fill(at, at.plus(b.size).plus(point{-1, -1}), lineGlyph(mermaid.Thick, h, h.reverse()), border)
 		c.list(n, at.y)
 		return
-	case n.shape == mermaid.Note:
+	case n.Shape == mermaid.Note:
 		border, role = cmp.Or(n.status, RoleFrame), cmp.Or(n.status, RoleEdgeLabel)
 	}
 	c.fill(at, at.plus(b.size).plus(point{-1, -1}), "", RoleLabel)
-	c.outline(at, b.size, n.shape, border)
+	c.outline(at, b.size, n.Shape, border)
 	y := at.y + 1
 	if len(b.sections) == 0 {
 		y = at.y + (b.size.y-len(b.text))/2
@@ -172,7 +172,7 @@ func (c *canvas) box(b box, origin point) {
 	c.list(n, y)
 	for _, line := range b.text {
 		x := (b.size.x - textWidth(line)) / 2
-		if n.shape == mermaid.Note {
+		if n.Shape == mermaid.Note {
 			x = (b.size.x - widest(b.text)) / 2
 		}
 		c.write(point{at.x + x, y}, line, role)

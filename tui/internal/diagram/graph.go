@@ -12,25 +12,20 @@ import (
 type graph struct {
 	dir   mermaid.Direction
 	nodes []*node
-	// A sequence diagram has events, and the other kinds have edges.
+	// A sequence diagram has events, and its nodes are the parties. The other kinds have edges.
 	edges  []*edge
 	events []*event
 }
 
 // node is a box, or a group of boxes when other nodes have it as their parent.
 type node struct {
-	id, label string
-	shape     mermaid.Shape
-	// sections are the compartments under the label: members, or attributes.
-	sections [][]string
-	// unnamed is set when the source cannot refer to the node.
-	unnamed bool
-	badge   string
-	status  Role
+	*mermaid.Node
+	badge  string
+	status Role
 
+	// parent starts as the node of Parent, and is nil once that is laid out by itself.
 	parent *node
 	group  bool
-	dir    mermaid.Direction
 	// inner is the content of a group that was laid out by itself.
 	inner *scene
 	index int
@@ -62,7 +57,7 @@ func newGraph(d *mermaid.Diagram) *graph {
 		g.edges = append(g.edges, &edge{e, nodes.of(e.From), nodes.of(e.To)})
 	}
 	for _, e := range d.Events {
-		e.Text = inCells(e.Text)
+		e.Label = inCells(e.Label)
 		g.events = append(g.events, &event{e, nodes.of(e.From), nodes.of(e.To)})
 	}
 	return g
@@ -75,16 +70,16 @@ func (s nodeSet) of(parsed *mermaid.Node) *node {
 	if parsed == nil || s[parsed] != nil {
 		return s[parsed]
 	}
-	n := &node{id: parsed.ID, label: inCells(parsed.Label), shape: parsed.Shape, unnamed: parsed.Unnamed,
-		parent: s.of(parsed.Parent), dir: parsed.Direction}
+	n := &node{Node: parsed, parent: s.of(parsed.Parent)}
+	n.Label = inCells(n.Label)
 	if n.parent != nil {
 		n.parent.group = true
 	}
-	for _, rows := range parsed.Sections {
-		n.sections = append(n.sections, strings.Split(inCells(strings.Join(rows, "\n")), "\n"))
+	for i, rows := range n.Sections {
+		n.Sections[i] = strings.Split(inCells(strings.Join(rows, "\n")), "\n")
 	}
 	if len(parsed.Attributes) > 0 {
-		n.sections = append(n.sections, tabulate(parsed.Attributes))
+		n.Sections = append(n.Sections, tabulate(parsed.Attributes))
 	}
 	s[parsed] = n
 	return n
@@ -130,4 +125,4 @@ func commonGroup(nodes ...*node) *node {
 }
 
 // caption is the label as it is shown.
-func (n *node) caption() string { return strings.TrimSpace(n.badge + " " + n.label) }
+func (n *node) caption() string { return strings.TrimSpace(n.badge + " " + n.Label) }

@@ -172,11 +172,11 @@ func (l *layout) finish(room int) *scene {
 func foldGroups(g *graph, width int) error {
 	outermostFirst := slices.SortedStableFunc(slices.Values(g.nodes), func(a, b *node) int { return a.depth() - b.depth() })
 	for _, group := range outermostFirst {
-		if !group.group || group.dir == mermaid.Inherited || group.dir == g.dir || !slices.Contains(g.nodes, group) ||
+		if !group.group || group.Direction == mermaid.Inherited || group.Direction == g.dir || !slices.Contains(g.nodes, group) ||
 			slices.ContainsFunc(g.edges, func(e *edge) bool { return e.from.inside(group) != e.to.inside(group) }) {
 			continue
 		}
-		inner := &graph{dir: group.dir}
+		inner := &graph{dir: group.Direction}
 		inner.nodes, g.nodes = partition(g.nodes, func(n *node) bool { return n.inside(group) })
 		inner.edges, g.edges = partition(g.edges, func(e *edge) bool { return e.from.inside(group) })
 		for _, n := range inner.nodes {
@@ -194,14 +194,7 @@ func foldGroups(g *graph, width int) error {
 }
 
 func partition[T any](all []T, test func(T) bool) (yes, no []T) {
-	for _, v := range all {
-		if test(v) {
-			yes = append(yes, v)
-		} else {
-			no = append(no, v)
-		}
-	}
-	return yes, no
+	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !test(v) }), slices.DeleteFunc(all, test)
 }
 
 // lines wraps a label. A sideways chart had better turn than have labels of many short lines.
@@ -227,12 +220,12 @@ func (f fitting) box(n *node) box {
 		return b
 	}
 	width := f.wrap
-	if n.shape == mermaid.Note {
+	if n.Shape == mermaid.Note {
 		width = min(f.wrap*3/2, f.longest)
 	}
 	b.text = f.lines(n.caption(), width)
 	b.size = point{widest(b.text), max(len(b.text), 1)}
-	for _, section := range n.sections {
+	for _, section := range n.Sections {
 		var lines []string
 		for _, row := range section {
 			lines = append(lines, hang(row, min(2*f.wrap+4, f.longest), f.longest)...)

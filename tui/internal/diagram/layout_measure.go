@@ -49,14 +49,14 @@ func (l *layout) measureBox(it *item, f fitting) {
 	n := it.node
 	b := f.box(n)
 	it.text, it.sections = b.text, b.sections
-	if n.badge == "" && (n.shape == mermaid.Bar || n.shape == mermaid.Dot && len(it.up) < 2 && len(it.down) < 2) {
+	if n.badge == "" && (n.Shape == mermaid.Bar || n.Shape == mermaid.Dot && len(it.up) < 2 && len(it.down) < 2) {
 		b.size = point{1, 1}
-		if n.shape == mermaid.Dot {
+		if n.Shape == mermaid.Dot {
 			return
 		}
 	}
 	it.breadth, it.depth = l.axes(b.size)
-	if n.shape == mermaid.Bar && !l.horizontal {
+	if n.Shape == mermaid.Bar && !l.horizontal {
 		it.breadth = max(it.breadth, 9)
 	}
 	for _, upper := range []bool{true, false} {
@@ -106,7 +106,7 @@ func (l *layout) spacing(a, b *item) int {
 		return 1
 	case a.kind == openWall:
 		return max(len(l.walls[a.node][0][0].text)-1, 0)
-	case tall(a) || tall(b), a.kind == boxItem && a.node.shape == mermaid.Bar && b.kind == boxItem:
+	case tall(a) || tall(b), a.kind == boxItem && a.node.Shape == mermaid.Bar && b.kind == boxItem:
 		return 1
 	}
 	return 0

@@ -60,7 +60,7 @@ func (l *layout) addFarSide(it *item) {
 	}
 	give, _ := l.axes(point{6, 4})
 	weight := stretchWeight
-	if it.node.shape == mermaid.Bar {
+	if it.node.Shape == mermaid.Bar {
 		give, weight = 60, centreWeight
 	}
 	it.far = port{l.variable(), 0}

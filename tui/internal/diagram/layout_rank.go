@@ -154,7 +154,7 @@ func byPrecedence(g *graph) []*edge {
 		open[n.index] = false
 	}
 	for _, n := range g.nodes {
-		if !entered[n.index] && n.shape == mermaid.Dot {
+		if !entered[n.index] && n.Shape == mermaid.Dot {
 			visit(n)
 		}
 	}

@@ -6,12 +6,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
-// sequence is a sequence diagram. The parent of a party is its box, if it has one.
-type sequence struct {
-	parties []*node
-	events  []*event
-}
-
 // chart is a sequence diagram, laid out. The scene's paths are the messages.
 type chart struct {
 	scene
@@ -49,15 +43,15 @@ type rower struct {
 	spans []*blockFrame
 }
 
-func layOutSequence(q *sequence, width int) *chart {
-	c := fitColumns(q, width)
+func layOutSequence(g *graph, width int) *chart {
+	c := fitColumns(g, width)
 	// A block's title wraps to the block's width, which is known only after a first pass.
 	r := c.rows(c.rows(nil).blocks)
 	return &r.chart
 }
 
 func (c *columns) rows(spans []*blockFrame) *rower {
-	n := len(c.parties)
+	n := len(c.nodes)
 	r := &rower{columns: c, active: make([]int, n), gone: make([]bool, n), spans: spans}
 	r.lifelines = make([]lifeline, n)
 	r.placeHeads()
@@ -138,7 +132,7 @@ func (r *rower) headRows(i int) (offset, height int) {
 
 func (r *rower) placeHeads() {
 	top := 0
-	for i, p := range r.parties {
+	for i, p := range r.nodes {
 		left, right := r.reach(i)
 		if last := len(r.frames) - 1; last >= 0 && r.frames[last].node == p.parent {
 			b := &r.frames[last]
@@ -151,11 +145,11 @@ func (r *rower) placeHeads() {
 	}
 	for i := range r.frames {
 		b := &r.frames[i]
-		b.text = wrap(b.node.label, b.size.x-4, b.size.x-4)
+		b.text = wrap(b.node.Label, b.size.x-4, b.size.x-4)
 		top = max(top, len(b.text), 1)
 	}
 	bottom := 0
-	for i, p := range r.parties {
+	for i, p := range r.nodes {
 		offset, height := r.headRows(i)
 		bottom = max(bottom, top+offset+height)
 		if !slices.ContainsFunc(r.events, func(e *event) bool { return e.Creates && e.to == p }) {
@@ -171,7 +165,7 @@ func (r *rower) placeHeads() {
 
 func (r *rower) placeFeet() {
 	bottom := r.y
-	for i := range r.parties {
+	for i := range r.nodes {
 		if offset, height := r.headRows(i); !r.gone[i] {
 			r.extend(i, r.y+offset)
 			b := r.head(i, r.y+offset)
@@ -193,7 +187,7 @@ func (r *rower) cover(left, right int) {
 // wrapTo wraps an event's text for the room that it has. If texts may spill,
 // one that would not fit there in two lines takes more.
 func (r *rower) wrapTo(e *event, room int) []string {
-	most := r.width - 4*e.Depth - e.padding()
+	most := r.width - 4*e.Depth - padding[e.Kind]
 	lines := r.lines(e, min(room, most))
 	if r.spill && (len(lines) > 2 || widest(lines) > room) {
 		return r.lines(e, min(max(room, r.wrap), most))
@@ -250,7 +244,7 @@ func (r *rower) message(e *event, later []*event) {
 		r.active[b]++
 		defer func() { r.active[b]-- }()
 	}
-	r.paths = append(r.paths, path{points: []point{{from, r.y}, {to, r.y}}, stroke: e.Stroke, first: e.Tail, last: e.Head})
+	r.paths = append(r.paths, path{points: []point{{from, r.y}, {to, r.y}}, stroke: e.Stroke, first: e.Tail.Tip, last: e.Head.Tip})
 	r.advance(rows)
 }
 
@@ -269,14 +263,14 @@ func (r *rower) selfMessage(e *event) {
 		r.say(point{x + 5, r.y + k}, line)
 	}
 	last := r.y + max(len(lines), 2) - 1
-	r.paths = append(r.paths, path{points: []point{{x, r.y}, {x + 3, r.y}, {x + 3, last}, {x, last}}, stroke: e.Stroke, first: e.Tail, last: e.Head})
+	r.paths = append(r.paths, path{points: []point{{x, r.y}, {x + 3, r.y}, {x + 3, last}, {x, last}}, stroke: e.Stroke, first: e.Tail.Tip, last: e.Head.Tip})
 	r.cover(x, x+3)
 	r.advance(last + 1 - r.y)
 }
 
 func (r *rower) note(e *event) {
 	left, right := min(r.x[e.from.index], r.x[e.to.index]), max(r.x[e.from.index], r.x[e.to.index])
-	b := box{node: &node{shape: mermaid.Note, unnamed: true}, text: r.wrapTo(e, max(right-left+1, r.wrap))}
+	b := box{node: &node{Node: &mermaid.Node{Shape: mermaid.Note, Unnamed: true}}, text: r.wrapTo(e, max(right-left+1, r.wrap))}
 	b.size = point{max(widest(b.text)+4, 5), max(len(b.text), 1) + 2}
 	switch e.Kind {
 	case mermaid.NoteLeft:

@@ -9,7 +9,7 @@ import (
 
 // columns is where a sequence diagram's lifelines stand.
 type columns struct {
-	*sequence
+	*graph
 	sequenceFitting
 	heads []box // each party's box, not yet placed
 	x     []int
@@ -47,27 +47,27 @@ var sequenceFittings = [...]sequenceFitting{
 }
 
 // fitColumns returns the roomiest columns that fit the width.
-func fitColumns(q *sequence, width int) *columns {
+func fitColumns(g *graph, width int) *columns {
 	longest := longestWord(width)
 	var tightest *columns
 	for _, f := range sequenceFittings {
-		tightest = newColumns(q, f, width, longest)
+		tightest = newColumns(g, f, width, longest)
 		if tightest.width <= width {
 			return tightest
 		}
 	}
 	// Cutting a name where it has no joint is worth it only if the diagram then fits.
 	for _, longestName := range []int{24, 16, 12} {
-		if c := newColumns(q, tightest.sequenceFitting, width, min(longestName, longest)); c.width <= width {
+		if c := newColumns(g, tightest.sequenceFitting, width, min(longestName, longest)); c.width <= width {
 			return c
 		}
 	}
 	return tightest
 }
 
-func newColumns(q *sequence, f sequenceFitting, width, longestName int) *columns {
-	c := &columns{sequence: q, sequenceFitting: f, longest: longestWord(width)}
-	for _, n := range q.parties {
+func newColumns(g *graph, f sequenceFitting, width, longestName int) *columns {
+	c := &columns{graph: g, sequenceFitting: f, longest: longestWord(width)}
+	for _, n := range g.nodes {
 		head := fitting{wrap: min(f.names, longestName), whole: f.whole, longest: longestName}
 		c.heads = append(c.heads, head.box(n))
 	}
@@ -80,7 +80,7 @@ func newColumns(q *sequence, f sequenceFitting, width, longestName int) *columns
 type need struct{ from, to, distance int }
 
 func (c *columns) space(width int) {
-	n := len(c.parties)
+	n := len(c.nodes)
 	gaps := make([]int, n+1) // gap i lies before lifeline i
 	needs := append(c.headNeeds(), c.eventNeeds()...)
 	slices.SortStableFunc(needs, func(a, b need) int { return cmp.Compare(a.to-a.from, b.to-b.from) })
@@ -122,20 +122,20 @@ func (c *columns) reach(i int) (left, right int) {
 
 func (c *columns) headNeeds() []need {
 	var needs []need
-	n := len(c.parties)
+	n := len(c.nodes)
 	frame := func(i int) int {
-		if c.parties[i].parent != nil {
+		if c.nodes[i].parent != nil {
 			return 2
 		}
 		return 0
 	}
-	for i, p := range c.parties {
+	for i, p := range c.nodes {
 		left, right := c.reach(i)
 		needs = append(needs, need{-1, i, left + frame(i)}, need{i, n, right + frame(i)})
 		for j := i + 1; j < min(n, i+4); j++ {
 			next, _ := c.reach(j)
 			switch {
-			case p.parent != c.parties[j].parent:
+			case p.parent != c.nodes[j].parent:
 				needs = append(needs, need{i, j, right + frame(i) + 2 + frame(j) + next})
 			case c.staggered && j == i+1:
 				needs = append(needs, need{i, j, max(right+2, next+2, 6)})
@@ -149,14 +149,14 @@ func (c *columns) headNeeds() []need {
 
 func (c *columns) eventNeeds() []need {
 	var needs []need
-	n, deepest := len(c.parties), 0
+	n, deepest := len(c.nodes), 0
 	for _, e := range c.events {
 		margin := 2 * e.Depth
 		if e.Kind == mermaid.BlockStart {
 			deepest = max(deepest, margin+2)
 		}
 		// Whatever else happens, the longest word has to fit inside the blocks around it.
-		needs = append(needs, need{-1, n, widest(c.lines(e, 1)) + 2*margin + e.padding() - 1})
+		needs = append(needs, need{-1, n, widest(c.lines(e, 1)) + 2*margin + padding[e.Kind] - 1})
 		if e.Kind > mermaid.NoteRight {
 			continue
 		}
@@ -194,19 +194,9 @@ func (c *columns) eventNeeds() []need {
 }
 
 // padding is the width that an event's outline adds to its text.
-func (e *event) padding() int {
-	switch e.Kind {
-	case mermaid.NoteOver, mermaid.NoteLeft, mermaid.NoteRight:
-		return 4
-	case mermaid.BlockStart:
-		return 6
-	case mermaid.BlockPart:
-		return 2
-	}
-	return 0
-}
+var padding = [...]int{mermaid.NoteOver: 4, mermaid.NoteLeft: 4, mermaid.NoteRight: 4, mermaid.BlockStart: 6, mermaid.BlockPart: 2, mermaid.BlockEnd: 0}
 
 // lines wraps an event's text. No word is longer than the room inside the blocks around it.
 func (c *columns) lines(e *event, width int) []string {
-	return wrapAtJoints(e.Text, width, max(c.whole, c.wrap), max(c.longest-4*e.Depth-2, 8))
+	return wrapAtJoints(e.Label, width, max(c.whole, c.wrap), max(c.longest-4*e.Depth-2, 8))
 }

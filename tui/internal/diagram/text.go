@@ -3,7 +3,9 @@ package diagram
 import (
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -11,25 +13,19 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/mermaid"
 )
 
+var wordOfText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^ \n]+`) })
+
 // inCells returns a text in which every character has cells of its own.
-func inCells(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		words := strings.Split(line, " ")
-		for k, word := range words {
-			words[k] = standalone(word)
-		}
-		lines[i] = strings.Join(words, " ")
+func inCells(s string) string {
+	if ascii(s) {
+		return s
 	}
-	return strings.Join(lines, "\n")
+	return wordOfText().ReplaceAllStringFunc(s, standalone)
 }
 
 // standalone marks the characters of a word that have no cell of their own, or
 // that would merge with whatever is drawn beside them.
 func standalone(word string) string {
-	if ascii(word) {
-		return word
-	}
 	var b strings.Builder
 	for glyph, width := range graphemes(word) {
 		if width > 0 && ansi.StringWidth("│"+glyph+"│") == width+2 {

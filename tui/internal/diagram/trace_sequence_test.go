@@ -11,22 +11,22 @@ import (
 
 // checkSequence fails unless the arrows, read from top to bottom, are the source's
 // messages: between the right lifelines, with their texts, inside their blocks.
-func checkSequence(t *testing.T, text string, q *sequence, d *Drawing) {
+func checkSequence(t *testing.T, text string, q *graph, d *Drawing) {
 	t.Helper()
 	if err := read(d).compareSequence(q); err != nil {
 		t.Fatalf("%v\n%s\n%s", err, text, show(d))
 	}
 	for _, e := range q.events {
-		checkWords(t, d, e.Text)
+		checkWords(t, d, e.Label)
 	}
 }
 
-func (p *picture) compareSequence(q *sequence) error {
+func (p *picture) compareSequence(q *graph) error {
 	heads := map[*node]*outlined{}
-	for _, n := range q.parties {
-		i := slices.IndexFunc(p.outlines, func(o *outlined) bool { return !o.frame && o.text == squash(n.label) })
+	for _, n := range q.nodes {
+		i := slices.IndexFunc(p.outlines, func(o *outlined) bool { return !o.frame && o.text == squash(n.Label) })
 		if i < 0 {
-			return fmt.Errorf("%q has no box", n.label)
+			return fmt.Errorf("%q has no box", n.Label)
 		}
 		heads[n] = p.outlines[i]
 	}
@@ -34,7 +34,7 @@ func (p *picture) compareSequence(q *sequence) error {
 	y, said := 0, ""
 	for _, e := range q.events {
 		if e.Kind <= mermaid.NoteRight {
-			said += squash(e.Text)
+			said += squash(e.Label)
 		}
 		if e.Kind != mermaid.Message {
 			continue
@@ -43,7 +43,7 @@ func (p *picture) compareSequence(q *sequence) error {
 		first, last := 0, 0
 		for rows := 0; rows == 0 || e.from == e.to && !strings.HasSuffix(row, "╯"); y++ {
 			if y == p.size.y {
-				return fmt.Errorf("the message %q has no arrow", e.Text)
+				return fmt.Errorf("the message %q has no arrow", e.Label)
 			}
 			line := ""
 			for col := range p.size.x {
@@ -77,11 +77,11 @@ func (p *picture) compareSequence(q *sequence) error {
 			h = west
 		}
 		if first != min(from, to)+1 || last != max(from, to)-1 {
-			return fmt.Errorf("the arrow of %q runs from %d to %d, want between %d and %d", e.Text, first, last, from, to)
+			return fmt.Errorf("the arrow of %q runs from %d to %d, want between %d and %d", e.Label, first, last, from, to)
 		}
 		head := p.cells[point{to - h.step().x, y - 1}].Text
-		if (e.Head != mermaid.NoTip) != among(head, pointing[h]) || strings.Contains(row, "┄") != (e.Stroke == mermaid.Dotted) {
-			return fmt.Errorf("the arrow of %q is %s", e.Text, row)
+		if (e.Head.Tip != mermaid.NoTip) != among(head, pointing[h]) || strings.Contains(row, "┄") != (e.Stroke == mermaid.Dotted) {
+			return fmt.Errorf("the arrow of %q is %s", e.Label, row)
 		}
 		around := 0
 		for _, o := range p.outlines {
@@ -91,7 +91,7 @@ func (p *picture) compareSequence(q *sequence) error {
 			}
 		}
 		if around != e.Depth {
-			return fmt.Errorf("%d blocks lie around %q, want %d", around, e.Text, e.Depth)
+			return fmt.Errorf("%d blocks lie around %q, want %d", around, e.Label, e.Depth)
 		}
 	}
 	return nil

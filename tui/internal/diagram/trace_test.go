@@ -238,10 +238,10 @@ func (p *picture) lines() ([]*traced, error) {
 }
 
 func shownText(n *node) string {
-	if n.shape == mermaid.Bar {
+	if n.Shape == mermaid.Bar {
 		return ""
 	}
-	return squash(n.label + strings.Join(slices.Concat(n.sections...), ""))
+	return squash(n.Label + strings.Join(slices.Concat(n.Sections...), ""))
 }
 
 // is reports whether the traced line is the edge, read from its source.
@@ -308,7 +308,7 @@ func (p *picture) compare(g *graph) error {
 		for _, view := range []*edge{e, reversed} {
 			i := slices.IndexFunc(lines, func(t *traced) bool { return t.is(view) })
 			if i < 0 {
-				return fmt.Errorf("no line shows the edge from %q to %q, labelled %q", e.from.label, e.to.label, e.Label)
+				return fmt.Errorf("no line shows the edge from %q to %q, labelled %q", e.from.Label, e.to.Label, e.Label)
 			}
 			lines = slices.Delete(lines, i, i+1)
 		}
