@@ -18,14 +18,14 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
-	"github.com/yourcall-mcp/yourcall/tui/internal/look"
+	plain "github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
 // Copy asks the terminal with OSC 52, which reaches the person's own clipboard through SSH.
 // Some terminals ignore that and none answers, so only a clipboard program's success counts as copied.
 func Copy(what, text string) mode.Action {
-	text = look.CleanLines(text)
+	text = plain.Visible(text)
 	return mode.Steps{tea.SetClipboard(text), mode.Later(func() mode.Action {
 		switch onClipboard, inBuffer := copyByPrograms(text); {
 		case onClipboard:
@@ -104,7 +104,7 @@ func ClipboardImage() ([]byte, error) {
 // Rescue hands over the texts that the disk refused. A pane that opened by itself
 // closes with its program, so they stay on screen until a key.
 func Rescue(ctx context.Context, texts []string) {
-	text, where := look.CleanLines(strings.Join(texts, "\n\n")), "your clipboard, if the terminal allows that"
+	text, where := plain.Visible(strings.Join(texts, "\n\n")), "your clipboard, if the terminal allows that"
 	if onClipboard, inBuffer := copyByPrograms(text); onClipboard {
 		where = "your clipboard"
 	} else if inBuffer {

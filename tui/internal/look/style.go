@@ -60,9 +60,9 @@ func (l Palette) paint(c color.Color, s string) string {
 func (l Palette) Accent(s string) string { return l.paint(l.Theme.Color(render.Accent), s) }
 func (l Palette) Dim(s string) string    { return l.paint(l.Theme.Color(render.Muted), s) }
 func (l Palette) Faint(s string) string  { return l.paint(l.Theme.Color(render.Faint), s) }
-func (l Palette) Good(s string) string   { return l.paint(l.Theme.Color(render.Good), s) }
-func (l Palette) Bad(s string) string    { return l.paint(l.Theme.Color(render.Bad), s) }
-func (l Palette) Warn(s string) string   { return l.paint(l.Theme.Color(render.Warning), s) }
+func (l Palette) Good(s string) string   { return l.paint(l.Theme.Color(render.Green), s) }
+func (l Palette) Bad(s string) string    { return l.paint(l.Theme.Color(render.Red), s) }
+func (l Palette) Warn(s string) string   { return l.paint(l.Theme.Color(render.Yellow), s) }
 func (Palette) Bold(s string) string     { return Styled(lipgloss.NewStyle().Bold(true), s) }
 func (Palette) Struck(s string) string   { return Styled(lipgloss.NewStyle().Strikethrough(true), s) }
 func (Palette) Reversed(s string) string { return Styled(lipgloss.NewStyle().Reverse(true), s) }

@@ -40,7 +40,7 @@ func TestNestedStylesKeepTheCursorRowsBackground(t *testing.T) {
 		}
 	}
 	for i, want := range []uv.Style{
-		{Fg: muted}, {Fg: l.Theme.Color(render.Good), Attrs: uv.AttrBold}, {Fg: muted},
+		{Fg: muted}, {Fg: l.Theme.Color(render.Green), Attrs: uv.AttrBold}, {Fg: muted},
 		{Fg: muted, Attrs: uv.AttrStrikethrough}, {Fg: muted, Attrs: uv.AttrStrikethrough},
 		{Fg: muted, Attrs: uv.AttrStrikethrough}, {},
 	} {

@@ -83,19 +83,6 @@ func Fit(lines []string, height int) []string {
 // Beginning is as much of a text as a few lines could show.
 func Beginning(text string) string { return text[:RuneStart(text, min(len(text), 1024))] }
 
-// CleanLines keeps lines and tabs, and nothing else that could act on the terminal that it is pasted into.
-func CleanLines(text string) string {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	for i, line := range lines {
-		cells := strings.Split(line, "\t")
-		for j := range cells {
-			cells[j] = Clean(cells[j])
-		}
-		lines[i] = strings.Join(cells, "\t")
-	}
-	return strings.Join(lines, "\n")
-}
-
 func Join(gap string, pieces ...string) string {
 	return strings.Join(slices.DeleteFunc(pieces, func(s string) bool { return s == "" }), gap)
 }

@@ -125,7 +125,6 @@ func (at Stop) rowOf(line int) int {
 func (s *Page) Rewrite(before, now string) {
 	theme := s.Theme
 	s.cached("", cacheKey{kind: "rewrite", text: now, detail: before}, "…", func(width int) []string {
-		drawer := render.DiffDrawer{Theme: theme, Wrap: width}
-		return drawer.Paint(drawer.Diff(diff.Compare("as you answered", "now", before, now)))
+		return render.Diff(diff.Compare("as you answered", "now", before, now), theme, width)
 	})
 }

@@ -25,7 +25,7 @@ type Options struct {
 	Reflow bool
 	// WrapCode wraps the lines of code and diffs that would scroll sideways.
 	WrapCode bool
-	// Rows, if not 0, ends a Markdown body after the block that reaches that many lines.
+	// Rows, if not 0, ends a Markdown body after the block that reaches that many lines. They are the start of the whole drawing.
 	Rows int
 	// Marks are the options that are tied to a diagram's nodes, by node id.
 	Marks map[string]Mark
@@ -41,8 +41,6 @@ type Doc struct {
 	// Sources has, for each of Lines, the source lines of the unit that it shows: a heading, a paragraph,
 	// an item's own text, a table's row, a line of code or of a diff, or a whole diagram. Spacing has none.
 	Sources []body.Span
-	// Partial is set if Options.Rows left the rest out. Lines are then the start of the whole drawing.
-	Partial bool
 	// Anchors say where the body's [body.Parts] are drawn.
 	Anchors []Anchor
 	// Width is that of the widest line. Only code and diagrams exceed

@@ -30,18 +30,18 @@ func (p *page) highlighted(source, language string) []line {
 
 // tokenStyles colours code from the pane's own palette, so that it belongs there.
 var tokenStyles = map[syntax.Kind]style{
-	syntax.Comment:   {fg: muted, italic: true},
-	syntax.Keyword:   {fg: purple},
-	syntax.Type:      {fg: teal},
-	syntax.Function:  {fg: blue},
-	syntax.String:    {fg: green},
-	syntax.Constant:  {fg: orange},
-	syntax.Directive: {fg: pink},
-	syntax.Prompt:    {fg: muted},
+	syntax.Comment:   {fg: Muted, italic: true},
+	syntax.Keyword:   {fg: Purple},
+	syntax.Type:      {fg: Teal},
+	syntax.Function:  {fg: Blue},
+	syntax.String:    {fg: Green},
+	syntax.Constant:  {fg: Orange},
+	syntax.Directive: {fg: Pink},
+	syntax.Prompt:    {fg: Muted},
 	syntax.Heading:   {bold: true},
 }
 
-var codeBar = span{"│ ", style{fg: faint}}
+var codeBar = span{"│ ", style{fg: Faint}}
 
 // listing adds lines of code, which stand on those lines of the source. They are
 // wrapped if they are prose or the person asked for it, and otherwise scroll sideways.
@@ -55,23 +55,6 @@ func (p *page) listing(lines []line, from body.Span, prose bool) {
 		for _, row := range rows {
 			p.add(append(line{codeBar}, row...))
 		}
-	}
-}
-
-// diffListing is listing for a diff, which wraps beside its own line numbers.
-func (p *page) diffListing(source string, from body.Span) {
-	limit := 0
-	if p.WrapCode {
-		limit = max(p.room()-width(codeBar.text), 1)
-	}
-	rows := p.diffRows(source, limit)
-	number := from.First
-	for i, row := range rows {
-		if i > 0 && row.Line != rows[i-1].Line {
-			number++
-		}
-		p.from = body.Line(number)
-		p.add(append(line{codeBar}, row.spans...))
 	}
 }
 

@@ -44,14 +44,14 @@ func (p *page) layOut(source string) (*diagram.Drawing, error) {
 }
 
 var roleStyles = map[diagram.Role]style{
-	diagram.RoleLine:        {fg: muted},
-	diagram.RoleBorder:      {fg: blue},
-	diagram.RoleFrame:       {fg: faint},
-	diagram.RoleEdgeLabel:   {fg: teal},
+	diagram.RoleLine:        {fg: Muted},
+	diagram.RoleBorder:      {fg: Blue},
+	diagram.RoleFrame:       {fg: Faint},
+	diagram.RoleEdgeLabel:   {fg: Teal},
 	diagram.RoleTitle:       {bold: true},
-	diagram.RoleLive:        {fg: accent, bold: true},
-	diagram.RoleExplored:    {fg: accent, bold: true},
-	diagram.RoleRecommended: {fg: yellow, bold: true},
-	diagram.RoleEliminated:  {fg: red},
-	diagram.RoleSelected:    {fg: green, bold: true},
+	diagram.RoleLive:        {fg: Accent, bold: true},
+	diagram.RoleExplored:    {fg: Accent, bold: true},
+	diagram.RoleRecommended: {fg: Yellow, bold: true},
+	diagram.RoleEliminated:  {fg: Red},
+	diagram.RoleSelected:    {fg: Green, bold: true},
 }

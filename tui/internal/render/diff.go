@@ -6,125 +6,98 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
-// DiffDrawer lays out a diff, or any file or hunk of it. All that one drawer
-// draws shares one allowance of time for syntax colours.
-type DiffDrawer struct {
-	Theme Theme
-	// Wrap is the width at which lines break. At 0 they do not.
-	Wrap int
-
-	code *syntax.Highlighter
-}
-
-// DiffRow is one row of the screen, for [DiffDrawer.Paint].
-type DiffRow struct {
-	// Line is what the row shows, or a part of if it was wrapped. For a file's
-	// title it is the first line of the header, and for a gap it is nil.
-	Line *diff.Line
-
-	spans line
-}
-
-// Diff returns the rows of all the files, with a gap between them.
-func (d *DiffDrawer) Diff(whole *diff.Diff) []DiffRow {
-	var rows []DiffRow
+// Diff draws files under titles that stand for their headers, with a gap between them.
+// Lines break at the width wrap, unless that is 0. They are styled and safe to print.
+func Diff(whole *diff.Diff, theme Theme, wrap int) (lines []string) {
+	p := newPainter(theme)
+	d := diffDrawer{theme, wrap, new(syntax.Highlighter), func(_ *diff.Line, row line) { lines = append(lines, p.paint(row)) }}
 	for i, f := range whole.Files {
 		if i > 0 {
-			rows = append(rows, DiffRow{})
+			lines = append(lines, "")
 		}
-		rows = append(rows, d.File(f)...)
-	}
-	return rows
-}
-
-// File returns the rows of a file's notes, of a title that stands for its header, and of its hunks.
-func (d *DiffDrawer) File(f *diff.File) []DiffRow {
-	rows := d.asWritten(f.Notes)
-	if len(f.Header) > 0 {
-		rows = append(rows, d.rows(&f.Header[0], nil, fileTitle(f))...)
-	}
-	return append(rows, d.Hunks(f, f.Hunks()...)...)
-}
-
-// Hunks returns the rows of some of a file's hunks. They line up with those of its others.
-func (d *DiffDrawer) Hunks(f *diff.File, hunks ...*diff.Hunk) []DiffRow {
-	if d.code == nil {
-		d.code = new(syntax.Highlighter)
-	}
-	oldDigits, newDigits := f.Digits()
-	var rows []DiffRow
-	for _, h := range hunks {
-		if h.Header != nil {
-			rows = append(rows, d.rows(h.Header, nil, styled(h.Header.Text, style{fg: teal}))...)
+		d.asWritten(f.Notes)
+		if len(f.Header) > 0 {
+			d.rows(&f.Header[0], nil, fileTitle(f))
 		}
-		for i, tokens := range d.code.Hunk(h, d.Theme.language(f.Path())) {
-			l := &h.Lines[i]
-			numbers := numberColumn(l.Old, oldDigits) + numberColumn(l.New, newDigits)
-			rows = append(rows, d.rows(l, gutter(l, numbers), d.Theme.codeSpans(l.Kind, tokens))...)
-		}
-	}
-	return rows
-}
-
-// Paint returns rows as lines that are styled and safe to print.
-func (d *DiffDrawer) Paint(rows []DiffRow) []string {
-	p, lines := newPainter(d.Theme), make([]string, len(rows))
-	for i, row := range rows {
-		lines[i] = p.paint(row.spans)
+		d.hunks(f)
 	}
 	return lines
 }
 
-// diffRows draws the diff in a body's fence. Its headers are the author's words, so they show as written.
-func (p *page) diffRows(source string, wrap int) []DiffRow {
-	d := DiffDrawer{Theme: p.Theme, Wrap: wrap, code: &p.code}
-	var rows []DiffRow
-	for _, f := range diff.Parse(source).Files {
-		rows = append(rows, slices.Concat(d.asWritten(f.Notes), d.asWritten(f.Header), d.Hunks(f, f.Hunks()...))...)
+// diffListing draws the diff in a body's fence, which starts at that line. Its headers are the author's words, so they show as written.
+func (p *page) diffListing(source string, first int) {
+	d := diffDrawer{theme: p.Theme, code: &p.code, add: func(l *diff.Line, row line) {
+		p.from = body.Line(first + l.Position - 1)
+		p.add(append(line{codeBar}, row...))
+	}}
+	if p.WrapCode {
+		d.wrap = max(p.room()-width(codeBar.text), 1)
 	}
-	return rows
+	for _, f := range diff.Parse(source).Files {
+		d.asWritten(f.Notes)
+		d.asWritten(f.Header)
+		d.hunks(f)
+	}
 }
 
-func (d *DiffDrawer) asWritten(lines []diff.Line) []DiffRow {
-	var rows []DiffRow
-	for i := range lines {
-		l := &lines[i]
-		rows = append(rows, d.rows(l, nil, styled(l.Text, style{bold: l.Kind == diff.FileHeader}))...)
+// diffDrawer lays out a diff's lines, and gives each row to add with the line that it shows.
+type diffDrawer struct {
+	theme Theme
+	wrap  int
+	code  *syntax.Highlighter
+	add   func(l *diff.Line, row line)
+}
+
+func (d diffDrawer) hunks(f *diff.File) {
+	oldDigits, newDigits := f.Digits()
+	for _, h := range f.Hunks() {
+		if h.Header != nil {
+			d.rows(h.Header, nil, styled(h.Header.Text, style{fg: Teal}))
+		}
+		for i, tokens := range d.code.Hunk(h, d.theme.language(f.Path())) {
+			l := &h.Lines[i]
+			numbers := numberColumn(l.Old, oldDigits) + numberColumn(l.New, newDigits)
+			d.rows(l, gutter(l, numbers), d.theme.codeSpans(l.Kind, tokens))
+		}
 	}
-	return rows
+}
+
+func (d diffDrawer) asWritten(lines []diff.Line) {
+	for _, l := range lines {
+		d.rows(&l, nil, styled(l.Text, style{bold: l.Kind == diff.FileHeader}))
+	}
 }
 
 // rows sets a line's text beside its gutter. What is wrapped continues under the text.
-func (d *DiffDrawer) rows(l *diff.Line, gutter, text line) []DiffRow {
+func (d diffDrawer) rows(l *diff.Line, gutter, text line) {
 	pieces := []line{text}
-	if d.Wrap > 0 {
-		pieces = wrap(text, d.Wrap-gutter.width())
+	if d.wrap > 0 {
+		pieces = wrap(text, d.wrap-gutter.width())
 	}
-	rows := make([]DiffRow, len(pieces))
-	for i, piece := range pieces {
-		rows[i] = DiffRow{Line: l, spans: slices.Concat(gutter, piece)}
+	for _, piece := range pieces {
+		d.add(l, slices.Concat(gutter, piece))
 		gutter = line{{text: spaces(gutter.width())}}
 	}
-	return rows
 }
 
 func fileTitle(f *diff.File) line {
-	title := styled(f.Title(), style{fg: accent, bold: true})
+	title := styled(f.Title(), style{fg: Accent, bold: true})
 	add := func(text string, colour ink) {
 		title = append(title, span{text: " " + Clean(text), style: style{fg: colour}})
 	}
 	if f.Added > 0 {
-		add("+"+strconv.Itoa(f.Added), green)
+		add("+"+strconv.Itoa(f.Added), Green)
 	}
 	if f.Removed > 0 {
-		add("−"+strconv.Itoa(f.Removed), red)
+		add("−"+strconv.Itoa(f.Removed), Red)
 	}
 	if remark := f.Remark(); remark != "" {
-		add("("+remark+")", muted)
+		add("("+remark+")", Muted)
 	}
 	return title
 }
@@ -141,14 +114,14 @@ func numberColumn(number, digits int) string {
 
 // changeStyles has the colour of a kind of line, and the background of what stands out in it.
 var changeStyles = map[diff.Kind]style{
-	diff.Added:     {fg: green, bg: addedWords},
-	diff.Removed:   {fg: red, bg: removedWords},
-	diff.NoNewline: {fg: muted},
+	diff.Added:     {fg: Green, bg: addedWords},
+	diff.Removed:   {fg: Red, bg: removedWords},
+	diff.NoNewline: {fg: Muted},
 }
 
 // gutter is a line's numbers and its sign. It has no background, so that only changed words have one.
 func gutter(l *diff.Line, numbers string) line {
-	colour := cmp.Or(changeStyles[l.Kind].fg, muted)
+	colour := cmp.Or(changeStyles[l.Kind].fg, Muted)
 	return line{{text: numbers + cmp.Or(l.Sign, " "), style: style{fg: colour}}}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
 const commitText = "abc1234 Fix\n\n" +
@@ -16,8 +17,16 @@ const commitText = "abc1234 Fix\n\n" +
 	"@@ -0,0 +1 @@\n+go\n\\ No newline at end of file\n"
 
 func paintedDiff(text string, theme Theme) []string {
-	d := DiffDrawer{Theme: theme}
-	return d.Paint(d.Diff(diff.Parse(text)))
+	return Diff(diff.Parse(text), theme, 0)
+}
+
+// hunkRows returns the rows of a file's hunks, and the line that each shows.
+func hunkRows(f *diff.File, theme Theme, wrap int) (rows []line, shown []*diff.Line) {
+	diffDrawer{theme, wrap, new(syntax.Highlighter), func(l *diff.Line, row line) {
+		rows = append(rows, row)
+		shown = append(shown, l)
+	}}.hunks(f)
+	return rows, shown
 }
 
 func TestDiffHasTitlesAndNumbers(t *testing.T) {
@@ -44,17 +53,12 @@ run +1 (new, mode 100755)
 
 func TestWrappedRowsKnowTheirLine(t *testing.T) {
 	f := diff.Compare("then", "now", "one two three four\nend", "one two\nend").Files[0]
-	d := DiffDrawer{Theme: dark, Wrap: 16}
-	rows := d.Hunks(f, f.Hunks()[0])
+	rows, got := hunkRows(f, dark, 16)
 	const want = "@@ -1,2 +1,2 @@\n1   -one two\n     three four\n  1 +one two\n2 2  end"
-	if got := stripped(d.Paint(rows)); got != want {
+	if got := stripped(newPainter(dark).paintAll(rows)); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	h := f.Hunks()[0]
-	var got []*diff.Line
-	for _, row := range rows {
-		got = append(got, row.Line)
-	}
 	if want := []*diff.Line{h.Header, &h.Lines[0], &h.Lines[0], &h.Lines[1], &h.Lines[2]}; !slices.Equal(got, want) {
 		t.Errorf("got the lines %v, want %v", got, want)
 	}
@@ -63,13 +67,9 @@ func TestWrappedRowsKnowTheirLine(t *testing.T) {
 func TestChangedWordsStandOutWithAndWithoutColour(t *testing.T) {
 	f := diff.Parse("-limit := retries + 1\n+limit := attempts + 1").Files[0]
 	for _, theme := range themes {
-		d := DiffDrawer{Theme: theme}
+		rows, _ := hunkRows(f, theme, 0)
 		var got []string
-		var spans line
-		for _, row := range d.File(f) {
-			spans = append(spans, row.spans...)
-		}
-		for _, s := range spans {
+		for _, s := range slices.Concat(rows...) {
 			if s.text != "" && (s.underline || s.bg != 0 && !theme.NoColor) {
 				got = append(got, s.text)
 			}

@@ -116,14 +116,14 @@ func (p pen) address(l line, address, shown string, look glamour.StylePrimitive)
 	if shown == "" {
 		return l
 	}
-	l = append(l, span{" (", style{fg: muted}})
+	l = append(l, span{" (", style{fg: Muted}})
 	start := len(l)
 	l = pen{styler: p.styler, block: p.block}.write(l, shown, look)
 	link := hyperlink(address)
 	for i := start; i < len(l); i++ {
 		l[i].link = link
 	}
-	return append(l, span{")", style{fg: muted}})
+	return append(l, span{")", style{fg: Muted}})
 }
 
 // affix returns what a style sets before or after a block, in the block's own look.

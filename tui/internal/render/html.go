@@ -47,27 +47,15 @@ func (p *page) html(source string) {
 func (d *document) children(parent *html.Node, s style) {
 	row := flexRow(parent)
 	for n := range parent.ChildNodes() {
-		switch {
-		case n.Type == html.TextNode:
-			d.textNode(n, s)
-		case n.Type != html.ElementNode:
-		case row && (n.Data == "div" || n.Data == "p") && !holdsBlock(n):
+		if row && n.Type == html.ElementNode {
 			d.separate()
+		}
+		if row && isBlock(n) && (n.Data == "div" || n.Data == "p") && !holdsBlock(n) {
 			d.children(n, s)
-		case row:
-			d.separate()
-			d.element(n, s)
-		default:
-			d.element(n, s)
+		} else {
+			d.node(n, s)
 		}
 	}
-}
-
-func (d *document) textNode(n *html.Node, s style) {
-	if strings.TrimSpace(n.Data) != "" {
-		d.include(n)
-	}
-	d.words(n.Data, s)
 }
 
 // include counts n's source lines among those of the pending text.
@@ -77,9 +65,14 @@ func (d *document) include(n *html.Node) {
 	pending.Last = max(pending.Last, lines.Last)
 }
 
-func (d *document) element(n *html.Node, s style) {
+func (d *document) node(n *html.Node, s style) {
 	switch {
-	case slices.Contains([]string{"script", "style", "template", "datalist"}, n.Data):
+	case n.Type == html.TextNode:
+		if strings.TrimSpace(n.Data) != "" {
+			d.include(n)
+		}
+		d.words(n.Data, s)
+	case n.Type != html.ElementNode, slices.Contains([]string{"script", "style", "template", "datalist"}, n.Data):
 	case !isBlock(n):
 		if n.FirstChild == nil && n.Data != "head" || n.Data == "textarea" { // These show with no text node.
 			d.include(n)
@@ -149,21 +142,17 @@ func (d *document) list(list *html.Node, s style) {
 	marker := bullet(d.lists)
 	d.lists++
 	for n := range list.ChildNodes() {
-		switch {
-		case n.Type == html.TextNode:
-			d.textNode(n, s)
-		case n.Type != html.ElementNode:
-		case n.Data != "li":
-			d.element(n, s)
-		default:
-			if list.Data == "ol" {
-				marker = fmt.Sprint(number, ".")
-				number++
-			}
-			d.flush()
-			d.from = d.parsed.Lines(n)
-			d.item(marker, func() { d.children(n, s); d.flush() })
+		if n.Type != html.ElementNode || n.Data != "li" {
+			d.node(n, s)
+			continue
 		}
+		if list.Data == "ol" {
+			marker = fmt.Sprint(number, ".")
+			number++
+		}
+		d.flush()
+		d.from = d.parsed.Lines(n)
+		d.item(marker, func() { d.children(n, s); d.flush() })
 	}
 	if d.lists--; d.lists == 0 {
 		d.flush()
@@ -177,7 +166,7 @@ func (d *document) cells(n *html.Node, s style) table {
 	var t table
 	for section := range n.ChildNodes() {
 		if section.Data == "caption" && section.Type == html.ElementNode {
-			d.element(section, s)
+			d.node(section, s)
 			continue
 		}
 		for tr := range section.ChildNodes() {
@@ -194,11 +183,10 @@ func (d *document) cells(n *html.Node, s style) table {
 			}
 			switch {
 			case row == nil:
-			case header && t.head == nil && t.rows == nil:
-				t.head = row
-				t.headFrom = d.parsed.Lines(tr)
+			case header && t.head.cells == nil && t.rows == nil:
+				t.head = tableRow{row, d.parsed.Lines(tr)}
 			default:
-				t.add(row, d.parsed.Lines(tr))
+				t.rows = append(t.rows, tableRow{row, d.parsed.Lines(tr)})
 			}
 		}
 	}

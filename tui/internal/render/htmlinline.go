@@ -55,11 +55,11 @@ func (d *document) inline(n *html.Node, s style) {
 	case "u", "ins":
 		s.underline = true
 	case "small":
-		s.fg = muted
+		s.fg = Muted
 	case "mark":
-		s.fg = yellow
+		s.fg = Yellow
 	case "code", "kbd", "samp":
-		s.fg = orange
+		s.fg = Orange
 	case "s", "del", "strike":
 		d.enclose("~", n, style{strike: true}, "~")
 		return
@@ -79,13 +79,13 @@ func (d *document) inline(n *html.Node, s style) {
 		return
 	case "option":
 		if previous := n.PrevSibling; previous != nil && (previous.Type == html.ElementNode || previous.PrevSibling != nil) {
-			d.words(" | ", style{fg: muted})
+			d.words(" | ", style{fg: Muted})
 		}
 		s.bold = body.HasAttribute(n, "selected")
 	case "img", "video", "audio", "iframe", "embed", "object":
 		d.media(n)
 	case "progress", "meter":
-		d.words(" ["+body.AttributeOf(n, "value")+" of "+cmp.Or(body.AttributeOf(n, "max"), "1")+"] ", style{fg: muted})
+		d.words(" ["+body.AttributeOf(n, "value")+" of "+cmp.Or(body.AttributeOf(n, "max"), "1")+"] ", style{fg: Muted})
 	case "td", "th", "text", "title":
 		d.separate()
 	}
@@ -94,9 +94,9 @@ func (d *document) inline(n *html.Node, s style) {
 
 // enclose puts marks of our own around n's content.
 func (d *document) enclose(before string, n *html.Node, s style, after string) {
-	d.pending = append(d.pending, span{before, style{fg: muted}})
+	d.pending = append(d.pending, span{before, style{fg: Muted}})
 	d.inside(n, s)
-	d.pending = append(d.pending, span{after, style{fg: muted}})
+	d.pending = append(d.pending, span{after, style{fg: Muted}})
 }
 
 func (d *document) link(n *html.Node, s style) {
@@ -106,13 +106,13 @@ func (d *document) link(n *html.Node, s style) {
 	}
 	if holdsBlock(n) {
 		d.children(n, s)
-		d.words(address, style{fg: muted, link: hyperlink(address)})
+		d.words(address, style{fg: Muted, link: hyperlink(address)})
 		return
 	}
 	start := len(d.pending)
 	s.link = hyperlink(address)
 	if s.link != "" { // Only what can be followed looks like a link.
-		s.fg = blue
+		s.fg = Blue
 		s.underline = true
 	}
 	d.children(n, s)
@@ -122,16 +122,16 @@ func (d *document) link(n *html.Node, s style) {
 // address follows a link's words with where they lead, unless they say so themselves.
 func (d *document) address(words, address string) {
 	if shown := whereTo(words, address, ""); shown != "" {
-		quiet := style{fg: muted}
-		link := span{Clean(shown), style{fg: muted, link: hyperlink(address)}}
+		quiet := style{fg: Muted}
+		link := span{Clean(shown), style{fg: Muted, link: hyperlink(address)}}
 		d.pending = append(d.pending, span{" (", quiet}, link, span{")", quiet})
 	}
 }
 
 func (d *document) button(n *html.Node) {
-	look := style{fg: accent, bold: true}
+	look := style{fg: Accent, bold: true}
 	if body.HasAttribute(n, "disabled") {
-		look = style{fg: muted}
+		look = style{fg: Muted}
 	}
 	d.blank(" ")
 	d.pending = append(d.pending, span{"[\u00a0", look})
@@ -164,11 +164,11 @@ func (d *document) entry(value, hint string) {
 	const least = 12
 	text := styled(value, style{})
 	if strings.TrimSpace(value) == "" {
-		text = styled(hint, style{fg: muted, italic: true})
+		text = styled(hint, style{fg: Muted, italic: true})
 	}
 	d.blank(" ")
-	d.pending = append(d.pending, span{"[", style{fg: muted}}, text[0],
-		span{strings.Repeat("_", max(least-text.width(), 2)) + "]", style{fg: muted}})
+	d.pending = append(d.pending, span{"[", style{fg: Muted}}, text[0],
+		span{strings.Repeat("_", max(least-text.width(), 2)) + "]", style{fg: Muted}})
 	d.blank(" ")
 }
 
@@ -177,7 +177,7 @@ func (d *document) media(n *html.Node) {
 	if name := body.AttributeOf(n, "alt", "title"); name != "" {
 		kind += ": " + name
 	}
-	d.words(" ["+kind+"]", style{fg: muted})
+	d.words(" ["+kind+"]", style{fg: Muted})
 	d.address("", body.AttributeOf(n, "src", "data"))
 	d.blank(" ")
 }

@@ -58,7 +58,7 @@ func (m *markdown) block(n ast.Node) {
 		m.table(m.cells(n))
 	case *ast.LinkReferenceDefinition:
 		text := "[" + string(n.Label) + "]: " + string(n.Destination) + " " + string(n.Title)
-		m.text(styled(text, style{fg: muted}))
+		m.text(styled(text, style{fg: Muted}))
 	default:
 		if n.HasChildren() {
 			prefix, text := m.affixed(n, glamour.StyleBlock{}, m.styles.Paragraph)
@@ -90,7 +90,7 @@ func (m *markdown) blockquote(n *ast.Blockquote) {
 	title := n.FirstChild()
 	words := m.prose(title).bolded()
 	if kind == body.Details {
-		words = append(line{{"▾ ", style{fg: muted}}}, words...)
+		words = append(line{{"▾ ", style{fg: Muted}}}, words...)
 	} else {
 		bar.fg = alertInks[kind]
 		words = line{{words.String(), style{fg: bar.fg, bold: true}}}
@@ -102,7 +102,7 @@ func (m *markdown) blockquote(n *ast.Blockquote) {
 	})
 }
 
-var alertInks = map[body.Callout]ink{body.Note: blue, body.Tip: green, body.Important: purple, body.Warning: yellow, body.Caution: red}
+var alertInks = map[body.Callout]ink{body.Note: Blue, body.Tip: Green, body.Important: Purple, body.Warning: Yellow, body.Caution: Red}
 
 func (m *markdown) list(list *ast.List) {
 	marker := mark(strings.TrimSpace(m.styles.Item.BlockPrefix), bullet(m.lists))
@@ -129,14 +129,14 @@ func (m *markdown) codeBlock(n ast.Node) {
 	code, whole := body.CodeOf(n, m.source), m.from
 	if code.Caption != "" {
 		m.from = body.Line(whole.First)
-		m.text(styled(code.Caption, style{fg: muted}))
+		m.text(styled(code.Caption, style{fg: Muted}))
 	}
 	switch code.Language {
 	case "mermaid":
 		m.from = whole
 		m.diagram(code.Text)
 	case "diff":
-		m.diffListing(code.Text, m.index.OfCode(n))
+		m.diffListing(code.Text, m.index.OfCode(n).First)
 	default:
 		m.listing(m.highlighted(code.Text, code.Language), m.index.OfCode(n), code.Prose)
 	}
@@ -145,18 +145,15 @@ func (m *markdown) codeBlock(n ast.Node) {
 func (m *markdown) cells(n *gfm.Table) table {
 	t := table{align: n.Alignments}
 	for row := n.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []line
+		drawn := tableRow{from: m.index.Of(row)}
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, m.prose(cell))
+			drawn.cells = append(drawn.cells, m.prose(cell))
 		}
-		if row.Kind() != gfm.KindTableHeader {
-			t.add(cells, m.index.Of(row))
-			continue
-		}
-		for _, cell := range cells {
-			t.head = append(t.head, cell.bolded())
-		}
-		t.headFrom = m.index.Of(row)
+		t.rows = append(t.rows, drawn)
+	}
+	t.head, t.rows = t.rows[0], t.rows[1:]
+	for i, cell := range t.head.cells {
+		t.head.cells[i] = cell.bolded()
 	}
 	return t
 }

@@ -106,7 +106,7 @@ func (n Numbered) gutter(l *diff.Line, first bool) line {
 	case !n.Whole:
 		return gutter(l, numbers)
 	case strings.TrimSpace(l.Sign) != "":
-		return line{{numbers, style{fg: accent, bold: true}}, {"┃ ", style{fg: accent}}}
+		return line{{numbers, style{fg: Accent, bold: true}}, {"┃ ", style{fg: Accent}}}
 	}
-	return line{{numbers, style{fg: muted}}, codeBar}
+	return line{{numbers, style{fg: Muted}}, codeBar}
 }

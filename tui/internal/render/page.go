@@ -22,7 +22,6 @@ type page struct {
 	sources []body.Span
 	// from is the unit of the source that the next lines belong to.
 	from    body.Span
-	partial bool
 	anchors []Anchor
 	margins []margin
 	indent  int  // the margins' width
@@ -71,10 +70,7 @@ func (p *page) add(l line) {
 }
 
 // stop is asked before each block. It reports whether the rows that were wanted are there.
-func (p *page) stop() bool {
-	p.partial = p.Rows > 0 && len(p.lines) >= p.Rows
-	return p.partial
-}
+func (p *page) stop() bool { return p.Rows > 0 && len(p.lines) >= p.Rows }
 
 // continuation returns the first n margins, as on any line but their first.
 func (p *page) continuation(n int) line {
@@ -123,18 +119,18 @@ func (p *page) nest(first, rest span, draw func()) {
 }
 
 func (p *page) item(marker string, draw func()) {
-	p.nest(span{marker + " ", style{fg: muted}}, span{text: spaces(width(marker) + 1)}, draw)
+	p.nest(span{marker + " ", style{fg: Muted}}, span{text: spaces(width(marker) + 1)}, draw)
 }
 
 func bullet(depth int) string { return [...]string{"•", "◦"}[depth%2] }
 
-var quoteBar = span{"▎ ", style{fg: faint}}
+var quoteBar = span{"▎ ", style{fg: Faint}}
 
 func (p *page) quote(draw func()) { p.nest(quoteBar, quoteBar, draw) }
 
 func headingStyle(level int) style {
 	if level <= 2 {
-		return style{fg: accent, bold: true}
+		return style{fg: Accent, bold: true}
 	}
 	return style{bold: true}
 }
@@ -153,17 +149,17 @@ func (p *page) heading(id string, prefix span, title line) {
 }
 
 func (p *page) rule() {
-	p.add(line{{strings.Repeat("─", p.room()), style{fg: faint}}})
+	p.add(line{{strings.Repeat("─", p.room()), style{fg: Faint}}})
 }
 
 // remark adds words of our own, which are not part of the body.
 func (p *page) remark(before, after string) {
-	quiet := style{fg: muted, italic: true}
-	p.text(slices.Concat(styled(before, quiet), line{{"o", style{fg: accent, bold: true}}, {after, quiet}}))
+	quiet := style{fg: Muted, italic: true}
+	p.text(slices.Concat(styled(before, quiet), line{{"o", style{fg: Accent, bold: true}}, {after, quiet}}))
 }
 
 func (p *page) doc() Doc {
-	d := Doc{Lines: newPainter(p.Theme).paintAll(p.lines), Sources: p.sources, Anchors: p.anchors, Partial: p.partial}
+	d := Doc{Lines: newPainter(p.Theme).paintAll(p.lines), Sources: p.sources, Anchors: p.anchors}
 	for _, l := range p.lines {
 		d.Width = max(d.Width, l.width())
 	}

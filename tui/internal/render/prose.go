@@ -50,7 +50,7 @@ func (m *markdown) inline(l line, n ast.Node, pen pen) line {
 		pen.emphasised = pen.emphasised || n.Level == 1
 	case *gfm.Strikethrough:
 		// The tildes stay: many terminals cannot strike, and the words would then say the opposite.
-		tilde := span{"~", style{fg: muted}}
+		tilde := span{"~", style{fg: Muted}}
 		pen.struck = true
 		return append(m.inlines(append(l, tilde), n, pen), tilde)
 	case *gfm.TaskCheckBox:
@@ -64,8 +64,8 @@ func (m *markdown) inline(l line, n ast.Node, pen pen) line {
 		return pen.address(l, address, whereTo(words, address, body.Unescape(n.Title)), m.styles.Link)
 	case *ast.Image:
 		address := body.Unescape(n.Destination)
-		l = append(l, span{"[image: ", style{fg: muted}})
-		l = append(m.inlines(l, n, pen), span{"]", style{fg: muted}})
+		l = append(l, span{"[image: ", style{fg: Muted}})
+		l = append(m.inlines(l, n, pen), span{"]", style{fg: Muted}})
 		return pen.address(l, address, whereTo("", address, body.Unescape(n.Title)), m.styles.Image)
 	}
 	return m.inlines(l, n, pen)
@@ -93,7 +93,7 @@ func (m *markdown) checkbox(checked bool) span {
 
 func checkbox(checked bool) span {
 	if checked {
-		return span{"[✓] ", style{fg: green}}
+		return span{"[✓] ", style{fg: Green}}
 	}
-	return span{"[ ] ", style{fg: muted}}
+	return span{"[ ] ", style{fg: Muted}}
 }

@@ -95,11 +95,11 @@ func paletteStyle(t Theme) *glamour.StyleConfig {
 		Emph:          glamour.StylePrimitive{Italic: on},
 		Strong:        glamour.StylePrimitive{Bold: on},
 		Strikethrough: glamour.StylePrimitive{CrossedOut: on},
-		LinkText:      glamour.StylePrimitive{Color: colour(blue), Underline: on},
-		Link:          glamour.StylePrimitive{Color: colour(muted)},
-		Image:         glamour.StylePrimitive{Color: colour(muted)},
+		LinkText:      glamour.StylePrimitive{Color: colour(Blue), Underline: on},
+		Link:          glamour.StylePrimitive{Color: colour(Muted)},
+		Image:         glamour.StylePrimitive{Color: colour(Muted)},
 	}
-	s.Code.Color = colour(orange)
+	s.Code.Color = colour(Orange)
 	if t.NoColor {
 		s.Code.Prefix = "`"
 		s.Code.Suffix = "`"

@@ -129,9 +129,9 @@ func TestTheFirstRowsAreTheStartOfTheWhole(t *testing.T) {
 	for rows := 1; rows <= len(whole.Lines); rows++ {
 		start := Body(source, "", Options{Width: 60, Theme: dark, Rows: rows})
 		n := len(start.Lines)
-		if n < rows || n > rows+12 || start.Partial != (n < len(whole.Lines)) ||
+		if n < rows || n > rows+12 ||
 			!slices.Equal(start.Lines, whole.Lines[:n]) || !slices.Equal(start.Sources, whole.Sources[:n]) {
-			t.Fatalf("for %d rows, Partial is %v with:\n%s", rows, start.Partial, stripped(start.Lines))
+			t.Fatalf("for %d rows:\n%s", rows, stripped(start.Lines))
 		}
 	}
 }

@@ -11,17 +11,14 @@ import (
 
 // table is rows of cells. Rows may be of different lengths, and head may be missing.
 type table struct {
-	head  []line
-	rows  [][]line
+	head  tableRow
+	rows  []tableRow
 	align []gfm.Alignment
-	// headFrom and from are the source lines of the head and of each row.
-	headFrom body.Span
-	from     []body.Span
 }
 
-func (t *table) add(row []line, from body.Span) {
-	t.rows = append(t.rows, row)
-	t.from = append(t.from, from)
+type tableRow struct {
+	cells []line
+	from  body.Span
 }
 
 const (
@@ -34,17 +31,17 @@ const (
 // still be too wide becomes a list of records.
 func (p *page) table(t table) {
 	p.space()
-	p.from = t.headFrom
+	p.from = t.head.from
 	widths, wrapped := t.fit(p.room())
 	if widths == nil {
 		p.records(t)
 		return
 	}
-	if t.head != nil {
-		p.row(t.head, widths, t.align)
+	if t.head.cells != nil {
+		p.row(t.head.cells, widths, t.align)
 		rules := make([]line, len(widths))
 		for i, w := range widths {
-			rules[i] = line{{strings.Repeat("─", w), style{fg: faint}}}
+			rules[i] = line{{strings.Repeat("─", w), style{fg: Faint}}}
 		}
 		p.row(rules, widths, nil)
 	}
@@ -52,8 +49,8 @@ func (p *page) table(t table) {
 		if wrapped && i > 0 {
 			p.space()
 		}
-		p.from = t.from[i]
-		p.row(row, widths, t.align)
+		p.from = row.from
+		p.row(row.cells, widths, t.align)
 	}
 }
 
@@ -61,8 +58,8 @@ func (p *page) table(t table) {
 // and whether some cell takes several lines.
 func (t table) fit(room int) (widths []int, wrapped bool) {
 	var least []int
-	for _, row := range append([][]line{t.head}, t.rows...) {
-		for i, cell := range row {
+	for _, row := range append([]tableRow{t.head}, t.rows...) {
+		for i, cell := range row.cells {
 			if i == len(widths) {
 				widths, least = append(widths, 1), append(least, 1)
 			}
@@ -150,11 +147,11 @@ func (p *page) records(t table) {
 	for _, name := range names {
 		column = max(column, width(name))
 	}
-	for r, row := range t.rows {
+	for _, row := range t.rows {
 		p.space()
-		p.from = t.from[r]
+		p.from = row.from
 		p.quote(func() {
-			for i, cell := range row {
+			for i, cell := range row.cells {
 				if cell.String() == "" {
 					continue
 				}
@@ -175,12 +172,12 @@ func (p *page) records(t table) {
 func (p *page) field(name string, column int, value line) {
 	switch {
 	case 0 < column && column <= p.room()*2/5:
-		label := span{name + spaces(column+columnGap-width(name)), style{fg: muted}}
+		label := span{name + spaces(column+columnGap-width(name)), style{fg: Muted}}
 		p.nest(label, span{text: spaces(column + columnGap)}, func() { p.text(value) })
 	case name == "":
 		p.text(value)
 	default:
-		p.text(append(line{{name + ": ", style{fg: muted}}}, value...))
+		p.text(append(line{{name + ": ", style{fg: Muted}}}, value...))
 	}
 }
 
@@ -188,14 +185,14 @@ func (p *page) field(name string, column int, value line) {
 // will show, or that is too long to repeat, is listed first.
 func (p *page) columnNames(t table) []string {
 	const longest = 60
-	used := make([]bool, len(t.head))
+	used := make([]bool, len(t.head.cells))
 	for _, row := range t.rows {
-		for i, cell := range row[:min(len(row), len(used))] {
+		for i, cell := range row.cells[:min(len(row.cells), len(used))] {
 			used[i] = used[i] || cell.String() != ""
 		}
 	}
-	names := make([]string, len(t.head))
-	for i, cell := range t.head {
+	names := make([]string, len(t.head.cells))
+	for i, cell := range t.head.cells {
 		names[i] = strings.Join(strings.Fields(cell.String()), " ")
 		if len(names[i]) > 4*longest || width(names[i]) > longest || !used[i] && names[i] != "" {
 			names[i] = "(" + strconv.Itoa(i+1) + ")"

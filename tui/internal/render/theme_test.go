@@ -35,10 +35,10 @@ func TestWordsAreLegible(t *testing.T) {
 func TestInksStayApartIn256Colours(t *testing.T) {
 	for _, theme := range []Theme{dark, {}} {
 		seen := map[ansi.IndexedColor]ink{}
-		for i := accent; int(i) < len(palette); i++ {
+		for i := Accent; int(i) < len(palette); i++ {
 			c := ansi.Convert256(theme.Color(i))
 			r, g, b, _ := c.RGBA()
-			if grey := i == muted || i == faint || i == selection; grey != (r == g && g == b) || seen[c] != 0 {
+			if grey := i == Muted || i == Faint || i == Selection; grey != (r == g && g == b) || seen[c] != 0 {
 				t.Errorf("%+v: ink %d becomes colour %d (also ink %d)", theme, i, c, seen[c])
 			}
 			seen[c] = i
