@@ -15,7 +15,7 @@ import (
 func readBody(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(r)
 	if tooLarge := new(http.MaxBytesError); errors.As(err, &tooLarge) {
-		return nil, errTooLarge()
+		return nil, errTooLarge
 	} else if err != nil {
 		return nil, problemf(http.StatusBadRequest, "The request was cut short (%v). Send it again.", err)
 	}
@@ -77,11 +77,7 @@ func (s *server) doAndAnswer(w http.ResponseWriter, ref state.Ref, actions ...st
 	return writeJSON(w, http.StatusOK, changed{Snapshot: outcome.Snapshot, Sent: outcome.Sent, Held: outcome.Held, Thread: outcome.Started})
 }
 
-func (s *server) patchOption(w http.ResponseWriter, r *http.Request) error {
-	snap, t, err := s.loadThread(r)
-	if err != nil {
-		return err
-	}
+func (s *server) patchOption(w http.ResponseWriter, r *http.Request, snap *state.Snapshot, t *state.Thread) error {
 	number := strings.TrimPrefix(strings.ToUpper(r.PathValue("option")), string(t.ID)+".")
 	n, _ := strconv.Atoi(number)
 	option := t.Option(t.ID.Option(n))
@@ -111,11 +107,7 @@ func (s *server) patchOption(w http.ResponseWriter, r *http.Request) error {
 // unseen is a base that no text has, so a write with it keeps whatever is there.
 const unseen = -1
 
-func (s *server) putDraft(w http.ResponseWriter, r *http.Request) error {
-	snap, t, err := s.loadThread(r)
-	if err != nil {
-		return err
-	}
+func (s *server) putDraft(w http.ResponseWriter, r *http.Request, snap *state.Snapshot, t *state.Thread) error {
 	var body struct {
 		Choices *[]string
 		Text    *string
@@ -158,11 +150,7 @@ func (s *server) putDraft(w http.ResponseWriter, r *http.Request) error {
 	return writeJSON(w, http.StatusOK, changed{Snapshot: outcome.Snapshot, Rev: &rev})
 }
 
-func (s *server) postSend(w http.ResponseWriter, r *http.Request) error {
-	ref, err := s.find(r.PathValue("session"))
-	if err != nil {
-		return err
-	}
+func (s *server) postSend(w http.ResponseWriter, r *http.Request, ref state.Ref) error {
 	var body struct{ IDs []string }
 	if err := readJSON(r, &body); err != nil {
 		return err

@@ -7,11 +7,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-func (s *server) postComment(w http.ResponseWriter, r *http.Request) error {
-	snap, t, err := s.loadThread(r)
-	if err != nil {
-		return err
-	}
+func (s *server) postComment(w http.ResponseWriter, r *http.Request, snap *state.Snapshot, t *state.Thread) error {
 	var body struct {
 		Lines         string
 		Option        int
@@ -22,12 +18,12 @@ func (s *server) postComment(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	var kind state.CommentKind
-	comment := state.Annotate{Thread: t.ID}
+	var words string
 	switch {
 	case body.Text != nil && body.Suggest == nil && !body.Strike:
-		comment.Text = *body.Text
+		words = *body.Text
 	case body.Suggest != nil && body.Text == nil && !body.Strike:
-		kind, comment.Text = state.Suggestion, *body.Suggest
+		kind, words = state.Suggestion, *body.Suggest
 	case body.Strike && body.Text == nil && body.Suggest == nil:
 		kind = state.Strikeout
 	default:
@@ -37,22 +33,20 @@ func (s *server) postComment(w http.ResponseWriter, r *http.Request) error {
 	if body.Option != 0 {
 		at.Option = t.ID.Option(body.Option)
 	}
-	if comment.Key, err = s.store.Texts.PointerKey(snap.Project, t, at, kind); err != nil {
-		return err
-	}
-	return s.doAndAnswer(w, snap.Ref, comment)
-}
-
-func (s *server) postReview(w http.ResponseWriter, r *http.Request) error {
-	ref, err := s.find(r.PathValue("session"))
+	key, err := s.store.Texts.PointerKey(snap.Project, t, at, kind)
 	if err != nil {
 		return err
 	}
+	return s.doAndAnswer(w, snap.Ref, state.Annotate{Thread: t.ID, Key: key, Text: words})
+}
+
+func (s *server) postReview(w http.ResponseWriter, r *http.Request, ref state.Ref) error {
 	var body struct{ File, Diff string }
 	if err := readJSON(r, &body); err != nil {
 		return err
 	}
 	var subject *state.Subject
+	var err error
 	switch {
 	case body.File != "" && body.Diff != "":
 		err = problemf(http.StatusBadRequest, "Give a file or a diff, not both.")
@@ -67,11 +61,7 @@ func (s *server) postReview(w http.ResponseWriter, r *http.Request) error {
 	return s.doAndAnswer(w, ref, state.StartReview{Subject: subject})
 }
 
-func (s *server) postAsk(w http.ResponseWriter, r *http.Request) error {
-	ref, err := s.find(r.PathValue("session"))
-	if err != nil {
-		return err
-	}
+func (s *server) postAsk(w http.ResponseWriter, r *http.Request, ref state.Ref) error {
 	var body struct{ Text string }
 	if err := readJSON(r, &body); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"html/template"
 	"strings"
-	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
@@ -50,23 +49,12 @@ func drawBody(source string, format state.Format, sc scope) drawnBody {
 	return drawMarkdown(source, sc)
 }
 
-// summaryCache saves drawing a session's summary again for each key that is typed beside it.
-type summaryCache struct {
-	mu    sync.Mutex
-	drawn map[string]template.HTML
-}
-
-func (c *summaryCache) get(summary string) template.HTML {
-	const most = 16
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	html, ok := c.drawn[summary]
-	if ok {
-		return html
+// summaryHTML saves drawing a session's summary again for each key that is typed beside it.
+func (s *server) summaryHTML(summary string) template.HTML {
+	html, ok := s.summaries.Get(summary)
+	if !ok {
+		html = drawBody(summary, state.Markdown, scope{}).HTML
+		s.summaries.Add(summary, html)
 	}
-	if c.drawn == nil || len(c.drawn) >= most {
-		c.drawn = map[string]template.HTML{}
-	}
-	c.drawn[summary] = drawBody(summary, state.Markdown, scope{}).HTML
-	return c.drawn[summary]
+	return html
 }

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"compress/gzip"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,15 +20,7 @@ type cssRule struct {
 
 // daisyRules are those of the bundled sheet, or nil in a build without it.
 var daisyRules = sync.OnceValue(func() []cssRule {
-	f, err := files.Open(strings.Replace(libraries()["daisyui"].URL, "/static/lib/", "static/", 1) + ".gz")
-	if err != nil {
-		return nil
-	}
-	unzipped, err := gzip.NewReader(f)
-	if err != nil {
-		return nil
-	}
-	sheet, _ := io.ReadAll(unzipped) // The build has checked its hash.
+	sheet, _ := libraries()["daisyui"].content() // The build has checked its hash.
 	return splitRules(string(sheet))
 })
 

@@ -24,15 +24,18 @@ type diffWriter struct {
 // usualContext is how many unchanged lines show around a change.
 const usualContext = 3
 
-// commitHTML draws each file of a patch under a title, which stands for its header.
-func commitHTML(patch string) template.HTML { return filesHTML(diff.Parse(patch).Files) }
-
-// filesHTML draws files for reading only.
+// filesHTML draws files for reading only, each under a title that stands for its header.
 func filesHTML(files []*diff.File) template.HTML {
 	w := new(diffWriter)
 	for _, f := range files {
 		w.code = new(syntax.Highlighter)
-		w.file(f)
+		w.out.WriteString(string(notesHTML(f)))
+		if len(f.Header) > 0 {
+			fmt.Fprintf(&w.out, `<p class="diff-title">%s</p>`, fileTitleHTML(f))
+		}
+		if len(f.Hunks()) > 0 {
+			w.listing(func() { w.hunks(f, f.Narrow(usualContext, nil)...) })
+		}
 	}
 	return template.HTML(w.out.String())
 }
@@ -68,16 +71,6 @@ func fencedDiffHTML(code *syntax.Highlighter, source string, first int) string {
 		}
 	})
 	return w.out.String()
-}
-
-func (w *diffWriter) file(f *diff.File) {
-	w.out.WriteString(string(notesHTML(f)))
-	if len(f.Header) > 0 {
-		fmt.Fprintf(&w.out, `<p class="diff-title">%s</p>`, fileTitleHTML(f))
-	}
-	if len(f.Hunks()) > 0 {
-		w.listing(func() { w.hunks(f, f.Narrow(usualContext, nil)...) })
-	}
 }
 
 // notesHTML draws what stands before a file's header, such as a commit's subject.

@@ -4,11 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"crypto/rand"
 	"encoding/base64"
 	"html/template"
-	"io"
 	"maps"
 	"mime"
 	"net/http"
@@ -48,11 +46,7 @@ func Export(store Home, e *state.Export, format string) (data []byte, offline bo
 }
 
 // export answers with a download.
-func (s *server) export(w http.ResponseWriter, r *http.Request) error {
-	ref, err := s.find(r.PathValue("session"))
-	if err != nil {
-		return err
-	}
+func (s *server) export(w http.ResponseWriter, r *http.Request, ref state.Ref) error {
 	e, err := s.store.Export(ref)
 	if err != nil {
 		return err
@@ -201,14 +195,7 @@ func (p *exportPage) Library(name string) (template.HTMLAttr, error) {
 		p.remote = true
 		return l.Attributes(), nil
 	}
-	zipped, err := openCompressed(strings.Replace(l.URL, "/static/lib/", "static/", 1))
-	if err == nil {
-		zipped, err = gzip.NewReader(zipped)
-	}
-	if err != nil {
-		return "", err
-	}
-	code, err := io.ReadAll(zipped)
+	code, err := l.content()
 	mediaType := javaScript
 	if l.isStyleSheet() {
 		mediaType = "text/css;charset=utf-8"

@@ -21,11 +21,7 @@ import (
 
 // frame serves an agent's HTML, of a thread or of one of its options. A page names the
 // version that it shows, and brings the styles. Without one, the frame loads Tailwind itself.
-func (s *server) frame(w http.ResponseWriter, r *http.Request) error {
-	_, t, err := s.loadThread(r)
-	if err != nil {
-		return err
-	}
+func (s *server) frame(w http.ResponseWriter, r *http.Request, _ *state.Snapshot, t *state.Thread) error {
 	name, version := state.InBody, r.URL.Query().Get("version")
 	if id := state.OptionID(r.URL.Query().Get("option")); id != "" {
 		name = state.InOption(1 + slices.IndexFunc(t.Options, func(o state.Option) bool { return o.ID == id }))
@@ -169,12 +165,9 @@ func prepare(n *html.Node, number int) {
 
 // nameRemoteImage puts a grey box, which says what it stands for, in the place of an image that will not be loaded.
 func nameRemoteImage(n *html.Node) {
-	src, alt := body.AttributeOf(n, "src"), body.AttributeOf(n, "alt")
+	src, alt := body.AttributeOf(n, "src"), body.AttributeOf(n, "alt", "src")
 	if strings.HasPrefix(src, "data:") {
 		return
-	}
-	if alt == "" {
-		alt = src
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" || a.Key == "alt" })
 	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +

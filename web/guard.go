@@ -33,7 +33,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 			h.Set("WWW-Authenticate", `Bearer realm="yourcall"`)
 			fail(w, r, problemf(http.StatusUnauthorized, "You are not signed in. Run `yourcall open`, or send the token as a Bearer header."))
 		case r.ContentLength > state.MaxRequest:
-			fail(w, r, errTooLarge())
+			fail(w, r, errTooLarge)
 		default:
 			r.Body = http.MaxBytesReader(w, r.Body, state.MaxRequest)
 			next.ServeHTTP(w, r)
@@ -41,9 +41,7 @@ func (s *server) guard(next http.Handler) http.Handler {
 	})
 }
 
-func errTooLarge() error {
-	return problemf(http.StatusRequestEntityTooLarge, "The request is over the limit of 16 MiB. Send less.")
-}
+var errTooLarge = problem{http.StatusRequestEntityTooLarge, "The request is over the limit of 16 MiB. Send less."}
 
 // public is what needs no sign-in: the program's own files, which the sign-in
 // page and the cookieless frames need, and the calls that have a secret of their own.
@@ -86,7 +84,7 @@ func (s *server) signIn(w http.ResponseWriter, r *http.Request, code string) {
 // Inline styles are allowed because Mermaid draws with them.
 func pagePolicy() string {
 	scripts := "'self'"
-	if mermaid := libraries()["mermaid"]; !mermaid.bundled {
+	if mermaid := libraries()["mermaid"]; mermaid.Remote() {
 		scripts += " " + mermaid.URL
 	}
 	return "default-src 'none'; script-src " + scripts + "; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; " +

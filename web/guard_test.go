@@ -12,7 +12,7 @@ import (
 )
 
 var guarded = [][3]string{
-	{"GET", "/"}, {"GET", "/s/SESSION"}, {"GET", "/s/SESSION/T1"}, {"GET", "/s/SESSION/T1/frame"}, {"GET", "/s/SESSION/T1/commit"},
+	{"GET", "/"}, {"GET", "/s/SESSION"}, {"GET", "/s/SESSION/T1"}, {"GET", "/s/SESSION/T1/frame"},
 	{"GET", "/assets/a.png"}, {"GET", "/api/live"}, {"GET", "/api/sessions"}, {"GET", api}, {"GET", "/static/../api/sessions"},
 	{"PATCH", api + "/threads/T1/options/1", `{"status":"selected"}`}, {"PUT", api + "/threads/T2/draft", `{"text":"x"}`},
 	{"POST", api + "/send"}, {"POST", api + "/images", pngStart}, {"POST", api + "/actions", `{"do":"send"}`}, {"DELETE", "/api/mirror"},

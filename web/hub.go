@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -21,16 +22,13 @@ type hub struct {
 	tabs map[*tab]bool
 	// list is the open sessions, or nil while no tab shows them.
 	list []state.Listing
-	// busy is when a tab last drew, or zero if memory has been given back since.
-	busy time.Time
+	// busy is when a tab last drew, or nil if memory has been given back since.
+	busy atomic.Pointer[time.Time]
 }
 
 func (h *hub) add(t *tab) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.tabs == nil {
-		h.tabs = map[*tab]bool{}
-	}
 	h.tabs[t] = true
 }
 
@@ -128,22 +126,12 @@ func (h *hub) show(list []state.Listing) {
 	}
 }
 
-func (h *hub) markBusy() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.busy = time.Now()
-}
+func (h *hub) markBusy() { h.busy.Store(new(time.Now())) }
 
 // giveMemoryBack returns what a burst of work left behind. The runtime would
 // take minutes over it, in a process that mostly sits idle.
 func (h *hub) giveMemoryBack() {
-	h.mu.Lock()
-	due := !h.busy.IsZero() && time.Since(h.busy) > 2*time.Second
-	if due {
-		h.busy = time.Time{}
-	}
-	h.mu.Unlock()
-	if due {
+	if since := h.busy.Load(); since != nil && time.Since(*since) > 2*time.Second && h.busy.CompareAndSwap(since, nil) {
 		debug.FreeOSMemory()
 	}
 }

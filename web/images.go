@@ -11,10 +11,7 @@ import (
 )
 
 // postImage stores the body, or the first file of a form. What the request calls it does not count.
-func (s *server) postImage(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.find(r.PathValue("session")); err != nil {
-		return err
-	}
+func (s *server) postImage(w http.ResponseWriter, r *http.Request, _ state.Ref) error {
 	data, err := readBody(r.Body)
 	if err != nil {
 		return err

@@ -10,51 +10,30 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-// link draws links, and images as links, since loading one would tell its host
+// linkTags are those of a link, or of an image as a link, since loading one would tell its host
 // that the page was read. Any address that is not the web's or mail is only text.
-func link(w util.BufWriter, _ []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	var destination []byte
-	label := ""
-	switch n := n.(type) {
-	case *ast.Link:
-		destination = n.Destination
-	case *ast.Image:
-		destination, label = n.Destination, "Image: "
-	}
+func linkTags(n ast.Node, destination []byte, label string) (start, end string) {
 	address := string(util.URLEscape(destination, true))
-	_, nested := n.Parent().(*ast.Link)
-	live := body.Followable(address) && !nested
-	var err error
-	switch {
-	case entering && live:
-		_, err = w.WriteString(linkStart(address) + label)
-	case entering:
-		_, err = w.WriteString(label)
+	switch live := body.Followable(address) && n.Parent().Kind() != ast.KindLink; {
 	case live && !n.HasChildren():
-		_, err = w.WriteString(template.HTMLEscapeString(address) + "</a>")
+		return linkStart(address) + label, template.HTMLEscapeString(address) + "</a>"
 	case live:
-		_, err = w.WriteString("</a>")
+		return linkStart(address) + label, "</a>"
 	case address != "":
-		_, err = w.WriteString(` <span class="address">(` + template.HTMLEscapeString(string(destination)) + `)</span>`)
+		return label, ` <span class="address">(` + template.HTMLEscapeString(string(destination)) + `)</span>`
 	}
-	return ast.WalkContinue, err
+	return label, ""
 }
 
-func autoLink(w util.BufWriter, source []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-	if !entering {
-		return ast.WalkContinue, nil
-	}
-	auto := n.(*ast.AutoLink)
-	address, label := string(util.URLEscape(auto.URL(source), false)), template.HTMLEscapeString(string(auto.Label(source)))
-	if auto.AutoLinkType == ast.AutoLinkEmail {
+func autoLinkHTML(n *ast.AutoLink, source []byte) string {
+	address, label := string(util.URLEscape(n.URL(source), false)), template.HTMLEscapeString(string(n.Label(source)))
+	if n.AutoLinkType == ast.AutoLinkEmail {
 		address = "mailto:" + address
 	}
-	text := "&lt;" + label + "&gt;" // Markdown takes the <std::string> of a vector for a link.
-	if body.Followable(address) {
-		text = linkStart(address) + label + "</a>"
+	if !body.Followable(address) {
+		return "&lt;" + label + "&gt;" // Markdown takes the <std::string> of a vector for a link.
 	}
-	_, err := w.WriteString(text)
-	return ast.WalkContinue, err
+	return linkStart(address) + label + "</a>"
 }
 
 func linkStart(address string) string {

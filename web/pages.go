@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"html/template"
 	"net/http"
 	"strings"
@@ -53,9 +52,7 @@ func writePage(w http.ResponseWriter, r *http.Request, status int, name string, 
 	}
 	body := []byte(html)
 	if r != nil && acceptsGzip(r) {
-		var buf bytes.Buffer
-		compress(&buf, body)
-		body = buf.Bytes()
+		body = compress(body)
 		w.Header().Set("Content-Encoding", "gzip")
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -69,18 +66,15 @@ func (s *server) indexPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
-	var v view
 	snap, err := s.load(r)
-	if err == nil && r.PathValue("thread") != "" {
-		var t *state.Thread
-		if snap, t, err = s.loadThread(r); err == nil {
-			v.Thread = t.ID
-		}
-	}
 	if err != nil {
 		return err
 	}
-	return s.writeSessionPage(w, r, screen{Snapshot: snap}, v, v.Thread != "")
+	return s.writeSessionPage(w, r, screen{Snapshot: snap}, view{}, false)
+}
+
+func (s *server) threadPage(w http.ResponseWriter, r *http.Request, snap *state.Snapshot, t *state.Thread) error {
+	return s.writeSessionPage(w, r, screen{Snapshot: snap}, view{Thread: t.ID}, true)
 }
 
 // writeSessionPage is told whether the address named the thread.
@@ -108,18 +102,4 @@ func problemPage(w http.ResponseWriter, r *http.Request, status int, err error) 
 		page.Title = "Nothing here"
 	}
 	return writePage(w, nil, status, "problem-page", page)
-}
-
-// commit draws a thread's fix by itself, for reading only.
-func (s *server) commit(w http.ResponseWriter, r *http.Request) error {
-	snap, t, err := s.loadThread(r)
-	if err != nil {
-		return err
-	}
-	if t.Commit == "" {
-		return problemf(http.StatusNotFound, "%s has no commit to show.", t.ID)
-	}
-	src := s.store.Texts.Source(snap.Project, t, state.InFix)
-	fix := map[string]any{"Problem": src.Note, "Diff": commitHTML(src.Text)}
-	return writePage(w, r, http.StatusOK, "commit", fix)
 }

@@ -97,12 +97,10 @@ func TestAThreadShowsItsCodeItsChangeAndItsCommit(t *testing.T) {
 	f.inPane(state.Choose{Thread: "T2", Choices: []string{"Fix"}}, state.Send{})
 	f.apply(state.Update{Thread: "T2", Body: new("It crawls."), Commit: commit}, state.Update{Thread: "T3", Commit: "fff0000"})
 	contains(t, f.ok("GET", "/s/SESSION/T2", ""), "Changed since you answered", "-It <mark>scans</mark>.", "+It <mark>crawls</mark>.")
-	f.connect(f.ref.ID, view{Thread: "T2"}).until(`<span data-from="1" data-new="1" class="line added">+&lt;new&gt;`)
-	f.connect(f.ref.ID, view{Thread: "T3"}).until("The commit fff0000 is not in this project")
-	fix := f.ok("GET", "/s/SESSION/T2/commit", "")
+	fix := strings.Join(f.connect(f.ref.ID, view{Thread: "T2"}).until(`<span data-from="1" data-new="1" class="line added">+&lt;new&gt;`).Blocks, "")
 	contains(t, fix, `removed">--- old`, `added">+&lt;new&gt;`)
 	lacks(t, fix, "+++ b/q")
-	contains(t, f.ok("GET", "/s/SESSION/T3/commit", ""), "The commit fff0000 is not in this project")
+	f.connect(f.ref.ID, view{Thread: "T3"}).until("The commit fff0000 is not in this project")
 	equal(t, "an unknown thread", f.request("GET", "/s/SESSION/T9", "").status, http.StatusNotFound)
 }
 

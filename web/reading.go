@@ -19,7 +19,7 @@ type reading struct {
 	settles time.Time
 
 	changes changesSince
-	files   map[*diff.File]fileFacts
+	rows    map[*diff.File]int
 	marks   map[*diff.File]string
 	fix     *fix
 	// drift is nil for a page's first drawing.
@@ -69,45 +69,19 @@ func (r *reading) show(t *state.Thread, d *state.Draft, v view) *state.Thread {
 func (r *reading) changesIn(store textReader, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
 	d := snap.Drafts.Of(shown.ID)
 	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
-	if r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
+	if r.rows == nil || r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
 		r.changes = changesSince{store.Changes(snap, shown), key}
-		r.files, r.marks = nil, nil
+		r.rows, r.marks = map[*diff.File]int{}, map[*diff.File]string{}
 	}
 	return r.changes
 }
 
-// fileFacts are what takes a pass over a file's lines to know.
-type fileFacts struct {
-	generated bool
-	// rows is how many it has with the usual context.
-	rows int
-}
-
-func (r *reading) factsOf(f *diff.File) fileFacts {
-	facts, known := r.files[f]
-	if known {
-		return facts
+// ofFile returns what takes a pass over a file's lines to know, and makes that pass once.
+func ofFile[T any](known map[*diff.File]T, f *diff.File, find func(*diff.File) T) T {
+	if _, ok := known[f]; !ok {
+		known[f] = find(f)
 	}
-	facts = fileFacts{generated: f.Generated}
-	for _, h := range f.Narrow(usualContext, nil) {
-		facts.rows += len(h.Lines) + 1
-	}
-	if r.files == nil {
-		r.files = map[*diff.File]fileFacts{}
-	}
-	r.files[f] = facts
-	return facts
-}
-
-// markOf is [state.FileMark], which for a patch reads all of a file's lines.
-func (r *reading) markOf(f *diff.File) string {
-	if r.marks == nil {
-		r.marks = map[*diff.File]string{}
-	}
-	if r.marks[f] == "" {
-		r.marks[f] = state.FileMark(f)
-	}
-	return r.marks[f]
+	return known[f]
 }
 
 // fix is a commit's diff, which is read apart from drawing since git may be slow.

@@ -3,10 +3,13 @@ package web
 import (
 	"context"
 	"errors"
+	"html/template"
 	"net"
 	"net/http"
 	"sync"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -39,7 +42,7 @@ type server struct {
 	secret    string
 	stop      context.CancelFunc
 	tabs      hub
-	summaries summaryCache
+	summaries *lru.Cache[string, template.HTML]
 	// sockets counts the websockets, which the HTTP server does not wait for.
 	sockets sync.WaitGroup
 	// expected holds, by id, the sessions that a browser was sent to before their first write.
@@ -54,7 +57,8 @@ type server struct {
 func Serve(ctx context.Context, store *state.Store, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &server{store: store, options: options, stop: stop}
+	s := &server{store: store, options: options, stop: stop, tabs: hub{tabs: map[*tab]bool{}}}
+	s.summaries, _ = lru.New[string, template.HTML](16) // It refuses only a size of 0.
 	listener, address, err := s.claim()
 	if err != nil {
 		return err
@@ -89,9 +93,12 @@ func Serve(ctx context.Context, store *state.Store, options Options) error {
 	return err
 }
 
+// handler answers a request, or returns why it does not.
+type handler func(http.ResponseWriter, *http.Request) error
+
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
-	handle := func(pattern string, h func(http.ResponseWriter, *http.Request) error) {
+	handle := func(pattern string, h handler) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := h(w, r); err != nil {
 				fail(w, r, err)
@@ -105,9 +112,8 @@ func (s *server) routes() http.Handler {
 	handle("GET /s/{session}", s.sessionPage)
 	handle("GET /s/{session}/{$}", s.sessionPage)
 	handle("GET /s/{session}/decisions", s.decisionsPage)
-	handle("GET /s/{session}/{thread}", s.sessionPage)
-	handle("GET /s/{session}/{thread}/frame", s.frame)
-	handle("GET /s/{session}/{thread}/commit", s.commit)
+	handle("GET /s/{session}/{thread}", s.inThread(s.threadPage))
+	handle("GET /s/{session}/{thread}/frame", s.inThread(s.frame))
 	handle("GET /styler", serveStyler)
 	handle("GET /assets/{name}", s.image)
 	handle("GET /static/{version}/{name...}", serveStatic)
@@ -117,14 +123,14 @@ func (s *server) routes() http.Handler {
 	handle("DELETE /api/mirror", s.end)
 	handle("GET /api/sessions", s.listSessions)
 	handle("GET /api/sessions/{session}", s.getSession)
-	handle("GET /api/sessions/{session}/export", s.export)
-	handle("PATCH /api/sessions/{session}/threads/{thread}/options/{option}", s.patchOption)
-	handle("PUT /api/sessions/{session}/threads/{thread}/draft", s.putDraft)
-	handle("POST /api/sessions/{session}/threads/{thread}/comments", s.postComment)
-	handle("POST /api/sessions/{session}/reviews", s.postReview)
-	handle("POST /api/sessions/{session}/ask", s.postAsk)
-	handle("POST /api/sessions/{session}/send", s.postSend)
-	handle("POST /api/sessions/{session}/images", s.postImage)
+	handle("GET /api/sessions/{session}/export", s.inSession(s.export))
+	handle("PATCH /api/sessions/{session}/threads/{thread}/options/{option}", s.inThread(s.patchOption))
+	handle("PUT /api/sessions/{session}/threads/{thread}/draft", s.inThread(s.putDraft))
+	handle("POST /api/sessions/{session}/threads/{thread}/comments", s.inThread(s.postComment))
+	handle("POST /api/sessions/{session}/reviews", s.inSession(s.postReview))
+	handle("POST /api/sessions/{session}/ask", s.inSession(s.postAsk))
+	handle("POST /api/sessions/{session}/send", s.inSession(s.postSend))
+	handle("POST /api/sessions/{session}/images", s.inSession(s.postImage))
 	handle("POST /api/sessions/{session}/actions", s.postAction)
 	handle("POST /api/inbox/actions", s.postInboxAction)
 
@@ -163,16 +169,32 @@ func (s *server) load(r *http.Request) (*state.Snapshot, error) {
 	return s.store.Load(ref)
 }
 
-// loadThread returns the session and the thread that a request's path names.
-func (s *server) loadThread(r *http.Request) (*state.Snapshot, *state.Thread, error) {
-	snap, err := s.load(r)
-	if err != nil {
-		return nil, nil, err
+// inSession gives a handler the session that a request's path names.
+func (s *server) inSession(h func(http.ResponseWriter, *http.Request, state.Ref) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		ref, err := s.find(r.PathValue("session"))
+		if err != nil {
+			return err
+		}
+		return h(w, r, ref)
 	}
-	id, err := state.ParseThreadID(r.PathValue("thread"))
-	if err != nil {
-		return nil, nil, problemf(http.StatusNotFound, "%v", err)
+}
+
+// inThread gives a handler the session and the thread that a request's path names.
+func (s *server) inThread(h func(http.ResponseWriter, *http.Request, *state.Snapshot, *state.Thread) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		snap, err := s.load(r)
+		if err != nil {
+			return err
+		}
+		id, err := state.ParseThreadID(r.PathValue("thread"))
+		if err != nil {
+			return problemf(http.StatusNotFound, "%v", err)
+		}
+		t, err := s.store.Thread(snap.Session, id)
+		if err != nil {
+			return err
+		}
+		return h(w, r, snap, t)
 	}
-	t, err := s.store.Thread(snap.Session, id)
-	return snap, t, err
 }

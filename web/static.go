@@ -26,11 +26,25 @@ var files embed.FS
 type library struct {
 	Package, Version, File, Integrity string
 	URL                               string `json:"-"`
-	bundled                           bool
+	// bundle is its gzip's name among the files, or "" if it comes from the CDN.
+	bundle string
 }
 
 // Remote reports whether the library comes from the CDN, and so needs its integrity checked.
-func (l library) Remote() bool { return !l.bundled }
+func (l library) Remote() bool { return l.bundle == "" }
+
+// content returns what a bundled library holds.
+func (l library) content() ([]byte, error) {
+	f, err := files.Open(l.bundle)
+	if err != nil {
+		return nil, err
+	}
+	unzipped, err := gzip.NewReader(f)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unzipped)
+}
 
 // Attributes are those of the element that loads the library.
 func (l library) Attributes() template.HTMLAttr {
@@ -60,7 +74,7 @@ var libraries = sync.OnceValue(func() map[string]library {
 		file := "bundled/" + name + "-" + l.Version + path.Ext(l.File)
 		l.URL = "https://cdn.jsdelivr.net/npm/" + l.Package + "@" + l.Version + "/" + l.File
 		if _, err := fs.Stat(files, "static/"+file+".gz"); err == nil {
-			l.URL, l.bundled = "/static/lib/"+file, true
+			l.URL, l.bundle = "/static/lib/"+file, "static/"+file+".gz"
 		}
 		all[name] = l
 	}
@@ -130,10 +144,9 @@ func openCompressed(name string) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	var buf bytes.Buffer
-	compress(&buf, data)
-	compressed.Store(name, buf.Bytes())
-	return bytes.NewReader(buf.Bytes()), nil
+	data = compress(data)
+	compressed.Store(name, data)
+	return bytes.NewReader(data), nil
 }
 
 // zipper is shared because a gzip writer weighs most of a megabyte, and a page asks for many files at once.
@@ -142,15 +155,17 @@ var zipper struct {
 	*gzip.Writer
 }
 
-func compress(to *bytes.Buffer, data []byte) {
+func compress(data []byte) []byte {
 	zipper.Lock()
 	defer zipper.Unlock()
 	if zipper.Writer == nil {
 		zipper.Writer = gzip.NewWriter(nil)
 	}
-	zipper.Reset(to)
+	var out bytes.Buffer
+	zipper.Reset(&out)
 	_, _ = zipper.Write(data) // Writing to a buffer cannot fail.
 	_ = zipper.Close()
+	return out.Bytes()
 }
 
 func acceptsGzip(r *http.Request) bool {

@@ -94,18 +94,23 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 	rows := 0
 	for i, f := range files {
 		own := src.File(f.ID())
-		facts, placed := x.reading.factsOf(f), comments[f.ID()]
+		size, placed := ofFile(x.reading.rows, f, usualRows), comments[f.ID()]
 		fv := fileView{file: f, ID: "lines-" + digest(string(x.thread.ID), src.In, basis, strconv.Itoa(i))}
 		if since != nil && (src.Diff == nil || since.EarlierReview.File(f.OldPath) != nil) {
 			fv.Earlier = since.EarlierReview.Snapshot
 		}
 		// A read mark is that of the file's whole diff, whichever way it is shown.
 		if own != nil && src.In == state.InReview {
-			fv.Mark = x.reading.markOf(own)
+			fv.Mark = ofFile(x.reading.marks, own, state.FileMark)
 			fv.Read = x.snap.HasRead(x.thread.ID, fv.Mark)
 		}
-		if fv.Why = whyFolded(facts, rows); fv.Why == "" {
-			rows += facts.rows
+		switch {
+		case f.Generated:
+			fv.Why = "generated"
+		case size > mostRowsOfFile || rows+size > mostRowsOfDiff:
+			fv.Why = "large"
+		default:
+			rows += size
 		}
 		var chosen bool
 		if fv.Folded, chosen = x.view.Folded[fv.ID]; !chosen {
@@ -114,7 +119,7 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 		if !fv.Folded && fv.HasLines() {
 			// A file that has left a patch shows as it now is, but the review has none of those lines.
 			fv.Lines = x.lines(fv, src.Diff == nil || own != nil, placed)
-			fv.Lines.rows = max(1, facts.rows)
+			fv.Lines.rows = max(1, size)
 		}
 		v.add(fv)
 		fmt.Fprint(&version, fv.Folded, fv.Read, ";")
@@ -123,15 +128,12 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 	return v
 }
 
-// whyFolded says why a file starts folded, if it does, after that many rows of other files.
-func whyFolded(facts fileFacts, rowsAbove int) string {
-	switch {
-	case facts.generated:
-		return "generated"
-	case facts.rows > mostRowsOfFile || rowsAbove+facts.rows > mostRowsOfDiff:
-		return "large"
+// usualRows counts a file's rows with the usual context.
+func usualRows(f *diff.File) (rows int) {
+	for _, h := range f.Narrow(usualContext, nil) {
+		rows += len(h.Lines) + 1
 	}
-	return ""
+	return rows
 }
 
 func (v *filesView) add(f fileView) {

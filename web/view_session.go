@@ -120,7 +120,7 @@ func tabTitle(name string, s present.Status) (string, state.Side) {
 func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, texts *blocks) *sessionView {
 	p, snap, now := s.barView(sc, v), sc.Snapshot, time.Now()
 	if sc.Inbox == nil {
-		p.Summary = s.summaries.get(snap.Summary)
+		p.Summary = s.summaryHTML(snap.Summary)
 	}
 	p.Question = jotting(snap, state.AskAgent{}.JotKey())
 	p.addNotes(v.Thread)
