@@ -17,7 +17,7 @@ const (
 
 // constrain states the rules for positions across, and returns the least breadth that keeps them.
 func (l *layout) constrain() int {
-	l.system = system{x: make([]int, 0, 2*l.items), arcs: make([]arc, 0, 8*l.items)}
+	l.system = system{x: make([]int, 0, 2*l.items), arcs: make([]arc, 0, 16*l.items)}
 	l.origin, l.limit = l.variable(), l.variable()
 	for _, layer := range l.layers {
 		for i, it := range layer.items {

@@ -12,8 +12,7 @@ import (
 type ranking struct {
 	system
 	g           *graph
-	top, bottom []int   // each node's variables; they differ only for groups
-	after       [][]int // for each variable, those that a rule keeps from being smaller
+	top, bottom []int // each node's variables; they differ only for groups
 	// flipped holds the edges that run against the order of the ranks.
 	flipped map[*edge]bool
 }
@@ -24,12 +23,12 @@ const edgeRankWeight = 2 * mermaid.MaxNodes
 func rank(g *graph, f fitting) (*ranking, error) {
 	reversed := backwards(f.dir)
 	r := &ranking{g: g, flipped: map[*edge]bool{}}
-	origin := r.step()
+	origin := r.variable()
 	for _, n := range g.nodes {
-		top := r.step()
+		top := r.variable()
 		bottom := top
 		if n.group {
-			bottom = r.step()
+			bottom = r.variable()
 			r.wish(bottom, top, 0, 2*edgeRankWeight)
 		}
 		r.top, r.bottom = append(r.top, top), append(r.bottom, bottom)
@@ -61,30 +60,27 @@ func rank(g *graph, f fitting) (*ranking, error) {
 	return r, nil
 }
 
-func (r *ranking) step() int {
-	r.after = append(r.after, nil)
-	return r.variable()
-}
-
 func (r *ranking) first(n *node) int { return r.x[r.top[n.index]] - r.x[0] }
 func (r *ranking) last(n *node) int  { return r.x[r.bottom[n.index]] - r.x[0] }
 
 // precede puts b at least gap after a, unless that would close a cycle.
 func (r *ranking) precede(a, b, gap int) bool {
-	seen := make([]bool, len(r.after))
-	for stack := []int{b}; len(stack) > 0; {
-		v := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if v == a {
-			return false
-		}
-		if !seen[v] {
-			seen[v], stack = true, append(stack, r.after[v]...)
-		}
+	if r.leadsTo(b, a, make([]bool, len(r.x))) {
+		return false
 	}
-	r.after[a] = append(r.after[a], b)
 	r.require(a, b, gap)
 	return true
+}
+
+// leadsTo reports whether a chain of rules runs from one variable to another.
+func (r *ranking) leadsTo(from, to int, seen []bool) bool {
+	seen[from] = true
+	for i := r.latest[from]; i >= 0; i = r.arcs[i].next {
+		if a := &r.arcs[i]; a.rule && !seen[a.to] && r.leadsTo(a.to, to, seen) {
+			return true
+		}
+	}
+	return from == to
 }
 
 func (r *ranking) orient(e *edge, flip bool) bool {
@@ -217,7 +213,7 @@ func (r *ranking) split(nodes []*node, room int, widths []int) {
 	if common != nil {
 		room -= 4 * (common.depth() + 1)
 	}
-	afterUnits, afterNodes := r.step(), r.step()
+	afterUnits, afterNodes := r.variable(), r.variable()
 	for i, unit := range units {
 		for _, n := range members[unit] {
 			room -= widths[n.index] + 2

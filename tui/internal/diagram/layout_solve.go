@@ -1,31 +1,48 @@
 package diagram
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // system finds whole numbers that keep the rules of the form x[b]-x[a] >= gap,
 // and break wishes of the same form as cheaply as possible. Both ranks and
 // positions are such problems. Each is the dual of a minimum-cost circulation,
 // which solve finds by successive shortest paths: the potentials are the answer.
 type system struct {
-	x    []int
+	x []int
+	// arcs come in pairs: a wish at an even index, and then the way back along it.
 	arcs []arc
+	// latest has each variable's latest arc, from which next leads to its others. They end at -1.
+	latest []int
 }
 
-// arc costs weight for each unit by which x[to]-x[from] falls short of gap.
-type arc struct{ from, to, gap, weight, flow int }
+// arc asks for x[to]-x[from] >= gap. Room is how much more it can carry, which starts as its weight.
+type arc struct {
+	from, to, gap, room, next int
+	rule                      bool
+}
 
 const unbreakable = 1 << 30
 
 func (s *system) variable() int {
 	s.x = append(s.x, 0)
+	s.latest = append(s.latest, -1)
 	return len(s.x) - 1
 }
 
 // require adds the rule x[b]-x[a] >= gap. The rules must not contradict each other.
 func (s *system) require(a, b, gap int) { s.wish(a, b, gap, unbreakable) }
 
+// wish costs weight for each unit by which x[b]-x[a] falls short of gap.
 func (s *system) wish(a, b, gap, weight int) {
-	s.arcs = append(s.arcs, arc{from: a, to: b, gap: gap, weight: weight})
+	s.add(arc{from: a, to: b, gap: gap, room: weight, rule: weight == unbreakable})
+	s.add(arc{from: b, to: a, gap: -gap})
+}
+
+func (s *system) add(a arc) {
+	a.next, s.latest[a.from] = s.latest[a.from], len(s.arcs)
+	s.arcs = append(s.arcs, a)
 }
 
 // align adds the wish x[b]-x[a] == gap.
@@ -41,7 +58,7 @@ func (s *system) pack() {
 	for range s.x {
 		moved := false
 		for i := range s.arcs {
-			if a := &s.arcs[i]; a.weight == unbreakable && s.slack(a) < 0 {
+			if a := &s.arcs[i]; a.rule && s.slack(a) < 0 {
 				s.x[a.to], moved = s.x[a.from]+a.gap, true
 			}
 		}
@@ -55,19 +72,11 @@ func (s *system) pack() {
 func (s *system) solve() {
 	s.pack()
 	n := len(s.x)
-	f := flow{system: s, excess: make([]int, n), first: slices.Repeat([]int{-1}, n), next: make([]int, 2*len(s.arcs)),
-		dist: make([]int, n), via: make([]int, n), seen: make([]int, n)}
+	f := flow{system: s, excess: make([]int, n), dist: make([]int, n), via: make([]int, n), seen: make([]int, n)}
 	for i := range s.arcs {
-		a := &s.arcs[i]
-		if slack := s.slack(a); slack > 0 {
-			a.flow = 0
-		} else if slack < 0 {
-			a.flow = a.weight
+		if a := &s.arcs[i]; s.slack(a) < 0 {
+			f.send(i, a.room)
 		}
-		f.excess[a.to] += a.flow
-		f.excess[a.from] -= a.flow
-		f.next[2*i], f.first[a.from] = f.first[a.from], 2*i
-		f.next[2*i+1], f.first[a.to] = f.first[a.to], 2*i+1
 	}
 	for v := range n {
 		for f.excess[v] > 0 {
@@ -76,15 +85,14 @@ func (s *system) solve() {
 	}
 }
 
-// flow is the state of one solve. Step 2i runs along arc i, and step 2i+1 against it.
+// flow is the state of one solve.
 type flow struct {
 	*system
-	excess          []int
-	first, next     []int // the steps from each variable, as linked lists
-	dist, via, seen []int
-	round           int
-	queue           []reached // a binary heap
-	level, settled  []int
+	excess, dist, via, seen []int
+	round                   int
+	queue                   []reached // the nearest last
+	// level has the variables whose distance is known, in the order of that.
+	level []int
 }
 
 type reached struct{ v, dist int }
@@ -93,37 +101,33 @@ type reached struct{ v, dist int }
 func (f *flow) nearestDeficit(source int) int {
 	f.round++
 	f.seen[source], f.dist[source] = f.round, 0
-	f.queue, f.settled, f.level = f.queue[:0], f.settled[:0], append(f.level[:0], source)
+	f.queue, f.level = f.queue[:0], append(f.level[:0], source)
 	for i := 0; ; i++ {
-		// Most steps cost nothing, and those skip the heap.
-		for i == len(f.level) {
-			if r := f.pop(); r.dist == f.dist[r.v] {
+		// Most steps cost nothing, and those skip the queue.
+		for ; i == len(f.level); f.queue = f.queue[:len(f.queue)-1] {
+			if r := f.queue[len(f.queue)-1]; r.dist == f.dist[r.v] {
 				f.level = append(f.level, r.v)
 			}
 		}
 		v := f.level[i]
 		if f.excess[v] < 0 {
-			for _, u := range f.settled {
+			for _, u := range f.level[:i] {
 				f.x[u] += f.dist[v] - f.dist[u]
 			}
 			return v
 		}
-		f.settled = append(f.settled, v)
-		for step := f.first[v]; step >= 0; step = f.next[step] {
-			a := &f.arcs[step/2]
-			to, cost, room := a.to, f.slack(a), a.weight-a.flow
-			if step%2 == 1 {
-				to, cost, room = a.from, -cost, a.flow
-			}
-			d := f.dist[v] + cost
-			if room == 0 || f.seen[to] == f.round && f.dist[to] <= d {
+		for step := f.latest[v]; step >= 0; step = f.arcs[step].next {
+			a := &f.arcs[step]
+			d := f.dist[v] + f.slack(a)
+			if a.room == 0 || f.seen[a.to] == f.round && f.dist[a.to] <= d {
 				continue
 			}
-			f.seen[to], f.dist[to], f.via[to] = f.round, d, step
-			if cost == 0 {
-				f.level = append(f.level, to)
+			f.seen[a.to], f.dist[a.to], f.via[a.to] = f.round, d, step
+			if d == f.dist[v] {
+				f.level = append(f.level, a.to)
 			} else {
-				f.push(reached{to, d})
+				at := sort.Search(len(f.queue), func(k int) bool { return f.queue[k].dist < d })
+				f.queue = slices.Insert(f.queue, at, reached{a.to, d})
 			}
 		}
 	}
@@ -131,46 +135,19 @@ func (f *flow) nearestDeficit(source int) int {
 
 func (f *flow) augment(source, sink int) {
 	amount := min(f.excess[source], -f.excess[sink])
-	for v := sink; v != source; {
-		if a := &f.arcs[f.via[v]/2]; f.via[v]%2 == 0 {
-			amount, v = min(amount, a.weight-a.flow), a.from
-		} else {
-			amount, v = min(amount, a.flow), a.to
-		}
+	for v := sink; v != source; v = f.arcs[f.via[v]].from {
+		amount = min(amount, f.arcs[f.via[v]].room)
 	}
-	for v := sink; v != source; {
-		if a := &f.arcs[f.via[v]/2]; f.via[v]%2 == 0 {
-			a.flow, v = a.flow+amount, a.from
-		} else {
-			a.flow, v = a.flow-amount, a.to
-		}
+	for v := sink; v != source; v = f.arcs[f.via[v]].from {
+		f.send(f.via[v], amount)
 	}
-	f.excess[source] -= amount
-	f.excess[sink] += amount
 }
 
-// push and pop are written out because container/heap allocates for each element.
-func (f *flow) push(r reached) {
-	q := append(f.queue, r)
-	for i := len(q) - 1; i > 0 && q[i].dist < q[(i-1)/2].dist; i = (i - 1) / 2 {
-		q[i], q[(i-1)/2] = q[(i-1)/2], q[i]
-	}
-	f.queue = q
-}
-
-func (f *flow) pop() reached {
-	top, last := f.queue[0], len(f.queue)-1
-	f.queue[0] = f.queue[last]
-	q := f.queue[:last]
-	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
-		if child+1 < last && q[child+1].dist < q[child].dist {
-			child++
-		}
-		if q[i].dist <= q[child].dist {
-			break
-		}
-		q[i], q[child] = q[child], q[i]
-	}
-	f.queue = q
-	return top
+// send moves an amount along an arc, which makes room for as much on the way back.
+func (f *flow) send(i, amount int) {
+	a := &f.arcs[i]
+	a.room -= amount
+	f.arcs[i^1].room += amount
+	f.excess[a.from] -= amount
+	f.excess[a.to] += amount
 }

@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,22 +32,17 @@ func wrapAtJoints(text string, width, whole, longest int) []string {
 			continue
 		}
 		var pieces []piece
-		least, most := 1, width
+		most := width
 		for word := range strings.FieldsSeq(line) {
 			pieces = append(pieces, cut(word, width, min(whole, longest), longest)...)
 		}
 		for _, p := range pieces {
 			most = max(most, p.width)
 		}
-		for count := len(breaks(pieces, most)); least < most; {
-			if middle := (least + most) / 2; len(breaks(pieces, middle)) > count {
-				least = middle + 1
-			} else {
-				most = middle
-			}
-		}
+		count := len(breaks(pieces, most))
+		even := sort.Search(most, func(w int) bool { return len(breaks(pieces, w)) <= count })
 		start := 0
-		for _, end := range breaks(pieces, most) {
+		for _, end := range breaks(pieces, even) {
 			var b strings.Builder
 			for i, p := range pieces[start:end] {
 				if i > 0 && !p.glued {
