@@ -10,55 +10,32 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Write replaces path with data. Several processes may call it at once.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	f, err := createBeside(path)
-	if err != nil {
-		return err
-	}
-	if err := f.Chmod(perm); err != nil {
-		return errors.Join(err, f.Close(), os.Remove(f.Name()))
-	}
-	return finish(f, path, data, "", (*os.File).Sync)
+	return writer{perm: perm, sync: fsync}.write(path, data)
 }
 
 // WriteLocked is Write for a caller that holds path's lock. Its temporary name
 // is fixed, so writers that get killed leave one stray file and no more.
 // If backup is not empty, the version being replaced is hard-linked there.
 func WriteLocked(path string, data []byte, backup string) error {
-	return writeLocked(path, data, backup, (*os.File).Sync)
+	return writer{locked: true, backup: backup, sync: fsync}.write(path, data)
 }
 
 // WriteOrdered is WriteLocked for a file that changes as the person types. On macOS a power
 // cut may take the last such writes, but never a part of one, and never one without all that followed it.
-func WriteOrdered(path string, data []byte) error { return writeLocked(path, data, "", barrier) }
-
-func writeLocked(path string, data []byte, backup string, sync func(*os.File) error) error {
-	f, err := inDir(path, func() (*os.File, error) {
-		return os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	})
-	if err != nil {
-		return err
-	}
-	return finish(f, path, data, backup, sync)
+func WriteOrdered(path string, data []byte) error {
+	return writer{locked: true, sync: barrier}.write(path, data)
 }
 
 // WriteUnsynced is Write without the wait for the disk, for a file that a power cut may take.
 func WriteUnsynced(path string, data []byte) error {
-	return writeBeside(path, data, func(*os.File) error { return nil })
-}
-
-// writeBeside leaves it to the caller to sync the directory.
-func writeBeside(path string, data []byte, sync func(*os.File) error) error {
-	f, err := createBeside(path)
-	if err != nil {
-		return err
-	}
-	return replace(f, path, data, "", sync)
+	return writer{sync: func(*os.File) error { return nil }}.replace(path, data)
 }
 
 // WriteAll writes files that are named by their content into dir, and waits once for the drive.
@@ -68,25 +45,12 @@ func WriteAll(dir string, files map[string][]byte) error {
 		return err
 	}
 	// Writes that wait at the same time share the file system's journal.
-	const atOnce = 16
-	names := make(chan string)
-	errs := make([]error, atOnce)
-	var writers sync.WaitGroup
-	for i := range errs {
-		writers.Go(func() {
-			for name := range names {
-				if errs[i] == nil {
-					errs[i] = writeBeside(filepath.Join(dir, name), files[name], barrier)
-				}
-			}
-		})
+	var writers errgroup.Group
+	writers.SetLimit(16)
+	for name, data := range files {
+		writers.Go(func() error { return writer{sync: barrier}.replace(filepath.Join(dir, name), data) })
 	}
-	for name := range files {
-		names <- name
-	}
-	close(names)
-	writers.Wait()
-	return cmp.Or(cmp.Or(errs...), syncDir(dir))
+	return cmp.Or(writers.Wait(), syncDir(dir, fsync))
 }
 
 // Sync makes a file durable that was written by [WriteUnsynced].
@@ -95,18 +59,21 @@ func Sync(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(f.Sync(), f.Close(), syncDir(filepath.Dir(path)))
+	return errors.Join(f.Sync(), f.Close(), syncDir(filepath.Dir(path), fsync))
 }
 
-// Move renames from to to, durably.
+// Move renames from to to, durably, unless they are the same.
 func Move(from, to string) error {
+	if from == to {
+		return nil
+	}
 	if err := makeDir(filepath.Dir(to)); err != nil {
 		return err
 	}
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	return errors.Join(syncDir(filepath.Dir(to)), syncDir(filepath.Dir(from)))
+	return errors.Join(syncDir(filepath.Dir(to), fsync), syncDir(filepath.Dir(from), fsync))
 }
 
 // Remove removes path durably. A file that is not there is no error.
@@ -117,25 +84,45 @@ func Remove(path string) error {
 	} else if err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(path))
+	return syncDir(filepath.Dir(path), fsync)
 }
 
-func finish(f *os.File, path string, data []byte, backup string, sync func(*os.File) error) error {
-	if err := replace(f, path, data, backup, sync); err != nil {
+var fsync = (*os.File).Sync
+
+// writer is one way of replacing a file.
+type writer struct {
+	// perm, if set, replaces 0600.
+	perm   fs.FileMode
+	locked bool
+	backup string
+	sync   func(*os.File) error
+}
+
+func (w writer) write(path string, data []byte) error {
+	if err := w.replace(path, data); err != nil {
 		return err
 	}
-	return syncDirWith(filepath.Dir(path), sync)
+	return syncDir(filepath.Dir(path), w.sync)
 }
 
-func replace(f *os.File, path string, data []byte, backup string, sync func(*os.File) error) error {
-	_, err := f.Write(data)
-	if err == nil {
-		err = sync(f)
+// replace leaves it to the caller to sync the directory.
+func (w writer) replace(path string, data []byte) error {
+	f, err := w.createBeside(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = makeDir(filepath.Dir(path)); err == nil {
+			f, err = w.createBeside(path)
+		}
 	}
-	err = cmp.Or(err, f.Close())
-	if err == nil {
-		if backup != "" {
-			keep(path, backup)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if w.perm != 0 {
+		err = cmp.Or(err, f.Chmod(w.perm))
+	}
+	if err = cmp.Or(err, w.sync(f), f.Close()); err == nil {
+		if w.backup != "" {
+			keep(path, w.backup)
 		}
 		err = os.Rename(f.Name(), path)
 	}
@@ -143,6 +130,13 @@ func replace(f *os.File, path string, data []byte, backup string, sync func(*os.
 		_ = os.Remove(f.Name()) // The write's own error is the one to report.
 	}
 	return err
+}
+
+func (w writer) createBeside(path string) (*os.File, error) {
+	if w.locked {
+		return os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	}
+	return os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
 }
 
 // keep links path to backup. It is best effort: some file systems have no hard
@@ -160,28 +154,14 @@ func keep(path, backup string) {
 	}
 }
 
-// inDir calls open, making path's directory first if it turns out to be missing.
-func inDir(path string, open func() (*os.File, error)) (*os.File, error) {
-	f, err := open()
-	if !errors.Is(err, fs.ErrNotExist) {
-		return f, err
-	}
-	if err := makeDir(filepath.Dir(path)); err != nil {
-		return nil, err
-	}
-	return open()
-}
-
 func makeDir(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(dir))
+	return syncDir(filepath.Dir(dir), fsync)
 }
 
-func syncDir(dir string) error { return syncDirWith(dir, (*os.File).Sync) }
-
-func syncDirWith(dir string, sync func(*os.File) error) error {
+func syncDir(dir string, sync func(*os.File) error) error {
 	d, err := os.Open(dir)
 	if err != nil {
 		return err
@@ -191,8 +171,4 @@ func syncDirWith(dir string, sync func(*os.File) error) error {
 		err = nil // Network and WSL mounts cannot sync a directory.
 	}
 	return errors.Join(err, d.Close())
-}
-
-func createBeside(path string) (*os.File, error) {
-	return inDir(path, func() (*os.File, error) { return os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp") })
 }

@@ -84,17 +84,18 @@ func TestTheBytesAreSyncedBeforeTheRenameAndTheDirectoryAfterIt(t *testing.T) {
 	must(t, WriteOrdered(path, []byte("old")))
 	type moment struct{ synced, temporary, final string }
 	var got []moment
-	must(t, writeLocked(path, []byte("new"), "", func(f *os.File) error {
+	must(t, writer{locked: true, sync: func(f *os.File) error {
 		temporary, _ := os.ReadFile(path + ".tmp")
 		final, _ := os.ReadFile(path)
 		got = append(got, moment{f.Name(), string(temporary), string(final)})
 		return barrier(f)
-	}))
+	}}.write(path, []byte("new")))
 	if want := []moment{{path + ".tmp", "new", "old"}, {dir, "", "new"}}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 
-	if writeLocked(path, []byte("lost"), "", func(*os.File) error { return syscall.EIO }) == nil {
+	failing := writer{locked: true, sync: func(*os.File) error { return syscall.EIO }}
+	if failing.write(path, []byte("lost")) == nil {
 		t.Error("a write that could not be synced was reported as done")
 	}
 	holds(t, path, "new")
