@@ -126,10 +126,5 @@ func expand(word string) []string {
 
 // among reports whether word is one of the words of list.
 func among(word, list string) bool {
-	for have := range strings.SplitSeq(list, " ") {
-		if have == word {
-			return true
-		}
-	}
-	return false
+	return strings.Contains(" "+list+" ", " "+word+" ")
 }

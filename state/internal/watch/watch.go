@@ -71,28 +71,33 @@ func (h *Hub) add(dirs []string) {
 		h.watcher, h.events = w, map[string]int{}
 		go h.forward(w)
 	}
-	watched := h.watcher.WatchList()
 	for _, dir := range dirs {
-		if !slices.Contains(watched, dir) && os.MkdirAll(dir, 0o700) == nil {
-			_ = h.watcher.Add(dir)
+		_ = os.MkdirAll(dir, 0o700)
+	}
+	h.watch(dirs)
+}
+
+// watch takes up those of dirs that are there and not watched, as one is that was deleted and has been made again.
+func (h *Hub) watch(dirs []string) {
+	for _, dir := range dirs {
+		if h.watcher != nil && !h.watches(dir) && h.watcher.Add(dir) == nil {
+			h.events[dir]++
 		}
 	}
 }
 
+func (h *Hub) watches(dir string) bool {
+	return h.watcher != nil && slices.Contains(h.watcher.WatchList(), dir)
+}
+
 func (h *Hub) forward(w *fsnotify.Watcher) {
-	for {
-		select {
-		case event, ok := <-w.Events:
-			if !ok {
-				return
-			}
-			if event.Op != fsnotify.Chmod && !strings.HasSuffix(event.Name, ".tmp") {
-				h.Changed(filepath.Dir(event.Name))
-			}
-		case _, ok := <-w.Errors:
-			if !ok {
-				return
-			}
+	go func() {
+		for range w.Errors { // The watcher stalls unless they are taken.
+		}
+	}()
+	for event := range w.Events {
+		if event.Op != fsnotify.Chmod && !strings.HasSuffix(event.Name, ".tmp") {
+			h.Changed(filepath.Dir(event.Name))
 		}
 	}
 }
@@ -115,7 +120,7 @@ func (h *Hub) Changed(dir string) {
 func (h *Hub) Events(dir string) (count int, watched bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.events[dir], h.watcher != nil && slices.Contains(h.watcher.WatchList(), dir)
+	return h.events[dir], h.watches(dir)
 }
 
 func (h *Hub) poll(ctx context.Context, hints chan struct{}) {
@@ -124,28 +129,15 @@ func (h *Hub) poll(ctx context.Context, hints chan struct{}) {
 	for {
 		select {
 		case <-ticker.C:
-			h.rewatch(hints)
+			h.mu.Lock()
+			h.watch(h.subs[hints])
+			h.mu.Unlock()
 			hint(hints)
 		case <-ctx.Done():
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			delete(h.subs, hints)
 			return
-		}
-	}
-}
-
-// rewatch takes up a subscriber's directories that were deleted and have been made again.
-func (h *Hub) rewatch(hints chan struct{}) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.watcher == nil {
-		return
-	}
-	watched := h.watcher.WatchList()
-	for _, dir := range h.subs[hints] {
-		if !slices.Contains(watched, dir) && h.watcher.Add(dir) == nil {
-			h.events[dir]++
 		}
 	}
 }
