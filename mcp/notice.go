@@ -131,14 +131,14 @@ func (h *host) footer(handover state.Handover) string {
 	if len(handover.Orphans) > 0 && h.lead.updates {
 		lines = append(lines, "Left by an agent that is gone: "+h.mentions(handover.Orphans, 150)+". Updating one takes it over.")
 	}
-	if n := handover.Unanswered; 0 < n && n <= fewThreads {
+	if n := len(handover.Asked); 0 < n && n <= fewThreads {
 		lines = append(lines, "The user has yet to answer "+h.mentions(handover.Asked, 200)+".")
 	}
 	if len(handover.Owed) > 0 && handover.Answers() {
 		lines = append(lines, h.lead.owed)
 	}
-	if handover.Unanswered > 0 {
-		last = append(last, fmt.Sprintf("Unanswered: %d.", handover.Unanswered))
+	if len(handover.Asked) > 0 {
+		last = append(last, fmt.Sprintf("Unanswered: %d.", len(handover.Asked)))
 	}
 	if len(handover.Owed) > 0 {
 		last = append(last, "Owed: "+h.mentions(handover.Owed, 200)+".")
@@ -149,7 +149,7 @@ func (h *host) footer(handover state.Handover) string {
 	return joinLines(append(lines, strings.Join(last, " "))...)
 }
 
-func (h *host) mentions(list []state.Mention, most int) string {
+func (h *host) mentions(list []state.Item, most int) string {
 	names := make([]string, len(list))
 	for i, m := range list {
 		names[i] = h.qualify(m.Session, string(m.Thread))

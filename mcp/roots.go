@@ -21,7 +21,7 @@ func (h *host) announce(s *server.MCPServer) {
 	var once sync.Once
 	hooks := new(server.Hooks)
 	hooks.AddOnSuccess(func(ctx context.Context, _ any, method protocol.MCPMethod, _, _ any) {
-		once.Do(func() { h.agent.Arrive(clientOf(ctx).name, h.Conversation) })
+		once.Do(func() { h.agent.Arrive(clientOf(ctx).name, h.Conversation, 0) })
 		if h.guests != nil && method == protocol.MethodToolsList { // Each new conversation asks for them.
 			h.guests.admitAll(clientOf(ctx).name)
 		}

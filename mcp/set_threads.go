@@ -57,7 +57,7 @@ func threadsTools() []tool {
 		}, {
 			name: "finish_working", about: "Clear the line that start_working set, or leave activity as its last words.", fields: []field{activity},
 			run: func(c *call) (reply, error) {
-				return c.change(state.FinishActivity{Text: c.args.text("activity")})
+				return c.change(state.SetActivity{Text: c.args.text("activity"), Finished: true})
 			},
 		}, {
 			name: "list_boards", about: "List the boards of every project, and the old ones that import_threads can read.", readOnly: true,

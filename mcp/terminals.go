@@ -82,8 +82,7 @@ func (g *guests) admit(terminal int, client string) *host {
 		return o.Terminals.Summon(terminal, session, threads)
 	}
 	h := newHost(o, g.home.inputEnded)
-	h.agent.ShownIn(terminal)
-	h.agent.Arrive(client, "")
+	h.agent.Arrive(client, "", terminal)
 	g.byTerminal[terminal] = h
 	go g.dismissOnQuit(terminal)
 	return h

@@ -25,7 +25,7 @@ type Agent struct {
 	dir      string
 	asked    bool
 	closed   bool
-	waits    []*waiter
+	waits    []waiter
 
 	// handing lets one result at a time take feedback, and guards the rest.
 	handing  sync.Mutex
@@ -54,9 +54,9 @@ func (s *Store) NewSingleAgent(ref Ref) *Agent {
 func (a *Agent) ID() string { return a.id }
 
 // Arrive shows the agent before its first call, so that its client's hooks can
-// find it. Conversation is the client's own id for it, if it gave one.
-func (a *Agent) Arrive(client, conversation string) {
-	a.say(func(p *Presence) { p.Client, p.Conversation = clip(client), conversation })
+// find it. Conversation and terminal are as in [Presence].
+func (a *Agent) Arrive(client, conversation string, terminal int) {
+	a.say(func(p *Presence) { p.Client, p.Conversation, p.Terminal = clip(client), conversation, terminal })
 }
 
 // Offers tells the agent's hooks which set of tools it leads with, so that they name one that it has.
@@ -64,13 +64,6 @@ func (a *Agent) Offers(tools string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.presence.Tools = tools
-}
-
-// ShownIn notes the client's process in the agent's terminal, where that is no ancestor of the server.
-func (a *Agent) ShownIn(terminal int) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.presence.Terminal = terminal
 }
 
 // Relocate is for an agent that learns its project late, before its first call.
@@ -138,8 +131,7 @@ func (a *Agent) say(change func(*Presence)) {
 	change(&a.presence)
 	a.presence.exactProject = exactly(a.presence.Project)
 	if a.liveness == nil && !a.closed {
-		sweep(a.store.home.Agents(), keepPresence)
-		a.liveness, _ = a.store.showAlive(a.store.home.Agents(a.id))
+		a.liveness, _ = a.store.showAlive(a.store.home.Agents(a.id), keepPresence)
 	}
 	if a.liveness != nil {
 		_ = a.liveness.Write(a.presence)
@@ -166,12 +158,12 @@ func (a *Agent) enter(x *tx) *Asker {
 	return me
 }
 
-// entered notes that the agent is an asker in that session.
-func (a *Agent) entered(session string) {
+// entered notes a session in which the agent has become an asker.
+func (a *Agent) entered(session *Session) {
 	a.mu.Lock()
-	known := a.asked && slices.Contains(a.presence.Sessions, session)
+	known := a.asked && slices.Contains(a.presence.Sessions, session.ID)
 	a.mu.Unlock()
-	if !known {
-		a.say(func(p *Presence) { a.asked, p.Sessions = true, including(p.Sessions, session) })
+	if !known && session.asker(a.id) != nil {
+		a.say(func(p *Presence) { a.asked, p.Sessions = true, including(p.Sessions, session.ID) })
 	}
 }

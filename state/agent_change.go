@@ -1,13 +1,14 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-// Change is something that an agent does: [Post], [Update], [SetSummary], [SetActivity] or [FinishActivity].
+// Change is something that an agent does: [Post], [Update], [SetSummary] or [SetActivity].
 type Change interface{ apply(*changing) error }
 
 // Effect is what a [Post] or an [Update] came to.
@@ -67,9 +68,7 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 	if err != nil {
 		return nil, err
 	}
-	if session.asker(a.id) != nil {
-		a.entered(session.ID)
-	}
+	a.entered(session)
 	for i, r := range c.results {
 		t := session.Thread(r.Thread)
 		if t != nil && r.handedBack {
@@ -158,22 +157,16 @@ func (s SetSummary) apply(c *changing) error {
 }
 
 // SetActivity replaces the agent's line of progress; "" clears it.
-type SetActivity struct{ Text string }
+type SetActivity struct {
+	Text string
+	// Finished marks a line that tells of work that is over.
+	Finished bool
+}
 
-// FinishActivity is [SetActivity] for a line that tells of work that is over.
-type FinishActivity struct{ Text string }
-
-func (s SetActivity) apply(c *changing) error { return c.setActivity(s.Text, false) }
-
-func (f FinishActivity) apply(c *changing) error { return c.setActivity(f.Text, true) }
-
-func (c *changing) setActivity(line string, finished bool) error {
+func (s SetActivity) apply(c *changing) error {
 	var in input
-	text, old := in.line("The activity", line), new(Asker)
-	finished = finished && text != ""
-	if me := c.asker(c.agent.id); me != nil {
-		old = me
-	}
+	text, old := in.line("The activity", s.Text), cmp.Or(c.asker(c.agent.id), new(Asker))
+	finished := s.Finished && text != ""
 	if in.err == nil && (text != old.Activity || finished != old.Finished) {
 		c.touch()
 		me := c.agent.enter(c.tx)
@@ -186,13 +179,8 @@ func (c *changing) setActivity(line string, finished bool) error {
 // the agent can mend them before the person looks. Before is nil for a new thread.
 func (ts *Texts) undrawn(project string, before, t *Thread, newRound bool) []string {
 	var warnings []string
-	for _, name := range t.writtenSources() {
+	for _, name := range t.rewrittenSince(before, t.writtenSources()) {
 		content, format := t.written(name)
-		if before != nil {
-			if was, wasFormat := before.written(name); was == content && wasFormat == format {
-				continue
-			}
-		}
 		switch part, n := splitSourceName(name); {
 		case part == inOptionText: // It is shown as plain text.
 		case n > 0:

@@ -19,7 +19,7 @@ func TestARetriedCallChangesNothing(t *testing.T) {
 		"a selection":                   {call: setOption("T1.1", Selected, "in chat")},
 		"a fix":                         {call: Update{Thread: "T1", Message: "Fixed", Status: Resolved, Progress: Done, Commit: "abc123"}},
 		"a summary":                     {call: SetSummary{"Review"}},
-		"an activity":                   {call: SetActivity{"Testing"}},
+		"an activity":                   {call: SetActivity{Text: "Testing"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)

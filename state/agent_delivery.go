@@ -21,12 +21,6 @@ type Notice struct {
 	Differs string
 }
 
-// Mention is a thread that a result names.
-type Mention struct {
-	Session string
-	Thread  ThreadID
-}
-
 // Room is how much of a result notices may take.
 type Room struct {
 	Bytes int
@@ -45,14 +39,12 @@ type Handover struct {
 	More int
 	// Receipt confirms exactly Print and Name, when it is passed to [Agent.Ack].
 	Receipt string
-	// Unanswered counts the agent's threads that need the person.
-	Unanswered int
-	// Asked are those threads.
-	Asked []Mention
+	// Asked are the agent's threads that need the person.
+	Asked []Item
 	// Owed are the agent's answered threads that it has yet to deal with.
-	Owed []Mention
+	Owed []Item
 	// Orphans are the open threads of other agents that are gone.
-	Orphans []Mention
+	Orphans []Item
 	// Errors are the agent's sessions that cannot be read.
 	Errors []error
 }
@@ -201,15 +193,8 @@ func (a *Agent) receive(x *tx) bool {
 
 // catchUp applies what the agent knows and the file does not yet.
 func (a *Agent) catchUp(x *tx) {
-	if len(a.unsaved) == 0 {
-		return
-	}
 	known := func(f Feedback) progress { return a.unsaved[record{x.ID, f.N}] }
-	if !slices.ContainsFunc(x.Feedback, func(f Feedback) bool { return known(f) != progress{} }) {
-		return
-	}
-	x.edit()
-	x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool { return known(f).confirmed })
+	x.dropFeedback(func(f Feedback) bool { return known(f).confirmed })
 	behind := func(f Feedback) bool { return f.To == a.id && known(f).prints > f.Prints }
 	x.editFeedback(behind, func(f *Feedback) { f.Prints, f.Handed = known(*f).prints, true })
 }
@@ -255,38 +240,29 @@ func (h *Handover) fit(due []Notice, room Room) map[record]bool {
 // handed, and returns the session. It leaves out a record that was undone or
 // claimed by another agent in the meantime.
 func (a *Agent) hand(trial *tx, chosen, handed map[record]bool) *Session {
-	var prints map[record]int
+	printed := func(f Feedback) bool { return chosen[record{trial.ID, f.N}] && f.To == a.id }
 	mark := func(x *tx) {
-		prints = map[record]int{}
 		x.endUndo()
-		for i, f := range x.Feedback {
-			if r := (record{x.ID, f.N}); chosen[r] && f.To == a.id {
-				x.edit()
-				x.Feedback[i].Prints, x.Feedback[i].Handed = f.Prints+1, true
-				prints[r] = f.Prints + 1
-			}
-		}
+		x.editFeedback(printed, func(f *Feedback) { f.Prints, f.Handed = f.Prints+1, true })
 	}
 	if mark(trial); !trial.edited() {
 		return trial.Session
 	}
-	onTrial := prints
 	session, err := a.store.amend(trial.Ref, func(x *tx) { a.receive(x); mark(x) })
 	if err == nil {
 		a.saved(trial.ID)
 	} else {
 		// The person's words matter more than the tick: deliver, and count in memory.
-		session, prints = trial.Session, onTrial
-		for r, n := range prints {
-			a.unsaved[r] = progress{prints: n}
+		session = trial.Session
+	}
+	for _, f := range where(session.Feedback, printed) {
+		r := record{session.ID, f.N}
+		handed[r] = true
+		if err != nil {
+			a.unsaved[r] = progress{prints: f.Prints}
 		}
 	}
-	for r := range prints {
-		handed[r] = true
-	}
-	if session.asker(a.id) != nil {
-		a.entered(session.ID)
-	}
+	a.entered(session)
 	return session
 }
 
@@ -300,16 +276,15 @@ func (a *Agent) tally(h *Handover, session *Session) {
 		switch {
 		case a.store.awaited(t): // The agent asked that through its client, and hears of it there.
 		case t.Asker == a.id && t.Unanswered():
-			h.Unanswered++
-			h.Asked = append(h.Asked, Mention{session.ID, t.ID})
+			h.Asked = append(h.Asked, Item{session.ID, t.ID})
 		case t.Asker == a.id && t.Owed():
-			h.Owed = append(h.Owed, Mention{session.ID, t.ID})
+			h.Owed = append(h.Owed, Item{session.ID, t.ID})
 		case t.Asker != a.id && len(t.Questions) == 0 && (t.Unanswered() && t.StartedBy != PersonSide || t.Owed()):
 			if _, probed := orphaned[t.Asker]; !probed {
 				orphaned[t.Asker] = a.orphaned(t)
 			}
 			if orphaned[t.Asker] {
-				h.Orphans = append(h.Orphans, Mention{session.ID, t.ID})
+				h.Orphans = append(h.Orphans, Item{session.ID, t.ID})
 			}
 		}
 	}

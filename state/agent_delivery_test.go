@@ -49,7 +49,7 @@ func TestEveryResultNamesWhatIsOwed(t *testing.T) {
 	f.hears("replied T1 a; replied T2 b")
 	f.apply(Update{Thread: "T1", Progress: Done}, Update{Thread: "T2", Progress: Working})
 	h := f.hears("")
-	f.equal("unanswered and owed", fmt.Sprint(h.Unanswered, h.Owed), "1 [{"+f.ref.ID+" T2}]")
+	f.equal("unanswered and owed", fmt.Sprint(len(h.Asked), h.Owed), "1 ["+f.ref.ID+"/T2]")
 }
 
 func TestOrphansAreNamedAndTakenOverWithTheirNote(t *testing.T) {
@@ -62,7 +62,7 @@ func TestOrphansAreNamedAndTakenOverWithTheirNote(t *testing.T) {
 	f.equal("orphans", len(codex.hears("").Orphans), "2")
 	codex.apply(Update{Thread: "T1", Progress: Working})
 	h := codex.hears("replied T1 Fix; added a note be quick")
-	f.equal("inherited, and orphans left", fmt.Sprint(h.Print[0].Inherited, h.Orphans), "true [{"+f.ref.ID+" T2}]")
+	f.equal("inherited, and orphans left", fmt.Sprint(h.Print[0].Inherited, h.Orphans), "true ["+f.ref.ID+"/T2]")
 }
 
 func TestAnHeirFindsTheProjectsOtherSessions(t *testing.T) {

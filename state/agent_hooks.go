@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
@@ -17,7 +18,7 @@ type Pending struct {
 	// Unconfirmed was printed once, perhaps in a reply that went to nobody.
 	Unconfirmed []Notice
 	// Owed are its answered threads that it has yet to deal with.
-	Owed []Mention
+	Owed []Item
 	// Unanswered counts its threads that need the person.
 	Unanswered int
 	// Newer is set if a newer yourcall has written one of its sessions, so that it will hear nothing from there.
@@ -41,7 +42,7 @@ func (s *Store) Pending(p Presence) Pending {
 		}
 	}
 	slices.SortStableFunc(pending.Fresh, func(p, q Notice) int { return p.At.Compare(q.At) })
-	pending.Owed, pending.Unanswered = h.Owed, h.Unanswered
+	pending.Owed, pending.Unanswered = h.Owed, len(h.Asked)
 	pending.Newer = h.Newer()
 	return pending
 }
@@ -117,9 +118,5 @@ func (s *Store) UpdateHooks(agent string, change func(*Hooks)) error {
 	h := s.Hooks(agent)
 	change(&h)
 	// Not the durable write: the agent waits for this, and a power cut ends the agent too.
-	path := s.home.Agents(agent) + hooksSuffix
-	if err := jsonfile.Encode(&h, func(data []byte) error { return os.WriteFile(path+".tmp", data, 0o600) }); err != nil {
-		return refusal.NotSaved(err)
-	}
-	return os.Rename(path+".tmp", path)
+	return refusal.NotSaved(encode(&h, func(data []byte) error { return atomicfile.WriteUnsynced(s.home.Agents(agent)+hooksSuffix, data) }))
 }

@@ -157,10 +157,8 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	}
 	// The round of work is every answer since the oldest that is still owed.
 	var since time.Time
-	for _, t := range s.Threads {
-		if t.Asker != p.ID {
-			continue
-		}
+	asked := where(s.Threads, func(t *Thread) bool { return t.Asker == p.ID })
+	for _, t := range asked {
 		if t.Progress == Working && t.Status == Open && status.On == "" {
 			status.On = t.ID
 		}
@@ -168,8 +166,8 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 			since = t.Answered()
 		}
 	}
-	for _, t := range s.Threads {
-		if !since.IsZero() && t.Asker == p.ID && t.AskedAgain == "" && !t.Answered().Before(since) && (t.Turn == AgentSide || t.Status == Open) {
+	for _, t := range asked {
+		if !since.IsZero() && t.AskedAgain == "" && !t.Answered().Before(since) && (t.Turn == AgentSide || t.Status == Open) {
 			if status.Total++; !t.Owed() {
 				status.Done++
 			}

@@ -37,7 +37,7 @@ func TestViewsShowWhatAnAgentIsDoing(t *testing.T) {
 	f.equal("silent", f.presence(), `[claude idle "" "" 0/0]`)
 
 	f.do(choose("T1", "Fix"), choose("T2", "Fix"), choose("T3", "Fix"), Send{})
-	f.apply(Update{Thread: "T1", Status: Resolved}, Update{Thread: "T2", Progress: Working}, SetActivity{"Testing"})
+	f.apply(Update{Thread: "T1", Status: Resolved}, Update{Thread: "T2", Progress: Working}, SetActivity{Text: "Testing"})
 	f.equal("at work", f.presence(), `[claude working "Testing" "T2" 1/3]`)
 	f.fallSilent(2 * workingFor)
 	f.equal("silent for too long", f.presence(), `[claude idle "Testing" "T2" 1/3]`)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
@@ -40,8 +41,8 @@ type reader struct {
 	store *Store
 	agent *Agent
 	roots repo.Roots
-	// session is as it was before the call, or nil if it cannot be read.
-	session *Session
+	// session returns it as it was before the call.
+	session func() (*Session, error)
 }
 
 // readFor returns the changes with what they need from the project.
@@ -53,6 +54,7 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	dir := a.dir
 	a.mu.Unlock()
 	r := reader{store: a.store, agent: a, roots: a.store.Texts.roots(ref.Project)}
+	r.session = sync.OnceValues(func() (*Session, error) { return a.store.Read(ref) })
 	if a.self().Project == ref.Project {
 		r.roots.Dir = dir
 	}
@@ -60,9 +62,6 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	for i, change := range changes {
 		switch change := change.(type) {
 		case Post:
-			if change.Diff != "" {
-				r.readSession(ref)
-			}
 			if err := r.post(&change); err != nil {
 				return nil, inCall(changes, i, err)
 			}
@@ -71,7 +70,6 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 			if err := repo.CheckCommitName(r.roots.Dir, change.Commit); err != nil {
 				return nil, err
 			}
-			r.readSession(ref)
 			r.update(&change)
 			changes[i] = change
 		}
@@ -79,18 +77,13 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	return changes, nil
 }
 
-func (r *reader) readSession(ref Ref) {
-	if r.session == nil {
-		r.session, _ = r.store.Read(ref) // Applying reports the same.
-	}
-}
-
 // reviewOf returns the review that a post of that subject goes on with, or nil.
 func (r reader) reviewOf(p Post, subject *Subject) *Thread {
-	if r.session == nil {
-		return nil
+	session, err := r.session()
+	if err != nil {
+		return nil // Applying reports the same.
 	}
-	trial := &changing{tx: r.store.begin(r.session), agent: r.agent}
+	trial := &changing{tx: r.store.begin(session), agent: r.agent}
 	r.agent.inherit(trial.tx)
 	p.Subject, p.Key, p.Title = subject, text.OneLine(p.Key), text.OneLine(p.Title)
 	if t := trial.known(p); t != nil && t.Status != Resolved { // A key that is used again after that starts new work.
@@ -134,10 +127,11 @@ func (r reader) location(location string, into *fromDisk) {
 }
 
 func (r reader) update(u *Update) {
-	if r.session == nil {
-		return
+	session, err := r.session()
+	if err != nil {
+		return // Applying reports the same.
 	}
-	t, _ := r.store.Thread(r.session, u.Thread)
+	t, _ := r.store.Thread(session, u.Thread)
 	if t == nil {
 		return
 	}
@@ -190,11 +184,6 @@ func (c *changing) take(t *Thread, read fromDisk, rev int) bool {
 
 // untouched returns the comments that the agent has had, and has neither acted on nor answered.
 func (ts *Texts) untouched(project string, t *Thread) []CommentID {
-	var ids []CommentID
-	for _, p := range ts.placeAll(project, t, t.lineComments()) {
-		if p.State == CommentUntouched && !p.Accepted {
-			ids = append(ids, p.ID)
-		}
-	}
-	return ids
+	placed := ts.placeAll(project, t, t.lineComments())
+	return commentIDs(where(placed, func(p Placed) bool { return p.State == CommentUntouched && !p.Accepted }))
 }

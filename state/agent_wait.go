@@ -28,11 +28,8 @@ const (
 // number without saying so, and each holds one of the server's workers.
 const maxWaits = 16
 
-type waiter struct {
-	superseded chan struct{}
-	// newest receives when the waits begun after this one have ended without an answer.
-	newest chan struct{}
-}
+// waiter is an open wait, which is known by the channel that has it look again.
+type waiter = <-chan struct{}
 
 // Wait is [Agent.Collect], once sent feedback is left to print or after timeout.
 // Waits may overlap, because clients abandon calls without saying so. The newest
@@ -51,93 +48,74 @@ func (a *Agent) WaitForNews(ctx context.Context, timeout time.Duration, room Roo
 func (a *Agent) wait(ctx context.Context, timeout time.Duration, room Room, ends func(Notice) bool) (_ Handover, end WaitEnd) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	changed := a.store.hub.Subscribe(ctx, a.store.home.Sessions())
+	w := a.store.hub.Subscribe(ctx, a.store.home.Sessions())
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
-	w := &waiter{make(chan struct{}), make(chan struct{}, 1)}
 	a.say(func(p *Presence) {
-		a.waits = append(a.waits, w)
-		a.endOldest(len(a.waits) - maxWaits)
 		if timeout > 0 && p.blockedSince(Hooks{}).IsZero() {
 			p.Blocked = clock().UTC()
 		}
-		p.Listening, p.Waits = true, len(a.waits)
+		a.setWaits(append(a.waits[max(0, len(a.waits)+1-maxWaits):], w))
 	})
 	defer func() { a.endWait(w, end) }()
 
 	for timedOut := false; ; {
-		if ctx.Err() != nil {
+		switch open, newest := a.standing(w); {
+		case ctx.Err() != nil:
 			a.say(func(p *Presence) { p.Interrupted = clock().UTC() })
 			return Handover{}, Cancelled
-		}
-		if a.isNewest(w) {
-			switch h, ok := a.collect(room, ends); {
-			case ok:
-				a.supersede(w)
-				return h, Answered
-			case h.Newer() != nil:
-				return a.collectAtEnd(w, room, ends, Outdated)
-			case timedOut:
-				return a.collectAtEnd(w, room, ends, TimedOut)
+		case newest:
+			h, answered := a.collect(room, ends)
+			outdated := h.Newer() != nil
+			if !answered && (outdated || timedOut) {
+				h = a.Collect(room)
+				answered = slices.ContainsFunc(h.Print, ends) // A send may come in the wait's last instant.
 			}
-		} else if timedOut {
+			switch {
+			case answered:
+				return h, Answered
+			case outdated:
+				return h, Outdated
+			case timedOut:
+				return h, TimedOut
+			}
+		case !open || timedOut:
 			return Handover{}, Superseded
 		}
 		select {
-		case <-changed:
-		case <-w.newest:
+		case <-w:
 		case <-ctx.Done():
 		case <-timer.C:
 			timedOut = true
-		case <-w.superseded:
-			return Handover{}, Superseded
 		}
 	}
 }
 
-// collectAtEnd allows for a send in the wait's last instant.
-func (a *Agent) collectAtEnd(w *waiter, room Room, ends func(Notice) bool, end WaitEnd) (Handover, WaitEnd) {
-	h := a.Collect(room)
-	if !slices.ContainsFunc(h.Print, ends) {
-		return h, end
-	}
-	a.supersede(w)
-	return h, Answered
-}
-
-func (a *Agent) isNewest(w *waiter) bool {
+func (a *Agent) standing(w waiter) (open, newest bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return len(a.waits) > 0 && a.waits[len(a.waits)-1] == w
+	i := slices.Index(a.waits, w)
+	return i >= 0, i >= 0 && i == len(a.waits)-1
 }
 
-// supersede ends the waits that began before w.
-func (a *Agent) supersede(w *waiter) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.endOldest(slices.Index(a.waits, w))
-}
-
-// endOldest ends up to n waits. The caller holds mu.
-func (a *Agent) endOldest(n int) {
-	for ; n > 0; n-- {
-		close(a.waits[0].superseded)
-		a.waits = a.waits[1:]
+// setWaits replaces the open waits, and has the others look where they now stand. The caller holds mu.
+func (a *Agent) setWaits(waits []waiter) {
+	if len(a.waits) > 1 {
+		a.store.hub.Changed(a.store.home.Sessions())
 	}
+	a.waits = waits
+	a.presence.Listening, a.presence.Waits = len(waits) > 0, len(waits)
 }
 
-func (a *Agent) endWait(w *waiter, end WaitEnd) {
+func (a *Agent) endWait(w waiter, end WaitEnd) {
 	a.say(func(p *Presence) {
 		if end == Answered || end == Cancelled {
 			p.Blocked = time.Time{}
 		}
-		a.waits = slices.DeleteFunc(a.waits, func(have *waiter) bool { return have == w })
-		p.Listening, p.Waits = len(a.waits) > 0, len(a.waits)
-		if p.Listening {
-			select {
-			case a.waits[len(a.waits)-1].newest <- struct{}{}:
-			default:
-			}
+		left := a.waits
+		if end == Answered { // It supersedes those that began before it.
+			left = left[slices.Index(left, w)+1:]
 		}
+		a.setWaits(where(left, func(other waiter) bool { return other != w }))
 	})
 }

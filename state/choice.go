@@ -70,10 +70,7 @@ func (t *Thread) choice(ref string) (Choice, error) {
 	if len(choices) == 0 {
 		return Choice{}, invalid("%s has no choices. Reply with text.", t.ID)
 	}
-	valid := make([]string, len(choices))
-	for i, c := range choices {
-		valid[i] = fmt.Sprintf("%d '%s'", c.Number, clip(c.Label))
-	}
+	valid := mapped(choices, func(c Choice) string { return fmt.Sprintf("%d '%s'", c.Number, clip(c.Label)) })
 	return Choice{}, invalid("%s has no choice '%s'. Valid ones: %s.", t.ID, clip(ref), strings.Join(valid, ", "))
 }
 

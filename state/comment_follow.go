@@ -51,6 +51,10 @@ type Placed struct {
 	path string
 }
 
+func commentIDs(placed []Placed) []CommentID {
+	return mapped(placed, func(p Placed) CommentID { return p.ID })
+}
+
 // Gone reports whether the text that the comment was made on is no longer there.
 func (p Placed) Gone() bool { return p.Now.From == 0 }
 

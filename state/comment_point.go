@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -108,11 +109,5 @@ func (src *Source) paths() []string {
 	if src.Diff == nil {
 		return []string{src.Path}
 	}
-	var paths []string
-	for _, f := range src.Diff.Files {
-		if f.Path() != "" {
-			paths = append(paths, f.ID())
-		}
-	}
-	return paths
+	return mapped(where(src.Diff.Files, func(f *diff.File) bool { return f.Path() != "" }), (*diff.File).ID)
 }

@@ -140,21 +140,9 @@ func (s *Store) updateDecisions(project string, rules func(*decisionFile) error)
 		if len(b.Decisions) > len(old.Decisions) && len(data) > maxSessionFile {
 			return tooLarge("The project's decisions would be over their limit of 32 MiB. Give a shorter answer.")
 		}
-		return s.saveDecisions(root, data)
+		defer s.hub.Changed(s.home.Decisions())
+		return refusal.NotSaved(atomicfile.WriteLocked(s.decisionsPath(root), data, ""))
 	})
-}
-
-// writeDecisions replaces the file of exactly that directory, whose lock must be held.
-func (s *Store) writeDecisions(project string, b *decisionFile) error {
-	return encode(b, func(data []byte) error { return s.saveDecisions(project, data) })
-}
-
-func (s *Store) saveDecisions(project string, data []byte) error {
-	if err := atomicfile.WriteLocked(s.decisionsPath(project), data, ""); err != nil {
-		return refusal.NotSaved(err)
-	}
-	s.hub.Changed(s.home.Decisions())
-	return nil
 }
 
 // Decisions returns all the decisions of a project's repository, the retired ones too, in the order of their ids.
@@ -193,23 +181,18 @@ func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
 }
 
 func (b *decisionFile) retire(id DecisionID) error {
-	d, err := b.find(id)
+	d, err := b.unsuperseded(id)
 	if err == nil && d.Standing() {
 		d.Retired, b.edited = stamp(), true
-	} else if err == nil && d.SupersededBy != "" {
-		err = d.superseded()
 	}
 	return err
 }
 
 // restore leaves to other decisions the wordings that they have taken since.
 func (b *decisionFile) restore(id DecisionID) error {
-	d, err := b.find(id)
-	switch {
-	case err != nil || d.Standing():
+	d, err := b.unsuperseded(id)
+	if err != nil || d.Standing() {
 		return err
-	case d.SupersededBy != "":
-		return d.superseded()
 	}
 	if other := b.answering(d.Question); other != nil {
 		return refused("%s answers that question now. Edit or retire it first.", other.ID)
@@ -248,8 +231,13 @@ func (d Decision) Reworded(question string) Decision {
 
 var errIncomplete = invalid("A decision needs a topic, a question and an answer.")
 
-func (d *Decision) superseded() error {
-	return refused("%s has been superseded by %s. Use that one.", d.ID, d.SupersededBy)
+// unsuperseded is find for a change, which a decision that has been superseded takes no more.
+func (b *decisionFile) unsuperseded(id DecisionID) (*Decision, error) {
+	d, err := b.find(id)
+	if err == nil && d.SupersededBy != "" {
+		return nil, refused("%s has been superseded by %s. Use that one.", d.ID, d.SupersededBy)
+	}
+	return d, err
 }
 
 func (b *decisionFile) find(id DecisionID) (*Decision, error) {
@@ -291,11 +279,9 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 		}
 	}
 	if given.ID != "" {
-		old, err := b.find(given.ID)
+		old, err := b.unsuperseded(given.ID)
 		if err != nil {
 			return d, err
-		} else if old.SupersededBy != "" {
-			return d, old.superseded()
 		}
 		if old.Answer == d.Answer && d.Among == nil {
 			d.Among = old.Among

@@ -36,7 +36,7 @@ func (d Decision) Rivals() string {
 
 // Conflicting returns those of the decisions that have Conflicts.
 func Conflicting(list []Decision) []Decision {
-	return slices.DeleteFunc(slices.Clone(list), func(d Decision) bool { return len(d.Conflicts) == 0 })
+	return where(list, func(d Decision) bool { return len(d.Conflicts) > 0 })
 }
 
 // ConflictsFirst orders a view's list, in a stable sort: those that conflict lead, each beside its rivals.
@@ -56,12 +56,10 @@ type Uphold struct{ Decision DecisionID }
 
 func (u Uphold) do(a *acting) error {
 	a.decideLater(func(b *decisionFile) error {
-		d, err := b.find(u.Decision)
+		d, err := b.unsuperseded(u.Decision)
 		switch {
 		case err != nil:
 			return err
-		case d.SupersededBy != "":
-			return d.superseded()
 		case !d.Standing():
 			return refused("%s is retired, so it conflicts with nothing.", d.ID)
 		case !b.uphold(*d):

@@ -17,17 +17,28 @@ func (s *Store) Outdated(project string) (map[DecisionID][]*Thread, error) {
 }
 
 func (s *Store) outdated(b *decisionFile, team *Session) (map[DecisionID][]*Thread, error) {
+	return s.byDecision(team, func(t *Thread) DecisionID {
+		if given, now := b.lineage(t.answeredBy()); given != nil && (!now.Standing() || !sameAnswer(now.Answer, given.Answer)) {
+			return now.ID
+		}
+		return ""
+	})
+}
+
+// byDecision groups the teammates' questions of a session and its archive, the newest first, by the decision that of gives, if any.
+func (s *Store) byDecision(team *Session, of func(*Thread) DecisionID) (map[DecisionID][]*Thread, error) {
 	team, err := s.Whole(team)
 	if err != nil {
 		return nil, err
 	}
-	outdated := map[DecisionID][]*Thread{}
+	groups := map[DecisionID][]*Thread{}
 	for _, t := range slices.Backward(team.Threads) {
-		if given, now := b.lineage(t.answeredBy()); given != nil && (!now.Standing() || !sameAnswer(now.Answer, given.Answer)) {
-			outdated[now.ID] = append(outdated[now.ID], t)
+		// An imported thread has no askers here, and cites another home's decision.
+		if id := of(t); id != "" && len(t.Questions) > 0 {
+			groups[id] = append(groups[id], t)
 		}
 	}
-	return outdated, nil
+	return groups, nil
 }
 
 // answeredBy returns the decision whose answer the thread's askers have now, or "".
@@ -95,11 +106,9 @@ func (c *correction) do(a *acting) error {
 	if err != nil {
 		return err
 	}
-	d, err := b.find(c.decision)
+	d, err := b.unsuperseded(c.decision)
 	if err != nil {
 		return err
-	} else if d.SupersededBy != "" {
-		return d.superseded()
 	} else if rivals := b.listed()[d.ID.number()-1].Rivals(); rivals != "" {
 		return refused("%s conflicts with %s. Pick one first.", d.ID, rivals)
 	}

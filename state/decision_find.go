@@ -161,7 +161,7 @@ func (s *Store) SearchDecisions(project, query string) ([]Decision, error) {
 	if len(query) > maxQuestion {
 		return nil, tooLarge("The query is %d bytes; the limit is 64 KiB. Give a few words.", len(query))
 	}
-	list := slices.DeleteFunc(slices.Clone(all), func(d Decision) bool { return !d.Standing() })
+	list := where(all, Decision.Standing)
 	if slices.Reverse(list); err != nil || blank(query) {
 		return list, err
 	}
@@ -202,18 +202,9 @@ func (d Decision) TopicTerm() string {
 func (s *Store) AutomaticAnswers(project string) (Ref, map[DecisionID][]*Thread, error) {
 	ref := s.teamOf(project)
 	session, err := s.Read(ref)
-	if err == nil {
-		session, err = s.Whole(session)
-	}
 	if err != nil {
 		return ref, nil, err
 	}
-	given := map[DecisionID][]*Thread{}
-	for _, t := range slices.Backward(session.Threads) {
-		// An imported thread has no askers here, and cites another home's decision.
-		if id := t.Team.Automatic.Decision; id != "" && len(t.Questions) > 0 {
-			given[id] = append(given[id], t)
-		}
-	}
-	return ref, given, nil
+	given, err := s.byDecision(session, func(t *Thread) DecisionID { return t.Team.Automatic.Decision })
+	return ref, given, err
 }

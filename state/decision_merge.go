@@ -111,84 +111,74 @@ func (s *Store) renumberSession(id string, moved renumbering) error {
 	name := id + ".json"
 	var failures []error
 	for _, path := range []string{s.home.Sessions(name), s.home.Archive(name), s.home.Backups(name)} {
-		failures = append(failures, rewrite(path, new(Session), func(session *Session) bool { return moved.threads(session.Threads) }))
+		failures = append(failures, rewrite(path, new(Session), func(session *Session) { moved.threads(session.Threads) }))
 	}
-	for _, n := range names(s.home.Archive(id), "", ".json") {
-		failures = append(failures, rewrite(s.home.Archive(id, n+".json"), new(volume), func(v *volume) bool { return moved.threads(v.Threads) }))
+	for _, path := range jsonFiles(s.home.Archive(id)) {
+		failures = append(failures, rewrite(path, new(volume), func(v *volume) { moved.threads(v.Threads) }))
 	}
 	session, _ := s.Read(Ref{ID: id}) // Without it, only the drafts' jottings can be told to be about decisions.
-	failures = append(failures, rewrite(s.home.Drafts(name), new(Drafts), func(d *Drafts) bool { return moved.drafts(d, session) }))
+	failures = append(failures, rewrite(s.home.Drafts(name), new(Drafts), func(d *Drafts) { moved.drafts(d, session) }))
 	return errors.Join(failures...)
 }
 
-// rewrite saves the file at path if change reports that it changed it. One that is missing or damaged is left alone.
-func rewrite[T document](path string, file T, change func(T) bool) error {
+// rewrite saves what change makes of the file at path. One that is missing or damaged is left alone.
+func rewrite[T document](path string, file T, change func(T)) error {
 	err := load(path, file)
 	_, undecodable := errors.AsType[*FileError](err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), undecodable && !isNewer(err):
 		return nil
-	case err != nil || !change(file):
+	case err != nil:
 		return err
 	}
+	change(file)
 	return save(path, file)
 }
 
-func (r renumbering) threads(threads []*Thread) (changed bool) {
-	follow := func(id *DecisionID) {
-		if next, ok := r[*id]; ok {
-			*id, changed = next, true
-		}
-	}
+func (r renumbering) threads(threads []*Thread) {
 	for _, t := range threads {
 		if t.Origin != "" { // An imported thread cites another home's.
 			continue
 		}
-		follow(&t.Team.Automatic.Decision)
-		follow(&t.Team.Suggested.Decision)
-		follow(&t.Team.Followed.Decision)
-		changed = r.replies(t, t.QuickReplies) || changed
-		for i := range t.Messages {
-			follow(&t.Messages[i].Decision)
-			changed = r.replies(t, t.Messages[i].Choices) || changed
+		for _, c := range []*Citation{&t.Team.Automatic, &t.Team.Suggested, &t.Team.Followed} {
+			c.Decision = r.of(c.Decision)
+		}
+		r.replies(t, t.QuickReplies)
+		for i, m := range t.Messages {
+			t.Messages[i].Decision = r.of(m.Decision)
+			r.replies(t, m.Choices)
 		}
 	}
-	return changed
 }
 
 // replies renumbers "Follow D3" among a thread's choices. Outside a teammate's question those are an agent's own words.
-func (r renumbering) replies(t *Thread, values []string) (changed bool) {
+func (r renumbering) replies(t *Thread, values []string) {
 	for i, value := range values {
-		id, follows := strings.CutPrefix(value, followPrefix)
-		if next, ok := r[DecisionID(id)]; ok && follows && t != nil && len(t.Questions) > 0 {
-			values[i], changed = followPrefix+string(next), true
+		if id, follows := strings.CutPrefix(value, followPrefix); follows && t != nil && len(t.Questions) > 0 {
+			values[i] = followPrefix + string(r.of(DecisionID(id)))
 		}
 	}
-	return changed
 }
 
-func (r renumbering) drafts(d *Drafts, session *Session) (changed bool) {
-	for old, next := range r {
-		for key, words := range d.Jottings { // "D3 answer" is a half-typed edit of D3.
-			if part, ok := strings.CutPrefix(key, string(old)+" "); ok {
-				delete(d.Jottings, key)
-				d.Jottings[string(next)+" "+part], changed = words, true
-			}
+func (r renumbering) drafts(d *Drafts, session *Session) {
+	for key, words := range d.Jottings { // "D3 answer" is a half-typed edit of D3.
+		if id, part, ok := strings.Cut(key, " "); ok && r[DecisionID(id)] != "" {
+			delete(d.Jottings, key)
+			d.Jottings[string(r[DecisionID(id)])+" "+part] = words
 		}
 	}
 	if session == nil {
-		return changed
+		return
 	}
 	for id, draft := range d.Threads {
-		changed = r.replies(session.Thread(id), draft.Choices) || changed
+		r.replies(session.Thread(id), draft.Choices)
 	}
 	for _, step := range d.Steps {
 		for _, p := range step.Picks {
-			changed = r.replies(session.Thread(p.Thread), p.Choices) || changed
+			r.replies(session.Thread(p.Thread), p.Choices)
 			if p.Discarded != nil {
-				changed = r.replies(session.Thread(p.Thread), p.Discarded.Choices) || changed
+				r.replies(session.Thread(p.Thread), p.Discarded.Choices)
 			}
 		}
 	}
-	return changed
 }

@@ -115,7 +115,8 @@ func (s *Store) mergeDecisions(found *misplaced) error {
 	if lacking || !m.isCopy {
 		merged := shared.editable(m.root)
 		moved = merged.absorb(m.file)
-		if err := s.writeDecisions(m.root, merged); err != nil {
+		defer s.hub.Changed(s.home.Decisions())
+		if err := save(s.decisionsPath(m.root), merged); err != nil {
 			return err
 		}
 	}

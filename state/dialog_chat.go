@@ -78,7 +78,7 @@ func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
 
 // dropEchoes drops the undelivered feedback on t that says nothing but what m has told the agent already.
 func (x *tx) dropEchoes(t *Thread, m Message) {
-	x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool {
+	x.dropFeedback(func(f Feedback) bool {
 		chosen := f.Verb == VerbSelected && slices.Contains(m.Choices, string(f.Option)) || f.Verb == VerbReplied && slices.Contains(m.Choices, f.Label)
 		return f.Thread == t.ID && f.Text == "" && f.Comments == 0 && chosen
 	})
@@ -93,7 +93,7 @@ func (x *tx) concludeDelivery(t *Thread, taken bool) {
 	t.Dialog.Gave = ""
 	byHook := func(f Feedback) bool { return f.Settled && f.Prints == 0 && (f.Thread == t.ID || f.Thread == "") }
 	if taken {
-		x.Feedback = slices.DeleteFunc(x.Feedback, byHook)
+		x.dropFeedback(byHook)
 	}
 	x.editFeedback(byHook, func(f *Feedback) { f.Settled = false })
 }

@@ -53,9 +53,8 @@ func (s *Store) PostDialog(ref Ref, r DialogRequest) (*Posting, error) {
 	p := &Posting{store: s}
 	var err error
 	if r.Waits {
-		sweep(s.home.Dialogs(), time.Minute)
 		p.hook = randomID(10)
-		if p.alive, err = s.showAlive(s.home.Dialogs(p.hook)); err != nil {
+		if p.alive, err = s.showAlive(s.home.Dialogs(p.hook), time.Minute); err != nil {
 			return nil, refusal.NotSaved(err)
 		}
 	}
@@ -232,13 +231,11 @@ func (p *Posting) Deliver(answers []DialogAnswer, gave []string, give func() err
 		if err := give(); err != nil {
 			return err
 		}
-		x.edit()
 		for i, a := range answers {
-			for _, n := range a.Notices {
-				if f := x.feedback(n.N); f != nil {
-					f.Handed, f.Settled, f.Undoable = true, true, false
-				}
+			given := func(f Feedback) bool {
+				return slices.ContainsFunc(a.Notices, func(n Notice) bool { return n.N == f.N })
 			}
+			x.editFeedback(given, func(f *Feedback) { f.Handed, f.Settled, f.Undoable = true, true, false })
 			t := x.touchThread(x.Thread(a.Thread.ID))
 			t.Dialog.Gave = fingerprint(gave[i])
 			if t.Dialog.Kind != PlanDialog || slices.ContainsFunc(a.Choices, func(c Choice) bool { return t.Approves([]string{c.Value}) }) {
@@ -254,7 +251,7 @@ func (p *Posting) Deliver(answers []DialogAnswer, gave []string, give func() err
 			}
 			x.editThread(t).Dialog.Hook = ""
 			if t.AskedAgain != "" { // The agent never had the choice that was withdrawn here.
-				x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool { return f.Thread == t.ID && f.Text == "" })
+				x.dropFeedback(func(f Feedback) bool { return f.Thread == t.ID && f.Text == "" })
 			}
 		}
 		return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
@@ -43,7 +44,4 @@ func (e *FileError) Error() string {
 func (e *FileError) Unwrap() error { return e.Cause }
 
 // isNewer reports whether err is a file that only a newer yourcall can read. Waiting does not mend that.
-func isNewer(err error) bool {
-	e, ok := errors.AsType[*FileError](err)
-	return ok && e.Newer
-}
+func isNewer(err error) bool { return errors.Is(err, jsonfile.ErrNewer) }

@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,11 +87,9 @@ func portable(s *Session) *Session {
 	p.SentDrafts, p.DraftRev = nil, 0
 	for i, old := range s.Threads {
 		t := old.clone()
-		t.Origin, t.AskedBy, t.Messages = s.origin(old), slices.Clip(t.AskedBy), slices.Clone(t.Messages)
+		t.Origin, t.Messages = s.origin(old), slices.Clone(t.Messages)
 		for _, q := range t.Questions {
-			if from := cmp.Or(q.From, "a teammate"); !slices.Contains(t.AskedBy, from) {
-				t.AskedBy = append(t.AskedBy, from)
-			}
+			t.AskedBy = including(t.AskedBy, cmp.Or(q.From, "a teammate"))
 		}
 		t.Asker, t.Questions = "", nil
 		t.Repository, t.Review.Root, t.Dialog = "", "", Dialog{}
@@ -127,9 +123,8 @@ func fingerprint(parts ...string) string { return hash(strings.Join(parts, "\x00
 
 // hash returns the first n bytes of a text's SHA-256, in hexadecimal.
 func hash(s string, n int) string {
-	sum := sha256.New()
-	_, _ = io.WriteString(sum, s) // A hash takes anything.
-	return hex.EncodeToString(sum.Sum(nil)[:n])
+	sum := sha256.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:n])
 }
 
 func (s *Session) images() []Image {
@@ -178,10 +173,7 @@ func (s *Store) WriteDated(path string, data []byte) (string, error) {
 	ext := filepath.Ext(path)
 	stem := strings.TrimSuffix(path, ext) + time.Now().Format(".2006-01-02-150405")
 	path = stem + ext
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(path); err != nil {
-			break
-		}
+	for n := 2; exists(path); n++ {
 		path = fmt.Sprintf("%s-%d%s", stem, n, ext)
 	}
 	if err := atomicfile.Write(path, data, 0o600); err != nil {

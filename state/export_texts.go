@@ -181,15 +181,9 @@ func (ts *Texts) addWholeTexts(e *Export) {
 func (s *Session) snapshots() []string {
 	var names []string
 	for _, t := range s.Threads {
-		for _, r := range t.Review.Rounds {
-			names = append(names, r.Snapshot)
-		}
-		for _, p := range t.PostedLines {
-			names = append(names, p.Snapshot)
-		}
-		for _, c := range t.lineComments() {
-			names = append(names, c.Place.Snapshot)
-		}
+		names = append(names, mapped(t.Review.Rounds, func(r Round) string { return r.Snapshot })...)
+		names = append(names, mapped(t.PostedLines, func(p Place) string { return p.Snapshot })...)
+		names = append(names, mapped(t.lineComments(), func(c Comment) string { return c.Place.Snapshot })...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

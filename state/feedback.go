@@ -147,12 +147,11 @@ func (a *acting) record(to []string, f Feedback) []int {
 	return numbers
 }
 
-// dropStaleNothing drops an empty send that no agent has taken, since it is no answer to what is posted later.
-func (x *tx) dropStaleNothing() {
-	stale := func(f Feedback) bool { return f.Verb == VerbNothing && f.To == "" }
-	if slices.ContainsFunc(x.Feedback, stale) {
+// dropFeedback removes each record that is picked. With none, the session stays unedited.
+func (x *tx) dropFeedback(picks func(Feedback) bool) {
+	if slices.ContainsFunc(x.Feedback, picks) {
 		x.edit()
-		x.Feedback = slices.DeleteFunc(x.Feedback, stale)
+		x.Feedback = slices.DeleteFunc(x.Feedback, picks)
 	}
 }
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -34,18 +35,15 @@ func ParseFilter(text string) (Filter, error) {
 	for _, word := range strings.Fields(strings.ToLower(text)) {
 		kind, value, qualified := strings.Cut(word, ":")
 		switch {
-		case qualified && kind == "is" && isTerms[value] != nil:
-			f.terms = append(f.terms, isTerms[value])
 		case qualified && kind == "is":
+			// No name starts another, so a whole one means only itself.
+			meant := where(slices.Collect(maps.Keys(isTerms)), func(name string) bool { return strings.HasPrefix(name, value) })
 			f.terms = append(f.terms, func(t *Thread) bool {
-				for name, is := range isTerms {
-					if strings.HasPrefix(name, value) && is(t) {
-						return true
-					}
-				}
-				return false
+				return slices.ContainsFunc(meant, func(name string) bool { return isTerms[name](t) })
 			})
-			err = invalid("%q is not a filter. Use is:open, is:unanswered, is:waiting, is:owed, is:done, is:deferred, is:resolved or is:automatic.", clip(word))
+			if isTerms[value] == nil {
+				err = invalid("%q is not a filter. Use is:open, is:unanswered, is:waiting, is:owed, is:done, is:deferred, is:resolved or is:automatic.", clip(word))
+			}
 		case qualified && kind == "tag":
 			f.terms = append(f.terms, func(t *Thread) bool { return value == "" || t.tagged(value) })
 		default:

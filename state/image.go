@@ -1,8 +1,6 @@
 package state
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 	"net/url"
 	"os"
@@ -45,8 +43,7 @@ func imageOf(data []byte) (Image, error) {
 	if ext == "" {
 		return Image{}, invalid("That is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.")
 	}
-	sum := sha256.Sum256(data)
-	return Image{Asset: hex.EncodeToString(sum[:]) + ext}, nil
+	return Image{Asset: hash(string(data), imageNameLength/2) + ext}, nil
 }
 
 // ImagePath returns where a stored image is, or else its URL.

@@ -74,8 +74,8 @@ func (s *Store) Import(ref Ref, in *Import) (*Imported, error) {
 // Import is [Store.Import], with the agent as the asker of the unresolved threads.
 func (a *Agent) Import(ref Ref, in *Import) (*Imported, error) {
 	r, err := a.store.importWith(ref, in, func(x *tx, t *Thread) { t.Asker = a.enter(x).ID })
-	if err == nil && r.asker(a.id) != nil {
-		a.entered(r.ID)
+	if err == nil {
+		a.entered(r.Session)
 	}
 	return r, err
 }

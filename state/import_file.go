@@ -13,6 +13,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
+
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/text"
@@ -67,38 +70,22 @@ func (f importFile) parse() (*Import, error) {
 		return nil, f.refuse(first, "", invalid("This is not a JSON object. %s", expected))
 	case !utf8.Valid(f.text):
 		// Decoding would go on, with a replacement mark for each such letter.
-		return nil, f.refuse(firstInvalid(f.text), "", invalid("The text is neither UTF-8 nor UTF-16. Save the file as UTF-8."))
+		_, valid, _ := transform.Bytes(encoding.UTF8Validator, f.text)
+		return nil, f.refuse(valid, "", invalid("The text is neither UTF-8 nor UTF-16. Save the file as UTF-8."))
 	}
-	var head struct{ Format, Project, ID, Threads present }
+	var head struct{ Format, Project, ID, Threads json.RawMessage }
 	if err := json.Unmarshal(f.text, &head); err != nil {
 		return nil, f.refuse(0, "", err)
 	}
 	switch {
-	case bool(head.Threads && (head.Format || head.Project)):
+	case head.Threads == nil:
+		return nil, f.refuse(first, "", invalid(`There is no "threads" list. %s`, expected))
+	case head.Format != nil || head.Project != nil:
 		return f.export()
-	case bool(head.Threads && head.ID):
+	case head.ID != nil:
 		return f.board()
-	case bool(head.Threads):
-		return nil, f.refuse(first, "", invalid(`There is neither a "format" nor a board's "id". %s`, expected))
 	}
-	return nil, f.refuse(first, "", invalid(`There is no "threads" list. %s`, expected))
-}
-
-// present is whether a member is there, whatever its value.
-type present bool
-
-func (p *present) UnmarshalJSON([]byte) error { *p = true; return nil }
-
-func firstInvalid(text []byte) int {
-	i := 0
-	for i < len(text) {
-		r, size := utf8.DecodeRune(text[i:])
-		if r == utf8.RuneError && size == 1 {
-			break
-		}
-		i += size
-	}
-	return i
+	return nil, f.refuse(first, "", invalid(`There is neither a "format" nor a board's "id". %s`, expected))
 }
 
 // importFile is a file that is being read, which can say where in it a mistake lies.
@@ -161,13 +148,13 @@ func (f importFile) offset(member string, index int) int {
 		if name, _ := d.Token(); strings.EqualFold(fmt.Sprint(name), member) {
 			break
 		}
-		_ = d.Decode(new(present))
+		_ = d.Decode(new(json.RawMessage))
 	}
 	if index >= 0 {
 		_, _ = d.Token()
 	}
 	for range index {
-		_ = d.Decode(new(present))
+		_ = d.Decode(new(json.RawMessage))
 	}
 	return len(f.text) - len(bytes.TrimLeft(f.text[d.InputOffset():], " \t\r\n,:"))
 }

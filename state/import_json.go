@@ -24,16 +24,10 @@ func (f importFile) export() (*Import, error) {
 		Snapshots map[string]string `json:"snapshots"`
 		Contents  map[string][]byte `json:"contents"`
 	}
-	formats := exportKind.formats()
 	err := json.Unmarshal(f.text, &file)
 	switch {
 	case file.Format > presentFormat:
 		return nil, f.refuse(f.offset("format", -1), "", invalid("A newer yourcall wrote this (format %d). Upgrade yourcall.", file.Format))
-	case file.Format >= 1 && formats.Migrates(file.Format):
-		if f.text, err = formats.Migrate(f.text, file.Format); err != nil {
-			return nil, f.refuse(0, "", err)
-		}
-		return f.export()
 	case err != nil:
 		return nil, f.refuse(0, "", err)
 	case file.Format < 1:

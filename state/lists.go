@@ -24,6 +24,20 @@ func firstWhere[T any](list []T, passes func(T) bool) *T {
 	return nil
 }
 
+// where returns a copy of list with only the items that pass.
+func where[T any](list []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !passes(item) })
+}
+
+// lastIndex returns the index of the last item that passes, or -1.
+func lastIndex[T any](list []T, passes func(T) bool) int {
+	i := len(list) - 1
+	for i >= 0 && !passes(list[i]) {
+		i--
+	}
+	return i
+}
+
 // including returns list with item at its end, unless it has that already. The list may be shared.
 func including[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {

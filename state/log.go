@@ -134,12 +134,8 @@ func (t *Thread) LogEntry() (LogEntry, bool) {
 			e.Comments = append(e.Comments, c.InWords())
 		}
 	}
-	for i, r := range answer.Replies {
-		if i == 0 {
-			e.LogReply = t.logReply(r)
-		} else {
-			e.FollowUps = append(e.FollowUps, t.logReply(r))
-		}
+	if replies := mapped(answer.Replies, t.logReply); len(replies) > 0 {
+		e.LogReply, e.FollowUps = replies[0], replies[1:]
 	}
 	return e, true
 }

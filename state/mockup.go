@@ -19,13 +19,8 @@ func (in *input) formatFor(content string, given, old Format) Format {
 func droppedFromMockups(old, t *Thread) (warnings []string) {
 	var losses []string
 	whose := map[string][]string{} // Options often lose the same.
-	for _, name := range t.mockups() {
+	for _, name := range t.rewrittenSince(old, t.mockups()) {
 		content, _ := t.written(name)
-		if old != nil {
-			if before, format := old.written(name); before == content && format == HTML {
-				continue
-			}
-		}
 		owner, dropped := string(t.ID), body.Dropped(content)
 		if _, n := splitSourceName(name); n > 0 {
 			owner = string(t.Options[n-1].ID)
@@ -70,9 +65,8 @@ func (ts *Texts) earlierMockups(snap *Snapshot, t, known *Thread) map[string]*So
 
 func (ts *Texts) revisedMockups(old, t *Thread) map[string]*Source {
 	earlier := map[string]*Source{}
-	for _, name := range t.mockups() {
-		now, _ := t.written(name)
-		if before, format := old.written(name); format == HTML && before != "" && before != now {
+	for _, name := range t.rewrittenSince(old, t.mockups()) {
+		if before, format := old.written(name); format == HTML && before != "" {
 			earlier[name] = ts.newSource(Source{In: name, Text: before, Format: HTML})
 		}
 	}

@@ -2,7 +2,6 @@ package state
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -70,10 +69,8 @@ func (t *Thread) Option(id OptionID) *Option {
 // labelled returns the newest option with that label in any letter case, or nil.
 // The newest, because an eliminated option may have been brought back.
 func (t *Thread) labelled(label string) *Option {
-	for i, o := range slices.Backward(t.Options) {
-		if strings.EqualFold(o.Label, label) {
-			return &t.Options[i]
-		}
+	if i := lastIndex(t.Options, func(o Option) bool { return strings.EqualFold(o.Label, label) }); i >= 0 {
+		return &t.Options[i]
 	}
 	return nil
 }

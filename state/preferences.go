@@ -127,7 +127,7 @@ func (s *Store) SetPreferences(scope Scope, project string, values map[string]st
 		return err
 	}
 	for _, holder := range holders {
-		if _, missing := os.Stat(s.preferencesPath(holder)); missing == nil && holder != root {
+		if holder != root && exists(s.preferencesPath(holder)) {
 			err = errors.Join(err, s.writePreferences(holder, values))
 		}
 	}

@@ -150,9 +150,5 @@ func tellApart(alike []*sessionName) (lengthened bool) {
 
 // ListedNames returns, by id, what to call the sessions of a list so that no two are alike.
 func (s *Store) ListedNames(list []Listing) map[string]string {
-	refs := make([]Ref, len(list))
-	for i, l := range list {
-		refs[i] = l.Ref
-	}
-	return s.sessionNames(refs)
+	return s.sessionNames(mapped(list, func(l Listing) Ref { return l.Ref }))
 }

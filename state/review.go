@@ -135,12 +135,8 @@ func (x *tx) returnComments(t, old *Thread) {
 
 // undone returns the comments that were accepted because their lines had been dealt with, and whose lines are now back as they were.
 func (ts *Texts) undone(project string, t, old *Thread) []CommentID {
-	accepted := slices.DeleteFunc(t.lineComments(), func(c Comment) bool { return !c.Accepted })
-	var ids []CommentID
-	for _, now := range ts.placeAll(project, t, accepted) {
-		if !now.actedOn() && ts.placeAll(project, old, []Comment{now.Comment})[0].actedOn() {
-			ids = append(ids, now.ID)
-		}
-	}
-	return ids
+	accepted := where(t.lineComments(), func(c Comment) bool { return c.Accepted })
+	return commentIDs(where(ts.placeAll(project, t, accepted), func(now Placed) bool {
+		return !now.actedOn() && ts.placeAll(project, old, []Comment{now.Comment})[0].actedOn()
+	}))
 }

@@ -27,7 +27,7 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 			}
 		}
 	}
-	for _, v := range []any{Snapshot{}, Listing{}, Presence{}, viewerFile{}, volume{}, &decisionFile{}, Export{}, preferencesFile{}, worktreeRecord{}} {
+	for _, v := range []any{Snapshot{}, Listing{}, Presence{}, Viewer{}, volume{}, &decisionFile{}, Export{}, preferencesFile{}, worktreeRecord{}} {
 		check(reflect.TypeOf(v))
 	}
 }

@@ -124,6 +124,15 @@ func (t *Thread) written(name string) (string, Format) {
 	return "", ""
 }
 
+// rewrittenSince returns those of the named texts that were not the same in old, which is nil for a new thread.
+func (t *Thread) rewrittenSince(old *Thread, names []string) []string {
+	return where(names, func(name string) bool {
+		was, wasFormat := cmp.Or(old, new(Thread)).written(name)
+		is, format := t.written(name)
+		return was != is || wasFormat != format
+	})
+}
+
 func (o *Option) text() string {
 	var lines []string
 	if o.Description != "" {
@@ -188,11 +197,6 @@ func (ts *Texts) fixSource(dir, commit string) *Source {
 		}
 		ts.snapshots.Put(dir+"\x00"+commit, patch, len(patch))
 	}
-	return ts.FixOf(patch)
-}
-
-// FixOf returns a patch as a thread's fix, for a view that reads commits in a way of its own.
-func (ts *Texts) FixOf(patch string) *Source {
 	src := ts.patchSource(ts.remember(patch), patch)
 	src.In = InFix
 	return src

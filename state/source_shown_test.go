@@ -45,10 +45,11 @@ func TestPartsAreNamedAsTheirAnchors(t *testing.T) {
 	}
 }
 
-func TestAPatchThatAViewReadTakesComments(t *testing.T) {
+func TestAFixTakesComments(t *testing.T) {
 	f := newFixture(t)
 	f.apply(finding("Broken"))
-	fix := f.store.Texts.FixOf("--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n")
+	f.store.Texts.snapshots.Put("/p\x00abc", "--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-broken\n+mended\n", 0) // In place of git.
+	fix := f.store.Texts.fixSource("/p", "abc")
 	f.do(Write{Thread: "T1", Anchor: fix.Key(Remark, "a.go", false, body.Line(1)), Text: "Good."})
 	f.equal("the quote", f.draft("T1").Comments[0].Place.Quote, "mended")
 	if !fix.Has("a.go", true, body.Line(1)) || fix.Has("a.go", false, body.Line(2)) || fix.Has("b.go", false, body.Line(1)) {

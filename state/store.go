@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
@@ -114,7 +115,8 @@ func (s *Store) read(ref Ref) (*Session, string, error) {
 	if !safeID(ref.ID) {
 		return nil, "", invalid("%q is not a session's id.", clip(ref.ID))
 	}
-	s.reading(ref.ID)
+	s.upkeep.latest.Store(ref.ID)
+	s.sweepSometimes()
 	// The third look finds a session that was reopened between the first two.
 	for _, dir := range []string{s.home.Sessions(), s.home.Archive(), s.home.Sessions()} {
 		path := filepath.Join(dir, ref.ID+".json")
@@ -143,17 +145,33 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 	return atomicfile.Write(path, data, perm)
 }
 
-// names returns the names in a directory of the home that start with prefix
+// names returns, sorted, the names in a directory of the home that start with prefix
 // and end with suffix, without the suffix.
 func names(dir, prefix, suffix string) []string {
-	entries, _ := os.ReadDir(dir) // A missing directory holds nothing.
-	var names []string
-	for _, e := range entries {
-		if name, ok := strings.CutSuffix(e.Name(), suffix); ok && strings.HasPrefix(name, prefix) && safeID(name) {
-			names = append(names, name)
+	d, err := os.Open(dir)
+	if err != nil {
+		return nil // A missing directory holds nothing.
+	}
+	defer d.Close()
+	all, _ := d.Readdirnames(0) // Sorting only the few that count is cheaper in a large home.
+	var found []string
+	for _, name := range all {
+		if name, ok := strings.CutSuffix(name, suffix); ok && strings.HasPrefix(name, prefix) && safeID(name) {
+			found = append(found, name)
 		}
 	}
-	return names
+	slices.Sort(found)
+	return found
+}
+
+// jsonFiles returns the paths of the JSON files in a directory of the home.
+func jsonFiles(dir string) []string {
+	return mapped(names(dir, "", ".json"), func(id string) string { return filepath.Join(dir, id+".json") })
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // fileID returns the id that names the JSON file at path.

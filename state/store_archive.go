@@ -88,11 +88,7 @@ func (s *Store) Archived(session *Session) ([]*Thread, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, t := range v.Threads {
-			if session.lacks(t) {
-				threads = append(threads, t)
-			}
-		}
+		threads = append(threads, where(v.Threads, session.lacks)...)
 	}
 	return threads, nil
 }
@@ -157,11 +153,9 @@ func (x *tx) archiveOld() error {
 			return err
 		}
 	}
-	if len(moved) > 0 {
-		x.Archived += len(moved)
-		x.Threads = slices.DeleteFunc(x.Threads, func(t *Thread) bool { return moved[t.ID] })
-		x.Feedback = slices.DeleteFunc(x.Feedback, func(f Feedback) bool { return moved[f.Thread] })
-	}
+	x.Archived += len(moved)
+	x.Threads = slices.DeleteFunc(x.Threads, func(t *Thread) bool { return moved[t.ID] })
+	x.dropFeedback(func(f Feedback) bool { return moved[f.Thread] })
 	return nil
 }
 

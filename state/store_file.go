@@ -20,20 +20,14 @@ type unknown = jsonfile.Unknown
 // reader would get wrong. A new field needs nothing, and a new value of an enumeration a place in enums.
 const presentFormat = 3
 
-// The kinds of file. Each has a migration for every format that the next does not only add to.
-var (
-	sessionKind     = fileKind{}
-	volumeKind      = fileKind{}
-	draftsKind      = fileKind{2: unparkSteps}
-	decisionsKind   = fileKind{}
-	preferencesKind = fileKind{}
-	exportKind      = fileKind{}
-)
-
-type fileKind map[int]jsonfile.Migration
-
-func (k fileKind) formats() jsonfile.Kind {
-	return jsonfile.Kind{Present: presentFormat, Migrations: k, Enums: enums()}
+// kindOf returns how a file, or a part of one, is read. A kind has a migration for every format
+// that the next does not only add to. One for sessions would be needed by [importFile.export] too.
+func kindOf(file any) jsonfile.Kind {
+	kind := jsonfile.Kind{Present: presentFormat, Enums: enums()}
+	if _, isDrafts := file.(*Drafts); isDrafts {
+		kind.Migrations = map[int]jsonfile.Migration{2: unparkSteps}
+	}
+	return kind
 }
 
 var enums = sync.OnceValue(func() jsonfile.Enums {
@@ -53,17 +47,9 @@ var enums = sync.OnceValue(func() jsonfile.Enums {
 
 // document is the content of a file.
 type document interface {
-	// versioned returns the file's kind, and its member "format".
-	versioned() (fileKind, *int)
 	// check rejects valid JSON that the rules could not safely work on.
 	check() error
 }
-
-func (s *Session) versioned() (fileKind, *int)         { return sessionKind, &s.Format }
-func (v *volume) versioned() (fileKind, *int)          { return volumeKind, &v.Format }
-func (d *Drafts) versioned() (fileKind, *int)          { return draftsKind, &d.Format }
-func (b *decisionFile) versioned() (fileKind, *int)    { return decisionsKind, &b.Format }
-func (f *preferencesFile) versioned() (fileKind, *int) { return preferencesKind, &f.Format }
 
 // decode parses the file at path, which a person may have saved again by hand.
 func decode(path string, data []byte, into document) error {
@@ -71,12 +57,11 @@ func decode(path string, data []byte, into document) error {
 	if err != nil {
 		return &FileError{Path: path, Cause: fmt.Errorf("it %w", err)}
 	}
-	kind, format := into.versioned()
-	if err = kind.formats().Decode([]byte(content), into, format); err == nil {
+	if err = kindOf(into).Decode([]byte(content), into); err == nil {
 		err = into.check()
 	}
 	if err != nil {
-		return &FileError{Path: path, Newer: errors.Is(err, jsonfile.ErrNewer), Cause: err}
+		return &FileError{Path: path, Newer: isNewer(err), Cause: err}
 	}
 	return nil
 }
@@ -110,14 +95,14 @@ func save(path string, file document) error {
 	return refusal.NotSaved(encode(file, func(data []byte) error { return atomicfile.WriteLocked(path, data, "") }))
 }
 
-// encode lends use the bytes of a file.
-func encode(file document, use func(data []byte) error) error {
-	kind, _ := file.versioned()
-	if err := kind.formats().Check(file); err != nil {
-		return unwritable(err)
+// encode lends use the JSON of a file, or of a part of one.
+func encode(file any, use func(data []byte) error) error {
+	if err := kindOf(file).Check(file); err != nil {
+		return invalid("Nothing was saved: %v.", err) // The file would look newer than any version.
 	}
-	return jsonfile.Encode(file, use)
+	data, err := jsonfile.Encode(file)
+	if err != nil {
+		return err
+	}
+	return use(data)
 }
-
-// unwritable refuses a value that would make a file look newer than any version.
-func unwritable(err error) error { return invalid("Nothing was saved: %v.", err) }

@@ -55,7 +55,7 @@ func TestASessionWhoseDirectoryIsGoneStaysOnlyForAnAgentOrADraft(t *testing.T) {
 	f.play(finding("A"))
 	f.equal("with its agent", f.active(), "shop-api 1/0/0 gone")
 	f.must(f.agent.Close())
-	f.store.NewAgent(f.ref).Arrive("codex", "")
+	f.store.NewAgent(f.ref).Arrive("codex", "", 0)
 	f.equal("with a server that never called", f.active(), "")
 	f.must(os.Mkdir(f.ref.Project, 0o700))
 	f.equal("with the directory back", f.active(), "shop-api 1/0/0")

@@ -53,7 +53,7 @@ func (s *Store) PlanPruning() Pruning {
 	snapshots = append(snapshots, filesIn(s.home.Contents(), regexp.MustCompile(`^[0-9a-f]{32,64}(\.list)?(\.[0-9]+\.tmp)?$`))...)
 	images := filesIn(s.home.Assets(), regexp.MustCompile(`^[0-9a-f]{64}\.(png|jpg|gif|webp)$`))
 	for _, stuck := range s.Locks.Stuck() {
-		p.Doubts = append(p.Doubts, stuck.Cause())
+		p.Doubts = append(p.Doubts, stuck.Cause)
 	}
 	needs := s.readNeeds()
 	p.Doubts = append(p.Doubts, needs.doubts...)

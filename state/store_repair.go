@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,30 +37,22 @@ func (s *Store) Check() []Damage {
 		}
 		found = append(found, d)
 	}
-	for _, dir := range []string{s.home.Sessions(), s.home.Archive()} {
-		for _, id := range names(dir, "", ".json") {
-			path := filepath.Join(dir, id+".json")
-			_, _, err := loadSession(path)
-			note(path, err)
-			for _, name := range names(s.home.Archive(id), "", ".json") {
-				if n, err := strconv.Atoi(name); err == nil {
-					_, err = s.readVolume(id, n)
-					note(s.home.Volume(id, n), err)
-				}
-			}
+	for _, path := range slices.Concat(jsonFiles(s.home.Sessions()), jsonFiles(s.home.Archive())) {
+		_, _, err := loadSession(path)
+		note(path, err)
+		numbers, _ := s.volumeNumbers(fileID(path))
+		for _, n := range numbers {
+			path := s.home.Volume(fileID(path), n)
+			note(path, load(path, new(volume)))
 		}
 	}
-	for _, id := range names(s.home.Drafts(), "", ".json") {
-		_, err := s.readDrafts(id)
-		note(s.home.Drafts(id+".json"), err)
+	for _, path := range jsonFiles(s.home.Drafts()) {
+		note(path, load(path, new(Drafts)))
 	}
-	for _, id := range names(s.home.Decisions(), "", ".json") {
-		path := s.home.Decisions(id + ".json")
+	for _, path := range jsonFiles(s.home.Decisions()) {
 		note(path, load(path, new(decisionFile)))
 	}
-	note(s.home.GlobalPreferences(), load(s.home.GlobalPreferences(), new(preferencesFile)))
-	for _, id := range names(s.home.ProjectPreferences(), "", ".json") {
-		path := s.home.ProjectPreferences(id + ".json")
+	for _, path := range slices.Insert(jsonFiles(s.home.ProjectPreferences()), 0, s.home.GlobalPreferences()) {
 		note(path, load(path, new(preferencesFile)))
 	}
 	return found
@@ -113,10 +105,8 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 	if !backup.Closed.IsZero() {
 		home = s.home.Archive(backup.ID + ".json")
 	}
-	if err = atomicfile.WriteLocked(d.Path, data, ""); err == nil && home != d.Path {
-		if _, taken := os.Stat(home); taken != nil {
-			err = atomicfile.Move(d.Path, home)
-		}
+	if err = atomicfile.WriteLocked(d.Path, data, ""); err == nil && !exists(home) {
+		err = atomicfile.Move(d.Path, home)
 	}
 	if err != nil {
 		return "", refusal.NotSaved(err)

@@ -15,7 +15,9 @@ import (
 )
 
 // showAlive makes a presence file, which comes back if run/ or the whole home is deleted.
-func (s *Store) showAlive(path string) (*liveness.File, error) {
+// It first sweeps away those beside it that have had no owner for longer than keep.
+func (s *Store) showAlive(path string, keep time.Duration) (*liveness.File, error) {
+	sweep(filepath.Dir(path), keep)
 	return liveness.Keep(path, filepath.Dir(s.Home()))
 }
 
@@ -114,8 +116,7 @@ func (s *Store) livingAgents() []string {
 // caller is about to add one and looks at a few dozen, so that a start costs the same in any home.
 func sweep(dir string, keep time.Duration) {
 	const atMost = 64
-	all, _ := new(dircache.Names).Read(dir)
-	all = slices.DeleteFunc(all, func(name string) bool { return !safeID(name) })
+	all := names(dir, "", "")
 	rand.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	for _, name := range all[:min(len(all), atMost)] {
 		path := filepath.Join(dir, name)

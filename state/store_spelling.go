@@ -38,39 +38,24 @@ func (s *Store) sessionIn(project, name string) Ref {
 
 // stored reports whether a session has a file, even one that cannot be read.
 func (s *Store) stored(ref Ref) bool {
-	return slices.ContainsFunc([]string{s.home.Sessions(ref.ID + ".json"), s.home.Archive(ref.ID + ".json")}, func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
+	return exists(s.home.Sessions(ref.ID+".json")) || exists(s.home.Archive(ref.ID+".json"))
 }
 
 // spellingsOf returns, sorted, the spellings of a project's path that its sessions have.
 func (s *Store) spellingsOf(project string) []string {
 	// An id keeps the letter of an accent that is written apart from it, and drops one that is not.
-	prefixes := []string{idPrefix(project), idPrefix(norm.NFC.String(project)), idPrefix(norm.NFD.String(project))}
+	prefixes := slices.Compact([]string{idPrefix(project), idPrefix(norm.NFC.String(project)), idPrefix(norm.NFD.String(project))})
 	var found []string
 	for _, dir := range []string{s.home.Sessions(), s.home.Archive()} {
-		for _, name := range unsortedNames(dir) {
-			ours := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-			if ours && strings.HasSuffix(name, ".json") {
-				found = append(found, projectNamedIn(filepath.Join(dir, name)))
+		for _, prefix := range prefixes {
+			for _, id := range names(dir, prefix, ".json") {
+				found = append(found, projectNamedIn(filepath.Join(dir, id+".json")))
 			}
 		}
 	}
 	slices.Sort(found)
 	onDisk := repo.Spelling(project)
 	return slices.DeleteFunc(slices.Compact(found), func(other string) bool { return repo.Spelling(other) != onDisk })
-}
-
-// unsortedNames is cheaper than [names] in a large home. A missing directory holds nothing.
-func unsortedNames(dir string) []string {
-	d, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer d.Close()
-	all, _ := d.Readdirnames(-1)
-	return all
 }
 
 // A directory's name may be any bytes, but JSON puts U+FFFD for each byte that is not UTF-8.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -44,10 +45,7 @@ func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 		if pieces[i] = find(t.ID.Number()); pieces[i].thread == t {
 			continue
 		}
-		if err := sessionKind.formats().Check(t); err != nil {
-			return unwritable(err)
-		}
-		err := jsonfile.Encode(t, func(data []byte) error {
+		err := encode(t, func(data []byte) error {
 			pieces[i] = piece{t, bytes.Clone(bytes.TrimSpace(data))}
 			return nil
 		})
@@ -85,7 +83,9 @@ func (s *splicer) encode(session *Session, use func(data []byte) error) error {
 // encode does it, and so every error.
 func (s *splicer) decode(id, path string, data []byte) (*Session, error) {
 	head, list, _ := bytes.Cut(data, []byte(threadsMember))
-	if pieces, tail, ok := s.split(id, list); ok && !migrates(head) {
+	// An older format may need a migration, which must see the threads too.
+	present := bytes.HasPrefix(head, fmt.Appendf(nil, `{"format":%d,`, presentFormat))
+	if pieces, tail, ok := s.split(id, list); ok && present {
 		session, err := decodeSession(path, slices.Concat(head, []byte(threadsMember), tail))
 		if err == nil && len(session.Threads) == 0 && !bytes.Contains(bytes.ToLower(tail), []byte(`"threads"`)) {
 			for _, p := range pieces {
@@ -114,7 +114,7 @@ func (s *splicer) split(id string, list []byte) (pieces []piece, tail []byte, ok
 			p.thread = new(Thread)
 			end, err := jsonfile.Parse(list, p.thread)
 			if err == nil {
-				err = sessionKind.formats().Check(p.thread)
+				err = kindOf(p.thread).Check(p.thread)
 			}
 			if err != nil || !utf8.Valid(list[:end]) {
 				return nil, nil, false
@@ -124,10 +124,4 @@ func (s *splicer) split(id string, list []byte) (pieces []piece, tail []byte, ok
 		pieces, list = append(pieces, p), list[len(p.json):]
 	}
 	return pieces, list, bytes.HasPrefix(list, []byte("]"))
-}
-
-// migrates reports whether a file that starts with head may need a migration, which must see its threads too.
-func migrates(head []byte) bool {
-	digits, _, _ := bytes.Cut(bytes.TrimPrefix(head, []byte(`{"format":`)), []byte(","))
-	return sessionKind.formats().Migrates(number(string(digits)))
 }

@@ -29,10 +29,10 @@ func TestOnlyChangedThreadsAreReadAgain(t *testing.T) {
 // FuzzSplice holds the splicer, with a warm memory, to what plain decoding makes of any file.
 func FuzzSplice(f *testing.F) {
 	const thread = `{"id":"T%d","title":"a","status":"open","turn":"person","post":1,"rev":1}`
-	sound := fmt.Sprintf(`{"format":1,"id":"s","project":"/p","created":"2026-01-01T00:00:00Z","threads":[`+thread+`,`+thread+`],"last_thread":3}`, 1, 2)
+	sound := fmt.Sprintf(`{"format":3,"id":"s","project":"/p","created":"2026-01-01T00:00:00Z","threads":[`+thread+`,`+thread+`],"last_thread":3}`, 1, 2)
 	for _, edit := range [][2]string{
 		{"", ""}, {`"a"`, `"b"`}, {`"T2"`, `"T1"`}, {`}]`, `},]`}, {`},{`, `} , {`}, {`},{`, `}{`}, {`"rev"`, `"mood"`},
-		{`"last_thread":3`, `"threads":[],"last_thread":3`}, {`:3}`, `:1}`}, {`:3}`, `:3`}, {`"format":1`, `"format":2`},
+		{`"last_thread":3`, `"threads":[],"last_thread":3`}, {`:3}`, `:1}`}, {`:3}`, `:3`}, {`"format":3`, `"format":2`},
 	} {
 		f.Add(strings.Replace(sound, edit[0], edit[1], 1))
 	}

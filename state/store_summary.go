@@ -103,13 +103,7 @@ func (d *Drafts) summary() draftsSummary {
 
 // unsent counts the drafts that are not among those that a send has taken.
 func (d draftsSummary) unsent(sent []string) int {
-	n := 0
-	for _, id := range d {
-		if !slices.Contains(sent, id) {
-			n++
-		}
-	}
-	return n
+	return len(where(d, func(id string) bool { return !slices.Contains(sent, id) }))
 }
 
 // unfinishedSessions returns the open sessions whose ids start with prefix and in which

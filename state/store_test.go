@@ -35,7 +35,7 @@ func TestEveryReportedWriteIsInTheFile(t *testing.T) {
 func TestAnAgentThatNeverPostsLeavesNothing(t *testing.T) {
 	f := newFixture(t)
 	f.agent.Wait(t.Context(), 0, ample)
-	f.apply(SetActivity{""})
+	f.apply(SetActivity{Text: ""})
 	f.must(f.agent.Close())
 	f.hears("") // A call that was still running.
 	f.equal("sessions and agents", []any{f.store.List(true), names(f.store.home.Agents(), "", "")}, "[[] []]")

@@ -125,7 +125,8 @@ func (x *tx) touchThread(t *Thread) *Thread {
 // newThread adds an empty thread that needs the person.
 func (x *tx) newThread() *Thread {
 	x.touch()
-	x.dropStaleNothing()
+	// An empty send that no agent has taken is no answer to what is posted later.
+	x.dropFeedback(func(f Feedback) bool { return f.Verb == VerbNothing && f.To == "" })
 	x.LastThread++
 	t := &Thread{ID: threadID(x.LastThread), Post: x.before.LastThread + 1, Rev: 1, Created: x.now, Updated: x.now}
 	t.ask()
@@ -158,18 +159,16 @@ func (x *tx) save(dir string) error {
 			return tooLarge("The session would be over its limit of 32 MiB. Resolve some threads, or use another session.")
 		}
 		name := x.ID + ".json"
-		var err error
-		switch path, backup := s.home.Sessions(name), s.home.Backups(name); {
-		case dir == home:
-			err = atomicfile.WriteLocked(filepath.Join(dir, name), data, backup)
-		case home == s.home.Archive():
-			if err = atomicfile.WriteLocked(path, data, backup); err == nil {
-				err = atomicfile.Move(path, filepath.Join(home, name))
-			}
-		default:
-			if err = atomicfile.Move(filepath.Join(dir, name), path); err == nil {
-				err = atomicfile.WriteLocked(path, data, backup)
-			}
+		path := filepath.Join(dir, name)
+		if dir != home {
+			path = s.home.Sessions(name) // It is reopened before it is written, and closed after.
+		}
+		err := atomicfile.Move(filepath.Join(dir, name), path)
+		if err == nil {
+			err = atomicfile.WriteLocked(path, data, s.home.Backups(name))
+		}
+		if err == nil {
+			err = atomicfile.Move(path, filepath.Join(home, name))
 		}
 		if err != nil {
 			return refusal.NotSaved(err)

@@ -13,10 +13,7 @@ type Viewer struct {
 	// Project is the project whose new posts this view will show. An inbox has none: it shows those of every project.
 	Project string `json:"project"`
 	PID     int    `json:"pid"`
-}
 
-type viewerFile struct {
-	Viewer
 	exactProject
 }
 
@@ -30,13 +27,12 @@ func (v Viewer) shows(project string) bool {
 // until the process ends or remove is called. The caller must keep remove.
 // With the project "" it is an inbox, which is a view of every project.
 func (s *Store) AddViewer(view View, project string) (remove func(), err error) {
-	sweep(s.home.Views(), time.Minute)
-	b, err := s.showAlive(s.home.Views(randomID(10)))
+	b, err := s.showAlive(s.home.Views(randomID(10)), time.Minute)
 	if err != nil {
 		return nil, err
 	}
 	remove = func() { _ = b.Close(true) } // The lock is released whatever is reported.
-	if err := b.Write(viewerFile{Viewer{view, project, os.Getpid()}, exactly(project)}); err != nil {
+	if err := b.Write(Viewer{view, project, os.Getpid(), exactly(project)}); err != nil {
 		remove()
 		return nil, err
 	}
@@ -48,10 +44,10 @@ func (s *Store) AddViewer(view View, project string) (remove func(), err error) 
 func (s *Store) Viewers(project string) []Viewer {
 	var list []Viewer
 	for _, name := range names(s.home.Views(), "", "") {
-		var f viewerFile
-		if path := s.home.Views(name); liveness.Alive(path) && liveness.Read(path, &f) {
-			if f.Project = f.or(f.Project); f.shows(project) {
-				list = append(list, f.Viewer)
+		var v Viewer
+		if path := s.home.Views(name); liveness.Alive(path) && liveness.Read(path, &v) {
+			if v.Project = v.or(v.Project); v.shows(project) {
+				list = append(list, v)
 			}
 		}
 	}

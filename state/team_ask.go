@@ -86,12 +86,10 @@ func (b *decisionFile) suggest(q match.Question) Citation {
 // file puts the question in a thread, old or new, and returns that and the
 // question's id. If it refuses, it has changed nothing.
 func (q *asking) file(x *tx, automatic *allowance) (*Thread, string, error) {
-	var alike []*Thread // The newest first.
-	for _, t := range slices.Backward(x.Threads) {
-		if len(t.Questions) > 0 && t.AskedAgain == "" && t.Team.Outline == q.outline && q.sameWords(t) {
-			alike = append(alike, t)
-		}
-	}
+	alike := where(x.Threads, func(t *Thread) bool {
+		return len(t.Questions) > 0 && t.AskedAgain == "" && t.Team.Outline == q.outline && q.sameWords(t)
+	})
+	slices.Reverse(alike) // The newest first.
 	if q.Escalate || q.overruled(alike) {
 		q.automatic = Citation{}
 	}
@@ -156,12 +154,7 @@ func (q *asking) joins(t *Thread) bool {
 	if t.Team.Wording != "" {
 		context = strings.TrimPrefix(strings.TrimPrefix(context, t.Team.Wording), "\n\n")
 	}
-	var offered []string
-	for _, o := range t.Options {
-		if o.AddedBy != PersonSide {
-			offered = append(offered, o.Label)
-		}
-	}
+	offered := mapped(where(t.Options, func(o Option) bool { return o.AddedBy != PersonSide }), func(o Option) string { return o.Label })
 	if context != q.Context || !slices.Equal(slices.Sorted(slices.Values(offered)), slices.Sorted(slices.Values(q.Options))) {
 		return false
 	}
@@ -192,14 +185,9 @@ func (q *asking) withinLimits(x *tx, t *Thread) error {
 	if q.automatic.Decision != "" || t != nil && slices.ContainsFunc(t.Questions, q.isMine) {
 		return nil
 	}
-	pending := 0
-	for _, other := range x.Threads {
-		if other.pending() && slices.ContainsFunc(other.Questions, q.isMine) {
-			pending++
-		}
-	}
+	pending := where(x.Threads, func(other *Thread) bool { return other.pending() && slices.ContainsFunc(other.Questions, q.isMine) })
 	switch {
-	case pending >= maxPending:
+	case len(pending) >= maxPending:
 		return tooLarge("You have %d questions pending, which is the limit for one asker. Wait for answers with check_answer.", maxPending)
 	case t == nil && x.unresolved() >= maxUnresolved:
 		return tooLarge("The lead has 2,000 unresolved questions, which is the limit. Ask again later.")

@@ -58,12 +58,7 @@ func endsInQuestion(words string) bool {
 
 // spoken counts the messages up to the person's last. An asker who has been handed those has missed nothing.
 func (t *Thread) spoken() int {
-	for i, m := range slices.Backward(t.Messages) {
-		if m.By == PersonSide {
-			return i + 1
-		}
-	}
-	return 0
+	return 1 + lastIndex(t.Messages, func(m Message) bool { return m.By == PersonSide })
 }
 
 // AskedBack reports whether the person's last word on a teammate's question was a question of their own.

@@ -64,8 +64,7 @@ func (s *Store) OpenDesk(project string) (*Desk, error) {
 	if _, err := s.sharedDecisions(project); err != nil {
 		return nil, err
 	}
-	sweep(s.home.TeamServers(), time.Minute)
-	alive, err := s.showAlive(s.home.TeamServers(d.ref.ID + "-" + randomID(6)))
+	alive, err := s.showAlive(s.home.TeamServers(d.ref.ID+"-"+randomID(6)), time.Minute)
 	if err != nil {
 		return nil, refusal.NotSaved(err)
 	}
@@ -243,9 +242,9 @@ func (d *Desk) Await(ctx context.Context, id string, timeout time.Duration, give
 	if err != nil {
 		return Response{}, err
 	}
-	timer := time.NewTimer(timeout)
-	defer timer.Stop()
-	for waiting := timeout > 0; waiting && !t.hasNews(t.Questions[i]); {
+	waiting, stop := context.WithTimeout(ctx, timeout)
+	defer stop()
+	for waiting.Err() == nil && !t.hasNews(t.Questions[i]) {
 		select {
 		case <-changed:
 			// The watcher's own read may be older than the one above, and lack the question.
@@ -260,12 +259,9 @@ func (d *Desk) Await(ctx context.Context, id string, timeout time.Duration, give
 					session, t, i = latest, now, at
 				}
 			}
-		case <-timer.C:
-			waiting = false
 		case <-giveUp:
-			waiting = false
-		case <-ctx.Done():
-			waiting = false
+			stop()
+		case <-waiting.Done():
 		}
 	}
 	if ctx.Err() == nil {

@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,13 +73,7 @@ func (t *Thread) Askers() []string {
 
 // Told counts the teammates who have been handed all that the person has sent here.
 func (t *Thread) Told() int {
-	n := 0
-	for _, q := range t.Questions {
-		if q.Told >= t.spoken() {
-			n++
-		}
-	}
-	return n
+	return len(where(t.Questions, func(q Question) bool { return q.Told >= t.spoken() }))
 }
 
 // DeliveryOf returns how far the message at that place in t has got. A teammate
@@ -205,12 +198,9 @@ func (t *Thread) response(q Question) Response {
 		}
 	}
 	answers, auto := t.answers(), t.Team.Automatic
-	said := 0
-	for _, m := range t.Messages {
-		if m.By == PersonSide && !m.AsksBack && m.Status != Deferred && t.inWords(m) != "" {
-			said++
-		}
-	}
+	said := len(where(t.Messages, func(m Message) bool {
+		return m.By == PersonSide && !m.AsksBack && m.Status != Deferred && t.inWords(m) != ""
+	}))
 	held := 0
 	switch {
 	case r.Deferred && t.spoken() > 0:
@@ -250,8 +240,7 @@ func (s *Store) NearbyTeam(ref Ref) (Ref, error) {
 	if ref.ID != TeamSession(ref.Project).ID {
 		return ref, nil
 	}
-	_, noRepository := os.Stat(filepath.Join(ref.Project, ".git"))
-	if session, err := s.Read(ref); noRepository == nil || err != nil || session.Exists() {
+	if session, err := s.Read(ref); exists(filepath.Join(ref.Project, ".git")) || err != nil || session.Exists() {
 		return ref, nil //nolint:nilerr // Whoever uses the session reports a file that cannot be read.
 	}
 	within := func(dir, outer string) bool { return strings.HasPrefix(dir, strings.TrimSuffix(outer, "/")+"/") }

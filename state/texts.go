@@ -136,10 +136,8 @@ func revisionName(session string, t *Thread, rev int) string {
 func (x *tx) keepRevision(old *Thread) {
 	asked := old.clone()
 	asked.Messages, asked.AnsweredBody, asked.Questions = nil, nil, nil
-	_ = jsonfile.Encode(asked, func(data []byte) error { // What a file held always encodes.
-		x.keepFile(revisionName(x.ID, old, old.Rev), string(data), false)
-		return nil
-	})
+	data, _ := jsonfile.Encode(asked) // What a file held always encodes.
+	x.keepFile(revisionName(x.ID, old, old.Rev), string(data), false)
 	for _, name := range asked.writtenSources() {
 		if content, _ := asked.written(name); strings.TrimSpace(content) != "" {
 			x.keepSnapshot(content, false)

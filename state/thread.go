@@ -156,16 +156,14 @@ func (t *Thread) Answered() time.Time {
 // AskedAt returns when the thread came before the person: when it was posted, or when the agent
 // first spoke after their last answer.
 func (t *Thread) AskedAt() time.Time {
-	for i, m := range slices.Backward(t.Messages) {
-		if m.By != PersonSide {
-			continue
-		}
-		if i+1 < len(t.Messages) {
-			return t.Messages[i+1].At
-		}
+	switch n := t.spoken(); n {
+	case 0:
+		return t.Created
+	case len(t.Messages):
 		return t.Updated
+	default:
+		return t.Messages[n].At
 	}
-	return t.Created
 }
 
 // ask puts the thread in front of the person.

@@ -122,8 +122,8 @@ func (s *Store) NoteRemoved(list []Listing) {
 // projectsWithFiles returns the projects that have a file of their own in a directory of the home.
 func projectsWithFiles(dir string) []string {
 	var projects []string
-	for _, id := range names(dir, "", ".json") {
-		if project := projectNamedIn(filepath.Join(dir, id+".json")); project != "" && sessionID(project, "") == id {
+	for _, path := range jsonFiles(dir) {
+		if project := projectNamedIn(path); project != "" && sessionID(project, "") == fileID(path) {
 			projects = append(projects, project)
 		}
 	}

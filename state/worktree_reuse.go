@@ -140,8 +140,7 @@ func (s *Store) setAside(project string, record worktreeRecord) error {
 func (s *Store) unusedSuffix(project string) string {
 	for n := 1; ; n++ {
 		suffix := fmt.Sprint("~", n)
-		_, err := os.Lstat(project + suffix)
-		if err != nil && s.readWorktree(projectFile(project+suffix)).Repository == "" {
+		if !exists(project+suffix) && s.readWorktree(projectFile(project+suffix)).Repository == "" {
 			return suffix
 		}
 	}

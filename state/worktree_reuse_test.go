@@ -123,7 +123,7 @@ func TestWhatAnOlderProgramStoredForANewcomerStaysItsOwn(t *testing.T) {
 	a.ageRecord(true)
 	a.initRepository(a.wt.ref.Project, time.Now().Add(-time.Minute))
 	own := &decisionFile{Format: presentFormat, Project: a.wt.ref.Project, Decisions: []Decision{{ID: "D1", Question: whichStore, Answer: "SQLite"}}}
-	a.must(a.store.writeDecisions(a.wt.ref.Project, own))
+	a.must(save(a.store.decisionsPath(a.wt.ref.Project), own))
 	a.wantDecisions("D1 Kafka")
 	tenant := a.wt.named("")
 	tenant.wantDecisions("D1 SQLite")

@@ -161,7 +161,7 @@ func (a *app) checkFiles(c *checkup, restore bool) {
 
 func (a *app) checkLocks(c *checkup) {
 	for _, stuck := range a.store.Locks.Stuck() {
-		c.fault("locks", "Changes cannot be saved: "+stuck.Cause()+".", stuck.Fix()+".")
+		c.fault("locks", "Changes cannot be saved: "+stuck.Cause+".", stuck.Fix+".")
 	}
 }
 

@@ -26,7 +26,7 @@ func (a *app) wake(ref state.Ref) (string, error) {
 		}
 		pending := a.store.Pending(agent)
 		due := slices.DeleteFunc(slices.Concat(pending.Unconfirmed, pending.Fresh), func(n state.Notice) bool { return n.Session != ref.ID })
-		owed := slices.DeleteFunc(pending.Owed, func(m state.Mention) bool { return m.Session != ref.ID })
+		owed := slices.DeleteFunc(pending.Owed, func(m state.Item) bool { return m.Session != ref.ID })
 		// What is for whoever calls next needs only one of them.
 		if typed != "" && len(owed) == 0 {
 			continue

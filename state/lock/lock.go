@@ -26,36 +26,23 @@ const (
 
 // Error is a lock that its holder has kept for too long.
 type Error struct {
-	path   string
-	holder liveness.Process
+	// Cause names the holder, as far as the system tells, and Fix says what frees the lock.
+	Cause, Fix string
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("That was not saved: %s. To go on, %s.", e.Cause(), e.Fix())
+	return fmt.Sprintf("That was not saved: %s. To go on, %s.", e.Cause, e.Fix)
 }
 
-// Cause names the holder, as far as the system tells.
-func (e *Error) Cause() string {
-	switch h := e.holder; {
+func heldBy(h liveness.Process, path string) *Error {
+	name := fmt.Sprintf("process %d (%s)", h.PID, h.Program)
+	switch {
 	case h.PID == 0:
-		return "another process is holding " + e.path
+		return &Error{"another process is holding " + path, "find that process with `lsof` on the file, and resume or end it"}
 	case h.Stopped:
-		return fmt.Sprintf("process %d (%s) is stopped, and holds %s", h.PID, h.Program, e.path)
-	default:
-		return fmt.Sprintf("process %d (%s) is holding %s", h.PID, h.Program, e.path)
+		return &Error{name + " is stopped, and holds " + path, fmt.Sprintf("resume it with `fg` or `kill -CONT %d`, or end it", h.PID)}
 	}
-}
-
-// Fix says what frees the lock.
-func (e *Error) Fix() string {
-	switch h := e.holder; {
-	case h.PID == 0:
-		return "find that process with `lsof` on the file, and resume or end it"
-	case h.Stopped:
-		return fmt.Sprintf("resume it with `fg` or `kill -CONT %d`, or end it", h.PID)
-	default:
-		return "let it finish, or end it"
-	}
+	return &Error{name + " is holding " + path, "let it finish, or end it"}
 }
 
 // queue is where a process's goroutines wait for one lock, so that only one of them holds a thread.
@@ -163,7 +150,7 @@ func (q *queue) await(path string, taker chan<- struct{}) error {
 		}
 		if still := time.Since(*q.moved.Load()); still > stoppedHolderLimit {
 			if holder := liveness.Holder(path); holder.Stopped || still > holderLimit {
-				return &Error{path, holder}
+				return heldBy(holder, path)
 			}
 		}
 	}

@@ -2,8 +2,8 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"hash/maphash"
-	"maps"
 	"os"
 	"sync"
 )
@@ -11,8 +11,7 @@ import (
 // Cache saves parsing a file that has not changed. It judges by a hash of the
 // bytes and never by stat: renames reuse inodes, and mtimes collide.
 type Cache[T any] struct {
-	mu      sync.Mutex
-	entries map[string]cached[T]
+	entries sync.Map // path → cached[T]
 }
 
 type cached[T any] struct {
@@ -28,24 +27,22 @@ func (c *Cache[T]) Read(path string, parse func(data []byte) (T, error)) (T, err
 	var entry cached[T]
 	err := withFile(path, func(data []byte) {
 		sum := maphash.Bytes(cacheSeed, data)
-		c.mu.Lock()
-		old, ok := c.entries[path]
-		c.mu.Unlock()
-		if ok && old.sum == sum {
-			entry = old
-			return
+		if entry = c.entry(path); entry.sum != sum {
+			entry.sum = sum
+			entry.value, entry.err = parse(data)
+			c.entries.Store(path, entry)
 		}
-		entry.sum = sum
-		entry.value, entry.err = parse(data)
-		c.put(path, entry)
 	})
 	if err != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.entries, path)
-		return entry.value, err
+		c.entries.Delete(path)
 	}
-	return entry.value, entry.err
+	return entry.value, cmp.Or(err, entry.err)
+}
+
+func (c *Cache[T]) entry(path string) cached[T] {
+	stored, _ := c.entries.Load(path)
+	entry, _ := stored.(cached[T])
+	return entry
 }
 
 // withFile lends use the bytes of the file at path.
@@ -70,29 +67,20 @@ func withFile(path string, use func(data []byte)) error {
 
 // Known returns what data parsed to, if that is what path held when it was last read.
 func (c *Cache[T]) Known(path string, data []byte) (T, bool) {
-	c.mu.Lock()
-	entry, ok := c.entries[path]
-	c.mu.Unlock()
-	return entry.value, ok && entry.err == nil && entry.sum == maphash.Bytes(cacheSeed, data)
+	entry := c.entry(path)
+	return entry.value, entry.sum != 0 && entry.err == nil && entry.sum == maphash.Bytes(cacheSeed, data)
 }
 
 // Wrote notes that value is what data, just written to path, parses to.
 func (c *Cache[T]) Wrote(path string, data []byte, value T) {
-	c.put(path, cached[T]{sum: maphash.Bytes(cacheSeed, data), value: value})
+	c.entries.Store(path, cached[T]{sum: maphash.Bytes(cacheSeed, data), value: value})
 }
 
 // Drop forgets the paths that are picked.
 func (c *Cache[T]) Drop(picks func(path string) bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	maps.DeleteFunc(c.entries, func(path string, _ cached[T]) bool { return picks(path) })
-}
-
-func (c *Cache[T]) put(path string, entry cached[T]) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.entries == nil {
-		c.entries = map[string]cached[T]{}
+	for path := range c.entries.Range {
+		if picks(path.(string)) {
+			c.entries.Delete(path)
+		}
 	}
-	c.entries[path] = entry
 }

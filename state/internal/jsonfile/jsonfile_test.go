@@ -30,12 +30,12 @@ func kind(present int, migrations map[int]Migration) Kind {
 // rewritten reads a file and writes it again.
 func rewritten(k Kind, file string) (string, error) {
 	v := new(tree)
-	err := k.Decode([]byte(file), v, &v.Format)
+	err := k.Decode([]byte(file), v)
 	if err != nil {
 		return "", err
 	}
-	err = Encode(v, func(data []byte) error { file = strings.TrimSpace(string(data)); return nil })
-	return file, err
+	data, err := Encode(v)
+	return strings.TrimSpace(string(data)), err
 }
 
 func TestAFileIsWrittenWholeInThePresentFormat(t *testing.T) {

@@ -6,14 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 )
 
 // Kind is one kind of file, whose formats are numbered from 1.
 //
-// The Go type of a file has a member "format", and each of its structs embeds [Unknown].
+// The Go type of a file has a field Format, and each of its structs embeds [Unknown].
 type Kind struct {
 	// Present is the format that is written, and the highest that is read.
 	Present int
@@ -46,8 +48,10 @@ type newer string
 func (n newer) Error() string      { return string(n) }
 func (newer) Is(target error) bool { return target == ErrNewer }
 
-// Decode parses a whole file into a struct, whose member "format" is at format and ends as the present one.
-func (k Kind) Decode(data []byte, into any, format *int) error {
+// Decode parses a whole file into a struct, whose Format ends as the present one.
+func (k Kind) Decode(data []byte, into any) error {
+	file := reflect.ValueOf(into).Elem()
+	format := file.FieldByName("Format").Addr().Interface().(*int)
 	end, err := Parse(data, into)
 	switch {
 	case *format > k.Present:
@@ -56,13 +60,13 @@ func (k Kind) Decode(data []byte, into any, format *int) error {
 		return errors.New("it is cut short")
 	case end > 0 && len(bytes.TrimSpace(data[end:])) > 0:
 		return errors.New("there is text after its end")
-	case *format >= 1 && k.Migrates(*format):
+	case *format >= 1 && k.migrates(*format):
 		// A member may have had another type then, so err does not count yet.
-		if data, err = k.Migrate(data, *format); err != nil {
+		if data, err = k.migrate(data, *format); err != nil {
 			return err
 		}
-		reflect.ValueOf(into).Elem().SetZero()
-		return k.Decode(data, into, format)
+		file.SetZero()
+		return k.Decode(data, into)
 	case err != nil:
 		return err
 	case *format < 1:
@@ -72,18 +76,13 @@ func (k Kind) Decode(data []byte, into any, format *int) error {
 	return k.Check(into)
 }
 
-// Migrates reports whether a file of that format has to be rewritten to be read.
-func (k Kind) Migrates(format int) bool {
-	for from := range k.Migrations {
-		if from >= format {
-			return true
-		}
-	}
-	return false
+// migrates reports whether a file of that format has to be rewritten to be read.
+func (k Kind) migrates(format int) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(k.Migrations)), func(from int) bool { return from >= format })
 }
 
-// Migrate returns a file of that format in the present one.
-func (k Kind) Migrate(data []byte, format int) ([]byte, error) {
+// migrate returns a file of that format in the present one.
+func (k Kind) migrate(data []byte, format int) ([]byte, error) {
 	var file map[string]any
 	d := json.NewDecoder(bytes.NewReader(data))
 	d.UseNumber()
@@ -126,28 +125,19 @@ func WithBuffer(n int, use func(*bytes.Buffer) error) error {
 	return use(buf)
 }
 
-// Encode lends use the compact JSON of v, a pointer, with its unknown members.
-func Encode(v any, use func(data []byte) error) error {
+// Encode returns the JSON of v, a pointer, on one line and with its unknown members.
+func Encode(v any) ([]byte, error) {
 	whole, err := Whole(v)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return WithBuffer(0, func(buf *bytes.Buffer) error {
-		if err := encodeInto(buf, whole); err != nil {
-			return err
-		}
-		return use(buf.Bytes())
-	})
-}
-
-func encodeInto(buf *bytes.Buffer, v any) error {
-	e := json.NewEncoder(buf)
-	e.SetEscapeHTML(false)
-	return e.Encode(v)
+	return marshal(whole)
 }
 
 func marshal(v any) (json.RawMessage, error) {
 	var buf bytes.Buffer
-	err := encodeInto(&buf, v)
-	return bytes.TrimSpace(buf.Bytes()), err
+	e := json.NewEncoder(&buf)
+	e.SetEscapeHTML(false)
+	err := e.Encode(v)
+	return buf.Bytes(), err
 }

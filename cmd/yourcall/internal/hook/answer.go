@@ -107,7 +107,7 @@ func (e Event) due(pending state.Pending, before state.Hooks) []state.Notice {
 	case occasion == onPrompt:
 		// A wait that outlasted its turn took its answer to nobody. Then the answer is neither confirmed nor acted on.
 		forgotten := slices.DeleteFunc(slices.Clone(pending.Unconfirmed), func(n state.Notice) bool {
-			done := n.Thread != "" && !slices.Contains(pending.Owed, state.Mention{Session: n.Session, Thread: n.Thread})
+			done := n.Thread != "" && !slices.Contains(pending.Owed, state.Item{Session: n.Session, Thread: n.Thread})
 			return done || !n.Sent || !before.Untold(onReminder, []state.Notice{n})
 		})
 		return append(forgotten, pending.Fresh...)

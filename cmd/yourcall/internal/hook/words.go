@@ -36,12 +36,12 @@ func owedLines(agent state.Presence, p state.Pending) []string {
 
 // subjects names what feedback is about: "T1, T4, a note".
 func subjects(agent state.Presence, notices []state.Notice) string {
-	var threads []state.Mention
+	var threads []state.Item
 	var others []string
 	for _, n := range notices {
 		switch {
 		case n.Thread != "":
-			threads = append(threads, state.Mention{Session: n.Session, Thread: n.Thread})
+			threads = append(threads, state.Item{Session: n.Session, Thread: n.Thread})
 		case n.Verb == state.VerbNothing:
 			others = append(others, "nothing to add")
 		default:
@@ -52,10 +52,10 @@ func subjects(agent state.Presence, notices []state.Notice) string {
 	return strings.Trim(threadNames(agent, threads)+", "+strings.Join(slices.Compact(others), ", "), ", ")
 }
 
-func threadNames(agent state.Presence, threads []state.Mention) string {
+func threadNames(agent state.Presence, threads []state.Item) string {
 	const most = 30
 	var names []string
-	seen := map[state.Mention]bool{}
+	seen := map[state.Item]bool{}
 	for _, m := range threads {
 		if !seen[m] {
 			seen[m] = true
@@ -77,7 +77,7 @@ func qualified(agent state.Presence, session, id string) string {
 }
 
 // WakeLine names what is due, or else what is owed, and the tool that returns it. With neither it is "".
-func WakeLine(agent state.Presence, due []state.Notice, owed []state.Mention) string {
+func WakeLine(agent state.Presence, due []state.Notice, owed []state.Item) string {
 	switch advice := mcp.AdviceFor(agent.Tools); {
 	case len(due) > 0:
 		return summary(agent, due) + "Call " + strings.Fields(advice.Fetch)[0] + ". "
