@@ -5,6 +5,8 @@ import (
 	"sort"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // pair is an index into each of two texts.
@@ -38,19 +40,15 @@ func sharedLines(before, after []string) []pair {
 func searchShared(before, after []string) []pair {
 	// Each distinct line gets a number, which is cheaper to compare. They are runes because package lcs takes those.
 	numbers := make(map[string]rune, len(before))
-	numbered := func(lines []string) []rune {
-		ids := make([]rune, len(lines))
-		for i, line := range lines {
-			id, known := numbers[line]
-			if !known {
-				id = rune(len(numbers))
-				numbers[line] = id
-			}
-			ids[i] = id
+	numberOf := func(line string) rune {
+		id, known := numbers[line]
+		if !known {
+			id = rune(len(numbers))
+			numbers[line] = id
 		}
-		return ids
+		return id
 	}
-	oldIDs, newIDs := numbered(before), numbered(after)
+	oldIDs, newIDs := lists.Map(before, numberOf), lists.Map(after, numberOf)
 
 	// A line that only one text has cannot stay, and would only use up the search's depth.
 	a := aligner{budget: alignBudget}
@@ -113,10 +111,7 @@ func (a *aligner) align(from, to pair) {
 	if !exact {
 		places := uniqueLines(before, after)
 		if anchors := InOrder(places); len(anchors) > len(found)/2 {
-			found = found[:0]
-			for _, i := range anchors {
-				found = append(found, pair{i, places[i]})
-			}
+			found = lists.Map(anchors, func(i int) pair { return pair{i, places[i]} })
 		}
 	}
 	if len(found) == 0 {

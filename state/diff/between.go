@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Between returns what changed from the result of one patch to that of a later one, or nil if nothing did. Its old
@@ -19,7 +21,7 @@ func Between(earlier, later *File) *File {
 	}
 	before, after := earlier.result(base), later.result(base)
 	f := Named(earlier.NewPath, later.NewPath)
-	f.compare(spelt(before), spelt(after))
+	f.compare(lists.Map(before, spelt), lists.Map(after, spelt))
 	for _, h := range f.hunks {
 		for i := range h.Lines {
 			l := &h.Lines[i]
@@ -101,10 +103,4 @@ func (f *File) result(base map[int]Line) []Line {
 	return lines
 }
 
-func spelt(lines []Line) []string {
-	texts := make([]string, len(lines))
-	for i, l := range lines {
-		texts[i] = l.Exact() + "\n"
-	}
-	return texts
-}
+func spelt(l Line) string { return l.Exact() + "\n" }

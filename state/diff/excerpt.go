@@ -13,42 +13,10 @@ func (f *File) Excerpt(context int, keep func(*Line) bool) string {
 	if f.Header == nil && f.Path() != "" {
 		short.Header = f.gitHeader()
 	}
-	for _, h := range f.Hunks() {
-		parts := []*Hunk{h}
-		if h.numbered() {
-			parts = h.split(h.exactly(context, keep))
-		}
-		for _, part := range parts {
-			short.hunks = append(short.hunks, &Hunk{Header: withoutFunction(part.Header), Lines: part.Lines})
-		}
+	for _, h := range f.narrow(margins{change: context}, keep) {
+		short.hunks = append(short.hunks, &Hunk{Header: withoutFunction(h.Header), Lines: h.Lines})
 	}
 	return (&Diff{Files: []*File{short}}).String()
-}
-
-// exactly is [Hunk.shown] that adds nothing to what is asked for.
-func (h *Hunk) exactly(context int, keep func(*Line) bool) []span {
-	wanted := make([]bool, len(h.Lines))
-	for i := range h.Lines {
-		switch l := &h.Lines[i]; l.Kind {
-		case Added, Removed:
-			for j := max(0, i-context); j <= min(len(wanted)-1, i+context); j++ {
-				wanted[j] = true
-			}
-		case NoNewline:
-			wanted[i] = i > 0 && wanted[i-1]
-		default:
-			wanted[i] = wanted[i] || keep != nil && keep(l)
-		}
-	}
-	var spans []span
-	for i, is := range wanted {
-		if last := len(spans) - 1; is && last >= 0 && spans[last].to == i {
-			spans[last].to++
-		} else if is {
-			spans = append(spans, span{i, i + 1})
-		}
-	}
-	return spans
 }
 
 func withoutFunction(header *Line) *Line {

@@ -41,8 +41,8 @@ type File struct {
 	// OldID and NewID are git's names for the contents, or the start of those, if they are known.
 	OldID, NewID string
 	// OldSize and NewSize are set for a file whose bytes are known and are not shown.
-	OldSize, NewSize  int64
-	Binary, Submodule bool
+	OldSize, NewSize int64
+	Binary           bool
 	// TooLarge is set for a text whose lines were not kept, and NotUTF8 for one with bytes that are spelt as \xE9.
 	TooLarge, NotUTF8 bool
 	// Endings says how the ends of its lines have changed, such as "CRLF → LF".

@@ -67,7 +67,7 @@ func TestWhatGitPrints(t *testing.T) {
 		{OldPath: "old name", NewPath: "new\t\"é\"", Status: Renamed},
 		{NewPath: "pic and\n.png", Status: Created, NewMode: plain, Binary: true},
 		{OldPath: "run me", NewPath: "run me", OldMode: plain, NewMode: "100755"},
-		{NewPath: "sub", Status: Created, NewMode: submoduleMode, Submodule: true, Added: 1},
+		{NewPath: "sub", Status: Created, NewMode: submoduleMode, Added: 1},
 	}
 	wantTitles := []string{
 		"a b/x b/y.sql: ", "source → copy: copied", "empty b/é: new", "gone: deleted", `old name → "new\t\"é\"": renamed`,

@@ -16,10 +16,17 @@ const smallGap = 2
 // The hunks share the file's lines. A header that had to be made has the
 // Position 0. A hunk without line numbers stays whole.
 func (f *File) Narrow(context int, keep func(*Line) bool) []*Hunk {
+	return f.narrow(margins{change: context, kept: context, gap: smallGap}, keep)
+}
+
+// margins are the lines to show around a change and around a kept line, and the longest gap that is filled.
+type margins struct{ change, kept, gap int }
+
+func (f *File) narrow(m margins, keep func(*Line) bool) []*Hunk {
 	var hunks []*Hunk
 	for _, h := range f.Hunks() {
 		if h.numbered() {
-			hunks = append(hunks, h.split(h.shown(context, keep))...)
+			hunks = append(hunks, h.split(h.shown(m, keep))...)
 		} else {
 			hunks = append(hunks, h)
 		}
@@ -36,8 +43,7 @@ func (h *Hunk) numbered() bool {
 type span struct{ from, to int }
 
 // shown returns the runs of lines that stay, in order.
-func (h *Hunk) shown(context int, keep func(*Line) bool) []span {
-	context = min(max(context, 0), len(h.Lines))
+func (h *Hunk) shown(m margins, keep func(*Line) bool) []span {
 	// A last line and its no-newline mark show together, and count as one.
 	end := len(h.Lines)
 	if h.Lines[end-1].Kind == NoNewline {
@@ -45,22 +51,26 @@ func (h *Hunk) shown(context int, keep func(*Line) bool) []span {
 	}
 	var spans []span
 	for i := range end {
-		l := &h.Lines[i]
-		if l.Kind == Context && (keep == nil || !keep(l)) {
-			continue
+		context := m.change
+		if l := &h.Lines[i]; l.Kind == Context {
+			if keep == nil || !keep(l) {
+				continue
+			}
+			context = m.kept
 		}
+		context = min(max(context, 0), len(h.Lines))
 		s := span{i - context, i + 1 + context}
-		if s.from <= smallGap {
+		if s.from <= m.gap {
 			s.from = 0
 		}
-		if end-s.to <= smallGap {
+		if end-s.to <= m.gap {
 			s.to = len(h.Lines)
 		}
-		if last := len(spans) - 1; last >= 0 && s.from-spans[last].to <= smallGap {
-			spans[last].to = s.to
-		} else {
-			spans = append(spans, s)
+		for last := len(spans) - 1; last >= 0 && s.from-spans[last].to <= m.gap; last-- {
+			s = span{min(s.from, spans[last].from), max(s.to, spans[last].to)}
+			spans = spans[:last]
 		}
+		spans = append(spans, s)
 	}
 	return spans
 }

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"strings"
 )
 
@@ -55,7 +54,6 @@ func (p *parser) readHeader() {
 	case Deleted:
 		f.NewPath = ""
 	}
-	f.Submodule = cmp.Or(f.NewMode, f.OldMode) == submoduleMode
 	f.Header = p.take(end, FileHeader)
 }
 

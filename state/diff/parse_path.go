@@ -54,21 +54,16 @@ func withoutPrefixes(oldName, newName string) (oldPath, newPath string) {
 	hasPrefix := func(name string) bool {
 		return len(name) > 2 && name[1] == '/' && strings.Contains("abciow12", name[:1])
 	}
-	oldPath, newPath = oldName, newName
-	bothSides := hasPrefix(oldName) && hasPrefix(newName) && oldName[0] != newName[0]
-	if bothSides || hasPrefix(oldName) && newName == nothing {
-		oldPath = oldName[2:]
+	path := func(name, other string) string {
+		switch {
+		case name == nothing:
+			return ""
+		case hasPrefix(name) && (other == nothing || hasPrefix(other) && name[0] != other[0]):
+			return name[2:]
+		}
+		return name
 	}
-	if bothSides || hasPrefix(newName) && oldName == nothing {
-		newPath = newName[2:]
-	}
-	if oldName == nothing {
-		oldPath = ""
-	}
-	if newName == nothing {
-		newPath = ""
-	}
-	return oldPath, newPath
+	return path(oldName, newName), path(newName, oldName)
 }
 
 // unquote undoes git's C quoting. strconv.Unquote would replace the bytes of a name that is not UTF-8.

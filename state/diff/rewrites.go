@@ -1,6 +1,10 @@
 package diff
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
+)
 
 // maxComparisons bounds the work on one block of changes, in which each removed line meets each added one.
 const maxComparisons = 2500
@@ -22,7 +26,7 @@ func (h *Hunk) rewrites(removed, added []int) []rewrite {
 	if comparisons == 0 || comparisons > maxComparisons && len(removed) != len(added) {
 		return nil
 	}
-	before, after := h.worded(removed), h.worded(added)
+	before, after := lists.Map(removed, h.worded), lists.Map(added, h.worded)
 	if comparisons <= maxComparisons {
 		return bestPairs(before, after)
 	}
@@ -35,15 +39,11 @@ func (h *Hunk) rewrites(removed, added []int) []rewrite {
 	return pairs
 }
 
-func (h *Hunk) worded(indexes []int) []wordedLine {
-	lines := make([]wordedLine, len(indexes))
-	for i, index := range indexes {
-		words := splitWords(h.Lines[index].Text)
-		sorted := slices.Clone(words)
-		slices.Sort(sorted)
-		lines[i] = wordedLine{index: index, words: words, sorted: sorted, weight: weight(words)}
-	}
-	return lines
+func (h *Hunk) worded(index int) wordedLine {
+	words := splitWords(h.Lines[index].Text)
+	sorted := slices.Clone(words)
+	slices.Sort(sorted)
+	return wordedLine{index: index, words: words, sorted: sorted, weight: weight(words)}
 }
 
 // bestPairs returns the pairs that are most alike in sum, among those that keep both sides in order.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+	"github.com/clipperhouse/uax29/v2/graphemes"
 )
 
 // Range is the bytes of a line's Text from Start up to End.
@@ -91,17 +92,14 @@ func weight(words []string) int {
 func alike(common, before, after int) bool { return common > 0 && 3*common >= min(before, after) }
 
 // splitWords cuts s into runs of letters and digits, runs of white space, and single other characters.
+// An accent or a skin tone stays with the character that it is drawn on.
 func splitWords(s string) []string {
 	var words []string
 	start := 0
 	previous := utf8.RuneError
-	for i, r := range s {
-		if modifies(r) {
-			if r == zeroWidthJoiner {
-				previous = r
-			}
-			continue
-		}
+	for characters := graphemes.FromString(s); characters.Next(); {
+		i := characters.Start()
+		r, _ := utf8.DecodeRuneInString(s[i:])
 		if i > 0 && !sameWord(previous, r) {
 			words = append(words, s[start:i])
 			start = i
@@ -114,16 +112,8 @@ func splitWords(s string) []string {
 	return words
 }
 
-const zeroWidthJoiner = '\u200d'
-
-// modifies reports whether r is drawn as a part of the character before it, as an accent or a skin tone is.
-func modifies(r rune) bool {
-	return r > unicode.MaxASCII && (unicode.In(r, unicode.M, unicode.Cf) || '🏻' <= r && r <= '🏿')
-}
-
 func sameWord(a, b rune) bool {
-	return a == zeroWidthJoiner || inWord(a) && inWord(b) || unicode.IsSpace(a) && unicode.IsSpace(b) ||
-		unicode.Is(unicode.Regional_Indicator, a) && unicode.Is(unicode.Regional_Indicator, b)
+	return inWord(a) && inWord(b) || unicode.IsSpace(a) && unicode.IsSpace(b)
 }
 
 // inWord leaves out the scripts that put no space between words, where a run would be a whole sentence.

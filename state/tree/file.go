@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -41,7 +42,6 @@ func (f File) header() *diff.File {
 	d.OldID, d.NewID = f.Old.Hash, f.New.Hash
 	d.Added, d.Removed = f.Added, f.Removed
 	d.Generated, d.NotUTF8, d.Endings = f.Generated, f.NotUTF8, f.Endings
-	d.Submodule = cmp.Or(f.New.Mode, f.Old.Mode) == repo.Submodule
 	if !f.hasLines() {
 		d.Binary = f.Old.Binary || f.New.Binary
 		d.TooLarge = !d.Binary
@@ -87,19 +87,16 @@ func withRenames(byPath map[string]File, read reader) []File {
 	if len(gone) == 0 || len(made) == 0 {
 		return files
 	}
-	contents := func(indexes []int) []string {
-		list := make([]string, len(indexes))
-		for n, i := range indexes {
-			v := cmp.Or(files[i].New, files[i].Old)
-			list[n] = "\x00" + v.Hash // What has no lines is the same file only if it is equal.
-			if v.hasLines() && v.Mode != repo.Symlink {
-				list[n], _ = read(v)
-			}
+	content := func(i int) string {
+		v := cmp.Or(files[i].New, files[i].Old)
+		if !v.hasLines() || v.Mode == repo.Symlink {
+			return "\x00" + v.Hash // What has no lines is the same file only if it is equal.
 		}
-		return list
+		content, _ := read(v)
+		return content
 	}
 	renamed := map[string]bool{}
-	for to, from := range diff.Renames(contents(gone), contents(made)) {
+	for to, from := range diff.Renames(lists.Map(gone, content), lists.Map(made, content)) {
 		was := files[gone[from]]
 		files[made[to]].From, files[made[to]].Old = was.Path, was.Old
 		renamed[was.Path] = true
