@@ -39,7 +39,7 @@ func CommitDiff(project, commit string) (string, error) {
 func notShown(project, commit string, cause error) error {
 	if workspace := jjWorkspace(project); workspace != "" {
 		return refusal.New(refusal.ErrNotFound, "%s is a jj workspace, in which git cannot show the commit. Run `jj show %s` there.",
-			clipPath(workspace), shellWord(text.Clip(commit)))
+			clipPath(workspace), text.ShellWord(text.Clip(commit)))
 	}
 	if err := distrusted(project); err != nil {
 		return err

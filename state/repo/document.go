@@ -22,10 +22,12 @@ const MaxDocument = 2 << 20
 func ReadDocument(abs string) (string, error) {
 	name := clipPath(abs)
 	data, err := readStart(abs, MaxDocument+1)
-	if err != nil {
+	switch {
+	case errors.Is(err, refusal.ErrInvalid):
 		return "", err
-	}
-	if len(data) > MaxDocument {
+	case err != nil:
+		return "", unreadable(name, err)
+	case len(data) > MaxDocument:
 		return "", refusal.New(refusal.ErrTooLarge,
 			"%s is over %d MiB, the most that can be reviewed. Give a smaller file.", name, MaxDocument>>20)
 	}
@@ -51,24 +53,29 @@ func IsMarkdown(path string) bool {
 
 // readStart returns at most that many bytes of a regular file.
 func readStart(path string, limit int64) ([]byte, error) {
-	name := clipPath(path)
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Non-blocking: it may be a FIFO.
+	f, _, err := OpenRegular(os.OpenFile, path, 0)
 	if err != nil {
-		return nil, unreadable(name, err)
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, unreadable(name, err)
-	}
-	if err := requireRegular(name, info); err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(f, limit))
-	if err != nil {
-		return nil, unreadable(name, err)
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, limit))
+}
+
+// OpenRegular opens a file for reading, with [os.OpenFile] or that of an [os.Root], and further flags.
+// It refuses anything but a regular file as invalid, and never waits, as it would on a pipe.
+func OpenRegular(open func(string, int, fs.FileMode) (*os.File, error), path string, flags int) (f *os.File, size int64, err error) {
+	if f, err = open(path, os.O_RDONLY|syscall.O_NONBLOCK|flags, 0); err != nil {
+		return nil, 0, err
 	}
-	return data, nil
+	info, err := f.Stat()
+	if err == nil {
+		err = requireRegular(clipPath(path), info)
+	}
+	if err != nil {
+		f.Close()
+		return nil, 0, err
+	}
+	return f, info.Size(), nil
 }
 
 func requireRegular(name string, info fs.FileInfo) error {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
@@ -101,13 +100,11 @@ func openInside(project, path string) (*os.File, error) {
 		return nil, refusal.New(refusal.ErrNotFound, "The project %s is not there.", project)
 	}
 	defer root.Close()
-	f, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Non-blocking: it may be a FIFO.
-	if err != nil {
-		return nil, refusal.New(refusal.ErrNotFound, "%s is not in the project.", text.Clip(path))
-	}
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
-		f.Close()
+	f, _, err := OpenRegular(root.OpenFile, path, 0)
+	if errors.Is(err, refusal.ErrInvalid) {
 		return nil, refusal.New(refusal.ErrNotFound, "%s is not a file.", text.Clip(path))
+	} else if err != nil {
+		return nil, refusal.New(refusal.ErrNotFound, "%s is not in the project.", text.Clip(path))
 	}
 	return f, nil
 }

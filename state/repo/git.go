@@ -35,7 +35,7 @@ var gitEnvironment = []string{
 	"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "LANGUAGE=C",
 }
 
-// gitCommand is one run of git, which writes nothing in the repository.
+// gitCommand is one run of git. It writes nothing in a repository of the person's.
 type gitCommand struct {
 	dir string
 	// settings and environment are added to gitSettings and gitEnvironment.
@@ -95,7 +95,7 @@ func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 	stdout := &limitedBuffer{limit: c.maxBytes, onFull: stop}
 	stderr := &limitedBuffer{limit: maxComplaint}
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Env = slices.Concat(Environment(), gitEnvironment, c.environment)
+	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), steersGit), gitEnvironment, c.environment)
 	if c.input != "" {
 		cmd.Stdin = strings.NewReader(c.input)
 	}
@@ -142,9 +142,6 @@ func explained(root string, err error) error {
 	}
 	return err
 }
-
-// Environment returns this process's environment without what could steer git elsewhere.
-func Environment() []string { return slices.DeleteFunc(os.Environ(), steersGit) }
 
 // steersGit reports whether an entry of the environment could turn git to another
 // repository or program, as those do that a git hook inherits. The user's

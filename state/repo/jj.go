@@ -9,17 +9,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// reviewedTree returns the root of the git work tree whose changes are those of dir, or a refusal. It starts no git.
-func reviewedTree(dir string) (root string, err error) {
-	if workspace := jjWorkspace(dir); workspace != "" {
-		return "", unseenByGit(workspace)
-	}
-	if root = workTree(dir); root == "" {
-		return "", noRepository(dir)
-	}
-	return root, nil
-}
-
 // CheckCommitName refuses a name such as HEAD or @ from someone who works in a jj workspace,
 // since git would take it for a commit of the checkout around that. A hash means the same everywhere.
 func CheckCommitName(dir, name string) error {
@@ -32,11 +21,6 @@ func CheckCommitName(dir, name string) error {
 			"Give its hash, as `jj log -r @ --no-graph -T commit_id` prints it.", clipPath(workspace), text.Clip(name))
 	}
 	return nil
-}
-
-func unseenByGit(workspace string) error {
-	return refusal.New(refusal.ErrRefused,
-		"%s is a jj workspace, whose changes git cannot see. Run `jj diff --git | yourcall review -` there.", clipPath(workspace))
 }
 
 // jjWorkspace returns the root of the jj workspace that dir is in, or "". One that is also

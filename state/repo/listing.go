@@ -38,22 +38,20 @@ type Listing struct {
 
 	// Suspect are the recorded paths that may be otherwise on disk. Git was told to overlook some of them.
 	Suspect []string
-	// Sparse are those that need not be on disk.
-	Sparse map[string]bool
+	// Skipped are those that need not be on disk, if the checkout is Sparse.
+	Skipped map[string]bool
+	Sparse  bool
 	// Untracked are the files that git does not ignore. A repository among them ends in a slash.
 	Untracked []string
 	// Unreadable are the directories that git could not look into.
 	Unreadable []string
 	// IgnoresModes and IgnoresLinks are set where git does not trust the disk about those.
 	IgnoresModes, IgnoresLinks bool
-
-	skipped []string
-	sparse  bool
 }
 
 // List runs its commands side by side, since each mostly waits.
 func (r *Reader) List() (*Listing, error) {
-	l := &Listing{Recorded: map[string]Entry{}, Conflicts: map[string]bool{}, Sparse: map[string]bool{}}
+	l := &Listing{Recorded: map[string]Entry{}, Conflicts: map[string]bool{}, Skipped: map[string]bool{}}
 	var dirty string
 	steps := []func() error{
 		func() error { return r.listIndex(l) },
@@ -88,9 +86,6 @@ func (r *Reader) List() (*Listing, error) {
 		l.Staged = l.SinceStart
 	}
 	l.Suspect = append(l.Suspect, splitNames(dirty)...)
-	for _, path := range l.skipped {
-		l.Sparse[path] = l.sparse
-	}
 	return l, explained(r.Root, cmp.Or(errs...))
 }
 
@@ -110,7 +105,7 @@ func (r *Reader) listIndex(l *Listing) error {
 			l.Suspect = append(l.Suspect, path)
 		}
 		if unicode.ToUpper(tag) == 'S' {
-			l.skipped = append(l.skipped, path)
+			l.Skipped[path] = true
 		}
 	}
 	return err
@@ -148,7 +143,7 @@ func (r *Reader) readSettings(l *Listing) {
 	}
 	l.IgnoresModes = set["core.filemode"] == "false"
 	l.IgnoresLinks = set["core.symlinks"] == "false"
-	l.sparse = set["core.sparsecheckout"] == "true"
+	l.Sparse = set["core.sparsecheckout"] == "true"
 }
 
 var rawOptions = []string{"--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,7 +117,7 @@ func (r *Reader) Convert(files map[string]Entry, keep bool) (map[string]string, 
 	}
 	add := []string{"update-index", "-z", "--add", "--info-only", "--stdin"}
 	if keep {
-		add = slices.DeleteFunc(add, func(option string) bool { return option == "--info-only" })
+		add = []string{"update-index", "-z", "--add", "--stdin"}
 		if err := r.divertObjects(); err != nil {
 			return nil, err
 		}
@@ -131,9 +130,8 @@ func (r *Reader) Convert(files map[string]Entry, keep bool) (map[string]string, 
 		c := r.query(args...)
 		c.input = input
 		c.environment = append(slices.Clip(c.environment), "GIT_INDEX_FILE="+index)
-		// This index must not put a shared one in the repository, start a hook, or drop a name such as git~1.
-		c.settings = append(slices.Clip(c.settings), "core.splitIndex=false", "core.hooksPath="+os.DevNull,
-			"core.ignoreStat=false", "core.sparseCheckout=false", "core.protectNTFS=false")
+		// This index must not put a shared one in the repository, or drop a name such as git~1.
+		c.settings = append(slices.Clip(c.settings), "core.splitIndex=false", "core.ignoreStat=false", "core.sparseCheckout=false", "core.protectNTFS=false")
 		out, err := c.run()
 		return out, explained(r.Root, err)
 	}

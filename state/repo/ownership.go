@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // distrusted returns a refusal if git will not use a repository because of its owner, and otherwise nil.
@@ -17,14 +18,5 @@ func distrusted(root string) error {
 		return nil
 	}
 	return refusal.New(refusal.ErrRefused, "Git refuses the repository %s for its dubious ownership: it belongs to another account. "+
-		"If you trust it, run `git config --global --add safe.directory %s`.", clipPath(root), shellWord(root))
-}
-
-// shellWord quotes a path only if a shell needs that.
-func shellWord(path string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
-	if strings.Trim(path, safe) == "" {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+		"If you trust it, run `git config --global --add safe.directory %s`.", clipPath(root), text.ShellWord(root))
 }

@@ -15,7 +15,6 @@ type Reader struct {
 	// dir is made on first use.
 	dir                   string
 	settings, environment []string
-	divertsObjects        bool
 }
 
 // Open returns a reader, which must be closed.
@@ -39,9 +38,6 @@ func Open(s Scope) (*Reader, error) {
 func (r *Reader) Close() { os.RemoveAll(r.dir) }
 
 func noScratch(err error) error {
-	if err == nil {
-		return nil
-	}
 	return refusal.New(refusal.ErrRefused,
 		"The diff needs a temporary directory (%v). Set TMPDIR to one that can be written.", err)
 }
@@ -78,14 +74,13 @@ func (r *Reader) divertLFS() error {
 
 func (r *Reader) divertObjects() error {
 	objects, err := r.scratch("objects")
-	if err != nil || r.divertsObjects {
+	if err != nil || exists(objects) {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Join(objects, "info"), 0o700); err != nil {
+	info, existing := filepath.Join(objects, "info"), filepath.Join(CommonDir(r.Root), "objects")
+	if err := cmp.Or(os.MkdirAll(info, 0o700), os.WriteFile(filepath.Join(info, "alternates"), []byte(existing+"\n"), 0o600)); err != nil {
 		return noScratch(err)
 	}
-	r.divertsObjects = true
 	r.environment = append(r.environment, "GIT_OBJECT_DIRECTORY="+objects)
-	existing := filepath.Join(CommonDir(r.Root), "objects")
-	return noScratch(os.WriteFile(filepath.Join(objects, "info", "alternates"), []byte(existing+"\n"), 0o600))
+	return nil
 }

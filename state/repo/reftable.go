@@ -3,7 +3,6 @@ package repo
 import (
 	"encoding/binary"
 	"encoding/hex"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +29,8 @@ func newestHead(dir string) (string, error) {
 		return "", err
 	}
 	for _, name := range slices.Backward(strings.Fields(string(list))) {
-		start, err := tableStart(filepath.Join(dir, filepath.Base(name)))
+		const enough = 4 << 10 // Refs are sorted, so only a few such as AUTO_MERGE come before HEAD.
+		start, err := readStart(filepath.Join(dir, filepath.Base(name)), enough)
 		if err != nil {
 			return "", err
 		}
@@ -39,17 +39,6 @@ func newestHead(dir string) (string, error) {
 		}
 	}
 	return "", nil
-}
-
-// tableStart reads enough to reach HEAD. Refs are sorted, so only a few such as AUTO_MERGE come before it.
-func tableStart(path string) ([]byte, error) {
-	const enough = 4 << 10
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, enough))
 }
 
 // The kinds of value that a ref's record has.

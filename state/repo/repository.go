@@ -24,7 +24,7 @@ func Repository(project string) string {
 		return ""
 	}
 	parent := filepath.Dir(common)
-	if sameFile(gitDir(parent), common) { // It is the parent's .git, or a .bare that the parent's .git names.
+	if SameFile(gitDir(parent), common) { // It is the parent's .git, or a .bare that the parent's .git names.
 		return parent
 	}
 	main := configuredWorkTree(common)

@@ -106,7 +106,8 @@ func noRepository(dirs ...string) error {
 	name := "The project"
 	for _, dir := range dirs {
 		if workspace := jjWorkspace(dir); workspace != "" {
-			return unseenByGit(workspace)
+			return refusal.New(refusal.ErrRefused,
+				"%s is a jj workspace, whose changes git cannot see. Run `jj diff --git | yourcall review -` there.", clipPath(workspace))
 		}
 		name = cmp.Or(clipPath(dir), name)
 	}

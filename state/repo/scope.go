@@ -68,12 +68,11 @@ type Scope struct {
 //   - a commit, against its first parent
 //   - A..B, or A...B for B against the commit at which it left A
 func Resolve(dir, spec string) (Scope, error) {
-	root, err := reviewedTree(dir)
-	if err != nil {
-		return Scope{}, err
-	}
-	s := Scope{Root: root, spec: spec}
+	s := Scope{Root: workTree(dir), spec: spec}
+	var err error
 	switch {
+	case s.Root == "" || jjWorkspace(dir) != "":
+		return Scope{}, noRepository(dir)
 	case spec == "":
 		return Scope{}, refusal.New(refusal.ErrInvalid, "No changes are named. Give %s.", Specs)
 	case spec == Uncommitted:

@@ -47,7 +47,7 @@ func WorkTrees(project string) []string {
 	var roots []string
 	// Git remembers a work tree that was deleted, and something else may be in its place by now.
 	addIfOwner := func(root, dir string) {
-		if real, err := RealPath(root); err == nil && sameFile(gitDir(real), dir) {
+		if real, err := RealPath(root); err == nil && SameFile(gitDir(real), dir) {
 			roots = append(roots, real)
 		}
 	}
@@ -60,12 +60,6 @@ func WorkTrees(project string) []string {
 		}
 	}
 	return roots
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // workTree returns the real root of the work tree that dir is in, or "" if it is in none.

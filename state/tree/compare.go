@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/diff"
@@ -26,11 +27,7 @@ func Compare(earlier, later *State) []*diff.File {
 			files[path] = File{Path: path, Old: now.Old, New: now.New}
 		}
 	}
-	for path, f := range files {
-		if f.Old == f.New {
-			delete(files, path)
-		}
-	}
+	maps.DeleteFunc(files, func(_ string, f File) bool { return f.Old == f.New })
 	var changes []*diff.File
 	for _, f := range withRenames(files, c.content) {
 		d := f.compared(c.content)

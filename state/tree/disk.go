@@ -4,12 +4,14 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/secret"
 )
@@ -66,7 +68,7 @@ func (p *place) readFile(path string, filtered bool) error {
 	info, err := p.lstat(path)
 	gone := errors.Is(err, fs.ErrNotExist)
 	switch recorded := p.Recorded[path]; {
-	case gone && p.Sparse[path], err == nil && info.IsDir() && recorded.Mode == repo.Submodule:
+	case gone && p.Sparse && p.Skipped[path], err == nil && info.IsDir() && recorded.Mode == repo.Submodule:
 		return nil
 	case gone, err == nil && info.IsDir():
 		p.disk[path] = repo.Entry{}
@@ -80,7 +82,7 @@ func (p *place) readFile(path string, filtered bool) error {
 		}
 		return err
 	}
-	f, err := openRegular(filepath.Join(p.Root, path))
+	f, _, err := repo.OpenRegular(os.OpenFile, filepath.Join(p.Root, path), syscall.O_NOFOLLOW)
 	if err != nil {
 		return err
 	}
@@ -116,18 +118,6 @@ func (p *place) readHuge(path, mode string, content io.Reader, size int64, filte
 	}
 	p.disk[path] = entry
 	return nil
-}
-
-// openRegular never waits, as it would on a pipe.
-func openRegular(path string) (*os.File, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOFOLLOW, 0)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, errors.Join(fs.ErrInvalid, f.Close())
-	}
-	return f, nil
 }
 
 func (p *place) found(path, mode, content string) {
@@ -174,19 +164,11 @@ func (p *place) leaveOutIgnoredModes() {
 	if !p.IgnoresModes {
 		return
 	}
-	var paths []string
-	check := func(path string) {
+	paths := lists.Where(slices.AppendSeq(slices.Clone(p.Untracked), maps.Keys(p.Recorded)), func(path string) bool {
 		mode := p.new(path).Mode
-		if info, err := p.lstat(path); err == nil && info.Mode().IsRegular() && mode != repo.Symlink && mode != "" && mode != modeOnDisk(info) {
-			paths = append(paths, path)
-		}
-	}
-	for path := range p.Recorded {
-		check(path)
-	}
-	for _, path := range p.Untracked {
-		check(path)
-	}
+		info, err := p.lstat(path)
+		return err == nil && info.Mode().IsRegular() && mode != repo.Symlink && mode != "" && mode != modeOnDisk(info)
+	})
 	// On a disk that has no modes, which is what the setting is for, every file differs.
 	if len(paths) > mostNamed {
 		p.leaveOut("./", "many files have another mode on disk, which git ignores here (core.fileMode)")

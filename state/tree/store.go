@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // listFormat is that of a stored state.
@@ -50,7 +51,7 @@ func Holds(name, content string) bool {
 // Load returns the state of that name, or nil if it is gone or damaged.
 func (s *Store) Load(name string) *State {
 	list, ok := s.Content(name + ListSuffix)
-	state := &State{store: s}
+	state := &State{store: s, unsaved: new(contents)}
 	if !ok || json.Unmarshal([]byte(list), state) != nil || state.Format != listFormat || !state.sound() {
 		return nil
 	}
@@ -59,9 +60,7 @@ func (s *Store) Load(name string) *State {
 
 // sound reports whether each hash can be a file's name. A list may have come with an import.
 func (s *State) sound() bool {
-	return !slices.ContainsFunc(slices.Concat(s.Files, s.Unchanged), func(f File) bool {
-		return f.Old.exists() && !isHash(f.Old.Hash) || f.New.exists() && !isHash(f.New.Hash)
-	})
+	return !slices.ContainsFunc(s.versions(), func(v Version) bool { return !isHash(v.Hash) })
 }
 
 func isHash(name string) bool { return len(name) >= 32 && strings.Trim(name, "0123456789abcdef") == "" }
@@ -88,25 +87,19 @@ func (s *Store) Content(name string) (string, bool) {
 
 // Contents names the files of the store that the state needs besides its own.
 func (s *State) Contents() []string {
-	var names []string
-	for _, f := range slices.Concat(s.Files, s.Unchanged) {
-		for _, v := range []Version{f.Old, f.New} {
-			if v.kept() {
-				names = append(names, v.Hash)
-			}
-		}
-	}
-	return names
+	return lists.Map(lists.Where(s.versions(), Version.kept), func(v Version) string { return v.Hash })
 }
 
 // Save stores a state that was taken. Once it returns, a power cut takes nothing of it.
 func (s *State) Save() error {
-	files := s.unsaved.all()
 	list := s.list()
-	files[listName(list)+ListSuffix] = list
+	files := map[string]string{listName(list) + ListSuffix: list}
+	for hash, content := range s.unsaved.Range {
+		files[hash.(string)] = content.(string)
+	}
 	err := s.store.Put(files)
 	if err == nil {
-		s.unsaved.byHash.Clear()
+		s.unsaved.Clear()
 	}
 	return err
 }
@@ -134,30 +127,11 @@ func (s *Store) markUsed(name string) bool {
 	return os.Chtimes(filepath.Join(s.Dir, name), now, now) == nil
 }
 
-// contents holds bytes by their hashes. It is safe for concurrent use, and a nil one holds none.
-type contents struct{ byHash sync.Map }
-
-func (c *contents) put(hash, content string) { c.byHash.Store(hash, content) }
+// contents holds bytes by their hashes.
+type contents struct{ sync.Map }
 
 func (c *contents) get(hash string) (string, bool) {
-	if c == nil {
-		return "", false
-	}
-	value, _ := c.byHash.Load(hash)
+	value, _ := c.Load(hash)
 	content, ok := value.(string)
 	return content, ok
-}
-
-func (c *contents) forget(hashes ...string) {
-	for _, hash := range hashes {
-		c.byHash.Delete(hash)
-	}
-}
-
-func (c *contents) all() map[string]string {
-	all := map[string]string{}
-	for hash, content := range c.byHash.Range {
-		all[hash.(string)] = content.(string)
-	}
-	return all
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -13,7 +14,7 @@ func (s *survey) describe(hash, content string) {
 	v := Version{Mode: repo.Ordinary, Hash: hash, Size: int64(len(content)), Binary: isBinary(content)}
 	s.described[hash] = v
 	if v.kept() {
-		s.contents.put(hash, content)
+		s.contents.Store(hash, content)
 		s.size += v.Size
 	}
 }
@@ -43,7 +44,6 @@ func (s *survey) read(v Version) (string, bool) { return s.contents.get(v.Hash) 
 // versions loads what the paths need beyond the versions that are stored, and returns them as files.
 func (s *survey) versions(stored map[string]Version) (map[string]File, error) {
 	maps.Copy(s.described, stored)
-	s.contents.forget(slices.Collect(maps.Keys(stored))...)
 	wanted := map[*place][]repo.Entry{}
 	for _, found := range s.paths {
 		wanted[found.in] = append(wanted[found.in], found.Old, found.New)
@@ -65,7 +65,11 @@ func (s *survey) versions(stored map[string]Version) (map[string]File, error) {
 			files[name] = File{Path: name}
 		}
 	}
-	s.contents.forget(slices.DeleteFunc(slices.Collect(maps.Keys(s.described)), func(hash string) bool { return used[hash] })...)
+	for hash := range s.described {
+		if !used[hash] || stored[hash].exists() {
+			s.contents.Delete(hash)
+		}
+	}
 	return files, nil
 }
 
@@ -104,18 +108,11 @@ func (p *place) load(entries []repo.Entry) error {
 
 // sizes also has git convert the files on disk whose contents, as it would store them, are among ids and nowhere yet.
 func (p *place) sizes(ids []string) (map[string]int64, error) {
-	var fromDisk, recorded []string
 	pathOf := map[string]string{}
 	for path := range p.converted {
 		pathOf[p.disk[path].ID] = path
 	}
-	for _, id := range ids {
-		if pathOf[id] != "" {
-			fromDisk = append(fromDisk, id)
-		} else {
-			recorded = append(recorded, id)
-		}
-	}
+	fromDisk := lists.Where(ids, func(id string) bool { return pathOf[id] != "" })
 	// A partial clone may refuse to say, as it does for any content that it lacks.
 	present, _ := p.Sizes(fromDisk)
 	lacking := map[string]repo.Entry{}
@@ -127,5 +124,5 @@ func (p *place) sizes(ids []string) (map[string]int64, error) {
 	if _, err := p.Convert(lacking, true); err != nil {
 		return nil, err
 	}
-	return p.Sizes(append(recorded, fromDisk...))
+	return p.Sizes(ids)
 }

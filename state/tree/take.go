@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -19,20 +20,18 @@ const maxContents = 1 << 30
 // Take reads the state of a scope's files, and writes nothing. Earlier, which may be nil, is the last state of
 // the same review. Its paths are read also if they no longer differ from the base, and so are those of also.
 func (s *Store) Take(scope repo.Scope, earlier *State, also ...string) (*State, error) {
+	earlier = cmp.Or(earlier, new(State))
 	known := map[string]File{}
-	if earlier != nil {
-		also = append(earlier.paths(), also...)
-		for _, f := range slices.Concat(earlier.Files, earlier.Unchanged) {
-			known[f.Path] = f
-		}
+	for _, f := range slices.Concat(earlier.Files, earlier.Unchanged) {
+		known[f.Path] = f
 	}
-	found := newSurvey(also)
+	found := newSurvey(append(earlier.paths(), also...))
 	defer found.close()
 	if err := found.look(scope, ""); err != nil {
 		return nil, err
 	}
 	state := &State{Format: listFormat, Files: []File{}, LeftOut: found.leftOut(), store: s, unsaved: found.contents}
-	files, err := found.versions(s.stillStored(known))
+	files, err := found.versions(s.stillStored(earlier))
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +69,12 @@ func bytesChanged(f *diff.File) int {
 	return size
 }
 
-// stillStored returns, by their hashes, those of the files' versions that need not be read again.
-func (s *Store) stillStored(files map[string]File) map[string]Version {
+// stillStored returns, by their hashes, those of a state's versions that need not be read again.
+func (s *Store) stillStored(state *State) map[string]Version {
 	versions := map[string]Version{}
-	for _, f := range files {
-		for _, v := range []Version{f.Old, f.New} {
-			if v.exists() && (!v.kept() || s.markUsed(v.Hash)) {
-				versions[v.Hash] = v
-			}
+	for _, v := range state.versions() {
+		if !v.kept() || s.markUsed(v.Hash) {
+			versions[v.Hash] = v
 		}
 	}
 	return versions

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -95,6 +96,14 @@ func (s *State) sides() map[string]File {
 	return sides
 }
 
+// versions returns each side of each file that exists.
+func (s *State) versions() (all []Version) {
+	for _, f := range slices.Concat(s.Files, s.Unchanged) {
+		all = append(all, f.Old, f.New)
+	}
+	return lists.Where(all, Version.exists)
+}
+
 // paths returns every path that the state knows.
 func (s *State) paths() []string { return slices.Collect(maps.Keys(s.sides())) }
 
@@ -110,13 +119,8 @@ func leftOutSince(earlier, now []LeftOut) []string {
 	lacks := func(list []LeftOut, l LeftOut) bool {
 		return !slices.ContainsFunc(list, func(other LeftOut) bool { return other.Path == l.Path })
 	}
-	for _, l := range now {
-		if lacks(earlier, l) {
-			paths = append(paths, l.Path)
-		}
-	}
-	for _, l := range earlier {
-		if !l.InIndex && lacks(now, l) {
+	for _, l := range slices.Concat(now, earlier) {
+		if lacks(earlier, l) || !l.InIndex && lacks(now, l) {
 			paths = append(paths, l.Path)
 		}
 	}

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/secret"
 )
@@ -65,7 +68,7 @@ func (p *place) sniff(path string) (size int64, binary bool, err error) {
 	if err != nil || info.IsDir() || info.Mode().Type() == fs.ModeSymlink {
 		return 0, false, err
 	}
-	f, err := openRegular(filepath.Join(p.Root, path))
+	f, _, err := repo.OpenRegular(os.OpenFile, filepath.Join(p.Root, path), syscall.O_NOFOLLOW)
 	if err != nil {
 		return 0, false, err
 	}
@@ -85,9 +88,7 @@ func sortByCrowding(paths []string) {
 	}
 	crowds := make(map[string][]int, len(paths))
 	for _, path := range paths {
-		for _, dir := range parents(path) {
-			crowds[path] = append(crowds[path], held[dir])
-		}
+		crowds[path] = lists.Map(parents(path), func(dir string) int { return held[dir] })
 	}
 	slices.SortStableFunc(paths, func(a, b string) int { return slices.Compare(crowds[a], crowds[b]) })
 }

@@ -65,8 +65,8 @@ func (s Store) Save(project, name, content string, assets map[string][]byte) (pa
 			return "", "", fmt.Errorf("The plan was not saved: %w. Check the disk's space and permissions.", err)
 		}
 	}
-	err = commit(dir, "Save "+file, slices.Collect(maps.Keys(files))...)
-	if err != nil && !errors.Is(err, exec.ErrNotFound) {
+	err = repo.CommitOwn(dir, "Save "+file, slices.Collect(maps.Keys(files))...)
+	if _, noGit := exec.LookPath("git"); err != nil && noGit == nil {
 		line = strings.TrimSpace(fmt.Sprintf("%s It is not committed (%v).", line, err))
 	}
 	return path, line, nil
@@ -119,7 +119,7 @@ func (s Store) keep(dir, file, next string) (string, error) {
 	if err != nil || string(old) == next {
 		return "", err
 	}
-	if commit(dir, "Keep the edits to "+file, file) == nil {
+	if repo.CommitOwn(dir, "Keep the edits to "+file, file) == nil {
 		return "The earlier version is in that folder's git history.", nil
 	}
 	kept, err := s.files.WriteDated(filepath.Join(dir, "earlier", file), old)
