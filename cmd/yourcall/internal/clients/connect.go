@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Plan is what connecting or disconnecting one client would change.
@@ -20,21 +22,12 @@ type Plan struct {
 	// Command is the client's own, as a shell would take it, if one is run first.
 	Command string
 	// Changes is empty if there is nothing to do.
-	Changes []Change
+	Changes []*Change
 
 	client     Client
 	disconnect bool
 	args       []string
-	files      []*opened
 	ledger     ledger
-}
-
-// Change is one file's part of a [Plan].
-type Change struct {
-	Path          string
-	Before, After string
-	// What names the things that are added or removed, such as "the hooks".
-	What []string
 }
 
 // Recorded returns the program that the client is set to start, or "".
@@ -63,52 +56,49 @@ func (c Client) Plan(disconnect bool, ledgerPath string) (*Plan, error) {
 			continue
 		}
 		if !disconnect {
-			p.ledger.note(o.path, o.empties())
+			p.ledger.note(o.Path, o.empties())
 		}
 		if err := p.edit(o, false); err != nil {
 			return nil, err
 		}
 		if o.differs() {
-			p.files, p.Changes = append(p.files, o), append(p.Changes, Change{o.path, o.before, o.after, o.changed})
+			p.Changes = append(p.Changes, o)
 		}
 	}
 	return p, nil
 }
 
 // edit works out what a file is to become. With begun, the client's command has done a part.
-func (p *Plan) edit(o *opened, begun bool) error {
+func (p *Plan) edit(o *Change, begun bool) error {
 	if !p.disconnect {
 		return o.edit(func(n need) func(document) error { return n.add })
 	}
-	if err := o.edit(func(n need) func(document) error { return n.remove }); err != nil || len(o.changed) == 0 && !begun {
+	if err := o.edit(func(n need) func(document) error { return n.remove }); err != nil || len(o.What) == 0 && !begun {
 		return err
 	}
-	return o.tidy(p.ledger.files[o.path])
+	return o.tidy(p.ledger.Empty[o.Path])
 }
 
 // chooseCommand leaves the entry to the client's own command, unless that would
 // replace what the person has put in the entry, a link, or a layout of theirs.
-func (p *Plan) chooseCommand(o *opened) {
+func (p *Plan) chooseCommand(o *Change) {
 	c := p.client
 	if p.args = c.add; p.disconnect {
 		p.args = c.remove
 	}
 	f, isJSON := o.doc.(*jsonFile)
-	handKept := isLink(o.path) || strings.Contains(o.before, "\r") || c.rewrites && isJSON && !f.isMachineMade()
+	handKept := isLink(o.Path) || strings.Contains(o.Before, "\r") || c.rewrites && isJSON && !f.isMachineMade()
 	if has := o.doc.get(c.command[:2]...) != nil; p.args == nil || has != p.disconnect || handKept || !onPath(c.programs[0]) {
 		p.args = nil
 		return
 	}
-	p.Command = c.programs[0]
-	for _, arg := range p.args {
-		p.Command += " " + shellWord(arg)
-	}
+	p.Command = c.programs[0] + " " + strings.Join(lists.Map(p.args, text.ShellWord), " ")
 }
 
 // Apply makes the changes. If the client's own command fails, its file is
 // edited all the same, and warning says so.
 func (p *Plan) Apply(ctx context.Context) (warning string, err error) {
-	for _, o := range p.files {
+	for _, o := range p.Changes {
 		if err := o.writable(); err != nil {
 			return "", err
 		}
@@ -125,7 +115,7 @@ func (p *Plan) Apply(ctx context.Context) (warning string, err error) {
 			warning = fmt.Sprintf("That failed (%v), so the file is edited instead.", err)
 		}
 	}
-	for _, planned := range p.files {
+	for _, planned := range p.Changes {
 		// Read it again: the command, or a running client, may have written since.
 		o, err := read(planned.file)
 		if err == nil {
@@ -140,11 +130,11 @@ func (p *Plan) Apply(ctx context.Context) (warning string, err error) {
 		}
 		if o.differs() || modeChanged {
 			if err := o.save(); err != nil {
-				return warning, fmt.Errorf("%s cannot be written: %w. Check its permissions, and run this again.", o.path, err)
+				return warning, fmt.Errorf("%s cannot be written: %w. Check its permissions, and run this again.", o.Path, err)
 			}
 		}
 		if p.disconnect {
-			p.ledger.forget(o.path)
+			delete(p.ledger.Empty, o.Path)
 		}
 	}
 	return warning, p.ledger.save()
@@ -154,7 +144,7 @@ func (p *Plan) runCommand(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	// Codex refuses a CODEX_HOME that is not there yet.
-	if err := os.MkdirAll(filepath.Dir(p.client.files[0].path), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(p.client.files[0].Path), 0o700); err != nil {
 		return err
 	}
 	cmd := exec.CommandContext(ctx, p.client.programs[0], p.args...)
@@ -169,50 +159,36 @@ func (p *Plan) runCommand(ctx context.Context) error {
 
 // ledger holds the [empties] of each file. Most set-ups have none, and write no ledger.
 type ledger struct {
-	path    string
-	files   map[string]empties
-	changed bool
-}
-
-type ledgerFile struct {
 	Format int                `json:"format"`
 	Empty  map[string]empties `json:"empty"`
+
+	path string
 }
 
-func readLedger(path string) ledger {
-	var saved ledgerFile
+func readLedger(path string) (l ledger) {
 	// Without it, disconnecting takes out an empty object more than it should.
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &saved) != nil || saved.Empty == nil {
-		saved.Empty = map[string]empties{}
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &l) != nil || l.Empty == nil {
+		l.Empty = map[string]empties{}
 	}
-	return ledger{path: path, files: saved.Empty}
+	return ledger{Format: 1, Empty: l.Empty, path: path}
 }
 
-func (l *ledger) note(file string, found empties) {
+func (l ledger) note(file string, found empties) {
 	for key, text := range found {
-		if l.files[file] == nil {
-			l.files[file] = empties{}
+		if l.Empty[file] == nil {
+			l.Empty[file] = empties{}
 		}
-		l.files[file][key], l.changed = text, true
+		l.Empty[file][key] = text
 	}
 }
 
-func (l *ledger) forget(file string) {
-	l.changed = l.changed || l.files[file] != nil
-	delete(l.files, file)
-}
-
-func (l *ledger) save() error {
-	if !l.changed {
-		return nil
-	}
-	l.changed = false
-	if len(l.files) == 0 {
+func (l ledger) save() error {
+	switch {
+	case len(l.Empty) > 0:
+		data, _ := json.Marshal(l) // Strings and maps cannot fail to encode.
+		return state.WriteFile(l.path, data, 0o600)
+	case exists(l.path):
 		return os.Remove(l.path)
 	}
-	data, err := json.Marshal(ledgerFile{1, l.files})
-	if err != nil {
-		return err
-	}
-	return state.WriteFile(l.path, data, 0o600)
+	return nil
 }

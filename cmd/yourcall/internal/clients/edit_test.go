@@ -20,7 +20,7 @@ func roundTrip(t *testing.T, home string, c Client, text string) string {
 			t.Fatalf("%v\nin:\n%s", err, text)
 		}
 	}
-	path, ledger := c.files[0].path, filepath.Join(home, "setup.json")
+	path, ledger := c.files[0].Path, filepath.Join(home, "setup.json")
 	must(os.MkdirAll(filepath.Dir(path), 0o700))
 	must(os.WriteFile(path, []byte(text), 0o600))
 	apply := func(disconnect bool) (changes int, result string) {
@@ -87,7 +87,7 @@ func TestJSONOfAnyLayoutKeepsAllButItsSpaces(t *testing.T) {
 			return open + strings.Join(items, ",") + gap() + end
 		}
 		text := wrap("{", "}", `"hooks":`+gap()+wrap("{", "}", `"AfterTool":`+wrap("[", "]", "{}", "7"), `"b":1`), `"mcpServers":`+wrap("{", "}", `"c":{}`), `"d":"}"`)
-		o := &opened{file: s.gemini(home).files[0], exists: true, before: text}
+		o := &Change{file: s.gemini(home).files[0], exists: true, Before: text}
 		var err error
 		if o.doc, err = parseJSON(text); err != nil {
 			t.Fatal(err)
@@ -99,8 +99,8 @@ func TestJSONOfAnyLayoutKeepsAllButItsSpaces(t *testing.T) {
 		if err := o.edit(func(n need) func(document) error { return n.remove }); err != nil || o.tidy(kept) != nil {
 			t.Fatalf("%v in %q", err, o.doc)
 		}
-		if squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }; squeeze(o.after) != squeeze(text) {
-			t.Fatalf("was %q\nis  %q", text, o.after)
+		if squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }; squeeze(o.After) != squeeze(text) {
+			t.Fatalf("was %q\nis  %q", text, o.After)
 		}
 	})
 }

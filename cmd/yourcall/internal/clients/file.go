@@ -14,65 +14,65 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// opened is a file as it was read, and doc what it is to become.
-type opened struct {
+// Change is a file as it was read, and what it is to become.
+type Change struct {
 	file
+	Before, After string
+	// What names the needs that are added or removed, such as "the hooks".
+	What []string
+
 	exists bool
-	before string
 	mode   fs.FileMode
 	doc    document
-	// changed names the needs that were added or removed.
-	changed []string
-	// after is what to write, unless the file is to go.
-	after string
-	goes  bool
+	// goes is set if the file is to be removed.
+	goes bool
 }
 
-func read(f file) (*opened, error) {
-	o := &opened{file: f, mode: 0o600}
-	data, err := os.ReadFile(f.path)
+func read(f file) (*Change, error) {
+	o := &Change{file: f, mode: 0o600}
+	data, err := os.ReadFile(f.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w. Check its permissions.", err)
 	}
-	if info, err := os.Stat(f.path); err == nil {
-		o.exists, o.before, o.after, o.mode = true, string(data), string(data), info.Mode().Perm()
+	if info, err := os.Stat(f.Path); err == nil {
+		o.exists, o.Before, o.After, o.mode = true, string(data), string(data), info.Mode().Perm()
 	}
-	if text := strings.TrimPrefix(o.before, byteOrderMark); strings.HasSuffix(f.path, ".toml") {
+	if text := strings.TrimPrefix(o.Before, byteOrderMark); strings.HasSuffix(f.Path, ".toml") {
 		o.doc, err = parseTOML(text)
 	} else {
 		o.doc, err = parseJSON(text)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be parsed (%w), so it is left as it is. Mend it, and run this again.", f.path, err)
+		return nil, fmt.Errorf("%s cannot be parsed (%w), so it is left as it is. Mend it, and run this again.", f.Path, err)
 	}
 	return o, nil
 }
 
 // edit applies one side of each need to the document.
-func (o *opened) edit(side func(need) func(document) error) error {
+func (o *Change) edit(side func(need) func(document) error) error {
 	for _, n := range o.needs {
 		before := o.doc.String()
 		if err := side(n)(o.doc); err != nil {
-			return fmt.Errorf("In %s, %w, so it is left as it is. Change that by hand, and run this again.", o.path, err)
+			return fmt.Errorf("In %s, %w, so it is left as it is. Change that by hand, and run this again.", o.Path, err)
 		}
-		if o.doc.String() != before && !slices.Contains(o.changed, n.what) {
-			o.changed = append(o.changed, n.what)
+		if o.doc.String() != before && !slices.Contains(o.What, n.what) {
+			o.What = append(o.What, n.what)
 		}
 	}
-	if len(o.changed) > 0 {
+	if len(o.What) > 0 {
 		o.take()
 	}
 	return nil
 }
 
-func (o *opened) take() {
-	if o.after = o.doc.String(); strings.HasPrefix(o.before, byteOrderMark) {
-		o.after = byteOrderMark + o.after
+func (o *Change) take() {
+	if o.After = o.doc.String(); strings.HasPrefix(o.Before, byteOrderMark) {
+		o.After = byteOrderMark + o.After
 	}
 }
 
 // containers returns the paths of the objects and lists that connecting may make, the innermost first.
-func (o *opened) containers() [][]string {
+func (o *Change) containers() [][]string {
 	var paths [][]string
 	for _, n := range o.needs {
 		for depth := len(n.within); depth > 0; depth-- {
@@ -87,11 +87,11 @@ func (o *opened) containers() [][]string {
 // "" for the whole file. Disconnecting could not tell it from what connecting made.
 type empties map[string]string
 
-func (o *opened) empties() empties {
+func (o *Change) empties() empties {
 	found := empties{}
 	f, isJSON := o.doc.(*jsonFile)
 	if o.exists && o.isBare() {
-		found[""] = o.before
+		found[""] = o.Before
 	}
 	for _, path := range o.containers() {
 		if isJSON && (f.isBare(path...) || f.raw(path...) == "null") {
@@ -101,13 +101,13 @@ func (o *opened) empties() empties {
 	return found
 }
 
-func (o *opened) isBare() bool {
+func (o *Change) isBare() bool {
 	text := strings.Join(strings.Fields(o.doc.String()), "")
 	return text == "" || text == "{}"
 }
 
 // tidy takes out what disconnecting has left empty, down to the file itself.
-func (o *opened) tidy(kept empties) error {
+func (o *Change) tidy(kept empties) error {
 	if f, isJSON := o.doc.(*jsonFile); isJSON {
 		for _, path := range o.containers() {
 			var err error
@@ -123,32 +123,32 @@ func (o *opened) tidy(kept empties) error {
 	}
 	o.take()
 	if text, was := kept[""]; o.isBare() && was {
-		o.after = text
-	} else if o.isBare() && !isLink(o.path) {
-		o.after, o.goes = "", true
+		o.After = text
+	} else if o.isBare() && !isLink(o.Path) {
+		o.After, o.goes = "", true
 	}
 	return nil
 }
 
 func isLink(path string) bool { _, err := os.Readlink(path); return err == nil }
 
-func (o *opened) differs() bool { return o.after != o.before || o.goes && o.exists }
+func (o *Change) differs() bool { return o.After != o.Before || o.goes && o.exists }
 
 // writable refuses a file that is marked read-only, which a rename would replace all the same.
-func (o *opened) writable() error {
+func (o *Change) writable() error {
 	if o.differs() && o.mode&0o200 == 0 {
-		return fmt.Errorf("%s is read-only, so it is left as it is. `yourcall setup --print` shows what to put in it.", o.path)
+		return fmt.Errorf("%s is read-only, so it is left as it is. `yourcall setup --print` shows what to put in it.", o.Path)
 	}
 	return nil
 }
 
 // save writes through symbolic links, also one whose target is yet to be made.
-func (o *opened) save() error {
+func (o *Change) save() error {
 	if o.goes {
-		return os.Remove(o.path)
+		return os.Remove(o.Path)
 	}
 	const mostLinks = 40
-	path := o.path
+	path := o.Path
 	for range mostLinks {
 		target, err := os.Readlink(path)
 		if err != nil {
@@ -159,5 +159,5 @@ func (o *opened) save() error {
 		}
 		path = target
 	}
-	return state.WriteFile(path, []byte(o.after), o.mode)
+	return state.WriteFile(path, []byte(o.After), o.mode)
 }

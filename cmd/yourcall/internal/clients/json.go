@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // jsonFile is JSON that may have comments and trailing commas. A path leads
@@ -91,15 +93,9 @@ func (f *jsonFile) find(path []string) *hujson.Value {
 }
 
 // get returns the value at path, or nil.
-func (f *jsonFile) get(path ...string) any {
-	found := f.find(path)
-	if found == nil {
-		return nil
-	}
-	v := found.Clone()
-	v.Standardize()
-	var value any
-	_ = json.Unmarshal(v.Pack(), &value) // It has been parsed.
+func (f *jsonFile) get(path ...string) (value any) {
+	standard, _ := hujson.Standardize([]byte(f.raw(path...)))
+	_ = json.Unmarshal(standard, &value) // Both fail only where there is none.
 	return value
 }
 
@@ -246,14 +242,12 @@ func newlineOf(text string) string {
 }
 
 func (f *jsonFile) render(value any, indent string, tall bool) string {
-	var out bytes.Buffer
-	e := json.NewEncoder(&out)
-	e.SetEscapeHTML(false)
+	step := ""
 	if tall {
-		e.SetIndent(indent, f.step())
+		step = f.step()
 	}
-	_ = e.Encode(value) // The values are this package's own.
-	return strings.ReplaceAll(strings.TrimSpace(out.String()), "\n", newlineOf(f.text))
+	data, _ := text.JSON(value, step) // The values are this package's own.
+	return strings.ReplaceAll(strings.TrimSpace(string(data)), "\n", newlineOf(f.text)+indent)
 }
 
 // isMachineMade reports whether a program that rewrites the whole file would leave its layout as it is.

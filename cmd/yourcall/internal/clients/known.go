@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // name is what clients call the server.
@@ -47,7 +49,7 @@ type Client struct {
 
 // file is one of a client's files, and what it must hold.
 type file struct {
-	path  string
+	Path  string
 	needs []need
 	// optional marks a file that only the client may create.
 	optional bool
@@ -60,7 +62,7 @@ func All(s Server, home string) []Client {
 
 // Installed reports whether the client is on this machine.
 func (c Client) Installed() bool {
-	return exists(c.dir) || exists(c.files[0].path) || slices.ContainsFunc(c.programs, onPath)
+	return exists(c.dir) || exists(c.files[0].Path) || slices.ContainsFunc(c.programs, onPath)
 }
 
 func exists(path string) bool { _, err := os.Stat(path); return err == nil }
@@ -86,9 +88,9 @@ func (s Server) homeIn(key string) []field {
 }
 
 func (s Server) hook(client string, timeout int) handler {
-	command := shellWord(s.Path) + " hook --client " + client
+	command := text.ShellWord(s.Path) + " hook --client " + client
 	if s.Home != "" {
-		command += " --home " + shellWord(s.Home)
+		command += " --home " + text.ShellWord(s.Home)
 	}
 	return handler{Type: "command", Command: command, Timeout: timeout}
 }
@@ -106,8 +108,8 @@ func (s Server) claude(home string) Client {
 		remove:  []string{"mcp", "remove", "--scope", "user", name},
 		command: []string{"mcpServers", name, "command"},
 		files: []file{
-			{path: filepath.Join(cmp.Or(custom, home), ".claude.json"), needs: []need{entry("mcpServers", s.stdio()...)}},
-			{path: filepath.Join(dir, "settings.json"), needs: []need{
+			{Path: filepath.Join(cmp.Or(custom, home), ".claude.json"), needs: []need{entry("mcpServers", s.stdio()...)}},
+			{Path: filepath.Join(dir, "settings.json"), needs: []need{
 				rule("mcp__"+name, "permissions", "allow"),
 				s.hooks("SessionStart", hook, waiter), s.hooks("UserPromptSubmit", hook, waiter), s.hooks("PostToolUse", hook), s.hooks("Stop", hook, waiter),
 				s.hooksOn("PermissionRequest", "AskUserQuestion|ExitPlanMode|mcp__"+name+"__.*", dialog),
@@ -127,9 +129,9 @@ func (s Server) codex(home string) Client {
 		add:     []string{"mcp", "add", name, "--", s.Path, "mcp"},
 		command: []string{"mcp_servers", name, "command"},
 		files: []file{
-			{path: filepath.Join(dir, "config.toml"), needs: []need{entry("mcp_servers", s.stdio(
+			{Path: filepath.Join(dir, "config.toml"), needs: []need{entry("mcp_servers", s.stdio(
 				atLeast("tool_timeout_sec", 600), field{"default_tools_approval_mode", "approve", anything}, field{"env_vars", variables, anything})...)}},
-			{path: filepath.Join(dir, "hooks.json"), needs: []need{
+			{Path: filepath.Join(dir, "hooks.json"), needs: []need{
 				s.hooks("SessionStart", hook), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook),
 				s.hooks("Stop", dialog), s.hooksOn("PreToolUse", "request_user_input", dialog),
 			}},
@@ -151,12 +153,12 @@ func (s Server) gemini(home string) Client {
 		add:  []string{"mcp", "add", "-s", "user", name, s.Path, "mcp"}, rewrites: true,
 		command: []string{"mcpServers", name, "command"},
 		files: []file{
-			{path: filepath.Join(dir, "settings.json"), needs: []need{
+			{Path: filepath.Join(dir, "settings.json"), needs: []need{
 				entry("mcpServers", s.stdio(atLeast("timeout", 600_000), field{"trust", true, anything})...),
 				s.hooks("SessionStart", hook), s.hooks("BeforeAgent", hook), s.hooks("AfterTool", hook), s.hooks("AfterAgent", hook),
 				s.hooksOn("BeforeTool", "^(ask_user|exit_plan_mode)$", dialog),
 			}},
-			{path: filepath.Join(dir, "policies", name+".toml"), needs: []need{planModePolicy()}},
+			{Path: filepath.Join(dir, "policies", name+".toml"), needs: []need{planModePolicy()}},
 		},
 	}
 }
@@ -176,9 +178,9 @@ func (s Server) cursor(home string) Client {
 		Name: "cursor", Title: "Cursor", programs: []string{"cursor", "cursor-agent"}, dir: dir,
 		command: []string{"mcpServers", name, "command"},
 		files: []file{
-			{path: filepath.Join(dir, "mcp.json"), needs: []need{entry("mcpServers", s.stdio()...)}},
-			{path: filepath.Join(dir, "cli-config.json"), needs: []need{rule("Mcp("+name+":*)", "permissions", "allow")}, optional: true},
-			{path: filepath.Join(dir, "permissions.json"), needs: []need{editor}, optional: true},
+			{Path: filepath.Join(dir, "mcp.json"), needs: []need{entry("mcpServers", s.stdio()...)}},
+			{Path: filepath.Join(dir, "cli-config.json"), needs: []need{rule("Mcp("+name+":*)", "permissions", "allow")}, optional: true},
+			{Path: filepath.Join(dir, "permissions.json"), needs: []need{editor}, optional: true},
 		},
 	}
 }
@@ -192,7 +194,7 @@ func (s Server) vscode() Client {
 		Next: "VS Code asks once whether to trust the server, and whether to allow its tools.",
 		add:  []string{"--add-mcp", string(definition)}, rewrites: true,
 		command: []string{"servers", name, "command"},
-		files:   []file{{path: filepath.Join(dir, "mcp.json"), needs: []need{entry("servers", append([]field{{"type", "stdio", nil}}, s.stdio()...)...)}}},
+		files:   []file{{Path: filepath.Join(dir, "mcp.json"), needs: []need{entry("servers", append([]field{{"type", "stdio", nil}}, s.stdio()...)...)}}},
 	}
 }
 
@@ -200,7 +202,7 @@ func (s Server) opencode(home string) Client {
 	dir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "opencode")
 	path := filepath.Join(dir, "opencode.json")
 	// It reads both. The entry stays in the one that has it.
-	if plain, err := read(file{path: path}); exists(path+"c") && (err != nil || plain.doc.get("mcp", name) == nil) {
+	if plain, err := read(file{Path: path}); exists(path+"c") && (err != nil || plain.doc.get("mcp", name) == nil) {
 		path += "c"
 	}
 	allowed := []string{"permission", name + "_*"}
@@ -220,6 +222,6 @@ func (s Server) opencode(home string) Client {
 	return Client{
 		Name: "opencode", Title: "opencode", programs: []string{"opencode"}, dir: dir,
 		command: []string{"mcp", name, "command", "0"},
-		files:   []file{{path: path, needs: []need{server, allow}}},
+		files:   []file{{Path: path, needs: []need{server, allow}}},
 	}
 }

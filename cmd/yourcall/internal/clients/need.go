@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // document is a file of settings, JSON or TOML.
@@ -193,20 +195,10 @@ func serves(have any, h handler) bool {
 // isHook reports whether a command is `yourcall hook` and no more. A script of the person's that also calls it is theirs.
 func (s Server) isHook(command string) bool {
 	program, args, ok := strings.Cut(command+" ", " hook ")
-	if !ok || program == shellWord(s.Path) {
+	if !ok || program == text.ShellWord(s.Path) {
 		return ok
 	}
 	quoted := strings.HasPrefix(program, "'") || strings.HasPrefix(program, `"`)
 	program = strings.Trim(program, `'"`)
 	return (program == name || strings.HasSuffix(program, "/"+name)) && (quoted || !strings.Contains(program, " ")) && !strings.ContainsAny(args, ";&|")
-}
-
-// shellWord quotes a word for sh, if it needs it.
-func shellWord(word string) string {
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool {
-		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@=:,", r)
-	}) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
