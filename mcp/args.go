@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/mcp/internal/jsonrpc"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // args are arguments that have been read: each is there with its field's type, or absent.
@@ -37,18 +38,11 @@ func items[T any](value any) []T {
 	if !ok {
 		return nil
 	}
-	typed := make([]T, len(list))
-	for i, item := range list {
-		typed[i] = item.(T)
-	}
-	return typed
+	return lists.Map(list, func(item any) T { return item.(T) })
 }
 
 // The rules refuse a list that is too long. One far longer is not even read.
-const (
-	longestList = 2000
-	listLimits  = "The limits are 500 threads in a call, and 50 options, tags or quick replies in a thread."
-)
+const longestList = 2000
 
 // reader takes input loosely. Models send arrays as strings, numbers for ids
 // and null for absent, and a refusal over spelling costs a whole turn.
@@ -141,7 +135,7 @@ func (r *reader) list(f field, path string, value any) (any, error) {
 	list, isList := value.([]any)
 	if s, _ := value.(string); strings.HasPrefix(strings.TrimSpace(s), "[") {
 		if jsonrpc.Crowded([]byte(s)) {
-			return nil, fmt.Errorf("%s has too many values. %s", path, listLimits)
+			return nil, fmt.Errorf("%s has too many values. %s", path, jsonrpc.Limits)
 		}
 		err := json.Unmarshal([]byte(s), &list)
 		// "[WIP] Retry" is a text. Broken JSON must not become a title, though.
@@ -154,7 +148,7 @@ func (r *reader) list(f field, path string, value any) (any, error) {
 		list = []any{value}
 	}
 	if len(list) > longestList {
-		return nil, fmt.Errorf("%s has %d items. %s", path, len(list), listLimits)
+		return nil, fmt.Errorf("%s has %d items. %s", path, len(list), jsonrpc.Limits)
 	}
 	f.list = false
 	out := make([]any, 0, len(list))
@@ -199,9 +193,5 @@ func (f field) choices() string {
 }
 
 func (f field) names() string {
-	names := make([]string, len(f.fields))
-	for i, inner := range f.fields {
-		names[i] = inner.name
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(lists.Map(f.fields, func(inner field) string { return inner.name }), ", ")
 }

@@ -50,8 +50,8 @@ func FuzzArguments(f *testing.F) {
 		}
 		for _, tool := range coreTools() {
 			var r reader
-			got, err := r.arguments(tool.arguments(), value)
-			if err == nil && !conforms(tool.arguments(), got) {
+			got, err := r.arguments(tool.arguments(ackField), value)
+			if err == nil && !conforms(tool.arguments(ackField), got) {
 				t.Fatalf("%s read %#v", tool.name, got)
 			}
 			if strings.Contains(strings.Join(r.ignored, ""), "\n") {

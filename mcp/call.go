@@ -54,20 +54,22 @@ func (c *call) locate(id string) (state.Address, error) {
 	return at, err
 }
 
-// qualify writes an id so that the agent can pass it back.
-func (h *host) qualify(session, id string) string {
-	if session == h.agent.Current().ID {
+// Qualify writes an id of a session so that an agent, which is in the current one, can pass it back.
+func Qualify(current, session, id string) string {
+	if session == current {
 		return id
 	}
 	return session + "/" + id
 }
+
+func (h *host) qualify(session, id string) string { return Qualify(h.agent.Current().ID, session, id) }
 
 // summon brings the person to the threads that results left unanswered. With
 // wait it has the reply go on to wait, if anybody can be expected to answer.
 func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 	open, asked := false, false
 	bring := func(session *state.Session, threads []*state.Thread) {
-		isOpen, how := c.Summon(session, threads)
+		isOpen, how := c.Summon(c.terminal, session, threads)
 		open, asked, r.text = open || isOpen, true, joinLines(r.text, line(how))
 	}
 	for _, a := range applied {

@@ -61,7 +61,7 @@ func TestPostThreadsRefusesAllOrNothing(t *testing.T) {
 func TestAWaitingPostReturnsWithTheSend(t *testing.T) {
 	o := testOptions(t)
 	summoned := make(chan int, 1)
-	o.Summon = func(_ *state.Session, threads []*state.Thread) (bool, string) {
+	o.Summon = func(_ int, _ *state.Session, threads []*state.Thread) (bool, string) {
 		summoned <- len(threads)
 		return true, ""
 	}
@@ -80,7 +80,7 @@ func TestAWaitingPostReturnsWithTheSend(t *testing.T) {
 
 func TestAPostDoesNotWaitWhereNoViewCanOpen(t *testing.T) {
 	o := testOptions(t)
-	o.Summon = func(*state.Session, []*state.Thread) (bool, string) { return false, "No view is open." }
+	o.Summon = func(int, *state.Session, []*state.Thread) (bool, string) { return false, "No view is open." }
 	serveWith(t, "2025-03-26", o).call("post_threads", `{"threads":"A","wait":true}`, "No view is open.")
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // headline is a thread in one line.
@@ -140,10 +141,7 @@ func describeAnswer(a state.Answer) string {
 	}
 	quoted := func(s string) string { return "'" + excerpt(s) + "'" }
 	for _, r := range a.Replies[max(0, len(a.Replies)-3):] {
-		var said []string
-		for _, label := range r.Labels {
-			said = append(said, quoted(label))
-		}
+		said := lists.Map(r.Labels, quoted)
 		if r.Words != "" {
 			said = append(said, "said "+quoted(r.Words))
 		}

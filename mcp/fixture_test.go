@@ -74,19 +74,16 @@ func testOptions(t *testing.T) Options {
 	must(t, err)
 	return Options{
 		Store: store, Session: ref, Dir: project, Boards: filepath.Join(top, "boards"),
-		Summon: func(*state.Session, []*state.Thread) (bool, string) { return true, "" },
+		Summon: func(int, *state.Session, []*state.Thread) (bool, string) { return true, "" },
 		Address: func() (func(string) string, int) {
 			return func(session string) string { return "http://127.0.0.1:7/s/" + session }, 7
 		},
-		Export: func(ref state.Ref, format string) ([]byte, error) {
-			e, err := store.Export(ref)
-			if err != nil {
-				return nil, err
+		ExportFiles: func(e *state.Export, name, format string) (map[string][]byte, error) {
+			if format == "md" {
+				return report.MarkdownFiles(e, name), nil
 			}
-			if format == "json" {
-				return e.JSON()
-			}
-			return []byte(report.Markdown(e, "")), nil
+			data, err := e.JSON()
+			return map[string][]byte{name: data}, err
 		},
 		SavePlan: func(_, name, content string, _ map[string][]byte) (string, string, error) {
 			path := store.Paths().Plans(name + ".md")

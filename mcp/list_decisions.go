@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 func listDecisions() tool {
@@ -25,17 +26,10 @@ func runListDecisions(c *call) (reply, error) {
 	case len(list) == 0:
 		return reply{text: "This project has no standing decisions."}, nil
 	}
-	var lines []string
-	size := 0
-	for i, row := range decisionRows(list, answerRoom(list)) {
-		entry := fmt.Sprintf("%s %s: %s\n%s", row.ID, line(row.Topic), line(row.Question), quote(row.Answer))
-		if size += len(entry) + 1; size > maxAnswer && i > 0 {
-			lines = append(lines, fmt.Sprintf("And %d more. A query narrows the list.", len(list)-i))
-			break
-		}
-		lines = append(lines, entry)
-	}
-	return reply{text: joinLines(lines...)}, nil
+	entries := lists.Map(decisionRows(list, answerRoom(list)), func(row decisionRow) string {
+		return fmt.Sprintf("%s %s: %s\n%s", row.ID, line(row.Topic), line(row.Question), quote(row.Answer))
+	})
+	return reply{text: joinWithin(entries, "\n", maxAnswer, "\nAnd %d more. A query narrows the list.")}, nil
 }
 
 func (t *Team) listDecisions() tool {

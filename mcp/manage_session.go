@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 func manageSession() tool {
@@ -48,7 +49,7 @@ func runManageSession(c *call) (reply, error) {
 	case "backup":
 		return c.backup(session.Ref)
 	}
-	_, how := c.Summon(session, nil)
+	_, how := c.Summon(c.terminal, session, nil)
 	return reply{text: joinLines("Session "+sessionLine(session.Listing()), line(how))}, nil
 }
 
@@ -115,11 +116,8 @@ func (c *call) sessions() []state.Listing {
 }
 
 func (c *call) sessionIDs() string {
-	ids := []string{"default"}
-	for _, l := range c.sessions() {
-		ids = append(ids, l.ID)
-	}
-	return capped(ids, 600)
+	ids := lists.Map(c.sessions(), func(l state.Listing) string { return l.ID })
+	return capped(slices.Insert(ids, 0, "default"), 600)
 }
 
 func (c *call) listSessions() string {

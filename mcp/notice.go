@@ -15,6 +15,7 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 const (
@@ -89,7 +90,7 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	path := c.Store.Paths().Assets(fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
 	rest := fmt.Sprintf("That is its start. All %d bytes are in %s", len(n.Text), line(path))
 	if printing && state.WriteFile(path, []byte(n.Text), 0o600) != nil {
-		rest = "That is its start. " + c.lead.reader + " gives all of it."
+		rest = "That is its start. " + c.lead.Read + " gives all of it."
 	}
 	return head + "\n" + start(quote(n.Text), noticeStart) + "\n" + rest
 }
@@ -123,7 +124,7 @@ func (h *host) footer(handover state.Handover) string {
 				names[i] += " (note)"
 			}
 		}
-		lines = append(lines, "Printed before and not confirmed: "+strings.Join(names, ", ")+". "+h.lead.reader+" has them.")
+		lines = append(lines, "Printed before and not confirmed: "+strings.Join(names, ", ")+". "+h.lead.Read+" has them.")
 	}
 	if handover.More > 0 {
 		lines = append(lines, fmt.Sprintf("%d more notices did not fit, and stay due. The next call brings them.", handover.More))
@@ -135,7 +136,7 @@ func (h *host) footer(handover state.Handover) string {
 		lines = append(lines, "The user has yet to answer "+h.mentions(handover.Asked, 200)+".")
 	}
 	if len(handover.Owed) > 0 && handover.Answers() {
-		lines = append(lines, h.lead.owed)
+		lines = append(lines, h.lead.Owed)
 	}
 	if len(handover.Asked) > 0 {
 		last = append(last, fmt.Sprintf("Unanswered: %d.", len(handover.Asked)))
@@ -150,11 +151,7 @@ func (h *host) footer(handover state.Handover) string {
 }
 
 func (h *host) mentions(list []state.Item, most int) string {
-	names := make([]string, len(list))
-	for i, m := range list {
-		names[i] = h.qualify(m.Session, string(m.Thread))
-	}
-	return capped(names, most)
+	return capped(lists.Map(list, func(m state.Item) string { return h.qualify(m.Session, string(m.Thread)) }), most)
 }
 
 // Notices writes the feedback of one session whole, for an agent that gets it from a command or a hook.
@@ -164,11 +161,11 @@ func Notices(store *state.Store, notices []state.Notice) string {
 	}
 	agent := store.NewAgent(state.Ref{ID: notices[0].Session}) // It only spells ids, and touches no file.
 	c := &call{host: &host{Options: Options{Store: store}, agent: agent}, unbounded: true}
-	lines := make([]string, len(notices))
-	for i, n := range notices {
-		lines[i] = c.notice(n, true)
-	}
-	return joinLines(lines...)
+	return c.print(notices)
+}
+
+func (c *call) print(notices []state.Notice) string {
+	return joinLines(lists.Map(notices, func(n state.Notice) string { return c.notice(n, true) })...)
 }
 
 // Larger and further images are given by their paths alone.

@@ -92,7 +92,7 @@ func (c *call) brief(r *reply) bool {
 		return true
 	}
 	text := joinLines(r.text, c.briefing())
-	if c.size(text)+len(r.data.encode()) > maxAnswer {
+	if c.size(text)+len(encode(r.data)) > maxAnswer {
 		return false
 	}
 	r.text = text

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -89,14 +90,13 @@ func (c *call) laneLines(session *state.Session, lanes [4][]*state.Thread) []str
 	var lines []string
 	for _, threads := range lanes {
 		// What the agent has finished is in the waiting lane, but does not wait on it.
-		threads = slices.Clone(threads)
-		slices.SortStableFunc(threads, func(a, b *state.Thread) int { return cmp.Compare(groupOf(a), groupOf(b)) })
-		for i, t := range threads {
-			if i == 0 || groupOf(threads[i-1]) != groupOf(t) {
-				count := len(slices.DeleteFunc(slices.Clone(threads), func(other *state.Thread) bool { return groupOf(other) != groupOf(t) }))
-				lines = append(lines, fmt.Sprintf("%s (%d):", groupOf(t), count))
-			}
-			lines = append(lines, c.headline(session, t))
+		groups := map[string][]string{}
+		for _, t := range threads {
+			groups[groupOf(t)] = append(groups[groupOf(t)], c.headline(session, t))
+		}
+		for _, name := range slices.Sorted(maps.Keys(groups)) {
+			lines = append(lines, fmt.Sprintf("%s (%d):", name, len(groups[name])))
+			lines = append(lines, groups[name]...)
 		}
 	}
 	return lines

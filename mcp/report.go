@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // report says what became of each thread, in the call's order.
@@ -47,40 +48,21 @@ func (c *call) report(applied *state.Applied) string {
 func (c *call) remarks(applied *state.Applied) string {
 	const most = 4 << 10
 	var lines []string
-	size, skipped := 0, 0
-	add := func(remark string) {
-		if size += len(remark); size > most && len(lines) > 0 {
-			skipped++
-		} else {
-			lines = append(lines, remark)
-		}
-	}
 	for _, result := range applied.Results {
 		if len(result.Untouched) > 0 {
-			add(fmt.Sprintf("Untouched: %s. On %s, the user will see that these comments got neither a change nor a reply (comments, in update_threads).",
-				capped(stringsOf(result.Untouched), most), c.qualify(applied.ID, string(result.Thread))))
+			lines = append(lines, fmt.Sprintf("Untouched: %s. On %s, the user will see that these comments got neither a change nor a reply (comments, in update_threads).",
+				capped(lists.Strings(result.Untouched), most), c.qualify(applied.ID, string(result.Thread))))
 		}
 	}
 	for _, result := range applied.Results {
 		for _, warning := range result.Warnings {
-			add(c.qualify(applied.ID, string(result.Thread)) + ": " + line(warning))
+			lines = append(lines, c.qualify(applied.ID, string(result.Thread))+": "+line(warning))
 		}
 	}
 	for _, warning := range applied.Warnings {
-		add(line(warning))
+		lines = append(lines, line(warning))
 	}
-	if skipped > 0 {
-		lines = append(lines, fmt.Sprintf("And %d more such lines.", skipped))
-	}
-	return joinLines(lines...)
-}
-
-func stringsOf[T ~string](values []T) []string {
-	names := make([]string, len(values))
-	for i, value := range values {
-		names[i] = string(value)
-	}
-	return names
+	return joinWithin(lines, "\n", most, "\nAnd %d more such lines.")
 }
 
 func leavesUntouched(a *state.Applied) bool {

@@ -28,7 +28,7 @@ const (
 // handler is the one middleware: it takes ack, runs the tool, waits if the tool
 // asks to, and leads the result, an error too, with the person's feedback.
 func (h *host) handler(t tool) server.ToolHandlerFunc {
-	fields := t.arguments()
+	fields := t.arguments(ackField)
 	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
 		var token protocol.ProgressToken
 		if request.Params.Meta != nil {
@@ -89,7 +89,7 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 		r.text = start(r.text, maxAnswer) + "… (cut short)"
 	}
 	room := state.Room{
-		Bytes: maxResult - maxFooter - c.size(r.text) - len(r.data.encode()),
+		Bytes: maxResult - maxFooter - c.size(r.text) - len(encode(r.data)),
 		Size:  func(n state.Notice) int { return c.size(c.notice(n, false) + "\n") },
 	}
 	var handover state.Handover
@@ -148,11 +148,7 @@ func (c *call) noteProgress(token protocol.ProgressToken) (stop func()) {
 
 // compose puts a result together: notices, the tool's answer, the footer, and small images.
 func (c *call) compose(handover state.Handover, r reply) *protocol.CallToolResult {
-	printed := make([]string, len(handover.Print))
-	for i, n := range handover.Print {
-		printed[i] = c.notice(n, true)
-	}
-	notices, footer := joinLines(printed...), c.footer(handover)
+	notices, footer := c.print(handover.Print), c.footer(handover)
 	body := cmp.Or(joinLines(notices, r.text, footer), "Nothing new.")
 	if c.json {
 		body = r.object(joinLines(notices, footer), handover.Receipt)
@@ -162,8 +158,6 @@ func (c *call) compose(handover state.Handover, r reply) *protocol.CallToolResul
 
 // members is a JSON object.
 type members map[string]any
-
-func (m members) encode() string { return encode(m) }
 
 func encode(v any) string {
 	data, _ := text.JSON(v, "") // Results hold only texts, numbers, times, lists and objects.
@@ -188,11 +182,11 @@ func (r reply) object(notices, receipt string) string {
 	if receipt != "" {
 		rest["ack"] = receipt
 	}
-	lead := members{"notices": notices}.encode()
+	lead := encode(members{"notices": notices})
 	if len(rest) == 0 {
 		return lead
 	}
-	return strings.TrimSuffix(lead, "}") + "," + strings.TrimPrefix(rest.encode(), "{")
+	return strings.TrimSuffix(lead, "}") + "," + strings.TrimPrefix(encode(rest), "{")
 }
 
 // orNull is for a member that is null, and not "", when it has no value.

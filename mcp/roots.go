@@ -1,9 +1,7 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"net/url"
 	"sync"
 	"time"
@@ -86,15 +84,4 @@ func offersRoots(ctx context.Context) bool {
 	}
 	session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo)
 	return ok && session.GetClientCapabilities().Roots != nil
-}
-
-// withRootsParams gives the request for roots its empty params. mcp-go leaves
-// them out, as it may, and the official Go client then fails the whole call.
-// Text cannot match by accident: inside a JSON string the quotes are escaped.
-type withRootsParams struct{ io.Writer }
-
-func (w withRootsParams) Write(p []byte) (int, error) {
-	const request = `"inputRequests":{"roots":{`
-	_, err := w.Writer.Write(bytes.Replace(p, []byte(request+`"method":"roots/list"}`), []byte(request+`"method":"roots/list","params":{}}`), 1))
-	return len(p), err
 }

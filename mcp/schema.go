@@ -45,8 +45,8 @@ const (
 
 var ackField = field{name: "ack", kind: str}
 
-func (t tool) arguments() field {
-	return field{name: t.name, kind: object, fields: append(slices.Clip(t.fields), ackField)}
+func (t tool) arguments(more ...field) field {
+	return field{name: t.name, kind: object, fields: slices.Concat(t.fields, more)}
 }
 
 type schema struct {

@@ -31,14 +31,14 @@ type Options struct {
 	Wait time.Duration
 	// Summon brings the person to those threads of a session, or with none to the
 	// session itself. It reports whether a view is open, and may give a line
-	// for the result on how the person gets there.
-	Summon func(session *state.Session, threads []*state.Thread) (open bool, line string)
+	// for the result on how the person gets there. Terminal is one of Terminals, or 0.
+	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
 	// BeforeCall, if set, runs at the start of every tool call.
 	BeforeCall func()
 	// Tools are the sets to offer, from [ParseToolSets]. With none it is the core set.
 	Tools []string
-	// Export renders a session as md, json or html.
-	Export func(ref state.Ref, format string) ([]byte, error)
+	// ExportFiles renders an export as md, json or html: the file of that name, and any images beside it.
+	ExportFiles func(e *state.Export, name, format string) (map[string][]byte, error)
 	// SavePlan writes a project's plan, with the images that it links to. It returns
 	// the path, and a line on how earlier versions are kept.
 	SavePlan func(project, name, content string, assets map[string][]byte) (path, line string, err error)
@@ -47,7 +47,7 @@ type Options struct {
 	// Boards is the directory where mcp-session-threads keeps its boards.
 	Boards string
 	// Terminals, if set, are those of a client that has them share this server.
-	Terminals Terminals
+	Terminals *Terminals
 }
 
 // host serves one agent.
@@ -67,6 +67,8 @@ type host struct {
 	briefed atomic.Bool
 	// guests is set in the first host of a server that terminals share.
 	guests *guests
+	// terminal is set in the others.
+	terminal int
 }
 
 func newHost(o Options, inputEnded *atomic.Bool) *host {
@@ -83,30 +85,27 @@ func coreTools() []tool {
 // Serve speaks MCP on in and out, for one agent, until in or ctx ends.
 // Nothing but protocol is written to out.
 func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
-	h := newHost(o, new(atomic.Bool))
+	streams := jsonrpc.NewStdio(in, out)
+	h := newHost(o, &streams.Ended)
 	defer h.agent.Close()
 	if o.Terminals != nil {
-		serving, stop := context.WithCancel(ctx)
-		defer stop()
+		serving, stop := context.WithCancel(context.Background())
 		h.guests = &guests{ctx: serving, home: h, byTerminal: map[int]*host{}, terminalOf: map[string]int{}}
-		defer h.guests.dismissAll()
+		defer h.guests.present.Wait()
+		defer stop()
 	}
 	sets := chosenSets(o.Tools)
 	s := server.NewMCPServer("yourcall", o.Version,
 		server.WithInstructions(instructions(sets)), server.WithToolCapabilities(false), server.WithRecovery(), h.announce)
 	for _, t := range toolsOf(sets) {
-		s.AddTool(t.declare(t.arguments()), h.handler(t))
+		s.AddTool(t.declare(t.arguments(ackField)), h.handler(t))
 	}
 	h.addPrompts(s)
 	stdio := server.NewStdioServer(s)
 	// Each wait holds a worker, and a client may abandon many.
 	server.WithWorkerPoolSize(100)(stdio)
 	server.WithQueueSize(1000)(stdio)
-	if o.SessionIn != nil {
-		out = withRootsParams{out}
-	}
-	in, out = jsonrpc.Stdio(in, out, h.inputEnded, listLimits)
-	err := stdio.Listen(ctx, in, out)
+	err := stdio.Listen(ctx, streams, streams)
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}

@@ -121,7 +121,7 @@ func brainstormPost(a args) (post state.Post, summary string) {
 		post.Body, prompt = prompt, "" // Without content, the prompt may be the diagram or the page.
 	}
 	first, _, _ := strings.Cut(prompt, "\n")
-	post.Title = cmp.Or(text.OneLine(a.text("title")), shorten(strings.TrimLeft(first, "# "), 200), "Brainstorm")
+	post.Title = cmp.Or(text.OneLine(a.text("title")), text.Cut(strings.TrimLeft(first, "# "), 200), "Brainstorm")
 	if post.Body != "" {
 		post.Format = format
 	}
@@ -150,7 +150,7 @@ func (c *call) postAlone(project, label string, post state.Post, summary string)
 		return nil, err
 	}
 	defer unlock()
-	stem := shorten(post.Title, 40)
+	stem := text.Cut(post.Title, 40)
 	for n, name := 2, stem; ; n, name = n+1, fmt.Sprintf("%s %d", stem, n) {
 		ref, _ := c.Store.Find(project, name) // Read reports the same.
 		session, err := c.Store.Read(ref)
@@ -184,7 +184,7 @@ func runListSessions(c *call) (reply, error) {
 		if session, err := c.Store.Read(l.Ref); err == nil {
 			entry = members{"session_id": l.ID, "title": l.Title(), "status": statusOf(session), "url": orNull(url(l.ID)), "created_at": l.Created, "updated_at": l.Updated}
 		}
-		if size += len(entry.encode()) + 1; size > maxAnswer {
+		if size += len(encode(entry)) + 1; size > maxAnswer {
 			r.text = "More sessions did not fit; `yourcall list` shows them."
 			break
 		}

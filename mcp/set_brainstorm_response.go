@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // response is all that the person sent in a session, in the shape that brainstorm-mcp gave it.
@@ -112,7 +113,7 @@ func (c *call) describeImage(image state.Image) members {
 func (r *response) shrink() {
 	for most := maxAnswer / 4; len(encode(r)) > maxAnswer/2; most /= 2 {
 		for i := range r.Comments {
-			r.Comments[i].Text = shorten(r.Comments[i].Text, max(most, 200))
+			r.Comments[i].Text = text.Cut(r.Comments[i].Text, max(most, 200))
 		}
 		r.Selections, r.Comments, r.Images = r.Selections[:min(most, len(r.Selections))], r.Comments[:min(most, len(r.Comments))], r.Images[:min(most, len(r.Images))]
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // toolSet is a group of tools that a server can be asked to offer.
@@ -13,35 +15,37 @@ type toolSet struct {
 	// round tells the agent how to put something to the user and get the answer,
 	// ask how to post one thing, and keep how to end.
 	round, ask, keep string
-	// reader is the tool that reads a thread in full, and updates whether any tool changes one.
-	reader  string
+	// updates is whether any tool changes a thread.
 	updates bool
-	// owed says what an owed thread asks for, and fetch is a call that returns the notices at once.
-	owed, fetch string
+	Advice
 }
 
 // allSets is in the order of precedence: the first that is chosen leads.
 func allSets() []toolSet {
 	return []toolSet{{
-		name: "core", tools: coreTools, reader: "read_threads", updates: true,
-		fetch: "wait_for_feedback with timeout_seconds 0",
-		owed:  "An owed thread needs your work, then a report: one update_threads call can close many, such as all that were skipped.",
+		name: "core", tools: coreTools, updates: true,
+		Advice: Advice{
+			Read: "read_threads", Fetch: "wait_for_feedback with timeout_seconds 0",
+			Owed: "An owed thread needs your work, then a report: one update_threads call can close many, such as all that were skipped.",
+		},
 		round: "A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.",
 		ask: "In post_threads a design choice has options, each with pros and cons, and at most one recommended; node ties an option to a node of the diagram. " +
 			"A finding has a location, tags and quick_replies; a plan has its file, and a change its diff. In update_threads, progress says working or done, commit names the fix, and status resolves. " +
 			"list_decisions has what the user has settled for good, and preferences stores how they like to work.",
 		keep: "offer to save the plan (save_plan)",
 	}, {
-		name: "threads", tools: threadsTools, reader: "list_threads with ids", updates: true,
-		fetch: "wait_for_feedback with timeout_seconds 0",
-		owed:  "An owed thread needs your work, then mark_thread_done, resolve_thread or defer_thread.",
+		name: "threads", tools: threadsTools, updates: true,
+		Advice: Advice{
+			Read: "list_threads with ids", Fetch: "wait_for_feedback with timeout_seconds 0",
+			Owed: "An owed thread needs your work, then mark_thread_done, resolve_thread or defer_thread.",
+		},
 		round: "A round on the board: create_thread for each finding or question, then one wait_for_feedback. " +
 			"Each answered thread is owed until add_message, mark_thread_done, resolve_thread or defer_thread.",
 		ask: "In create_thread, actions are the answers that the user picks from, so give a design choice one for each option, and the pros and cons in the body. " +
 			"work_on_thread and mark_thread_done show how far you are.",
 		keep: "offer a record of the board (export_board)",
 	}, {
-		name: "brainstorm", tools: brainstormTools, reader: "get_session_response", fetch: "list_sessions",
+		name: "brainstorm", tools: brainstormTools, Advice: Advice{Read: "get_session_response", Fetch: "list_sessions"},
 		round: "start_brainstorm_session shows one question, with a diagram, a mock-up or text, and options. Once the user has answered, " +
 			"get_session_response has it. These tools answer in JSON, with what the user did in the field notices.",
 		ask: "Each start_brainstorm_session holds one question; put an option's pros and cons in its description. " +
@@ -59,26 +63,16 @@ type Advice struct {
 }
 
 // AdviceFor returns the advice for the set of that name, or else for the core set.
-func AdviceFor(name string) Advice {
-	set := chosenSets([]string{name})[0]
-	return Advice{Fetch: set.fetch, Read: set.reader, Owed: set.owed}
-}
+func AdviceFor(name string) Advice { return chosenSets([]string{name})[0].Advice }
 
 // ToolNames returns the name of every tool that [Serve] can offer.
 func ToolNames() []string {
-	var names []string
-	for _, t := range toolsOf(allSets()) {
-		names = append(names, t.name)
-	}
-	return names
+	return lists.Map(toolsOf(allSets()), func(t tool) string { return t.name })
 }
 
 // ParseToolSets reads names of tool sets, separated by commas.
 func ParseToolSets(text string) ([]string, error) {
-	var valid []string
-	for _, set := range allSets() {
-		valid = append(valid, set.name)
-	}
+	valid := lists.Map(allSets(), func(set toolSet) string { return set.name })
 	names := strings.Fields(strings.ReplaceAll(strings.ToLower(text), ",", " "))
 	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(valid, name) }) {
 		return nil, fmt.Errorf("must be one or more of %s, not %q", strings.Join(valid, ", "), excerpt(text))

@@ -91,46 +91,24 @@ func (t *Team) Close() {
 func (t *Team) Session() state.Ref { return state.TeamSession(t.project) }
 
 // Shared is a directory that teammates can read.
-type Shared struct {
-	// Name starts the paths of its documents. The workspace itself has none.
-	Name, Dir string
-	Documents int
-}
+type Shared = workspace.Root
+
+// Shared returns the workspace, and then the other directories.
+func (t *Team) Shared() []Shared { return t.docs.Shared() }
 
 // NotText names the documents that are left out because of their encoding, each with the cause.
 func (t *Team) NotText() []string { return t.docs.NotText() }
 
-// Shared returns the workspace, and then the other directories.
-func (t *Team) Shared() []Shared {
-	var list []Shared
-	for _, root := range t.docs.Roots() {
-		list = append(list, Shared{Name: root.Name, Dir: root.Dir})
-	}
-	for _, doc := range t.docs.List() {
-		in := 0
-		for i, root := range list[1:] {
-			if strings.HasPrefix(doc.Path, root.Name+"/") {
-				in = i + 1
-			}
-		}
-		list[in].Documents++
-	}
-	return list
-}
-
 func (t *Team) tools() []tool {
 	return []tool{t.askLead(), t.checkAnswer(), t.replyToLead(), t.listDocs(), t.readDoc(), t.searchDocs(), t.listDecisions()}
 }
-
-// teamArguments leaves out ack: an answer stays on offer, so there is nothing to confirm.
-func (t tool) teamArguments() field { return field{name: t.name, kind: object, fields: t.fields} }
 
 func (t *Team) protocolServer() *server.MCPServer {
 	s := server.NewMCPServer(t.o.Name, t.o.Version, server.WithDescription(t.o.Description),
 		server.WithInstructions(fmt.Sprintf(teamInstructions, strings.TrimSuffix(line(t.o.Description), ".")+".")),
 		server.WithToolCapabilities(false), server.WithLogging(), server.WithRecovery())
 	for _, tool := range t.tools() {
-		s.AddTool(tool.declare(tool.teamArguments()), t.handler(tool))
+		s.AddTool(tool.declare(tool.arguments()), t.handler(tool))
 	}
 	return s
 }
@@ -139,7 +117,7 @@ func (t *Team) protocolServer() *server.MCPServer {
 const longestTeamWait = time.Hour
 
 func (t *Team) handler(tool tool) server.ToolHandlerFunc {
-	fields := tool.teamArguments()
+	fields := tool.arguments() // Without ack: an answer stays on offer, so there is nothing to confirm.
 	return func(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
 		t.calls.RLock()
 		defer t.calls.RUnlock()
@@ -170,7 +148,7 @@ func (t *Team) handler(tool tool) server.ToolHandlerFunc {
 		if corrections := t.corrections(c); len(corrections) > 0 {
 			r.data["corrections"] = corrections
 		}
-		return protocol.NewToolResultText(r.data.encode()), nil
+		return protocol.NewToolResultText(encode(r.data)), nil
 	}
 }
 

@@ -43,7 +43,7 @@ func (t *Team) Serve(ctx context.Context, listener net.Listener) error {
 	routes.Handle("/sse", jsonrpc.SSEStreams(sse))
 	routes.Handle("/message", jsonrpc.SSEMessages(sse, &t.streams))
 	web := &http.Server{
-		Handler: t.guard(newIntake().around(routes)), MaxHeaderBytes: 64 << 10,
+		Handler: t.guard(intake(routes)), MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: uploadTime, IdleTimeout: 2 * time.Minute,
 		ErrorLog: log.New(io.Discard, "", 0), // Strangers' failed handshakes are not the lead's business.
 	}
@@ -114,7 +114,7 @@ func ownOrigin(r *http.Request) bool {
 func refuse(w http.ResponseWriter, status int, why string) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = io.WriteString(w, members{"error": why}.encode()+"\n") // The client may have gone.
+	_, _ = io.WriteString(w, encode(members{"error": why})+"\n") // The client may have gone.
 }
 
 func (t *Team) openStream(ctx context.Context, _ *http.Request) (string, error) {

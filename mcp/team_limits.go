@@ -24,17 +24,12 @@ const (
 )
 
 // intake bounds the memory that requests take. The server's ReadTimeout ends one that stalls.
-type intake struct{ requests, large chan struct{} }
-
-func newIntake() *intake {
-	return &intake{make(chan struct{}, mostRequests), make(chan struct{}, mostLarge)}
-}
-
-func (in *intake) around(next http.Handler) http.Handler {
+func intake(next http.Handler) http.Handler {
+	requests, large := make(chan struct{}, mostRequests), make(chan struct{}, mostLarge)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		select {
-		case in.requests <- struct{}{}:
-			defer func() { <-in.requests }()
+		case requests <- struct{}{}:
+			defer func() { <-requests }()
 		default:
 			refuseBusy(w)
 			return
@@ -47,13 +42,13 @@ func (in *intake) around(next http.Handler) http.Handler {
 		_, err := body.ReadFrom(io.LimitReader(r.Body, smallBody+1))
 		if err == nil && body.Len() > smallBody {
 			select {
-			case in.large <- struct{}{}:
+			case large <- struct{}{}:
 			case <-time.After(uploadTime):
 				refuseBusy(w)
 				return
 			}
 			_, err = body.ReadFrom(io.LimitReader(r.Body, state.MaxRequest-smallBody))
-			<-in.large
+			<-large
 		}
 		switch {
 		case errors.Is(err, os.ErrDeadlineExceeded):

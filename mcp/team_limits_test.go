@@ -54,8 +54,7 @@ func TestSessionsThatAreNeverClosedAreForgottenAndStillServed(t *testing.T) {
 
 func TestAStalledUploadTimesOutAndAWaitDoesNot(t *testing.T) {
 	const patience = 300 * time.Millisecond
-	in := newIntake()
-	web := httptest.NewUnstartedServer(in.around(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	web := httptest.NewUnstartedServer(intake(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case <-time.After(2 * patience):
 			fmt.Fprint(w, "waited")

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 var (
@@ -138,11 +139,7 @@ func responseMembers(r state.Response, most int) members {
 	}
 	for name, texts := range map[string][]string{"earlier_answers": r.Earlier, "ruled_out": r.RuledOut} {
 		if texts = texts[max(0, len(texts)-10):]; len(texts) > 0 {
-			short := make([]string, len(texts))
-			for i, text := range texts {
-				short[i] = shortened(text, 4*most/len(texts))
-			}
-			data[name] = short
+			data[name] = lists.Map(texts, func(text string) string { return shortened(text, 4*most/len(texts)) })
 		}
 	}
 	for name, is := range map[string]bool{"correction": r.Correction, "deferred": r.Deferred} {

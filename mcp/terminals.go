@@ -6,30 +6,27 @@ import (
 	"time"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
-
-	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // Terminals tells apart the terminals of a client that has them share one server, as Codex
 // does with all those in a directory. A terminal is named by the id of the client's process in it.
-type Terminals interface {
+type Terminals struct {
 	// Open returns those in the server's directory.
-	Open() []int
+	Open func() []int
 	// Runs reports whether one is still there.
-	Runs(terminal int) bool
+	Runs func(terminal int) bool
 	// Showing returns the one that shows a conversation, or 0 if that is not known.
 	// Served says that the conversation has called before, from a terminal that may have quit.
-	Showing(conversation string, served bool) int
-	// Summon is [Options.Summon] for the agent of a terminal.
-	Summon(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
+	Showing func(conversation string, served bool) int
 }
 
 // guests gives each terminal an agent of its own, so that each gets its own answers, and
 // is gone once it has quit. The server's own agent serves those whose terminal is not known.
 type guests struct {
 	// ctx ends with the server.
-	ctx  context.Context
-	home *host
+	ctx     context.Context
+	home    *host
+	present sync.WaitGroup
 
 	mu         sync.Mutex
 	byTerminal map[int]*host
@@ -46,10 +43,7 @@ func (h *host) hostFor(request protocol.CallToolRequest, client string) *host {
 	if conversation == "" {
 		return h
 	}
-	return h.guests.hostFor(conversation, client)
-}
-
-func (g *guests) hostFor(conversation, client string) *host {
+	g := h.guests
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	terminal, served := g.terminalOf[conversation]
@@ -77,39 +71,24 @@ func (g *guests) admit(terminal int, client string) *host {
 	if h := g.byTerminal[terminal]; h != nil {
 		return h
 	}
-	o := g.home.Options
-	o.Summon = func(session *state.Session, threads []*state.Thread) (bool, string) {
-		return o.Terminals.Summon(terminal, session, threads)
-	}
-	h := newHost(o, g.home.inputEnded)
+	h := newHost(g.home.Options, g.home.inputEnded)
+	h.terminal = terminal
 	h.agent.Arrive(client, "", terminal)
 	g.byTerminal[terminal] = h
-	go g.dismissOnQuit(terminal)
+	g.present.Go(func() { g.dismissOnQuit(terminal) })
 	return h
 }
 
-// dismissOnQuit has to ask, since the terminal is no child of this process.
+// dismissOnQuit has to ask, since the terminal is no child of this process. It also ends with the server.
 func (g *guests) dismissOnQuit(terminal int) {
-	for g.home.Terminals.Runs(terminal) {
+	for g.ctx.Err() == nil && g.home.Terminals.Runs(terminal) {
 		select {
 		case <-time.After(time.Second):
 		case <-g.ctx.Done():
-			return
 		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if h := g.byTerminal[terminal]; h != nil {
-		_ = h.agent.Close() // Its lock is released whatever is reported.
-		delete(g.byTerminal, terminal)
-	}
-}
-
-func (g *guests) dismissAll() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, h := range g.byTerminal {
-		_ = h.agent.Close()
-	}
-	clear(g.byTerminal)
+	_ = g.byTerminal[terminal].agent.Close() // Its lock is released whatever is reported.
+	delete(g.byTerminal, terminal)
 }

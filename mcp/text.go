@@ -44,24 +44,20 @@ func start(s string, n int) string {
 }
 
 // excerpt is outside text, short enough for an error.
-func excerpt(s string) string { return line(shorten(s, 60)) }
-
-func shorten(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	return start(s, n) + "…"
-}
+func excerpt(s string) string { return text.Visible(text.Clip(s)) }
 
 // capped joins names until they take about most bytes, and counts the rest.
-func capped(names []string, most int) string {
+func capped(names []string, most int) string { return joinWithin(names, ", ", most, " and %d more") }
+
+// joinWithin joins parts until they take about most bytes. It gives at least one, and counts the rest in that format.
+func joinWithin(parts []string, separator string, most int, rest string) string {
 	size := 0
-	for i, name := range names {
-		if size += len(name) + 2; size > most && i > 0 {
-			return fmt.Sprintf("%s and %d more", strings.Join(names[:i], ", "), len(names)-i)
+	for i, part := range parts {
+		if size += len(part) + len(separator); size > most && i > 0 {
+			return strings.Join(parts[:i], separator) + fmt.Sprintf(rest, len(parts)-i)
 		}
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(parts, separator)
 }
 
 func ago(t time.Time) string {

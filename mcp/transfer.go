@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -65,21 +64,24 @@ func (c *call) oldBoard(id string) (*state.Import, error) {
 }
 
 func readImport(path string, open func(string, int, fs.FileMode) (*os.File, error)) (*state.Import, error) {
-	f, err := open(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // Non-blocking: it may be a FIFO.
-	if err != nil {
+	f, _, err := repo.OpenRegular(open, path, 0)
+	if errors.Is(err, state.ErrInvalid) {
+		return nil, fmt.Errorf("%s is not a file. Give the path of a JSON export or of a board.", path)
+	} else if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a file. Give the path of a JSON export or of a board.", f.Name())
-	}
 	return state.ParseImport(f.Name(), f)
 }
 
 // export writes a file, since a result could not hold a large one, and also quotes a small one.
 func (c *call) export(ref state.Ref, format string) (reply, error) {
+	e, err := c.Store.Export(ref)
+	if err != nil {
+		return reply{}, err
+	}
 	name := ref.ID + "." + format
-	files, err := c.exportFiles(ref, name, format)
+	files, err := c.ExportFiles(e, name, format)
 	if err != nil {
 		return reply{}, err
 	}
@@ -99,18 +101,6 @@ func (c *call) export(ref state.Ref, format string) (reply, error) {
 		}
 	}
 	return reply{text: text}, nil
-}
-
-func (c *call) exportFiles(ref state.Ref, name, format string) (map[string][]byte, error) {
-	if format != "md" {
-		data, err := c.Export(ref, format)
-		return map[string][]byte{name: data}, err
-	}
-	e, err := c.Store.Export(ref)
-	if err != nil {
-		return nil, err
-	}
-	return report.MarkdownFiles(e, name), nil
 }
 
 func (c *call) backup(ref state.Ref) (reply, error) {

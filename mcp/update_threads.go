@@ -41,22 +41,6 @@ func updateThreads() tool {
 	}
 }
 
-// batch is a call's changes to one session.
-type batch struct {
-	ref     state.Ref
-	changes []state.Change
-}
-
-type batches []batch
-
-func (b *batches) add(ref state.Ref, change state.Change) {
-	i := slices.IndexFunc(*b, func(have batch) bool { return have.ref.ID == ref.ID })
-	if i < 0 {
-		i, *b = len(*b), append(*b, batch{ref: ref})
-	}
-	(*b)[i].changes = append((*b)[i].changes, change)
-}
-
 // blank reports whether u asks for nothing. An empty body, location or list of
 // tags or quick replies clears it; any other empty value is as good as absent.
 func blank(u state.Update) bool {
@@ -72,7 +56,14 @@ func blank(u state.Update) bool {
 }
 
 func runUpdateThreads(c *call, thread field) (reply, error) {
-	var all batches
+	var sessions []state.Ref
+	changes := map[string][]state.Change{}
+	add := func(ref state.Ref, change state.Change) {
+		if changes[ref.ID] == nil {
+			sessions = append(sessions, ref)
+		}
+		changes[ref.ID] = append(changes[ref.ID], change)
+	}
 	idle := true
 	for _, t := range c.args.objects("threads") {
 		at, err := c.locate(t.text("id"))
@@ -88,20 +79,20 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 			u.Comments = append(u.Comments, state.CommentReply{ID: state.CommentID(comment.text("id")), Reply: comment.text("reply")})
 		}
 		idle = idle && blank(u)
-		all.add(at.Session, u)
+		add(at.Session, u)
 	}
 	if summary := c.args.optional("summary"); summary != nil {
 		idle = false
-		all.add(c.agent.Current(), state.SetSummary{Text: *summary})
+		add(c.agent.Current(), state.SetSummary{Text: *summary})
 	}
 	if activity := c.args.optional("activity"); activity != nil {
 		idle = false
-		all.add(c.agent.Current(), state.SetActivity{Text: *activity})
+		add(c.agent.Current(), state.SetActivity{Text: *activity})
 	}
 	// One session's changes are all or nothing by themselves. Several are tried first.
-	for _, b := range all {
-		if len(all) > 1 || idle {
-			if err := c.agent.Check(b.ref, b.changes...); err != nil {
+	for _, ref := range sessions {
+		if len(sessions) > 1 || idle {
+			if err := c.agent.Check(ref, changes[ref.ID]...); err != nil {
 				return reply{}, err
 			}
 		}
@@ -110,14 +101,15 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 		return reply{}, fmt.Errorf("There is nothing to do. Give summary, activity, or threads with an id and some of: %s.", field{fields: thread.fields[1:]}.names())
 	}
 	if idle {
-		all = batches{{ref: c.agent.Current()}}
+		sessions = []state.Ref{c.agent.Current()}
+		clear(changes)
 	}
 	var r reply
 	var applied []*state.Applied
-	for _, b := range all {
-		a, err := c.agent.Apply(b.ref, b.changes...)
+	for _, ref := range sessions {
+		a, err := c.agent.Apply(ref, changes[ref.ID]...)
 		if err != nil && r.text != "" {
-			err = fmt.Errorf("%s In %s: %w", r.text, b.ref.ID, err)
+			err = fmt.Errorf("%s In %s: %w", r.text, ref.ID, err)
 		}
 		if err != nil {
 			return reply{}, err

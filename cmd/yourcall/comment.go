@@ -6,13 +6,9 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-type commentFlags struct {
-	text, suggest string
-	strike, old   bool
-}
-
 func (a *app) commentCommand() *cobra.Command {
-	var f commentFlags
+	var text, suggest string
+	var strike, old bool
 	cmd := &cobra.Command{
 		Use:   "comment ID [PATH:]LINE[-LINE]",
 		Short: "Stage a comment on some lines",
@@ -23,30 +19,30 @@ func (a *app) commentCommand() *cobra.Command {
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
-			case f.strike:
-				return a.comment(args[0], args[1], f.old, state.Strikeout, "")
+			case strike:
+				return a.comment(args[0], args[1], old, state.Strikeout, "")
 			case cmd.Flags().Changed("suggest"):
-				return a.comment(args[0], args[1], f.old, state.Suggestion, f.suggest)
+				return a.comment(args[0], args[1], old, state.Suggestion, suggest)
 			}
-			return a.comment(args[0], args[1], f.old, state.Remark, f.text)
+			return a.comment(args[0], args[1], old, state.Remark, text)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.text, "text", "", "your `words`, or - to read them from standard input")
-	flags.BoolVar(&f.strike, "strike", false, "strike the lines out")
-	flags.StringVar(&f.suggest, "suggest", "", "the `text` to put in their place, or - to read it from standard input")
-	flags.BoolVar(&f.old, "old", false, "the numbers are those of a diff's old side")
+	flags.StringVar(&text, "text", "", "your `words`, or - to read them from standard input")
+	flags.BoolVar(&strike, "strike", false, "strike the lines out")
+	flags.StringVar(&suggest, "suggest", "", "the `text` to put in their place, or - to read it from standard input")
+	flags.BoolVar(&old, "old", false, "the numbers are those of a diff's old side")
 	cmd.MarkFlagsMutuallyExclusive("text", "strike", "suggest")
 	cmd.MarkFlagsOneRequired("text", "strike", "suggest")
 	return cmd
 }
 
 func (a *app) comment(id, lines string, old bool, kind state.CommentKind, words string) error {
-	at, session, t, err := a.thread(id)
+	at, snapshot, t, err := a.thread(id)
 	if err != nil {
 		return err
 	}
-	key, err := a.store.Texts.PointerKey(session.Project, t, state.Pointer{Lines: lines, Old: old, Option: at.Option}, kind)
+	key, err := a.store.Texts.PointerKey(snapshot.Project, t, state.Pointer{Lines: lines, Old: old, Option: at.Option}, kind)
 	if err != nil {
 		return err
 	}

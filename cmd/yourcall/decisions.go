@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 func (a *app) decisionsCommand() *cobra.Command {
@@ -107,9 +108,9 @@ func (a *app) listDecisions(query string, all, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	list = slices.DeleteFunc(append([]state.Decision{}, list...), func(d state.Decision) bool { return !all && !d.Standing() })
+	list = lists.Where(list, func(d state.Decision) bool { return all || d.Standing() })
 	if asJSON {
-		return printJSON(withConflicts(list))
+		return printJSON(lists.Map(list, func(d state.Decision) listedDecision { return listedDecision{d, d.Conflicts} }))
 	}
 	if len(list) == 0 && query != "" {
 		say("No standing decision has those words.")

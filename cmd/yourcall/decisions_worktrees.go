@@ -2,11 +2,11 @@ package main
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -48,12 +48,8 @@ func (a *app) adoptDecisionsCommand() *cobra.Command {
 // warnOfConflicts tells a lead which decisions will not answer teammates.
 func (a *app) warnOfConflicts(project string) {
 	all, _ := a.store.Decisions(project) // The server has just read them.
-	var ids []string
-	for _, d := range state.Conflicting(all) {
-		ids = append(ids, string(d.ID))
-	}
-	if len(ids) > 0 {
-		warn("The decisions " + strings.Join(ids, ", ") + " conflict, and answer nothing until you pick. `yourcall decisions` shows them.")
+	if ids := lists.Map(state.Conflicting(all), func(d state.Decision) state.DecisionID { return d.ID }); len(ids) > 0 {
+		warn("The decisions " + joinIDs(ids) + " conflict, and answer nothing until you pick. `yourcall decisions` shows them.")
 	}
 }
 
@@ -61,12 +57,4 @@ func (a *app) warnOfConflicts(project string) {
 type listedDecision struct {
 	state.Decision
 	ConflictsWith []state.DecisionID `json:"conflicts_with,omitempty"`
-}
-
-func withConflicts(list []state.Decision) []listedDecision {
-	listed := make([]listedDecision, len(list))
-	for i, d := range list {
-		listed[i] = listedDecision{d, d.Conflicts}
-	}
-	return listed
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
 	"github.com/yourcall-mcp/yourcall/mcp/demo"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui"
 	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
@@ -200,10 +201,7 @@ func (a *app) checkClients(c *checkup) {
 	for i, client := range known {
 		if client.Installed() {
 			found = true
-			a.checkClient(c, client, path, func(program string) clients.Client {
-				others, _ := a.clients(program) // It has just worked.
-				return others[i]
-			})
+			a.checkClient(c, client, i, path)
 		}
 	}
 	if !found {
@@ -211,13 +209,14 @@ func (a *app) checkClients(c *checkup) {
 	}
 }
 
-// checkClient judges a client by the program that it starts, for which startedAs gives the full set-up.
-func (a *app) checkClient(c *checkup, client clients.Client, self string, startedAs func(program string) clients.Client) {
+// checkClient judges a client, which has that index among the known ones, by the program that it starts.
+func (a *app) checkClient(c *checkup, client clients.Client, index int, self string) {
 	fix := "yourcall setup " + client.Name
 	recorded, err := client.Recorded()
 	var plan *clients.Plan
 	if err == nil {
-		plan, err = startedAs(recorded).Plan(false, a.store.Paths().Setup())
+		asRecorded, _ := a.clients(recorded) // It has just worked.
+		plan, err = asRecorded[index].Plan(false, a.store.Paths().Setup())
 	}
 	program, missing := exec.LookPath(recorded)
 	switch {
@@ -232,8 +231,8 @@ func (a *app) checkClient(c *checkup, client clients.Client, self string, starte
 		for _, change := range plan.Changes {
 			lacking = append(lacking, change.What...)
 		}
-		c.advise(client.Title, "It is connected, but not fully set up: "+listed(lacking, strings.Clone)+".", fix)
-	case !sameFile(program, self):
+		c.advise(client.Title, "It is connected, but not fully set up: "+listed(lacking)+".", fix)
+	case !repo.SameFile(program, self):
 		c.advise(client.Title, fmt.Sprintf("It starts %s, and this is %s.", recorded, self), fix+", if it should start this one.")
 	default:
 		c.fine(client.Title, "connected")

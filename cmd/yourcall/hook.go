@@ -1,7 +1,7 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 
@@ -29,15 +29,16 @@ func (a *app) hookCommand() *cobra.Command {
 				return nil
 			}
 			handler := hook.Handler{
-				Store: a.store, Client: client, Dir: a.Dir, SessionIn: a.sessionIn,
-				Builtin: hook.Builtin(a.Builtin), Summon: a.summonBeside, Viewed: a.viewed,
+				Store: a.store, Client: cmp.Or(client, "claude"), Dir: a.Dir, SessionIn: a.sessionIn,
+				Builtin: hook.Builtin(a.Builtin), Summon: a.summon, Viewed: a.viewed,
 			}
 			if !wait {
 				return handler.Handle(cmd.Context(), event, os.Stdout)
 			}
 			line, err := handler.WaitToWake(cmd.Context(), event)
 			if line != "" {
-				return wakeUp(line)
+				fmt.Fprintln(os.Stderr, line)
+				os.Exit(2) // This has Claude Code start a turn with the line.
 			}
 			return err
 		},
@@ -45,18 +46,4 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd.Flags().StringVar(&client, "client", "", "who runs the hook: `claude`, codex or gemini")
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for a send, then exit with 2 to wake the agent")
 	return cmd
-}
-
-// wakeUp ends the waiting hook with status 2, which has Claude Code start a turn with its text.
-type wakeUp string
-
-func (w wakeUp) Error() string { return string(w) }
-
-// hookStatus is the exit status for a hook's error. No failure of its own may hold up the agent.
-func hookStatus(err error) int {
-	if errors.As(err, new(wakeUp)) {
-		fmt.Fprintln(os.Stderr, err)
-		return 2
-	}
-	return 0
 }

@@ -61,8 +61,7 @@ func (a *app) leadCommand() *cobra.Command {
 	flags.StringVar(&f.tokenFile, "token-file", "", "read the team token from this `file` (default: one that is made on first start)")
 	flags.StringVar(&f.tlsCert, "tls-cert", "", "serve HTTPS with the certificate in this `file`")
 	flags.StringVar(&f.tlsKey, "tls-key", "", "the `file` with the certificate's private key")
-	_ = flags.SetAnnotation("host", notASetting, []string{"true"}) // These fail only for a flag that is not there.
-	_ = cmd.MarkFlagRequired("workspace")
+	_ = cmd.MarkFlagRequired("workspace") // It fails only for a flag that is not there.
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return cmd
 }
@@ -167,7 +166,7 @@ func (a *app) summonLead(session *state.Session, threads []*state.Thread) {
 		}
 		say("%s %s from %s: %s", t.Created.Local().Format("15:04"), t.ID, t.Askers()[0], t.Title)
 	}
-	a.summon(session, threads)
+	a.summon(0, session, threads)
 }
 
 // leadPage returns the address of the lead's own page, or "". If the home's

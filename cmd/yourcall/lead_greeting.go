@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -123,21 +124,14 @@ func ownAddress() string {
 
 // clientName keeps to the characters that clients allow in a server's name.
 func clientName(name string) string {
-	words := strings.FieldsFunc(name, func(r rune) bool { return !plainRune(r) && r != '_' })
+	words := regexp.MustCompile(`\w+`).FindAllString(name, -1)
 	return cmp.Or(strings.Join(words, "-"), "lead-agent")
 }
 
-func plainRune(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-}
-
-// shellWord quotes s, if it needs it, so that a shell takes it as it is.
+// shellWord is [text.ShellWord] with double quotes where they will do, as in the clients' own docs.
 func shellWord(s string) string {
-	switch {
-	case !strings.ContainsFunc(s, func(r rune) bool { return !plainRune(r) && !strings.ContainsRune("-_./:", r) }):
-		return s
-	case !strings.ContainsAny(s, "\"$`\\!"):
+	if text.ShellWord(s) != s && !strings.ContainsAny(s, "\"$`\\!") {
 		return `"` + s + `"`
 	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return text.ShellWord(s)
 }

@@ -46,11 +46,8 @@ func run(ctx context.Context, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	if err == nil || cmd.Name() == "hook" { // No failure of a hook's own may hold up the agent.
 		return 0
-	}
-	if cmd.Name() == "hook" {
-		return hookStatus(err)
 	}
 	warn(err.Error())
 	// Cobra's own complaints, about flags and arguments, come before the settings are loaded.

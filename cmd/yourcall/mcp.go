@@ -9,7 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/plans"
 	"github.com/yourcall-mcp/yourcall/mcp"
-	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
 )
@@ -34,8 +34,7 @@ func (a *app) mcpCommand() *cobra.Command {
 				Wait: time.Duration(a.WaitSeconds) * time.Second, Summon: a.summon, BeforeCall: a.mirrorKeeper(),
 				Tools: a.Tools, Boards: a.BoardsDir, SavePlan: plans.In(a.store, a.store.Locks).Save,
 				SessionIn: sessionIn, Conversation: os.Getenv("CLAUDE_CODE_SESSION_ID"),
-				Export:  a.export,
-				Address: a.sessionAddress, Terminals: a.sharedAmong(),
+				ExportFiles: a.exportFiles, Address: a.sessionAddress, Terminals: a.sharedAmong(),
 			}, os.Stdin, os.Stdout)
 		},
 	}
@@ -61,31 +60,18 @@ func (a *app) sessionAddress() (url func(session string) string, port int) {
 	return at.URL, at.Port
 }
 
-// daemonTerminals is the terminals of the daemon that started this server.
-type daemonTerminals struct{ *app }
-
-// sharedAmong returns nil for a server that its client has started for itself.
-func (a *app) sharedAmong() mcp.Terminals {
+// sharedAmong returns the terminals of the daemon that started this server, or nil if its client has started it for itself.
+func (a *app) sharedAmong() *mcp.Terminals {
 	if !host.UnderDaemon() {
 		return nil
 	}
-	return daemonTerminals{a}
-}
-
-func (d daemonTerminals) Open() []int {
-	var pids []int
-	for _, t := range hook.TerminalsIn(host.Terminals(), ".") {
-		pids = append(pids, t.PID)
+	return &mcp.Terminals{
+		Open: func() []int {
+			return lists.Map(hook.TerminalsIn(host.Terminals(), "."), func(t host.Terminal) int { return t.PID })
+		},
+		Runs: host.Runs,
+		Showing: func(conversation string, served bool) int {
+			return hook.TerminalOf(a.store, hook.Sighting{Conversation: conversation, Dir: ".", Served: served})
+		},
 	}
-	return pids
-}
-
-func (daemonTerminals) Runs(terminal int) bool { return host.Terminal{PID: terminal}.Runs() }
-
-func (d daemonTerminals) Showing(conversation string, served bool) int {
-	return hook.TerminalOf(d.store, hook.Sighting{Conversation: conversation, Dir: ".", Served: served})
-}
-
-func (d daemonTerminals) Summon(terminal int, session *state.Session, threads []*state.Thread) (bool, string) {
-	return d.summonBeside(terminal, session, threads)
 }

@@ -8,13 +8,13 @@ import (
 	"os/user"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -56,7 +56,7 @@ func (a *app) open(args []string, printOnly bool) error {
 	if printOnly || sshTunnel(at) != "" && os.Getenv("BROWSER") == "" {
 		return nil
 	}
-	if err := launchBrowser(link, os.Environ()); err != nil {
+	if err := launchBrowser(link); err != nil {
 		warn(err.Error() + " Open the link yourself; it works once.")
 	}
 	return nil
@@ -78,7 +78,7 @@ func (a *app) openFromPane(ref state.Ref, thread state.ThreadID) (string, error)
 	switch {
 	case err != nil:
 		return "", err
-	case launchBrowser(link, os.Environ()) == nil:
+	case launchBrowser(link) == nil:
 		return "Opened in the browser.", nil
 	case sshTunnel(at) != "":
 		return fmt.Sprintf("On your machine run %s and open %s", sshTunnel(at), link), nil
@@ -88,7 +88,7 @@ func (a *app) openFromPane(ref state.Ref, thread state.ThreadID) (string, error)
 
 // sshTunnel returns the command that brings the mirror to the person's own machine, or "" if this is it.
 func sshTunnel(at web.Address) string {
-	if !overSSH(os.Environ()) {
+	if !overSSH() {
 		return ""
 	}
 	target, port := "HOST", ""
@@ -109,26 +109,16 @@ func sshTunnel(at web.Address) string {
 
 var errNoDesktop = errors.New("There is no desktop here to open a browser on.")
 
-// lookup returns a variable's value in env.
-func lookup(env []string, name string) (value string, set bool) {
-	for _, entry := range slices.Backward(env) {
-		if value, set = strings.CutPrefix(entry, name+"="); set {
-			return value, true
-		}
-	}
-	return "", false
+func hasAny(variables ...string) bool {
+	return slices.ContainsFunc(variables, func(name string) bool { return os.Getenv(name) != "" })
 }
 
-func hasAny(env []string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { value, _ := lookup(env, name); return value != "" })
-}
-
-func overSSH(env []string) bool { return hasAny(env, "SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY") }
+func overSSH() bool { return hasAny("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY") }
 
 // browserCommands returns the ways to open a link on the person's desktop, best first.
-func browserCommands(env []string) [][]string {
+func browserCommands() [][]string {
 	// BROWSER counts over SSH too: remote editors set it to reach the person's own machine.
-	if list, _ := lookup(env, "BROWSER"); strings.TrimSpace(list) != "" {
+	if list := os.Getenv("BROWSER"); strings.TrimSpace(list) != "" {
 		var commands [][]string
 		for command := range strings.SplitSeq(list, ":") {
 			if _, err := exec.LookPath(command); err == nil {
@@ -140,31 +130,29 @@ func browserCommands(env []string) [][]string {
 		return commands
 	}
 	switch {
-	case overSSH(env):
+	case overSSH():
 	case runtime.GOOS == "darwin":
 		return [][]string{{"open"}}
-	case hasAny(env, "WSL_DISTRO_NAME"):
+	case hasAny("WSL_DISTRO_NAME"):
 		return [][]string{{"wslview"}, {"rundll32.exe", "url.dll,FileProtocolHandler"}, {"xdg-open"}}
-	case hasAny(env, "DISPLAY", "WAYLAND_DISPLAY"):
+	case hasAny("DISPLAY", "WAYLAND_DISPLAY"):
 		return [][]string{{"xdg-open"}, {"x-www-browser"}}
 	}
 	return nil
 }
 
 // launchBrowser opens a link, which no shell sees.
-func launchBrowser(link string, env []string) error {
+func launchBrowser(link string) error {
 	err := errNoDesktop
-	for _, words := range browserCommands(env) {
+	for _, words := range browserCommands() {
 		args := slices.Clone(words[1:])
 		if i := slices.IndexFunc(args, func(arg string) bool { return strings.Contains(arg, "%s") }); i >= 0 {
 			args[i] = strings.Replace(args[i], "%s", link, 1)
 		} else {
 			args = append(args, link)
 		}
-		cmd := exec.Command(words[0], args...)
-		cmd.Env = env
 		var exited chan error
-		if exited, err = startDetached(cmd); err == nil {
+		if exited, err = startDetached(exec.Command(words[0], args...)); err == nil {
 			select {
 			case err = <-exited:
 			case <-time.After(time.Second): // Still running, so it is the browser itself.
@@ -178,22 +166,17 @@ func launchBrowser(link string, env []string) error {
 	return err
 }
 
-// desktopEnv is the environment with what the agent's client may have stripped
-// from it, taken from that client's own. Only Linux shows it, and only Linux needs it.
-func desktopEnv() []string {
-	env := os.Environ()
-	if _, set := lookup(env, "DISPLAY"); set {
-		return env
+// restoreDesktop gives this process what the agent's client may have stripped from its environment, from that client's own.
+func restoreDesktop() {
+	if _, set := os.LookupEnv("DISPLAY"); set || runtime.GOOS != "linux" {
+		return
 	}
-	data, _ := os.ReadFile("/proc/" + strconv.Itoa(os.Getppid()) + "/environ")
-	client := strings.Split(string(data), "\x00")
 	for _, name := range []string{
 		"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
 		"WSL_DISTRO_NAME", "WSL_INTEROP", "SSH_CONNECTION",
 	} {
-		if value, set := lookup(client, name); set && !hasAny(env, name) {
-			env = append(env, name+"="+value)
+		if value := host.ParentEnv(name); value != "" && !hasAny(name) {
+			_ = os.Setenv(name, value) // The name is valid.
 		}
 	}
-	return env
 }

@@ -54,7 +54,7 @@ func (a *app) replyCommand() *cobra.Command {
 }
 
 func (a *app) reply(arg string, f replyFlags) error {
-	at, err := a.locate(arg)
+	at, snapshot, t, err := a.thread(arg)
 	if err != nil {
 		return err
 	}
@@ -62,14 +62,6 @@ func (a *app) reply(arg string, f replyFlags) error {
 		return usagef("%s is an option. To choose it, run `yourcall reply %s --choose %[1]s`.", at.Option, at.Thread)
 	}
 	ref, id, anchor := at.Session, at.Thread, at.Anchor
-	snapshot, err := a.store.Load(ref)
-	if err != nil {
-		return err
-	}
-	t, err := a.store.Thread(snapshot.Session, id)
-	if err != nil {
-		return err
-	}
 	if anchor != "" {
 		if anchor, err = a.store.Texts.AnchorKey(ref.Project, t, snapshot.Drafts.Of(id), anchor); err != nil {
 			return err

@@ -39,8 +39,8 @@ func (a *app) reviewCommand() *cobra.Command {
 				return err
 			}
 			if wait {
-				awaited := mcp.Awaited{Store: a.store, Session: ref, Post: post, Dir: a.workingDir(), Summon: a.summon, Say: warn}
-				return mcp.AwaitReview(cmd.Context(), awaited, os.Stdout)
+				o := mcp.Options{Store: a.store, Session: ref, Dir: a.workingDir(), Summon: a.summon}
+				return mcp.AwaitReview(cmd.Context(), o, post, os.Stdout, warn)
 			}
 			if post.Subject == nil {
 				if post.Subject, err = a.store.ReadDiff(ref, a.workingDir(), spec); err != nil {
@@ -96,7 +96,7 @@ func (a *app) startReview(ctx context.Context, ref state.Ref, subject *state.Sub
 		return a.runPane(ctx, ref, outcome.Started, false)
 	}
 	say("%s", outcome.Started)
-	_, how := a.summon(outcome.Session, []*state.Thread{outcome.Thread(outcome.Started)})
+	_, how := a.summon(0, outcome.Session, []*state.Thread{outcome.Thread(outcome.Started)})
 	warn(how)
 	return nil
 }

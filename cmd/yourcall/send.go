@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 func (a *app) sendCommand() *cobra.Command {
@@ -46,10 +47,4 @@ func heldAdvice(s *state.Snapshot, ids []state.ThreadID) string {
 		joinIDs(ids), ids[0])
 }
 
-func joinIDs(ids []state.ThreadID) string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = string(id)
-	}
-	return strings.Join(names, ", ")
-}
+func joinIDs[ID ~string](ids []ID) string { return strings.Join(lists.Strings(ids), ", ") }

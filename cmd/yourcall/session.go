@@ -69,17 +69,17 @@ func (a *app) locate(id string) (state.Address, error) {
 }
 
 // thread reads the thread that an id names.
-func (a *app) thread(id string) (state.Address, *state.Session, *state.Thread, error) {
+func (a *app) thread(id string) (state.Address, *state.Snapshot, *state.Thread, error) {
 	at, err := a.locate(id)
 	if err != nil {
 		return at, nil, nil, err
 	}
-	session, err := a.store.Read(at.Session)
+	snapshot, err := a.store.Load(at.Session)
 	if err != nil {
 		return at, nil, nil, err
 	}
-	t, err := a.store.Thread(session, at.Thread)
-	return at, session, t, err
+	t, err := a.store.Thread(snapshot.Session, at.Thread)
+	return at, snapshot, t, err
 }
 
 // findProject is for a server that an editor started in / or the home
@@ -100,13 +100,7 @@ func (a *app) findProject() (sessionIn func(dir string) (state.Ref, error)) {
 
 func isNowhere(dir string) bool {
 	home, _ := os.UserHomeDir() // Without one, only / is nowhere.
-	return sameFile(dir, "/") || sameFile(dir, home)
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+	return repo.SameFile(dir, "/") || repo.SameFile(dir, home)
 }
 
 // workingDir returns the real path of the directory that relative paths start from, or "" if it is gone.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -10,12 +11,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-const (
-	// notASetting annotates a flag that only shares its name with a setting.
-	notASetting = "not-a-setting"
-	// quiet annotates a command that prints no warning about the settings.
-	quiet = "quiet"
-)
+// quiet annotates a command that prints no warning about the settings.
+const quiet = "quiet"
 
 func addSettingFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
@@ -51,16 +48,12 @@ func (a *app) load(cmd *cobra.Command) error {
 // givenFlags returns, by name, the flags on the command line that may be settings.
 func givenFlags(cmd *cobra.Command) map[string]string {
 	given := map[string]string{}
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		if f.Annotations[notASetting] == nil {
-			given[f.Name] = f.Value.String()
-		}
-	})
+	cmd.Flags().Visit(func(f *pflag.Flag) { given[strings.ReplaceAll(f.Name, "-", "_")] = f.Value.String() })
+	if cmd.Name() == "lead" { // Its --host is the team server's, and not the mirror's.
+		delete(given, "host")
+	}
 	if data := given["data"]; data != "" { // `lead` has this second name for --home.
 		given["home"] = data
-	}
-	if style, ok := given["markdown-style"]; ok {
-		given["markdown_style"] = style
 	}
 	return given
 }

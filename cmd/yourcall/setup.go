@@ -17,7 +17,11 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
+	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
+
+var clientNames = []string{"claude", "codex", "gemini", "cursor", "vscode", "opencode"}
 
 type setupOptions struct{ print, remove, all bool }
 
@@ -29,7 +33,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Example: "  yourcall setup\n  yourcall setup claude --remove",
 		Long: "Adds the server to a client, with the timeout, hooks and permission that it needs, and says\n" +
 			"what it changed. With no name it finds the installed clients, and asks about each.",
-		ValidArgs: []string{"claude", "codex", "gemini", "cursor", "vscode", "opencode"},
+		ValidArgs: clientNames,
 		RunE:      func(cmd *cobra.Command, names []string) error { return a.setup(cmd.Context(), names, o) },
 	}
 	cmd.Flags().BoolVar(&o.print, "print", false, "only show what would change")
@@ -65,7 +69,7 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 		return err
 	}
 	if len(chosen) == 0 {
-		say("No client was found. `yourcall setup NAME` connects one all the same: %s.", listed(known, func(c clients.Client) string { return c.Name }))
+		say("No client was found. `yourcall setup NAME` connects one all the same: %s.", listed(clientNames))
 		say("Any other MCP client can start: %s mcp", path)
 		return nil
 	}
@@ -73,11 +77,11 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 	asks := len(names) == 0 && !o.all && !o.print && !o.remove
 	answers := bufio.NewReader(os.Stdin)
 	if asks && !isTerminal(os.Stdin) {
-		say("Found %s. There is no terminal to ask in, so nothing was changed.", listed(chosen, func(c clients.Client) string { return c.Title }))
+		say("Found %s. There is no terminal to ask in, so nothing was changed.", listed(lists.Map(chosen, func(c clients.Client) string { return c.Title })))
 		say("Run `yourcall setup %s`, or `yourcall setup --all`.", chosen[0].Name)
 		return nil
 	}
-	var failed []clients.Client
+	var failed []string
 	changed := false
 	for _, c := range chosen {
 		plan, err := c.Plan(o.remove, a.store.Paths().Setup())
@@ -96,32 +100,31 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 			return errors.New("Interrupted. It is safe to run this again.")
 		} else if err != nil {
 			warn(err.Error())
-			failed = append(failed, c)
+			failed = append(failed, c.Title)
 		}
 	}
 	if changed && !o.remove {
 		say("\nStart a new conversation, and try: \"Review this branch, and ask me about each finding in yourcall.\"")
 	}
 	if len(failed) > 0 {
-		return fmt.Errorf("Not done: %s.", listed(failed, func(c clients.Client) string { return c.Title }))
+		return fmt.Errorf("Not done: %s.", listed(failed))
 	}
 	return nil
 }
 
 // chooseClients returns the named clients, or else the installed ones.
 func chooseClients(known []clients.Client, names []string) (chosen []clients.Client, err error) {
-	all := listed(known, func(c clients.Client) string { return c.Name })
 	for _, name := range names {
 		i := slices.IndexFunc(known, func(c clients.Client) bool {
 			return strings.EqualFold(name, c.Name) || strings.EqualFold(strings.ReplaceAll(name, "-", " "), c.Title)
 		})
 		if i < 0 {
-			return nil, usagef("There is no client %q. The clients are %s.", name, all)
+			return nil, usagef("There is no client %q. The clients are %s.", name, listed(clientNames))
 		}
 		chosen = append(chosen, known[i])
 	}
 	if len(names) == 0 {
-		chosen = slices.DeleteFunc(slices.Clone(known), func(c clients.Client) bool { return !c.Installed() })
+		chosen = lists.Where(known, clients.Client.Installed)
 	}
 	return chosen, nil
 }
@@ -153,7 +156,7 @@ func applyPlan(ctx context.Context, c clients.Client, plan *clients.Plan, remove
 		say("  %s", warning)
 	}
 	for _, change := range plan.Changes {
-		say("  %s: %s %s", change.Path, verb, listed(change.What, strings.Clone))
+		say("  %s: %s %s", change.Path, verb, listed(change.What))
 	}
 	if c.Next != "" && !remove {
 		say("  %s", strings.ReplaceAll(c.Next, "\n", "\n  "))
@@ -183,15 +186,11 @@ func confirm(ctx context.Context, in *bufio.Reader, question string) bool {
 }
 
 // listed joins names as a sentence does: "a, b and c".
-func listed[T any](items []T, name func(T) string) string {
-	var text strings.Builder
-	for i, item := range items {
-		if i > 0 {
-			text.WriteString(map[bool]string{false: ", ", true: " and "}[i == len(items)-1])
-		}
-		text.WriteString(name(item))
+func listed(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
-	return text.String()
+	return strings.Join(names, "")
 }
 
 // lastingPath returns a path to this program that an upgrade will not take
@@ -218,7 +217,7 @@ func lastingPath() (string, error) {
 		candidates = append(candidates, called)
 	}
 	for _, path := range candidates {
-		if sameFile(path, self) && !slices.ContainsFunc(versioned, func(part string) bool { return strings.Contains(path, part) }) {
+		if repo.SameFile(path, self) && !slices.ContainsFunc(versioned, func(part string) bool { return strings.Contains(path, part) }) {
 			self = path
 			break
 		}

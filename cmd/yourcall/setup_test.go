@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // withClients leaves nothing on the PATH but stand-ins for those programs, and returns their calls so far.
@@ -114,7 +115,7 @@ func TestSetupKeepsCommentsModesAndLinks(t *testing.T) {
 	Contains(t, ReadFile(t, real), "// Mine.", "\t\"a\": 2, // Last.\n\t\"mcpServers\": {\n\t\t\"yourcall\"")
 	w.Run("setup", "--remove")
 	wantFiles(w, before)
-	if info, err := os.Stat(real); err != nil || info.Mode().Perm() != 0o640 || !sameFile(real, link) || calls() != "" {
+	if info, err := os.Stat(real); err != nil || info.Mode().Perm() != 0o640 || !repo.SameFile(real, link) || calls() != "" {
 		t.Fatalf("the mode or the link was lost: %v; calls: %s", err, calls())
 	}
 }

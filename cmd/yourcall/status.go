@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -97,14 +98,10 @@ func withNamesakes(list []state.Listing) []state.Listing {
 	for _, l := range list {
 		needy[l.Title()] = needy[l.Title()] || l.Unanswered > 0
 	}
-	return slices.DeleteFunc(slices.Clone(list), func(l state.Listing) bool { return !needy[l.Title()] })
+	return lists.Where(list, func(l state.Listing) bool { return needy[l.Title()] })
 }
 
 // barName is short, and has no #: tmux reads a status line's text as a format, and an agent can name a session.
 func barName(title string) string {
-	name := []rune(strings.ReplaceAll(text.OneLine(title), "#", "♯"))
-	if len(name) > 32 {
-		return string(name[:31]) + "…"
-	}
-	return string(name)
+	return text.Cut(strings.ReplaceAll(text.OneLine(title), "#", "♯"), 31)
 }

@@ -14,18 +14,12 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
-// summon brings the person to a session. It reports whether a view is open, and
-// tells the agent how the person gets there if that is not obvious.
-func (a *app) summon(session *state.Session, threads []*state.Thread) (open bool, line string) {
-	terminal := 0
-	if conversation := os.Getenv("CODEX_THREAD_ID"); conversation != "" { // Codex runs this as a command.
+// summon brings the person to a session, beside the agent that a process shows, or with 0 the one that this process
+// runs under. It reports whether a view is open, and tells the agent how the person gets there if that is not obvious.
+func (a *app) summon(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string) {
+	if conversation := os.Getenv("CODEX_THREAD_ID"); terminal == 0 && conversation != "" { // Codex runs this as a command.
 		terminal = hook.TerminalOf(a.store, hook.Sighting{Conversation: conversation, Dir: "."})
 	}
-	return a.summonBeside(terminal, session, threads)
-}
-
-// summonBeside is summon for the agent that a process shows, or with 0 for the one that this process runs under.
-func (a *app) summonBeside(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string) {
 	if open = a.viewed(terminal, session.Project); !open && a.Pane == "auto" {
 		var err error
 		if open, err = a.openPane(session, terminal); open {

@@ -15,10 +15,8 @@ import (
 // has the plain address: a sign-in link is never for an agent's eyes.
 func (a *app) summonMirror(ref state.Ref, threads []*state.Thread, viewed bool) (launched bool, line string) {
 	at, running := web.Running(a.store)
-	wanted := a.Web == "auto" && (!viewed || slices.ContainsFunc(threads, needsBrowser))
-	if running && a.Web == "auto" && web.Outdated(a.store) {
-		wanted = true // Its address is about to be given out.
-	}
+	// An older one is replaced, since its address is about to be given out.
+	wanted := a.Web == "auto" && (!viewed || slices.ContainsFunc(threads, needsBrowser) || running && web.Outdated(a.store))
 	if !wanted {
 		if running {
 			line = "In a browser: " + at.URL(ref.ID)
@@ -49,8 +47,8 @@ func needsBrowser(t *state.Thread) bool {
 // launchOnce opens one tab for a session, however many posts come while the browser is starting.
 func (a *app) launchOnce(at web.Address, ref state.Ref) bool {
 	const startingFor = 20 * time.Second
-	env := desktopEnv()
-	if len(browserCommands(env)) == 0 {
+	restoreDesktop()
+	if len(browserCommands()) == 0 {
 		return false
 	}
 	if unlock, err := a.store.Locks.Take("summon-browser"); err == nil {
@@ -61,7 +59,7 @@ func (a *app) launchOnce(at web.Address, ref state.Ref) bool {
 		return true
 	}
 	link, err := at.SignInLink(a.store, ref, "")
-	if err != nil || launchBrowser(link, env) != nil {
+	if err != nil || launchBrowser(link) != nil {
 		return false
 	}
 	_ = state.WriteFile(stamp, nil, 0o600) // At worst a second tab opens.

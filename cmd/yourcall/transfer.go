@@ -83,11 +83,8 @@ func (a *app) exportTo(path string, e *state.Export, format string) error {
 		return usagef("%s is a folder. Give --output a file, such as %s.", path, filepath.Join(path, "review."+format))
 	}
 	dir, name := filepath.Split(path)
-	files := map[string][]byte{}
-	var err error
-	if format == "md" {
-		files = report.MarkdownFiles(e, name)
-	} else if files[name], err = a.renderExport(e, format); err != nil {
+	files, err := a.exportFiles(e, name, format)
+	if err != nil {
 		return err
 	}
 	for file, data := range files {
@@ -103,12 +100,13 @@ func (a *app) exportTo(path string, e *state.Export, format string) error {
 	return nil
 }
 
-func (a *app) export(ref state.Ref, format string) ([]byte, error) {
-	e, err := a.store.Export(ref)
-	if err != nil {
-		return nil, err
+// exportFiles returns the file of that name and, for Markdown, its images.
+func (a *app) exportFiles(e *state.Export, name, format string) (map[string][]byte, error) {
+	if format == "md" {
+		return report.MarkdownFiles(e, name), nil
 	}
-	return a.renderExport(e, format)
+	data, err := a.renderExport(e, format)
+	return map[string][]byte{name: data}, err
 }
 
 func (a *app) renderExport(e *state.Export, format string) ([]byte, error) {

@@ -10,12 +10,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	mcpclient "github.com/mark3labs/mcp-go/client"
 )
 
 // agent follows a script, and is otherwise an agent like any other: all
 // that it knows of the person comes from the text of its tool results.
 type agent struct {
-	server *dialled
+	client *mcpclient.Client
 	say    func(line string)
 	ack    string
 	// heard are the notices not yet reacted to.
@@ -41,10 +43,10 @@ func Play(ctx context.Context, server *exec.Cmd, say func(line string)) error {
 	if err := writeDemoProject(server.Dir); err != nil {
 		return err
 	}
-	line, err := dial(ctx, server, "demo")
+	client, err := dial(ctx, server, "demo")
 	if err == nil {
-		defer line.hangUp()
-		err = (&agent{server: line, say: say, dealtWith: map[string]bool{}, dir: server.Dir, plan: demoPlan}).play(ctx)
+		defer client.Close()
+		err = (&agent{client: client, say: say, dealtWith: map[string]bool{}, dir: server.Dir, plan: demoPlan}).play(ctx)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -82,7 +84,7 @@ func (d *agent) play(ctx context.Context) error {
 // call shows a call and its result, but for a wait that brought nothing.
 func (d *agent) call(ctx context.Context, name, gist string, arguments args) error {
 	arguments["ack"] = d.ack
-	result, err := d.server.call(ctx, name, arguments)
+	result, err := callTool(ctx, d.client, name, arguments)
 	if result == "" { // An error result is shown like any other, as an agent would see it.
 		return err
 	}

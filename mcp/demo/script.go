@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -143,7 +144,7 @@ Reports that read the old column will break.
 // revisePlan deals with all that was sent on the plan, and reports whether that called for a round.
 // It carries out what was struck and suggested, and always mends the risky step.
 func (d *agent) revisePlan(ctx context.Context) (bool, error) {
-	notices := slices.DeleteFunc(slices.Clone(d.heard), func(n notice) bool { return n.thread != demoPlanThread })
+	notices := lists.Where(d.heard, func(n notice) bool { return n.thread == demoPlanThread })
 	if d.heard[0].thread != demoPlanThread {
 		return false, nil
 	}

@@ -23,8 +23,8 @@ type Terminal struct {
 	Started, Typed time.Time
 }
 
-// Runs is false once t has quit, even if its parent has yet to reap it, or another program has its id.
-func (t Terminal) Runs() bool { return inspect(t.PID).isCodex() }
+// Runs is false once the [Terminal] with that id has quit, even if its parent has yet to reap it, or another program has the id.
+func Runs(terminal int) bool { return inspect(terminal).isCodex() }
 
 func (p process) isCodex() bool { return strings.HasPrefix(p.name(), "codex") }
 
@@ -77,8 +77,11 @@ func Terminals() []Terminal {
 		return nil
 	}
 	var terminals []Terminal
-	for _, pid := range processesNamed("codex") {
-		p := inspect(pid)
+	for listed, program := range processes {
+		if !strings.HasPrefix(program, "codex") {
+			continue
+		}
+		p := inspect(listed.pid)
 		// A Codex under another is one of its helpers.
 		if !p.showsConversations() || p.codexHome() != f[daemon].codexHome() || inspect(p.parent).isCodex() {
 			continue
@@ -87,7 +90,7 @@ func Terminals() []Terminal {
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(p.workingDir(), dir)
 		}
-		terminals = append(terminals, Terminal{PID: pid, Args: p.args, Dir: dir, Started: p.started, Typed: p.lastRead()})
+		terminals = append(terminals, Terminal{PID: p.pid, Args: p.args, Dir: dir, Started: p.started, Typed: p.lastRead()})
 	}
 	return terminals
 }

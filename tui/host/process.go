@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // process is what can be read of a process. Another user's has no environment to read.
@@ -97,11 +99,7 @@ func (f family) launchers() family {
 // Launchers returns the program that started a process, after any wrappers
 // between the two, such as sh -c.
 func Launchers(pid int) []int {
-	var pids []int
-	for _, p := range lineage(pid).launchers() {
-		pids = append(pids, p.pid)
-	}
-	return pids
+	return lists.Map(lineage(pid).launchers(), func(p process) int { return p.pid })
 }
 
 // variables returns NAME=value for each of the names that getenv has a value for.
@@ -114,3 +112,6 @@ func variables(getenv func(name string) string, names ...string) []string {
 	}
 	return env
 }
+
+// ParentEnv returns a variable of the process that started this one.
+func ParentEnv(name string) string { return inspect(os.Getppid()).getenv(name) }

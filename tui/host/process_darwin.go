@@ -32,26 +32,14 @@ func inspect(pid int) process {
 	return p
 }
 
-// programsIn returns the names of the programs in a process group.
-func programsIn(group int) []string {
-	members, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", group)
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = unix.ByteSliceToString(m.Proc.P_comm[:])
-	}
-	return names
-}
-
-// processesNamed returns the user's processes whose program's name starts with prefix.
-func processesNamed(prefix string) []int {
-	all, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", unix.Getuid())
-	var pids []int
+// processes yields each process, with only its id and its group, and the name of its program.
+func processes(yield func(process, string) bool) {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	for _, p := range all {
-		if strings.HasPrefix(unix.ByteSliceToString(p.Proc.P_comm[:]), prefix) {
-			pids = append(pids, int(p.Proc.P_pid))
+		if !yield(process{pid: int(p.Proc.P_pid), group: int(p.Eproc.Pgid)}, unix.ByteSliceToString(p.Proc.P_comm[:])) {
+			return
 		}
 	}
-	return pids
 }
 
 // workingDir is the one that p's shell gave it, since asking the system would take cgo.

@@ -59,28 +59,6 @@ func processes(yield func(process, string) bool) {
 	}
 }
 
-// programsIn returns the names of the programs in a process group.
-func programsIn(group int) []string {
-	var names []string
-	for p, program := range processes {
-		if p.group == group {
-			names = append(names, program)
-		}
-	}
-	return names
-}
-
-// processesNamed returns the processes whose program's name starts with prefix.
-func processesNamed(prefix string) []int {
-	var pids []int
-	for p, program := range processes {
-		if strings.HasPrefix(program, prefix) {
-			pids = append(pids, p.pid)
-		}
-	}
-	return pids
-}
-
 func (p process) workingDir() string {
 	dir, _ := os.Readlink("/proc/" + strconv.Itoa(p.pid) + "/cwd")
 	return dir

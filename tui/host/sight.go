@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // InSight reports whether the person can be expected to see a view. They cannot if it is stopped, as after Ctrl-z,
@@ -26,7 +27,7 @@ func detached(view, agent int) bool {
 		return false
 	}
 	// A window that several sessions share is listed once for each.
-	panes, err := shown.tmux("list-panes", "-a", "-F", "#{pane_id} #{session_id} #{session_attached}")
+	panes, err := shown.run("list-panes", "-a", "-F", "#{pane_id} #{session_id} #{session_attached}")
 	if err != nil {
 		return false
 	}
@@ -43,14 +44,8 @@ func detached(view, agent int) bool {
 	}
 	p, _ = locate(lineage(cmp.Or(agent, os.Getpid())))
 	own, ok := p.(tmuxPane)
-	return !ok || !sameSocket(own.socket, shown.socket) ||
+	return !ok || !repo.SameFile(own.socket, shown.socket) ||
 		!slices.ContainsFunc(sessions[own.id], func(id string) bool { return slices.Contains(sessions[shown.id], id) })
-}
-
-func sameSocket(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // CanSuspend reports whether this process is a job of a shell, which could resume it.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 type tmuxPane struct {
@@ -26,8 +28,9 @@ func findTmux(f family) (pane, bool) {
 		return nil, false
 	}
 	server := tmuxPane{remote: f.remoteOf("tmux", f[i]), socket: f[i].tmuxSocket()}
+	server.args = []string{"-S", server.socket}
 	const format = "#{pane_id} #{window_id} #{pane_pid} #{pane_width} #{pane_height} #{pane_active}"
-	panes, err := server.tmux("list-panes", "-a", "-F", format)
+	panes, err := server.run("list-panes", "-a", "-F", format)
 	if err != nil {
 		return nil, false
 	}
@@ -61,12 +64,12 @@ func (t tmuxPane) split(s Split, env []string) error {
 	for _, variable := range env {
 		args = append(args, "-e", variable)
 	}
-	id, err := t.tmux(slices.Concat(args, []string{"--"}, s.Command)...)
+	id, err := t.run(lists.Map(slices.Concat(args, []string{"--"}, s.Command), argument)...)
 	if err != nil {
 		return err
 	}
 	return s.await(func() (ended bool) {
-		panes, err := t.tmux("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
+		panes, err := t.run("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
 		return err == nil && !slices.Contains(strings.Split(panes, "\n"), id+" 0")
 	})
 }
@@ -90,7 +93,7 @@ func (t tmuxPane) takeFocus(from pane) bool {
 	if !ok || !own.active || own.socket != t.socket || own.window != t.window || own.id == t.id {
 		return false
 	}
-	_, err := t.tmux("select-pane", "-t", t.id)
+	_, err := t.run("select-pane", "-t", t.id)
 	return err == nil
 }
 
@@ -124,24 +127,20 @@ func (p process) tmuxSocket() string {
 	return filepath.Join(cmp.Or(p.getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()), name)
 }
 
-func (t tmuxPane) tmux(args ...string) (string, error) {
-	argv := []string{"-S", t.socket}
-	for _, arg := range args {
-		// tmux takes a trailing semicolon for the end of a command.
-		if rest, ok := strings.CutSuffix(arg, ";"); ok {
-			arg = rest + `\;`
-		}
-		argv = append(argv, arg)
+// argument escapes a trailing semicolon, which tmux would take for the end of a command.
+func argument(arg string) string {
+	if rest, ok := strings.CutSuffix(arg, ";"); ok {
+		return rest + `\;`
 	}
-	return t.run(argv...)
+	return arg
 }
 
 func (t tmuxPane) show() error {
-	if _, err := t.run("-S", t.socket, "select-window", "-t", t.id, ";", "select-pane", "-t", t.id); err != nil {
+	if _, err := t.run("select-window", "-t", t.id, ";", "select-pane", "-t", t.id); err != nil {
 		return err
 	}
 	// Both fail where no client is attached, and then the pane is the one that shows on attaching.
-	_, _ = t.tmux("switch-client", "-t", t.id)
-	_, _ = t.tmux("display-popup", "-C") // An inbox in a popup would cover it.
+	_, _ = t.run("switch-client", "-t", t.id)
+	_, _ = t.run("display-popup", "-C") // An inbox in a popup would cover it.
 	return nil
 }

@@ -9,8 +9,8 @@ import (
 
 // The reasons that [Type] types nothing.
 var (
-	ErrNotTmux       = errors.New("it does not run in tmux")
-	ErrNotForeground = errors.New("another program has its pane")
+	errNotTmux       = errors.New("it does not run in tmux")
+	errNotForeground = errors.New("another program has its pane")
 	errPlaceUnknown  = errors.New("its terminal is not known")
 	errNotPlain      = errors.New("the line is more than plain words and ids")
 )
@@ -32,15 +32,15 @@ func Type(server int, line string) error {
 	t, ok := p.(tmuxPane)
 	// In a home shared with a container, the id may be some other process's here.
 	if !ok || !slices.Contains(f[0].args, "mcp") && !f[0].showsConversations() {
-		return ErrNotTmux
+		return errNotTmux
 	}
 	if !f.readsKeysOf(inspect(t.pid)) {
-		return ErrNotForeground
+		return errNotForeground
 	}
 	// As a paste, where the program takes pastes: a dialog then does not read "1" or "y" as its answer.
 	buffer := "yourcall-" + rand.Text()
 	line = " " + line // The person may have left a word half typed.
-	_, err := t.run("-S", t.socket, "set-buffer", "-b", buffer, "--", line, ";", "paste-buffer", "-p", "-d", "-b", buffer, "-t", t.id)
+	_, err := t.run("set-buffer", "-b", buffer, "--", line, ";", "paste-buffer", "-p", "-d", "-b", buffer, "-t", t.id)
 	return err
 }
 
@@ -52,6 +52,17 @@ func (f family) readsKeysOf(root process) bool {
 	})
 	// A client opens the person's editor without giving it a group of its own.
 	return inFront && !slices.ContainsFunc(programsIn(root.foreground), takesKeys)
+}
+
+// programsIn returns the names of the programs in a process group.
+func programsIn(group int) []string {
+	var names []string
+	for p, program := range processes {
+		if p.group == group {
+			names = append(names, program)
+		}
+	}
+	return names
 }
 
 func takesKeys(program string) bool {

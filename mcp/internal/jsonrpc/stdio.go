@@ -15,29 +15,41 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
-// Stdio returns what the library reads and writes in place of a client's streams. Ended is set when the input ends.
 // Limits is a sentence for a client whose message has too many values.
-func Stdio(in io.Reader, out io.Writer, ended *atomic.Bool, limits string) (io.Reader, io.Writer) {
-	w := &responseWriter{out: out}
-	return &limitedLines{in: bufio.NewReaderSize(in, 64<<10), responses: w, ended: ended, limits: limits}, w
-}
+const Limits = "The limits are 500 threads in a call, and 50 options, tags or quick replies in a thread."
 
-// responseWriter gets one message of the library's in each write.
-type responseWriter struct {
+// Stdio is what the library reads and writes in place of a client's streams. It passes on messages up to the
+// limit, and refuses a longer one itself, without holding it in memory: mcp-go reads lines of any length.
+type Stdio struct {
+	// Ended is set when the input ends.
+	Ended atomic.Bool
+
+	in       *bufio.Reader
+	pending  []byte
 	requests requests
 	// mu keeps the library's responses apart from those that are written here.
 	mu  sync.Mutex
 	out io.Writer
 }
 
-func (w *responseWriter) Write(line []byte) (int, error) {
-	return len(line), w.writeLine(w.requests.send(bytes.TrimSpace(line)))
+// NewStdio takes a client's streams.
+func NewStdio(in io.Reader, out io.Writer) *Stdio {
+	return &Stdio{in: bufio.NewReaderSize(in, 64<<10), out: out}
 }
 
-func (w *responseWriter) writeLine(message []byte) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return writeFramed(w.out, "", message, "\n")
+// Write gets one message of the library's in each call.
+func (s *Stdio) Write(line []byte) (int, error) {
+	// mcp-go leaves out the empty params of a request for roots, as it may, and the official Go client then
+	// fails the whole call. Text cannot match by accident: inside a JSON string the quotes are escaped.
+	const roots = `"inputRequests":{"roots":{"method":"roots/list"`
+	message := bytes.Replace(bytes.TrimSpace(line), []byte(roots+`}`), []byte(roots+`,"params":{}}`), 1)
+	return len(line), s.writeLine(s.requests.send(message))
+}
+
+func (s *Stdio) writeLine(message []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return writeFramed(s.out, "", message, "\n")
 }
 
 // writeFramed writes a message in one piece, or nothing for nil.
@@ -49,37 +61,27 @@ func writeFramed(w io.Writer, before string, message []byte, after string) error
 	return err
 }
 
-// limitedLines passes on messages up to the limit. It refuses a longer one
-// itself, without holding it in memory: mcp-go reads lines of any length.
-type limitedLines struct {
-	in        *bufio.Reader
-	responses *responseWriter
-	ended     *atomic.Bool
-	limits    string
-	pending   []byte
-}
-
-func (l *limitedLines) Read(p []byte) (int, error) {
-	for len(l.pending) == 0 {
+func (s *Stdio) Read(p []byte) (int, error) {
+	for len(s.pending) == 0 {
 		var err error
-		if l.pending, err = l.next(); err != nil && len(l.pending) == 0 {
-			l.ended.Store(true)
+		if s.pending, err = s.next(); err != nil && len(s.pending) == 0 {
+			s.Ended.Store(true)
 			return 0, err
 		}
 	}
-	n := copy(p, l.pending)
-	if l.pending = l.pending[n:]; len(l.pending) == 0 {
-		l.pending = nil // Let a large message go.
+	n := copy(p, s.pending)
+	if s.pending = s.pending[n:]; len(s.pending) == 0 {
+		s.pending = nil // Let a large message go.
 	}
 	return n, nil
 }
 
 // next returns the next message, or nothing for one that it refused.
-func (l *limitedLines) next() ([]byte, error) {
+func (s *Stdio) next() ([]byte, error) {
 	var message []byte
 	var refused *idFinder
 	for {
-		part, err := l.in.ReadSlice('\n')
+		part, err := s.in.ReadSlice('\n')
 		if refused == nil && len(message)+len(part) > state.MaxRequest+len("\r\n") {
 			refused = new(idFinder)
 			refused.scan(message)
@@ -98,27 +100,27 @@ func (l *limitedLines) next() ([]byte, error) {
 		}
 		why := "The message is over the limit of 16 MiB."
 		if refused == nil {
-			if refused, why = crowded(message), "The message has too many values. "+l.limits; refused != nil {
+			if refused, why = crowded(message), "The message has too many values. "+Limits; refused != nil {
 				message = nil
 			}
 		}
 		if refused != nil && err == nil {
-			err = l.responses.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`, refused.id(),
+			err = s.writeLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":%q}}`, refused.id(),
 				why+" Nothing was written. Split it into several calls."))
 		}
 		if message == nil {
 			return nil, err
 		}
-		lines, unwritten := l.admit(message)
+		lines, unwritten := s.admit(message)
 		return lines, cmp.Or(err, unwritten)
 	}
 }
 
 // admit returns the lines that the library gets for one that came in: a batch becomes one for each of its messages.
-func (l *limitedLines) admit(line []byte) (lines []byte, err error) {
-	messages, replies := l.responses.requests.receive(bytes.TrimSpace(line))
+func (s *Stdio) admit(line []byte) (lines []byte, err error) {
+	messages, replies := s.requests.receive(bytes.TrimSpace(line))
 	for _, reply := range replies {
-		err = cmp.Or(err, l.responses.writeLine(reply))
+		err = cmp.Or(err, s.writeLine(reply))
 	}
 	return bytes.Join(append(messages, nil), []byte("\n")), err
 }

@@ -19,9 +19,8 @@ type hider struct {
 	// allowed has the absolute path of each file that git does not ignore, and of
 	// the directories above them. It is nil if git has no answer.
 	allowed map[string]bool
-	// rules are read only if byRules is set.
-	rules   ignoreRules
-	byRules bool
+	// rules are the zero value for as long as git's answer is enough.
+	rules ignoreRules
 }
 
 func newHider(root string) hider {
@@ -31,7 +30,7 @@ func newHider(root string) hider {
 	}
 	h := hider{top: top, allowed: allowedByGit(top, root)}
 	if h.allowed == nil {
-		h.rules, h.byRules = inheritedRules(top, root), true
+		h.rules = inheritedRules(top, root)
 	}
 	return h
 }
@@ -59,8 +58,8 @@ func composed(path string) string { return norm.NFC.String(path) }
 // inRepository returns the hider for a repository that lies in h's directory. Git lists
 // nothing in there for the outer one, whose rules go on holding as we read them.
 func (h hider) inRepository(dir string) hider {
-	if !h.byRules {
-		h.rules, h.byRules = inheritedRules(h.top, dir), true
+	if h.rules.matcher == nil {
+		h.rules = inheritedRules(h.top, dir)
 	}
 	h.rules = h.rules.with(dir, excludeFile(dir))
 	h.allowed = allowedByGit(dir, dir)
@@ -69,7 +68,7 @@ func (h hider) inRepository(dir string) hider {
 
 // withIgnoreFile takes in the .gitignore of dir.
 func (h hider) withIgnoreFile(dir string) hider {
-	if h.byRules {
+	if h.rules.matcher != nil {
 		h.rules = h.rules.with(dir, filepath.Join(dir, ".gitignore"))
 	}
 	return h

@@ -39,7 +39,7 @@ func excludeFile(top string) string { return filepath.Join(repo.CommonDir(top), 
 // root itself is left out, since the lead has named it.
 func inheritedRules(top, root string) ignoreRules {
 	global, ignoreCase := repo.IgnoreSettings(top)
-	rules := ignoreRules{ignoreCase: ignoreCase}.with(top, global).with(top, excludeFile(top))
+	rules := ignoreRules{ignoreCase: ignoreCase}.compiled().with(top, global).with(top, excludeFile(top))
 	var between []string
 	for dir := root; len(dir) > len(top); dir = filepath.Dir(dir) {
 		between = append(between, dir)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 const (
@@ -81,7 +83,7 @@ func (w *Workspace) Search(query string) []Result {
 // parse leaves out the words of grammar, unless there are no others.
 func (x *index) parse(query string) []sought {
 	all := slices.Collect(words(query))
-	telling := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return strings.Contains(grammar, " "+strings.ToLower(word)+" ") })
+	telling := lists.Where(all, func(word string) bool { return !strings.Contains(grammar, " "+strings.ToLower(word)+" ") })
 	if len(telling) == 0 {
 		telling = all
 	}

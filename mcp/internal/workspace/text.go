@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/secret"
@@ -28,17 +27,15 @@ type encodingError struct{ error }
 
 // readText is the only way to a document's text, so a file that has become a secret since the scan is withheld too.
 func readText(dir *os.Root, name string) (string, error) {
-	// Without O_NONBLOCK, a pipe that has taken the file's place would hang the open.
-	f, err := dir.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, size, err := repo.OpenRegular(dir.OpenFile, name, 0)
 	if err != nil {
 		return "", err
 	}
 	defer f.Close()
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxDocument {
+	if size > maxDocument {
 		return "", errWithheld
 	}
-	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), head)+bytes.MinRead))
+	data := bytes.NewBuffer(make([]byte, 0, min(size, head)+bytes.MinRead))
 	for _, most := range []int64{head, maxDocument} {
 		n, err := data.ReadFrom(io.LimitReader(f, most))
 		if err != nil {

@@ -118,9 +118,6 @@ func (d *dictionary) id(word string) int32 {
 	if id, ok := d.byWord[word]; ok {
 		return id
 	}
-	if d.byWord == nil {
-		d.byWord, d.byStem = map[string]int32{}, map[string]int32{}
-	}
 	word = strings.Clone(word) // Or it would hold on to its whole document.
 	s := stem(word)
 	id, ok := d.byStem[s]

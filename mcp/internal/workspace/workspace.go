@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -32,6 +33,8 @@ type Root struct {
 	// Name starts the paths of its documents. The workspace itself has none.
 	Name string
 	Dir  string
+	// Documents is set by [Workspace.Shared].
+	Documents int
 }
 
 // Workspace is the shared documents. It is safe for concurrent use.
@@ -52,7 +55,7 @@ type Workspace struct {
 // Open shares dir, and each of memory under its own name. Nothing at or under
 // a private path is shared, wherever it lies. The workspace closes watch.
 func Open(dir string, memory, private []string, watch *state.DirWatch) (*Workspace, error) {
-	w := &Workspace{watch: watch}
+	w := &Workspace{watch: watch, words: dictionary{byWord: map[string]int32{}, byStem: map[string]int32{}}}
 	for _, p := range private {
 		if real, err := repo.RealPath(p); err == nil {
 			w.private = append(w.private, real)
@@ -69,7 +72,7 @@ func Open(dir string, memory, private []string, watch *state.DirWatch) (*Workspa
 		if i == 0 {
 			w.roots = []Root{{Dir: real}}
 		} else if !slices.ContainsFunc(w.roots[1:], func(r Root) bool { return r.Dir == real }) {
-			w.roots = append(w.roots, Root{w.freeName(given), real})
+			w.roots = append(w.roots, Root{Name: w.freeName(given), Dir: real})
 		}
 	}
 	w.scan()
@@ -88,8 +91,15 @@ func (w *Workspace) freeName(dir string) string {
 	}
 }
 
-// Roots returns the workspace's directory, and then the others.
-func (w *Workspace) Roots() []Root { return w.roots }
+// Shared returns the workspace's directory, and then the others, each with its count of documents.
+func (w *Workspace) Shared() []Root {
+	roots := slices.Clone(w.roots)
+	for _, d := range w.current().docs {
+		in := slices.IndexFunc(roots, func(r Root) bool { return strings.HasPrefix(d.path, r.Name+"/") })
+		roots[max(in, 0)].Documents++
+	}
+	return roots
+}
 
 // Close stops watching the files.
 func (w *Workspace) Close() { w.watch.Close() }
@@ -123,12 +133,7 @@ type Doc struct {
 
 // List returns every document, in the order of the paths.
 func (w *Workspace) List() []Doc {
-	docs := w.current().docs
-	list := make([]Doc, len(docs))
-	for i, d := range docs {
-		list[i] = Doc{d.path, d.size}
-	}
-	return list
+	return lists.Map(w.current().docs, func(d *document) Doc { return Doc{d.path, d.size} })
 }
 
 // NotText names each document that is left out because of its encoding, with the cause, in the order of the paths.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
@@ -34,7 +35,7 @@ func (h Handler) agent(e Event) (state.Presence, bool) {
 	// At a start the server may be a moment behind its hook. It will inherit what this one would.
 	if e.occasion() == onStart && ref.ID != "" && (e.Source == "startup" || e.Source == "resume") {
 		return state.Presence{
-			ID: "starting", Client: cmp.Or(h.Client, "claude"), Project: ref.Project,
+			ID: "starting", Client: h.Client, Project: ref.Project,
 			Started: time.Now(), Session: ref.ID, Sessions: []string{ref.ID},
 		}, true
 	}
@@ -48,7 +49,7 @@ func (h Handler) runningAgent(e Event) (state.Presence, bool) {
 	if !named && slices.ContainsFunc(candidates, func(c candidate) bool { return c.Terminal != 0 }) {
 		// A daemon started them all, so only the terminal tells them apart.
 		terminal := h.terminal(e)
-		candidates = where(candidates, func(c candidate) bool { return c.Terminal == terminal })
+		candidates = lists.Where(candidates, func(c candidate) bool { return c.Terminal == terminal })
 	}
 	if len(candidates) == 0 {
 		return state.Presence{}, false

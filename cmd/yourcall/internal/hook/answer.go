@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Handler acts on the events of one client.
 type Handler struct {
 	Store *state.Store
-	// Client is claude, codex or gemini; "" is claude.
+	// Client is claude, codex or gemini.
 	Client string
 	// Dir is the project's directory, if a setting names it.
 	Dir string
@@ -138,7 +139,7 @@ func (e Event) note(record *state.Hooks, due []state.Notice) (speaks bool) {
 			delete(record.Told, onStop)
 		}
 		record.Tell(onTool, due)
-		record.Tell(onReminder, slices.DeleteFunc(slices.Clone(due), func(n state.Notice) bool { return !n.Repeat }))
+		record.Tell(onReminder, lists.Where(due, func(n state.Notice) bool { return n.Repeat }))
 		setIdle(record, false)
 	default:
 		speaks = record.Tell(occasion, due)

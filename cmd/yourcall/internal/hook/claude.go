@@ -31,7 +31,7 @@ func (d decision) output() any {
 
 // permit serves a PermissionRequest. It decides nothing but the two dialogs, and yourcall's own tools in plan mode.
 func (h Handler) permit(ctx context.Context, e Event, out io.Writer) error {
-	if !h.isClaude() {
+	if h.Client != "claude" {
 		return nil
 	}
 	if e.Mode == "plan" && e.isOwnTool() {
@@ -57,8 +57,6 @@ func (h Handler) permit(ctx context.Context, e Event, out io.Writer) error {
 	_, err = h.ask(ctx, e, d, out)
 	return err
 }
-
-func (h Handler) isClaude() bool { return h.Client == "" || h.Client == "claude" }
 
 // unattended reports whether Claude Code runs with nobody at it, as `claude -p` does. It
 // then shows no dialog, and runs every hook in the foreground, so a hook that waited would hang it.

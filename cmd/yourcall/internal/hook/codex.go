@@ -35,7 +35,7 @@ func (h Handler) codexDialog(e Event) (dialog, error) {
 // codexPlan returns the plan that the turn is ending with, if any. Only the transcript has it.
 func codexPlan(e Event) string {
 	const lookBack = 2 << 20 // The plan is among the last entries, twice.
-	tail := readTail(e.Transcript, lookBack)
+	tail := readFrom(e.Transcript, max(0, fileSize(e.Transcript)-lookBack))
 	if !bytes.Contains(tail, []byte(`"Plan"`)) {
 		return ""
 	}

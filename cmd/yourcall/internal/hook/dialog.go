@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -72,7 +71,7 @@ func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (ans
 		return false, err
 	}
 	posting, err := h.Store.PostDialog(ref, state.DialogRequest{
-		Kind: d.kind, Client: cmp.Or(h.Client, "claude"), Conversation: e.Conversation, Agent: agent,
+		Kind: d.kind, Client: h.Client, Conversation: e.Conversation, Agent: agent,
 		Posts: d.posts, Names: d.names, Waits: d.answer != nil,
 	})
 	if err != nil {

@@ -74,7 +74,7 @@ func (e Event) geminiPlanInChat() []state.ChatAnswer {
 func geminiCancelled(e Event) func() (bool, []state.ChatAnswer) {
 	start := fileSize(e.Transcript)
 	return func() (bool, []state.ChatAnswer) {
-		for line := range bytes.Lines(readTail(e.Transcript, fileSize(e.Transcript)-start)) {
+		for line := range bytes.Lines(readFrom(e.Transcript, start)) {
 			var entry struct{ Type, Content string }
 			_ = json.Unmarshal(line, &entry) // Most entries have another shape.
 			if entry.Type == "info" && strings.HasPrefix(entry.Content, "Request cancelled") {

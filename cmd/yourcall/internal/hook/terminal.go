@@ -1,13 +1,14 @@
 package hook
 
 import (
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
@@ -36,11 +37,7 @@ func TerminalOf(store *state.Store, s Sighting) int {
 
 // TerminalsIn returns the terminals whose conversations start in a directory.
 func TerminalsIn(terminals []host.Terminal, dir string) []host.Terminal {
-	wanted, _ := os.Stat(dir) // If it is gone, no file is the same.
-	return where(terminals, func(t host.Terminal) bool {
-		theirs, err := os.Stat(t.Dir)
-		return err == nil && os.SameFile(wanted, theirs)
-	})
+	return lists.Where(terminals, func(t host.Terminal) bool { return repo.SameFile(dir, t.Dir) })
 }
 
 // among weighs the evidence, the strongest first. A busy terminal is known to have shown another conversation.
@@ -51,7 +48,7 @@ func (s Sighting) among(terminals []host.Terminal, busy map[int]bool, now time.T
 		// A terminal makes its first conversation as it starts.
 		startUp = 10 * time.Second
 	)
-	resumed := where(terminals, func(t host.Terminal) bool {
+	resumed := lists.Where(terminals, func(t host.Terminal) bool {
 		return slices.Contains(t.Args, "resume") && slices.Contains(t.Args, s.Conversation)
 	})
 	if len(resumed) == 1 {
@@ -63,7 +60,7 @@ func (s Sighting) among(terminals []host.Terminal, busy map[int]bool, now time.T
 	candidates := TerminalsIn(terminals, s.Dir)
 	if s.Prompted {
 		// A terminal may resume a conversation of another directory, so those that resume count too.
-		typedIn := where(terminals, func(t host.Terminal) bool {
+		typedIn := lists.Where(terminals, func(t host.Terminal) bool {
 			here := slices.ContainsFunc(candidates, func(c host.Terminal) bool { return c.PID == t.PID })
 			return now.Sub(t.Typed) < justNow && (here || slices.Contains(t.Args, "resume") && !busy[t.PID])
 		})
@@ -77,7 +74,7 @@ func (s Sighting) among(terminals []host.Terminal, busy map[int]bool, now time.T
 		return candidates[0].PID
 	}
 	made := madeAt(s.Conversation)
-	makers := where(candidates, func(t host.Terminal) bool {
+	makers := lists.Where(candidates, func(t host.Terminal) bool {
 		return !busy[t.PID] && made.After(t.Started) && made.Sub(t.Started) < startUp
 	})
 	if len(makers) == 1 {
@@ -88,19 +85,11 @@ func (s Sighting) among(terminals []host.Terminal, busy map[int]bool, now time.T
 
 // madeAt reads the time in a conversation's id, which is a UUID of version 7. Any other id gives the zero time.
 func madeAt(conversation string) time.Time {
-	digits := strings.ReplaceAll(conversation, "-", "")
-	if len(digits) != 32 || digits[12] != '7' {
+	id, err := uuid.Parse(conversation)
+	if err != nil || id.Version() != 7 {
 		return time.Time{}
 	}
-	milliseconds, err := strconv.ParseInt(digits[:12], 16, 64)
-	if err != nil {
-		return time.Time{}
-	}
-	return time.UnixMilli(milliseconds)
-}
-
-func where[T any](list []T, holds func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !holds(item) })
+	return time.Unix(id.Time().UnixTime())
 }
 
 // terminal returns the process that shows the event's conversation, where a daemon runs the hook.

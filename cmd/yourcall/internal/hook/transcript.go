@@ -1,13 +1,13 @@
 package hook
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 // transcript follows Claude Code's record of a conversation. Turning a dialog down
@@ -28,16 +28,9 @@ func watchTranscript(e Event) *transcript {
 
 // ended reports whether the dialog was turned down and, for a plan, what the person typed as they did.
 func (t *transcript) ended() (bool, []state.ChatAnswer) {
-	f, err := os.Open(t.path)
-	if err != nil {
-		return false, nil
-	}
-	defer f.Close()
-	lines := bufio.NewReader(io.NewSectionReader(f, t.read, 1<<62))
-	for {
-		line, err := lines.ReadBytes('\n')
-		if err != nil {
-			return false, nil // A line that is half written is read again next time.
+	for line := range bytes.Lines(readFrom(t.path, t.read)) {
+		if !bytes.HasSuffix(line, []byte("\n")) {
+			break // A line that is half written is read again next time.
 		}
 		t.read += int64(len(line))
 		if result, refused := t.refusalIn(line); refused && t.read > t.start {
@@ -48,6 +41,7 @@ func (t *transcript) ended() (bool, []state.ChatAnswer) {
 			return true, []state.ChatAnswer{{Labels: []string{state.RequestChanges}, Words: strings.TrimSpace(words)}}
 		}
 	}
+	return false, nil
 }
 
 // refusalIn notes a call of the tool in one entry, and returns the text of that call's result if it is an error.
@@ -83,18 +77,14 @@ func fileSize(path string) int64 {
 	return info.Size()
 }
 
-// readTail returns up to most bytes from the end of a file, or none if it cannot be read.
-func readTail(path string, most int64) []byte {
-	size := fileSize(path)
-	if size == 0 || most <= 0 {
-		return nil
-	}
-	f, err := os.Open(path)
+// readFrom returns a regular file from an offset on, or nothing if it cannot be read.
+func readFrom(path string, offset int64) []byte {
+	f, size, err := repo.OpenRegular(os.OpenFile, path, 0)
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	tail := make([]byte, min(most, size))
-	n, _ := f.ReadAt(tail, size-int64(len(tail))) // What could be read will do.
-	return tail[:n]
+	rest := make([]byte, max(0, size-offset))
+	n, _ := f.ReadAt(rest, offset) // What could be read will do.
+	return rest[:n]
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // WaitToWake runs in the background until the person sends to an agent whose turn is over, and
@@ -96,7 +97,7 @@ func inEditor() bool { return os.Getenv("VSCODE_PID") != "" && os.Getenv("CLAUDE
 
 // wakes reports whether a send can start the agent's next turn. VS Code runs Claude Code's hooks too, but in the foreground.
 func (h Handler) wakes(agent state.Presence) bool {
-	return h.isClaude() && agent.Client == "claude" && !unattended()
+	return h.Client == "claude" && agent.Client == "claude" && !unattended()
 }
 
 // wakeIfSent returns the line for an idle agent that has not been told of a send, and notes it as told.
@@ -113,7 +114,7 @@ func (h Handler) wakeIfSent(agent state.Presence, record state.Hooks) (string, e
 	}
 	due := pending.Fresh
 	// An elimination alone wakes nobody: the person may still be thinking.
-	sent := slices.DeleteFunc(slices.Clone(due), func(n state.Notice) bool { return !n.Sent })
+	sent := lists.Where(due, func(n state.Notice) bool { return n.Sent })
 	if !record.Untold(onStop, sent) {
 		return "", nil
 	}

@@ -59,21 +59,13 @@ func threadNames(agent state.Presence, threads []state.Item) string {
 	for _, m := range threads {
 		if !seen[m] {
 			seen[m] = true
-			names = append(names, qualified(agent, m.Session, string(m.Thread)))
+			names = append(names, mcp.Qualify(agent.Session, m.Session, string(m.Thread)))
 		}
 	}
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
-}
-
-// qualified writes an id as that agent passes it back.
-func qualified(agent state.Presence, session, id string) string {
-	if session == agent.Session {
-		return id
-	}
-	return session + "/" + id
 }
 
 // WakeLine names what is due, or else what is owed, and the tool that returns it. With neither it is "".
@@ -97,7 +89,7 @@ func NewsLine(agent state.Presence, news []state.Notice) string {
 	for _, n := range news {
 		about := ""
 		if id := cmp.Or(string(n.Option), string(n.Thread)); id != "" {
-			about = " " + qualified(agent, n.Session, id)
+			about = " " + mcp.Qualify(agent.Session, n.Session, id)
 		}
 		fmt.Fprintf(&line, "[User %s%s via %s] ", n.Verb, about, n.Via)
 	}
