@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +52,7 @@ func readLocation(roots repo.Roots, path string, ranges [][2]int) (locationFile,
 	if len(ranges) > 0 {
 		first, last = ranges[0][0], ranges[len(ranges)-1][1]
 	}
-	e, err := repo.ReadExcerpt(filepath.Dir(found), fmt.Sprintf("%s:%d-%d", filepath.Base(found), first, last))
+	e, err := repo.ReadExcerpt(found, first, last)
 	if err != nil {
 		return file, err
 	}

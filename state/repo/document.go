@@ -22,12 +22,10 @@ const MaxDocument = 2 << 20
 func ReadDocument(abs string) (string, error) {
 	name := clipPath(abs)
 	data, err := readStart(abs, MaxDocument+1)
-	switch {
-	case errors.Is(err, refusal.ErrInvalid):
-		return "", err
-	case err != nil:
+	if err != nil {
 		return "", unreadable(name, err)
-	case len(data) > MaxDocument:
+	}
+	if len(data) > MaxDocument {
 		return "", refusal.New(refusal.ErrTooLarge,
 			"%s is over %d MiB, the most that can be reviewed. Give a smaller file.", name, MaxDocument>>20)
 	}
@@ -89,7 +87,10 @@ func requireRegular(name string, info fs.FileInfo) error {
 }
 
 func unreadable(name string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, refusal.ErrInvalid):
+		return err
+	case errors.Is(err, fs.ErrNotExist):
 		return refusal.New(refusal.ErrNotFound, "%s does not exist. Check the path.", name)
 	}
 	if onPath, ok := errors.AsType[*fs.PathError](err); ok {

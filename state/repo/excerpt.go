@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
@@ -16,10 +17,6 @@ import (
 
 // Excerpt is the code at a thread's location, with a few lines around it.
 type Excerpt struct {
-	// Path is relative to the project.
-	Path string
-	// From and To are the lines that the location names.
-	From, To int
 	// First is the number of Lines[0].
 	First int
 	Lines []string
@@ -34,28 +31,17 @@ const (
 	excerptScan    = 64 << 20 // bytes read to reach it
 )
 
-// ReadExcerpt reads path:12 or path:12-20, only ever from inside the project.
-// It takes what [ParseLocation] does. Several ranges give the first, and a bare path the file's start.
-func ReadExcerpt(project, location string) (*Excerpt, error) {
-	parsed := ParseLocation(location)
-	path := parsed.Path
-	from, to := 1, 1
-	if len(parsed.Ranges) > 0 {
-		from, to = parsed.Ranges[0][0], parsed.Ranges[0][1]
-	}
-	if filepath.IsAbs(path) {
-		if resolved, err := RealPath(path); err == nil {
-			path, _ = filepath.Rel(Spelling(project), resolved) // An empty path is then refused like any other.
-		}
-	}
-	f, err := openInside(project, path)
+// ReadExcerpt reads the lines from one number to another, of a file that [Roots.Find] has found.
+func ReadExcerpt(abs string, from, to int) (*Excerpt, error) {
+	name := text.Clip(filepath.Base(abs))
+	f, _, err := OpenRegular(os.OpenFile, abs, syscall.O_NOFOLLOW)
 	if err != nil {
-		return nil, err
+		return nil, unreadable(name, err)
 	}
 	defer f.Close()
 
-	e := &Excerpt{Path: path, From: from, To: to, First: max(1, from-excerptContext)}
-	last := min(to+excerptContext, e.First+excerptLines-1)
+	e := &Excerpt{First: max(1, from-excerptContext)}
+	last := min(max(from, to)+excerptContext, e.First+excerptLines-1)
 	source, err := readThroughLine(f, last)
 	if err != nil {
 		return nil, err
@@ -67,19 +53,19 @@ func ReadExcerpt(project, location string) (*Excerpt, error) {
 			break
 		}
 		if strings.Contains(line, "\x00") {
-			return nil, refusal.New(refusal.ErrRefused, "%s %v.", text.Clip(path), text.ErrBinary)
+			return nil, refusal.New(refusal.ErrRefused, "%s %v.", name, text.ErrBinary)
 		}
 		if number >= e.First {
-			e.add(strings.TrimSuffix(line, "\n"))
+			e.add(name, strings.TrimSuffix(line, "\n"))
 		}
 	}
 	if number < from {
-		return nil, refusal.New(refusal.ErrNotFound, "%s has no line %d.", text.Clip(path), from)
+		return nil, refusal.New(refusal.ErrNotFound, "%s has no line %d.", name, from)
 	}
 	return e, nil
 }
 
-func (e *Excerpt) add(line string) {
+func (e *Excerpt) add(name, line string) {
 	if len(line) > excerptWidth {
 		end := excerptWidth
 		for end > excerptWidth-utf8.UTFMax && !utf8.RuneStart(line[end]) {
@@ -88,25 +74,9 @@ func (e *Excerpt) add(line string) {
 		line = line[:end] + "…"
 	}
 	if !utf8.ValidString(line) {
-		e.Warning = fmt.Sprintf("%s %v, so some characters cannot be shown.", text.Clip(e.Path), text.ErrNotUTF8)
+		e.Warning = fmt.Sprintf("%s %v, so some characters cannot be shown.", name, text.ErrNotUTF8)
 	}
 	e.Lines = append(e.Lines, strings.ToValidUTF8(line, "\uFFFD"))
-}
-
-// openInside opens a regular file. Neither .. nor a symlink leads out of the project.
-func openInside(project, path string) (*os.File, error) {
-	root, err := os.OpenRoot(project)
-	if err != nil {
-		return nil, refusal.New(refusal.ErrNotFound, "The project %s is not there.", project)
-	}
-	defer root.Close()
-	f, _, err := OpenRegular(root.OpenFile, path, 0)
-	if errors.Is(err, refusal.ErrInvalid) {
-		return nil, refusal.New(refusal.ErrNotFound, "%s is not a file.", text.Clip(path))
-	} else if err != nil {
-		return nil, refusal.New(refusal.ErrNotFound, "%s is not in the project.", text.Clip(path))
-	}
-	return f, nil
 }
 
 // readThroughLine returns the start of a file as text, through that line if it has one.

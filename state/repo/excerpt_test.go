@@ -18,6 +18,17 @@ func numberedLines(count int) string {
 	return lines.String()
 }
 
+// excerptAt takes a location the way that a thread's goes, and also returns the lines that it names.
+func excerptAt(project, location string) (e *Excerpt, lines [2]int, err error) {
+	parsed := ParseLocation(location)
+	lines = append(parsed.Ranges, [2]int{1, 1})[0]
+	abs, err := Roots{Project: project}.Find(parsed.Path)
+	if err == nil {
+		e, err = ReadExcerpt(abs, lines[0], lines[1])
+	}
+	return e, lines, err
+}
+
 func TestReadExcerptFindsTheLines(t *testing.T) {
 	project := tree(t, map[string]string{
 		"api/a.go": numberedLines(300), "long": numberedLines(50_000), "a:b.txt": "only",
@@ -42,9 +53,9 @@ func TestReadExcerptFindsTheLines(t *testing.T) {
 		"a:b.txt:1":              {1, 1, 1, "only", "only"},
 		"min.js:2":               {2, 2, 1, strings.Repeat("x", excerptWidth) + "…", "next"},
 	} {
-		e, err := ReadExcerpt(project, location)
+		e, lines, err := excerptAt(project, location)
 		must(t, err)
-		if got := (found{e.From, e.To, e.First, e.Lines[0], e.Lines[len(e.Lines)-1]}); got != want {
+		if got := (found{lines[0], lines[1], e.First, e.Lines[0], e.Lines[len(e.Lines)-1]}); got != want {
 			t.Errorf("%s: got %+v, want %+v", location, got, want)
 		}
 	}
@@ -63,7 +74,7 @@ func TestReadExcerptDecodes(t *testing.T) {
 		"Latin-1 further on":    {"a\nb\nc\nd\ncaf\xe9\n", []string{"a", "b", "c", "d"}, ""},
 		"a long line is cut":    {strings.Repeat("上", 400), []string{strings.Repeat("上", 333) + "…"}, ""},
 	} {
-		e, err := ReadExcerpt(tree(t, map[string]string{"f": c.content}), "f")
+		e, _, err := excerptAt(tree(t, map[string]string{"f": c.content}), "f")
 		must(t, err)
 		if !slices.Equal(e.Lines, c.lines) || e.Warning != c.warning {
 			t.Errorf("%s: got %q and %q", name, e.Lines, e.Warning)
@@ -81,17 +92,19 @@ func TestReadExcerptSaysWhyNot(t *testing.T) {
 	must(t, os.Symlink(outer, filepath.Join(project, "up")))
 	must(t, syscall.Mkfifo(filepath.Join(project, "pipe"), 0o600))
 	for words, locations := range map[string][]string{
-		"not in the project": {
-			"../secret:1", "api/../../secret", outer + "/secret:1", outer + "/shop-old/secret", "out:1", "up/secret:1",
-			project + "/out", "gone.go:1", "",
+		"leads outside the project": {
+			"../secret:1", "api/../../secret", outer + "/secret:1", outer + "/shop-old/secret", "out:1", "up/secret:1", project + "/out",
 		},
-		"not a file":     {"api", "pipe:1"},
-		"not UTF-8 text": {"bin:1"},
-		"no line 301":    {"api/a.go:301"},
-		"no line 1":      {"empty"},
+		"not in the project": {"gone.go:1"},
+		"path is empty":      {""},
+		"is a directory":     {"api"},
+		"is a pipe":          {"pipe:1"},
+		"not UTF-8 text":     {"bin:1"},
+		"no line 301":        {"api/a.go:301"},
+		"no line 1":          {"empty"},
 	} {
 		for _, location := range locations {
-			if e, err := ReadExcerpt(project, location); err == nil || !strings.Contains(err.Error(), words) {
+			if e, _, err := excerptAt(project, location); err == nil || !strings.Contains(err.Error(), words) {
 				t.Errorf("%s: got %v and %v, want %q", location, e, err, words)
 			}
 		}
