@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
@@ -137,20 +138,13 @@ func projectNamedIn(path string) string {
 		return ""
 	}
 	defer f.Close()
-	members := json.NewDecoder(f)
-	if _, err := members.Token(); err != nil {
-		return ""
-	}
-	for {
-		var value any
-		name, err := members.Token()
-		if err != nil || members.Decode(&value) != nil {
-			return ""
-		}
-		if project, ok := value.(string); ok && name == "project" {
-			return project
+	var project string
+	for name, value := range jsonfile.Members(f) {
+		if name == "project" && json.Unmarshal(value, &project) == nil {
+			break
 		}
 	}
+	return project
 }
 
 // Strays returns the directories that are gone, are of no known repository, are

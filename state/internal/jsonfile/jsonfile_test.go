@@ -24,7 +24,9 @@ type tree struct {
 }
 
 func kind(present int, migrations map[int]Migration) Kind {
-	return Kind{Present: present, Migrations: migrations, Enums: Enumerate[mood](Enums{}, "calm", "keen")}
+	enums := Enums{}
+	Enumerate[mood](enums, "calm", "keen")
+	return Kind{Present: present, Migrations: migrations, Enums: enums}
 }
 
 // rewritten reads a file and writes it again.

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
 // Kind is one kind of file, whose formats are numbered from 1.
@@ -30,23 +30,17 @@ type Migration func(file map[string]any) error
 // Enums has the values of each enumeration's type.
 type Enums map[reflect.Type]map[string]bool
 
-// Enumerate gives e all the values of one type, and returns e.
-func Enumerate[T ~string](e Enums, values ...T) Enums {
+// Enumerate gives e all the values of one type.
+func Enumerate[T ~string](e Enums, values ...T) {
 	known := map[string]bool{}
 	for _, v := range values {
 		known[string(v)] = true
 	}
 	e[reflect.TypeFor[T]()] = known
-	return e
 }
 
 // ErrNewer marks the errors that mean a sound file of a newer version. Any other means damage.
 var ErrNewer = errors.New("newer")
-
-type newer string
-
-func (n newer) Error() string      { return string(n) }
-func (newer) Is(target error) bool { return target == ErrNewer }
 
 // Decode parses a whole file into a struct, whose Format ends as the present one.
 func (k Kind) Decode(data []byte, into any) error {
@@ -55,12 +49,12 @@ func (k Kind) Decode(data []byte, into any) error {
 	end, err := Parse(data, into)
 	switch {
 	case *format > k.Present:
-		return newer(fmt.Sprintf("format %d", *format))
+		return refusal.New(ErrNewer, "format %d", *format)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("it is cut short")
 	case end > 0 && len(bytes.TrimSpace(data[end:])) > 0:
 		return errors.New("there is text after its end")
-	case *format >= 1 && k.migrates(*format):
+	case 1 <= *format && *format < k.Present && len(k.Migrations) > 0:
 		// A member may have had another type then, so err does not count yet.
 		if data, err = k.migrate(data, *format); err != nil {
 			return err
@@ -74,11 +68,6 @@ func (k Kind) Decode(data []byte, into any) error {
 	}
 	*format = k.Present
 	return k.Check(into)
-}
-
-// migrates reports whether a file of that format has to be rewritten to be read.
-func (k Kind) migrates(format int) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(k.Migrations)), func(from int) bool { return from >= format })
 }
 
 // migrate returns a file of that format in the present one.
@@ -105,7 +94,7 @@ func (k Kind) Check(v any) error {
 	var err error
 	walk(reflect.ValueOf(v), func(v reflect.Value, f field) {
 		if values := k.Enums[v.Type()]; values != nil && !values[v.String()] {
-			err = newer(fmt.Sprintf("the %s %.60q is unknown", strings.ReplaceAll(f.name, "_", " "), v.String()))
+			err = refusal.New(ErrNewer, "the %s %.60q is unknown", strings.ReplaceAll(f.name, "_", " "), v.String())
 		}
 	})
 	return err

@@ -3,6 +3,9 @@ package jsonfile
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,7 +14,7 @@ import (
 // Unknown holds the members of an object that its struct has no field for. A
 // struct embeds it, so that they go wherever a copy of the struct goes.
 type Unknown struct {
-	// members is a JSON object. It is a string so that the struct stays comparable.
+	// members is what stands between the braces. It is a string so that the struct stays comparable.
 	members string
 }
 
@@ -35,15 +38,11 @@ func Parse(data []byte, into any) (end int, err error) {
 	if err := json.Unmarshal(data[:end], into); err != nil {
 		return end, err
 	}
-	_, err = rewrite(reflect.ValueOf(into), data[:end], func(u *Unknown, _, unknown object) (object, error) {
-		if len(unknown) == 0 {
-			return nil, nil
-		}
-		members, err := marshal(unknown)
-		u.members = string(members)
-		return nil, err
+	rewrite(reflect.ValueOf(into), data[:end], func(u *Unknown, known, unknown [][]byte) [][]byte {
+		u.members = string(bytes.Join(unknown, comma))
+		return known
 	})
-	return end, err
+	return end, nil
 }
 
 // Whole returns what to encode so that v, a pointer, is written with its unknown members.
@@ -57,60 +56,47 @@ func Whole(v any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rewrite(reflect.ValueOf(v), data, func(u *Unknown, known, _ object) (object, error) {
-		var kept object
-		if u.members != "" {
-			if err := json.Unmarshal([]byte(u.members), &kept); err != nil {
-				return nil, err
-			}
+	return json.RawMessage(rewrite(reflect.ValueOf(v), data, func(u *Unknown, known, _ [][]byte) [][]byte {
+		if u.members == "" {
+			return known
 		}
-		return append(known, kept...), nil
-	})
+		return append(known, []byte(u.members))
+	})), nil
 }
 
-// rewrite goes through data, the JSON of v, and lets change replace each object
-// that belongs to a struct. It is slow, and only files with unknown members need it.
-func rewrite(v reflect.Value, data json.RawMessage, change func(u *Unknown, known, unknown object) (object, error)) (json.RawMessage, error) {
+var comma = []byte(",")
+
+// rewrite goes through data, the valid JSON of v, and lets change replace the members of each
+// object that belongs to a struct. It is slow, and only files with unknown members need it.
+func rewrite(v reflect.Value, data []byte, change func(u *Unknown, known, unknown [][]byte) [][]byte) []byte {
 	v = reflect.Indirect(v)
 	data = bytes.TrimSpace(data)
-	var err error
+	var known, unknown [][]byte
 	switch {
 	case v.Kind() == reflect.Slice && data[0] == '[':
-		var items []json.RawMessage
-		err = json.Unmarshal(data, &items)
-		for i := 0; err == nil && i < min(len(items), v.Len()); i++ {
-			items[i], err = rewrite(v.Index(i), items[i], change)
+		for _, item := range Members(bytes.NewReader(data)) {
+			if i := len(known); i < v.Len() {
+				known = append(known, rewrite(v.Index(i), item, change))
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
-		return marshal(items)
+		return fmt.Appendf(nil, "[%s]", bytes.Join(known, comma))
 	case v.Kind() != reflect.Map && v.Kind() != reflect.Struct || data[0] != '{':
-		return data, nil
+		return data
 	}
-	var members, known, unknown object
-	if err := json.Unmarshal(data, &members); err != nil {
-		return nil, err
-	}
-	for _, m := range members {
-		inner := memberOf(v, m.name)
-		if !inner.IsValid() {
-			unknown = append(unknown, m)
-			continue
+	for name, value := range Members(bytes.NewReader(data)) {
+		quoted, _ := marshal(name) // A string always encodes.
+		if inner := memberOf(v, name); inner.IsValid() {
+			known = append(known, fmt.Appendf(nil, "%s:%s", quoted, rewrite(inner, value, change)))
+		} else {
+			unknown = append(unknown, fmt.Appendf(nil, "%s:%s", quoted, value))
 		}
-		if m.value, err = rewrite(inner, m.value, change); err != nil {
-			return nil, err
-		}
-		known = append(known, m)
 	}
 	if v.CanAddr() {
 		if k, ok := v.Addr().Interface().(keeper); ok {
-			if known, err = change(k.unknownMembers(), known, unknown); err != nil {
-				return nil, err
-			}
+			known = change(k.unknownMembers(), known, unknown)
 		}
 	}
-	return marshal(known)
+	return fmt.Appendf(nil, "{%s}", bytes.Join(known, comma))
 }
 
 // memberOf finds a member in a map or a struct, in any letter case as encoding/json does.
@@ -125,37 +111,22 @@ func memberOf(v reflect.Value, name string) reflect.Value {
 	return reflect.Value{}
 }
 
-// object is a JSON object that keeps the order of its members.
-type object []member
-
-type member struct {
-	name  string
-	value json.RawMessage
-}
-
-func (o *object) UnmarshalJSON(data []byte) error {
-	d := json.NewDecoder(bytes.NewReader(data))
-	_, err := d.Token()
-	for err == nil && d.More() {
-		var m member
-		var name json.Token
-		if name, err = d.Token(); err == nil {
-			m.name, _ = name.(string)
-			err = d.Decode(&m.value)
+// Members yields, in order, the members of an object or, without names, the items of a list. It
+// reads no further than it is asked to, and ends at the first mistake.
+func Members(r io.Reader) iter.Seq2[string, json.RawMessage] {
+	return func(yield func(string, json.RawMessage) bool) {
+		d := json.NewDecoder(r)
+		start, _ := d.Token()
+		for d.More() {
+			var name string
+			if start == json.Delim('{') {
+				token, _ := d.Token()
+				name, _ = token.(string)
+			}
+			var value json.RawMessage
+			if d.Decode(&value) != nil || !yield(name, value) {
+				return
+			}
 		}
-		*o = append(*o, m)
 	}
-	return err
-}
-
-func (o object) MarshalJSON() ([]byte, error) {
-	members := make([][]byte, len(o))
-	for i, m := range o {
-		name, err := marshal(m.name)
-		if err != nil {
-			return nil, err
-		}
-		members[i] = slices.Concat(name, []byte(":"), m.value)
-	}
-	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}")), nil
 }
