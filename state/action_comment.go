@@ -232,7 +232,7 @@ func (a *acting) placeAgain(t *Thread, p Place) Place {
 	}
 	now = cmp.Or(now.live, now)
 	found := a.store.Texts.follow(p, now)
-	return now.place(found.path, p.Old, cmp.Or(found.lines, found.instead))
+	return now.place(found.path, p.Old, cmp.Or(found.At, found.Instead))
 }
 
 // sendComments returns a draft's comments in the order of the text, each as the thread

@@ -94,11 +94,8 @@ const hooksSuffix = ".hooks"
 // Hooks returns what hooks have seen of an agent, which may be nothing.
 func (s *Store) Hooks(agent string) Hooks {
 	var h Hooks
-	data, err := os.ReadFile(s.home.Agents(agent) + hooksSuffix)
-	if err == nil {
-		_, err = jsonfile.Parse(data, &h)
-	}
-	if err != nil {
+	data, _ := os.ReadFile(s.home.Agents(agent) + hooksSuffix) // Most clients have no hooks.
+	if _, err := jsonfile.Parse(data, &h); err != nil {
 		return Hooks{}
 	}
 	return h

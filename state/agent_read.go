@@ -20,10 +20,9 @@ type fromDisk struct {
 	// differs names the files that are no longer as in the latest round, and incomparable says why that is not known.
 	differs      []string
 	incomparable error
-	// located is set if the location was read. Lines and file are then empty if it could not be.
-	located bool
-	lines   []Place
-	file    string
+	// lines and file are the location's, if it was read.
+	lines []Place
+	file  string
 	// commit is the fix's hash, and repository the work tree that has it if that is not the project.
 	commit, repository string
 	warnings           []string
@@ -38,7 +37,6 @@ func (a *Agent) WorkIn(dir string) {
 
 // reader reads the project for one call.
 type reader struct {
-	store *Store
 	agent *Agent
 	roots repo.Roots
 	// session returns it as it was before the call.
@@ -53,7 +51,7 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	a.mu.Lock()
 	dir := a.dir
 	a.mu.Unlock()
-	r := reader{store: a.store, agent: a, roots: a.store.Texts.roots(ref.Project)}
+	r := reader{agent: a, roots: a.store.Texts.roots(ref.Project)}
 	r.session = sync.OnceValues(func() (*Session, error) { return a.store.Read(ref) })
 	if a.self().Project == ref.Project {
 		r.roots.Dir = dir
@@ -67,7 +65,10 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 			}
 			changes[i] = change
 		case Update:
-			if err := repo.CheckCommitName(r.roots.Dir, change.Commit); err != nil {
+			var in input
+			change.Status = oneOf(&in, "status", change.Status, Open, Resolved, Deferred)
+			change.Progress = oneOf(&in, "progress", change.Progress, Working, Done)
+			if err := cmp.Or(in.err, repo.CheckCommitName(r.roots.Dir, change.Commit)); err != nil {
 				return nil, err
 			}
 			r.update(&change)
@@ -83,7 +84,7 @@ func (r reader) reviewOf(p Post, subject *Subject) *Thread {
 	if err != nil {
 		return nil // Applying reports the same.
 	}
-	trial := &changing{tx: r.store.begin(session), agent: r.agent}
+	trial := &changing{tx: r.agent.store.begin(session), agent: r.agent}
 	r.agent.inherit(trial.tx)
 	p.Subject, p.Key, p.Title = subject, text.OneLine(p.Key), text.OneLine(p.Title)
 	if t := trial.known(p); t != nil && t.Status != Resolved { // A key that is used again after that starts new work.
@@ -101,7 +102,7 @@ func (r reader) post(p *Post) error {
 		p.Subject, err = readWithin(r.roots, file)
 	case spec != "":
 		reviewOf := func(s *Subject) *Thread { return r.reviewOf(*p, s) }
-		p.Subject, err = r.store.Texts.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
+		p.Subject, err = r.agent.store.Texts.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
 	}
 	if p.TitledBySubject && p.Subject != nil {
 		p.Title = p.Subject.title
@@ -120,7 +121,7 @@ func (r reader) location(location string, into *fromDisk) {
 	if err == nil {
 		into.lines, err = file.places(given.Ranges)
 	}
-	into.located, into.file = true, file.content
+	into.file = file.Text
 	if err != nil {
 		into.warnings = append(into.warnings, "Its location is not shown. "+err.Error())
 	}
@@ -131,7 +132,7 @@ func (r reader) update(u *Update) {
 	if err != nil {
 		return // Applying reports the same.
 	}
-	t, _ := r.store.Thread(session, u.Thread)
+	t, _ := r.agent.store.Thread(session, u.Thread)
 	if t == nil {
 		return
 	}
@@ -146,9 +147,9 @@ func (r reader) update(u *Update) {
 	if !t.Reviews() || t.Review.Given || !u.handsBack() {
 		return
 	}
-	u.read.subject, u.read.unreadable = r.store.Texts.ReadAgain(r.roots.Project, t)
+	u.read.subject, u.read.unreadable = r.agent.store.Texts.ReadAgain(r.roots.Project, t)
 	if u.concludes() {
-		u.read.differs, u.read.incomparable = r.store.Texts.Differences(r.roots.Project, t)
+		u.read.differs, u.read.incomparable = r.agent.store.Texts.Differences(r.roots.Project, t)
 	}
 }
 
@@ -173,7 +174,7 @@ func (r reader) commit(name string, location []Place, into *fromDisk) {
 
 // take puts what was read into t, whose revision before this change was rev. It reports whether there is a new round.
 func (c *changing) take(t *Thread, read fromDisk, rev int) bool {
-	if read.located && len(t.PostedLines) == 0 && len(read.lines) > 0 {
+	if len(t.PostedLines) == 0 && len(read.lines) > 0 {
 		t.PostedLines = read.lines
 		if read.lines[0].Snapshot != "" {
 			c.keepFile(read.lines[0].Snapshot, read.file, false)

@@ -41,20 +41,16 @@ type CommentReply struct {
 
 // handsBack reports whether the update says that the agent has had its turn, as one that only reports work does not.
 func (u Update) handsBack() bool {
-	switch progress := Progress(strings.ToLower(strings.TrimSpace(string(u.Progress)))); {
-	case progress != "":
-		return progress == Done
-	case strings.EqualFold(strings.TrimSpace(string(u.Status)), string(Deferred)):
-		return false
+	if u.Progress != "" {
+		return u.Progress == Done
 	}
-	return !blank(u.Message+u.Commit+string(u.Status)) || len(u.Comments) > 0
+	return u.Status != Deferred && (!blank(u.Message+u.Commit+string(u.Status)) || len(u.Comments) > 0)
 }
 
 // concludes reports whether an update that hands back says that the work is over, and asks the person nothing.
 func (u Update) concludes() bool {
-	status := Status(strings.ToLower(strings.TrimSpace(string(u.Status))))
-	onlyCommit := blank(u.Message) && len(u.Comments) == 0 && status == ""
-	return u.handsBack() && (status == Resolved || !blank(string(u.Progress)) || onlyCommit)
+	onlyCommit := blank(u.Message) && len(u.Comments) == 0 && u.Status == ""
+	return u.handsBack() && (u.Status == Resolved || u.Progress == Done || onlyCommit)
 }
 
 // keepApproved has an update leave a review at the round that was approved, and name what is no longer as it was there.
@@ -116,8 +112,6 @@ func (u Update) apply(c *changing) error {
 	}
 	var in input
 	message, commit := TrimText(in.text("The message", u.Message)), in.line("The commit", u.Commit)
-	status := oneOf(&in, "status", u.Status, Open, Resolved, Deferred)
-	progress := oneOf(&in, "progress", u.Progress, Working, Done)
 	if strings.HasPrefix(commit, "-") || strings.Contains(commit, " ") {
 		in.fail(invalid("%q is not a commit. Give its hash.", clip(commit)))
 	}
@@ -151,13 +145,13 @@ func (u Update) apply(c *changing) error {
 			t.Messages = append(t.Messages, Message{By: AgentSide, At: c.now, Text: message})
 		}
 		speaks := message != "" || replied || newRound && commit == ""
-		if progress == "" && (speaks && status == "" || status == Open && (speaks || t.Status != Open)) {
+		if u.Progress == "" && (speaks && u.Status == "" || u.Status == Open && (speaks || t.Status != Open)) {
 			t.ask()
 		}
 		if u.ClearProgress {
 			t.Progress = ""
 		}
-		t.Status, t.Progress = cmp.Or(status, t.Status), cmp.Or(progress, t.Progress)
+		t.Status, t.Progress = cmp.Or(u.Status, t.Status), cmp.Or(u.Progress, t.Progress)
 		if commit != "" {
 			t.Commit, t.Repository = cmp.Or(u.read.commit, commit), u.read.repository
 		}

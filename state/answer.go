@@ -40,11 +40,13 @@ type Reply struct {
 func (t *Thread) Answer() Answer {
 	a := t.holdingAnswer()
 	for i, r := range a.Replies {
+		a.Replies[i].Labels = mapped(r.Choices, t.Label)
 		a.Replies[i].ForRound = t.forRound(r.Round, r.Choices)
 	}
 	return a
 }
 
+// holdingAnswer is [Thread.Answer] without its Labels and ForRound.
 func (t *Thread) holdingAnswer() Answer {
 	holding := t.answers()
 	var a Answer
@@ -71,9 +73,6 @@ func (t *Thread) holdingAnswer() Answer {
 		}
 	}
 	a.addSelected(t)
-	for i, r := range a.Replies {
-		a.Replies[i].Labels = mapped(r.Choices, t.Label)
-	}
 	a.Withdrawn = (a.Withdrawn || t.AskedAgain != "") && !a.chose()
 	return a
 }
@@ -103,19 +102,14 @@ func (r *Reply) add(t *Thread, m Message) {
 // addSelected adds the selections that no message holds: those that the agent
 // recorded from its chat, and those that were put off and then taken up again.
 func (a *Answer) addSelected(t *Thread) {
-	var missing []string
-	for _, o := range t.Options {
-		if o.Status == Selected && t.AskedAgain == "" && !a.Has(string(o.ID)) {
-			missing = append(missing, string(o.ID))
-		}
-	}
+	missing := where(t.Options, func(o Option) bool { return o.Status == Selected && t.AskedAgain == "" && !a.Has(string(o.ID)) })
 	if len(missing) == 0 {
 		return
 	}
 	if len(a.Replies) == 0 {
 		a.Replies = []Reply{{}}
 	}
-	a.Replies[0].Choices = append(missing, a.Replies[0].Choices...)
+	a.Replies[0].Choices = append(mapped(missing, func(o Option) string { return string(o.ID) }), a.Replies[0].Choices...)
 }
 
 // chose reports whether the answer has a choice in it.

@@ -127,13 +127,7 @@ func (c Comment) Target() string {
 
 // Verb is what the person did with the comment, in the words of a notice.
 func (c Comment) Verb() Verb {
-	switch c.Kind {
-	case Strikeout:
-		return VerbStruck
-	case Suggestion:
-		return VerbSuggested
-	}
-	return VerbCommented
+	return map[CommentKind]Verb{Remark: VerbCommented, Strikeout: VerbStruck, Suggestion: VerbSuggested}[c.Kind]
 }
 
 // InWords is the comment for someone who cannot see the lines that it is on.

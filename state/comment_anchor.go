@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func (ts *Texts) Parts(t *Thread, src *Source) []body.Part {
 func (ts *Texts) AnchorKey(project string, t *Thread, d *Draft, anchor string) (string, error) {
 	anchor = body.NodeAnchor(anchor)
 	if d != nil {
-		onAnchors := slices.DeleteFunc(slices.Clone(d.Comments), func(c Comment) bool { return c.Anchor == "" })
+		onAnchors := where(d.Comments, func(c Comment) bool { return c.Anchor != "" })
 		for _, p := range ts.placeAll(project, t, onAnchors) {
 			if p.AnchorNow == anchor {
 				return p.Key(), nil
@@ -92,7 +93,7 @@ func (ts *Texts) placeAnchor(p *Placed, shown *Source) {
 	i := slices.IndexFunc(parts, func(part body.Part) bool { return part.Anchor == p.Anchor })
 	if p.Place.Snapshot != "" && p.Place.Snapshot != shown.Snapshot {
 		found := ts.follow(p.Place, shown)
-		p.Under = found.under
+		p.Under = found.Near
 		i = ts.samePart(p.Comment, shown, found)
 	}
 	p.Now = shown.place("", false, body.Span{})
@@ -111,10 +112,7 @@ func (ts *Texts) samePart(c Comment, now *Source, found followed) int {
 	if i < 0 {
 		return slices.IndexFunc(parts, func(part body.Part) bool { return part.Anchor == c.Anchor })
 	}
-	was, lines := before[i], found.lines
-	if lines.First == 0 {
-		lines = found.instead
-	}
+	was, lines := before[i], cmp.Or(found.At, found.Instead)
 	// A heading may have been renamed, but a node is known by its id, wherever its line has gone.
 	same := func(part body.Part) bool { return part.Node == was.Node }
 	there := func(part body.Part) bool { return same(part) && lines.First <= part.First && part.First <= lines.Last }
@@ -125,10 +123,7 @@ func (ts *Texts) samePart(c Comment, now *Source, found followed) int {
 	if i := slices.IndexFunc(parts, there); i >= 0 {
 		return i
 	}
-	once := func(list []body.Part) bool {
-		return len(slices.DeleteFunc(slices.Clone(list), func(p body.Part) bool { return !same(p) })) == 1
-	}
-	if was.Node != "" && once(before) && once(parts) {
+	if was.Node != "" && len(where(before, same)) == 1 && len(where(parts, same)) == 1 {
 		return slices.IndexFunc(parts, same)
 	}
 	return -1

@@ -174,34 +174,29 @@ func (ts *Texts) place(p *Placed, shown *Source) {
 
 func (ts *Texts) placeLines(p *Placed, shown *Source) {
 	found := ts.follow(p.Place, shown)
-	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.lines), found.under
+	p.Now, p.Under = shown.place(found.path, p.Place.Old, found.At), found.Near
 	if f := shown.File(found.path); f != nil {
 		p.path = f.Path()
 	}
 	if shown.live != nil {
 		found = ts.follow(p.Place, shown.live)
 	}
-	p.Changed, p.After = found.changed, CutQuote(found.after, mostNamed, maxQuote)
-	p.Moved = found.moved
+	p.Changed, p.After = found.Changed, CutQuote(found.after, mostNamed, maxQuote)
+	p.Moved = found.Moved
 }
 
 // followed is where some lines are in another version of their text.
 type followed struct {
-	path string
-	// lines is the zero span if their text is gone, and instead is then what replaced it.
-	lines, instead body.Span
-	under          int
-	changed, moved bool
-	after          string
+	follow.Result
+	// path is the id of their file there, and after the text of Instead.
+	path, after string
 }
-
-func (f followed) intact() bool { return f.lines.First > 0 && !f.changed }
 
 // follow finds a place in another version of its text.
 func (ts *Texts) follow(p Place, now *Source) followed {
 	current := now.File(p.Path)
 	if sameContent := current != nil && p.Content != "" && p.Content == current.NewID; sameContent || p.Snapshot == now.Snapshot {
-		return followed{path: now.entryOf(p), lines: body.Span{First: p.From, Last: p.To}, under: p.To}
+		return followed{Result: follow.Result{At: body.Span{First: p.From, Last: p.To}, Near: p.To}, path: now.entryOf(p)}
 	}
 	// A view places every comment again whenever a draft changes, so the search is made only once.
 	key := fmt.Sprintf("%s %s %t %t %t %d %d %s", p.Snapshot, now.Snapshot, now.prose(), now.Diff != nil, p.Old, p.From, p.To, p.Path)
@@ -246,26 +241,26 @@ func (ts *Texts) earlierRows(p Place, now *Source) (from *side, file string, sto
 
 // search looks for a place's rows in one file only. Lines that have gone to another are gone.
 func search(p Place, from *side, now *Source, file string, relate func(before, after []string, prose bool) *follow.Map) followed {
-	f := followed{path: file, changed: true}
 	to := now.side(file, p.Old)
 	rows, ok := from.rowsOf(p)
 	if !ok || len(to.rows) == 0 {
-		return f
+		return followed{Result: follow.Result{Changed: true}, path: file}
 	}
 	r, found := follow.InSharedEnd(from.rows, to.rows, rows)
 	if !found || now.prose() {
 		r = relate(from.rows, to.rows, now.prose()).Follow(rows)
 	}
-	f.changed, f.moved = r.Changed, r.Moved && !p.Old
+	r.Moved = r.Moved && !p.Old
 	// Lines whose removal was commented on have changed if they are now kept.
 	kept := p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At)
 	if kept || !r.Changed && from.endsOpen(rows) != to.endsOpen(r.At) {
-		f.changed, r.Instead = true, r.At
+		r.Changed, r.Instead = true, r.At
 	}
-	f.under = to.linesOf(cmp.Or(r.At, r.Instead, body.Line(r.Near))).Last
-	f.lines, f.instead = to.linesOf(r.At), to.linesOf(r.Instead)
-	f.after = to.text(r.Instead)
-	return f
+	after := to.text(r.Instead)
+	// Rows become the file's lines.
+	r.Near = to.linesOf(cmp.Or(r.At, r.Instead, body.Line(r.Near))).Last
+	r.At, r.Instead = to.linesOf(r.At), to.linesOf(r.Instead)
+	return followed{r, file, after}
 }
 
 func (ts *Texts) sortPlaced(project string, t *Thread, placed []Placed, shown ...*Source) {

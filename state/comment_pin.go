@@ -94,7 +94,7 @@ func (ts *Texts) placePin(p *Placed, shown *Source) {
 	p.Now = ts.followPin(p.Place, shown)
 	p.Under = p.Now.To
 	if p.Gone() {
-		p.Under = ts.follow(p.Place, shown).under
+		p.Under = ts.follow(p.Place, shown).Near
 	}
 	revised := !p.Gone() && p.Place.Snapshot != shown.Snapshot
 	rewritten := revised && ts.markup(p.Place) != ts.markup(p.Now) // A quote may be cut in the middle, so it cannot tell.

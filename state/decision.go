@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,7 +73,6 @@ type decisionFile struct {
 	parse  sync.Once
 	marked []Decision
 	parsed []wording
-	edited bool
 
 	unknown
 }
@@ -133,7 +133,7 @@ func (s *Store) updateDecisions(project string, rules func(*decisionFile) error)
 		return err
 	}
 	b := old.editable(root)
-	if err := rules(b); err != nil || !b.edited {
+	if err := rules(b); err != nil || reflect.DeepEqual(b.Decisions, old.Decisions) {
 		return err
 	}
 	return encode(b, func(data []byte) error {
@@ -183,7 +183,7 @@ func (s *Store) Decide(project string, d Decision) (made Decision, err error) {
 func (b *decisionFile) retire(id DecisionID) error {
 	d, err := b.unsuperseded(id)
 	if err == nil && d.Standing() {
-		d.Retired, b.edited = stamp(), true
+		d.Retired = stamp()
 	}
 	return err
 }
@@ -198,7 +198,7 @@ func (b *decisionFile) restore(id DecisionID) error {
 		return refused("%s answers that question now. Edit or retire it first.", other.ID)
 	}
 	d.Wordings = slices.DeleteFunc(slices.Clone(d.Wordings), func(w string) bool { return b.answering(w) != nil })
-	d.Retired, b.edited = time.Time{}, true
+	d.Retired = time.Time{}
 	return nil
 }
 
@@ -289,7 +289,7 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 		old.Retired, old.SupersededBy = cmp.Or(old.Retired, d.Created), d.ID
 	}
 	b.yield(d, d.Created)
-	b.Decisions, b.edited = append(b.Decisions, d), true
+	b.Decisions = append(b.Decisions, d)
 	return d, nil
 }
 
@@ -316,7 +316,7 @@ func (b *decisionFile) teach(id DecisionID, text string) {
 	if err != nil || !d.Standing() || !q.Whole() || b.answering(text) != nil {
 		return
 	}
-	d.Wordings, b.edited = append(slices.Clip(d.Wordings), text), true
+	d.Wordings = append(slices.Clip(d.Wordings), text)
 }
 
 // asks reports whether text has the words of one of d's wordings.

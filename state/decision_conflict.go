@@ -78,6 +78,5 @@ func (b *decisionFile) uphold(d Decision) bool {
 		return false
 	}
 	b.yield(d, stamp())
-	b.edited = true
 	return true
 }

@@ -105,10 +105,7 @@ func (s *Store) EndDialogs(ref Ref, conversation string) error {
 		return t.Dialog.Conversation == conversation && t.Dialog.Hook+t.Dialog.Gave != ""
 	}
 	return s.updateIf(ref, unfinished, func(x *tx) {
-		for _, t := range x.Threads {
-			if !unfinished(t) {
-				continue
-			}
+		for _, t := range where(x.Threads, unfinished) {
 			x.concludeDelivery(t, true)
 			if t.Dialog.Hook != "" {
 				x.withdraw(x.Thread(t.ID))

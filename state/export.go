@@ -176,8 +176,5 @@ func (s *Store) WriteDated(path string, data []byte) (string, error) {
 	for n := 2; exists(path); n++ {
 		path = fmt.Sprintf("%s-%d%s", stem, n, ext)
 	}
-	if err := atomicfile.Write(path, data, 0o600); err != nil {
-		return "", refusal.NotSaved(err)
-	}
-	return path, nil
+	return path, refusal.NotSaved(atomicfile.Write(path, data, 0o600))
 }

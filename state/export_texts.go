@@ -34,19 +34,13 @@ func (ts *Texts) addThinTexts(e *Export) {
 	}
 }
 
-// editPlaces lets change edit each place of a thread whose messages are its own. A location's comes with an empty comment.
+// editPlaces lets change edit each place of a thread. A location's comes with an empty comment.
 func (t *Thread) editPlaces(change func(p *Place, c *Comment)) {
 	t.PostedLines = slices.Clone(t.PostedLines)
 	for i := range t.PostedLines {
 		change(&t.PostedLines[i], new(Comment))
 	}
-	for i := range t.Messages {
-		m := &t.Messages[i]
-		m.Comments = slices.Clone(m.Comments)
-		for j := range m.Comments {
-			change(&m.Comments[j].Place, &m.Comments[j])
-		}
-	}
+	t.editComments(func(_ Message, c *Comment) { change(&c.Place, c) })
 }
 
 // thinText is one version of a text as it is exported.

@@ -28,10 +28,7 @@ func (s *Store) AddImage(data []byte) (Image, error) {
 	if err != nil {
 		return Image{}, err
 	}
-	if err := atomicfile.Write(s.home.Assets(image.Asset), data, 0o600); err != nil {
-		return Image{}, refusal.NotSaved(err)
-	}
-	return image, nil
+	return image, refusal.NotSaved(atomicfile.Write(s.home.Assets(image.Asset), data, 0o600))
 }
 
 // imageOf returns the image that data would be stored as.

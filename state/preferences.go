@@ -79,10 +79,7 @@ func (s *Store) preferenceHolders(project string) (holders []string, root string
 // Preferences returns every preference as it holds in project, or for "" the global ones.
 // If a file cannot be read, the error comes with what the others say.
 func (s *Store) Preferences(project string) ([]Preference, error) {
-	list := make([]Preference, len(preferenceNames))
-	for i, name := range preferenceNames {
-		list[i].Name = name
-	}
+	list := mapped(preferenceNames[:], func(name string) Preference { return Preference{Name: name} })
 	var holders []string
 	if project != "" {
 		holders, _ = s.preferenceHolders(project)

@@ -111,24 +111,22 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 	return isNew
 }
 
-// editComments lets change edit each sent comment on lines, and is told the message that it is in.
+// editComments lets change edit each sent comment, and is told the message that it is in.
 func (t *Thread) editComments(change func(m Message, c *Comment)) {
 	t.Messages = slices.Clone(t.Messages)
 	for i, m := range t.Messages {
 		t.Messages[i].Comments = slices.Clone(m.Comments)
-		for j, c := range m.Comments {
-			if c.ID != "" {
-				change(m, &t.Messages[i].Comments[j])
-			}
+		for j := range m.Comments {
+			change(m, &t.Messages[i].Comments[j])
 		}
 	}
 }
 
-// returnComments notes that the agent has had its turn with the comments that it was handed. Old is the thread before that turn.
+// returnComments notes that the agent has had its turn with the comments on lines that it was handed. Old is the thread before that turn.
 func (x *tx) returnComments(t, old *Thread) {
 	undone := x.store.Texts.undone(x.Project, t, old)
 	t.editComments(func(m Message, c *Comment) {
-		c.Returned = c.Returned || x.Delivery(m.Feedback) != Saved
+		c.Returned = c.Returned || c.ID != "" && x.Delivery(m.Feedback) != Saved
 		c.Accepted = c.Accepted && !slices.Contains(undone, c.ID)
 	})
 }

@@ -50,10 +50,8 @@ func (t *Thread) InRound(m Message) string {
 // verdict returns the reply that says what came of a review: the last with a choice, or else the last.
 func (t *Thread) verdict() Reply {
 	replies := t.holdingAnswer().Replies
-	for _, r := range slices.Backward(replies) {
-		if len(r.Choices) > 0 {
-			return r
-		}
+	if i := lastIndex(replies, func(r Reply) bool { return len(r.Choices) > 0 }); i >= 0 {
+		return replies[i]
 	}
 	if len(replies) == 0 {
 		return Reply{}

@@ -32,20 +32,15 @@ func fromProject(project, path string) string {
 	return filepath.Join(project, path)
 }
 
-// locationFile is the file that a location leads to, as it is now.
-type locationFile struct {
-	path, content, warning string
-}
-
 // readLocation reads the file at path. Of one that is too large or is not UTF-8
 // it reads only the lines around the ranges, and leaves the others empty.
-func readLocation(roots repo.Roots, path string, ranges [][2]int) (locationFile, error) {
+func readLocation(roots repo.Roots, path string, ranges [][2]int) (Source, error) {
 	found, err := roots.Find(path)
 	if err != nil {
-		return locationFile{}, err
+		return Source{In: InLocation}, err
 	}
-	file := locationFile{path: inProject(roots.Project, found)}
-	if file.content, err = repo.ReadDocument(found); err == nil {
+	file := Source{In: InLocation, Path: inProject(roots.Project, found)}
+	if file.Text, err = repo.ReadDocument(found); err == nil {
 		return file, nil
 	}
 	first, last := 1, 1
@@ -56,21 +51,21 @@ func readLocation(roots repo.Roots, path string, ranges [][2]int) (locationFile,
 	if err != nil {
 		return file, err
 	}
-	file.content, file.warning = strings.Repeat("\n", e.First-1)+strings.Join(e.Lines, "\n")+"\n", e.Warning
+	file.Text, file.Note = strings.Repeat("\n", e.First-1)+strings.Join(e.Lines, "\n")+"\n", e.Warning
 	return file, nil
 }
 
-// places returns those ranges of the file. A range may run past its end, but not start there.
-func (f locationFile) places(ranges [][2]int) ([]Place, error) {
-	lines, snapshot := splitLines(f.content), snapshotOf(f.content)
-	places := []Place{{In: InLocation, Path: f.path}}
+// places returns those ranges of a location's file. A range may run past its end, but not start there.
+func (src *Source) places(ranges [][2]int) ([]Place, error) {
+	lines, snapshot := splitLines(src.Text), snapshotOf(src.Text)
+	places := []Place{{In: InLocation, Path: src.Path}}
 	for i, r := range ranges[:min(len(ranges), maxList)] {
 		if r[0] > len(lines) {
-			return nil, notFound("%s has no line %d: it has %s.", clip(f.path), r[0], text.Count(len(lines), "line"))
+			return nil, notFound("%s has no line %d: it has %s.", clip(src.Path), r[0], text.Count(len(lines), "line"))
 		}
 		last := min(r[1], len(lines))
 		quote := CutQuote(strings.Join(lines[r[0]-1:last], "\n"), mostNamed, maxQuote)
-		places = append(places[:i], Place{In: InLocation, Path: f.path, From: r[0], To: last, Quote: quote, Snapshot: snapshot})
+		places = append(places[:i], Place{In: InLocation, Path: src.Path, From: r[0], To: last, Quote: quote, Snapshot: snapshot})
 	}
 	return places, nil
 }
@@ -83,7 +78,7 @@ func (ts *Texts) locationSource(project string, t *Thread) *Source {
 		given.Path = fromProject(project, posted[0].Path)
 	}
 	file, err := readLocation(ts.roots(project), given.Path, given.Ranges)
-	now := ts.newSource(Source{In: InLocation, Path: file.path, Text: file.content, Note: file.warning})
+	now := ts.newSource(file)
 	if len(posted) == 0 && err == nil {
 		// Nothing is known of the lines but their numbers, as for a file that was made after the post.
 		posted, err = file.places(given.Ranges)
@@ -93,12 +88,12 @@ func (ts *Texts) locationSource(project string, t *Thread) *Source {
 		cause, _, _ := strings.Cut(err.Error(), ". Give ")
 		return ts.missing(InLocation, strings.TrimSuffix(cause, ".")+".")
 	}
-	for _, p := range posted {
-		if found := ts.follow(p, now); p.From > 0 && !found.intact() {
+	for _, p := range where(posted, func(p Place) bool { return p.From > 0 }) {
+		found := ts.follow(p, now)
+		if found.Changed {
 			return ts.asPosted(posted, now, err)
-		} else if p.From > 0 {
-			now.Named = append(now.Named, found.lines)
 		}
+		now.Named = append(now.Named, found.At)
 	}
 	return now
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
 	"github.com/yourcall-mcp/yourcall/state/lock"
+	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
 // Store is one home directory. It is safe for concurrent use.
@@ -38,7 +39,8 @@ type Store struct {
 // NewStore returns the store in dir, an absolute path. It touches no file.
 func NewStore(dir string) *Store {
 	s := &Store{home: home.Dir(filepath.Clean(dir))}
-	s.Texts, s.Locks = newTexts(s.home), &lock.Set{Home: s.home}
+	s.Texts = &Texts{home: s.home, contents: tree.Store{Dir: s.home.Contents()}}
+	s.Locks = &lock.Set{Home: s.home}
 	s.prepareSummaries()
 	return s
 }

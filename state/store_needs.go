@@ -53,7 +53,7 @@ func (s *Store) readNeeds() *needs {
 	}
 	for _, name := range names(h.Snapshots(), "", "") {
 		if strings.Contains(name, "-") && n.file(name) {
-			n.doubt(h.Snapshots(name), n.readRevision(h.Snapshots(name)))
+			n.doubt(h.Snapshots(name), n.read(h.Snapshots(name)))
 		}
 	}
 	for _, name := range names(h.Contents(), "", tree.ListSuffix) {
@@ -100,10 +100,10 @@ func (n *needs) read(path string) error {
 	}
 	n.scan(data)
 	h, id := n.store.home, fileID(path)
-	if filepath.Ext(path) != ".json" || !safeID(id) {
-		return nil
-	}
 	switch dir := filepath.Dir(path); {
+	case dir == h.Snapshots():
+		n.addRevision(data)
+	case filepath.Ext(path) != ".json" || !safeID(id):
 	case dir == h.Drafts():
 		return decode(path, data, new(Drafts))
 	case dir == h.Sessions(), dir == h.Archive(), dir == h.Backups():
@@ -158,18 +158,12 @@ func (n *needs) addAskers(session *Session) {
 	}
 }
 
-// readRevision adds the snapshots that [tx.keepRevision] stored with it, and those that it names.
-func (n *needs) readRevision(path string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	n.scan(data)
+// addRevision adds the snapshots that [tx.keepRevision] stored with one.
+func (n *needs) addRevision(data []byte) {
 	if old := new(Thread); json.Unmarshal(data, old) == nil {
 		for _, name := range old.writtenSources() {
 			content, _ := old.written(name)
 			n.hashes[snapshotOf(content)] = true
 		}
 	}
-	return nil
 }

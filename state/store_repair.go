@@ -108,8 +108,5 @@ func (s *Store) Restore(d Damage) (kept string, err error) {
 	if err = atomicfile.WriteLocked(d.Path, data, ""); err == nil && !exists(home) {
 		err = atomicfile.Move(d.Path, home)
 	}
-	if err != nil {
-		return "", refusal.NotSaved(err)
-	}
-	return kept, nil
+	return kept, refusal.NotSaved(err)
 }

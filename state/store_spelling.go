@@ -2,7 +2,6 @@ package state
 
 import (
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,30 +93,13 @@ func (e exactProject) or(stored string) string {
 // exactProject returns the directory that a stored session means. Its id is a
 // hash of the path's own bytes, which tells that directory from any that reads alike.
 func (r Ref) exactProject() string {
-	if lossy(r.Project) {
-		for _, path := range pathsStoredAs(r.Project) {
-			if sessionID(path, r.Name) == r.ID {
-				return path
-			}
-		}
+	if !lossy(r.Project) {
+		return r.Project
+	}
+	pattern := strings.NewReplacer("\uFFFD", "?", "?", `\?`, "*", `\*`, "[", `\[`, `\`, `\\`).Replace(r.Project)
+	alike, _ := filepath.Glob(pattern) // It is well formed.
+	if i := slices.IndexFunc(alike, func(path string) bool { return sessionID(path, r.Name) == r.ID }); i >= 0 {
+		return alike[i]
 	}
 	return r.Project
-}
-
-// pathsStoredAs returns the paths on disk that JSON turns into stored.
-func pathsStoredAs(stored string) []string {
-	parent := filepath.Dir(stored)
-	if !lossy(stored) || parent == stored {
-		return []string{stored}
-	}
-	var paths []string
-	for _, dir := range pathsStoredAs(parent) {
-		entries, _ := os.ReadDir(dir) // One that is gone holds nothing.
-		for _, e := range entries {
-			if asStored(e.Name()) == filepath.Base(stored) {
-				paths = append(paths, filepath.Join(dir, e.Name()))
-			}
-		}
-	}
-	return paths
 }

@@ -92,13 +92,8 @@ func (s *Store) summariseDrafts(path string) (draftsSummary, error) {
 }
 
 func (d *Drafts) summary() draftsSummary {
-	var ids draftsSummary
-	for _, draft := range append(slices.Collect(maps.Values(d.Threads)), d.Note) {
-		if draft.Staged() {
-			ids = append(ids, draft.ID)
-		}
-	}
-	return ids
+	all := append(slices.Collect(maps.Values(d.Threads)), d.Note)
+	return mapped(where(all, (*Draft).Staged), func(draft *Draft) string { return draft.ID })
 }
 
 // unsent counts the drafts that are not among those that a send has taken.

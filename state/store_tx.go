@@ -31,7 +31,7 @@ type tx struct {
 }
 
 func (s *Store) begin(session *Session) *tx {
-	return &tx{store: s, now: stamp(), Session: session, before: session}
+	return &tx{store: s, now: stamp(), Session: session, before: session, files: map[string]pendingFile{}}
 }
 
 // update is the one way that a session changes: lock, read, apply the rules, write.

@@ -40,11 +40,7 @@ type asking struct {
 }
 
 func (a Ask) prepare(decisions *decisionFile) (*asking, error) {
-	size := len(a.Question) + len(a.Context)
-	for _, o := range a.Options {
-		size += len(o)
-	}
-	if size > maxQuestion {
+	if size := len(a.Question) + len(a.Context) + len(strings.Join(a.Options, "")); size > maxQuestion {
 		return nil, tooLarge("The question with its context is %d bytes; the limit is 64 KiB. Shorten it.", size)
 	}
 	var in input

@@ -129,10 +129,7 @@ func (d *Desk) Reply(id, words string) (asked Asked, late bool, err error) {
 		}
 		return nil
 	})
-	if err != nil {
-		return Asked{ID: id}, late, err
-	}
-	return asked, late, nil
+	return asked, late, err
 }
 
 // toldSinceReply reports whether the asker has been handed something new since

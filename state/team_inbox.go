@@ -182,10 +182,8 @@ func (t *Thread) unfetched() bool {
 
 // giveUpOnAskers resolves answers that nobody came for. Their ids still find them.
 func (x *tx) giveUpOnAskers() {
-	for _, t := range x.Threads {
-		if t.unfetched() {
-			x.editThread(t).Status = Resolved
-		}
+	for _, t := range where(x.Threads, (*Thread).unfetched) {
+		x.editThread(t).Status = Resolved
 	}
 }
 
@@ -215,10 +213,7 @@ func (d *Desk) Ask(ask Ask) (Asked, error) {
 		}
 		return err
 	})
-	if err != nil {
-		return Asked{}, err
-	}
-	return asked, nil
+	return asked, err
 }
 
 func (d *Desk) decisions() *decisionFile {

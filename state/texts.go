@@ -34,10 +34,6 @@ type Texts struct {
 	matches   recent.Cache[map[int]int]
 }
 
-func newTexts(dir home.Dir) *Texts {
-	return &Texts{home: dir, contents: tree.Store{Dir: dir.Contents()}}
-}
-
 // A snapshot is one version of a text that is reviewed or commented on. It lies in
 // a file of its own, named by its hash, so that the session's file stays small.
 
@@ -75,9 +71,6 @@ type pendingFile struct {
 }
 
 func (x *tx) keepFile(name, content string, needed bool) {
-	if x.files == nil {
-		x.files = map[string]pendingFile{}
-	}
 	x.files[name] = pendingFile{content, needed || x.files[name].needed}
 }
 

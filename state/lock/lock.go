@@ -91,13 +91,9 @@ func (s *Set) join(name string) (q *queue, leave func()) {
 func (s *Set) Take(name string) (unlock func(), err error) {
 	q, leave := s.join(name)
 	lock := flock.New(s.Home.Locks(name + ".lock"))
-	select {
-	case q.turn <- struct{}{}:
-	default:
-		if err := q.await(lock.Path(), q.turn); err != nil {
-			leave()
-			return nil, err
-		}
+	if err := q.await(lock.Path(), q.turn); err != nil {
+		leave()
+		return nil, err
 	}
 	q.move()
 	release := func() {

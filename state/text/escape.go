@@ -12,14 +12,12 @@ func Escape(s string) string {
 		return s
 	}
 	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if r == utf8.RuneError && size == 1 {
-			fmt.Fprintf(&b, `\x%02X`, s[0])
+	for i, r := range s {
+		if r == utf8.RuneError && !strings.HasPrefix(s[i:], string(r)) {
+			fmt.Fprintf(&b, `\x%02X`, s[i])
 		} else {
-			b.WriteString(s[:size])
+			b.WriteRune(r)
 		}
-		s = s[size:]
 	}
 	return b.String()
 }

@@ -124,10 +124,8 @@ func base(written, lower string, progressive bool) string {
 	if acronym, ok := strings.CutSuffix(written, "s"); ok && len(acronym) > 1 && letters(acronym) && acronym == strings.ToUpper(acronym) {
 		return strings.ToLower(acronym)
 	}
-	if written != lower || strings.ContainsFunc(lower, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return lower
-	}
-	if progressive && strings.HasSuffix(lower, "ing") && len(lower) > 4 {
+	plain := written == lower && !strings.ContainsFunc(lower, func(r rune) bool { return r < 'a' || r > 'z' })
+	if plain && progressive && strings.HasSuffix(lower, "ing") && len(lower) > 4 {
 		return lower[:len(lower)-3] + "-"
 	}
 	return lower
