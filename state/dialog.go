@@ -97,6 +97,8 @@ func (s *Session) DialogNote(t *Thread) string {
 // a client's permission mode.
 type ByHand struct{}
 
+var _ Action = ByHand{}
+
 func (ByHand) do(a *acting) error {
 	a.byHand = true
 	return nil

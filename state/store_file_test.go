@@ -2,8 +2,6 @@ package state
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -77,18 +75,4 @@ func TestTheBackupIsThePreviousVersion(t *testing.T) {
 	}
 	f.overwrite(f.file("sessions"), content(f.file("backups")))
 	f.equal("restored", threadIDs(f.load().Threads), "[T1 T2]")
-}
-
-func TestAPathThatIsNotUTF8IsFoundAgainAmongThoseThatReadAlike(t *testing.T) {
-	above := filepath.Join(t.TempDir(), `a[1]*?\`)
-	for _, name := range []string{"caf\xe8", "caf\xe9"} {
-		project := filepath.Join(above, name, "app")
-		if err := os.MkdirAll(project, 0o700); err != nil {
-			t.Skip("This disk takes only UTF-8:", err)
-		}
-		stored := Ref{ID: sessionID(project, ""), Project: asStored(project)}
-		if got := stored.exactProject(); got != project {
-			t.Errorf("got %q, want %q", got, project)
-		}
-	}
 }

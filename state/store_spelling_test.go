@@ -103,3 +103,17 @@ func TestDirectoriesThatOnlyReadAlikeStayTwoProjects(t *testing.T) {
 	disk.finds(disk.ref.Project, "", disk.ref)
 	disk.wantDecisions()
 }
+
+func TestAPathThatIsNotUTF8IsFoundAgainAmongThoseThatReadAlike(t *testing.T) {
+	above := filepath.Join(t.TempDir(), `a[1]*?\`)
+	for _, name := range []string{"caf\xe8", "caf\xe9"} {
+		project := filepath.Join(above, name, "app")
+		if err := os.MkdirAll(project, 0o700); err != nil {
+			t.Skip("This disk takes only UTF-8:", err)
+		}
+		stored := Ref{ID: sessionID(project, ""), Project: asStored(project)}
+		if got := stored.exactProject(); got != project {
+			t.Errorf("got %q, want %q", got, project)
+		}
+	}
+}
