@@ -96,13 +96,12 @@ func (a *answers) offerSend() mode.Action {
 // toggle returns the key that stages a status, or takes it back.
 func (a *answers) toggle(status state.Status) func(*state.Thread) mode.Action {
 	return func(t *state.Thread) mode.Action {
-		var then mode.Action
-		if r := (present.Row{Snapshot: a.Snap, Thread: t}); status == state.Resolved && r.ToCheck() {
-			then = a.moveOn
-		} else if r.Needs() {
-			then = a.offerSend
-		}
-		return a.stage(t, state.Toggle{Thread: t.ID, Status: status, Seen: a.reader.Seen(t)}, then)
+		return a.stage(t, state.Toggle{Thread: t.ID, Status: status, Seen: a.reader.Seen(t)}, func() mode.Action {
+			if a.Find(a.answered).Dismissed(a.Status()) {
+				return a.moveOn
+			}
+			return nil
+		})
 	}
 }
 

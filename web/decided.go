@@ -31,7 +31,7 @@ type decided struct {
 	Held   bool `json:"held,omitempty"`
 	Ready  bool `json:"ready,omitempty"`
 	Stands bool `json:"stands,omitempty"`
-	// Multi is set if a choice leaves the thread open for another, and Dismissed if a staged status does not.
+	// Multi is set if a choice leaves the thread open for another. Dismissed is [present.Row.Dismissed].
 	Multi     bool `json:"multi,omitempty"`
 	Dismissed bool `json:"dismissed,omitempty"`
 	// Next is the key of the thread that follows an answer. With none, Complete opens the send screen.
@@ -65,6 +65,7 @@ func (p *sessionView) decide(list present.List, v view, r *reading, now time.Tim
 		open = state.Item{Session: p.ID, Thread: t.ID}
 		d.see(r, p.key(open), v.Saw, now)
 		d.ofThread(p.Snapshot, t)
+		d.Dismissed = present.Row{Snapshot: p.Snapshot, Thread: t.Thread}.Dismissed(p.Status)
 		t.Overlooked = len(d.Unseen) > 0 && !d.Awaited && !d.Held && d.Unseen[0].In != present.InReason
 	}
 	if next, found := list.Next(open); found {
@@ -105,8 +106,6 @@ func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
 	d.AtEnd = !t.Reviews() && !t.Finished()
 	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Stand.Topic != "", t.Multi
 	d.Ready = t.Draft.Staged && !d.Held
-	// On a thread with a selection, the key for resolving goes on to withdrawing that.
-	d.Dismissed = t.Draft.Status != "" && (t.Finished() || !t.Converged())
 	d.Teammates = d.Teammates || len(t.Askers()) > 0
 	d.Folds = d.Folds && !present.LaneOf(t.Thread).Past()
 }

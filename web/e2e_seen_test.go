@@ -138,3 +138,30 @@ func TestACorrectedChoiceShowsAsWithdrawn(t *testing.T) {
 	b.See("#option-1", "Withdrawn")
 	Lacks(t, b.Eval(`$("#options").innerText`), "Decided", "Selected")
 }
+
+func TestATextWithTheCursorInItStaysUntilTheNewVersionIsTaken(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	claude, b := w.Browse(Object{"title": "One", "body": "Keep the table.", "quick_replies": []string{"Yes", "No"}}, Finding("Two"))
+	b.Keys("c")
+	b.Until(`$(".in-text") && ` + AtRest)
+	b.Keys("j")
+	b.Until(AtRest)
+	changeThread(claude, Object{"id": "T1", "body": "Drop the table."})
+	b.See("#newer", "still reading the earlier version")
+	b.See("#reader", "Keep the table.")
+	b.Keys("d")
+	b.See("#reader", "Drop the table.")
+	b.Keys("1")
+	b.Until(`$("#thread-T2") && $("#open-T1.staged")`)
+}
+
+func TestAStagedStatusLeadsOnOnlyFromTheLastThread(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	_, b := w.Browse(Finding("One"), Finding("Two"))
+	b.Keys("rrd")
+	w.UntilStaged(`T1 [] "" deferred 0; `)
+	b.Keys("jr")
+	b.Until(`$("#review-dialog[open] #review-T2")`)
+}

@@ -35,9 +35,10 @@ type view struct {
 	// Comment is the key of the comment that is open, even if it is still empty.
 	Comment string `json:"comment"`
 	Review  bool   `json:"review"`
-	// Seen is Thread's revision on screen. A review stays at it until Take is raised.
-	Seen int `json:"seen"`
-	Take int `json:"take"`
+	// Seen is Thread's revision on screen. A review stays at it until Take is raised, and while Pointing so does any text.
+	Seen     int  `json:"seen"`
+	Take     int  `json:"take"`
+	Pointing bool `json:"pointing"`
 	// Known is the last [decided.Seen], for a new connection to go on from.
 	Known int      `json:"known"`
 	Saw   sighting `json:"saw"`

@@ -51,11 +51,14 @@ func (r *reading) show(t *state.Thread, d *state.Draft, v view) *state.Thread {
 	case shown == nil || shown.ID != t.ID:
 		*r = reading{again: r.again, drift: r.drift}
 	case r.take != v.Take:
-		r.sight = present.Sight{}
+		r.sight.Take(t, d, time.Now())
 	}
 	r.take = v.Take
-	// The page keeps its cursor on the same words in a new text, so pointing holds no version.
-	version := r.sight.Version(t, present.Reading)
+	attention := present.Reading
+	if v.Pointing {
+		attention = present.Pointing
+	}
+	version := r.sight.Version(t, attention)
 	r.sight.Show(version, d, time.Now())
 	if version == t {
 		return t

@@ -29,6 +29,15 @@ func (r Row) ToCheck() bool {
 	return r.Finished() && (!r.Draft().Staged() || r.Draft().Flagged(r.Thread))
 }
 
+// Dismissed reports whether a status that was just staged leads on from the thread. It does from a finished fix,
+// and to the send screen. Elsewhere the cursor stays, so that the same key takes the status back.
+func (r Row) Dismissed(s Status) bool {
+	if r.Mark() != Staged || r.Draft().Status == "" {
+		return false
+	}
+	return r.Finished() && r.Draft().Status == state.Resolved || r.Unanswered() && s.Complete()
+}
+
 // Mark says where a thread or a session stands. A view has a glyph or an icon for each.
 type Mark string
 

@@ -14,7 +14,7 @@ const Glance = time.Second
 // Sight is what the person can have seen of the open thread. An answer belongs to that, so a change counts
 // only once each of its places has been in the window. Until then an answer carries the earlier revision, and is held.
 //
-// A view starts with the zero Sight whenever the person opens a thread or takes its new version.
+// A view starts with the zero Sight whenever the person opens a thread.
 // At each drawing it asks for the [Sight.Version], calls [Sight.Show] with that, and then [Sight.Look].
 type Sight struct {
 	// shown is the version on screen, known the latest that was seen whole, and unseen where the two differ.
@@ -62,6 +62,17 @@ func (s *Sight) Keeps(live *state.Thread, a Attention) bool {
 		return false
 	}
 	return a == Pointing || s.shown.Reviews() && (a == Reading || s.shown.Unanswered())
+}
+
+// Take puts the agent's new version in the place of the one that has stayed on screen. A review opens on what
+// has changed. Any other thread shows no such thing, so its changes have still to come into the window.
+func (s *Sight) Take(live *state.Thread, d *state.Draft, now time.Time) {
+	if live.Reviews() {
+		*s = Sight{}
+		return
+	}
+	s.Show(live, d, now)
+	s.crossed = 0 // The person asked for it, so no key crosses it.
 }
 
 // Shown returns the version that was last shown, or nil.

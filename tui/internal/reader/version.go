@@ -87,19 +87,15 @@ func (r *Reader) restart() {
 	r.reading = reading{top: unplaced, Filled: r.Filled, search: r.search, cursor: textCursor{on: r.cursor.on}}
 }
 
-// TakeNewVersion shows the thread as it is now. A review opens on what has changed.
-// Any other thread shows no such thing, so its changes have still to come into the window.
+// TakeNewVersion shows the thread as it is now.
 func (r *Reader) TakeNewVersion() {
 	if !r.Outdated() {
 		return
 	}
-	sight, live := r.sight, r.live()
+	sight := r.sight
+	sight.Take(r.live(), r.Snap.Drafts.Of(r.thread), r.Now())
 	r.restart()
-	if !live.Reviews() {
-		r.sight = sight
-		r.sight.Show(live, r.Snap.Drafts.Of(live.ID), r.Now())
-		r.sight.Look(r.Now().Add(-present.Glance), func(present.Place) bool { return false }) // The person asked for it, so no key crosses it.
-	}
+	r.sight = sight
 }
 
 // Rest follows a send, which ends the reading. A review that was sent starts afresh.

@@ -1,5 +1,6 @@
 // The cursor in the thread's text, and the range that it spans. Keys and the mouse move the same one.
 
+import { look, view } from "../mirror/live.js";
 import { closeViewer } from "../mockups/embeds.js";
 import { around, byId, find } from "../page/dom.js";
 import { announce } from "../page/notices.js";
@@ -34,6 +35,7 @@ export function setCursor(state) {
     painted.push(head);
   }
   document.body.classList.toggle("in-text", Boolean(head));
+  if (view.pointing !== Boolean(head)) void look({ pointing: (view.pointing = Boolean(head)) });
   placeOffer();
 }
 

@@ -63,7 +63,7 @@ const drawn = find("#thread > article")?.dataset;
 export const view = {
   seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false,
   inbox, session, hidden: document.hidden, all: location.search === "?all",
-  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, whole: false, split: false, near: "", bulk: false,
+  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, pointing: false, whole: false, split: false, near: "", bulk: false,
   saw: { thread: "", rev: 0, places: /** @type {Place[]} */ ([]) },
   folded: /** @type {Record<string, boolean>} */ ({}),
   more: /** @type {Record<string, {first: number, last: number}[]>} */ ({}),

@@ -72,6 +72,7 @@ export async function choose(number) {
 export async function toggle(status) {
   await reportSeen();
   await act({ do: "toggle", status });
+  answered = keyOf(onScreen().thread);
   if (decided.dismissed) await moveOn();
 }
 
