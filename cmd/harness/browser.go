@@ -7,7 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -35,7 +40,7 @@ func (w *World) BlankBrowser() *Tab {
 	program := chromium(t)
 	windows <- struct{}{}
 	t.Cleanup(func() { <-windows })
-	if ChromiumForEachWindow {
+	if OrdinaryChromium {
 		ctx, stop, err := startChromium(program)
 		t.Cleanup(stop)
 		Must(t, err)
@@ -43,19 +48,26 @@ func (w *World) BlankBrowser() *Tab {
 	}
 	shared.once.Do(func() { shared.ctx, shared.stop, shared.err = startChromium(program) })
 	Must(t, shared.err)
-	ctx, cancel := chromedp.NewContext(shared.ctx, chromedp.WithNewBrowserContext())
+	return newTab(t, shared.ctx, chromedp.WithNewBrowserContext())
+}
+
+func newTab(t *testing.T, parent context.Context, options ...chromedp.ContextOption) *Tab {
+	t.Helper()
+	ctx, cancel := chromedp.NewContext(parent, options...)
 	t.Cleanup(cancel)
 	Must(t, chromedp.Do(ctx))
+	// chromedp asks for a report of every request and style sheet, and no test reads them.
+	for _, disable := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable, log.Disable} {
+		_, err := chromedp.Call(ctx, disable, cdp.Empty{})
+		Must(t, err)
+	}
 	return &Tab{t, ctx}
 }
 
 // Another opens a further tab of the same browser.
 func (b *Tab) Another(url string) *Tab {
 	b.T.Helper()
-	ctx, cancel := chromedp.NewContext(b.Ctx)
-	b.T.Cleanup(cancel)
-	Must(b.T, chromedp.Do(ctx))
-	other := &Tab{b.T, ctx}
+	other := newTab(b.T, b.Ctx)
 	other.Visit(url)
 	return other
 }
@@ -67,7 +79,18 @@ func (b *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 	Must(b.T, chromedp.Do(ctx, actions...))
 }
 
-func (b *Tab) Visit(url string) { b.T.Helper(); b.Do(chromedp.Navigate(url)) }
+// Visit loads a page. chromedp.Navigate would wait for the reports of requests, which newTab turns off.
+func (b *Tab) Visit(url string) {
+	b.T.Helper()
+	ctx, cancel := context.WithTimeout(b.Ctx, 2*Patience)
+	defer cancel()
+	result, err := chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: url})
+	Must(b.T, err)
+	if result.ErrorText != "" {
+		b.T.Fatalf("%s did not load: %s", url, result.ErrorText)
+	}
+	b.Until(`document.readyState === "complete"`)
+}
 
 // Keys presses keys, as fast as they can be pressed; "\r" is Enter and "\x1b" is Escape.
 // The text rides on the key's own event, as a keyboard's does: chromedp.KeyEvent
@@ -195,8 +218,8 @@ func (b *Tab) Until(expression string) {
 		return value == "true"
 	}
 	if !poll(holds) {
-		page, _ := b.try(`document.body.innerText.replace(/\s*\n\s*/g, " | ")`)
-		b.T.Fatalf("gave up waiting for %s (%v) on:\n%s", expression, err, page)
+		shown, _ := b.try(`document.body.innerText.replace(/\s*\n\s*/g, " | ")`)
+		b.T.Fatalf("gave up waiting for %s (%v) on:\n%s", expression, err, shown)
 	}
 }
 

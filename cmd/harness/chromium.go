@@ -4,15 +4,16 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 )
 
-// ChromiumForEachWindow gives up the sharing of one Chromium. The benchmark sets it, to measure
-// in an ordinary profile: the shared one's windows are private, and keep their caches in memory.
-var ChromiumForEachWindow bool
+// OrdinaryChromium gives each window a whole Chromium of its own, which spares no work. The benchmark and the pictures
+// set it, to have what a person has: the shared one's windows are private, and keep their caches in memory.
+var OrdinaryChromium bool
 
 // shared is the one Chromium of a package's tests, since a start costs more than most tests do. Main stops it.
 var shared struct {
@@ -26,17 +27,30 @@ var shared struct {
 var windows = make(chan struct{}, 3)
 
 // chromium returns the path of Chromium or, failing that, Chrome. On a Mac neither is on the PATH.
+// The headless shell comes first: it is the same engine, and builds no tabs and toolbars for each window.
 func chromium(t *testing.T) string {
 	t.Helper()
-	for _, program := range []string{
+	programs := []string{
 		"chromium", "google-chrome",
 		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-	} {
+	}
+	if !OrdinaryChromium {
+		programs = slices.Insert(programs, 0, "chromium-headless-shell")
+	}
+	for _, program := range programs {
 		if path, err := exec.LookPath(program); err == nil {
 			return path
 		}
 	}
 	return Need(t, "chromium")
+}
+
+// thrifty spares work that no test looks at.
+var thrifty = []chromedp.ExecAllocatorOption{
+	// Every frame and every file would otherwise pass through one more process.
+	chromedp.Flag("in-process-gpu", true), chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
+	// With no GPU, each frame of a transition is painted by the processor.
+	chromedp.Flag("force-prefers-reduced-motion", true),
 }
 
 func startChromium(program string) (ctx context.Context, stop func(), err error) {
@@ -47,6 +61,9 @@ func startChromium(program string) (ctx context.Context, stop func(), err error)
 		// A spare renderer would be started for each window, and never used.
 		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	if !OrdinaryChromium {
+		options = append(options, thrifty...)
+	}
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}

@@ -10,6 +10,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	harness.ChromiumForEachWindow = true
+	harness.OrdinaryChromium = true
 	harness.Main(m)
 }

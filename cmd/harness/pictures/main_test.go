@@ -9,4 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/cmd/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) {
+	harness.OrdinaryChromium = true
+	harness.Main(m)
+}
