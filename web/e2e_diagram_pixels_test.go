@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html"
 	"image"
+	"image/draw"
 	"image/png"
 	"math"
 	"os"
@@ -43,18 +44,21 @@ func decode(b *Tab, expression string, into any) {
 	Must(b.T, json.Unmarshal([]byte(b.Eval("JSON.stringify("+expression+")")), into))
 }
 
-func pixels(b *Tab) image.Image {
+func pixels(b *Tab) *image.RGBA {
 	b.T.Helper()
 	shot, err := chromedp.Call(b.Ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
 	Must(b.T, err)
 	return decodePNG(b.T, shot.Data)
 }
 
-func decodePNG(t *testing.T, data []byte) image.Image {
+func decodePNG(t *testing.T, data []byte) *image.RGBA {
 	t.Helper()
 	picture, err := png.Decode(bytes.NewReader(data))
 	Must(t, err)
-	return picture
+	// Millions of pixels are read, and image.Image's At allocates for each.
+	plain := image.NewRGBA(picture.Bounds())
+	draw.Draw(plain, plain.Bounds(), picture, image.Point{}, draw.Src)
+	return plain
 }
 
 // saved presses a diagram's button for SVG or PNG, and returns the file.
@@ -75,9 +79,9 @@ type (
 	rgb  [3]float64
 )
 
-func colourAt(picture image.Image, x, y float64) rgb {
-	r, g, b, _ := picture.At(int(x), int(y)).RGBA()
-	return rgb{float64(r) / 0xffff, float64(g) / 0xffff, float64(b) / 0xffff}
+func colourAt(picture *image.RGBA, x, y float64) rgb {
+	c := picture.RGBAAt(int(x), int(y))
+	return rgb{float64(c.R) / 0xff, float64(c.G) / 0xff, float64(c.B) / 0xff}
 }
 
 func (c rgb) distance(other rgb) float64 {
@@ -95,7 +99,7 @@ func (c rgb) contrast(other rgb) float64 {
 }
 
 // mean returns the colour of one cell of a grid over an area.
-func (a area) mean(picture image.Image, column, row, columns, rows int) (mean rgb) {
+func (a area) mean(picture *image.RGBA, column, row, columns, rows int) (mean rgb) {
 	const samples = 24
 	for i := range samples * samples {
 		x, y := float64(column)+(float64(i%samples)+0.5)/samples, float64(row)+(float64(i/samples)+0.5)/samples
@@ -108,7 +112,7 @@ func (a area) mean(picture image.Image, column, row, columns, rows int) (mean rg
 
 // unlikeness compares an area of the screen with the same in a saved file.
 // It is 0 for the same picture, and 1 for blank paper. Cells of 12 pixels forgive how each was smoothed.
-func unlikeness(screen image.Image, shown area, file image.Image, whole area) float64 {
+func unlikeness(screen *image.RGBA, shown area, file *image.RGBA, whole area) float64 {
 	paper := colourAt(screen, shown.X-4, shown.Y-4)
 	columns, rows := int(shown.Width/12), int(shown.Height/12)
 	var wrong, ink float64
@@ -213,7 +217,7 @@ func textsShow(b *Tab, name string) (words []string) {
 	return words
 }
 
-func slicesDiffer(b *Tab, name string, screen image.Image) {
+func slicesDiffer(b *Tab, name string, screen *image.RGBA) {
 	b.T.Helper()
 	var labels []area
 	decode(b, `$$(".slice").map(label => label.getBoundingClientRect())`, &labels)
