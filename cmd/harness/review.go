@@ -44,7 +44,7 @@ func (w *World) Put(name, content string) {
 
 func (w *World) Git(args ...string) string {
 	w.T.Helper()
-	cmd := exec.Command(Need(w.T, "git"), append([]string{"-c", "user.name=t", "-c", "user.email=t@example.invalid"}, args...)...)
+	cmd := exec.Command(Need(w.T, "git"), append([]string{"-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "maintenance.auto=false"}, args...)...)
 	cmd.Dir, cmd.Env = w.Project, w.Env
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -97,7 +97,7 @@ func (r Repo) Commit(files ...string) {
 
 // Try runs git, and returns what it prints.
 func (r Repo) Try(args ...string) (string, error) {
-	settings := []string{"-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "protocol.file.allow=always", "-c", "gc.auto=0"}
+	settings := []string{"-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "protocol.file.allow=always", "-c", "maintenance.auto=false", "-c", "gc.auto=0"}
 	cmd := exec.Command("git", append(settings, args...)...)
 	cmd.Dir = r.Dir
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.Dir, "GIT_CONFIG_NOSYSTEM=1"}
