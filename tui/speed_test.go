@@ -118,6 +118,7 @@ func TestAKeyInALargeReviewTakesUnderAFrame(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("times under the race detector say nothing about the program")
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(100)) // `make test` collects more rarely, which would flatter the times.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	for name, d := range largeReviews(t) {
