@@ -8,6 +8,7 @@ import (
 	"time"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 func TestTheDemoReactsToTheAnswers(t *testing.T) {
@@ -27,7 +28,7 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.See(pane, "scripted demo", "How should orders reach billing?")
 			tm.Keys(pane, "x", "2", "Enter")
 			tm.See(pane, "Dropping Event sourcing approach")
-			time.Sleep(time.Second) // An answer that crosses the message is held back.
+			time.Sleep(present.Glance) // A sooner answer is held back, and the pane shows nothing when that time is over.
 			tm.Keys(pane, "1", "3", "2", "3", "3", "2", "s")
 			Eventually(t, "the second round", func() bool {
 				files, _ := filepath.Glob(filepath.Join(scratch, "*", "home", "sessions", "*.json"))
