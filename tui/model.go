@@ -76,14 +76,11 @@ func newModel(o Options) *model {
 	return m
 }
 
-// drawFirstFrame reads and draws the first screen before the program runs, so that it comes in one piece.
-func (m *model) drawFirstFrame(width, height int) {
-	m.Width, m.Height = width, height
-	m.resting.reader.FirstFrame = true
-	m.arrange()
-}
-
+// Init reads and draws the first screen, if its size is known, so that it comes in one piece.
+// The renderer has started by now, and so this takes no longer than its wait for the first frame.
 func (m *model) Init() tea.Cmd {
+	m.resting.reader.FirstFrame = m.Width > 0
+	m.arrange()
 	if m.AsksTerminal(m.options.Theme) {
 		m.cmds = append(m.cmds, tea.RequestBackgroundColor)
 	}

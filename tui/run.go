@@ -77,9 +77,7 @@ func Run(ctx context.Context, o Options) error {
 	drift := o.Store.Texts.WatchDrift(func() { program.Send(mode.Result{}) })
 	defer drift.Close()
 	m.resting.reader.Drift = drift
-	if width, height, err := term.GetSize(os.Stdout.Fd()); err == nil {
-		m.drawFirstFrame(width, height)
-	}
+	m.Width, m.Height, _ = term.GetSize(os.Stdout.Fd()) // Without a size, the first screen waits for the terminal's word.
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	workers.Go(func() { m.queue.Run(working, func(s queue.Report) { program.Send(s) }) })

@@ -89,7 +89,9 @@ func TestABodyStaysWhileTheCursorIsInIt(t *testing.T) {
 
 func TestAReviewIsDrawnInTheFirstFrame(t *testing.T) {
 	d := reviewOf(t, "plan.md", strings.Repeat("Some **bold** words,\nwrapped by hand.\n\n", 800))
-	d.start(*d.Options).drawFirstFrame(80, 45)
+	d.start(*d.Options)
+	d.Width, d.Height = 80, 45
+	d.pending = append(d.pending, d.Init())
 	d.feed(tea.WindowSizeMsg{Width: 80, Height: 45})
 	first := strings.Split(d.sees("  1  Some bold words, wrapped by hand.").screen(), "\n")
 	whole := strings.Split(d.rest().screen(), "\n")

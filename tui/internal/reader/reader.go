@@ -27,7 +27,7 @@ type Reader struct {
 	texts   Texts
 	// Drift, if set, watches the files of the review on screen.
 	Drift *state.DriftWatch
-	// FirstFrame is set before the program runs, when the first screen of a thread is read and drawn at once. It lasts until that is whole.
+	// FirstFrame is set as the program starts, when the first screen of a thread is read and drawn at once. It lasts until that is whole.
 	FirstFrame bool
 	// Zoomed gives every thread the whole pane.
 	Zoomed bool
