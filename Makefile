@@ -12,12 +12,12 @@ demo: build
 	bin/yourcall demo
 
 # TESTFLAGS=-race adds the race detector, as CI does. On a small, busy machine Go's own ten minutes are too few.
-# Packages start in the order given, so the slowest come first, and the others run beside them.
+# Packages start in the order given, so the slowest come first. They wait a good deal, so three run at once even on two cores.
 # `make lint` vets. Only the race detector needs cgo. Without it the tests reuse the packages that were compiled for the program.
 # GOGC trades memory for time in the compiler, the linker and the tests. The program that they start does not inherit it.
 test: build
 	$(if $(findstring -race,$(TESTFLAGS)),,CGO_ENABLED=0 GOGC=400) YOURCALL_BINARY=$(CURDIR)/bin/yourcall \
-		$(GO) test -vet=off -timeout=40m $(TESTFLAGS) ./web ./tui ./mcp ./...
+		$(GO) test -p=3 -vet=off -timeout=40m $(TESTFLAGS) ./web ./tui ./mcp ./...
 
 # The packages whose tests draw random cases, with a new seed unless SEED gives one.
 RANDOMISED = $(GO) list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' ./... | awk '/\[.*harness\/seed/ {print $$1}'

@@ -82,7 +82,7 @@ func TestAFileThatIsLeftOutMakesARound(t *testing.T) {
 	w.Run("reply", "T1", "--choose", "Approve", "--draft")
 	w.Put("dump.sql", strings.Repeat("x", 3<<20))
 	Contains(t, a.Call("post_threads", PostUncommitted), "round 2", "not shown: dump.sql: untracked, and over 2 MiB")
-	Contains(t, strings.Join(strings.Fields(w.Run("show", "T1")), " "), "Your draft is held back")
+	Contains(t, strings.Join(strings.Fields(w.Run("show", "T1")), " "), "Your answer is not sent until")
 }
 
 func TestNoRecordHoldsASecret(t *testing.T) {

@@ -37,7 +37,10 @@ func TestACommentOnAMessageFollowsItAndSaysWhichItIs(t *testing.T) {
 	claude.Call("update_threads", Object{"threads": []Object{{"id": "T1", "body": strings.Replace(reserveAndCharge, "A->>B", "A->>B: greet\nA->>B", 1)}}})
 
 	tm := w.Terminal(100, 50)
-	tm.See(tm.Start(Binary()), "#A-to-B-3", "Is it safe to retry?")
+	pane := tm.Start(Binary())
+	tm.See(pane, "charge\n     ┃ ✎ Is it safe to retry?")
+	tm.Keys(pane, "s")
+	tm.See(pane, "#A-to-B-3", "Is it safe to retry?")
 
 	w.Run("reply", "T1", "--seen")
 	const named = "#A-to-B-3 (the message 'charge' from Shop to Bank, line 7)"

@@ -1,13 +1,12 @@
 package state
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
-// Action is something that the person does. The actions are [Choose], [Pick], [Reword], [Write],
-// [Edit], [Jot], [Attach], [Detach], [Annotate], [Strike], [Drop], [Repeat],
-// [Mark], [Toggle], [AnswerAll], [Look], [Stand], [AskBack], [KeepDecision], [Beside], [Discard] and [Include], which
-// stage; [Eliminate], [Recommend], [AddOption], [BringBack], [Accept],
-// [StartReview], [NextRound], [Viewed], [Shown], [MarkRead], [Settle], [Uphold], [Retire] and [Restore], which take effect at once;
-// and [Send], [SendNote], [AskAgent], [Undo] and [UndoStep].
+// Action is something that the person does. Most only stage. An agent or a teammate hears of nothing but
+// [Send], [SendNote], [AskAgent] and [GoOn], and of the moves [Eliminate], [Recommend] and [BringBack].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
 // thread as it is now. If the agent's edit crossed the key press, the draft is flagged.
@@ -19,11 +18,11 @@ type Outcome struct {
 	// Sent are the threads that were sent, and SentNote whether a note was.
 	Sent     []ThreadID
 	SentNote bool
-	// Held are the threads whose flagged drafts a send left behind.
-	Held []ThreadID
+	// Held are the threads whose flagged drafts a send left behind, and Kept those that the person has kept back.
+	Held, Kept []ThreadID
 	// Touched are the threads that an [AnswerAll] staged or an [Undo] changed.
 	Touched []ThreadID
-	// Added is the option that was added or brought back.
+	// Added is the option that was brought back.
 	Added OptionID
 	// Decided are the standing decisions that were made. A preview has none.
 	Decided []DecisionID
@@ -31,7 +30,7 @@ type Outcome struct {
 	Retired []DecisionID
 	// Outdated are the teammates who still have an earlier answer of those decisions; see [Store.SendCorrection].
 	Outdated []string
-	// Started is the thread of a [StartReview] or an [AskAgent].
+	// Started is the thread of a [StartReview] or of a question.
 	Started ThreadID
 	// Said is a line for the person, about an [Undo] or a [Look].
 	Said string
@@ -132,11 +131,11 @@ func (a *acting) editDrafts() {
 	}
 }
 
-// stage lets change edit a thread's draft, or the note for "", when t is nil.
+// stage lets change edit a thread's draft, or the note or the question, when t is nil.
 // A new draft has seen the thread at the revision seen, or for 0 as it is now.
 func (a *acting) stage(id ThreadID, seen int, change func(t *Thread, d *Draft) error) error {
 	var t *Thread
-	if id != "" {
+	if !id.Loose() {
 		var err error
 		if t, err = a.thread(id); err != nil {
 			return err
@@ -160,17 +159,29 @@ func (a *acting) stage(id ThreadID, seen int, change func(t *Thread, d *Draft) e
 	return nil
 }
 
-// stageThread is stage for what a note cannot have, and what Undo takes back.
+// stageThread is stageStep for what only a thread can have.
 func (a *acting) stageThread(id ThreadID, seen int, change func(t *Thread, d *Draft) error) error {
-	if id == "" {
+	if id.Loose() {
 		return invalid("That needs a thread's id, such as T7.")
 	}
+	return a.stageStep(id, seen, change)
+}
+
+// stageStep is stage for what Undo takes back.
+func (a *acting) stageStep(id ThreadID, seen int, change func(t *Thread, d *Draft) error) error {
 	return a.stage(id, seen, func(t *Thread, d *Draft) error {
-		before := pick{Thread: id, Choices: d.Choices, Status: d.Status, Seen: d.Seen}
+		before, marks := pick{Thread: id, Choices: d.Choices, Status: d.Status, Seen: d.Seen}, d.marks()
 		if err := change(t, d); err != nil {
 			return err
 		}
-		if !slices.Equal(d.Choices, before.Choices) || d.Status != before.Status {
+		answered := !slices.Equal(d.Choices, before.Choices) || d.Status != before.Status
+		if answered {
+			d.KeptBack = false // What was half written has its verdict now.
+		}
+		if !reflect.DeepEqual(d.marks(), marks) {
+			before.Marks = marks
+		}
+		if answered || before.Marks != nil {
 			a.step.Picks = append(a.step.Picks, before)
 		}
 		return nil

@@ -36,21 +36,39 @@ func (a *acting) askAgain(t *Thread) {
 	t.Status, t.AskedAgain, t.Key = Resolved, again.ID, ""
 }
 
-// Corrects returns the labels of the options that sending d would withdraw, or "" if it changes no selection.
-func (d *Draft) Corrects(t *Thread) string {
-	if d == nil || !t.Converged() || t.AskedAgain != "" {
+// reselects reports whether sending d would withdraw the options that are selected on t.
+func (d *Draft) reselects(t *Thread) bool {
+	return t.Converged() && t.AskedAgain == "" && slices.ContainsFunc(d.Choices, func(value string) bool { return t.Option(OptionID(value)) != nil })
+}
+
+// Replaces returns the labels of the choices that the person has sent and that d, which may be nil, would correct, or "".
+func (d *Draft) Replaces(t *Thread) string {
+	if d == nil || len(d.Choices) == 0 {
 		return ""
 	}
-	if !slices.ContainsFunc(d.Choices, func(value string) bool { return t.Option(OptionID(value)) != nil }) {
-		return ""
-	}
-	var labels []string
+	var earlier []string
 	for _, o := range t.Options {
-		if o.Status == Selected {
-			labels = append(labels, o.Label)
+		if o.Status == Selected && d.reselects(t) {
+			earlier = append(earlier, o.Label)
 		}
 	}
-	return strings.Join(labels, ", ")
+	if earlier == nil && !t.Unanswered() && !slices.Equal(t.lastReplies(), d.Choices) {
+		earlier = t.lastReplies()
+	}
+	return strings.Join(earlier, ", ")
+}
+
+// lastReplies returns the quick replies that the person sent last, unless the agent has written or taken a round since.
+func (t *Thread) lastReplies() []string {
+	for _, m := range slices.Backward(t.Messages) {
+		if m.By == AgentSide || m.Status == Open || t.roundOf(m) < len(t.Review.Rounds) {
+			break
+		}
+		if len(m.Choices) > 0 {
+			return slices.DeleteFunc(slices.Clone(m.Choices), func(value string) bool { return t.Option(OptionID(value)) != nil })
+		}
+	}
+	return nil
 }
 
 // chooseAgain asks t again, and moves its draft to the new thread, which it returns with that draft.
@@ -73,14 +91,4 @@ func (a *acting) chooseAgain(t *Thread, d *Draft) (*Thread, *Draft) {
 	a.drafts.forget(t.ID)
 	a.step = a.step.without(t.ID)
 	return again, moved
-}
-
-// markCorrection has the first selection that was just sent on again say what it replaces in old.
-func (a *acting) markCorrection(again *Thread, old ThreadID, labels string) {
-	var told []string
-	for i, f := range a.Feedback {
-		if f.Thread == again.ID && f.Verb == VerbSelected && !slices.Contains(told, f.To) {
-			a.Feedback[i].Corrects, a.Feedback[i].InsteadOf, told = old, labels, append(told, f.To)
-		}
-	}
 }

@@ -10,7 +10,7 @@ func TestChoosingAgainIsOneCorrection(t *testing.T) {
 	f.refuses(ErrRefused, "your answer on T1 already", choose("T1", "Outbox"))
 
 	f.do(Pick{Thread: "T1", Choice: "T1.3"}, Write{Thread: "T1", Text: "Simpler"})
-	f.equal("what it corrects", f.draft("T1").Corrects(f.thread("T1")), "Outbox")
+	f.equal("what it corrects", f.draft("T1").Replaces(f.thread("T1")), "Outbox")
 	f.equal("sent", f.do(Send{}).Sent, "[T2]")
 	notice := f.hears("selected T2 Direct Simpler").Print[0]
 	f.equal("the correction", []any{notice.Option, notice.Corrects, notice.InsteadOf}, "[T2.3 T1 Outbox]")

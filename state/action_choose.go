@@ -15,6 +15,7 @@ type Choose struct {
 
 func (c Choose) do(a *acting) error {
 	return a.stageThread(c.Thread, c.Seen, func(t *Thread, d *Draft) error {
+		t = t.Offering(d)
 		var values []string
 		for _, ref := range c.Choices {
 			choice, err := t.choice(ref)
@@ -81,7 +82,7 @@ func (a *acting) otherChoices(t *Thread, value string) (others []string, staged 
 	if d == nil {
 		return nil, false
 	}
-	others = t.stillOpen(d.Choices)
+	others = t.Offering(d).stillOpen(d.Choices)
 	staged = slices.Contains(others, value)
 	return slices.DeleteFunc(others, func(other string) bool { return other == value || !t.Multi }), staged
 }
@@ -142,5 +143,5 @@ func (all AnswerAll) do(a *acting) error {
 }
 
 func fitsNone() error {
-	return refused("That answer fits none of the threads shown that are unanswered and have no draft.")
+	return refused("That answer fits none of the threads shown that are unanswered and have nothing staged.")
 }

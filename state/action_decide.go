@@ -7,9 +7,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// Stand makes a thread's answer a standing decision: its draft when that is
-// sent or, if it has been answered and has no draft, its last answer at once.
-// Without a Topic the thread's title serves. Off takes the mark off a draft.
+// Stand stages making a thread's answer a standing decision: that of its draft or, without one, the
+// last that was sent. Without a Topic the thread's title serves. Off takes the mark off a draft.
 type Stand struct {
 	Thread ThreadID
 	Topic  string
@@ -35,17 +34,14 @@ func (s Stand) do(a *acting) error {
 	}
 	var in input
 	topic := cmp.Or(in.line("The topic", s.Topic), clip(t.Title))
-	switch {
-	case in.err != nil:
+	if in.err != nil {
 		return in.err
-	case s.Off:
+	}
+	if s.Off {
 		topic = ""
-	case !a.drafts.Of(t.ID).Staged() && t.HasAnswer():
-		a.stand(t.ID, topic)
-		return Jot{Key: s.JotKey()}.do(a)
 	}
 	err = a.stageThread(t.ID, 0, func(t *Thread, d *Draft) error {
-		d.Topic = topic
+		d.Topic, d.Stands = topic, !s.Off && !d.Speaks() && t.HasAnswer()
 		if topic != "" && d.WouldAskBack(t) {
 			d.AsksBack = new(false) // What is to stand is an answer, even if it ends in a question mark.
 		}
@@ -73,12 +69,7 @@ func (s Settle) do(a *acting) error {
 		a.outcome.Decided = append(a.outcome.Decided, d.ID)
 		return err
 	})
-	for _, key := range s.Typed {
-		if err := (Jot{Key: key}).do(a); err != nil {
-			return err
-		}
-	}
-	return nil
+	return a.clearJottings(s.Typed...)
 }
 
 // Retire ends a decision of the session's project. It answers nothing from then on, and stays on record.

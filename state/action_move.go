@@ -27,7 +27,7 @@ func (e Eliminate) do(a *acting) error {
 			return err
 		}
 	}
-	return Jot{Key: string(e.Option)}.do(a)
+	return Jot{Key: ReasonKey(e.Option)}.do(a)
 }
 
 // Recommend makes an option its thread's one recommendation.
@@ -38,28 +38,6 @@ type Recommend struct {
 
 func (r Recommend) do(a *acting) error {
 	return a.moveOption(r.Option, Recommended, VerbRecommended, r.Reason)
-}
-
-// AddOption adds the person's own option.
-type AddOption struct {
-	Thread             ThreadID
-	Label, Description string
-}
-
-func (add AddOption) do(a *acting) error {
-	t, err := a.thread(add.Thread)
-	if err != nil {
-		return err
-	}
-	var in input
-	o := Option{Label: in.line("The label", add.Label), Description: in.text("The description", add.Description)}
-	if in.err != nil {
-		return in.err
-	}
-	if err := a.addOption(t, o); err != nil {
-		return err
-	}
-	return Jot{Key: string(t.ID)}.do(a)
 }
 
 // BringBack undoes an elimination that no agent can have seen. After that it
@@ -80,7 +58,16 @@ func (b BringBack) do(a *acting) error {
 			return a.undo(i)
 		}
 	}
-	return a.addOption(t, *o)
+	if err := t.checkOwnOption(o.Label); err != nil {
+		return err
+	}
+	t = a.beginMove(t)
+	if o, err = t.addOption(*o, PersonSide); err != nil {
+		return err
+	}
+	a.endMove(t, o, VerbAdded, o.Description)
+	a.outcome.Added = o.ID
+	return nil
 }
 
 // checkUndecided is the person's form of [Thread.checkNotConverged].
@@ -120,23 +107,6 @@ func (a *acting) moveOption(id OptionID, to OptionStatus, verb Verb, reason stri
 		return err
 	}
 	a.endMove(t, o, verb, reason)
-	return nil
-}
-
-func (a *acting) addOption(t *Thread, proposed Option) error {
-	if err := t.checkUndecided(); err != nil {
-		return err
-	}
-	if same := t.labelled(proposed.Label); same != nil && same.Status != Eliminated {
-		return refused("%s is already called '%s'.", same.ID, same.Label)
-	}
-	t = a.beginMove(t)
-	o, err := t.addOption(proposed, PersonSide)
-	if err != nil {
-		return err
-	}
-	a.endMove(t, o, VerbAdded, o.Description)
-	a.outcome.Added = o.ID
 	return nil
 }
 

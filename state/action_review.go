@@ -64,16 +64,13 @@ func (n NextRound) do(a *acting) error {
 	return nil
 }
 
-// AskAgent starts a thread that the agent owes an answer, and sends it at once.
+// AskAgent sends a question at once, as a command does. A view stages it; see [Asking].
 type AskAgent struct{ Text string }
-
-// JotKey is the key of the [Jot] that keeps a half-typed question. The action clears it.
-func (AskAgent) JotKey() string { return "ask" }
 
 func (ask AskAgent) do(a *acting) error {
 	var in input
-	question := TrimText(in.typed("The question", ask.Text))
-	if question == "" {
+	question := in.typed("The question", ask.Text)
+	if blank(question) {
 		in.fail(invalid("The question is empty. Give its text."))
 	}
 	if a.onlyTeammates() {
@@ -82,17 +79,27 @@ func (ask AskAgent) do(a *acting) error {
 	if in.err != nil {
 		return in.err
 	}
+	a.sentAtOnce = true
+	return a.ask(question, nil)
+}
+
+// ask starts a thread that the agent owes an answer.
+func (a *acting) ask(question string, images []Image) error {
+	question = TrimText(question)
 	first, _, _ := strings.Cut(strings.TrimSpace(question), "\n")
-	t, err := a.start(first)
+	t, err := a.start(cmp.Or(first, "A question about an image"))
 	if err != nil {
 		return err
 	}
 	a.address(t)
 	t.Turn = AgentSide
-	f := Feedback{Verb: VerbAsked, Thread: t.ID, Text: question, Sent: true}
-	t.Messages = []Message{{By: PersonSide, Via: a.via, At: a.now, Text: question, Feedback: a.record(t.recipients(), f)}}
-	a.sentAtOnce = true
-	return Jot{Key: ask.JotKey()}.do(a)
+	m := Message{By: PersonSide, Via: a.via, At: a.now, Text: question, Images: images}
+	m.Feedback = a.record(t.recipients(), Feedback{Verb: VerbAsked, Thread: t.ID, Text: question, Sent: true})
+	for _, image := range images {
+		m.Feedback = append(m.Feedback, a.record(t.recipients(), Feedback{Verb: VerbAttached, Thread: t.ID, Image: image, Sent: true})...)
+	}
+	t.Messages = []Message{m}
+	return nil
 }
 
 // start adds a thread of the person's own.

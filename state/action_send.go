@@ -5,63 +5,89 @@ import (
 	"strings"
 )
 
-// Send sends the drafts of Threads, or with none named every draft and the
-// note. Flagged drafts stay behind, and are listed in [Outcome.Held]. With
-// nothing staged at all, it tells the agents that there is nothing to add.
+// Send sends the drafts of Threads, or with none named all that are not kept back. Flagged drafts
+// stay behind, and are listed in [Outcome.Held]. With nothing staged at all, it is a [GoOn].
 type Send struct{ Threads []ThreadID }
 
 func (s Send) do(a *acting) error {
-	threads := staged(a.Session, a.drafts)
-	if len(s.Threads) > 0 {
-		for _, id := range s.Threads {
-			if _, err := a.thread(id); err != nil {
-				return err
-			}
-			if !a.drafts.Of(id).Staged() {
-				return refused("Nothing is staged on %s. Choose or write an answer first.", id)
-			}
-		}
-		threads = slices.DeleteFunc(threads, func(t *Thread) bool { return !slices.Contains(s.Threads, t.ID) })
-	}
-	for _, t := range threads {
-		d := a.drafts.Of(t.ID)
-		t = a.withoutEndedSuggestion(t, d)
-		if d.Flagged(t) {
-			a.outcome.Held = append(a.outcome.Held, t.ID)
-			continue
-		}
-		before, asStaged := t.clone(), d
-		t = a.touchThread(t)
-		old, withdrawn := t.ID, d.Corrects(t)
-		if withdrawn != "" {
-			t, d = a.chooseAgain(t, d)
-		}
-		if err := a.answer(t, d); err != nil {
+	ids := drafted(a.Session, a.drafts)
+	for _, id := range s.Threads {
+		if _, err := a.thread(id); err != nil && !id.Loose() {
 			return err
 		}
-		if err := a.noteDecision(t, before, asStaged); err != nil {
-			return err
+		if !slices.Contains(ids, id) {
+			return refused("Nothing is staged on %s. Choose or write an answer first.", id.Name())
 		}
-		if withdrawn != "" {
-			a.markCorrection(t, old, withdrawn)
-		}
-		a.take(t.ID)
-		a.outcome.Sent = append(a.outcome.Sent, t.ID)
 	}
 	if a.onlyTeammates() {
-		if len(threads) == 0 {
-			return ErrNobodyHears
+		ids = slices.DeleteFunc(ids, ThreadID.Loose)
+	}
+	if len(ids) == 0 {
+		return GoOn{}.do(a)
+	}
+	for _, id := range ids {
+		var err error
+		switch d := a.drafts.Of(id); {
+		case len(s.Threads) > 0 && !slices.Contains(s.Threads, id):
+		case len(s.Threads) == 0 && d.KeptBack:
+			a.outcome.Kept = append(a.outcome.Kept, id)
+		case id == Asking:
+			err = a.ask(d.Text, d.Images)
+			a.take(id)
+		case id == "":
+			a.note(a.noteRecipients(d), d.Text, d.Images)
+			a.take(id)
+		default:
+			err = a.sendThread(a.withoutEndedSuggestion(a.Thread(id), d), d)
 		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *acting) sendThread(t *Thread, staged *Draft) error {
+	if staged.Flagged(t) {
+		a.outcome.Held = append(a.outcome.Held, t.ID)
 		return nil
 	}
-	if note := a.drafts.Note; len(s.Threads) == 0 && note.Staged() {
-		a.note(a.noteRecipients(note), note.Text, note.Images)
-		a.take("")
-	} else if len(threads) == 0 {
-		a.touch()
-		listeners := a.listeners()
-		a.record(listeners, Feedback{Verb: VerbNothing, Sent: len(listeners) > 0 || a.unresolved() > 0})
+	t = a.touchThread(t)
+	a.address(t)
+	d, err := a.sendOptions(t, staged)
+	if err != nil {
+		return err
 	}
+	if d.Speaks() {
+		before, asStaged := t.clone(), d
+		corrects := Feedback{Corrects: t.ID, InsteadOf: d.Replaces(t)}
+		if d.reselects(t) {
+			t, d = a.chooseAgain(t, d)
+		}
+		if err = a.answer(t, d, corrects); err == nil {
+			err = a.noteDecision(t, before, asStaged)
+		}
+	} else if d.Stands {
+		a.stand(t.ID, a.drafts.Topic(t.ID))
+		err = a.clearJottings(Stand{Thread: t.ID}.JotKey())
+	}
+	a.take(t.ID)
+	if staged.Speaks() || len(staged.Options) > 0 {
+		a.outcome.Sent = append(a.outcome.Sent, t.ID)
+	}
+	return err
+}
+
+// GoOn ends the agents' waits with the word that the person has nothing to add.
+type GoOn struct{}
+
+func (GoOn) do(a *acting) error {
+	if a.onlyTeammates() {
+		return ErrNobodyHears
+	}
+	a.touch()
+	listeners := a.listeners()
+	a.record(listeners, Feedback{Verb: VerbNothing, Sent: len(listeners) > 0 || a.unresolved() > 0})
 	return nil
 }
 
@@ -97,12 +123,11 @@ func (a *acting) take(id ThreadID) {
 	a.step = a.step.without(id)
 }
 
-// answer turns a draft into a message, its feedback and the thread's new state.
-func (a *acting) answer(t *Thread, d *Draft) error {
+// answer turns a draft into a message, its feedback and the thread's new state. Of corrects it takes what the choices replace.
+func (a *acting) answer(t *Thread, d *Draft, corrects Feedback) error {
 	m := t.answering(Message{By: PersonSide, Via: a.via, At: a.now, Choices: d.Choices, Text: TrimText(d.Text), Images: d.Images, Status: d.Status})
 	m.ByHand = t.Dialog.Hook != "" && (a.via == Terminal || a.via == Browser && a.byHand)
 	m.AsksBack = d.WouldAskBack(t)
-	a.address(t)
 	if t.Approves(d.Choices) {
 		t.editComments(func(_ Message, c *Comment) { c.Accepted = c.Accepted || c.Returned })
 	}
@@ -129,11 +154,13 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	if d.Status == Resolved || d.Status == Deferred {
 		t.Status = d.Status
 	}
-	for _, f := range feedbackFor(t, m, comments, askAgain) {
+	for _, f := range feedbackFor(t, m, choicesOf(t, m, corrects), comments, askAgain) {
 		f.Thread, f.Title, f.Sent = t.ID, t.Title, true
 		numbers := a.record(t.recipients(), f)
-		if o := t.Option(f.Option); o != nil {
-			o.Feedback = numbers
+		for _, o := range selected {
+			if o.ID == f.Option || f.Corrects != "" {
+				o.Feedback = numbers
+			}
 		}
 		m.Feedback = append(m.Feedback, numbers...)
 	}
@@ -141,16 +168,26 @@ func (a *acting) answer(t *Thread, d *Draft) error {
 	return a.read(t.ID, func(t *Thread, r *Reading) { r.Rev, r.Since = t.Rev, 0 })
 }
 
-// feedbackFor splits a message into one record for each thing that the person did.
-func feedbackFor(t *Thread, m Message, comments []Feedback, askedAgain bool) []Feedback {
-	var list []Feedback
-	for _, value := range m.Choices {
+// choicesOf returns a record for each of a message's choices. A correction is one record, however many it has.
+func choicesOf(t *Thread, m Message, corrects Feedback) []Feedback {
+	list := mapped(m.Choices, func(value string) Feedback {
 		if o := t.Option(OptionID(value)); o != nil {
-			list = append(list, Feedback{Verb: VerbSelected, Option: o.ID, Label: o.Label})
-		} else {
-			list = append(list, Feedback{Verb: VerbReplied, Label: value})
+			return Feedback{Verb: VerbSelected, Option: o.ID, Label: o.Label}
 		}
+		return Feedback{Verb: VerbReplied, Label: value}
+	})
+	if corrects.InsteadOf == "" {
+		return list
 	}
+	corrects.Verb, corrects.Label = list[0].Verb, strings.Join(mapped(m.Choices, t.Label), ", ")
+	if len(list) == 1 {
+		corrects.Option = list[0].Option
+	}
+	return []Feedback{corrects}
+}
+
+// feedbackFor splits a message into one record for each thing that the person did, beginning with those in list.
+func feedbackFor(t *Thread, m Message, list, comments []Feedback, askedAgain bool) []Feedback {
 	if m.Text != "" {
 		if len(list) == 0 {
 			list = append(list, Feedback{Verb: VerbReplied})
@@ -243,7 +280,10 @@ func (s *Snapshot) NoteFollows(on ThreadID) []*Thread {
 	if threads := s.asked(append(s.Drafts.Note.beside(), on)); len(threads) > 0 {
 		return threads
 	}
-	return slices.DeleteFunc(s.Staged(), func(t *Thread) bool { return t.Asker == "" || s.Drafts.Of(t.ID).Flagged(t) })
+	return slices.DeleteFunc(s.Staged(), func(t *Thread) bool {
+		d := s.Drafts.Of(t.ID)
+		return t.Asker == "" || d.Flagged(t) || d.KeptBack
+	})
 }
 
 func (d *Draft) beside() []ThreadID {

@@ -84,6 +84,19 @@ func (to Toggle) do(a *acting) error {
 	return Mark{t.ID, cycle[next], to.Seen}.do(a)
 }
 
+// KeepBack leaves a draft out of the sends that do not name it, until its thread gets a choice or a status. Off ends that.
+type KeepBack struct {
+	Thread ThreadID
+	Off    bool
+}
+
+func (k KeepBack) do(a *acting) error {
+	return a.stageStep(k.Thread, 0, func(_ *Thread, d *Draft) error {
+		d.KeptBack = !k.Off
+		return nil
+	})
+}
+
 // Discard throws away a thread's draft, or with no Thread the note. [Undo] brings it back.
 type Discard struct{ Thread ThreadID }
 

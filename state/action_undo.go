@@ -11,7 +11,9 @@ const maxSteps = 50
 
 // step is how things stood before one call to Do.
 type step struct {
-	ID    string `json:"id,omitempty"`
+	ID string `json:"id,omitempty"`
+	// Burst is shared by the steps that one [Inbox.Undo] takes back together; see [InBurst].
+	Burst string `json:"burst,omitempty"`
 	Picks []pick `json:"picks,omitempty"`
 	Move  []move `json:"moves,omitempty"`
 
@@ -25,6 +27,8 @@ type pick struct {
 	Choices []string `json:"choices,omitempty"`
 	Status  Status   `json:"status,omitempty"`
 	Seen    int      `json:"seen,omitempty"`
+	// Marks are those of the draft, if the step changed them.
+	Marks *Draft `json:"marks,omitempty"`
 	// Discarded is the draft whole if it was thrown away, or a draft of the one comment that was.
 	Discarded *Draft `json:"discarded,omitempty"`
 	// Added is the comment that the key press staged. It goes again unless its words have been edited.
@@ -37,7 +41,20 @@ type pick struct {
 	unknown
 }
 
-// move is a thread's options before the person moved or added one.
+// marks returns a draft of only what d stages beside its answer.
+func (d *Draft) marks() *Draft {
+	return &Draft{Options: d.Options, Topic: d.Topic, Stands: d.Stands, KeptBack: d.KeptBack}
+}
+
+// InBurst names the burst of keys that the other actions of its call belong to. For typed words, that is the one which opened their field.
+type InBurst string
+
+func (b InBurst) do(a *acting) error {
+	a.step.Burst = clip(string(b))
+	return nil
+}
+
+// move is a thread's options before the person moved one.
 type move struct {
 	Thread   ThreadID      `json:"thread"`
 	Options  []optionState `json:"options,omitempty"`
@@ -77,7 +94,7 @@ func (a *acting) pushStep() {
 	a.editDrafts()
 	steps, s := a.drafts.Steps, a.step
 	s.ID = cmp.Or(s.ID, newStepID())
-	if n := len(steps) - 1; n >= 0 && len(s.Picks) > 0 && s.onlyWrote(s.Picks[0]) && steps[n].onlyWrote(s.Picks[0]) {
+	if n := len(steps) - 1; n >= 0 && len(s.Picks) > 0 && s.Burst == steps[n].Burst && s.onlyWrote(s.Picks[0]) && steps[n].onlyWrote(s.Picks[0]) {
 		steps, s = steps[:n], steps[n] // Typing on is the same step.
 		p := s.Picks[0]
 		if text, _ := a.drafts.Of(p.Thread).TextAt(p.Key); text == p.Before {
@@ -108,7 +125,7 @@ func (d *Drafts) forget(id ThreadID) {
 // one call to Do staged, the words typed into one text, or a move of an option together with the
 // recommendation that it displaced. A move can be taken back until any agent's next result in
 // the session; after that Undo only passes over it, and says so in [Outcome.Said].
-// Words that it takes back are kept; see [Drafts.Resume].
+// Words that it takes back are kept; see [Drafts.Undone].
 type Undo struct{}
 
 func (Undo) do(a *acting) error {
@@ -149,7 +166,7 @@ func (a *acting) canUndo(i int) string {
 	for _, later := range a.drafts.Steps[i+1:] {
 		for _, id := range later.threads() {
 			if slices.Contains(s.threads(), id) {
-				return fmt.Sprintf("You have changed %s since then. Undo that first.", cmp.Or(id, "the note"))
+				return fmt.Sprintf("You have changed %s since then. Undo that first.", id.Name())
 			}
 		}
 	}
@@ -175,7 +192,7 @@ func (a *acting) undo(i int) error {
 		}
 	}
 	for _, id := range s.threads() {
-		if id != "" && !slices.Contains(a.outcome.Touched, id) {
+		if !id.Loose() && !slices.Contains(a.outcome.Touched, id) {
 			a.outcome.Touched = append(a.outcome.Touched, id)
 		}
 	}
@@ -185,11 +202,9 @@ func (a *acting) undo(i int) error {
 	case len(s.Move) > 0:
 		a.outcome.Said = "Undone: " + s.Move[0].What + "."
 	case s.onlyWrote(s.Picks[0]):
-		a.outcome.Said = fmt.Sprintf("Undone: what you wrote in %s. It is there again when you write.", cmp.Or(s.Picks[0].Thread, "the note"))
-	case len(touched) == 0:
-		a.outcome.Said = "The note is back."
+		a.outcome.Said = fmt.Sprintf("Undone: what you wrote in %s.", s.Picks[0].Thread.Name())
 	default:
-		a.outcome.Said = fmt.Sprintf("Undone on %s.", touched[0])
+		a.outcome.Said = fmt.Sprintf("Undone on %s.", s.Picks[0].Thread.Name())
 	}
 	return nil
 }
@@ -220,8 +235,11 @@ func (a *acting) unmove(m move) {
 
 func (a *acting) unpick(p pick, t *Thread, d *Draft) {
 	d.Choices, d.Status, d.Seen = p.Choices, p.Status, p.Seen
+	if m := p.Marks; m != nil {
+		d.Options, d.Topic, d.Stands, d.KeptBack = m.Options, m.Topic, m.Stands, m.KeptBack
+	}
 	if t != nil && !d.Flagged(t) {
-		d.Choices = t.stillOpen(d.Choices)
+		d.Choices = t.Offering(d).stillOpen(d.Choices)
 	}
 	if i := d.indexOf(p.Added.Key()); i >= 0 && d.Comments[i].Text == p.Added.Text {
 		d.Comments = slices.Delete(d.Comments, i, i+1)

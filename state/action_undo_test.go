@@ -8,8 +8,9 @@ import (
 func TestUndoTakesAMoveBackWhole(t *testing.T) {
 	f := newFixture(t)
 	f.play(design(), setOption("T1.1", Recommended, "cheapest"), choose("T1", "3"))
-	f.play(Recommend{Option: "T1.2"}, Eliminate{Option: "T1.3"}, AddOption{Thread: "T1", Label: "Mine"})
+	f.play(Recommend{Option: "T1.2"}, Eliminate{Option: "T1.3"})
 	f.equal("the eliminated choice", f.draft("T1"), "<nil>")
+	f.do(AddOption{Thread: "T1", Label: "Mine"})
 	f.process().play(Undo{}, Undo{}, Undo{})
 	got := f.thread("T1")
 	f.equal("options", []any{statuses(got), got.Options[0].By, got.Options[0].Reason}, "[[recommended live live] agent cheapest]")
@@ -37,7 +38,7 @@ func TestUndoTakesABulkAnswerBackAndLosesNoWords(t *testing.T) {
 	f := newFixture(t)
 	f.play(findings(1, 3), AnswerAll{Threads: map[ThreadID]int{"T1": 0, "T2": 0, "T3": 0}, Number: 2}, Write{Thread: "T2", Text: "because"}, Undo{})
 	f.equal("touched", f.do(Undo{}).Touched, "[T1 T2 T3]")
-	f.equal("left", []any{threadIDs(f.load().Staged()), f.load().Drafts.Resume("T2", "")}, "[[] because]")
+	f.equal("left", []any{threadIDs(f.load().Staged()), f.load().Drafts.Undone("T2", "")}, "[[] because]")
 	f.refuses(ErrRefused, "nothing to undo", Undo{})
 }
 
@@ -46,7 +47,7 @@ func TestUndoBringsADiscardedDraftBackBesideNewWords(t *testing.T) {
 	f.apply(finding("A"))
 	f.do(choose("T1", "Fix"), Write{Thread: "T1", Text: "old"}, Write{Thread: "T1", Anchor: "a", Text: "hm"}, Attach{Thread: "T1", Image: Image{URL: "http://e.example"}})
 	f.play(Discard{"T1"}, Write{Thread: "T1", Text: "new"}, Undo{}, Undo{})
-	f.play(Write{Thread: "T1", Text: f.load().Drafts.Resume("T1", "")}, Send{})
+	f.play(Write{Thread: "T1", Text: f.load().Drafts.Undone("T1", "")}, Send{})
 	f.hears("replied T1 Fix old\nnew; commented T1 a hm; attached an image T1 http://e.example")
 }
 

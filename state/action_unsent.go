@@ -7,16 +7,32 @@ import (
 	"strings"
 )
 
-// undoneMark is in the keys of the jottings that keep the words which an [Undo] took back.
-const undoneMark = " undone "
+// These are keys of half-typed texts in [Drafts.Jottings], so that words begun in one view are there in the other.
 
-func undoneKey(id ThreadID, key string) string { return string(id) + undoneMark + key }
+// ReasonKey is that of the reason to eliminate an option.
+func ReasonKey(id OptionID) string { return string(id) }
 
-// Resume returns the text that a field should open with: the words that an [Undo]
-// took back from there or, without any, those of the draft. The anchor is as in [Draft.TextAt].
-func (d *Drafts) Resume(id ThreadID, anchor string) string {
+// LabelKey is that of the label of the person's own option.
+func LabelKey(id ThreadID) string { return string(id) }
+
+// DescriptionKey is that of its description.
+func DescriptionKey(id ThreadID) string { return string(id) + " description" }
+
+func undoneKey(id ThreadID, key string) string { return string(id) + " undone " + key }
+
+func (a *acting) clearJottings(keys ...string) error {
+	for _, key := range keys {
+		if err := (Jot{Key: key}).do(a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Undone returns the words that an [Undo] took off a text, which the person can ask to have back. The anchor is as in [Draft.TextAt].
+func (d *Drafts) Undone(id ThreadID, anchor string) string {
 	text, _ := d.Of(id).TextAt(anchor)
-	return cmp.Or(d.Jottings[undoneKey(id, anchor)], text)
+	return strings.TrimPrefix(d.Jottings[undoneKey(id, anchor)], text)
 }
 
 // forgetUndone drops the words that were taken back on a thread, once the person has sent it without them.
@@ -27,14 +43,13 @@ func (d *Drafts) forgetUndone(id ThreadID) {
 // Unsent is some words that the person typed and did not confirm, so that no send takes them.
 type Unsent struct {
 	// Key is for [Include], and for a [Jot] without text, which drops them.
-	Key string
-	// Thread is "" for a question to the agent.
+	Key    string
 	Thread ThreadID
 	// What says where they were typed: "A reason against “Kafka”".
 	What, Text string
 }
 
-// Unsent returns the unconfirmed words of the threads that are not resolved. A review of what is about to be sent shows them.
+// Unsent returns the unconfirmed words of the threads that are not resolved. The send screen shows them.
 func (s *Snapshot) Unsent() []Unsent { return unsentWords(s.Session, s.Drafts) }
 
 func unsentWords(session *Session, drafts *Drafts) []Unsent {
@@ -52,15 +67,15 @@ func unsentWords(session *Session, drafts *Drafts) []Unsent {
 			continue
 		}
 		for _, o := range t.Options {
-			add(string(o.ID), t.ID, "A reason against “"+o.Label+"”")
+			add(ReasonKey(o.ID), t.ID, "A reason against “"+o.Label+"”")
 		}
-		add(string(t.ID), t.ID, "An option of my own")
+		add(LabelKey(t.ID), t.ID, "An option of my own")
+		add(DescriptionKey(t.ID), t.ID, "About an option of my own")
 	}
-	add(AskAgent{}.JotKey(), "", "A question")
 	return list
 }
 
-// Include moves [Unsent] words to the end of their thread's reply, or of the note.
+// Include moves [Unsent] words to the end of their thread's reply.
 type Include struct {
 	Key  string
 	Seen int

@@ -7,9 +7,9 @@ func TestUndoTakesTheLastThingDoneAndKeepsItsWords(t *testing.T) {
 	f.apply(findings(1, 2)...)
 	f.play(choose("T1", "Fix"), Edit{Thread: "T2", To: "Not"}, Edit{Thread: "T2", From: "Not", To: "Not now"}, Undo{})
 	f.equal("the drafts", []any{f.draft("T1").Choices, f.draft("T2") == nil}, "[[Fix] true]")
-	f.equal("the field", f.load().Drafts.Resume("T2", ""), "Not now")
-	f.do(Edit{Thread: "T2", From: "Not now", To: "Not now, thanks"})
-	f.equal("the field", f.load().Drafts.Resume("T2", ""), "Not now, thanks")
+	f.equal("the field", f.load().Drafts.Undone("T2", ""), "Not now")
+	f.do(Edit{Thread: "T2", To: "Not now, thanks"})
+	f.equal("left to bring back", f.load().Drafts.Undone("T2", ""), "")
 
 	// Words that were typed and deleted again are no step.
 	f.play(choose("T2", "Skip"), Edit{Thread: "T1", To: "x"}, Edit{Thread: "T1", From: "x"}, Undo{}, Send{})
@@ -46,6 +46,8 @@ func TestUnconfirmedWordsAreShownAndCanBeSent(t *testing.T) {
 	f.play(Include{Key: "T1.2"}, Jot{Key: "T1"}, Send{})
 	f.hears("selected T1 Outbox This one.\n\nA reason against “Events”: Too much")
 	f.equal("unsent", f.load().Unsent(), "[]")
+	f.do(Jot{Key: DescriptionKey("T1"), Text: "Every night"})
+	f.equal("a description", f.load().Unsent(), "[{T1 description T1 About an option of my own Every night}]")
 }
 
 func TestAFilterMeansWhatItSays(t *testing.T) {

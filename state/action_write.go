@@ -59,7 +59,7 @@ func (a *acting) write(w Write, merge func(stored string, rev int, incoming stri
 	if !strings.HasPrefix(w.Anchor, keyPrefix) {
 		in.line("The anchor", w.Anchor)
 	}
-	if w.Anchor != "" && (body.NodeAnchor(w.Anchor) == "" || w.Thread == "") {
+	if w.Anchor != "" && (body.NodeAnchor(w.Anchor) == "" || w.Thread.Loose()) {
 		in.fail(invalid("A comment needs a thread and the id of a heading or node, as in T7#data-model."))
 	}
 	if in.err != nil {
@@ -132,6 +132,8 @@ func (a *acting) restore(d, discarded *Draft) {
 	*d = *discarded.clone()
 	d.ID, d.Topic = since.ID, cmp.Or(since.Topic, d.Topic)
 	d.Choices, d.Status, d.Seen = since.Choices, since.Status, since.Seen
+	d.Options = slices.Concat(d.Options, since.Options)
+	d.Stands, d.KeptBack = d.Stands || since.Stands, d.KeptBack || since.KeptBack
 	// Each text that comes back gets a new revision, so that a view which had the empty one takes it up.
 	a.drafts.Rev++
 	d.Rev = since.Rev
@@ -154,9 +156,7 @@ func (a *acting) restore(d, discarded *Draft) {
 	}
 }
 
-// Jot keeps half-typed words that are not an answer, in [Drafts.Jottings]. The
-// key is an option's id for the reason to eliminate it, and a thread's id for
-// the label of a new option; [Eliminate] and [AddOption] clear theirs.
+// Jot keeps half-typed words that are not an answer, in [Drafts.Jottings]. [Eliminate] and [AddOption] clear theirs.
 type Jot struct{ Key, Text string }
 
 func (j Jot) do(a *acting) error {

@@ -194,9 +194,11 @@ func (m *deliveryModel) personSteps() map[string]func(*rapid.T) {
 			m.do(SendNote{"hello"})
 			m.expect("", nil, true)
 		},
-		"add an option": func(t *rapid.T) {
+		"add an option and rule it out": func(t *rapid.T) {
 			id, asker := m.anyThread(t)
-			m.do(AddOption{Thread: id, Label: fmt.Sprint("Way ", m.now())})
+			added := m.do(AddOption{Thread: id, Label: fmt.Sprint("Way ", m.now())}, Send{}).Thread(id).Options
+			m.expect(id, asker, true)
+			m.do(Eliminate{Option: added[len(added)-1].ID})
 			m.expect(id, asker, false)
 		},
 	}

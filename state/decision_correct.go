@@ -124,7 +124,7 @@ func (c *correction) do(a *acting) error {
 			draft = &Draft{Text: d.Answer, AsksBack: new(false)}
 		}
 		t = a.touchThread(t)
-		if err := a.answer(t, draft); err != nil {
+		if err := a.answer(t, draft, Feedback{}); err != nil {
 			return err
 		}
 		if d.Standing() {

@@ -98,7 +98,7 @@ func (b *decisionFile) consequence(t *Thread, d *Draft, topic string) Consequenc
 	if given, now := b.lineage(t.decision()); now != nil && now.Standing() {
 		if t.follows(m) && t.Team.Suggested.Decision != now.ID && topic == "" {
 			c.Decision = now.ID // The one that is followed takes its place.
-		} else if t.withdraws(m) && d.Corrects(t) == "" {
+		} else if t.withdraws(m) && !d.reselects(t) {
 			// An answer that the decision has since left behind takes nothing with it.
 			if strings.HasPrefix(now.Answer+"\n", given.Answer+"\n") {
 				c.Decision = now.ID

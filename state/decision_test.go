@@ -38,7 +38,7 @@ func TestAnAnswerBecomesStandingOnlyWhenItIsSent(t *testing.T) {
 	f.refuses(ErrRefused, "no answer", sent(Mark{Thread: "T2", Status: Resolved}, Stand{Thread: "T2"}))
 	f.play(Stand{Thread: "T2"}, Stand{Thread: "T2", Off: true}, sent(choose("T2", "Fix")))
 	f.equal("unmarked", f.standing(), "D1 Outbox +0")
-	f.play(Stand{Thread: "T2"}, Stand{Thread: "T2"})
+	f.play(sent(Stand{Thread: "T2"}), sent(Stand{Thread: "T2"}))
 	f.equal("made afterwards, once", f.standing(), "D1 Outbox +0; D2 Fix +0")
 }
 

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -14,6 +15,8 @@ type Drafts struct {
 	Rev     int                 `json:"rev"`
 	Threads map[ThreadID]*Draft `json:"threads,omitempty"`
 	Note    *Draft              `json:"note,omitempty"`
+	// Question starts a thread when it is sent.
+	Question *Draft `json:"question,omitempty"`
 	// Jottings are half-typed words that no send takes along; see [Jot].
 	Jottings map[string]string `json:"jottings,omitempty"`
 	// Readings say how far each review has been read.
@@ -24,12 +27,28 @@ type Drafts struct {
 	unknown
 }
 
-// Draft is a thread's unsent answer, or the unsent note.
+// Asking stands where a thread's id would, for the question to the agent. The note goes by "".
+const Asking ThreadID = "question"
+
+// Loose reports whether the id is the note's or the question's, and so no thread's.
+func (id ThreadID) Loose() bool { return id == "" || id == Asking }
+
+// Name is what a sentence calls the thread, the note or the question.
+func (id ThreadID) Name() string {
+	if id.Loose() {
+		return "the " + string(cmp.Or(id, "note"))
+	}
+	return string(id)
+}
+
+// Draft is a thread's unsent answer, or the unsent note or question.
 type Draft struct {
 	ID string `json:"id"`
-	// Choices are option ids and quick replies' texts; see [Thread.Label].
+	// Choices are option ids, quick replies' texts and the labels of Options; see [Thread.Label].
 	Choices []string `json:"choices,omitempty"`
-	Text    string   `json:"text,omitempty"`
+	// Options are the person's own, which the send adds to the thread.
+	Options []OwnOption `json:"options,omitempty"`
+	Text    string      `json:"text,omitempty"`
 	// Rev is the revision of Text, to pass as the next [Write]'s base.
 	Rev      int       `json:"rev"`
 	Comments []Comment `json:"comments,omitempty"`
@@ -38,6 +57,10 @@ type Draft struct {
 	Status Status `json:"status,omitempty"`
 	// Topic, if set, makes the answer a standing decision when it is sent; see [Stand].
 	Topic string `json:"topic,omitempty"`
+	// Stands is set if that answer has been sent already, so that the mark is something to send by itself.
+	Stands bool `json:"stands,omitempty"`
+	// KeptBack leaves the draft out of every send that does not name it; see [KeepBack].
+	KeptBack bool `json:"kept_back,omitempty"`
 	// AsksBack, if set, overrides the question mark; see [AskBack].
 	AsksBack *bool `json:"asks_back,omitempty"`
 	// KeepDecision leaves the answer's decision as it is; see [KeepDecision].
@@ -50,13 +73,23 @@ type Draft struct {
 	unknown
 }
 
-// Of returns a thread's draft, or the note for "", or nil.
+// Of returns a thread's draft, the note or the question, or nil.
 func (d *Drafts) Of(id ThreadID) *Draft {
-	if id == "" {
+	switch id {
+	case "":
 		return d.Note
+	case Asking:
+		return d.Question
 	}
 	return d.Threads[id]
 }
+
+// Loose returns the ids of the question and the note, as far as they are staged.
+func (d *Drafts) Loose() []ThreadID {
+	return slices.DeleteFunc([]ThreadID{Asking, ""}, func(id ThreadID) bool { return !d.Of(id).Staged() })
+}
+
+func (d *Drafts) ids() []ThreadID { return append(slices.Collect(maps.Keys(d.Threads)), Asking, "") }
 
 // TextAt returns the reply for "", or else the comment with that key or anchor, with
 // its revision. A nil draft has no text, at revision 0.
@@ -74,7 +107,10 @@ func (d *Draft) TextAt(anchor string) (text string, rev int) {
 }
 
 // Staged reports whether a send would have anything to take from d, which may be nil.
-func (d *Draft) Staged() bool { return d != nil && (d.answers() || d.Status != "") }
+func (d *Draft) Staged() bool { return d != nil && (d.Speaks() || len(d.Options) > 0 || d.Stands) }
+
+// Speaks reports whether sending d would add a message to its thread.
+func (d *Draft) Speaks() bool { return d.answers() || d.Status != "" }
 
 func (d *Draft) answers() bool {
 	return len(d.Choices) > 0 || !blank(d.Text) || len(d.Images) > 0 ||
@@ -114,6 +150,8 @@ func (d *Drafts) put(id ThreadID, draft *Draft) {
 	switch {
 	case id == "":
 		d.Note = draft
+	case id == Asking:
+		d.Question = draft
 	case draft == nil:
 		delete(d.Threads, id)
 	default:
@@ -125,7 +163,7 @@ func (d *Drafts) put(id ThreadID, draft *Draft) {
 // ids of those. They linger if a send is killed between its two writes.
 func (d *Drafts) unsent(session *Session) (left *Drafts, lingering []string) {
 	left = d
-	for _, id := range append(slices.Collect(maps.Keys(d.Threads)), "") {
+	for _, id := range d.ids() {
 		if draft := d.Of(id); draft != nil && slices.Contains(session.SentDrafts, draft.ID) {
 			if left == d {
 				left = d.clone()
@@ -139,7 +177,7 @@ func (d *Drafts) unsent(session *Session) (left *Drafts, lingering []string) {
 }
 
 func (d *Drafts) empty() bool {
-	return len(d.Threads) == 0 && d.Note == nil && len(d.Jottings) == 0 && len(d.Steps) == 0 && len(d.Readings) == 0
+	return len(d.Threads) == 0 && d.Note == nil && d.Question == nil && len(d.Jottings) == 0 && len(d.Steps) == 0 && len(d.Readings) == 0
 }
 
 func (d *Draft) attach(image Image) {

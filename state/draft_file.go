@@ -33,10 +33,15 @@ func (s *Store) writeDrafts(session *Session, d *Drafts) error {
 	})
 }
 
-// unparkSteps is the migration of a drafts file that holds its undo steps as JSON text in a jotting.
-func unparkSteps(file map[string]any) error {
+// unpark is the migration of a drafts file that holds in jottings its undo steps, as JSON text, and a half-typed question.
+func unpark(file map[string]any) error {
 	const jotting = "undo steps"
 	jottings, _ := file["jottings"].(map[string]any)
+	if question, typed := jottings["ask"]; typed {
+		// No send would have taken it, so none does until the person says so.
+		file["question"] = map[string]any{"id": "parked", "text": question, "kept_back": true}
+		delete(jottings, "ask")
+	}
 	parked, _ := jottings[jotting].(string)
 	var steps []any
 	if json.Unmarshal([]byte(parked), &steps) == nil {

@@ -19,7 +19,7 @@ func TestUndoStepsAreTakenOutOfTheirJotting(t *testing.T) {
 		f.overwrite(f.file("drafts"), fmt.Sprintf(`{"format":%d,"rev":0,
 			"threads":{"T1":{"id":"x","choices":["Skip"],"rev":0},"T2":{"id":"y","choices":["Fix"],"rev":0}},
 			"jottings":{"ask":"Why","undo steps":%s},"undo":[{"picks":[{"thread":"T2"}]}]}`, format, parked))
-		f.equal("the jottings", f.load().Drafts.Jottings, "map[ask:Why]")
+		f.equal("the jottings and the question", []any{f.load().Drafts.Jottings, f.load().Drafts.Question.Text}, "[map[] Why]")
 
 		f.play(Undo{})
 		f.equal("after the latest step is undone", []any{f.draft("T1").Choices, f.draft("T2").Staged()}, "[[Skip] false]")

@@ -39,7 +39,7 @@ func anyStep(t *rapid.T, f *fixture) any {
 		func() any { return SetSummary{word()} },
 		func() any { return Eliminate{option, word()} },
 		func() any { return Recommend{option, word()} },
-		func() any { return AddOption{id, word(), word()} },
+		func() any { return AddOption{Thread: id, Label: word(), Description: word()} },
 		func() any { return sent(choose(id, string(option)), Write{Thread: id, Text: word()}) },
 		func() any {
 			return sent(Write{Thread: id, Anchor: "a", Text: word()}, Attach{Thread: id, Image: image()})

@@ -51,7 +51,7 @@ type Feedback struct {
 	Text       string   `json:"text,omitempty"`
 	Image      Image    `json:"image,omitzero"`
 	AskedAgain ThreadID `json:"asked_again,omitempty"`
-	// Corrects is the thread whose selection this one replaces, and InsteadOf what was selected there.
+	// Corrects is the thread whose choices this one replaces, and InsteadOf their labels.
 	Corrects  ThreadID `json:"corrects,omitempty"`
 	InsteadOf string   `json:"instead_of,omitempty"`
 	// About is the comment's; see [Comment].

@@ -28,7 +28,7 @@ func (d *Draft) Lost(t *Thread) []string {
 		return nil
 	}
 	var lost []string
-	open := t.stillOpen(d.Choices)
+	open := t.Offering(d).stillOpen(d.Choices)
 	for _, value := range d.Choices {
 		if !slices.Contains(open, value) {
 			lost = append(lost, t.Label(value))
@@ -48,7 +48,7 @@ type Look struct {
 func (l Look) do(a *acting) error {
 	return a.stageThread(l.Thread, l.Seen, func(t *Thread, d *Draft) error {
 		if lost := d.Lost(t); len(lost) > 0 {
-			d.Choices = t.stillOpen(d.Choices)
+			d.Choices = t.Offering(d).stillOpen(d.Choices)
 			a.outcome.Said = fmt.Sprintf("%s no longer offers “%s”. Choose again.", t.ID, clip(strings.Join(lost, ", ")))
 			return nil
 		}

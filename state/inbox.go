@@ -26,7 +26,7 @@ func InboxOf(snap *Snapshot) *Inbox { return &Inbox{Sessions: []*Snapshot{snap}}
 // OfOneSession reports whether this is an [InboxOf].
 func (in *Inbox) OfOneSession() bool { return in.read == nil }
 
-// Item names a thread among several sessions or, without a Thread, a session's note.
+// Item names a thread among several sessions or, if that is [ThreadID.Loose], a session's note or question.
 type Item struct {
 	Session string
 	Thread  ThreadID

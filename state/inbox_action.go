@@ -28,10 +28,8 @@ func (all Outcomes) Touched() []Item {
 	return all.items(func(o *Outcome) []ThreadID { return o.Touched })
 }
 
-// SentNote reports whether a note was sent.
-func (all Outcomes) SentNote() bool {
-	return slices.ContainsFunc(all, func(o *Outcome) bool { return o.SentNote })
-}
+// Kept returns the drafts that a send left because they are kept back.
+func (all Outcomes) Kept() []Item { return all.items(func(o *Outcome) []ThreadID { return o.Kept }) }
 
 func (all Outcomes) items(of func(*Outcome) []ThreadID) []Item {
 	var items []Item
@@ -44,7 +42,7 @@ func (all Outcomes) items(of func(*Outcome) []ThreadID) []Item {
 }
 
 // Answered returns the ids of the agents that a send has answered: those of its
-// threads, or for a note or an empty send the session's.
+// threads, or for a note, a question or a [GoOn] the session's.
 func (all Outcomes) Answered() []string {
 	var agents []string
 	for _, o := range all {
@@ -54,7 +52,7 @@ func (all Outcomes) Answered() []string {
 			}
 		}
 		for _, agent := range o.Agents {
-			if len(o.Sent)+len(o.Held) == 0 {
+			if len(o.Sent)+len(o.Held) == 0 && (o.SentNote || len(o.Kept) == 0) {
 				agents = append(agents, agent.ID)
 			}
 		}
@@ -78,11 +76,13 @@ func DoParts(parts []Part, do func(Part) (*Outcome, error)) (done Outcomes, err 
 	return done, err
 }
 
-// Send returns the parts that send all that is staged. There are none if nothing is.
-func (in *Inbox) Send() []Part {
+// Send returns the parts that send one draft or, if only is zero, all that is staged. There are none if nothing is.
+func (in *Inbox) Send(only Item) []Part {
 	var parts []Part
 	for _, snap := range in.Sessions {
-		if len(snap.Staged()) > 0 || snap.Drafts.Note.Staged() {
+		if snap.ID == only.Session {
+			parts = append(parts, Part{snap.Ref, []Action{Send{Threads: []ThreadID{only.Thread}}}})
+		} else if only.Session == "" && len(snap.Drafted()) > 0 {
 			parts = append(parts, Part{snap.Ref, []Action{sendStaged{}}})
 		}
 	}
@@ -94,7 +94,7 @@ func (in *Inbox) Send() []Part {
 type sendStaged struct{}
 
 func (sendStaged) do(a *acting) error {
-	if len(staged(a.Session, a.drafts)) == 0 && !a.drafts.Note.Staged() {
+	if len(drafted(a.Session, a.drafts)) == 0 {
 		return nil
 	}
 	return Send{}.do(a)
@@ -138,39 +138,36 @@ func (s *sharedStep) do(a *acting) error {
 	return nil
 }
 
-// Steps returns the ids of what can be undone, in any of the sessions, the latest last.
-func (in *Inbox) Steps() []string {
-	var ids []string
-	for _, snap := range in.Sessions {
-		for _, s := range snap.Drafts.Steps {
-			ids = append(ids, s.ID)
-		}
-	}
-	if len(in.Sessions) > 1 {
-		slices.Sort(ids)
-		ids = slices.Compact(ids)
-	}
-	return ids
+// CanUndo reports whether any of the sessions has a step to take back.
+func (in *Inbox) CanUndo() bool {
+	return slices.ContainsFunc(in.Sessions, func(snap *Snapshot) bool { return len(snap.Drafts.Steps) > 0 })
 }
 
-// Undo returns the parts that take back the last n of [Inbox.Steps].
-func (in *Inbox) Undo(n int) ([]Part, error) {
-	ids := in.Steps()
-	ids = ids[max(0, len(ids)-n):]
+// Undo returns the parts that take back the latest step of all the sessions, with the rest of its burst.
+// Now is the burst that the undo itself is in. That one is no stray sentence, so it loses only its last step.
+func (in *Inbox) Undo(now InBurst) ([]Part, error) {
+	if !in.CanUndo() {
+		return nil, nothingToUndo()
+	}
+	var latest step
+	for _, snap := range in.Sessions {
+		if n := len(snap.Drafts.Steps); n > 0 && snap.Drafts.Steps[n-1].ID >= latest.ID {
+			latest = snap.Drafts.Steps[n-1]
+		}
+	}
 	var parts []Part
 	for _, snap := range in.Sessions {
 		part := Part{Session: snap.Ref}
 		for _, s := range slices.Backward(snap.Drafts.Steps) {
-			if slices.Contains(ids, s.ID) && len(part.Actions) < n {
-				part.Actions = append(part.Actions, Undo{})
+			isLatest := s.ID == latest.ID && part.Actions == nil
+			if !isLatest && (s.Burst == "" || s.Burst == string(now) || s.Burst != latest.Burst) {
+				break
 			}
+			part.Actions = append(part.Actions, Undo{})
 		}
-		if len(part.Actions) > 0 {
+		if part.Actions != nil {
 			parts = append(parts, part)
 		}
-	}
-	if len(parts) == 0 {
-		return nil, nothingToUndo()
 	}
 	return parts, nil
 }

@@ -97,7 +97,7 @@ func TestASendFromTheInboxSaysNothingWhereAnotherViewSentFirst(t *testing.T) {
 	shop, blog := o.posts("shop", "claude", "a", "b"), o.posts("blog", "codex", "c")
 	o.act(shop, Choose{Thread: "T1", Choices: []string{"Fix"}})
 	o.act(blog, Choose{Thread: "T1", Choices: []string{"Skip"}})
-	parts := o.inbox().Send()
+	parts := o.inbox().Send(Item{})
 	o.act(shop, Send{})
 	if got := o.do(parts, nil).Sent(); !slices.Equal(got, []Item{{blog.Current().ID, "T1"}}) {
 		t.Fatalf("sent %v", got)

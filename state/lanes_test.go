@@ -15,7 +15,7 @@ func TestLanes(t *testing.T) {
 	}{
 		"posted":                    {nil, AttentionLane, false},
 		"staged":                    {[]any{choose("T1", "Fix")}, AttentionLane, false},
-		"an option added":           {[]any{AddOption{Thread: "T1", Label: "Mine"}}, AttentionLane, false},
+		"an option added":           {[]any{sent(AddOption{Thread: "T1", Label: "Mine"})}, AttentionLane, false},
 		"a choice sent":             {[]any{answer}, WaitingLane, true},
 		"a comment sent":            {[]any{sent(Write{Thread: "T1", Anchor: "a", Text: "hm"})}, WaitingLane, true},
 		"a message":                 {[]any{answer, update("Why?", "", "")}, AttentionLane, false},

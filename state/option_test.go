@@ -81,7 +81,7 @@ func TestOptionTable(t *testing.T) {
 				j, second := pick(t)
 				step(model.move(Selected, post.Multi, slices.Compact([]int{i, j})...), sent(choose("T1", string(first), string(second))))
 			},
-			"the person adds": func(t *rapid.T) { step(add(t), AddOption{Thread: "T1", Label: fmt.Sprint("Way ", len(model))}) },
+			"the person adds": func(t *rapid.T) { step(add(t), sent(AddOption{Thread: "T1", Label: fmt.Sprint("Way ", len(model))})) },
 			"the agent adds": func(t *rapid.T) {
 				step(add(t), Update{Thread: "T1", Options: []OptionChange{{Label: fmt.Sprint("Way ", len(model))}}})
 			},

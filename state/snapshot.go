@@ -46,6 +46,13 @@ func staged(session *Session, drafts *Drafts) []*Thread {
 	return slices.Concat(lanes[:]...)
 }
 
+// Drafted returns the ids of all that is staged: the threads in the order shown, the question and the note.
+func (s *Snapshot) Drafted() []ThreadID { return drafted(s.Session, s.Drafts) }
+
+func drafted(session *Session, drafts *Drafts) []ThreadID {
+	return append(mapped(staged(session, drafts), func(t *Thread) ThreadID { return t.ID }), drafts.Loose()...)
+}
+
 // Needs reports whether t is unanswered and has no draft that is ready to go.
 func (s *Snapshot) Needs(t *Thread) bool {
 	d := s.Drafts.Of(t.ID)

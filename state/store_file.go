@@ -25,7 +25,7 @@ const presentFormat = 3
 func kindOf(file any) jsonfile.Kind {
 	kind := jsonfile.Kind{Present: presentFormat, Enums: enums()}
 	if _, isDrafts := file.(*Drafts); isDrafts {
-		kind.Migrations = map[int]jsonfile.Migration{2: unparkSteps}
+		kind.Migrations = map[int]jsonfile.Migration{2: unpark}
 	}
 	return kind
 }

@@ -2,7 +2,6 @@ package state
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
@@ -92,8 +91,7 @@ func (s *Store) summariseDrafts(path string) (draftsSummary, error) {
 }
 
 func (d *Drafts) summary() draftsSummary {
-	all := append(slices.Collect(maps.Values(d.Threads)), d.Note)
-	return mapped(where(all, (*Draft).Staged), func(draft *Draft) string { return draft.ID })
+	return mapped(where(mapped(d.ids(), d.Of), (*Draft).Staged), func(draft *Draft) string { return draft.ID })
 }
 
 // unsent counts the drafts that are not among those that a send has taken.

@@ -16,7 +16,7 @@ import (
 func TestABurstOfDigitsAndOneSSendsEachToItsThread(t *testing.T) {
 	d, done := newFixture(t, findings(30)...), 0
 	d.OnAnswered = func([]string) { done++ }
-	d.burst(strings.Repeat("123", 10)).sees("REVIEW", "30 of 30 staged", "10 × Fix  10 × Later  10 × Skip").staged("")
+	d.burst(strings.Repeat("123", 10)).sees("SEND", "30 of 30 staged", "Fix on 10 threads  Later on 10 threads  Skip on 10 threads").staged("")
 	d.burst("s").seesNo("Sent").rest().sees("Sent 30 answers.", "WAITING ON AGENT 30")
 	var want []string
 	for i := range 30 {
@@ -35,9 +35,9 @@ func TestAReportFromBehindDoesNotTakeKeysBack(t *testing.T) {
 
 func TestSkipEveryLowAndFixTheRest(t *testing.T) {
 	d := newFixture(t, review30(t)...)
-	d.keys("/low").sees("12 of 30").keys("<enter>A3").sees("Staged on 12 threads")
+	d.keys("/low").sees("12 of 30").keys("<enter>A3").sees("Staged Skip on 12 threads")
 	d.keys("u").staged("")
-	d.keys("A3<esc>A1").sees("REVIEW", "18 × Fix  12 × Skip").keys("s")
+	d.keys("A3<esc>A1").sees("SEND", "Fix on 18 threads  Skip on 12 threads").keys("s")
 	for _, thread := range d.disk().Threads {
 		equal(t, thread.Messages[0].Choices[0], map[bool]string{true: "Skip", false: "Fix"}[thread.Tags[0] == "low"])
 	}
@@ -52,36 +52,41 @@ func TestKeysAndWhatTheyLeave(t *testing.T) {
 		posts                    []state.Change
 		keys, staged, told, sees string
 	}{
-		"nothing is preselected":   {two, "s", "", "", "Nothing is staged"},
-		"an empty send":            {two, "ss", "", "had nothing to add", "nothing to add"},
-		"a number out of range":    {two, "7", "", "", "T1 has no choice 7"},
-		"a partial send":           {two, "1ss", "", "T1 selected Outbox table", "▸● T2"},
-		"eliminate with a reason":  {two, "x2Too much<enter>", "", "T1 eliminated Event sourcing approach Too much", "✗ eliminated (you)"},
-		"eliminate and undo":       {two, "x2<enter>u", "", "", "Undone: eliminated"},
-		"a reason is kept":         {two, "x2Too<esc>jkx2 much<enter>", "", "T1 eliminated Event sourcing approach Too much", "“Too much”"},
-		"an eliminated is refused": {two, "x2<enter>2", "", "T1 eliminated Event sourcing approach", "which is final"},
-		"bring back":               {two, "x2<enter>x22", "T1=T1.2", "", ""},
-		"recommend":                {two, "+3", "", "T1 recommended Direct HTTP call", "★ recommended (you)"},
-		"add an option":            {two, "aA queue<enter>4", "T1=T1.4", "T1 added option A queue", ""},
-		"an option needs a label":  {two, "a<enter>", "", "", "needs a label"},
-		"all recommendations":      {two, "A+", "T1=T1.1", "", "Staged on 1 thread"},
-		"resolve and defer":        {two, "rjd", "T1=resolved T2=deferred", "", "REVIEW"},
-		"resolve twice":            {two, "rr", "", "", ""},
-		"reopen":                   {two, "rssGrss", "", "T1 resolved; T1 reopened", "NEEDS YOUR ATTENTION 2"},
-		"write on the last":        {findings(3), "2Eafter the release<enter>1", "T1=Later+after the release T2=Fix", "", "▸● T3"},
-		"write from the review":    {findings(1), "2Esoon<enter>s", "", "T1 replied Later soon", ""},
-		"change in the review":     {findings(2), "11j3s", "", "T1 replied Fix; T2 replied Skip", ""},
-		"undo goes back":           {findings(2), "12u3", "T1=Fix T2=Skip", "", "REVIEW"},
-		"Esc keeps the words":      {two, "eone<ctrl+j>two<esc>", "T1=one\ntwo", "", "draft"},
-		"Esc and a key together":   {two, "eone<alt+j>1", "T1=one T2=Fix", "", ""},
-		"discard":                  {two, "eone<esc>X", "", "", "Discarded"},
-		"discard and undo":         {two, "eone<esc>Xu", "T1=one", "", ""},
-		"a note":                   {nil, "nHello<enter>s", "", "added a note Hello", "Sent your note"},
-		"multi toggles and stays":  {[]state.Change{multi}, "1231", "T1=T1.2,T1.3", "", "[x] Direct"},
-		"Tab reaches the twelfth":  {[]state.Change{many}, "<shift+tab><enter>", "T1=l", "", ""},
-		"Tab picks for x":          {two, "x<tab><tab><enter><enter>", "", "T1 eliminated Event sourcing approach", ""},
-		"no match":                 {two, "/zebra<enter>1", "", "", "No thread matches"},
-		"choose while comparing":   {two, "v3", "T1=T1.3", "", "▸● T2"},
+		"nothing is preselected":    {two, "s", "", "", "Nothing is staged"},
+		"an empty send":             {two, "s>", "", "had nothing to add", "go on without an answer"},
+		"no habit is an empty send": {two, "ss<enter>ssss", "", "", "Nothing is staged"},
+		"keep one back":             {two, "11-s", "T1=T1.1", "T2 replied Fix", "Kept back: T1."},
+		"send only one":             {two, "11j>", "T1=T1.1", "T2 replied Fix", "Sent 1 answer."},
+		"a question goes alone":     {two, "1QWhy?<enter>s", "T1=T1.1", "T3 asked Why?", "Sent your question, as T3."},
+		"choose an added option":    {two, "aA queue<enter>4ss", "", "T1 added option A queue; T1 selected A queue", ""},
+		"a number out of range":     {two, "7", "", "", "T1 has no choice 7"},
+		"a partial send":            {two, "1ss", "", "T1 selected Outbox table", "▸● T2"},
+		"eliminate with a reason":   {two, "x2Too much<enter>", "", "T1 eliminated Event sourcing approach Too much", "✗ eliminated (you)"},
+		"eliminate and undo":        {two, "x2<enter>u", "", "", "Undone: eliminated"},
+		"a reason is kept":          {two, "x2Too<esc>jkx2 much<enter>", "", "T1 eliminated Event sourcing approach Too much", "“Too much”"},
+		"an eliminated is refused":  {two, "x2<enter>2", "", "T1 eliminated Event sourcing approach", "which is final"},
+		"bring back":                {two, "x2<enter>x22", "T1=T1.2", "", ""},
+		"recommend":                 {two, "+3", "", "T1 recommended Direct HTTP call", "★ recommended (you)"},
+		"add an option":             {two, "aA queue<enter>4", "T1=A queue", "", ""},
+		"an option needs a label":   {two, "a<enter>", "", "", "needs a label"},
+		"all recommendations":       {two, "A+", "T1=T1.1", "", "Staged Outbox table on 1 thread"},
+		"resolve and defer":         {two, "rjd", "T1=resolved T2=deferred", "", "SEND"},
+		"resolve twice":             {two, "rr", "", "", ""},
+		"reopen":                    {two, "rss<left>Grss", "", "T1 resolved; T1 reopened", "NEEDS YOUR ATTENTION 2"},
+		"write on the last":         {findings(3), "2Eafter the release<enter>1", "T1=Later+after the release T2=Fix", "", "▸● T3"},
+		"write from the review":     {findings(1), "2Esoon<enter>s", "", "T1 replied Later soon", ""},
+		"change in the review":      {findings(2), "11j3s", "", "T1 replied Fix; T2 replied Skip", ""},
+		"undo goes back":            {findings(2), "12u3", "T1=Fix T2=Skip", "", "SEND"},
+		"Esc keeps the words":       {two, "eone<ctrl+j>two<esc>", "T1=one\ntwo", "", "✎ staged"},
+		"Esc and a key together":    {two, "eone<alt+j>1", "T1=one T2=Fix", "", ""},
+		"discard":                   {two, "eone<esc>X", "", "", "Discarded"},
+		"discard and undo":          {two, "eone<esc>Xu", "T1=one", "", ""},
+		"a note":                    {nil, "nHello<enter>s", "", "added a note Hello", "Sent your note"},
+		"multi toggles and stays":   {[]state.Change{multi}, "1231", "T1=T1.2,T1.3", "", "[x] Direct"},
+		"Tab reaches the twelfth":   {[]state.Change{many}, "<shift+tab><enter>", "T1=l", "", ""},
+		"Tab picks for x":           {two, "x<tab><tab><enter><enter>", "", "T1 eliminated Event sourcing approach", ""},
+		"no match":                  {two, "/zebra<enter>1", "", "", "No thread matches"},
+		"choose while comparing":    {two, "v3", "T1=T1.3", "", "▸● T2"},
 	} {
 		// The outcome must not depend on whether the disk keeps up with the keys.
 		for _, pace := range []string{"burst", "slow"} {
@@ -100,8 +105,8 @@ func TestKeysAndWhatTheyLeave(t *testing.T) {
 
 func TestAnEditAfterStagingHoldsTheDraftUntilItIsKept(t *testing.T) {
 	d := newFixture(t, findings(2)...).keys("11")
-	d.agentDoes(state.Update{Thread: "T1", Body: new("It is worse than I thought.")}).rest().sees("changed, held back")
-	d.keys("s").told("T2 replied Fix").sees("Held back 1 thread", "worse than I thought", "K keep")
+	d.agentDoes(state.Update{Thread: "T1", Body: new("It is worse than I thought.")}).rest().sees("changed, so not sent")
+	d.keys("s").told("T2 replied Fix").sees("changed, and stayed behind", "worse than I thought", "K same answer")
 	d.keys("Ks").told("T2 replied Fix; T1 replied Fix")
 }
 
@@ -161,10 +166,10 @@ func TestASendWhoseOnlyDraftWasRefusedSaysNothingToTheAgent(t *testing.T) {
 }
 
 func TestAnEmptyReviewGivesWay(t *testing.T) {
-	d := newFixture(t, findings(1)...).keys("1").sees("REVIEW")
+	d := newFixture(t, findings(1)...).keys("1").sees("SEND")
 	_, err := d.Store.Do(d.Session, state.Browser, state.Send{})
 	check(t, err)
-	d.rest().seesNo("REVIEW").keys("s").sees("REVIEW")
+	d.rest().seesNo("SEND").keys("s").sees("SEND")
 	d.agentDoes(finding("Next")).rest().keys("2").staged("T2=Later")
 }
 
@@ -209,6 +214,6 @@ func TestADigitTooManyLeavesTheFirstAnswerAlone(t *testing.T) {
 		d.clock = d.clock.Add(mode.Reflex / 10)
 		d.burst("3")
 	}
-	d.rest().sees("REVIEW", "did nothing").staged("T1=Fix T2=Skip T3=Skip")
+	d.rest().sees("SEND", "did nothing").staged("T1=Fix T2=Skip T3=Skip")
 	d.keys("2").staged("T1=Later T2=Skip T3=Skip")
 }

@@ -30,7 +30,7 @@ func TestFiveAgentsAreAnsweredFromOneInboxInTmux(t *testing.T) {
 	tm.Keys(inbox, "g", "j", "j", "j", "t")
 	Eventually(t, "b's terminal", func() bool { return tm.Tmux("display", "-p", "#{pane_id}") == all[1].Pane })
 	tm.Keys(inbox, "g", "1", "2", "1", "2", "E", "Not yet.", "Enter", "1")
-	InOrder(t, tm.See(inbox, "REVIEW", "5 of 5 staged"), "blog", "Yes e", "shop-api (main)", "shop-api (fix-login)", "No b", "Not yet.", "Yes c")
+	InOrder(t, tm.See(inbox, "SEND", "5 of 5 staged"), "blog", "Yes e", "shop-api (main)", "shop-api (fix-login)", "No b", "Not yet.", "Yes c")
 	tm.Keys(inbox, "s")
 	tm.See(inbox, "Sent 5 answers, to 4 sessions", "Nothing needs you")
 	for i, answer := range []string{"Yes", "No", "Yes", "No", "Yes"} {

@@ -19,9 +19,9 @@ func TestPaneTakesThirtyDigitsAndSInOneWrite(t *testing.T) {
 	for i := range 30 {
 		Contains(t, got, fmt.Sprintf("[User replied '%s' via terminal] #%d T%[2]d ", []string{"Fix", "Later", "Skip"}[i%3], i+1))
 	}
-	s.See("Sent 30 answers", "Fix ✓")
+	s.See("Sent 30 answers", "Fix · delivered")
 	s.A.Call("update_threads", Object{"ack": Receipt(t, got), "threads": []Object{{"id": "T2", "progress": "done"}, {"id": "T3", "progress": "working"}}})
-	s.See("Fix ✓✓", "◆ T2", "working on T3 1/30")
+	s.See("Fix · confirmed", "◆ T2", "working on T3 1/30")
 	s.A.Kill()
 	s.See("gone")
 }
@@ -39,7 +39,7 @@ func TestPaneKeepsFocusAndTextWhenAThreadArrives(t *testing.T) {
 	t.Parallel()
 	s := NewWorld(t).Seat(TwoFindings).Keys("j", "e", "Half a sen").See("Half a sen")
 	s.A.Call("post_threads", `{"threads":[{"title":"Newcomer"}]}`)
-	s.See("Newcomer", "Half a sen").Keys("tence", "Enter").See("Reply to T3").Keys("Escape", "G", "2", "s", "s")
+	s.See("Newcomer", "Half a sen").Keys("tence", "Enter").See("▸● T").Keys("G", "2", "s", "s")
 	Contains(t, s.Feedback(), "[User replied 'Skip' via terminal] #1 T2 Second finding\n> Half a sentence\n")
 }
 
@@ -54,13 +54,13 @@ func TestADigitGoesToTheThreadOnScreenWhenAnotherArrives(t *testing.T) {
 
 func TestPaneHoldsADraftWhoseThreadWasEdited(t *testing.T) {
 	t.Parallel()
-	s := NewWorld(t).Seat(TwoFindings).Keys("11").See("REVIEW")
+	s := NewWorld(t).Seat(TwoFindings).Keys("11").See("SEND")
 	Eventually(t, "the drafts", func() bool { return len(s.Snapshot().Staged()) == 2 })
 	s.A.Call("update_threads", `{"threads":[{"id":"T1","body":"It is worse."}]}`)
-	got := s.See("held back").Keys("s").Feedback()
+	got := s.See("so not sent").Keys("s").Feedback()
 	Contains(t, got, "#1 T2")
 	Lacks(t, got, "T1 First")
-	Contains(t, s.See("It is worse.", "K keep").Keys("K", "s").See("Sent 1 answer").A.Call("wait_for_feedback", Object{"ack": Receipt(t, got)}), "#2 T1")
+	Contains(t, s.See("It is worse.", "K same answer").Keys("K", "s").See("Sent 1 answer").A.Call("wait_for_feedback", Object{"ack": Receipt(t, got)}), "#2 T1")
 }
 
 func TestPaneCatchesUpWithoutFileEvents(t *testing.T) {

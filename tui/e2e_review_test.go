@@ -52,7 +52,7 @@ func TestPaneTakesAPlanThroughTwoRounds(t *testing.T) {
 	w.Put("docs/plan.md", "Draft two.\n\n"+strings.Replace(ordersPlan, "one transaction", "batches", 1))
 	s.A.Call("update_threads", `{"threads":[{"id":"T1","message":"Revised as you asked.","comments":[{"id":"C2","reply":"We have no flags."}]}]}`)
 	s.See("1 changed, 1 answered, 1 untouched", "+- Backfill in batches.", "agent: We have no flags.", "C3 strike out  untouched")
-	s.Keys("c").See("a dealt with")
+	s.Keys("c").See("a accept")
 
 	// A third round, while the second is being read.
 	w.Put("docs/plan.md", "Draft three.\n\n"+strings.Replace(ordersPlan, "one transaction", "batches", 1))
@@ -86,7 +86,7 @@ func TestPaneReviewsWhatIsUncommitted(t *testing.T) {
 	s.A.Call("update_threads", `{"threads":[{"id":"T1","message":"Lowered."}]}`)
 	s.See("+const limit = 30", "C1  changed", "new file.go  not changed", "untouched")
 	Contains(t, w.Run("show", "T1"), "+locked", "now: ", "Too many.")
-	Contains(t, s.Keys("Q", "Why keep that file?", "Enter").Heard(), "> Why keep that file?\n")
+	Contains(t, s.Keys("Q", "Why keep that file?", "Enter", "s").Heard(), "> Why keep that file?\n")
 }
 
 func TestPaneTakesSevenCommentsOnRealPlans(t *testing.T) {

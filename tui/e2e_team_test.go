@@ -31,8 +31,8 @@ func TestAConflictIsSettledInThePane(t *testing.T) {
 	tm.Keys(pane, "D")
 	tm.See(pane, "conflicts with D1", "D1 answers otherwise", "Postgres", "MySQL", "p pick this one")
 	tm.Keys(pane, "p")
-	tm.See(pane, "Press p again to pick D2 over D1.")
-	tm.Keys(pane, "p")
+	tm.See(pane, "Pick D2 over D1?")
+	tm.Keys(pane, "s")
 	tm.See(pane, "superseded by D2")
 	Lacks(t, w.Run("decisions"), "Postgres", "conflicts")
 }

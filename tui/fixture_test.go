@@ -14,7 +14,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
@@ -67,8 +66,6 @@ func (d *fixture) start(o Options) *fixture {
 	}
 	return d
 }
-
-func (d *fixture) editor() *editor.Editor { return mode.Open[*editor.Editor](d.modes) }
 
 func check(t testing.TB, err error) {
 	t.Helper()

@@ -23,7 +23,7 @@ func (m *model) header() []string {
 	}
 	if summary := look.Wrap(text.OneLine(look.Beginning(m.Snap.Summary)), m.Width-2, look.Plain); m.Height >= 14 && m.Inbox == nil {
 		if most := min(2, m.Height/14); len(summary) > most {
-			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.Width-10, "")+"… "+m.Accent("i")+m.Dim(" more"))
+			summary = append(summary[:most-1], ansi.Truncate(summary[most-1], m.Width-10, "")+"… "+m.Accent(m.Pages.Keys.Label("info"))+m.Dim(" more"))
 		}
 		for _, line := range summary {
 			lines = append(lines, " "+m.Dim(line))
@@ -74,7 +74,7 @@ func (m *model) heading() heading {
 		waiting += present.Waits(l)
 	}
 	if waiting > 0 {
-		h.elsewhere = m.Warn(fmt.Sprintf("%d elsewhere", waiting))
+		h.elsewhere = m.Warn(present.Elsewhere(waiting))
 	}
 	return h
 }
@@ -95,8 +95,8 @@ func statusHeading(l look.Palette, status present.Status) (h heading) {
 	}
 	if status.Ready > 0 {
 		h.staged = fmt.Sprintf("%d of %d staged", status.Ready, status.Of)
-	} else if status.Notes > 0 {
-		h.staged = "note staged"
+	} else if status.Loose > 0 {
+		h.staged = fmt.Sprint(status.Loose, " staged")
 	}
 	return h
 }

@@ -2,7 +2,10 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/decisions"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
@@ -17,8 +20,6 @@ type keyGroup struct {
 	keys []mode.Binding
 }
 
-const textGroup = "With the cursor in the text"
-
 // keyTable returns the bindings of the modes that have rows in the help.
 func (s *resting) keyTable() []keyGroup {
 	const everywhere = ^scope(0)
@@ -27,51 +28,66 @@ func (s *resting) keyTable() []keyGroup {
 		{"Answer", bindings(everywhere, s.answerKeys(inList, t))},
 		{"Read", bindings(everywhere, s.readKeys(inList, t))},
 		{"Move", bindings(everywhere, s.moveKeys(inList, t))},
-		{textGroup, s.reader.Text().Keys()},
+		{"With the cursor in the text", s.reader.Text().Keys()},
 		{"While writing", s.note().Keys()},
-		{"In the review", send.New(s.Context).Keys()},
+		{"On the send screen", send.New(s.Context).Keys()},
 		{"In the decisions", decisions.New(s.editors, s.options.Store).Keys()},
 	}
 }
 
-func (s *resting) openHelp(in scope) mode.Action {
+// help is the key for that. The shell knows which keys apply.
+type help struct{}
+
+// openHelp shows those of the bindings in force that are worth the footer, however wide, and the marks of the list. All the rest is its next page.
+func (s *resting) openHelp(inForce []mode.Binding) mode.Action {
 	groups := s.keyTable()
-	if i := slices.IndexFunc(groups, func(g keyGroup) bool { return g.name == textGroup }); in == inText {
-		groups = slices.Concat(groups[i:i+1], groups[:i], groups[i+1:])
-	}
-	return pager.Open(s.Context, nil, pager.View{Title: "Keys", Write: func(p *page.Page) { writeHelp(p, groups) }})
-}
-
-// marks explains the list's glyphs, in the help and in the docs.
-var marks = [...][2]string{
-	{"●", "needs you"},
-	{"✎", "has a draft, which is saved and not yet sent"},
-	{"!", "the agent changed it after you answered; the draft is held back"},
-	{"○ ◐ ◆", "waiting on the agent; it is working on it; it is ready to check"},
-	{"§", "a standing decision: this answer will make one, or one answered"},
-	{"◌ ·", "deferred; resolved"},
-	{"✓ ✓✓", "handed to the agent; confirmed by it"},
-}
-
-func writeHelp(s *page.Page, groups []keyGroup) {
-	column := look.Clamp(s.Width/4, 8, 20)
-	row := func(label, help string) {
-		if look.Width(label) >= column {
-			s.Add("", s.Accent(label))
-			label = ""
+	var now []mode.Binding
+	for _, b := range inForce {
+		basic := b.Name == "down" || b.Name == "quit"
+		if b.Disabled == nil && (b.Hint != "" && b.Name != "help" || basic && b.Help != "") {
+			now = append(now, b)
 		}
-		s.Hanging(look.Pad(s.Accent(label), column), help, look.Plain)
 	}
+	teammates, shown := present.Teammates(s.All()), s.list.Marks()
+	return pager.OpenHelp(s.Context,
+		pager.View{Title: "Keys", Write: func(p *page.Page) { writeHelp(p, []keyGroup{{"", now}}, shown, true) }},
+		pager.View{Title: "All keys", Write: func(p *page.Page) {
+			writeHelp(p, groups, present.Marks(), teammates)
+			p.Add("", "", p.Bold("After a send"))
+			for d := state.Saved; d <= state.Confirmed; d++ {
+				word, meaning := present.Delivery(d)
+				writeHelpRow(p, p.Dim(word), meaning)
+			}
+		}})
+}
+
+func writeHelp(p *page.Page, groups []keyGroup, marks []present.Mark, teammates bool) {
 	for _, g := range groups {
-		s.Add("", "", s.Bold(g.name))
+		if g.name != "" {
+			p.Add("", "", p.Bold(g.name))
+		}
 		for _, b := range g.keys {
-			if b.Help != "" {
-				row(b.Label, b.Help)
+			switch label := strings.Join(b.Labels(p.Keys()), " "); {
+			case g.name == "" && b.Help == "":
+				writeHelpRow(p, p.Accent(label), b.Hint)
+			case b.Help != "" && (teammates || !b.Teammates):
+				writeHelpRow(p, p.Accent(label), p.Keys().Sprintf(b.Help))
 			}
 		}
 	}
-	s.Add("", "", s.Bold("Marks"))
-	for _, mark := range marks {
-		row(mark[0], mark[1])
+	if len(marks) > 0 {
+		p.Add("", "", p.Bold("Marks"))
 	}
+	for mark := range slices.Values(marks) {
+		writeHelpRow(p, p.Glyph(mark), mark.Meaning())
+	}
+}
+
+func writeHelpRow(p *page.Page, label, help string) {
+	column := look.Clamp(p.Width/6, 8, 16)
+	if look.Width(label) >= column {
+		p.Add("", label)
+		label = ""
+	}
+	p.Hanging(look.Pad(label, column), help, look.Plain)
 }

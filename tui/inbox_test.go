@@ -51,6 +51,8 @@ func TestTheInboxTakesTheSameKeysAcrossSessions(t *testing.T) {
 		"a discard in the review": {"111Xs", "", "T1 replied Fix; T2 replied Fix"},
 		"a note":                  {"]nthanks<enter>ss", "", "added a note thanks"},
 		"unconfirmed words":       {"]aMine<esc>s+s", "", "T1 replied An option of my own: Mine"},
+		"one kept back":           {"123-s", "", "T1 replied Later; T2 replied Skip"},
+		"only one":                {"123G>", "", "T2 replied Skip"},
 		"nothing":                 {"ss", "", ""},
 	} {
 		for pace, press := range map[string]func(*fixture, string){
@@ -65,7 +67,7 @@ func TestTheInboxTakesTheSameKeysAcrossSessions(t *testing.T) {
 			t.Run(name+" "+pace, func(t *testing.T) {
 				d := newFixture(t, finding("Here"))
 				blog := d.another("blog", finding("First"), finding("Second"))
-				d.rest().sees("2 elsewhere", "I inbox").keys("I").sees("Inbox", "shop-api (main)  claude · <1m ago", "blog  codex")
+				d.rest().sees("2 in other sessions", "I inbox").keys("I").sees("Inbox", "shop-api (main)  claude · <1m ago", "blog  codex")
 				press(d, c.keys)
 				d.heard(d.agent, c.shop)
 				d.heard(blog, c.blog)
@@ -87,7 +89,7 @@ func TestNothingInTheInboxGoesFromUnderThePerson(t *testing.T) {
 	_, err := blog.Apply(blog.Current(), state.Update{Thread: "T1", Status: state.Resolved})
 	check(t, err)
 	d.another("docs", finding("Newer"))
-	d.rest().sees("▸· T1 There").keys("But wait<enter>").sees("held back").keys("K").keys("ss")
+	d.rest().sees("▸· T1 There").keys("But wait<enter>").sees("not sent").keys("K").keys("ss")
 	d.heard(blog, "T1 replied But wait")
 	d.seesNo("There").sees("Here", "Newer").told("")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -45,7 +46,7 @@ func (m *model) bindings(thread func() aim) (shared, own []mode.Binding) {
 	if in := m.scope(); in != 0 {
 		shared = m.resting.keys(in, thread())
 	} else if mode.Is[*editor.Editor](m.modes) {
-		shared = []mode.Binding{mode.Pair("scroll_down", "pgdown", "scroll_up", "pgup", m.resting.reader.ScrollPages)}
+		shared = []mode.Binding{mode.Pair("scroll_down", "scroll_up", m.resting.reader.ScrollPages)}
 	}
 	if top := m.top(); top != nil {
 		own = top.Keys()
@@ -62,7 +63,7 @@ func (m *model) terminalKeys() []mode.Binding {
 		// It waits for the queue: a process stopped in a write would keep the agent out of the session.
 		return mode.Steps{m.saveText, onceSaved(tea.Cmd(tea.Suspend))}
 	})
-	return []mode.Binding{mode.Bind("interrupt", "ctrl+c", quit{}), mode.Bind("suspend", "ctrl+z", suspend), mode.Bind("redraw", "ctrl+l", tea.Cmd(tea.ClearScreen))}
+	return []mode.Binding{mode.Bind("interrupt", quit{}), mode.Bind("suspend", suspend), mode.Bind("redraw", tea.Cmd(tea.ClearScreen))}
 }
 
 func (m *model) saveText() {
@@ -77,54 +78,62 @@ func (m *model) noteViewed() {
 	}
 }
 
-func (m *model) press(key tea.KeyPressMsg) {
-	if !mode.Is[mode.Typist](m.modes) {
-		key = m.typing.asCommand(key)
-	}
-	if !m.admit(key) {
+func (m *model) press(p press) {
+	if !m.admit(p) {
 		return
 	}
 	m.notice = notice{}
 	m.noteViewed()
-	from, wasWriting, cursor := m.top(), mode.Open[*editor.Editor](m.modes) != nil, m.resting.list.Cursor
-	taken := m.dispatch(key)
-	if w := mode.Open[*editor.Editor](m.modes); w != nil && !wasWriting {
-		m.typing.noteField(w, character(key), from)
-	}
+	cursor := m.resting.list.Cursor
+	taken := m.dispatch(p)
 	if cursor != m.resting.list.Cursor {
 		m.resting.list.Refold()
 	}
-	if c := character(key); !taken && c != 0 {
-		m.noKey(c)
-	}
-	if taken || key.Mod&tea.ModAlt == 0 {
-		return
-	}
-	m.typing.sentence = sentence{}
-	// Esc and the key after it, arriving together, look like that key with Alt.
-	m.dispatch(tea.KeyPressMsg{Code: tea.KeyEscape})
-	key.Mod &^= tea.ModAlt
-	if key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code < 0x7f {
-		key.Text = string(key.Code)
-		if key.Mod != 0 {
-			key.Text = strings.ToUpper(key.Text)
+	switch c := character(p.KeyPressMsg); {
+	case taken:
+	case c != 0 && m.scope() != 0:
+		m.mute(mode.Say("%q is no key here. Press {reply} to write, or {help} for the keys.", string(c)))
+	case c != 0:
+		m.mute(mode.Say("%q is no key here. {back} goes back.", string(c)))
+	case p.Mod&tea.ModAlt != 0 && p.BaseCode == 0:
+		// Esc and the key after it, arriving together, look like that key with Alt. One that has a base was spelled out in full.
+		m.press(press{tea.KeyPressMsg{Code: tea.KeyEscape}, p.at})
+		p.Mod &^= tea.ModAlt
+		if p.Mod&^tea.ModShift == 0 && unicode.IsPrint(p.Code) {
+			p.Text = string(p.Code)
+			if p.Mod != 0 {
+				p.Text = strings.ToUpper(p.Text)
+			}
 		}
+		m.held = slices.Insert(m.held, 0, tea.Msg(p))
 	}
-	m.held = slices.Insert(m.held, 0, tea.Msg(key))
 }
 
-func (m *model) dispatch(key tea.KeyPressMsg) (taken bool) {
-	name := key.String()
-	m.resting.guard.resting, m.pressed = false, key
+// match returns the binding that a key has now, as it is or else in the place of a Latin one. In a field, what can be typed has none.
+func (m *model) match(key tea.KeyPressMsg) (mode.Match, bool) {
+	if character(key) != 0 && mode.Is[mode.Typist](m.modes) {
+		return mode.Match{}, false
+	}
 	shared, own := m.bindings(m.resting.aimedAt)
-	b, bound := mode.Match(append(append(shared, own...), m.terminalKeys()...), name)
+	table, latin := append(append(shared, own...), m.terminalKeys()...), m.typing.asCommand(key)
+	if b, bound := mode.Find(table, m.Pages.Keys, key.String()); bound {
+		return b, true
+	}
+	return mode.Find(table, m.Pages.Keys, latin.String())
+}
+
+func (m *model) dispatch(p press) (taken bool) {
+	m.resting.guard.resting, m.pressed = false, p
+	b, bound := m.match(p.KeyPressMsg)
 	t, typing := m.modes.Top().(mode.Typist)
 	switch {
-	case bound && b.Final:
-		m.putOff(name, func() mode.Action { return b.Press(name) })
+	case bound && b.Disabled != nil && unicode.IsLetter(character(p.KeyPressMsg)):
+		m.mute(b.Press())
+	case bound && b.Final && b.Disabled == nil:
+		m.putOff(b, 1)
 	case bound:
-		m.perform(b.Press(name))
-	case typing && t.Input().Edit(key):
+		m.perform(b.Press())
+	case typing && t.Input().Edit(p.KeyPressMsg):
 		m.perform(t.Typed())
 	default:
 		return false
@@ -135,6 +144,7 @@ func (m *model) dispatch(key tea.KeyPressMsg) (taken bool) {
 // paste never acts as keys.
 func (m *model) paste(text string) {
 	m.runWaitingKey()
+	m.endBurst()
 	m.notice = notice{}
 	if len(m.modes) == 0 {
 		m.perform(m.resting.paste())
@@ -158,18 +168,26 @@ func (m *model) clicksAgain(at tea.Mouse) bool {
 	return again
 }
 
+// wheel does what the key for down or up would, whichever keys those are.
+func (m *model) wheel(step int) {
+	shared, own := m.bindings(m.resting.aimedAt)
+	if b, bound := mode.Find(append(shared, own...), nil, map[int]string{-1: "up", 1: "down"}[step]); bound {
+		m.perform(b.Press())
+	}
+}
+
 func (m *model) mouse(msg tea.MouseMsg) {
 	_, click := msg.(tea.MouseClickMsg)
 	if click {
 		m.runWaitingKey()
-		m.typing.sentence = sentence{}
+		m.endBurst()
 	}
 	at, l, s := msg.Mouse(), m.layout(), m.resting
 	step := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[at.Button]
 	switch free := len(m.modes) == 0; {
 	case m.waiting:
 	case step != 0 && (mode.Is[mode.Cover](m.modes) || free && l.list.holds(at.X, at.Y)):
-		m.press(tea.KeyPressMsg{Code: map[int]rune{-1: tea.KeyUp, 1: tea.KeyDown}[step]})
+		m.wheel(step)
 	case step != 0:
 		m.noteViewed()
 		s.reader.Scroll(3 * step)

@@ -60,7 +60,7 @@ func TestUpdateAndDrawingReadNoFile(t *testing.T) {
 func decided(t *testing.T) *fixture {
 	l := newLeading(t)
 	l.ask("ana", "How many items go in a batch?")
-	l.keys("e1000<enter>sS").keys("size<enter>").sees("Saved as decision D1.")
+	l.keys("e1000<enter>s").keys("Ssize<enter>ss").sees("Saved as decision D1.")
 	l.Session = l.Snap.Ref
 	return l.fixture
 }

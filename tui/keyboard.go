@@ -3,6 +3,8 @@ package tui
 import (
 	"bytes"
 	"os"
+	"regexp"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -59,7 +61,23 @@ func (k *keyboard) Read(p []byte) (int, error) {
 	if bytes.HasSuffix(data, []byte{0x1b}) {
 		k.escaped = time.Now()
 	}
+	if based := withBase(data); len(based) <= len(p) {
+		data = based
+	}
 	return copy(p, data), err
+}
+
+// spelledAlt matches a key with Alt as kitty's protocol and xterm's spell it.
+var spelledAlt = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b\[(?:(\d+)(?::\d+)?;([34]|13[12])u|27;([34]);(\d+)~)`)
+})
+
+// withBase gives those keys themselves as their base. The parser would leave nothing to tell them from Esc and then the key.
+func withBase(data []byte) []byte {
+	if !bytes.Contains(data, []byte("\x1b[")) {
+		return data
+	}
+	return spelledAlt().ReplaceAll(data, []byte("\x1b[$1$4::$1$4;$2${3}u"))
 }
 
 // unfinished reports whether b is the start of a colour answer, and not the whole of one.

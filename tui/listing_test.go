@@ -52,7 +52,7 @@ func TestRTakesAPathOrChangesAndKeepsWhatItCannotRead(t *testing.T) {
 }
 
 func TestQAsksTheAgent(t *testing.T) {
-	newFixture(t).keys("QWhy SQLite?<enter>").told("T1 asked Why SQLite?").sees("Asked, as T1.", "WAITING ON AGENT")
+	newFixture(t).keys("QWhy SQLite?<enter>").sees("SEND", "Why SQLite?").told("").keys("s").told("T1 asked Why SQLite?").sees("your question, as T1.", "WAITING ON AGENT")
 }
 
 func TestKeysInADiff(t *testing.T) {
@@ -87,7 +87,7 @@ func TestCodeInAReviewWrapsUntilW(t *testing.T) {
 
 func TestShowPrintsADiffWholeWithItsComments(t *testing.T) {
 	printed := changedProject(t).keys("R<enter>").keys("]jcWhy?<enter>m").printed("T1", 80)
-	for _, want := range []string{"+var v20 = 21\n       ┃ ✎ Why?", "+locked", "logo.png  new, binary", "│ a.go:20\n"} {
+	for _, want := range []string{"+var v20 = 21\n       ┃ ✎ Why?", "+locked", "logo.png  new, binary", "│ 1 comment in the text\n"} {
 		if !strings.Contains(printed, want) {
 			t.Errorf("want %q in:\n%s", want, printed)
 		}

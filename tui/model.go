@@ -23,6 +23,8 @@ type model struct {
 	modes   mode.Stack
 	notice  notice
 	typing  typing
+	// staged is set once the burst of keys has made something to undo.
+	staged bool
 	// tick is [tea.Tick], which tests replace.
 	tick func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
 	cmds []tea.Cmd
@@ -41,7 +43,7 @@ type model struct {
 	waiting, opening bool
 	held             []tea.Msg
 	// pressed is the key that is being dispatched.
-	pressed tea.Msg
+	pressed press
 	// clicked is the last click, and clickedAt its time.
 	clicked   tea.Mouse
 	clickedAt time.Time
@@ -66,6 +68,7 @@ func newModel(o Options) *model {
 		tick: tea.Tick, queue: queue.New(o.Store, o.Session, o.Inbox),
 	}
 	m.Pages.Texts, m.Pages.ImagePath = o.Store.Texts, o.Store.ImagePath
+	m.Pages.Keys = o.Keys
 	m.resting = newResting(m.Context, m.options, &m.modes)
 	first, _ := m.queue.Step()
 	m.adopt(first)
@@ -106,8 +109,12 @@ func (m *model) takeCmds() tea.Cmd {
 }
 
 func (m *model) handle(msg tea.Msg) {
-	key, pressed := msg.(tea.KeyPressMsg)
-	if _, pasted := msg.(tea.PasteMsg); m.holdsInput() && (pasted || pressed && key.String() != "ctrl+c") {
+	if key, pressed := msg.(tea.KeyPressMsg); pressed {
+		msg = press{inLatin(key), m.Now()}
+	}
+	key, pressed := msg.(press)
+	interrupts := pressed && slices.Contains(m.Pages.Keys.Of("interrupt"), key.String())
+	if _, pasted := msg.(tea.PasteMsg); m.holdsInput() && (pasted || pressed && !interrupts) {
 		m.held = append(m.held, msg)
 		return
 	}
@@ -118,7 +125,7 @@ func (m *model) handle(msg tea.Msg) {
 		if m.AsksTerminal(m.options.Theme) {
 			m.Palette = look.New(msg.IsDark(), m.Theme.NoColor)
 		}
-	case tea.KeyPressMsg:
+	case press:
 		m.press(msg)
 	case tea.PasteMsg:
 		m.paste(msg.Content)
@@ -153,6 +160,8 @@ func (m *model) perform(action mode.Action) bool {
 		m.notice = notice{a.Error(), true}
 	case mode.Notice:
 		m.notice = notice{text: string(a)}
+	case mode.Sentence:
+		m.notice = notice{text: m.Pages.Keys.Sprintf(a.Format, a.Args...)}
 	case mode.Push:
 		m.modes = append(m.modes, a.Mode)
 	case mode.Close:
@@ -164,12 +173,8 @@ func (m *model) perform(action mode.Action) bool {
 		m.modes = nil
 	case mode.Hold:
 		m.waiting = bool(a)
-	case mode.Type:
-		for i, c := range a {
-			m.held = slices.Insert(m.held, i, tea.Msg(tea.KeyPressMsg{Code: c, Text: string(c)}))
-		}
 	case mode.Again:
-		m.held = slices.Insert(m.held, 0, m.pressed)
+		m.held = slices.Insert(m.held, 0, tea.Msg(m.pressed))
 	case mode.DropInput:
 		m.held = nil
 	case mode.Try:
@@ -184,8 +189,9 @@ func (m *model) perform(action mode.Action) bool {
 		m.modes = nil
 		m.waiting, m.opening = true, true
 		m.enqueue(queue.Job(a))
-	case undo:
-		return m.perform(m.resting.undo(m.typing.stepsToUndo(len(m.All().Steps()))))
+	case help:
+		shared, own := m.bindings(m.resting.onScreen)
+		return m.perform(m.resting.openHelp(slices.Concat(own, shared)))
 	case quit:
 		if m.Unsaved == nil || m.leaving {
 			return m.perform(tea.Cmd(tea.Quit))

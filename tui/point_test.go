@@ -173,7 +173,7 @@ func TestTheCodeComesBeforeTheSuggestedChange(t *testing.T) {
 func TestALocationFollowsItsLinesButNotFromUnderTheCursor(t *testing.T) {
 	d := newFixture(t).file("a.go", "one\ntwo\n").agentDoes(state.Post{Title: "Two", Location: "a.go:2"}).rest().keys("cj")
 	d.file("a.go", "zero\none\ntwo\n").Pages.Expire()
-	d.keys("x").cursorOn("2 ┃ two").keys("<esc>").sees("Now at a.go:3", "3 ┃ two", "a.go:3 strike out")
+	d.keys("x").cursorOn("2 ┃ two").keys("<esc>").sees("Now at a.go:3", "3 ┃ two", "✎ strike out").keys("s").sees("a.go:3 strike out").keys("<esc>")
 	d.file("a.go", "zero\none\nthree\n").Pages.Expire()
 	d.keys("g").sees("have changed since", "2 ┃ two")
 }

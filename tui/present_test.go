@@ -28,7 +28,7 @@ func TestFixesThatWaitAreCountedAndOutlastTheirAgent(t *testing.T) {
 	d.rest().keys("I").keys("11s")
 	_, err := blog.Apply(blog.Current(), state.Update{Thread: "T1", Progress: state.Done}, state.Update{Thread: "T2", Progress: state.Done})
 	check(t, errors.Join(err, blog.Close()))
-	d.rest().sees("Inbox · ready to check", "◆ T1", "◆ T2").keys("I").sees("2 elsewhere").keys("p").sees("◆ 2 to check")
+	d.rest().sees("Inbox · ready to check", "◆ T1", "◆ T2").keys("I").sees("2 in other sessions").keys("p").sees("◆ 2 to check")
 }
 
 func TestANoteInTheInboxGoesToTheAgentThatItIsWrittenBeside(t *testing.T) {
@@ -46,7 +46,7 @@ func TestAReplyOutlastsTheClosingOfItsSession(t *testing.T) {
 	ref := blog.Current()
 	d.rest().keys("I").keys("jeHalf a")
 	check(t, d.Store.CloseSession(ref))
-	d.rest().keys(" thought<enter>").keys("j").sees("session closed", "Your draft is kept").keys("ss").sees("Sent 1 answer.")
+	d.rest().keys(" thought<enter>").keys("j").sees("session closed", "Your answer stays staged").keys("ss").sees("Sent 1 answer.")
 	session, err := d.Store.Read(ref)
 	check(t, err)
 	equal(t, session.Threads[0].Messages[0].Text, "Half a thought")

@@ -22,7 +22,7 @@ type prompt struct {
 }
 
 func ask(c *mode.Context, question string, keys ...mode.Binding) mode.Action {
-	return mode.Push{Mode: &prompt{c, question, append(keys, mode.Bind("back", "esc q", mode.Home{}).Footer("Esc cancel", 5))}}
+	return mode.Push{Mode: &prompt{c, question, append(keys, mode.Bind("back quit", mode.Home{}).Footer("cancel", 5))}}
 }
 
 func (p *prompt) Keys() []mode.Binding { return p.keys }
@@ -31,8 +31,8 @@ func (p *prompt) Panel(width, _ int) ([]string, *tea.Cursor) {
 	return look.Indent(" ", look.Wrap(p.question, width-2, p.Bold)), nil
 }
 
-// askOption returns the key that asks for the number of an option, and then applies to that.
-func (a *answers) askOption(question string, apply func(*state.Option) mode.Action) func(*state.Thread) mode.Action {
+// askOption returns the key that asks for the number of an option, and then applies to that. Final is set if that tells the agent at once.
+func (a *answers) askOption(question string, apply func(*state.Option) mode.Action, final bool) func(*state.Thread) mode.Action {
 	return func(t *state.Thread) mode.Action {
 		pick := func(number int) mode.Action {
 			if number < 1 || number > len(t.Options) {
@@ -41,11 +41,12 @@ func (a *answers) askOption(question string, apply func(*state.Option) mode.Acti
 			a.reader.Marked = 0
 			return mode.Steps{mode.Home{}, apply(&t.Options[number-1])}
 		}
-		return ask(a.Context, question,
-			mode.Pair("next", "tab", "previous", "shift+tab", a.reader.Walk).FooterIf(len(t.Choices()) > 9, "Tab walk", 4),
+		number := mode.Digits(len(t.Options), pick).Footer("option", 9)
+		number.Final = final
+		return ask(a.Context, question, number,
+			mode.Pair("next", "previous", a.reader.Walk).FooterIf(len(t.Choices()) > 9, "walk", 4),
 			mode.Pages(a.reader.ScrollPages),
-			mode.Digits("choose", pick).Footer(mode.UpTo(len(t.Options))+" option", 9),
-			mode.Bind("confirm", "enter", func() mode.Action { return pick(a.reader.Marked) }))
+			mode.Bind("confirm", func() mode.Action { return pick(a.reader.Marked) }))
 	}
 }
 
@@ -56,7 +57,7 @@ func (a *answers) eliminate(o *state.Option) mode.Action {
 			return mode.Say("'%s' is back, as choice %d.", o.Label, i+1)
 		}}
 	}
-	w := a.editors.Jot(present.ReasonKey(o.ID), fmt.Sprintf("Eliminate '%s'", o.Label), "Why? (optional)", func(reason string) state.Action {
+	w := a.editors.Jot(state.ReasonKey(o.ID), fmt.Sprintf("Eliminate '%s'", o.Label), "Why? (optional)", func(reason string) state.Action {
 		return state.Eliminate{Option: o.ID, Reason: reason}
 	})
 	return mode.Steps{mode.Try{Action: state.Eliminate{Option: o.ID}}, mode.Push{Mode: w}}
@@ -83,7 +84,7 @@ func (a *answers) askBulk(open *state.Thread) mode.Action {
 			}
 			return mode.Do{Parts: parts, Then: func(o state.Outcomes) mode.Action {
 				a.goToFirstNeed()
-				return mode.Steps{mode.Say("%s Press u to take it back.", present.AnsweredAll(o)), a.offerSend}
+				return mode.Steps{mode.Say("%s Press {undo} to take it back.", present.AnsweredAll(o)), a.offerSend}
 			}}
 		}}
 	}
@@ -92,10 +93,10 @@ func (a *answers) askBulk(open *state.Thread) mode.Action {
 		choices = c.Number
 	}
 	return ask(a.Context, bulkQuestion(b, mistake),
-		mode.Digits("choose", func(n int) mode.Action { return all(state.AnswerAll{Number: n}) }).FooterIf(choices > 0, mode.UpTo(choices)+" choice", 9),
-		mode.Bind("recommend", "+", all(state.AnswerAll{Recommendation: true})).FooterIf(b.Recommended > 0, "+ recommended", 6),
-		mode.Bind("resolve", "r", all(state.AnswerAll{Status: state.Resolved})).Footer("r resolve", 8),
-		mode.Bind("defer", "d", all(state.AnswerAll{Status: state.Deferred})).Footer("d defer", 7))
+		mode.Digits(choices, func(n int) mode.Action { return all(state.AnswerAll{Number: n}) }).FooterIf(choices > 0, "choice", 9),
+		mode.Bind("recommend", all(state.AnswerAll{Recommendation: true})).FooterIf(b.Recommended > 0, "recommended", 6),
+		mode.Bind("resolve", all(state.AnswerAll{Status: state.Resolved})).Footer("resolve", 8),
+		mode.Bind("defer", all(state.AnswerAll{Status: state.Deferred})).Footer("defer", 7))
 }
 
 func bulkQuestion(b present.Bulk, mistake error) string {
@@ -107,8 +108,8 @@ func bulkQuestion(b present.Bulk, mistake error) string {
 	case b.Finished == 0:
 		return all + ":"
 	case b.Unanswered == 0:
-		return fmt.Sprintf("Press r to accept %s:", text.Count(b.Finished, "finished thread"))
+		return fmt.Sprintf("Resolve %s:", text.Count(b.Finished, "finished thread"))
 	default:
-		return fmt.Sprintf("%s; r also accepts %d finished:", all, b.Finished)
+		return fmt.Sprintf("%s; resolving also takes %d finished:", all, b.Finished)
 	}
 }

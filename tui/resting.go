@@ -40,7 +40,9 @@ func (s *resting) answer(action mode.Action) mode.Action {
 	case reader.Filter:
 		return s.openFilter()
 	case send.Confirm:
-		return s.send(s.options.OnAnswered)
+		return s.send(state.Item(a), s.options.OnAnswered)
+	case send.GoOn:
+		return s.goOn(s.options.OnAnswered)
 	case send.Visit:
 		return mode.Steps{mode.Home{}, func() { s.visit(state.Item(a)) }}
 	case send.Edit:
@@ -68,7 +70,7 @@ func (s *resting) answer(action mode.Action) mode.Action {
 // follow goes to the session last posted in, once nothing here needs the person.
 func (s *resting) follow() mode.Action {
 	ref, posted := s.others.toFollow()
-	if !posted || len(*s.modes) > 0 || s.reader.InText() || s.Status().Unanswered > 0 || len(s.Snap.Drafts.Threads) > 0 || s.Snap.Drafts.Note != nil {
+	if !posted || len(*s.modes) > 0 || s.reader.InText() || s.Status().Unanswered > 0 || len(s.Snap.Drafts.Threads)+len(s.Snap.Drafts.Loose()) > 0 {
 		return nil
 	}
 	s.guard.following = true

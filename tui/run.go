@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/tui/internal/desktop"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
@@ -38,6 +39,7 @@ type Options struct {
 	MarkdownStyle string
 	Mouse, Bell   bool
 	SavedReplies  []string
+	Keys          keys.Map
 	// OpenBrowser shows a thread in the mirror. Its line is shown to the person.
 	OpenBrowser func(state.Ref, state.ThreadID) (line string, err error)
 	// OnTurn is called when it becomes the person's turn in a session.
@@ -96,7 +98,7 @@ func Run(ctx context.Context, o Options) error {
 		return unsaved
 	}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
-		return fmt.Errorf("The terminal failed: %w. Your drafts are saved; run `yourcall` again.", err)
+		return fmt.Errorf("The terminal failed: %w. What you staged is saved; run `yourcall` again.", err)
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func TestAChangeCountsAsSeenOnlyOnceItHasBeenInTheWindow(t *testing.T) {
 			t.Run(name+"/"+answer, func(t *testing.T) {
 				d := changed().keys(answer).sees("! T2").keys("ss")
 				equal(t, len(d.disk().Thread("T2").Messages), len(c.change.Message)/len("It drops the table."))
-				d.sees("Held back 1 thread", "drops the table")
+				d.sees("changed, and stayed behind", "drops the table")
 			})
 		}
 		t.Run(name+"/seen", func(t *testing.T) {

@@ -16,6 +16,10 @@ func (m *model) do(d mode.Do) bool {
 	if d.Actions != nil {
 		d.Parts = []state.Part{{Session: m.Snap.Ref, Actions: d.Actions}}
 	}
+	d.Parts = slices.Clone(d.Parts)
+	for i, p := range d.Parts {
+		d.Parts[i].Actions = append([]state.Action{m.Burst}, p.Actions...)
+	}
 	outcomes := m.preview(d.Parts)
 	if outcomes == nil {
 		return false
@@ -33,9 +37,7 @@ func (m *model) preview(parts []state.Part) state.Outcomes {
 	for _, o := range outcomes {
 		m.resting.show(o.Snapshot)
 	}
-	if len(outcomes) > 0 && outcomes[0].Step != "" && !slices.Contains(before.Steps(), outcomes[0].Step) {
-		m.typing.noteStep(len(m.All().Steps()))
-	}
+	m.staged = m.staged || len(outcomes) > 0 && outcomes[0].Step != ""
 	return outcomes
 }
 

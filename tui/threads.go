@@ -6,7 +6,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/field"
 	"github.com/yourcall-mcp/yourcall/tui/internal/list"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
@@ -65,7 +64,7 @@ func (s *threads) update(snap *state.Snapshot, inbox *state.Inbox) (arrived bool
 	s.Inbox = inbox
 	s.show(snap)
 	// An empty send screen gives way if it was emptied from elsewhere, or if there is something new to answer.
-	if mode.Is[*send.Screen](*s.modes) && !hasDrafts(s.All()) && (hasDrafts(old) || s.Status().Unanswered > before.Unanswered) {
+	if mode.Is[*send.Screen](*s.modes) && !s.Status().Drafted && (before.Drafted || s.Status().Unanswered > before.Unanswered) {
 		*s.modes = nil
 	}
 	idle := len(*s.modes) == 0 && !s.reader.Scrolled && before.Unanswered == 0 &&
@@ -87,8 +86,6 @@ func (s *threads) update(snap *state.Snapshot, inbox *state.Inbox) (arrived bool
 	}
 	return arrived
 }
-
-func hasDrafts(in *state.Inbox) bool { return len(present.Drafts(in)) > 0 }
 
 // show puts a session that is on screen there as it is now.
 func (s *threads) show(snap *state.Snapshot) {
@@ -216,19 +213,19 @@ func (s *threads) filtering() bool { return len(*s.modes) == 1 && mode.Is[*mode.
 
 func (s *threads) emptyScreen(r rect, unreadable bool) []string {
 	width := min(r.width-4, 60)
-	say := func(text string) []string { return look.Wrap(text, width, s.Dim) }
+	say := func(text string) []string { return look.Wrap(s.Pages.Keys.Sprintf(text), width, s.Dim) }
 	var lines []string
 	switch {
 	case s.Inbox != nil && s.list.Filter == "":
 		lines = slices.Concat([]string{s.Bold("Nothing needs you."), ""},
 			say("Whatever an agent asks, in any project, appears here. While this is on screen, no other pane opens."))
 	case unreadable && s.Inbox == nil:
-		lines = say("This session cannot be shown. Press p for the others.")
+		lines = say("This session cannot be shown. Press {sessions} for the others.")
 	case s.list.Filter != "":
-		lines = slices.Concat([]string{s.Bold("No thread matches."), ""}, say("Try words, tag:high or is:open. Esc clears the filter."))
+		lines = slices.Concat([]string{s.Bold("No thread matches."), ""}, say("Try words, tag:high or is:open. {back} clears the filter."))
 	case s.Snap.OnlyTeammates():
 		lines = slices.Concat([]string{s.Bold("No questions yet."), ""}, say("What your teammates' agents ask appears here, oldest first."),
-			[]string{""}, say("Press D to settle a question ahead of time."))
+			[]string{""}, say("Press {decisions} to settle a question ahead of time."))
 	default:
 		lines = slices.Concat([]string{s.Bold("Nothing to answer yet."), ""}, say("Ask your agent, for instance:"),
 			look.Wrap(`"Review this branch, and post the findings to yourcall."`, width, look.Plain), []string{""},

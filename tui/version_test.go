@@ -40,7 +40,7 @@ func TestOneKeyAcceptsACommentAndOneSendsItAgain(t *testing.T) {
 	equal(t, last.Comment, "C3")
 	equal(t, last.Again, true)
 	printed := d.printed("T1", 80)
-	for _, want := range []string{"  1  A new start.", "Step 40 ", "C1  ✓ dealt with", "C3 strike out  sent", "C2 plan.md:72"} {
+	for _, want := range []string{"  1  A new start.", "Step 40 ", "C1  ✓ accepted", "C3 strike out  sent", "comments in the text"} {
 		if !strings.Contains(printed, want) {
 			t.Errorf("want %q in:\n%s", want, printed)
 		}
@@ -57,7 +57,7 @@ func TestANewRoundMovesNothingUntilItIsTaken(t *testing.T) {
 	row := d.rowOf("Step 70 ")
 	d.revises(strings.Repeat("New.\n\n", 20) + longPlan()).sees("New version").seesNo("Revised")
 	equal(t, d.rowOf("Step 70 "), row)
-	d.keys(" thought<enter>1").sees("held back")
+	d.keys(" thought<enter>1").sees("will not be sent")
 	equal(t, d.disk().Drafts.Of("T1").Seen, 1)
 	d.keys("U").seesNo("New version").sees("What changed since you looked", "+New.").keys("<tab>").cursorOn("Half a thought")
 	equal(t, d.rowOf("Half a thought"), d.rowOf("Step 70 ")+1)
@@ -84,7 +84,7 @@ func TestAHeldDraftShowsWhatChanged(t *testing.T) {
 
 func TestABodyStaysWhileTheCursorIsInIt(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "Plan", Body: "One.\n\nTwo."}).keys("cj")
-	d.agentDoes(state.Update{Thread: "T1", Body: new("Zero.\n\nOne.\n\nTwo.")}).rest().seesNo("Zero.").keys("x<esc>").sees("+Zero.", "line 5 strike out")
+	d.agentDoes(state.Update{Thread: "T1", Body: new("Zero.\n\nOne.\n\nTwo.")}).rest().seesNo("Zero.").keys("x<esc>").sees("+Zero.").keys("s").sees("line 5 strike out")
 }
 
 func TestAReviewIsDrawnInTheFirstFrame(t *testing.T) {

@@ -72,6 +72,7 @@ func (m *model) editsInline() bool {
 
 func (m *model) View() tea.View {
 	v := tea.View{AltScreen: true, WindowTitle: withoutStyles(m.title())}
+	v.KeyboardEnhancements.ReportAlternateKeys = true // Ctrl-c then has a base on any layout.
 	if m.options.Mouse {
 		v.MouseMode = tea.MouseModeCellMotion
 	}
@@ -90,10 +91,10 @@ func (m *model) View() tea.View {
 		editing, v.Cursor = false, tea.NewCursor(l.thread.x+x, l.thread.y+y)
 	}
 	shared, own := m.bindings(m.resting.onScreen)
-	silent := func(b mode.Binding) bool { return b.Hint == "" || b.Disabled != "" }
+	silent := func(b mode.Binding) bool { return b.Hint == "" || b.Disabled != nil }
 	shared, own = slices.DeleteFunc(shared, silent), slices.DeleteFunc(slices.Clone(own), silent)
 	if !editing {
-		lines = append(lines, m.lowerRule(l, more, func(room int) string { return hints(m.Palette, m.scope(), shared, own, true, room) }))
+		lines = append(lines, m.lowerRule(l, more, func(room int) string { return hints(m.Context, m.scope(), shared, own, true, room) }))
 	}
 	if l.cursor != nil {
 		v.Cursor = tea.NewCursor(l.cursor.X, len(lines)+l.cursor.Y)
@@ -102,7 +103,7 @@ func (m *model) View() tea.View {
 	if editing {
 		lines = append(lines, m.Rule(m.Width, "", "")) // The editor has a rule of its own above it.
 	}
-	lines = append(lines, " "+hints(m.Palette, m.scope(), shared, own, false, m.Width))
+	lines = append(lines, " "+hints(m.Context, m.scope(), shared, own, false, m.Width))
 	// In a very short pane the top gives way: the bottom is where the person acts.
 	over := max(0, len(lines)-m.Height)
 	if v.Cursor != nil {
@@ -177,25 +178,24 @@ func (m *model) body(l layout) (lines []string, more string) {
 }
 
 // hints names the keys that are of most use now, as many as fit: those of the footer, or of the rule above it.
-func hints(l look.Palette, in scope, shared, own []mode.Binding, ruled bool, room int) string {
+func hints(l *mode.Context, in scope, shared, own []mode.Binding, ruled bool, room int) string {
 	elsewhere := func(b mode.Binding) bool { return b.Ruled != ruled }
 	ranked, shown := slices.DeleteFunc(slices.Concat(shared, own), elsewhere), slices.DeleteFunc(slices.Concat(own, shared), elsewhere)
 	if in&inThread == 0 {
 		shown = slices.SortedStableFunc(slices.Values(ranked), func(a, b mode.Binding) int { return b.Rank - a.Rank })
 	}
-	width := -1
+	width, cells := -1, func(b mode.Binding) int { return look.Width(b.Key(l.Pages.Keys)+b.Hint) + 3 }
 	for _, b := range shown {
-		width += look.Width(b.Hint) + 2
+		width += cells(b)
 	}
 	slices.SortStableFunc(ranked, func(a, b mode.Binding) int { return a.Rank - b.Rank })
 	for ; width > room && len(shown) > 1; ranked = ranked[1:] {
 		shown = slices.DeleteFunc(shown, func(b mode.Binding) bool { return b.Hint == ranked[0].Hint })
-		width -= look.Width(ranked[0].Hint) + 2
+		width -= cells(ranked[0])
 	}
 	words := make([]string, len(shown))
 	for i, b := range shown {
-		key, what, _ := strings.Cut(b.Hint, " ")
-		words[i] = l.Accent(key) + " " + l.Dim(what)
+		words[i] = l.Accent(b.Key(l.Pages.Keys)) + " " + l.Dim(b.Hint)
 	}
 	return strings.Join(words, "  ")
 }

@@ -14,7 +14,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"pgregory.net/rapid"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
@@ -67,22 +70,24 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	const path, begin, end = "../docs/pane.md", "<!-- keys -->\n", "<!-- /keys -->"
 	var b strings.Builder
 	heading := ""
-	row := func(group, columns, label, help string) {
+	row := func(group, columns string, cells ...string) {
 		if group != heading {
 			heading = group
-			fmt.Fprintf(&b, "\n### %s\n\n| %s |\n|---|---|\n", group, columns)
+			fmt.Fprintf(&b, "\n### %s\n\n| %s |\n|%s\n", group, columns, strings.Repeat("---|", len(cells)))
 		}
-		fmt.Fprintf(&b, "| `%s` | %s |\n", strings.ReplaceAll(label, " ", "` `"), help)
+		fmt.Fprintf(&b, "| %s |\n", strings.Join(cells, " | "))
 	}
-	for _, g := range newFixture(t).resting.keyTable() {
+	code := func(words []string) string { return "`" + strings.Join(words, "` `") + "`" }
+	d := newFixture(t)
+	for _, g := range d.resting.keyTable() {
 		for _, k := range g.keys {
 			if k.Help != "" {
-				row(g.name, "key | action", k.Label, k.Help)
+				row(g.name, "key | action | name", code(k.Labels(nil)), d.Keys.Sprintf(k.Help), code(k.Names()))
 			}
 		}
 	}
-	for _, mark := range marks {
-		row("Marks", "mark | meaning", mark[0], mark[1])
+	for _, mark := range present.Marks() {
+		row("Marks", "mark | meaning", "`"+ansi.Strip(d.Glyph(mark))+"`", mark.Meaning())
 	}
 	page, err := os.ReadFile(path)
 	check(t, err)

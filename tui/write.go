@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -10,6 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
+	"github.com/yourcall-mcp/yourcall/tui/internal/send"
 )
 
 // reply returns an editor of the reply to a thread.
@@ -32,15 +32,18 @@ func (a *answers) staged(s editor.Staged) mode.Action {
 	if r.Snapshot == nil || !r.Snapshot.Drafts.Of(s.Thread).Staged() {
 		return nil
 	}
+	if s.Thread == state.Asking && len(*a.modes) == 0 {
+		return mode.Push{Mode: send.Only(a.Context, s.Item)}
+	}
 	var said mode.Action
 	if r.Thread == nil {
-		said = mode.Say("The note goes with your next send.") // No row of the list shows it.
+		said = mode.Say("Staged %s. It goes with your next send.", s.Thread.Name()) // No row of the list shows it.
 	} else {
 		a.answered = s.Item
 	}
 	switch {
 	case r.Thread != nil && r.Mark() == present.Held && !a.reader.Outdated():
-		return mode.Say("Saved, but held back: the agent changed %s. Read it, then press K to keep your answer.", r.ID)
+		return mode.Say(justChanged, r.ID)
 	case s.Comment || len(*a.modes) > 0: // One comment is seldom the whole answer.
 		return said
 	case r.Thread != nil && s.Item == a.list.Cursor && !s.Aside && !a.reader.Outdated():
@@ -85,31 +88,33 @@ func (a *answers) writeNote() mode.Action {
 
 // editDraft opens the editor on one of the send screen's entries.
 func (a *answers) editDraft(it state.Item) mode.Action {
-	if it.Thread != "" {
+	if !it.Thread.Loose() {
 		a.visit(it)
 		return a.writeReply(a.current())
 	}
 	if it.Session != a.Snap.ID {
 		a.goTo(it)
 	}
+	if it.Thread == state.Asking {
+		return a.askAgent()
+	}
 	return mode.Push{Mode: a.note()}
 }
 
 func (a *answers) addOption(t *state.Thread) mode.Action {
-	w := a.editors.Jot(present.LabelKey(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
-		return state.AddOption{Thread: t.ID, Label: label}
+	seen := a.reader.Seen(t)
+	w := a.editors.Jot(state.LabelKey(t.ID), fmt.Sprintf("New option on %s", t.ID), "Its label", func(label string) state.Action {
+		return state.AddOption{Thread: t.ID, Label: label, Description: a.Snap.Drafts.Jottings[state.DescriptionKey(t.ID)], Seen: seen}
 	})
 	w.OneLine = true
+	w.Confirmed = func() mode.Action { return mode.Notice(present.Added(a.Snap.Thread(t.ID), a.Snap.Drafts.Of(t.ID))) }
 	return mode.Push{Mode: w}
 }
 
-// askAgent starts a thread with the person's question. It leaves at once.
+// askAgent opens the editor on the question, which starts a thread when it is sent.
 func (a *answers) askAgent() mode.Action {
-	w := a.editors.Jot(state.AskAgent{}.JotKey(), "Ask the agent", "Your question. Enter sends it", func(text string) state.Action {
-		return state.AskAgent{Text: text}
-	})
-	w.Saved = func(o state.Outcomes) mode.Action { return mode.Notice(present.Asked(o[0])) }
-	return mode.Push{Mode: w}
+	w := a.editors.Draft(queue.Slot{Thread: state.Asking}, 0, "Ask the agent", "Your question")
+	return mode.Steps{mode.Try{Action: state.AskAgent{Text: "?"}}, mode.Push{Mode: w}}
 }
 
 // askBack switches the words to a teammate between answering and asking back.
@@ -141,7 +146,7 @@ func (a *answers) makeStanding(t *state.Thread) mode.Action {
 	case a.Snap.Drafts.Topic(t.ID) != "":
 		return mode.Steps{mode.Act(state.Stand{Thread: t.ID, Off: true}), mode.Say("The answer to %s is a one-off again.", t.ID)}
 	case !staged && !t.HasAnswer():
-		return mode.Say("Answer first. S then makes that answer a standing decision.")
+		return mode.Say("Answer first. {standing} then makes that answer a standing decision.")
 	}
 	w := a.editors.Jot(state.Stand{Thread: t.ID}.JotKey(), fmt.Sprintf("Make the answer to %s standing", t.ID), "Topic, such as database (optional)",
 		func(topic string) state.Action { return state.Stand{Thread: t.ID, Topic: topic} })
@@ -149,8 +154,6 @@ func (a *answers) makeStanding(t *state.Thread) mode.Action {
 		w.Preview = "The decision will say:\n" + t.WouldStand()
 	}
 	w.OneLine = true
-	w.Saved = func(o state.Outcomes) mode.Action {
-		return mode.Notice(cmp.Or(present.Decided(o[0]), fmt.Sprintf("The answer to %s becomes a standing decision once it is sent.", t.ID)))
-	}
+	w.Confirmed = mode.Notice(present.WillStand(t.ID))
 	return mode.Push{Mode: w}
 }

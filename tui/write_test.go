@@ -137,7 +137,7 @@ func TestTheThemeFollowsTheTerminalOnlyOnAuto(t *testing.T) {
 
 func TestCommentsAttachToHeadings(t *testing.T) {
 	d := newFixture(t, state.Post{Title: "Plan", Body: "## Data model\n\nTables.\n\n## Rollout\n\nSlowly."}, finding("Other"))
-	d.keys("coroll<enter>cFaster<enter>").sees("#rollout", "Faster").keys("ss").told("T1 commented rollout Faster")
+	d.keys("coroll<enter>cFaster<enter>").sees("Faster", "1 comment in the text").keys("s").sees("#rollout", "Faster").keys("s").told("T1 commented rollout Faster")
 	d.agentDoes(state.Post{Title: "Bare"}).rest().keys("gc").sees("T3 has no text to comment on")
 }
 
@@ -192,5 +192,5 @@ func TestASavedReplyDoesNotRunIntoTheWordBeforeIt(t *testing.T) {
 }
 
 func TestANoteSaysWhereItWent(t *testing.T) {
-	newFixture(t, findings(3)...).keys("1nBy the way<enter>").sees("The note goes with your next send.")
+	newFixture(t, findings(3)...).keys("1nBy the way<enter>").sees("Staged the note. It goes with your next send.")
 }

@@ -36,9 +36,13 @@ type request struct {
 	Topic, Question string
 	// Filter is the text that the list was narrowed by, for an answer to all.
 	Filter string
-	// Step is the one to undo. Steps are those of a sentence that was taken for keys.
+	// Step is the one to undo, and Burst names the keys that the request is from.
 	Step  string
-	Steps []string
+	Burst state.InBurst
+	// Only is the key of the one draft to send.
+	Only *string
+	// Confirmed is set once the person has been shown a change to the decisions.
+	Confirmed bool
 }
 
 // response is what the page needs to know of a request's outcome; the rest reaches it as an update.
@@ -52,8 +56,10 @@ type response struct {
 	Decided []state.DecisionID `json:"decided,omitempty"`
 	// Key is that of the comment that was pointed at.
 	Key string `json:"key,omitempty"`
-	// Resume is the words that an undo took back from that comment.
-	Resume string `json:"resume,omitempty"`
+	// Undone is the words that an undo took back from that comment.
+	Undone string `json:"undone,omitempty"`
+	// Change is set, and nothing was done, if the person has to confirm it first.
+	Change *present.Change `json:"change,omitempty"`
 	// Step names what the request did, for undoing it.
 	Step string `json:"step,omitempty"`
 
@@ -109,6 +115,7 @@ func (s *server) act(w http.ResponseWriter, r *http.Request, page screen, req re
 }
 
 func (c call) do(p state.Part) (*state.Outcome, error) {
+	p.Actions = append([]state.Action{c.Burst}, p.Actions...)
 	if !c.scripted {
 		p.Actions = append([]state.Action{state.ByHand{}}, p.Actions...)
 	}
@@ -139,7 +146,7 @@ func (c call) showAgent() (response, error) {
 		return response{}, err
 	}
 	if c.server.options.ShowAgent == nil {
-		return response{}, problemf(http.StatusConflict, "No agent's terminal can be reached from this mirror.")
+		return response{}, problemf(http.StatusConflict, "No agent's terminal can be reached from here.")
 	}
 	if err := c.server.options.ShowAgent(c.page.AgentOf(t)); err != nil {
 		return response{}, problemf(http.StatusConflict, "%v", err)
@@ -153,7 +160,7 @@ func (c call) choice() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	choice, err := present.Numbered(t, c.Number)
+	choice, err := present.Numbered(t, c.page.Drafts.Of(t.ID), c.Number)
 	if err != nil {
 		return "", problemf(http.StatusBadRequest, "%v", err)
 	}

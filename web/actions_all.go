@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/present"
@@ -31,7 +30,7 @@ func onAll(partsFor func(call) ([]state.Part, error), report func(call, state.Ou
 
 func (c call) sent(outcomes state.Outcomes) (resp response) {
 	in := c.page.all()
-	resp.Said, _ = present.Sent(in, outcomes, len(present.Drafts(in)) > 0)
+	resp.Said, _ = present.Sent(in, outcomes)
 	for _, o := range outcomes {
 		in = in.With(o.Snapshot)
 	}
@@ -56,12 +55,13 @@ func (call) answeredAll(outcomes state.Outcomes) response {
 }
 
 func (c call) send() ([]state.Part, error) {
-	if c.page.Inbox == nil {
-		return []state.Part{{Session: c.page.Ref, Actions: []state.Action{state.Send{}}}}, nil
+	var only state.Item
+	if c.Only != nil {
+		only = state.ParseItem(c.page.ID, *c.Only)
 	}
-	parts := c.page.Inbox.Send()
+	parts := c.page.all().Send(only)
 	if len(parts) == 0 {
-		return nil, problemf(http.StatusConflict, "Nothing is staged, so nothing was sent.")
+		return nil, problemf(http.StatusConflict, present.NothingToSend)
 	}
 	return parts, nil
 }
@@ -71,7 +71,7 @@ func (c call) undo() ([]state.Part, error) {
 	if c.Step != "" {
 		return in.UndoStep(c.Step)
 	}
-	return in.Undo(sentenceSteps(in.Steps(), c.Steps))
+	return in.Undo(c.Burst)
 }
 
 // answerAll answers those of the threads shown that the filter matches: the list may be from before it was typed.
@@ -89,13 +89,4 @@ func (c call) answerAll() ([]state.Part, error) {
 		}
 	}
 	return in.AnswerAll(shown, state.AnswerAll{Number: c.Number, Status: c.Status, Recommendation: c.Number == 0 && c.Status == ""})
-}
-
-// sentenceSteps counts the steps to take back: the last one, together with the rest of its sentence.
-func sentenceSteps(steps, sentence []string) int {
-	n := 0
-	for n < len(steps) && slices.Contains(sentence, steps[len(steps)-1-n]) {
-		n++
-	}
-	return max(1, n)
 }

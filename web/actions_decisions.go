@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -17,30 +18,48 @@ func (c call) decision() (d state.Decision, err error) {
 	return d, err
 }
 
-// settle makes or supersedes a decision. Unless told to replace it, it refuses to displace another.
-func (c call) settle(replace bool) ([]state.Action, error) {
-	d, err := c.decision()
-	if err != nil {
-		return nil, err
-	}
-	d = d.Reworded(c.Question)
-	d.Topic, d.Answer = c.Topic, c.Text
-	if old, found := c.server.store.Displaced(c.page.Project, d); found && !replace {
-		return nil, problemf(http.StatusConflict, "%s answers this already: “%.200s”. Replace it?", old.ID, old.Answer)
-	}
-	return []state.Action{state.Settle{Decision: d, Typed: present.DecisionKeys(d.ID)}}, nil
+// shownFirst is an action on a decision that is done only once the person has confirmed what show says of it.
+func shownFirst(show func(state.Decision) present.Change, a action) action {
+	return action{run: func(c call) (response, error) {
+		if c.Confirmed {
+			return a.run(c)
+		}
+		d, err := c.decision()
+		return response{Change: new(show(d))}, err
+	}}
 }
 
-func (c call) forgetWording() ([]state.Action, error) {
-	d, err := c.decision()
-	if err != nil {
-		return nil, err
-	}
+// settling is [shownFirst] for making a decision, or superseding one by what change makes of it.
+func settling(change func(call, state.Decision) (state.Settle, error)) action {
+	return action{run: func(c call) (response, error) {
+		d, err := c.decision()
+		if err != nil {
+			return response{}, err
+		}
+		settle, err := change(c, d)
+		if err != nil {
+			return response{}, err
+		}
+		if c.Confirmed {
+			return c.apply(settle)
+		}
+		displaced, _ := c.server.store.Displaced(c.page.Project, settle.Decision)
+		return response{Change: new(present.Settling(settle.Decision, displaced))}, nil
+	}}
+}
+
+func (c call) typedDecision(d state.Decision) (state.Settle, error) {
+	d = d.Reworded(c.Question)
+	d.Topic, d.Answer = c.Topic, c.Text
+	return state.Settle{Decision: d, Typed: present.DecisionKeys(d.ID)}, nil
+}
+
+func (c call) withoutWording(d state.Decision) (state.Settle, error) {
 	if c.Number < 0 || c.Number >= len(d.Wordings) {
-		return nil, problemf(http.StatusBadRequest, "%s has no such wording. Reload the page.", d.ID)
+		return state.Settle{}, problemf(http.StatusBadRequest, "%s has no such wording. Reload the page.", d.ID)
 	}
 	d.Wordings = slices.Delete(slices.Clone(d.Wordings), c.Number, c.Number+1)
-	return []state.Action{state.Settle{Decision: d}}, nil
+	return state.Settle{Decision: d}, nil
 }
 
 // cancelDecision drops what was typed in a decision's form.
@@ -52,6 +71,11 @@ func (c call) cancelDecision() (drops []state.Action, _ error) {
 }
 
 func (c call) correct() (response, error) {
+	if !c.Confirmed {
+		d, unknown := c.decision()
+		outdated, unread := c.server.store.Outdated(c.page.Project)
+		return response{Change: new(present.Correcting(d, outdated[d.ID]))}, cmp.Or(unknown, unread)
+	}
 	told, err := c.server.store.SendCorrection(c.page.Project, state.Browser, c.Decision)
 	return response{Said: present.Corrected(told)}, err
 }

@@ -71,13 +71,18 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 // openComment changes nothing: a comment is made by its first word.
 func (c call) openComment() (response, error) {
 	key, start, err := c.server.point(c.page.Snapshot, c.request)
-	return response{Key: key, Text: start, Resume: undoneWords(c.page.Drafts, c.Thread, key)}, err
+	return response{Key: key, Text: start, Undone: c.page.Drafts.Undone(c.Thread, key)}, err
 }
 
-func (c call) strike() ([]state.Action, error) {
+func (c call) strike() (response, error) {
 	c.At.Kind = state.Strikeout
 	key, _, err := c.server.point(c.page.Snapshot, c.request)
-	return []state.Action{state.Strike{Thread: c.Thread, Key: key, Toggle: true, Seen: c.Seen}}, err
+	if err != nil {
+		return response{}, err
+	}
+	resp, err := c.apply(state.Strike{Thread: c.Thread, Key: key, Toggle: true, Seen: c.Seen})
+	resp.Key = key
+	return resp, err
 }
 
 func (c call) nextRound() ([]state.Action, error) {

@@ -37,11 +37,12 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"recommend":  plain(func(r request) state.Action { return state.Recommend{Option: r.Option} }),
 		"bring-back": plain(func(r request) state.Action { return state.BringBack{Option: r.Option} }),
 		"add-option": plain(func(r request) state.Action {
-			return state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail}
-		}),
-		"ask": plain(func(r request) state.Action { return state.AskAgent{Text: r.Text} }).
-			saying(func(_ call, o *state.Outcome) string { return present.Asked(o) }),
+			return state.AddOption{Thread: r.Thread, Label: r.Text, Description: r.Detail, Seen: r.Seen}
+		}).saying(func(c call, o *state.Outcome) string { return present.Added(o.Thread(c.Thread), o.Drafts.Of(c.Thread)) }),
+		"drop-option":    plain(func(r request) state.Action { return state.AddOption{Thread: r.Thread, Label: r.Text, Off: true} }),
+		"keep-back":      plain(func(r request) state.Action { return state.KeepBack{Thread: r.Thread, Off: r.Off} }),
 		"send-note":      plain(func(r request) state.Action { return state.SendNote{Text: r.Text} }),
+		"go-on":          plain(func(request) state.Action { return state.GoOn{} }).saying(func(call, *state.Outcome) string { return present.WentOn }),
 		"copy":           {run: call.copy},
 		"terminal":       {run: call.showAgent},
 		"reopen-session": prepared(func(c call) ([]state.Action, error) { return nil, c.server.store.ReopenSession(c.page.Ref) }),
@@ -51,7 +52,7 @@ var actionTable = sync.OnceValue(func() map[string]action {
 
 		// Comments and reviews.
 		"point":        {run: call.openComment},
-		"strike":       prepared(call.strike),
+		"strike":       {run: call.strike},
 		"drop":         plain(func(r request) state.Action { return state.Drop{Thread: r.Thread, Key: r.Key} }),
 		"accept":       plain(func(r request) state.Action { return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off} }),
 		"repeat":       plain(func(r request) state.Action { return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen} }),
@@ -61,21 +62,21 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"start-review": prepared(call.startReview),
 
 		// Teammates and standing decisions.
-		"ask-back":        plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread} }),
-		"answer":          plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: true} }),
-		"stand":           plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Topic: r.Text} }),
+		"ask-back": plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread} }),
+		"answer":   plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: true} }),
+		"stand": plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Topic: r.Text} }).
+			saying(func(c call, _ *state.Outcome) string { return present.WillStand(c.Thread) }),
 		"one-off":         plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Off: true} }),
 		"keep-decision":   plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread} }),
 		"change-decision": plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread, Off: true} }),
-		"propose":         prepared(func(c call) ([]state.Action, error) { return c.settle(false) }),
-		"settle":          prepared(func(c call) ([]state.Action, error) { return c.settle(true) }),
 		"cancel-decision": prepared(call.cancelDecision),
-		"forget":          prepared(call.forgetWording),
-		"retire": plain(func(r request) state.Action { return state.Retire{Decision: r.Decision} }).
-			saying(func(c call, _ *state.Outcome) string { return present.Retired(c.Decision) }),
-		"restore": plain(func(r request) state.Action { return state.Restore{Decision: r.Decision} }).
-			saying(func(c call, _ *state.Outcome) string { return present.Restored(c.Decision) }),
-		"uphold":  plain(func(r request) state.Action { return state.Uphold{Decision: r.Decision} }),
+		"settle":          settling(call.typedDecision),
+		"forget":          settling(call.withoutWording),
+		"retire": shownFirst(present.Retiring, plain(func(r request) state.Action { return state.Retire{Decision: r.Decision} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Retired(c.Decision) })),
+		"restore": shownFirst(present.Restoring, plain(func(r request) state.Action { return state.Restore{Decision: r.Decision} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Restored(c.Decision) })),
+		"uphold":  shownFirst(present.Upholding, plain(func(r request) state.Action { return state.Uphold{Decision: r.Decision} })),
 		"correct": {run: call.correct},
 	}
 })

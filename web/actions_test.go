@@ -65,7 +65,7 @@ func namesInTable(script string) string {
 
 // namesBound returns the actions that have keys.
 func namesBound(script string) string {
-	rows := regexp.MustCompile(`: (\[("[^"]*"(, )?)+\]|\w+)`).ReplaceAllString(captured(script, `\bkeys(?::| =) \{ (.*?) \}`), "")
+	rows := regexp.MustCompile(`: "[^"]*"`).ReplaceAllString(captured(script, `\b(?:keys|dialogKeys)(?::| =) \{ (.*?) \}`), "")
 	return captured(rows, `([a-z-]+)`)
 }
 
@@ -81,7 +81,7 @@ func TestButtonsFormsAndKeysNameJustTheActionsOfTheirPage(t *testing.T) {
 	drawn := namesInMarkup(threadParts + sources(t, "templates/*.html *.go", "templates/decisions.html"))
 	scripts := sources(t, "static/*/*.js static/*/*.css")
 	made := captured(captured(scripts, `dataset\.do = (.*)`), quotedName)
-	sameNames(t, "the session's table", table, "its page", drawn+made+namesBound(sources(t, "static/session/keys.js")))
+	sameNames(t, "the session's table", table, "its page", drawn+made+namesBound(sources(t, "static/session/keys.js static/session/table.js")))
 	equal(t, "in a selector, and never drawn", namesMissing(captured(scripts, `\[data-do="?([a-z-]+)`), drawn), "")
 }
 

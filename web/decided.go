@@ -38,6 +38,14 @@ type decided struct {
 	Next     string `json:"next,omitempty"`
 	Complete bool   `json:"complete,omitempty"`
 
+	// Drafted is set if anything is staged, Asking if a question is, and GoOn is [present.OffersGoOn].
+	Drafted bool `json:"drafted,omitempty"`
+	Asking  bool `json:"asking,omitempty"`
+	GoOn    bool `json:"goOn,omitempty"`
+	// Options is set if the open thread has any, and Team is [present.Teammates]. The help goes by them.
+	Options bool `json:"options,omitempty"`
+	Team    bool `json:"team,omitempty"`
+
 	// Teammates is set if words on the open thread go to teammates, and OnlyTeammates if the session has nobody else.
 	Teammates     bool `json:"teammates,omitempty"`
 	OnlyTeammates bool `json:"onlyTeammates,omitempty"`
@@ -59,7 +67,9 @@ func (p *sessionView) Decided() decided { return p.decided }
 func (p *sessionView) decide(list present.List, v view, r *reading, now time.Time) {
 	d := &p.decided
 	d.OnlyTeammates, d.Folds, d.Complete = p.OnlyTeammates(), list.Folds, p.Status.Complete()
-	d.Teammates = d.OnlyTeammates
+	d.Teammates, d.Team = d.OnlyTeammates, present.Teammates(p.all())
+	d.Drafted, d.Asking = p.Status.Drafted, p.Question.Staged
+	d.GoOn = v.Sending && present.OffersGoOn(p.all())
 	var open state.Item
 	if t := p.Thread; t != nil {
 		open = state.Item{Session: p.ID, Thread: t.ID}
@@ -103,6 +113,7 @@ func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
 	if t.Shown != nil {
 		d.HasChanges, d.Since = t.Shown.HasChanges, t.Shown.Since
 	}
+	d.Options = len(t.Options) > 0
 	d.AtEnd = !t.Reviews() && !t.Finished()
 	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Stand.Topic != "", t.Multi
 	d.Ready = t.Draft.Staged && !d.Held

@@ -35,7 +35,7 @@ func TestFiveAgentsAreAnsweredFromOneInboxInTheBrowser(t *testing.T) {
 
 	// Four of the five are a T1, with parts of the same ids.
 	b.Keys("A1")
-	b.See("#toast", "Staged on 5 threads")
+	b.See("#toast", "on 5 threads")
 	b.Keys("u")
 	b.See("#toast", "Undone on 5 threads")
 	b.Keys("\x1bg121")
@@ -48,8 +48,8 @@ func TestFiveAgentsAreAnsweredFromOneInboxInTheBrowser(t *testing.T) {
 	b.UntilLive()
 	b.See("#thread", "The body of c.")
 	b.Keys("1")
-	b.See("#review", "Send 5")
-	InOrder(t, b.Eval(`$("#review").innerText`), "blog", "Yes e", "shop-api (main)", "shop-api (fix-login)", "No b", "Not yet.", "Yes c")
+	b.See("#sending", "Send 5")
+	InOrder(t, b.Eval(`$("#sending").innerText`), "blog", "Yes e", "shop-api (main)", "shop-api (fix-login)", "No b", "Not yet.", "Yes c")
 	b.Keys("s")
 	b.See("#toast", "Sent 5 answers")
 	b.See("#thread", "Nothing needs you")

@@ -66,17 +66,17 @@ func TestADoubleClickInTheBrowserActsOnce(t *testing.T) {
 		{"#option-1 .return", `$("#option-1.live") && !$("#option-4")`},
 		{"#option-3 .recommend", `$("#option-3.recommended")`},
 		{"#option-2 .select", `$("#option-2.staged")`},
-		{".onward", `$("#review-dialog[open]")`},
-		{"#review-T2 .subject", `$("#thread-T2") && !$("#review-dialog[open]")`},
+		{".onward", `$("#send-dialog[open]")`},
+		{"#sending-T2 .subject", `$("#thread-T2") && !$("#send-dialog[open]")`},
 		{".crumbs [data-status=deferred]", `$(".status-chip")`},
 		{"#composer .attached .remove", `$$("#composer .attached").length === 1`},
 		{"#composer .discard", `!$("#composer.pending")`},
 		{".reply[data-number='1']", `$("#composer.pending")`},
-		{"#send", `$("#review-dialog[open] #review-T3")`},
-		{"#review-T2 [data-do=discard]", `!$("#review-T2") && $("#review-T3")`},
-		{"#review [data-do=close]", `!$("#review-dialog[open]")`},
+		{"#send", `$("#send-dialog[open] #sending-T3")`},
+		{"#sending-T2 [data-do=discard-entry]", `!$("#sending-T2") && $("#sending-T3")`},
+		{"#sending [data-do=close]", `!$("#send-dialog[open]")`},
 		{"#bulk summary", `$("#bulk[open]")`},
-		{"#bulk [data-number='2']", `$("#review-dialog[open] #review-T2")`},
+		{"#bulk [data-number='2']", `$("#send-dialog[open] #sending-T2")`},
 		{"#confirm", `$("#toast").innerText.includes("Sent 3 answers")`},
 	} {
 		b.DoubleClick(step.button)
@@ -130,7 +130,7 @@ func TestSeveralChoicesShowAndArriveAsARankingInTheBrowser(t *testing.T) {
 	b.See("#option-2 .select", "3rd")
 	b.See("#option-3 .select", "1st")
 	b.Keys("s")
-	b.Until(`$("#review-T1 .chips")?.innerText.replace(/\s+/g, " ") === "1st Cron 2nd Kafka 3rd Outbox"`)
+	b.Until(`$("#sending-T1 .chips")?.innerText.replace(/\s+/g, " ") === "1st Cron 2nd Kafka 3rd Outbox"`)
 	b.Keys("s")
 	b.See("#toast", "Sent 1 answer")
 	if got := regexp.MustCompile(`selected '(\w+)'`).FindAllString(claude.Poll(), -1); !slices.Equal(got, []string{"selected 'Cron'", "selected 'Kafka'", "selected 'Outbox'"}) {
@@ -150,8 +150,10 @@ func TestADoubleClickRetiresOneDecision(t *testing.T) {
 	b.UntilLive()
 	b.Eval(`($$(".decision .more").map(more => more.open = true), window.clicks = 0, document.addEventListener("click", () => clicks++))`)
 	b.DoubleClick("#D2 [data-do=retire]")
+	b.See("#change-dialog", "Retire D2?", "sign releases")
+	b.DoubleClick("#confirm")
 	b.See("#toast", "D2 is retired")
-	StartsWith(t, b.Eval(`clicks`), "1")
+	StartsWith(t, b.Eval(`clicks`), "2")
 	Contains(t, w.Run("decisions"), "squash", "vendor")
 }
 
@@ -169,7 +171,7 @@ func TestAnswerAllAndUndoDoWhatTheySayInTheBrowser(t *testing.T) {
 	b.Until(`!$("#bulk[open]") && $("#filter").value === "low"`)
 	b.Click("#bulk summary")
 	b.Keys("3")
-	b.See("#toast", "Staged on 2 threads")
+	b.See("#toast", "Staged Skip on 2 threads")
 	b.Eval(`window.undo = $("#toast button")`)
 	w.Run("reply", "T1", "--choose", "1", "--draft")
 	b.Eval(`undo.click()`)
@@ -185,7 +187,11 @@ func TestAnswerAllAndUndoDoWhatTheySayInTheBrowser(t *testing.T) {
 	b.Keys("eNot now\x1bu")
 	b.See("#toast", "Undone: what you wrote in T3")
 	b.Holds("#reply", "")
-	b.Keys("e, later")
+	b.Keys("e")
+	b.See("#toast", "You undid some words here")
+	b.Holds("#reply", "")
+	b.Click("#toast button")
+	b.Keys(", later")
 	b.Holds("#reply", "Not now, later")
 }
 
@@ -214,7 +220,7 @@ func TestTypedWordsAndImagesAreSentOrShownInTheBrowser(t *testing.T) {
 	b.Keys("x1Too heavy\x1b2")
 	b.See("#unconfirmed", "A reason against “Kafka”", "Too heavy")
 	b.Click("#unconfirmed [data-do=include]")
-	b.See("#review-T1", "Too heavy")
+	b.See("#sending-T1", "Too heavy")
 	b.Eval(`(window.gate = new Promise(open => window.letThrough = open), 0)`)
 	b.Eval(fmt.Sprintf(paste, `[["slow.gif", "GIF89a\x02\x00\x01\x00\x00\x00\x00;"]]`))
 	b.Click("#confirm")
@@ -254,7 +260,7 @@ func TestChoosingAgainInTheBrowserIsOneCorrection(t *testing.T) {
 	b.See("#option-1", "Selected by you")
 	claude.Call("update_threads", Object{"ack": Receipt(t, claude.Poll()), "activity": "building"})
 	b.Keys("2")
-	b.See("#review", "Outbox", "instead of Kafka")
+	b.See("#sending", "Outbox", "instead of Kafka")
 	b.Keys("s")
 	b.See("#thread-T2 #option-2", "Selected by you")
 	got := claude.Poll()
@@ -281,9 +287,9 @@ func TestFinishedFixesAreCheckedWithOneKeyEachInTheBrowser(t *testing.T) {
 	b.Until(`$("#thread-T1 .thread-head + #outcome + #commit") && $$(".reply").length === 1 && !$("#open-T3").checkVisibility()`)
 	b.See("#outcome", "Added a test too.")
 	b.Keys("3")
-	b.See("#toast", "Press r to accept")
+	b.See("#toast", "Resolve it, or")
 	b.Keys("rr")
-	b.See("#review", "Accept", "Send 2")
+	b.See("#sending", "Resolve", "Send 2")
 	b.Keys("s")
 	b.See("#toast", "Sent 2 answers")
 	w.WantStatus(state.Resolved, "T1", "T2")

@@ -352,7 +352,7 @@ func TestInTheInboxEachAgentGetsThePinsOnItsOwnMockups(t *testing.T) {
 	painted(b, fullSize, 210, 110, "#00ff00")
 	pinAt(b, 20, 10, "For the blog.")
 	b.Keys("1")
-	b.See("#review", "Send 2", "For the shop.", "For the blog.")
+	b.See("#sending", "Send 2", "For the shop.", "For the blog.")
 	b.Keys("s")
 	shop, tips := claude.Call("wait_for_feedback", `{}`), codex.Call("wait_for_feedback", `{}`)
 	Contains(t, shop, "T1 C1 option 2, line 3, button “Pay now”", "For the shop.")

@@ -68,7 +68,7 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	b.Keys("jjx" + "]jr")
 	b.Holds(".suggest textarea:focus", "DROP TABLE refunds;")
 	b.Keys(" -- later\r" + "GcA mistake.\rX" + "cWhy a week?\r" + "2")
-	b.See("#review", "Request changes, with 5 comments", "docs/plan.md:10-11", "2. Backfill in one transaction.")
+	b.See("#sending", "Request changes, with 5 comments", "docs/plan.md:10-11", "2. Backfill in one transaction.")
 	b.Keys("s")
 	answers := claude.Call("wait_for_feedback", `{}`)
 	Contains(t, answers,
@@ -94,7 +94,9 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	// An answer to the version on screen is held.
 	b.Keys("\x1b1ss")
 	b.See("#toast", "T1 changed, and stayed behind")
-	b.Keys("uv")
+	b.Keys("u")
+	b.See("#toast", "Undone")
+	b.Keys("v")
 	b.See("#outcome", "Revised as you asked.", "2 untouched", "2 changed", "1 answered")
 	b.See("#round.since", "+Fast reports.")
 	b.See("#comment-T1-C1", "Answered", "The monthly ones.")
@@ -107,8 +109,8 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	b.Keys("d")
 	b.Until(`$("#comment-T1-C5").closest(".margin")?.previousElementSibling.matches("p[data-from='28']")`)
 	b.Click("#comment-T1-C5 [data-do=repeat]")
-	b.Keys("1")
-	b.See("#review", "Approve, with 1 comment", "C5 again")
+	b.Keys("\r1")
+	b.See("#sending", "Approve, with 1 comment", "C5 again")
 	b.Keys("s")
 	Contains(t, claude.Call("wait_for_feedback", `{}`), "'Approve'", "C5 docs/plan.md:28", "> Why a week?")
 
@@ -153,7 +155,7 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.Until(`$(".pair > .removed + .added")?.parentElement.nextElementSibling.querySelector("textarea")?.value === "Off by one?"`)
 	b.DragGutter(".pair > .removed", ".pair > .removed")
 	b.Click("[data-do=strike]")
-	b.Keys("2s")
+	b.Keys("\r2s")
 	answers := claude.Call("wait_for_feedback", `{}`)
 	Contains(t, answers, "api/refunds.go:49-50\n| var v49 = 49\n| var v50 = 51\n> Off by one?", "api/refunds.go:50 (old)\n| var v50 = 50",
 		"api/refunds.go:100 (old)\n| var v100 = 100\n> Keep this.", "new \"file\".txt:1\n| Hello.\n> Hello.And welcome.")
@@ -169,8 +171,8 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.Keys("\x1b")
 	b.See(".text > .strays", "new \"file\".txt:1", "Untouched") // Its file has not changed, and it must not pass unseen.
 
-	b.Keys("\x1bQIs s or 1 safe here?\r")
-	b.See("#thread-T2", "Is s or 1 safe here?")
+	b.Keys("\x1bQIs s or 1 safe here?\rs")
+	b.See("#toast", "Sent your question, as T2.")
 	Contains(t, claude.Call("wait_for_feedback", `{}`), "[User asked via browser]", "> Is s or 1 safe here?")
 }
 

@@ -103,7 +103,7 @@ func TestAnswerAllTakesTheThreadsThatItsMenuCounted(t *testing.T) {
 	b.See("#lanes", "Late")
 	Lacks(t, b.Eval(`$("#bulk").innerText`), "3 threads")
 	b.Click("#bulk [data-do=choose-all]")
-	b.See("#toast", "Staged on 2 threads")
+	b.See("#toast", "Staged Fix on 2 threads")
 	w.UntilStaged(`T1 [Fix] ""  0; T2 [Fix] ""  0; `)
 	b.Keys("A")
 	b.See("#bulk", "1 thread")
@@ -163,5 +163,5 @@ func TestAStagedStatusLeadsOnOnlyFromTheLastThread(t *testing.T) {
 	b.Keys("rrd")
 	w.UntilStaged(`T1 [] "" deferred 0; `)
 	b.Keys("jr")
-	b.Until(`$("#review-dialog[open] #review-T2")`)
+	b.Until(`$("#send-dialog[open] #sending-T2")`)
 }

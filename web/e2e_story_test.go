@@ -29,8 +29,10 @@ func TestTheWholeStoryInTheBrowser(t *testing.T) {
 	b.Until(`document.title === "(30) shop-api · your turn"`)
 
 	// All of it at once: each key must wait for the one before it.
-	b.Keys("2EOnly after the release.\r" + "/tag:low\rA3" + "uA3\x1b" + "nThanks.\r" + "A1")
-	b.See("#review", "Send 31", "Only after the release.", "Thanks.")
+	b.Keys("2EOnly after the release.\r" + "/tag:low\rA3u")
+	b.See("#toast", "Undone on 12 threads")
+	b.Keys("A3\x1b" + "nThanks.\r" + "A1")
+	b.See("#sending", "Send 31", "Only after the release.", "Thanks.")
 	b.Keys("s")
 	answers := wait.Result().Text
 	StartsWith(t, answers, "[User replied 'Later' via browser] #1 T1 Refund skips the ownership check\n> Only after the release.\n")
@@ -55,7 +57,7 @@ func TestTheWholeStoryInTheBrowser(t *testing.T) {
 	b.Click("#option-3 .recommend")
 	b.See("#option-3", "Recommended by you")
 	b.Keys("aNightly batch\r" + "odata\rcKeep the old column.\r\x1b")
-	b.See("#option-4", "Nightly batch")
+	b.See("#composer", "New option: Nightly batch")
 	b.See("#composer", "#data-model")
 	b.Click("#option-1 .select")
 	b.See("#composer.pending", "Outbox table")
@@ -128,7 +130,7 @@ func TestUpdatesLeaveFocusTextAndScrollAloneAndFlagAChangedThread(t *testing.T) 
 	b.Holds("#reply:focus", "Half of! a sen")
 
 	b.Keys("\x1bs")
-	b.See("#review", "They stay behind")
+	b.See("#sending", "not sent until you answer again")
 	b.Keys("s")
 	b.See("#toast", "T1 changed, and stayed behind")
 	Lacks(t, claude.Poll(), "[User")
@@ -248,7 +250,7 @@ func TestOtherPortsOtherSessionsAndOtherSites(t *testing.T) {
 	b.Visit(strings.Replace(strings.TrimSpace(w.Run("open", "--print")), direct, local, 1))
 	b.UntilLive()
 	b.Keys("1")
-	b.See("#review", "Missing index", "Fix")
+	b.See("#sending", "Missing index", "Fix")
 
 	// A page on another port is the same site, so the browser does send it the cookie.
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<title>Another site</title>") }))

@@ -2,12 +2,15 @@ package web_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
+	"github.com/yourcall-mcp/yourcall/cmd/harness/typist"
 	"github.com/yourcall-mcp/yourcall/state"
 )
 
@@ -31,55 +34,114 @@ func settle(b *Tab) {
 	b.Until(`!$("#help-dialog").open`)
 }
 
-func TestAStraySentenceInTheBrowserTellsTheAgentNothingAndIsUndoneAtOnce(t *testing.T) {
-	t.Parallel()
-	sentences := []string{
-		"it is missing", "sorry, wrong window", "ssh in first", "use the other one", "read the docs",
-		"2 more tests", "boss says so", "add a test for this", "Quick question for you", "Are you sure", "+1 looks good", "agreed",
+func openTab(w *World) typist.View {
+	w.Mirror()
+	b := w.Browser()
+	see := func(text string) {
+		b.Until(fmt.Sprintf(`document.body.dataset.live === "on" && document.body.innerText.includes(%q) && %s`, text, AtRest))
 	}
-	for _, width := range []int64{1400, 600} {
-		t.Run(fmt.Sprint(width), func(t *testing.T) {
-			t.Parallel()
-			w := NewWorld(t)
-			claude, b := w.Browse(Finding("One"), queueChoice(), Finding("Three"), Finding("Four"))
-			b.Do(chromedp.EmulateViewport(width, 800))
-			w.Run("reply", "T1", "--choose", "1", "--draft")
-			before := w.StagedAnswers()
-			for mode, enter := range map[string]string{"a thread": "", "the review": "s", "the text": "c", "the help": "?", "a menu": "A"} {
-				for _, sentence := range sentences {
-					open(b, 2)
-					b.Keys(enter)
-					if enter != "" {
-						b.Until(`$("dialog[open], #bulk[open], .in-text")`)
-						b.Eval(`document.dispatchEvent(new Event("pointerdown"))`) // As a pause does, it sets the sentence apart.
-					}
-					burst(b, sentence+"\r")
-					settle(b)
-					if got := claude.Poll(); strings.Contains(got, "[User") || len(w.Snapshot().Threads) != 4 {
-						t.Fatalf("%q in %s told the agent:\n%s", sentence, mode, got)
-					}
-					if got := w.StagedAnswers(); got != before {
-						b.Keys("u")
-						t.Logf("%q in %s staged %s", sentence, mode, got)
-						w.UntilStaged(before)
-						settle(b)
-					}
-					forgetWords(b, w)
-				}
-			}
-			burst(b, "ss")
-			Eventually(t, "the send", func() bool { return w.StagedAnswers() == "" })
-			StartsWith(t, claude.Poll(), "[User replied 'Fix' via browser] #1 T1 One")
-		})
-	}
+	return typist.View{Press: b.Keys, See: see}
 }
 
-// forgetWords drops the words that are kept though they are not staged.
-func forgetWords(b *Tab, w *World) {
-	b.T.Helper()
-	for key := range w.Snapshot().Drafts.Jottings {
-		b.Eval(fmt.Sprintf(`fetch("/api/sessions/%s/actions", {method: "POST", body: JSON.stringify({do: "jot", key: %q})})`, w.Ref().ID, key))
+func TestSentencesInTheBrowserTellNobodyAnything(t *testing.T) {
+	t.Parallel()
+	typist.Stray(t, openTab, "Start a review", []typist.Mode{
+		{Name: "thread", Keys: "g", Shows: "Choose one"}, {Name: "send", Keys: "s", Shows: "Keep back"}, {Name: "text", Keys: "c", Shows: "strike out"},
+		{Name: "help", Keys: "?", Shows: "All keys"}, {Name: "all", Keys: "A", Shows: "For those shown"}, {Name: "decisions", Keys: "D", Shows: "squash"},
+	}...)
+}
+
+func TestTheManualsKeysWorkInTheBrowserAtAnySpeed(t *testing.T) {
+	t.Parallel()
+	typist.Manual(t, openTab)
+}
+
+func TestWhatASentenceStagesInTheBrowserIsSaidAndOneUndoTakesItBack(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	claude, b := w.Browse(Finding("One"), Finding("Two"), Finding("Three"))
+	b.Keys("eMeant\x1b")
+	w.UntilStaged(`T1 [] "Meant"  0; `)
+	burst(b, "Are you sure")
+	b.See("#toast", "Staged Resolve on 2 threads")
+	w.UntilStaged(`T1 [] "Meant you sure"  0; T2 [] "" resolved 0; T3 [] "" resolved 0; `)
+	b.Keys("\x1bu")
+	w.UntilStaged(`T1 [] "Meant"  0; `)
+	b.Until(AtRest)
+	burst(b, "2 more")
+	b.See("#toast", "“m” is no key here", "u takes back")
+	b.Keys("\x1bu")
+	w.UntilStaged(`T1 [] "Meant"  0; `)
+	Lacks(t, claude.Poll(), "[User")
+}
+
+func TestSendingInTheBrowserHappensOnceAndIsNeverEmptyByHabit(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	claude, b := w.Browse(Finding("One"))
+	other := b.Another(b.Eval(`location.href`))
+	other.UntilLive()
+	b.Keys("1")
+	other.Keys("s")
+	for _, tab := range []*Tab{b, other} {
+		tab.See("#sending", "Fix")
+		tab.Eval(fmt.Sprintf(`(setTimeout(() => $("#confirm")?.click(), %d - Date.now()), 0)`, time.Now().Add(time.Second).Truncate(time.Second).UnixMilli()))
 	}
+	w.UntilStaged("")
+	for _, tab := range []*Tab{b, other} {
+		settle(tab)
+		tab.Keys("ssss")
+		settle(tab)
+	}
+	if got := claude.Heard(t); strings.Count(got, "[User") != 1 {
+		t.Fatalf("the agent got:\n%s", got)
+	}
+	b.Click("#send")
+	b.See("#go-on", "Let the agent go on")
+	b.Keys(">")
+	b.See("#toast", "go on without an answer")
+}
+
+func TestTheKeysInConfigTomlReachTheNextPageThatIsLoaded(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	claude, b := w.Browse(Finding("One"), Finding("Two"))
+	w.Write(filepath.Join(w.Home, "config.toml"), "[keys]\nsend = [\"ς\", \"f2\"]\ndefer = \"w\"\nwake = []\n")
+	b.Do(chromedp.Reload())
+	b.Until(`document.body.dataset.live === "on" && $("[data-status=deferred]").title === "Defer (w)"`)
+	b.Keys("?")
+	b.Until(`/ς\s+F2\s+Open the send screen/.test($("#help").innerText) && !/Eliminate|Deferred|Zoom/.test($("#help").innerText)`)
+	b.Keys("?")
+	b.Until(`/Eliminate[^]*Zoom[^]*Deferred/.test($("#help").innerText) && !/teammate/.test($("#help").innerText)`)
+	b.Keys("\x1bs")
+	b.See("#toast", "“s” is no key here")
+	b.Keys("\x1bw")
+	// On a Greek keyboard that letter is in the place of W, and the person's binding comes first.
+	const press = `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "ς", code: "KeyW", bubbles: true}))`
+	b.Eval(press)
+	b.See("#confirm", "ς")
+	b.Eval(press)
+	b.See("#toast", "Sent 1 answer")
+	Contains(t, claude.Poll(), "[User deferred")
+}
+
+func TestAReasonThatFollowsAClickLandsInItsField(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	claude, b := w.Browse(Finding("One"))
+	b.SelectText("First", "First")
+	b.Click("#pointing [data-do=strike]")
+	b.Keys("does nothing\rss")
+	b.See("#toast", "Sent 1 answer")
+	Contains(t, claude.Heard(t), "[User struck", "> does nothing")
+	b.See("#chat", "1 comment in the text")
+	changeThread(claude, Object{"id": "T1", "message": "Kept."})
+	b.Click(".comment [data-do=repeat]")
+	b.Keys(", really\r")
+	Eventually(t, "the words", func() bool {
+		d := w.Snapshot().Drafts.Of("T1")
+		return d.Staged() && d.Comments[0].Text == "does nothing, really"
+	})
 }
 
 func TestAKeyThatPromisesAFieldGivesOneInTheBrowser(t *testing.T) {
@@ -87,7 +149,7 @@ func TestAKeyThatPromisesAFieldGivesOneInTheBrowser(t *testing.T) {
 	w := NewWorld(t)
 	claude, b := w.Browse(Finding("One"))
 	b.Keys("1")
-	b.See("#review", "Fix")
+	b.See("#sending", "Fix")
 	b.Keys("EIt is so\r")
 	w.UntilStaged(`T1 [Fix] "It is so"  0; `)
 	for _, width := range []int64{1400, 600} {

@@ -34,7 +34,9 @@ type view struct {
 	Follow bool `json:"follow"`
 	// Comment is the key of the comment that is open, even if it is still empty.
 	Comment string `json:"comment"`
-	Review  bool   `json:"review"`
+	// Sending is set while the send screen is open, and Only is the key of the one draft that it has, if any.
+	Sending bool   `json:"sending"`
+	Only    string `json:"only"`
 	// Seen is Thread's revision on screen. A review stays at it until Take is raised, and while Pointing so does any text.
 	Seen     int  `json:"seen"`
 	Take     int  `json:"take"`
@@ -261,7 +263,7 @@ func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 	}
 	t.drawBlocks(u, texts)
 	return errors.Join(t.drawRows(u, page), t.drawComments(u, page.Thread),
-		t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "review", "ask", "sessions", "elsewhere"))
+		t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "sending", "ask", "marks", "sessions", "elsewhere"))
 }
 
 func (t *tab) drawRegions(u *update, data any, names ...string) error {

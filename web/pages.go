@@ -29,8 +29,12 @@ var templates = sync.OnceValue(func() *template.Template {
 		"brief":   present.Brief,
 		"lane":    present.LaneOf,
 		"capital": capital,
-		"opening": func() string { return strings.Join(strings.Fields(text.OpeningWords), " ") },
-		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"marks":   present.Marks,
+		"delivery": func(d state.Delivery) map[string]string {
+			word, meaning := present.Delivery(d)
+			return map[string]string{"Word": capital(word), "Meaning": capital(meaning)}
+		},
+		"stamp": func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	}).ParseFS(files, "templates/*.html"))
 })
 
@@ -62,7 +66,9 @@ func writePage(w http.ResponseWriter, r *http.Request, status int, name string, 
 }
 
 func (s *server) indexPage(w http.ResponseWriter, r *http.Request) error {
-	return writePage(w, r, http.StatusOK, "index-page", s.indexView(r.URL.Query().Has("all")))
+	page := s.indexView(r.URL.Query().Has("all"))
+	page.Keys = s.keys()
+	return writePage(w, r, http.StatusOK, "index-page", page)
 }
 
 func (s *server) sessionPage(w http.ResponseWriter, r *http.Request) error {
@@ -81,7 +87,7 @@ func (s *server) threadPage(w http.ResponseWriter, r *http.Request, snap *state.
 func (s *server) writeSessionPage(w http.ResponseWriter, r *http.Request, sc screen, v view, asked bool) error {
 	defer s.tabs.markBusy()
 	page := s.sessionView(sc, v, new(reading), new(present.Bulk), &blocks{inlineUntil: time.Now().Add(filesTime)})
-	page.Asked = asked
+	page.Asked, page.Keys = asked, s.keys()
 	for i := range page.Lanes {
 		// The rest arrives over the websocket a moment later, and does not hold up the first paint.
 		page.Lanes[i].Rows = page.Lanes[i].Rows[:min(len(page.Lanes[i].Rows), 100)]

@@ -116,7 +116,7 @@ func TestNothingThatAnyoneWroteBecomesMarkup(t *testing.T) {
 	f.inPane(append(answer, state.Eliminate{Option: "T3.1", Reason: x}, state.Jot{Key: "T3.2", Text: x}, state.Send{})...)
 	f.apply(state.Update{Thread: "T3", Message: x})
 	f.inPane(answer...)
-	u := f.connect(f.ref.ID, view{Thread: "T3", Review: true, Filter: "is:" + x, Comment: x}).until("Review and send")
+	u := f.connect(f.ref.ID, view{Thread: "T3", Sending: true, Filter: "is:" + x, Comment: x}).until("Keep back")
 	for _, page := range []string{f.ok("GET", "/", ""), f.ok("GET", "/s/SESSION/T3", ""), u.html()} {
 		contains(t, page, "&lt;img src=x&gt;")
 		lacks(t, page, "<img src=x", "<img src=y", "\u202e")

@@ -229,7 +229,7 @@ func TestNothingInAReviewBecomesMarkup(t *testing.T) {
 	f.inPane(state.Send{})
 	f.apply(state.Update{Thread: "T3", Message: x, Comments: []state.CommentReply{{ID: "C1", Reply: x}}})
 	f.inPane(state.Repeat{Thread: "T3", Comment: "C1"})
-	live := f.connect(f.ref.ID, view{Thread: "T3", Review: true}).until("Review and send").html()
+	live := f.connect(f.ref.ID, view{Thread: "T3", Sending: true}).until("Keep back").html()
 	for _, page := range []string{live, f.ok("GET", "/api/sessions/SESSION/export?format=html", "")} {
 		contains(t, page, "&lt;img src=x&gt;")
 		lacks(t, page, "<img src=x", "\u202e")

@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 )
 
 // DefaultPort is where the mirror listens unless it is told otherwise.
@@ -31,6 +32,8 @@ type Options struct {
 	Idle time.Duration
 	// ShowAgent takes the person to an agent's terminal.
 	ShowAgent func(state.AgentStatus) error
+	// Keys, if set, gives the bindings for each page that is loaded.
+	Keys func() keys.Map
 	// Ready is called once requests are answered.
 	Ready func(Address)
 }

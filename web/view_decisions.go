@@ -22,6 +22,7 @@ type decisionsView struct {
 	// Query narrows the lists, and Topics are those of the standing decisions, one for each.
 	Query  string
 	Topics []state.Decision
+	Keys   pageKeys
 }
 
 type decisionView struct {
@@ -91,6 +92,7 @@ func (s *server) decisionsPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	v.Keys = s.keys()
 	return writePage(w, r, http.StatusOK, "decisions-page", v)
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
-// The inbox is a session's page over several sessions. Its list, its review and its send cover them
+// The inbox is a session's page over several sessions. Its list, its send screen and its send cover them
 // all, and the rest of the page is that of the open thread's session.
 
 // screen is the sessions that a page shows.
@@ -34,9 +34,6 @@ func (sc screen) key(it state.Item) string {
 	}
 	return string(it.Thread)
 }
-
-// Unheard reports whether there is no one agent to get a send that has no answer in it.
-func (sc screen) Unheard() bool { return !present.OneAgentHears(sc.all()) }
 
 // loadInbox reads the inbox, with the session that a page is on if it names one that exists.
 func (s *server) loadInbox(session string, last *state.Inbox) screen {

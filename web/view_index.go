@@ -15,6 +15,7 @@ type indexView struct {
 	Open, Closed []sessionEntry
 	// Waits counts the threads that wait in the inbox, and Older the sessions that are left out.
 	Waits, Older int
+	Keys         pageKeys
 }
 
 // sessionEntry is a session on the index or in the picker.

@@ -33,11 +33,13 @@ type sessionView struct {
 	Notes []noteView
 	Note  draftView
 	// NoteTo names in the inbox who gets it.
-	NoteTo string
-	// Question is the half-typed question to the agent.
-	Question field
-	// Review is nil while the review is closed.
-	Review *reviewView
+	NoteTo   string
+	Question draftView
+	// Sending is nil while the send screen is closed.
+	Sending *sendView
+	// Marks are those that the list shows.
+	Marks map[present.Mark]bool
+	Keys  pageKeys
 
 	Sessions []sessionEntry
 	// Elsewhere counts the threads that wait for the person in other sessions.
@@ -56,7 +58,7 @@ type lane struct {
 func (l lane) Passing() bool { return l.Lane == present.ToCheckLane }
 
 // row is a thread in the list. It is comparable, so that only changed rows are drawn again.
-// One without an ID heads a group of the inbox: it is marked if there is an unsent note.
+// One without an ID heads a group of the inbox: From then says what is staged beside its threads.
 type row struct {
 	// Key is as [screen.key] gives it.
 	Key     string
@@ -122,7 +124,7 @@ func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, 
 	if sc.Inbox == nil {
 		p.Summary = s.summaryHTML(snap.Summary)
 	}
-	p.Question = jotting(snap, state.AskAgent{}.JotKey())
+	p.Question = looseView(snap, state.Asking)
 	p.addNotes(v.Thread)
 	list, err := s.list(sc, v.Filter, v.Thread)
 	p.addList(list, v.Filter, err)
@@ -140,8 +142,8 @@ func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, 
 		p.Thread = s.threadView(snap, t, v, r, texts)
 		p.Thread.Origin = present.Origin(sc.all(), present.Row{Snapshot: snap, Thread: t}, now)
 	}
-	if v.Review {
-		p.Review = s.reviewView(sc, p.Status)
+	if v.Sending {
+		p.Sending = s.sendView(sc, p.Status, v.Only)
 	}
 	p.decide(list, v, r, now)
 	return p
@@ -151,8 +153,7 @@ func (p *sessionView) addNotes(open state.ThreadID) {
 	for _, n := range p.Snapshot.Notes {
 		p.Notes = append(p.Notes, noteView{n, p.Delivery(n.Feedback)})
 	}
-	p.Note = newDraftView(nil, p.Drafts.Note)
-	p.Note.Resume = undoneWords(p.Drafts, "", "")
+	p.Note = looseView(p.Snapshot, "")
 	if p.Note.Staged {
 		open = "" // Only the next key typed there would add this thread's agent.
 	}
@@ -178,6 +179,10 @@ const mostResolvedRows = 500
 // addList fills a session's lanes, or the inbox's one lane with a heading for each agent over its threads.
 func (p *sessionView) addList(list present.List, filter string, problem error) {
 	p.Filter, p.Shown = strings.TrimSpace(filter), len(list.Rows)
+	p.Marks = map[present.Mark]bool{}
+	for _, mark := range list.Marks() {
+		p.Marks[mark] = true
+	}
 	if problem != nil {
 		p.FilterProblem = problem.Error()
 	}
@@ -210,11 +215,7 @@ func (s *server) threadFor(snap *state.Snapshot, v view, list present.List) *sta
 }
 
 func groupRow(g *present.Group) row {
-	r := row{Key: g.Snapshot.ID + " " + g.Agent.ID + g.Agent.Client, Session: g.Snapshot.ID, Title: g.Name, Answer: g.About(time.Now()), Blocked: g.Blocked}
-	if g.Note {
-		r.Mark = present.Staged
-	}
-	return r
+	return row{Key: g.Snapshot.ID + " " + g.Agent.ID + g.Agent.Client, Session: g.Snapshot.ID, Title: g.Name, Answer: g.About(time.Now()), Blocked: g.Blocked, From: g.Loose}
 }
 
 func (sc screen) threadRow(r present.Row) row {

@@ -97,20 +97,31 @@ type messageView struct {
 	Delivery state.Delivery
 }
 
-// draftView is a thread's draft, or with no Thread the note.
+// Beside returns the ids of its comments that show beside their lines, and so are not listed again.
+func (m messageView) Beside() (ids []state.CommentID) {
+	for _, c := range m.Comments {
+		if c.ID != "" {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+// draftView is a thread's draft, or the note or the question.
 type draftView struct {
 	field
-	Title           string
-	Staged, Flagged bool
-	Choices         []choiceView
-	Comments        []commentView
-	Images          []state.Image
-	Verb            string
-	Consequence     consequenceView
-	Status          state.Status
-	// Corrects is the selection that a send would replace, and Resume the words that an undo took back.
-	Corrects, Resume string
-	// In the review, Key is as [screen.key] gives it, and in the inbox Heading names Session above the first of its drafts.
+	Title                     string
+	Staged, Flagged, KeptBack bool
+	Options                   []state.OwnOption
+	Choices                   []choiceView
+	Comments                  []commentView
+	Images                    []state.Image
+	Verb                      string
+	Consequence               consequenceView
+	Status                    state.Status
+	// Corrects is the choice that a send would replace, and Undone the words that an undo took back.
+	Corrects, Undone string
+	// On the send screen, Key is as [screen.key] gives it, and in the inbox Heading names Session above the first of its drafts.
 	Key, Session, Heading string
 }
 
@@ -118,18 +129,19 @@ func newDraftView(t *state.Thread, d *state.Draft) draftView {
 	v := draftView{Staged: d.Staged()}
 	if t != nil {
 		v.Thread, v.Title, v.Flagged = t.ID, t.Title, d.Flagged(t)
-		v.Corrects = d.Corrects(t)
+		v.Corrects = d.Replaces(t)
 	}
 	if d == nil {
 		return v
 	}
 	v.Text, v.Rev, v.Images = d.Text, d.Rev, d.Images
+	v.Options, v.KeptBack = d.Options, d.KeptBack
 	if t != nil {
-		v.Status, v.Verb = d.Status, present.Verb(t, d.Status)
+		v.Status, v.Verb = d.Status, present.Verb(d.Status)
 	}
 	for _, value := range d.Choices {
 		// One that the agent has withdrawn has no number, and still shows.
-		choice, choices := state.Choice{Label: value}, t.Choices()
+		choice, choices := state.Choice{Label: value}, t.Offering(d).Choices()
 		if i := slices.IndexFunc(choices, func(c state.Choice) bool { return c.Value == value }); i >= 0 {
 			choice = choices[i]
 		}
@@ -155,13 +167,10 @@ func (v draftView) With() string {
 	return ", with " + text.Some(len(v.Comments), "comment")
 }
 
-// undoneWords returns what an undo took back from a text, or "".
-func undoneWords(drafts *state.Drafts, id state.ThreadID, anchor string) string {
-	text, _ := drafts.Of(id).TextAt(anchor)
-	if resume := drafts.Resume(id, anchor); resume != text {
-		return resume
-	}
-	return ""
+func looseView(snap *state.Snapshot, id state.ThreadID) draftView {
+	v := newDraftView(nil, snap.Drafts.Of(id))
+	v.Thread, v.Undone = id, snap.Drafts.Undone(id, "")
+	return v
 }
 
 func jotting(snap *state.Snapshot, key string) field {
@@ -173,11 +182,11 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	v := &threadView{
 		Thread: t, Session: snap.ID, Who: "agent", Mark: present.MarkOf(t), Split: view.Split,
 		Draft: newDraftView(t, snap.Drafts.Of(t.ID)), Stand: newStandView(snap.Drafts, t.ID),
-		NewLabel: jotting(snap, present.LabelKey(t.ID)), NewDetail: jotting(snap, present.DescriptionKey(t.ID)),
+		NewLabel: jotting(snap, state.LabelKey(t.ID)), NewDetail: jotting(snap, state.DescriptionKey(t.ID)),
 	}
 	v.Draft.Consequence = s.consequenceView(snap, now)
 	v.DialogNote, v.ClosedNote = snap.DialogNote(now), present.ClosedNote(present.Row{Snapshot: snap, Thread: now})
-	v.Draft.Resume = undoneWords(snap.Drafts, t.ID, "")
+	v.Draft.Undone = snap.Drafts.Undone(t.ID, "")
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client
 	}
@@ -235,7 +244,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 }
 
 func (v *threadView) addChoices(x *texts) {
-	for _, c := range present.Offered(v.Thread) {
+	for _, c := range present.Offered(v.Thread, x.snap.Drafts.Of(v.ID)) {
 		choice := choiceView{Choice: c}
 		if i := slices.IndexFunc(v.Draft.Choices, func(staged choiceView) bool { return staged.Number == c.Number }); i >= 0 {
 			choice.Staged, choice.Rank = true, v.Draft.Choices[i].Rank
@@ -251,7 +260,7 @@ func (v *threadView) addChoices(x *texts) {
 		option := optionView{
 			choiceView: choice, Option: o, Status: present.OptionStatus(v.Thread, o), Body: x.written(state.InOption(n), o.ID),
 			In: state.InOptionText(n), Anchor: body.NodeAnchor(o.Node), Delivery: x.snap.Delivery(o.Feedback),
-			Why: jotting(x.snap, present.ReasonKey(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
+			Why: jotting(x.snap, state.ReasonKey(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
 		}
 		option.About, option.Points = x.about(n, o)
 		v.Exhibits = v.Exhibits || o.Body != ""

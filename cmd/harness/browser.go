@@ -38,8 +38,10 @@ func (w *World) BlankBrowser() *Tab {
 	t := w.T
 	t.Helper()
 	program := chromium(t)
-	windows <- struct{}{}
-	t.Cleanup(func() { <-windows })
+	if !w.MostlyIdle {
+		windows <- struct{}{}
+		t.Cleanup(func() { <-windows })
+	}
 	if OrdinaryChromium {
 		ctx, stop, err := startChromium(program)
 		t.Cleanup(stop)
@@ -126,7 +128,7 @@ func (b *Tab) PointAt(expression string) (at Point) {
 
 // AtRest is true once earlier keys and clicks have had their whole effect, and the diagrams are drawn. A page shows
 // an action's result before it has finished with it, so a mouse that comes sooner overtakes keys, or aims at what then moves.
-const AtRest = `(await ($("#review-dialog") && import(new URL("keyboard.js", $("script[type=module]").src))))?.atWork() !== true &&
+const AtRest = `(await ($("#send-dialog") && import(new URL("../page/typing.js", $("script[type=module]").src))))?.atWork() !== true &&
 	!$(".diagram[data-state=drawing]")`
 
 // Middle scrolls to an element, once it is there and the page is at rest, and returns its middle.

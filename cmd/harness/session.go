@@ -22,6 +22,21 @@ func (w *World) StagedAnswers() string {
 	return all
 }
 
+// DiscardDrafts leaves nothing staged or half typed.
+func (w *World) DiscardDrafts() {
+	w.T.Helper()
+	snap := w.Snapshot()
+	var actions []state.Action
+	for _, id := range snap.Drafted() {
+		actions = append(actions, state.Discard{Thread: id})
+	}
+	for key := range snap.Drafts.Jottings {
+		actions = append(actions, state.Jot{Key: key})
+	}
+	_, err := state.NewStore(w.Home).Do(snap.Ref, state.CLI, actions...)
+	Must(w.T, err)
+}
+
 func (w *World) UntilStaged(want string) {
 	w.T.Helper()
 	Eventually(w.T, fmt.Sprintf("the drafts to go from %q to %q", w.StagedAnswers(), want), func() bool { return w.StagedAnswers() == want })

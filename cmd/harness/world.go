@@ -37,6 +37,8 @@ type World struct {
 	Ulimit string
 	// Program is the yourcall that commands run.
 	Program string
+	// MostlyIdle lets its windows open beside any number of others.
+	MostlyIdle bool
 }
 
 func NewWorld(t *testing.T) *World {

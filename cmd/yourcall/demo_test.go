@@ -37,7 +37,7 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.See(pane, "Revised. Check")
 			Eventually(t, "the second round is approved", func() bool {
 				tm.Keys(pane, "1")
-				return strings.Contains(tm.Screen(pane), "REVIEW")
+				return strings.Contains(tm.Screen(pane), "SEND")
 			})
 			tm.Keys(pane, "s")
 			tm.See(pane, "That is the whole loop")

@@ -66,7 +66,7 @@ func TestThePickersTellProjectsApartAndPutTheExactNameFirst(t *testing.T) {
 	Must(t, err)
 	_, b := w.Browse(Finding("One"))
 	b.Keys("p")
-	b.See("#sessions", "shop/api", "blog/api", "1 not sent")
+	b.See("#sessions", "shop/api", "blog/api", "1 staged")
 	b.Keys("web\r")
 	b.See("#thread", "A question in web")
 	Lacks(t, b.Eval(`$("#thread").innerText`), "backend")
@@ -75,7 +75,7 @@ func TestThePickersTellProjectsApartAndPutTheExactNameFirst(t *testing.T) {
 	pane := tm.Start(Binary())
 	tm.See(pane, "One")
 	tm.Keys(pane, "p")
-	tm.See(pane, "shop/api", "blog/api", "1 not sent")
+	tm.See(pane, "shop/api", "blog/api", "1 staged")
 	tm.Keys(pane, "web", "Enter")
 	Lacks(t, tm.See(pane, "A question in web"), "backend")
 }

@@ -79,7 +79,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 	stand := state.Stand{Thread: id, Topic: f.decision}
 	if len(actions) == 0 && !staged.Staged() {
 		if f.decision != "" && !f.draft && t.HasAnswer() {
-			outcome, err := a.store.Do(ref, state.CLI, stand)
+			outcome, err := a.store.Do(ref, state.CLI, stand, state.Send{Threads: []state.ThreadID{id}})
 			if err == nil {
 				a.sayDecided(ref.Project, outcome.Decided...)
 			}

@@ -15,7 +15,7 @@ func (a *app) sendCommand() *cobra.Command {
 		Use:     "send",
 		Short:   "Send all that is staged",
 		Example: "  yourcall send",
-		Long:    "Send all that is staged, in any view. With nothing staged, it ends the agent's wait with \"nothing to add\".",
+		Long:    "Send all that is staged, in any view, but what is kept back there. With nothing staged, it ends the agent's wait with \"nothing to add\".",
 		Args:    cobra.NoArgs,
 		RunE: inSession(a.session, func(ref state.Ref, _ []string) error {
 			outcome, err := a.store.Do(ref, state.CLI, state.Send{})
@@ -29,9 +29,15 @@ func (a *app) sendCommand() *cobra.Command {
 			if outcome.SentNote {
 				say("Sent the note.")
 			}
+			if outcome.Started != "" {
+				say("Sent the question, as %s.", outcome.Started)
+			}
+			for _, id := range outcome.Kept {
+				say("Not sent: %s, which you have kept back in a view.", id.Name())
+			}
 			if len(outcome.Held) > 0 {
 				say("%s", heldAdvice(outcome.Snapshot, outcome.Held))
-			} else if len(outcome.Sent) == 0 && !outcome.SentNote {
+			} else if len(outcome.Sent)+len(outcome.Kept)+len(outcome.Decided) == 0 && !outcome.SentNote && outcome.Started == "" {
 				say("Nothing was staged. The agent is told that you have nothing to add.")
 			}
 			return nil

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/config"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -53,7 +55,11 @@ func (a *app) webCommand() *cobra.Command {
 }
 
 func (a *app) mirrorOptions() web.Options {
-	return web.Options{Host: a.Host, Port: a.Port, ShowAgent: a.showAgent}
+	return web.Options{Host: a.Host, Port: a.Port, ShowAgent: a.showAgent, Keys: func() keys.Map {
+		// The mirror runs for days, and a page that is loaded again should have the keys of today.
+		now, _ := config.Load(map[string]string{"home": a.Home}) // Every other command reports a mistake.
+		return now.Bindings
+	}}
 }
 
 func (a *app) stopMirror() error {

@@ -33,7 +33,7 @@ func TestAWorktreesOwnDecisionsJoinItsRepositorys(t *testing.T) {
 	})
 
 	Contains(t, w.Run("decisions"), "D1 design", "conflicts with D2", "decisions pick D1", "D3 queue", "/T1 to ana")
-	Contains(t, fix.Run("show", "T1"), "made standing as D3")
+	Contains(t, fix.Run("show", "T1"), "made a standing decision, D3")
 	Contains(t, fix.Run("show", "lead/T1"), "automatically by D3")
 	Contains(t, w.Run("decisions", "--json"), `"conflicts_with": [`)
 	listed := w.Agent("codex").Call("list_decisions", Object{})
@@ -44,7 +44,7 @@ func TestAWorktreesOwnDecisionsJoinItsRepositorys(t *testing.T) {
 	ask("bo", WhichDatabase, "answered", "Postgres")
 
 	fix.Run("reply", "T2", "--text", "Weekdays", "--decision", "deploys")
-	Contains(t, fix.Run("show", "T2"), "made standing as D4")
+	Contains(t, fix.Run("show", "T2"), "made a standing decision, D4")
 	w.Run("decisions", "retire", "D4")
 	ask("cy", DeployQuestion, "pending", "")
 	files, err := os.ReadDir(state.NewStore(w.Home).Paths().Decisions())
@@ -113,7 +113,7 @@ func TestAWorktreeFollowsItsRepositoryWhenThatIsMoved(t *testing.T) {
 	Must(t, os.Rename(w.Project, moved.Project))
 	moved.Git("worktree", "repair")
 
-	Contains(t, fix.Run("show", "T1"), "made standing as D1")
+	Contains(t, fix.Run("show", "T1"), "made a standing decision, D1")
 	Contains(t, moved.Run("decisions"), "Weekdays")
 	wantLog(&moved, "", DeployQuestion+" → “Weekdays”")
 }

@@ -143,10 +143,10 @@ func (d *agent) react(ctx context.Context) error {
 		d.dealtWith[n.thread] = true
 	}
 	switch {
+	case step.summary != "":
+		return d.call(ctx, "update_threads", "summary", args{"summary": step.summary})
 	case step.message == "":
 		return nil
-	case n.thread == "":
-		return d.call(ctx, "update_threads", "summary", args{"summary": step.message})
 	}
 	update, gist := args{"id": n.thread, "message": step.message}, n.thread+" message"
 	if step.ends {

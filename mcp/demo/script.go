@@ -83,6 +83,8 @@ func (s *Shop) Refund(caller, id ID) error {
 type demoStep struct {
 	// activity is shown for a moment first.
 	activity, message string
+	// summary is said above the list. In the thread it would be a change, which holds the answer that is on its way.
+	summary string
 	// ends ends the thread, with status.
 	ends   bool
 	status string
@@ -92,23 +94,23 @@ func demoStepFor(n notice) demoStep {
 	words := text.Clip(strings.TrimSpace(n.text))
 	switch verb := state.Verb(n.verb); {
 	case verb == state.VerbEliminated:
-		return demoStep{message: fmt.Sprintf("Dropping %s. I heard that at once, with no send.", n.label)}
+		return demoStep{summary: fmt.Sprintf("Dropping %s. I heard that at once, with no send.", n.label)}
 	case verb == state.VerbRecommended, verb == state.VerbAdded:
-		return demoStep{message: fmt.Sprintf("Noted: %s. Its number selects it.", n.label)}
+		return demoStep{summary: fmt.Sprintf("Noted: %s. Its number selects it.", n.label)}
 	case verb == state.VerbSelected:
-		return demoStep{"Planning: " + n.label, "Going with " + n.label + ".", true, "resolved"}
+		return demoStep{activity: "Planning: " + n.label, message: "Going with " + n.label + ".", ends: true, status: "resolved"}
 	case n.label == state.Approve:
-		return demoStep{"Carrying out the plan", "Done, or so the script says.", true, "resolved"}
+		return demoStep{activity: "Carrying out the plan", message: "Done, or so the script says.", ends: true, status: "resolved"}
 	case n.label == "Fix":
-		return demoStep{"Fixing " + n.thread, "Fixed, or so the script says.", true, "resolved"}
+		return demoStep{activity: "Fixing " + n.thread, message: "Fixed, or so the script says.", ends: true, status: "resolved"}
 	case n.label == "Later":
-		return demoStep{"", "Kept for later.", true, "deferred"}
+		return demoStep{message: "Kept for later.", ends: true, status: "deferred"}
 	case n.label == "Skip":
-		return demoStep{"", "Skipped.", true, "resolved"}
+		return demoStep{message: "Skipped.", ends: true, status: "resolved"}
 	case verb == state.VerbResolved, verb == state.VerbDeferred:
 		return demoStep{ends: true}
 	case verb == state.VerbNoted:
-		return demoStep{message: fmt.Sprintf("The scripted agent got your note: “%s”", words)}
+		return demoStep{summary: fmt.Sprintf("The scripted agent got your note: “%s”", words)}
 	case words != "":
 		return demoStep{message: fmt.Sprintf("You wrote “%s”. A real agent would answer that; a script only knows the digits.", words)}
 	}

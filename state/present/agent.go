@@ -25,7 +25,7 @@ func Doing(snap *state.Snapshot, a state.AgentStatus) string {
 	return string(a.State)
 }
 
-func agentName(a state.AgentStatus) string { return cmp.Or(a.Client, "the next agent") }
+func agentName(a state.AgentStatus) string { return cmp.Or(a.Client, "no agent yet") }
 
 // NoteTo names who gets a session's note. On is the thread that more of it would be written beside, or "".
 // Where the session has several agents, each is told apart by a thread of its own: "claude (T3)".
@@ -36,7 +36,7 @@ func NoteTo(snap *state.Snapshot, on state.ThreadID) string {
 		if slices.Contains(ids, a.ID) {
 			continue
 		}
-		name := agentName(a)
+		name := cmp.Or(a.Client, "the agent")
 		if len(snap.Agents) > 1 {
 			name += " (" + string(t.ID) + ")"
 		}
@@ -46,10 +46,26 @@ func NoteTo(snap *state.Snapshot, on state.ThreadID) string {
 	case len(names) > 0:
 		return strings.Join(names, " and ")
 	case len(snap.Agents) == 1 && snap.Agents[0].State != state.AgentGone:
-		return agentName(snap.Agents[0])
+		return cmp.Or(snap.Agents[0].Client, "the agent")
 	}
-	return "the next agent to call"
+	return "whichever agent calls next"
 }
 
-// OneAgentHears reports whether the screen is about an agent of the person's, who would get a send with no answer in it.
+// OneAgentHears reports whether the screen is about an agent of the person's, who could be told to go on.
 func OneAgentHears(in *state.Inbox) bool { return in.OfOneSession() && !in.Sessions[0].OnlyTeammates() }
+
+// LooseTitle heads the note or the question on the send screen.
+func LooseTitle(snap *state.Snapshot, id state.ThreadID) string {
+	if id == state.Asking {
+		return "Question to the agent"
+	}
+	return "Note to " + NoteTo(snap, "")
+}
+
+// Teammates reports whether any session on screen has a teammate's question, or is there for them.
+func Teammates(in *state.Inbox) bool {
+	return slices.ContainsFunc(in.Sessions, func(snap *state.Snapshot) bool { return snap.ID == state.TeamSession(snap.Project).ID })
+}
+
+// OffersGoOn reports whether the send screen offers to let the agent go on without an answer. No key of a habit does that.
+func OffersGoOn(in *state.Inbox) bool { return OneAgentHears(in) && len(in.Sessions[0].Drafted()) == 0 }

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -53,4 +54,54 @@ func Topics(all []state.Decision) []state.Decision {
 	list := slices.DeleteFunc(slices.Clone(all), func(d state.Decision) bool { return !d.Standing() })
 	slices.SortFunc(list, func(a, b state.Decision) int { return strings.Compare(a.TopicTerm(), b.TopicTerm()) })
 	return slices.CompactFunc(list, func(a, b state.Decision) bool { return a.TopicTerm() == b.TopicTerm() })
+}
+
+// Change is what the person is shown of a change to the decisions, before they confirm it as they would a send.
+type Change struct {
+	Title string `json:"title"`
+	// Lines are paragraphs: what the decision says, and what follows from the change.
+	Lines []string `json:"lines"`
+}
+
+// Settling shows a new decision, or one that takes the place of that with its id. Displaced has an id if the question has an answer already.
+func Settling(next, displaced state.Decision) Change {
+	c := Change{"Add this decision?", append(quoted(next), "Topic: "+next.Topic)}
+	if next.ID != "" {
+		c.Title = fmt.Sprintf("Change %s to this?", next.ID)
+	}
+	for _, wording := range next.Wordings {
+		c.Lines = append(c.Lines, "Also asked as: "+wording)
+	}
+	if displaced.ID != "" {
+		c.Lines = append(c.Lines, fmt.Sprintf("It replaces %s, which answers this already: “%s”", displaced.ID, Brief(displaced.Answer)))
+	}
+	return c
+}
+
+// Retiring shows a [state.Retire].
+func Retiring(d state.Decision) Change {
+	return Change{fmt.Sprintf("Retire %s?", d.ID), append(quoted(d), "It then answers nobody.")}
+}
+
+// Restoring shows a [state.Restore].
+func Restoring(d state.Decision) Change {
+	return Change{fmt.Sprintf("Put %s back in use?", d.ID), quoted(d)}
+}
+
+// Upholding shows a [state.Uphold].
+func Upholding(d state.Decision) Change {
+	return Change{fmt.Sprintf("Pick %s over %s?", d.ID, d.Rivals()), quoted(d)}
+}
+
+// Correcting shows a [state.Store.SendCorrection] to the askers of those threads.
+func Correcting(d state.Decision, outdated []*state.Thread) Change {
+	who := Names(state.AskersOf(outdated), 3)
+	if !d.Standing() {
+		return Change{fmt.Sprintf("Withdraw %s from %s?", d.ID, who), append(quoted(d), "Their questions then need you again.")}
+	}
+	return Change{fmt.Sprintf("Send the correction to %s?", who), quoted(d)}
+}
+
+func quoted(d state.Decision) []string {
+	return []string{"Question: " + d.Question, "Answer: " + d.Answer}
 }

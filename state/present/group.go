@@ -3,6 +3,7 @@ package present
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -14,12 +15,14 @@ type Group struct {
 	// Name is the session's, with its branch.
 	Name  string
 	Agent state.AgentStatus
-	// Rows are the oldest first. A group of none is there for its session's unsent note.
+	// Rows are the oldest first. A group of none is there for its session's unsent note or question.
 	Rows []Row
 	// Since is when the agent began to be blocked, or else when the first of the threads was asked.
 	Since time.Time
-	// Blocked is set if the agent does nothing until one of its threads is answered, and Note if the session has an unsent note.
-	Blocked, Note bool
+	// Blocked is set if the agent does nothing until one of its threads is answered.
+	Blocked bool
+	// Loose says which of the session's note and question are staged, or is "".
+	Loose string
 }
 
 // Groups returns the threads that match filter and are unanswered, finished or have a draft. The agent
@@ -29,12 +32,12 @@ func Groups(in *state.Inbox, filter state.Filter, on state.Item) []Group {
 	filter = in.Narrowed(filter)
 	var groups []Group
 	for _, snap := range in.Sessions {
-		own := groupsOf(snap, filter, on)
-		if snap.Drafts.Note.Staged() && filter.Empty() && len(own) == 0 {
+		own, loose := groupsOf(snap, filter, on), LooseStaged(snap)
+		if loose != "" && filter.Empty() && len(own) == 0 {
 			own = []Group{{Snapshot: snap, Since: snap.Updated}}
 		}
 		for _, g := range own {
-			g.Name, g.Note = in.Name(snap.ID), snap.Drafts.Note.Staged()
+			g.Name, g.Loose = in.Name(snap.ID), loose
 			groups = append(groups, g)
 		}
 	}
@@ -106,7 +109,7 @@ func Origin(in *state.Inbox, r Row, now time.Time) string {
 	return in.Name(r.Snapshot.ID) + " · " + g.About(now)
 }
 
-// Drafts returns what a send would look at: each session's threads that have a draft, and then its note.
+// Drafts returns what a send would look at: each session's threads that have a draft, and then its question and its note.
 // The sessions are in the order of their first groups.
 func Drafts(in *state.Inbox) []state.Item {
 	sessions := in.Sessions
@@ -120,12 +123,21 @@ func Drafts(in *state.Inbox) []state.Item {
 	}
 	var items []state.Item
 	for _, snap := range sessions {
-		for _, t := range snap.Staged() {
-			items = append(items, Row{snap, t}.Item())
-		}
-		if snap.Drafts.Note.Staged() {
-			items = append(items, state.Item{Session: snap.ID})
+		for _, id := range snap.Drafted() {
+			items = append(items, state.Item{Session: snap.ID, Thread: id})
 		}
 	}
 	return items
+}
+
+// LooseStaged says which of a session's question and note are staged, or is "".
+func LooseStaged(snap *state.Snapshot) string {
+	var names []string
+	for _, id := range snap.Drafts.Loose() {
+		names = append(names, strings.TrimPrefix(id.Name(), "the "))
+	}
+	if names == nil {
+		return ""
+	}
+	return strings.Join(names, " and ") + " staged"
 }

@@ -34,8 +34,8 @@ func TestAClosedSessionStaysInTheInboxForItsDraft(t *testing.T) {
 	d.do(state.Write{Thread: "T1", Text: "Half a"})
 	d.must(d.store.CloseSession(d.ref))
 	d.equal("the inbox", []any{d.titles("", state.Item{}), d.firstGroup().About(time.Now()), StatusOf(d.inbox()).Of}, "[[typed on] claude · session closed 1]")
-	d.equal("the note", ClosedNote(d.row("T1")), "This session has been closed. Your draft is kept, and sending it opens the session again.")
-	said, _ := Sent(d.inbox(), d.doParts(d.inbox().Send(), nil), true)
+	d.equal("the note", ClosedNote(d.row("T1")), "This session has been closed. Your answer stays staged, and sending it opens the session again.")
+	said, _ := Sent(d.inbox(), d.doParts(d.inbox().Send(state.Item{}), nil))
 	d.equal("the send", []any{said, d.titles("", state.Item{})}, "[Sent 1 answer. [untouched]]")
 }
 
@@ -46,9 +46,9 @@ func TestNamesakesKeepNamesOfTheirOwn(t *testing.T) {
 		d.do(choose("T1", "Fix"))
 		d.apply(state.Update{Thread: "T1", Message: "Wait"})
 	}
-	said, _ := Sent(o.inbox(), o.doParts(o.inbox().Send(), nil), true)
-	o.equal("the send", said == "Nothing was sent. Held back 2 threads: T1 in w/api, T1 in x/api changed, and stayed behind." ||
-		said == "Nothing was sent. Held back 2 threads: T1 in x/api, T1 in w/api changed, and stayed behind.", "true")
+	said, _ := Sent(o.inbox(), o.doParts(o.inbox().Send(state.Item{}), nil))
+	o.equal("the send", said == "Nothing was sent. T1 in w/api, T1 in x/api changed, and stayed behind." ||
+		said == "Nothing was sent. T1 in x/api, T1 in w/api changed, and stayed behind.", "true")
 	x.do(choose("T1", "Fix"), state.Send{})
 	o.equal("alone in the inbox", []any{o.titles("", state.Item{}), o.firstGroup().Name}, "[[a] w/api]")
 }
@@ -56,7 +56,7 @@ func TestNamesakesKeepNamesOfTheirOwn(t *testing.T) {
 func TestANoteGoesToTheAgentThatItWasWrittenBeside(t *testing.T) {
 	o := newOffice(t)
 	claude, codex := o.posts("shop", "claude", "a"), o.posts("shop", "codex", "b")
-	o.equal("with nothing staged", NoteTo(claude.load(), ""), "the next agent to call")
+	o.equal("with nothing staged", NoteTo(claude.load(), ""), "whichever agent calls next")
 	claude.do(choose("T1", "Fix"))
 	o.equal("with an answer staged", NoteTo(claude.load(), ""), "claude (T1)")
 	o.equal("beside a thread", NoteTo(claude.load(), "T2"), "codex (T2)")
@@ -131,7 +131,7 @@ func TestUndoInTheInboxGoesBackThroughEverySession(t *testing.T) {
 	blog.do(choose("T1", "Fix"))
 	o.doParts(o.inbox().AnswerAll(map[state.Item]int{shop.item("T2"): 0, blog.item("T2"): 0}, state.AnswerAll{Number: 2}))
 	o.equal("staged", len(Drafts(o.inbox())), "4")
-	o.equal("said", Undone(o.doParts(o.inbox().Undo(1))), "Undone on 2 threads.")
+	o.equal("said", Undone(o.doParts(o.inbox().Undo(""))), "Undone on 2 threads.")
 	o.equal("left", len(Drafts(o.inbox())), "2")
-	o.equal("undone next", o.doParts(o.inbox().Undo(1)).Touched(), fmt.Sprint([]state.Item{blog.item("T1")}))
+	o.equal("undone next", o.doParts(o.inbox().Undo("")).Touched(), fmt.Sprint([]state.Item{blog.item("T1")}))
 }

@@ -113,6 +113,11 @@ func (l List) Next(from state.Item) (state.Item, bool) {
 // AfterSend returns the thread to show once a send is done, if there is one to go to. The list is from after the send.
 func (l List) AfterSend(sent state.Outcomes, on state.Item) (state.Item, bool) {
 	at := l.Index(on)
+	for _, o := range sent {
+		if asked := (state.Item{Session: o.ID, Thread: o.Started}); l.Index(asked) >= 0 && (at < 0 || !l.Rows[at].Needs()) {
+			return asked, true
+		}
+	}
 	if held := sent.Held(); len(held) > 0 && !slices.Contains(held, on) {
 		return held[0], true
 	}

@@ -31,7 +31,7 @@ Waiting on agent: T4 waiting [Fix] [Fix] false
 Deferred: T7 deferred [] [] false
 Resolved: T8 resolved [Skip] [Skip] false`)
 	d.equal("folds", d.list().Folds, "true")
-	d.equal("the status", fmt.Sprintf("%+v", StatusOf(state.InboxOf(d.load()))), "{Turn:your turn Unanswered:3 ToCheck:1 Ready:1 Of:3 Notes:0 Blocked:0}")
+	d.equal("the status", fmt.Sprintf("%+v", StatusOf(state.InboxOf(d.load()))), "{Turn:your turn Unanswered:3 ToCheck:1 Ready:1 Of:3 Loose:0 Blocked:0 Drafted:true}")
 }
 
 func TestAnAnswerLeadsToTheNextOfItsKind(t *testing.T) {
@@ -69,7 +69,7 @@ func TestAnswerAllTakesOnlyWhatItCounted(t *testing.T) {
 	b := d.list().Bulk()
 	d.equal("the counts", []any{b.Unanswered, b.Finished, b.Recommended, b.Choices}, "[3 1 0 [{1 3 Fix} {2 3 Each one's choice 2}]]")
 	d.posts("shop", "codex", "late")
-	d.equal("said", AnsweredAll(d.doParts(state.InboxOf(d.load()).AnswerAll(b.Threads, state.AnswerAll{Number: 1}))), "Staged on 3 threads.")
+	d.equal("said", AnsweredAll(d.doParts(state.InboxOf(d.load()).AnswerAll(b.Threads, state.AnswerAll{Number: 1}))), "Staged Fix on 3 threads.")
 }
 
 func TestACorrectedChoiceIsWithdrawnAndNotDone(t *testing.T) {

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,41 +9,52 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// Sent reports a send, once it is on disk. Meant is whether it was to take drafts, and ok is false if it found none of them.
-func Sent(in *state.Inbox, outcomes state.Outcomes, meant bool) (said string, ok bool) {
-	what, held := text.Some(len(outcomes.Sent()), "answer"), outcomes.Held()
-	if outcomes.SentNote() {
-		what = join(" and ", what, "your note")
+// Sent reports a send, once it is on disk. Ok is false if it found nothing to take or to leave behind.
+func Sent(in *state.Inbox, outcomes state.Outcomes) (said string, ok bool) {
+	var reached []*state.Outcome
+	var note, question, decided string
+	for _, o := range outcomes {
+		if o.SentNote {
+			note = "your note"
+		}
+		if o.Started != "" {
+			question = "your question, as " + string(o.Started)
+		}
+		if len(o.Sent) > 0 || o.SentNote || o.Started != "" {
+			reached = append(reached, o)
+		}
+		decided = join(" ", decided, Decided(o))
 	}
-	reached := slices.DeleteFunc(slices.Clone(outcomes), func(o *state.Outcome) bool { return len(o.Sent) == 0 && !o.SentNote })
+	what := join(" and ", text.Some(len(outcomes.Sent()), "answer"), note, question)
+	left := join(" ", leftBehind(in, outcomes.Held(), "%s changed, and stayed behind."), leftBehind(in, outcomes.Kept(), "Kept back: %s."))
 	switch {
 	case len(reached) > 1:
 		said = fmt.Sprintf("Sent %s, to %d sessions.", what, len(reached))
 	case len(reached) == 1:
 		said = join(" ", "Sent "+what+".", unheard(reached[0]))
-	case len(held) > 0:
+	case left == "" && decided == "":
+		return NothingToSend, false
+	case decided == "":
 		said = "Nothing was sent."
-	case meant:
-		return "Nothing was sent: the drafts were refused, or another view has sent them.", false
-	default:
-		said = "Told the agent that you have nothing to add."
 	}
-	if len(held) > 0 {
-		names := make([]string, len(held))
-		for i, it := range held {
-			names[i] = join(" in ", string(it.Thread), in.Name(it.Session))
-		}
-		said += fmt.Sprintf(" Held back %s: %s changed, and stayed behind.", text.Count(len(held), "thread"), Names(names, 5))
-	}
-	for _, o := range outcomes {
-		said = join(" ", said, Decided(o))
-	}
-	return said, true
+	return join(" ", said, left, decided), true
 }
 
-// Asked reports a question to the agent.
-func Asked(o *state.Outcome) string {
-	return join(" ", fmt.Sprintf("Asked, as %s.", o.Started), unheard(o))
+// NothingToSend is for a send that finds nothing staged, and WentOn for a [state.GoOn].
+const (
+	NothingToSend = "Nothing is staged, so nothing was sent."
+	WentOn        = "Told the agent to go on without an answer."
+)
+
+func leftBehind(in *state.Inbox, items []state.Item, format string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	names := make([]string, len(items))
+	for i, it := range items {
+		names[i] = join(" in ", it.Thread.Name(), in.Name(it.Session))
+	}
+	return fmt.Sprintf(format, Names(names, 5))
 }
 
 // unheard is a sentence for when no agent is there to take what was sent, and otherwise empty.
@@ -67,7 +79,7 @@ func Decided(o *state.Outcome) string {
 		said = append(said, fmt.Sprintf("%s is retired.", id))
 	}
 	if len(o.Outdated) > 0 {
-		said = append(said, fmt.Sprintf("The old answer went to %s: D shows how to tell them.", Names(o.Outdated, 3)))
+		said = append(said, fmt.Sprintf("The old answer went to %s: the decisions show how to tell them.", Names(o.Outdated, 3)))
 	}
 	return join(" ", said...)
 }
@@ -85,13 +97,21 @@ func Corrected(told []string) string { return "Sent the correction to " + Names(
 
 // AnsweredAll reports an answer to all the threads shown.
 func AnsweredAll(outcomes state.Outcomes) string {
-	return "Staged on " + text.Count(len(outcomes.Touched()), "thread") + "."
+	var answers []string
+	for _, o := range outcomes {
+		for _, id := range o.Touched {
+			d := o.Drafts.Of(id)
+			answers = append(answers, cmp.Or(Verb(d.Status), Labels(o.Thread(id), d.Choices)))
+		}
+	}
+	slices.Sort(answers)
+	return fmt.Sprintf("Staged %s on %s.", Names(slices.Compact(answers), 3), text.Count(len(outcomes.Touched()), "thread"))
 }
 
-// Discarded reports that a thread's draft was thrown away, or for "" the note.
+// Discarded reports that a thread's draft was thrown away, or the note or the question.
 func Discarded(id state.ThreadID) string {
-	if id == "" {
-		return "Discarded the note."
+	if id.Loose() {
+		return "Discarded " + id.Name() + "."
 	}
 	return "Discarded the answer to " + string(id) + "."
 }
@@ -105,4 +125,22 @@ func Undone(outcomes state.Outcomes) string {
 		return "Undone on " + text.Count(len(undone), "thread") + "."
 	}
 	return "Nothing could be undone."
+}
+
+// OnlyThis heads a send screen that has only the question, where that many other drafts stay.
+func OnlyThis(others int) string {
+	if others == 0 {
+		return ""
+	}
+	return "Only this is sent. The rest stays staged."
+}
+
+// Added reports that an option is staged on a thread, whose draft is now d.
+func Added(t *state.Thread, d *state.Draft) string {
+	return fmt.Sprintf("Staged, as choice %d. It goes with your next send.", len(t.Offering(d).Choices()))
+}
+
+// WillStand reports that a thread's answer is marked as a decision.
+func WillStand(id state.ThreadID) string {
+	return "The answer to " + string(id) + " becomes a standing decision with your next send."
 }

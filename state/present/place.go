@@ -64,7 +64,7 @@ func changedPlaces(old, t *state.Thread) []Place {
 		}
 	}
 	add(t.Commit != old.Commit && t.Commit != "", state.InFix)
-	add(!slices.Equal(t.QuickReplies, old.QuickReplies) && len(Offered(t)) > 0, InReplies)
+	add(!slices.Equal(t.QuickReplies, old.QuickReplies) && len(Offered(t, nil)) > 0, InReplies)
 	add(len(places) == 0, InHead)
 	return places
 }

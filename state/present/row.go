@@ -53,6 +53,18 @@ const (
 	Resolved Mark = "resolved"
 )
 
+// Marks returns them all, in the order that the help lists them.
+func Marks() []Mark { return []Mark{Unread, Staged, Held, Waiting, Working, Done, Deferred, Resolved} }
+
+// Marks returns those that the list's rows have.
+func (l List) Marks() []Mark {
+	shown := map[Mark]bool{}
+	for _, r := range l.Rows {
+		shown[r.Mark()] = true
+	}
+	return slices.DeleteFunc(Marks(), func(m Mark) bool { return !shown[m] })
+}
+
 // Mark returns the row's, in which a draft comes first.
 func (r Row) Mark() Mark {
 	switch d := r.Draft(); {
@@ -76,8 +88,8 @@ func MarkOf(t *state.Thread) Mark {
 type Gist struct {
 	// Short is a word or two, and Long is for a row with a line to spare.
 	Short, Long string
-	// More is set if something is staged beside the choice in Short, and Stands if the draft will make a decision.
-	More, Stands bool
+	// More is set if something is staged beside the choice in Short.
+	More bool
 	// Delivery is that of an answer that the agent has not started on.
 	Delivery state.Delivery
 }
@@ -99,7 +111,7 @@ func (r Row) Gist() Gist {
 		return Gist{Short: "asked back", Long: "Asked back"}
 	case r.Team.Automatic.Decision != "" && !r.Overruled():
 		id := string(r.Team.Automatic.Decision)
-		return Gist{Short: "§ " + id, Long: "Automatic: " + id}
+		return Gist{Short: "by " + id, Long: "Answered by " + id}
 	}
 	switch mark := MarkOf(r.Thread); mark {
 	case Unread:
@@ -121,14 +133,16 @@ func (r Row) Gist() Gist {
 
 func (r Row) draftGist() Gist {
 	d := r.Draft()
-	g := Gist{Short: DraftWord(r.Thread, d), Stands: d.Topic != ""}
-	g.More = len(d.Choices) > 0 && (d.Text != "" || len(d.Comments)+len(d.Images) > 0)
-	g.Long = join(" · ", Labels(r.Thread, d.Choices), Verb(r.Thread, d.Status), Brief(d.Text), text.Some(len(d.Comments), "comment"), text.Some(len(d.Images), "image"))
+	g := Gist{Short: DraftWord(r.Thread, d)}
+	g.More = len(d.Choices) > 0 && (d.Text != "" || d.Topic != "" || len(d.Comments)+len(d.Images) > 0)
+	g.Long = cmp.Or(join(" · ", Labels(r.Thread, d.Choices), Verb(d.Status), Brief(d.Text), text.Some(len(d.Comments), "comment"), text.Some(len(d.Images), "image")), g.Short)
 	if onlyComments(d) && len(r.Questions) == 0 {
 		g.Short = text.Count(len(d.Comments), "comment")
 	}
 	if d.Flagged(r.Thread) {
 		g.Short = "changed"
+	} else if d.KeptBack {
+		g = Gist{Short: "kept back", Long: "Kept back: " + g.Long}
 	}
 	return g
 }
@@ -136,12 +150,17 @@ func (r Row) draftGist() Gist {
 // DraftWord is a draft in a word or two: "Fix, resolve", or "reply". On a teammate's question it says whether words answer.
 func DraftWord(t *state.Thread, d *state.Draft) string {
 	words := "reply"
-	if d.WouldAskBack(t) {
+	switch {
+	case !d.Speaks() && len(d.Options) > 0:
+		words = "new option"
+	case !d.Speaks():
+		words = "decision"
+	case d.WouldAskBack(t):
 		words = "ask back"
-	} else if len(t.Questions) > 0 {
+	case len(t.Questions) > 0:
 		words = "answer"
 	}
-	return cmp.Or(join(", ", Labels(t, d.Choices), strings.ToLower(Verb(t, d.Status))), words)
+	return cmp.Or(join(", ", Labels(t, d.Choices), strings.ToLower(Verb(d.Status))), words)
 }
 
 // DraftLine is [DraftWord] with the comments that go along: "Approve, with 3 comments".

@@ -25,8 +25,10 @@ type Status struct {
 	Unanswered, ToCheck int
 	// Ready counts the drafts that a send would take, and Of also the threads that still need the person.
 	Ready, Of int
-	// Notes counts the unsent notes, and Blocked the agents that are [Blocked].
-	Notes, Blocked int
+	// Loose counts the notes and questions that it would take, and Blocked the agents that are [Blocked].
+	Loose, Blocked int
+	// Drafted is set if anything is staged, whether or not a send would take it.
+	Drafted bool
 }
 
 // StatusOf sums up the sessions on screen.
@@ -42,8 +44,11 @@ func StatusOf(in *state.Inbox) Status {
 				owed++
 			}
 		}
-		if snap.Drafts.Note.Staged() {
-			s.Notes++
+		for _, id := range snap.Drafts.Loose() {
+			s.Drafted = true
+			if !snap.Drafts.Of(id).KeptBack {
+				s.Loose++
+			}
 		}
 		for _, a := range snap.Agents {
 			if Blocked(snap, a) {
@@ -67,11 +72,13 @@ func StatusOf(in *state.Inbox) Status {
 }
 
 func (s *Status) add(r Row) {
-	ready := r.Mark() == Staged
+	s.Drafted = s.Drafted || r.Draft().Staged()
+	kept := r.Draft().Staged() && r.Draft().KeptBack
+	ready := r.Mark() == Staged && !kept
 	if ready {
 		s.Ready++
 	}
-	if ready || r.Unanswered() {
+	if ready || r.Unanswered() && !kept {
 		s.Of++
 	}
 	if r.Unanswered() {
@@ -82,14 +89,17 @@ func (s *Status) add(r Row) {
 	}
 }
 
-// Going counts what a send would take, the notes included.
-func (s Status) Going() int { return s.Ready + s.Notes }
+// Going counts what a send would take, the notes and questions included.
+func (s Status) Going() int { return s.Ready + s.Loose }
 
 // Left counts the threads that still need the person.
 func (s Status) Left() int { return s.Of - s.Ready }
 
 // Complete reports whether there is something to send and nothing left to answer, so that the send screen opens by itself.
 func (s Status) Complete() bool { return s.Left() == 0 && s.Going() > 0 }
+
+// Elsewhere says how many threads wait in the sessions that are not on screen.
+func Elsewhere(n int) string { return fmt.Sprint(n, " in other sessions") }
 
 // Waits counts the threads of a listed session that wait for the person, to answer or to check.
 func Waits(l state.Listing) int {
@@ -115,7 +125,7 @@ func NeedOf(l state.Listing) Need {
 	case l.Unanswered > 0:
 		return Need{Unread, fmt.Sprint(l.Unanswered, " for you")}
 	case l.Drafts > 0:
-		return Need{Staged, fmt.Sprint(l.Drafts, " not sent")}
+		return Need{Staged, fmt.Sprint(l.Drafts, " staged")}
 	case l.ToCheck() > 0:
 		return Need{Done, fmt.Sprint(l.ToCheck(), " to check")}
 	case l.Owed > 0:

@@ -9,25 +9,25 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-// Offered returns the choices that a view puts on keys and buttons. The quick replies
-// of a finished thread are left out: they asked what to do, and that is done.
-func Offered(t *state.Thread) []state.Choice {
+// Offered returns the choices that a view puts on keys and buttons, the last of which are the options that d stages.
+// The quick replies of a finished thread are left out: they asked what to do, and that is done.
+func Offered(t *state.Thread, d *state.Draft) []state.Choice {
 	if t.Finished() {
 		return t.Choices()[:len(t.Options)]
 	}
-	return t.Choices()
+	return t.Offering(d).Choices()
 }
 
 // Numbered returns the choice that a digit means, or says why there is none.
-func Numbered(t *state.Thread, number int) (state.Choice, error) {
-	choices := Offered(t)
+func Numbered(t *state.Thread, d *state.Draft, number int) (state.Choice, error) {
+	choices := Offered(t, d)
 	switch {
 	case 1 <= number && number <= len(choices):
 		return choices[number-1], nil
 	case t.Finished():
-		return state.Choice{}, fmt.Errorf("%s is done. Press r to accept it, or e to reply.", t.ID)
+		return state.Choice{}, fmt.Errorf("%s is done. Resolve it, or write a reply.", t.ID)
 	case len(choices) == 0:
-		return state.Choice{}, fmt.Errorf("%s has no choices. Press e to write a reply.", t.ID)
+		return state.Choice{}, fmt.Errorf("%s has no choices. Write a reply.", t.ID)
 	}
 	return state.Choice{}, fmt.Errorf("%s has no choice %d. It has %s.", t.ID, number, text.Count(len(choices), "choice"))
 }
@@ -66,12 +66,12 @@ func WhyHeld(t *state.Thread, d *state.Draft, cause string) string {
 		return ""
 	}
 	if lost := t.LostDecision(d); lost != "" {
-		return lost + " Your draft is held back, and keeping it sends your words without the decision."
+		return lost + " Your answer is not sent until you give it again, and then it is only your words."
 	}
 	if len(t.Questions) > 0 {
 		cause = "There is news here since you answered."
 	}
-	return cmp.Or(cause, "The agent changed this since the version that you answered.") + " Your draft is held back."
+	return cmp.Or(cause, "The agent changed this since the version that you answered.") + " Your answer is not sent until you give it again."
 }
 
 // ClosedNote tells the person what becomes of their draft in a session that has been closed, or is "".
@@ -79,7 +79,7 @@ func ClosedNote(r Row) string {
 	if r.Snapshot.Closed.IsZero() || !r.Draft().Staged() {
 		return ""
 	}
-	return "This session has been closed. Your draft is kept, and sending it opens the session again."
+	return "This session has been closed. Your answer stays staged, and sending it opens the session again."
 }
 
 // Copy is a thread as text for the clipboard. Nothing in it can act on the terminal that it is pasted into.

@@ -17,15 +17,15 @@ func TestCopyHasTheWholeThreadAndNothingThatActs(t *testing.T) {
 func TestADigitOnAFinishedThreadMeansNoQuickReply(t *testing.T) {
 	d := newOffice(t).posts("shop", "claude", "a", "b")
 	d.finishes("T1")
-	_, finished := Numbered(d.row("T1").Thread, 1)
-	_, beyond := Numbered(d.row("T2").Thread, 3)
-	d.equal("refusals", []error{finished, beyond}, "[T1 is done. Press r to accept it, or e to reply. T2 has no choice 3. It has 2 choices.]")
+	_, finished := Numbered(d.row("T1").Thread, nil, 1)
+	_, beyond := Numbered(d.row("T2").Thread, nil, 3)
+	d.equal("refusals", []error{finished, beyond}, "[T1 is done. Resolve it, or write a reply. T2 has no choice 3. It has 2 choices.]")
 }
 
 func TestTheActionsClearTheWordsUnderTheseKeys(t *testing.T) {
 	d := newOffice(t).posts("shop", "claude")
 	d.apply(design())
-	d.do(state.Jot{Key: ReasonKey("T1.1"), Text: "Slow"}, state.Jot{Key: LabelKey("T1"), Text: "Batch"})
+	d.do(state.Jot{Key: state.ReasonKey("T1.1"), Text: "Slow"}, state.Jot{Key: state.LabelKey("T1"), Text: "Batch"})
 	d.equal("unconfirmed", len(d.load().Unsent()), "2")
 	d.do(state.Eliminate{Option: "T1.1"}, state.AddOption{Thread: "T1", Label: "Batch"})
 	d.equal("left", d.load().Drafts.Jottings, "map[]")

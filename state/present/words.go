@@ -20,12 +20,27 @@ func Labels(t *state.Thread, choices []string) string {
 	return strings.Join(words, ", ")
 }
 
-// Verb says in the person's word what staging that status does to the thread, or is "" for none.
-func Verb(t *state.Thread, status state.Status) string {
-	if status == state.Resolved && t.Finished() {
-		return "Accept"
-	}
+// Verb says what staging that status does, or is "" for none.
+func Verb(status state.Status) string {
 	return map[state.Status]string{state.Resolved: "Resolve", state.Deferred: "Defer", state.Open: "Reopen"}[status]
+}
+
+// Delivery is the word for how far something that was sent has got, and what that means.
+func Delivery(d state.Delivery) (word, meaning string) {
+	words := [...][2]string{
+		state.Saved:     {"sent", "it goes with the agent's next call"},
+		state.Handed:    {"delivered", "it was in one of the agent's results"},
+		state.Confirmed: {"confirmed", "the agent has said that it read it"},
+	}[d]
+	return words[0], words[1]
+}
+
+// Meaning explains a mark, in the help of both views.
+func (m Mark) Meaning() string {
+	return map[Mark]string{
+		Unread: "needs you", Staged: "staged: saved, and not sent yet", Held: "changed since you answered, so that answer is not sent",
+		Waiting: "waiting on the agent", Working: "the agent is working on it", Done: "ready to check", Deferred: "deferred", Resolved: "resolved",
+	}[m]
 }
 
 // Rank says where a choice stands among several, as in "2nd", so that their order can serve

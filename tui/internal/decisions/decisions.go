@@ -42,14 +42,6 @@ type Screen struct {
 	loads int
 	// want is the decision to move to once it has been read.
 	want state.DecisionID
-	// asked is what the next press of the same key says yes to.
-	asked question
-}
-
-// question is the words that ask for a second press, and the decision that they are about.
-type question struct {
-	about state.DecisionID
-	words string
 }
 
 // stored is what the files say.
@@ -82,33 +74,33 @@ func (d *Screen) Keys() []mode.Binding {
 		e = d.entries[d.at]
 	}
 	isDecision, drops := e.answer == nil, d.unfinished(e.ID)
-	on := func(name, keys string, f func(entry) mode.Action) mode.Binding {
-		return mode.Bind(name, keys, func() mode.Action { return f(e) }).Unless(e.ID == "", "There is no decision here. Press a to add one.")
+	on := func(name string, f func(entry) mode.Action) mode.Binding {
+		return mode.Bind(name, func() mode.Action { return f(e) }).Unless(e.ID == "", "There is no decision here. Press {add} to add one.")
 	}
-	edits := func(name, keys string, f func(entry) mode.Action) mode.Binding {
-		return on(name, keys, f).Unless(e.SupersededBy != "", "%s has been superseded. Edit %s.", e.ID, e.SupersededBy)
+	edits := func(name string, f func(entry) mode.Action) mode.Binding {
+		return on(name, f).Unless(e.SupersededBy != "", "%s has been superseded. Edit %s.", e.ID, e.SupersededBy)
 	}
 	return []mode.Binding{
-		mode.Rows(d.move).Doc("j k", "next, previous decision or automatic answer"),
+		mode.Rows(d.move).Doc("next, previous decision"),
 		mode.Ends(func(by int) { d.move(by * look.Far) }),
 		mode.Pages(func(by int) { d.scroll += by * max(1, d.Height/3) }),
-		on("reply", "e enter", d.overrule).Unless(isDecision, "This is no automatic answer.").Footer("e overrule", 8),
-		edits("reply", "e enter", d.editAnswer).Doc("e Enter", "edit the answer; on an automatic answer, overrule it").FooterIf(isDecision, "e edit", 8),
-		edits("edit_question", "Q", d.editQuestion).Doc("Q", "reword the question").FooterIf(isDecision, "Q question", 4),
-		edits("edit_wordings", "W", d.editWordings).Doc("W", "edit its other wordings").FooterIf(isDecision, "W wordings", 2),
-		edits("edit_topic", "t", d.editTopic).Doc("t", "change its topic").FooterIf(isDecision, "t topic", 3),
-		mode.Bind("add", "a", d.add).Doc("a", "add a decision").Footer("a add", 7),
-		on("retire", "r", d.retire).Doc("r", "twice: retire it").Unless(!e.Standing(), "%s is %s.", e.ID, e.Ended()).FooterIf(isDecision, "r retire", 6),
-		on("uphold", "p", d.uphold).Doc("p", "twice: pick it over those that it conflicts with").
-			Unless(len(e.Conflicts) == 0, "%s conflicts with no other decision.", e.ID).FooterIf(isDecision, "p pick this one", 9),
-		edits("restore", "u", d.restore).Doc("u", "put a retired one back in use").Unless(e.Standing(), "%s is not retired.", e.ID).Footer("u bring back", 7),
-		on("correct", "c", d.correct).Doc("c", "twice: send the correction to all who were given its old answer").
-			Unless(!isDecision || len(e.Outdated) == 0, "Nobody has an outdated answer from %s.", e.ID).Footer("c correct them", 8),
-		mode.Bind("discard", "X delete", mode.Steps{mode.Do{Actions: drops}, mode.Notice("The edit is cancelled.")}).
-			Doc("X", "cancel the edits that you left with Esc").Unless(len(drops) == 0, "There is no unfinished edit here.").Footer("X cancel edit", 7),
-		mode.Bind("search", "/", d.openSearch).Doc("/", "search by words and topic:x").Footer("/ search", 6),
-		mode.Pair("next", "tab", "previous", "shift+tab", d.nextTopic).Doc("Tab", "show one topic after another").Footer("Tab topics", 5),
-		mode.Bind("back", "esc q D", d.back).Doc("Esc", "clear the search; back").Footer("Esc back", 9),
+		on("reply confirm", d.overrule).Unless(isDecision, "This is no automatic answer.").Doc("on an automatic answer, overrule it").ForTeams().Footer("overrule", 8),
+		edits("reply confirm", d.editAnswer).Doc("edit the answer").FooterIf(isDecision, "edit", 8),
+		edits("edit_question", d.editQuestion).Doc("reword the question").FooterIf(isDecision, "question", 4),
+		edits("edit_wordings", d.editWordings).Doc("edit its other wordings").FooterIf(isDecision, "wordings", 2),
+		edits("edit_topic", d.editTopic).Doc("change its topic").FooterIf(isDecision, "topic", 3),
+		mode.Bind("add", d.add).Doc("add a decision").Footer("add", 7),
+		on("retire", d.retire).Doc("retire it").Unless(!e.Standing(), "%s is %s.", e.ID, e.Ended()).FooterIf(isDecision, "retire", 6),
+		on("uphold", d.uphold).Doc("pick it over those that it conflicts with").
+			Unless(len(e.Conflicts) == 0, "%s conflicts with no other decision.", e.ID).FooterIf(isDecision, "pick this one", 9),
+		edits("restore", d.restore).Doc("put a retired one back in use").Unless(e.Standing(), "%s is not retired.", e.ID).Footer("bring back", 7),
+		on("correct", d.correct).Doc("send the correction to all who were given its old answer").ForTeams().
+			Unless(!isDecision || len(e.Outdated) == 0, "Nobody has an outdated answer from %s.", e.ID).Footer("correct them", 8),
+		mode.Bind("discard", mode.Steps{mode.Do{Actions: drops}, mode.Notice("The edit is cancelled.")}).
+			Doc("cancel the edits that you did not confirm").Unless(len(drops) == 0, "There is no unfinished edit here.").Footer("cancel edit", 7),
+		mode.Bind("search", d.openSearch).Doc("search by words and topic:x").Footer("search", 6),
+		mode.Pair("next", "previous", d.nextTopic).Doc("show one topic after another").Footer("topics", 5),
+		mode.Bind("back quit decisions", d.back).Doc("clear the search; back").Footer("back", 9),
 	}
 }
 
@@ -172,7 +164,7 @@ func (d *Screen) find(query string) {
 
 func (d *Screen) move(by int) {
 	d.at = look.Clamp(d.at+by, 0, len(d.entries)-1)
-	d.scroll, d.asked = 0, question{}
+	d.scroll = 0
 }
 
 // nextTopic narrows the list to one topic after another, and then to none.

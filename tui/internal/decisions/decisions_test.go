@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/parttest"
@@ -17,21 +18,25 @@ func screenOf(all ...state.Decision) *Screen {
 	return d
 }
 
-func press(d *Screen, key string) mode.Action {
-	b, _ := mode.Match(d.Keys(), key)
-	if call, ok := b.Press(key).(func() mode.Action); ok {
-		return call()
+func press(d mode.Mode, key string) mode.Action {
+	b, _ := mode.Find(d.Keys(), nil, key)
+	switch action := b.Press().(type) {
+	case func() mode.Action:
+		return action()
+	case mode.Sentence:
+		return mode.Notice(keys.Map{}.Sprintf(action.Format, action.Args...))
+	default:
+		return action
 	}
-	return b.Press(key)
 }
 
-func TestRetiringTakesTwoPressesWithNoMoveBetween(t *testing.T) {
-	d := screenOf(state.Decision{ID: "D1"})
-	again := mode.Notice("Press r again to retire D1.")
-	parttest.Equal(t, press(d, "r"), again)
-	d.move(1)
-	parttest.Equal(t, press(d, "r"), again)
-	parttest.Equal(t, press(d, "r").(mode.Do).Actions, []state.Action{state.Retire{Decision: "D1"}})
+func TestRetiringIsShownAndThenConfirmedAsASendIs(t *testing.T) {
+	shown := press(screenOf(state.Decision{ID: "D1"}), "r").(mode.Push).Mode.(*confirmation)
+	parttest.Equal(t, shown.Title, "Retire D1?")
+	_, again := mode.Find(shown.Keys(), nil, "r")
+	send, _ := mode.Find(shown.Keys(), nil, "s")
+	parttest.Equal(t, []bool{again, send.Final}, []bool{false, true})
+	parttest.Equal(t, send.Press().(mode.Steps)[1].(mode.Do).Actions, []state.Action{state.Retire{Decision: "D1"}})
 }
 
 func TestAKeyThatDoesNotApplySaysWhy(t *testing.T) {

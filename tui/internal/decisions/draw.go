@@ -20,7 +20,7 @@ func (d *Screen) Draw(width, height int) (lines []string, more string) {
 		return []string{heading, "", " " + d.Dim("No decision matches.")}, ""
 	} else if len(d.entries) == 0 {
 		s.Gap()
-		s.Words("", "None yet. Press a to add one, or S on an answer to save it as one. Agents read them, and a teammate who asks the same is answered at once.", d.Dim)
+		s.Words("", s.Keys().Sprintf("None yet. Press {add} to add one, or {standing} on an answer to save it as one. Agents read them, and a teammate who asks the same is answered at once."), d.Dim)
 		return append([]string{heading, ""}, s.View(0, 0, height)...), ""
 	}
 	rows := min(len(d.entries), max(1, (height-2)*2/5))
@@ -70,15 +70,15 @@ func writeDecision(s *page.Page, e entry) {
 	}
 	if len(e.Conflicting) > 0 {
 		s.Gap()
-		s.Words("", "They were decided in different worktrees, and answer nothing until you press p on the one that holds.", s.Dim)
+		s.Words("", s.Keys().Sprintf("They were decided in different worktrees, and answer nothing until you press {uphold} on the one that holds."), s.Dim)
 	}
 	if len(e.Outdated) > 0 {
 		s.Gap()
 		s.Words("", "Given the old answer: "+strings.Join(state.AskersOf(e.Outdated), ", ")+".", s.Warn)
 		if e.Standing() {
-			s.Words("", "Press c to send them this one.", s.Dim)
+			s.Words("", s.Keys().Sprintf("Press {correct} to send them this one."), s.Dim)
 		} else {
-			s.Words("", "Press c to withdraw it from them. Their questions then need you again.", s.Dim)
+			s.Words("", s.Keys().Sprintf("Press {correct} to withdraw it from them. Their questions then need you again."), s.Dim)
 		}
 	}
 	s.Gap()
@@ -89,6 +89,6 @@ func writeDecision(s *page.Page, e entry) {
 		s.Words("  ", wording, look.Plain)
 	}
 	if e.Standing() && !e.Standalone() {
-		s.Words("", "Its question cannot be understood by itself, so it is only ever suggested. Press Q to reword it.", s.Warn)
+		s.Words("", s.Keys().Sprintf("Its question cannot be understood by itself, so it is only ever suggested. Press {edit_question} to reword it."), s.Warn)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
-	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 )
 
@@ -44,13 +43,13 @@ func (d *Screen) editWordings(e entry) mode.Action {
 // revise returns an editor of one part of a decision, which the result supersedes.
 func (d *Screen) revise(e entry, part, text string, set func(*state.Decision, string)) *editor.Editor {
 	key := present.DecisionKey(e.ID, part)
-	w := d.editors.Jot(key, fmt.Sprintf("The %s of %s", part, e.ID), "", func(text string) state.Action {
+	w := d.editors.Jot(key, fmt.Sprintf("The %s of %s", part, e.ID), "", func(text string) state.Action { return state.Jot{Key: key, Text: text} })
+	w.Confirmed = func() mode.Action {
 		next := e.Decision.Decision
 		next.Among = nil
-		set(&next, text)
-		return state.Settle{Decision: next, Typed: []string{key}}
-	})
-	w.Saved = d.saved
+		set(&next, w.Text)
+		return d.settle(state.Settle{Decision: next, Typed: []string{key}})
+	}
 	if w.Text == "" {
 		w.Set(text)
 	}
@@ -62,19 +61,25 @@ func (d *Screen) saved(o state.Outcomes) mode.Action {
 	return mode.Notice(present.Decided(o[0]))
 }
 
+// settle shows a decision, with any that it would displace, and makes it once that is confirmed.
+func (d *Screen) settle(s state.Settle) mode.Action {
+	store, project := d.store, d.Snap.Project
+	return mode.Steps{mode.Try{Action: s}, func() mode.Action {
+		return mode.Await(func() mode.Action {
+			displaced, _ := store.Displaced(project, s.Decision)
+			return d.confirm(present.Settling(s.Decision, displaced), mode.Do{Actions: []state.Action{s}, Saved: d.saved})
+		})
+	}}
+}
+
 // add asks for the question, the answer and the topic in turn.
 func (d *Screen) add() mode.Action {
-	return d.askPart("question", "As an agent would ask it", "", func() mode.Action {
-		store, project, asked := d.store, d.Snap.Project, state.Decision{Question: d.typed("question")}
-		return mode.Await(func() mode.Action {
-			warning := ""
-			if old, found := store.Displaced(project, asked); found {
-				warning = fmt.Sprintf("%s answers this already: “%s”. Replace it? Esc leaves it as it is.", old.ID, look.Beginning(old.Answer))
-			}
-			return func() mode.Action {
-				return d.askPart("answer", "", warning, func() mode.Action { return d.askTopic(warning) })
-			}
-		})
+	settle := func() mode.Action {
+		made := state.Decision{Question: d.typed("question"), Answer: d.typed("answer"), Topic: d.typed("topic")}
+		return d.settle(state.Settle{Decision: made, Typed: present.DecisionKeys("")})
+	}
+	return d.askPart("question", "As an agent would ask it", func() mode.Action {
+		return d.askPart("answer", "", func() mode.Action { return d.askPart("topic", "A word or two, such as database", settle) })
 	})
 }
 
@@ -83,29 +88,11 @@ func (d *Screen) typed(part string) string {
 	return d.Snap.Drafts.Jottings[present.DecisionKey("", part)]
 }
 
-func (d *Screen) askPart(part, placeholder, warning string, next func() mode.Action) mode.Action {
+func (d *Screen) askPart(part, placeholder string, next func() mode.Action) mode.Action {
 	key := present.DecisionKey("", part)
 	w := d.editors.Jot(key, "New decision: its "+part, placeholder, func(text string) state.Action { return state.Jot{Key: key, Text: text} })
-	w.Preview, w.Confirmed = warning, next
+	w.Confirmed = next
 	return mode.Push{Mode: w}
-}
-
-func (d *Screen) askTopic(warning string) mode.Action {
-	w := d.editors.Jot(present.DecisionKey("", "topic"), "New decision: its topic", "A word or two, such as database", func(topic string) state.Action {
-		return state.Settle{Decision: state.Decision{Question: d.typed("question"), Answer: d.typed("answer"), Topic: topic}, Typed: present.DecisionKeys("")}
-	})
-	w.Preview, w.Saved = warning, d.saved
-	return mode.Push{Mode: w}
-}
-
-// twice asks at the first press of a key, and does the action at the second.
-func (d *Screen) twice(words string, action mode.Action) mode.Action {
-	if q := (question{d.entries[d.at].ID, words}); d.asked != q {
-		d.asked = q
-		return mode.Notice(words)
-	}
-	d.asked = question{}
-	return action
 }
 
 // doAndSay says its words once the action is on disk.
@@ -114,21 +101,20 @@ func doAndSay(action state.Action, format string, a ...any) mode.Action {
 }
 
 func (d *Screen) retire(e entry) mode.Action {
-	return d.twice(fmt.Sprintf("Press r again to retire %s.", e.ID),
-		doAndSay(state.Retire{Decision: e.ID}, "%s u brings it back.", present.Retired(e.ID)))
+	return d.confirm(present.Retiring(e.Decision.Decision), doAndSay(state.Retire{Decision: e.ID}, "%s {restore} brings it back.", present.Retired(e.ID)))
 }
 
 func (d *Screen) uphold(e entry) mode.Action {
-	return d.twice(fmt.Sprintf("Press p again to pick %s over %s.", e.ID, e.Rivals()), mode.Do{Actions: []state.Action{state.Uphold{Decision: e.ID}}, Saved: d.saved})
+	return d.confirm(present.Upholding(e.Decision.Decision), mode.Do{Actions: []state.Action{state.Uphold{Decision: e.ID}}, Saved: d.saved})
 }
 
 func (d *Screen) restore(e entry) mode.Action {
-	return doAndSay(state.Restore{Decision: e.ID}, "%s", present.Restored(e.ID))
+	return d.confirm(present.Restoring(e.Decision.Decision), doAndSay(state.Restore{Decision: e.ID}, "%s", present.Restored(e.ID)))
 }
 
 func (d *Screen) correct(e entry) mode.Action {
 	store, project := d.store, d.Snap.Project
-	return d.twice(fmt.Sprintf("Press c again to send the correction to %s.", present.Names(state.AskersOf(e.Outdated), 3)), mode.Later(func() mode.Action {
+	return d.confirm(present.Correcting(e.Decision.Decision, e.Outdated), mode.Later(func() mode.Action {
 		told, err := store.SendCorrection(project, state.Terminal, e.ID)
 		if err != nil {
 			return err

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -53,10 +52,11 @@ type Editor struct {
 	// Left is done whenever the editor closes. Confirmed follows Enter in a jotting at once, and Saved once that is on disk.
 	Left, Confirmed mode.Action
 	Saved           func(state.Outcomes) mode.Action
-	Opening         Opening
 
 	// confirm makes the action that Enter takes, if the text is no draft.
 	confirm func(text string) state.Action
+	// burst is that of the key which opened it, so that one undo takes back the words with what the keys before them did.
+	burst state.InBurst
 	// saved is the text as last given to the queue, and due is set while a save is on its way.
 	saved string
 	due   bool
@@ -66,7 +66,7 @@ type Editor struct {
 	parted string
 }
 
-// Staged tells that Enter has closed the editor on a draft, which is of a thread or the note.
+// Staged tells that Enter has closed the editor on a draft, which is of a thread, the note or the question.
 type Staged struct {
 	state.Item
 	Comment, Aside bool
@@ -78,9 +78,13 @@ const saveAfter = 100 * time.Millisecond
 // Draft returns an editor of the text in that slot.
 func (f *Factory) Draft(at queue.Slot, seen int, title, placeholder string) *Editor {
 	w := &Editor{Factory: f, Slot: at, Seen: seen, Title: title, Placeholder: placeholder, saved: at.Read(f.Snap.Drafts)}
+	w.burst = f.Burst
 	w.Set(w.saved)
 	if at.Jotting == "" {
-		w.Set(f.Snap.Drafts.Resume(at.Thread, at.Anchor))
+		w.Killed = f.Snap.Drafts.Undone(at.Thread, at.Anchor)
+	}
+	if w.Killed != "" {
+		w.Placeholder = "Ctrl-y brings back the words that you undid"
 	}
 	return w
 }
@@ -109,19 +113,19 @@ func (w *Editor) NewParagraph() {
 func (w *Editor) Keys() []mode.Binding {
 	jotting := w.confirm != nil
 	return []mode.Binding{
-		mode.Bind("confirm", "enter", w.enter).Doc("Enter", "stage the text and go on, or confirm a reason or a label").
-			FooterIf(jotting, "Enter confirm", 9).Footer("Enter stage", 9),
-		mode.Bind("new_line", "ctrl+j shift+enter alt+enter", func() mode.Action { return w.Put("\n") }).Doc("Ctrl-j Shift-Enter", "a new line").
-			Unless(w.OneLine, "This takes only one line.").Footer("^J new line", 7),
-		mode.Bind("editor", "ctrl+o", w.handOver).Doc("Ctrl-o", "go on in your editor").Footer("^O editor", 5),
-		mode.Bind("attach", "ctrl+v", w.attachClipboard).
-			Doc("Ctrl-v", "attach the clipboard's image, or the one whose path you typed; a pasted path attaches by itself").
-			Unless(jotting, "Only a reply, a comment or a note takes an image.").Footer("^V image", 4),
-		mode.Bind("detach", "ctrl+x", w.detach).Doc("Ctrl-x", "take the last image off").
-			Unless(len(w.images()) == 0, "No image is attached.").Footer("^X remove image", 6),
-		mode.Bind("saved_replies", "ctrl+r", w.openSavedReplies).Doc("Ctrl-r", "insert a saved reply").
-			Unless(len(w.SavedReplies) == 0, "There are no saved replies. List them as saved_replies in config.toml.").Footer("^R saved", 6),
-		mode.Bind("back", "esc", w.leave).Doc("Esc", "back, keeping the text").Footer("Esc back", 8),
+		mode.Bind("confirm", w.enter).Doc("stage the text and go on, or confirm a reason or a label").
+			FooterIf(jotting, "confirm", 9).Footer("stage", 9),
+		mode.Bind("new_line", func() mode.Action { return w.Put("\n") }).Doc("a new line").
+			Unless(w.OneLine, "This takes only one line.").Footer("new line", 7),
+		mode.Bind("editor", w.handOver).Doc("go on in your editor").Footer("editor", 5),
+		mode.Bind("attach", w.attachClipboard).
+			Doc("attach the clipboard's image, or the one whose path you typed; a pasted path attaches by itself").
+			Unless(jotting, "Only a reply, a comment, a note or a question takes an image.").Footer("image", 4),
+		mode.Bind("detach", w.detach).Doc("take the last image off").
+			Unless(len(w.images()) == 0, "No image is attached.").Footer("remove image", 6),
+		mode.Bind("saved_replies", w.openSavedReplies).Doc("insert a saved reply").
+			Unless(len(w.SavedReplies) == 0, "There are no saved replies. List them as saved_replies in config.toml.").Footer("saved", 6),
+		mode.Bind("back", w.leave).Doc("back, keeping the text").Footer("back", 8),
 	}
 }
 
@@ -129,13 +133,13 @@ func (w *Editor) Keys() []mode.Binding {
 // restart it, so that steady typing is saved too.
 func (w *Editor) Typed() mode.Action {
 	if w.due || w.Text == w.saved {
-		return w.loneKeys()
+		return nil
 	}
 	w.due = true
-	return mode.Steps{w.loneKeys(), mode.After{Delay: saveAfter, Action: func() mode.Action {
+	return mode.After{Delay: saveAfter, Action: func() mode.Action {
 		w.due = false
 		return w.Save()
-	}}}
+	}}
 }
 
 // own is the text, unless the person has yet to make it theirs.
@@ -154,14 +158,14 @@ func (w *Editor) Save() mode.Action {
 	if w.own() == w.saved {
 		return nil
 	}
-	change := queue.TextChange{Slot: w.Slot, From: w.saved, To: w.own(), Seen: w.Seen, Beside: w.Beside}
+	change := queue.TextChange{Slot: w.Slot, From: w.saved, To: w.own(), Seen: w.Seen, Beside: w.Beside, Burst: w.burst}
 	w.saved = change.To
 	return queue.Job{Text: &change}
 }
 
 // TakeUp shows what another view has made of the text. Unsaved typing is joined to it by the next write.
 func (w *Editor) TakeUp() {
-	if stored := w.Read(w.Snap.Drafts); w.Text == w.saved && stored != w.saved && (w.Thread == "" || w.Snap.Thread(w.Thread) != nil) {
+	if stored := w.Read(w.Snap.Drafts); w.Text == w.saved && stored != w.saved && (w.Thread.Loose() || w.Snap.Thread(w.Thread) != nil) {
 		w.saved = stored
 		w.Set(stored)
 	}
@@ -178,16 +182,13 @@ func (w *Editor) enter() mode.Action {
 		return w.Save()
 	case w.confirm == nil:
 		return w.stage()
-	case w.Opening.mayBeProse(w.Text):
-		w.Opening.MidWord, w.Opening.RunsOn = false, false
-		return mode.Steps{w.Save(), mode.Say("That may be a sentence whose “%c” opened this field. Press Enter again if you meant it, or Esc.", w.Opening.Letter)}
 	}
 	return mode.Steps{w.Save(), mode.Do{Actions: []state.Action{w.confirm(w.Text)}, Saved: w.Saved}, w.leave, w.Confirmed}
 }
 
 func (w *Editor) stage() mode.Action {
 	if w.prefill != "" && w.own() == "" {
-		return mode.Steps{w.leave(), mode.Say("Nothing is suggested, since you wrote nothing new. Press x to strike lines out.")}
+		return mode.Steps{w.leave(), mode.Say("Nothing is suggested, since you wrote nothing new. Press {strike} to strike lines out.")}
 	}
 	return mode.Steps{w.leave(), Staged{state.Item{Session: w.Snap.ID, Thread: w.Thread}, w.Anchor != "", w.Aside}}
 }
@@ -231,45 +232,4 @@ func (w *Editor) Panel(width, most int) ([]string, *tea.Cursor) {
 	rows, x, y := w.Rows(width-4, max(1, most-1-len(preview)))
 	title := w.Rule(width, w.Accent(w.Bold(look.Clean(w.Title))), w.Attached())
 	return slices.Concat([]string{title}, preview, look.Indent(" "+w.Accent("┃")+" ", rows)), tea.NewCursor(x+3, 1+len(preview)+y)
-}
-
-// Opening is how an editor came to be open, which tells whether what is typed was meant for it.
-type Opening struct {
-	// Letter is the key that opened it. MidWord is set if that followed a letter, and RunsOn if one followed it.
-	Letter          rune
-	MidWord, RunsOn bool
-	// Unasked is when it opened by itself, on a question that takes only words.
-	Unasked time.Time
-}
-
-// mayBeProse reports whether the key that opened the field reads as the first letter of its text.
-func (o Opening) mayBeProse(typed string) bool {
-	if o.MidWord || !o.RunsOn {
-		return o.RunsOn
-	}
-	words := strings.FieldsFunc(strings.ToLower(string(o.Letter)+typed), func(c rune) bool { return !unicode.IsLetter(c) })
-	if o.Letter == 'Q' {
-		return strings.HasPrefix(words[0], "qu")
-	}
-	return slices.Contains(strings.Fields(text.OpeningWords), words[0]) || len(words) > 3
-}
-
-// loneKeys runs the keys that follow an answer if they stand alone in a field that opened by itself.
-// An E that comes before the question can have been read is about the answer just given.
-func (w *Editor) loneKeys() mode.Action {
-	keys := w.Text
-	if w.Opening.Unasked.IsZero() || !slices.Contains([]string{"E", "S", "s", "ss"}, keys) {
-		return nil
-	}
-	run := func() mode.Action {
-		if w.Text != keys {
-			return nil
-		}
-		w.Set("")
-		return mode.Steps{w.leave(), mode.Type(keys)}
-	}
-	if keys == "E" && w.Now().Sub(w.Opening.Unasked) < mode.Reflex {
-		return run
-	}
-	return mode.After{Delay: mode.Pause, Action: mode.IfOpen{Mode: w, Action: run}}
 }

@@ -18,8 +18,8 @@ type Field struct {
 	Text    string
 	At      int // the cursor, as a byte offset
 	OneLine bool
-	// killed is what the last deletion of a word or a line took, for Ctrl-y.
-	killed string
+	// Killed is what the last deletion of a word or a line took, for Ctrl-y.
+	Killed string
 	width  int // as last drawn, for moving up and down
 }
 
@@ -67,13 +67,13 @@ func (f *Field) Edit(key tea.KeyPressMsg) bool {
 	case "delete", "ctrl+d":
 		f.cut(f.At, f.after())
 	case "ctrl+w", "alt+backspace", "ctrl+backspace":
-		f.killed = f.cut(f.wordBefore(), f.At)
+		f.Killed = f.cut(f.wordBefore(), f.At)
 	case "ctrl+u":
-		f.killed = f.cut(f.LineStart(f.At), f.At)
+		f.Killed = f.cut(f.LineStart(f.At), f.At)
 	case "ctrl+k":
-		f.killed = f.cut(f.At, max(f.lineEnd(f.At), f.after()))
+		f.Killed = f.cut(f.At, max(f.lineEnd(f.At), f.after()))
 	case "ctrl+y":
-		f.Insert(f.killed)
+		f.Insert(f.Killed)
 	case "tab":
 		f.Insert("\t")
 	default:

@@ -160,9 +160,7 @@ func (l *List) groupHeading(g *present.Group, width int) string {
 		style = l.Warn
 	}
 	about := style(look.Clean(g.About(l.Now())))
-	if g.Note {
-		about = look.Join(l.Faint(" · "), about, l.Good("✎ note"))
-	}
+	about = look.Join(l.Faint(" · "), about, l.Good(g.Loose))
 	name := look.Cut(look.Clean(g.Name), max(width/2, width-look.Width(about)-4))
 	return " " + look.Cut(l.Accent(l.Bold(name))+"  "+about, width-2)
 }
@@ -172,6 +170,8 @@ func answerColumn(l look.Palette, r present.Row, room int) string {
 	g, width := r.Gist(), max(10, room/4)
 	words := look.Clean(g.Short)
 	switch mark := r.Mark(); {
+	case mark == present.Staged && r.Draft().KeptBack:
+		return l.Dim(words)
 	case mark == present.Staged:
 		if d := r.Draft(); len(d.Choices) == 0 && d.Status == "" && d.Text == "" {
 			width = max(width, 15) // A count of comments says nothing once it is cut.
@@ -180,16 +180,13 @@ func answerColumn(l look.Palette, r present.Row, room int) string {
 		if g.More {
 			words += " ✎"
 		}
-		if g.Stands {
-			words += " §"
-		}
 		return l.Good(words)
 	case mark == present.Held, mark == present.Working, mark == present.Done:
 		return l.OfMark(mark)(words)
 	case r.AskedAgain != "" || r.AskedBack():
 		return l.Dim(words) // These are our own words, and short.
-	case mark == present.Waiting:
-		return look.Join(" ", l.Dim(look.Cut(words, width-3)), l.Ticks(g.Delivery))
+	case mark == present.Waiting && room >= 50:
+		return look.Join(l.Dim(" · "), l.Dim(look.Cut(words, max(6, width-9))), l.Delivery(g.Delivery))
 	}
 	return l.Dim(look.Cut(words, width))
 }

@@ -104,9 +104,13 @@ func Restyle(row string, from, to int, style func(string) string) string {
 	return ansi.Cut(row, 0, from) + ansi.ResetStyle + style(ansi.Strip(ansi.Cut(row, from, to))) + ansi.TruncateLeft(row, to, "")
 }
 
-// Ticks draws how far something that was sent has got.
-func (l Palette) Ticks(d state.Delivery) string {
-	return [...]string{state.Saved: "", state.Handed: l.Dim("✓"), state.Confirmed: l.Good("✓✓")}[d]
+// Delivery says how far something that was sent has got.
+func (l Palette) Delivery(d state.Delivery) string {
+	word, _ := present.Delivery(d)
+	if d == state.Confirmed {
+		return l.Good(word)
+	}
+	return l.Dim(word)
 }
 
 // Glyph draws where a thread stands.

@@ -39,9 +39,9 @@ func New(l *look.Palette, title string, items []Item, at int) *Menu {
 
 func (u *Menu) Keys() []mode.Binding {
 	return []mode.Binding{
-		mode.Pair("menu_down", "down ctrl+n tab", "menu_up", "up ctrl+p shift+tab", u.move).Footer("↑↓ move", 5),
-		mode.Bind("confirm", "enter", u.pick).Footer("Enter pick", 9),
-		mode.Bind("back", "esc", mode.Close{Mode: u}).Footer("Esc back", 8),
+		mode.Pair("menu_down", "menu_up", u.move).Footer("move", 5),
+		mode.Bind("confirm", u.pick).Footer("pick", 9),
+		mode.Bind("back", mode.Close{Mode: u}).Footer("back", 8),
 	}
 }
 

@@ -1,7 +1,6 @@
 package mode
 
 import (
-	"fmt"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -25,8 +24,14 @@ type Steps []Action
 // Notice is a line for the person. It stays until their next key.
 type Notice string
 
-// Say returns a notice.
-func Say(format string, a ...any) Action { return Notice(fmt.Sprintf(format, a...)) }
+// Sentence is a [Notice] that may name bindings; see [keys.Map.Sprintf].
+type Sentence struct {
+	Format string
+	Args   []any
+}
+
+// Say returns a sentence.
+func Say(format string, a ...any) Action { return Sentence{format, a} }
 
 // Push gives the keys to a mode.
 type Push struct{ Mode }
@@ -69,9 +74,6 @@ type After struct {
 
 // Hold makes input wait, so that it keeps its order, or with false lets it in again.
 type Hold bool
-
-// Type has these characters taken as keys, before any input that waits.
-type Type []rune
 
 // Again has the key that is being dispatched taken once more, by the mode that has the keys then.
 type Again struct{}

@@ -2,50 +2,53 @@ package mode
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/keys"
 )
 
 // Binding is one row of the key table, which drives dispatch, the footer, the help and the docs.
 type Binding struct {
-	// Name says what it does, and Keys are its keys, with spaces between. In several modes, one name has one first key.
-	Name, Keys string
-	// BackName and BackKeys are those of the same move in the other direction, if there is one.
-	BackName, BackKeys string
-	// Label and Help are its row in the help and the docs. Without them it is left out.
-	Label, Help string
-	// Disabled is why it does nothing now, or "". It is then not in the footer, and a later row may take its keys.
-	Disabled string
-	// Hint is its "key words" in the footer or, if Ruled, on the rule above. A narrow footer keeps the higher ranks.
-	Hint  string
-	Rank  int
-	Ruled bool
+	// Name is one of package keys, or several with spaces between, whose keys all do it.
+	// BackName is that of the same move in the other direction, if there is one.
+	Name, BackName string
+	// Help is its row in the help and the docs. Without it, it is left out. Teammates leaves it out of the help unless there are any.
+	Help      string
+	Teammates bool
+	// Disabled is why it does nothing now, or nil. It is then not in the footer, and a later row may take its keys.
+	Disabled *Sentence
+	// Hint is its words in the footer or, if Ruled, on the rule above. A narrow footer keeps the higher ranks.
+	// Shown, if set, stands before them in place of its key.
+	Hint, Shown string
+	Rank        int
+	Ruled       bool
 	// Final is set if no undo takes it back. It then waits to see whether its key is the start of a word.
 	Final bool
 
-	run func(key string) Action
+	// letters are its keys, if it has no name.
+	letters string
+	// run gets the place of the key among the binding's, from 1, or -1 for one of BackName's.
+	run func(place int) Action
 }
 
 // Bind returns a binding that does an action.
-func Bind(name, keys string, action Action) Binding {
-	return BindKeys(name, keys, func(string) Action { return action })
+func Bind(name string, action Action) Binding {
+	return Binding{Name: name, run: func(int) Action { return action }}
 }
 
-// BindKeys returns a binding whose keys each mean something else.
-func BindKeys(name, keys string, run func(key string) Action) Binding {
-	return Binding{Name: name, Keys: keys, run: run}
+// Letters binds keys that are labels on the screen, and so cannot be changed.
+func Letters(letters string, run func(index int) Action) Binding {
+	return Binding{letters: letters, run: func(place int) Action { return run(place - 1) }}
 }
 
-// Digits binds 1 to 9.
-func Digits(name string, run func(number int) Action) Binding {
-	return BindKeys(name, "1 2 3 4 5 6 7 8 9", func(key string) Action { return run(int(key[0] - '0')) })
-}
-
-// UpTo names the digits that reach n choices, such as 1-3.
-func UpTo(n int) string {
-	if n <= 1 {
-		return "1"
+// Digits binds the keys of the numbers 1 to 9, of which the footer names those that reach n choices.
+func Digits(n int, run func(number int) Action) Binding {
+	b := Binding{Name: "choose", Shown: "1", run: func(place int) Action { return run((place-1)%9 + 1) }}
+	if n > 1 {
+		b.Shown = fmt.Sprint("1-", min(n, 9))
 	}
-	return fmt.Sprint("1-", min(n, 9))
+	return b
 }
 
 // Move goes forwards for 1, and back for -1.
@@ -54,46 +57,44 @@ type Move interface {
 }
 
 // Pair binds a move and its opposite.
-func Pair[M Move](name, keys, backName, backKeys string, move M) Binding {
-	b := BindKeys(name, keys, func(key string) Action {
-		by := 1
-		if among(backKeys, key) {
-			by = -1
-		}
+func Pair[M Move](name, backName string, move M) Binding {
+	return Binding{Name: name, BackName: backName, run: func(place int) Action {
 		if acts, ok := any(move).(func(int) Action); ok {
-			return acts(by)
+			return acts(min(place, 1))
 		}
-		any(move).(func(int))(by)
+		any(move).(func(int))(min(place, 1))
 		return nil
-	})
-	b.BackName, b.BackKeys = backName, backKeys
-	return b
+	}}
 }
 
 // Rows binds the usual keys for down and up.
-func Rows[M Move](move M) Binding { return Pair("down", "j down", "up", "k up", move) }
+func Rows[M Move](move M) Binding { return Pair("down", "up", move) }
 
 // Ends binds the usual keys for the end and the start.
-func Ends[M Move](move M) Binding { return Pair("last", "G end", "first", "g home", move) }
+func Ends[M Move](move M) Binding { return Pair("last", "first", move) }
 
 // Pages binds the usual keys for a page down and up.
-func Pages[M Move](move M) Binding {
-	return Pair("page_down", "space pgdown", "page_up", "b pgup", move)
-}
+func Pages[M Move](move M) Binding { return Pair("page_down", "page_up", move) }
 
 // Sideways binds the usual keys for right and left.
-func Sideways[M Move](move M) Binding { return Pair("right", "l right", "left", "h left", move) }
+func Sideways[M Move](move M) Binding { return Pair("right", "left", move) }
 
 // Doc gives the binding a row in the help and the docs.
-func (b Binding) Doc(label, help string) Binding {
-	b.Label, b.Help = label, help
+func (b Binding) Doc(help string) Binding {
+	b.Help = help
 	return b
 }
 
-// Unless disables the binding if that holds, for that reason. The first reason is kept.
+// ForTeams marks the binding as one that concerns only teammates.
+func (b Binding) ForTeams() Binding {
+	b.Teammates = true
+	return b
+}
+
+// Unless disables the binding if that holds, for a reason as [Say] takes it. The first reason is kept.
 func (b Binding) Unless(holds bool, reason string, a ...any) Binding {
-	if holds && b.Disabled == "" {
-		b.Disabled = fmt.Sprintf(reason, a...)
+	if holds && b.Disabled == nil {
+		b.Disabled = &Sentence{reason, a}
 	}
 	return b
 }
@@ -121,26 +122,69 @@ func (b Binding) Waits() Binding {
 	return b
 }
 
-// Press returns what a key of the binding does, or why it does nothing.
-func (b Binding) Press(key string) Action {
-	if b.Disabled != "" {
-		return Notice(b.Disabled)
+// Names returns all of the binding's, those of its move back last.
+func (b Binding) Names() []string { return strings.Fields(b.Name + " " + b.BackName) }
+
+// Key is what the footer writes before the hint.
+func (b Binding) Key(m keys.Map) string {
+	if b.Shown != "" {
+		return b.Shown
 	}
-	return b.run(key)
+	key := m.Label(b.Names()[0])
+	if letter, held := strings.CutPrefix(key, "Ctrl-"); held && len(letter) == 1 {
+		return "^" + strings.ToUpper(letter)
+	}
+	return key
 }
 
-// Match returns the first enabled binding that has a key, or else the last that has it.
-func Match(table []Binding, key string) (match Binding, found bool) {
+// Labels are its keys in the help and the docs.
+func (b Binding) Labels(m keys.Map) (labels []string) {
+	for _, name := range b.Names() {
+		labels = append(labels, m.Labels(name)...)
+	}
+	return labels
+}
+
+func (b Binding) placeOf(m keys.Map, key string) int {
+	if i := strings.Index(b.letters, key); i >= 0 && len(key) == 1 {
+		return i + 1
+	}
+	for name := range strings.FieldsSeq(b.Name) {
+		if i := slices.Index(m.Of(name), key); i >= 0 {
+			return i + 1
+		}
+	}
+	if slices.Contains(m.Of(b.BackName), key) {
+		return -1
+	}
+	return 0
+}
+
+// Match is a binding whose key has been pressed.
+type Match struct {
+	Binding
+	place int
+}
+
+// Find returns the first enabled binding that has a key, or else the last that has it.
+func Find(table []Binding, m keys.Map, key string) (match Match, found bool) {
 	for _, b := range table {
-		if !among(b.Keys, key) && !among(b.BackKeys, key) {
+		place := b.placeOf(m, key)
+		if place == 0 {
 			continue
 		}
-		if b.Disabled == "" {
-			return b, true
+		match, found = Match{b, place}, true
+		if b.Disabled == nil {
+			break
 		}
-		match, found = b, true
 	}
 	return match, found
 }
 
-func among(keys, key string) bool { return strings.Contains(" "+keys+" ", " "+key+" ") }
+// Press returns what the key does, or why it does nothing.
+func (m Match) Press() Action {
+	if m.Disabled != nil {
+		return *m.Disabled
+	}
+	return m.run(m.place)
+}

@@ -1,24 +1,32 @@
 package mode
 
-import "testing"
+import (
+	"reflect"
+	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state/keys"
+)
 
 func TestAKeyGoesToTheFirstEnabledBindingOrSaysWhyNot(t *testing.T) {
 	table := []Binding{
-		Bind("accept", "r", "accepted").Unless(true, "Not done."),
-		Bind("resolve", "r", "resolved"),
-		Bind("jump", "f", "jumped").Unless(true, "No text."),
-		Bind("open", "f ctrl+f", "opened").Unless(false, "Unused.").Unless(true, "%s has no location.", "T1").Unless(true, "A later reason."),
+		Bind("replace", "replaced").Unless(true, "No lines."),
+		Bind("resolve", "resolved"),
+		Bind("jump", "jumped").Unless(true, "No text."),
+		Bind("open_location", "opened").Unless(false, "Unused.").Unless(true, "%s has no location.", "T1").Unless(true, "A later reason."),
 		Pages(func(by int) Action { return by }),
-		Digits("choose", func(n int) Action { return 10 * n }),
+		Digits(9, func(n int) Action { return 10 * n }),
+		Bind("send", "sent"),
 	}
+	own := keys.Map{"send": {"σ", "ctrl+s"}}
 	for key, want := range map[string]Action{
-		"r": "resolved", "f": Notice("T1 has no location."), "space": 1, "pgup": -1, "7": 70, "ctrl": nil, "pg": nil,
+		"r": "resolved", "f": Say("%s has no location.", "T1"), "space": 1, "pgdown": 1, "pgup": -1, "7": 70, "ctrl": nil, "pg": nil,
+		"σ": "sent", "ctrl+s": "sent", "s": nil,
 	} {
 		var got Action
-		if b, found := Match(table, key); found {
-			got = b.Press(key)
+		if b, found := Find(table, own, key); found {
+			got = b.Press()
 		}
-		if got != want {
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives %v, want %v", key, got, want)
 		}
 	}

@@ -37,12 +37,8 @@ type Typist interface {
 	Typed() Action
 }
 
-const (
-	// Reflex is the least time in which a person sees something new and acts on it.
-	Reflex = 300 * time.Millisecond
-	// Pause is the silence that ends a sentence.
-	Pause = 750 * time.Millisecond
-)
+// Reflex is the least time in which a person sees something new and acts on it.
+const Reflex = 300 * time.Millisecond
 
 // Context is what every mode may read.
 type Context struct {
@@ -55,6 +51,8 @@ type Context struct {
 	// Until the queue has caught up, they are previews.
 	Snap  *state.Snapshot
 	Inbox *state.Inbox
+	// Burst names the keys since the last pause, which one undo takes back together.
+	Burst state.InBurst
 	// Unsaved is set while typed text is only in memory.
 	Unsaved error
 
@@ -81,7 +79,7 @@ func (c *Context) Status() present.Status {
 	return c.status
 }
 
-// Find returns a thread with its session. The thread is nil for a note, and both are if the session is not on screen.
+// Find returns a thread with its session. The thread is nil for a note or a question, and both are if the session is not on screen.
 func (c *Context) Find(it state.Item) present.Row {
 	if snap := c.All().Of(it.Session); snap != nil {
 		return present.Row{Snapshot: snap, Thread: snap.Thread(it.Thread)}
@@ -147,9 +145,9 @@ func (n *Narrow) Open(query string) Action {
 
 func (n *Narrow) Keys() []Binding {
 	return []Binding{
-		Bind("confirm", "enter", Close{n}).Footer("Enter keep", 9),
-		Pair("menu_down", "down", "menu_up", "up", n.Move),
-		Bind("back", "esc", Steps{Close{n}, func() { n.Find("") }}).Footer("Esc clear", 8),
+		Bind("confirm", Close{n}).Footer("keep", 9),
+		Pair("menu_down", "menu_up", n.Move),
+		Bind("back", Steps{Close{n}, func() { n.Find("") }}).Footer("clear", 8),
 	}
 }
 

@@ -52,6 +52,8 @@ type Part struct {
 	Column, Cells int
 	File          *Listing
 	Comment       *state.Placed
+	// drawnOn is the page that last drew the comment.
+	drawnOn *Page
 }
 
 func (u *Part) IsHeading() bool { return u.Kind == OnLines && u.Label != "" }

@@ -104,7 +104,7 @@ func (s *Page) optionStatus(t *state.Thread, o *state.Option) string {
 		}
 	}
 	if len(o.Feedback) > 0 {
-		status = look.Join(" ", status, s.Ticks(s.Snap.Delivery(o.Feedback)))
+		status = look.Join(s.Dim(" · "), status, s.Delivery(s.Snap.Delivery(o.Feedback)))
 	}
 	return status
 }
@@ -235,7 +235,7 @@ func (s *Page) Replies(t *state.Thread) {
 	s.Gap()
 	s.begin(present.InReplies)
 	d := s.Snap.Drafts.Of(t.ID)
-	for _, c := range t.Choices()[len(t.Options):] {
+	for _, c := range t.Offering(d).Choices()[len(t.Options):] {
 		style, label := look.Plain, c.Label
 		if d != nil && slices.Contains(d.Choices, c.Value) {
 			style, label = s.Good, look.Join(" ", "✎", present.Rank(d.Choices, c.Value), label)

@@ -44,7 +44,7 @@ func (s *Page) weave(prefix string, b *block, comments []*state.Placed) {
 // comment adds a comment beside its text, or with its quote if that text is not shown.
 func (s *Page) comment(prefix string, p *state.Placed, besideText bool) {
 	u := s.Comments.unitOf(p)
-	u.Indent = look.Width(prefix)
+	u.Indent, u.drawnOn = look.Width(prefix), s
 	first := len(s.Lines)
 	if s.Editing == nil || p.State != state.CommentUnsent || s.Editing.Anchor != p.Key() {
 		manner := commentManner{beside: besideText, amongChanges: s.ShowsChanges}
@@ -155,7 +155,7 @@ func (d commentDrawing) head() string {
 	head := look.Join(" ", words...)
 	switch {
 	case d.Accepted:
-		return look.Join("  ", head, d.Dim("✓ dealt with"))
+		return look.Join("  ", head, d.Dim("✓ accepted"))
 	case d.State == state.CommentUnsent && d.ID != "":
 		head = look.Join("  ", head, d.Good("to send again"))
 	case d.State == state.CommentChanged, d.State == state.CommentMoved:
@@ -205,6 +205,12 @@ func (d commentDrawing) quote(width int) []string {
 		return some("was: ", d.Place.Quote, 2)
 	}
 	return append(some("was: ", d.Place.Quote, 4), some("now: ", cmp.Or(d.After, "(removed)"), 4)...)
+}
+
+// showsBeside reports whether this page has a comment at its lines. The fix is drawn after the messages, and always has its own.
+func (s *Page) showsBeside(c state.Comment) bool {
+	p := s.Comments.byComment[c]
+	return p != nil && (s.Comments.unitOf(p).drawnOn == s || p.Now.In == state.InFix && len(s.Stops) > 0)
 }
 
 // listComment adds a comment of a message or a draft: its place, its state, its quote and its words.

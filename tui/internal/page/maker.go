@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -22,6 +23,7 @@ type Texts interface {
 type Maker struct {
 	bodyStyle
 	Texts     Texts
+	Keys      keys.Map
 	ImagePath func(state.Image) string
 	// Precedents are those of each session on screen, by its id.
 	Precedents map[string]state.Precedents

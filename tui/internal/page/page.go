@@ -11,6 +11,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
@@ -166,16 +167,19 @@ func (s *Page) View(top, left, height int) []string {
 	return lines
 }
 
+// Keys returns the bindings, for a page that names them.
+func (s *Page) Keys() keys.Map { return s.maker.Keys }
+
 // More says what lies out of sight, and the keys that reach it.
 func (s *Page) More(top, height int) string {
 	var down, across string
 	if n := len(s.Lines) - top - height; n > 0 {
-		down = s.Dim(fmt.Sprintf("↓ %s ", text.Count(n, "line"))) + s.Accent("Space")
+		down = s.Dim(fmt.Sprintf("↓ %s ", text.Count(n, "line"))) + s.Accent(s.Keys().Label("page_down"))
 	} else if top > 0 {
-		down = s.Dim("↑ ") + s.Accent("b")
+		down = s.Dim("↑ ") + s.Accent(s.Keys().Label("page_up"))
 	}
 	if s.Wide > s.Width {
-		across = s.Dim("↔ ") + s.Accent("h l")
+		across = s.Dim("↔ ") + s.Accent(s.Keys().Sprintf("{left} {right}"))
 	}
 	return look.Join("  ", across, down)
 }

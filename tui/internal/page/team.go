@@ -32,7 +32,7 @@ func (s *Page) citations(t *state.Thread) {
 		s.Words(s.Faint("│ "), c.Answer, look.Plain)
 	}
 	if c := t.Team.Automatic; c.Decision != "" {
-		cite(s.Bold("§ Answered automatically by "+string(c.Decision)), c)
+		cite(s.Bold("Answered automatically by "+string(c.Decision)), c)
 		if !t.Overruled() {
 			s.Words("", "To overrule it, reply: the asker gets a correction.", s.Dim)
 		}
@@ -40,7 +40,7 @@ func (s *Page) citations(t *state.Thread) {
 	if c, number := t.Team.Suggested, present.SuggestionNumber(t); number > 0 {
 		cite(s.Accent(s.Bold(fmt.Sprint(number)))+" "+s.Bold(string(c.Decision)+" may answer this"), c)
 	} else if c := t.Team.Followed; c.Decision != "" {
-		cite(s.Bold("§ "+string(c.Decision)), c)
+		cite(s.Bold("Decision "+string(c.Decision)), c)
 	}
 }
 
@@ -56,21 +56,21 @@ func (s *Page) Consequence(bar string, id state.ThreadID) {
 			key = "" // It would be typed.
 		}
 		width := s.Width - look.Width(bar)
-		s.Add(bar, look.Flow(append(look.Wrap(what, width, s.Accent), s.Dim(key)), width)...)
+		s.Add(bar, look.Flow(append(look.Wrap(what, width, s.Accent), s.Dim(s.Keys().Sprintf(key))), width)...)
 	}
 	if who := present.Names(t.Askers(), 3); c.AsksBack {
-		line("? asks "+who+" back", "Q answers instead")
+		line("? asks "+who+" back", "{ask} answers instead")
 	} else if c.CanAskBack && c.Topic == "" {
-		line("→ answers "+who, "Q asks back instead")
+		line("→ answers "+who, "{ask} asks back instead")
 	}
-	switch heading := "§ " + c.Heading(); {
-	case c.Heading() == "":
+	switch heading := c.Heading(); {
+	case heading == "":
 	case c.Topic != "":
 		line(heading, "")
 	case c.Kept:
-		line(heading, "S changes it too")
+		line(heading, "{standing} changes it too")
 	default:
-		line(heading, "S leaves it alone")
+		line(heading, "{standing} leaves it alone")
 	}
 	s.Words(bar+"  ", c.Answer, look.Plain)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/present"
+	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
@@ -27,14 +28,14 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	d := s.Snap.Drafts.Of(t.ID)
 	if d.Flagged(t) {
 		s.Gap()
-		how := "Press K to keep it, or answer again."
+		how := "Press {same_answer} for the same answer, or give another."
 		if len(d.Lost(t)) > 0 {
 			how = "Choose again."
 		} else if s.HasCursor {
-			how = "Answer again, or press Esc and then K to keep it."
+			how = "Answer again, or press {back} and then {same_answer} for the same answer."
 		}
 		s.begin(present.InReason)
-		s.Hanging(s.Warn("! "), present.WhyHeld(t, d, s.Changes.why)+" "+how, s.Warn)
+		s.Hanging(s.Warn("! "), present.WhyHeld(t, d, s.Changes.why)+" "+s.Keys().Sprintf(how), s.Warn)
 	}
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
@@ -165,7 +166,7 @@ func (s *Page) message(t *state.Thread, i int) {
 		s.Words(s.Accent("│ "), "? asked back", s.Dim)
 	}
 	if m.Decision != "" && m.Decision != t.Team.Followed.Decision {
-		s.Words(s.Accent("│ "), "§ made standing as "+string(m.Decision), s.Dim)
+		s.Words(s.Accent("│ "), "made a standing decision, "+string(m.Decision), s.Dim)
 	}
 }
 
@@ -175,11 +176,7 @@ func (s *Page) yours(who string, via state.View, at time.Time, delivery state.De
 	if via != state.Terminal {
 		words += " via " + look.Clean(string(via))
 	}
-	ticks := s.Ticks(delivery)
-	if ticks == "" {
-		ticks = s.Dim("· not picked up yet")
-	}
-	return s.Accent(s.Bold(who)) + " " + s.Dim(words) + " " + ticks
+	return s.Accent(s.Bold(who)) + " " + s.Dim(words+" · ") + s.Delivery(delivery)
 }
 
 // When is a time of day and not an age, so that the screen stays true without being drawn again.
@@ -196,7 +193,7 @@ func (s *Page) draft(t *state.Thread, d *state.Draft) {
 	}
 	s.Gap()
 	heading := len(s.Lines)
-	s.Add("", s.Good(s.Bold("✎ draft"))+" "+s.Dim("not sent"))
+	s.staged("", d, d.Flagged(t))
 	if s.answer(t, s.Good("│ "), d, s.Editing); len(s.Lines) == heading+1 {
 		s.Lines = s.Lines[:heading]
 	}
@@ -204,9 +201,20 @@ func (s *Page) draft(t *state.Thread, d *state.Draft) {
 	s.Consequence(s.Good("│ "), t.ID)
 }
 
+// staged heads a draft, and says what that word means.
+func (s *Page) staged(what string, d *state.Draft, held bool) {
+	meaning := "goes with your next send"
+	if d.KeptBack {
+		meaning = "kept back from your sends"
+	} else if held {
+		meaning = "for an earlier version"
+	}
+	s.Add("", look.Flow([]string{s.Good(s.Bold("✎ " + what + "staged")), s.Dim(meaning)}, s.Width)...)
+}
+
 // Correction says which earlier choice a draft takes back.
 func (s *Page) Correction(bar string, t *state.Thread, d *state.Draft) {
-	if earlier := d.Corrects(t); earlier != "" {
+	if earlier := d.Replaces(t); earlier != "" {
 		s.Words(bar, "instead of “"+earlier+"”, which you sent before", s.Warn)
 	}
 }
@@ -222,13 +230,22 @@ func (s *Page) answer(t *state.Thread, bar string, d *state.Draft, skip *queue.S
 // Said writes the words, the comments and the images of a draft or a message, without the text at editing, which may be nil.
 func (s *Page) Said(bar string, id state.ThreadID, d *state.Draft, editing *queue.Slot) {
 	skip := func(anchor string) bool { return editing != nil && *editing == queue.Slot{Thread: id, Anchor: anchor} }
+	for _, o := range d.Options {
+		s.Words(bar, look.Join(": ", "new option “"+o.Label+"”", o.Description), look.Plain)
+	}
 	if !skip("") {
 		s.Words(bar, d.Text, look.Plain)
 	}
+	beside := 0
 	for _, c := range d.Comments {
-		if !s.Ahead && !skip(c.Key()) {
+		if s.showsBeside(c) {
+			beside++
+		} else if !s.Ahead && !skip(c.Key()) {
 			s.listComment(bar, c)
 		}
+	}
+	if beside > 0 {
+		s.Words(bar, text.Count(beside, "comment")+" in the text", s.Dim)
 	}
 	for _, image := range d.Images {
 		if path := s.maker.ImagePath(image); s.cache == nil || image.URL != "" {
@@ -259,7 +276,7 @@ func (s *Page) Notes() {
 	}
 	if d := s.Snap.Drafts.Note; d.Staged() {
 		s.Gap()
-		s.Add("", s.Good(s.Bold("✎ note"))+" "+s.Dim("not sent"))
+		s.staged("note ", d, false)
 		s.Said(s.Good("│ "), "", d, nil)
 	}
 }

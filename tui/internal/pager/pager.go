@@ -24,6 +24,7 @@ type Pager struct {
 	thread            *state.Thread
 	top, left, height int
 	page              *page.Page
+	isHelp            bool
 }
 
 // View is one of a pager's pages.
@@ -51,23 +52,29 @@ func Open(c *mode.Context, t *state.Thread, views ...View) mode.Action {
 	return mode.Push{Mode: &Pager{Context: c, views: views, thread: t, page: c.NewPage(c.Width)}}
 }
 
+// OpenHelp is [Open] for the help, whose own key goes to the next view.
+func OpenHelp(c *mode.Context, views ...View) mode.Action {
+	return mode.Push{Mode: &Pager{Context: c, views: views, page: c.NewPage(c.Width), isHelp: true}}
+}
+
 func (p *Pager) Keys() []mode.Binding {
 	choices := 0
 	if p.thread != nil {
-		choices = len(present.Offered(p.thread))
+		choices = len(present.Offered(p.thread, p.Snap.Drafts.Of(p.thread.ID)))
 	}
 	return []mode.Binding{
-		mode.Rows(func(by int) { p.top += by }).Footer("↑↓ scroll", 4),
-		mode.Pages(p.scrollPages).Footer("Space page", 5),
-		mode.Pair("half_down", "ctrl+d", "half_up", "ctrl+u", p.scrollPages),
+		mode.Rows(func(by int) { p.top += by }).Footer("scroll", 4),
+		mode.Pages(p.scrollPages).Footer("page", 5),
+		mode.Pair("half_down", "half_up", p.scrollPages),
 		mode.Ends(func(by int) { p.top += by * look.Far }),
 		mode.Sideways(func(by int) { p.left += by * max(page.PanStep, p.page.Stride) }),
-		mode.Bind("wrap", "W", func() { p.Pages.WrapCode = !p.Pages.WrapCode }),
-		mode.Digits("choose", p.choose).Unless(choices == 0, "There is nothing to choose here.").Footer(mode.UpTo(choices)+" choose", 6),
-		mode.Bind("view", "v tab", p.next).FooterIf(len(p.views) > 1, "v next view", 7),
-		mode.Bind("comment", "c", p.comment).Unless(p.thread == nil, "This page takes no comments.").FooterIf(len(p.page.Stops) > 0, "c comment", 6),
-		mode.Bind("copy", "y", p.copy).Unless(p.views[p.at].Source == nil, "Only a diff can be copied from here."),
-		mode.Bind("back", "esc q ? i", mode.Close{Mode: p}).Footer("Esc back", 9),
+		mode.Bind("wrap", func() { p.Pages.WrapCode = !p.Pages.WrapCode }),
+		mode.Digits(choices, p.choose).Unless(choices == 0, "There is nothing to choose here.").Footer("choose", 6),
+		mode.Bind("view next", p.next).FooterIf(len(p.views) > 1 && !p.isHelp, "next view", 7),
+		mode.Bind("help", p.next).FooterIf(p.isHelp && p.at == 0, "all keys", 8),
+		mode.Bind("comment", p.comment).Unless(p.thread == nil, "This page takes no comments.").FooterIf(len(p.page.Stops) > 0, "comment", 6),
+		mode.Bind("copy", p.copy).Waits().Unless(p.views[p.at].Source == nil, "Only a diff can be copied from here."),
+		mode.Bind("back quit info", mode.Close{Mode: p}).Footer("back", 9),
 	}
 }
 

@@ -300,7 +300,7 @@ func (q *Queue) Finish() (unsaved []string, err error) {
 	return unsaved, errors.Join(errs...)
 }
 
-// Slot is where a text is kept: a reply, a comment, the note, or a jotting.
+// Slot is where a text is kept: a reply, a comment, the note, the question or a jotting.
 type Slot struct {
 	Thread  state.ThreadID
 	Anchor  string
@@ -324,6 +324,7 @@ type TextChange struct {
 	Seen     int
 	// Beside is the thread that the note was written beside, if any.
 	Beside state.ThreadID
+	Burst  state.InBurst
 }
 
 // Actions returns those that make the change.
@@ -331,5 +332,5 @@ func (c TextChange) Actions() []state.Action {
 	if c.Jotting != "" {
 		return []state.Action{state.Jot{Key: c.Jotting, Text: c.To}}
 	}
-	return []state.Action{state.Edit{Thread: c.Thread, Anchor: c.Anchor, From: c.From, To: c.To, Seen: c.Seen}, state.Beside{Thread: c.Beside}}
+	return []state.Action{c.Burst, state.Edit{Thread: c.Thread, Anchor: c.Anchor, From: c.From, To: c.To, Seen: c.Seen}, state.Beside{Thread: c.Beside}}
 }

@@ -68,7 +68,7 @@ func (r text) target() (g target, refusal mode.Action) {
 		}
 	}
 	if !g.source.Has(g.path, g.old, g.lines) {
-		return g, mode.Say("These lines are no longer part of the review. Press e to say it in a reply.")
+		return g, mode.Say("These lines are no longer part of the review. Press {reply} to say it in a reply.")
 	}
 	return g, nil
 }
@@ -114,7 +114,7 @@ func (r text) comment() mode.Action {
 		return r.showMore
 	case at.Kind == page.OnFile:
 		if !r.seekStop(1, byLeast, func(s page.Stop) bool { return sameText(s, at) && s.StartsHunk }) {
-			return mode.Say("This file has no lines to comment on. Press e to reply.")
+			return mode.Say("This file has no lines to comment on. Press {reply} to reply.")
 		}
 		return r.comment()
 	case at.Anchor != "" && len(r.selection()) == 1:
@@ -161,7 +161,7 @@ func (r text) changing(change func(target) mode.Action) func() mode.Action {
 			return refusal
 		}
 		if g.removed {
-			return mode.Say("These lines are removed already. Press c to comment on that.")
+			return mode.Say("These lines are removed already. Press {comment} to comment on that.")
 		}
 		return change(g)
 	}
@@ -181,13 +181,13 @@ func (r text) suggest(g target) mode.Action {
 		w.Prefill(g.source.Lines(g.path, g.old, g.lines))
 	}
 	if len(w.Text) > state.MaxText {
-		return mode.Say("That is too much to replace at once. Take fewer lines, or press c to comment.")
+		return mode.Say("That is too much to replace at once. Take fewer lines, or press {comment} to comment.")
 	}
 	return open(w)
 }
 
 func (r text) drop(p *state.Placed) mode.Action {
-	return mode.Steps{mode.Act(state.Drop{Thread: r.thread, Key: p.Key()}), mode.Say("Dropped. Press u to bring it back.")}
+	return mode.Steps{mode.Act(state.Drop{Thread: r.thread, Key: p.Key()}), mode.Say("Dropped. Press {undo} to bring it back.")}
 }
 
 // accept says that a comment is dealt with or, pressed again, that it is not.

@@ -80,7 +80,7 @@ func (r *Reader) placeCursor() mode.Action {
 	if len(s.Stops) == 0 {
 		*c = textCursor{}
 		// Keys that wait were meant for a text, and would answer the thread.
-		return mode.Steps{mode.DropInput{}, mode.Say("%s has no text to comment on. Press e to reply.", r.thread)}
+		return mode.Steps{mode.DropInput{}, mode.Say("%s has no text to comment on. Press {reply} to reply.", r.thread)}
 	}
 	c.fromIndex = s.Find(c.from)
 	if c.fromIndex < 0 {

@@ -21,7 +21,8 @@ func (r *Reader) Draw(height int, top mode.Mode) (lines []string, more string) {
 	if r.page == nil {
 		return nil, ""
 	}
-	lines = r.drawText(IsJump(top))
+	_, jumping := top.(jump)
+	lines = r.drawText(jumping)
 	if len(r.bar) > 0 {
 		lines = append(look.Fit(lines, r.barRow(height)), look.Indent(" ", r.bar)...)
 	}
@@ -175,7 +176,7 @@ func (r *Reader) EditorCursor() (x, y int) { return r.inline.x, r.inline.row - r
 // News says that there is a new version, in about that many cells, or is "". It goes on the rule, since it must move no row.
 func (r *Reader) News(room int) string {
 	if r.Outdated() {
-		return r.Warn(r.Reversed(r.Bold(" New version "))) + " " + r.Accent("U") + r.Warn(" shows it")
+		return r.Warn(r.Reversed(r.Bold(" New version "))) + " " + r.Accent(r.Pages.Keys.Label("new_version")) + r.Warn(" shows it")
 	}
 	if r.drift == "" {
 		return ""
@@ -185,5 +186,5 @@ func (r *Reader) News(room int) string {
 	if look.Width(sentence+action)+3 > room {
 		sentence = "Files changed."
 	}
-	return r.Warn(r.Bold(sentence)) + " " + r.Accent("U") + r.Warn(action)
+	return r.Warn(r.Bold(sentence)) + " " + r.Accent(r.Pages.Keys.Label("new_version")) + r.Warn(action)
 }

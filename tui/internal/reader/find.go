@@ -33,8 +33,8 @@ func (r text) openSearch() mode.Action {
 
 func (s *search) Keys() []mode.Binding {
 	return []mode.Binding{
-		mode.Bind("confirm", "enter", mode.Steps{mode.Close{Mode: s}, func() mode.Action { return s.in.reportMatch(s.found) }}).Footer("Enter go there", 9),
-		mode.Bind("back", "esc", mode.Steps{mode.Close{Mode: s}, s.goBack}).Footer("Esc back", 8),
+		mode.Bind("confirm", mode.Steps{mode.Close{Mode: s}, func() mode.Action { return s.in.reportMatch(s.found) }}).Footer("go there", 9),
+		mode.Bind("back", mode.Steps{mode.Close{Mode: s}, s.goBack}).Footer("back", 8),
 	}
 }
 
@@ -75,11 +75,11 @@ func (r text) reportMatch(found bool) mode.Action {
 	switch at := r.under(); {
 	case r.search == "":
 	case !found && r.page.ShowsChanges:
-		return mode.Say("%q is not in what changed. Press d for the whole.", r.search)
+		return mode.Say("%q is not in what changed. Press {changes} for the whole.", r.search)
 	case !found:
 		return mode.Say("%q is not in this thread.", r.search)
 	case StartsFile(at) && at.File.Title.Folded:
-		return mode.Say("It is in this folded file. Press + to unfold it.")
+		return mode.Say("It is in this folded file. Press {more} to unfold it.")
 	}
 	return nil
 }
@@ -120,25 +120,21 @@ const jumpLabels = `abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ12345678
 // jump shows a letter beside each stop on screen, and waits for one of them.
 type jump struct{ *Reader }
 
-// IsJump reports whether a mode's keys are labels, and so never the letters of a word.
-func IsJump(m mode.Mode) bool {
-	_, ok := m.(jump)
-	return ok
-}
-
 func (j jump) Keys() []mode.Binding {
+	labels := mode.Letters(jumpLabels, j.pick).Footer("the letter beside a line", 9)
+	labels.Shown = "a-Z"
 	return []mode.Binding{
-		mode.BindKeys("label", strings.Join(strings.Split(jumpLabels, ""), " "), j.pick).Footer("a-Z the letter beside a line", 9),
-		mode.Pair("scroll_down", "pgdown space", "scroll_up", "pgup", j.ScrollPages).Footer("Space page", 7),
-		mode.Bind("back", "esc", mode.Close{Mode: j}).Footer("Esc cancel", 5),
+		labels,
+		mode.Pages(j.ScrollPages).Footer("page", 7),
+		mode.Bind("back", mode.Close{Mode: j}).Footer("cancel", 5),
 	}
 }
 
 // pick goes to the stop with that label and opens a comment there. In a range it only moves the end.
-func (j jump) pick(label string) mode.Action {
-	stops, n := j.labelled(), strings.Index(jumpLabels, label)
+func (j jump) pick(n int) mode.Action {
+	stops := j.labelled()
 	if n >= len(stops) {
-		return mode.Say("No line has the letter %s.", label)
+		return mode.Say("No line has the letter %c.", jumpLabels[n])
 	}
 	j.goTo(stops[n], 0)
 	if at := j.under(); j.cursor.ranging() || StartsFile(at) || at.Comment != nil && isSent(at.Comment) {

@@ -224,9 +224,13 @@ func (r *Reader) FillIfWanted() bool {
 	return fills
 }
 
+func (r *Reader) offered(t *state.Thread) []state.Choice {
+	return present.Offered(t, r.Snap.Drafts.Of(t.ID))
+}
+
 // setBar puts the quick replies on the bar, and the options too if their cards may be out of sight.
 func (r *Reader) setBar(t *state.Thread, height int) {
-	s, choices, most := r.page, present.Offered(t), look.Clamp(height/5, 1, 3)
+	s, choices, most := r.page, r.offered(t), look.Clamp(height/5, 1, 3)
 	replies := choices[len(t.Options):]
 	r.bar, r.chips = s.Bar(t, replies, look.Far)
 	if len(r.bar) > most || slices.ContainsFunc(replies, func(c state.Choice) bool { return look.Width(look.Clean(c.Label))+6 > s.Width }) {
@@ -277,10 +281,10 @@ func (r *Reader) ChoiceAt(x, y, height int) int {
 // Walk moves the mark through the choices, for those that no digit reaches.
 func (r *Reader) Walk(by int) {
 	t := r.Shown()
-	if t == nil || len(present.Offered(t)) == 0 {
+	if t == nil || len(r.offered(t)) == 0 {
 		return
 	}
-	n := len(present.Offered(t))
+	n := len(r.offered(t))
 	if r.Marked == 0 && by < 0 {
 		by = 0
 	}

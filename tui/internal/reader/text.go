@@ -37,52 +37,52 @@ func (r text) Keys() []mode.Binding {
 	opens := at.Kind == page.OnEntry || at.Kind == page.OnFile && at.File.Title.Folded
 	onLine := at.Kind == page.OnLines || at.Kind == page.OnNode
 	canChange := onLine && (ranging || !at.Old)
-	checks := func(name, key string, check func(*state.Placed) mode.Action) mode.Binding {
-		return mode.Bind(name, key, func() mode.Action { return check(sent) }).
-			Unless(r.Outdated(), "The agent has a newer version. Press U to see what it made of your comments.").
-			Unless(sent == nil, "There is no sent comment here. Tab goes to the next comment.")
+	checks := func(name string, check func(*state.Placed) mode.Action) mode.Binding {
+		return mode.Bind(name, func() mode.Action { return check(sent) }).
+			Unless(r.Outdated(), "The agent has a newer version. Press {new_version} to see what it made of your comments.").
+			Unless(sent == nil, "There is no sent comment here. {next} goes to the next comment.")
 	}
 	return []mode.Binding{
-		mode.Rows(r.step).Doc("j k", "next, previous paragraph, item, row, line, node or comment"),
-		checks("accept_comment", "a", r.accept).Doc("a", "accept a comment as dealt with, and go to the next one; again to take that back").
-			FooterIf(pending, "a dealt with", 9),
-		checks("send_again", "A", r.sendAgain).Doc("A", "stage a comment to be sent again").FooterIf(pending, "A send again", 9),
-		mode.Bind("comment", "c enter", r.comment).Doc("c Enter", "comment, or edit the unsent comment that is here").
-			FooterIf(unsent != nil, "c edit", 9).FooterIf(opens, "Enter open", 9).Footer("c comment", 8),
-		mode.Bind("discard", "X delete", func() mode.Action { return r.drop(unsent) }).Doc("X", "drop the unsent comment that is here").
-			Unless(unsent == nil, "There is no unsent comment here. Tab goes to the next comment.").Footer("X drop", 8),
-		mode.Bind("strike", "x", r.changing(r.strike)).Doc("x", "strike the lines out, or take that back").FooterIf(canChange, "x strike", 7),
-		mode.Bind("replace", "r", r.changing(r.suggest)).Doc("r", "suggest a replacement, starting from the lines as they are").FooterIf(canChange, "r replace", 7),
-		mode.Bind("range", "v", r.toggleRange).Doc("v", "start or end a range").
-			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(!ranging, "v range", 5),
-		mode.Pair("extend_down", "J shift+down", "extend_up", "K shift+up", r.extendRange).Doc("J K", "extend the range down, up").
-			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(ranging, "j/k extend", 8),
-		mode.Bind("mark_read", "m", r.markRead).Doc("m", "mark the file as read, which folds it, and go to the next").
-			Unless(file == nil || file.Mark == "", "Only a file of a reviewed diff can be marked as read.").Footer("m file read", 7),
-		mode.Bind("changes", "d", func() { r.flipped = !r.flipped }).Doc("d", "switch between what changed since you looked and the whole").
+		mode.Rows(r.step).Doc("next, previous paragraph, item, row, line, node or comment"),
+		checks("accept_comment", r.accept).Doc("accept a comment as dealt with, and go to the next one; again to take that back").
+			FooterIf(pending, "accept", 9),
+		checks("send_again", r.sendAgain).Doc("stage a comment to be sent again").FooterIf(pending, "send again", 9),
+		mode.Bind("comment confirm", r.comment).Doc("comment, or edit the staged comment that is here").
+			FooterIf(unsent != nil, "edit", 9).FooterIf(opens, "open", 9).Footer("comment", 8),
+		mode.Bind("discard", func() mode.Action { return r.drop(unsent) }).Doc("drop the staged comment that is here").
+			Unless(unsent == nil, "There is no staged comment here. {next} goes to the next comment.").Footer("drop", 8),
+		mode.Bind("strike", r.changing(r.strike)).Doc("strike the lines out, or take that back").FooterIf(canChange, "strike", 7),
+		mode.Bind("replace", r.changing(r.suggest)).Doc("suggest a replacement, starting from the lines as they are").FooterIf(canChange, "replace", 7),
+		mode.Bind("range", r.toggleRange).Doc("start or end a range").
+			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(!ranging, "range", 5),
+		mode.Pair("extend_down", "extend_up", r.extendRange).Doc("extend the range down, up").
+			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(ranging, "extend", 8),
+		mode.Bind("mark_read", r.markRead).Doc("mark the file as read, which folds it, and go to the next").
+			Unless(file == nil || file.Mark == "", "Only a file of a reviewed diff can be marked as read.").Footer("file read", 7),
+		mode.Bind("changes", func() { r.flipped = !r.flipped }).Doc("switch between what changed since you looked and the whole").
 			Unless(!r.HasChanges(), "Nothing has changed since you last looked.").
-			FooterIf(r.page != nil && r.page.ShowsChanges, "d whole", 7).Footer("d changes", 7),
-		mode.Bind("jump", "f", mode.Push{Mode: jump(r)}).Doc("f", "then the letter beside a line on screen: comment there").Footer("f jump", 9).OnRule(),
-		mode.Bind("search", "/", r.openSearch).Doc("/", "search; a capital makes case count").Footer("/ search", 7).OnRule(),
-		mode.Pair("next_match", "n", "previous_match", "N", r.searchAgain).Doc("n N", "next, previous match").
-			Unless(r.search == "", "Press / to search first.").Footer("n next", 8).OnRule(),
-		mode.Bind("outline", "o", r.openOutline).Doc("o", "the outline: headings, nodes and files").
-			Unless(!r.Has(func(s page.Stop) bool { return s.Label != "" }), "This text has no headings or files.").Footer("o outline", 5).OnRule(),
-		mode.Pair("next_section", "]", "previous_section", "[", r.goBy("heading or hunk", startsSection)).Doc("] [", "next, previous heading or hunk").
-			FooterIf(r.Has(func(s page.Stop) bool { return s.StartsHunk }), "] hunk", 6).FooterIf(r.Has(startsSection), "] heading", 4).OnRule(),
-		mode.Pair("next_file", "}", "previous_file", "{", r.goBy("file", StartsFile)).Doc("} {", "next, previous file").
-			FooterIf(r.Has(StartsFile), "} file", 6).OnRule(),
-		mode.Pair("next", "tab", "previous", "shift+tab", func(by int) { r.seekAround(by, IsComment) }).Doc("Tab Shift-Tab", "next, previous comment").
-			Unless(!r.Has(IsComment), "There are no comments here yet. Press c to write one.").Footer("Tab comments", 6).OnRule(),
-		mode.Ends(r.goToEnd).Doc("g G", "the start, the end"),
-		mode.Bind("more", "+ =", r.showMore).Doc("+", "show more lines around the changes, or unfold the file").
-			Unless(file == nil || !file.Title.Folded && file.Hidden == 0, "There is no more to show here.").Footer("+ more", 7).OnRule(),
-		mode.Bind("less", "-", r.showLess).Doc("-", "show the usual lines again, or fold the file").
+			FooterIf(r.page != nil && r.page.ShowsChanges, "whole", 7).Footer("changes", 7),
+		mode.Bind("jump", mode.Push{Mode: jump(r)}).Doc("then the letter beside a line on screen: comment there").Footer("jump", 9).OnRule(),
+		mode.Bind("search", r.openSearch).Doc("search; a capital makes case count").Footer("search", 7).OnRule(),
+		mode.Pair("next_match", "previous_match", r.searchAgain).Doc("next, previous match").
+			Unless(r.search == "", "Press {search} to search first.").Footer("next", 8).OnRule(),
+		mode.Bind("outline", r.openOutline).Doc("the outline: headings, nodes and files").
+			Unless(!r.Has(func(s page.Stop) bool { return s.Label != "" }), "This text has no headings or files.").Footer("outline", 5).OnRule(),
+		mode.Pair("next_section", "previous_section", r.goBy("heading or hunk", startsSection)).Doc("next, previous heading or hunk").
+			FooterIf(r.Has(func(s page.Stop) bool { return s.StartsHunk }), "hunk", 6).FooterIf(r.Has(startsSection), "heading", 4).OnRule(),
+		mode.Pair("next_file", "previous_file", r.goBy("file", StartsFile)).Doc("next, previous file").
+			FooterIf(r.Has(StartsFile), "file", 6).OnRule(),
+		mode.Pair("next", "previous", func(by int) { r.seekAround(by, IsComment) }).Doc("next, previous comment").
+			Unless(!r.Has(IsComment), "There are no comments here yet. Press {comment} to write one.").Footer("comments", 6).OnRule(),
+		mode.Ends(r.goToEnd).Doc("the start, the end"),
+		mode.Bind("more", r.showMore).Doc("show more lines around the changes, or unfold the file").
+			Unless(file == nil || !file.Title.Folded && file.Hidden == 0, "There is no more to show here.").Footer("more", 7).OnRule(),
+		mode.Bind("less", r.showLess).Doc("show the usual lines again, or fold the file").
 			Unless(file == nil || r.openings[file.ID()].More == 0 && file.Title.Unit == nil, "Only a file of a diff can be folded."),
-		mode.Bind("open_line", "F", r.openFile).Doc("F", "open the file at this line in your editor").Waits().
+		mode.Bind("open_line", r.openFile).Doc("open the file at this line in your editor").Waits().
 			Unless(at.Path == "" || r.page.Source(at.In) == nil, "This text is in no file."),
-		mode.Bind("back", "esc", r.endRange).Unless(!ranging, "No range is begun.").Footer("Esc cancel", 6),
-		mode.Bind("back", "esc", r.LeaveText).Doc("Esc", "end the range, or go back to the list").FooterIf(!ranging, "Esc list", 6),
+		mode.Bind("back", r.endRange).Unless(!ranging, "No range is begun.").Footer("cancel", 6),
+		mode.Bind("back", r.LeaveText).Doc("end the range, or go back to the list").FooterIf(!ranging, "list", 6),
 	}
 }
 

@@ -12,18 +12,20 @@ import (
 )
 
 func (s *Screen) Draw(width, height int) (lines []string, more string) {
-	drafts := present.Drafts(s.All())
-	head := s.NewPage(width)
-	tally := look.Flow(append([]string{s.Accent(s.Bold("REVIEW"))}, s.tally(drafts)...), head.Width)
+	drafts, head := s.drafts(), s.NewPage(width)
+	tally := look.Flow(append([]string{s.Accent(s.Bold("SEND"))}, s.tally(drafts)...), head.Width)
 	head.Add("", tally[:min(len(tally), 2)]...)
-	if left := s.Status().Left(); len(drafts) == 0 && !present.OneAgentHears(s.All()) {
+	switch others := len(present.Drafts(s.All())) - len(drafts); {
+	case present.OffersGoOn(s.All()):
+		head.Gap()
+		head.Words("", s.Pages.Keys.Sprintf("Nothing is staged. If the agent is to go on without an answer, press {send_one}."), look.Plain)
+	case len(drafts) == 0:
 		head.Gap()
 		head.Words("", "Nothing is staged.", look.Plain)
-	} else if len(drafts) == 0 {
-		head.Gap()
-		head.Words("", "Nothing is staged. Press s to tell the agent that you have nothing to add.", look.Plain)
-	} else if left > 0 {
-		head.Words("", fmt.Sprintf("%d still unanswered; you can send the rest now.", left), s.Dim)
+	case s.only.Session != "":
+		head.Words("", present.OnlyThis(others), s.Dim)
+	case s.Status().Left() > 0:
+		head.Words("", fmt.Sprintf("%d still unanswered; you can send the rest now.", s.Status().Left()), s.Dim)
 	}
 	writeUnsent(head, s.All(), max(1, height/8))
 	if height > 8 {
@@ -51,28 +53,32 @@ func (s *Screen) Draw(width, height int) (lines []string, more string) {
 	return append(head.View(0, 0, look.Far), lines...), ""
 }
 
-// tally sums the answers up, since thirty do not fit on a screen: "18 × Fix  12 × Skip".
+// tally sums up more answers than are read at a glance: "Fix on 18 threads".
 func (s *Screen) tally(items []state.Item) []string {
+	if len(items) < 5 {
+		return nil
+	}
 	var order []string
 	counts := map[string]int{}
 	for _, it := range items {
 		r := s.Find(it)
-		snap, t := r.Snapshot, r.Thread
-		d, word := snap.Drafts.Of(it.Thread), "note"
-		if t != nil && d.Flagged(t) {
-			word = "held back"
-		} else if t != nil && len(d.Choices) > 0 && t.Option(state.OptionID(d.Choices[0])) != nil {
-			word = "selected"
-		} else if t != nil {
-			word = present.DraftWord(t, d)
+		if r.Thread == nil {
+			continue
+		}
+		word := r.Gist().Short
+		if d := r.Draft(); !d.Flagged(r.Thread) && !d.KeptBack && len(d.Choices) > 0 && r.Option(state.OptionID(d.Choices[0])) != nil {
+			word = "an option"
 		}
 		counts[word]++
 		if counts[word] == 1 {
 			order = append(order, word)
 		}
 	}
+	if len(order) == len(items) {
+		return nil
+	}
 	for i, word := range order {
-		order[i] = fmt.Sprint(counts[word]) + s.Dim(" × "+look.Clean(word))
+		order[i] = look.Clean(word) + s.Dim(" on "+text.Count(counts[word], "thread"))
 	}
 	return order
 }
@@ -82,21 +88,22 @@ func (s *Screen) entry(it state.Item, under bool, width, most int) []string {
 	snap, t := r.Snapshot, r.Thread
 	d, p := snap.Drafts.Of(it.Thread), s.NewPage(width)
 	p.Snap = snap
-	line := s.Good("✎") + " Note"
-	if t == nil && (s.Inbox != nil || len(snap.Agents) > 1) {
-		line += " to " + look.Clean(present.NoteTo(snap, ""))
-	}
+	line, answer := s.Good("✎")+" "+look.Clean(present.LooseTitle(snap, it.Thread)), ""
 	if t != nil {
-		answer := s.Good(look.Cut("→ "+look.Clean(present.DraftLine(t, d)), max(width/2, width-24)))
+		line = s.Glyph(r.Mark()) + " " + s.Dim(look.Pad(string(t.ID), len(fmt.Sprint(snap.LastThread))+1)) + " " + look.Clean(t.Title)
+		answer = s.Good(look.Cut("→ "+look.Clean(present.DraftLine(t, d)), max(width/2, width-24)))
 		if len(d.Comments) > 0 {
 			p.Gather(t)
 		}
 		p.Correction("   "+s.Faint("│ "), t, d)
-		if d.Flagged(t) {
-			answer = s.Warn("changed, held back")
-		}
-		id := look.Pad(string(t.ID), len(fmt.Sprint(snap.LastThread))+1)
-		line = look.Spread(s.Glyph(r.Mark())+" "+s.Dim(id)+" "+look.Clean(t.Title), look.Pad(answer, max(9, look.Width(answer))), min(width-3, 90))
+	}
+	if t != nil && d.Flagged(t) {
+		answer = s.Warn("changed, so not sent")
+	} else if d.KeptBack {
+		answer = s.Warn("kept back")
+	}
+	if answer != "" {
+		line = look.Spread(line, look.Pad(answer, max(9, look.Width(answer))), min(width-3, 90))
 	}
 	short := *d
 	short.Text = look.Beginning(d.Text)

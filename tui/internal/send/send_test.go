@@ -10,8 +10,8 @@ import (
 )
 
 func press(s *Screen, key string) mode.Action {
-	b, _ := mode.Match(s.Keys(), key)
-	return b.Press(key)
+	b, _ := mode.Find(s.Keys(), nil, key)
+	return b.Press()
 }
 
 func fix(id state.ThreadID) state.Action { return state.Pick{Thread: id, Choice: "Fix"} }
@@ -23,7 +23,7 @@ func TestKeysAskForWhatTheyMean(t *testing.T) {
 	s.cursor.Thread = "T1"
 	first := state.Item{Session: "shop", Thread: "T1"}
 	parttest.Equal(t, press(s, "2"), mode.Steps{do(snap, state.Pick{Thread: "T1", Choice: "Skip", Seen: 1}), mode.Answered(first)})
-	parttest.Equal(t, []any{press(s, "e"), press(s, "enter"), press(s, "s")}, []any{Edit(first), Visit(first), Confirm{}})
+	parttest.Equal(t, []any{press(s, "e"), press(s, "enter"), press(s, "s"), press(s, ">")}, []any{Edit(first), Visit(first), Confirm{}, Confirm(first)})
 	s.cursor.Thread = "T2"
 	parttest.Equal(t, press(s, "2"), Visit{Session: "shop", Thread: "T2"})
 	press(s, "G")
@@ -33,7 +33,7 @@ func TestKeysAskForWhatTheyMean(t *testing.T) {
 func TestADigitAsTheScreenOpensByItselfChangesNothing(t *testing.T) {
 	now := time.Now()
 	s := Unasked(&mode.Context{Snap: parttest.Session(t, "only", fix("T1")), Now: func() time.Time { return now }})
-	parttest.Equal(t, press(s, "2"), mode.Notice("All are answered, so that key did nothing."))
+	parttest.Equal(t, press(s, "2"), mode.Say("All are answered, so that key did nothing."))
 	now = now.Add(mode.Reflex)
 	parttest.Equal(t, press(s, "7"), mode.Notice("T1 has no choice 7. It has 2 choices."))
 }

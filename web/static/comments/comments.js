@@ -1,9 +1,10 @@
 // What the person can do with comments: make them on lines, headings and nodes, and deal with those that came back.
 
 import { inTurn, postAction, show } from "../mirror/api.js";
-import { prefill, saveFields, takeUp } from "../mirror/fields.js";
+import { prefill, saveFields } from "../mirror/fields.js";
 import { look } from "../mirror/live.js";
 import { mockups } from "../mockups/embeds.js";
+import { withKeys } from "../page/bindings.js";
 import { around, byId, find, findAll, takesText } from "../page/dom.js";
 import { closeDialogs, onScreen, viewing } from "../page/layout.js";
 import { announce, say } from "../page/notices.js";
@@ -26,18 +27,21 @@ async function write(place) {
   const request = { ...onScreen(), ...place };
   try {
     void saveFields();
-    const { key = "", text, resume } = await inTurn(() => postAction({ do: "point", ...request }));
+    const { key = "", text, undone } = await inTurn(() => postAction({ do: "point", ...request }));
     await show({ comment: key });
-    const field = find(`.comment textarea[data-anchor="${CSS.escape(key)}"]`);
+    const field = fieldOf(key);
     if (!takesText(field)) throw new Error("These lines take no comment. Write it as a reply.");
-    if (resume) takeUp(field, resume);
-    else if (text) prefill(field, text);
+    if (undone) field.dataset.undone = JSON.stringify(undone);
+    if (text) prefill(field, text);
     edit(field);
   } catch (error) {
     focusField("reply");
     throw error;
   }
 }
+
+/** @param {string} key a comment's */
+const fieldOf = (key) => find(`.comment textarea[data-anchor="${CSS.escape(key)}"]`);
 
 /** @param {HTMLElement} field */
 function edit(field) {
@@ -102,14 +106,16 @@ export async function startCommenting() {
   else if (!stopAfter(null, 1, (each) => !each.matches(".mockup, .comment"))) await commentHere();
 }
 
-export async function strike() {
+/** @param {boolean} clicked whether a reason may follow, where after a key more keys do */
+export async function strike(clicked) {
   const at = pointedAt();
   if (!at) throw new Error("There are no lines here to strike out.");
   getSelection()?.removeAllRanges();
   const { head } = cursor;
   setCursor({ head });
-  await act({ do: "strike", at });
-  if (head) commentsOn(head).at(-1)?.scrollIntoView({ block: "nearest" });
+  const field = fieldOf((await act({ do: "strike", at })).key ?? "");
+  if (clicked && field) edit(field);
+  else if (head) commentsOn(head).at(-1)?.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -120,7 +126,7 @@ export async function strike() {
 const is = (box, kind) => box.matches(`[data-is~=${kind}]`);
 
 const kinds = {
-  unsent: { noPin: "No unsent pin is open.", noComment: "There is no unsent comment here." },
+  unsent: { noPin: "No staged pin is open.", noComment: "There is no staged comment here." },
   returned: { noPin: "No pin that has come back from the agent is open.", noComment: "No comment here has come back from the agent." },
 };
 
@@ -134,7 +140,7 @@ export function commentMeant(element, kind) {
   const { head } = cursor;
   const near = viewing() ? findAll("#pin-boxes > [open]") : !head ? [] : head.matches(".comment") ? [head] : commentsOn(head);
   const box = around(element, ".comment") ?? near.find((each) => is(each, kind) && !is(each, "accepted")) ?? near.find((each) => is(each, kind));
-  if (!box) throw new Error(viewing() ? `${noPin} Press . to go to the next pin.` : `${noComment} Press . to go to the next comment.`);
+  if (!box) throw new Error(withKeys(viewing() ? `${noPin} Press {next_comment} to go to the next pin.` : `${noComment} Press {next_comment} to go to the next comment.`));
   return box;
 }
 
@@ -155,12 +161,17 @@ export async function accept(box) {
   announce(off ? `${comment} is open again.` : `Accepted ${comment}.`);
 }
 
-/** @param {HTMLElement} box */
-export async function repeat(box) {
+/**
+ * @param {HTMLElement} box
+ * @param {boolean} clicked as for {@link strike}
+ */
+export async function repeat(box, clicked) {
   const { comment } = box.dataset;
   await act({ do: "repeat", comment });
   const staged = find(`.comment[data-comment="${comment}"]`);
-  if (staged && cursor.head) goTo(staged);
+  const field = clicked && staged && find("textarea", staged);
+  if (field) edit(field);
+  else if (staged && cursor.head) goTo(staged);
   say(`${comment} goes again with your next send.`, undoOffer());
 }
 
@@ -171,7 +182,7 @@ export async function repeat(box) {
  */
 export function goByComment(by, among = "") {
   const all = findAll("#reader .comment").filter((box) => !among || is(box, among));
-  if (all.length === 0) throw new Error("This thread has no comments on its text yet. Press c to make one.");
+  if (all.length === 0) throw new Error(withKeys("This thread has no comments on its text yet. Press {comment} to make one."));
   const start = cursor.head ?? firstInView();
   if (start && !cursor.head && all.includes(start)) return goTo(start, "center");
   setCursor({ head: start });

@@ -4,32 +4,38 @@ import { inTurn, postAction } from "../mirror/api.js";
 import { refreshFields, saveFields, startFields } from "../mirror/fields.js";
 import { connect, look, view } from "../mirror/live.js";
 import { startAppearance } from "../page/appearance.js";
-import { ignoreSecondClicks } from "../page/clicks.js";
-import { around, byId, find, findAll, focusOnceUnfolded, localizeTimes, messageOf, takesText, valuesOf } from "../page/dom.js";
+import { nameKeys, placeOf } from "../page/bindings.js";
+import { ignoreSecondClicks, onBehalfOfClick } from "../page/clicks.js";
+import { around, byId, find, findAll, focusOnceUnfolded, localizeTimes, make, takesText, valuesOf } from "../page/dom.js";
+import { dialog } from "../page/layout.js";
 import { keepingFocus, patch } from "../page/morph.js";
 import { say } from "../page/notices.js";
-import { commandKey } from "../page/typing.js";
+import { insert, startTyping } from "../page/typing.js";
+
+/** @type {() => Promise<void>} makes the change that the dialog shows */
+let confirm;
 
 /**
- * Does an action on the decision that element is in, and says what came of it.
+ * Does an action on the decision that element is in, and says what came of it. A change is only shown, until it is confirmed.
  * @param {HTMLElement} element
  * @param {import("../mirror/api.js").Request} action
  */
 async function act(element, action) {
-  const decision = around(element, "[data-decision]")?.dataset.decision;
+  const request = { decision: around(element, "[data-decision]")?.dataset.decision, ...action };
   await saveFields();
-  try {
-    const { decided = [], said } = await inTurn(() => postAction({ decision, ...action }));
-    element.closest(".editor")?.removeAttribute("open");
-    if (takesText(document.activeElement)) document.activeElement.blur();
-    await (decided.length > 0 ? search("") : look());
-    if (decided.length > 0) byId(decided[0]).focus();
-    if (said) say(said, action.do === "retire" ? { label: "Undo", run: () => void act(element, { do: "restore" }) } : undefined);
-  } catch (error) {
-    const message = messageOf(error).replaceAll("`", "");
-    const replace = { label: "Replace", run: () => void act(element, { ...action, do: "settle" }) };
-    say(message, action.do === "propose" && message.endsWith("Replace it?") ? replace : undefined);
+  const { decided = [], said, change } = await inTurn(() => postAction(request));
+  if (change) {
+    confirm = () => (dialog("change").close(), act(element, { ...request, confirmed: true }));
+    byId("change-title").textContent = change.title;
+    byId("change").replaceChildren(...change.lines.map((line) => make("p", { className: "typed" }, line)));
+    dialog("change").showModal();
+    return byId("change").focus(); // Not a button, which Enter would press.
   }
+  element.closest(".editor")?.removeAttribute("open");
+  if (takesText(document.activeElement)) document.activeElement.blur();
+  await (decided.length > 0 ? search("") : look());
+  if (decided.length > 0) byId(decided[0]).focus();
+  if (said) say(said);
 }
 
 const searchField = () => /** @type {HTMLInputElement} */ (byId("find"));
@@ -71,9 +77,10 @@ const actions = {
   unfold: () => find(".decision:focus-within .more")?.toggleAttribute("open"),
   filter: () => searchField().focus(),
   topic: ({ term = "" }, element) => search(element.ariaPressed === "true" ? "" : term),
-  back: () => (view.filter ? search("") : byId("back").click()),
+  back: () => (dialog("change").open ? dialog("change").close() : view.filter ? search("") : byId("back").click()),
+  confirm: () => confirm(),
   close: () => byId("back").click(),
-  propose: (values, form) => act(form, { ...values, do: "propose" }),
+  settle: (values, form) => act(form, { ...values, do: "settle" }),
   "cancel-decision": (_, element) => act(element, { do: "cancel-decision" }),
   forget: ({ number }, element) => act(element, { do: "forget", number: Number(number) }),
   retire: (_, element) => act(element, { do: "retire" }),
@@ -82,36 +89,52 @@ const actions = {
   correct: (_, element) => act(element, { do: "correct" }),
 };
 
-/** @type {Partial<Record<keyof typeof actions, string[]>>} */
-const keys = { next: ["j"], previous: ["k"], add: ["a"], edit: ["e"], unfold: ["o"], filter: ["/"], back: ["Escape"], close: ["D", "q"] };
+/** @typedef {Partial<Record<keyof typeof actions, string>>} Keys the bindings of actions */
 
-/** @type {(name: string | undefined, data: DOMStringMap, element: HTMLElement) => void} */
-const perform = (name, data, element) => void actions[/** @type {keyof typeof actions} */ (name)](data, element);
+/** @type {Keys} */
+const keys = { next: "down", previous: "up", add: "add", edit: "reply", unfold: "outline", filter: "search", back: "back", close: "decisions quit" };
+/** @type {Keys} */
+const dialogKeys = { confirm: "send", back: "back quit" };
 
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const { key, target } = event;
-  if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!takesText(target)) {
-    const command = commandKey(event);
-    const [name] = Object.entries(keys).find(([, bound]) => bound.includes(command)) ?? [];
-    if (!name) return;
-    perform(name, {}, document.body);
-  } else if (target === searchField() && (key === "Enter" || key === "Escape")) {
-    if (key === "Escape") void search("");
-    target.blur();
-  } else if (key === "Escape") {
-    target.closest(".editor")?.removeAttribute("open");
-    target.blur();
-  } else if (key === "Enter" && !event.shiftKey && !matchMedia("(pointer: coarse)").matches) {
-    const empty = [...(target.form?.elements ?? [])].filter(takesText).find((field) => field.value === "");
-    if (empty) empty.focus();
-    else target.form?.requestSubmit();
-  } else return;
-  event.preventDefault();
+/** @type {(name: string | undefined, data: DOMStringMap, element: HTMLElement) => unknown} */
+const perform = (name, data, element) => actions[/** @type {keyof typeof actions} */ (name)](data, element);
+
+/**
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {string} key one that types nothing
+ * @returns {(() => unknown) | undefined}
+ */
+function inField(field, key) {
+  const { form } = field;
+  if (placeOf(key, "back")) {
+    return () => {
+      field.closest(".editor")?.removeAttribute("open");
+      field.blur();
+      return form ?? search("");
+    };
+  }
+  if (field instanceof HTMLTextAreaElement && placeOf(key, "new_line")) return () => insert("\n");
+  if (!placeOf(key, "confirm") || (form && matchMedia("(pointer: coarse)").matches)) return undefined;
+  if (!form) return () => field.blur();
+  const empty = [...form.elements].filter(takesText).find(({ value }) => value === "");
+  return () => (empty ? empty.focus() : perform(form.dataset.submit, valuesOf(form), form));
+}
+
+/** @type {import("../page/typing.js").Page["commandFor"]} */
+function commandFor({ name: key, types }) {
+  const focused = document.activeElement;
+  if (takesText(focused)) {
+    const run = types ? undefined : inField(focused, key);
+    return run ? { run } : null;
+  }
+  if (key === "space" || (!types && placeOf(key, "down up"))) return null;
+  const [name, bound] = Object.entries(dialog("change").open ? dialogKeys : keys).find(([, names]) => placeOf(key, names)) ?? [];
+  // Leaving waits too: the rest of a word would be keys on the next page.
+  return name ? { run: () => perform(name, {}, document.body), waits: name === "confirm" || name === "close" ? bound : undefined } : undefined;
 }
 
 localizeTimes(document);
+nameKeys(document);
 startAppearance();
 startFields();
 ignoreSecondClicks();
@@ -128,16 +151,16 @@ addEventListener("hashchange", showTarget);
 document.addEventListener("input", ({ target }) => {
   if (target === searchField()) void look({ filter: searchField().value });
 });
-document.addEventListener("keydown", onKey);
+startTyping({ commandFor });
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   event.preventDefault();
-  perform(form.dataset.submit, valuesOf(form), form);
+  onBehalfOfClick(() => perform(form.dataset.submit, valuesOf(form), form));
 });
 document.addEventListener("click", ({ target, detail }) => {
   const button = around(target, "[data-do]");
   // The second click of a double click would land on whatever has taken the button's place.
-  if (button && detail < 2) perform(button.dataset.do, button.dataset, button);
+  if (button && detail < 2) onBehalfOfClick(() => perform(button.dataset.do, button.dataset, button));
   const editor = around(target, ".editor > summary")?.parentElement;
   if (editor) focusOnceUnfolded(editor, "textarea");
 });

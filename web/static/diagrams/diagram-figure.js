@@ -4,6 +4,7 @@ import { commentOnAnchor } from "../comments/comments.js";
 import { cursor, goTo, setCursor } from "../comments/cursor.js";
 import { isDark } from "../page/appearance.js";
 import { onBehalfOfClick } from "../page/clicks.js";
+import { withKeys } from "../page/bindings.js";
 import { around, byId, find, findAll, make, messageOf } from "../page/dom.js";
 import { onScreen } from "../page/layout.js";
 import { keepingFocus } from "../page/morph.js";
@@ -114,7 +115,7 @@ export async function inWindow(command) {
   else if (at >= 0 && command === "back") setCursor({});
   else if (command !== "comment") view.commands[command === "back" ? "window" : command]();
   else if (parts.length > 0) goTo(parts[0]);
-  else throw new Error("No part of this diagram takes a comment. Press e to reply.");
+  else throw new Error(withKeys("No part of this diagram takes a comment. Press {reply} to reply."));
 }
 
 document.addEventListener("diagram-window", ({ target }) => liftComments(/** @type {HTMLElement} */ (target)));

@@ -1,5 +1,6 @@
 // A drawn diagram with its controls, in the mirror and in an exported page.
 
+import { labelOf } from "../page/bindings.js";
 import { around, find, findAll, make } from "../page/dom.js";
 import { render, turnedDown } from "./drawing.js";
 import { markParts } from "./nodes.js";
@@ -91,7 +92,7 @@ export class DiagramView {
     this.#host = host;
     this.#source = /** @type {HTMLElement} */ (find(".source", figure));
     this.#window.classList.add("window");
-    this.#window.append(make("span", {}, "Expand"), make("kbd", { ariaHidden: "true" }, "Z"));
+    this.#window.append(make("span", {}, "Expand"), make("kbd", { ariaHidden: "true" }, labelOf("diagram", "Z")));
     const zoomOut = this.#button("−", "Zoom out", this.commands["zoom-out"]);
     const zoomIn = this.#button("+", "Zoom in", this.commands["zoom-in"]);
     const controls = make("div", { className: "controls" },
@@ -169,7 +170,7 @@ export class DiagramView {
     }
     const title = opening ? "Back to the page (Esc)" : "Give the diagram the whole window (Z)";
     Object.assign(this.#window, { title, ariaLabel: title });
-    this.#window.replaceChildren(make("span", {}, opening ? "Close" : "Expand"), make("kbd", { ariaHidden: "true" }, opening ? "Esc" : "Z"));
+    this.#window.replaceChildren(make("span", {}, opening ? "Close" : "Expand"), make("kbd", { ariaHidden: "true" }, opening ? labelOf("back", "Esc") : labelOf("diagram", "Z")));
     this.figure.dispatchEvent(new Event("diagram-window", { bubbles: true }));
   }
 }

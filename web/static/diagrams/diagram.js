@@ -1,5 +1,6 @@
 // Finds the page's diagrams. What draws them is loaded when the first one is shown, so a page with none pays for none of it.
 
+import { withKeys } from "../page/bindings.js";
 import { find, findAll, make, messageOf } from "../page/dom.js";
 
 /** @type {Promise<unknown> | undefined} */
@@ -19,7 +20,7 @@ const fetched = (element, problem) => new Promise((resolve, reject) => {
 
 async function load() {
   const { mermaid: src = "", integrity = "" } = document.body.dataset;
-  const fromMirror = "Mermaid could not be loaded from the mirror.";
+  const fromMirror = "Mermaid could not be loaded from yourcall.";
   const problem = integrity ? `Mermaid is not in this build of yourcall, and could not be fetched from ${new URL(src).host}.` : fromMirror;
   [figures] = await Promise.all([
     import("./diagram-figure.js"),
@@ -60,7 +61,7 @@ export function redrawDiagrams() {
 export const diagramHasWindow = () => Boolean(find(".diagram-view:popover-open")?.checkVisibility());
 
 export function toggleDiagramWindow() {
-  if (!figures?.toggleWindow()) throw new Error("There is no diagram here. Press z to give the thread the whole window.");
+  if (!figures?.toggleWindow()) throw new Error(withKeys("There is no diagram here. Press {zoom} to give the thread the whole window."));
 }
 
 /** @type {(...command: Parameters<typeof import("./diagram-figure.js").inWindow>) => unknown} */

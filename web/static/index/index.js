@@ -2,17 +2,20 @@
 
 import { connect } from "../mirror/live.js";
 import { startAppearance } from "../page/appearance.js";
+import { nameKeys, placeOf, spell } from "../page/bindings.js";
 import { find, findAll, localizeTimes } from "../page/dom.js";
 import { keepingFocus, patch } from "../page/morph.js";
 
 localizeTimes(document);
+nameKeys(document);
 startAppearance();
 connect(({ regions = [] }) => keepingFocus(() => regions.forEach(patch)));
 
-document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if (key === "I") find("#inbox-link")?.click();
-  if (ctrlKey || metaKey || (key !== "j" && key !== "k")) return;
+document.addEventListener("keydown", (event) => {
+  const { name } = spell(event);
+  if (placeOf(name, "inbox")) find("#inbox-link")?.click();
+  if (event.metaKey || event.key.startsWith("Arrow") || !placeOf(name, "down up")) return;
   const entries = findAll(".session");
   const at = entries.findIndex((entry) => entry === document.activeElement);
-  entries[Math.max(0, at + (key === "j" ? 1 : -1))]?.focus();
+  entries[Math.max(0, at + (placeOf(name, "down") ? 1 : -1))]?.focus();
 });

@@ -1,15 +1,15 @@
 // Requests to the mirror. Actions go one at a time, so they apply in the order that they were made.
 
-import { noteStep } from "../page/typing.js";
+import { burst } from "../page/typing.js";
 import { inbox, look, session, splitKey } from "./live.js";
 
 /**
  * The names in the mirror's table of actions, in actions_table.go.
  * @typedef {"choose" | "pick" | "reword" | "edit" | "jot" | "include" | "attach" | "detach" | "mark" | "toggle" | "look" | "discard"
- *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "ask" | "send-note" | "copy" | "terminal" | "reopen-session" | "send" | "all" | "undo"
+ *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "drop-option" | "keep-back" | "go-on" | "send-note" | "copy" | "terminal" | "reopen-session" | "send" | "all" | "undo"
  *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "read" | "next-round" | "start-review"
  *   | "ask-back" | "answer" | "stand" | "one-off" | "keep-decision" | "change-decision"
- *   | "propose" | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName
+ *   | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName
  */
 
 /** @typedef {{do: RequestName, thread?: string, [field: string]: unknown}} Request */
@@ -23,10 +23,11 @@ import { inbox, look, session, splitKey } from "./live.js";
  * @property {string[]} [decided]
  * @property {string} [key]
  * @property {string} [step]
- * @property {string} [resume]
+ * @property {string} [undone]
+ * @property {{title: string, lines: string[]}} [change]
  */
 
-export const unreachable = "The mirror does not answer. `yourcall open` starts it.";
+export const unreachable = "yourcall does not answer. `yourcall open` starts it.";
 
 /** @param {Parameters<typeof look>[0]} change one that the person asked for, and so must hear of if it cannot be shown */
 export async function show(change) {
@@ -77,6 +78,6 @@ export async function postAction(action) {
   const outcome = inbox && ["send", "all", "undo"].includes(action.do)
     ? await post("actions", JSON.stringify(action), "inbox")
     : await post("actions", JSON.stringify({ ...action, thread }), `sessions/${session}`);
-  if (outcome.step) noteStep(outcome.step);
+  burst.staged ||= Boolean(outcome.step) && action.burst === burst.id;
   return outcome;
 }

@@ -3,6 +3,7 @@
 
 import { around, findAll, messageOf, recall, remember, takesText } from "../page/dom.js";
 import { offerInBanner, say, trouble } from "../page/notices.js";
+import { burst } from "../page/typing.js";
 import { inTurn, postAction, unreachable } from "./api.js";
 import { decided, inbox, session, view } from "./live.js";
 
@@ -19,6 +20,7 @@ import { decided, inbox, session, view } from "./live.js";
  * @property {string} from the text that it was typed over
  * @property {number} seen the thread's revision that had been seen
  * @property {string} [beside] for the inbox's note, the thread that was open
+ * @property {string} [burst] that of the key or the click which opened the field
  * @property {string} [tried] the text of a save that got no answer, and so may have been made
  */
 
@@ -34,6 +36,8 @@ const clocks = { drawn: 0, written: /** @type {Map<string, number>} */ (new Map(
 /** @type {WeakSet<Field>} the fields that show a text to start from, which is nothing to save until it is changed */
 const prefilled = new WeakSet();
 let timer = 0;
+/** The burst in which the field with the focus was opened. */
+let openedIn = "";
 
 /**
  * Returns the thread whose agent gets a note that is written in the inbox.
@@ -45,7 +49,7 @@ export const noteBeside = (thread) => (inbox && !thread ? view.thread : "");
 function placeOf(field) {
   const { anchor = "", jot = "" } = field.dataset;
   const { thread = "" } = around(field, "[data-thread]")?.dataset ?? {};
-  return { session, thread, anchor, jot, seen: decided.seen, beside: noteBeside(thread) };
+  return { session, thread, anchor, jot, seen: decided.seen, beside: noteBeside(thread), burst: openedIn };
 }
 
 /** @param {{session: string, thread: string, anchor: string, jot: string}} place */
@@ -109,6 +113,21 @@ export function takeUp(field, text) {
   typedIn(field);
 }
 
+/**
+ * Offers the words that an undo took back from a field, if there are any.
+ * @param {Field} field
+ */
+function offerUndone(field) {
+  if (field.dataset.undone) say("You undid some words here.", { label: "Bring them back (Ctrl-y)", run: () => bringBack(field) });
+}
+
+/** @param {Field} field */
+export function bringBack(field) {
+  takeUp(field, (prefilled.has(field) ? "" : field.value) + JSON.parse(field.dataset.undone ?? '""'));
+  delete field.dataset.undone;
+  field.focus();
+}
+
 async function copyUnsaved() {
   await navigator.clipboard.writeText([...unsaved.values()].map(({ text }) => text).filter(Boolean).join("\n\n"));
   say("Copied your unsaved text.");
@@ -165,7 +184,7 @@ async function save(key, typed) {
   const { anchor, jot, from, seen, beside, tried: text = typed.text } = typed;
   const thread = `${typed.session}/${typed.thread}`;
   remember(key, JSON.stringify(Object.assign(typed, { tried: text })));
-  const outcome = await postAction(jot ? { do: "jot", thread, key: jot, text } : { do: "edit", thread, anchor, from, text, seen, beside }).catch((error) => {
+  const outcome = await postAction(jot ? { do: "jot", thread, key: jot, text } : { do: "edit", thread, anchor, from, text, seen, beside, burst: typed.burst }).catch((error) => {
     if (messageOf(error) !== unreachable) delete typed.tried;
     throw error;
   });
@@ -193,9 +212,9 @@ export function startFields() {
   document.addEventListener("input", ({ target }) => {
     if (takesText(target) && "field" in target.dataset) typedIn(target);
   });
-  // Words that an undo took back are there again when the person goes to write.
   document.addEventListener("focusin", ({ target }) => {
-    if (takesText(target) && target.dataset.resume && !unsaved.has(keyOf(placeOf(target)))) takeUp(target, JSON.parse(target.dataset.resume));
+    openedIn = burst.id;
+    if (takesText(target) && !burst.staged) offerUndone(target);
   });
   document.addEventListener("visibilitychange", () => void saveFields());
 }

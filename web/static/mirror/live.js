@@ -28,7 +28,7 @@ import { trouble } from "../page/notices.js";
  * What the mirror has decided for the keys and the buttons. decided.go says what each means.
  * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, bulk?: Record<string, number>} & Partial<Record<
  *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "atEnd" | "held" | "ready" | "stands" | "multi" | "dismissed"
- *   | "complete" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
+ *   | "complete" | "drafted" | "asking" | "goOn" | "options" | "team" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
  */
 
 /** @type {Decided} */
@@ -61,7 +61,7 @@ const drawn = find("#thread > article")?.dataset;
 
 /** The fields are those of the mirror's view, in live.go. */
 export const view = {
-  seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", review: false, decisions: false,
+  seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", sending: false, only: "", decisions: false,
   inbox, session, hidden: document.hidden, all: location.search === "?all",
   seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, pointing: false, whole: false, split: false, near: "", bulk: false,
   saw: { thread: "", rev: 0, places: /** @type {Place[]} */ ([]) },
@@ -143,7 +143,7 @@ async function explainOutage() {
   if (!down) return;
   trouble("offline", response?.status === 401
     ? "This browser is no longer signed in. What you type is kept in it. `yourcall open` signs it in again."
-    : "The mirror does not answer at this address. What you type is kept, and saved if it returns here. `yourcall open` starts it, or opens its new address.");
+    : "yourcall does not answer at this address. What you type is kept, and saved if it returns here. `yourcall open` starts it, or opens its new address.");
 }
 
 /** @param {Update} update */

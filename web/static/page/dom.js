@@ -1,5 +1,7 @@
 // Small helpers for finding and making elements, and for the browser's storage.
 
+import { nameKeys } from "./bindings.js";
+
 /**
  * @param {string} selector
  * @param {ParentNode} [within]
@@ -51,6 +53,7 @@ export function make(tag, properties, ...children) {
 export function parse(html) {
   const { content } = make("template", { innerHTML: html });
   localizeTimes(content);
+  nameKeys(content);
   return content;
 }
 

@@ -1,138 +1,169 @@
-// Tells prose from commands. Keys that follow each other without a pause are a burst. Once a burst
-// shows itself to be words, the rest of it runs nothing, and one undo takes back what its start did.
+// Takes key presses in turn. A key's work takes a round trip to the mirror, so keys that come meanwhile
+// wait: "1", "e" and a sentence, typed fast, each land where they were meant to.
+//
+// Words that were meant for another window are made harmless by the pane's two rules, which read no language.
+// A key that cannot be undone waits a moment, and a further character cancels it. That, or a character
+// that is no key, mutes input until a pause. Whatever the start of the sentence staged, one undo takes back.
 
-/** @typedef {{key: string, command: string, at: number, shiftKey: boolean, ctrlKey: boolean, repeat: boolean}} Press */
+import { bindings, isLetter, placeOf, spell, withKeys } from "./bindings.js";
+import { clicking } from "./clicks.js";
+import { messageOf, takesText } from "./dom.js";
+import { hush, say } from "./notices.js";
 
-/**
- * @typedef {object} Burst
- * @property {string} keys those pressed outside any field
- * @property {boolean} prose whether its keys are now ignored
- * @property {boolean} failed whether its last command was refused
- * @property {Element | null} ranInto the field that one of its letters opened in the middle of a word
- * @property {string[]} steps what it has done that can be undone
- */
-
-/** The pauses, in milliseconds, that end a burst of commands, a sentence, and a word that might cancel a key. */
-const pauses = { commands: 500, prose: 1000, word: 250 };
-
-/** The runs of small letters that are sequences of commands. Any other is a word. */
-const sequence = /^(?:[jkgvrdusxz]+|u+e.*)$/;
-
-/** @returns {Burst} */
-const fresh = () => ({ keys: "", prose: false, failed: false, ranInto: null, steps: [] });
-
-let burst = fresh();
-/** The burst that made the last step. */
-let author = burst;
-let last = { key: "", at: 0, inField: false };
-/** Whether the last letter was of another script. */
-let foreign = false;
-
-/** @param {string} key */
-export const isLetter = (key) => /^\p{L}$/u.test(key);
-
-/** @param {string} key */
-const isSmall = (key) => /^\p{Ll}$/u.test(key);
-
-/** @type {Record<string, string>} the keys by their places, without and with Shift */
-const punctuation = { BracketLeft: "[{", BracketRight: "]}", Comma: ",<", Period: ".>", Slash: "/?" };
+/** @typedef {{key: string, name: string, types: boolean, at: number, repeat: boolean}} Press key is the event's, and name as the bindings spell it */
 
 /**
- * Returns the key as the commands name it: for another script the Latin key in that place, and for a full-width one the plain one.
- * @param {KeyboardEvent} event
+ * @typedef {object} Command
+ * @property {(times: number) => unknown} run is told how often its key was pressed while it waited
+ * @property {string} [waits] the name of its binding, if it cannot be undone
  */
-export function commandKey({ key, code, shiftKey }) {
-  if (isLetter(key)) foreign = !/\p{Script=Latin}/u.test(key);
-  if (foreign && isLetter(key) && /^Key[A-Z]$/.test(code)) return shiftKey ? code[3] : code[3].toLowerCase();
-  if (foreign && (isLetter(key) || code === "Slash") && code in punctuation) return punctuation[code][Number(shiftKey)];
-  return key.normalize("NFKC");
+
+/**
+ * @typedef {object} Page
+ * @property {(press: Press) => Command | undefined | null} commandFor is undefined for no key, and null for one of the browser's own
+ * @property {() => Parameters<typeof say>[1]} [undoOffer]
+ */
+
+/** @type {Page} */
+let page;
+/** @type {Press[]} */
+const queue = [];
+let working = false;
+
+/** Word is set once its keys are not all the same, and staged once they have made something to undo. */
+const fresh = () => ({ id: Math.random().toString(36).slice(2, 10), word: false, muted: false, staged: false, last: /** @type {Press | undefined} */ (undefined) });
+
+/** The keys since the last pause. The mirror gets its id with each action, and takes those of one back together. */
+export let burst = fresh();
+
+/** Reports whether an earlier key or click has not yet had its whole effect. */
+export const atWork = () => working || clicking.size > 0;
+
+/** @param {string} text */
+export const insert = (text) => document.execCommand("insertText", false, text); // The one way that the field's own undo knows of.
+
+/** @param {Press} press */
+const endsWord = ({ name }) => name === "enter" || name === "backspace";
+
+/** @param {string} why */
+function mute(why) {
+  burst.muted = true;
+  const offer = burst.staged ? page.undoOffer?.() : undefined;
+  const undoing = offer ? withKeys(" Nothing was sent, and {undo} takes back what was just staged.") : "";
+  say(`${why}${undoing} Typing is ignored until you pause.`, offer);
 }
 
-export function endBurst() {
+/**
+ * Takes note of a key whose turn has come, and reports whether it is muted.
+ * @param {Press} press
+ */
+function hear(press) {
+  const { last, muted } = burst;
+  // A sentence ends with Enter or Esc at the latest.
+  if (last && (press.at - last.at >= bindings.pause || (["enter", "esc"].includes(last.name) && !muted))) burst = fresh();
+  burst.word ||= Boolean(burst.last) && burst.last?.name !== press.name;
+  burst.last = press;
+  if (!burst.muted || press.types || endsWord(press)) return burst.muted;
+  burst.muted = false; // No sentence has such a key.
+  hush();
+  return press.name === "esc";
+}
+
+/**
+ * Runs a command that cannot be undone, unless its key turns out to be part of a word.
+ * @param {Command} command
+ * @param {string} binding
+ * @param {Press} press
+ */
+async function afterAMoment(command, binding, press, times = 1) {
+  const until = press.at + bindings.moment;
+  // If a busy machine has held the page up, the next letter may have been typed in time and not yet been read.
+  for (let end = until, looked = press.at; queue.length === 0; looked = performance.now()) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    if (performance.now() - looked > 10 + bindings.stall) end = Math.max(end, performance.now() + bindings.stall);
+    if (performance.now() >= end) break;
+  }
+  const next = queue[0]?.at < until ? queue[0] : undefined;
+  if (next && binding !== "choose" && placeOf(next.name, binding)) {
+    burst.last = queue.shift();
+    return afterAMoment(command, binding, next, times + 1);
+  }
+  if (next && ((next.types && !/\d/.test(next.name) && !placeOf(next.name, "choose")) || (endsWord(next) && burst.word))) {
+    return mute(`More was typed straight after ${press.key}, so that key did nothing.`);
+  }
+  await command.run(times);
   burst = fresh();
 }
 
 /**
- * Takes note of a key whose turn has come, and reports whether it is prose.
+ * Returns what a key does where the focus now is, or nothing to leave it to the browser. It is asked once for each key.
  * @param {Press} press
- * @param {Element | null} field the one that has the focus
+ * @returns {(() => unknown) | undefined}
  */
-export function hear({ command: key, at }, field) {
-  const paused = at - last.at > (burst.prose ? pauses.prose : pauses.commands);
-  const complete = /^(Enter|Escape)$/.test(last.key) || (/^\d$/.test(last.key) && key !== " ");
-  if (field) {
-    if (!last.inField && !paused && isLetter(last.key) && (isSmall(key) || key === " ")) burst.ranInto = field;
-  } else {
-    if (paused || key === "Escape" || (complete && !burst.prose)) endBurst();
-    burst.prose ||= burst.failed && isSmall(key);
-    burst.failed = false;
-    burst.keys += key.length === 1 ? key : "\n";
+function effectOf(press) {
+  if (hear(press)) return () => {};
+  const command = page.commandFor(press);
+  if (command === undefined && press.types) {
+    return () => mute(`“${press.key}” is no key here.`);
   }
-  last = { key, at, inField: Boolean(field) };
-  return !field && burst.prose;
-}
-
-export function markProse() {
-  burst.prose = true;
-}
-
-/** A refused letter may have promised a field, so the letters after it are words. */
-export function markFailed() {
-  burst.failed = isLetter(last.key);
-}
-
-/**
- * Reports, once, whether a field holds the rest of a sentence whose start opened it, as "add a test" does.
- * @param {HTMLInputElement | HTMLTextAreaElement} field
- */
-export function ranInto(field) {
-  const word = `${burst.keys}${field.value}`.toLowerCase().replace(/\P{L}+$/u, "");
-  if (burst.ranInto !== field || !(field.value.includes(" ") || document.body.dataset.openingWords?.split(" ").includes(word))) return false;
-  endBurst();
-  return true;
+  if (!command) return undefined;
+  return async () => {
+    if (!burst.staged) hush(); // What the burst has staged stays said.
+    try {
+      await (command.waits ? afterAMoment(command, command.waits, press) : command.run(1));
+    } catch (error) {
+      // A letter that is refused is no key here either.
+      (isLetter(press.key) && !takesText(document.activeElement) ? mute : say)(messageOf(error).replaceAll("`", ""));
+    }
+  };
 }
 
 /**
- * Waits a moment for what is typed straight after a key, and returns up to that many of its characters.
+ * Does what the browser would have done with a key that had to wait.
  * @param {Press} press
- * @param {Press[]} queue the keys that have come since
- * @param {number} most
  */
-async function following(press, queue, most) {
-  let [text, at] = ["", press.at];
-  while (text.length < most && /^\p{Ll}*$/u.test(text)) {
-    while (queue.length <= text.length && performance.now() < at + pauses.word) await new Promise((resolve) => setTimeout(resolve, 10));
-    const next = queue[text.length];
-    if (!next || next.at > at + pauses.word || next.command.length > 1) break;
-    [text, at] = [text + next.command, next.at];
+function typeLate({ key, types }) {
+  if (!takesText(document.activeElement)) return;
+  if (key === "Backspace") document.execCommand("delete");
+  else if (types || key === "Enter") insert(types ? key : "\n");
+}
+
+/** @param {() => unknown} [effect] */
+async function work(effect) {
+  working = true;
+  await effect?.();
+  await Promise.all(clicking);
+  for (let press = queue.shift(); press; press = queue.shift()) {
+    const next = effectOf(press);
+    if (next) await next();
+    else typeLate(press);
+    await Promise.all(clicking);
   }
-  return text;
+  working = false;
 }
 
-/**
- * Reports whether a key that cannot be taken back was pressed for its own sake, and not as a part of a word.
- * @param {"send" | "undo" | "recommend" | "leave"} what
- * @param {Press} press
- * @param {Press[]} queue
- */
-export async function meant(what, press, queue) {
-  const before = /\p{Ll}*$/u.exec(burst.keys)?.[0] ?? "";
-  const after = await following(press, queue, what === "undo" ? 3 : 1);
-  if (what === "recommend") return after !== " ";
-  if (what === "leave") return /^[jkg]*t?$/.test(before) && !/^[\p{L} '’]/u.test(after);
-  if (what === "send") return sequence.test(before) && !/^[\p{L} ']/u.test(after);
-  return sequence.test(before + (/^\p{Ll}*/u.exec(after)?.[0] ?? ""));
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  // Safari ends a composition before its Enter arrives, and marks that only with this code.
+  if (event.isComposing || event.keyCode === 229 || event.metaKey) return;
+  // Tab, Home, End, the page keys and the sideways arrows stay the browser's.
+  if (!/^(.|Enter|Escape|Backspace|Delete|Arrow(Up|Down)|F\d+)$/u.test(event.key)) return;
+  const press = { key: event.key, ...spell(event), at: event.timeStamp, repeat: event.repeat };
+  if (atWork() && (!press.name.startsWith("ctrl+") || Object.values(bindings.keys).flat().includes(press.name) && !takesText(document.activeElement))) {
+    event.preventDefault();
+    if (!press.repeat) queue.push(press);
+    if (!working) void work();
+    return;
+  }
+  const effect = effectOf(press);
+  if (!effect) return;
+  event.preventDefault();
+  void (working ? effect() : work(effect));
 }
 
-/** @param {string} step one that an action has just made or added to */
-export function noteStep(step) {
-  if (author.steps.at(-1) === step) return;
-  author = burst;
-  author.steps.push(step);
+/** @param {Page} shown */
+export function startTyping(shown) {
+  page = shown;
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("pointerdown", () => (burst = fresh()));
 }
-
-/** Returns the steps of the last sentence that was taken for keys, if it made the last step. */
-export const straySteps = () => (author.prose || author.ranInto ? author.steps : []);
-
-/** Reports whether the burst under way has staged anything. */
-export const burstStaged = () => burst.steps.length > 0;

@@ -7,7 +7,6 @@ import { decided, keyOf, look, view } from "../mirror/live.js";
 import { mockups } from "../mockups/embeds.js";
 import { around, byId, find, findAll, recall, remember } from "../page/dom.js";
 import { closeDialogs, dialog, narrow, onScreen, toggleZen } from "../page/layout.js";
-import { say } from "../page/notices.js";
 import { firstInView, stop } from "../text/lines.js";
 import { act } from "../threads/answer.js";
 import { focusField, needSession, openThread } from "../threads/navigate.js";
@@ -155,12 +154,11 @@ export function openPrompt(name) {
   focusField(name === "ask" ? "question" : "subject");
 }
 
-/** @param {import("../mirror/api.js").Request} request one that starts a review or a question */
-export async function startThread(request) {
-  const { go = "", said } = await act(request);
+/** @param {string | undefined} text what to review */
+export async function startReview(text) {
+  const { go = "" } = await act({ do: "start-review", text });
   await openThread(go);
   if (decided.newer) await takeRound();
-  if (said) say(said);
 }
 
 /** Marks the outline's entry for what is at the top of the window. */

@@ -1,5 +1,5 @@
 // Everything that the person can do on a session's page, by name. A button names its action in data-do,
-// a form in data-submit, and a key in keys.js.
+// a form in data-submit, and a key in table.js.
 
 import { accept, commentHere, commentMeant, commentOnAnchor, commentOnLines, drop, goByComment, leaveComment, openPin, pickElement, pinOn, repeat, startCommenting, strike } from "../comments/comments.js";
 import { goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
@@ -9,16 +9,18 @@ import { noteBeside } from "../mirror/fields.js";
 import { mockups } from "../mockups/embeds.js";
 import { once } from "../page/clicks.js";
 import { around, find } from "../page/dom.js";
-import { closeDialogs, dialog, threadAround, toggleZen } from "../page/layout.js";
+import { closeDialogs, threadAround, toggleZen } from "../page/layout.js";
 import { say } from "../page/notices.js";
-import { compare, goByFile, moreHere, openOrComment, openPrompt, readAndGoOn, reveal, setSplit, showMore, showWhole, startThread, switchChanges, takeRound, toggleFold, toggleRead } from "../review/review.js";
-import { act, actHavingSeen, addOption, answerAll, askForOption, choose, discard, eliminate, goToTerminal, offerAnswerAll, pickImages, recommend, send, toggle, undo, undoOffer, writeNote, writeOnAnswered } from "../threads/answer.js";
+import { compare, goByFile, moreHere, openOrComment, openPrompt, readAndGoOn, reveal, setSplit, showMore, showWhole, startReview, switchChanges, takeRound, toggleFold, toggleRead } from "../review/review.js";
+import { act, actAndSay, actHavingSeen, addOption, answerAll, answerTheSame, askForOption, choose, discard, eliminate, offerAnswerAll, pickImages, recommend, toggle, undo, undoOffer, writeNote, writeOnAnswered } from "../threads/answer.js";
 import { copyLocation, copyThread } from "../threads/copy.js";
 import { toggleLane } from "../threads/list.js";
-import { back, backToList, focusField, onward, openReview, openThread, scrollPages, scrollWide, setFilter, step } from "../threads/navigate.js";
+import { back, backToList, focusField, onward, openSend, openThread, scrollPages, scrollWide, setFilter, step } from "../threads/navigate.js";
 import { nextSession, openPalette, toggleInbox } from "../threads/palette.js";
 import { showUnseen } from "../threads/seen.js";
-import { askBack, makeStanding, openDecisions, standSent, toggleStanding } from "../threads/stand.js";
+import { discardEntry, keepBack, offerSend, sendListed, sendOne, stageQuestion, stepEntry } from "../threads/send.js";
+import { askBack, makeStanding, openDecisions, toggleStanding } from "../threads/stand.js";
+import { showHelp } from "./help.js";
 
 /**
  * It gets a button's data attributes, a form's values or a key's number, and then that button or form, or for a key the body.
@@ -37,6 +39,9 @@ const onMockups = (run) => async ({ value }, element) => {
   setCursor({});
   return run(await mockups(), value);
 };
+
+/** A send ends the reading, so that what the agent does next shows by itself. */
+const leaveText = () => setCursor({});
 
 /** @satisfies {Record<string, Action>} */
 const actions = {
@@ -62,10 +67,10 @@ const actions = {
   "next-session": nextSession,
   inbox: toggleInbox,
   decisions: openDecisions,
-  terminal: goToTerminal,
+  terminal: () => actAndSay({ do: "terminal" }),
   copy: copyThread,
   "copy-location": copyLocation,
-  help: () => dialog("help").showModal(),
+  help: showHelp,
   close: closeDialogs,
 
   // Answering.
@@ -78,7 +83,7 @@ const actions = {
   defer: () => toggle("deferred"),
   mark: ({ status = "" }, element) => act({ do: "mark", status: element.ariaPressed === "true" ? "" : status }),
   "show-unseen": showUnseen,
-  look: () => actHavingSeen({ do: "look" }),
+  look: answerTheSame,
   discard: (_, element) => discard(threadAround(element)),
   "answer-all": offerAnswerAll,
   "choose-all": ({ number }) => answerAll({ number: Number(number) }),
@@ -93,12 +98,20 @@ const actions = {
   include: ({ key, rev }, element) => act({ do: "include", thread: threadAround(element), key, seen: Number(rev) }),
   "drop-words": ({ key }, element) => act({ do: "jot", thread: threadAround(element), key, text: "" }),
   undo,
-  "open-send": openReview,
-  send: (_, element) => once(element, send),
   ask: () => askBack(() => openPrompt("ask")),
   "ask-agent": () => openPrompt("ask"),
-  "confirm-question": ({ text }) => startThread({ do: "ask", text }),
+  "stage-question": stageQuestion,
   "reopen-session": () => act({ do: "reopen-session" }),
+
+  // The send screen.
+  "open-send": () => openSend(),
+  "offer-send": offerSend,
+  send: (_, element) => once(element, () => sendListed().then(leaveText)),
+  "send-one": (_, element) => once(element, () => sendOne(element).then(leaveText)),
+  "keep-back": (_, element) => keepBack(element),
+  "discard-entry": (_, element) => discardEntry(element),
+  "next-entry": () => stepEntry(1),
+  "previous-entry": () => stepEntry(-1),
 
   // Options.
   eliminate: () => askForOption("Eliminate which?"),
@@ -108,7 +121,8 @@ const actions = {
   recommend: () => askForOption("Recommend which?"),
   "recommend-option": ({ number }) => recommend(Number(number)),
   "add-option": addOption,
-  "confirm-option": ({ text, detail }) => act({ do: "add-option", text, detail }),
+  "confirm-option": ({ text, detail }) => actAndSay({ do: "add-option", text, detail }),
+  "drop-option": ({ label }) => act({ do: "drop-option", text: label }),
   compare,
 
   // Teammates and standing decisions.
@@ -118,7 +132,7 @@ const actions = {
   "change-decision": (_, element) => act({ do: "change-decision", thread: threadAround(element) }),
   stand: makeStanding,
   "toggle-standing": toggleStanding,
-  "confirm-standing": ({ text }) => standSent(text),
+  "confirm-standing": ({ text }) => actAndSay({ do: "stand", text }),
 
   // The cursor in the text, and comments.
   "enter-text": startCommenting,
@@ -142,15 +156,15 @@ const actions = {
   "comment-on": ({ anchor = "" }) => commentOnAnchor(anchor),
   "open-or-comment": openOrComment,
   suggest: () => commentOnLines("suggest"),
-  strike,
+  strike: (_, element) => strike(element !== document.body),
   "leave-comment": leaveComment,
   "drop-comment": (_, element) => drop(commentMeant(element, "unsent")),
   accept: (_, element) => accept(commentMeant(element, "returned")),
-  repeat: (_, element) => repeat(commentMeant(element, "returned")),
+  repeat: (_, element) => repeat(commentMeant(element, "returned"), element !== document.body),
 
   // Reviews.
   "start-review": () => openPrompt("start"),
-  "confirm-review": ({ text }) => startThread({ do: "start-review", text }),
+  "confirm-review": ({ text }) => startReview(text),
   "next-file": () => goByFile(1),
   "previous-file": () => goByFile(-1),
   fold: (_, element) => toggleFold(element),

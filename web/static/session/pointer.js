@@ -93,7 +93,7 @@ export function startPointer() {
     if (anchor && anchor !== view.comment) void look({ comment: anchor });
   });
   byId("filter").addEventListener("input", ({ target }) => void (takesText(target) && setFilter(target.value)));
-  dialog("review").addEventListener("close", () => void (dialog("review").open || look({ review: false })));
+  dialog("send").addEventListener("close", () => void (dialog("send").open || look({ sending: false })));
   addEventListener("popstate", () => document.body.classList.toggle("reading", /\/T\d+$/.test(location.pathname)));
   startImages();
 }

@@ -3,30 +3,29 @@
 
 import { inTurn, post, postAction, show } from "../mirror/api.js";
 import { noteBeside, saveFields, takeUp } from "../mirror/fields.js";
-import { decided, inbox, keyOf, look, view } from "../mirror/live.js";
+import { decided, keyOf, look, view } from "../mirror/live.js";
 import { leaveEarlierMockups } from "../mockups/embeds.js";
 import { byId, find, messageOf, takesText } from "../page/dom.js";
-import { closeDialogs, closeMenus, onScreen } from "../page/layout.js";
+import { closeMenus, onScreen } from "../page/layout.js";
 import { announce, attempt, say } from "../page/notices.js";
-import { straySteps } from "../page/typing.js";
+import { burst } from "../page/typing.js";
 import { rowOf } from "./list.js";
-import { focusField, leaveThread, needSession, onward, openThread, uncover } from "./navigate.js";
+import { focusField, needSession, onward, openThread, uncover } from "./navigate.js";
 import { reportSeen, showUnseen } from "./seen.js";
-import { chime } from "./sound.js";
 
 /** The thread that was answered last. */
 let answered = "";
 /** What the last action did, for its Undo. */
 let lastStep = "";
 /** @type {Set<Promise<unknown>>} the images on their way, which a send waits for */
-const uploads = new Set();
+export const uploads = new Set();
 
 /**
  * Does an action, on the thread on screen unless it names another, and waits until the page shows it.
  * @param {import("../mirror/api.js").Request} action
  */
 export async function act(action) {
-  const whole = { thread: onScreen().thread, rev: onScreen().seen, seen: decided.seen, ...action };
+  const whole = { thread: onScreen().thread, rev: onScreen().seen, seen: decided.seen, burst: burst.id, ...action };
   whole.thread = keyOf(whole.thread);
   void saveFields();
   const outcome = await inTurn(() => postAction(whole));
@@ -59,7 +58,12 @@ export async function actHavingSeen(action) {
   if (decided.held && (await showUnseen())) throw new Error("This is what the agent changed. Read it, and then answer again.");
   const { said } = await act({ seen: action.do === "look" ? decided.seenToKeep : decided.seen, ...action });
   if (said) say(said);
-  else if (decided.held) say("The thread changed before you could see it, so your answer is held.");
+  else if (decided.held) say("The thread changed before you could see it, so this answer will not be sent. Read it, and answer again.");
+}
+
+export async function answerTheSame() {
+  if (!decided.held) throw new Error("This thread has not changed since you answered.");
+  await actHavingSeen({ do: "look" });
 }
 
 /** @param {number} number */
@@ -103,10 +107,10 @@ export async function answerAll(answer) {
 
 export async function undo() {
   await saveFields();
-  await undoing({ steps: straySteps() });
+  await undoing({});
 }
 
-/** @param {{step?: string, steps?: string[]}} which */
+/** @param {{step?: string}} which */
 async function undoing(which) {
   const { said = "", go } = await act({ do: "undo", ...which });
   if (go && rowOf(go)) await openThread(go);
@@ -114,23 +118,7 @@ async function undoing(which) {
 }
 
 /** @param {string} key a thread's, or the note's */
-export async function discard(key) {
-  const { said = "" } = await act({ do: "discard", thread: key });
-  say(said, undoOffer());
-}
-
-export async function send() {
-  if (uploads.size > 0) say("Sending once the images have arrived…");
-  const failures = (await Promise.allSettled(uploads)).flatMap((upload) => (upload.status === "rejected" ? [messageOf(upload.reason)] : []));
-  if (failures.length > 0) throw new Error(`Nothing was sent. ${failures.join(" ")}`);
-  if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
-  const { said = "", go } = await act({ do: "send", filter: view.filter });
-  closeDialogs();
-  say(said);
-  chime("sent");
-  if (go && go !== keyOf(onScreen().thread)) await openThread(go);
-  else if (inbox && !go) await leaveThread();
-}
+export const discard = (key) => actAndSay({ do: "discard", thread: key });
 
 /**
  * @param {Iterable<File>} files
@@ -186,8 +174,9 @@ function optionNumbered(number) {
   return card.dataset;
 }
 
-export async function goToTerminal() {
-  say((await act({ do: "terminal" })).said ?? "");
+/** @param {import("../mirror/api.js").Request} action */
+export async function actAndSay(action) {
+  say((await act(action)).said ?? "", undoOffer());
 }
 
 /** @param {string} thread */

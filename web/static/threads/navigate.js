@@ -3,6 +3,7 @@
 import { show } from "../mirror/api.js";
 import { decided, inbox, look, pathOf, session, splitKey, view } from "../mirror/live.js";
 import { closeViewer } from "../mockups/embeds.js";
+import { withKeys } from "../page/bindings.js";
 import { byId, find, findAll, takesText } from "../page/dom.js";
 import { closeDialogs, closeMenus, dialog, narrow, onScreen, toggleZen } from "../page/layout.js";
 import { foldLanes, rowOf, rows } from "./list.js";
@@ -15,7 +16,7 @@ export async function openThread(key) {
   const { thread } = to;
   if (to.session !== session) Object.assign(view, { folded: {}, more: {} });
   const there = to.session === session && thread === onScreen().thread;
-  if (!there) await show({ ...to, seen: 0, whole: false, comment: "", review: false });
+  if (!there) await show({ ...to, seen: 0, whole: false, comment: "", sending: false });
   // On a phone the thread is a page of its own, which Back leaves.
   const entering = narrow() && !document.body.classList.contains("reading");
   history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", pathOf(thread));
@@ -31,7 +32,7 @@ export async function openThread(key) {
 
 /** Lets the inbox go on from a thread that has been sent, to whatever is left. */
 export async function leaveThread() {
-  await look({ session: "", thread: "", seen: 0, comment: "", review: false });
+  await look({ session: "", thread: "", seen: 0, comment: "", sending: false });
   history.replaceState(null, "", pathOf());
   document.body.classList.remove("reading");
 }
@@ -50,19 +51,19 @@ export async function step(by) {
   if (next?.dataset.thread) await openThread(next.dataset.thread);
 }
 
-/** Goes to the thread that follows an answer, or to the review once there is none. */
+/** Goes to the thread that follows an answer, or to the send screen once there is none. */
 export async function onward() {
   closeViewer();
   if (decided.next) await openThread(decided.next);
-  else if (decided.complete) await openReview();
+  else if (decided.complete) await openSend();
 }
 
-export async function openReview() {
-  await show({ review: true });
-  dialog("review").showModal();
+/** @param {string} [only] the key of the one draft to list */
+export async function openSend(only = "") {
+  await show({ sending: true, only });
+  dialog("send").showModal();
   // Not the Send button: the Enter that staged the last answer must not send by repeating.
-  const list = find("#review .going");
-  list?.focus();
+  (find("#sending .entry") ?? find("#sending .going"))?.focus();
 }
 
 /** @param {string} text */
@@ -107,7 +108,7 @@ export function focusField(id) {
 
 /** Refuses what goes to one project, in an inbox that has no thread open. */
 export function needSession() {
-  if (inbox && !onScreen().thread) throw new Error("That goes to one project, and no thread is open here. Press p to pick a session.");
+  if (inbox && !onScreen().thread) throw new Error(withKeys("That goes to one project, and no thread is open here. Press {sessions} to pick a session."));
 }
 
 /** @param {number} pages */

@@ -61,18 +61,15 @@ export async function openPalette(name) {
 }
 
 /**
- * Handles a key in a picker's field, and reports whether it was one of the picker's.
+ * Does what a binding does in a picker's field.
  * @param {HTMLElement} palette
- * @param {string} key
+ * @param {string} name
  */
-export function paletteKey(palette, key) {
+export function paletteKey(palette, name) {
   const choices = choicesOf(palette);
   const at = choices.findIndex((choice) => "active" in choice.dataset);
-  if (key === "Enter") choices[at]?.click();
-  else if (key === "ArrowDown") highlight(palette, choices[(at + 1) % choices.length]);
-  else if (key === "ArrowUp") highlight(palette, choices.at(at - 1));
-  else return false;
-  return true;
+  if (name === "confirm") choices[at]?.click();
+  else highlight(palette, name === "menu_down" ? choices[(at + 1) % choices.length] : choices.at(at - 1));
 }
 
 export async function toggleInbox() {

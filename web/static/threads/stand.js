@@ -2,9 +2,9 @@
 
 import { saveFields } from "../mirror/fields.js";
 import { decided, look, session } from "../mirror/live.js";
+import { withKeys } from "../page/bindings.js";
 import { find } from "../page/dom.js";
 import { closeDialogs, threadAround } from "../page/layout.js";
-import { say } from "../page/notices.js";
 import { act, writeOnAnswered } from "./answer.js";
 import { focusField, needSession } from "./navigate.js";
 
@@ -12,11 +12,6 @@ import { focusField, needSession } from "./navigate.js";
 export async function toggleStanding() {
   await act({ do: decided.stands ? "one-off" : "stand" });
   focusField("topic");
-}
-
-/** @param {string | undefined} text the topic, for an answer that has been sent */
-export async function standSent(text) {
-  say((await act({ do: "stand", text })).said ?? "");
 }
 
 /** A digit moves on, so where the thread on screen has no answer this takes the one just given. */
@@ -29,19 +24,19 @@ export async function makeStanding() {
   if (find("#stand")) return toggleStanding();
   if (focusField("sent-topic")) return;
   find("#reader")?.focus();
-  throw new Error("Answer first. S then makes that answer a standing decision.");
+  throw new Error(withKeys("Answer first. {standing} then makes that answer a standing decision."));
 }
 
 /** What was typed a moment ago decides which switches there are. */
 const saveAndShow = () => saveFields().then(() => look());
 
 /**
- * Presses whichever of some switches the draft on screen has, or else the open review, and reports whether there was one.
+ * Presses whichever of some switches the draft on screen has, or else the send screen, and reports whether there was one.
  * @param {...import("../mirror/api.js").RequestName} names
  */
 async function flipSwitch(...names) {
   const selector = names.map((name) => `[data-do="${name}"]`).join();
-  const button = find(`#consequence :is(${selector})`) ?? find(`#review-dialog[open] :is(${selector})`);
+  const button = find(`#consequence :is(${selector})`) ?? find(`#send-dialog[open] :is(${selector})`);
   const name = names.find((each) => each === button?.dataset.do);
   if (name) await act({ do: name, thread: threadAround(button) });
   return Boolean(name);

@@ -12,12 +12,13 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // readFile applies the file at path, and returns its mistakes, each with its
 // line. A mistake costs only its own line: the rest of the file still holds.
-func readFile(path string, table []setting) (problems []string) {
+func readFile(path string, table []setting, bindings keys.Map) (problems []string) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -42,16 +43,23 @@ func readFile(path string, table []setting) (problems []string) {
 		lines[i] = strings.ReplaceAll(line[:quote], "\u00a0", " ") + line[quote:]
 	}
 	values := parse(lines, complain)
+	bound := map[string]int{}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		name := strings.ReplaceAll(strings.ToLower(key), "-", "_")
 		i := slices.IndexFunc(table, func(s setting) bool { return s.key == name })
-		if i < 0 {
+		if binding, isKey := strings.CutPrefix(name, "keys_"); isKey {
+			bound[binding] = lineOf(lines, key)
+			if err := bind(bindings, binding, values[key]); err != nil {
+				complain(bound[binding], fmt.Sprintf("%s %v", binding, err))
+			}
+		} else if i < 0 {
 			known := strings.Join(Keys(), ", ")
 			complain(lineOf(lines, key), fmt.Sprintf("there is no setting %q; the settings are %s", key, known))
 		} else if err := table[i].set(values[key]); err != nil {
 			complain(lineOf(lines, key), fmt.Sprintf("%s %v", key, err))
 		}
 	}
+	dropClashes(bindings, bound, complain)
 	return problems
 }
 

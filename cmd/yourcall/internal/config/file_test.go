@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 )
 
 const sample = "theme = \"light\"\nlabel = \"Café shop\"\nport = 7300\nsaved_replies = [\"Add a test.\"]\n"
@@ -23,8 +24,8 @@ func read(t *testing.T, content string) Settings {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	var s Settings
-	for _, problem := range readFile(path, s.table()) {
+	s := Settings{Bindings: keys.Map{}}
+	for _, problem := range readFile(path, s.table(), s.Bindings) {
 		s.Problems = append(s.Problems, strings.ReplaceAll(problem, path, "config.toml"))
 	}
 	return s
@@ -73,5 +74,38 @@ func TestUTF16WithoutItsMarkIsRefusedAndNotGuessed(t *testing.T) {
 	want := []string{"config.toml is not UTF-8 text: it holds a zero byte. The defaults hold until it is saved as UTF-8."}
 	if !slices.Equal(got.Problems, want) || got.Theme != "auto" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestBindingsAreSetByNameAndAMistakeCostsOnlyItsLine(t *testing.T) {
+	for content, want := range map[string]struct {
+		bindings keys.Map
+		problem  string
+	}{
+		`send = ["s", "σ"]`:           {keys.Map{"send": {"s", "σ"}}, ""},
+		`Next-File = "Ctrl-N"`:        {keys.Map{"next_file": {"ctrl+n"}}, ""},
+		"wake = \"e\u0301\"":          {keys.Map{"wake": {"é"}}, ""},
+		`wake = []`:                   {keys.Map{"wake": {}}, ""},
+		`send_one = "O"`:              {keys.Map{"send_one": {"O"}}, ""},
+		`strike = ["x", "p"]`:         {keys.Map{"strike": {"x", "p"}}, ""},
+		`jump = ["f", ";"]`:           {keys.Map{"jump": {"f", ";"}}, ""},
+		"reply = \"y\"\ncopy = \"e\"": {keys.Map{"reply": {"y"}, "copy": {"e"}}, ""},
+		"quit = \"F2\"\nsned = \"s\"": {keys.Map{"quit": {"f2"}}, "config.toml:4: sned is no binding; the bindings are accept_comment, add,"},
+		`send = "e"`:                  {keys.Map{}, `config.toml:3: send cannot have "e", which is the key of reply on the same screen`},
+		`send = "3"`:                  {keys.Map{}, "which is the key of choose"},
+		`send = "ctrl+c"`:             {keys.Map{}, "which is the key of interrupt"},
+		"send = \"σ\"\nreply = \"σ\"": {keys.Map{"send": {"σ"}}, `config.toml:4: reply cannot have "σ", which is the key of send`},
+		"undo = \"w\"\nwake = \"q\"":  {keys.Map{}, `config.toml:3: undo cannot have "w", which is the key of wake`},
+		`send = "ss"`:                 {keys.Map{}, `config.toml:3: send cannot have "ss", which is not one key`},
+		`send = ""`:                   {keys.Map{}, "which is not one key"},
+		`send = 5`:                    {keys.Map{}, "config.toml:3: send must be a key in quotes"},
+		`back = "ß"`:                  {keys.Map{}, "needs a key that types nothing"},
+		`choose = ["&", "é"]`:         {keys.Map{}, "needs nine keys"},
+	} {
+		got := read(t, "theme = \"light\"\n[keys]\n"+content+"\n")
+		problems := strings.Join(got.Problems, "\n")
+		if !reflect.DeepEqual(got.Bindings, want.bindings) || !strings.Contains(problems, want.problem) || (problems == "") != (want.problem == "") || got.Theme != "light" {
+			t.Errorf("%s gives %v and %q, want %v", content, got.Bindings, problems, want)
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/web"
 )
@@ -37,6 +38,8 @@ type Settings struct {
 	WaitSeconds               int
 	Tools                     []string
 	BoardsDir                 string
+	// Bindings are the table [keys], which only config.toml has.
+	Bindings keys.Map
 }
 
 // setting is one row of the table below. Its key is its name in config.toml; in
@@ -77,11 +80,11 @@ func (s *Settings) table() []setting {
 
 // Keys returns the name of every setting.
 func Keys() []string {
-	var keys []string
+	var names []string
 	for _, row := range new(Settings).table() {
-		keys = append(keys, row.key)
+		names = append(names, row.key)
 	}
-	return keys
+	return names
 }
 
 // FlagError is a flag whose value its setting cannot take.
@@ -89,14 +92,14 @@ type FlagError struct{ error }
 
 // Load reads every setting. flags holds the flags that were given, by name, "home" among them.
 func Load(flags map[string]string) (Settings, error) {
-	var s Settings
+	s := Settings{Bindings: keys.Map{}}
 	var err error
 	s.Home, err = expandPath(cmp.Or(flags["home"], os.Getenv("YOURCALL_HOME"), home.Default))
 	if err != nil {
 		return s, err
 	}
 	table := s.table()
-	s.Problems = readFile(home.Dir(s.Home).Config(), table)
+	s.Problems = readFile(home.Dir(s.Home).Config(), table, s.Bindings)
 	for _, row := range table {
 		if name, value := environment(row.key); value != "" {
 			if err := row.set(value); err != nil {

@@ -1,15 +1,22 @@
 package web
 
 import (
+	"slices"
+
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
-type reviewView struct {
+// sendView is the send screen.
+type sendView struct {
 	Going, Held []draftView
 	Unsent      []unsentView
 	// Left counts the threads that need the person, apart from those that are held.
 	Left int
+	// Count is how many drafts its button sends. Only is set if the screen has just one of them, and Rest then says what stays.
+	Count int
+	Only  bool
+	Rest  string
 }
 
 // unsentView is words that were typed and never confirmed, with their thread's revision.
@@ -20,8 +27,14 @@ type unsentView struct {
 	ThreadKey, From string
 }
 
-func (s *server) reviewView(sc screen, status present.Status) *reviewView {
-	r, all := &reviewView{Left: status.Left()}, sc.all()
+func (s *server) sendView(sc screen, status present.Status, only string) *sendView {
+	r, all := &sendView{Left: status.Left(), Count: status.Going()}, sc.all()
+	drafts := present.Drafts(all)
+	if only != "" {
+		n := len(drafts)
+		drafts = slices.DeleteFunc(drafts, func(it state.Item) bool { return sc.key(it) != only })
+		r.Only, r.Count, r.Rest = true, len(drafts), present.OnlyThis(n-len(drafts))
+	}
 	for _, snap := range all.Sessions {
 		for _, u := range snap.Unsent() {
 			words := unsentView{Unsent: u, ThreadKey: sc.key(state.Item{Session: snap.ID, Thread: u.Thread}), From: all.Name(snap.ID)}
@@ -31,7 +44,7 @@ func (s *server) reviewView(sc screen, status present.Status) *reviewView {
 			r.Unsent = append(r.Unsent, words)
 		}
 	}
-	for _, it := range present.Drafts(all) {
+	for _, it := range drafts {
 		d := s.stagedView(all.Of(it.Session), it.Thread)
 		d.Key, d.Session = sc.key(it), it.Session
 		list := &r.Going
@@ -49,12 +62,12 @@ func (s *server) reviewView(sc screen, status present.Status) *reviewView {
 	return r
 }
 
-// stagedView is a thread's draft as it will be sent, or for "" the note.
+// stagedView is a thread's draft as it will be sent, or the note or the question.
 func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	t := snap.Thread(id)
 	d := newDraftView(t, snap.Drafts.Of(id))
 	if t == nil {
-		d.Title = "Note to " + present.NoteTo(snap, "")
+		d.Title = present.LooseTitle(snap, id)
 	} else {
 		d.list(t, s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
 		d.Consequence = s.consequenceView(snap, t)

@@ -3,11 +3,15 @@ package tui
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
+	"github.com/yourcall-mcp/yourcall/cmd/harness/typist"
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/keys"
 )
 
 // types presses keys at a typist's pace, which is too fast for a waiting key to run.
@@ -23,34 +27,63 @@ func (d *fixture) types(text string) *fixture {
 }
 
 func TestAStraySentenceTellsNothingAndOneUndoTakesItBack(t *testing.T) {
-	for _, sentence := range []string{
-		"it is missing", "sorry, wrong window", "yes please", "add a test for this", "have a look", "Quick question about this",
-		"run the tests", "red is better", "use the other one", "does it pass", "2 rows are missing", "wait a second", "quite so",
-		"Add some docs", "see above", "can you fix this", "ok", "привет, как дела",
-	} {
-		for _, before := range []string{"", "s", "c"} {
-			t.Run(before+"/"+sentence, func(t *testing.T) {
-				d := newFixture(t, finding("First"), design(), finding("Last"))
-				d.Wake = func(state.Ref) (string, error) { t.Error("the agent was woken"); return "", nil }
-				d.keys("1").keys(before).types(sentence + "<enter>").told("")
-				equal(t, fmt.Sprint(d.out), "[]")
-				if d.editor() != nil {
-					d.keys("<esc>")
+	for _, before := range []string{"", "s", "c", "?", "v", "A", "x", "+", "D", "Dr", "I", "2"} {
+		t.Run("after "+before, func(t *testing.T) {
+			d := newFixture(t, finding("First"), design())
+			d.Wake = func(state.Ref) (string, error) { t.Error("the agent was woken"); return "", nil }
+			d.keys("DaShould we squash?<enter>Yes<enter>git<enter>").keys("s").keys("<esc>1")
+			decisions := func() string { all, _ := d.Store.Decisions(d.Session.Project); return fmt.Sprint(all) }
+			decided := decisions()
+			for _, sentence := range slices.Concat(typist.Named, typist.Corpus) {
+				if strings.Contains("x+", before) && before != "" && unicode.IsDigit(rune(sentence[0])) {
+					continue // Those are the very keys that eliminate and recommend.
 				}
-				if len(d.Snap.Drafts.Steps) > 1 {
+				staged, steps := fmt.Sprint(d.keys(before).disk().Drafted()), len(d.Snap.Drafts.Steps)
+				d.types(sentence + "<enter>")
+				if got := fmt.Sprint(d.disk().LastFeedback, len(d.disk().Threads), d.out, decisions()); got != fmt.Sprint(0, 2, []string{}, decided) {
+					t.Fatalf("%q left %s:\n%s", sentence, got, d.screen())
+				}
+				if d.keys("<esc><esc><esc><esc>"); len(d.Snap.Drafts.Steps) > steps {
 					d.keys("u")
 				}
-				d.staged("T1=Fix").told("")
-			})
-		}
+				if got := fmt.Sprint(d.disk().Drafted()); got != staged || !slices.Equal(d.disk().Drafts.Of("T1").Choices, []string{"Fix"}) {
+					t.Fatalf("after %q and an undo, %s are staged and not %s", sentence, got, staged)
+				}
+				if before == "2" {
+					d.keys("u")
+				} else if d.model.Inbox != nil {
+					d.keys("I")
+				}
+				d.keys("G")
+			}
+		})
 	}
 }
 
 func TestKeysWorkAgainAfterASentenceOrASlip(t *testing.T) {
-	newFixture(t, findings(2)...).keys("this is 1").staged("").sees("reads as a sentence").keys("1").staged("T1=Fix")
-	newFixture(t, findings(2)...).keys("m").sees(`"m" is no key here`).keys("m12s").told("T1 replied Fix; T2 replied Later")
-	newFixture(t, design()).keys("aredis<enter>").told("T1 added option redis")
-	newFixture(t, design()).keys("add a queue<enter>").told("").sees("Enter again").keys("<enter>").told("T1 added option dd a queue")
+	newFixture(t, findings(2)...).keys("yes it is 1").staged("").sees("Typing is").keys("1").staged("T1=Fix")
+	newFixture(t, findings(2)...).keys("m1").staged("").sees(`"m" is no key here`).keys("m<esc>12s").told("T1 replied Fix; T2 replied Later")
+	newFixture(t, findings(2)...).keys("2 more").sees("u takes back what was just staged").keys("u").staged("")
+	newFixture(t, findings(3)...).keys("1").keys("2").keys("3").keys("uu").staged("T1=Fix")
+}
+
+func TestSSSendsOnceAtAnySpeed(t *testing.T) {
+	for _, gap := range []time.Duration{0, 100 * time.Millisecond, 300 * time.Millisecond, time.Second, time.Minute} {
+		for open, digits := range map[bool]string{false: "1", true: "11"} {
+			d := newFixture(t, findings(2)...).keys(digits)
+			for range 4 {
+				if d.burst("s"); gap > keys.Moment {
+					d.catchUp()
+				}
+				d.clock = d.clock.Add(gap)
+			}
+			d.rest().told(map[bool]string{false: "T1 replied Fix", true: "T1 replied Fix; T2 replied Fix"}[open])
+			if gap <= time.Second {
+				d.sees("Sent").seesNo("SEND")
+			}
+		}
+	}
+	newFixture(t, findings(2)...).keys("1").keys("ss<enter>").told("T1 replied Fix")
 }
 
 func TestOtherLayouts(t *testing.T) {
@@ -61,11 +94,10 @@ func TestAQuestionWithoutChoicesTakesWords(t *testing.T) {
 	fresh := func() *fixture {
 		return newFixture(t, finding("First"), state.Post{Title: "How many?"}, finding("Last"))
 	}
-	fresh().keys("1send six<enter>2").staged("T1=Fix T2=send six T3=Later")
+	fresh().keys("1esend six<enter>2").staged("T1=Fix T2=send six T3=Later")
 	fresh().keys("j42 rows<enter>").staged("T2=42 rows").sees("▸● T3")
 	fresh().keys("1E").keys("soon<enter>").staged("T1=Fix+soon")
 	fresh().keys("1Esoon<enter>").staged("T1=Fix+soon")
-	fresh().keys("1").burst("Every row").keys("<enter>").staged("T1=Fix T2=Every row")
 	fresh().keys("1ss").told("T1 replied Fix").staged("")
 }
 
@@ -103,7 +135,8 @@ func TestNoWordsAreDropped(t *testing.T) {
 	d := newFixture(t, design()).keys("x2Too much<esc>1").sees("not part of this send", "Too much")
 	d.keys("+s").told("T1 selected Outbox table A reason against “Event sourcing approach”: Too much")
 	newFixture(t, findings(2)...).keys("nbilling<enter>ntests<enter>n<esc>ss").told("added a note billing\n\ntests")
-	newFixture(t, findings(2)...).keys("eWords<enter>u").staged("").keys("e!<enter>").staged("T1=Words!")
+	newFixture(t, findings(2)...).keys("eWords<enter>u").staged("").keys("e").sees("Ctrl-y brings back").keys("<ctrl+y>!<enter>").staged("T1=Words!")
+	newFixture(t, findings(2)...).keys("eStray<enter>u").keys("eMeant<enter>").staged("T1=Meant")
 }
 
 func TestChoosingAgainIsADigitAndASend(t *testing.T) {
@@ -116,7 +149,7 @@ func TestFinishedFixesAreAcceptedWithAKeyEach(t *testing.T) {
 	for _, id := range []state.ThreadID{"T1", "T2", "T3"} {
 		d.agentDoes(state.Update{Thread: id, Progress: state.Done})
 	}
-	d.rest().sees("READY TO CHECK 3", "r accept").seesNo("2 Later").keys("1").staged("")
+	d.rest().sees("READY TO CHECK 3", "r resolve").seesNo("2 Later").keys("1").staged("")
 	d.keys("rrr").staged("T1=resolved T2=resolved T3=resolved")
 	d.rest().keys("2").sees("is done").staged("T1=resolved T2=resolved T3=resolved") // On the review screen, as in the list.
 	d.keys("s").sees("RESOLVED 3", "Finding 3")
