@@ -43,8 +43,8 @@ func TestKeysOfOtherKeyboardsInThePane(t *testing.T) {
 func TestTheKeysInConfigTomlReachThePane(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t)
-	w.Write(filepath.Join(w.Home, "config.toml"), "[keys]\nsend = [\"σ\", \"s\"]\n")
-	Contains(t, w.Seat(TwoFindings).See("σ send").Raw("1σσ").Feedback(), "[User replied 'Fix'")
+	w.Write(filepath.Join(w.Home, "config.toml"), "[keys]\nsend = [\"σ\", \"s\"]\nundo = \"e\"\n")
+	Contains(t, w.Seat(TwoFindings).See("σ send", "config.toml:3:").Raw("1σσ").Feedback(), "[User replied 'Fix'")
 }
 
 func TestTextThatCannotBeSavedOutlastsThePane(t *testing.T) {

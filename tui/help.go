@@ -38,12 +38,12 @@ func (s *resting) keyTable() []keyGroup {
 // help is the key for that. The shell knows which keys apply.
 type help struct{}
 
-// openHelp shows those of the bindings in force that are worth the footer, however wide, and the marks of the list. All the rest is its next page.
+// openHelp shows those of the bindings in force that are worth the footer, however wide, a few more, and the marks of the list. All the rest is its next page.
 func (s *resting) openHelp(inForce []mode.Binding) mode.Action {
 	groups := s.keyTable()
 	var now []mode.Binding
 	for _, b := range inForce {
-		basic := b.Name == "down" || b.Name == "quit"
+		basic := slices.Contains([]string{"down", "defer", "note", "ask", "quit"}, b.Name)
 		if b.Disabled == nil && (b.Hint != "" && b.Name != "help" || basic && b.Help != "") {
 			now = append(now, b)
 		}
@@ -78,7 +78,7 @@ func writeHelp(p *page.Page, groups []keyGroup, marks []present.Mark, teammates 
 	if len(marks) > 0 {
 		p.Add("", "", p.Bold("Marks"))
 	}
-	for mark := range slices.Values(marks) {
+	for _, mark := range marks {
 		writeHelpRow(p, p.Glyph(mark), mark.Meaning())
 	}
 }

@@ -98,7 +98,7 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 		return s.at(t, func(t *state.Thread) mode.Action { return s.pressDigit(t, n) })
 	})
 	return []row{
-		{inThread, choose.Doc("stage that choice and go to the next unanswered thread; where several may be chosen, toggle it and stay").
+		{inThread, choose.Doc("stage that choice and go on; of several, toggle it and stay").
 			Unless(t.missing != "", "%s", t.missing).
 			FooterIf(list && choices > 0 && t.Unanswered(), "choose", 7).
 			FooterIf(list && t.Converged() && t.AskedAgain == "" && len(t.Options) > 1, "choose again", 5)},
@@ -128,7 +128,7 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 			Unless(len(t.Questions) == 0, "%s", state.ErrNobodyHears)},
 		{inThread, toAgent("ask", s.askAgent).
 			Doc("ask the agent something, in a new thread").FooterIf(atRest, "ask", 4)},
-		{inList, s.on(t, "resolve", s.toggle(state.Resolved)).Doc("stage resolving, or reopening; from a thread that is ready to check, go on to the next").
+		{inList, s.on(t, "resolve", s.toggle(state.Resolved)).Doc("stage resolving, or reopening").
 			FooterIf(t.Status == state.Open && !t.Finished(), "resolve", 3).FooterIf(t.Status == state.Resolved, "reopen", 5)},
 		{inList, s.on(t, "defer", s.toggle(state.Deferred)).Doc("stage deferring")},
 		{inList, s.on(t, "all", s.askBulk).Doc("then a number, {recommend}, {resolve} or {defer}: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer").
@@ -188,7 +188,7 @@ func (s *resting) moveKeys(in scope, t aim) []row {
 	return []row{
 		{inList, mode.Rows(s.moveBy).Doc("next, previous thread")},
 		{inList, mode.Ends(func(by int) { s.moveBy(by * look.Far) }).Doc("first, last thread")},
-		{inList, mode.Bind("search", s.openFilter).Doc("filter by words, tag:x and is:open, is:waiting, is:done, is:deferred or is:resolved").
+		{inList, mode.Bind("search", s.openFilter).Doc("filter by words, tag:x and is:open, is:done or the like").
 			FooterIf(len(s.list.Rows) > 1 && !filtered && !s.reader.OnReview(), "filter", 5)},
 		{inList, mode.Bind("decisions", s.openDecisions).Doc("the standing decisions").
 			Unless(s.Inbox != nil && none, noProject).FooterIf(present.Teammates(state.InboxOf(s.Snap)), "decisions", 3)},

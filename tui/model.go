@@ -75,6 +75,9 @@ func newModel(o Options) *model {
 	var badStyle error // It is only complained of: the questions matter more than their colours.
 	m.Pages.Prose, badStyle = render.LoadProseStyle(o.MarkdownStyle)
 	m.perform(badStyle)
+	if len(o.Problems) > 0 {
+		m.notice = notice{o.Problems[0], true}
+	}
 	m.resting.focus(o.Focus)
 	return m
 }

@@ -40,6 +40,8 @@ type Options struct {
 	Mouse, Bell   bool
 	SavedReplies  []string
 	Keys          keys.Map
+	// Problems are the mistakes in the settings. The pane covers what was printed before it, so it shows the first itself.
+	Problems []string
 	// OpenBrowser shows a thread in the mirror. Its line is shown to the person.
 	OpenBrowser func(state.Ref, state.ThreadID) (line string, err error)
 	// OnTurn is called when it becomes the person's turn in a session.

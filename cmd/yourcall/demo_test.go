@@ -5,10 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/yourcall-mcp/yourcall/cmd/harness"
-	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 func TestTheDemoReactsToTheAnswers(t *testing.T) {
@@ -28,7 +26,6 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.See(pane, "scripted demo", "How should orders reach billing?")
 			tm.Keys(pane, "x", "2", "Enter")
 			tm.See(pane, "Dropping Event sourcing approach")
-			time.Sleep(present.Glance) // A sooner answer is held back, and the pane shows nothing when that time is over.
 			tm.Keys(pane, "1", "3", "2", "3", "3", "2", "s")
 			Eventually(t, "the second round", func() bool {
 				files, _ := filepath.Glob(filepath.Join(scratch, "*", "home", "sessions", "*.json"))

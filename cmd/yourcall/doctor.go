@@ -179,13 +179,13 @@ func (a *app) checkGone(c *checkup) {
 				c.advise(topic, gone, "")
 			}
 		case l.Drafts > 0:
-			c.advise(topic, gone+" It has a draft.", "send or discard that in `yourcall --session "+l.ID+"`.")
+			c.advise(topic, gone+" Something is staged in it.", "send or discard that in `yourcall --session "+l.ID+"`.")
 		default:
 			c.advise(topic, gone+" An agent still waits on it.", "")
 		}
 	}
 	if unused > 0 {
-		c.advise(topic, fmt.Sprintf("Open sessions that have no directory, draft or agent: %d.", unused),
+		c.advise(topic, fmt.Sprintf("Open sessions that have no directory, staged answer or agent: %d.", unused),
 			"`yourcall prune` lists them, and `yourcall prune --yes` closes them.")
 	}
 }

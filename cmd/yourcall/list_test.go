@@ -107,7 +107,7 @@ func TestGoneDirectoriesLeaveStatusAndArePruned(t *testing.T) {
 	if line := w.Run("status", "--session", ids["left"]); line != "\n" {
 		t.Fatalf("its own status is %q", line)
 	}
-	Contains(t, w.Run("doctor"), "The directory of "+ids["left"]+" is gone", "It has a draft", "An agent still waits", "yourcall prune", "No faults")
+	Contains(t, w.Run("doctor"), "The directory of "+ids["left"]+" is gone", "Something is staged in it", "An agent still waits", "yourcall prune", "No faults")
 
 	planned := w.Run("prune")
 	Contains(t, planned, "Would close 1 session", ids["left"], "(1 unanswered)", "Nothing was changed")

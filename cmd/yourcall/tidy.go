@@ -39,9 +39,9 @@ func (a *app) pruneCommand() *cobra.Command {
 		Use:     "prune",
 		Short:   "Tidy away what nothing needs any more",
 		Example: "  yourcall prune          # list what it would do\n  yourcall prune --yes    # do it",
-		Long: "Closes the sessions whose directory is gone, unless an agent waits on one or it has a draft. Removes\n" +
+		Long: "Closes the sessions whose directory is gone, unless an agent waits on one or something is staged. Removes\n" +
 			"the presence files of ended processes that no agent needs in order to inherit, and the snapshots and\n" +
-			"images that no session, draft, archive or backup names. Without --yes it only lists them.",
+			"images that no session, staged answer, archive or backup names. Without --yes it only lists them.",
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if !yes {

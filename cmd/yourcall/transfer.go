@@ -25,7 +25,7 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Print the session as Markdown, JSON or HTML",
-		Long: "Print the session, with its archived threads and without your drafts. JSON imports again whole.\n" +
+		Long: "Print the session, with its archived threads and without what is staged. JSON imports again whole.\n" +
 			"HTML is one file that works offline, and prints to PDF from a browser.\n" +
 			"With --output, Markdown gets its images in a folder beside it, so that both can be committed.",
 		Example: "  yourcall export --output docs/review.md\n  yourcall export --format html --ids T1,T4 > design.html",

@@ -31,7 +31,7 @@ func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID, 
 	o := tui.Options{
 		Store: a.store, Session: ref, Focus: focus, Inbox: inbox, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
 		SavedReplies: a.SavedReplies, Wake: a.wake, OpenBrowser: a.openFromPane,
-		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent, Keys: a.Bindings,
+		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent, Keys: a.Bindings, Problems: a.Problems,
 	}
 	if a.FocusBack {
 		o.OnAnswered = a.focusAnswered

@@ -94,7 +94,7 @@ func demoStepFor(n notice) demoStep {
 	words := text.Clip(strings.TrimSpace(n.text))
 	switch verb := state.Verb(n.verb); {
 	case verb == state.VerbEliminated:
-		return demoStep{summary: fmt.Sprintf("Dropping %s. I heard that at once, with no send.", n.label)}
+		return demoStep{summary: fmt.Sprintf("Dropping %s. I heard that at once, with no send. Now answer with a digit each, then s.", n.label)}
 	case verb == state.VerbRecommended, verb == state.VerbAdded:
 		return demoStep{summary: fmt.Sprintf("Noted: %s. Its number selects it.", n.label)}
 	case verb == state.VerbSelected:

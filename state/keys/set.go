@@ -15,7 +15,7 @@ import (
 func (m Map) Set(name string, typed []string) error {
 	b, known := byName()[name]
 	if !known {
-		return fmt.Errorf("is no binding; the bindings are %s", strings.Join(Names(), ", "))
+		return fmt.Errorf("is no binding; %s", nearest(name))
 	}
 	keys := make([]string, len(typed))
 	for i, key := range typed {
@@ -70,4 +70,16 @@ func (m Map) Clash(name string) error {
 		}
 	}
 	return nil
+}
+
+// nearest says which name may have been meant: those with its letters in any order, or with a word of it.
+func nearest(name string) string {
+	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
+	near := slices.DeleteFunc(Names(), func(known string) bool {
+		return !slices.Equal(letters(known), letters(name)) && !strings.Contains(known, name) && !strings.Contains(name, known)
+	})
+	if len(near) == 0 {
+		return "the manual's page on the pane has their names"
+	}
+	return "the nearest is " + strings.Join(near, " or ")
 }

@@ -90,7 +90,7 @@ func TestBindingsAreSetByNameAndAMistakeCostsOnlyItsLine(t *testing.T) {
 		`strike = ["x", "p"]`:         {keys.Map{"strike": {"x", "p"}}, ""},
 		`jump = ["f", ";"]`:           {keys.Map{"jump": {"f", ";"}}, ""},
 		"reply = \"y\"\ncopy = \"e\"": {keys.Map{"reply": {"y"}, "copy": {"e"}}, ""},
-		"quit = \"F2\"\nsned = \"s\"": {keys.Map{"quit": {"f2"}}, "config.toml:4: sned is no binding; the bindings are accept_comment, add,"},
+		"quit = \"F2\"\nsned = \"s\"": {keys.Map{"quit": {"f2"}}, "config.toml:4: sned is no binding; the nearest is send. That line"},
 		`send = "e"`:                  {keys.Map{}, `config.toml:3: send cannot have "e", which is the key of reply on the same screen`},
 		`send = "3"`:                  {keys.Map{}, "which is the key of choose"},
 		`send = "ctrl+c"`:             {keys.Map{}, "which is the key of interrupt"},
