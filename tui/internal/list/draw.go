@@ -186,7 +186,7 @@ func answerColumn(l look.Palette, r present.Row, room int) string {
 	case r.AskedAgain != "" || r.AskedBack():
 		return l.Dim(words) // These are our own words, and short.
 	case mark == present.Waiting && room >= 50:
-		return look.Join(l.Dim(" · "), l.Dim(look.Cut(words, max(6, width-9))), l.Delivery(g.Delivery))
+		return look.Join(l.Dim(" · "), l.Dim(look.Cut(words, max(10, width-9))), l.Delivery(g.Delivery))
 	}
 	return l.Dim(look.Cut(words, width))
 }

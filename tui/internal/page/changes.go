@@ -75,9 +75,9 @@ func (s *Page) changesHeading() {
 	if !s.ShowsChanges {
 		return
 	}
-	hint := s.Accent("d") + s.Dim(" shows the whole")
+	hint := s.Accent(s.Keys().Label("changes")) + s.Dim(" shows the whole")
 	if !s.HasCursor && !s.Filled {
-		hint = s.Accent("c") + s.Dim(" then ") + hint
+		hint = s.Accent(s.Keys().Label("comment")) + s.Dim(" then ") + hint
 	}
 	heading := s.Bold("What changed since you looked")
 	s.Gap()

@@ -69,7 +69,7 @@ export class DiagramView {
     this.#asWritten = !this.#asWritten;
     return this.draw();
   });
-  #window = this.#button("", "Give the diagram the whole window (Z)", () => this.toggleWindow());
+  #window = this.#button("", "Give the diagram the whole window", () => this.toggleWindow());
   #element;
   /** What its buttons and keys do. */
   commands = {
@@ -168,7 +168,7 @@ export class DiagramView {
       this.figure.style.height = "";
       this.#viewport.canvas.blur(); // Or the arrows would go on panning it.
     }
-    const title = opening ? "Back to the page (Esc)" : "Give the diagram the whole window (Z)";
+    const title = opening ? "Back to the page" : "Give the diagram the whole window";
     Object.assign(this.#window, { title, ariaLabel: title });
     this.#window.replaceChildren(make("span", {}, opening ? "Close" : "Expand"), make("kbd", { ariaHidden: "true" }, opening ? labelOf("back", "Esc") : labelOf("diagram", "Z")));
     this.figure.dispatchEvent(new Event("diagram-window", { bubbles: true }));
