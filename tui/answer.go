@@ -15,6 +15,7 @@ import (
 type answers struct {
 	*threads
 	editors *editor.Factory
+	options *Options
 	// answered is the thread that a key last answered.
 	answered state.Item
 	// sentAt is the time of the last send, and sentSaid its report.

@@ -58,33 +58,27 @@ type heading struct {
 }
 
 func (m *model) heading() heading {
-	status := m.Status()
-	h := statusHeading(m.Palette, status)
-	if m.Inbox != nil {
-		h.name = "Inbox"
-		if status.Blocked > 0 {
-			h.agents = m.Warn(text.Count(status.Blocked, "agent") + " blocked")
-		}
-		h.brief = h.agents
-		return h
-	}
-	h.setSession(m.Palette, m.Snap, m.ref(), m.place)
+	h := headingOf(m.Palette, m.All(), m.Status(), m.ref(), m.place)
 	waiting := 0
 	for _, l := range m.resting.others.elsewhere() {
 		waiting += present.Waits(l)
 	}
 	if waiting > 0 {
-		h.elsewhere = m.Warn(present.Elsewhere(waiting))
+		h.elsewhere = m.Warn(fmt.Sprint(waiting, " in other sessions"))
 	}
 	return h
 }
 
-func (h *heading) setSession(l look.Palette, snap *state.Snapshot, ref state.Ref, place state.Whereabouts) {
-	h.name, h.branch = place.Title(ref), place.Branch
-	h.agents, h.brief = agentWords(l, snap, true), agentWords(l, snap, false)
-}
-
-func statusHeading(l look.Palette, status present.Status) (h heading) {
+// headingOf heads the inbox, or the one session that has that name and place.
+func headingOf(l look.Palette, in *state.Inbox, status present.Status, ref state.Ref, place state.Whereabouts) heading {
+	h := heading{name: "Inbox"}
+	if in.OfOneSession() {
+		h.name, h.branch = place.Title(ref), place.Branch
+		h.agents, h.brief = agentWords(l, in.Sessions[0], true), agentWords(l, in.Sessions[0], false)
+	} else if status.Blocked > 0 {
+		h.agents = l.Warn(text.Count(status.Blocked, "agent") + " blocked")
+		h.brief = h.agents
+	}
 	switch status.Turn {
 	case present.YourTurn:
 		h.turn = l.Accent(string(status.Turn))

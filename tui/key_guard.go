@@ -80,6 +80,9 @@ func (s *threads) aimedAt() aim {
 // at returns the action of a key on the thread that it means, which gets the cursor. The send screen's leaves the list's alone.
 func (s *threads) at(a aim, do func(*state.Thread) mode.Action) func() mode.Action {
 	return func() mode.Action {
+		if a.missing != "" {
+			return mode.Notice(a.missing)
+		}
 		if len(*s.modes) == 0 || a.Snapshot.ID != s.Snap.ID {
 			s.goTo(a.Item())
 		}

@@ -20,14 +20,13 @@ import (
 // resting is the screen that the pane rests in. It has the keys while no mode is open, and answers what the modes ask for.
 type resting struct {
 	answers
-	options *Options
-	others  sessions
+	others sessions
 }
 
 func newResting(c *mode.Context, o *Options, modes *mode.Stack) *resting {
 	editors := &editor.Factory{Context: c, Store: o.Store, SavedReplies: o.SavedReplies}
 	shown := &threads{Context: c, reader: reader.New(editors, o.Store.Texts), modes: modes}
-	return &resting{answers{threads: shown, editors: editors}, o, sessions{Context: c, options: o, store: o.Store}}
+	return &resting{answers{threads: shown, editors: editors, options: o}, sessions{Context: c, options: o, store: o.Store}}
 }
 
 // answer returns what to do about an action that is a mode's own.
@@ -40,9 +39,9 @@ func (s *resting) answer(action mode.Action) mode.Action {
 	case reader.Filter:
 		return s.openFilter()
 	case send.Confirm:
-		return s.send(state.Item(a), s.options.OnAnswered)
+		return s.send(state.Item(a))
 	case send.GoOn:
-		return s.goOn(s.options.OnAnswered)
+		return s.goOn()
 	case send.Visit:
 		return mode.Steps{mode.Home{}, func() { s.visit(state.Item(a)) }}
 	case send.Edit:
@@ -79,26 +78,18 @@ func (s *resting) follow() mode.Action {
 
 // paste opens the editor that a paste goes to: of a comment in the text, and in the list of a reply.
 func (s *resting) paste() mode.Action {
-	a := s.aimedAt()
-	if a.missing != "" {
-		return mode.Notice(a.missing)
-	}
 	if s.reader.InText() {
 		return s.reader.Comment()
 	}
-	return s.at(a, s.writeReply)
+	return s.at(s.aimedAt(), s.writeReply)
 }
 
 // click is for a point of the thread's area.
 func (s *resting) click(x, y, height int) mode.Action {
-	number, a := s.reader.ChoiceAt(x, y, height), s.aimedAt()
-	switch {
-	case number == 0:
-		return func() { s.reader.Click(x, y) }
-	case a.missing != "":
-		return mode.Notice(a.missing)
+	if number := s.reader.ChoiceAt(x, y, height); number > 0 {
+		return s.at(s.aimedAt(), func(t *state.Thread) mode.Action { return s.choose(t, number) })
 	}
-	return s.at(a, func(t *state.Thread) mode.Action { return s.choose(t, number) })
+	return func() { s.reader.Click(x, y) }
 }
 
 // openDecisions has keys wait until the decisions have been read.

@@ -21,17 +21,17 @@ func (a *answers) openSend() mode.Action {
 	return mode.Push{Mode: send.New(a.Context)}
 }
 
-// send sends one draft or, if only is zero, all that are not kept back. Done is told who was answered if nothing is left.
-func (a *answers) send(only state.Item, done func(agents []string)) mode.Action {
-	return a.sending(a.All().Send(only), done, func(outcomes state.Outcomes) (string, bool) { return present.Sent(a.All(), outcomes) })
+// send sends one draft or, if only is zero, all that are not kept back.
+func (a *answers) send(only state.Item) mode.Action {
+	return a.sending(a.All().Send(only), func(outcomes state.Outcomes) (string, bool) { return present.Sent(a.All(), outcomes) })
 }
 
-func (a *answers) goOn(done func(agents []string)) mode.Action {
+func (a *answers) goOn() mode.Action {
 	parts := []state.Part{{Session: a.Snap.Ref, Actions: []state.Action{state.GoOn{}}}}
-	return a.sending(parts, done, func(state.Outcomes) (string, bool) { return present.WentOn, true })
+	return a.sending(parts, func(state.Outcomes) (string, bool) { return present.WentOn, true })
 }
 
-func (a *answers) sending(parts []state.Part, done func(agents []string), report func(state.Outcomes) (said string, ok bool)) mode.Action {
+func (a *answers) sending(parts []state.Part, report func(state.Outcomes) (said string, ok bool)) mode.Action {
 	if len(parts) == 0 {
 		return errors.New(present.NothingToSend) // Another view was quicker.
 	}
@@ -45,7 +45,7 @@ func (a *answers) sending(parts []state.Part, done func(agents []string), report
 				return errors.New(said)
 			}
 			a.sentSaid = said
-			left := a.All()
+			left, done := a.All(), a.options.OnAnswered
 			for _, o := range outcomes {
 				left = left.With(o.Snapshot)
 			}

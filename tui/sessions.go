@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/menu"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
@@ -122,7 +123,7 @@ func (s *sessions) openPicker() mode.Action {
 				branches[l.Project] = s.store.Whereabouts(l.Project).OwnBranch()
 			}
 		}
-		slices.SortStableFunc(list, func(a, b state.Listing) int { return min(1, b.Unanswered) - min(1, a.Unanswered) })
+		list = lists.Ahead(list, func(l state.Listing) bool { return l.Unanswered > 0 })
 		return func() mode.Action {
 			var items, archives []menu.Item
 			for _, l := range list {

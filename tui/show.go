@@ -79,8 +79,8 @@ func Show(w io.Writer, o ShowOptions) error {
 func writeSession(s *page.Page, label string, place state.Whereabouts) {
 	ref := s.Snap.Ref
 	ref.Label = cmp.Or(label, ref.Label)
-	h := statusHeading(s.Palette, present.StatusOf(state.InboxOf(s.Snap)))
-	h.setSession(s.Palette, s.Snap, ref, place)
+	in := state.InboxOf(s.Snap)
+	h := headingOf(s.Palette, in, present.StatusOf(in), ref, place)
 	s.Add("", drawHeading(s.Palette, h, s.Width, true)...)
 	s.Body(" ", s.Snap.Summary, state.Markdown)
 	if len(s.Snap.Threads) == 0 {

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/internal/decisions"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
@@ -193,10 +194,7 @@ func hints(l *mode.Context, in scope, shared, own []mode.Binding, ruled bool, ro
 		shown = slices.DeleteFunc(shown, func(b mode.Binding) bool { return b.Hint == ranked[0].Hint })
 		width -= cells(ranked[0])
 	}
-	words := make([]string, len(shown))
-	for i, b := range shown {
-		words[i] = l.Accent(b.Key(l.Pages.Keys)) + " " + l.Dim(b.Hint)
-	}
+	words := lists.Map(shown, func(b mode.Binding) string { return l.Accent(b.Key(l.Pages.Keys)) + " " + l.Dim(b.Hint) })
 	return strings.Join(words, "  ")
 }
 

@@ -19,3 +19,8 @@ func Where[T any](list []T, passes func(T) bool) []T {
 
 // Strings returns ids as plain strings.
 func Strings[T ~string](ids []T) []string { return Map(ids, func(id T) string { return string(id) }) }
+
+// Ahead returns a copy of list in which the items that pass come first. The order is otherwise kept.
+func Ahead[T any](list []T, passes func(T) bool) []T {
+	return append(Where(list, passes), slices.DeleteFunc(slices.Clone(list), passes)...)
+}

@@ -25,8 +25,6 @@ func Doing(snap *state.Snapshot, a state.AgentStatus) string {
 	return string(a.State)
 }
 
-func agentName(a state.AgentStatus) string { return cmp.Or(a.Client, "no agent yet") }
-
 // NoteTo names who gets a session's note. On is the thread that more of it would be written beside, or "".
 // Where the session has several agents, each is told apart by a thread of its own: "claude (T3)".
 func NoteTo(snap *state.Snapshot, on state.ThreadID) string {

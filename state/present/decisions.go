@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Decision is a standing decision, with what has come of it.
@@ -33,20 +34,17 @@ func (d Decision) Ended() string {
 
 // Decisions returns those that query finds: first those that conflict, last those that are past, and otherwise the newest first.
 func Decisions(all []state.Decision, given, outdated map[state.DecisionID][]*state.Thread, query string) []Decision {
-	var current, past []Decision
+	var list []Decision
 	for _, found := range slices.Backward(state.FilterDecisions(all, query)) {
 		d := Decision{Decision: found, Given: given[found.ID], Outdated: outdated[found.ID]}
 		for _, id := range d.Conflicts {
 			d.Conflicting = append(d.Conflicting, all[slices.IndexFunc(all, func(other state.Decision) bool { return other.ID == id })])
 		}
-		if d.Past() {
-			past = append(past, d)
-		} else {
-			current = append(current, d)
-		}
+		list = append(list, d)
 	}
+	current := lists.Where(list, func(d Decision) bool { return !d.Past() })
 	slices.SortStableFunc(current, func(a, b Decision) int { return state.ConflictsFirst(a.Decision, b.Decision) })
-	return append(current, past...)
+	return append(current, lists.Where(list, Decision.Past)...)
 }
 
 // Topics returns one standing decision for each topic, in the order of their [state.Decision.TopicTerm].

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Group is what one agent needs of the person in one of the inbox's sessions.
@@ -32,7 +33,7 @@ func Groups(in *state.Inbox, filter state.Filter, on state.Item) []Group {
 	filter = in.Narrowed(filter)
 	var groups []Group
 	for _, snap := range in.Sessions {
-		own, loose := groupsOf(snap, filter, on), LooseStaged(snap)
+		own, loose := groupsOf(snap, filter, on), looseStaged(snap)
 		if loose != "" && filter.Empty() && len(own) == 0 {
 			own = []Group{{Snapshot: snap, Since: snap.Updated}}
 		}
@@ -41,14 +42,8 @@ func Groups(in *state.Inbox, filter state.Filter, on state.Item) []Group {
 			groups = append(groups, g)
 		}
 	}
-	rank := func(g Group) int {
-		if g.Blocked {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Or(rank(a)-rank(b), a.Since.Compare(b.Since)) })
-	return groups
+	slices.SortStableFunc(groups, func(a, b Group) int { return a.Since.Compare(b.Since) })
+	return lists.Ahead(groups, func(g Group) bool { return g.Blocked })
 }
 
 func groupsOf(snap *state.Snapshot, filter state.Filter, on state.Item) []Group {
@@ -87,7 +82,7 @@ func (g Group) About(now time.Time) string {
 	if len(g.Rows) == 0 {
 		return ""
 	}
-	who, age := agentName(g.Agent), shortAge(now.Sub(g.Since))
+	who, age := cmp.Or(g.Agent.Client, "no agent yet"), shortAge(now.Sub(g.Since))
 	if g.Agent.State == state.AgentGone {
 		who += ", gone"
 	}
@@ -130,13 +125,10 @@ func Drafts(in *state.Inbox) []state.Item {
 	return items
 }
 
-// LooseStaged says which of a session's question and note are staged, or is "".
-func LooseStaged(snap *state.Snapshot) string {
-	var names []string
-	for _, id := range snap.Drafts.Loose() {
-		names = append(names, strings.TrimPrefix(id.Name(), "the "))
-	}
-	if names == nil {
+// looseStaged says which of a session's question and note are staged, or is "".
+func looseStaged(snap *state.Snapshot) string {
+	names := lists.Map(snap.Drafts.Loose(), func(id state.ThreadID) string { return strings.TrimPrefix(id.Name(), "the ") })
+	if len(names) == 0 {
 		return ""
 	}
 	return strings.Join(names, " and ") + " staged"

@@ -89,10 +89,7 @@ func (l List) Index(it state.Item) int {
 
 // First returns the thread that a view opens on: the first that needs the person, or else the first of all.
 func (l List) First() (state.Item, bool) {
-	if it, found := l.seek(0, len(l.Rows), Row.Needs); found {
-		return it, true
-	}
-	return l.seek(0, len(l.Rows), func(Row) bool { return true })
+	return l.seek(0, len(l.Rows), Row.Needs, func(Row) bool { return true })
 }
 
 // Next returns the thread that follows an answer to from: another that needs
@@ -103,9 +100,7 @@ func (l List) Next(from state.Item) (state.Item, bool) {
 		others--
 	}
 	if at >= 0 && l.Rows[at].Finished() {
-		if it, found := l.seek(at+1, others, Row.ToCheck); found {
-			return it, true
-		}
+		return l.seek(at+1, others, Row.ToCheck, Row.Needs)
 	}
 	return l.seek(at+1, others, Row.Needs)
 }
@@ -136,11 +131,13 @@ func (l List) AfterSend(sent state.Outcomes, on state.Item) (state.Item, bool) {
 	return l.seek(0, len(l.Rows), Row.ToCheck)
 }
 
-// seek looks at n rows from that index on, and around the end.
-func (l List) seek(from, n int, wanted func(Row) bool) (state.Item, bool) {
-	for i := range n {
-		if r := l.Rows[(from+i)%len(l.Rows)]; wanted(r) {
-			return r.Item(), true
+// seek looks at n rows from that index on, and around the end, for each kind of row in turn.
+func (l List) seek(from, n int, kinds ...func(Row) bool) (state.Item, bool) {
+	for _, wanted := range kinds {
+		for i := range n {
+			if r := l.Rows[(from+i)%len(l.Rows)]; wanted(r) {
+				return r.Item(), true
+			}
 		}
 	}
 	return state.Item{}, false

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -50,10 +51,7 @@ func leftBehind(in *state.Inbox, items []state.Item, format string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	names := make([]string, len(items))
-	for i, it := range items {
-		names[i] = join(" in ", it.Thread.Name(), in.Name(it.Session))
-	}
+	names := lists.Map(items, func(it state.Item) string { return join(" in ", it.Thread.Name(), in.Name(it.Session)) })
 	return fmt.Sprintf(format, Names(names, 5))
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -58,11 +59,8 @@ func Marks() []Mark { return []Mark{Unread, Staged, Held, Waiting, Working, Done
 
 // Marks returns those that the list's rows have.
 func (l List) Marks() []Mark {
-	shown := map[Mark]bool{}
-	for _, r := range l.Rows {
-		shown[r.Mark()] = true
-	}
-	return slices.DeleteFunc(Marks(), func(m Mark) bool { return !shown[m] })
+	shown := lists.Map(l.Rows, Row.Mark)
+	return lists.Where(Marks(), func(m Mark) bool { return slices.Contains(shown, m) })
 }
 
 // Mark returns the row's, in which a draft comes first.

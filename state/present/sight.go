@@ -81,9 +81,8 @@ func (s *Sight) Shown() *state.Thread { return s.shown }
 // Show takes note of the version that is being drawn, and of its draft.
 func (s *Sight) Show(t *state.Thread, d *state.Draft, now time.Time) {
 	switch old := s.shown; {
-	case old == nil || old.ID != t.ID || t.Rev < old.Rev:
-		*s = Resumed(t, t.Rev)
-	case t.Rev == old.Rev && t.Answered().After(old.Answered()): // The person has sent an answer to this very version.
+	case old == nil || old.ID != t.ID || t.Rev < old.Rev,
+		t.Rev == old.Rev && t.Answered().After(old.Answered()): // The person has sent an answer to this very version.
 		*s = Resumed(t, t.Rev)
 	case t.Rev > old.Rev:
 		// No key is on its way to a thread that was the agent's turn, or has been answered meanwhile.

@@ -98,9 +98,6 @@ func (s Status) Left() int { return s.Of - s.Ready }
 // Complete reports whether there is something to send and nothing left to answer, so that the send screen opens by itself.
 func (s Status) Complete() bool { return s.Left() == 0 && s.Going() > 0 }
 
-// Elsewhere says how many threads wait in the sessions that are not on screen.
-func Elsewhere(n int) string { return fmt.Sprint(n, " in other sessions") }
-
 // Waits counts the threads of a listed session that wait for the person, to answer or to check.
 func Waits(l state.Listing) int {
 	if !l.Closed.IsZero() {

@@ -8,16 +8,13 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Labels returns the words for some of a thread's choices.
 func Labels(t *state.Thread, choices []string) string {
-	words := make([]string, len(choices))
-	for i, value := range choices {
-		words[i] = t.Label(value)
-	}
-	return strings.Join(words, ", ")
+	return strings.Join(lists.Map(choices, t.Label), ", ")
 }
 
 // Verb says what staging that status does, or is "" for none.

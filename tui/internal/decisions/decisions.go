@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/field"
@@ -169,10 +170,7 @@ func (d *Screen) move(by int) {
 
 // nextTopic narrows the list to one topic after another, and then to none.
 func (d *Screen) nextTopic(by int) {
-	terms := []string{""}
-	for _, topic := range present.Topics(d.all) {
-		terms = append(terms, topic.TopicTerm())
-	}
+	terms := append([]string{""}, lists.Map(present.Topics(d.all), state.Decision.TopicTerm)...)
 	at := max(0, slices.Index(terms, strings.TrimSpace(d.query)))
 	d.find(terms[(at+by+len(terms))%len(terms)])
 }

@@ -1,11 +1,13 @@
 package decisions
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
@@ -31,11 +33,8 @@ func (d *Screen) editTopic(e entry) mode.Action {
 }
 
 func (d *Screen) editWordings(e entry) mode.Action {
-	lines := make([]string, len(e.Wordings))
-	for i, wording := range e.Wordings {
-		lines[i] = text.OneLine(wording)
-	}
-	w := d.revise(e, "wordings", strings.Join(lines, "\n"), func(next *state.Decision, text string) { next.Wordings = strings.Split(text, "\n") })
+	lines := strings.Join(lists.Map(e.Wordings, text.OneLine), "\n")
+	w := d.revise(e, "wordings", lines, func(next *state.Decision, text string) { next.Wordings = strings.Split(text, "\n") })
 	w.Placeholder = "One on each line"
 	return mode.Push{Mode: w}
 }
@@ -50,9 +49,7 @@ func (d *Screen) revise(e entry, part, text string, set func(*state.Decision, st
 		set(&next, w.Text)
 		return d.settle(state.Settle{Decision: next, Typed: []string{key}})
 	}
-	if w.Text == "" {
-		w.Set(text)
-	}
+	w.Set(cmp.Or(w.Text, text))
 	return w
 }
 

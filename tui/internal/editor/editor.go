@@ -49,9 +49,8 @@ type Editor struct {
 	Inline bool
 	// Aside is set if the words are added to an earlier answer, so that staging them leads to no other thread.
 	Aside bool
-	// Left is done whenever the editor closes. Confirmed follows Enter in a jotting at once, and Saved once that is on disk.
+	// Left is done whenever the editor closes, and Confirmed follows Enter in a jotting.
 	Left, Confirmed mode.Action
-	Saved           func(state.Outcomes) mode.Action
 
 	// confirm makes the action that Enter takes, if the text is no draft.
 	confirm func(text string) state.Action
@@ -60,10 +59,8 @@ type Editor struct {
 	// saved is the text as last given to the queue, and due is set while a save is on its way.
 	saved string
 	due   bool
-	// prefill is what a suggestion starts with. Left as it is, it is no suggestion.
-	prefill string
-	// parted is the text with the empty line that starts a new paragraph. Left as it is, it has not changed.
-	parted string
+	// start is a text that the person has not typed, such as a suggestion's lines. Left as it is, it counts as before.
+	start, before string
 }
 
 // Staged tells that Enter has closed the editor on a draft, which is of a thread, the note or the question.
@@ -96,17 +93,16 @@ func (f *Factory) Jot(key, title, placeholder string, confirm func(text string) 
 	return w
 }
 
-// Prefill starts a suggestion with the lines as they are.
-func (w *Editor) Prefill(lines string) {
-	w.prefill = lines
-	w.Set(lines)
+// Prefill shows a text that is saved only once the person has changed it.
+func (w *Editor) Prefill(text string) {
+	w.start, w.before = text, w.Text
+	w.Set(text)
 }
 
 // NewParagraph parts what will be typed from what is there.
 func (w *Editor) NewParagraph() {
 	if w.Text != "" && !strings.HasSuffix(w.Text, "\n") {
-		w.parted = w.Text + "\n\n"
-		w.Set(w.parted)
+		w.Prefill(w.Text + "\n\n")
 	}
 }
 
@@ -144,11 +140,8 @@ func (w *Editor) Typed() mode.Action {
 
 // own is the text, unless the person has yet to make it theirs.
 func (w *Editor) own() string {
-	if w.Text == w.prefill {
-		return ""
-	}
-	if w.Text == w.parted {
-		return strings.TrimSuffix(w.Text, "\n\n")
+	if w.Text == w.start {
+		return w.before
 	}
 	return w.Text
 }
@@ -183,11 +176,11 @@ func (w *Editor) enter() mode.Action {
 	case w.confirm == nil:
 		return w.stage()
 	}
-	return mode.Steps{w.Save(), mode.Do{Actions: []state.Action{w.confirm(w.Text)}, Saved: w.Saved}, w.leave, w.Confirmed}
+	return mode.Steps{w.Save(), mode.Act(w.confirm(w.Text)), w.leave, w.Confirmed}
 }
 
 func (w *Editor) stage() mode.Action {
-	if w.prefill != "" && w.own() == "" {
+	if w.Anchor != "" && w.start != "" && w.own() == "" {
 		return mode.Steps{w.leave(), mode.Say("Nothing is suggested, since you wrote nothing new. Press {strike} to strike lines out.")}
 	}
 	return mode.Steps{w.leave(), Staged{state.Item{Session: w.Snap.ID, Thread: w.Thread}, w.Anchor != "", w.Aside}}

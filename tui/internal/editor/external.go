@@ -18,7 +18,7 @@ import (
 // handOver gives the text to the person's editor. The file is removed only once its text is in the draft.
 func (w *Editor) handOver() mode.Action {
 	store, oneLine := w.Store, w.OneLine
-	file := editorFile{Session: w.Snap.ID, Thread: w.Thread, Anchor: w.Anchor, Jotting: w.Jotting, From: w.Text}
+	file := editorFile{Session: w.Snap.ID, Slot: w.Slot, From: w.Text}
 	return mode.Steps{w.Save(), mode.Hold(true), mode.Later(func() mode.Action {
 		held, err := editing.Begin(store.Paths(), file.From, file)
 		if err != nil {

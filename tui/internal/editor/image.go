@@ -89,12 +89,7 @@ func (w *Editor) images() []state.Image {
 }
 
 // Attached counts the images in words, or is "".
-func (w *Editor) Attached() string {
-	if n := len(w.images()); n > 0 {
-		return w.Dim(text.Count(n, "image"))
-	}
-	return ""
-}
+func (w *Editor) Attached() string { return w.Dim(text.Some(len(w.images()), "image")) }
 
 func (w *Editor) detach() mode.Action {
 	images := w.images()

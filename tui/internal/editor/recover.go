@@ -14,10 +14,8 @@ import (
 
 // editorFile is the record kept beside a file that the person's editor has: the draft that its text belongs to.
 type editorFile struct {
-	Session string         `json:"session"`
-	Thread  state.ThreadID `json:"thread,omitempty"`
-	Anchor  string         `json:"anchor,omitempty"`
-	Jotting string         `json:"jotting,omitempty"`
+	Session string `json:"session"`
+	queue.Slot
 	// From is the text as the editor got it.
 	From string `json:"from"`
 }
@@ -59,7 +57,7 @@ func (f editorFile) putInDraft(store Store, saved string) error {
 	if err != nil {
 		return err
 	}
-	change := queue.TextChange{Slot: queue.Slot{Thread: f.Thread, Anchor: f.Anchor, Jotting: f.Jotting}, From: f.From, To: saved}
+	change := queue.TextChange{Slot: f.Slot, From: f.From, To: saved}
 	_, err = store.Do(ref, state.Terminal, change.Actions()...)
 	return err
 }

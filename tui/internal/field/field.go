@@ -57,7 +57,7 @@ func (f *Field) Edit(key tea.KeyPressMsg) bool {
 	case "home", "ctrl+a":
 		f.At = f.LineStart(f.At)
 	case "end", "ctrl+e":
-		f.At = f.lineEnd(f.At)
+		f.At = f.lineEnd()
 	case "up":
 		f.moveRow(-1)
 	case "down":
@@ -71,7 +71,7 @@ func (f *Field) Edit(key tea.KeyPressMsg) bool {
 	case "ctrl+u":
 		f.Killed = f.cut(f.LineStart(f.At), f.At)
 	case "ctrl+k":
-		f.Killed = f.cut(f.At, max(f.lineEnd(f.At), f.after()))
+		f.Killed = f.cut(f.At, max(f.lineEnd(), f.after()))
 	case "ctrl+y":
 		f.Insert(f.Killed)
 	case "tab":
@@ -93,11 +93,9 @@ func (f *Field) cut(from, to int) string {
 
 func (f *Field) LineStart(at int) int { return strings.LastIndexByte(f.Text[:at], '\n') + 1 }
 
-func (f *Field) lineEnd(at int) int {
-	if i := strings.IndexByte(f.Text[at:], '\n'); i >= 0 {
-		return at + i
-	}
-	return len(f.Text)
+func (f *Field) lineEnd() int {
+	rest, _, _ := strings.Cut(f.Text[f.At:], "\n")
+	return f.At + len(rest)
 }
 
 func (f *Field) after() int { return f.At + len(firstCluster(f.Text[f.At:])) }
@@ -177,7 +175,7 @@ func (f *Field) moveRow(by int) {
 	column, to := look.Width(shown(f.Text[rows[cursor].from:f.At])), rows[cursor+by]
 	for f.At = to.from; f.At < to.to && column > 0; {
 		next := f.after()
-		if next == to.to && next != f.lineEnd(f.At) {
+		if next == to.to && next != f.lineEnd() {
 			break // That offset is the next row's start.
 		}
 		column -= look.Width(shown(f.Text[f.At:next]))

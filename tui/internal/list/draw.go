@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/hue"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
@@ -128,14 +129,8 @@ func tagWords(l look.Palette, t *state.Thread, most int) string {
 	if len(t.Questions) > 0 {
 		return l.Askers(t)
 	}
-	var tags []string
-	// Where not all fit, the severity is the one to keep.
-	ranked := slices.Concat(slices.DeleteFunc(slices.Clone(t.Tags), func(tag string) bool { return !hue.IsSeverity(tag) }),
-		slices.DeleteFunc(slices.Clone(t.Tags), hue.IsSeverity))
-	for _, tag := range ranked[:min(most, len(ranked))] {
-		tags = append(tags, l.Tag(tag))
-	}
-	return strings.Join(tags, " ")
+	ranked := lists.Ahead(t.Tags, hue.IsSeverity) // Where not all fit, the severity is the one to keep.
+	return strings.Join(lists.Map(ranked[:min(most, len(ranked))], l.Tag), " ")
 }
 
 func laneHeading(l look.Palette, snap *state.Snapshot, s *present.Section, folded bool) string {

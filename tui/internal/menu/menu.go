@@ -29,7 +29,8 @@ type Item struct {
 	Label, Detail, Status string
 	Indent                int
 	// Pick is done once the menu has closed.
-	Pick mode.Action
+	Pick  mode.Action
+	score int
 }
 
 // New returns a menu with the cursor on that item.
@@ -54,26 +55,19 @@ func (u *Menu) Typed() mode.Action {
 // narrow returns the items that have each word of query, if need be with letters left out, best first.
 func narrow(items []Item, query string) []Item {
 	words := strings.Fields(query)
-	type match struct {
-		Item
-		score int
-	}
-	var matches []match
+	var shown []Item
 	for _, it := range items {
-		if score, ok := it.score(words); ok {
-			matches = append(matches, match{it, score})
+		if score, ok := it.match(words); ok {
+			it.score = score
+			shown = append(shown, it)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
-	shown := make([]Item, len(matches))
-	for i, found := range matches {
-		shown[i] = found.Item
-	}
+	slices.SortStableFunc(shown, func(a, b Item) int { return cmp.Compare(b.score, a.score) })
 	return shown
 }
 
-// score is higher the better the words match, and highest if they are the item's very label.
-func (it Item) score(words []string) (score int, ok bool) {
+// match scores higher the better the words match, and highest if they are the item's very label.
+func (it Item) match(words []string) (score int, ok bool) {
 	if len(words) > 0 && strings.EqualFold(strings.Join(words, " "), it.Label) {
 		return math.MaxInt, true
 	}

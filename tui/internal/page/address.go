@@ -90,8 +90,8 @@ type block struct {
 	Wide int
 	// indent is that of its parts.
 	indent int
-	// byLine has the stops of the new side and of the old, in the order of their numbers. See [block.ends].
-	byLine *[2][]lineEnd
+	// byLine has the stops of the old side, under true, and of the new, in the order of their numbers. See [block.ends].
+	byLine map[bool][]lineEnd
 	// sharing are the parts that share a row. They are listed with byLine.
 	sharing []*Part
 }
@@ -100,31 +100,28 @@ type block struct {
 type lineEnd struct{ first, last, row int }
 
 func (b *block) ends(old bool) []lineEnd {
-	if b.byLine == nil {
-		b.byLine = new([2][]lineEnd)
-		for _, s := range b.Stops {
-			switch {
-			case s.Kind != OnLines:
-			case !s.Old:
-				b.byLine[0] = append(b.byLine[0], lineEnd{s.Line, s.LastLine, s.Last + 1})
-			case !s.inEarlierVersion():
-				b.byLine[1] = append(b.byLine[1], lineEnd{s.Line, s.LastLine, s.Last + 1})
-			}
-			if s.Kind == OnNode || s.Cells > 0 {
-				b.sharing = append(b.sharing, s.Part)
-			}
-			if s.OldLine > 0 {
-				b.byLine[1] = append(b.byLine[1], lineEnd{s.OldLine, s.OldLine, s.Last + 1})
-			}
+	if b.byLine != nil {
+		return b.byLine[old]
+	}
+	var olds, news []lineEnd
+	for _, s := range b.Stops {
+		if s.Kind == OnLines && !s.Old {
+			news = append(news, lineEnd{s.Line, s.LastLine, s.Last + 1})
+		} else if s.Kind == OnLines && !s.inEarlierVersion() {
+			olds = append(olds, lineEnd{s.Line, s.LastLine, s.Last + 1})
 		}
-		for _, side := range b.byLine {
-			slices.SortStableFunc(side, func(a, b lineEnd) int { return cmp.Compare(a.first, b.first) })
+		if s.Kind == OnNode || s.Cells > 0 {
+			b.sharing = append(b.sharing, s.Part)
+		}
+		if s.OldLine > 0 {
+			olds = append(olds, lineEnd{s.OldLine, s.OldLine, s.Last + 1})
 		}
 	}
-	if old {
-		return b.byLine[1]
+	b.byLine = map[bool][]lineEnd{true: olds, false: news}
+	for _, side := range b.byLine {
+		slices.SortStableFunc(side, func(a, b lineEnd) int { return cmp.Compare(a.first, b.first) })
 	}
-	return b.byLine[0]
+	return b.byLine[old]
 }
 
 // rowAfter returns the row that follows a line, or else the nearest line above it, and whether it is that very line.

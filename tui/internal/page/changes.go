@@ -90,13 +90,7 @@ func (s *Page) changesHeading() {
 	}
 }
 
-// beginning is the row at which a part of the thread begins. Its name is as in [present.Place].
-type beginning struct {
-	in  string
-	row int
-}
-
-func (s *Page) begin(in string) { s.beginnings = append(s.beginnings, beginning{in, len(s.Lines)}) }
+func (s *Page) begin(in string) { s.beginnings[in] = len(s.Lines) }
 
 // RowOf returns the row that shows a place which the agent has changed, and whether the page has one.
 func (s *Page) RowOf(p present.Place) (row int, found bool) {
@@ -109,10 +103,8 @@ func (s *Page) RowOf(p present.Place) (row int, found bool) {
 	if stop >= 0 {
 		return s.Stops[stop].rowOf(p.Line), true
 	}
-	if i := slices.IndexFunc(s.beginnings, func(b beginning) bool { return b.in == p.In }); i >= 0 {
-		return min(s.beginnings[i].row, len(s.Lines)-1), true
-	}
-	return 0, false
+	row, found = s.beginnings[p.In]
+	return max(0, min(row, len(s.Lines)-1)), found
 }
 
 // rowOf returns about where in a stop one of its lines is drawn, since a paragraph may be taller than the window.

@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
@@ -256,10 +257,7 @@ func (s *Page) Compare(t *state.Thread) {
 	base := Page{Palette: s.Palette, bodyStyle: s.bodyStyle, maker: s.maker, Snap: undrafted, Width: column}
 	key := cacheKey{kind: "compare", text: fmt.Sprintf("%p", t)}
 	s.cached("", key, "", func(int) []string {
-		columns := make([]Page, len(t.Options))
-		for i := range columns {
-			columns[i] = base
-		}
+		columns := slices.Repeat([]Page{base}, len(t.Options))
 		for _, part := range []func(*Page, int){
 			func(c *Page, i int) { c.cardHeading(t, i) },
 			func(c *Page, i int) { c.Words("", t.Options[i].Description, look.Plain) },
@@ -278,10 +276,8 @@ func (s *Page) Compare(t *state.Thread) {
 		}
 		lines := make([]string, max(0, len(columns[0].Lines)-1))
 		for y := range lines {
-			cells := make([]string, len(columns))
-			for i, c := range columns {
-				cells[i] = look.Pad(c.Lines[y].prefix+c.Lines[y].text, max(column, c.Wide)) // A wide diagram widens its column.
-			}
+			// A wide diagram widens its column.
+			cells := lists.Map(columns, func(c Page) string { return look.Pad(c.Lines[y].prefix+c.Lines[y].text, max(column, c.Wide)) })
 			lines[y] = strings.Join(cells, base.Faint(" │ "))
 		}
 		return lines

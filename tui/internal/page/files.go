@@ -174,7 +174,7 @@ func (s *Page) listing(l *Listing, comments []*state.Placed) {
 	}
 	if s.cache == nil {
 		for _, part := range b.uncoloured(0, look.Far) {
-			part.colour()
+			part.take(part.draw())
 		}
 	}
 	s.weave("", b, comments)

@@ -9,6 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
@@ -20,12 +21,11 @@ const UsualContext = 3
 // Listing is the numbered lines of one file: of a diff, of reviewed code, or at a location.
 // Its rows are only counted. They are drawn when they come on screen; see [colourRun].
 type Listing struct {
-	look.Palette
+	lister
 	// In is empty for lines that take no comments.
 	In, Path string
 	File     *diff.File
 	numbered render.Numbered
-	width    int
 	// location is set if only an excerpt of the file is shown.
 	location *state.Source
 	// Earlier is set if this is what changed since that version.
@@ -85,7 +85,7 @@ func isProse(name string) bool {
 
 // ofChange lists a file of a diff. Prose always wraps, since its lines are paragraphs.
 func (m lister) ofChange(in string, f *diff.File, prose bool) *Listing {
-	l := &Listing{Palette: m.Palette, In: in, Path: f.ID(), File: f, width: m.width}
+	l := &Listing{lister: m, In: in, Path: f.ID(), File: f, drawn: map[*diff.Line][]render.Row{}}
 	l.numbered = render.Numbered{Theme: m.Theme, Path: f.Path(), Prose: prose || isProse(f.Path())}
 	if m.wraps || l.numbered.Prose {
 		l.numbered.Wrap = m.width
@@ -97,10 +97,7 @@ func (m lister) ofChange(in string, f *diff.File, prose bool) *Listing {
 	if f.Removed > 0 {
 		counts = append(counts, m.Bad(fmt.Sprint("−", f.Removed)))
 	}
-	if remark := f.Remark(); remark != "" {
-		counts = append(counts, m.Dim(look.Clean(remark)))
-	}
-	l.name, l.Counts = look.Clean(f.Title()), strings.Join(counts, " ")
+	l.name, l.Counts = look.Clean(f.Title()), look.Join(" ", append(counts, m.Dim(look.Clean(f.Remark())))...)
 	return l
 }
 
@@ -148,21 +145,16 @@ func (l *Listing) hunks(o Opening) []*diff.Hunk {
 }
 
 func (l *Listing) excerpt(o Opening) []*diff.Hunk {
-	var more []body.Span
-	for _, k := range o.kept {
-		more = append(more, k.Span)
-	}
+	more := lists.Map(o.kept, func(k keptLines) body.Span { return k.Span })
 	for _, usual := range l.location.Excerpt() {
 		if o.More > 0 {
 			more = append(more, body.Span{First: max(1, usual.First-o.More), Last: usual.Last + o.More})
 		}
 	}
 	all := l.File.Hunks()[0].Lines
-	var hunks []*diff.Hunk
-	for _, span := range l.location.Excerpt(more...) {
-		hunks = append(hunks, &diff.Hunk{Lines: all[span.First-1 : min(span.Last, len(all))]})
-	}
-	return hunks
+	return lists.Map(l.location.Excerpt(more...), func(span body.Span) *diff.Hunk {
+		return &diff.Hunk{Lines: all[span.First-1 : min(span.Last, len(all))]}
+	})
 }
 
 // layOut returns the rows for that opening.
@@ -284,22 +276,15 @@ func runLength(lines []diff.Line) int {
 	return min(len(lines), most)
 }
 
-// take keeps the rows that [render.Numbered.Coloured] gave.
+// take keeps the rows that [colourRun.draw] gave.
 func (s *colourRun) take(rows [][]render.Row) {
 	s.coloured = true
 	for i := range s.lines {
-		s.file.keep(&s.lines[i], rows[i])
+		s.file.drawn[&s.lines[i]] = rows[i]
 	}
 }
 
-func (s *colourRun) colour() { s.take(s.file.numbered.Coloured(s.lines)) }
-
-func (l *Listing) keep(code *diff.Line, rows []render.Row) {
-	if l.drawn == nil {
-		l.drawn = map[*diff.Line][]render.Row{}
-	}
-	l.drawn[code] = rows
-}
+func (s *colourRun) draw() [][]render.Row { return s.file.numbered.Coloured(s.lines) }
 
 // Parts returns what stays put of a line and what may scroll sideways. Code that has no colours yet is drawn without.
 func (l Line) Parts() (prefix, text string) {
@@ -308,7 +293,7 @@ func (l Line) Parts() (prefix, text string) {
 	}
 	file := l.run.file
 	if file.drawn[l.code] == nil {
-		file.keep(l.code, file.numbered.Plain(l.code))
+		file.drawn[l.code] = file.numbered.Plain(l.code)
 	}
 	if rows := file.drawn[l.code]; l.piece < len(rows) {
 		return l.prefix + rows[l.piece].Gutter, rows[l.piece].Text

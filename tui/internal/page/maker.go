@@ -7,8 +7,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/keys"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
-	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
 
 // Texts is what pages need of [state.Texts]. It may read files, so it is called off the key path.
@@ -46,7 +46,7 @@ func (m *Maker) New(l look.Palette, snap *state.Snapshot, width int, now time.Ti
 
 // Whole starts a page for print. No key waits for it, so all of it is drawn at once, and nothing is folded.
 func (m *Maker) Whole(l look.Palette, snap *state.Snapshot, width int, now time.Time) *Page {
-	return &Page{Palette: l, bodyStyle: m.bodyStyle, maker: m, Snap: snap, Width: width, Now: now}
+	return &Page{Palette: l, bodyStyle: m.bodyStyle, maker: m, Snap: snap, Width: width, Now: now, beginnings: map[string]int{}}
 }
 
 // Consequence previews the send of a thread's draft.
@@ -90,7 +90,7 @@ func (m *Maker) Expire() {
 
 // Colour returns the work of colouring a page's code on screen, and then that of the screens next to it.
 func (m *Maker) Colour(s *Page, top, height int) []Work {
-	if m.colouring || s == nil || height <= 0 {
+	if m.colouring || height <= 0 {
 		return nil
 	}
 	wanted := s.uncoloured(top, top+height)
@@ -102,10 +102,7 @@ func (m *Maker) Colour(s *Page, top, height int) []Work {
 	}
 	m.colouring = true
 	return []Work{func() func() {
-		rows := make([][][]render.Row, len(wanted))
-		for i, part := range wanted {
-			rows[i] = part.file.numbered.Coloured(part.lines)
-		}
+		rows := lists.Map(wanted, (*colourRun).draw)
 		return func() {
 			m.colouring = false
 			for i, part := range wanted {

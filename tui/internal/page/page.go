@@ -63,7 +63,8 @@ type Page struct {
 	Progress string
 
 	block
-	beginnings []beginning
+	// beginnings are the rows at which the parts of the thread begin, by their names in [present.Place].
+	beginnings map[string]int
 	// wrapped counts the lines that were wrapped on the key path.
 	wrapped int
 	// Stride is how far one step sideways should go, if the page has columns.

@@ -16,9 +16,9 @@ func (s *Page) Gather(t *state.Thread) {
 	texts, project, draft := s.maker.Texts, s.Snap.Project, s.Snap.Drafts.Of(t.ID)
 	s.sources, s.Comments = nil, placement{}
 	complete := true
-	get := func(key cacheKey, when timing, read func() *state.Source) {
-		src, ready := fetch(s, key, when, func() (*state.Source, int) {
-			src := read()
+	get := func(in, text, detail string, when timing) {
+		src, ready := fetch(s, cacheKey{kind: "source " + in, text: text, detail: detail}, when, func() (*state.Source, int) {
+			src := texts.Source(project, t, in)
 			return src, src.Size()
 		})
 		complete = complete && ready
@@ -27,17 +27,14 @@ func (s *Page) Gather(t *state.Thread) {
 		}
 	}
 	if t.Reviews() {
-		key := cacheKey{kind: "review", text: t.Round().Snapshot, detail: t.Review.Name()}
-		get(key, s.forFirstFrame(), func() *state.Source { return texts.Source(project, t, state.InReview) })
+		get(state.InReview, t.Round().Snapshot, t.Review.Name(), s.forFirstFrame())
 	}
 	if t.Location != "" {
 		// The file is read again every second, but not from under the cursor.
-		key := cacheKey{kind: "location", text: t.Location, detail: project + fmt.Sprint(t.PostedLines)}
-		get(key, timing{life: time.Second, frozen: s.HasCursor}, func() *state.Source { return texts.Source(project, t, state.InLocation) })
+		get(state.InLocation, t.Location, project+fmt.Sprint(t.PostedLines), timing{life: time.Second, frozen: s.HasCursor})
 	}
 	if t.Commit != "" {
-		key := cacheKey{kind: "fix", text: t.Commit, detail: cmp.Or(t.Repository, project)}
-		get(key, later, func() *state.Source { return texts.Source(project, t, state.InFix) })
+		get(state.InFix, t.Commit, cmp.Or(t.Repository, project), later)
 	}
 	if complete && s.readEarlier(t, draft) && !s.Ahead {
 		s.Comments = s.maker.placements.of(s, t, draft)
@@ -214,7 +211,7 @@ func laidOut(when timing, files ...*Listing) []*Listing {
 		b.ends(false)
 		if rows > 0 && when != atOnce {
 			for _, part := range b.uncoloured(0, rows) {
-				part.colour()
+				part.take(part.draw())
 			}
 		}
 		rows -= len(b.Lines)

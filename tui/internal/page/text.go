@@ -10,6 +10,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
@@ -21,8 +22,7 @@ func (s *Page) written(prefix string, t *state.Thread, in, text string, format s
 	}
 	s.begin(in)
 	texts, project := s.maker.Texts, s.Snap.Project
-	key := cacheKey{kind: "text " + string(format), text: text, detail: in + fmt.Sprint(marks)}
-	s.drawn(prefix, key, drawnText{in: in, text: text, format: format, marks: marks}, func() []body.Part {
+	s.drawn(prefix, text, drawnText{in: in, text: text, format: format, marks: marks}, func() []body.Part {
 		return texts.Parts(t, texts.Source(project, t, in))
 	})
 }
@@ -33,15 +33,14 @@ func (s *Page) Body(prefix, text string, format state.Format) {
 		return
 	}
 	stops := len(s.Stops)
-	s.drawn(prefix, cacheKey{kind: "body " + string(format), text: text}, drawnText{text: text, format: format}, func() []body.Part { return nil })
+	s.drawn(prefix, text, drawnText{text: text, format: format}, func() []body.Part { return nil })
 	s.Stops = s.Stops[:stops]
 }
 
 // document adds a reviewed Markdown file.
 func (s *Page) document(t *state.Thread, src *state.Source) {
-	key := cacheKey{kind: "document", text: src.Snapshot, detail: src.Path}
 	text := drawnText{in: src.In, path: src.Path, text: src.Text, format: src.Format, isFile: true}
-	s.drawn("", key, text, func() []body.Part { return s.maker.Texts.Parts(t, src) })
+	s.drawn("", src.Snapshot, text, func() []body.Part { return s.maker.Texts.Parts(t, src) })
 }
 
 // drawnText is Markdown, Mermaid or HTML to be drawn.
@@ -54,10 +53,11 @@ type drawnText struct {
 	isFile bool
 }
 
-func (s *Page) drawn(prefix string, key cacheKey, d drawnText, parts func() []body.Part) {
+// drawn adds a text, which the cache knows by its id: the text itself, or a hash of it.
+func (s *Page) drawn(prefix, id string, d drawnText, parts func() []body.Part) {
 	d.Palette = s.Palette
 	o := render.Options{Width: s.room(prefix), Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode, Marks: d.marks, Reflow: d.isFile}
-	key.width, key.theme, key.style = o.Width, s.Theme, s.bodyStyle
+	key := cacheKey{"text " + string(d.format), id, fmt.Sprint(d.in, " ", d.path, d.marks), o.Width, s.Theme, s.bodyStyle}
 	b, ready := fetch(s, key, later, func() (*block, int) {
 		b := d.draw(o, parts())
 		return b, b.size()
@@ -213,7 +213,7 @@ func (s *Page) suggestionRow(t *state.Thread, firstStop int) int {
 		if !strings.HasPrefix(text, "```diff") && !strings.HasPrefix(text, "~~~diff") {
 			continue
 		}
-		stops := slices.DeleteFunc(slices.Clone(s.Stops[firstStop:]), func(at Stop) bool { return at.Kind != OnLines })
+		stops := lists.Where(s.Stops[firstStop:], func(at Stop) bool { return at.Kind == OnLines })
 		i := slices.IndexFunc(stops, func(at Stop) bool { return at.Line >= fence })
 		if i < 0 {
 			return -1

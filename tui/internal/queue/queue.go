@@ -74,9 +74,8 @@ type Queue struct {
 	jobs []Job
 
 	// The rest belongs to whoever calls Step.
-	session state.Ref
-	filter  string
-	inbox   bool
+	// reads is the last job, which says what to go on reading.
+	reads Job
 	// leaveInbox ends the pane's counting as a view of every project.
 	leaveInbox func()
 	// aged is when the inbox's ages were last drawn.
@@ -95,7 +94,7 @@ type unsavedText struct {
 
 // New returns a queue that reads that session, alone or as one of the inbox's.
 func New(store Store, session state.Ref, inbox bool) *Queue {
-	return &Queue{store: store, session: session, inbox: inbox, wake: make(chan struct{}, 1), Stepped: make(chan struct{}, 1)}
+	return &Queue{store: store, reads: Job{Session: session, Inbox: inbox}, wake: make(chan struct{}, 1), Stepped: make(chan struct{}, 1)}
 }
 
 // Add never blocks, however far behind the disk is.
@@ -151,17 +150,17 @@ func (q *Queue) Step() (Report, bool) {
 			s.Finished = append(s.Finished, finished{j, outcomes, err})
 		}
 	}
-	s.Place = q.store.Whereabouts(q.session.Project)
-	q.countAsInbox(q.inbox)
-	if q.inbox {
-		s.Inbox = q.store.LoadInbox(q.session, q.last.Inbox)
-		s.Snap, s.LoadErr = s.Inbox.Of(q.session.ID), s.Inbox.Err
+	s.Place = q.store.Whereabouts(q.reads.Session.Project)
+	q.countAsInbox(q.reads.Inbox)
+	if q.reads.Inbox {
+		s.Inbox = q.store.LoadInbox(q.reads.Session, q.last.Inbox)
+		s.Snap, s.LoadErr = s.Inbox.Of(q.reads.Session.ID), s.Inbox.Err
 	} else {
 		s.Snap, s.LoadErr = q.load()
 	}
 	if s.Snap == nil {
-		s.Snap = &state.Snapshot{Session: &state.Session{Ref: q.session}, Drafts: new(state.Drafts)}
-		if q.last.Snap != nil && q.last.Snap.ID == q.session.ID {
+		s.Snap = &state.Snapshot{Session: &state.Session{Ref: q.reads.Session}, Drafts: new(state.Drafts)}
+		if q.last.Snap != nil && q.last.Snap.ID == q.reads.Session.ID {
 			s.Snap = q.last.Snap
 		}
 	}
@@ -214,17 +213,17 @@ type widened struct {
 
 // load reads the session, with the archived threads that the filter finds.
 func (q *Queue) load() (*state.Snapshot, error) {
-	snap, err := q.store.Load(q.session)
+	snap, err := q.store.Load(q.reads.Session)
 	if err != nil {
 		return nil, err
 	}
-	if q.widened.from != snap.Session || q.widened.filter != q.filter {
-		filter, _ := state.ParseFilter(q.filter) // A half-typed term is left out; the prompt says so.
+	if q.widened.from != snap.Session || q.widened.filter != q.reads.Filter {
+		filter, _ := state.ParseFilter(q.reads.Filter) // A half-typed term is left out; the prompt says so.
 		wide, err := q.store.Widen(snap.Session, filter)
 		if err != nil {
 			return nil, err
 		}
-		q.widened = widened{snap.Session, wide, q.filter}
+		q.widened = widened{snap.Session, wide, q.reads.Filter}
 	}
 	snap.Session = q.widened.to
 	return snap, nil
@@ -243,7 +242,7 @@ func (q *Queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
 }
 
 func (q *Queue) do(j Job) (state.Outcomes, error) {
-	q.session, q.filter, q.inbox = j.Session, j.Filter, j.Inbox
+	q.reads = j
 	if j.Text != nil {
 		same := func(u unsavedText) bool { return u.session.ID == j.Session.ID && u.Slot == j.Text.Slot }
 		if i := slices.IndexFunc(q.unsaved, same); i >= 0 {
@@ -302,9 +301,9 @@ func (q *Queue) Finish() (unsaved []string, err error) {
 
 // Slot is where a text is kept: a reply, a comment, the note, the question or a jotting.
 type Slot struct {
-	Thread  state.ThreadID
-	Anchor  string
-	Jotting string
+	Thread  state.ThreadID `json:"thread,omitempty"`
+	Anchor  string         `json:"anchor,omitempty"`
+	Jotting string         `json:"jotting,omitempty"`
 }
 
 // Read returns the text that is there.

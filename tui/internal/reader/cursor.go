@@ -3,6 +3,7 @@ package reader
 import (
 	"slices"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
@@ -33,7 +34,7 @@ func (c *textCursor) ranging() bool { return c.from.Kind != 0 }
 
 // onStop reports whether the cursor is on a stop of the page.
 func (r *Reader) onStop() bool {
-	return r.cursor.on && r.cursor.at.Kind != 0 && r.page != nil && r.cursor.index < len(r.page.Stops)
+	return r.cursor.on && r.cursor.at.Kind != 0 && r.cursor.index < len(r.page.Stops)
 }
 
 func (r *Reader) under() page.Stop { return r.page.Stops[r.cursor.index] }
@@ -160,13 +161,8 @@ func (r *Reader) selection() []page.Stop {
 	if !c.ranging() {
 		return []page.Stop{r.under()}
 	}
-	var stops []page.Stop
-	for _, s := range r.page.Stops[min(c.index, c.fromIndex) : max(c.index, c.fromIndex)+1] {
-		if sameText(s, r.page.Stops[c.fromIndex]) {
-			stops = append(stops, s)
-		}
-	}
-	return stops
+	between := r.page.Stops[min(c.index, c.fromIndex) : max(c.index, c.fromIndex)+1]
+	return lists.Where(between, func(s page.Stop) bool { return sameText(s, r.page.Stops[c.fromIndex]) })
 }
 
 // Click puts the cursor on what is at a point of the thread's area. The text stays where it is.

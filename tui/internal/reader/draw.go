@@ -18,9 +18,6 @@ import (
 
 // Draw returns the rows of the thread that show, and a word on what is out of sight. Top is the mode that has the keys.
 func (r *Reader) Draw(height int, top mode.Mode) (lines []string, more string) {
-	if r.page == nil {
-		return nil, ""
-	}
 	_, jumping := top.(jump)
 	lines = r.drawText(jumping)
 	if len(r.bar) > 0 {
@@ -116,7 +113,7 @@ type inlineEditor struct {
 // PlaceRule heads a thread that has the whole pane. It says where in it the person is, and what else waits.
 func (r *Reader) PlaceRule() string {
 	t := r.Shown()
-	if t == nil || r.page == nil {
+	if t == nil {
 		return r.Rule(r.Width, "", "")
 	}
 	row, where := r.top, ""

@@ -43,6 +43,9 @@ type Reader struct {
 // unplaced is the scroll position of a thread that the cursor has only just come to.
 const unplaced = -1
 
+// blank stands for a page that has yet to be written. Nothing changes it.
+var blank = &page.Page{Partial: true}
+
 // reading is what a reader forgets when it goes to another thread.
 type reading struct {
 	top, left int
@@ -92,7 +95,7 @@ func New(editors *editor.Factory, texts Texts) *Reader {
 // Open goes to a thread, or for "" to none.
 func (r *Reader) Open(id state.ThreadID) {
 	r.thread, r.FirstFrame = id, false
-	r.reading = reading{top: unplaced}
+	r.reading = reading{top: unplaced, page: blank, spare: blank}
 }
 
 // Reopen has the thread placed as if the cursor had only just come to it.
@@ -117,7 +120,7 @@ func (r *Reader) Arrange(width, height int, editing *editor.Editor, covered bool
 
 func (r *Reader) place(t *state.Thread, s *page.Page, height int) (said mode.Action) {
 	r.Ready = !s.Partial
-	if s.Partial && r.page != nil && !r.page.Partial && r.keeps(t) {
+	if s.Partial && !r.page.Partial && r.keeps(t) {
 		r.spare, r.height = s, min(r.height, height-len(r.bar))
 		r.placeEditor()
 		return nil // What is being read stays until its next drawing is ready.
@@ -176,9 +179,7 @@ func (r *Reader) DrawAhead(row present.Row, width int) {
 
 func (r *Reader) write(t *state.Thread, width, height int) *page.Page {
 	s := r.newPage(present.Row{Snapshot: r.Snap, Thread: t}, width)
-	if r.spare != nil {
-		s.Lines, s.Stops = r.spare.Lines[:0], r.spare.Stops[:0]
-	}
+	s.Lines, s.Stops = r.spare.Lines[:0], r.spare.Stops[:0]
 	if r.openings == nil {
 		r.openings = map[page.FileID]page.Opening{}
 	}
@@ -211,7 +212,7 @@ func (r *Reader) dropAnchor() {
 // Whole reports whether the thread has the pane to itself.
 func (r *Reader) Whole() bool { return r.Zoomed || r.Filled }
 
-func (r *Reader) isLong() bool { return r.page != nil && len(r.page.Lines) > r.height }
+func (r *Reader) isLong() bool { return len(r.page.Lines) > r.height }
 
 // FillIfWanted gives a long thread the whole pane once the cursor has gone into it, and reports whether it did.
 func (r *Reader) FillIfWanted() bool {
@@ -264,9 +265,6 @@ func (r *Reader) barRow(area int) int {
 
 // ChoiceAt returns the number of the choice at a point of the thread's area, or 0.
 func (r *Reader) ChoiceAt(x, y, height int) int {
-	if r.page == nil {
-		return 0
-	}
 	for _, c := range r.chips {
 		if y == r.barRow(height)+c.Row && c.From < x && x <= c.To {
 			return c.Number
@@ -325,15 +323,15 @@ func (r *Reader) ToggleWrap() {
 }
 
 // Wide reports whether some of the thread is wider than its place.
-func (r *Reader) Wide() bool { return r.page != nil && r.page.Wide > r.page.Width }
+func (r *Reader) Wide() bool { return r.page.Wide > r.page.Width }
 
 // OnReview reports whether the thread is a review.
 func (r *Reader) OnReview() bool { return r.live() != nil && r.live().Reviews() }
 
 // Has reports whether the page has such a stop.
 func (r *Reader) Has(wanted func(page.Stop) bool) bool {
-	return r.page != nil && slices.ContainsFunc(r.page.Stops, wanted)
+	return slices.ContainsFunc(r.page.Stops, wanted)
 }
 
 // ToCheck reports whether the thread has comments that the agent has had its turn with.
-func (r *Reader) ToCheck() bool { return r.page != nil && r.page.Comments.Tally.Pending > 0 }
+func (r *Reader) ToCheck() bool { return r.page.Comments.Tally.Pending > 0 }

@@ -25,11 +25,9 @@ func NeedsPage(m mode.Mode) bool {
 }
 
 func (r text) Keys() []mode.Binding {
-	var at page.Stop
+	at := page.Stop{Part: new(page.Part)}
 	if r.onStop() {
 		at = r.selection()[0]
-	} else {
-		at.Part = new(page.Part)
 	}
 	ranging, file := r.cursor.ranging(), r.fileUnder()
 	unsent, sent := r.commentUnder(isUnsent), cmp.Or(r.commentUnder((*state.Placed).Pending), r.commentUnder(isSent))
@@ -61,7 +59,7 @@ func (r text) Keys() []mode.Binding {
 			Unless(file == nil || file.Mark == "", "Only a file of a reviewed diff can be marked as read.").Footer("file read", 7),
 		mode.Bind("changes", func() { r.flipped = !r.flipped }).Doc("switch between what changed since you looked and the whole").
 			Unless(!r.HasChanges(), "Nothing has changed since you last looked.").
-			FooterIf(r.page != nil && r.page.ShowsChanges, "whole", 7).Footer("changes", 7),
+			FooterIf(r.page.ShowsChanges, "whole", 7).Footer("changes", 7),
 		mode.Bind("jump", mode.Push{Mode: jump(r)}).Doc("then the letter beside a line on screen: comment there").Footer("jump", 9).OnRule(),
 		mode.Bind("search", r.openSearch).Doc("search; a capital makes case count").Footer("search", 7).OnRule(),
 		mode.Pair("next_match", "previous_match", r.searchAgain).Doc("next, previous match").
@@ -90,20 +88,16 @@ const noRange = "A range starts on a line of the text."
 
 // step moves by one stop. A range stays among the lines of its own text.
 func (r text) step(by int) {
-	if at := r.under(); at.Last-at.First >= r.height && r.inView(at) {
-		// What is taller than the screen is scrolled through, and not passed over.
-		if by > 0 && at.Last >= r.top+r.height || by < 0 && at.First < r.top {
-			r.Scroll(by)
-			return
-		}
+	at := r.under()
+	tall, goesOn := at.Last-at.First >= r.height && r.inView(at), by > 0 && at.Last >= r.top+r.height || by < 0 && at.First < r.top
+	switch {
+	case tall && goesOn: // What is taller than the screen is scrolled through, and not passed over.
+		r.Scroll(by)
+	case r.cursor.ranging():
+		r.seekStop(by, byLeast, func(s page.Stop) bool { return sameText(s, r.page.Stops[r.cursor.fromIndex]) })
+	case !r.seekStop(by, byLeast, func(page.Stop) bool { return true }):
+		r.Scroll(by)
 	}
-	if !r.cursor.ranging() {
-		if !r.seekStop(by, byLeast, func(page.Stop) bool { return true }) {
-			r.Scroll(by)
-		}
-		return
-	}
-	r.seekStop(by, byLeast, func(s page.Stop) bool { return sameText(s, r.page.Stops[r.cursor.fromIndex]) })
 }
 
 func (r text) goToEnd(by int) {

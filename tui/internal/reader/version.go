@@ -43,31 +43,24 @@ func (r *Reader) Seen(t *state.Thread) int {
 // SeenToKeep is [Reader.Seen] for keeping a held draft.
 func (r *Reader) SeenToKeep() int { return r.sight.RevToKeep(r.Now()) }
 
-// rowOf returns the row of a place that has changed. The title stands in for one that the page lacks.
-func (r *Reader) rowOf(p present.Place) (row int, found bool) {
-	row, found = r.page.RowOf(p)
-	return row, found || p.In != present.InReason
-}
-
 func (r *Reader) inWindow(p present.Place) bool {
 	if p.In == present.InReplies && len(r.bar) > 0 {
 		return true
 	}
-	row, found := r.rowOf(p)
-	return found && r.top <= row && row < r.top+r.height-len(r.inline.rows)
+	row, found := r.page.RowOf(p) // The title stands in for a place that the page lacks.
+	return (found || p.In != present.InReason) && r.top <= row && row < r.top+r.height-len(r.inline.rows)
 }
 
 // HasUnseen reports whether the agent has changed something that has yet to be in the window.
-func (r *Reader) HasUnseen() bool { return r.page != nil && len(r.sight.Unseen()) > 0 }
+func (r *Reader) HasUnseen() bool { return len(r.sight.Unseen()) > 0 }
 
 // ShowUnseen scrolls to the first of those changes.
 func (r *Reader) ShowUnseen() {
-	row, _ := r.rowOf(r.sight.Unseen()[0])
-	r.top = row - min(3, r.height/3)
+	row, _ := r.page.RowOf(r.sight.Unseen()[0])
+	r.top = max(0, row-min(3, r.height/3))
 	if r.sight.Unseen()[0].In == present.InReason && row < r.height/2 {
 		r.top = 0
 	}
-	r.top = max(0, r.top)
 	r.anchor, r.moved = page.Address{}, true
 }
 
@@ -84,7 +77,7 @@ func (r *Reader) openVersion(t *state.Thread) {
 
 // restart forgets the place in a thread, which then opens at its top.
 func (r *Reader) restart() {
-	r.reading = reading{top: unplaced, Filled: r.Filled, search: r.search, cursor: textCursor{on: r.cursor.on}}
+	r.reading = reading{top: unplaced, page: blank, spare: blank, Filled: r.Filled, search: r.search, cursor: textCursor{on: r.cursor.on}}
 }
 
 // TakeNewVersion shows the thread as it is now.
@@ -151,4 +144,4 @@ func (r *Reader) NoteViewed() mode.Action {
 }
 
 // HasChanges reports whether there is anything to show as changed since the person looked.
-func (r *Reader) HasChanges() bool { return r.page != nil && !r.page.Changes.Empty() }
+func (r *Reader) HasChanges() bool { return !r.page.Changes.Empty() }
