@@ -49,7 +49,7 @@ func (s *resting) openHelp(inForce []mode.Binding) mode.Action {
 		}
 	}
 	teammates, shown := present.Teammates(s.All()), s.list.Marks()
-	return pager.OpenHelp(s.Context,
+	return pager.Open(s.Context, nil,
 		pager.View{Title: "Keys", Write: func(p *page.Page) { writeHelp(p, []keyGroup{{"", now}}, shown, true) }},
 		pager.View{Title: "All keys", Write: func(p *page.Page) {
 			writeHelp(p, groups, present.Marks(), teammates)

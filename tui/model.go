@@ -161,8 +161,6 @@ func (m *model) perform(action mode.Action) bool {
 		m.cmds = append(m.cmds, m.tick(a.Delay, func(time.Time) tea.Msg { return mode.Result{Action: a.Action} }))
 	case error:
 		m.notice = notice{a.Error(), true}
-	case mode.Notice:
-		m.notice = notice{text: string(a)}
 	case mode.Sentence:
 		m.notice = notice{text: m.Pages.Keys.Sprintf(a.Format, a.Args...)}
 	case mode.Push:

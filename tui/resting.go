@@ -25,8 +25,8 @@ type resting struct {
 
 func newResting(c *mode.Context, o *Options, modes *mode.Stack) *resting {
 	editors := &editor.Factory{Context: c, Store: o.Store, SavedReplies: o.SavedReplies}
-	shown := &threads{Context: c, reader: reader.New(editors, o.Store.Texts), modes: modes}
-	return &resting{answers{threads: shown, editors: editors, options: o}, sessions{Context: c, options: o, store: o.Store}}
+	shown := &threads{Context: c, reader: reader.New(editors), modes: modes}
+	return &resting{answers{threads: shown, editors: editors, options: o}, sessions{Context: c, options: o}}
 }
 
 // answer returns what to do about an action that is a mode's own.

@@ -22,20 +22,10 @@ import (
 // justPosted is how old a post may be and still be what opened this pane.
 const justPosted = 10 * time.Second
 
-// catalogue is what the picker needs of a [state.Store], off the key path.
-type catalogue interface {
-	List(closed bool) []state.Listing
-	ListedNames([]state.Listing) map[string]string
-	Whereabouts(project string) state.Whereabouts
-	Load(state.Ref) (*state.Snapshot, error)
-	Archived(*state.Session) ([]*state.Thread, error)
-}
-
 // sessions is what the pane knows of the open sessions of every project, and the ways to them.
 type sessions struct {
 	*mode.Context
 	options *Options
-	store   catalogue
 	list    listed
 	// posted is the session that an agent of this project last posted in, until the pane has gone there.
 	posted *state.Listing
@@ -82,7 +72,7 @@ func (s *sessions) toFollow() (state.Ref, bool) {
 
 // elsewhere returns the sessions that wait for the person and are not on screen, in an order that posts do not change.
 func (s *sessions) elsewhere() []state.Listing {
-	list := slices.DeleteFunc(slices.Clone(s.list), func(l state.Listing) bool { return s.Inbox != nil || present.Waits(l) == 0 || l.ID == s.Snap.ID })
+	list := lists.Where(s.list, func(l state.Listing) bool { return s.Inbox == nil && present.Waits(l) > 0 && l.ID != s.Snap.ID })
 	slices.SortFunc(list, func(a, b state.Listing) int { return cmp.Compare(a.ID, b.ID) })
 	return list
 }
@@ -113,14 +103,14 @@ func (s *sessions) openPicker() mode.Action {
 	here := s.Snap.Listing()
 	isHere := func(l state.Listing) bool { return l.ID == here.ID }
 	return mode.Await(func() mode.Action {
-		list := s.store.List(true)
+		list := s.options.Store.List(true)
 		if !slices.ContainsFunc(list, isHere) {
 			list = append([]state.Listing{here}, list...)
 		}
-		names, branches := s.store.ListedNames(list), map[string]string{}
+		names, branches := s.options.Store.ListedNames(list), map[string]string{}
 		for _, l := range list {
 			if _, known := branches[l.Project]; !known && l.Project != "" {
-				branches[l.Project] = s.store.Whereabouts(l.Project).OwnBranch()
+				branches[l.Project] = s.options.Store.Whereabouts(l.Project).OwnBranch()
 			}
 		}
 		list = lists.Ahead(list, func(l state.Listing) bool { return l.Unanswered > 0 })
@@ -159,11 +149,11 @@ func (s *sessions) item(l state.Listing, name, branch string) menu.Item {
 // openArchive lists a session's old threads, the newest first, to be read.
 func (s *sessions) openArchive(ref state.Ref) mode.Action {
 	return mode.Await(func() mode.Action {
-		snap, err := s.store.Load(ref)
+		snap, err := s.options.Store.Load(ref)
 		if err != nil {
 			return err
 		}
-		old, err := s.store.Archived(snap.Session)
+		old, err := s.options.Store.Archived(snap.Session)
 		if err != nil {
 			return err
 		}

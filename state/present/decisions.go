@@ -49,7 +49,7 @@ func Decisions(all []state.Decision, given, outdated map[state.DecisionID][]*sta
 
 // Topics returns one standing decision for each topic, in the order of their [state.Decision.TopicTerm].
 func Topics(all []state.Decision) []state.Decision {
-	list := slices.DeleteFunc(slices.Clone(all), func(d state.Decision) bool { return !d.Standing() })
+	list := lists.Where(all, state.Decision.Standing)
 	slices.SortFunc(list, func(a, b state.Decision) int { return strings.Compare(a.TopicTerm(), b.TopicTerm()) })
 	return slices.CompactFunc(list, func(a, b state.Decision) bool { return a.TopicTerm() == b.TopicTerm() })
 }

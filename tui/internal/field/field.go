@@ -2,6 +2,7 @@
 package field
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 
@@ -156,12 +157,7 @@ func (f *Field) rows(width int) (rows []span, cursor int) {
 		}
 	}
 	rows = append(rows, row)
-	for i, r := range rows {
-		if r.from <= f.At {
-			cursor = i
-		}
-	}
-	return rows, cursor
+	return rows, sort.Search(len(rows), func(i int) bool { return rows[i].from > f.At }) - 1
 }
 
 // shown is typed text as it is drawn.

@@ -17,12 +17,7 @@ import (
 // Draw returns the lines that show.
 func (l *List) Draw(width, height int) []string {
 	lines := l.inView(height)
-	var rows []present.Row
-	for _, n := range lines {
-		if !n.heading {
-			rows = append(rows, l.Rows[n.row])
-		}
-	}
+	rows := lists.Map(lists.Where(lines, line.isRow), func(n line) present.Row { return l.Rows[n.row] })
 	c, drawn := columnsFor(l.Palette, rows, width), make([]string, height)
 	for i, n := range lines {
 		switch {
@@ -40,8 +35,7 @@ func (l *List) Draw(width, height int) []string {
 
 // More says how many threads lie above and below the lines that show.
 func (l *List) More(height int) string {
-	heading := func(n line) bool { return n.heading }
-	rows, all := slices.DeleteFunc(l.inView(height), heading), slices.DeleteFunc(slices.Clone(l.lines), heading)
+	rows, all := lists.Where(l.inView(height), line.isRow), lists.Where(l.lines, line.isRow)
 	if len(rows) == 0 || len(rows) == len(all) {
 		return ""
 	}

@@ -35,6 +35,8 @@ type line struct {
 	heading, folded bool
 }
 
+func (n line) isRow() bool { return !n.heading }
+
 // Relist puts the threads in order again. The cursor's row keeps its place on the screen.
 // If its thread has gone, the one that has taken its place is returned, or none.
 func (l *List) Relist() (instead state.Item, gone bool) {

@@ -21,10 +21,7 @@ type Action = any
 // Steps are done in order. A [Do] or a [Try] that is refused ends them.
 type Steps []Action
 
-// Notice is a line for the person. It stays until their next key.
-type Notice string
-
-// Sentence is a [Notice] that may name bindings; see [keys.Map.Sprintf].
+// Sentence is a line for the person, which may name bindings; see [keys.Map.Sprintf]. It stays until their next key.
 type Sentence struct {
 	Format string
 	Args   []any
@@ -32,6 +29,9 @@ type Sentence struct {
 
 // Say returns a sentence.
 func Say(format string, a ...any) Action { return Sentence{format, a} }
+
+// Notice returns a sentence in which nothing is interpreted.
+func Notice(line string) Action { return Say("%s", line) }
 
 // Push gives the keys to a mode.
 type Push struct{ Mode }

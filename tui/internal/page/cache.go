@@ -44,18 +44,34 @@ var (
 	atOnce = timing{atOnce: true}
 )
 
-// fetch returns something from the page's cache, and whether it is ready. Make also says about how many bytes it takes.
+// fetch returns something from the page's cache, and whether it is ready. If need be it has it made. Make also says about how many bytes it takes.
 func fetch[T any](s *Page, key cacheKey, when timing, make func() (T, int)) (value T, ready bool) {
-	if s.cache == nil {
+	d := s.cache
+	if d == nil {
 		value, _ = make()
 		return value, true
 	}
-	held, ready := s.cache.get(key, when, func() (any, int) { return make() })
-	if !ready {
-		s.Partial = true
-		return value, false
+	e := d.entries[key]
+	if e == nil {
+		if d.entries == nil {
+			d.entries = map[cacheKey]*cacheEntry{}
+		}
+		e = &cacheEntry{make: func() (any, int) { return make() }, bytes: len(key.text) + 256}
+		d.entries[key], d.bytes = e, d.bytes+e.bytes
 	}
-	return held.(T), true
+	e.timing = when
+	if when.atOnce && !e.ready && !e.busy {
+		value, size := e.make()
+		d.fill(e, value, size)
+	}
+	expired := when.life > 0 && !when.frozen && time.Now().After(e.expires)
+	if e.round != d.round && !e.busy && (!e.ready || expired) {
+		d.wanted = append(d.wanted, e)
+	}
+	e.round = d.round
+	s.Partial = s.Partial || !e.ready
+	value, _ = e.value.(T)
+	return value, e.ready
 }
 
 type cacheEntry struct {
@@ -65,32 +81,9 @@ type cacheEntry struct {
 	busy  bool
 	// expires is set for a drawing of a file, which is shown meanwhile but made again.
 	expires time.Time
-	life    time.Duration
-	frozen  bool
-	round   int
-	bytes   int
-}
-
-// get returns the value if there is one, and has it made if need be.
-func (d *cache) get(key cacheKey, when timing, make func() (any, int)) (any, bool) {
-	e := d.entries[key]
-	if e == nil {
-		if d.entries == nil {
-			d.entries = map[cacheKey]*cacheEntry{}
-		}
-		e = &cacheEntry{make: make, life: when.life, bytes: len(key.text) + 256}
-		d.entries[key], d.bytes = e, d.bytes+e.bytes
-	}
-	if when.atOnce && !e.ready && !e.busy {
-		value, size := e.make()
-		d.fill(e, value, size)
-	}
-	expired := when.life > 0 && !when.frozen && time.Now().After(e.expires)
-	if e.round != d.round && !e.busy && (!e.ready || expired) {
-		d.wanted = append(d.wanted, e)
-	}
-	e.round, e.frozen = d.round, when.frozen
-	return e.value, e.ready
+	timing
+	round int
+	bytes int
 }
 
 func (d *cache) fill(e *cacheEntry, value any, size int) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
@@ -59,15 +60,11 @@ func (s *Page) gatherChanges(t *state.Thread) {
 }
 
 func (m lister) ofRounds(c state.Changes, now *state.Source) []*Listing {
-	files := make([]*Listing, len(c.Review))
-	for i, f := range c.Review {
-		files[i] = m.ofChange(state.InReview, f, now.Format != "")
-		files[i].Earlier = c.EarlierReview
-		if whole := now.File(f.ID()); whole != nil {
-			files[i].classify(whole)
-		}
-	}
-	return files
+	return lists.Map(c.Review, func(f *diff.File) *Listing {
+		l := m.ofChange(state.InReview, f, now.Format != "")
+		l.Earlier = c.EarlierReview
+		return l.classify(now.File(f.ID()))
+	})
 }
 
 // changesHeading says that only what changed follows, and how to see the rest.

@@ -47,40 +47,36 @@ func (s *Page) comment(prefix string, p *state.Placed, besideText bool) {
 	u.Indent, u.drawnOn = look.Width(prefix), s
 	first := len(s.Lines)
 	if s.Editing == nil || p.State != state.CommentUnsent || s.Editing.Anchor != p.Key() {
-		manner := commentManner{beside: besideText, amongChanges: s.ShowsChanges}
-		s.Add(prefix, s.commentRows(*p, manner, s.room(prefix))...)
+		s.addComment(prefix, commentDrawing{Placed: *p, beside: besideText, amongChanges: s.ShowsChanges})
 	}
 	s.mark(u, first)
 }
 
-// commentManner is where a comment is drawn.
-type commentManner struct {
+// commentDrawing is all that a comment's rows depend on.
+type commentDrawing struct {
+	state.Placed
+	look.Palette
+	width int
 	// listed is set in a message or a draft, and beside where the comment's lines are right above it.
 	listed, beside bool
 	// amongChanges is set where what replaced its lines can be seen.
 	amongChanges bool
 }
 
-type commentDrawing struct {
-	state.Placed
-	commentManner
-	look.Palette
-	width int
-}
-
-// commentRows draws a comment once, since hundreds of them would slow every key.
-func (s *Page) commentRows(p state.Placed, manner commentManner, width int) []string {
+// addComment draws a comment only once, since hundreds of them would slow every key.
+func (s *Page) addComment(prefix string, d commentDrawing) {
 	const mostDrawings = 5000
-	all, d := &s.maker.placements, commentDrawing{p, manner, s.Palette, min(width, Readable)}
+	all := &s.maker.placements
 	if all.rows == nil || len(all.rows) > mostDrawings {
 		all.rows = map[commentDrawing][]string{}
 	}
+	d.Palette, d.width = s.Palette, min(s.room(prefix), Readable)
 	rows, drawn := all.rows[d]
 	if !drawn {
 		rows = d.draw()
 		all.rows[d] = rows
 	}
-	return rows
+	s.Add(prefix, rows...)
 }
 
 func (d commentDrawing) draw() []string {
@@ -215,11 +211,7 @@ func (s *Page) showsBeside(c state.Comment) bool {
 
 // listComment adds a comment of a message or a draft: its place, its state, its quote and its words.
 func (s *Page) listComment(bar string, c state.Comment) {
-	p := state.Placed{Comment: c}
-	if placed := s.Comments.byComment[c]; placed != nil {
-		p = *placed
-	}
-	s.Add(bar, s.commentRows(p, commentManner{listed: true}, s.room(bar))...)
+	s.addComment(bar, commentDrawing{Placed: *cmp.Or(s.Comments.byComment[c], &state.Placed{Comment: c}), listed: true})
 }
 
 // tally counts the comments that the person has yet to check, by what the agent made of them.

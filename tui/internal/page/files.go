@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
@@ -66,7 +67,7 @@ func (s *Page) isFolded(t *state.Thread, l *Listing) bool {
 
 func (s *Page) fileList(t *state.Thread, files []*Listing) {
 	// Words that no file follows, such as a mail's signature, are no file.
-	files = slices.DeleteFunc(slices.Clone(files), func(l *Listing) bool { return l.Path == "" })
+	files = lists.Where(files, func(l *Listing) bool { return l.Path != "" })
 	if len(files) < 2 {
 		return
 	}

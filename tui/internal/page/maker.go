@@ -11,12 +11,14 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
-// Texts is what pages need of [state.Texts]. It may read files, so it is called off the key path.
+// Texts is what pages and their reader need of [state.Texts]. It may read files, so the key path asks only about texts that are in memory.
 type Texts interface {
 	Source(project string, t *state.Thread, name string) *state.Source
 	Parts(*state.Thread, *state.Source) []body.Part
 	Comments(project string, t *state.Thread, d *state.Draft, shown ...*state.Source) []state.Placed
 	Changes(known *state.Snapshot, t *state.Thread) state.Changes
+	AnchorKey(project string, t *state.Thread, d *state.Draft, anchor string) (string, error)
+	ReadAgain(project string, t *state.Thread) (*state.Subject, error)
 }
 
 // Maker starts pages, and keeps the drawings that they share.

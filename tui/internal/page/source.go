@@ -9,6 +9,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Gather gets the texts of a thread that must be read from files, and places its comments in them.
@@ -69,13 +70,13 @@ func (s *Page) review(t *state.Thread) {
 	if !s.ShowsChanges || s.Changes.body != nil || s.Changes.offer != nil {
 		s.Gap()
 	}
-	if !src.Missing() {
-		s.Words("", src.Note, s.Dim)
-	}
-	switch {
-	case src.Missing():
+	if src.Missing() {
 		s.Words("", cmp.Or(src.Note, "The file is empty."), s.Dim)
 		s.weave("", new(block), s.Comments.In[src.In])
+		return
+	}
+	s.Words("", src.Note, s.Dim)
+	switch {
 	case s.ShowsChanges && len(s.Changes.review) > 0 && src.Diff == nil:
 		s.listing(s.Changes.review[0], s.Comments.In[src.In])
 	case s.ShowsChanges && len(s.Changes.review) > 0:
@@ -160,7 +161,7 @@ func (s *Page) readFolded(src *state.Source) {
 	if s.cache == nil || s.Ahead || s.Partial {
 		return
 	}
-	s.cache.get(cacheKey{kind: "folded", text: src.Snapshot}, later, func() (any, int) {
+	fetch(s, cacheKey{kind: "folded", text: src.Snapshot}, later, func() (any, int) {
 		for _, f := range src.Diff.Files {
 			if f.Generated {
 				f.Hunks()
@@ -168,18 +169,14 @@ func (s *Page) readFolded(src *state.Source) {
 		}
 		return nil, 0
 	})
+	s.Partial = false
 }
 
 // largeDiff is the size in bytes past which reading all of a diff would hold up the first frame.
 const largeDiff = 64 << 10
 
 func (m lister) ofDiff(src *state.Source) []*Listing {
-	files := make([]*Listing, len(src.Diff.Files))
-	for i, f := range src.Diff.Files {
-		files[i] = m.ofChange(src.In, f, false)
-		files[i].classify(f)
-	}
-	return files
+	return lists.Map(src.Diff.Files, func(f *diff.File) *Listing { return m.ofChange(src.In, f, false).classify(f) })
 }
 
 // startLaidOut lays out the files that fill so many rows, and has the others wait.
@@ -192,12 +189,13 @@ func startLaidOut(rows int, files []*Listing) []*Listing {
 	return files
 }
 
-// classify takes from a file of the whole diff what decides whether the listing is folded.
-func (l *Listing) classify(whole *diff.File) {
-	l.generated = whole.Generated
-	if l.In == state.InReview {
+// classify takes from a file of the whole diff, if there is one, what decides whether the listing is folded.
+func (l *Listing) classify(whole *diff.File) *Listing {
+	l.generated = whole != nil && whole.Generated
+	if whole != nil && l.In == state.InReview {
 		l.Mark = state.FileMark(whole)
 	}
+	return l
 }
 
 // laidOut does off the key path what the first screen of some listings will need.

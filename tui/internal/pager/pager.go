@@ -24,7 +24,6 @@ type Pager struct {
 	thread            *state.Thread
 	top, left, height int
 	page              *page.Page
-	isHelp            bool
 }
 
 // View is one of a pager's pages.
@@ -47,14 +46,9 @@ type Comment struct {
 	At     page.Address
 }
 
-// Open returns the action that shows the first of the views. The thread may be nil.
+// Open returns the action that shows the first of the views. The thread may be nil, and several views of none are the help.
 func Open(c *mode.Context, t *state.Thread, views ...View) mode.Action {
 	return mode.Push{Mode: &Pager{Context: c, views: views, thread: t, page: c.NewPage(c.Width)}}
-}
-
-// OpenHelp is [Open] for the help, whose own key goes to the next view.
-func OpenHelp(c *mode.Context, views ...View) mode.Action {
-	return mode.Push{Mode: &Pager{Context: c, views: views, page: c.NewPage(c.Width), isHelp: true}}
 }
 
 func (p *Pager) Keys() []mode.Binding {
@@ -70,8 +64,8 @@ func (p *Pager) Keys() []mode.Binding {
 		mode.Sideways(func(by int) { p.left += by * max(page.PanStep, p.page.Stride) }),
 		mode.Bind("wrap", func() { p.Pages.WrapCode = !p.Pages.WrapCode }),
 		mode.Digits(choices, p.choose).Unless(choices == 0, "There is nothing to choose here.").Footer("choose", 6),
-		mode.Bind("view next", p.next).FooterIf(len(p.views) > 1 && !p.isHelp, "next view", 7),
-		mode.Bind("help", p.next).FooterIf(p.isHelp && p.at == 0, "all keys", 8),
+		mode.Bind("view next", p.next).FooterIf(len(p.views) > 1 && p.thread != nil, "next view", 7),
+		mode.Bind("help", p.next).FooterIf(p.at < len(p.views)-1 && p.thread == nil, "all keys", 8),
 		mode.Bind("comment", p.comment).Unless(p.thread == nil, "This page takes no comments.").FooterIf(len(p.page.Stops) > 0, "comment", 6),
 		mode.Bind("copy", p.copy).Waits().Unless(p.views[p.at].Source == nil, "Only a diff can be copied from here."),
 		mode.Bind("back quit info", mode.Close{Mode: p}).Footer("back", 9),

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
@@ -165,7 +166,8 @@ func (q *Queue) Step() (Report, bool) {
 		}
 	}
 	s.Precedents = map[string]state.Precedents{}
-	for _, snap := range cmp.Or(s.Inbox, state.InboxOf(s.Snap)).Sessions {
+	all := cmp.Or(s.Inbox, state.InboxOf(s.Snap))
+	for _, snap := range all.Sessions {
 		s.Precedents[snap.ID] = q.store.Precedents(snap)
 	}
 	if len(q.unsaved) > 0 {
@@ -175,14 +177,10 @@ func (q *Queue) Step() (Report, bool) {
 	q.last = s
 	news := len(jobs) > 0 || !s.Snap.Same(old.Snap) || s.Place != old.Place || q.inboxNews(s.Inbox, old.Inbox) ||
 		!maps.Equal(s.Precedents, old.Precedents) || fmt.Sprint(s.LoadErr, s.Unsaved == nil) != fmt.Sprint(old.LoadErr, old.Unsaved == nil)
-	s.Snap = q.withUnsaved(s.Snap)
+	all = q.withUnsaved(all.With(s.Snap))
+	s.Snap = all.Of(s.Snap.ID)
 	if s.Inbox != nil {
-		for _, snap := range s.Inbox.Sessions {
-			if kept := q.withUnsaved(snap); kept != snap {
-				s.Inbox = s.Inbox.With(kept)
-			}
-		}
-		s.Inbox = s.Inbox.With(s.Snap)
+		s.Inbox = all
 	}
 	return s, news
 }
@@ -229,16 +227,16 @@ func (q *Queue) load() (*state.Snapshot, error) {
 	return snap, nil
 }
 
-// withUnsaved puts into snap the texts that the disk refused, so that they stay on screen.
-func (q *Queue) withUnsaved(snap *state.Snapshot) *state.Snapshot {
+// withUnsaved puts into the sessions the texts that the disk refused, so that they stay on screen.
+func (q *Queue) withUnsaved(in *state.Inbox) *state.Inbox {
 	for _, u := range q.unsaved {
-		if u.session.ID == snap.ID {
+		if snap := in.Of(u.session.ID); snap != nil {
 			if outcome, err := q.store.Preview(snap, state.Terminal, u.Actions()...); err == nil {
-				snap = outcome.Snapshot
+				in = in.With(outcome.Snapshot)
 			}
 		}
 	}
-	return snap
+	return in
 }
 
 func (q *Queue) do(j Job) (state.Outcomes, error) {
@@ -288,10 +286,7 @@ func (q *Queue) saveTexts() {
 func (q *Queue) Finish() (unsaved []string, err error) {
 	s, _ := q.Step()
 	q.countAsInbox(false)
-	var errs []error
-	for _, f := range s.Finished {
-		errs = append(errs, f.Err)
-	}
+	errs := lists.Map(s.Finished, func(f finished) error { return f.Err })
 	for _, u := range q.unsaved {
 		unsaved = append(unsaved, u.To)
 		errs = append(errs, fmt.Errorf("%w\nThis is what you had written:\n%s", u.err, u.To))

@@ -32,7 +32,7 @@ func (r text) target() (g target, refusal mode.Action) {
 	at := stops[0]
 	g = target{source: r.page.Source(at.In), path: at.Path}
 	if g.source == nil {
-		g.source = r.texts.Source(r.Snap.Project, r.Shown(), at.In) // It is in the thread, so no file is read.
+		g.source = r.Pages.Texts.Source(r.Snap.Project, r.Shown(), at.In) // It is in the thread, so no file is read.
 	}
 	switch {
 	case at.Kind == page.OnFile || at.Kind == page.OnEntry:
@@ -118,7 +118,7 @@ func (r text) comment() mode.Action {
 		}
 		return r.comment()
 	case at.Anchor != "" && len(r.selection()) == 1:
-		key, err := r.texts.AnchorKey(r.Snap.Project, t, r.Snap.Drafts.Of(t.ID), at.Anchor)
+		key, err := r.Pages.Texts.AnchorKey(r.Snap.Project, t, r.Snap.Drafts.Of(t.ID), at.Anchor)
 		if err != nil {
 			return err
 		}

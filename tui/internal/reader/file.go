@@ -100,7 +100,7 @@ func (r text) openFile() mode.Action {
 
 // OpenLocation opens the person's editor at a thread's code.
 func (r *Reader) OpenLocation(t *state.Thread) mode.Action {
-	texts, project := r.texts, r.Snap.Project
+	texts, project := r.Pages.Texts, r.Snap.Project
 	return desktop.OpenFile(project, func() (string, int, error) {
 		src := texts.Source(project, t, state.InLocation)
 		if src.Path == "" {

@@ -13,18 +13,10 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
 
-// Texts is what a reader needs of [state.Texts]. It asks on the key path only about texts that are in memory.
-type Texts interface {
-	Source(project string, t *state.Thread, name string) *state.Source
-	AnchorKey(project string, t *state.Thread, d *state.Draft, anchor string) (string, error)
-	ReadAgain(project string, t *state.Thread) (*state.Subject, error)
-}
-
 // Reader shows one thread of the context's session.
 type Reader struct {
 	*mode.Context
 	editors *editor.Factory
-	texts   Texts
 	// Drift, if set, watches the files of the review on screen.
 	Drift *state.DriftWatch
 	// FirstFrame is set as the program starts, when the first screen of a thread is read and drawn at once. It lasts until that is whole.
@@ -88,9 +80,7 @@ type reading struct {
 }
 
 // New returns a reader that shows nothing yet.
-func New(editors *editor.Factory, texts Texts) *Reader {
-	return &Reader{Context: editors.Context, editors: editors, texts: texts}
-}
+func New(editors *editor.Factory) *Reader { return &Reader{Context: editors.Context, editors: editors} }
 
 // Open goes to a thread, or for "" to none.
 func (r *Reader) Open(id state.ThreadID) {

@@ -108,7 +108,7 @@ func (r *Reader) Renew() mode.Action {
 	if r.Outdated() {
 		return r.TakeNewVersion
 	}
-	texts, project, t := r.texts, r.Snap.Project, r.live()
+	texts, project, t := r.Pages.Texts, r.Snap.Project, r.live()
 	return mode.Await(func() mode.Action {
 		subject, err := texts.ReadAgain(project, t)
 		if err != nil {
