@@ -43,17 +43,17 @@ type acting struct {
 	*tx
 	via View
 	// drafts must be changed only after editDrafts, and a draft only through stage.
-	drafts, draftsBefore   *Drafts
-	lingering              []string
-	step                   step
-	sent, unmoved, preview bool
+	drafts, draftsBefore *Drafts
+	lingering            []string
+	step                 step
+	sent, preview        bool
 	// previewAgents are those of the snapshot that a preview starts from.
 	previewAgents []AgentStatus
 	// byHand is set by [ByHand].
 	byHand bool
-	// sentAtOnce marks words that went into the session without having been a draft.
-	sentAtOnce bool
-	outcome    Outcome
+	// atOnce marks what went into the session without having been a draft: words, or the undoing of a move.
+	atOnce  bool
+	outcome Outcome
 	// deciding are the changes to the decisions, which wait for the call's other actions to pass.
 	deciding []func(*decisionFile) error
 	// mustDecide is set unless they are all too minor to hold an answer back by failing.
@@ -116,7 +116,7 @@ func (s *Store) Preview(from *Snapshot, via View, actions ...Action) (*Outcome, 
 
 func (a *acting) saveDrafts() error {
 	err := a.store.writeDrafts(a.Session, a.drafts)
-	if a.sent || a.sentAtOnce || a.unmoved || a.step.Move != nil {
+	if a.sent || a.atOnce || a.step.Move != nil {
 		// The session is saved and knows which drafts it took. To report failure
 		// now would have the person do it a second time.
 		return nil

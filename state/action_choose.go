@@ -14,22 +14,24 @@ type Choose struct {
 }
 
 func (c Choose) do(a *acting) error {
-	return a.stageThread(c.Thread, c.Seen, func(t *Thread, d *Draft) error {
-		t = t.Offering(d)
-		var values []string
-		for _, ref := range c.Choices {
-			choice, err := t.choice(ref)
-			if err != nil {
-				return err
-			}
-			values = append(values, choice.Value)
+	return a.stageThread(c.Thread, c.Seen, func(t *Thread, d *Draft) error { return d.choose(t, c.Choices, c.Seen) })
+}
+
+func (d *Draft) choose(t *Thread, refs []string, seen int) error {
+	t = t.Offering(d)
+	var values []string
+	for _, ref := range refs {
+		choice, err := t.choice(ref)
+		if err != nil {
+			return err
 		}
-		if d.Choices = t.stillOpen(values); len(d.Choices) > 1 && !t.Multi {
-			return refused("%s takes one choice, not %d. Choose one.", t.ID, len(d.Choices))
-		}
-		d.look(t, c.Seen)
-		return nil
-	})
+		values = append(values, choice.Value)
+	}
+	if d.Choices = t.stillOpen(values); len(d.Choices) > 1 && !t.Multi {
+		return refused("%s takes one choice, not %d. Choose one.", t.ID, len(d.Choices))
+	}
+	d.look(t, seen)
+	return nil
 }
 
 // Pick is what a choice's key or button does. Where several may be chosen it
@@ -44,15 +46,13 @@ type Pick struct {
 }
 
 func (p Pick) do(a *acting) error {
-	t, err := a.thread(p.Thread)
-	if err != nil {
-		return err
-	}
-	values, staged := a.otherChoices(t, p.Choice)
-	if !staged || !t.Multi && !p.Toggle {
-		values = append(values, p.Choice)
-	}
-	return Choose{Thread: t.ID, Choices: values, Seen: p.Seen}.do(a)
+	return a.stageThread(p.Thread, p.Seen, func(t *Thread, d *Draft) error {
+		values, staged := d.otherChoices(t, p.Choice)
+		if !staged || !t.Multi && !p.Toggle {
+			values = append(values, p.Choice)
+		}
+		return d.choose(t, values, p.Seen)
+	})
 }
 
 // Reword puts a choice's label at the start of the reply, to be edited, and takes the choice itself off.
@@ -64,24 +64,20 @@ type Reword struct {
 }
 
 func (r Reword) do(a *acting) error {
-	t, err := a.thread(r.Thread)
+	edit := Edit{Thread: r.Thread, Seen: r.Seen}
+	err := a.stageThread(r.Thread, r.Seen, func(t *Thread, d *Draft) error {
+		edit.From, edit.To = d.Text, t.Label(r.Choice)+" "+d.Text
+		values, _ := d.otherChoices(t, r.Choice)
+		return d.choose(t, values, r.Seen)
+	})
 	if err != nil {
 		return err
 	}
-	values, _ := a.otherChoices(t, r.Choice)
-	if err := (Choose{Thread: t.ID, Choices: values, Seen: r.Seen}).do(a); err != nil {
-		return err
-	}
-	reply, rev := a.drafts.Of(t.ID).TextAt("")
-	return Write{Thread: t.ID, Text: t.Label(r.Choice) + " " + reply, Base: rev, Seen: r.Seen}.do(a)
+	return edit.do(a)
 }
 
 // otherChoices returns the staged choices that may stay beside value, and whether value is staged.
-func (a *acting) otherChoices(t *Thread, value string) (others []string, staged bool) {
-	d := a.drafts.Of(t.ID)
-	if d == nil {
-		return nil, false
-	}
+func (d *Draft) otherChoices(t *Thread, value string) (others []string, staged bool) {
 	others = t.Offering(d).stillOpen(d.Choices)
 	staged = slices.Contains(others, value)
 	return slices.DeleteFunc(others, func(other string) bool { return other == value || !t.Multi }), staged

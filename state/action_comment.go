@@ -98,12 +98,11 @@ func (an Annotate) do(a *acting) error {
 	case blank(an.Text):
 		return invalid("The comment is empty. Give its text.")
 	}
-	return a.write(Write{Thread: an.Thread, Anchor: an.Key, Text: an.Text}, func(stored string, _ int, incoming string) string {
-		if c.Kind == Suggestion {
-			return incoming
-		}
-		return keepBoth(stored, incoming)
-	})
+	edit := Edit{Thread: an.Thread, Anchor: an.Key, To: an.Text}
+	if c.Kind == Suggestion {
+		edit.From, _ = a.drafts.Of(an.Thread).TextAt(an.Key)
+	}
+	return edit.do(a)
 }
 
 // Strike stages striking lines out. Key is that of a [Strikeout]; see [Source.Key].

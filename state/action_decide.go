@@ -28,29 +28,19 @@ func (d *Drafts) Topic(id ThreadID) string {
 }
 
 func (s Stand) do(a *acting) error {
-	t, err := a.thread(s.Thread)
-	if err != nil {
-		return err
-	}
-	var in input
-	topic := cmp.Or(in.line("The topic", s.Topic), clip(t.Title))
-	if in.err != nil {
-		return in.err
-	}
-	if s.Off {
-		topic = ""
-	}
-	err = a.stageThread(t.ID, 0, func(t *Thread, d *Draft) error {
-		d.Topic, d.Stands = topic, !s.Off && !d.Speaks() && t.HasAnswer()
-		if topic != "" && d.WouldAskBack(t) {
+	a.clearJottings(s.JotKey())
+	return a.stageThread(s.Thread, 0, func(t *Thread, d *Draft) error {
+		if s.Off {
+			d.Topic, d.Stands = "", false
+			return nil
+		}
+		var in input
+		d.Topic, d.Stands = cmp.Or(in.line("The topic", s.Topic), clip(t.Title)), !d.Speaks() && t.HasAnswer()
+		if d.WouldAskBack(t) {
 			d.AsksBack = new(false) // What is to stand is an answer, even if it ends in a question mark.
 		}
-		return nil
+		return in.err
 	})
-	if err != nil {
-		return err
-	}
-	return Jot{Key: s.JotKey()}.do(a)
 }
 
 // Settle is [Store.Decide] for a view. It also clears the [Jot] keys in Typed,
@@ -69,7 +59,8 @@ func (s Settle) do(a *acting) error {
 		a.outcome.Decided = append(a.outcome.Decided, d.ID)
 		return err
 	})
-	return a.clearJottings(s.Typed...)
+	a.clearJottings(s.Typed...)
+	return nil
 }
 
 // Retire ends a decision of the session's project. It answers nothing from then on, and stays on record.
@@ -92,10 +83,6 @@ func (a *acting) decideLater(rules func(*decisionFile) error) {
 	a.deciding, a.mustDecide = append(a.deciding, rules), true
 }
 
-func (a *acting) stand(id ThreadID, topic string) {
-	a.decideLater(func(b *decisionFile) error { return a.decideFrom(b, id, topic) })
-}
-
 // noteDecision sees what sending d, which made t of before, means for the decisions.
 func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
 	m, topic := &t.Messages[len(t.Messages)-1], ""
@@ -116,7 +103,7 @@ func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
 		if !broughtAlong {
 			a.stand(t.ID, topic)
 		}
-		return Jot{Key: Stand{Thread: t.ID}.JotKey()}.do(a)
+		a.clearJottings(Stand{Thread: t.ID}.JotKey())
 	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
 		// With words added, the decision was not the whole answer, and must not give it alone next time.
 		id, wording := m.Decision, t.wording()
@@ -145,17 +132,16 @@ func (a *acting) decide() error {
 	return err
 }
 
-// decideFrom makes a decision of a thread's answer.
-func (a *acting) decideFrom(b *decisionFile, id ThreadID, topic string) error {
-	t, err := a.thread(id)
-	if err != nil {
-		return err
-	}
-	answers := t.answers()
-	if len(answers) == 0 {
-		return refused("%s has been reopened, so it has no answer to make a decision of.", id)
-	}
-	return a.decideOn(b, t, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
+// stand makes a decision of a thread's answer.
+func (a *acting) stand(id ThreadID, topic string) {
+	a.decideLater(func(b *decisionFile) error {
+		t := a.Thread(id)
+		answers := t.answers()
+		if len(answers) == 0 {
+			return refused("%s has been reopened, so it has no answer to make a decision of.", id)
+		}
+		return a.decideOn(b, t, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
+	})
 }
 
 // decideOn adds d, and names it in the thread's message at that place.

@@ -15,19 +15,15 @@ type Eliminate struct {
 }
 
 func (e Eliminate) do(a *acting) error {
-	if err := a.moveOption(e.Option, Eliminated, VerbEliminated, e.Reason); err != nil {
+	a.clearJottings(ReasonKey(e.Option))
+	err := a.moveOption(e.Option, Eliminated, VerbEliminated, e.Reason)
+	if d := a.drafts.Of(e.Option.Thread()); err != nil || d == nil || !slices.Contains(d.Choices, string(e.Option)) {
 		return err
 	}
-	if d := a.drafts.Of(e.Option.Thread()); d != nil && slices.Contains(d.Choices, string(e.Option)) {
-		err := a.stageThread(e.Option.Thread(), 0, func(_ *Thread, d *Draft) error {
-			d.Choices = slices.DeleteFunc(slices.Clone(d.Choices), func(c string) bool { return c == string(e.Option) })
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return Jot{Key: ReasonKey(e.Option)}.do(a)
+	return a.stageThread(e.Option.Thread(), 0, func(_ *Thread, d *Draft) error {
+		d.Choices = slices.DeleteFunc(slices.Clone(d.Choices), func(c string) bool { return c == string(e.Option) })
+		return nil
+	})
 }
 
 // Recommend makes an option its thread's one recommendation.

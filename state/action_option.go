@@ -44,17 +44,14 @@ func (add AddOption) do(a *acting) error {
 			return nil
 		})
 	}
-	err := a.stageThread(add.Thread, add.Seen, func(t *Thread, d *Draft) error {
+	a.clearJottings(LabelKey(add.Thread), DescriptionKey(add.Thread))
+	return a.stageThread(add.Thread, add.Seen, func(t *Thread, d *Draft) error {
 		if slices.ContainsFunc(t.Offering(d).QuickReplies, func(reply string) bool { return strings.EqualFold(reply, own.Label) }) {
 			return refused("'%s' is a choice on %s already.", own.Label, t.ID)
 		}
 		d.Options = append(slices.Clip(d.Options), own)
 		return t.checkOwnOption(own.Label)
 	})
-	if err != nil {
-		return err
-	}
-	return a.clearJottings(LabelKey(add.Thread), DescriptionKey(add.Thread))
 }
 
 func (t *Thread) checkOwnOption(label string) error {

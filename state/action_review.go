@@ -79,7 +79,7 @@ func (ask AskAgent) do(a *acting) error {
 	if in.err != nil {
 		return in.err
 	}
-	a.sentAtOnce = true
+	a.atOnce = true
 	return a.ask(question, nil)
 }
 

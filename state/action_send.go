@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -69,7 +70,7 @@ func (a *acting) sendThread(t *Thread, staged *Draft) error {
 		}
 	} else if d.Stands {
 		a.stand(t.ID, a.drafts.Topic(t.ID))
-		err = a.clearJottings(Stand{Thread: t.ID}.JotKey())
+		a.clearJottings(Stand{Thread: t.ID}.JotKey())
 	}
 	a.take(t.ID)
 	if staged.Speaks() || len(staged.Options) > 0 {
@@ -277,20 +278,14 @@ func (b Beside) do(a *acting) error {
 // NoteFollows returns the threads whose agents would get the note if more of it were written beside on, which may be "".
 // With none, it goes to the next agent to call.
 func (s *Snapshot) NoteFollows(on ThreadID) []*Thread {
-	if threads := s.asked(append(s.Drafts.Note.beside(), on)); len(threads) > 0 {
+	note := cmp.Or(s.Drafts.Note, new(Draft))
+	if threads := s.asked(append(slices.Clip(note.Beside), on)); len(threads) > 0 {
 		return threads
 	}
 	return slices.DeleteFunc(s.Staged(), func(t *Thread) bool {
 		d := s.Drafts.Of(t.ID)
 		return t.Asker == "" || d.Flagged(t) || d.KeptBack
 	})
-}
-
-func (d *Draft) beside() []ThreadID {
-	if d == nil {
-		return nil
-	}
-	return slices.Clip(d.Beside)
 }
 
 // asked returns those of the threads that are there and have an asker.

@@ -172,7 +172,7 @@ func (a *acting) canUndo(i int) string {
 	}
 	for j, m := range s.Move {
 		movedAgain := slices.ContainsFunc(s.Move[j+1:], func(next move) bool { return next.Thread == m.Thread })
-		if !a.undoable(m) || !movedAgain && a.movedSince(m.Thread, m) {
+		if !a.undoable(m) || !movedAgain && a.movedSince(m) {
 			return fmt.Sprintf("Too late to undo: the agent may have seen that you %s.", m.What)
 		}
 	}
@@ -215,16 +215,16 @@ func (a *acting) undoable(m move) bool {
 		!slices.ContainsFunc(m.Feedback, func(n int) bool { f := a.feedback(n); return f == nil || !f.Undoable })
 }
 
-// movedSince reports whether a thread has a move after m, whose own step never reached the disk.
-func (a *acting) movedSince(id ThreadID, m move) bool {
+// movedSince reports whether m's thread has a later move, whose own step never reached the disk.
+func (a *acting) movedSince(m move) bool {
 	return slices.ContainsFunc(a.Feedback, func(f Feedback) bool {
-		return f.Thread == id && f.Undoable && !slices.ContainsFunc(m.Feedback, func(n int) bool { return n >= f.N })
+		return f.Thread == m.Thread && f.Undoable && !slices.ContainsFunc(m.Feedback, func(n int) bool { return n >= f.N })
 	})
 }
 
 func (a *acting) unmove(m move) {
 	t := a.touchThread(a.Thread(m.Thread))
-	a.unmoved = true
+	a.atOnce = true
 	t.Options = t.Options[:len(m.Options)]
 	for i, was := range m.Options {
 		o := &t.Options[i]

@@ -1,9 +1,7 @@
 package state
 
 import (
-	"cmp"
 	"maps"
-	"slices"
 	"strings"
 )
 
@@ -20,13 +18,13 @@ func DescriptionKey(id ThreadID) string { return string(id) + " description" }
 
 func undoneKey(id ThreadID, key string) string { return string(id) + " undone " + key }
 
-func (a *acting) clearJottings(keys ...string) error {
+func (a *acting) clearJottings(keys ...string) {
 	for _, key := range keys {
-		if err := (Jot{Key: key}).do(a); err != nil {
-			return err
+		if _, kept := a.drafts.Jottings[key]; kept {
+			a.editDrafts()
+			delete(a.drafts.Jottings, key)
 		}
 	}
-	return nil
 }
 
 // Undone returns the words that an [Undo] took off a text, which the person can ask to have back. The anchor is as in [Draft.TextAt].
@@ -50,19 +48,17 @@ type Unsent struct {
 }
 
 // Unsent returns the unconfirmed words of the threads that are not resolved. The send screen shows them.
-func (s *Snapshot) Unsent() []Unsent { return unsentWords(s.Session, s.Drafts) }
-
-func unsentWords(session *Session, drafts *Drafts) []Unsent {
-	if len(drafts.Jottings) == 0 {
+func (s *Snapshot) Unsent() []Unsent {
+	if len(s.Drafts.Jottings) == 0 {
 		return nil
 	}
 	var list []Unsent
 	add := func(key string, id ThreadID, what string) {
-		if text := TrimText(drafts.Jottings[key]); text != "" {
+		if text := TrimText(s.Drafts.Jottings[key]); text != "" {
 			list = append(list, Unsent{key, id, what, text})
 		}
 	}
-	for _, t := range session.Threads {
+	for _, t := range s.Threads {
 		if t.Status == Resolved {
 			continue
 		}
@@ -82,14 +78,11 @@ type Include struct {
 }
 
 func (in Include) do(a *acting) error {
-	list := unsentWords(a.Session, a.drafts)
-	i := slices.IndexFunc(list, func(u Unsent) bool { return u.Key == in.Key })
-	if i < 0 {
+	u := firstWhere((&Snapshot{Session: a.Session, Drafts: a.drafts}).Unsent(), func(u Unsent) bool { return u.Key == in.Key })
+	if u == nil {
 		return notFound("Those words have been sent or dropped already.")
 	}
-	u := list[i]
-	err := a.write(Write{Thread: u.Thread, Text: u.What + ": " + u.Text, Seen: in.Seen}, func(stored string, _ int, incoming string) string {
-		return strings.TrimLeft(stored+"\n\n"+incoming, "\n")
-	})
-	return cmp.Or(err, Jot{Key: in.Key}.do(a))
+	a.clearJottings(u.Key)
+	reply, _ := a.drafts.Of(u.Thread).TextAt("")
+	return Edit{Thread: u.Thread, From: reply, To: strings.TrimLeft(reply+"\n\n"+u.What+": "+u.Text, "\n"), Seen: in.Seen}.do(a)
 }

@@ -22,12 +22,11 @@ type Write struct {
 }
 
 func (w Write) do(a *acting) error {
-	return a.write(w, func(stored string, rev int, incoming string) string {
-		if rev == w.Base {
-			return incoming
-		}
-		return keepBoth(stored, incoming)
-	})
+	edit := Edit{Thread: w.Thread, Anchor: w.Anchor, To: w.Text, Seen: w.Seen}
+	if stored, rev := a.drafts.Of(w.Thread).TextAt(w.Anchor); rev == w.Base {
+		edit.From = stored
+	}
+	return edit.do(a)
 }
 
 // Edit is [Write] for a writer that knows the text that it started from and not
@@ -40,36 +39,22 @@ type Edit struct {
 }
 
 func (e Edit) do(a *acting) error {
-	return a.write(Write{Thread: e.Thread, Anchor: e.Anchor, Text: e.To, Seen: e.Seen}, func(stored string, _ int, incoming string) string {
-		if stored == e.From {
-			return incoming
-		}
-		// An earlier write of this text has already been joined to another view's.
-		if theirs, joined := strings.CutSuffix(stored, "\n"+e.From); joined && e.From != "" {
-			return theirs + "\n" + incoming
-		}
-		return keepBoth(stored, incoming)
-	})
-}
-
-// write stores what merge makes of the stored text and the incoming one.
-func (a *acting) write(w Write, merge func(stored string, rev int, incoming string) string) error {
 	var in input
-	incoming := in.typed("The text", w.Text)
-	if !strings.HasPrefix(w.Anchor, keyPrefix) {
-		in.line("The anchor", w.Anchor)
+	e.To = in.typed("The text", e.To)
+	if !strings.HasPrefix(e.Anchor, keyPrefix) {
+		in.line("The anchor", e.Anchor)
 	}
-	if w.Anchor != "" && (body.NodeAnchor(w.Anchor) == "" || w.Thread.Loose()) {
+	if e.Anchor != "" && (body.NodeAnchor(e.Anchor) == "" || e.Thread.Loose()) {
 		in.fail(invalid("A comment needs a thread and the id of a heading or node, as in T7#data-model."))
 	}
 	if in.err != nil {
 		return in.err
 	}
-	return a.stage(w.Thread, w.Seen, func(t *Thread, d *Draft) error {
-		key, before, after, err := a.rewrite(t, d, w.Anchor, func(stored string, rev int) string { return merge(stored, rev, incoming) })
+	return a.stage(e.Thread, e.Seen, func(t *Thread, d *Draft) error {
+		key, before, after, err := a.rewrite(t, d, e.Anchor, e.merge)
 		if err == nil && after != before {
-			a.step.Picks = append(a.step.Picks, pick{Thread: w.Thread, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Wrote: true, Key: key, Before: before})
-			delete(a.drafts.Jottings, undoneKey(w.Thread, key))
+			a.step.Picks = append(a.step.Picks, pick{Thread: e.Thread, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Wrote: true, Key: key, Before: before})
+			delete(a.drafts.Jottings, undoneKey(e.Thread, key))
 		}
 		// Only a view can say that a question mark will ask back, so a command's words are an answer.
 		if a.via == CLI && t != nil && d.AsksBack == nil && d.WouldAskBack(t) {
@@ -79,11 +64,23 @@ func (a *acting) write(w Write, merge func(stored string, rev int, incoming stri
 	})
 }
 
+// merge returns what the edit makes of the stored text.
+func (e Edit) merge(stored string) string {
+	if stored == e.From {
+		return e.To
+	}
+	// An earlier write of this text has already been joined to another view's.
+	if theirs, joined := strings.CutSuffix(stored, "\n"+e.From); joined && e.From != "" {
+		return theirs + "\n" + e.To
+	}
+	return keepBoth(stored, e.To)
+}
+
 // rewrite changes the reply in d, or the comment with that key or anchor, whose key it returns.
-func (a *acting) rewrite(t *Thread, d *Draft, anchor string, change func(stored string, rev int) string) (key, before, after string, err error) {
+func (a *acting) rewrite(t *Thread, d *Draft, anchor string, change func(stored string) string) (key, before, after string, err error) {
 	if anchor == "" {
 		before = d.Text
-		a.setText(&d.Text, &d.Rev, change(d.Text, d.Rev))
+		a.setText(&d.Text, &d.Rev, change(d.Text))
 		return "", before, d.Text, nil
 	}
 	i, err := a.commentAt(t, d, anchor)
@@ -92,7 +89,7 @@ func (a *acting) rewrite(t *Thread, d *Draft, anchor string, change func(stored 
 	}
 	c := &d.Comments[i]
 	key, before = c.Key(), c.Text
-	a.setText(&c.Text, &c.Rev, change(c.Text, c.Rev))
+	a.setText(&c.Text, &c.Rev, change(c.Text))
 	if after = c.Text; after == "" && c.Kind != Strikeout {
 		d.Comments = slices.Delete(d.Comments, i, i+1)
 	}
@@ -101,7 +98,7 @@ func (a *acting) rewrite(t *Thread, d *Draft, anchor string, change func(stored 
 
 // unwrite puts a text back as it was before p, and keeps what it has said since.
 func (a *acting) unwrite(p pick, t *Thread, d *Draft) {
-	key, undone, _, err := a.rewrite(t, d, p.Key, func(string, int) string { return p.Before })
+	key, undone, _, err := a.rewrite(t, d, p.Key, func(string) string { return p.Before })
 	if jot := undoneKey(p.Thread, key); err == nil && !strings.Contains(p.Before, undone) && !strings.Contains(a.drafts.Jottings[jot], undone) {
 		a.drafts.Jottings[jot] = undone
 	}

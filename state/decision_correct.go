@@ -131,7 +131,7 @@ func (c *correction) do(a *acting) error {
 			t.correctedBy(d.ID)
 		}
 	}
-	a.sentAtOnce, c.told = true, AskersOf(outdated[d.ID])
+	a.atOnce, c.told = true, AskersOf(outdated[d.ID])
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/keys"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/web"
 )
@@ -80,11 +81,7 @@ func (s *Settings) table() []setting {
 
 // Keys returns the name of every setting.
 func Keys() []string {
-	var names []string
-	for _, row := range new(Settings).table() {
-		names = append(names, row.key)
-	}
-	return names
+	return lists.Map(new(Settings).table(), func(row setting) string { return row.key })
 }
 
 // FlagError is a flag whose value its setting cannot take.
