@@ -78,36 +78,28 @@ type call struct {
 	scripted bool
 }
 
-func (s *server) postAction(w http.ResponseWriter, r *http.Request) error {
-	snap, err := s.load(r)
+// postAction serves both a session's page and the inbox, whose address names no session.
+func (s *server) postAction(w http.ResponseWriter, r *http.Request) (err error) {
+	c := call{server: s}
+	_, c.scripted = bearerToken(r)
+	if err := readJSON(r, &c.request); err != nil {
+		return err
+	}
+	action, known := actionTable()[c.Do]
+	switch {
+	case !known:
+		err = problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", c.Do)
+	case r.PathValue("session") != "":
+		c.page.Snapshot, err = s.load(r)
+	case action.spansSessions:
+		c.page = s.loadInbox(state.ParseItem("", string(c.Thread)).Session, nil)
+	default:
+		err = problemf(http.StatusBadRequest, "%.40q is done in one session, and not in the inbox.", c.Do)
+	}
 	if err != nil {
 		return err
 	}
-	var req request
-	if err := readJSON(r, &req); err != nil {
-		return err
-	}
-	return s.act(w, r, screen{Snapshot: snap}, req)
-}
-
-func (s *server) postInboxAction(w http.ResponseWriter, r *http.Request) error {
-	var req request
-	if err := readJSON(r, &req); err != nil {
-		return err
-	}
-	if !actionTable()[req.Do].spansSessions {
-		return problemf(http.StatusBadRequest, "%.40q is done in one session, and not in the inbox.", req.Do)
-	}
-	return s.act(w, r, s.loadInbox(state.ParseItem("", string(req.Thread)).Session, nil), req)
-}
-
-func (s *server) act(w http.ResponseWriter, r *http.Request, page screen, req request) error {
-	action, known := actionTable()[req.Do]
-	if !known {
-		return problemf(http.StatusBadRequest, "%.40q is not an action. Reload the page.", req.Do)
-	}
-	_, scripted := bearerToken(r)
-	resp, err := action.run(call{req, s, page, scripted})
+	resp, err := action.run(c)
 	if err != nil {
 		return err
 	}
@@ -138,13 +130,7 @@ func (c call) apply(actions ...state.Action) (response, error) {
 	return resp, nil
 }
 
-func (c call) thread() (*state.Thread, error) { return c.server.store.Thread(c.page.Session, c.Thread) }
-
-func (c call) showAgent() (response, error) {
-	t, err := c.thread()
-	if err != nil {
-		return response{}, err
-	}
+func (c call) showAgent(t *state.Thread) (response, error) {
 	if c.server.options.ShowAgent == nil {
 		return response{}, problemf(http.StatusConflict, "No agent's terminal can be reached from here.")
 	}
@@ -152,35 +138,4 @@ func (c call) showAgent() (response, error) {
 		return response{}, problemf(http.StatusConflict, "%v", err)
 	}
 	return response{Said: "The terminal now shows this thread's agent."}, nil
-}
-
-// choice returns the value of the choice that has the request's number.
-func (c call) choice() (string, error) {
-	t, err := c.thread()
-	if err != nil {
-		return "", err
-	}
-	choice, err := present.Numbered(t, c.page.Drafts.Of(t.ID), c.Number)
-	if err != nil {
-		return "", problemf(http.StatusBadRequest, "%v", err)
-	}
-	return choice.Value, nil
-}
-
-func (c call) copy() (response, error) {
-	t, err := c.thread()
-	if err != nil {
-		return response{}, err
-	}
-	return response{Text: present.Copy(t)}, nil
-}
-
-func (c call) choose(toggle bool) ([]state.Action, error) {
-	value, err := c.choice()
-	return []state.Action{state.Pick{Thread: c.Thread, Choice: value, Toggle: toggle, Seen: c.Seen}}, err
-}
-
-func (c call) reword() ([]state.Action, error) {
-	value, err := c.choice()
-	return []state.Action{state.Reword{Thread: c.Thread, Choice: value, Seen: c.Seen}}, err
 }

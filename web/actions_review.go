@@ -24,21 +24,18 @@ type pointed struct {
 
 // point returns the key of the comment on a heading, a node, an element or some lines, and the
 // text that a new suggestion starts with. An unsent comment that is there already is the one meant.
-func (s *server) point(snap *state.Snapshot, r request) (key, start string, err error) {
-	t, err := s.store.Thread(snap.Session, r.Thread)
-	if err != nil {
-		return "", "", err
-	}
-	t, d := t.AtRevision(cmp.Or(r.Rev, r.Seen)), snap.Drafts.Of(t.ID)
-	if r.Anchor != "" {
-		key, err = s.store.Texts.AnchorKey(snap.Project, t, d, r.Anchor)
+func (c call) point(t *state.Thread) (key, start string, err error) {
+	texts, snap := c.server.store.Texts, c.page.Snapshot
+	t, d := t.AtRevision(cmp.Or(c.Rev, c.Seen)), snap.Drafts.Of(t.ID)
+	if c.Anchor != "" {
+		key, err = texts.AnchorKey(snap.Project, t, d, c.Anchor)
 		return key, "", err
 	}
-	at := r.At
+	at := c.At
 	if at.Element > 0 {
-		mockup, err := s.store.Texts.Mockup(t, at.In, at.Snapshot)
+		mockup, err := texts.Mockup(t, at.In, at.Snapshot)
 		if err == nil {
-			key, err = s.store.Texts.PinKey(d, mockup, at.Element)
+			key, err = texts.PinKey(d, mockup, at.Element)
 		}
 		return key, "", err
 	}
@@ -46,9 +43,9 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 	if err != nil || !slices.Contains(t.Sources(), at.In) {
 		return "", "", problemf(http.StatusBadRequest, "%s has no such text. Reload the page.", t.ID)
 	}
-	src, lines := *s.store.Texts.Source(snap.Project, t, at.In), body.Span{First: at.From, Last: at.To}
+	src, lines := *texts.Source(snap.Project, t, at.In), body.Span{First: at.From, Last: at.To}
 	if src.Snapshot != at.Snapshot && at.In == state.InReview {
-		if earlier := s.store.Texts.Changes(snap, t).EarlierReview; earlier != nil {
+		if earlier := texts.Changes(snap, t).EarlierReview; earlier != nil {
 			src = *earlier // The line is one that this round removed.
 		}
 	}
@@ -57,7 +54,7 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 		return src.Key(at.Kind, path, at.Old, lines), "", nil
 	}
 	key = src.Key(at.Kind, path, at.Old, lines)
-	for _, p := range s.store.Texts.Comments(snap.Project, t, d) {
+	for _, p := range texts.Comments(snap.Project, t, d) {
 		if p.State == state.CommentUnsent && p.Anchor == "" && (state.Comment{Kind: p.Kind, Place: p.Now}).Key() == key {
 			return p.Key(), "", nil
 		}
@@ -69,14 +66,14 @@ func (s *server) point(snap *state.Snapshot, r request) (key, start string, err 
 }
 
 // openComment changes nothing: a comment is made by its first word.
-func (c call) openComment() (response, error) {
-	key, start, err := c.server.point(c.page.Snapshot, c.request)
+func (c call) openComment(t *state.Thread) (response, error) {
+	key, start, err := c.point(t)
 	return response{Key: key, Text: start, Undone: c.page.Drafts.Undone(c.Thread, key)}, err
 }
 
-func (c call) strike() (response, error) {
+func (c call) strike(t *state.Thread) (response, error) {
 	c.At.Kind = state.Strikeout
-	key, _, err := c.server.point(c.page.Snapshot, c.request)
+	key, _, err := c.point(t)
 	if err != nil {
 		return response{}, err
 	}
@@ -85,16 +82,18 @@ func (c call) strike() (response, error) {
 	return resp, err
 }
 
-func (c call) nextRound() ([]state.Action, error) {
-	t, err := c.thread()
-	if err != nil {
-		return nil, err
-	}
+func (c call) nextRound(t *state.Thread) (response, error) {
 	subject, err := c.server.store.Texts.ReadAgain(c.page.Project, t)
-	return []state.Action{state.NextRound{Thread: t.ID, Subject: subject}}, err
+	if err != nil {
+		return response{}, err
+	}
+	return c.apply(state.NextRound{Thread: t.ID, Subject: subject})
 }
 
-func (c call) startReview() ([]state.Action, error) {
+func (c call) startReview() (response, error) {
 	subject, err := c.server.store.ReadNamed(c.page.Ref, state.Browser, c.Text)
-	return []state.Action{state.StartReview{Subject: subject}}, err
+	if err != nil {
+		return response{}, err
+	}
+	return c.apply(state.StartReview{Subject: subject})
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/http"
 	"sync"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -18,9 +19,15 @@ type action struct {
 var actionTable = sync.OnceValue(func() map[string]action {
 	return map[string]action{
 		// Answering. "choose" is a choice's key, and "pick" its button, which also takes it back.
-		"choose": prepared(func(c call) ([]state.Action, error) { return c.choose(false) }),
-		"pick":   prepared(func(c call) ([]state.Action, error) { return c.choose(true) }),
-		"reword": prepared(call.reword),
+		"choose": onChoice(func(r request, value string) state.Action {
+			return state.Pick{Thread: r.Thread, Choice: value, Seen: r.Seen}
+		}),
+		"pick": onChoice(func(r request, value string) state.Action {
+			return state.Pick{Thread: r.Thread, Choice: value, Toggle: true, Seen: r.Seen}
+		}),
+		"reword": onChoice(func(r request, value string) state.Action {
+			return state.Reword{Thread: r.Thread, Choice: value, Seen: r.Seen}
+		}),
 		"edit": plain(func(r request) state.Action {
 			return state.Edit{Thread: r.Thread, Anchor: r.Anchor, From: r.From, To: r.Text, Seen: r.Seen}
 		}),
@@ -43,41 +50,39 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"keep-back":      plain(func(r request) state.Action { return state.KeepBack{Thread: r.Thread, Off: r.Off} }),
 		"send-note":      plain(func(r request) state.Action { return state.SendNote{Text: r.Text} }),
 		"go-on":          plain(func(request) state.Action { return state.GoOn{} }).saying(func(call, *state.Outcome) string { return present.WentOn }),
-		"copy":           {run: call.copy},
-		"terminal":       {run: call.showAgent},
-		"reopen-session": prepared(func(c call) ([]state.Action, error) { return nil, c.server.store.ReopenSession(c.page.Ref) }),
+		"copy":           onThread(func(_ call, t *state.Thread) (response, error) { return response{Text: present.Copy(t)}, nil }),
+		"terminal":       onThread(call.showAgent),
+		"reopen-session": {run: func(c call) (response, error) { return response{}, c.server.store.ReopenSession(c.page.Ref) }},
 		"send":           onAll(call.send, call.sent),
 		"all":            onAll(call.answerAll, call.answeredAll),
 		"undo":           onAll(call.undo, call.undone),
 
 		// Comments and reviews.
-		"point":        {run: call.openComment},
-		"strike":       {run: call.strike},
+		"point":        onThread(call.openComment),
+		"strike":       onThread(call.strike),
 		"drop":         plain(func(r request) state.Action { return state.Drop{Thread: r.Thread, Key: r.Key} }),
 		"accept":       plain(func(r request) state.Action { return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off} }),
 		"repeat":       plain(func(r request) state.Action { return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen} }),
 		"viewed":       plain(func(r request) state.Action { return state.Viewed{Thread: r.Thread, Seen: r.Seen} }),
 		"read":         plain(func(r request) state.Action { return state.MarkRead{Thread: r.Thread, Mark: r.Key, Off: r.Off} }),
-		"next-round":   prepared(call.nextRound),
-		"start-review": prepared(call.startReview),
+		"next-round":   onThread(call.nextRound),
+		"start-review": {run: call.startReview},
 
 		// Teammates and standing decisions.
-		"ask-back": plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread} }),
-		"answer":   plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: true} }),
+		"ask-back": plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: r.Off} }),
 		"stand": plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Topic: r.Text} }).
 			saying(func(c call, _ *state.Outcome) string { return present.WillStand(c.Thread) }),
 		"one-off":         plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Off: true} }),
-		"keep-decision":   plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread} }),
-		"change-decision": plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread, Off: true} }),
-		"cancel-decision": prepared(call.cancelDecision),
-		"settle":          settling(call.typedDecision),
-		"forget":          settling(call.withoutWording),
-		"retire": shownFirst(present.Retiring, plain(func(r request) state.Action { return state.Retire{Decision: r.Decision} }).
-			saying(func(c call, _ *state.Outcome) string { return present.Retired(c.Decision) })),
-		"restore": shownFirst(present.Restoring, plain(func(r request) state.Action { return state.Restore{Decision: r.Decision} }).
-			saying(func(c call, _ *state.Outcome) string { return present.Restored(c.Decision) })),
-		"uphold":  shownFirst(present.Upholding, plain(func(r request) state.Action { return state.Uphold{Decision: r.Decision} })),
-		"correct": {run: call.correct},
+		"keep-decision":   plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread, Off: r.Off} }),
+		"cancel-decision": {run: call.cancelDecision},
+		"settle":          onDecision(call.saveForm),
+		"forget":          onDecision(call.forgetWording),
+		"retire": shownFirst(present.Retiring, func(id state.DecisionID) state.Action { return state.Retire{Decision: id} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Retired(c.Decision) }),
+		"restore": shownFirst(present.Restoring, func(id state.DecisionID) state.Action { return state.Restore{Decision: id} }).
+			saying(func(c call, _ *state.Outcome) string { return present.Restored(c.Decision) }),
+		"uphold":  shownFirst(present.Upholding, func(id state.DecisionID) state.Action { return state.Uphold{Decision: id} }),
+		"correct": onDecision(call.correct),
 	}
 })
 
@@ -86,22 +91,33 @@ func plain(of func(request) state.Action) action {
 	return action{run: func(c call) (response, error) { return c.apply(of(c.request)) }}
 }
 
-// prepared is an action that needs the store first, and may be refused there.
-func prepared(prepare func(call) ([]state.Action, error)) action {
+// onThread is an action that needs the request's thread first.
+func onThread(run func(call, *state.Thread) (response, error)) action {
 	return action{run: func(c call) (response, error) {
-		actions, err := prepare(c)
+		t, err := c.server.store.Thread(c.page.Session, c.Thread)
 		if err != nil {
 			return response{}, err
 		}
-		return c.apply(actions...)
+		return run(c, t)
 	}}
+}
+
+// onChoice is an action on the value of the choice that has the request's number.
+func onChoice(of func(r request, value string) state.Action) action {
+	return onThread(func(c call, t *state.Thread) (response, error) {
+		choice, err := present.Numbered(t, c.page.Drafts.Of(t.ID), c.Number)
+		if err != nil {
+			return response{}, problemf(http.StatusBadRequest, "%v", err)
+		}
+		return c.apply(of(c.request, choice.Value))
+	})
 }
 
 // saying gives an action that is done in one session its sentence.
 func (a action) saying(sentence func(call, *state.Outcome) string) action {
 	return action{run: func(c call) (response, error) {
 		resp, err := a.run(c)
-		if err == nil {
+		if resp.outcome != nil {
 			resp.Said = sentence(c, resp.outcome)
 		}
 		return resp, err

@@ -135,7 +135,7 @@ func (s *server) routes() http.Handler {
 	handle("POST /api/sessions/{session}/send", s.inSession(s.postSend))
 	handle("POST /api/sessions/{session}/images", s.inSession(s.postImage))
 	handle("POST /api/sessions/{session}/actions", s.postAction)
-	handle("POST /api/inbox/actions", s.postInboxAction)
+	handle("POST /api/inbox/actions", s.postAction)
 
 	handle("/", func(w http.ResponseWriter, r *http.Request) error { return noRoute(mux, w, r) })
 	return mux

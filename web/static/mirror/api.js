@@ -8,7 +8,7 @@ import { inbox, look, session, splitKey } from "./live.js";
  * @typedef {"choose" | "pick" | "reword" | "edit" | "jot" | "include" | "attach" | "detach" | "mark" | "toggle" | "look" | "discard"
  *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "drop-option" | "keep-back" | "go-on" | "send-note" | "copy" | "terminal" | "reopen-session" | "send" | "all" | "undo"
  *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "read" | "next-round" | "start-review"
- *   | "ask-back" | "answer" | "stand" | "one-off" | "keep-decision" | "change-decision"
+ *   | "ask-back" | "stand" | "one-off" | "keep-decision"
  *   | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName
  */
 

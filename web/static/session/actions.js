@@ -126,10 +126,8 @@ const actions = {
   compare,
 
   // Teammates and standing decisions.
-  "ask-back": (_, element) => act({ do: "ask-back", thread: threadAround(element) }),
-  answer: (_, element) => act({ do: "answer", thread: threadAround(element) }),
-  "keep-decision": (_, element) => act({ do: "keep-decision", thread: threadAround(element) }),
-  "change-decision": (_, element) => act({ do: "change-decision", thread: threadAround(element) }),
+  "ask-back": ({ off }, element) => act({ do: "ask-back", thread: threadAround(element), off: off === "true" }),
+  "keep-decision": ({ off }, element) => act({ do: "keep-decision", thread: threadAround(element), off: off === "true" }),
   stand: makeStanding,
   "toggle-standing": toggleStanding,
   "confirm-standing": ({ text }) => actAndSay({ do: "stand", text }),

@@ -17,10 +17,10 @@ export async function toggleStanding() {
 /** A digit moves on, so where the thread on screen has no answer this takes the one just given. */
 export async function makeStanding() {
   await saveAndShow();
-  if (await flipSwitch("keep-decision", "change-decision")) return;
+  if (await flipSwitch("keep-decision")) return;
   closeDialogs();
   if (!find("#stand, #stand-sent")) await writeOnAnswered();
-  if (await flipSwitch("keep-decision", "change-decision")) return;
+  if (await flipSwitch("keep-decision")) return;
   if (find("#stand")) return toggleStanding();
   if (focusField("sent-topic")) return;
   find("#reader")?.focus();
@@ -31,15 +31,13 @@ export async function makeStanding() {
 const saveAndShow = () => saveFields().then(() => look());
 
 /**
- * Presses whichever of some switches the draft on screen has, or else the send screen, and reports whether there was one.
- * @param {...import("../mirror/api.js").RequestName} names
+ * Presses a switch of the draft on screen, or else of the send screen, and reports whether there is one.
+ * @param {"ask-back" | "keep-decision"} name
  */
-async function flipSwitch(...names) {
-  const selector = names.map((name) => `[data-do="${name}"]`).join();
-  const button = find(`#consequence :is(${selector})`) ?? find(`#send-dialog[open] :is(${selector})`);
-  const name = names.find((each) => each === button?.dataset.do);
-  if (name) await act({ do: name, thread: threadAround(button) });
-  return Boolean(name);
+async function flipSwitch(name) {
+  const button = find(`#consequence [data-do="${name}"]`) ?? find(`#send-dialog[open] [data-do="${name}"]`);
+  if (button) await act({ do: name, thread: threadAround(button), off: button.dataset.off === "true" });
+  return Boolean(button);
 }
 
 /**
@@ -49,7 +47,7 @@ async function flipSwitch(...names) {
 export async function askBack(otherwise) {
   if (!decided.teammates) return otherwise();
   await saveAndShow();
-  if (await flipSwitch("ask-back", "answer")) return;
+  if (await flipSwitch("ask-back")) return;
   closeDialogs();
   return focusField("reply");
 }
