@@ -61,14 +61,11 @@ type sighting struct {
 	Places []present.Place `json:"places"`
 }
 
-// Decided is for the page's first drawing. Later ones reach it in updates.
-func (p *sessionView) Decided() decided { return p.decided }
-
 func (p *sessionView) decide(list present.List, v view, r *reading, now time.Time) {
-	d := &p.decided
+	d := &p.Decided
 	d.OnlyTeammates, d.Folds, d.Complete = p.OnlyTeammates(), list.Folds, p.Status.Complete()
 	d.Teammates, d.Team = d.OnlyTeammates, present.Teammates(p.all())
-	d.Drafted, d.Asking = p.Status.Drafted, p.Question.Staged
+	d.Drafted, d.Asking = p.Status.Drafted, p.Question.Staged()
 	d.GoOn = v.Sending && present.OffersGoOn(p.all())
 	var open state.Item
 	if t := p.Thread; t != nil {
@@ -115,8 +112,8 @@ func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
 	}
 	d.Options = len(t.Options) > 0
 	d.AtEnd = !t.Reviews() && !t.Finished()
-	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Stand.Topic != "", t.Multi
-	d.Ready = t.Draft.Staged && !d.Held
+	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Topic != "", t.Multi
+	d.Ready = t.Draft.Staged() && !d.Held
 	d.Teammates = d.Teammates || len(t.Askers()) > 0
 	d.Folds = d.Folds && !present.LaneOf(t.Thread).Past()
 }

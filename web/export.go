@@ -128,11 +128,6 @@ func (p *exportPage) Review(t *state.Thread) template.HTML {
 	}
 }
 
-// Proposal draws a suggestion as the change that it asks for.
-func (*exportPage) Proposal(c state.Comment) template.HTML {
-	return comparisonHTML(c.Place.Quote, c.Text)
-}
-
 func (p *exportPage) prose(drawn drawnBody) exportBody {
 	p.Diagrams = p.Diagrams || drawn.Diagrams
 	// The page's own headings take the first two levels.

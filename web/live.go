@@ -257,8 +257,8 @@ func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 	}
 	u.Title, u.Turn, u.Clock = page.Title, page.Turn, draftClock(sc.Snapshot)
 	u.Session, u.Thread = sc.ID, t.view.Thread
-	if !reflect.DeepEqual(&page.decided, t.decided) {
-		t.decided = new(page.decided)
+	if !reflect.DeepEqual(&page.Decided, t.decided) {
+		t.decided = new(page.Decided)
 		u.Decided = t.decided
 	}
 	t.drawBlocks(u, texts)

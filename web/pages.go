@@ -29,6 +29,12 @@ var templates = sync.OnceValue(func() *template.Template {
 		"brief":   present.Brief,
 		"lane":    present.LaneOf,
 		"capital": capital,
+		"compare": comparisonHTML,
+		"counts":  countsHTML,
+		"notes":   notesHTML,
+		"title":   fileTitleHTML,
+		"inPage":  pathInPage,
+		"doing":   present.Doing,
 		"marks":   present.Marks,
 		"delivery": func(d state.Delivery) map[string]string {
 			word, meaning := present.Delivery(d)

@@ -69,7 +69,7 @@ func (r *reading) show(t *state.Thread, d *state.Draft, v view) *state.Thread {
 }
 
 // changesIn returns what has changed in the version shown. While a newer one waits, that stays as it was.
-func (r *reading) changesIn(store textReader, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
+func (r *reading) changesIn(store *state.Texts, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
 	d := snap.Drafts.Of(shown.ID)
 	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
 	if r.rows == nil || r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
@@ -94,7 +94,7 @@ type fix struct {
 }
 
 // fixOf returns a thread's fix, or nil while it is being read.
-func (r *reading) fixOf(store textReader, project string, t *state.Thread) *state.Source {
+func (r *reading) fixOf(store *state.Texts, project string, t *state.Thread) *state.Source {
 	if r.again == nil {
 		return nil
 	}

@@ -13,21 +13,14 @@ import (
 
 // commentView is a comment's box. It is comparable, so that only changed boxes are drawn again.
 type commentView struct {
+	state.Placed
 	// Box is the element's id, which stays the same while the comment's text moves.
-	Box    string
-	Thread state.ThreadID
-	ID     state.CommentID
-	// Pin is its number on a mock-up, or 0.
-	Pin   int
-	Moved bool
+	Box string
 	// Key is set for an unsent comment.
-	Key   string
-	Kind  state.CommentKind
-	State state.CommentState
-	// Where is its whole place, and Lines the part of that which its neighbourhood does not tell.
-	Where, Lines                                string
-	Text, Quote, After, Reply, Unseen           string
-	OnAnchor, Gone, Changed, Returned, Accepted bool
+	Key string
+	// Lines is the part of its place that its neighbourhood does not tell.
+	Lines string
+	Gone  bool
 }
 
 // Is lists what the page's keys pick the comment by.
@@ -41,12 +34,7 @@ func (c commentView) Is() string {
 	return string(c.State)
 }
 
-// Change draws the comment's lines as they were and as they are.
-func (c commentView) Change() template.HTML { return comparisonHTML(c.Quote, c.After) }
-
-// Proposal draws a suggestion as the change that it asks for.
-func (c commentView) Proposal() template.HTML { return comparisonHTML(c.Quote, c.Text) }
-
+// comparisonHTML draws the change from one text to another.
 func comparisonHTML(before, after string) template.HTML {
 	lines := func(s string) []string {
 		if s == "" {
@@ -58,7 +46,7 @@ func comparisonHTML(before, after string) template.HTML {
 }
 
 // ShortQuote is enough of the quote to know it by.
-func (c commentView) ShortQuote() string { return state.CutQuote(c.Quote, 6, 600) }
+func (c commentView) ShortQuote() string { return state.CutQuote(c.Place.Quote, 6, 600) }
 
 // spot tells the page where a comment's box goes; see [state.Placed].
 type spot struct {
@@ -94,36 +82,25 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 	d := snap.Drafts.Of(t.ID)
 	if open != "" && (d == nil || !slices.ContainsFunc(d.Comments, func(c state.Comment) bool { return c.Key() == open })) {
 		if opened, err := s.store.Preview(snap, state.Browser, state.Write{Thread: t.ID, Anchor: open, Text: " "}); err == nil {
-			draft := *opened.Drafts.Of(t.ID)
-			draft.Comments = slices.Clone(draft.Comments)
-			for i, c := range draft.Comments {
-				draft.Comments[i].Text, _ = d.TextAt(c.Key())
+			d = opened.Drafts.Of(t.ID) // The preview's own copy.
+			for i, c := range d.Comments {
+				d.Comments[i].Text, _ = snap.Drafts.Of(t.ID).TextAt(c.Key())
 			}
-			d = &draft
 		}
 	}
 	return s.store.Texts.Comments(snap.Project, t, d, slices.DeleteFunc(shown, func(src *state.Source) bool { return src == nil })...)
 }
 
 func newCommentView(thread state.ThreadID, p state.Placed) commentView {
-	c := commentView{
-		Thread: thread, ID: p.ID, Pin: p.Pin, Moved: p.Moved, Unseen: p.Unseen(), Kind: p.Kind, State: p.State, Where: p.Where(),
-		Text: p.Text, Quote: p.Place.Quote, After: p.After, Reply: p.Reply,
-		OnAnchor: p.Anchor != "", Changed: p.Changed, Returned: p.Returned, Accepted: p.Accepted,
-		// A node that only the browser can draw has no known line, and is not gone for that.
-		Gone: p.Gone() && p.AnchorNow == "",
-	}
+	// A node that only the browser can draw has no known line, and is not gone for that.
+	c := commentView{Placed: p, Box: "comment-" + string(thread) + "-" + string(p.ID), Lines: p.Where(), Gone: p.Gone() && p.AnchorNow == ""}
 	if p.State == state.CommentUnsent {
 		c.Key = p.Key()
+		c.Box = "comment-" + digest(string(thread), c.Key)
 	}
-	c.Box = "comment-" + digest(string(thread), c.Key)
-	if c.Key == "" {
-		c.Box = "comment-" + string(thread) + "-" + string(p.ID)
-	}
-	c.Lines = c.Where
 	if p.Pin > 0 {
 		c.Lines = cmp.Or(p.Now.Label, p.Place.Label)
-	} else if !c.OnAnchor && !c.Gone {
+	} else if p.Anchor == "" && !c.Gone {
 		c.Lines = state.Place{From: p.Now.From, To: p.Now.To}.String()
 		if p.Now.Old {
 			c.Lines = "old " + c.Lines

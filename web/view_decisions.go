@@ -38,19 +38,13 @@ type decisionView struct {
 // decisionForm edits a decision or, with no ID, makes one. Its texts are jottings until it is saved.
 type decisionForm struct {
 	ID                      state.DecisionID
-	Topic, Question, Answer field
+	Topic, Question, Answer jotting
 	// Wordings counts those that another question would drop.
 	Wordings int
 }
 
 func newDecisionForm(drafts *state.Drafts, d state.Decision) decisionForm {
-	typed := func(part, text string) field {
-		key := present.DecisionKey(d.ID, part)
-		if half, ok := drafts.Jottings[key]; ok {
-			text = half
-		}
-		return field{Jot: key, Text: text}
-	}
+	typed := func(part, text string) jotting { return jottingOf(drafts, present.DecisionKey(d.ID, part), text) }
 	return decisionForm{d.ID, typed("topic", d.Topic), typed("question", d.Question), typed("answer", d.Answer), len(d.Wordings)}
 }
 
@@ -106,21 +100,9 @@ func (s *server) drawDecisions(t *tab, u *update, snap *state.Snapshot) error {
 	return t.drawRegions(u, v, "decisions")
 }
 
-// standView is how a thread's answer may become a standing decision.
-type standView struct {
-	// Topic is set if the draft is marked, and Typed is the topic's field.
-	Topic string
-	Typed field
-}
-
-func newStandView(drafts *state.Drafts, id state.ThreadID) standView {
-	key := state.Stand{Thread: id}.JotKey()
-	return standView{drafts.Topic(id), field{Jot: key, Text: drafts.Jottings[key]}}
-}
-
 // CanStand reports whether the last answer can still be made a decision.
 func (v *threadView) CanStand() bool {
-	return v.HasAnswer() && !v.Draft.Staged && v.Thread.Messages[len(v.Thread.Messages)-1].Decision == ""
+	return v.HasAnswer() && !v.Draft.Staged() && v.Thread.Messages[len(v.Thread.Messages)-1].Decision == ""
 }
 
 // SuggestionKey is [present.SuggestionNumber].

@@ -2,7 +2,6 @@ package web
 
 import (
 	"fmt"
-	"html/template"
 	"path"
 	"slices"
 	"strconv"
@@ -26,15 +25,13 @@ type filesView struct {
 	Files []fileView
 	// Count is of the files, and Read of those that the person has marked.
 	Count, Read    int
-	added, removed int
+	Added, Removed int
 }
-
-// Counts draws how many lines were added and removed.
-func (v *filesView) Counts() template.HTML { return countsHTML(v.added, v.removed) }
 
 // fileView is one file's header. Its Lines are a block of their own, and nil while it is folded.
 type fileView struct {
-	file *diff.File
+	// File has no path if it is just notes or loose lines.
+	*diff.File
 	// ID is that of its lines' block, by which a view names it.
 	ID, Mark string
 	// Earlier is the snapshot of an earlier round, if the file's old lines are new lines of that.
@@ -45,32 +42,11 @@ type fileView struct {
 	Lines        *block
 }
 
-// Path is the file's, as the page spells it.
-func (f fileView) Path() string { return pathInPage(f.file.ID()) }
-
-// OldPath is the one that it had before.
-func (f fileView) OldPath() string { return pathInPage(f.file.OldPath) }
-
-// Named reports whether there is a file at all, and not just notes or loose lines.
-func (f fileView) Named() bool { return f.file.Path() != "" }
-
-// HasLines reports whether there is anything to unfold.
-func (f fileView) HasLines() bool { return len(f.file.Hunks()) > 0 }
-
-// Notes draws what stands before the file.
-func (f fileView) Notes() template.HTML { return notesHTML(f.file) }
-
-// Title draws the file's name, what happened to it and its counts.
-func (f fileView) Title() template.HTML { return fileTitleHTML(f.file) }
-
-// Counts draws how many lines were added and removed.
-func (f fileView) Counts() template.HTML { return countsHTML(f.file.Added, f.file.Removed) }
-
 // Dir is the file's path up to its Base.
-func (f fileView) Dir() string { return strings.TrimSuffix(f.file.Path(), f.Base()) }
+func (f fileView) Dir() string { return strings.TrimSuffix(f.Path(), f.Base()) }
 
 // Base is the last part of the file's path.
-func (f fileView) Base() string { return path.Base(f.file.Path()) }
+func (f fileView) Base() string { return path.Base(f.Path()) }
 
 // files makes blocks of the files of a diff or, given since, of what changed in a review between two rounds.
 func (x *texts) files(src *state.Source, since *changesSince) *filesView {
@@ -95,7 +71,7 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 	for i, f := range files {
 		own := src.File(f.ID())
 		size, placed := ofFile(x.reading.rows, f, usualRows), comments[f.ID()]
-		fv := fileView{file: f, ID: "lines-" + digest(string(x.thread.ID), src.In, basis, strconv.Itoa(i))}
+		fv := fileView{File: f, ID: "lines-" + digest(string(x.thread.ID), src.In, basis, strconv.Itoa(i))}
 		if since != nil && (src.Diff == nil || since.EarlierReview.File(f.OldPath) != nil) {
 			fv.Earlier = since.EarlierReview.Snapshot
 		}
@@ -116,7 +92,7 @@ func (x *texts) files(src *state.Source, since *changesSince) *filesView {
 		if fv.Folded, chosen = x.view.Folded[fv.ID]; !chosen {
 			fv.Folded = fv.Read || fv.Why != ""
 		}
-		if !fv.Folded && fv.HasLines() {
+		if !fv.Folded && len(f.Hunks()) > 0 {
 			// A file that has left a patch shows as it now is, but the review has none of those lines.
 			fv.Lines = x.lines(fv, src.Diff == nil || own != nil, placed)
 			fv.Lines.rows = max(1, size)
@@ -138,9 +114,9 @@ func usualRows(f *diff.File) (rows int) {
 
 func (v *filesView) add(f fileView) {
 	v.Files = append(v.Files, f)
-	v.added += f.file.Added
-	v.removed += f.file.Removed
-	if f.Named() {
+	v.Added += f.Added
+	v.Removed += f.Removed
+	if f.Path() != "" {
 		v.Count++
 	}
 	if f.Read {
@@ -162,7 +138,7 @@ func rowAttributes(l diff.Line, takesNew bool) string {
 
 // lines returns the block of a file's changes, with the lines that the person asked for and those that have comments.
 func (x *texts) lines(v fileView, takesNew bool, placed []state.Placed) *block {
-	id, f := v.ID, v.file
+	id, f := v.ID, v.File
 	if v.Earlier != "" {
 		placed = slices.DeleteFunc(slices.Clone(placed), func(p state.Placed) bool { return p.Now.Old })
 	}

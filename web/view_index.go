@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
@@ -74,12 +75,7 @@ func (s *server) pickerEntries(sc screen, all bool) []sessionEntry {
 	if sc.Inbox != nil {
 		current = ""
 	}
-	var list []state.Listing
-	for _, l := range s.sessions() {
-		if all || sc.Inbox == nil && (present.Waits(l) > 0 || l.ID == current) {
-			list = append(list, l)
-		}
-	}
+	list := lists.Where(s.sessions(), func(l state.Listing) bool { return all || sc.Inbox == nil && (present.Waits(l) > 0 || l.ID == current) })
 	return s.entries(list, current)
 }
 

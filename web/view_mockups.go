@@ -2,10 +2,9 @@ package web
 
 import (
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // mockupView is one of the open thread's mock-ups.
@@ -21,9 +20,10 @@ type mockupView struct {
 // mockupViews are all that a thread has, its body's first.
 type mockupViews []mockupView
 
-// Revised reports whether any has an earlier version.
-func (all mockupViews) Revised() bool {
-	return slices.ContainsFunc(all, func(m mockupView) bool { return m.Earlier != "" })
+// Revised returns the labels, in quotes, of those that have an earlier version.
+func (all mockupViews) Revised() []string {
+	revised := lists.Where(all, func(m mockupView) bool { return m.Earlier != "" })
+	return lists.Map(revised, func(m mockupView) string { return "“" + m.Label + "”" })
 }
 
 // InBody reports whether the thread's own body is one.
@@ -56,20 +56,6 @@ func (x *texts) mockups(earlier map[string]*state.Source) (all mockupViews) {
 		}
 	}
 	return all
-}
-
-// revisedMockups says which of the thread's have an earlier version, or is "".
-func (x *texts) revisedMockups(earlier map[string]*state.Source) string {
-	var names []string
-	for _, m := range x.mockups(earlier) {
-		if m.Earlier != "" {
-			names = append(names, "“"+m.Label+"”")
-		}
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	return "The agent revised the mock-up of " + strings.Join(names, " and of ") + ". Switch between Before and After to compare."
 }
 
 // mockupHTML is the small picture of a mock-up, which opens it at full size.

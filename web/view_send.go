@@ -37,11 +37,8 @@ func (s *server) sendView(sc screen, status present.Status, only string) *sendVi
 	}
 	for _, snap := range all.Sessions {
 		for _, u := range snap.Unsent() {
-			words := unsentView{Unsent: u, ThreadKey: sc.key(state.Item{Session: snap.ID, Thread: u.Thread}), From: all.Name(snap.ID)}
-			if t := snap.Thread(u.Thread); t != nil {
-				words.Rev = t.Rev
-			}
-			r.Unsent = append(r.Unsent, words)
+			key := sc.key(state.Item{Session: snap.ID, Thread: u.Thread})
+			r.Unsent = append(r.Unsent, unsentView{u, snap.Thread(u.Thread).Rev, key, all.Name(snap.ID)})
 		}
 	}
 	for _, it := range drafts {
@@ -65,11 +62,11 @@ func (s *server) sendView(sc screen, status present.Status, only string) *sendVi
 // stagedView is a thread's draft as it will be sent, or the note or the question.
 func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	t := snap.Thread(id)
-	d := newDraftView(t, snap.Drafts.Of(id))
+	d := newDraftView(snap, id, t)
 	if t == nil {
 		d.Title = present.LooseTitle(snap, id)
 	} else {
-		d.list(t, s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
+		d.list(s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
 		d.Consequence = s.consequenceView(snap, t)
 	}
 	return d

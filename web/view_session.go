@@ -30,8 +30,7 @@ type sessionView struct {
 	Asked  bool
 	Thread *threadView
 
-	Notes []noteView
-	Note  draftView
+	Note draftView
 	// NoteTo names in the inbox who gets it.
 	NoteTo   string
 	Question draftView
@@ -45,7 +44,8 @@ type sessionView struct {
 	// Elsewhere counts the threads that wait for the person in other sessions.
 	Elsewhere int
 
-	decided decided
+	// Decided is in the page's first drawing. Later ones reach it in updates.
+	Decided decided
 }
 
 type lane struct {
@@ -80,11 +80,6 @@ func (r row) Tags() []string {
 	return strings.FieldsFunc(r.tags, func(c rune) bool { return c == '\n' })
 }
 
-type noteView struct {
-	state.Note
-	Delivery state.Delivery
-}
-
 // barView is the part of the page that the top bar needs.
 func (s *server) barView(sc screen, v view) *sessionView {
 	p := &sessionView{screen: sc, Name: "Inbox", Status: present.StatusOf(sc.all()), Sessions: s.pickerEntries(sc, v.All)}
@@ -100,9 +95,6 @@ func (s *server) barView(sc screen, v view) *sessionView {
 	}
 	return p
 }
-
-// Doing is [present.Doing].
-func (p *sessionView) Doing(a state.AgentStatus) string { return present.Doing(p.Snapshot, a) }
 
 // tabTitle also returns whose turn the tab's icon and sound go by.
 func tabTitle(name string, s present.Status) (string, state.Side) {
@@ -124,8 +116,14 @@ func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, 
 	if sc.Inbox == nil {
 		p.Summary = s.summaryHTML(snap.Summary)
 	}
-	p.Question = looseView(snap, state.Asking)
-	p.addNotes(v.Thread)
+	p.Note, p.Question = newDraftView(snap, "", nil), newDraftView(snap, state.Asking, nil)
+	if p.Inbox != nil && p.ID != "" {
+		beside := v.Thread
+		if p.Note.Staged() {
+			beside = "" // Only the next key typed there would add this thread's agent.
+		}
+		p.NoteTo = present.NoteTo(snap, beside)
+	}
 	list, err := s.list(sc, v.Filter, v.Thread)
 	p.addList(list, v.Filter, err)
 	// An open menu keeps its counts, and answers just those threads.
@@ -147,19 +145,6 @@ func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, 
 	}
 	p.decide(list, v, r, now)
 	return p
-}
-
-func (p *sessionView) addNotes(open state.ThreadID) {
-	for _, n := range p.Snapshot.Notes {
-		p.Notes = append(p.Notes, noteView{n, p.Delivery(n.Feedback)})
-	}
-	p.Note = looseView(p.Snapshot, "")
-	if p.Note.Staged {
-		open = "" // Only the next key typed there would add this thread's agent.
-	}
-	if p.Inbox != nil && p.ID != "" {
-		p.NoteTo = present.NoteTo(p.Snapshot, open)
-	}
 }
 
 // list returns the threads that a filter shows, also from a session's archive. With an error it still returns what it can.

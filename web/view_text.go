@@ -9,16 +9,9 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-// textReader is what drawing a thread needs of [state.Texts].
-type textReader interface {
-	Source(project string, t *state.Thread, name string) *state.Source
-	Parts(*state.Thread, *state.Source) []body.Part
-	Changes(*state.Snapshot, *state.Thread) state.Changes
-}
-
 // texts makes blocks of the open thread's texts.
 type texts struct {
-	store   textReader
+	store   *state.Texts
 	snap    *state.Snapshot
 	thread  *state.Thread
 	view    view
@@ -121,11 +114,14 @@ func (x *texts) fix(src *state.Source) *block {
 }
 
 // changes returns the block of what the agent changed in the body and the choices, or nil if that is nothing.
-func (x *texts) changes(c changesSince) *block {
+func (x *texts) changes(c changesSince, mockups mockupViews) *block {
 	if c.Body == nil && c.Offer == nil {
 		return nil
 	}
-	revised := x.revisedMockups(c.Mockups)
+	var revised string
+	if labels := mockups.Revised(); len(labels) > 0 {
+		revised = "The agent revised the mock-up of " + strings.Join(labels, " and of ") + ". Switch between Before and After to compare."
+	}
 	if c.Mockups[state.InBody] != nil {
 		c.Body = nil // A mock-up is judged as it is drawn, and not by its HTML.
 	}

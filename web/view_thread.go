@@ -1,11 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -32,13 +34,14 @@ type threadView struct {
 	// Exhibits is set if an option has a body.
 	Exhibits bool
 	Mockups  mockupViews
-	// NewLabel and NewDetail are the half-typed words of the person's own option.
-	NewLabel, NewDetail field
-	Messages            []messageView
-	Comments            int
-	Tally               present.Tally
-	Draft               draftView
-	Stand               standView
+	// NewLabel and NewDetail are the half-typed words of the person's own option, and NewTopic those of Topic.
+	NewLabel, NewDetail, NewTopic jotting
+	Messages                      []messageView
+	Comments                      int
+	Tally                         present.Tally
+	Draft                         draftView
+	// Topic is set if the draft is marked as a standing decision.
+	Topic string
 	// Origin says in the inbox whose thread it is.
 	Origin string
 	// DialogNote says what the agent's own dialog waits for, and ClosedNote what becomes of a draft in a closed session.
@@ -56,12 +59,11 @@ type threadView struct {
 	placed []state.Placed
 }
 
-// field is a text that the person is writing: a reply, the note or a jotting.
-type field struct {
-	Thread state.ThreadID
-	Jot    string
-	Text   string
-	Rev    int
+// jotting is a field of half-typed words, and Jot their key.
+type jotting struct{ Jot, Text string }
+
+func jottingOf(drafts *state.Drafts, key, untyped string) jotting {
+	return jotting{key, cmp.Or(drafts.Jottings[key], untyped)}
 }
 
 type choiceView struct {
@@ -80,64 +82,46 @@ type optionView struct {
 	// In is the name of its description, by which a change to its card goes.
 	In, Anchor string
 	Delivery   state.Delivery
-	// Why is the half-typed reason to eliminate it, and CanReturn whether it can be brought back.
-	Why       field
-	CanReturn bool
+	// Why is the half-typed reason to eliminate it.
+	Why jotting
 	// Undecided is set until one of the thread's options has been selected.
 	Undecided bool
 }
 
 type messageView struct {
 	state.Message
-	Thread state.ThreadID
 	// In is its name among the thread's texts.
 	In       string
-	Labels   []string
 	Body     *block
 	Delivery state.Delivery
 }
 
-// Beside returns the ids of its comments that show beside their lines, and so are not listed again.
-func (m messageView) Beside() (ids []state.CommentID) {
-	for _, c := range m.Comments {
-		if c.ID != "" {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
+// Beside returns those of its comments that show beside their lines, and so are not listed again.
+func (m messageView) Beside() []state.Comment {
+	return lists.Where(m.Comments, func(c state.Comment) bool { return c.ID != "" })
 }
 
-// draftView is a thread's draft, or the note or the question.
+// draftView is a thread's draft, or the note or the question. Where there is none, Draft is blank.
 type draftView struct {
-	field
-	Title                     string
-	Staged, Flagged, KeptBack bool
-	Options                   []state.OwnOption
-	Choices                   []choiceView
-	Comments                  []commentView
-	Images                    []state.Image
-	Verb                      string
-	Consequence               consequenceView
-	Status                    state.Status
+	*state.Draft
+	Thread      state.ThreadID
+	Title, Verb string
+	Flagged     bool
+	Choices     []choiceView
+	Comments    []commentView
+	Consequence consequenceView
 	// Corrects is the choice that a send would replace, and Undone the words that an undo took back.
 	Corrects, Undone string
 	// On the send screen, Key is as [screen.key] gives it, and in the inbox Heading names Session above the first of its drafts.
 	Key, Session, Heading string
 }
 
-func newDraftView(t *state.Thread, d *state.Draft) draftView {
-	v := draftView{Staged: d.Staged()}
+// newDraftView is given the version of the thread that is shown, or nil for the note or the question.
+func newDraftView(snap *state.Snapshot, id state.ThreadID, t *state.Thread) draftView {
+	d := cmp.Or(snap.Drafts.Of(id), new(state.Draft))
+	v := draftView{Draft: d, Thread: id, Verb: present.Verb(d.Status), Undone: snap.Drafts.Undone(id, "")}
 	if t != nil {
-		v.Thread, v.Title, v.Flagged = t.ID, t.Title, d.Flagged(t)
-		v.Corrects = d.Replaces(t)
-	}
-	if d == nil {
-		return v
-	}
-	v.Text, v.Rev, v.Images = d.Text, d.Rev, d.Images
-	v.Options, v.KeptBack = d.Options, d.KeptBack
-	if t != nil {
-		v.Status, v.Verb = d.Status, present.Verb(d.Status)
+		v.Title, v.Flagged, v.Corrects = t.Title, d.Flagged(t), d.Replaces(t)
 	}
 	for _, value := range d.Choices {
 		// One that the agent has withdrawn has no number, and still shows.
@@ -151,10 +135,10 @@ func newDraftView(t *state.Thread, d *state.Draft) draftView {
 }
 
 // list gives the draft its comments at the places that they have now.
-func (v *draftView) list(t *state.Thread, placed []state.Placed) {
+func (v *draftView) list(placed []state.Placed) {
 	for _, p := range placed {
 		if p.State == state.CommentUnsent && (p.Kind == state.Strikeout || strings.TrimSpace(p.Text) != "") {
-			v.Comments = append(v.Comments, newCommentView(t.ID, p))
+			v.Comments = append(v.Comments, newCommentView(v.Thread, p))
 		}
 	}
 }
@@ -167,26 +151,15 @@ func (v draftView) With() string {
 	return ", with " + text.Some(len(v.Comments), "comment")
 }
 
-func looseView(snap *state.Snapshot, id state.ThreadID) draftView {
-	v := newDraftView(nil, snap.Drafts.Of(id))
-	v.Thread, v.Undone = id, snap.Drafts.Undone(id, "")
-	return v
-}
-
-func jotting(snap *state.Snapshot, key string) field {
-	return field{Jot: key, Text: snap.Drafts.Jottings[key]}
-}
-
 func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, r *reading, page *blocks) *threadView {
 	t := r.show(now, snap.Drafts.Of(now.ID), view)
 	v := &threadView{
 		Thread: t, Session: snap.ID, Who: "agent", Mark: present.MarkOf(t), Split: view.Split,
-		Draft: newDraftView(t, snap.Drafts.Of(t.ID)), Stand: newStandView(snap.Drafts, t.ID),
-		NewLabel: jotting(snap, state.LabelKey(t.ID)), NewDetail: jotting(snap, state.DescriptionKey(t.ID)),
+		Draft: newDraftView(snap, t.ID, t), Topic: snap.Drafts.Topic(t.ID), NewTopic: jottingOf(snap.Drafts, state.Stand{Thread: t.ID}.JotKey(), ""),
+		NewLabel: jottingOf(snap.Drafts, state.LabelKey(t.ID), ""), NewDetail: jottingOf(snap.Drafts, state.DescriptionKey(t.ID), ""),
 	}
 	v.Draft.Consequence = s.consequenceView(snap, now)
 	v.DialogNote, v.ClosedNote = snap.DialogNote(now), present.ClosedNote(present.Row{Snapshot: snap, Thread: now})
-	v.Draft.Undone = snap.Drafts.Undone(t.ID, "")
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client
 	}
@@ -212,7 +185,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	} else {
 		v.Drift = r.drift.Of(snap.Ref, t)
 	}
-	v.Draft.list(t, v.placed)
+	v.Draft.list(v.placed)
 	v.Tally, v.Comments = present.TallyOf(v.placed), len(v.placed)
 
 	x := &texts{store: s.store.Texts, snap: snap, thread: t, view: view, reading: r, blocks: page, placed: v.placed}
@@ -221,8 +194,8 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	if n := len(changes.Said); n > 0 {
 		v.Said = present.Brief(changes.Said[n-1].Text)
 	}
-	v.Changes, v.Body = x.changes(changes), x.written(state.InBody, "")
 	v.Mockups = x.mockups(changes.Mockups)
+	v.Changes, v.Body = x.changes(changes, v.Mockups), x.written(state.InBody, "")
 	if location != nil {
 		v.Excerpt = x.location(location)
 	}
@@ -244,11 +217,9 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 }
 
 func (v *threadView) addChoices(x *texts) {
-	for _, c := range present.Offered(v.Thread, x.snap.Drafts.Of(v.ID)) {
-		choice := choiceView{Choice: c}
-		if i := slices.IndexFunc(v.Draft.Choices, func(staged choiceView) bool { return staged.Number == c.Number }); i >= 0 {
-			choice.Staged, choice.Rank = true, v.Draft.Choices[i].Rank
-		}
+	d := v.Draft.Draft
+	for _, c := range present.Offered(v.Thread, d) {
+		choice := choiceView{c, slices.Contains(d.Choices, c.Value), present.Rank(d.Choices, c.Value)}
 		o := c.Option
 		if c.Open {
 			v.Offered = append(v.Offered, choice)
@@ -260,7 +231,7 @@ func (v *threadView) addChoices(x *texts) {
 		option := optionView{
 			choiceView: choice, Option: o, Status: present.OptionStatus(v.Thread, o), Body: x.written(state.InOption(n), o.ID),
 			In: state.InOptionText(n), Anchor: body.NodeAnchor(o.Node), Delivery: x.snap.Delivery(o.Feedback),
-			Why: jotting(x.snap, state.ReasonKey(o.ID)), CanReturn: o.Status == state.Eliminated && !v.Converged(), Undecided: !v.Converged(),
+			Why: jottingOf(x.snap.Drafts, state.ReasonKey(o.ID), ""), Undecided: !v.Converged(),
 		}
 		option.About, option.Points = x.about(n, o)
 		v.Exhibits = v.Exhibits || o.Body != ""
@@ -270,10 +241,7 @@ func (v *threadView) addChoices(x *texts) {
 
 func (v *threadView) addMessages(x *texts) {
 	for i, m := range v.Thread.Messages {
-		mv := messageView{Message: m, Thread: v.ID, In: state.InMessage(i + 1), Delivery: x.snap.DeliveryOf(v.Thread, i), Body: x.written(state.InMessage(i+1), "")}
-		for _, value := range m.Choices {
-			mv.Labels = append(mv.Labels, v.Label(value)+v.InRound(m))
-		}
-		v.Messages = append(v.Messages, mv)
+		in := state.InMessage(i + 1)
+		v.Messages = append(v.Messages, messageView{m, in, x.written(in, ""), x.snap.DeliveryOf(v.Thread, i)})
 	}
 }

@@ -4,9 +4,9 @@ import { inTurn, postAction } from "../mirror/api.js";
 import { refreshFields, saveFields, startFields } from "../mirror/fields.js";
 import { connect, look, view } from "../mirror/live.js";
 import { startAppearance } from "../page/appearance.js";
-import { nameKeys, placeOf } from "../page/bindings.js";
+import { placeOf } from "../page/bindings.js";
 import { ignoreSecondClicks, onBehalfOfClick } from "../page/clicks.js";
-import { around, byId, find, findAll, focusOnceUnfolded, localizeTimes, make, takesText, valuesOf } from "../page/dom.js";
+import { around, byId, find, findAll, focusOnceUnfolded, localize, make, takesText, valuesOf } from "../page/dom.js";
 import { dialog } from "../page/layout.js";
 import { keepingFocus, patch } from "../page/morph.js";
 import { say } from "../page/notices.js";
@@ -133,8 +133,7 @@ function commandFor({ name: key, types }) {
   return name ? { run: () => perform(name, {}, document.body), waits: name === "confirm" || name === "close" ? bound : undefined } : undefined;
 }
 
-localizeTimes(document);
-nameKeys(document);
+localize(document);
 startAppearance();
 startFields();
 ignoreSecondClicks();

@@ -2,12 +2,11 @@
 
 import { connect } from "../mirror/live.js";
 import { startAppearance } from "../page/appearance.js";
-import { nameKeys, placeOf, spell } from "../page/bindings.js";
-import { find, findAll, localizeTimes } from "../page/dom.js";
+import { placeOf, spell } from "../page/bindings.js";
+import { find, findAll, localize } from "../page/dom.js";
 import { keepingFocus, patch } from "../page/morph.js";
 
-localizeTimes(document);
-nameKeys(document);
+localize(document);
 startAppearance();
 connect(({ regions = [] }) => keepingFocus(() => regions.forEach(patch)));
 

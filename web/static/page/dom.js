@@ -52,16 +52,16 @@ export function make(tag, properties, ...children) {
  */
 export function parse(html) {
   const { content } = make("template", { innerHTML: html });
-  localizeTimes(content);
-  nameKeys(content);
+  localize(content);
   return content;
 }
 
 /**
- * Shows times in the browser's zone, which over SSH is not the mirror's.
+ * Names the person's own keys, and shows times in the browser's zone, which over SSH is not the mirror's.
  * @param {ParentNode} within
  */
-export function localizeTimes(within) {
+export function localize(within) {
+  nameKeys(within);
   for (const time of within.querySelectorAll("time")) {
     const at = new Date(time.dateTime);
     const today = at.toDateString() === new Date().toDateString();
