@@ -142,7 +142,8 @@ func agentWords(l look.Palette, snap *state.Snapshot, activity bool) string {
 
 // title is the terminal's, which shows on a tab that is out of sight.
 func (m *model) title() string {
-	title := look.Clean(m.ref().Title()) + " · yourcall"
+	// tmux draws it in its bar, where it reads #[ as the start of a style.
+	title := strings.ReplaceAll(look.Clean(m.ref().Title()), "#[", "♯[") + " · yourcall"
 	if m.Inbox != nil {
 		title = "inbox · yourcall"
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -131,9 +130,6 @@ func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{
 		time.Sleep(20 * time.Millisecond) // A burst of writes becomes one hint.
 	}
 }
-
-// withoutStyles is for the terminal's title. tmux draws that in its bar, where it reads #[ as the start of a style.
-func withoutStyles(title string) string { return strings.ReplaceAll(title, "#[", "♯[") }
 
 // Clean returns text that is safe to print: control characters and direction
 // overrides become visible marks, and line breaks stay.

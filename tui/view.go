@@ -72,7 +72,7 @@ func (m *model) editsInline() bool {
 }
 
 func (m *model) View() tea.View {
-	v := tea.View{AltScreen: true, WindowTitle: withoutStyles(m.title())}
+	v := tea.View{AltScreen: true, WindowTitle: m.title()}
 	v.KeyboardEnhancements.ReportAlternateKeys = true // Ctrl-c then has a base on any layout.
 	if m.options.Mouse {
 		v.MouseMode = tea.MouseModeCellMotion

@@ -94,14 +94,11 @@ type Gist struct {
 
 // Gist sums up the row's answer.
 func (r Row) Gist() Gist {
-	if r.Draft().Staged() {
-		return r.draftGist()
-	}
-	if r.Unanswered() && r.Team.Automatic.Decision == "" {
-		return Gist{}
-	}
-	answer := r.Answer().String()
 	switch {
+	case r.Draft().Staged():
+		return r.draftGist()
+	case r.Unanswered() && r.Team.Automatic.Decision == "":
+		return Gist{}
 	case r.AskedAgain != "":
 		outcome, _ := r.Outcome()
 		return Gist{Short: "withdrawn, now " + string(r.AskedAgain), Long: outcome}
@@ -111,6 +108,7 @@ func (r Row) Gist() Gist {
 		id := string(r.Team.Automatic.Decision)
 		return Gist{Short: "by " + id, Long: "Answered by " + id}
 	}
+	answer := r.Answer().String()
 	switch mark := MarkOf(r.Thread); mark {
 	case Unread:
 		return Gist{}

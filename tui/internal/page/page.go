@@ -30,6 +30,17 @@ type bodyStyle struct {
 	WrapCode bool
 }
 
+// Viewing is how the person looks at a thread. It outlasts a page.
+type Viewing struct {
+	// Known is the session as it was when this version came on screen. Without it no changes are shown.
+	Known *state.Snapshot
+	// Flipped is set if they have switched between what changed and the whole, and Filled gives the thread the whole pane.
+	Flipped, Filled bool
+	// Marked is the choice that Tab is on.
+	Marked   int
+	Openings map[FileID]Opening
+}
+
 // Page is lines being written for the screen: a thread, or what a pager shows.
 type Page struct {
 	look.Palette
@@ -42,17 +53,12 @@ type Page struct {
 	cache *cache
 	Width int
 	Now   time.Time
-	// Marked is the choice that Tab is on, and Editing the text that the editor shows.
-	Marked  int
-	Editing *queue.Slot
-
+	Viewing
+	// Editing is the text that the editor shows, and HasCursor is set while the cursor is in the text.
+	Editing   *queue.Slot
+	HasCursor bool
 	// FirstRows, in the first frame, is how many rows that must not wait.
 	FirstRows int
-	// Known is the session as it was when the person opened the thread. Without it no changes are shown.
-	Known *state.Snapshot
-	// Flipped, Filled, HasCursor and Openings are as the person has set them for this thread.
-	Flipped, Filled, HasCursor bool
-	Openings                   map[FileID]Opening
 
 	// sources are the thread's texts that had to be read, and Comments its comments in them.
 	sources      []*state.Source

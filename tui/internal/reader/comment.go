@@ -6,7 +6,6 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
-	"github.com/yourcall-mcp/yourcall/tui/internal/editor"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
@@ -106,7 +105,7 @@ func (r text) comment() mode.Action {
 	at, t := r.selection()[0], r.Shown()
 	switch p := r.commentUnder(isUnsent); {
 	case p != nil:
-		return open(r.editComment(p.Key(), p.Kind, p.Where()))
+		return r.editComment(p.Key(), p.Kind, p.Where(), "")
 	case at.Kind == page.OnEntry:
 		r.goToFile(at.File, toTop)
 		return nil
@@ -122,19 +121,20 @@ func (r text) comment() mode.Action {
 		if err != nil {
 			return err
 		}
-		return open(r.editComment(key, state.Remark, fmt.Sprintf("%s#%s", t.ID, at.Anchor)))
+		return r.editComment(key, state.Remark, fmt.Sprintf("%s#%s", t.ID, at.Anchor), "")
 	}
 	g, refusal := r.target()
 	if refusal != nil {
 		return refusal
 	}
-	return open(r.editComment(r.keyFor(state.Remark, g), state.Remark, g.place().String()))
+	return r.editComment(r.keyFor(state.Remark, g), state.Remark, g.place().String(), "")
 }
 
 // Comment is the key for a comment, which a paste in the text also stands for.
 func (r *Reader) Comment() mode.Action { return text{r}.comment() }
 
-func (r text) editComment(key string, kind state.CommentKind, where string) *editor.Editor {
+// editComment opens a comment's editor, unless the comment would be refused. If it has no words yet, it starts with those.
+func (r text) editComment(key string, kind state.CommentKind, where, start string) mode.Action {
 	title, placeholder := "Comment on "+where, ""
 	switch kind {
 	case state.Strikeout:
@@ -145,11 +145,12 @@ func (r text) editComment(key string, kind state.CommentKind, where string) *edi
 	w := r.editors.Draft(queue.Slot{Thread: r.thread, Anchor: key}, r.Seen(r.Shown()), title, placeholder)
 	w.Inline = r.under().Kind != page.OnNode // An editor in the middle of a diagram would cut it in two.
 	w.Left = r.endRange
-	return w
-}
-
-// open opens a comment's editor, unless the comment would be refused.
-func open(w *editor.Editor) mode.Action {
+	if w.Text == "" {
+		w.Prefill(start)
+	}
+	if len(w.Text) > state.MaxText {
+		return mode.Say("That is too much to replace at once. Take fewer lines, or press {comment} to comment.")
+	}
 	return mode.Steps{mode.Try{Action: state.Edit{Thread: w.Thread, Anchor: w.Anchor, To: "?", Seen: w.Seen}}, mode.Push{Mode: w}}
 }
 
@@ -176,14 +177,7 @@ func (r text) strike(g target) mode.Action {
 
 // suggest opens the editor with the lines as they are.
 func (r text) suggest(g target) mode.Action {
-	w := r.editComment(r.keyFor(state.Suggestion, g), state.Suggestion, g.place().String())
-	if w.Text == "" {
-		w.Prefill(g.source.Lines(g.path, g.old, g.lines))
-	}
-	if len(w.Text) > state.MaxText {
-		return mode.Say("That is too much to replace at once. Take fewer lines, or press {comment} to comment.")
-	}
-	return open(w)
+	return r.editComment(r.keyFor(state.Suggestion, g), state.Suggestion, g.place().String(), g.source.Lines(g.path, g.old, g.lines))
 }
 
 func (r text) drop(p *state.Placed) mode.Action {

@@ -35,26 +35,26 @@ func (r text) goToFile(l *page.Listing, how seeking) {
 // showMore unfolds the file under the cursor, or shows more of it: ten lines, and then more at each press.
 func (r text) showMore() {
 	l := r.fileUnder()
-	o := r.openings[l.ID()]
+	o := r.Openings[l.ID()]
 	if l.Title.Folded {
 		o.Folded = new(false)
 	} else {
 		o.More = min(max(10, 3*o.More), 1<<24)
 	}
-	r.openings[l.ID()] = o
+	r.Openings[l.ID()] = o
 }
 
 // showLess takes the extra context away, or else folds the file.
 func (r text) showLess() {
 	l := r.fileUnder()
-	o := r.openings[l.ID()]
+	o := r.Openings[l.ID()]
 	if o.More > 0 {
 		o.More = 0
 	} else {
 		o.Folded = new(true)
 		r.goToFile(l, ifAway)
 	}
-	r.openings[l.ID()] = o
+	r.Openings[l.ID()] = o
 }
 
 // markRead marks the file under the cursor and goes to the next unread one, or takes the mark off.
@@ -63,9 +63,9 @@ func (r text) markRead() mode.Action {
 	wasRead := r.page.IsRead(r.Shown(), l)
 	unread := func(s page.Stop) bool { return StartsFile(s) && s.File != l && s.File.Mark != "" && !s.File.Title.Read }
 	return mode.Steps{mode.Act(state.MarkRead{Thread: r.thread, Mark: l.Mark, Off: wasRead}), func() mode.Action {
-		o := r.openings[l.ID()]
+		o := r.Openings[l.ID()]
 		o.Folded = nil // The mark decides again.
-		r.openings[l.ID()] = o
+		r.Openings[l.ID()] = o
 		r.endRange()
 		switch {
 		case wasRead:

@@ -43,22 +43,16 @@ type reading struct {
 	top, left int
 	// Scrolled shows that the person is reading here, even if nothing needs them.
 	Scrolled bool
-	// Filled gives this thread the whole pane.
-	Filled bool
-	// Marked is the choice that Tab is on, and seek asks to bring it into view.
-	Marked int
-	seek   bool
+	page.Viewing
+	// seek asks to bring the marked choice into view.
+	seek bool
 
-	// sight is what the person can have seen, and known the session as it was when this version came on screen.
+	// sight is what the person can have seen.
 	sight present.Sight
-	known *state.Snapshot
 	// viewed is the revision that has been recorded as seen, and shown the round that has been recorded as on screen.
 	viewed, shown int
 	// drift says which files of the review have changed since its round.
 	drift string
-	// flipped is set if the person has switched between what changed and the whole.
-	flipped  bool
-	openings map[page.FileID]page.Opening
 
 	cursor textCursor
 	search string
@@ -170,12 +164,10 @@ func (r *Reader) DrawAhead(row present.Row, width int) {
 func (r *Reader) write(t *state.Thread, width, height int) *page.Page {
 	s := r.newPage(present.Row{Snapshot: r.Snap, Thread: t}, width)
 	s.Lines, s.Stops = r.spare.Lines[:0], r.spare.Stops[:0]
-	if r.openings == nil {
-		r.openings = map[page.FileID]page.Opening{}
+	if r.Openings == nil {
+		r.Openings = map[page.FileID]page.Opening{}
 	}
-	s.Known, s.Openings = r.known, r.openings
-	s.Flipped, s.Filled = r.flipped, r.Filled
-	s.HasCursor, s.Marked = r.cursor.on, r.Marked
+	s.Viewing, s.HasCursor = r.Viewing, r.cursor.on
 	if r.editing != nil {
 		s.Editing = &r.editing.Slot
 	}

@@ -57,7 +57,7 @@ func (r text) Keys() []mode.Binding {
 			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(ranging, "extend", 8),
 		mode.Bind("mark_read", r.markRead).Doc("mark the file as read, which folds it, and go to the next").
 			Unless(file == nil || file.Mark == "", "Only a file of a reviewed diff can be marked as read.").Footer("file read", 7),
-		mode.Bind("changes", func() { r.flipped = !r.flipped }).Doc("switch between what changed since you looked and the whole").
+		mode.Bind("changes", func() { r.Flipped = !r.Flipped }).Doc("switch between what changed since you looked and the whole").
 			Unless(!r.HasChanges(), "Nothing has changed since you last looked.").
 			FooterIf(r.page.ShowsChanges, "whole", 7).Footer("changes", 7),
 		mode.Bind("jump", mode.Push{Mode: jump(r)}).Doc("then the letter beside a line on screen: comment there").Footer("jump", 9).OnRule(),
@@ -76,7 +76,7 @@ func (r text) Keys() []mode.Binding {
 		mode.Bind("more", r.showMore).Doc("show more lines around the changes, or unfold the file").
 			Unless(file == nil || !file.Title.Folded && file.Hidden == 0, "There is no more to show here.").Footer("more", 7).OnRule(),
 		mode.Bind("less", r.showLess).Doc("show the usual lines again, or fold the file").
-			Unless(file == nil || r.openings[file.ID()].More == 0 && file.Title.Unit == nil, "Only a file of a diff can be folded."),
+			Unless(file == nil || r.Openings[file.ID()].More == 0 && file.Title.Unit == nil, "Only a file of a diff can be folded."),
 		mode.Bind("open_line", r.openFile).Doc("open the file at this line in your editor").Waits().
 			Unless(at.Path == "" || r.page.Source(at.In) == nil, "This text is in no file."),
 		mode.Bind("back", r.endRange).Unless(!ranging, "No range is begun.").Footer("cancel", 6),

@@ -69,15 +69,15 @@ func (r *Reader) openVersion(t *state.Thread) {
 	if was := r.sight.Shown(); was != nil && was.Rev != t.Rev && t.Reviews() {
 		r.restart()
 	}
-	if !r.keeps(t) || r.known == nil {
-		r.known = r.Snap
+	if !r.keeps(t) || r.Known == nil {
+		r.Known = r.Snap
 	}
 	r.sight.Show(t, r.Snap.Drafts.Of(t.ID), r.Now())
 }
 
 // restart forgets the place in a thread, which then opens at its top.
 func (r *Reader) restart() {
-	r.reading = reading{top: unplaced, page: blank, spare: blank, Filled: r.Filled, search: r.search, cursor: textCursor{on: r.cursor.on}}
+	r.reading = reading{top: unplaced, page: blank, spare: blank, Viewing: page.Viewing{Filled: r.Filled}, search: r.search, cursor: textCursor{on: r.cursor.on}}
 }
 
 // TakeNewVersion shows the thread as it is now.
