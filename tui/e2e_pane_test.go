@@ -21,7 +21,7 @@ func TestPaneTakesThirtyDigitsAndSInOneWrite(t *testing.T) {
 	}
 	s.See("Sent 30 answers", "Fix · delivered")
 	s.A.Call("update_threads", Object{"ack": Receipt(t, got), "threads": []Object{{"id": "T2", "progress": "done"}, {"id": "T3", "progress": "working"}}})
-	s.See("Fix · confirmed", "◆ T2", "working on T3 1/30")
+	s.See("Fix · confirmed", "◆ T2", "working on T3, 1 of 30 done")
 	s.A.Kill()
 	s.See("gone")
 }

@@ -187,7 +187,7 @@ func (s *resting) moveKeys(in scope, t aim) []row {
 	}
 	return []row{
 		{inList, mode.Rows(s.moveBy).Doc("next, previous thread")},
-		{inList, mode.Ends(func(by int) { s.moveBy(by * look.Far) }).Doc("first, last thread")},
+		{inList, mode.Ends(func(by int) { s.moveBy(by * look.Far) }).Doc("last, first thread")},
 		{inList, mode.Bind("search", s.openFilter).Doc("filter by words, tag:x and is:open, is:done or the like").
 			FooterIf(len(s.list.Rows) > 1 && !filtered && !s.reader.OnReview(), "filter", 5)},
 		{inList, mode.Bind("decisions", s.openDecisions).Doc("the standing decisions").

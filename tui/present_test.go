@@ -65,7 +65,7 @@ func TestNamesakesKeepNamesOfTheirOwn(t *testing.T) {
 
 func TestACorrectedChoiceShowsAsWithdrawn(t *testing.T) {
 	d := newFixture(t, design()).keys("1s").keys("3s").keys("G")
-	d.sees("asked again as T2", "withdrawn, now T2").seesNo("● selected").seesNo("1/2")
+	d.sees("asked again as T2", "withdrawn, now T2").seesNo("● chosen").seesNo("1/2")
 }
 
 func TestAWaitingAgentIsBlockedInTheHeaderAndInTheInbox(t *testing.T) {

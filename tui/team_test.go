@@ -46,7 +46,7 @@ func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
 	l.ask("cy", "Should we log tokens?")
 	l.sees("ana +1", "from ana, bo", "team server listening")
 	l.keys("S").sees("Answer first.")
-	l.keys("1Sdatabase<enter>").sees("→ Postgres ✎").keys("s").sees("new decision: database")
+	l.keys("1Sdatabase<enter>").sees("→ Postgres …").keys("s").sees("new decision: database")
 	l.keys("S").seesNo("new decision").keys("Sdatabase<enter>s").sees("Sent 1 answer. Saved as decision D1.")
 	l.gets(ana, "answered Postgres")
 	l.rest().keys("G").sees("1 of 2 told", "· sent", "made a standing decision, D1")
@@ -106,6 +106,7 @@ func TestDecisionsAreFoundRestoredAndNotReplacedUnawares(t *testing.T) {
 	d.keys("/squ").sees("squash").seesNo("billing").keys("x").sees("No decision matches.").keys("<esc>").sees("billing")
 	d.keys("<tab>").sees("topic:data", "billing").seesNo("squash").keys("<esc>").sees("squash")
 	d.keys("rs").sees("D2 is retired").keys("us").sees("D2 is in use again.")
-	d.keys("ashould we squash commits<enter>No<enter>git<enter>").sees("It replaces D1, which answers this already").keys("<esc>X").sees("cancelled")
+	d.keys("es ist so<enter>").sees("Postgress ist so").keys("u").sees("discarded").keys("e").seesNo("ist so").keys("<esc>X")
+	d.keys("ashould we squash commits<enter>No<enter>git<enter>").sees("It replaces D1, which answers this already").keys("<esc>X").sees("discarded")
 	equal(t, len(d.disk().Drafts.Jottings), 0)
 }

@@ -67,7 +67,7 @@ func (m *model) admit(p press) bool {
 			return false
 		case c != 0 && !unicode.IsDigit(c) && again.Name != "choose", ends && t.word:
 			t.waiting = nil
-			m.mute(mode.Say("More was typed straight after %s, so that key did nothing.", w.Key(m.Pages.Keys)))
+			m.mute(mode.Say("More was typed straight after %s, so that key did nothing.", t.last.String()))
 		default:
 			m.runWaitingKey()
 			m.held = slices.Insert(m.held, 0, tea.Msg(p))
@@ -86,7 +86,7 @@ func (m *model) admit(p press) bool {
 		return p.Code != tea.KeyEscape
 	}
 	if t.muted && !strings.HasSuffix(m.notice.text, ignored) {
-		m.notice.text += ignored
+		m.notice.text += " " + m.Pages.Keys.Sprintf(keys.Stray(m.staged)) + ignored
 	}
 	return !t.muted
 }
@@ -103,8 +103,8 @@ func (m *model) endBurst() {
 func (m *model) mute(why mode.Action) {
 	m.typing.muted = true
 	m.perform(why)
-	if m.staged {
-		m.notice.text += m.Pages.Keys.Sprintf(" Nothing was sent, and {undo} takes back what was just staged.")
+	if mode.Is[*prompt](m.modes) {
+		m.modes = nil // It would take the next digit, whenever that comes.
 	}
 }
 

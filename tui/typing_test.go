@@ -63,7 +63,8 @@ func TestAStraySentenceTellsNothingAndOneUndoTakesItBack(t *testing.T) {
 func TestKeysWorkAgainAfterASentenceOrASlip(t *testing.T) {
 	newFixture(t, findings(2)...).keys("yes it is 1").staged("").sees("Typing is").keys("1").staged("T1=Fix")
 	newFixture(t, findings(2)...).keys("m1").staged("").sees(`"m" is no key here`).keys("m<esc>12s").told("T1 replied Fix; T2 replied Later")
-	newFixture(t, findings(2)...).keys("2 more").sees("u takes back what was just staged").keys("u").staged("")
+	newFixture(t, findings(2)...).resize(200, 30).keys("2 more").sees("u takes back what was just staged").keys("u").staged("")
+	newFixture(t, design()).resize(200, 30).keys("+1 looks good").sees("straight after 1,", "Nothing was staged").keys("2").told("").staged("T1=T1.2")
 	newFixture(t, findings(3)...).keys("1").keys("2").keys("3").keys("uu").staged("T1=Fix")
 }
 

@@ -6,10 +6,12 @@ import "github.com/yourcall-mcp/yourcall/state/keys"
 type pageKeys struct {
 	Keys   map[string][]string `json:"keys"`
 	Labels map[string][]string `json:"labels"`
-	Moment int64               `json:"moment"`
-	Stall  int64               `json:"stall"`
-	Pause  int64               `json:"pause"`
-	Echo   int64               `json:"echo"`
+	// Stray is [keys.Stray], without and with something staged.
+	Stray  [2]string `json:"stray"`
+	Moment int64     `json:"moment"`
+	Stall  int64     `json:"stall"`
+	Pause  int64     `json:"pause"`
+	Echo   int64     `json:"echo"`
 }
 
 func (s *server) keys() pageKeys {
@@ -18,7 +20,7 @@ func (s *server) keys() pageKeys {
 		bindings = s.options.Keys()
 	}
 	p := pageKeys{
-		Keys: map[string][]string{}, Labels: map[string][]string{},
+		Keys: map[string][]string{}, Labels: map[string][]string{}, Stray: [2]string{keys.Stray(false), keys.Stray(true)},
 		Moment: keys.Moment.Milliseconds(), Stall: keys.Stall.Milliseconds(), Pause: keys.Pause.Milliseconds(), Echo: keys.Echo.Milliseconds(),
 	}
 	for _, name := range keys.Names() {

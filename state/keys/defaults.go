@@ -32,8 +32,8 @@ func defaults() map[screens]map[string]string {
 		scrolling:                    {"first": "g home", "last": "G end"},
 
 		thread | pager | diagram | mockup:     {"left": "h left", "right": "l right", "comment": "c"},
-		thread | sending | decisions | mockup: {"reply": "e", "discard": "X delete", "send": "s"},
-		thread | sending | mockup:             {"reply_to_last": "E", "ask": "Q", "standing": "S", "undo": "u"},
+		thread | sending | decisions | mockup: {"reply": "e", "discard": "X delete", "send": "s", "undo": "u"},
+		thread | sending | mockup:             {"reply_to_last": "E", "ask": "Q", "standing": "S"},
 		thread | pager:                        {"half_down": "ctrl+d", "half_up": "ctrl+u", "wrap": "W", "copy": "y", "info": "i"},
 		thread | decisions:                    {"search": "/", "outline": "o"},
 		thread | mockup:                       {"accept_comment": "a", "send_again": "A", "next_comment": ".", "previous_comment": ","},

@@ -102,3 +102,11 @@ func (m Map) Sprintf(format string, a ...any) string {
 
 // Types reports whether a key would write a character in a text field.
 func Types(key string) bool { return key == "space" || utf8.RuneCountInString(key) == 1 }
+
+// Stray says what the start of an ignored sentence has done, as [Map.Sprintf] takes it.
+func Stray(staged bool) string {
+	if staged {
+		return "Nothing was sent, and {undo} takes back what was just staged."
+	}
+	return "Nothing was staged or sent."
+}

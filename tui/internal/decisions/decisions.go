@@ -97,8 +97,8 @@ func (d *Screen) Keys() []mode.Binding {
 		edits("restore", d.restore).Doc("put a retired one back in use").Unless(e.Standing(), "%s is not retired.", e.ID).Footer("bring back", 7),
 		on("correct", d.correct).Doc("send the correction to all who were given its old answer").ForTeams().
 			Unless(!isDecision || len(e.Outdated) == 0, "Nobody has an outdated answer from %s.", e.ID).Footer("correct them", 8),
-		mode.Bind("discard", mode.Steps{mode.Do{Actions: drops}, mode.Notice("The edit is cancelled.")}).
-			Doc("cancel the edits that you did not confirm").Unless(len(drops) == 0, "There is no unfinished edit here.").Footer("cancel edit", 7),
+		mode.Bind("discard", mode.Steps{mode.Do{Actions: drops}, mode.Notice(discarded)}).
+			Doc("discard the edits that you did not confirm").Unless(len(drops) == 0, "There is no unfinished edit here.").Footer("discard edit", 7),
 		mode.Bind("search", d.openSearch).Doc("search by words and topic:x").Footer("search", 6),
 		mode.Pair("next", "previous", d.nextTopic).Doc("show one topic after another").Footer("topics", 5),
 		mode.Bind("back quit decisions", d.back).Doc("clear the search; back").Footer("back", 9),

@@ -64,7 +64,7 @@ func (d *Screen) settle(s state.Settle) mode.Action {
 	return mode.Steps{mode.Try{Action: s}, func() mode.Action {
 		return mode.Await(func() mode.Action {
 			displaced, _ := store.Displaced(project, s.Decision)
-			return d.confirm(present.Settling(s.Decision, displaced), mode.Do{Actions: []state.Action{s}, Saved: d.saved})
+			return d.confirm(present.Settling(s.Decision, displaced), mode.Do{Actions: []state.Action{s}, Saved: d.saved}, s.Typed...)
 		})
 	}}
 }

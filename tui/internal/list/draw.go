@@ -167,7 +167,7 @@ func answerColumn(l look.Palette, r present.Row, room int) string {
 		}
 		words = look.Cut("→ "+words, width-2)
 		if g.More {
-			words += " ✎"
+			words += " …"
 		}
 		return l.Good(words)
 	case mark == present.Held, mark == present.Working, mark == present.Done:

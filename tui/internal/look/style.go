@@ -153,7 +153,7 @@ func (l Palette) Agent(snap *state.Snapshot, a state.AgentStatus) string {
 	}[a.State]
 	words := present.Doing(snap, a)
 	if a.State != state.AgentListening && a.Total > 1 {
-		words += fmt.Sprintf(" %d/%d", a.Done, a.Total)
+		words += fmt.Sprintf(", %d of %d done", a.Done, a.Total)
 	}
 	return l.Dim(Clean(cmp.Or(a.Client, "agent"))) + " " + style(words)
 }

@@ -96,7 +96,7 @@ func (s *Page) optionStatus(t *state.Thread, o *state.Option) string {
 	case state.Eliminated:
 		status = s.Bad("✗ eliminated") + s.Dim(by)
 	case state.Selected:
-		status = s.Good("● selected") + s.Dim(by)
+		status = s.Good("● chosen") + s.Dim(by)
 	case state.Explored, present.Withdrawn:
 		status = s.Dim(string(present.OptionStatus(t, o)))
 	default:

@@ -72,7 +72,7 @@ func (r text) Keys() []mode.Binding {
 			FooterIf(r.Has(StartsFile), "file", 6).OnRule(),
 		mode.Pair("next", "previous", func(by int) { r.seekAround(by, IsComment) }).Doc("next, previous comment").
 			Unless(!r.Has(IsComment), "There are no comments here yet. Press {comment} to write one.").Footer("comments", 6).OnRule(),
-		mode.Ends(r.goToEnd).Doc("the start, the end"),
+		mode.Ends(r.goToEnd).Doc("the end, the start"),
 		mode.Bind("more", r.showMore).Doc("show more lines around the changes, or unfold the file").
 			Unless(file == nil || !file.Title.Folded && file.Hidden == 0, "There is no more to show here.").Footer("more", 7).OnRule(),
 		mode.Bind("less", r.showLess).Doc("show the usual lines again, or fold the file").

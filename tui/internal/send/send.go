@@ -88,7 +88,7 @@ func (s *Screen) Keys() []mode.Binding {
 		mode.Bind("send_one", Confirm(it)).Doc("send only this one; with nothing staged, let the agent go on without an answer").Waits().
 			Unless(empty, nothing).FooterIf(several || kept, "only this", 7),
 		mode.Bind("keep_back", keepBack).Doc("keep it back from your sends, or stop").Unless(empty, nothing).
-			FooterIf(kept, "include", 7).FooterIf(several, "keep back", 7),
+			FooterIf(kept, "stop keeping back", 7).FooterIf(several, "keep back", 7),
 		mode.Rows(s.move).Doc("next, previous answer"),
 		mode.Pages(func(by int) { s.move(by * max(1, s.Height/3)) }),
 		mode.Ends(func(by int) { s.move(by * look.Far) }),

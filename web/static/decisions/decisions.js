@@ -12,8 +12,8 @@ import { keepingFocus, patch } from "../page/morph.js";
 import { say } from "../page/notices.js";
 import { insert, startTyping } from "../page/typing.js";
 
-/** @type {() => Promise<void>} makes the change that the dialog shows */
-let confirm;
+/** @type {(discard: boolean) => Promise<void>} makes the change that the dialog shows, or drops the words that it is made of */
+let decide;
 
 /**
  * Does an action on the decision that element is in, and says what came of it. A change is only shown, until it is confirmed.
@@ -25,7 +25,7 @@ async function act(element, action) {
   await saveFields();
   const { decided = [], said, change } = await inTurn(() => postAction(request));
   if (change) {
-    confirm = () => (dialog("change").close(), act(element, { ...request, confirmed: true }));
+    decide = (discard) => (dialog("change").close(), act(element, discard ? { do: "cancel-decision" } : { ...request, confirmed: true }));
     byId("change-title").textContent = change.title;
     byId("change").replaceChildren(...change.lines.map((line) => make("p", { className: "typed" }, line)));
     dialog("change").showModal();
@@ -50,7 +50,9 @@ function search(filter) {
 function startEditing(editor) {
   editor?.closest(".more")?.setAttribute("open", "");
   editor?.setAttribute("open", "");
-  editor?.querySelector("textarea")?.focus();
+  // As in the pane, an edit starts at the answer.
+  const fields = findAll("textarea", editor ?? undefined);
+  if (editor) fields[editor.id === "new-decision" ? 0 : 1].focus();
 }
 
 /** Unfolds the decision that the address names. */
@@ -78,7 +80,8 @@ const actions = {
   filter: () => searchField().focus(),
   topic: ({ term = "" }, element) => search(element.ariaPressed === "true" ? "" : term),
   back: () => (dialog("change").open ? dialog("change").close() : view.filter ? search("") : byId("back").click()),
-  confirm: () => confirm(),
+  confirm: () => decide(false),
+  discard: () => decide(true),
   close: () => byId("back").click(),
   settle: (values, form) => act(form, { ...values, do: "settle" }),
   "cancel-decision": (_, element) => act(element, { do: "cancel-decision" }),
@@ -94,7 +97,7 @@ const actions = {
 /** @type {Keys} */
 const keys = { next: "down", previous: "up", add: "add", edit: "reply", unfold: "outline", filter: "search", back: "back", close: "decisions quit" };
 /** @type {Keys} */
-const dialogKeys = { confirm: "send", back: "back quit" };
+const dialogKeys = { confirm: "send", discard: "discard undo", back: "back quit" };
 
 /** @type {(name: string | undefined, data: DOMStringMap, element: HTMLElement) => unknown} */
 const perform = (name, data, element) => actions[/** @type {keyof typeof actions} */ (name)](data, element);
@@ -130,7 +133,7 @@ function commandFor({ name: key, types }) {
   if (key === "space" || (!types && placeOf(key, "down up"))) return null;
   const [name, bound] = Object.entries(dialog("change").open ? dialogKeys : keys).find(([, names]) => placeOf(key, names)) ?? [];
   // Leaving waits too: the rest of a word would be keys on the next page.
-  return name ? { run: () => perform(name, {}, document.body), waits: name === "confirm" || name === "close" ? bound : undefined } : undefined;
+  return name ? { run: () => perform(name, {}, document.body), waits: ["confirm", "discard", "close"].includes(name) ? bound : undefined } : undefined;
 }
 
 localize(document);

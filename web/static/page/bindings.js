@@ -1,6 +1,6 @@
 // The bindings by their names, as the person has set them, and how a key press is matched with one.
 
-/** @type {{keys: Record<string, string[]>, labels: Record<string, string[]>, moment: number, stall: number, pause: number, echo: number}} An export has none. */
+/** @type {{keys: Record<string, string[]>, labels: Record<string, string[]>, stray: string[], moment: number, stall: number, pause: number, echo: number}} An export has none. */
 export const bindings = { keys: {}, labels: {}, ...JSON.parse(document.body.dataset.keys ?? "{}") };
 
 /**

@@ -49,8 +49,7 @@ const endsWord = ({ name }) => name === "enter" || name === "backspace";
 function mute(why) {
   burst.muted = true;
   const offer = burst.staged ? page.undoOffer?.() : undefined;
-  const undoing = offer ? withKeys(" Nothing was sent, and {undo} takes back what was just staged.") : "";
-  say(`${why}${undoing} Typing is ignored until you pause.`, offer);
+  say(`${why} ${withKeys(bindings.stray[Number(burst.staged)])} Typing is ignored until you pause.`, offer);
 }
 
 /**

@@ -98,6 +98,7 @@ func TestBindingsAreSetByNameAndAMistakeCostsOnlyItsLine(t *testing.T) {
 		"undo = \"w\"\nwake = \"q\"":  {keys.Map{}, `config.toml:3: undo cannot have "w", which is the key of wake`},
 		`send = "ss"`:                 {keys.Map{}, `config.toml:3: send cannot have "ss", which is not one key`},
 		`send = ""`:                   {keys.Map{}, "which is not one key"},
+		`bell = false`:                {keys.Map{}, "config.toml:3: bell is a setting, so it belongs above [keys]"},
 		`send = 5`:                    {keys.Map{}, "config.toml:3: send must be a key in quotes"},
 		`back = "ß"`:                  {keys.Map{}, "needs a key that types nothing"},
 		`choose = ["&", "é"]`:         {keys.Map{}, "needs nine keys"},

@@ -11,6 +11,9 @@ import (
 
 // bind applies one line of the table [keys].
 func bind(bindings keys.Map, name string, value any) error {
+	if slices.Contains(Keys(), name) {
+		return errors.New("is a setting, so it belongs above [keys]")
+	}
 	typed, err := asList(value)
 	if err != nil {
 		return errors.New(`must be a key in quotes or a list of them, such as ["s", "ctrl+s"]`)
