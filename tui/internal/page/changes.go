@@ -78,7 +78,7 @@ func (s *Page) changesHeading() {
 	}
 	heading := s.Bold("What changed since you looked")
 	s.Gap()
-	if look.Width(heading)+2+len("c then d shows the whole") <= s.Width {
+	if look.Width(heading+s.Keys().Sprintf("  {comment} then {changes} shows the whole")) <= s.Width {
 		heading += "  " + hint
 	}
 	s.Add("", look.Cut(heading, s.Width))
