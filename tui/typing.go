@@ -122,13 +122,13 @@ func (m *model) putOff(key mode.Match, times int) {
 }
 
 // waitOut runs a waiting key after a delay. If a busy machine has held the pane up, the next letter may
-// have been typed in time and not yet been read, so it gets a little longer.
+// have been typed in time and not yet been read, so it gets a little longer, up to a pause.
 func (m *model) waitOut(w *waitingKey, delay time.Duration) {
 	due := m.Now().Add(max(0, delay))
 	m.perform(mode.After{Delay: delay, Action: func() {
 		switch {
 		case m.typing.waiting != w:
-		case m.Now().Sub(due) > keys.Stall:
+		case m.Now().Sub(due) > keys.Stall && m.Now().Sub(m.typing.last.at) < keys.Pause:
 			m.waitOut(w, keys.Stall)
 		default:
 			m.runWaitingKey()

@@ -176,3 +176,13 @@ func TestOtherLayoutsPressTheKeyInThatPlaceInTheBrowser(t *testing.T) {
 	Contains(t, claude.Poll(), "[User replied 'Later' via browser]", "[User deferred")
 	w.WantStatus(state.Deferred, "T2")
 }
+
+func TestASendGoesFromATabWhoseTimersAreThrottled(t *testing.T) {
+	t.Parallel()
+	claude, b := NewWorld(t).Browse(Finding("One"))
+	b.Keys("1")
+	b.See("#sending", "Fix")
+	b.Eval(`(real => window.setTimeout = (run, delay) => real(run, Math.max(delay, 1000)))(window.setTimeout.bind(window))`)
+	b.Keys("s")
+	Contains(t, claude.Call("wait_for_feedback", `{}`), "[User replied 'Fix'")
+}

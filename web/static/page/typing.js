@@ -77,10 +77,11 @@ function hear(press) {
 async function afterAMoment(command, binding, press, times = 1) {
   const until = press.at + bindings.moment;
   // If a busy machine has held the page up, the next letter may have been typed in time and not yet been read.
+  // That has a limit, since in a tab that has been left every timer is late.
   for (let end = until, looked = press.at; queue.length === 0; looked = performance.now()) {
     await new Promise((resolve) => setTimeout(resolve, 10));
     if (performance.now() - looked > 10 + bindings.stall) end = Math.max(end, performance.now() + bindings.stall);
-    if (performance.now() >= end) break;
+    if (performance.now() >= Math.min(end, press.at + bindings.pause)) break;
   }
   const next = queue[0]?.at < until ? queue[0] : undefined;
   if (next && binding !== "choose" && placeOf(next.name, binding)) {
