@@ -78,6 +78,6 @@ func TestTheHelpOpensOnWhatAppliesNow(t *testing.T) {
 func TestADisabledKeyIsNotInTheFooterAndSaysWhy(t *testing.T) {
 	d := newFixture(t, findings(2)...).resize(200, 30).seesNo("x eliminate").seesNo("K keep")
 	d.keys("x").sees("T1 has no options.").keys("K").sees("has not changed").keys("f").sees("T1 has no location.")
-	d.keys("cX").sees("no staged comment").seesNo("X drop")
+	d.keys("cX").sees("no staged comment").seesNo("X discard")
 	newFixture(t, design()).resize(200, 30).sees("x eliminate")
 }

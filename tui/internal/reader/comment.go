@@ -181,7 +181,7 @@ func (r text) suggest(g target) mode.Action {
 }
 
 func (r text) drop(p *state.Placed) mode.Action {
-	return mode.Steps{mode.Act(state.Drop{Thread: r.thread, Key: p.Key()}), mode.Say("Dropped. Press {undo} to bring it back.")}
+	return mode.Steps{mode.Act(state.Drop{Thread: r.thread, Key: p.Key()}), mode.Say("Discarded the comment. Press {undo} to bring it back.")}
 }
 
 // accept says that a comment is dealt with or, pressed again, that it is not.

@@ -47,8 +47,8 @@ func (r text) Keys() []mode.Binding {
 		checks("send_again", r.sendAgain).Doc("stage a comment to be sent again").FooterIf(pending, "send again", 9),
 		mode.Bind("comment confirm", r.comment).Doc("comment, or edit the staged comment that is here").
 			FooterIf(unsent != nil, "edit", 9).FooterIf(opens, "open", 9).Footer("comment", 8),
-		mode.Bind("discard", func() mode.Action { return r.drop(unsent) }).Doc("drop the staged comment that is here").
-			Unless(unsent == nil, "There is no staged comment here. {next} goes to the next comment.").Footer("drop", 8),
+		mode.Bind("discard", func() mode.Action { return r.drop(unsent) }).Doc("discard the staged comment that is here").
+			Unless(unsent == nil, "There is no staged comment here. {next} goes to the next comment.").Footer("discard", 8),
 		mode.Bind("strike", r.changing(r.strike)).Doc("strike the lines out, or take that back").FooterIf(canChange, "strike", 7),
 		mode.Bind("replace", r.changing(r.suggest)).Doc("suggest a replacement, starting from the lines as they are").FooterIf(canChange, "replace", 7),
 		mode.Bind("range", r.toggleRange).Doc("start or end a range").

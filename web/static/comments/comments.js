@@ -150,7 +150,7 @@ export async function drop(box) {
   await leaveComment();
   if (!box.isConnected) return; // It was still empty.
   await act({ do: "drop", key });
-  say("Removed the comment.", undoOffer());
+  say("Discarded the comment.", undoOffer());
 }
 
 /** @param {HTMLElement} box */

@@ -86,7 +86,7 @@ const textKeys = {
     { keys: { "comment-lines": "comment", "open-or-comment": "confirm" }, does: "Comment, or change the comment" },
     { keys: { strike: "strike" }, does: "Strike out, or stop" },
     { keys: { suggest: "replace" }, does: "Suggest a replacement" },
-    { keys: { "drop-comment": "discard" }, does: "Remove a staged comment" },
+    { keys: { "drop-comment": "discard" }, does: "Discard a staged comment" },
     { keys: { accept: "accept_comment" }, does: "Accept a comment as dealt with" },
     { keys: { repeat: "send_again" }, does: "Send a comment again" },
     { keys: { "read-and-go-on": "mark_read" }, does: "Mark the file as read, and go on" },
@@ -113,7 +113,7 @@ const mockupKeys = {
     { keys: { version: "before_after" }, does: "Before or after the revision" },
     { keys: { pin: "comment" }, does: "Pin a comment on an element" },
     { keys: { "next-pin": "next_comment", "previous-pin": "previous_comment" }, does: "Next, previous pin" },
-    { keys: { accept: "accept_comment", repeat: "send_again", "drop-comment": "discard" }, does: "Accept a pin, send it again, remove it" },
+    { keys: { accept: "accept_comment", repeat: "send_again", "drop-comment": "discard" }, does: "Accept a pin, send it again, discard it" },
     { keys: { "mockup-back": "back view" }, does: "Close the pin, and then the mock-up" },
   ],
 };
