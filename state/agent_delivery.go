@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // A server cannot know that its reply was read: clients abandon calls without
@@ -255,7 +257,7 @@ func (a *Agent) hand(trial *tx, chosen, handed map[record]bool) *Session {
 		// The person's words matter more than the tick: deliver, and count in memory.
 		session = trial.Session
 	}
-	for _, f := range where(session.Feedback, printed) {
+	for _, f := range lists.Where(session.Feedback, printed) {
 		r := record{session.ID, f.N}
 		handed[r] = true
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Presence is what an agent says about itself under run/. It is alive for as
@@ -157,7 +158,7 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	}
 	// The round of work is every answer since the oldest that is still owed.
 	var since time.Time
-	asked := where(s.Threads, func(t *Thread) bool { return t.Asker == p.ID })
+	asked := lists.Where(s.Threads, func(t *Thread) bool { return t.Asker == p.ID })
 	for _, t := range asked {
 		if t.Progress == Working && t.Status == Open && status.On == "" {
 			status.On = t.ID

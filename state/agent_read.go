@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -186,5 +187,5 @@ func (c *changing) take(t *Thread, read fromDisk, rev int) bool {
 // untouched returns the comments that the agent has had, and has neither acted on nor answered.
 func (ts *Texts) untouched(project string, t *Thread) []CommentID {
 	placed := ts.placeAll(project, t, t.lineComments())
-	return commentIDs(where(placed, func(p Placed) bool { return p.State == CommentUntouched && !p.Accepted }))
+	return commentIDs(lists.Where(placed, func(p Placed) bool { return p.State == CommentUntouched && !p.Accepted }))
 }

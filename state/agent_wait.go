@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // WaitEnd is why a wait ended.
@@ -116,6 +118,6 @@ func (a *Agent) endWait(w waiter, end WaitEnd) {
 		if end == Answered { // It supersedes those that began before it.
 			left = left[slices.Index(left, w)+1:]
 		}
-		a.setWaits(where(left, func(other waiter) bool { return other != w }))
+		a.setWaits(lists.Where(left, func(other waiter) bool { return other != w }))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -102,7 +103,7 @@ func (r *Reply) add(t *Thread, m Message) {
 // addSelected adds the selections that no message holds: those that the agent
 // recorded from its chat, and those that were put off and then taken up again.
 func (a *Answer) addSelected(t *Thread) {
-	missing := where(t.Options, func(o Option) bool { return o.Status == Selected && t.AskedAgain == "" && !a.Has(string(o.ID)) })
+	missing := lists.Where(t.Options, func(o Option) bool { return o.Status == Selected && t.AskedAgain == "" && !a.Has(string(o.ID)) })
 	if len(missing) == 0 {
 		return
 	}

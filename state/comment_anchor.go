@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // anchorPrefix starts the anchors in that text of a thread: option-2- for the second option's.
@@ -61,7 +62,7 @@ func (ts *Texts) Parts(t *Thread, src *Source) []body.Part {
 func (ts *Texts) AnchorKey(project string, t *Thread, d *Draft, anchor string) (string, error) {
 	anchor = body.NodeAnchor(anchor)
 	if d != nil {
-		onAnchors := where(d.Comments, func(c Comment) bool { return c.Anchor != "" })
+		onAnchors := lists.Where(d.Comments, func(c Comment) bool { return c.Anchor != "" })
 		for _, p := range ts.placeAll(project, t, onAnchors) {
 			if p.AnchorNow == anchor {
 				return p.Key(), nil
@@ -123,7 +124,7 @@ func (ts *Texts) samePart(c Comment, now *Source, found followed) int {
 	if i := slices.IndexFunc(parts, there); i >= 0 {
 		return i
 	}
-	if was.Node != "" && len(where(before, same)) == 1 && len(where(parts, same)) == 1 {
+	if was.Node != "" && len(lists.Where(before, same)) == 1 && len(lists.Where(parts, same)) == 1 {
 		return slices.IndexFunc(parts, same)
 	}
 	return -1

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -109,5 +110,5 @@ func (src *Source) paths() []string {
 	if src.Diff == nil {
 		return []string{src.Path}
 	}
-	return mapped(where(src.Diff.Files, func(f *diff.File) bool { return f.Path() != "" }), (*diff.File).ID)
+	return mapped(lists.Where(src.Diff.Files, func(f *diff.File) bool { return f.Path() != "" }), (*diff.File).ID)
 }

@@ -3,6 +3,8 @@ package state
 import (
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Two standing decisions conflict if they answer one question differently, which only decisions
@@ -36,7 +38,7 @@ func (d Decision) Rivals() string {
 
 // Conflicting returns those of the decisions that have Conflicts.
 func Conflicting(list []Decision) []Decision {
-	return where(list, func(d Decision) bool { return len(d.Conflicts) > 0 })
+	return lists.Where(list, func(d Decision) bool { return len(d.Conflicts) > 0 })
 }
 
 // ConflictsFirst orders a view's list, in a stable sort: those that conflict lead, each beside its rivals.

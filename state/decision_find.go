@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 const maxRelated = 3
@@ -161,7 +162,7 @@ func (s *Store) SearchDecisions(project, query string) ([]Decision, error) {
 	if len(query) > maxQuestion {
 		return nil, tooLarge("The query is %d bytes; the limit is 64 KiB. Give a few words.", len(query))
 	}
-	list := where(all, Decision.Standing)
+	list := lists.Where(all, Decision.Standing)
 	if slices.Reverse(list); err != nil || blank(query) {
 		return list, err
 	}

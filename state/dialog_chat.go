@@ -3,6 +3,8 @@ package state
 import (
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // ChatAnswer is what the person answered in the client's own dialog.
@@ -105,7 +107,7 @@ func (s *Store) EndDialogs(ref Ref, conversation string) error {
 		return t.Dialog.Conversation == conversation && t.Dialog.Hook+t.Dialog.Gave != ""
 	}
 	return s.updateIf(ref, unfinished, func(x *tx) {
-		for _, t := range where(x.Threads, unfinished) {
+		for _, t := range lists.Where(x.Threads, unfinished) {
 			x.concludeDelivery(t, true)
 			if t.Dialog.Hook != "" {
 				x.withdraw(x.Thread(t.ID))

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Filter picks threads. The zero Filter matches all.
@@ -37,7 +39,7 @@ func ParseFilter(text string) (Filter, error) {
 		switch {
 		case qualified && kind == "is":
 			// No name starts another, so a whole one means only itself.
-			meant := where(slices.Collect(maps.Keys(isTerms)), func(name string) bool { return strings.HasPrefix(name, value) })
+			meant := lists.Where(slices.Collect(maps.Keys(isTerms)), func(name string) bool { return strings.HasPrefix(name, value) })
 			f.terms = append(f.terms, func(t *Thread) bool {
 				return slices.ContainsFunc(meant, func(name string) bool { return isTerms[name](t) })
 			})

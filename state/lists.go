@@ -24,11 +24,6 @@ func firstWhere[T any](list []T, passes func(T) bool) *T {
 	return nil
 }
 
-// where returns a copy of list with only the items that pass.
-func where[T any](list []T, passes func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !passes(item) })
-}
-
 // lastIndex returns the index of the last item that passes, or -1.
 func lastIndex[T any](list []T, passes func(T) bool) int {
 	i := len(list) - 1

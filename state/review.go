@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
@@ -133,8 +134,8 @@ func (x *tx) returnComments(t, old *Thread) {
 
 // undone returns the comments that were accepted because their lines had been dealt with, and whose lines are now back as they were.
 func (ts *Texts) undone(project string, t, old *Thread) []CommentID {
-	accepted := where(t.lineComments(), func(c Comment) bool { return c.Accepted })
-	return commentIDs(where(ts.placeAll(project, t, accepted), func(now Placed) bool {
+	accepted := lists.Where(t.lineComments(), func(c Comment) bool { return c.Accepted })
+	return commentIDs(lists.Where(ts.placeAll(project, t, accepted), func(now Placed) bool {
 		return !now.actedOn() && ts.placeAll(project, old, []Comment{now.Comment})[0].actedOn()
 	}))
 }

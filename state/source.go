@@ -11,6 +11,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
@@ -126,7 +127,7 @@ func (t *Thread) written(name string) (string, Format) {
 
 // rewrittenSince returns those of the named texts that were not the same in old, which is nil for a new thread.
 func (t *Thread) rewrittenSince(old *Thread, names []string) []string {
-	return where(names, func(name string) bool {
+	return lists.Where(names, func(name string) bool {
 		was, wasFormat := cmp.Or(old, new(Thread)).written(name)
 		is, format := t.written(name)
 		return was != is || wasFormat != format

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
@@ -88,7 +89,7 @@ func (ts *Texts) locationSource(project string, t *Thread) *Source {
 		cause, _, _ := strings.Cut(err.Error(), ". Give ")
 		return ts.missing(InLocation, strings.TrimSuffix(cause, ".")+".")
 	}
-	for _, p := range where(posted, func(p Place) bool { return p.From > 0 }) {
+	for _, p := range lists.Where(posted, func(p Place) bool { return p.From > 0 }) {
 		found := ts.follow(p, now)
 		if found.Changed {
 			return ts.asPosted(posted, now, err)

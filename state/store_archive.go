@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Old resolved threads leave the session's file, so that a year-old project is
@@ -88,7 +90,7 @@ func (s *Store) Archived(session *Session) ([]*Thread, error) {
 		if err != nil {
 			return nil, err
 		}
-		threads = append(threads, where(v.Threads, session.lacks)...)
+		threads = append(threads, lists.Where(v.Threads, session.lacks)...)
 	}
 	return threads, nil
 }

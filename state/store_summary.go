@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // summaryVersion is part of the caches' names. Raise it when a summary would come
@@ -91,12 +92,12 @@ func (s *Store) summariseDrafts(path string) (draftsSummary, error) {
 }
 
 func (d *Drafts) summary() draftsSummary {
-	return mapped(where(mapped(d.ids(), d.Of), (*Draft).Staged), func(draft *Draft) string { return draft.ID })
+	return mapped(lists.Where(mapped(d.ids(), d.Of), (*Draft).Staged), func(draft *Draft) string { return draft.ID })
 }
 
 // unsent counts the drafts that are not among those that a send has taken.
 func (d draftsSummary) unsent(sent []string) int {
-	return len(where(d, func(id string) bool { return !slices.Contains(sent, id) }))
+	return len(lists.Where(d, func(id string) bool { return !slices.Contains(sent, id) }))
 }
 
 // unfinishedSessions returns the open sessions whose ids start with prefix and in which

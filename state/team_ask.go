@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -82,7 +83,7 @@ func (b *decisionFile) suggest(q match.Question) Citation {
 // file puts the question in a thread, old or new, and returns that and the
 // question's id. If it refuses, it has changed nothing.
 func (q *asking) file(x *tx, automatic *allowance) (*Thread, string, error) {
-	alike := where(x.Threads, func(t *Thread) bool {
+	alike := lists.Where(x.Threads, func(t *Thread) bool {
 		return len(t.Questions) > 0 && t.AskedAgain == "" && t.Team.Outline == q.outline && q.sameWords(t)
 	})
 	slices.Reverse(alike) // The newest first.
@@ -150,7 +151,7 @@ func (q *asking) joins(t *Thread) bool {
 	if t.Team.Wording != "" {
 		context = strings.TrimPrefix(strings.TrimPrefix(context, t.Team.Wording), "\n\n")
 	}
-	offered := mapped(where(t.Options, func(o Option) bool { return o.AddedBy != PersonSide }), func(o Option) string { return o.Label })
+	offered := mapped(lists.Where(t.Options, func(o Option) bool { return o.AddedBy != PersonSide }), func(o Option) string { return o.Label })
 	if context != q.Context || !slices.Equal(slices.Sorted(slices.Values(offered)), slices.Sorted(slices.Values(q.Options))) {
 		return false
 	}
@@ -181,7 +182,7 @@ func (q *asking) withinLimits(x *tx, t *Thread) error {
 	if q.automatic.Decision != "" || t != nil && slices.ContainsFunc(t.Questions, q.isMine) {
 		return nil
 	}
-	pending := where(x.Threads, func(other *Thread) bool { return other.pending() && slices.ContainsFunc(other.Questions, q.isMine) })
+	pending := lists.Where(x.Threads, func(other *Thread) bool { return other.pending() && slices.ContainsFunc(other.Questions, q.isMine) })
 	switch {
 	case len(pending) >= maxPending:
 		return tooLarge("You have %d questions pending, which is the limit for one asker. Wait for answers with check_answer.", maxPending)

@@ -9,6 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/internal/liveness"
 	"github.com/yourcall-mcp/yourcall/state/internal/match"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 const (
@@ -182,7 +183,7 @@ func (t *Thread) unfetched() bool {
 
 // giveUpOnAskers resolves answers that nobody came for. Their ids still find them.
 func (x *tx) giveUpOnAskers() {
-	for _, t := range where(x.Threads, (*Thread).unfetched) {
+	for _, t := range lists.Where(x.Threads, (*Thread).unfetched) {
 		x.editThread(t).Status = Resolved
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -73,7 +74,7 @@ func (t *Thread) Askers() []string {
 
 // Told counts the teammates who have been handed all that the person has sent here.
 func (t *Thread) Told() int {
-	return len(where(t.Questions, func(q Question) bool { return q.Told >= t.spoken() }))
+	return len(lists.Where(t.Questions, func(q Question) bool { return q.Told >= t.spoken() }))
 }
 
 // DeliveryOf returns how far the message at that place in t has got. A teammate
@@ -198,7 +199,7 @@ func (t *Thread) response(q Question) Response {
 		}
 	}
 	answers, auto := t.answers(), t.Team.Automatic
-	said := len(where(t.Messages, func(m Message) bool {
+	said := len(lists.Where(t.Messages, func(m Message) bool {
 		return m.By == PersonSide && !m.AsksBack && m.Status != Deferred && t.inWords(m) != ""
 	}))
 	held := 0

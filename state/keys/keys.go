@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 	"unicode/utf8"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // The timings of typing, which are the same in both views.
@@ -70,11 +72,7 @@ func (m Map) Labels(name string) []string {
 	case !set:
 		return []string{m.Label(name)}
 	}
-	labels := make([]string, len(own))
-	for i, key := range own {
-		labels[i] = label(key)
-	}
-	return labels
+	return lists.Map(own, label)
 }
 
 func label(key string) string {
