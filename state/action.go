@@ -18,6 +18,8 @@ type Outcome struct {
 	// Sent are the threads that were sent, and SentNote whether a note was.
 	Sent     []ThreadID
 	SentNote bool
+	// Settled are the agents' own threads whose drafts had nothing for the agent, and Accepted those whose changes were accepted.
+	Settled, Accepted []ThreadID
 	// Held are the threads whose flagged drafts a send left behind, and Kept those that the person has kept back.
 	Held, Kept []ThreadID
 	// Touched are the threads that an [AnswerAll] staged or an [Undo] changed.

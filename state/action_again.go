@@ -61,7 +61,7 @@ func (d *Draft) Replaces(t *Thread) string {
 // lastReplies returns the quick replies that the person sent last, unless the agent has written or taken a round since.
 func (t *Thread) lastReplies() []string {
 	for _, m := range slices.Backward(t.Messages) {
-		if m.By == AgentSide || m.Status == Open || t.roundOf(m) < len(t.Review.Rounds) {
+		if m.By == AgentSide || m.Status == Open || t.roundOf(m) < t.LastRound() {
 			break
 		}
 		if len(m.Choices) > 0 {

@@ -95,11 +95,11 @@ type AnswerAll struct {
 
 // Takes reports whether the answer would be staged on t, whose draft is d. It takes
 // the unanswered threads that have no draft and that it fits. Resolving also takes
-// those that the agent has finished. No choice is ever staged on a review.
+// those that the agent has finished. No choice is ever staged on a review, and nothing on an agent's own thread.
 func (all AnswerAll) Takes(t *Thread, d *Draft) bool { return all.actionFor(t, d) != nil }
 
 func (all AnswerAll) actionFor(t *Thread, d *Draft) Action {
-	if d.Staged() || !t.Unanswered() && (all.Status != Resolved || !t.Finished()) {
+	if d.Staged() || t.OfTurns() || !t.Unanswered() && (all.Status != Resolved || !t.Finished()) {
 		return nil
 	}
 	if all.Status != "" {

@@ -53,7 +53,7 @@ func (a *acting) quote(t *Thread, p *Place) error {
 		}
 	}
 	if src.files == nil {
-		a.keepFile(p.Snapshot, src.Text, true)
+		a.keepFileOf(t, p.Snapshot, src.Text, true)
 	}
 	if p.Element > 0 {
 		pin, ok := a.store.Texts.pinPlace(p.In, p.Snapshot, p.Element)

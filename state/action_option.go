@@ -46,6 +46,9 @@ func (add AddOption) do(a *acting) error {
 	}
 	a.clearJottings(LabelKey(add.Thread), DescriptionKey(add.Thread))
 	return a.stageThread(add.Thread, add.Seen, func(t *Thread, d *Draft) error {
+		if t.OfTurns() {
+			return refused("%s is an agent's turn, which has no options. Write a reply.", t.ID)
+		}
 		if slices.ContainsFunc(t.Offering(d).QuickReplies, func(reply string) bool { return strings.EqualFold(reply, own.Label) }) {
 			return refused("'%s' is a choice on %s already.", own.Label, t.ID)
 		}

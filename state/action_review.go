@@ -146,7 +146,7 @@ func (v Viewed) do(a *acting) error {
 		if seen := min(cmp.Or(v.Seen, t.Rev), t.Rev); seen > r.Rev {
 			r.Since, r.Rev = r.Rev, seen
 		}
-		r.Shown = max(r.Shown, len(t.AtRevision(cmp.Or(v.Seen, t.Rev)).Review.Rounds))
+		r.Shown = max(r.Shown, t.AtRevision(cmp.Or(v.Seen, t.Rev)).LastRound())
 	})
 }
 
@@ -158,7 +158,7 @@ type Shown struct {
 }
 
 func (s Shown) do(a *acting) error {
-	return a.read(s.Thread, func(t *Thread, r *Reading) { r.Shown = max(r.Shown, min(s.Round, len(t.Review.Rounds))) })
+	return a.read(s.Thread, func(t *Thread, r *Reading) { r.Shown = max(r.Shown, min(s.Round, t.LastRound())) })
 }
 
 // MarkRead marks a file of a diff as read or, with Off, as unread. Mark is its [FileMark].
@@ -235,7 +235,7 @@ func (a *acting) read(id ThreadID, change func(*Thread, *Reading)) error {
 	}
 	a.editDrafts()
 	for other := range a.drafts.Readings {
-		if t := a.Thread(other); t == nil || t.Status == Resolved && (t.Dialog.Kind != PlanDialog || t.planApproved()) {
+		if t := a.Thread(other); t == nil || t.Over() && (t.Dialog.Kind != PlanDialog || t.planApproved()) {
 			delete(a.drafts.Readings, other)
 		}
 	}

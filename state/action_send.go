@@ -55,6 +55,9 @@ func (a *acting) sendThread(t *Thread, staged *Draft) error {
 	}
 	t = a.touchThread(t)
 	a.address(t)
+	if t.OfTurns() {
+		staged = a.settleTurns(t, staged)
+	}
 	d, err := a.sendOptions(t, staged)
 	if err != nil {
 		return err

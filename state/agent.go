@@ -37,7 +37,7 @@ type Agent struct {
 // NewAgent returns an agent that started now and uses the session ref. It writes no file.
 func (s *Store) NewAgent(ref Ref) *Agent {
 	a := &Agent{store: s, id: "a" + randomID(9), unsaved: map[record]progress{}, current: ref}
-	a.presence = Presence{ID: a.id, PID: os.Getpid(), Project: ref.Project, Started: clock().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
+	a.presence = Presence{ID: a.id, PID: os.Getpid(), Parent: os.Getppid(), Project: ref.Project, Started: clock().UTC(), Session: ref.ID, Sessions: []string{ref.ID}}
 	a.presence.uptimes = uptimes{Boot: liveness.Boot(), StartedUp: liveness.Uptime()}
 	return a
 }
@@ -57,6 +57,13 @@ func (a *Agent) ID() string { return a.id }
 // find it. Conversation and terminal are as in [Presence].
 func (a *Agent) Arrive(client, conversation string, terminal int) {
 	a.say(func(p *Presence) { p.Client, p.Conversation, p.Terminal = clip(client), conversation, terminal })
+}
+
+// Shares says that the server serves several terminals, and by itself stands for none.
+func (a *Agent) Shares() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.presence.Shared = true
 }
 
 // Offers tells the agent's hooks which set of tools it leads with, so that they name one that it has.
@@ -97,16 +104,18 @@ func (a *Agent) Use(ref Ref) {
 	})
 }
 
-// Read returns a session for a result, which ends undoing there.
+// Read returns a session for a result, which ends undoing there. It has no agent's own thread until the person has written on that.
 func (a *Agent) Read(ref Ref) (*Session, error) {
 	session, err := a.store.Read(ref)
-	if err != nil || !slices.ContainsFunc(session.Feedback, func(f Feedback) bool { return f.Undoable }) {
-		return session, err
+	if err != nil {
+		return nil, err
 	}
-	if ended, err := a.store.amend(ref, (*tx).endUndo); err == nil {
-		return ended, nil
+	if slices.ContainsFunc(session.Feedback, func(f Feedback) bool { return f.Undoable }) {
+		if ended, err := a.store.amend(ref, (*tx).endUndo); err == nil { // On a full disk nobody can undo either.
+			session = ended
+		}
 	}
-	return session, nil // On a full disk nobody can undo either.
+	return session.withoutUnwritten(), nil
 }
 
 // Close ends the agent. If it asked anything, its presence file stays: the next agent

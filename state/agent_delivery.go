@@ -277,6 +277,7 @@ func (a *Agent) tally(h *Handover, session *Session) {
 	for _, t := range session.Threads {
 		switch {
 		case a.store.awaited(t): // The agent asked that through its client, and hears of it there.
+		case t.OfTurns() && !t.Owed():
 		case t.Asker == a.id && t.Unanswered():
 			h.Asked = append(h.Asked, Item{session.ID, t.ID})
 		case t.Asker == a.id && t.Owed():

@@ -32,7 +32,7 @@ func (a *Agent) succeeds(old Asker) bool {
 }
 
 func (s *Store) succeeds(me Presence, old Asker) bool {
-	if me.Single || old.Client != me.Client || s.alive(old.ID) {
+	if me.Single || old.Client != me.Client || s.alive(old.ID) || !me.startedAfter(old.LastTurn) {
 		return false
 	}
 	var last Presence
@@ -110,7 +110,7 @@ func (s *Session) leavesWork(asker string) bool {
 
 // unfinished reports whether an asker has unresolved threads or feedback due.
 func (s *Session) unfinished(asker string) bool {
-	return slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Asker == asker && t.Status != Resolved }) ||
+	return slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Asker == asker && t.Status != Resolved && (!t.OfTurns() || t.Owed()) }) ||
 		slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.To == asker && f.due() })
 }
 

@@ -67,7 +67,7 @@ func (p Post) apply(c *changing) error {
 	t.Rev, c.Posted, c.grows = 1, c.now, true
 	c.take(t, p.read, 0)
 	warnings := slices.Concat(p.read.warnings, droppedFromMockups(nil, t), c.roundWarnings(t))
-	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: len(t.Review.Rounds), Warnings: warnings})
+	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: t.LastRound(), Warnings: warnings})
 	return nil
 }
 
@@ -98,7 +98,7 @@ func (c *changing) known(p Post) *Thread {
 			same = t.Status != Resolved && p.Subject.same(t) && !slices.ContainsFunc(c.results, func(r Result) bool { return r.Thread == t.ID })
 		}
 		switch {
-		case !keyed && (!keyless || !same) || t.Asker != c.agent.id && !c.agent.orphaned(t):
+		case t.OfTurns(), !keyed && (!keyless || !same) || t.Asker != c.agent.id && !c.agent.orphaned(t):
 		case keyed || t.Title == p.Title:
 			return t
 		case retitled == nil:

@@ -15,12 +15,15 @@ type Presence struct {
 	ID      string    `json:"id"`
 	Client  string    `json:"client"`
 	PID     int       `json:"pid"`
+	Parent  int       `json:"parent,omitempty"`
 	Project string    `json:"project"`
 	Started time.Time `json:"started"`
 	// Conversation is the client's own id for the conversation that started it, if known.
 	Conversation string `json:"conversation,omitempty"`
 	// Terminal is the client's process in the agent's terminal, where a daemon started the server.
 	Terminal int `json:"terminal,omitempty"`
+	// Shared marks that daemon's server itself; see [Agent.Shares].
+	Shared bool `json:"shared,omitempty"`
 	// LastCall is when its latest call began, and LastResult when one last ended.
 	LastCall   time.Time `json:"last_call,omitzero"`
 	LastResult time.Time `json:"last_result,omitzero"`
@@ -74,6 +77,19 @@ type AgentStatus struct {
 	Total int `json:"total,omitempty"`
 	// Blocked is since when it has done nothing but wait for the person, or zero.
 	Blocked time.Time `json:"blocked,omitzero"`
+
+	// It has been Doing that since Since. Detail is its prompt, what it asks leave for, the last line of its reply, or the error.
+	Doing  Doing     `json:"doing,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+	Detail string    `json:"detail,omitempty"`
+	// Prompt is the start of what the person last typed to it.
+	Prompt string `json:"prompt,omitempty"`
+	// Thread is its own, if this session has that.
+	Thread ThreadID `json:"thread,omitempty"`
+	// Process is its client's, Started is when its server started, and Wakeable is set if a send can start its next turn.
+	Process  int       `json:"pid,omitempty"`
+	Started  time.Time `json:"started,omitzero"`
+	Wakeable bool      `json:"wakeable,omitempty"`
 }
 
 const (
@@ -107,16 +123,16 @@ const dialogID = "dialog"
 
 // agentsOf returns the living agents that attend to session, and then the gone
 // ones that left something unfinished there.
-func (s *Store) agentsOf(session *Session) []AgentStatus { return s.agentsAmong(s.Agents(), session) }
+func (s *Store) agentsOf(session *Session) []AgentStatus { return s.agentsAmong(s.company(), session) }
 
 // agentsAmong is agentsOf for a caller that has the living agents already.
-func (s *Store) agentsAmong(living []Presence, session *Session) []AgentStatus {
+func (s *Store) agentsAmong(living company, session *Session) []AgentStatus {
 	list := []AgentStatus{}
-	present := slices.SortedFunc(slices.Values(living), func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
-	gone := slices.DeleteFunc(slices.Clone(session.Askers), func(a Asker) bool {
-		return slices.ContainsFunc(present, func(p Presence) bool { return p.ID == a.ID }) || !session.unfinished(a.ID)
+	gone := lists.Where(session.Askers, func(a Asker) bool {
+		watched := slices.ContainsFunc(living.watched, func(w *Watched) bool { return w.ID == a.ID })
+		return living.server(a.ID) == nil && !watched && session.unfinished(a.ID)
 	})
-	for _, p := range present {
+	for _, p := range living.present {
 		// A client starts its server in every conversation. One that never called is not attending.
 		attends := session.asker(p.ID) != nil || !p.LastCall.IsZero() && slices.Contains(p.Sessions, session.ID)
 		// But one that has been restarted or resumed will take up what it left.
@@ -125,8 +141,17 @@ func (s *Store) agentsAmong(living []Presence, session *Session) []AgentStatus {
 			attends = attends || inherits
 			return inherits
 		})
-		if attends {
+		records := lists.Where(living.recordsOf(p), func(w *Watched) bool { return attends || w.Session.ID == session.ID })
+		if attends && len(records) == 0 {
 			list = append(list, session.statusOf(p, s.Hooks(p.ID)))
+		}
+		for _, w := range records {
+			list = append(list, session.watching(session.statusOf(p, s.Hooks(p.ID)), w))
+		}
+	}
+	for _, w := range living.serverless() {
+		if w.Session.ID == session.ID {
+			list = append(list, session.watching(AgentStatus{ID: w.ID, Client: w.Client, State: AgentIdle}, w))
 		}
 	}
 	for _, t := range session.Threads {
@@ -140,17 +165,20 @@ func (s *Store) agentsAmong(living []Presence, session *Session) []AgentStatus {
 			list = append(list, AgentStatus{ID: id, Client: t.Dialog.Client, State: AgentListening, Blocked: t.AskedAt()})
 		}
 	}
+	for i := range list {
+		list[i] = session.waiting(list[i])
+	}
 	if s.teamServerRuns(session) {
 		list = append(list, AgentStatus{ID: teamServerID, Client: "team server", State: AgentListening})
 	}
 	for _, a := range gone {
-		list = append(list, AgentStatus{ID: a.ID, Client: a.Client, State: AgentGone})
+		list = append(list, AgentStatus{ID: a.ID, Client: a.Client, State: AgentGone, Doing: DoingGone})
 	}
 	return list
 }
 
 func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
-	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle, Blocked: p.blockedSince(hooks)}
+	status := AgentStatus{ID: p.ID, Client: p.Client, State: AgentIdle, Blocked: p.blockedSince(hooks), Started: p.Started, Wakeable: hooks.Wakeable}
 	busy := false
 	if a := s.asker(p.ID); a != nil {
 		status.Activity = a.Activity
@@ -158,7 +186,7 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	}
 	// The round of work is every answer since the oldest that is still owed.
 	var since time.Time
-	asked := lists.Where(s.Threads, func(t *Thread) bool { return t.Asker == p.ID })
+	asked := lists.Where(s.Threads, func(t *Thread) bool { return t.Asker == p.ID && (!t.OfTurns() || t.Owed()) })
 	for _, t := range asked {
 		if t.Progress == Working && t.Status == Open && status.On == "" {
 			status.On = t.ID
@@ -182,6 +210,12 @@ func (s *Session) statusOf(p Presence, hooks Hooks) AgentStatus {
 	case !hooks.Idle && age(hooks.At) < hookedFor,
 		silence < quietFor, silence < workingFor && (busy || status.On != ""):
 		status.State = AgentWorking
+	}
+	status.Doing, status.Since = DoingNothing, slices.MaxFunc([]time.Time{p.Started, p.LastCall, p.LastResult, hooks.At}, time.Time.Compare)
+	if status.State == AgentWorking {
+		status.Doing = DoingWork
+	} else if !hooks.At.IsZero() && !p.TurnOver(hooks) {
+		status.Doing = DoingSilent
 	}
 	return status
 }

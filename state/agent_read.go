@@ -103,7 +103,7 @@ func (r reader) post(p *Post) error {
 		p.Subject, err = readWithin(r.roots, file)
 	case spec != "":
 		reviewOf := func(s *Subject) *Thread { return r.reviewOf(*p, s) }
-		p.Subject, err = r.agent.store.Texts.readDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
+		p.Subject, err = r.agent.store.readNamedDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
 	}
 	if p.TitledBySubject && p.Subject != nil {
 		p.Title = p.Subject.title

@@ -59,7 +59,7 @@ func (u *Update) keepApproved(t *Thread) {
 	t.Review.Differs = atMost(u.read.differs, "and %s")
 	if len(u.read.differs) > 0 {
 		u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("The user approved round %d, and these files have changed since: %s. "+
-			"The thread says so. A message shows them as a new round.", len(t.Review.Rounds), fewFiles(u.read.differs, mostDiffering)))
+			"The thread says so. A message shows them as a new round.", t.LastRound(), fewFiles(u.read.differs, mostDiffering)))
 	} else if err := u.read.incomparable; err != nil {
 		u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("Its files cannot be compared with those that were approved. %v", err))
 	}
@@ -110,6 +110,9 @@ func (u Update) apply(c *changing) error {
 	if len(old.Questions) > 0 {
 		return refused("%s is a teammate's question, which only the user answers.", old.ID)
 	}
+	if old.OfTurns() && (u.Title != nil || u.Body != nil || u.Location != nil || u.QuickReplies != nil || len(u.Options) > 0 || u.Format != "") {
+		return refused("%s shows your own turns, and takes only a message, replies to comments, progress or a status. Post a new thread to ask something.", old.ID)
+	}
 	var in input
 	message, commit := TrimText(in.text("The message", u.Message)), in.line("The commit", u.Commit)
 	if strings.HasPrefix(commit, "-") || strings.Contains(commit, " ") {
@@ -131,7 +134,7 @@ func (u Update) apply(c *changing) error {
 		if keepsRound {
 			u.keepApproved(t)
 		} else if err := u.read.unreadable; err != nil {
-			u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("It still shows round %d. %v", len(t.Review.Rounds), err))
+			u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("It still shows round %d. %v", t.LastRound(), err))
 		}
 		if err := u.rewrite(t); err != nil {
 			return false, err
@@ -193,8 +196,8 @@ func (c *changing) revise(old *Thread, read *fromDisk, change func(*Thread) (han
 	}
 	result := Result{Thread: t.ID, Effect: Unchanged, handedBack: handsBack}
 	result.Warnings = slices.Concat(read.warnings, droppedFromMockups(old, t))
-	if len(t.Review.Rounds) > len(old.Review.Rounds) {
-		result.Round = len(t.Review.Rounds)
+	if t.LastRound() > old.LastRound() {
+		result.Round = t.LastRound()
 		result.Warnings = append(result.Warnings, c.roundWarnings(t)...)
 	}
 	reworded := t.Rev != old.Rev
@@ -204,7 +207,7 @@ func (c *changing) revise(old *Thread, read *fromDisk, change func(*Thread) (han
 	if reworded || t.Rev != old.Rev && t.Status != Resolved { // Closing many threads should stay cheap.
 		c.keepRevision(old)
 	}
-	result.Asks = reworded || len(t.Messages) > len(old.Messages) || !old.Unanswered()
+	result.Asks = !t.OfTurns() && (reworded || len(t.Messages) > len(old.Messages) || !old.Unanswered())
 	if !reflect.DeepEqual(t, old) {
 		result.Effect, t.Updated = Updated, c.now
 		for _, o := range t.Options[len(old.Options):] {

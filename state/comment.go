@@ -31,6 +31,8 @@ type Comment struct {
 	Reply string `json:"reply,omitempty"`
 	// Accepted is set if the person has said that it is dealt with.
 	Accepted bool `json:"accepted,omitempty"`
+	// Past is set once an agent's own thread has left the comment's text behind. It then shows only in its message.
+	Past bool `json:"past,omitempty"`
 
 	unknown
 }

@@ -119,7 +119,7 @@ func (t *Thread) lineComments() []Comment {
 			}
 		}
 	}
-	return list
+	return slices.DeleteFunc(list, func(c Comment) bool { return c.Past })
 }
 
 // shownOr returns the text of that name from among shown, or else as it is now.
@@ -220,8 +220,8 @@ func (ts *Texts) follow(p Place, now *Source) followed {
 // earlierRows returns the rows that a place was made in, and the id of their file in a later version of a diff.
 // If their version is not stored, the place's quote stands in for it.
 func (ts *Texts) earlierRows(p Place, now *Source) (from *side, file string, stored bool) {
-	if f := now.File(p.Path); f != nil && f.NewPath != "" {
-		if content, ok := ts.contents.Content(p.Content); ok {
+	if f := now.File(p.Path); f != nil && f.NewPath != "" && now.files != nil {
+		if content, ok := now.files.Content(p.Content); ok {
 			return contentSide(content), p.Path, true
 		}
 	}

@@ -115,7 +115,7 @@ func TestOverrulingReachesThatAskerAlone(t *testing.T) {
 	f.decide(whichDatabase, "Postgres")
 	ana, bo := f.ask(from("ana", whichDatabase)), f.ask(from("bo", whichDatabase))
 	f.ask(from("ana", whichDatabase))
-	f.equal("counts", f.load().Counts(), "{0 0 0 0 2}")
+	f.equal("counts", f.load().Counts(), "{0 0 0 0 2 0}")
 	f.play(sent(Write{Thread: "T1", Text: "Use the ledger"}, KeepDecision{Thread: "T1"}))
 	f.equal("bo's corrections", f.inbox.Corrections(Caller{Name: "bo"}), "[]")
 	f.equal("nobody's", f.inbox.Corrections(Caller{}), "[]")

@@ -112,9 +112,11 @@ func (d *Draft) Staged() bool { return d != nil && (d.Speaks() || len(d.Options)
 // Speaks reports whether sending d would add a message to its thread.
 func (d *Draft) Speaks() bool { return d.answers() || d.Status != "" }
 
-func (d *Draft) answers() bool {
-	return len(d.Choices) > 0 || !blank(d.Text) || len(d.Images) > 0 ||
-		slices.ContainsFunc(d.Comments, Comment.says)
+func (d *Draft) answers() bool { return len(d.Choices) > 0 || d.HasWords() }
+
+// HasWords reports whether d has a reply, a comment or an image.
+func (d *Draft) HasWords() bool {
+	return !blank(d.Text) || len(d.Images) > 0 || slices.ContainsFunc(d.Comments, Comment.says)
 }
 
 func (d *Draft) clone() *Draft {

@@ -43,7 +43,7 @@ func (s *Store) export(ref Ref, ids []ThreadID, addTexts func(*Export)) (*Export
 		return nil, notFound("Nothing has been posted to %s yet. `yourcall list` shows the sessions.", ref.Title())
 	}
 	if len(ids) == 0 {
-		session, err = s.Whole(session)
+		session, err = s.Whole(session.withoutUnwritten())
 	} else {
 		session, err = s.only(session, ids)
 	}
@@ -94,6 +94,10 @@ func portable(s *Session) *Session {
 		t.Asker, t.Questions = "", nil
 		t.Repository, t.Review.Root, t.Dialog = "", "", Dialog{}
 		t.Review.PatchMarks = nil
+		if t.OfTurns() {
+			t.Turns, t.QuickReplies = Turns{}, nil
+			t.Review.Rounds = mapped(t.Review.Rounds, func(r Round) Round { r.Before = ""; return r })
+		}
 		// The other citations stay, since they are the only place that has the answer.
 		t.Team.Outline, t.Team.Suggested, t.Team.Escalated = "", Citation{}, false
 		for j := range t.Options {

@@ -153,7 +153,8 @@ func (ts *Texts) addWholeTexts(e *Export) {
 	e.Contents = map[string][]byte{}
 	for _, name := range e.snapshots() {
 		var contents []string
-		if files := ts.contents.Load(name); files != nil {
+		files := ts.storedFiles(name)
+		if files != nil {
 			contents = append(files.Contents(), name+tree.ListSuffix)
 		} else if content, ok := ts.snapshot(name); ok && utf8.ValidString(content) {
 			e.Snapshots[name] = content
@@ -164,7 +165,7 @@ func (ts *Texts) addWholeTexts(e *Export) {
 			if e.Contents[name] != nil {
 				continue
 			}
-			if content, ok := ts.contents.Content(name); ok {
+			if content, ok := files.Content(name); ok {
 				e.Contents[name] = []byte(content)
 			}
 		}

@@ -24,7 +24,7 @@ func TestFormat1HomeOpens(t *testing.T) {
 	for _, l := range f.store.List(true) {
 		listed = append(listed, l.Title(), l.Closed.IsZero(), l.Counts, l.Error)
 	}
-	f.equal("the sessions", listed, "[shop-api true {0 2 1 1 1}  shop-api/spike false {1 0 0 0 0} ]")
+	f.equal("the sessions", listed, "[shop-api true {0 2 1 1 1 0}  shop-api/spike false {1 0 0 0 0 0} ]")
 	f.equal("the options", statuses(f.thread("T2")), "[selected eliminated live live]")
 	f.equal("the drafts", []string{f.draft("T4").Text, f.draft("").Text}, "[half a sent an unsent note]")
 	f.hasAll(4)

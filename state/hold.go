@@ -60,7 +60,7 @@ func (l Look) do(a *acting) error {
 // explain says what the agent has done to t since it was as in old, which is nil if that is not known.
 func (c *Changes) explain(old, t *Thread, d *Draft) {
 	for _, m := range slices.Backward(t.Messages) {
-		if m.By != AgentSide || old != nil && !m.At.After(old.Updated) || old == nil && len(c.Said) > 0 {
+		if m.By != AgentSide || m.At.Before(t.Turns.Ended) || old != nil && !m.At.After(old.Updated) || old == nil && len(c.Said) > 0 {
 			break
 		}
 		c.Said = slices.Insert(c.Said, 0, m)
@@ -71,12 +71,14 @@ func (c *Changes) explain(old, t *Thread, d *Draft) {
 			deeds = append(deeds, deed)
 		}
 	}
-	add(len(c.Review) > 0, "sent a new version")
+	newTurn := t.OfTurns() && len(c.Said) == 0
+	add(newTurn, "finished another turn")
+	add(len(c.Review) > 0 && !newTurn, "sent a new version")
 	add(c.Body != nil, "rewrote the text")
 	add(c.Offer != nil, "changed the question or its choices")
 	add(old != nil && old.Commit != t.Commit, "attached a fix")
 	add(len(c.Said) > 0, "wrote to you")
-	if t.Status != Open && (old == nil || old.Status != t.Status) {
+	if t.Status != Open && !t.OfTurns() && (old == nil || old.Status != t.Status) {
 		deeds = append(deeds, string(t.Status)+" the thread")
 	}
 	add(len(deeds) == 0, "changed this")

@@ -120,7 +120,7 @@ func (t *Thread) admit() error {
 	in.citation(&t.Team.Automatic)
 	in.citation(&t.Team.Followed)
 	t.Rev = min(max(t.Rev, 1), math.MaxInt32)
-	t.StartedBy = in.side(t.StartedBy)
+	t.StartedBy, t.Turns = in.side(t.StartedBy), Turns{}
 	t.Review.File, t.Review.Diff = in.text("The file", t.Review.File), in.line("The diff", t.Review.Diff)
 	for _, p := range t.PostedLines {
 		in.place(p)

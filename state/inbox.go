@@ -11,6 +11,8 @@ import (
 // person, in every project. A view of a single session uses [InboxOf], so both follow the same rules.
 type Inbox struct {
 	Sessions []*Snapshot
+	// Unheard are the running agents that none of the sessions lists.
+	Unheard []Unheard
 	// Err names the sessions that cannot be read. The others are there all the same.
 	Err error
 
@@ -72,7 +74,7 @@ func (in *Inbox) Same(other *Inbox) bool {
 		return in == other
 	}
 	return slices.EqualFunc(in.Sessions, other.Sessions, (*Snapshot).Same) &&
-		maps.Equal(in.names, other.names) && (in.Err == nil) == (other.Err == nil)
+		slices.Equal(in.Unheard, other.Unheard) && maps.Equal(in.names, other.names) && (in.Err == nil) == (other.Err == nil)
 }
 
 // Narrowed is [Filter.In] for all the sessions. A word that is a tag in one means that

@@ -20,6 +20,16 @@ type Outcomes []*Outcome
 // Sent returns the threads that were sent.
 func (all Outcomes) Sent() []Item { return all.items(func(o *Outcome) []ThreadID { return o.Sent }) }
 
+// Settled returns the agents' own threads that were sent with nothing for the agent.
+func (all Outcomes) Settled() []Item {
+	return all.items(func(o *Outcome) []ThreadID { return o.Settled })
+}
+
+// Accepted returns the agents' own threads whose changes were accepted.
+func (all Outcomes) Accepted() []Item {
+	return all.items(func(o *Outcome) []ThreadID { return o.Accepted })
+}
+
 // Held returns the threads that a send left behind.
 func (all Outcomes) Held() []Item { return all.items(func(o *Outcome) []ThreadID { return o.Held }) }
 
@@ -52,7 +62,7 @@ func (all Outcomes) Answered() []string {
 			}
 		}
 		for _, agent := range o.Agents {
-			if len(o.Sent)+len(o.Held) == 0 && (o.SentNote || len(o.Kept) == 0) {
+			if len(o.Sent)+len(o.Held)+len(o.Settled) == 0 && (o.SentNote || len(o.Kept) == 0) {
 				agents = append(agents, agent.ID)
 			}
 		}

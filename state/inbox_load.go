@@ -21,12 +21,12 @@ type readSession struct {
 	err     error
 }
 
-// LoadInbox reads the sessions that need the person, and also the one that the view is
+// LoadInbox reads the sessions that need the person or have a running agent, and also the one that the view is
 // on, unless that is the zero Ref. It takes what it can from last, which may be nil.
 func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	last = cmp.Or(last, new(Inbox))
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
-	drafts, sessions, agents := s.summaries.drafts.All(), s.summaries.open.All(), s.Agents()
+	drafts, sessions, agents := s.summaries.drafts.All(), s.summaries.open.All(), s.company()
 	in := &Inbox{read: map[string]readSession{}, listed: last.listed.again(s, sessions, drafts, mayBelongInInbox)}
 	refs, abandoned := map[string]Ref{}, s.Abandoned()
 	for _, l := range in.listed.Sessions {
@@ -41,6 +41,10 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	for _, l := range s.closedWithDrafts(sessions, drafts) {
 		refs[l.ID] = l.Ref
 	}
+	in.Unheard = s.unheard(agents)
+	for _, ref := range agents.sessions() {
+		refs[ref.ID] = cmp.Or(refs[ref.ID], ref)
+	}
 	if on.ID != "" {
 		refs[on.ID] = on
 	}
@@ -51,7 +55,8 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	for i, id := range ids {
 		r, old := &read[i], last.read[id]
 		r.summary, r.drafts = sessions[id], drafts[id]
-		if id != on.ID && old.snap != nil && old.summary == r.summary && old.drafts == r.drafts {
+		// A closed session has no summary here, and is in the inbox for a running agent or a draft.
+		if id != on.ID && old.snap != nil && old.snap.Closed.IsZero() && old.summary == r.summary && old.drafts == r.drafts {
 			r.snap = &Snapshot{old.snap.Session, old.snap.Drafts, s.agentsAmong(agents, old.snap.Session)}
 		} else {
 			loading.Go(func() { r.snap, r.err = s.Load(refs[id]) })
@@ -76,7 +81,7 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 }
 
 func mayBelongInInbox(l *Listing) bool {
-	return l.Drafts > 0 || l.Closed.IsZero() && (l.Error != "" || l.Unanswered+l.ToCheck() > 0)
+	return l.Drafts > 0 || l.Closed.IsZero() && (l.Error != "" || l.Unanswered+l.Turns+l.ToCheck() > 0)
 }
 
 // closedWithDrafts lists the sessions that have moved to the archive with words of the person's still unsent.

@@ -67,26 +67,31 @@ func (s *Session) Lanes(filter Filter) [4][]*Thread {
 }
 
 // Counts sums up a session. Each thread is in one of Unanswered, Waiting,
-// Deferred and Resolved; Owed is part of Waiting.
+// Deferred and Resolved; Owed is part of Waiting. An agent's own thread counts only as Waiting, or in Turns while it needs the person.
 type Counts struct {
 	Unanswered int `json:"unanswered"`
 	Waiting    int `json:"waiting"`
 	Owed       int `json:"owed"`
 	Deferred   int `json:"deferred"`
 	Resolved   int `json:"resolved"`
+	Turns      int `json:"turns,omitempty"`
 }
 
 // Counts counts the session's threads, the archived ones included.
 func (s *Session) Counts() Counts {
 	var lanes [4]int
-	owed := 0
+	owed, turns := 0, 0
 	for _, t := range s.Threads {
-		lanes[t.Lane()]++
+		if !t.OfTurns() || t.Lane() == WaitingLane {
+			lanes[t.Lane()]++
+		} else if t.Unanswered() {
+			turns++
+		}
 		if t.Owed() {
 			owed++
 		}
 	}
-	return Counts{lanes[AttentionLane], lanes[WaitingLane], owed, lanes[DeferredLane], lanes[ResolvedLane] + s.Archived}
+	return Counts{lanes[AttentionLane], lanes[WaitingLane], owed, lanes[DeferredLane], lanes[ResolvedLane] + s.Archived, turns}
 }
 
 // ToCheck counts the threads that are [Thread.Finished].

@@ -63,9 +63,9 @@ func TestCountsAndWhoseTurn(t *testing.T) {
 	f := newFixture(t)
 	f.play(findings(1, 4), reply("T1", "a"), []Change{Update{Thread: "T2", Status: Deferred}, Update{Thread: "T3", Status: Resolved}})
 	turn := func() []any { c := f.load().Counts(); return []any{c, c.Turn()} }
-	f.equal("one unanswered", turn(), "[{1 1 1 1 1} person]")
+	f.equal("one unanswered", turn(), "[{1 1 1 1 1 0} person]")
 	f.apply(Update{Thread: "T4", Status: Deferred})
-	f.equal("one owed", turn(), "[{0 1 1 2 1} agent]")
+	f.equal("one owed", turn(), "[{0 1 1 2 1 0} agent]")
 	f.apply(Update{Thread: "T1", Progress: Done})
-	f.equal("all done", turn(), "[{0 1 0 2 1} ]")
+	f.equal("all done", turn(), "[{0 1 0 2 1 0} ]")
 }

@@ -124,7 +124,7 @@ func (t *Thread) LogEntry() (LogEntry, bool) {
 	}
 	e := LogEntry{
 		At: cmp.Or(t.Answered(), t.Updated), Thread: t.ID, Question: cmp.Or(t.verdict().Title, t.wording()), Rejected: t.rejections(),
-		Commit: t.Commit, Status: t.Status, Unanswered: t.Unanswered(), Differs: t.Review.Differs,
+		Commit: t.Commit, Status: t.Status, Unanswered: t.Unanswered() && !t.OfTurns(), Differs: t.Review.Differs,
 	}
 	for _, i := range t.answers() {
 		m := t.Messages[i]

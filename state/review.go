@@ -27,6 +27,8 @@ type Review struct {
 	Branch string `json:"branch,omitempty"`
 	// Since is the branch that the changes of a branch are counted from.
 	Since string `json:"since,omitempty"`
+	// Turn names the files of the turn that a review of [repo.LastTurn] began with. Its Base then names a moment of the work tree.
+	Turn string `json:"turn,omitempty"`
 	// Given is set if the text was handed over, and so cannot be read again.
 	Given bool `json:"given,omitempty"`
 	// Rounds are its versions, oldest first.
@@ -41,8 +43,12 @@ type Review struct {
 
 // Round is one version of what is reviewed.
 type Round struct {
+	// N is its number, where earlier rounds are not all kept.
+	N int `json:"n,omitempty"`
 	// Snapshot names a text or, for a diff that was read from a repository, its list of files.
 	Snapshot string `json:"snapshot"`
+	// Before names, in an agent's own thread, the same files as they were when the turn began.
+	Before string `json:"before,omitempty"`
 	// Rev is the thread's revision from which it was shown.
 	Rev int       `json:"rev"`
 	At  time.Time `json:"at"`
@@ -59,7 +65,27 @@ func (t *Thread) Reviews() bool { return len(t.Review.Rounds) > 0 }
 func (t *Thread) Round() Round { return t.Review.Rounds[len(t.Review.Rounds)-1] }
 
 // AnsweredVersion returns the round that [Thread.AnsweredRound] counts.
-func (t *Thread) AnsweredVersion() Round { return t.Review.Rounds[t.AnsweredRound()-1] }
+func (t *Thread) AnsweredVersion() Round { return t.numbered(t.AnsweredRound()) }
+
+// LastRound returns the number of the latest round, or 0 if t is no review.
+func (t *Thread) LastRound() int {
+	if !t.Reviews() {
+		return 0
+	}
+	return t.Review.number(len(t.Review.Rounds) - 1)
+}
+
+func (r Review) number(i int) int { return cmp.Or(r.Rounds[i].N, i+1) }
+
+// numbered returns the round with that number, or the zero Round if it is not kept.
+func (t *Thread) numbered(n int) Round {
+	for i, r := range t.Review.Rounds {
+		if t.Review.number(i) == n {
+			return r
+		}
+	}
+	return Round{}
+}
 
 func (r Review) start() repo.Start { return repo.Start{Commit: r.Base, Branch: r.Branch} }
 
@@ -71,6 +97,8 @@ func (t *Thread) isDiff(name string) bool {
 // Name says in a few words what is reviewed.
 func (r Review) Name() string {
 	switch {
+	case r.Diff == allTurns:
+		return "the changes of its turns"
 	case r.Since != "":
 		return "diff " + r.Diff + ", since " + r.Since
 	case r.Diff != "" && !r.Given:
@@ -94,7 +122,7 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 	r := &t.Review
 	r.File, r.Given = s.review.File, s.review.Given
 	r.Diff, r.Root, r.Since = s.review.Diff, s.review.Root, s.review.Since
-	r.Base, r.Branch = s.review.Base, s.review.Branch
+	r.Base, r.Branch, r.Turn = s.review.Base, s.review.Branch, s.review.Turn
 	r.Differs = nil
 	if isNew {
 		name := x.keepSubject(s)

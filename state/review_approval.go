@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,8 +18,8 @@ func (t *Thread) Approves(choices []string) bool {
 
 // answering returns the person's message, with the round that it answers if t is a review.
 func (t *Thread) answering(m Message) Message {
-	if t.Reviews() {
-		m.Round, m.Title = len(t.Review.Rounds), t.Title
+	if t.Reviews() || t.OfTurns() {
+		m.Round, m.Title = t.LastRound(), t.Title
 	}
 	return m
 }
@@ -28,8 +27,8 @@ func (t *Thread) answering(m Message) Message {
 // roundOf returns the number of the round that a message of the person's answers, or 0 if t is no review.
 func (t *Thread) roundOf(m Message) int {
 	rounds := t.Review.Rounds
-	if m.Round > 0 {
-		return min(m.Round, len(rounds))
+	if m.Round > 0 || t.OfTurns() {
+		return min(m.Round, t.LastRound())
 	}
 	// Before format 3 a message did not say. Only the latest round could be answered, so the time tells.
 	n := len(rounds)
@@ -41,7 +40,7 @@ func (t *Thread) roundOf(m Message) int {
 
 // InRound returns " in round 2" for a message of the person's on a review that has had several, or else "".
 func (t *Thread) InRound(m Message) string {
-	if len(t.Review.Rounds) < 2 || m.By != PersonSide {
+	if t.LastRound() < 2 || t.roundOf(m) == 0 || m.By != PersonSide {
 		return ""
 	}
 	return fmt.Sprint(" in round ", t.roundOf(m))
@@ -61,7 +60,10 @@ func (t *Thread) verdict() Reply {
 
 // AnsweredRound returns the number of the round that the person's answer is for or, without one, of the latest.
 func (t *Thread) AnsweredRound() int {
-	return cmp.Or(t.verdict().Round, len(t.Review.Rounds))
+	if n := t.verdict().Round; t.numbered(n).Snapshot != "" {
+		return n
+	}
+	return t.LastRound()
 }
 
 // approvedRound returns the number of the round that the person's present answer approves, or 0.
@@ -73,13 +75,13 @@ func (t *Thread) approvedRound() int {
 }
 
 // approved reports whether the latest round of a review is approved.
-func (t *Thread) approved() bool { return t.Reviews() && t.approvedRound() == len(t.Review.Rounds) }
+func (t *Thread) approved() bool { return t.Reviews() && t.approvedRound() == t.LastRound() }
 
 // forRound says which round an answer is for, if there is a later one.
 func (t *Thread) forRound(round int, choices []string) string {
-	latest := len(t.Review.Rounds)
+	latest := t.LastRound()
 	switch {
-	case round == 0 || round == latest:
+	case round == 0 || round == latest || t.OfTurns():
 		return ""
 	case t.Approves(choices) && !t.approved():
 		return fmt.Sprintf("for round %d; round %d is not approved", round, latest)
@@ -137,7 +139,7 @@ func (s *Session) RoundNotes(t *Thread) []string {
 		return nil
 	}
 	var notes []string
-	latest := len(t.Review.Rounds)
+	latest := t.LastRound()
 	if len(t.Review.Differs) > 0 {
 		notes = append(notes, "Changed after your approval, and not shown here: "+strings.Join(t.Review.Differs, ", ")+".")
 	}
@@ -153,7 +155,7 @@ func (s *Session) RoundNotes(t *Thread) []string {
 // RecordNotes are the sentences with which an export introduces [Thread.AnsweredVersion].
 func (t *Thread) RecordNotes() []string {
 	var notes []string
-	switch shown, latest := t.AnsweredRound(), len(t.Review.Rounds); {
+	switch shown, latest := t.AnsweredRound(), t.LastRound(); {
 	case shown < latest:
 		notes = append(notes, fmt.Sprintf("This is round %d of %d, which the answer is for. What came later is not shown.", shown, latest))
 	case latest > 1:
@@ -173,10 +175,10 @@ func (s *Session) approvedBefore(t *Thread) string {
 			continue
 		}
 		switch round := other.approvedRound(); {
-		case round == 0 || !shows(other.Review.Rounds[round-1]):
+		case round == 0 || !shows(other.numbered(round)):
 		case other.ID != t.ID:
 			return string(other.ID)
-		case round < len(t.Review.Rounds):
+		case round < t.LastRound():
 			return fmt.Sprint("round ", round)
 		}
 	}

@@ -42,7 +42,7 @@ func (s *Snapshot) Since(t *Thread) int {
 // say what it was made on, as one by command, could then be meant for the earlier one.
 func (s *Snapshot) Unshown(t *Thread) bool {
 	shown := s.Drafts.Shown(t.ID)
-	return shown > 0 && shown < len(t.Review.Rounds)
+	return shown > 0 && shown < t.LastRound()
 }
 
 // Shown returns the number of the latest round of a review that the person has been shown, or 0.

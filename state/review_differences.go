@@ -15,7 +15,7 @@ func (ts *Texts) Differences(project string, t *Thread) ([]string, error) {
 	if !t.Reviews() || r.Given {
 		return nil, nil
 	}
-	if files := ts.roundSource(t, t.Round()).files; files != nil {
+	if files := ts.roundSource(t, t.Round()).files; files != nil && r.Turn == "" {
 		scope, err := repo.Resolve(cmp.Or(r.Root, project), r.Diff)
 		if err == nil {
 			scope, err = scope.Continuing(r.start())
@@ -35,7 +35,7 @@ func (ts *Texts) Differences(project string, t *Thread) ([]string, error) {
 	return ts.differencesFromText(t, subject), nil
 }
 
-// differencesFromText is for a round that is a text: a document, or a patch that was imported or that an earlier format stored.
+// differencesFromText is for a review of a turn, and for a round that is a text: a document, or a patch that was imported or that an earlier format stored.
 func (ts *Texts) differencesFromText(t *Thread, now *Subject) []string {
 	if now.files == nil && snapshotOf(now.content) == t.Round().Snapshot {
 		return nil

@@ -76,6 +76,8 @@ type Asker struct {
 	Client string `json:"client"`
 	// LastCall stands in for the agent's presence file once that is swept away.
 	LastCall time.Time `json:"last_call"`
+	// LastTurn is when its own thread last heard of it.
+	LastTurn time.Time `json:"last_turn,omitzero"`
 	Activity string    `json:"activity,omitempty"`
 	// Finished is set if Activity tells of work that is over.
 	Finished bool `json:"finished,omitempty"`

@@ -65,6 +65,9 @@ func (s *Snapshot) AgentOf(t *Thread) AgentStatus {
 	if len(t.Questions) > 0 {
 		return AgentStatus{Client: "teammates"}
 	}
+	if i := slices.IndexFunc(s.Agents, func(a AgentStatus) bool { return a.Thread == t.ID }); i >= 0 {
+		return s.Agents[i]
+	}
 	id := t.Asker
 	if id == "" && t.Dialog.Hook != "" {
 		id = dialogID
@@ -82,5 +85,17 @@ func (s *Snapshot) AgentOf(t *Thread) AgentStatus {
 			return a
 		}
 	}
-	return AgentStatus{ID: id, Client: asker.Client, State: AgentGone}
+	return AgentStatus{ID: id, Client: asker.Client, State: AgentGone, Doing: DoingGone}
+}
+
+// Orphaned reports whether t is the own thread of an agent that has gone. Heir is set if
+// another of the same client has started since, which then gets what is sent there.
+func (s *Snapshot) Orphaned(t *Thread) (gone, heir bool) {
+	if !t.OfTurns() || slices.ContainsFunc(s.Agents, func(a AgentStatus) bool { return a.Thread == t.ID }) {
+		return false, false
+	}
+	asker := s.asker(t.Asker)
+	return true, asker != nil && slices.ContainsFunc(s.Agents, func(a AgentStatus) bool {
+		return a.State != AgentGone && (a.ID == asker.ID || a.Client == asker.Client && a.Started.After(asker.LastTurn))
+	})
 }

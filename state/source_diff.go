@@ -14,7 +14,7 @@ func (ts *Texts) diffVersion(name string) *Source {
 	if src, ok := ts.diffs.Get(name); ok {
 		return new(*src)
 	}
-	if files := ts.contents.Load(name); files != nil {
+	if files := ts.storedFiles(name); files != nil {
 		return ts.rememberFiles(name, files)
 	}
 	if patch, ok := ts.snapshot(name); ok {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/dircache"
 	"github.com/yourcall-mcp/yourcall/state/internal/jsonfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/watch"
 	"github.com/yourcall-mcp/yourcall/state/lock"
@@ -33,6 +34,7 @@ type Store struct {
 	volumes   jsonfile.Cache[*volume]
 	decisions jsonfile.Cache[*decisionFile]
 	roll      roll
+	watched   *dircache.Index[Watched]
 	upkeep    upkeep
 }
 
@@ -42,6 +44,8 @@ func NewStore(dir string) *Store {
 	s.Texts = &Texts{home: s.home, contents: tree.Store{Dir: s.home.Contents()}}
 	s.Locks = &lock.Set{Home: s.home}
 	s.prepareSummaries()
+	// It is not saved, since nothing of a turn may outlast its folder.
+	s.watched = &dircache.Index[Watched]{Dir: s.home.Turns(), Valid: safeID, Summarise: readWatched, Events: s.hub.Events}
 	return s
 }
 
@@ -60,7 +64,7 @@ func (s *Store) Paths() home.Dir { return s.home }
 // Watch returns a channel that receives when anything that a view shows may
 // have changed, and about once a second regardless, until ctx ends.
 func (s *Store) Watch(ctx context.Context) <-chan struct{} {
-	return s.hub.Subscribe(ctx, s.home.Sessions(), s.home.Drafts(), s.home.Decisions(), s.home.Agents())
+	return s.hub.Subscribe(ctx, s.home.Sessions(), s.home.Drafts(), s.home.Decisions(), s.home.Agents(), s.home.Turns())
 }
 
 // Find returns the session that name means in project: the default one for ""

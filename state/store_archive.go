@@ -167,7 +167,7 @@ func (x *tx) oldThreads() []*Thread {
 	var resolved []*Thread
 	size := 0
 	for _, t := range x.Threads {
-		if t.Status == Resolved {
+		if t.Status == Resolved && t.Turns.Agent == "" {
 			resolved = append(resolved, t)
 			size += t.weight()
 		}

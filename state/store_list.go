@@ -23,6 +23,8 @@ type Listing struct {
 	Updated  time.Time `json:"updated,omitzero"`
 	Posted   time.Time `json:"posted,omitzero"`
 	Closed   time.Time `json:"closed,omitzero"`
+	// Asking counts the agents whose posted threads are unanswered.
+	Asking int `json:"asking,omitempty"`
 	// Drafts counts what the person has written or picked and not sent, the note included.
 	Drafts int `json:"drafts,omitempty"`
 	// Gone is set if the project's directory no longer exists, though another may have its path.
@@ -35,6 +37,7 @@ type Listing struct {
 // and with closed the closed ones after them. It is cheap to call again.
 func (s *Store) List(closed bool) []Listing {
 	s.sweepSometimes()
+	s.tidyTurnsSometimes()
 	s.reopenReturned("")
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
 	drafts := s.summaries.drafts.All()
@@ -62,6 +65,7 @@ type Listed struct {
 // again returns l if it was made of those summaries, and lately. Otherwise it lists the sessions that are wanted.
 func (l Listed) again(s *Store, open map[string]*sessionSummary, drafts map[string]*draftsSummary, wanted func(*Listing) bool) Listed {
 	s.sweepSometimes()
+	s.tidyTurnsSometimes()
 	if age(l.at) < placesLast && maps.Equal(open, l.open) && maps.Equal(drafts, l.drafts) {
 		return l
 	}
@@ -81,7 +85,7 @@ func (s *Store) ListAgain(last Listed) Listed {
 func (s *Store) Active() []Listing {
 	s.reopenReturned("")
 	drafts := s.summaries.drafts.All()
-	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Waiting+l.Drafts > 0 })
+	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Turns+l.Waiting+l.Drafts > 0 })
 	return slices.DeleteFunc(s.markGone(list), s.Abandoned())
 }
 
@@ -152,5 +156,11 @@ func dirGone(dir string) bool {
 
 // Listing returns the session as a list shows it, but for Drafts and Gone, which its file does not say.
 func (s *Session) Listing() Listing {
-	return Listing{Ref: s.Ref, Counts: s.Counts(), Archived: s.Archived, Summary: s.Summary, Created: s.Created, Updated: s.Updated, Posted: s.Posted, Closed: s.Closed}
+	var asking []string
+	for _, t := range s.Threads {
+		if t.Unanswered() && !t.OfTurns() {
+			asking = including(asking, t.Asker)
+		}
+	}
+	return Listing{Ref: s.Ref, Counts: s.Counts(), Asking: len(asking), Archived: s.Archived, Summary: s.Summary, Created: s.Created, Updated: s.Updated, Posted: s.Posted, Closed: s.Closed}
 }

@@ -10,7 +10,8 @@ import (
 type upkeep struct {
 	// latest is the id of the session that was read last, which a view may be showing although it is closed.
 	latest atomic.Value
-	swept  atomic.Pointer[time.Time]
+	// swept is when sessions were last let go of, and turnsTidied when old turns were.
+	swept, turnsTidied atomic.Pointer[time.Time]
 }
 
 // sweepSometimes notices what other processes have closed or deleted.

@@ -11,7 +11,7 @@ import (
 
 // summaryVersion is part of the caches' names. Raise it when a summary would come
 // out differently, so that programs of two ages do not believe each other's.
-const summaryVersion = "1"
+const summaryVersion = "2"
 
 // summaries lets a list do without reading the files that have not changed.
 type summaries struct {
@@ -28,6 +28,8 @@ type sessionSummary struct {
 	SentDrafts []string `json:"sent_drafts,omitempty"`
 	// Hooks are those that wait, or once waited, to answer a dialog.
 	Hooks []string `json:"hooks,omitempty"`
+	// Agents are those whose own threads it has.
+	Agents []string `json:"agents,omitempty"`
 	// Finished is set if every thread is resolved and no feedback is due or can be undone.
 	Finished bool `json:"finished,omitempty"`
 }
@@ -72,7 +74,10 @@ func (s *Session) summary() sessionSummary {
 	summary := sessionSummary{Listing: s.Listing(), SentDrafts: s.SentDrafts}
 	summary.Finished = !slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.due() || f.Undoable || f.To == "" })
 	for _, t := range s.Threads {
-		if t.Status == Resolved {
+		if t.Turns.Agent != "" {
+			summary.Agents = append(summary.Agents, t.Turns.Agent)
+		}
+		if t.Status == Resolved || t.OfTurns() && !t.Owed() {
 			continue
 		}
 		summary.Finished = false

@@ -23,6 +23,8 @@ type Subject struct {
 	// It is either the files of a diff that was read from a repository, or else a text.
 	files   *tree.State
 	content string
+	// base is the moment that the later rounds of a review of [repo.LastTurn] start from.
+	base *tree.State
 }
 
 // ReadFile reads a document at an absolute path, which the person chose and so may be anywhere.
@@ -41,7 +43,22 @@ func (s *Store) ReadDiff(ref Ref, dir, spec string) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Texts.readDiff(ref.Project, dir, spec, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
+	return s.readNamedDiff(ref.Project, dir, spec, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
+}
+
+// readNamedDiff is [Texts.readDiff] for any name, also one that git does not know.
+func (s *Store) readNamedDiff(project, dir, spec string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+	if !strings.EqualFold(strings.TrimSpace(spec), repo.LastTurn) {
+		return s.Texts.readDiff(project, dir, spec, reviewOf)
+	}
+	subject, err := s.readTurn(project)
+	if err != nil {
+		return nil, err
+	}
+	if t := reviewOf(subject); t != nil && subject.same(t) {
+		return s.Texts.readTurnAgain(project, t)
+	}
+	return subject, nil
 }
 
 // readDiff asks reviewOf for the thread that the changes are the next round of, since that decides what they are compared with.
@@ -163,7 +180,7 @@ func isPatch(content string) bool {
 // same reports whether t reviews the subject, in whichever version.
 func (s *Subject) same(t *Thread) bool {
 	r := t.Review
-	if !t.Reviews() || r.File != s.review.File || r.Diff != s.review.Diff || r.Root != s.review.Root || r.Given != s.review.Given {
+	if !t.Reviews() || r.File != s.review.File || r.Diff != s.review.Diff || r.Root != s.review.Root || r.Turn != s.review.Turn || r.Given != s.review.Given {
 		return false
 	}
 	return !r.Given || t.Round().Snapshot == snapshotOf(s.content)
@@ -186,7 +203,7 @@ func readWithin(roots repo.Roots, path string) (*Subject, error) {
 // uncommitted, and a file that is called staged needs its ./ before it. Only the pane may name a file that [Texts.ReadWithin] would refuse.
 func (s *Store) ReadNamed(ref Ref, via View, name string) (*Subject, error) {
 	name = cmp.Or(strings.TrimSpace(name), repo.Uncommitted)
-	if slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, strings.ToLower(name)) {
+	if slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch, repo.LastTurn}, strings.ToLower(name)) {
 		return s.ReadDiff(ref, ref.Project, name)
 	}
 	if path := repo.PathFrom(ref.Project, name); via == Terminal {
@@ -213,6 +230,8 @@ func (ts *Texts) ReadAgain(project string, t *Thread) (*Subject, error) {
 	switch r := t.Review; {
 	case !t.Reviews() || r.Given:
 		return nil, refused("%s has nothing that can be read again.", t.ID)
+	case r.Turn != "":
+		return ts.readTurnAgain(project, t)
 	case r.Diff != "":
 		return ts.readDiff(project, cmp.Or(r.Root, project), r.Diff, func(*Subject) *Thread { return t })
 	case t.StartedBy == PersonSide && t.Origin == "":

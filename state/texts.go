@@ -46,9 +46,8 @@ func (ts *Texts) snapshot(name string) (string, bool) {
 	if content, ok := ts.snapshots.Get(name); ok || !isSnapshot(name) {
 		return content, ok
 	}
-	data, err := os.ReadFile(ts.home.Snapshots(name))
-	content := string(data)
-	if err != nil || snapshotOf(content) != name {
+	content, found := ts.storedText(name)
+	if !found {
 		return "", false
 	}
 	ts.snapshots.Put(name, content, len(content))
@@ -68,10 +67,17 @@ type pendingFile struct {
 	// needed marks one that the change must not be saved without. The others only
 	// make a view more exact, so they are not worth the wait for the disk.
 	needed bool
+	// agent is set for a text of that agent's own thread, which goes into its folder.
+	agent string
 }
 
 func (x *tx) keepFile(name, content string, needed bool) {
-	x.files[name] = pendingFile{content, needed || x.files[name].needed}
+	x.files[name] = pendingFile{content: content, needed: needed || x.files[name].needed}
+}
+
+// keepFileOf is keepFile for a text of that thread.
+func (x *tx) keepFileOf(t *Thread, name, content string, needed bool) {
+	x.files[name] = pendingFile{content, needed || x.files[name].needed, t.Turns.Agent}
 }
 
 // keepSnapshot has a text stored with the change, and returns its name.
@@ -87,6 +93,9 @@ func (x *tx) keepSubject(s *Subject) string {
 		return x.keepSnapshot(s.content, true)
 	}
 	x.lists = append(x.lists, s.files)
+	if s.base != nil {
+		x.lists = append(x.lists, s.base)
+	}
 	return x.store.Texts.rememberFiles(s.files.Name(), s.files).Snapshot
 }
 
@@ -98,7 +107,11 @@ func (x *tx) saveFiles() error {
 		}
 	}
 	for name, f := range x.files {
-		if err := f.save(x.store.home.Snapshots(name)); err != nil && f.needed {
+		path := x.store.home.Snapshots(name)
+		if f.agent != "" {
+			path = x.store.home.Turns(f.agent, name)
+		}
+		if err := f.save(path); err != nil && f.needed {
 			return refusal.NotSaved(err)
 		}
 	}
@@ -127,6 +140,11 @@ func revisionName(session string, t *Thread, rev int) string {
 // keepRevision stores a thread that the agent is about to rewrite. A view may still
 // show it, and take a comment on it; later the person is shown what changed.
 func (x *tx) keepRevision(old *Thread) {
+	if old.OfTurns() {
+		// The next reply is no rewrite, so nothing is compared.
+		x.keepFileOf(old, x.store.Texts.remember(old.Body), old.Body, false)
+		return
+	}
 	asked := old.clone()
 	asked.Messages, asked.AnsweredBody, asked.Questions = nil, nil, nil
 	data, _ := jsonfile.Encode(asked) // What a file held always encodes.

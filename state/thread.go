@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -75,6 +76,8 @@ type Thread struct {
 	Review Review `json:"review,omitzero"`
 	// Dialog is set if it stands for a dialog of the agent's own client.
 	Dialog Dialog `json:"dialog,omitzero"`
+	// Turns is set if it is an agent's own thread.
+	Turns Turns `json:"turns,omitzero"`
 	// PostedLines are what Location named when it was given, one place for each of its ranges.
 	PostedLines []Place `json:"posted_lines,omitempty"`
 	// Repository is the work tree that has Commit, if that is not the project.
@@ -156,6 +159,9 @@ func (t *Thread) Answered() time.Time {
 // AskedAt returns when the thread came before the person: when it was posted, or when the agent
 // first spoke after their last answer.
 func (t *Thread) AskedAt() time.Time {
+	if t.OfTurns() {
+		return cmp.Or(t.Turns.Ended, t.Created)
+	}
 	switch n := t.spoken(); n {
 	case 0:
 		return t.Created
@@ -180,6 +186,9 @@ func (t *Thread) clone() *Thread {
 func (t *Thread) check() error {
 	if t.Status == "" || t.Turn == "" {
 		return fmt.Errorf("%s has no status or no turn", t.ID)
+	}
+	if t.Turns.Agent != "" && !safeID(t.Turns.Agent) {
+		return fmt.Errorf("%s names an impossible agent", t.ID)
 	}
 	for i, o := range t.Options {
 		if o.ID != t.ID.Option(i+1) || o.Status == "" {

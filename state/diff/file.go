@@ -47,6 +47,8 @@ type File struct {
 	TooLarge, NotUTF8 bool
 	// Endings says how the ends of its lines have changed, such as "CRLF → LF".
 	Endings string
+	// Doubt says why the change may not be the work of the agent whose turn it is shown under.
+	Doubt string
 	// Generated is set if a program wrote the file. Views fold these.
 	Generated bool
 	// Added and Removed count lines.
@@ -130,6 +132,7 @@ func (f *File) Remark() string {
 	add(f.OldSize+f.NewSize > 0, f.sizes())
 	add(f.NotUTF8, "not UTF-8")
 	add(f.Endings != "", "line endings "+f.Endings)
+	add(f.Doubt != "", "perhaps not its own: "+f.Doubt)
 	return strings.Join(words, ", ")
 }
 

@@ -74,6 +74,9 @@ func (d Dir) Snapshots(name ...string) string { return d.join("snapshots", name.
 // Contents holds the files of the diffs that are reviewed, and their lists.
 func (d Dir) Contents(name ...string) string { return d.join("contents", name...) }
 
+// Turns has a record of each agent that hooks have seen, and a folder with the contents of its turns.
+func (d Dir) Turns(name ...string) string { return d.join("turns", name...) }
+
 // Exports holds what agents have exported.
 func (d Dir) Exports(name ...string) string { return d.join("exports", name...) }
 

@@ -39,7 +39,7 @@ func defaults() map[screens]map[string]string {
 		thread | mockup:                       {"accept_comment": "a", "send_again": "A", "next_comment": ".", "previous_comment": ","},
 		thread | diagram:                      {"diagram": "Z"},
 		thread: {
-			"review": "R", "new_version": "U", "wake": "w", "changes": "d", "jump": "f",
+			"review": "R", "new_version": "U", "wake": "w", "changes": "d", "last_turn": "L", "jump": "f",
 			"next_section": "]", "previous_section": "[", "next_file": "}", "previous_file": "{",
 		},
 

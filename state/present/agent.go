@@ -11,14 +11,20 @@ import (
 // Blocked reports whether an agent does nothing until the person answers one of its threads in the session.
 func Blocked(snap *state.Snapshot, a state.AgentStatus) bool {
 	return !a.Blocked.IsZero() && snap.Closed.IsZero() &&
-		slices.ContainsFunc(snap.Threads, func(t *state.Thread) bool { return t.Unanswered() && snap.AgentOf(t).ID == a.ID })
+		slices.ContainsFunc(snap.Threads, func(t *state.Thread) bool { return t.Unanswered() && !t.OfTurns() && snap.AgentOf(t).ID == a.ID })
 }
 
 // Doing says what an agent is at: "blocked", "working on T3", or else its state.
 func Doing(snap *state.Snapshot, a state.AgentStatus) string {
 	switch {
+	case a.Doing == state.DoingPermission:
+		return "asks permission"
 	case Blocked(snap, a):
 		return "blocked"
+	case a.Doing == state.DoingFailed:
+		return "stopped by an error"
+	case a.Doing == state.DoingInterrupted, a.Doing == state.DoingSilent && a.Process != 0:
+		return string(a.Doing)
 	case a.State == state.AgentWorking && a.On != "":
 		return "working on " + string(a.On)
 	}

@@ -16,10 +16,12 @@ const (
 	WaitingLane
 	DeferredLane
 	ResolvedLane
+	// TurnsLane has the agents' own threads while they are at rest.
+	TurnsLane
 )
 
 func (l Lane) String() string {
-	return [...]string{"Needs your attention", "Ready to check", "Waiting on agent", "Deferred", "Resolved"}[l]
+	return [...]string{"Needs your attention", "Ready to check", "Waiting on agent", "Deferred", "Resolved", "Last turns"}[l]
 }
 
 // Past reports whether the lane is dealt with, and so folds away; see [List.Folds].
@@ -29,13 +31,15 @@ func (l Lane) Past() bool { return l >= DeferredLane }
 func LaneOf(t *state.Thread) Lane {
 	if t.Finished() {
 		return ToCheckLane
+	} else if atRest(t) {
+		return TurnsLane
 	}
 	return [...]Lane{AttentionLane, WaitingLane, DeferredLane, ResolvedLane}[t.Lane()]
 }
 
 // List is the threads on screen, in order.
 type List struct {
-	// Sections are all five lanes of a session, or the groups of the inbox.
+	// Sections are all the lanes of a session, or the groups of the inbox.
 	Sections []Section
 	Rows     []Row
 	// Folds is set if the lanes that are past show only their headings, since something else waits for the person.
@@ -69,14 +73,17 @@ func ListOf(in *state.Inbox, filter state.Filter, on state.Item) List {
 }
 
 func lanes(snap *state.Snapshot, filter state.Filter) []Section {
-	sections := make([]Section, ResolvedLane+1)
+	sections := make([]Section, TurnsLane+1)
 	for i := range sections {
 		sections[i].Lane = Lane(i)
 	}
 	for _, threads := range snap.Lanes(filter) {
 		for _, t := range threads {
-			s := &sections[LaneOf(t)]
-			s.Rows = append(s.Rows, Row{snap, t})
+			r, s := Row{snap, t}, &sections[LaneOf(t)]
+			if r.Prompting() {
+				s = &sections[AttentionLane]
+			}
+			s.Rows = append(s.Rows, r)
 		}
 	}
 	return sections
@@ -87,9 +94,16 @@ func (l List) Index(it state.Item) int {
 	return slices.IndexFunc(l.Rows, func(r Row) bool { return r.Item() == it })
 }
 
-// First returns the thread that a view opens on: the first that needs the person, or else the first of all.
+// First returns the thread that a view opens on: the first that needs the person, or else the first of all that is no quiet line.
 func (l List) First() (state.Item, bool) {
-	return l.seek(0, len(l.Rows), Row.Needs, func(Row) bool { return true })
+	return l.seek(0, len(l.Rows), Row.Calls, func(r Row) bool { return !l.IsQuiet(r.Item()) })
+}
+
+// IsQuiet reports whether a thread is listed only as the line of an agent that needs nothing.
+func (l List) IsQuiet(it state.Item) bool {
+	return slices.ContainsFunc(l.Sections, func(s Section) bool {
+		return s.Group != nil && s.Group.Quiet && len(s.Rows) > 0 && s.Rows[0].Item() == it
+	})
 }
 
 // Next returns the thread that follows an answer to from: another that needs
@@ -119,7 +133,7 @@ func (l List) AfterSend(sent state.Outcomes, on state.Item) (state.Item, bool) {
 	if slices.Contains(sent.Held(), on) || at >= 0 && l.Rows[at].Needs() {
 		return on, true
 	}
-	if it, found := l.seek(0, len(l.Rows), Row.Needs); found {
+	if it, found := l.seek(0, len(l.Rows), Row.Calls); found {
 		return it, true
 	}
 	if at >= 0 {

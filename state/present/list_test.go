@@ -31,7 +31,7 @@ Waiting on agent: T4 waiting [Fix] [Fix] false
 Deferred: T7 deferred [] [] false
 Resolved: T8 resolved [Skip] [Skip] false`)
 	d.equal("folds", d.list().Folds, "true")
-	d.equal("the status", fmt.Sprintf("%+v", StatusOf(state.InboxOf(d.load()))), "{Turn:your turn Unanswered:3 ToCheck:1 Ready:1 Of:3 Loose:0 Blocked:0 Drafted:true}")
+	d.equal("the status", fmt.Sprintf("%+v", StatusOf(state.InboxOf(d.load()))), "{Turn:your turn Unanswered:3 ToCheck:1 Ready:1 Of:3 Loose:0 Blocked:0 Prompting:0 Drafted:true}")
 }
 
 func TestAnAnswerLeadsToTheNextOfItsKind(t *testing.T) {

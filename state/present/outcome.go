@@ -28,6 +28,7 @@ func Sent(in *state.Inbox, outcomes state.Outcomes) (said string, ok bool) {
 	}
 	what := join(" and ", text.Some(len(outcomes.Sent()), "answer"), note, question)
 	left := join(" ", leftBehind(in, outcomes.Held(), "%s changed, and stayed behind."), leftBehind(in, outcomes.Kept(), "Kept back: %s."))
+	decided = join(" ", settled(in, outcomes), decided)
 	switch {
 	case len(reached) > 1:
 		said = fmt.Sprintf("Sent %s, to %d sessions.", what, len(reached))
@@ -57,8 +58,13 @@ func leftBehind(in *state.Inbox, items []state.Item, format string) string {
 
 // unheard is a sentence for when no agent is there to take what was sent, and otherwise empty.
 func unheard(o *state.Outcome) string {
+	answered := state.Outcomes{o}.Answered()
+	if i := slices.IndexFunc(o.Agents, func(a state.AgentStatus) bool { return slices.Contains(answered, a.ID) && NeedsWaking(o.Snapshot, a) }); i >= 0 {
+		return o.Agents[i].Client + " is idle, and needs waking."
+	}
 	if slices.ContainsFunc(o.Agents, func(a state.AgentStatus) bool {
-		return a.State == state.AgentListening || a.State == state.AgentWorking
+		hears := a.State == state.AgentListening || a.State == state.AgentWorking || a.Wakeable || a.Doing == state.DoingPermission
+		return hears && (a.Thread == "" || slices.Contains(answered, a.ID))
 	}) {
 		return ""
 	}

@@ -43,7 +43,7 @@ func changedPlaces(old, t *state.Thread) []Place {
 	}
 	closed := t.Status != old.Status && t.Status != state.Open
 	add(t.Title != old.Title || t.Location != old.Location || !slices.Equal(t.Tags, old.Tags) || closed ||
-		len(t.Review.Rounds) != len(old.Review.Rounds), InHead)
+		t.LastRound() != old.LastRound(), InHead)
 	places = append(places, changedLines(state.InBody, old.Body, t.Body, t.Format)...)
 	for i, o := range t.Options {
 		var was state.Option

@@ -25,6 +25,9 @@ func (r Row) Draft() *state.Draft { return r.Snapshot.Drafts.Of(r.ID) }
 // Needs reports whether the thread is unanswered and has no draft that is ready to go.
 func (r Row) Needs() bool { return r.Snapshot.Needs(r.Thread) }
 
+// Calls is [Row.Needs], or a need that cannot be met here.
+func (r Row) Calls() bool { return r.Needs() || r.Prompting() }
+
 // ToCheck reports whether the agent has finished the thread, and the person has no word on that ready to go.
 func (r Row) ToCheck() bool {
 	return r.Finished() && (!r.Draft().Staged() || r.Draft().Flagged(r.Thread))
@@ -52,10 +55,15 @@ const (
 	Done     Mark = "done"
 	Deferred Mark = "deferred"
 	Resolved Mark = "resolved"
+	// Prompting and AtRest are for an agent's own thread.
+	Prompting Mark = "prompting"
+	AtRest    Mark = "turn"
 )
 
 // Marks returns them all, in the order that the help lists them.
-func Marks() []Mark { return []Mark{Unread, Staged, Held, Waiting, Working, Done, Deferred, Resolved} }
+func Marks() []Mark {
+	return []Mark{Unread, Prompting, Staged, Held, Waiting, Working, Done, Deferred, Resolved, AtRest}
+}
 
 // Marks returns those that the list's rows have.
 func (l List) Marks() []Mark {
@@ -70,6 +78,8 @@ func (r Row) Mark() Mark {
 		return Held
 	case d.Staged():
 		return Staged
+	case r.Prompting():
+		return Prompting
 	}
 	return MarkOf(r.Thread)
 }
@@ -79,7 +89,7 @@ func MarkOf(t *state.Thread) Mark {
 	if t.Owed() && t.Progress == state.Working {
 		return Working
 	}
-	return [...]Mark{Unread, Done, Waiting, Deferred, Resolved}[LaneOf(t)]
+	return [...]Mark{Unread, Done, Waiting, Deferred, Resolved, AtRest}[LaneOf(t)]
 }
 
 // Gist is what a row says of its answer: what is staged, or else how far the last one has got.
@@ -97,6 +107,10 @@ func (r Row) Gist() Gist {
 	switch {
 	case r.Draft().Staged():
 		return r.draftGist()
+	case r.Prompting():
+		return Gist{}
+	case r.OfTurns() && r.Lane() != state.WaitingLane:
+		return turnGist(r.Thread)
 	case r.Unanswered() && r.Team.Automatic.Decision == "":
 		return Gist{}
 	case r.AskedAgain != "":
@@ -109,6 +123,9 @@ func (r Row) Gist() Gist {
 		return Gist{Short: "by " + id, Long: "Answered by " + id}
 	}
 	answer := r.Answer().String()
+	if r.OfTurns() {
+		answer = "" // All that was said on its turns is no one answer.
+	}
 	switch mark := MarkOf(r.Thread); mark {
 	case Unread:
 		return Gist{}

@@ -167,5 +167,5 @@ func (s *Sight) Settles() time.Time { return s.until }
 // Unviewed reports whether a view should record, with [state.Viewed], that the person has seen this version of a review.
 func Unviewed(snap *state.Snapshot, t *state.Thread) bool {
 	read := snap.Drafts.Readings[t.ID]
-	return t.Reviews() && t.Status != state.Resolved && (read == nil || read.Rev < t.Rev || read.Shown < len(t.Review.Rounds))
+	return t.Reviews() && !t.Over() && (read == nil || read.Rev < t.Rev || read.Shown < t.LastRound())
 }

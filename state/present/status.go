@@ -2,8 +2,10 @@ package present
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Turn says whose turn it is, in the words of the top bar. It is "" where nothing has been asked yet.
@@ -27,6 +29,8 @@ type Status struct {
 	Ready, Of int
 	// Loose counts the notes and questions that it would take, and Blocked the agents that are [Blocked].
 	Loose, Blocked int
+	// Prompting counts the agents that ask for a permission.
+	Prompting int
 	// Drafted is set if anything is staged, whether or not a send would take it.
 	Drafted bool
 }
@@ -51,7 +55,9 @@ func StatusOf(in *state.Inbox) Status {
 			}
 		}
 		for _, a := range snap.Agents {
-			if Blocked(snap, a) {
+			if a.Doing == state.DoingPermission && a.Thread != "" {
+				s.Prompting++
+			} else if a.Doing != state.DoingPermission && Blocked(snap, a) {
 				s.Blocked++
 			}
 		}
@@ -59,13 +65,13 @@ func StatusOf(in *state.Inbox) Status {
 	switch {
 	case alone && !in.Sessions[0].Closed.IsZero():
 		s.Turn = Closed
-	case s.Unanswered > 0:
+	case s.Calling() > 0:
 		s.Turn = YourTurn
 	case owed > 0:
 		s.Turn = AgentsTurn
 	case s.ToCheck > 0:
 		s.Turn = ReadyToCheck
-	case alone && len(in.Sessions[0].Threads) > 0:
+	case alone && slices.ContainsFunc(in.Sessions[0].Threads, func(t *state.Thread) bool { return !t.OfTurns() }):
 		s.Turn = AllDone
 	}
 	return s
@@ -89,6 +95,21 @@ func (s *Status) add(r Row) {
 	}
 }
 
+// Calling counts what is the person's turn: the unanswered threads and the permission prompts.
+func (s Status) Calling() int { return s.Unanswered + s.Prompting }
+
+// Stuck says which agents can do nothing without the person, or is "".
+func (s Status) Stuck() string {
+	blocked, prompting := text.Some(s.Blocked, "agent"), ""
+	if blocked != "" {
+		blocked += " blocked"
+	}
+	if s.Prompting > 0 {
+		prompting = fmt.Sprint(s.Prompting, " asking permission")
+	}
+	return join(" · ", blocked, prompting)
+}
+
 // Going counts what a send would take, the notes and questions included.
 func (s Status) Going() int { return s.Ready + s.Loose }
 
@@ -103,7 +124,7 @@ func Waits(l state.Listing) int {
 	if !l.Closed.IsZero() {
 		return 0
 	}
-	return l.Unanswered + l.ToCheck()
+	return l.Unanswered + l.Turns + l.ToCheck()
 }
 
 // Need is what a list of sessions says of one.
@@ -119,8 +140,8 @@ func NeedOf(l state.Listing) Need {
 		return Need{Held, "cannot be read"}
 	case !l.Closed.IsZero():
 		return Need{Resolved, "closed"}
-	case l.Unanswered > 0:
-		return Need{Unread, fmt.Sprint(l.Unanswered, " for you")}
+	case l.Unanswered+l.Turns > 0:
+		return Need{Unread, fmt.Sprint(l.Unanswered+l.Turns, " for you")}
 	case l.Drafts > 0:
 		return Need{Staged, fmt.Sprint(l.Drafts, " staged")}
 	case l.ToCheck() > 0:

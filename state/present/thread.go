@@ -12,7 +12,7 @@ import (
 // Offered returns the choices that a view puts on keys and buttons, the last of which are the options that d stages.
 // The quick replies of a finished thread are left out: they asked what to do, and that is done.
 func Offered(t *state.Thread, d *state.Draft) []state.Choice {
-	if t.Finished() {
+	if t.Finished() && !t.OfTurns() {
 		return t.Choices()[:len(t.Options)]
 	}
 	return t.Offering(d).Choices()
@@ -54,7 +54,7 @@ func OptionStatus(t *state.Thread, o *state.Option) state.OptionStatus {
 // Lead returns the index of the agent's last word on a round or on finished work, which is shown first, or -1.
 func Lead(t *state.Thread) int {
 	last := len(t.Messages) - 1
-	if last < 0 || t.Messages[last].By != state.AgentSide || !t.Reviews() && !t.Finished() {
+	if last < 0 || t.Messages[last].By != state.AgentSide || t.Messages[last].At.Before(t.Turns.Ended) || !t.Reviews() && !t.Finished() {
 		return -1
 	}
 	return last

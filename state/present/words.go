@@ -37,6 +37,7 @@ func (m Mark) Meaning() string {
 	return map[Mark]string{
 		Unread: "needs you", Staged: "staged: saved, and not sent yet", Held: "changed since you answered, so that answer is not sent",
 		Waiting: "waiting on the agent", Working: "the agent is working on it", Done: "ready to check", Deferred: "deferred", Resolved: "resolved",
+		Prompting: "asks for a permission, in its own terminal", AtRest: "an agent's last turn, which needs nothing",
 	}[m]
 }
 

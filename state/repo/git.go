@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
@@ -48,6 +50,8 @@ type gitCommand struct {
 	revisions []string
 	maxBytes  int
 	maxTime   time.Duration
+	// until, if set, takes the place of maxTime. All that git has started is then ended with it.
+	until time.Time
 }
 
 // query returns a command with limits that only a git in trouble reaches.
@@ -70,6 +74,9 @@ const errGitSaysNo = gitRefusal("")
 
 func (r gitRefusal) Error() string { return "git: " + string(r) }
 
+// ErrLate is for reading that has not ended by [Scope.Until].
+var ErrLate = errors.New("git took too long")
+
 // errOutputCut comes with the first maxBytes of an output that is longer.
 var errOutputCut = errors.New("git's output is too long")
 
@@ -90,7 +97,7 @@ func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 		args = slices.Concat(args, []string{"--end-of-options"}, c.revisions, []string{"--"})
 	}
 
-	ctx, stop := context.WithTimeout(context.Background(), c.maxTime)
+	ctx, stop := context.WithDeadline(context.Background(), cmp.Or(c.until, time.Now().Add(c.maxTime)))
 	defer stop()
 	stdout := &limitedBuffer{limit: c.maxBytes, onFull: stop}
 	stderr := &limitedBuffer{limit: maxComplaint}
@@ -102,6 +109,10 @@ func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
 	cmd.WaitDelay = time.Second // A child of git's may hold the pipes open.
+	if !c.until.IsZero() {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	}
 	err = cmd.Run()
 
 	var exit *exec.ExitError
@@ -110,6 +121,8 @@ func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 		return stdout.kept.String(), "", errOutputCut
 	case err == nil:
 		return stdout.kept.String(), stderr.kept.String(), nil
+	case ctx.Err() != nil && !c.until.IsZero():
+		return "", "", ErrLate
 	case ctx.Err() != nil:
 		return "", "", fmt.Errorf("git did not finish within %v. Try again.", c.maxTime)
 	case errors.As(err, &exit):

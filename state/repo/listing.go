@@ -19,6 +19,9 @@ const (
 // Entry is what git records for a path. The zero value is no file.
 type Entry struct{ Mode, ID string }
 
+// Exists reports whether it is a file.
+func (e Entry) Exists() bool { return e.Mode != "" }
+
 // Pair is a path's entry before and after.
 type Pair struct{ Old, New Entry }
 

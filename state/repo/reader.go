@@ -43,7 +43,7 @@ func noScratch(err error) error {
 }
 
 func (r *Reader) query(args ...string) gitCommand {
-	c := query(r.Root, args...)
+	c := r.Scope.query(args...)
 	c.settings = r.settings
 	c.environment = r.environment
 	c.maxBytes = 1 << 30

@@ -15,6 +15,9 @@ const (
 	byPush   = "update by push"
 )
 
+// committers are the commands whose entries are of commits that were made here.
+var committers = []string{"commit", "cherry-pick", "revert", "am"}
+
 // reflog returns nothing for a ref that has no log.
 func reflog(root, ref string) []logEntry {
 	if ref == "" {
@@ -46,7 +49,7 @@ func madeOn(root, ref string) history {
 		command, _, _ := strings.Cut(action, " ")
 		_, onto, _ := strings.Cut(rest, " onto ")
 		switch {
-		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, command), strings.HasPrefix(rest, "Merge made by"):
+		case slices.Contains(committers, command), strings.HasPrefix(rest, "Merge made by"):
 			h.commits[e.commit] = true
 		case strings.Contains(action, "finish") && looksLikeHash(onto):
 			h.rebases[e.commit] = onto

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 	"github.com/yourcall-mcp/yourcall/state/text"
@@ -15,10 +16,12 @@ const (
 	Uncommitted = "uncommitted"
 	Staged      = "staged"
 	OnBranch    = "branch"
+	// LastTurn is not for [Resolve], since git does not know it.
+	LastTurn = "turn"
 )
 
 // Specs lists for a person the ways to name changes.
-const Specs = "uncommitted, staged, branch, a commit or A..B"
+const Specs = "uncommitted, staged, branch, turn, a commit or A..B"
 
 // Side is where the newer version of the files lies.
 type Side int
@@ -54,6 +57,8 @@ type Scope struct {
 	Tip string
 	// Merging is the commit that is being merged into Tip, if that is not finished.
 	Merging string
+	// Until, if set, is when reading the scope gives up.
+	Until time.Time
 
 	spec string
 	// unborn is set if there is no commit yet.
@@ -88,6 +93,12 @@ func Resolve(dir, spec string) (Scope, error) {
 	}
 	s.Start.Branch = Branch(s.Root)
 	return s, explained(s.Root, err)
+}
+
+func (s Scope) query(args ...string) gitCommand {
+	c := query(s.Root, args...)
+	c.until = s.Until
+	return c
 }
 
 func (s *Scope) head(title string, side Side) (err error) {

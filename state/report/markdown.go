@@ -123,7 +123,7 @@ func (w *writer) thread(t *state.Thread) {
 	fact("Location", t.Location)
 	fact("Commit", t.Commit)
 	if t.Reviews() {
-		fact("Review of", t.Review.Name(), text.Count(len(t.Review.Rounds), "round"))
+		fact("Review of", t.Review.Name(), text.Count(t.LastRound(), "round"))
 	}
 	w.add(strings.Join(facts, "\n"))
 	// The heading also ends the list above, which a body that starts with one would continue.

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -31,7 +33,7 @@ func (p *place) readDisk() error {
 		if err := p.readFile(path, filtered[path]); err != nil {
 			p.leaveOut(path, cannotBeRead)
 		}
-		if err := p.checkSize(0); err != nil {
+		if err := cmp.Or(p.checkSize(0), p.checkTime()); err != nil {
 			return err
 		}
 	}
@@ -40,7 +42,14 @@ func (p *place) readDisk() error {
 	}
 	p.lookIntoSubmodules()
 	p.leaveOutIgnoredModes()
-	return p.leaveOutIndex()
+	return cmp.Or(p.checkTime(), p.leaveOutIndex())
+}
+
+func (p *place) checkTime() error {
+	if !p.Until.IsZero() && time.Now().After(p.Until) {
+		return repo.ErrLate
+	}
+	return nil
 }
 
 func (p *place) isTracked(path string) bool { return p.Recorded[path].ID != "" || p.Conflicts[path] }

@@ -40,7 +40,7 @@ func (f File) header() *diff.File {
 	d := diff.Named(f.paths())
 	d.OldMode, d.NewMode = f.Old.Mode, f.New.Mode
 	d.OldID, d.NewID = f.Old.Hash, f.New.Hash
-	d.Added, d.Removed = f.Added, f.Removed
+	d.Added, d.Removed, d.Doubt = f.Added, f.Removed, f.Doubt
 	d.Generated, d.NotUTF8, d.Endings = f.Generated, f.NotUTF8, f.Endings
 	if !f.hasLines() {
 		d.Binary = f.Old.Binary || f.New.Binary

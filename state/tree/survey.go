@@ -60,15 +60,26 @@ func (s *survey) leftOut() []LeftOut {
 	return slices.SortedFunc(slices.Values(s.left), func(a, b LeftOut) int { return strings.Compare(a.String(), b.String()) })
 }
 
-func (s *survey) look(scope repo.Scope, prefix string) error {
+func (s *survey) open(scope repo.Scope) (*repo.Reader, error) {
 	reader, err := repo.Open(scope)
-	if err != nil {
-		return err
+	if err == nil {
+		s.readers = append(s.readers, reader)
 	}
-	s.readers = append(s.readers, reader)
+	return reader, err
+}
+
+func (s *survey) look(scope repo.Scope, prefix string) error {
+	reader, err := s.open(scope)
+	if err == nil {
+		_, err = s.lookWith(reader, prefix)
+	}
+	return err
+}
+
+func (s *survey) lookWith(reader *repo.Reader, prefix string) (*place, error) {
 	listing, err := reader.List()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p := &place{
 		survey: s, Reader: reader, Listing: listing, prefix: prefix,
@@ -77,12 +88,12 @@ func (s *survey) look(scope repo.Scope, prefix string) error {
 	for path, pair := range listing.SinceStart {
 		p.base[path] = pair.Old
 	}
-	for _, span := range scope.Upstream {
+	for _, span := range p.Upstream {
 		if err := p.advanceBase(span); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	switch scope.Side {
+	switch p.Side {
 	case repo.OnDisk:
 		err = p.readDisk()
 	case repo.InIndex:
@@ -90,7 +101,7 @@ func (s *survey) look(scope repo.Scope, prefix string) error {
 	}
 	p.leaveOutCommitted()
 	p.notePaths()
-	return err
+	return p, err
 }
 
 func (p *place) old(path string) repo.Entry {
@@ -124,7 +135,14 @@ func (p *place) notePaths() {
 			note(path)
 		}
 	}
-	if len(p.also) > 0 {
+	escaped := false
+	for name := range p.also {
+		if path, within := strings.CutPrefix(name, p.prefix); within && p.Recorded[path].Exists() {
+			note(path)
+		}
+		escaped = escaped || strings.Contains(name, `\x`)
+	}
+	if escaped {
 		for path := range p.Recorded {
 			note(path)
 		}
@@ -189,6 +207,7 @@ func (p *place) lookIntoSubmodules() {
 		scope, checkedOut, err := repo.Inner(filepath.Join(p.Root, path), recorded)
 		if err == nil && checkedOut {
 			p.disk[path] = repo.Entry{Mode: repo.Submodule, ID: scope.Tip}
+			scope.Until = p.Until
 			err = p.look(scope, p.prefix+path+"/")
 		}
 		if err != nil {

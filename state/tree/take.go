@@ -35,14 +35,8 @@ func (s *Store) Take(scope repo.Scope, earlier *State, also ...string) (*State, 
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if f := files[path]; f.Old == f.New {
-			state.Unchanged = append(state.Unchanged, f)
-			delete(files, path)
-		}
-	}
 	changedBytes := 0
-	for _, f := range withRenames(files, state.content) {
+	for _, f := range withRenames(state.setAsideUnchanged(files), state.content) {
 		if was := known[f.Path]; was.From == f.From && was.Old == f.Old && was.New == f.New {
 			state.Files = append(state.Files, was)
 			continue
@@ -54,6 +48,17 @@ func (s *Store) Take(scope repo.Scope, earlier *State, also ...string) (*State, 
 		state.Files = append(state.Files, f.counted(lines))
 	}
 	return state, nil
+}
+
+// setAsideUnchanged takes the files that are the same on both sides into the state, and returns the others.
+func (s *State) setAsideUnchanged(files map[string]File) map[string]File {
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if f := files[path]; f.Old == f.New {
+			s.Unchanged = append(s.Unchanged, f)
+			delete(files, path)
+		}
+	}
+	return files
 }
 
 var errTooLarge = refusal.New(refusal.ErrTooLarge,

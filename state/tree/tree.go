@@ -1,5 +1,5 @@
 // Package tree takes the state of a work tree's changed files, stores it, and compares two.
-// Start at [Store.Take] and [Compare].
+// Start at [Store.Take] and [Compare], and for an agent's turns at [Store.Follow].
 //
 // A state names the content on each side of each changed path. The store keeps those contents,
 // so that nothing later depends on the project's objects. Lines are computed when they are wanted.
@@ -24,6 +24,8 @@ type State struct {
 	// Unchanged are the paths that an earlier state had among its files, and that are now as the base has them.
 	Unchanged []File    `json:"unchanged,omitempty"`
 	LeftOut   []LeftOut `json:"left_out,omitempty"`
+	// Head is set only in a moment; see [Turn].
+	Head repo.Head `json:"head,omitzero"`
 
 	store *Store
 	// unsaved has the contents that were read for it, until it is saved.
@@ -37,6 +39,9 @@ type File struct {
 	From string  `json:"from,omitempty"`
 	Old  Version `json:"old,omitzero"`
 	New  Version `json:"new,omitzero"`
+	// Doubt says why a change of an agent's turns may not be its own, and Branch where that was made.
+	Doubt  string `json:"doubt,omitempty"`
+	Branch string `json:"branch,omitempty"`
 
 	// These follow from the contents, and spare a list of the files from reading any.
 	Added     int    `json:"added,omitempty"`
@@ -88,8 +93,8 @@ func (s *State) sides() map[string]File {
 	sides := map[string]File{}
 	for _, f := range slices.Concat(s.Files, s.Unchanged) {
 		if f.From != "" {
-			sides[f.From] = File{Path: f.From, Old: f.Old}
-			f = File{Path: f.Path, New: f.New}
+			sides[f.From] = File{Path: f.From, Old: f.Old, Branch: f.Branch}
+			f = File{Path: f.Path, New: f.New, Doubt: f.Doubt, Branch: f.Branch}
 		}
 		sides[f.Path] = f
 	}

@@ -30,7 +30,7 @@ const (
 
 // Index holds a summary of each JSON file in a directory. It is safe for concurrent use.
 type Index[T any] struct {
-	// Dir is the directory, and Saved the file that hands the summaries to other processes.
+	// Dir is the directory, and Saved the file that hands the summaries to other processes, if any does.
 	Dir, Saved string
 	// Valid tells the names that count, without their suffix, from stray files.
 	Valid func(id string) bool
@@ -146,7 +146,7 @@ func (x *Index[T]) save() {
 			spared += e.Stamp.size() + openCost
 		}
 	}
-	if spared < worthSaving || time.Since(x.savedAt) < saveEvery {
+	if x.Saved == "" || spared < worthSaving || time.Since(x.savedAt) < saveEvery {
 		return
 	}
 	sound := map[string]*entry[T]{}
