@@ -36,7 +36,7 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 		}
 	}
 	if t.Reviews() {
-		facts = append(facts, fmt.Sprintf("Reviews: %s, round %d", line(t.Review.Name()), len(t.Review.Rounds)))
+		facts = append(facts, fmt.Sprintf("Reviews: %s, round %d", line(t.Review.Name()), t.LastRound()))
 	}
 	if len(t.Review.Differs) > 0 {
 		facts = append(facts, "Changed after the approval: "+line(capped(t.Review.Differs, 1000)))

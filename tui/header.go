@@ -75,8 +75,8 @@ func headingOf(l look.Palette, in *state.Inbox, status present.Status, ref state
 	if in.OfOneSession() {
 		h.name, h.branch = place.Title(ref), place.Branch
 		h.agents, h.brief = agentWords(l, in.Sessions[0], true), agentWords(l, in.Sessions[0], false)
-	} else if status.Blocked > 0 {
-		h.agents = l.Warn(text.Count(status.Blocked, "agent") + " blocked")
+	} else if stuck := status.Stuck(); stuck != "" {
+		h.agents = l.Warn(stuck)
 		h.brief = h.agents
 	}
 	switch status.Turn {
@@ -147,7 +147,7 @@ func (m *model) title() string {
 	if m.Inbox != nil {
 		title = "inbox · yourcall"
 	}
-	if n := m.Status().Unanswered; n > 0 {
+	if n := m.Status().Calling(); n > 0 {
 		return fmt.Sprintf("(%d) your turn · %s", n, title)
 	}
 	return title

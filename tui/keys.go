@@ -100,6 +100,7 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 	return []row{
 		{inThread, choose.Doc("stage that choice and go on; of several, toggle it and stay").
 			Unless(t.missing != "", "%s", t.missing).
+			FooterIf(list && t.OfTurns() && (t.Unanswered() || t.Reviews() && !t.Accepted()), "accept", 7).
 			FooterIf(list && choices > 0 && t.Unanswered(), "choose", 7).
 			FooterIf(list && t.Converged() && t.AskedAgain == "" && len(t.Options) > 1, "choose again", 5)},
 		{inList, s.on(t, "resolve", s.toggle(state.Resolved)).Unless(!t.ToCheck(), "%s is not ready to check.", t.ID).Footer("resolve", 9)},
@@ -149,7 +150,7 @@ func (s *resting) readKeys(in scope, t aim) []row {
 	r, o := s.reader, s.options
 	// Looking answers nothing, so it is at the version on screen, even if that has only just come.
 	shown := aimAt(present.Row{Snapshot: s.Snap, Thread: r.Shown()})
-	views := pager.ViewsOf(s.Pages.Texts, s.Snap.Project, shown.Thread)
+	views, plan := pager.ViewsOf(s.Pages.Texts, shown.Row), present.PlanOf(shown.Row) != nil
 	copyThread := func(t *state.Thread) mode.Action { return desktop.Copy(string(t.ID), present.Copy(t)) }
 	return []row{
 		{inThread, mode.Pages(r.ReadOn).Doc("page the thread down, up")},
@@ -162,8 +163,11 @@ func (s *resting) readKeys(in scope, t aim) []row {
 			Doc("show the new version, if the agent or the files have changed while you were reading").
 			Unless(!r.HasNewVersion(), "This is the latest version.").Footer("new version", 9)},
 		{inList, s.on(shown, "view", func(t *state.Thread) mode.Action { return pager.Open(s.Context, t, views...) }).
-			Doc("see the fix's diff, what changed since you answered, or the options side by side").
-			Unless(len(views) == 0, "%s has no fix to show, no rewrite and no options to compare.", shown.ID).Footer("view", 3)},
+			Doc("see the fix's diff, what changed since you answered, the options side by side, or the plan that a turn carries out").
+			Unless(len(views) == 0, "%s has no fix to show, no rewrite and no options to compare.", shown.ID).FooterIf(plan, "plan", 7).Footer("view", 3)},
+		{inThread, mode.Bind("last_turn", r.ToggleLastTurn).Doc("of an agent's changes, show the last turn alone; again for all").
+			Unless(!present.HasLastTurn(shown.Thread), "Only the changes of an agent's turns have a last turn.").
+			FooterIf(r.LastTurn, "all turns", 7).FooterIf(shown.LastRound() > 1, "last turn", 6)},
 		{inList, s.on(t, "open_location", r.OpenLocation).Doc("open the thread's location in your editor").Waits().
 			Unless(t.Location == "", "%s has no location.", t.ID).Footer("file", 1)},
 		{inThread, s.on(t, "copy", copyThread).Doc("copy the thread").Waits()},
@@ -199,7 +203,8 @@ func (s *resting) moveKeys(in scope, t aim) []row {
 		{inList, mode.Bind("inbox", s.others.toggleInbox).Doc("the inbox: all that needs you, in every project; again to go back").Waits().
 			FooterIf(elsewhere, "inbox", 7)},
 		{inList, s.on(t, "terminal", s.showAgent).Doc("go to the terminal of the thread's agent").Waits().
-			Unless(s.options.ShowAgent == nil, "No agent's terminal can be reached from here.").FooterIf(s.Inbox != nil, "terminal", 5)},
+			Unless(s.options.ShowAgent == nil, "No agent's terminal can be reached from here.").
+			FooterIf(t.Prompting(), "its terminal", 9).FooterIf(s.Inbox != nil, "terminal", 5)},
 		{inList, mode.Bind("back", s.back).Doc("back; clear the filter").FooterIf(filtered, "clear", 6)},
 		{inThread | inSend, mode.Bind("help", help{}).Doc("help").FooterIf(in != inSend, "help", 9)},
 		{inThread | inSend, mode.Bind("quit", quit{}).Doc("quit; what is staged is kept").Waits().FooterIf(none, "quit", 2)},

@@ -138,6 +138,8 @@ func (m *model) handle(msg tea.Msg) {
 		m.sync(msg)
 	case listed:
 		m.perform(m.resting.others.take(msg))
+	case calling:
+		m.perform(m.resting.others.hear(msg))
 	case mode.Result:
 		m.perform(msg.Action)
 	}

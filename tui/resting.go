@@ -157,7 +157,7 @@ func (s *resting) wakeAgent() mode.Action {
 // needsWaking reports whether something that the person sent waits for an idle agent.
 func needsWaking(snap *state.Snapshot) bool {
 	return slices.ContainsFunc(snap.Agents, func(a state.AgentStatus) bool {
-		return a.State == state.AgentIdle && slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool {
+		return a.State == state.AgentIdle && !a.Wakeable && a.Doing != state.DoingPermission && slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool {
 			return f.Sent && !f.Handed && (f.To == a.ID || f.To == "")
 		})
 	})

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,12 +44,14 @@ type Options struct {
 	Problems []string
 	// OpenBrowser shows a thread in the mirror. Its line is shown to the person.
 	OpenBrowser func(state.Ref, state.ThreadID) (line string, err error)
-	// OnTurn is called when it becomes the person's turn in a session.
+	// OnTurn is called when it becomes the person's turn in a session, or an agent there that is out of sight comes to need them.
 	OnTurn func(state.Listing)
 	// OnAnswered is called when a send has left nothing to answer, with the ids of the agents that the send answered.
 	OnAnswered func(agents []string)
 	// ShowAgent takes the person to an agent's terminal.
 	ShowAgent func(state.AgentStatus) error
+	// InSight reports whether the person can see the terminal of a process.
+	InSight func(pid int) bool
 	// Wake nudges the agents of a session. Its line is shown to the person.
 	Wake func(state.Ref) (line string, err error)
 }
@@ -84,7 +87,7 @@ func Run(ctx context.Context, o Options) error {
 	working, rest := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	workers.Go(func() { m.queue.Run(working, func(s queue.Report) { program.Send(s) }) })
-	workers.Go(func() { watchSessions(working, o.Store, m.queue.Stepped, func(l listed) { program.Send(l) }) })
+	workers.Go(func() { watchSessions(working, o.Store, m.queue.Stepped, program.Send) })
 	defer context.AfterFunc(ctx, func() { program.Send(tea.QuitMsg{}) })()
 
 	_, err := program.Run()
@@ -113,10 +116,14 @@ func CheckMarkdownStyle(style string) error {
 // listed is the active sessions of every project.
 type listed []state.Listing
 
-// watchSessions lists the sessions after each hint. It has a goroutine of its own
+// calling is an agent that has come to need the person, at a permission prompt or at the end of a turn.
+type calling state.Watched
+
+// watchSessions lists the sessions and the agents after each hint. It has a goroutine of its own
 // because a list reads every session, and the one on screen must not wait for that.
-func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{}, report func(listed)) {
+func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{}, report func(tea.Msg)) {
 	var last []state.Listing
+	began, asked := time.Now(), map[string]time.Time{}
 	for {
 		select {
 		case <-ctx.Done():
@@ -125,7 +132,13 @@ func watchSessions(ctx context.Context, store *state.Store, hints <-chan struct{
 		}
 		if list := store.Active(); last == nil || !slices.Equal(list, last) {
 			last = list
-			report(list)
+			report(listed(list))
+		}
+		for _, w := range store.Watched() {
+			if w.Asked.After(cmp.Or(asked[w.ID], began)) {
+				asked[w.ID] = w.Asked
+				report(calling(w))
+			}
 		}
 		time.Sleep(20 * time.Millisecond) // A burst of writes becomes one hint.
 	}

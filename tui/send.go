@@ -49,7 +49,7 @@ func (a *answers) sending(parts []state.Part, report func(state.Outcomes) (said 
 			for _, o := range outcomes {
 				left = left.With(o.Snapshot)
 			}
-			if done == nil || present.StatusOf(left).Unanswered+len(outcomes.Held()) > 0 {
+			if done == nil || present.StatusOf(left).Calling()+len(outcomes.Held()) > 0 {
 				return mode.Notice(said)
 			}
 			return mode.Steps{mode.Notice(said), mode.Later(func() mode.Action { done(outcomes.Answered()); return nil })}
@@ -60,7 +60,7 @@ func (a *answers) sending(parts []state.Part, report func(state.Outcomes) (said 
 func (a *answers) afterSend(outcomes state.Outcomes) {
 	on := a.list.Cursor
 	a.sentAt, a.sentSaid = a.Now(), ""
-	a.reader.Rest(slices.Contains(outcomes.Sent(), on))
+	a.reader.Rest(slices.Contains(slices.Concat(outcomes.Sent(), outcomes.Settled()), on))
 	a.guard.resting = true
 	if a.Inbox != nil { // What was sent leaves it.
 		a.goTo(a.item(""))
@@ -71,7 +71,7 @@ func (a *answers) afterSend(outcomes state.Outcomes) {
 	}
 	if next, found := a.list.AfterSend(outcomes, on); found {
 		a.visit(next)
-	} else {
+	} else if _, listed := a.list.First(); listed {
 		a.moveBy(-look.Far)
 	}
 	a.list.Refold()

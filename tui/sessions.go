@@ -41,15 +41,12 @@ func (s *sessions) take(now listed) (alerts mode.Steps) {
 	}
 	s.list = now
 	for _, l := range now {
-		if attends := s.Inbox != nil || l.Project == o.Session.Project || l.Project == s.Snap.Project; !attends || l.Unanswered == 0 {
+		if !s.attends(l.Project) || l.Unanswered == 0 {
 			continue
 		}
 		old, fresh := before[l.ID], !first || s.Now().Sub(l.Posted) < justPosted
-		if old.Unanswered == 0 && fresh && o.Bell {
-			alerts = append(alerts, tea.Raw("\a"))
-		}
-		if old.Unanswered == 0 && fresh && o.OnTurn != nil {
-			alerts = append(alerts, mode.Later(func() mode.Action { o.OnTurn(l); return nil }))
+		if fresh && (old.Unanswered == 0 || l.Asking > old.Asking) {
+			alerts = append(alerts, s.ring(l)...)
 		}
 		// At the start, a session that the person named is where they want to be.
 		wanted := !first || o.Session.Name == "" && o.Focus == "" && l.Posted.After(s.Snap.Posted)
@@ -58,6 +55,40 @@ func (s *sessions) take(now listed) (alerts mode.Steps) {
 		}
 	}
 	return alerts
+}
+
+// attends reports whether this pane stands for a project.
+func (s *sessions) attends(project string) bool {
+	return s.Inbox != nil || project == s.options.Session.Project || project == s.Snap.Project
+}
+
+func (s *sessions) ring(l state.Listing) (alerts mode.Steps) {
+	o := s.options
+	if o.Bell {
+		alerts = append(alerts, tea.Raw("\a"))
+	}
+	if o.OnTurn != nil {
+		alerts = append(alerts, mode.Later(func() mode.Action { o.OnTurn(l); return nil }))
+	}
+	return alerts
+}
+
+// hear rings for an agent that the person cannot see.
+func (s *sessions) hear(agent calling) mode.Action {
+	if !s.attends(agent.Session.Project) {
+		return nil
+	}
+	l := state.Listing{Ref: agent.Session}
+	if i := slices.IndexFunc(s.list, func(listed state.Listing) bool { return listed.ID == l.ID }); i >= 0 {
+		l = s.list[i]
+	}
+	inSight, alerts := s.options.InSight, s.ring(l)
+	return mode.Later(func() mode.Action {
+		if inSight != nil && inSight(agent.Process) {
+			return nil
+		}
+		return alerts
+	})
 }
 
 // toFollow returns the session last posted in, while it needs the person and is not on screen.
@@ -113,7 +144,7 @@ func (s *sessions) openPicker() mode.Action {
 				branches[l.Project] = s.options.Store.Whereabouts(l.Project).OwnBranch()
 			}
 		}
-		list = lists.Ahead(list, func(l state.Listing) bool { return l.Unanswered > 0 })
+		list = lists.Ahead(list, func(l state.Listing) bool { return l.Unanswered+l.Turns > 0 })
 		return func() mode.Action {
 			var items, archives []menu.Item
 			for _, l := range list {

@@ -70,7 +70,7 @@ func Show(w io.Writer, o ShowOptions) error {
 		b.WriteString(strings.TrimRight(text, " ") + "\n")
 	}
 	_, err = io.WriteString(w, strings.TrimRight(b.String(), "\n")+"\n")
-	if round := len(t.Review.Rounds); err == nil && round > snap.Drafts.Shown(t.ID) && t.Status != state.Resolved {
+	if round := t.LastRound(); err == nil && round > snap.Drafts.Shown(t.ID) && !t.Over() {
 		_, _ = o.Store.Do(snap.Ref, state.CLI, state.Shown{Thread: t.ID, Round: round}) // A home that cannot be written takes no reply either.
 	}
 	return err

@@ -67,7 +67,7 @@ func (s *threads) update(snap *state.Snapshot, inbox *state.Inbox) (arrived bool
 	if mode.Is[*send.Screen](*s.modes) && !s.Status().Drafted && (before.Drafted || s.Status().Unanswered > before.Unanswered) {
 		*s.modes = nil
 	}
-	idle := len(*s.modes) == 0 && !s.reader.Scrolled && before.Unanswered == 0 &&
+	idle := len(*s.modes) == 0 && !s.reader.Scrolled && before.Calling() == 0 &&
 		!slices.ContainsFunc(old.Sessions, func(s *state.Snapshot) bool { return len(s.Drafts.Threads) > 0 })
 	arrived = idle && s.goToFirstNeed()
 	if arrived {
@@ -89,7 +89,7 @@ func (s *threads) update(snap *state.Snapshot, inbox *state.Inbox) (arrived bool
 
 // show puts a session that is on screen there as it is now.
 func (s *threads) show(snap *state.Snapshot) {
-	onlyDrafts := snap.Session == s.Snap.Session && s.Inbox == nil
+	onlyDrafts := snap.Session == s.Snap.Session && s.Inbox == nil && slices.Equal(snap.Agents, s.Snap.Agents)
 	if s.Inbox != nil {
 		s.Inbox = s.Inbox.With(snap)
 	}
@@ -163,9 +163,9 @@ func (s *threads) moveBy(n int) {
 	s.guard.lift()
 }
 
-// fillIfAlone gives a review the whole pane if nothing else needs the person.
+// fillIfAlone gives a review the whole pane if nothing else needs the person. The inbox keeps its agents in view at the end of a turn.
 func (s *threads) fillIfAlone() {
-	if s.reader.OnReview() && s.current().Unanswered() && s.Status().Unanswered == 1 {
+	if s.reader.OnReview() && s.current().Unanswered() && s.Status().Calling() == 1 && (s.Inbox == nil || !s.current().OfTurns()) {
 		s.reader.Filled = true
 	}
 }
@@ -218,7 +218,7 @@ func (s *threads) emptyScreen(r rect, unreadable bool) []string {
 	switch {
 	case s.Inbox != nil && s.list.Filter == "":
 		lines = slices.Concat([]string{s.Bold("Nothing needs you."), ""},
-			say("Whatever an agent asks, in any project, appears here. While this is on screen, no other pane opens."))
+			say("Whatever an agent asks or finishes, in any project, appears here. While this is on screen, no other pane opens."))
 	case unreadable && s.Inbox == nil:
 		lines = say("This session cannot be shown. Press {sessions} for the others.")
 	case s.list.Filter != "":

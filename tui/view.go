@@ -162,6 +162,9 @@ func (m *model) body(l layout) (lines []string, more string) {
 		return s.emptyScreen(l.body, m.loadErr != nil), ""
 	}
 	thread, more := s.reader.Draw(l.thread.height, m.modes.Top())
+	if s.current() == nil { // The inbox lists only agents that need nothing.
+		thread = s.emptyScreen(l.thread, false)
+	}
 	list := s.list.Draw(l.list.width, l.list.height)
 	switch {
 	case l.list.height == 0:
@@ -241,6 +244,10 @@ func (m *model) layout() layout {
 	}
 	l.prompt = append(l.prompt, m.notices(max(1, body.height-len(l.prompt)-1))...)
 	l.list, l.thread = split(body, m.resting.list.Lines(), len(l.prompt), m.resting.reader.Whole())
+	if spare := l.thread.height - 6; m.resting.current() == nil && l.thread.x == 0 && l.list.height > 0 && spare > 0 {
+		more := min(spare, m.resting.list.Lines()-l.list.height)
+		l.list.height, l.thread.y, l.thread.height = l.list.height+more, l.thread.y+more, l.thread.height-more
+	}
 	l.body = body
 	l.body.height = max(0, body.height-len(l.prompt))
 	return l

@@ -19,7 +19,7 @@ type roundView struct {
 
 func (x *texts) round(changes changesSince) *roundView {
 	t, src := x.thread, x.source(state.InReview)
-	v := &roundView{Round: t.Round(), Number: len(t.Review.Rounds), HasChanges: len(changes.Review) > 0}
+	v := &roundView{Round: t.Round(), Number: t.LastRound(), HasChanges: len(changes.Review) > 0}
 	v.Since = v.HasChanges && !x.view.Whole
 	switch {
 	case v.Since:

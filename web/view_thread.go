@@ -98,7 +98,7 @@ type messageView struct {
 
 // Beside returns those of its comments that show beside their lines, and so are not listed again.
 func (m messageView) Beside() []state.Comment {
-	return lists.Where(m.Comments, func(c state.Comment) bool { return c.ID != "" })
+	return lists.Where(m.Comments, func(c state.Comment) bool { return c.ID != "" && !c.Past })
 }
 
 // draftView is a thread's draft, or the note or the question. Where there is none, Draft is blank.

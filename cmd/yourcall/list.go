@@ -55,7 +55,7 @@ func (a *app) printSessions(list []state.Listing) error {
 		status := map[state.Side]string{state.PersonSide: "your turn", state.AgentSide: "agent's turn", "": "quiet"}[l.Turn()]
 		if !l.Closed.IsZero() {
 			status = "closed"
-		} else if l.Turn() == "" && l.ToCheck() > 0 {
+		} else if l.Turn() == "" && l.ToCheck()+l.Turns > 0 {
 			status = "to check"
 		}
 		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\t%s\n",

@@ -126,7 +126,7 @@ func (a *app) addCommands(root *cobra.Command) {
 	const other = "Other:"
 	group("First steps:", a.demoCommand(), a.setupCommand(), a.doctorCommand())
 	group("Start a thread yourself:", a.reviewCommand(), a.askCommand())
-	group("See what is there:", a.inboxCommand(), a.openCommand(), a.showCommand(), a.listCommand(), a.statusCommand())
+	group("See what is there:", a.inboxCommand(), a.agentsCommand(), a.openCommand(), a.showCommand(), a.listCommand(), a.statusCommand())
 	group("Answer without the pane:", a.replyCommand(), a.commentCommand(), a.eliminateCommand(), a.recommendCommand(), a.noteCommand(), a.sendCommand())
 	group("Keep a record:", a.logCommand(), a.exportCommand(), a.importCommand(), a.backupCommand(), a.closeCommand(), a.pruneCommand())
 	group("Lead a team:", a.leadCommand(), a.decisionsCommand())

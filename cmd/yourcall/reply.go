@@ -69,7 +69,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 	}
 	if len(f.choose) > 0 && !f.seen && snapshot.Unshown(t) {
 		return fmt.Errorf("Not chosen: you were shown round %d of %s, and it is at round %d now. Read `yourcall show %[4]s` first, or add --seen.",
-			snapshot.Drafts.Shown(id), id, len(t.Review.Rounds), strings.SplitN(arg, "#", 2)[0])
+			snapshot.Drafts.Shown(id), id, t.LastRound(), strings.SplitN(arg, "#", 2)[0])
 	}
 	actions, err := a.replyActions(t, anchor, f)
 	if err != nil {
@@ -96,7 +96,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 		actions = append(actions, state.Look{Thread: id, Seen: t.Rev})
 	}
 	if f.seen {
-		actions = append(actions, state.Shown{Thread: id, Round: len(t.Review.Rounds)})
+		actions = append(actions, state.Shown{Thread: id, Round: t.LastRound()})
 	}
 	if lost := staged.Lost(t); f.seen && !f.discardFirst && len(f.choose) == 0 && len(lost) > 0 {
 		return fmt.Errorf("Not sent: %s no longer offers '%s'. Give another --choose, or start over with --replace.", id, strings.Join(lost, ", "))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -18,13 +19,13 @@ func (a *app) statusCommand() *cobra.Command {
 		Use:     "status",
 		Short:   "Print one line for a status bar",
 		Example: "  yourcall status --all",
-		Long: "Prints what is unanswered, what is ready to check and what waits on the agent, or an empty line if nothing does.\n" +
+		Long: "Prints what is unanswered, how many agents need you, what is ready to check and what waits on the agent, or an empty line if nothing does.\n" +
 			"For tmux: set -g status-right '#(yourcall status --all)'",
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{quiet: "yes"},
 		RunE: func(*cobra.Command, []string) error {
 			if all {
-				say("%s", a.statusLine(a.attended()))
+				say("%s", a.statusLine(a.attended(), ""))
 				return nil
 			}
 			ref, err := a.session()
@@ -39,7 +40,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if moved(session.Project) {
 				list = slices.DeleteFunc(a.attended(), func(l state.Listing) bool { return l.ID != session.ID })
 			}
-			say("%s", a.statusLine(list))
+			say("%s", a.statusLine(list, session.Project))
 			return nil
 		},
 	}
@@ -52,8 +53,8 @@ func (a *app) attended() []state.Listing {
 	return slices.DeleteFunc(a.store.List(false), a.store.Abandoned())
 }
 
-// statusLine names the sessions that need the person, and sums up the rest.
-func (a *app) statusLine(list []state.Listing) string {
+// statusLine names the sessions that need the person, and sums up the rest. It counts the agents of a project, or with "" of all.
+func (a *app) statusLine(list []state.Listing, project string) string {
 	const named = 3
 	names := a.store.ListedNames(withNamesakes(list))
 	var needy, parts []string
@@ -79,6 +80,11 @@ func (a *app) statusLine(list []state.Listing) string {
 	} else if len(needy) > 1 {
 		parts = append(parts, fmt.Sprintf("● %d unanswered: %s", unanswered, strings.Join(needy, ", ")))
 	}
+	if n := a.agentsInNeed(project); n == 1 {
+		parts = append(parts, "▲ 1 agent needs you")
+	} else if n > 1 {
+		parts = append(parts, fmt.Sprintf("▲ %d agents need you", n))
+	}
 	if toCheck > 0 {
 		parts = append(parts, fmt.Sprintf("◆ %d to check", toCheck))
 	}
@@ -89,6 +95,16 @@ func (a *app) statusLine(list []state.Listing) string {
 		parts = append(parts, fmt.Sprintf("! %d unreadable", unreadable))
 	}
 	return strings.Join(parts, " · ")
+}
+
+// agentsInNeed counts them only where hooks see some agent's turns. Otherwise the unanswered threads say all that is known.
+func (a *app) agentsInNeed(project string) int {
+	if len(a.store.Watched()) == 0 {
+		return 0
+	}
+	return len(lists.Where(present.Agents(a.store.LoadInbox(state.Ref{}, nil)), func(g present.Group) bool {
+		return g.Needs() && (project == "" || g.Snapshot.Project == project)
+	}))
 }
 
 // withNamesakes returns the sessions that need the person, and those that could be taken for

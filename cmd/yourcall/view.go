@@ -13,6 +13,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui"
+	"github.com/yourcall-mcp/yourcall/tui/host"
 )
 
 // view returns the action of the root command, or of inbox: the pane, in this terminal.
@@ -31,7 +32,7 @@ func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID, 
 	o := tui.Options{
 		Store: a.store, Session: ref, Focus: focus, Inbox: inbox, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
 		SavedReplies: a.SavedReplies, Wake: a.wake, OpenBrowser: a.openFromPane,
-		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent, Keys: a.Bindings, Problems: a.Problems,
+		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent, InSight: host.Visible, Keys: a.Bindings, Problems: a.Problems,
 	}
 	if a.FocusBack {
 		o.OnAnswered = a.focusAnswered
@@ -48,7 +49,7 @@ func (a *app) inboxCommand() *cobra.Command {
 		Use:     "inbox",
 		Short:   "Answer all that needs you, in every project",
 		Example: "  yourcall inbox",
-		Long: "Opens the pane on the threads of every agent, the one that has been blocked longest first.\n" +
+		Long: "Opens the pane on every agent, with its state and its threads, the one that has been blocked longest first.\n" +
 			"As a popup in tmux: bind-key y display-popup -E -w 90% -h 90% 'yourcall inbox'",
 		Args: cobra.NoArgs,
 		RunE: a.view(true),

@@ -17,13 +17,15 @@ import (
 // Draw returns the lines that show.
 func (l *List) Draw(width, height int) []string {
 	lines := l.inView(height)
-	rows := lists.Map(lists.Where(lines, line.isRow), func(n line) present.Row { return l.Rows[n.row] })
+	rows := lists.Map(lists.Where(lines, func(n line) bool { return n.isRow() && !n.quiet() }), func(n line) present.Row { return l.Rows[n.row] })
 	c, drawn := columnsFor(l.Palette, rows, width), make([]string, height)
 	for i, n := range lines {
 		switch {
+		case n.quiet():
+			drawn[i] = l.CursorRow(l.quietLine(n.section.Group, width-3), n.isRow() && l.Rows[n.row].Item() == l.Cursor, width)
 		case !n.heading:
 			r := l.Rows[n.row]
-			drawn[i] = l.CursorRow(threadRow(l.Palette, r, look.Clean(r.Title), c), r.Item() == l.Cursor, width)
+			drawn[i] = l.CursorRow(threadRow(l.Palette, r, look.Clean(l.words(r)), c), r.Item() == l.Cursor, width)
 		case n.section.Group != nil:
 			drawn[i] = l.groupHeading(n.section.Group, width)
 		default:
@@ -92,7 +94,7 @@ func columnsFor(l look.Palette, rows []present.Row, width int) columns {
 	c.room = width - c.id - 6
 	firstTags := 0
 	for _, r := range rows {
-		c.title = max(c.title, look.Width(look.Clean(r.Title)))
+		c.title = max(c.title, look.Width(look.Clean(r.Title)), look.Width(look.Clean(r.Line())))
 		c.answer = max(c.answer, look.Width(answerColumn(l, r, c.room)))
 		firstTags, c.tags = max(firstTags, look.Width(tagWords(l, r.Thread, 1))), max(c.tags, look.Width(tagWords(l, r.Thread, 3)))
 	}
@@ -108,7 +110,7 @@ func columnsFor(l look.Palette, rows []present.Row, width int) columns {
 }
 
 func threadRow(l look.Palette, r present.Row, title string, c columns) string {
-	if r.Status != state.Open {
+	if r.Status != state.Open && !r.Prompting() {
 		title = l.Dim(title)
 	}
 	lead, answer := l.Glyph(r.Mark())+" "+l.Dim(look.Pad(string(r.ID), c.id))+" ", answerColumn(l, r, c.room)
@@ -145,13 +147,35 @@ func laneHeading(l look.Palette, snap *state.Snapshot, s *present.Section, folde
 
 func (l *List) groupHeading(g *present.Group, width int) string {
 	style := l.Dim
-	if g.Blocked {
+	if g.Blocked || g.Agent.Doing == state.DoingFailed || present.NeedsWaking(g.Snapshot, g.Agent) {
 		style = l.Warn
 	}
 	about := style(look.Clean(g.About(l.Now())))
 	about = look.Join(l.Faint(" · "), about, l.Good(g.Loose))
 	name := look.Cut(look.Clean(g.Name), max(width/2, width-look.Width(about)-4))
-	return " " + look.Cut(l.Accent(l.Bold(name))+"  "+about, width-2)
+	return " " + l.withTask(l.Accent(l.Bold(name))+"  "+about, g, width-2)
+}
+
+func (l *List) quietLine(g *present.Group, width int) string {
+	about := look.Clean(g.About(l.Now()))
+	name := look.Cut(look.Clean(g.Name), max(width/3, width-look.Width(about)-2))
+	return l.withTask(l.Dim(name+"  "+about), g, width)
+}
+
+// withTask adds to a heading what the agent was told to do, where there is room for some of it.
+func (l *List) withTask(heading string, g *present.Group, width int) string {
+	if room := width - look.Width(heading) - 3; room >= 8 && g.Task() != "" {
+		return heading + l.Faint(" · ") + l.Dim(look.Cut(look.Clean(g.Task()), room))
+	}
+	return look.Cut(heading, width)
+}
+
+// words are those of a row. In a session's own list no heading has an agent's prompt, so its thread keeps its title.
+func (l *List) words(r present.Row) string {
+	if l.Inbox != nil || r.Prompting() {
+		return r.Line()
+	}
+	return r.Title
 }
 
 // answerColumn is a row's last column: what is staged, or how far the answer has got.

@@ -27,7 +27,7 @@ type List struct {
 	folding bool
 }
 
-// line is a section's heading, or one of its rows.
+// line is a section's heading, or one of its rows. A quiet agent's one line is its row, if it has a thread.
 type line struct {
 	section *present.Section
 	// row is an index into Rows. For a heading it is that of the first row under it.
@@ -36,6 +36,8 @@ type line struct {
 }
 
 func (n line) isRow() bool { return !n.heading }
+
+func (n line) quiet() bool { return n.section.Group != nil && n.section.Group.Quiet }
 
 // Relist puts the threads in order again. The cursor's row keeps its place on the screen.
 // If its thread has gone, the one that has taken its place is returned, or none.
@@ -50,13 +52,23 @@ func (l *List) Relist() (instead state.Item, gone bool) {
 			l.top = max(0, l.cursorLine()-offset)
 		}
 		return l.Cursor, false
-	case len(l.Rows) == 0:
+	case !l.hasFirst():
 		return state.Item{Session: l.Cursor.Session}, true
 	}
-	return l.Rows[look.Clamp(index, 0, len(l.Rows)-1)].Item(), true
+	index = look.Clamp(index, 0, len(l.Rows)-1)
+	for l.IsQuiet(l.Rows[index].Item()) && index > 0 {
+		index--
+	}
+	return l.Rows[index].Item(), true
 }
 
-// TakeDrafts is a cheap [List.Relist] for when only the session's drafts or agents have changed, which move no row of a lane.
+// hasFirst reports whether there is a thread to put the cursor on. Only the person goes to a quiet agent.
+func (l *List) hasFirst() bool {
+	_, found := l.First()
+	return found
+}
+
+// TakeDrafts is a cheap [List.Relist] for when only the session's drafts have changed, which move no row of a lane.
 func (l *List) TakeDrafts() {
 	for i := range l.Rows {
 		l.Rows[i].Snapshot = l.Snap
@@ -70,7 +82,7 @@ func (l *List) layOut() {
 		s := &l.Sections[i]
 		end := first + len(s.Rows)
 		folded := l.folding && l.Filter == "" && s.Lane.Past() && (at < first || at >= end)
-		if len(s.Rows) > 0 || s.Group != nil {
+		if s.Group != nil && (!s.Group.Quiet || len(s.Rows) == 0) || s.Group == nil && len(s.Rows) > 0 {
 			l.lines = append(l.lines, line{section: s, row: first, heading: true, folded: folded})
 		}
 		for row := first; row < end && !folded; row++ {
@@ -93,7 +105,7 @@ func (l *List) Refold() {
 // into a folded lane or, in the inbox, has left a thread that may have stayed only for it.
 func (l *List) Outdated() bool {
 	if l.Cursor.Thread == "" {
-		return l.Inbox != nil && (l.listedAt != l.Cursor || len(l.Rows) > 0)
+		return l.Inbox != nil && (l.listedAt != l.Cursor || l.hasFirst())
 	}
 	return l.cursorLine() < 0 || l.Inbox != nil && l.listedAt != l.Cursor
 }
@@ -117,7 +129,7 @@ func (l *List) Step(by int) (state.Item, bool) {
 // FirstNeed returns the first thread that needs the person.
 func (l *List) FirstNeed() (state.Item, bool) {
 	it, found := l.First()
-	return it, found && l.Find(it).Needs()
+	return it, found && l.Find(it).Calls()
 }
 
 // NextGroup returns the first thread under the inbox's next heading.
@@ -154,7 +166,7 @@ func (l *List) Arrange(height int) {
 func (l *List) inView(height int) []line {
 	top := min(l.top, len(l.lines))
 	lines := slices.Clone(l.lines[top:min(len(l.lines), top+height)])
-	if len(lines) > 2 && !lines[0].heading && top != l.cursorLine() && !lines[1].heading {
+	if len(lines) > 2 && !lines[0].heading && !lines[0].quiet() && top != l.cursorLine() && !lines[1].heading {
 		lines[0].heading = true
 	}
 	return lines

@@ -120,13 +120,14 @@ func (l Palette) Glyph(mark present.Mark) string {
 	}
 	return l.OfMark(mark)(map[present.Mark]string{
 		present.Staged: "✎", present.Unread: "●", present.Deferred: "◌", present.Resolved: "·", present.Working: "◐", present.Done: "◆", present.Waiting: "○",
+		present.Prompting: "▲", present.AtRest: "‣",
 	}[mark])
 }
 
 // OfMark returns the style of words that go with a mark.
 func (l Palette) OfMark(mark present.Mark) func(string) string {
 	switch mark {
-	case present.Held, present.Working:
+	case present.Held, present.Working, present.Prompting:
 		return l.Warn
 	case present.Staged, present.Done:
 		return l.Good
@@ -151,6 +152,9 @@ func (l Palette) Agent(snap *state.Snapshot, a state.AgentStatus) string {
 	style := map[state.AgentState]func(string) string{
 		state.AgentListening: l.Good, state.AgentWorking: l.Warn, state.AgentIdle: l.Dim, state.AgentGone: l.Bad,
 	}[a.State]
+	if a.Doing == state.DoingPermission || a.Doing == state.DoingFailed {
+		style = l.Warn
+	}
 	words := present.Doing(snap, a)
 	if a.State != state.AgentListening && a.Total > 1 {
 		words += fmt.Sprintf(", %d of %d done", a.Done, a.Total)

@@ -31,11 +31,12 @@ func (s *Page) gatherChanges(t *state.Thread) {
 	}
 	known, since := s.Known, s.Known.Since(t)
 	held := known.Drafts.Of(t.ID).Flagged(t)
-	if since == 0 && t.AnsweredBody == nil && !held {
+	s.LastTurn = s.LastTurn && present.HasLastTurn(t)
+	if since == 0 && t.AnsweredBody == nil && !held && !s.LastTurn {
 		return
 	}
-	texts, lister, when := s.maker.Texts, s.lister(), s.forFirstFrame()
-	key := cacheKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since, held, known.Drafts.Of(t.ID).Lost(t))}
+	texts, lister, when, lastTurn := s.maker.Texts, s.lister(), s.forFirstFrame(), s.LastTurn
+	key := cacheKey{kind: "changes", detail: fmt.Sprint(known.ID, t.ID, t.Created.UnixNano(), t.Rev, since, held, lastTurn, known.Drafts.Of(t.ID).Lost(t))}
 	key.width, key.theme, key.style = s.Width, s.Theme, s.bodyStyle
 	if t.AnsweredBody != nil {
 		key.text = *t.AnsweredBody
@@ -43,6 +44,9 @@ func (s *Page) gatherChanges(t *state.Thread) {
 	s.Changes, _ = fetch(s, key, when, func() (changes, int) {
 		c, size := texts.Changes(known, t), 8*len(t.Body)
 		laid := changes{why: c.Why, said: len(c.Said)}
+		if lastTurn {
+			c = texts.LastTurn(t)
+		}
 		if c.Offer != nil {
 			laid.offer = lister.ofChange("", c.Offer, true)
 		}
@@ -56,7 +60,7 @@ func (s *Page) gatherChanges(t *state.Thread) {
 		}
 		return laid, size
 	})
-	s.ShowsChanges = !s.Changes.Empty() && (since > 0) != s.Flipped
+	s.ShowsChanges = lastTurn || !s.Changes.Empty() && (since > 0) != s.Flipped
 }
 
 func (m lister) ofRounds(c state.Changes, now *state.Source) []*Listing {
@@ -70,6 +74,11 @@ func (m lister) ofRounds(c state.Changes, now *state.Source) []*Listing {
 // changesHeading says that only what changed follows, and how to see the rest.
 func (s *Page) changesHeading() {
 	if !s.ShowsChanges {
+		return
+	}
+	if s.LastTurn {
+		s.Gap()
+		s.Add("", look.Flow([]string{s.Bold(present.LastTurnHeading), s.Accent(s.Keys().Label("last_turn")) + s.Dim(" shows all turns")}, s.Width)...)
 		return
 	}
 	hint := s.Accent(s.Keys().Label("changes")) + s.Dim(" shows the whole")

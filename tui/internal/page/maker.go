@@ -17,6 +17,7 @@ type Texts interface {
 	Parts(*state.Thread, *state.Source) []body.Part
 	Comments(project string, t *state.Thread, d *state.Draft, shown ...*state.Source) []state.Placed
 	Changes(known *state.Snapshot, t *state.Thread) state.Changes
+	LastTurn(*state.Thread) state.Changes
 	AnchorKey(project string, t *state.Thread, d *state.Draft, anchor string) (string, error)
 	ReadAgain(project string, t *state.Thread) (*state.Subject, error)
 }

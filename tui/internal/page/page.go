@@ -36,6 +36,8 @@ type Viewing struct {
 	Known *state.Snapshot
 	// Flipped is set if they have switched between what changed and the whole, and Filled gives the thread the whole pane.
 	Flipped, Filled bool
+	// LastTurn is set while an agent's own thread shows the changes of that turn alone.
+	LastTurn bool
 	// Marked is the choice that Tab is on.
 	Marked   int
 	Openings map[FileID]Opening

@@ -10,6 +10,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // Gather gets the texts of a thread that must be read from files, and places its comments in them.
@@ -48,7 +49,7 @@ func (s *Page) readEarlier(t *state.Thread, d *state.Draft) bool {
 	if t.LastComment == 0 && (d == nil || len(d.Comments) == 0) {
 		when = atOnce // There is nothing to read, and the first comment will be on what is in memory.
 	}
-	key := cacheKey{kind: "comments", text: s.Snap.ID + string(t.ID), detail: strconv.Itoa(len(t.Review.Rounds)) + t.Commit}
+	key := cacheKey{kind: "comments", text: s.Snap.ID + string(t.ID), detail: strconv.Itoa(t.LastRound()) + t.Commit}
 	_, ready := fetch(s, key, when, func() (int, int) { return len(texts.Comments(project, t, d, sources...)), 0 })
 	return ready
 }
@@ -77,6 +78,10 @@ func (s *Page) review(t *state.Thread) {
 	}
 	s.Words("", src.Note, s.Dim)
 	switch {
+	case s.LastTurn && len(s.Changes.review) == 0:
+		if !s.Partial {
+			s.Words("", present.LastTurnEmpty, s.Dim)
+		}
 	case s.ShowsChanges && len(s.Changes.review) > 0 && src.Diff == nil:
 		s.listing(s.Changes.review[0], s.Comments.In[src.In])
 	case s.ShowsChanges && len(s.Changes.review) > 0:

@@ -22,6 +22,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	s.facts(t)
 	s.Words("", s.Snap.DialogNote(t), s.Dim)
 	s.Words("", present.ClosedNote(present.Row{Snapshot: s.Snap, Thread: t}), s.Warn)
+	s.turnNotes(present.Row{Snapshot: s.Snap, Thread: t})
 	for _, note := range s.Snap.RoundNotes(t) {
 		s.Words("", note, s.Warn)
 	}
@@ -71,7 +72,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	s.citations(t)
 	for i := range lifted {
 		s.Gap()
-		if i == last && endsWithAgent && !s.ShowsChanges {
+		if i == last && endsWithAgent && !s.ShowsChanges && !t.OfTurns() {
 			s.Latest = len(s.Lines)
 		}
 		s.message(t, i)
@@ -84,6 +85,16 @@ func (s *Page) Thread(t *state.Thread) *Page {
 		s.Lines = s.Lines[:n-1]
 	}
 	return s
+}
+
+func (s *Page) turnNotes(r present.Row) {
+	for _, note := range present.TurnNotes(r) {
+		style := s.Dim
+		if note.Warns {
+			style = s.Warn
+		}
+		s.Words("", note.Text, style)
+	}
 }
 
 func (s *Page) titledFix(t *state.Thread) {
@@ -129,11 +140,12 @@ func (s *Page) facts(t *state.Thread) {
 		}
 	}
 	say(t.Location != "", s.Dim, "%s", t.Location)
-	say(t.Reviews() && t.Review.Name() != t.Title, s.Dim, "%s", t.Review.Name())
-	say(len(t.Review.Rounds) > 1, s.Dim, "round %d", len(t.Review.Rounds))
+	say(t.Reviews() && t.Review.Name() != t.Title && !t.OfTurns(), s.Dim, "%s", t.Review.Name())
+	say(t.OfTurns(), s.Dim, "a turn of %s", t.Turns.Client)
+	say(t.LastRound() > 1, s.Dim, "round %d", t.LastRound())
 	facts = append(facts, s.tally()...)
 	facts = append(facts, s.teamFacts(t)...)
-	say(t.Status != state.Open, s.Dim, "%s", t.Status)
+	say(t.Status == state.Deferred || t.Over(), s.Dim, "%s", t.Status)
 	say(t.Status == state.Open && t.Progress == state.Working, s.Warn, "◐ working")
 	say(t.Progress == state.Done, s.Good, "◆ done")
 	say(t.Commit != "", s.Good, "commit %s", look.Cut(t.Commit, 12))

@@ -129,8 +129,12 @@ func (p *Pager) copy() mode.Action {
 }
 
 // ViewsOf returns the other ways to look at a thread, the newest news first.
-func ViewsOf(texts page.Texts, project string, t *state.Thread) []View {
+func ViewsOf(texts page.Texts, r present.Row) []View {
 	var views []View
+	project, t := r.Snapshot.Project, r.Thread
+	if plan := present.PlanOf(r); plan != nil {
+		views = append(views, View{Title: "The plan", Write: func(s *page.Page) { s.Thread(plan) }})
+	}
 	if before := t.AnsweredBody; before != nil {
 		views = append(views, View{
 			Title:  "What changed",

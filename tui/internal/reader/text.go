@@ -57,7 +57,7 @@ func (r text) Keys() []mode.Binding {
 			Unless(!ranging && at.Kind != page.OnLines, noRange).FooterIf(ranging, "extend", 8),
 		mode.Bind("mark_read", r.markRead).Doc("mark the file as read, which folds it, and go to the next").
 			Unless(file == nil || file.Mark == "", "Only a file of a reviewed diff can be marked as read.").Footer("file read", 7),
-		mode.Bind("changes", func() { r.Flipped = !r.Flipped }).Doc("switch between what changed since you looked and the whole").
+		mode.Bind("changes", r.flip).Doc("switch between what changed since you looked and the whole").
 			Unless(!r.HasChanges(), "Nothing has changed since you last looked.").
 			FooterIf(r.page.ShowsChanges, "whole", 7).Footer("changes", 7),
 		mode.Bind("jump", mode.Push{Mode: jump(r)}).Doc("then the letter beside a line on screen: comment there").Footer("jump", 9).OnRule(),

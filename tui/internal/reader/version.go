@@ -121,10 +121,10 @@ func (r *Reader) Renew() mode.Action {
 // watchRound follows the review on screen: whether its files change, and that its round has been shown.
 func (r *Reader) watchRound(t *state.Thread, covered bool) mode.Action {
 	r.drift = r.Drift.Of(r.Snap.Ref, t)
-	if t == nil || covered || !r.Ready || t.Status == state.Resolved || len(t.Review.Rounds) <= max(r.shown, r.Snap.Drafts.Shown(t.ID)) {
+	if t == nil || covered || !r.Ready || t.Over() || t.LastRound() <= max(r.shown, r.Snap.Drafts.Shown(t.ID)) {
 		return nil
 	}
-	r.shown = len(t.Review.Rounds)
+	r.shown = t.LastRound()
 	store, session, shown := r.editors.Store, r.Snap.Ref, state.Shown{Thread: t.ID, Round: r.shown}
 	return mode.Later(func() mode.Action {
 		_, _ = store.Do(session, state.Terminal, shown) // It is tried once, and in silence: nobody has asked for it.
@@ -145,3 +145,21 @@ func (r *Reader) NoteViewed() mode.Action {
 
 // HasChanges reports whether there is anything to show as changed since the person looked.
 func (r *Reader) HasChanges() bool { return !r.page.Changes.Empty() }
+
+// flip switches between what changed and the whole. From the last turn alone it goes to the whole.
+func (r *Reader) flip() {
+	if r.LastTurn {
+		r.LastTurn, r.Flipped = false, r.Known.Since(r.Shown()) > 0
+		return
+	}
+	r.Flipped = !r.Flipped
+}
+
+// ToggleLastTurn switches an agent's own thread between its last turn alone and all that is not accepted.
+func (r *Reader) ToggleLastTurn() {
+	if r.LastTurn {
+		r.flip()
+		return
+	}
+	r.LastTurn = true
+}

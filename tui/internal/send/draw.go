@@ -96,6 +96,7 @@ func (s *Screen) entry(it state.Item, under bool, width, most int) []string {
 			p.Gather(t)
 		}
 		p.Correction("   "+s.Faint("│ "), t, d)
+		p.Words("   "+s.Faint("│ "), present.TurnSendNote(r), s.Dim)
 	}
 	if t != nil && d.Flagged(t) {
 		answer = s.Warn("changed, so not sent")
