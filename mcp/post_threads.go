@@ -44,7 +44,7 @@ func postThreads() tool {
 				tagsField,
 				{name: "location", kind: str, about: "path:12-20; the lines are shown"},
 				{name: "file", kind: str, about: "A path to review"},
-				{name: "diff", kind: str, about: "uncommitted, staged, branch, a commit or A..B"},
+				{name: "diff", kind: str, about: "uncommitted, staged, branch, turn, a commit or A..B"},
 				repliesField,
 				{name: "options", kind: object, list: true, fields: optionFields(true)},
 				{name: "multi", kind: boolean, about: "Allow several choices"},

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
@@ -24,6 +25,8 @@ type Store struct {
 	// Texts reads what threads show, and places their comments.
 	Texts *Texts
 	Locks *lock.Set
+	// ReadFor is how long [Store.Observe] may read a work tree.
+	ReadFor time.Duration
 
 	home      home.Dir
 	hub       watch.Hub
@@ -40,7 +43,7 @@ type Store struct {
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
 func NewStore(dir string) *Store {
-	s := &Store{home: home.Dir(filepath.Clean(dir))}
+	s := &Store{home: home.Dir(filepath.Clean(dir)), ReadFor: readFor}
 	s.Texts = &Texts{home: s.home, contents: tree.Store{Dir: s.home.Contents()}}
 	s.Locks = &lock.Set{Home: s.home}
 	s.prepareSummaries()

@@ -21,16 +21,12 @@ type turner struct {
 	turn         int
 }
 
-// hooksSecond is the real limit, which only the test of giving up keeps.
-var hooksSecond = readingFor
-
-func init() { readingFor = patience }
-
 func newTurner(t *testing.T, files ...string) *turner {
 	gittest.Isolate(t)
 	was := ahead.Load()
 	t.Cleanup(func() { ahead.Store(was) }) // Other tests compare stored times with those of files.
 	f := quickFixture(t)
+	f.store.ReadFor = patience // The machine may be busy.
 	r := gittest.Repo{T: t, Dir: f.ref.Project}
 	return &turner{fixture: f, Repo: r.Init(append(files, "a.txt", "a\n", "b.txt", "b\n")...), conversation: "one"}
 }

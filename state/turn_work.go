@@ -13,8 +13,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
-// readingFor is how long a hook may read the work tree. What is left of its second is for saving. Tests on a busy machine allow more.
-var readingFor = 850 * time.Millisecond
+// readFor is the usual [Store.ReadFor]. What is left of a hook's second is for starting and saving.
+const readFor = 850 * time.Millisecond
 
 // span is the stretch of an agent's work whose changes its thread has yet to get.
 type span struct {
@@ -46,7 +46,7 @@ func (o *observing) readWork() {
 		w.Work = next
 		return
 	}
-	folder, until := o.store.Texts.folder(w.ID), time.Now().Add(readingFor)
+	folder, until := o.store.Texts.folder(w.ID), time.Now().Add(o.store.ReadFor)
 	turn := tree.Turn{Start: folder.Load(was.Start), Began: was.Began}
 	if counts := was.Open || o.change.ends; counts {
 		turn.Earlier = o.store.lastChanges(w)

@@ -233,9 +233,9 @@ func TestASlowGitIsGivenUpOnAndNoEditIsMissed(t *testing.T) {
 	a.Write("a.txt", "A\n")
 	a.overwrite(slow, "")
 	began := time.Now()
-	readingFor = hooksSecond
+	a.store.ReadFor = readFor
 	a.says("Done.")
-	readingFor = patience
+	a.store.ReadFor = patience
 	if took := time.Since(began); took > 10*time.Second {
 		t.Errorf("it took %v", took)
 	}

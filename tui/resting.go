@@ -100,7 +100,7 @@ func (s *resting) openDecisions() mode.Action {
 
 // askWhatToReview starts a review from the person's side. If what they name cannot be read, the words come back to be mended.
 func (s *resting) askWhatToReview(typed string) mode.Action {
-	w := s.editors.Jot(present.SubjectKey, "Review what?", "Nothing for what is uncommitted, or a path, staged, branch, a commit, A..B",
+	w := s.editors.Jot(present.SubjectKey, "Review what?", "Nothing for what is uncommitted, or a path, staged, branch, turn, a commit, A..B",
 		func(string) state.Action { return state.Jot{Key: present.SubjectKey} })
 	w.OneLine = true
 	w.Set(cmp.Or(typed, w.Text))

@@ -50,7 +50,7 @@ func (a *app) reviewCommand() *cobra.Command {
 			return a.startReview(cmd.Context(), ref, post.Subject)
 		},
 	}
-	cmd.Flags().StringVar(&spec, "diff", "uncommitted", "which `changes`: uncommitted, staged, branch, a commit or A..B")
+	cmd.Flags().StringVar(&spec, "diff", "uncommitted", "which `changes`: uncommitted, staged, branch, turn, a commit or A..B")
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for the feedback, and print it in place of sending it to an agent")
 	return cmd
 }

@@ -202,14 +202,10 @@ func (g Group) State(now time.Time) string {
 
 // Task is the prompt that the agent works on or last worked on, unless a row under the heading says that. It may be "".
 func (g Group) Task() string {
-	own := Row{g.Snapshot, g.Snapshot.Thread(g.Agent.Thread)}
-	switch {
-	case g.Agent.Doing == state.DoingWork, g.Agent.Doing == state.DoingSilent, g.Agent.Doing == state.DoingPermission && own.Thread == nil:
-		return g.Agent.Detail
-	case own.Thread == nil, !g.Quiet && own.Line() == own.Title && slices.Contains(g.Rows, own):
+	if !g.Quiet && slices.ContainsFunc(g.Rows, func(r Row) bool { return r.OfTurns() && r.Line() == g.Agent.Prompt }) {
 		return ""
 	}
-	return cmp.Or(g.Agent.Prompt, own.Title)
+	return g.Agent.Prompt
 }
 
 // Origin says in the inbox whose thread it is and since when: "shop (main) · claude · 3h ago". Elsewhere it is "".
