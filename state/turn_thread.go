@@ -88,7 +88,7 @@ func (s *Store) changeOwnThread(w *Watched, c turnChange) (asked bool, err error
 	if err != nil {
 		return false, err
 	}
-	if !c.concerns(session.ownThread(w.ID)) {
+	if t := session.ownThread(w.ID); !c.concerns(t) && (t == nil || slices.Equal(t.QuickReplies, t.turnChoices(w))) {
 		s.dropUnneeded(w, c)
 		return false, nil
 	}
@@ -120,12 +120,21 @@ func (s *Store) changeOwnThread(w *Watched, c turnChange) (asked bool, err error
 		case c.asks, t.Unanswered() && c.typed, t.Finished() && c.typed:
 			t.Status = Resolved
 		}
+		t.QuickReplies = t.turnChoices(w)
 		if t.Rev != old.Rev {
 			x.then = func() error { x.tidyFolder(t, w); return nil }
 		}
 		return nil
 	})
 	return asked && err == nil, err
+}
+
+// turnChoices has none beside a permission prompt, which accepting would seem to answer.
+func (t *Thread) turnChoices(w *Watched) []string {
+	if len(w.Prompts) > 0 || !t.Unanswered() && (!t.Reviews() || t.Accepted()) {
+		return nil
+	}
+	return []string{AcceptTurns}
 }
 
 func (c turnChange) concerns(t *Thread) bool {
@@ -161,7 +170,6 @@ func (x *tx) editOwnThread(w *Watched) *Thread {
 		t = x.newThread()
 		t.Title, t.Status = cmp.Or(w.Prompt, "A turn of "+w.Client), Resolved
 		t.Turns = Turns{Agent: w.ID, Client: w.Client}
-		t.QuickReplies = []string{AcceptTurns}
 	}
 	t = x.touchThread(t)
 	x.Closed = closed
@@ -273,7 +281,7 @@ func (a *acting) settleTurns(t *Thread, staged *Draft) *Draft {
 	d.Choices, d.Status, t.Turns.Unread = nil, "", false
 	switch {
 	case slices.Contains(staged.Choices, AcceptTurns):
-		t.Status, t.Turns.Accepted = Resolved, t.LastRound()
+		t.Status, t.Turns.Accepted, t.QuickReplies = Resolved, t.LastRound(), nil
 		t.editComments(func(_ Message, c *Comment) {
 			if c.Returned {
 				c.retire()

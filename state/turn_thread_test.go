@@ -255,3 +255,14 @@ func TestADayAfterItsAgentAThreadGoesUnlessItWasWrittenOn(t *testing.T) {
 		a.equal("its draft", texts.Comments(a.Dir, a.thread("T1"), a.draft("T1"))[0].Now, "a.txt:1")
 	}
 }
+
+func TestNothingCanBeAcceptedBesideAPermissionPrompt(t *testing.T) {
+	a := newTurner(t)
+	a.works(func() { a.Write("a.txt", "A\n") })
+	a.prompt("More")
+	a.hears(TurnEvent{Kind: AskedPermission, Calls: []string{"edit"}, Text: "Edit: b.txt"})
+	a.refuses(nil, "T1", Choose{Thread: "T1", Choices: []string{AcceptTurns}})
+	a.hears(TurnEvent{Kind: PermissionAnswered})
+	a.accept()
+	a.equal("afterwards", a.own().Accepted(), "true")
+}

@@ -100,7 +100,7 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 	return []row{
 		{inThread, choose.Doc("stage that choice and go on; of several, toggle it and stay").
 			Unless(t.missing != "", "%s", t.missing).
-			FooterIf(list && t.OfTurns() && (t.Unanswered() || t.Reviews() && !t.Accepted()), "accept", 7).
+			FooterIf(list && t.OfTurns() && choices > 0, "accept", 7).
 			FooterIf(list && choices > 0 && t.Unanswered(), "choose", 7).
 			FooterIf(list && t.Converged() && t.AskedAgain == "" && len(t.Options) > 1, "choose again", 5)},
 		{inList, s.on(t, "resolve", s.toggle(state.Resolved)).Unless(!t.ToCheck(), "%s is not ready to check.", t.ID).Footer("resolve", 9)},
@@ -130,7 +130,7 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 		{inThread, toAgent("ask", s.askAgent).
 			Doc("ask the agent something, in a new thread").FooterIf(atRest, "ask", 4)},
 		{inList, s.on(t, "resolve", s.toggle(state.Resolved)).Doc("stage resolving, or reopening").
-			FooterIf(t.Status == state.Open && !t.Finished(), "resolve", 3).FooterIf(t.Status == state.Resolved, "reopen", 5)},
+			FooterIf(t.Status == state.Open && !t.Finished(), "resolve", 3).FooterIf(t.Over(), "reopen", 5)},
 		{inList, s.on(t, "defer", s.toggle(state.Deferred)).Doc("stage deferring")},
 		{inList, s.on(t, "all", s.askBulk).Doc("then a number, {recommend}, {resolve} or {defer}: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer").
 			FooterIf(s.list.Filter != "", "all shown", 7)},

@@ -75,19 +75,19 @@ func TestTheInboxHasEveryAgentInItsTrueState(t *testing.T) {
 	asking := d.hooked("shop", "claude").prompt("Clean up").event(state.TurnEvent{Kind: state.AskedPermission, Calls: []string{"rm"}, Text: "Bash: rm -rf build"})
 	d.rest().sees("Inbox · your turn", "1 asking permission", `
  shop (main)  claude · asks permission <1m · Clean up
-  ▲ T1 Bash: rm -rf build
+ ▸▲ T1 Bash: rm -rf build
  blog (main)  codex · finished <1m ago · Mend the feed
- ▸● T1 Two tests still fail.`, `
+  ● T1 Two tests still fail.`, `
  api (main)  claude · stopped by an error <1m ago · Add paging
   ● T1 API Error: 429
-  docs (main)  gemini · working`, "I mended it.", "package feed", "1 file")
+  docs (main)  gemini · working`)
 	equal(t, d.View().WindowTitle, "(3) your turn · inbox · yourcall")
 
 	var shown string
 	d.ShowAgent = func(a state.AgentStatus) error { shown = a.ID; return nil }
-	d.keys("k").sees("only its own terminal can give", "t its terminal").keys("t")
+	d.rest().sees("only its own terminal can give", "t its terminal").seesNo("ccept").keys("t")
 	equal(t, shown, asking.server.ID())
-	d.keys("A").sees("Nothing here").keys("<esc>")
+	d.keys("j").sees("I mended it.", "package feed", "1 file", "1 Accept")
 }
 
 func TestQuestionsInChatAreAnsweredByComments(t *testing.T) {
