@@ -55,6 +55,10 @@ type Hooks struct {
 	// Idle is whether the agent's turn was over, as of At.
 	Idle bool      `json:"idle,omitempty"`
 	At   time.Time `json:"at,omitzero"`
+	// Turn is the client's id for its latest turn, which starts at Offset in its Transcript.
+	Turn       string `json:"turn,omitempty"`
+	Transcript string `json:"transcript,omitempty"`
+	Offset     int64  `json:"offset,omitempty"`
 	// Wakeable is set if a send can start its next turn, so that it need not stay in a long wait.
 	Wakeable bool `json:"wakeable,omitempty"`
 	// Waiter is the process id of the one hook that may wake the agent.

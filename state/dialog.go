@@ -35,6 +35,8 @@ type Dialog struct {
 	// Hook is the id of the hook that waits to answer the dialog. For as long as that
 	// process lives, the thread's feedback is kept for it, and goes to no agent.
 	Hook string `json:"hook,omitempty"`
+	// Turn is set on a question that the agent does not wait for, and is the client's id for the turn that asked it.
+	Turn string `json:"turn,omitempty"`
 	// After counts the messages that the thread had when the dialog opened.
 	After int `json:"after,omitempty"`
 	// Gave is a hash of what the hook answered, until the client has told which answer it took.

@@ -14,6 +14,8 @@ type ChatAnswer struct {
 	// Labels are those of the choices, and Words what was typed.
 	Labels []string
 	Words  string
+	// Otherwise stands for Words if no choice has one of the Labels, where the client does not say which it was.
+	Otherwise string
 	// Took is the answer as the client reports it; see [Posting.Deliver].
 	Took string
 }
@@ -23,7 +25,7 @@ type ChatAnswer struct {
 // given in the chat, and what the person had sent here goes to the agent as any feedback does.
 func (s *Store) AnsweredInChat(ref Ref, conversation string, kind DialogKind, answers []ChatAnswer) error {
 	open := func(t *Thread) bool {
-		posted := t.Dialog.Kind == PlanDialog && t.Status != Resolved
+		posted := (t.Dialog.Kind == PlanDialog || t.Dialog.Turn != "") && t.Status != Resolved
 		return t.Dialog.Kind == kind && t.Dialog.Conversation == conversation && t.AskedAgain == "" && (t.Dialog.Hook+t.Dialog.Gave != "" || posted)
 	}
 	return s.updateIf(ref, open, func(x *tx) {
@@ -51,7 +53,7 @@ func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
 		return
 	}
 	t = x.touchThread(t)
-	m := Message{By: PersonSide, Via: Chat, At: x.now, Text: TrimText(strings.ToValidUTF8(a.Words[:min(len(a.Words), MaxText)], ""))}
+	m := Message{By: PersonSide, Via: Chat, At: x.now}
 	var options []*Option
 	for _, c := range t.Choices() {
 		if slices.Contains(a.Labels, c.Label) {
@@ -61,6 +63,10 @@ func (x *tx) takeFromChat(t *Thread, a ChatAnswer) {
 			}
 		}
 	}
+	if a.Words == "" && len(m.Choices) == 0 {
+		a.Words = a.Otherwise
+	}
+	m.Text = TrimText(strings.ToValidUTF8(a.Words[:min(len(a.Words), MaxText)], ""))
 	x.dropEchoes(t, m)
 	// The dialog's answer is the one that the agent has, whatever was selected or eliminated here meanwhile.
 	for i := range t.Options {
@@ -112,6 +118,20 @@ func (s *Store) EndDialogs(ref Ref, conversation string) error {
 			if t.Dialog.Hook != "" {
 				x.withdraw(x.Thread(t.ID))
 			}
+		}
+	})
+}
+
+// EndQuestions is for a prompt that the person has typed. It withdraws the unanswered questions that the
+// conversation's earlier turns asked without waiting, since the client takes that prompt for their answer.
+func (s *Store) EndQuestions(ref Ref, conversation, turn string) error {
+	passed := func(t *Thread) bool {
+		d := t.Dialog
+		return d.Conversation == conversation && d.Turn != "" && d.Turn != turn && t.Unanswered() && len(t.Messages) == d.After
+	}
+	return s.updateIf(ref, passed, func(x *tx) {
+		for _, t := range lists.Where(x.Threads, passed) {
+			x.dismiss(x.touchThread(t), "Withdrawn: you have gone on in the agent's own terminal.")
 		}
 	})
 }

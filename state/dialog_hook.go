@@ -22,6 +22,8 @@ type DialogRequest struct {
 	Names []string
 	// Waits is set if the hook will answer the dialog. Otherwise the threads are only posted.
 	Waits bool
+	// Turn is as in [Dialog].
+	Turn string
 }
 
 // PlanPost returns the post of a plan, whose file is at path if that is not "".
@@ -61,13 +63,18 @@ func (s *Store) PostDialog(ref Ref, r DialogRequest) (*Posting, error) {
 	p.Session, err = s.update(ref, func(x *tx) error {
 		x.grows = true
 		for i, post := range r.Posts {
+			if r.Turn != "" && slices.ContainsFunc(x.Threads, func(t *Thread) bool {
+				return t.Dialog.Turn == r.Turn && t.Dialog.Conversation == r.Conversation && t.Dialog.Name == fingerprint(r.Names[i])
+			}) {
+				continue // The event has come twice, or the agent has repeated itself.
+			}
 			t, err := x.dialogThread(r, post)
 			if err != nil {
 				return err
 			}
 			t.Dialog = Dialog{
 				Kind: r.Kind, Client: clip(r.Client), Conversation: r.Conversation, Name: fingerprint(r.Names[i]),
-				Hook: p.hook, After: len(t.Messages),
+				Hook: p.hook, Turn: r.Turn, After: len(t.Messages),
 			}
 			x.assign(t, r.Agent)
 			p.Threads = append(p.Threads, t)
