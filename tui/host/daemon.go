@@ -51,12 +51,14 @@ func (p process) flag(names ...string) string {
 	return ""
 }
 
-// showsConversations reports whether p is Codex's own screen, and not one of its other commands.
+// showsConversations reports whether p is a screen of Codex's that leaves its work to the daemon.
 func (p process) showsConversations() bool {
-	others := []string{
-		"--no-daemon", "--cloud", "app-server", "exec", "e", "exec-server", "review", "mcp", "mcp-server", "login",
-		"sandbox", "queue",
-	}
+	return p.isCodexScreen() && !slices.Contains(p.args, "--no-daemon")
+}
+
+// isCodexScreen reports whether p is Codex's own screen, and not one of its other commands.
+func (p process) isCodexScreen() bool {
+	others := []string{"--cloud", "app-server", "exec", "e", "exec-server", "review", "mcp", "mcp-server", "login", "sandbox", "queue"}
 	return p.isCodex() && p.terminal != 0 && !slices.ContainsFunc(others, func(word string) bool {
 		return slices.Contains(p.args, word)
 	})
@@ -76,6 +78,13 @@ func Terminals() []Terminal {
 	if daemon < 0 {
 		return nil
 	}
+	return terminalsOf(f[daemon], process.showsConversations)
+}
+
+// Terminals returns those of a Codex's home, with a daemon or without.
+func (c Client) Terminals() []Terminal { return terminalsOf(c.process, process.isCodexScreen) }
+
+func terminalsOf(codex process, shows func(process) bool) []Terminal {
 	var terminals []Terminal
 	for listed, program := range processes {
 		if !strings.HasPrefix(program, "codex") {
@@ -83,7 +92,7 @@ func Terminals() []Terminal {
 		}
 		p := inspect(listed.pid)
 		// A Codex under another is one of its helpers.
-		if !p.showsConversations() || p.codexHome() != f[daemon].codexHome() || inspect(p.parent).isCodex() {
+		if !shows(p) || p.codexHome() != codex.codexHome() || inspect(p.parent).isCodex() {
 			continue
 		}
 		dir := p.flag("-C", "--cd")

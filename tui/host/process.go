@@ -66,7 +66,10 @@ func (p process) isWrapper() bool {
 // family is a process and its ancestors, nearest first.
 type family []process
 
-func lineage(pid int) family {
+func lineage(pid int) family { return lineageUntil(pid, func(process) bool { return false }) }
+
+// lineageUntil stops at the first ancestor that is enough.
+func lineageUntil(pid int, enough func(process) bool) family {
 	const deepest = 64
 	f := family{inspect(pid)}
 	if pid == os.Getpid() {
@@ -74,6 +77,9 @@ func lineage(pid int) family {
 	}
 	for pid = f[0].parent; pid > 0 && len(f) < deepest; pid = f[len(f)-1].parent {
 		f = append(f, inspect(pid))
+		if enough(f[len(f)-1]) {
+			break
+		}
 	}
 	return f
 }
@@ -99,7 +105,11 @@ func (f family) launchers() family {
 // Launchers returns the program that started a process, after any wrappers
 // between the two, such as sh -c.
 func Launchers(pid int) []int {
-	return lists.Map(lineage(pid).launchers(), func(p process) int { return p.pid })
+	return lists.Map(launchersOf(pid), func(p process) int { return p.pid })
+}
+
+func launchersOf(pid int) family {
+	return lineageUntil(pid, func(p process) bool { return !p.isWrapper() })[1:]
 }
 
 // variables returns NAME=value for each of the names that getenv has a value for.

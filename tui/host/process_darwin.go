@@ -42,6 +42,17 @@ func processes(yield func(process, string) bool) {
 	}
 }
 
+func processIDs() []int {
+	var pids []int
+	for p := range processes {
+		pids = append(pids, p.pid)
+	}
+	return pids
+}
+
+// isRedirected goes by having no terminal at all, since asking for a process's descriptors would take cgo.
+func (p process) isRedirected() bool { return p.terminal == 0 }
+
 // workingDir is the one that p's shell gave it, since asking the system would take cgo.
 func (p process) workingDir() string { return p.getenv("PWD") }
 

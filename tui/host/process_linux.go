@@ -51,12 +51,33 @@ func startTime(fields []string) time.Time {
 
 // processes yields each process, without its arguments and environment, and the name of its program.
 func processes(yield func(process, string) bool) {
-	entries, _ := os.ReadDir("/proc")
-	for _, e := range entries {
-		if pid, err := strconv.Atoi(e.Name()); err == nil && !yield(status(pid)) {
+	for _, pid := range processIDs() {
+		if !yield(status(pid)) {
 			return
 		}
 	}
+}
+
+func processIDs() []int {
+	var pids []int
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if pid, err := strconv.Atoi(e.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// isRedirected reports whether p's standard input or output is known to be no terminal.
+func (p process) isRedirected() bool {
+	for _, descriptor := range []string{"0", "1"} {
+		target, err := os.Readlink("/proc/" + strconv.Itoa(p.pid) + "/fd/" + descriptor)
+		if err == nil && !strings.HasPrefix(target, "/dev/pts/") && !strings.HasPrefix(target, "/dev/tty") && target != "/dev/console" {
+			return true
+		}
+	}
+	return false
 }
 
 func (p process) workingDir() string {
