@@ -74,7 +74,7 @@ func (c *call) waitFor(client client, noted bool) time.Duration {
 	switch {
 	case c.Wait > 0:
 		return c.Wait
-	case c.wakeable:
+	case c.wakeable && client.name == "claude":
 		return min(client.wait, foregroundWait)
 	case noted:
 		return client.notedWait

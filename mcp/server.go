@@ -91,6 +91,7 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	if o.Terminals != nil {
 		serving, stop := context.WithCancel(context.Background())
 		h.guests = &guests{ctx: serving, home: h, byTerminal: map[int]*host{}, terminalOf: map[string]int{}}
+		h.agent.Shares()
 		defer h.guests.present.Wait()
 		defer stop()
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -144,4 +145,33 @@ func (w *World) ClaudeIn(conversation string) *Agent {
 	cmd := w.Command("mcp")
 	cmd.Env = append(slices.Clone(cmd.Env), "CLAUDE_CODE_SESSION_ID="+conversation)
 	return w.AgentFrom("claude-code", cmd)
+}
+
+// UntilDoing waits for the project's one running agent to be at that, with a detail that holds the text, and returns it.
+func (w *World) UntilDoing(want state.Doing, detail string) state.AgentStatus {
+	w.T.Helper()
+	var agents []state.AgentStatus
+	if !poll(func() bool {
+		agents = slices.DeleteFunc(w.Snapshot().Agents, func(a state.AgentStatus) bool { return a.State == state.AgentGone })
+		return len(agents) == 1 && agents[0].Doing == want && strings.Contains(agents[0].Detail, detail)
+	}) {
+		w.T.Fatalf("want one agent that is %s, with %q; got %+v", want, detail, agents)
+	}
+	return agents[0]
+}
+
+// OwnThread returns the one thread that holds an agent's turns.
+func (w *World) OwnThread() *state.Thread {
+	w.T.Helper()
+	own := slices.DeleteFunc(slices.Clone(w.Snapshot().Threads), func(t *state.Thread) bool { return !t.OfTurns() })
+	if len(own) != 1 {
+		w.T.Fatalf("%d threads hold turns:\n%s", len(own), w.Run("list"))
+	}
+	return own[0]
+}
+
+// Script makes a program. A shell writes it, since one that this process held open while a parallel test forked could not be run.
+func (w *World) Script(path, script string) {
+	w.T.Helper()
+	Must(w.T, exec.Command("/bin/sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod 700 "$0"`, path, script).Run())
 }

@@ -79,11 +79,12 @@ func dependOnSource() {
 
 // shieldDesktop puts programs that fail in front of those by which a Mac would reach
 // the browser and the clipboard of whoever runs the tests. On Linux it is enough to pass no DISPLAY.
+// It does the same for their own Codex, which a server would run to wake an agent.
 func shieldDesktop(dir string) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	for _, program := range []string{"open", "pbcopy"} {
+	for _, program := range []string{"open", "pbcopy", "codex"} {
 		if err := os.WriteFile(filepath.Join(dir, program), []byte("#!/bin/sh\nexit 1\n"), 0o700); err != nil {
 			return err
 		}

@@ -35,6 +35,7 @@ func (a *app) agentsCommand() *cobra.Command {
 		Example: "  yourcall agents --json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			a.lookAtServerless()
 			in := a.store.LoadInbox(state.Ref{}, nil)
 			if in.Err != nil {
 				warn(in.Err.Error())

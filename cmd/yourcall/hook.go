@@ -12,13 +12,14 @@ import (
 
 func (a *app) hookCommand() *cobra.Command {
 	var client string
-	var wait bool
+	var wait, background bool
 	cmd := &cobra.Command{
 		Use:     "hook",
 		Short:   "Bring a client's plans and questions here, and wake it (run by the client)",
 		Example: "  yourcall hook --client claude < event.json",
 		Long: "Reads one hook event of Claude Code, Codex or Gemini CLI from standard input. It posts the agent's\n" +
-			"own plan or questions, or says that feedback is due, or says nothing. `yourcall setup` installs it.",
+			"own plan or questions, notes what the agent is doing, and says if feedback is due.\n" +
+			"`yourcall setup` installs it.",
 		Annotations:        map[string]string{quiet: "yes"},
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -30,7 +31,7 @@ func (a *app) hookCommand() *cobra.Command {
 			}
 			handler := hook.Handler{
 				Store: a.store, Client: cmp.Or(client, "claude"), Dir: a.Dir, SessionIn: a.sessionIn,
-				Builtin: hook.Builtin(a.Builtin), Summon: a.summon, Viewed: a.viewed,
+				Builtin: hook.Builtin(a.Builtin), Background: background, Summon: a.summon, Viewed: a.viewed,
 			}
 			if !wait {
 				return handler.Handle(cmd.Context(), event, os.Stdout)
@@ -45,5 +46,6 @@ func (a *app) hookCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&client, "client", "", "who runs the hook: `claude`, codex or gemini")
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for a send, then exit with 2 to wake the agent")
+	cmd.Flags().BoolVar(&background, "background", false, "the client does not wait: note the event, and decide nothing")
 	return cmd
 }

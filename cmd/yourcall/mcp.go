@@ -26,6 +26,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
 				return err
 			}
+			go (&hook.Lookout{Store: a.store}).Serve(cmd.Context())
 			if a.Inject {
 				go a.injectNotices(cmd.Context())
 			}

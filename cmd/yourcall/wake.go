@@ -114,13 +114,22 @@ func (a *app) focusAnswered(ids []string) {
 func (a *app) showAgent(status state.AgentStatus) error {
 	agents := a.store.Agents()
 	i := slices.IndexFunc(agents, func(p state.Presence) bool { return p.ID == status.ID })
-	if i < 0 && status.State == state.AgentGone {
+	records := a.store.Watched()
+	alone := slices.IndexFunc(records, func(w state.Watched) bool { return w.ID == status.ID })
+	var process int
+	var project string
+	switch {
+	case i >= 0:
+		process, project = placeOf(agents[i]), agents[i].Project
+	case alone >= 0: // It has hooks, but no server.
+		process, project = records[alone].Process, records[alone].Session.Project
+	case status.State == state.AgentGone:
 		return errors.New("The agent that asked this has ended. What you send is kept for the next one.")
-	} else if i < 0 {
+	default:
 		return errors.New("No running agent is known to have asked this, so there is no terminal to go to.")
 	}
-	if err := host.Show(placeOf(agents[i])); err != nil {
-		return fmt.Errorf("The terminal of %s cannot be shown: %w. It works in %s.", status.Client, err, agents[i].Project)
+	if err := host.Show(process); err != nil {
+		return fmt.Errorf("The terminal of %s cannot be shown: %w. It works in %s.", status.Client, err, project)
 	}
 	return nil
 }

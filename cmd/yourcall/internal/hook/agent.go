@@ -24,13 +24,8 @@ type candidate struct {
 // unrelated is the distance of an agent that another process started.
 const unrelated = 1 << 10
 
-// agent finds the agent that a hook runs for. The client's id for the
-// conversation is the best evidence. Not every client tells its servers that id,
-// and a clear changes it, so next comes having been started by the same process.
-func (h Handler) agent(e Event) (state.Presence, bool) {
-	if agent, found := h.runningAgent(e); found {
-		return agent, true
-	}
+// comingAgent stands in for a server that is not there yet.
+func (h Handler) comingAgent(e Event) (state.Presence, bool) {
 	ref, _ := h.SessionIn(h.dirOf(e))
 	// At a start the server may be a moment behind its hook. It will inherit what this one would.
 	if e.occasion() == onStart && ref.ID != "" && (e.Source == "startup" || e.Source == "resume") {
@@ -42,6 +37,9 @@ func (h Handler) agent(e Event) (state.Presence, bool) {
 	return state.Presence{}, false
 }
 
+// runningAgent finds the agent that a hook runs for. The client's id for the
+// conversation is the best evidence. Not every client tells its servers that id,
+// and a clear changes it, so next comes having been started by the same process.
 func (h Handler) runningAgent(e Event) (state.Presence, bool) {
 	ref, _ := h.SessionIn(h.dirOf(e)) // The zero Ref matches no agent.
 	candidates := h.candidates(e, ref.Project)

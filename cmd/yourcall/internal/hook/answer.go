@@ -2,9 +2,7 @@ package hook
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -14,72 +12,26 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
-// Handler acts on the events of one client.
-type Handler struct {
-	Store *state.Store
-	// Client is claude, codex or gemini.
-	Client string
-	// Dir is the project's directory, if a setting names it.
-	Dir string
-	// SessionIn returns the session that a server would start in a directory.
-	SessionIn func(dir string) (state.Ref, error)
-	Builtin   Builtin
-	// Summon brings the person to threads, as a post does, and reports whether a view is open.
-	// Terminal is the process that shows the agent, or 0 for the one that runs the hook.
-	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
-	// Viewed reports whether the project has a view that the person can see.
-	Viewed func(terminal int, project string) bool
-}
-
-// Handle acts on an event, and writes the hook's output if there is any. For a dialog it waits for the person.
-func (h Handler) Handle(ctx context.Context, e Event, out io.Writer) error {
-	if e.Name == permissionRequest {
-		return h.permit(ctx, e, out)
-	}
-	d, err := h.comingDialog(e)
-	if err == nil && len(d.posts) > 0 {
-		var answered bool
-		if answered, err = h.ask(ctx, e, d, out); answered {
-			return err
-		}
-		// The person expects the dialog now, so feedback must not have the turn go on.
-		e.Continued = e.Continued || d.hides
-	}
-	if e.beforeTool() {
-		return err
-	}
-	if kind, answers := h.inChat(e); len(answers) > 0 {
-		err = errors.Join(err, h.answeredInChat(e, kind, answers))
-	}
-	agent, found := h.agent(e)
-	if e.occasion() == onStop || e.occasion() == onPrompt {
-		ref := state.Ref{ID: agent.Session}
-		if !found {
-			ref, _ = h.SessionIn(h.dirOf(e)) // Without a session there is no dialog to end.
-		}
-		err = errors.Join(err, h.Store.EndDialogs(ref, e.Conversation))
-	}
-	if found {
-		err = errors.Join(err, h.mention(e, agent, out))
-	}
-	return err
-}
-
-// mention tells the agent of feedback that is waiting, if there is any.
-func (h Handler) mention(e Event, agent state.Presence, out io.Writer) error {
+// mention tells the agent of feedback that is waiting, and reports whether there was any. Dialog is as in [outcome].
+func (h Handler) mention(e Event, agent state.Presence, dialog bool, out io.Writer) (spoke bool, err error) {
 	pending := h.Store.Pending(agent)
 	before := h.Store.Hooks(agent.ID)
 	due := e.due(pending, before)
 	if e.changesNothing(before, due) {
-		return nil
+		return false, nil
 	}
 	speaks := len(due) > 0 // This holds if the record cannot be updated.
-	err := h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
+	wakes := h.wakes(e, agent)
+	err = h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
+		if e.outlastsTurn(*record) {
+			speaks = record.Tell(onTool, due)
+			return
+		}
 		speaks = e.note(record, due)
-		record.Wakeable = h.wakes(agent)
+		record.Wakeable = wakes && (speaks || !dialog)
 	})
 	if err != nil && e.occasion() == onStop {
-		return nil // What cannot be noted as said could be said for ever.
+		return false, nil // What cannot be noted as said could be said for ever.
 	}
 
 	var lines []string
@@ -93,9 +45,14 @@ func (h Handler) mention(e Event, agent state.Presence, out io.Writer) error {
 		lines = append(lines, newerLine)
 	}
 	if len(lines) == 0 {
-		return nil
+		return false, nil
 	}
-	return json.NewEncoder(out).Encode(e.output(signature + strings.Join(lines, " ")))
+	return true, json.NewEncoder(out).Encode(e.output(signature + strings.Join(lines, " ")))
+}
+
+// outlastsTurn holds for a call that Codex left running when its turn ended, whose end starts no work.
+func (e Event) outlastsTurn(record state.Hooks) bool {
+	return e.occasion() == onTool && record.Idle && e.Turn != "" && e.Turn == record.Turn
 }
 
 // due returns the feedback that the agent has not read, as far as this event shows.
@@ -126,6 +83,10 @@ func (e Event) changesNothing(before state.Hooks, due []state.Notice) bool {
 // note puts the event in the agent's record, and reports whether to speak of what is due.
 func (e Event) note(record *state.Hooks, due []state.Notice) (speaks bool) {
 	record.Conversation = cmp.Or(e.Conversation, record.Conversation)
+	if e.occasion() == onPrompt || e.Transcript != record.Transcript {
+		record.Transcript, record.Offset = e.Transcript, fileSize(e.Transcript)
+	}
+	record.Turn = cmp.Or(e.turn(), record.Turn)
 	// A start and a prompt come from the person, so speaking each time cannot loop.
 	speaks = len(due) > 0
 	switch occasion := e.occasion(); occasion {

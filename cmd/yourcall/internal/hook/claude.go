@@ -29,42 +29,44 @@ func (d decision) output() any {
 	return map[string]any{"hookSpecificOutput": map[string]any{"hookEventName": permissionRequest, "decision": d}}
 }
 
-// permit serves a PermissionRequest. It decides nothing but the two dialogs, and yourcall's own tools in plan mode.
-func (h Handler) permit(ctx context.Context, e Event, out io.Writer) error {
-	if h.Client != "claude" {
-		return nil
-	}
-	if e.Mode == "plan" && e.isOwnTool() {
-		return json.NewEncoder(out).Encode(decision{Behavior: "allow"}.output())
-	}
-	if h.Builtin == BuiltinOff || e.Subagent != "" || unattended() {
-		return nil
-	}
+// takesUp reports whether a PermissionRequest is one to decide: the two dialogs, and yourcall's own tools in plan mode.
+func (h Handler) takesUp(e Event) bool {
+	posts := (e.Tool == claudePlan || e.Tool == claudeQuestions) && h.Builtin != BuiltinOff && e.Subagent == "" && !unattended()
+	return h.Client == "claude" && (posts || e.Mode == "plan" && e.isOwnTool())
+}
+
+// decide serves such a request, and reports whether it was allowed or posted.
+func (h Handler) decide(ctx context.Context, e Event, out io.Writer) (taken bool, err error) {
 	var d dialog
-	var err error
 	switch e.Tool {
 	case claudePlan:
 		d, err = h.claudePlanDialog(e)
 	case claudeQuestions:
 		d, err = h.claudeQuestionDialog(e)
 	default:
-		return nil
+		return true, json.NewEncoder(out).Encode(decision{Behavior: "allow"}.output())
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
 	d.over = watchTranscript(e).ended
-	_, err = h.ask(ctx, e, d, out)
-	return err
+	result, err := h.ask(ctx, e, d, out)
+	if result == cancelled && ctx.Err() != nil {
+		agent, _ := h.runningAgent(e)
+		h.observe(e, agent, outcome{cancelled: true})
+	}
+	return result != unposted, err
 }
 
 // unattended reports whether Claude Code runs with nobody at it, as `claude -p` does. It
 // then shows no dialog, and runs every hook in the foreground, so a hook that waited would hang it.
 func unattended() bool { return strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-") }
 
+const ownToolPrefix = "mcp__yourcall__"
+
 // isOwnTool goes by the whole name, since another server's may start in the same way.
 func (e Event) isOwnTool() bool {
-	tool, ours := strings.CutPrefix(e.Tool, "mcp__yourcall__")
+	tool, ours := strings.CutPrefix(e.Tool, ownToolPrefix)
 	return ours && (e.Server.Name == "" || e.Server.Name == "yourcall") && slices.Contains(mcp.ToolNames(), tool)
 }
 

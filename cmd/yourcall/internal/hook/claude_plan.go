@@ -34,25 +34,28 @@ func (h Handler) claudePlanDialog(e Event) (dialog, error) {
 		answer: func(answers []state.DialogAnswer) (any, []string) {
 			a := answers[0]
 			if !a.Chose(state.Approve) && !a.Chose(state.ApproveAndAcceptEdits) {
-				return decision{Behavior: "deny", Message: h.changesWanted(a)}.output(), []string{planDenied}
+				return decision{Behavior: "deny", Message: h.changesWanted(e, &answers[0])}.output(), []string{planDenied}
 			}
 			return h.approval(e, input.Plan, a).output(), []string{planApproved}
 		},
 	}, err
 }
 
-// changesWanted is the message for a plan that was not approved.
-func (h Handler) changesWanted(a state.DialogAnswer) string {
+// changesWanted is the message for a plan that was not approved. It leaves in the answer only the notices that it has room for.
+func (h Handler) changesWanted(e Event, a *state.DialogAnswer) string {
+	all := a.Notices
+	a.Notices = h.fitting(all)
 	lines := []string{
 		"The user has reviewed the plan in yourcall, and has not approved it. " + noticeLegend,
 		mcp.Notices(h.Store, a.Notices),
+		h.restLine(e, len(all)-len(a.Notices)),
 		"Deal with each point, then present the plan again.",
 	}
-	if a.Thread.Asker != "" && slices.ContainsFunc(a.Notices, func(n state.Notice) bool { return n.Comment != "" }) {
+	if a.Thread.Asker != "" && slices.ContainsFunc(all, func(n state.Notice) bool { return n.Comment != "" }) {
 		lines = append(lines, fmt.Sprintf("The user will see which comments got no change. To answer one in words, first call yourcall's "+
 			`update_threads with the id %s, progress "working" and comments.`, a.Thread.ID))
 	}
-	return strings.Join(lines, "\n")
+	return joinLines(lines...)
 }
 
 // approval carries the person's words at the end of the plan, since an allow has no message.

@@ -3,10 +3,12 @@ package hook
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/repo"
 )
 
 const (
@@ -24,9 +26,11 @@ func (h Handler) codexDialog(e Event) (dialog, error) {
 				"hookEventName": e.Name, "permissionDecision": "deny", "permissionDecisionReason": message,
 			}}
 		})
+	case e.Name == "PreToolUse" && e.Tool == codexAsides:
+		return codexAsideDialog(e)
 	case e.occasion() == onStop:
 		if plan := codexPlan(e); plan != "" {
-			return h.hiddenPlan(plan, "", func(message string) any { return map[string]string{"decision": "block", "reason": message} })
+			return h.hiddenPlan(e, plan, "", func(message string) any { return map[string]string{"decision": "block", "reason": message} })
 		}
 	}
 	return dialog{}, nil
@@ -64,4 +68,16 @@ func (e Event) codexPlanInChat() []state.ChatAnswer {
 		return nil
 	}
 	return []state.ChatAnswer{{Labels: []string{state.Approve}, Took: planApproved}}
+}
+
+// startedByExec reports whether a transcript is that of `codex exec`. Its first entry says so, ahead of the long instructions.
+func startedByExec(transcript string) bool {
+	f, _, err := repo.OpenRegular(os.OpenFile, transcript, 0)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start := make([]byte, 2<<10)
+	n, _ := f.Read(start) // What could be read will do.
+	return mentions(start[:n], `"originator":"codex_exec"`)
 }

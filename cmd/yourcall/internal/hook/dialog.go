@@ -28,10 +28,13 @@ type dialog struct {
 	kind  state.DialogKind
 	posts []state.Post
 	names []string
+	// turn is set if the agent does not wait for the answers; see [state.Dialog].
+	turn string
 	// hides is set where the client shows no dialog for as long as the hook runs.
 	hides bool
 	// answer returns the hook's output, or nil to leave the matter to the client's dialog, and for
-	// each answer the text that the client will report. A dialog without it is only posted.
+	// each answer the text that the client will report. It takes out of the answers
+	// any notices that the output leaves out. A dialog without it is only posted.
 	answer func(answers []state.DialogAnswer) (output any, gave []string)
 	// over, if set, reports whether the dialog has ended without an event, and how it was answered.
 	over func() (bool, []state.ChatAnswer)
@@ -58,63 +61,81 @@ func (h Handler) inChat(e Event) (state.DialogKind, []state.ChatAnswer) {
 		return state.QuestionDialog, e.questionsInChat()
 	case occasion == onTool && e.Tool == geminiPlan:
 		return state.PlanDialog, e.geminiPlanInChat()
+	case occasion == onPrompt && e.answersAside():
+		return state.QuestionDialog, e.codexAsidesInChat()
 	case occasion == onPrompt && h.Client == "codex":
 		return state.PlanDialog, e.codexPlanInChat()
 	}
 	return "", nil
 }
 
-// ask puts a dialog before the person and, if they answer here first, writes the hook's output and reports so.
-func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (answered bool, err error) {
+// asking is how far a dialog has come in yourcall.
+type asking int
+
+const (
+	unposted asking = iota
+	// posted leaves the answer to the client's dialog.
+	posted
+	// answered means that the hook has written its output.
+	answered
+	// cancelled means that the person has ended the turn instead, as with Esc.
+	cancelled
+)
+
+// ask puts a dialog before the person and, if they answer here first, writes the hook's output.
+func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (result asking, err error) {
 	agent, ref, err := h.place(e)
 	if err != nil {
-		return false, err
+		return unposted, err
 	}
 	posting, err := h.Store.PostDialog(ref, state.DialogRequest{
 		Kind: d.kind, Client: h.Client, Conversation: e.Conversation, Agent: agent,
-		Posts: d.posts, Names: d.names, Waits: d.answer != nil,
+		Posts: d.posts, Names: d.names, Waits: d.answer != nil, Turn: d.turn,
 	})
 	if err != nil {
-		return false, err
+		return unposted, err
 	}
-	var interrupted bool
 	defer func() {
-		if d.hides && !answered && !interrupted {
+		if d.hides && result == posted {
 			err = errors.Join(err, posting.HandBack())
 		}
 		err = errors.Join(err, posting.Close())
 	}()
 	if d.kind == state.PlanDialog || h.Builtin == BuiltinAll {
 		if open, _ := h.Summon(h.terminal(e), posting.Session, posting.Threads); !open && d.hides {
-			return false, nil // The person would see the question nowhere.
+			return posted, nil // The person would see the question nowhere.
 		}
 	}
 	if d.answer == nil {
-		return false, nil
+		return posted, nil
 	}
 
 	began := time.Now()
 	answers, interrupted := h.await(ctx, e, d, posting)
 	if interrupted && agent.ID != "" {
 		// The turn is over, and no event will say so.
-		return false, h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
+		err = h.Store.UpdateHooks(agent.ID, func(record *state.Hooks) {
 			if record.At.Before(began) {
-				setIdle(record, true)
+				endTurn(record, h.Client, false)
 			}
 		})
 	}
+	if interrupted {
+		return cancelled, err
+	}
 	if answers == nil {
-		return false, nil
+		return posted, nil
 	}
 	output, gave := d.answer(answers)
 	if output == nil {
-		return false, nil
+		return posted, nil
 	}
+	result = posted
 	err = posting.Deliver(answers, gave, func() error {
-		answered = true
+		result = answered
 		return json.NewEncoder(out).Encode(output)
 	})
-	return answered, err
+	return result, err
 }
 
 // await returns the person's answers, or none once the dialog is over or has to show.

@@ -41,8 +41,8 @@ func TestAPlanIsDeniedWithItsCommentsAndComesBackAsARound(t *testing.T) {
 	Lacks(t, a.Poll(), "[User")
 	Lacks(t, w.Run("show", "T1"), "chat")
 
-	// An approved plan is over, so the next one is a thread of its own.
-	w.Dialog(w.Recorded(PlanAsked), "T2")
+	// An approved plan is over, so the next one is a thread of its own. T2 holds the agent's turns.
+	w.Dialog(w.Recorded(PlanAsked), "T3")
 }
 
 func TestAnApprovalCarriesItsComments(t *testing.T) {
@@ -203,9 +203,7 @@ func TestTheHookDecidesNothingElse(t *testing.T) {
 	w.Write(filepath.Join(w.Home, "config.toml"), "builtin = 'off'\n")
 	w.StartHook(w.Recorded(PlanAsked)).EndsSilently()
 	w.StartHook(w.Recorded(QuestionsAsked)).EndsSilently()
-	if files, _ := filepath.Glob(filepath.Join(w.Home, "sessions", "*.json")); len(files) > 0 {
-		t.Fatalf("posted to %v", files)
-	}
+	wantThreads(w, 0)
 }
 
 func TestAPlanOpensAViewAndQuestionsDoNot(t *testing.T) {

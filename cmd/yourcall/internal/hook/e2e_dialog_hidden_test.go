@@ -3,6 +3,7 @@ package hook_test
 import (
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -106,9 +107,10 @@ func refusal(h *RunningHook) string {
 	return out.Reason + out.HookSpecificOutput.PermissionDecisionReason
 }
 
+// wantThreads counts those that were posted, and not an agent's own.
 func wantThreads(w *World, want int) {
 	w.T.Helper()
-	if got := len(w.Snapshot().Threads); got != want {
+	if got := len(slices.DeleteFunc(slices.Clone(w.Snapshot().Threads), (*state.Thread).OfTurns)); got != want {
 		w.T.Fatalf("%d threads, not %d:\n%s", got, want, w.Run("list"))
 	}
 }
@@ -123,15 +125,15 @@ func TestAHidersPlanIsOnlyPostedAndItsCommentsAreFeedback(t *testing.T) {
 		c.runs(c.asks()).EndsSilently()
 		wantThreads(c.World, 0)
 		c.runs(c.presents(indexPlan)).EndsSilently()
-		Lacks(t, c.Run("show", "T1"), state.UseDialog, state.ApproveAndAcceptEdits)
-		c.Run("comment", "T1", "4", "--text", "Also benchmark")
+		Lacks(t, c.Run("show", "T2"), state.UseDialog, state.ApproveAndAcceptEdits) // T1 is the agent's own.
+		c.Run("comment", "T2", "4", "--text", "Also benchmark")
 		c.Run("send")
 		Contains(t, c.Poll(), "| 2. Test it", "> Also benchmark")
 
 		c.runs(c.presents(benchmarkPlan)).EndsSilently()
 		wantThreads(c.World, 1)
 		c.runs(c.approved()).Output()
-		c.WantStatus(state.Resolved, "T1")
+		c.WantStatus(state.Resolved, "T2")
 		c.runs(c.presents(indexPlan)).EndsSilently()
 		wantThreads(c.World, 2)
 	})
@@ -188,14 +190,14 @@ func TestHandingBackShowsTheDialogAndLosesNoAnswer(t *testing.T) {
 		h.EndsSilently()
 		c.WantStatus(state.Resolved, "T2", "T3")
 
-		h = c.waitsOn(c.presents(indexPlan), "T4")
-		c.Run("reply", "T4", "--choose", state.UseDialog)
+		h = c.waitsOn(c.presents(indexPlan), "T5") // T4 is the agent's own.
+		c.Run("reply", "T5", "--choose", state.UseDialog)
 		h.EndsSilently()
 		heard := c.Poll()
 		Contains(t, heard, "My words")
 		Lacks(t, heard, state.UseDialog)
 		c.runs(c.approved()).Output()
-		c.WantStatus(state.Resolved, "T4")
+		c.WantStatus(state.Resolved, "T5")
 	})
 }
 
@@ -210,8 +212,8 @@ func TestAHiddenDialogShowsWhenThereIsNoView(t *testing.T) {
 		h.EndsSilently()
 		c.runs(c.asks()).EndsSilently()
 		c.runs(c.presents(indexPlan)).EndsSilently()
-		c.WantStatus(state.Resolved, "T1", "T2")
-		c.WantStatus(state.Open, "T3")
+		c.WantStatus(state.Resolved, "T1", "T3") // T2 is the agent's own.
+		c.WantStatus(state.Open, "T4")
 	})
 }
 
@@ -261,7 +263,7 @@ func TestCodexPostsOnlyThePlanThatItsTurnEndsWith(t *testing.T) {
 
 	long := codexEntry("message", "text", strings.Repeat("x", 3<<20))
 	w.StartHook(codexStops(w, long, codexPlanEntry(indexPlan), codexPlanEntry(benchmarkPlan)), "--client", "codex").EndsSilently()
-	w.Run("comment", "T1", "4", "--text", "Good")
+	w.Run("comment", "T2", "4", "--text", "Good") // T1 is the agent's own.
 	w.Run("send")
 	Contains(t, w.Agent("codex").Poll(), "| 2. Test and benchmark it")
 }

@@ -67,6 +67,7 @@ func TestHooksNameWhatIsDueAndDeliverNothing(t *testing.T) {
 			t.Parallel()
 			prompt, tool, stop := events[0], events[1], events[2]
 			w := NewWorld(t)
+			w.Env = append(w.Env, "YOURCALL_BUILTIN=off") // Otherwise each turn changes the agent's own thread.
 			a := w.Agent(client)
 			a.Call("post_threads", TwoSecrets)
 			for _, event := range events {

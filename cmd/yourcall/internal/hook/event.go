@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -14,7 +15,6 @@ type Event struct {
 	Conversation string `json:"session_id"`
 	Dir          string `json:"cwd"`
 	Source       string `json:"source"`
-	Tool         string `json:"tool_name"`
 	Turn         string `json:"turn_id"`
 	// Continued means that the turn has gone on once already because of a hook.
 	Continued bool `json:"stop_hook_active"`
@@ -26,11 +26,35 @@ type Event struct {
 	// PromptID is Claude Code's alone. Other programs that run its hooks give none.
 	PromptID   string `json:"prompt_id"`
 	Transcript string `json:"transcript_path"`
-	// Input and Response are the tool's, and Server the MCP server that it belongs to.
-	Input    json.RawMessage       `json:"tool_input"`
+	// Timestamp is Gemini CLI's alone. At is that time, or else when the hook started.
+	Timestamp string    `json:"timestamp"`
+	At        time.Time `json:"-"`
+
+	call
+	// Response is the tool's, and Server the MCP server that it belongs to.
 	Response json.RawMessage       `json:"tool_response"`
 	Server   struct{ Name string } `json:"mcp_server"`
+	// Interrupted marks a tool that failed because the person ended the turn.
+	Interrupted bool `json:"is_interrupt"`
+	// Batch is the calls of one message, once all of them are over.
+	Batch []call `json:"tool_calls"`
+	// Notice is the kind of a notification, and Details those of a permission prompt.
+	Notice  string       `json:"notification_type"`
+	Details confirmation `json:"details"`
+
+	// At the end of a turn Gemini CLI gives the WholeReply, and the others the LastMessage.
+	LastMessage string           `json:"last_assistant_message"`
+	WholeReply  string           `json:"prompt_response"`
+	Error       string           `json:"error"`
+	Tasks       []backgroundTask `json:"background_tasks"`
+	// Reason says why a conversation has ended.
+	Reason string `json:"reason"`
 }
+
+type backgroundTask struct{ Status string }
+
+// turn returns the client's id for the turn, which Gemini CLI does not give.
+func (e Event) turn() string { return cmp.Or(e.PromptID, e.Turn) }
 
 const permissionRequest = "PermissionRequest"
 
@@ -38,7 +62,15 @@ const permissionRequest = "PermissionRequest"
 func (e Event) woken() bool {
 	prompt := strings.TrimSpace(e.Prompt)
 	// Gemini CLI makes a prompt of what a hook says at the end of a turn.
-	return strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, signature)
+	return strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, signature) || isWakeLine(prompt)
+}
+
+// typed returns what the person has typed of a prompt.
+func (e Event) typed() string {
+	if e.woken() || e.answersAside() {
+		return ""
+	}
+	return withoutOwnLines(e.Prompt)
 }
 
 // beforeTool reports whether Codex or Gemini CLI is about to run a tool.
@@ -68,9 +100,23 @@ func (e Event) occasion() string {
 	return ""
 }
 
+// isWitnessed reports whether the event is one for the agent's record alone, at which a hook never speaks.
+func (e Event) isWitnessed() bool {
+	switch e.Name {
+	case "PostToolUseFailure", "PostToolBatch", "SubagentStop":
+		return true
+	case "StopFailure", "Interrupt", "SessionEnd":
+		return e.Subagent == ""
+	case "Notification":
+		return e.asksPermission()
+	}
+	return e.occasion() == onTool && e.Subagent != ""
+}
+
 // Read returns the client's event, and whether it is one to act on. It gives up
 // on a client that sends nothing, and on a person who runs the command by hand.
 func Read(ctx context.Context, in io.Reader) (Event, bool) {
+	began := time.Now()
 	read := make(chan Event, 1)
 	go func() {
 		var e Event
@@ -80,7 +126,11 @@ func Read(ctx context.Context, in io.Reader) (Event, bool) {
 	}()
 	select {
 	case e := <-read:
-		return e, e.Name == permissionRequest || (e.occasion() != "" || e.beforeTool()) && e.Subagent == ""
+		e.At = began
+		if at, err := time.Parse(time.RFC3339, e.Timestamp); err == nil {
+			e.At = at
+		}
+		return e, e.Name == permissionRequest || e.isWitnessed() || (e.occasion() != "" || e.beforeTool()) && e.Subagent == ""
 	case <-time.After(3 * time.Second):
 	case <-ctx.Done():
 	}

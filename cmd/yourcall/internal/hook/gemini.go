@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"os"
@@ -28,7 +27,7 @@ func (h Handler) geminiDialog(e Event) (d dialog, err error) {
 		var plan string
 		path := e.geminiPlanFile()
 		if plan, err = repo.ReadDocument(path); err == nil {
-			d, err = h.hiddenPlan(plan, path, refuse)
+			d, err = h.hiddenPlan(e, plan, path, refuse)
 		}
 	}
 	d.over = geminiCancelled(e)
@@ -72,15 +71,9 @@ func (e Event) geminiPlanInChat() []state.ChatAnswer {
 // geminiCancelled returns a function that reports whether the person has pressed Esc since it was made.
 // Gemini CLI then leaves the hook running and drops its answer, and only the transcript tells.
 func geminiCancelled(e Event) func() (bool, []state.ChatAnswer) {
-	start := fileSize(e.Transcript)
+	s := story{client: "gemini", path: e.Transcript, read: fileSize(e.Transcript)}
 	return func() (bool, []state.ChatAnswer) {
-		for line := range bytes.Lines(readFrom(e.Transcript, start)) {
-			var entry struct{ Type, Content string }
-			_ = json.Unmarshal(line, &entry) // Most entries have another shape.
-			if entry.Type == "info" && strings.HasPrefix(entry.Content, "Request cancelled") {
-				return true, nil
-			}
-		}
-		return false, nil
+		s.catchUp()
+		return s.end != nil && s.end.kind == state.TurnInterrupted, nil
 	}
 }

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -11,7 +10,7 @@ import (
 // hook can carry answers and requests for changes, but only their own dialog can approve a plan.
 
 // hiddenPlan returns the dialog of such a client's plan. Refuse gives the output that sends the model a message.
-func (h Handler) hiddenPlan(plan, path string, refuse func(message string) any) (dialog, error) {
+func (h Handler) hiddenPlan(e Event, plan, path string, refuse func(message string) any) (dialog, error) {
 	choices := []string{state.Approve, state.RequestChanges}
 	if h.Builtin == BuiltinAll {
 		choices = append(choices, state.UseDialog)
@@ -27,7 +26,7 @@ func (h Handler) hiddenPlan(plan, path string, refuse func(message string) any) 
 		if answers[0].Chose(state.Approve) {
 			return nil, nil
 		}
-		return refuse(h.changesWanted(answers[0])), []string{planDenied}
+		return refuse(h.changesWanted(e, &answers[0])), []string{planDenied}
 	}
 	return d, err
 }
@@ -42,12 +41,18 @@ func (h Handler) hiddenQuestions(e Event, refuse func(message string) any) (dial
 	d.answer = func(answers []state.DialogAnswer) (any, []string) {
 		lines := []string{"Nothing has failed: the user answered in yourcall, in place of the dialog."}
 		gave := make([]string, len(answers))
+		room, left := h.room(), 0
 		for i, a := range answers {
 			q := answeredBy(a, questions)
 			gave[i] = joinLines(joinLabels(q.labels(a), q.MultiSelect), a.Words, h.besides(a))
+			if size(q.Question+gave[i]) > room {
+				left, answers[i].Notices = left+len(a.Notices), nil
+				continue
+			}
+			room -= size(q.Question + gave[i])
 			lines = append(lines, "Question: "+q.Question, "Answer: "+gave[i])
 		}
-		return refuse(strings.Join(lines, "\n")), gave
+		return refuse(joinLines(append(lines, h.restLine(e, left))...)), gave
 	}
 	return d, err
 }

@@ -56,7 +56,10 @@ func questionDialog(input json.RawMessage) (dialog, []question, error) {
 }
 
 func (q question) post() state.Post {
-	post := state.Post{Title: q.Question, Tags: []string{text.Clip(q.Header)}, Multi: q.MultiSelect}
+	post := state.Post{Title: q.Question, Multi: q.MultiSelect}
+	if q.Header != "" {
+		post.Tags = []string{text.Clip(q.Header)}
+	}
 	for _, o := range q.Options {
 		change := state.OptionChange{Description: o.Description}
 		var recommended bool

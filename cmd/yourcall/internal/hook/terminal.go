@@ -40,14 +40,15 @@ func TerminalsIn(terminals []host.Terminal, dir string) []host.Terminal {
 	return lists.Where(terminals, func(t host.Terminal) bool { return repo.SameFile(dir, t.Dir) })
 }
 
+const (
+	// A terminal's access time moves in steps of eight seconds.
+	justNow = 12 * time.Second
+	// A terminal makes its first conversation as it starts.
+	startUp = 10 * time.Second
+)
+
 // among weighs the evidence, the strongest first. A busy terminal is known to have shown another conversation.
 func (s Sighting) among(terminals []host.Terminal, busy map[int]bool, now time.Time) int {
-	const (
-		// A terminal's access time moves in steps of eight seconds.
-		justNow = 12 * time.Second
-		// A terminal makes its first conversation as it starts.
-		startUp = 10 * time.Second
-	)
 	resumed := lists.Where(terminals, func(t host.Terminal) bool {
 		return slices.Contains(t.Args, "resume") && slices.Contains(t.Args, s.Conversation)
 	})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
@@ -75,6 +76,15 @@ func fileSize(path string) int64 {
 		return 0
 	}
 	return info.Size()
+}
+
+// modified is the zero time for a file that is not there.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // readFrom returns a regular file from an offset on, or nothing if it cannot be read.

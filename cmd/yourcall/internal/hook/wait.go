@@ -15,11 +15,14 @@ import (
 // returns the line to wake it with. It returns "" once the agent goes, or a later waiter takes
 // its place. One starts with each conversation, prompt and end of a turn, since no event tells of an interruption.
 func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
-	if e.occasion() == "" || e.occasion() == onTool || unattended() {
+	if h.Client != "claude" || e.occasion() == "" || e.occasion() == onTool || unattended() {
 		return "", nil
 	}
 	began := time.Now()
 	agent, found := h.runningAgent(e)
+	if !found && e.occasion() == onPrompt && h.watches(e, agent) {
+		(&Lookout{Store: h.Store}).followServerless(ctx, e)
+	}
 	if !found && (e.Source != "resume" || inEditor()) {
 		return "", nil
 	}
@@ -27,7 +30,7 @@ func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
 	if !found {
 		agent, found = h.awaitAgent(ctx, e, changed)
 	}
-	if !found || !h.wakes(agent) {
+	if !found || !h.wakes(e, agent) {
 		return "", nil
 	}
 	// It waits even in a conversation that has never called, since the person may start a review of its work.
@@ -42,7 +45,10 @@ func (h Handler) WaitToWake(ctx context.Context, e Event) (string, error) {
 		case occasion == onStop:
 			setIdle(record, true)
 		case occasion == onPrompt:
-			setIdle(record, false)
+			// If another hook has seen this turn, it may be over already, as after an error.
+			if e.PromptID == "" || e.PromptID != record.Turn {
+				setIdle(record, false)
+			}
 		case e.Source != "compact":
 			// What was sent before the start is for the person's first prompt, and starts no turn by itself.
 			record.Tell(onStop, slices.DeleteFunc(pending.Fresh, func(n state.Notice) bool { return n.At.After(began) }))
@@ -92,17 +98,17 @@ func (h Handler) awaitAgent(ctx context.Context, e Event, changed <-chan struct{
 	}
 }
 
-// inEditor reports whether the hook is run by VS Code's own agent, whose start a wait would hold up.
-func inEditor() bool { return os.Getenv("VSCODE_PID") != "" && os.Getenv("CLAUDE_PROJECT_DIR") == "" }
-
 // wakes reports whether a send can start the agent's next turn. VS Code runs Claude Code's hooks too, but in the foreground.
-func (h Handler) wakes(agent state.Presence) bool {
+func (h Handler) wakes(e Event, agent state.Presence) bool {
+	if h.Client == "codex" {
+		return !h.headless(e) && canQueue(agent)
+	}
 	return h.Client == "claude" && agent.Client == "claude" && !unattended()
 }
 
 // wakeIfSent returns the line for an idle agent that has not been told of a send, and notes it as told.
 func (h Handler) wakeIfSent(agent state.Presence, record state.Hooks) (string, error) {
-	// In a turn the other hooks speak. But no hook runs when the person interrupts one, so the waiter stays.
+	// In a turn the other hooks speak. But no hook runs when the person interrupts one, and the [Lookout] may find no sign of it.
 	const interrupted = 90 * time.Second
 	inTurn := !record.Idle && !agent.TurnOver(record) && time.Since(record.At) <= interrupted
 	if agent.Listening || inTurn {

@@ -3,8 +3,10 @@ package hook
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
@@ -98,4 +100,22 @@ func NewsLine(agent state.Presence, news []state.Notice) string {
 
 func summary(agent state.Presence, notices []state.Notice) string {
 	return "[User left feedback in yourcall, about " + subjects(agent, notices) + "] "
+}
+
+// ownLine matches what [WakeLine] and [NewsLine] write.
+var ownLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[User [\w .,/-]+ (in yourcall(, about [\w .,/-]+)?|via \w+)\]( Call \w+\.)? ?`)
+})
+
+// withoutOwnLines returns a prompt without the lines that yourcall has typed or queued into it.
+func withoutOwnLines(prompt string) string {
+	if strings.Contains(prompt, "[User ") {
+		prompt = ownLine().ReplaceAllString(prompt, "")
+	}
+	return strings.TrimSpace(prompt)
+}
+
+// isWakeLine reports whether a prompt is a [WakeLine] and no more.
+func isWakeLine(prompt string) bool {
+	return strings.Contains(prompt, "] Call ") && withoutOwnLines(prompt) == ""
 }
