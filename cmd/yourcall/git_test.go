@@ -13,7 +13,7 @@ import (
 // wrapGit puts a script in front of git. In it, $git is the real one.
 func wrapGit(w *World, script string) {
 	bin := w.T.TempDir()
-	standIn(w, filepath.Join(bin, "git"), "git='"+Need(w.T, "git")+"'\n"+script)
+	w.Script(filepath.Join(bin, "git"), "git='"+Need(w.T, "git")+"'\n"+script)
 	w.Env = append(w.Env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
@@ -61,7 +61,7 @@ func TestNoHookRunsInAReviewOrForAPlan(t *testing.T) {
 	// Git before 2.54 passes over the hook in the configuration, and knows only those in the folder.
 	config := "[core]\nhooksPath = " + hooks + "\nfsmonitor = " + hooks + "/pre-commit\n[hook \"my.lint\"]\ncommand = " + hooks + "/pre-commit\n"
 	for event := range strings.FieldsSeq("post-index-change reference-transaction pre-commit prepare-commit-msg commit-msg post-commit") {
-		standIn(w, filepath.Join(hooks, event), `echo "$0" >>'`+log+`'; exit 1`)
+		w.Script(filepath.Join(hooks, event), `echo "$0" >>'`+log+`'; exit 1`)
 		config += "event = " + event + "\n"
 	}
 	w.Write(filepath.Join(w.UserDir, ".gitconfig"), config)
@@ -106,7 +106,7 @@ func TestDoctorWantsAGitThatIsNewEnough(t *testing.T) {
 		bin := t.TempDir()
 		w.Env = append(w.Env, "PATH="+bin)
 		if script != "" {
-			standIn(w, filepath.Join(bin, "git"), script)
+			w.Script(filepath.Join(bin, "git"), script)
 		}
 		out, code := w.Try("doctor")
 		Contains(t, out, want)

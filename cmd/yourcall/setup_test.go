@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -21,17 +22,11 @@ func withClients(w *World, programs ...string) (calls func() string) {
 	log := filepath.Join(bin, "log")
 	w.Write(log, "")
 	for _, program := range programs {
-		standIn(w, filepath.Join(bin, program), `echo "`+program+` $*" >>'`+log+`'`)
+		w.Script(filepath.Join(bin, program), `echo "`+program+` $*" >>'`+log+`'`)
 	}
-	standIn(w, filepath.Join(bin, "git"), "echo git version 2.39.5") // Doctor asks for it.
+	w.Script(filepath.Join(bin, "git"), "echo git version 2.39.5") // Doctor asks for it.
 	w.Env = append(w.Env, "PATH="+bin)
 	return func() string { return ReadFile(w.T, log) }
-}
-
-// standIn has a shell write the script: one that this process held open while
-// a parallel test forked could not be run.
-func standIn(w *World, path, script string) {
-	Must(w.T, exec.Command("/bin/sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod 700 "$0"`, path, script).Run())
 }
 
 // userFiles returns the text of every file in the user's directory.
@@ -257,6 +252,53 @@ func TestSetupBringsTheHooksOfTheEarlierReleaseUpToDate(t *testing.T) {
 		Contains(t, w.Run("doctor"), "✓ "+c.title)
 		w.Run("setup", c.name, "--remove")
 		wantFiles(w, nil)
+	}
+}
+
+func TestDoctorNoticesAMissingHookOrAnOldMatcher(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ name, file, current, old string }{
+		{"claude", ".claude/settings.json", `"StopFailure"`, `"Other"`},
+		{"claude", ".claude/settings.json", `"async": true`, `"async": false`},
+		{"codex", ".codex/hooks.json", `"request_user_input_async"`, `"other"`},
+		{"gemini", ".gemini/settings.json", `"Notification"`, `"Other"`},
+	} {
+		w := NewWorld(t)
+		withClients(w)
+		w.Run("setup", c.name)
+		path := filepath.Join(w.UserDir, c.file)
+		w.Write(path, strings.ReplaceAll(ReadFile(t, path), c.current, c.old))
+		Contains(t, w.Run("doctor"), "not fully set up: the hooks", "Fix: yourcall setup "+c.name)
+		w.Run("setup", c.name)
+		Contains(t, ReadFile(t, path), c.current)
+		Contains(t, w.Run("setup", c.name), "nothing to change")
+	}
+}
+
+func TestNoClientWaitsForTheHookOfAnOrdinaryPermission(t *testing.T) {
+	t.Parallel()
+	for name, file := range map[string]string{"claude": ".claude/settings.json", "codex": ".codex/hooks.json"} {
+		w := NewWorld(t)
+		withClients(w)
+		w.Run("setup", name)
+		var settings struct {
+			Hooks map[string][]struct {
+				Matcher string
+				Hooks   []struct{ Async bool }
+			}
+		}
+		Must(t, json.Unmarshal([]byte(userFiles(w)[file]), &settings))
+		var async []bool
+		for _, group := range settings.Hooks["PermissionRequest"] {
+			for _, h := range group.Hooks {
+				if regexp.MustCompile(group.Matcher).MatchString("Bash") {
+					async = append(async, h.Async)
+				}
+			}
+		}
+		if len(async) != 1 || !async[0] {
+			t.Errorf("%s should run one hook, in the background:\n%s", name, userFiles(w)[file])
+		}
 	}
 }
 

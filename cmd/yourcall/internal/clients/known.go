@@ -95,10 +95,17 @@ func (s Server) hook(client string, timeout int) handler {
 	return handler{Type: "command", Command: command, Timeout: timeout}
 }
 
+// inBackground returns a hook that the client does not wait for, so that it can neither delay nor decide anything.
+func (h handler) inBackground() handler {
+	h.Command, h.Async = h.Command+" --background", true
+	return h
+}
+
 func (s Server) claude(home string) Client {
 	custom := os.Getenv("CLAUDE_CONFIG_DIR")
 	dir := cmp.Or(custom, filepath.Join(home, ".claude"))
 	hook, dialog, waiter := s.hook("claude", 10), s.hook("claude", week), s.hook("claude", week)
+	background := hook.inBackground()
 	waiter.Command, waiter.AsyncRewake = waiter.Command+" --wait", true
 	waiter.RewakeSummary, waiter.RewakeMessage = "Your feedback from yourcall", "News from"
 	return Client{
@@ -112,7 +119,9 @@ func (s Server) claude(home string) Client {
 			{Path: filepath.Join(dir, "settings.json"), needs: []need{
 				rule("mcp__"+name, "permissions", "allow"),
 				s.hooks("SessionStart", hook, waiter), s.hooks("UserPromptSubmit", hook, waiter), s.hooks("PostToolUse", hook), s.hooks("Stop", hook, waiter),
-				s.hooksOn("PermissionRequest", "AskUserQuestion|ExitPlanMode|mcp__"+name+"__.*", dialog),
+				s.groups("PermissionRequest", on("AskUserQuestion|ExitPlanMode|mcp__"+name+"__.*", dialog), on("", background)),
+				s.hooks("PostToolUseFailure", background), s.hooks("PostToolBatch", background), s.hooks("SubagentStop", background),
+				s.hooks("StopFailure", hook), s.hooks("SessionEnd", hook),
 			}},
 		},
 	}
@@ -121,6 +130,7 @@ func (s Server) claude(home string) Client {
 func (s Server) codex(home string) Client {
 	dir := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 	hook, dialog := s.hook("codex", 10), s.hook("codex", week)
+	brief := s.hook("codex", 3) // Codex allows no more at an interruption or a session's end.
 	// Codex passes on only what is listed. These lead to the pane, the browser and the clipboard.
 	variables := []string{"TMUX", "TMUX_PANE", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "WSL_DISTRO_NAME", "WSL_INTEROP", "SSH_CONNECTION", "BROWSER"}
 	return Client{
@@ -133,7 +143,9 @@ func (s Server) codex(home string) Client {
 				atLeast("tool_timeout_sec", 600), field{"default_tools_approval_mode", "approve", anything}, field{"env_vars", variables, anything})...)}},
 			{Path: filepath.Join(dir, "hooks.json"), needs: []need{
 				s.hooks("SessionStart", hook), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook),
-				s.hooks("Stop", dialog), s.hooksOn("PreToolUse", "request_user_input", dialog),
+				s.hooks("Stop", dialog), s.groups("PreToolUse", on("request_user_input", dialog), on("request_user_input_async", hook)),
+				s.hooks("PermissionRequest", hook.inBackground()), s.hooks("SubagentStop", hook.inBackground()),
+				s.hooks("Interrupt", brief), s.hooks("SessionEnd", brief),
 			}},
 		},
 	}
@@ -156,7 +168,8 @@ func (s Server) gemini(home string) Client {
 			{Path: filepath.Join(dir, "settings.json"), needs: []need{
 				entry("mcpServers", s.stdio(atLeast("timeout", 600_000), field{"trust", true, anything})...),
 				s.hooks("SessionStart", hook), s.hooks("BeforeAgent", hook), s.hooks("AfterTool", hook), s.hooks("AfterAgent", hook),
-				s.hooksOn("BeforeTool", "^(ask_user|exit_plan_mode)$", dialog),
+				s.groups("BeforeTool", on("^(ask_user|exit_plan_mode)$", dialog)),
+				s.hooks("Notification", hook), s.hooks("SessionEnd", hook),
 			}},
 			{Path: filepath.Join(dir, "policies", name+".toml"), needs: []need{planModePolicy()}},
 		},

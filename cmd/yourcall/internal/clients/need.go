@@ -120,38 +120,58 @@ type handler struct {
 	Type        string `json:"type"`
 	Command     string `json:"command"`
 	Timeout     int    `json:"timeout"`
+	Async       bool   `json:"async,omitempty"`
 	AsyncRewake bool   `json:"asyncRewake,omitempty"`
 	// RewakeSummary is what Claude Code shows of a wake, and RewakeMessage what it tells the model before the hook's words.
 	RewakeSummary string `json:"rewakeSummary,omitempty"`
 	RewakeMessage string `json:"rewakeMessage,omitempty"`
 }
 
-// hooks is a group of its own among an event's hooks.
-func (s Server) hooks(event string, handlers ...handler) need {
-	return s.hooksOn(event, "", handlers...)
+// group is handlers for the tools whose names match a pattern, or with none for every tool.
+type group struct {
+	Handlers []handler `json:"hooks"`
+	Matcher  string    `json:"matcher,omitempty"`
 }
 
-// hooksOn is hooks for the tools whose names match a pattern.
-func (s Server) hooksOn(event, matcher string, handlers ...handler) need {
+func on(matcher string, handlers ...handler) group { return group{handlers, matcher} }
+
+// hooks is a group of its own among an event's hooks.
+func (s Server) hooks(event string, handlers ...handler) need {
+	return s.groups(event, on("", handlers...))
+}
+
+// groups is all that yourcall has among an event's hooks.
+func (s Server) groups(event string, groups ...group) need {
 	path := []string{"hooks", event}
-	// ours returns the paths of yourcall's handlers, from whichever installation, and the handlers.
-	ours := func(d document) (paths [][]string, found []any) {
-		groups, _ := d.get(path...).([]any)
-		for g := range groups {
+	// ours returns the paths of yourcall's handlers, from whichever installation.
+	ours := func(d document) (paths [][]string) {
+		present, _ := d.get(path...).([]any)
+		for g := range present {
 			list := []string{"hooks", event, strconv.Itoa(g), "hooks"}
 			members, _ := d.get(list...).([]any)
 			for h := range members {
 				at := append(slices.Clone(list), strconv.Itoa(h))
 				if command, _ := d.get(append(at, "command")...).(string); s.isHook(command) {
-					paths, found = append(paths, at), append(found, d.get(at...))
+					paths = append(paths, at)
 				}
 			}
 		}
-		return paths, found
+		return paths
+	}
+	current := func(d document) bool {
+		paths := ours(d)
+		for _, g := range groups {
+			for _, h := range g.Handlers {
+				if len(paths) == 0 || matcherOf(d, paths[0]) != g.Matcher || !serves(d.get(paths[0]...), h) {
+					return false
+				}
+				paths = paths[1:]
+			}
+		}
+		return len(paths) == 0
 	}
 	remove := func(d document) error {
-		paths, _ := ours(d)
-		for _, at := range slices.Backward(paths) {
+		for _, at := range slices.Backward(ours(d)) {
 			if members, _ := d.get(at[:4]...).([]any); len(members) == 1 {
 				at = at[:3]
 			}
@@ -162,18 +182,28 @@ func (s Server) hooksOn(event, matcher string, handlers ...handler) need {
 		return nil
 	}
 	return need{what: "the hooks", within: path, remove: remove, add: func(d document) error {
-		if _, have := ours(d); slices.EqualFunc(have, handlers, serves) {
+		if current(d) {
 			return nil
 		}
 		if err := remove(d); err != nil {
 			return err
 		}
-		group := map[string]any{"hooks": handlers}
-		if matcher != "" {
-			group["matcher"] = matcher
+		for _, g := range groups {
+			if err := d.(*jsonFile).push(path, g); err != nil {
+				return err
+			}
 		}
-		return d.(*jsonFile).push(path, group)
+		return nil
 	}}
+}
+
+// matcherOf returns the pattern of the group that holds a handler. A star means the same as none.
+func matcherOf(d document, handler []string) string {
+	matcher, _ := d.get(append(slices.Clone(handler[:3]), "matcher")...).(string)
+	if matcher == "*" {
+		return ""
+	}
+	return matcher
 }
 
 // serves reports whether a handler in a client's file has all that h has. Its timeout may be the person's own,
