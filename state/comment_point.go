@@ -67,7 +67,7 @@ func (ts *Texts) pointedAt(project string, t *Thread, option OptionID, name stri
 			return nil, "", t.unknownOption(string(option))
 		}
 		names = slices.DeleteFunc([]string{InOption(i + 1), InOptionText(i + 1)}, func(name string) bool { return !slices.Contains(names, name) })
-	} else if i := slices.Index(names, InReview); i > 0 {
+	} else if i := slices.Index(names, InReview); i > 0 && !t.OfTurns() {
 		names[0], names[i] = names[i], names[0]
 	}
 	if len(names) == 0 {

@@ -25,8 +25,12 @@ type readSession struct {
 // on, unless that is the zero Ref. It takes what it can from last, which may be nil.
 func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 	last = cmp.Or(last, new(Inbox))
+	agents := s.company()
+	if agents.missing {
+		s.tidyTurns()
+	}
 	// Drafts first: a send that falls between the reads then shows as sent, not as vanished.
-	drafts, sessions, agents := s.summaries.drafts.All(), s.summaries.open.All(), s.company()
+	drafts, sessions := s.summaries.drafts.All(), s.summaries.open.All()
 	in := &Inbox{read: map[string]readSession{}, listed: last.listed.again(s, sessions, drafts, mayBelongInInbox)}
 	refs, abandoned := map[string]Ref{}, s.Abandoned()
 	for _, l := range in.listed.Sessions {

@@ -223,3 +223,58 @@ func (f *fixture) checkApproval(same, mustBePlain bool) {
 		f.t.Fatalf("the files are the same: %t, and the agent got %+v", same, n)
 	}
 }
+
+func TestTurnsAreTheFilesThatGitSees(t *testing.T) {
+	cases, _ := strconv.Atoi(cmp.Or(os.Getenv("REVIEW_CASES"), "5"))
+	for n := range cases {
+		t.Run(fmt.Sprint("case ", n), func(t *testing.T) { turnsAtRandom(t, seed.Rand(n)) })
+	}
+}
+
+// turnsAtRandom has the agent work under dir, while the person and upstream change other files.
+func turnsAtRandom(t *testing.T, random *rand.Rand) {
+	a := newTurner(t, "shared", sharedFile, "dir/file0", "one\ntwo\n", "dir/file1", "\x00", "dir/keep", "")
+	upstream := a.Clone()
+	w := &worker{Repo: a.Repo, random: random}
+	agents := func() entries {
+		all := w.entries(w.onDisk())
+		maps.DeleteFunc(all, func(path, _ string) bool { return !strings.HasPrefix(path, "dir/") && path != "shared" })
+		return all
+	}
+	pull := func() {
+		upstream.Commit(fmt.Sprint("theirs", random.IntN(2)), w.line()+fmt.Sprint(w.made))
+		w.Commit()
+		w.Git("pull", []string{"--rebase", "--no-rebase"}[random.IntN(2)], "--no-edit", upstream.Dir)
+	}
+	w.act()
+	accepted := agents()
+	for turn := range 6 {
+		w.Write(fmt.Sprint("mine", random.IntN(2)), w.line())
+		if random.IntN(4) == 0 {
+			pull()
+		}
+		before := agents()
+		a.works(func() {
+			for range random.IntN(6) {
+				if w.act(); random.IntN(8) == 0 {
+					pull()
+				}
+			}
+		})
+		var all, last []*diff.File
+		if own := a.own(); own.Reviews() {
+			texts := a.process().store.Texts
+			all, last = texts.Source(a.Dir, own, InReview).Diff.Files, texts.LastTurn(own).Review
+		}
+		now := fmt.Sprint(agents())
+		a.equal(fmt.Sprint("all turns up to ", turn), w.applied(accepted, all), now)
+		a.equal(fmt.Sprint("turn ", turn), w.applied(before, last), now)
+		if i := slices.IndexFunc(all, func(f *diff.File) bool { return f.Doubt != "" }); i >= 0 {
+			t.Fatalf("%s is in doubt: %s", all[i].Path(), all[i].Doubt)
+		}
+		if random.IntN(3) == 0 {
+			a.accept()
+			accepted = agents()
+		}
+	}
+}

@@ -153,9 +153,9 @@ func (o *observing) outdated() bool {
 		return ends || !begins && slices.Contains(w.Earlier, o.Conversation)
 	case o.Kind == AgentQuit:
 		// Codex says so a minute late, when the conversation may have been resumed.
-		return !w.Gone.IsZero() || o.Process != 0 && o.Process != w.Process && o.store.alive(w.Server)
+		return w.Quit || o.Process != 0 && o.Process != w.Process && o.store.alive(w.Server)
 	}
-	return !w.Gone.IsZero() && !begins && cmp.Or(o.Process, w.Process) == w.Process && (o.Server.ID == "" || o.Server.ID == w.Server) && o.At.Sub(w.Gone) < straggling
+	return w.Quit && !begins && cmp.Or(o.Process, w.Process) == w.Process && (o.Server.ID == "" || o.Server.ID == w.Server) && o.At.Sub(w.Gone) < straggling
 }
 
 // settle notes where the agent is now: in which conversation, process and server.
@@ -188,7 +188,7 @@ func (o *observing) settle() {
 			o.enter(PhaseReady)
 		}
 	}
-	w.Gone, w.Cleared = time.Time{}, false
+	w.Gone, w.Quit, w.Cleared = time.Time{}, false, false
 	if o.Subagent == "" {
 		w.Transcript = cmp.Or(o.Transcript, w.Transcript)
 	}
@@ -351,8 +351,15 @@ func (o *observing) quit() {
 	if w.Cleared = o.Continues; o.Continues {
 		return
 	}
-	w.Gone, w.Prompts = stamp(), nil
-	o.change.typed, o.reads = o.Typed, w.Work.Open
+	w.Quit, o.change.typed = true, o.Typed
+	o.leave()
+}
+
+// leave takes what an agent has changed in a turn that it will not end. Unless the person ended it, that is for them to look at.
+func (o *observing) leave() {
+	w := o.w
+	w.Gone, w.Prompts, o.reads = stamp(), nil, w.Work.Open
+	o.change.cutShort = w.Phase == PhaseWorking && !o.Typed
 }
 
 // save does what the event asks of the work tree, the session and the record, in that order.

@@ -152,13 +152,13 @@ func (a *turner) heard() (notices []string) {
 	return notices
 }
 
-// stored lists the files of the home, without locks and presences, and adds up their sizes.
-func (a *turner) stored() (paths []string, size int64) {
+// stored lists the files of the home, without locks and presences.
+func (a *turner) stored() (paths []string) {
 	a.must(filepath.WalkDir(a.store.Home(), func(path string, e fs.DirEntry, err error) error {
-		if info, _ := os.Stat(path); err == nil && !e.IsDir() && !strings.Contains(path, "/run/") {
-			paths, size = append(paths, strings.TrimPrefix(path, a.store.Home()+"/")), size+info.Size()
+		if err == nil && !e.IsDir() && !strings.Contains(path, "/run/") {
+			paths = append(paths, strings.TrimPrefix(path, a.store.Home()+"/"))
 		}
 		return err
 	}))
-	return paths, size
+	return paths
 }

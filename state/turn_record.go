@@ -57,9 +57,11 @@ type Watched struct {
 	Dialog  bool         `json:"dialog,omitempty"`
 	// Asked is when it last came to need the person.
 	Asked time.Time `json:"asked,omitzero"`
-	// Gone is when it quit, or was first missed. Cleared is set between the end of one conversation and the start of the next.
-	Gone    time.Time `json:"gone,omitzero"`
-	Cleared bool      `json:"cleared,omitempty"`
+	// Gone is when it was first missed or, with Quit, when its client said that it ended.
+	Gone time.Time `json:"gone,omitzero"`
+	Quit bool      `json:"quit,omitempty"`
+	// Cleared is set between the end of one conversation and the start of the next.
+	Cleared bool `json:"cleared,omitempty"`
 
 	// Turn is the client's id for the latest turn, and Begun those of the last few whose prompts were seen.
 	Turn  string   `json:"turn,omitempty"`
@@ -93,12 +95,12 @@ func (w *Watched) asker() string { return cmp.Or(w.Server, w.ID) }
 // lives goes by the agent's server where it has one, since a process's id can be used again.
 func (w *Watched) lives(serves func(id string) bool) bool {
 	switch {
-	case !w.Gone.IsZero():
+	case w.Quit:
 		return false
 	case w.Server != "":
 		return serves(w.Server)
 	}
-	return w.Process > 0 && w.Boot == liveness.Boot() && !errors.Is(syscall.Kill(w.Process, 0), syscall.ESRCH)
+	return w.Gone.IsZero() && w.Process > 0 && w.Boot == liveness.Boot() && !errors.Is(syscall.Kill(w.Process, 0), syscall.ESRCH)
 }
 
 func (s *Store) watchedPath(id string) string { return s.home.Turns(id + ".json") }

@@ -43,12 +43,20 @@ type company struct {
 	// present are the oldest first.
 	present []Presence
 	watched []*Watched
+	// missing is set if an agent has gone, and its record does not say so yet.
+	missing bool
 }
 
 func (s *Store) company() company {
 	c := company{present: s.Agents()}
 	slices.SortFunc(c.present, func(a, b Presence) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
-	c.watched = lists.Where(s.allWatched(), func(w *Watched) bool { return w.lives(func(id string) bool { return c.server(id) != nil }) })
+	for _, w := range s.allWatched() {
+		if w.lives(func(id string) bool { return c.server(id) != nil }) {
+			c.watched = append(c.watched, w)
+		} else if w.Gone.IsZero() {
+			c.missing = true
+		}
+	}
 	slices.SortFunc(c.watched, func(a, b *Watched) int { return cmp.Or(a.Entered.Compare(b.Entered), cmp.Compare(a.ID, b.ID)) })
 	return c
 }
@@ -107,7 +115,8 @@ func (s *Session) waiting(a AgentStatus) AgentStatus {
 	}
 	over := a.Doing == DoingFinished || !a.Blocked.IsZero() && a.Doing != DoingFailed
 	if a.Doing != DoingPermission && (a.State == AgentListening || over && s.Closed.IsZero() && slices.ContainsFunc(s.Threads, asks)) {
-		a.Doing, a.Since, a.Detail = DoingWait, cmp.Or(a.Blocked, a.Since), ""
+		a.Blocked = cmp.Or(a.Blocked, a.Since)
+		a.Doing, a.Since, a.Detail = DoingWait, a.Blocked, ""
 	}
 	return a
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -75,7 +76,9 @@ type turnChange struct {
 	typed, retitles bool
 	// ends is set at the end of a turn, and asks if that is for the person to look at. A late one has been followed by another.
 	ends, asks, late bool
-	reply            string
+	// cutShort is set if the agent has gone in the middle of a turn.
+	cutShort bool
+	reply    string
 	// work is what the files of span have come to, and unsure why that is not certain.
 	work   *tree.Work
 	span   span
@@ -91,6 +94,10 @@ func (s *Store) changeOwnThread(w *Watched, c turnChange) (asked bool, err error
 	if t := session.ownThread(w.ID); !c.concerns(t) && (t == nil || slices.Equal(t.QuickReplies, t.turnChoices(w))) {
 		s.dropUnneeded(w, c)
 		return false, nil
+	}
+	if c.cutShort && c.work != nil && c.work.Changed() {
+		c.ends, c.asks = true, true
+		c.unsure = fmt.Sprintf("%s ended in the middle of a turn, with no reply. The changes that it had made are below.", w.Client)
 	}
 	waiting := c.asks && s.waitsForPerson(w)
 	_, err = s.update(w.Session, func(x *tx) error {

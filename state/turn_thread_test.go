@@ -216,9 +216,9 @@ func TestOnlyTheRoundsThatAreNeededAreKept(t *testing.T) {
 	turns(1, 2)
 	a.do(Viewed{Thread: "T1"})
 	turns(3, 6)
-	few, _ := a.stored()
+	few := a.stored()
 	turns(7, 12)
-	later, _ := a.stored()
+	later := a.stored()
 	a.equal("the files", len(later), fmt.Sprint(len(few)))
 	a.equal("the rounds", mapped(a.own().Review.Rounds, func(r Round) int { return r.N }), "[2 11 12]")
 	a.equal("since the person looked", changedLines(a.process().store.Texts.Changes(a.load(), a.own()).Review), "a.txt -turn 2 +turn 12")
@@ -244,7 +244,7 @@ func TestADayAfterItsAgentAThreadGoesUnlessItWasWrittenOn(t *testing.T) {
 		advance(2 * time.Hour)
 		a.process().store.List(false)
 
-		paths, _ := a.stored()
+		paths := a.stored()
 		if !drafted {
 			a.equal("what is left", paths, "[]")
 			continue

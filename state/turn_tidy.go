@@ -61,7 +61,7 @@ func (s *Store) tidyTurnsSometimes() {
 func (s *Store) tidyTurns() {
 	s.upkeep.turnsTidied.Store(new(clock()))
 	due := func(w *Watched) bool {
-		return w.Gone.IsZero() && !w.lives(s.alive) || !w.Gone.IsZero() && age(w.Gone) > keepTurns
+		return (w.Gone.IsZero() || age(w.Gone) > keepTurns) && !w.lives(s.alive)
 	}
 	for _, listed := range s.allWatched() {
 		if !due(listed) {
@@ -74,8 +74,10 @@ func (s *Store) tidyTurns() {
 		switch w, err := readWatched(s.watchedPath(listed.ID)); {
 		case err != nil || !due(&w):
 		case w.Gone.IsZero():
-			w.Gone, w.Prompts = stamp(), nil
-			_ = s.saveWatched(&w)
+			w.Work.Loose = true // It may have gone long ago.
+			o := &observing{store: s, TurnEvent: TurnEvent{Kind: AgentQuit, At: stamp()}, w: &w}
+			o.leave()
+			_ = o.save()
 		default:
 			s.forget(w.ID, w.Session)
 		}

@@ -205,7 +205,7 @@ func TestASecretIsNamedAndNotStored(t *testing.T) {
 	}
 	a.works(func() { a.Write(".env", "KEY=2\n") })
 	a.equal("left out", a.own().Round().LeftOut, "[.env: untracked, and looks like a secret that git does not ignore]")
-	paths, _ := a.stored()
+	paths := a.stored()
 	for _, path := range paths {
 		if name := filepath.Base(path); len(name) == 40 {
 			t.Errorf("the content %s is stored", path)
@@ -274,4 +274,20 @@ func TestTheDiffNamedTurnIsTheLastTurnAndHasRounds(t *testing.T) {
 	a.works(func() { a.Write("a.txt", "AA\n") })
 	second := review()
 	a.equal("a later turn's", fmt.Sprint(second.ID != first.ID, " ", shown(second)), "true a.txt -A +AA")
+}
+
+func TestWhatAnAgentChangedBeforeItDiedIsShown(t *testing.T) {
+	a := newTurner(t)
+	a.prompt("Mend it")
+	a.edits("a.txt", "A\n")
+	a.must(a.agent.Close())
+	in := a.store.LoadInbox(Ref{}, nil)
+	own := in.Of(a.ref.ID).Thread("T1")
+	a.equal("its thread", fmt.Sprint(own.Title, " ", own.Unanswered(), " ", own.Turns.Unsure),
+		"Mend it true claude ended in the middle of a turn, with no reply. The changes that it had made are below.")
+	a.equal("its changes", changedLines(a.store.Texts.Source(a.Dir, own, InReview).Diff.Files), "a.txt -a +A")
+
+	// Codex says only a minute later that the person has quit it.
+	a.hears(TurnEvent{Kind: AgentQuit, Typed: true})
+	a.equal("once it is known to have been quit", a.thread("T1").Unanswered(), "false")
 }

@@ -117,8 +117,11 @@ func (a *app) reply(arg string, f replyFlags) error {
 	case f.draft:
 		say("Staged %s. `yourcall send` sends all that is staged.", id)
 	default:
-		say("Sent %s.", id)
+		if len(outcome.Settled) == 0 {
+			say("Sent %s.", id)
+		}
 		a.sayConsequences(outcome)
+		saySettled(outcome)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 func (a *app) sendCommand() *cobra.Command {
@@ -26,6 +27,7 @@ func (a *app) sendCommand() *cobra.Command {
 				say("Sent %s.", joinIDs(outcome.Sent))
 			}
 			a.sayConsequences(outcome)
+			saySettled(outcome)
 			if outcome.SentNote {
 				say("Sent the note.")
 			}
@@ -37,11 +39,23 @@ func (a *app) sendCommand() *cobra.Command {
 			}
 			if len(outcome.Held) > 0 {
 				say("%s", heldAdvice(outcome.Snapshot, outcome.Held))
-			} else if len(outcome.Sent)+len(outcome.Kept)+len(outcome.Decided) == 0 && !outcome.SentNote && outcome.Started == "" {
+			} else if len(outcome.Sent)+len(outcome.Settled)+len(outcome.Kept)+len(outcome.Decided) == 0 && !outcome.SentNote && outcome.Started == "" {
 				say("Nothing was staged. The agent is told that you have nothing to add.")
 			}
 			return nil
 		}),
+	}
+}
+
+// saySettled reports what a send has done on the agents' own threads, besides passing on words.
+func saySettled(outcome *state.Outcome) {
+	if said := present.Settled(state.InboxOf(outcome.Snapshot), state.Outcomes{outcome}); said != "" {
+		say("%s", said)
+	}
+	for _, id := range outcome.Sent {
+		if who := present.WhoGets(present.Row{Snapshot: outcome.Snapshot, Thread: outcome.Thread(id)}); who != "" {
+			say("%s", who)
+		}
 	}
 }
 

@@ -194,7 +194,7 @@ func (g Group) State(now time.Time) string {
 		return "needs waking"
 	case g.Agent.State == state.AgentGone, posted && g.Agent.Process == 0:
 		return age + " ago"
-	case g.Quiet && g.Agent.Doing == state.DoingWait:
+	case g.Quiet && g.Agent.State == state.AgentListening:
 		return "listening " + shortAge(now.Sub(g.Agent.Since))
 	}
 	return StateOf(g.Agent, now)
@@ -213,7 +213,7 @@ func Origin(in *state.Inbox, r Row, now time.Time) string {
 	if in.OfOneSession() {
 		return ""
 	}
-	g := Group{Snapshot: r.Snapshot, Agent: r.Snapshot.AgentOf(r.Thread), Rows: []Row{r}, Since: r.AskedAt(), Quiet: r.OfTurns()}
+	g := Group{Snapshot: r.Snapshot, Agent: r.Snapshot.AgentOf(r.Thread), Rows: []Row{r}, Since: r.AskedAt()}
 	if !r.OfTurns() {
 		g.Agent = state.AgentStatus{ID: g.Agent.ID, Client: g.Agent.Client, State: g.Agent.State}
 	}

@@ -28,7 +28,7 @@ func Sent(in *state.Inbox, outcomes state.Outcomes) (said string, ok bool) {
 	}
 	what := join(" and ", text.Some(len(outcomes.Sent()), "answer"), note, question)
 	left := join(" ", leftBehind(in, outcomes.Held(), "%s changed, and stayed behind."), leftBehind(in, outcomes.Kept(), "Kept back: %s."))
-	decided = join(" ", settled(in, outcomes), decided)
+	decided = join(" ", Settled(in, outcomes), decided)
 	switch {
 	case len(reached) > 1:
 		said = fmt.Sprintf("Sent %s, to %d sessions.", what, len(reached))

@@ -139,8 +139,8 @@ func turnGist(t *state.Thread) Gist {
 	return Gist{Short: words, Long: words}
 }
 
-// settled reports the agents' own threads that a send has dealt with by itself.
-func settled(in *state.Inbox, outcomes state.Outcomes) string {
+// Settled reports the agents' own threads that a send has dealt with by itself.
+func Settled(in *state.Inbox, outcomes state.Outcomes) string {
 	accepted := outcomes.Accepted()
 	others := slices.DeleteFunc(outcomes.Settled(), func(it state.Item) bool { return slices.Contains(accepted, it) })
 	return join(" ", leftBehind(in, accepted, "Accepted %s."), leftBehind(in, others, "Done with %s, and the agent was told nothing."))

@@ -60,6 +60,10 @@ func (s *Store) Follow(root string, until time.Time, turn Turn) (*Work, error) {
 	if err != nil {
 		return nil, err
 	}
+	log, err := f.open(scope) // A reader is for one goroutine.
+	if err != nil {
+		return nil, err
+	}
 	var head repo.Head
 	var unmoved error
 	var moving sync.WaitGroup
@@ -68,7 +72,7 @@ func (s *Store) Follow(root string, until time.Time, turn Turn) (*Work, error) {
 		if turn.Doubt == nil {
 			from = repo.Head{}
 		}
-		head, f.moves, unmoved = top.MovesSince(from, turn.Began)
+		head, f.moves, unmoved = log.MovesSince(from, turn.Began)
 	})
 	f.top, err = f.lookWith(top, "")
 	moving.Wait()
