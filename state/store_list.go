@@ -25,6 +25,8 @@ type Listing struct {
 	Closed   time.Time `json:"closed,omitzero"`
 	// Asking counts the agents whose posted threads are unanswered.
 	Asking int `json:"asking,omitempty"`
+	// Prompting counts the agents that ask for a permission. Only [Store.WithPrompts] sets it.
+	Prompting int `json:"prompting,omitempty"`
 	// Drafts counts what the person has written or picked and not sent, the note included.
 	Drafts int `json:"drafts,omitempty"`
 	// Gone is set if the project's directory no longer exists, though another may have its path.
@@ -47,6 +49,20 @@ func (s *Store) List(closed bool) []Listing {
 		list = append(list, listings(s.summaries.closed.All(), drafts, func(*Listing) bool { return true })...)
 	}
 	return s.markGone(list)
+}
+
+// WithPrompts returns the list with the permission prompts of each session's agents, which no session's file has.
+func (s *Store) WithPrompts(list []Listing) []Listing {
+	for _, w := range s.watched.All() {
+		if len(w.Prompts) == 0 || !w.lives(s.alive) {
+			continue
+		}
+		if i := slices.IndexFunc(list, func(l Listing) bool { return l.ID == w.Session.ID }); i >= 0 {
+			list = slices.Clone(list)
+			list[i].Prompting++
+		}
+	}
+	return list
 }
 
 // placesLast is how long a view goes on with what it knows of the projects' directories, while no session changes.

@@ -165,6 +165,11 @@ func (g Group) Needs() bool {
 	return g.Blocked || NeedsWaking(g.Snapshot, g.Agent) || slices.ContainsFunc(g.Rows, func(r Row) bool { return r.inInbox() && r.Unanswered() })
 }
 
+// Warns reports whether the agent gets no further without the person, which its heading should stress.
+func (g Group) Warns() bool {
+	return g.Blocked || g.Agent.Doing == state.DoingFailed || NeedsWaking(g.Snapshot, g.Agent)
+}
+
 // About says who it is, what it is at and for how long: "claude · blocked 12m", or "codex · 3h ago".
 func (g Group) About(now time.Time) string {
 	if len(g.Rows) == 0 && g.Agent.ID == "" {

@@ -124,7 +124,7 @@ func Waits(l state.Listing) int {
 	if !l.Closed.IsZero() {
 		return 0
 	}
-	return l.Unanswered + l.Turns + l.ToCheck()
+	return l.Unanswered + l.Turns + l.Prompting + l.ToCheck()
 }
 
 // Need is what a list of sessions says of one.
@@ -140,6 +140,8 @@ func NeedOf(l state.Listing) Need {
 		return Need{Held, "cannot be read"}
 	case !l.Closed.IsZero():
 		return Need{Resolved, "closed"}
+	case l.Prompting > 0:
+		return Need{Prompting, "asks permission"}
 	case l.Unanswered+l.Turns > 0:
 		return Need{Unread, fmt.Sprint(l.Unanswered+l.Turns, " for you")}
 	case l.Drafts > 0:

@@ -121,6 +121,30 @@ func TurnSendNote(r Row) string {
 // PlanOf returns the approved plan that an agent's own thread carries out, or nil.
 func PlanOf(r Row) *state.Thread { return r.Snapshot.Thread(r.Turns.Plan) }
 
+// WorkOn returns the agent's own thread that carries out the row's plan, or nil.
+func WorkOn(r Row) *state.Thread {
+	for _, t := range slices.Backward(r.Snapshot.Threads) {
+		if t.Turns.Plan == r.ID {
+			return t
+		}
+	}
+	return nil
+}
+
+// TurnsCalling counts the permission prompts and the finished turns that wait for the person.
+// A view that rings does so for each further one, though it was the person's turn already.
+func TurnsCalling(in *state.Inbox) (n int) {
+	for _, snap := range in.Sessions {
+		for _, a := range snap.Agents {
+			own := snap.Thread(a.Thread)
+			if own != nil && (a.Doing == state.DoingPermission || own.Unanswered()) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 // HasLastTurn reports whether a thread has a diff of which the last turn can be shown alone; see [state.Texts.LastTurn].
 func HasLastTurn(t *state.Thread) bool { return t.OfTurns() && t.Reviews() && t.Round().Before != "" }
 
