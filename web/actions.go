@@ -139,3 +139,14 @@ func (c call) showAgent(t *state.Thread) (response, error) {
 	}
 	return response{Said: "The terminal now shows this thread's agent."}, nil
 }
+
+func (c call) wakeAgent() (response, error) {
+	if c.server.options.Wake == nil {
+		return response{}, problemf(http.StatusConflict, "No agent can be woken from here.")
+	}
+	said, err := c.server.options.Wake(c.page.Ref)
+	if err != nil {
+		return response{}, problemf(http.StatusConflict, "%v", err)
+	}
+	return response{Said: said}, nil
+}

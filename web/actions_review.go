@@ -45,7 +45,11 @@ func (c call) point(t *state.Thread) (key, start string, err error) {
 	}
 	src, lines := *texts.Source(snap.Project, t, at.In), body.Span{First: at.From, Last: at.To}
 	if src.Snapshot != at.Snapshot && at.In == state.InReview {
-		if earlier := texts.Changes(snap, t).EarlierReview; earlier != nil {
+		earlier := texts.LastTurn(t).EarlierReview
+		if earlier == nil || earlier.Snapshot != at.Snapshot {
+			earlier = texts.Changes(snap, t).EarlierReview
+		}
+		if earlier != nil {
 			src = *earlier // The line is one that this round removed.
 		}
 	}

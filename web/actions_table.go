@@ -52,6 +52,7 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"go-on":          plain(func(request) state.Action { return state.GoOn{} }).saying(func(call, *state.Outcome) string { return present.WentOn }),
 		"copy":           onThread(func(_ call, t *state.Thread) (response, error) { return response{Text: present.Copy(t)}, nil }),
 		"terminal":       onThread(call.showAgent),
+		"wake":           {run: call.wakeAgent},
 		"reopen-session": {run: func(c call) (response, error) { return response{}, c.server.store.ReopenSession(c.page.Ref) }},
 		"send":           onAll(call.send, call.sent),
 		"all":            onAll(call.answerAll, call.answeredAll),

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/yourcall-mcp/yourcall/state"
 )
 
 // sources joins the package's files that match, apart from tests and those left out.
@@ -108,4 +110,13 @@ func TestTheInboxRefusesAnActionOfOneSession(t *testing.T) {
 	refusal := newFixture(t).request("POST", "/api/inbox/actions", `{"do":"discard","thread":"T1"}`)
 	equal(t, "the status", refusal.status, 400)
 	contains(t, refusal.body, "is done in one session")
+}
+
+func TestWakingIsLeftToTheHost(t *testing.T) {
+	f := newFixture(t)
+	wake := func() answer { return f.request("POST", "/api/sessions/SESSION/actions", `{"do":"wake"}`) }
+	contains(t, wake().body, "No agent can be woken from here.")
+	f.stop()
+	f.serve(Options{Wake: func(ref state.Ref) (string, error) { return "Woke those of " + ref.ID, nil }})
+	contains(t, wake().body, "Woke those of "+f.ref.ID)
 }

@@ -24,6 +24,12 @@ type decided struct {
 	// HasChanges is set if the review differs from the round before, and Since if that is what it shows.
 	HasChanges bool `json:"hasChanges,omitempty"`
 	Since      bool `json:"since,omitempty"`
+	// HasLastTurn and LastTurn are those of [roundView].
+	HasLastTurn bool `json:"hasLastTurn,omitempty"`
+	LastTurn    bool `json:"lastTurn,omitempty"`
+	// Plan and Work are the keys of those of [turnView].
+	Plan string `json:"plan,omitempty"`
+	Work string `json:"work,omitempty"`
 	// AtEnd is set if the thread opens at its last message.
 	AtEnd bool `json:"atEnd,omitempty"`
 
@@ -38,6 +44,8 @@ type decided struct {
 	Next     string `json:"next,omitempty"`
 	Complete bool   `json:"complete,omitempty"`
 
+	// Calling is [present.TurnsCalling].
+	Calling int `json:"calling,omitempty"`
 	// Drafted is set if anything is staged, Asking if a question is, and GoOn is [present.OffersGoOn].
 	Drafted bool `json:"drafted,omitempty"`
 	Asking  bool `json:"asking,omitempty"`
@@ -67,11 +75,13 @@ func (p *sessionView) decide(list present.List, v view, r *reading, now time.Tim
 	d.Teammates, d.Team = d.OnlyTeammates, present.Teammates(p.all())
 	d.Drafted, d.Asking = p.Status.Drafted, p.Question.Staged()
 	d.GoOn = v.Sending && present.OffersGoOn(p.all())
+	d.Calling = present.TurnsCalling(p.all())
 	var open state.Item
 	if t := p.Thread; t != nil {
 		open = state.Item{Session: p.ID, Thread: t.ID}
 		d.see(r, p.key(open), v.Saw, now)
 		d.ofThread(p.Snapshot, t)
+		d.Plan, d.Work = p.keyOf(t.OfAgent.Plan), p.keyOf(t.OfAgent.Work)
 		d.Dismissed = present.Row{Snapshot: p.Snapshot, Thread: t.Thread}.Dismissed(p.Status)
 		t.Overlooked = len(d.Unseen) > 0 && !d.Awaited && !d.Held && d.Unseen[0].In != present.InReason
 	}
@@ -109,11 +119,12 @@ func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
 	d.Unviewed, d.Newer, d.Drifted = present.Unviewed(snap, t.Thread), t.Newer != nil, t.Drift != ""
 	if t.Shown != nil {
 		d.HasChanges, d.Since = t.Shown.HasChanges, t.Shown.Since
+		d.HasLastTurn, d.LastTurn = t.Shown.HasLastTurn, t.Shown.LastTurn
 	}
 	d.Options = len(t.Options) > 0
-	d.AtEnd = !t.Reviews() && !t.Finished()
+	d.AtEnd = !t.Reviews() && !t.Finished() && !t.OfTurns()
 	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Topic != "", t.Multi
 	d.Ready = t.Draft.Staged() && !d.Held
 	d.Teammates = d.Teammates || len(t.Askers()) > 0
-	d.Folds = d.Folds && !present.LaneOf(t.Thread).Past()
+	d.Folds = d.Folds && (!present.LaneOf(t.Thread).Past() || t.OfAgent.Prompting)
 }

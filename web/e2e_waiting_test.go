@@ -48,7 +48,7 @@ func TestANoteInTheInboxGoesToTheOpenThreadsAgent(t *testing.T) {
 	w.UntilListening(1)
 	toInbox(b)
 	b.See("#lanes", "codex · blocked")
-	b.See("#status", "codex blocked")
+	b.See("#status", "1 agent blocked")
 	b.Keys("j")
 	b.See("#note-to", "Goes to claude (T1)")
 	b.Keys("nSlow down\x1bk")
@@ -98,5 +98,6 @@ func TestNamesakesAreToldApartInTheInbox(t *testing.T) {
 	second.Run("reply", "T1", "--choose", "1")
 	toInbox(b)
 	b.See("#lanes", "w/api")
-	Lacks(t, b.Eval(`$("#lanes").innerText`), "x/api")
+	Lacks(t, b.Eval(`$$("#lanes li:not(.resting)").map(li => li.innerText)`), "x/api")
+	b.See("#lanes .resting", "x/api")
 }

@@ -52,7 +52,7 @@ func (s *server) sessions() []state.Listing {
 	list := s.tabs.list
 	s.tabs.mu.Unlock()
 	if list == nil {
-		return s.store.List(false)
+		return s.store.WithPrompts(s.store.List(false))
 	}
 	return list
 }
@@ -73,7 +73,7 @@ func (s *server) watch(ctx context.Context) {
 			s.wakeChanged(tabs)
 			// The list comes second: it parses a changed file again, and a post must not wait for that.
 			listed = s.store.ListAgain(listed)
-			s.tabs.show(listed.Sessions)
+			s.tabs.show(s.store.WithPrompts(listed.Sessions))
 		}
 		s.tabs.giveMemoryBack()
 		if s.options.Idle == 0 {

@@ -49,6 +49,8 @@ type view struct {
 	// Whole shows all of a review in place of what changed, and Split shows diffs side by side.
 	Whole bool `json:"whole"`
 	Split bool `json:"split"`
+	// LastTurn shows of an agent's changes only those of its last turn.
+	LastTurn bool `json:"lastTurn"`
 	// Folded and More are what the person has done to files, by their blocks' ids: folded or
 	// unfolded them, and asked for more of their lines. Near is the one that they are at.
 	Folded map[string]bool        `json:"folded"`
@@ -238,7 +240,7 @@ func (s *server) draw(t *tab, u *update) error {
 		t.leave, _ = s.store.AddViewer(state.Browser, ref.Project) // Without it an agent opens one view too many.
 	}
 	unfinished := t.unfinished.Swap(false)
-	if !unfinished && before != nil && before.Session == snap.Session && before.Drafts == snap.Drafts && t.last.Seq == t.view.Seq {
+	if !unfinished && before != nil && before.Session == snap.Session && before.Drafts == snap.Drafts && sameTurns(before.Agents, snap.Agents) && t.last.Seq == t.view.Seq {
 		// Each call of an agent, and each change in another session, touches only the top bar.
 		bar := s.barView(screen{Snapshot: snap}, t.view)
 		u.Title, u.Turn, u.Clock = bar.Title, bar.Turn, draftClock(snap)

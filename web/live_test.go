@@ -69,7 +69,7 @@ func TestAPostSendsOnlyItsRowAndLeavesTheTabWhereItIs(t *testing.T) {
 	f.apply(state.Post{Title: "A newcomer"})
 	u := tab.until("A newcomer")
 	equal(t, "the rows sent", len(u.Rows), 1)
-	equal(t, "the lanes", fmt.Sprint(u.Lanes), "[[T3 T1 T2] [] [] [] []]")
+	equal(t, "the lanes", fmt.Sprint(u.Lanes), "[[T3 T1 T2] [] [] [] [] []]")
 	equal(t, "the thread", u.Thread, "T1")
 	lacks(t, strings.Join(u.Regions, ""), `id="thread"`)
 
@@ -78,7 +78,7 @@ func TestAPostSendsOnlyItsRowAndLeavesTheTabWhereItIs(t *testing.T) {
 
 	tab.look(view{Seq: 1, Thread: "T1", Filter: "tag:low", Follow: true})
 	u = tab.until("Seq:1")
-	equal(t, "filtered", fmt.Sprint(u.Thread, " ", u.Lanes), "T2 [[T2] [] [] [] []]")
+	equal(t, "filtered", fmt.Sprint(u.Thread, " ", u.Lanes), "T2 [[T2] [] [] [] [] []]")
 }
 
 func TestTwentyTabsFollowThePaneAndCountAsViewsUntilTheyClose(t *testing.T) {

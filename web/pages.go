@@ -30,6 +30,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"lane":    present.LaneOf,
 		"capital": capital,
 		"compare": comparisonHTML,
+		"quote":   shortQuote,
 		"counts":  countsHTML,
 		"notes":   notesHTML,
 		"title":   fileTitleHTML,

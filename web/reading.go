@@ -18,10 +18,17 @@ type reading struct {
 	take    int
 	settles time.Time
 
+	// accepted is the revision of an agent's own thread that the person accepted while it was on screen.
+	accepted int
+
 	changes changesSince
-	rows    map[*diff.File]int
-	marks   map[*diff.File]string
-	fix     *fix
+	// lastTurn is [state.Texts.LastTurn] of the round with the number lastTurnOf.
+	lastTurn   state.Changes
+	lastTurnOf int
+
+	rows  map[*diff.File]int
+	marks map[*diff.File]string
+	fix   *fix
 	// drift is nil for a page's first drawing.
 	drift *state.DriftWatch
 	// again has the tab drawn again. It is nil for a page's first drawing, which waits for nothing.
@@ -54,18 +61,40 @@ func (r *reading) show(t *state.Thread, d *state.Draft, v view) *state.Thread {
 		r.sight.Take(t, d, time.Now())
 	}
 	r.take = v.Take
-	attention := present.Reading
-	if v.Pointing {
-		attention = present.Pointing
-	}
-	version := r.sight.Version(t, attention)
+	version := r.sight.Version(t, r.attention(t, v))
 	r.sight.Show(version, d, time.Now())
 	if version == t {
 		return t
 	}
 	kept := *version
 	kept.Status, kept.Turn, kept.Progress = t.Status, t.Turn, t.Progress
+	if t.OfTurns() {
+		kept.QuickReplies = t.QuickReplies // There are none beside a permission prompt.
+	}
 	return &kept
+}
+
+// attention says how far the person is into t. Accepting leaves no message, but ends the reading as a send does.
+func (r *reading) attention(t *state.Thread, v view) present.Attention {
+	shown := r.sight.Shown()
+	if shown != nil && shown.Rev == t.Rev && t.Accepted() && !shown.Accepted() {
+		r.accepted = t.Rev
+	}
+	switch {
+	case v.Pointing:
+		return present.Pointing
+	case shown != nil && shown.Rev == r.accepted:
+		return present.Resting
+	}
+	return present.Reading
+}
+
+// lastTurnIn returns what the last turn changed in the version shown.
+func (r *reading) lastTurnIn(store *state.Texts, shown *state.Thread) *state.Changes {
+	if r.lastTurnOf != shown.LastRound() {
+		r.lastTurn, r.lastTurnOf = store.LastTurn(shown), shown.LastRound()
+	}
+	return &r.lastTurn
 }
 
 // changesIn returns what has changed in the version shown. While a newer one waits, that stays as it was.

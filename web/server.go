@@ -32,6 +32,8 @@ type Options struct {
 	Idle time.Duration
 	// ShowAgent takes the person to an agent's terminal.
 	ShowAgent func(state.AgentStatus) error
+	// Wake nudges the agents of a session. Its line is shown to the person.
+	Wake func(state.Ref) (line string, err error)
 	// Keys, if set, gives the bindings for each page that is loaded.
 	Keys func() keys.Map
 	// Ready is called once requests are answered.

@@ -46,7 +46,9 @@ func comparisonHTML(before, after string) template.HTML {
 }
 
 // ShortQuote is enough of the quote to know it by.
-func (c commentView) ShortQuote() string { return state.CutQuote(c.Place.Quote, 6, 600) }
+func (c commentView) ShortQuote() string { return shortQuote(c.Place.Quote) }
+
+func shortQuote(quote string) string { return state.CutQuote(quote, 6, 600) }
 
 // spot tells the page where a comment's box goes; see [state.Placed].
 type spot struct {

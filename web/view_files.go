@@ -49,7 +49,7 @@ func (f fileView) Dir() string { return strings.TrimSuffix(f.Path(), f.Base()) }
 func (f fileView) Base() string { return path.Base(f.Path()) }
 
 // files makes blocks of the files of a diff or, given since, of what changed in a review between two rounds.
-func (x *texts) files(src *state.Source, since *changesSince) *filesView {
+func (x *texts) files(src *state.Source, since *state.Changes) *filesView {
 	v := new(filesView)
 	v.Block = x.blocks.add(x.blockID(src.In), "", func() string { return textHTML(src, "listed", aside(src.Note)+part("files", v)) })
 	var files []*diff.File

@@ -35,6 +35,14 @@ func (sc screen) key(it state.Item) string {
 	return string(it.Thread)
 }
 
+// keyOf is [screen.key] for a thread of the open session, and "" for nil.
+func (sc screen) keyOf(t *state.Thread) string {
+	if t == nil {
+		return ""
+	}
+	return sc.key(state.Item{Session: sc.ID, Thread: t.ID})
+}
+
 // loadInbox reads the inbox, with the session that a page is on if it names one that exists.
 func (s *server) loadInbox(session string, last *state.Inbox) screen {
 	ref, _ := s.store.FindID(session) // A session that has gone leaves the page to go on to another.

@@ -37,7 +37,7 @@ const mostQuiet = 20
 func (s *server) indexView(all bool) indexView {
 	v := indexView{Title: "yourcall"}
 	quiet := map[bool]int{}
-	list := s.store.List(true)
+	list := s.store.WithPrompts(s.store.List(true))
 	shown := slices.DeleteFunc(slices.Clone(list), func(l state.Listing) bool {
 		open := l.Closed.IsZero()
 		if all || present.Waits(l)+l.Drafts > 0 || l.Error != "" {
@@ -56,11 +56,12 @@ func (s *server) indexView(all bool) indexView {
 		}
 		if e.Waits > 0 {
 			v.Waits += e.Waits
-			status.Unanswered += e.Unanswered
+			status.Unanswered += e.Unanswered + e.Turns
+			status.Prompting += e.Prompting
 			status.ToCheck += e.ToCheck()
 		}
 	}
-	if status.Unanswered > 0 {
+	if status.Calling() > 0 {
 		status.Turn = present.YourTurn
 	}
 	if v.Waits > 0 {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // roundView is the round of a review that is on screen.
@@ -15,15 +16,27 @@ type roundView struct {
 	Outlined bool
 	// HasChanges is set if it differs from the round that the person last saw, and Since if that is what is shown.
 	HasChanges, Since bool
+	// HasLastTurn is set for an agent's changes, and LastTurn if that turn is shown alone. Heading then says so.
+	HasLastTurn, LastTurn bool
+	Heading               string
 }
 
 func (x *texts) round(changes changesSince) *roundView {
 	t, src := x.thread, x.source(state.InReview)
 	v := &roundView{Round: t.Round(), Number: t.LastRound(), HasChanges: len(changes.Review) > 0}
-	v.Since = v.HasChanges && !x.view.Whole
+	v.HasLastTurn = present.HasLastTurn(t)
+	v.LastTurn = v.HasLastTurn && x.view.LastTurn
+	v.Since = v.HasChanges && !x.view.Whole && !v.LastTurn
 	switch {
+	case v.LastTurn:
+		v.Heading = present.LastTurnHeading
+		if last := x.reading.lastTurnIn(x.store, t); len(last.Review) > 0 {
+			v.Files = x.files(src, last)
+		} else {
+			v.Text = x.blocks.add(x.blockID(src.In), "no file", func() string { return textHTML(src, "listed", aside(present.LastTurnEmpty)) })
+		}
 	case v.Since:
-		v.Files = x.files(src, &changes)
+		v.Files = x.files(src, &changes.Changes)
 	case src.Diff != nil:
 		v.Files = x.files(src, nil)
 	default:

@@ -68,6 +68,7 @@ func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	} else {
 		d.list(s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
 		d.Consequence = s.consequenceView(snap, t)
+		d.TurnNote = present.TurnSendNote(present.Row{Snapshot: snap, Thread: t})
 	}
 	return d
 }

@@ -43,7 +43,8 @@ type threadView struct {
 	// Topic is set if the draft is marked as a standing decision.
 	Topic string
 	// Origin says in the inbox whose thread it is.
-	Origin string
+	Origin  string
+	OfAgent turnView
 	// DialogNote says what the agent's own dialog waits for, and ClosedNote what becomes of a draft in a closed session.
 	DialogNote, ClosedNote string
 	// RoundNotes say what is and is not approved, and Drift which files have changed since the round was taken.
@@ -112,6 +113,8 @@ type draftView struct {
 	Consequence consequenceView
 	// Corrects is the choice that a send would replace, and Undone the words that an undo took back.
 	Corrects, Undone string
+	// TurnNote says on the send screen who hears of a draft on an agent's own thread.
+	TurnNote string
 	// On the send screen, Key is as [screen.key] gives it, and in the inbox Heading names Session above the first of its drafts.
 	Key, Session, Heading string
 }
@@ -159,6 +162,10 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		NewLabel: jottingOf(snap.Drafts, state.LabelKey(t.ID), ""), NewDetail: jottingOf(snap.Drafts, state.DescriptionKey(t.ID), ""),
 	}
 	v.Draft.Consequence = s.consequenceView(snap, now)
+	v.OfAgent = newTurnView(present.Row{Snapshot: snap, Thread: t})
+	if v.OfAgent.Prompting {
+		v.Mark = present.Prompting
+	}
 	v.DialogNote, v.ClosedNote = snap.DialogNote(now), present.ClosedNote(present.Row{Snapshot: snap, Thread: now})
 	if i := slices.IndexFunc(snap.Askers, func(a state.Asker) bool { return a.ID == t.Asker && a.Client != "" }); i >= 0 {
 		v.Who = snap.Askers[i].Client

@@ -55,7 +55,7 @@ func (a *app) webCommand() *cobra.Command {
 }
 
 func (a *app) mirrorOptions() web.Options {
-	return web.Options{Host: a.Host, Port: a.Port, ShowAgent: a.showAgent, Keys: func() keys.Map {
+	return web.Options{Host: a.Host, Port: a.Port, ShowAgent: a.showAgent, Wake: a.wake, Keys: func() keys.Map {
 		// The mirror runs for days, and a page that is loaded again should have the keys of today.
 		now, _ := config.Load(map[string]string{"home": a.Home}) // Every other command reports a mistake.
 		return now.Bindings

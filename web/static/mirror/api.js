@@ -6,7 +6,7 @@ import { inbox, look, session, splitKey } from "./live.js";
 /**
  * The names in the mirror's table of actions, in actions_table.go.
  * @typedef {"choose" | "pick" | "reword" | "edit" | "jot" | "include" | "attach" | "detach" | "mark" | "toggle" | "look" | "discard"
- *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "drop-option" | "keep-back" | "go-on" | "send-note" | "copy" | "terminal" | "reopen-session" | "send" | "all" | "undo"
+ *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "drop-option" | "keep-back" | "go-on" | "send-note" | "copy" | "terminal" | "wake" | "reopen-session" | "send" | "all" | "undo"
  *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "read" | "next-round" | "start-review"
  *   | "ask-back" | "stand" | "one-off" | "keep-decision"
  *   | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName

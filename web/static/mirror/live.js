@@ -26,8 +26,8 @@ import { trouble } from "../page/notices.js";
 
 /**
  * What the mirror has decided for the keys and the buttons. decided.go says what each means.
- * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, bulk?: Record<string, number>} & Partial<Record<
- *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "atEnd" | "held" | "ready" | "stands" | "multi" | "dismissed"
+ * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, plan?: string, work?: string, calling?: number, bulk?: Record<string, number>} & Partial<Record<
+ *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "hasLastTurn" | "lastTurn" | "atEnd" | "held" | "ready" | "stands" | "multi" | "dismissed"
  *   | "complete" | "drafted" | "asking" | "goOn" | "options" | "team" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
  */
 
@@ -63,7 +63,7 @@ const drawn = find("#thread > article")?.dataset;
 export const view = {
   seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", sending: false, only: "", decisions: false,
   inbox, session, hidden: document.hidden, all: location.search === "?all",
-  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, pointing: false, whole: false, split: false, near: "", bulk: false,
+  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, pointing: false, whole: false, lastTurn: false, split: false, near: "", bulk: false,
   saw: { thread: "", rev: 0, places: /** @type {Place[]} */ ([]) },
   folded: /** @type {Record<string, boolean>} */ ({}),
   more: /** @type {Record<string, {first: number, last: number}[]>} */ ({}),

@@ -10,6 +10,7 @@ import { closeDialogs, dialog, narrow, onScreen, toggleZen } from "../page/layou
 import { firstInView, stop } from "../text/lines.js";
 import { act } from "../threads/answer.js";
 import { focusField, needSession, openThread } from "../threads/navigate.js";
+import { switchPlan } from "./turns.js";
 
 /** @param {HTMLElement | null} element */
 function fileAround(element) {
@@ -111,7 +112,7 @@ export async function takeRound() {
   if (decided.drifted) await act({ do: "next-round" });
   const inText = Boolean(cursor.head);
   setCursor({});
-  await show({ take: view.take + 1, whole: false, near: "" });
+  await show({ take: view.take + 1, whole: false, lastTurn: false, near: "" });
   byId("reader").scrollTop = 0;
   if (inText) enterText();
 }
@@ -119,13 +120,14 @@ export async function takeRound() {
 /** @param {boolean} whole */
 export async function showWhole(whole) {
   const inText = Boolean(cursor.head);
-  await show({ whole });
+  await show({ whole, lastTurn: false });
   if (inText && cursor.head) goTo(cursor.head, "center");
   else if (inText) enterText();
 }
 
 export async function switchChanges() {
   if (decided.newer || decided.drifted) return takeRound();
+  if (decided.lastTurn) return showWhole(true);
   if (decided.hasChanges) return showWhole(Boolean(decided.since));
   const panel = find("#changes");
   if (!panel) throw new Error("Nothing has changed here since you last looked.");
@@ -189,9 +191,10 @@ export function openOrComment() {
   return head?.matches(".gap") ? moreHere() : commentHere();
 }
 
-/** Takes a new round, goes to the fix or to what changed, and otherwise gives the mock-ups or the options the whole window. */
+/** Takes a new round, goes to the plan, the fix or what changed, and otherwise gives the mock-ups or the options the whole window. */
 export function compare() {
   if (decided.newer || decided.drifted) return takeRound();
+  if (decided.plan || decided.work) return switchPlan();
   if (decided.hasChanges) return showWhole(Boolean(decided.since));
   if (find("#viewer") && !find("#commit")) {
     setCursor({});

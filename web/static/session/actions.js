@@ -12,6 +12,7 @@ import { around, find } from "../page/dom.js";
 import { closeDialogs, threadAround, toggleZen } from "../page/layout.js";
 import { say } from "../page/notices.js";
 import { compare, goByFile, moreHere, openOrComment, openPrompt, readAndGoOn, reveal, setSplit, showMore, showWhole, startReview, switchChanges, takeRound, toggleFold, toggleRead } from "../review/review.js";
+import { cameFromWork, showLastTurn, switchPlan, toggleLastTurn } from "../review/turns.js";
 import { act, actAndSay, actHavingSeen, addOption, answerAll, answerTheSame, askForOption, choose, discard, eliminate, offerAnswerAll, pickImages, recommend, toggle, undo, undoOffer, writeNote, writeOnAnswered } from "../threads/answer.js";
 import { copyLocation, copyThread } from "../threads/copy.js";
 import { toggleLane } from "../threads/list.js";
@@ -52,7 +53,7 @@ const actions = {
   "first-thread": () => step(-Infinity),
   "last-thread": () => step(Infinity),
   onward,
-  back,
+  back: () => (cameFromWork() && !find("details.menu[open]") ? switchPlan() : back()),
   "back-to-list": backToList,
   "page-down": () => scrollPages(1),
   "page-up": () => scrollPages(-1),
@@ -68,6 +69,7 @@ const actions = {
   inbox: toggleInbox,
   decisions: openDecisions,
   terminal: () => actAndSay({ do: "terminal" }),
+  wake: () => actAndSay({ do: "wake" }),
   copy: copyThread,
   "copy-location": copyLocation,
   help: showHelp,
@@ -176,6 +178,11 @@ const actions = {
   "show-whole": () => showWhole(true),
   unified: () => setSplit(false),
   split: () => setSplit(true),
+
+  // An agent's own thread.
+  "last-turn": toggleLastTurn,
+  "show-last-turn": () => showLastTurn(true),
+  plan: switchPlan,
 
   // Diagrams.
   "diagram-window": toggleDiagramWindow,

@@ -5,7 +5,7 @@ import { cursor, keepingCursor, setCursor } from "../comments/cursor.js";
 import { startSelecting } from "../comments/select.js";
 import { drawDiagrams, redrawDiagrams } from "../diagrams/diagram.js";
 import { refreshFields, startFields } from "../mirror/fields.js";
-import { connect, look, pathOf, view } from "../mirror/live.js";
+import { connect, decided, look, pathOf, view } from "../mirror/live.js";
 import { showMockups } from "../mockups/embeds.js";
 import { startAppearance } from "../page/appearance.js";
 import { byId, find, localize } from "../page/dom.js";
@@ -25,6 +25,8 @@ import { startPointer } from "./pointer.js";
 
 /** @type {string | undefined} */
 let turn;
+/** How many agents' turns and prompts waited for the person at the last update. */
+let calling = 0;
 
 /**
  * @param {import("../mirror/live.js").Update} update
@@ -61,11 +63,12 @@ function show(update, first, another) {
   }
   drawDiagrams();
   if (turn === undefined) rowOf(update.thread)?.scrollIntoView({ block: "nearest" });
-  else if (update.turn === "person" && turn !== "person") {
+  else if (update.turn === "person" && (turn !== "person" || (decided.calling ?? 0) > calling)) {
     chime("turn");
     announce("It is your turn.");
   }
   turn = update.turn;
+  calling = decided.calling ?? 0;
 }
 
 /** Two sessions' threads and their parts may have the same ids, so nothing of the one may be patched into the other. */

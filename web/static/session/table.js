@@ -8,7 +8,7 @@ import { viewing } from "../page/layout.js";
  * @typedef {object} Row
  * @property {Partial<Record<import("./actions.js").ActionName, string>>} keys each action's bindings, with spaces between
  * @property {string} [does] its line in the help
- * @property {"options" | "team"} [needs] what the mirror must have decided for the help's first screen to list it
+ * @property {"options" | "team" | "hasLastTurn" | "plan"} [needs] what the mirror must have decided for the help's first screen to list it
  * @property {boolean} [rare] whether only the help's second screen does
  * @property {Row} [next] the keys that complete it
  * @property {boolean} [onThread] whether it needs an open thread
@@ -41,6 +41,11 @@ export const threadKeys = {
     { keys: { recommend: "recommend" }, does: "Recommend", next: { keys: { "recommend-option": "choose" }, waits: true }, needs: "options" },
     { keys: { "add-option": "add" }, does: "Add your own", field: true, needs: "options" },
     { keys: { compare: "view" }, does: "Compare, or see the change or fix", onThread: true, needs: "options" },
+  ],
+  "An agent’s turns": [
+    { keys: { "last-turn": "last_turn" }, does: "The last turn alone, or all", onThread: true, needs: "hasLastTurn" },
+    { keys: { compare: "view" }, does: "The approved plan, and back", onThread: true, needs: "plan" },
+    { keys: { wake: "wake" }, does: "Wake an idle agent", onThread: true, waits: true, rare: true },
   ],
   Move: [
     { keys: { "next-thread": "down", "previous-thread": "up" }, does: "Next, previous thread" },

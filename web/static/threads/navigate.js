@@ -16,7 +16,7 @@ export async function openThread(key) {
   const { thread } = to;
   if (to.session !== session) Object.assign(view, { folded: {}, more: {} });
   const there = to.session === session && thread === onScreen().thread;
-  if (!there) await show({ ...to, seen: 0, whole: false, comment: "", sending: false });
+  if (!there) await show({ ...to, seen: 0, whole: false, lastTurn: false, comment: "", sending: false });
   // On a phone the thread is a page of its own, which Back leaves.
   const entering = narrow() && !document.body.classList.contains("reading");
   history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", pathOf(thread));
@@ -32,7 +32,7 @@ export async function openThread(key) {
 
 /** Lets the inbox go on from a thread that has been sent, to whatever is left. */
 export async function leaveThread() {
-  await look({ session: "", thread: "", seen: 0, comment: "", sending: false });
+  await look({ session: "", thread: "", seen: 0, whole: false, lastTurn: false, comment: "", sending: false });
   history.replaceState(null, "", pathOf());
   document.body.classList.remove("reading");
 }
