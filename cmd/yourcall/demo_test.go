@@ -28,7 +28,7 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.See(pane, "Dropping Event sourcing approach")
 			tm.Keys(pane, "1", "3", "2", "3", "3", "2", "s")
 			Eventually(t, "the second round", func() bool {
-				files, _ := filepath.Glob(filepath.Join(scratch, "*", "home", "sessions", "*.json"))
+				files, _ := filepath.Glob(filepath.Join(scratch, "*", "home", "sessions", "demo-shop*.json"))
 				return len(files) == 1 && strings.Count(ReadFile(t, files[0]), "Revised. Check") == 1
 			})
 			tm.See(pane, "Revised. Check")
@@ -39,8 +39,16 @@ func TestTheDemoReactsToTheAnswers(t *testing.T) {
 			tm.Keys(pane, "s")
 			tm.See(pane, "That is the whole loop")
 			Contains(t, tm.Tmux("display-message", "-p", "-t", pane, "keyboard=#{pane_active}"), "keyboard=1")
+			tm.Keys(pane, "I")
+			tm.See(pane, "demo-blog", "Keep drafts out of the feed", "2. Whole posts, or only summaries?")
+			tm.Keys(pane, "c", "/", "Whole posts", "Enter", "c", "Summaries.", "Enter", "Escape")
+			tm.See(pane, "✎ Summaries.")
+			tm.Keys(pane, "s")
+			tm.See(pane, "SEND")
+			tm.Keys(pane, "s")
+			tm.See(pane, "You wrote “Summaries.”")
 			tm.Keys(pane, "q")
-			tm.See(agentPane, "[User selected 'Outbox table' via terminal]", "T6 (round 2)", "ended with 0")
+			tm.See(agentPane, "[User selected 'Outbox table' via terminal]", "T6 (round 2)", "| 2. Whole posts", "ended with 0")
 			left, err := os.ReadDir(scratch)
 			if _, homeErr := os.Stat(w.Home); err != nil || len(left) > 0 || homeErr == nil {
 				t.Fatalf("the demo left %v, or made the real home", left)

@@ -1,4 +1,4 @@
-// Package demo has the scripted agents of `yourcall demo` and `yourcall doctor`: [Play] and [Probe]. They are
+// Package demo has the scripted agents of `yourcall demo` and `yourcall doctor`: [Play], [PlayTurns] and [Probe]. They are
 // clients like any other, and import nothing of the server.
 package demo
 

@@ -12,7 +12,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
-const demoEnd = "That is the whole loop. `yourcall setup` connects your real agent; q ends the demo."
+const demoEnd = "That is the whole loop. Now press I: a second agent needs you, and called no tool. `yourcall setup` connects your real agents; q ends the demo."
 
 func demoPost() args {
 	finding := func(title, location, body, diff string, tags ...string) args {
