@@ -102,7 +102,7 @@ func (s *soak) doom(cmd *exec.Cmd, r *rand.Rand, most time.Duration) (wait func(
 
 func (s *soak) run() []string {
 	var actors sync.WaitGroup
-	rounds := newSoakReview(s)
+	rounds, turns := newSoakReview(s), newSoakTurns(s)
 	for i := range soakAgents {
 		actors.Go(func() { s.agent(soakClient(i), seed.Rand(i)) })
 	}
@@ -114,8 +114,11 @@ func (s *soak) run() []string {
 	actors.Go(func() { s.wakers(stop, seed.Rand(soakAgents+3)) })
 	actors.Go(func() { s.pruning(seed.Rand(soakAgents + 4)) })
 	actors.Go(func() { rounds.run(seed.Rand(soakAgents + 5)) })
+	actors.Go(func() { turns.work(seed.Rand(soakAgents + 6)) })
+	actors.Go(func() { turns.review(seed.Rand(soakAgents + 7)) })
 	actors.Wait()
 	rounds.audit()
+	turns.audit()
 	for i := range soakAgents {
 		s.drain(soakClient(i), seed.Rand(i))
 	}
@@ -206,6 +209,7 @@ func TestSoakFailsWithoutARule(t *testing.T) {
 		{"repeating until ack", "agent_delivery.go", "f.To == a.id && f.due()", "f.To == a.id && !f.Handed", "undelivered"},
 		{"inheriting", "agent_inherit.go", "&& a.succeeds(old)", "&& false", "undelivered"},
 		{"printing at most twice", "feedback.go", "maxPrints = 2", "maxPrints = 9", "printed"},
+		{"a turn without an end lasting", "turn_work.go", "was.Open || o.change.ends", "o.change.ends", "missing"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			dir := t.TempDir()
