@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // LogQuery picks the answered threads of a [Store.Log].
@@ -81,7 +83,7 @@ func (s *Store) Log(q LogQuery) ([]LogEntry, error) {
 		session, err = s.Whole(session)
 		failures = errors.Join(failures, err)
 		filter := q.Filter.In(session)
-		for _, t := range session.Threads {
+		for _, t := range turnByTurn(session.Threads) {
 			if e, answered := t.LogEntry(); answered && !e.At.Before(q.Since) && e.matches(filter, t) {
 				e.Session, e.Project, e.Name = l.ID, l.Project, names[l.ID]
 				entries = append(entries, e)
@@ -92,6 +94,23 @@ func (s *Store) Log(q LogQuery) ([]LogEntry, error) {
 		return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Session, b.Session), b.Thread.Number()-a.Thread.Number())
 	})
 	return entries, failures
+}
+
+// turnByTurn has an agent's own thread once for each time that the person wrote there, since each was about another turn.
+func turnByTurn(threads []*Thread) []*Thread {
+	var all []*Thread
+	for _, t := range threads {
+		if !t.OfTurns() {
+			all = append(all, t)
+			continue
+		}
+		for _, m := range lists.Where(t.Messages, func(m Message) bool { return m.By == PersonSide }) {
+			turn := t.clone()
+			turn.Title, turn.Messages = cmp.Or(m.Title, t.Title), []Message{m}
+			all = append(all, turn)
+		}
+	}
+	return all
 }
 
 func (s *Store) logSessions(q LogQuery) []Listing {

@@ -266,3 +266,17 @@ func TestNothingCanBeAcceptedBesideAPermissionPrompt(t *testing.T) {
 	a.accept()
 	a.equal("afterwards", a.own().Accepted(), "true")
 }
+
+func TestTheLogHasWhatWasWrittenOnEachTurn(t *testing.T) {
+	a := newTurner(t)
+	for _, prompt := range []string{"First", "Second", "Third"} {
+		a.prompt(prompt)
+		a.says("Which one?")
+		if prompt != "Third" {
+			a.do(Edit{Thread: "T1", To: "On " + prompt}, Send{})
+		}
+	}
+	log, err := a.store.Log(LogQuery{})
+	a.must(err)
+	a.equal("the log", mapped(log, func(e LogEntry) string { return e.Question + ": " + e.Words }), "[Second: On Second First: On First]")
+}
