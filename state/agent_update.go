@@ -110,6 +110,9 @@ func (u Update) apply(c *changing) error {
 	if len(old.Questions) > 0 {
 		return refused("%s is a teammate's question, which only the user answers.", old.ID)
 	}
+	if old.unwritten() {
+		return refused("%s shows an agent's turns, and the user has written nothing there. Use the ids that your posts returned.", old.ID)
+	}
 	if old.OfTurns() && (u.Title != nil || u.Body != nil || u.Location != nil || u.QuickReplies != nil || len(u.Options) > 0 || u.Format != "") {
 		return refused("%s shows your own turns, and takes only a message, replies to comments, progress or a status. Post a new thread to ask something.", old.ID)
 	}

@@ -104,6 +104,9 @@ func (s *Store) Observe(e TurnEvent) error {
 		err = o.save()
 	}
 	unlock()
+	if changes && e.Kind == AgentStarted {
+		s.endPredecessors(o.w, e.SharedServer)
+	}
 	if e.Kind == AgentStarted || e.Kind == TurnEnded {
 		s.tidyTurns()
 	}

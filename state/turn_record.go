@@ -157,7 +157,7 @@ func (s *Store) WatchTurns(ctx context.Context) <-chan struct{} {
 func (s *Store) watchedFor(e TurnEvent) Watched {
 	id := "t" + fingerprint(e.Client, e.Conversation)
 	first, _ := readWatched(s.watchedPath(id)) // Most agents are in their first conversation.
-	if first.ID != "" && first.Conversation == e.Conversation {
+	if first.Conversation == e.Conversation && first.Session.ID == e.Session.ID {
 		return first
 	}
 	all := lists.Where(s.allWatched(), func(w *Watched) bool { return w.Client == e.Client })
@@ -165,9 +165,13 @@ func (s *Store) watchedFor(e TurnEvent) Watched {
 		return w.Session.ID == e.Session.ID && w.Process == e.Process && w.Boot == liveness.Boot()
 	}
 	for _, fits := range []func(*Watched) bool{
-		func(w *Watched) bool { return w.Conversation == e.Conversation },
+		func(w *Watched) bool { return w.Conversation == e.Conversation && w.Session.ID == e.Session.ID },
+		// An event's directory may follow the agent's shell. Only a start moves a conversation to another project.
 		func(w *Watched) bool {
-			return slices.Contains(w.Earlier, e.Conversation) && (here(w) || !w.lives(s.alive))
+			return w.Conversation == e.Conversation && e.Kind != AgentStarted && w.lives(s.alive)
+		},
+		func(w *Watched) bool {
+			return slices.Contains(w.Earlier, e.Conversation) && (here(w) || w.Session.ID == e.Session.ID && !w.lives(s.alive))
 		},
 		// A clear starts another conversation in the same place.
 		func(w *Watched) bool { return here(w) && w.Cleared },
@@ -180,8 +184,20 @@ func (s *Store) watchedFor(e TurnEvent) Watched {
 			return *all[i]
 		}
 	}
-	if first.ID != "" { // Its first conversation has been resumed beside it.
-		id = "t" + fingerprint(id, first.Conversation)
+	// The id is taken if the conversation has been resumed elsewhere.
+	for slices.ContainsFunc(all, func(w *Watched) bool { return w.ID == id }) {
+		id = "t" + fingerprint(id)
 	}
 	return Watched{ID: id}
+}
+
+// endPredecessors ends the agents that were in the same terminal, as one was before its client resumed another's conversation.
+func (s *Store) endPredecessors(w *Watched, sharedServer bool) {
+	for _, old := range s.allWatched() {
+		sameServer := old.Server != "" && old.Server == w.Server && !sharedServer && old.Process == w.Process
+		if old.ID != w.ID && !old.Quit && (sameServer || old.Cleared && old.Process == w.Process && old.Session.ID == w.Session.ID) {
+			// Failing that, it goes with the server.
+			_ = s.Observe(TurnEvent{Kind: AgentQuit, Typed: true, Client: old.Client, Conversation: old.Conversation, Session: old.Session})
+		}
+	}
 }

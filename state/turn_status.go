@@ -116,7 +116,10 @@ func (s *Session) waiting(a AgentStatus) AgentStatus {
 	over := a.Doing == DoingFinished || !a.Blocked.IsZero() && a.Doing != DoingFailed
 	if a.Doing != DoingPermission && (a.State == AgentListening || over && s.Closed.IsZero() && slices.ContainsFunc(s.Threads, asks)) {
 		a.Blocked = cmp.Or(a.Blocked, a.Since)
-		a.Doing, a.Since, a.Detail = DoingWait, a.Blocked, ""
+		if a.Doing != DoingFinished {
+			a.Detail = ""
+		}
+		a.Doing, a.Since = DoingWait, a.Blocked
 	}
 	return a
 }

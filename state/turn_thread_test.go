@@ -42,7 +42,7 @@ func TestAnAgentsStateFollowsItsEvents(t *testing.T) {
 	a.prompt("Ask me")
 	a.apply(Post{Title: "Which?"})
 	a.says("I have asked.")
-	a.equal("with a thread posted", fmt.Sprint(a.doing(), " ", a.own().Unanswered()), "waiting false")
+	a.equal("with a thread posted", fmt.Sprint(a.doing(), " ", a.own().Unanswered()), "waiting I have asked. false")
 }
 
 func TestEventsMayComeTwiceLateOrNotAtAll(t *testing.T) {
@@ -137,7 +137,7 @@ func TestTheOwnThreadStaysOutOfTheWay(t *testing.T) {
 	a.equal("in results", fmt.Sprint(pending.Unanswered, pending.Owed, h.Orphans), "0 [] []")
 	a.equal("the counts", fmt.Sprintf("%+v", a.load().Counts()), "{Unanswered:0 Waiting:0 Owed:0 Deferred:0 Resolved:0 Turns:1}")
 	a.refuses(ErrRefused, "fits none", AnswerAll{Threads: map[ThreadID]int{"T1": 0}, Status: Resolved})
-	a.refuses(ErrRefused, "your own turns", Update{Thread: "T1", Body: new("Something else")})
+	a.refuses(ErrRefused, "has written nothing there", Update{Thread: "T1", Status: Resolved})
 	traces := func() string {
 		log, err := a.store.Log(LogQuery{})
 		a.must(err)
@@ -154,6 +154,7 @@ func TestTheOwnThreadStaysOutOfTheWay(t *testing.T) {
 	a.equal("without a word", fmt.Sprint(traces(), a.heard()), "0 0 0[]")
 	a.do(Edit{Thread: "T1", To: "Thanks"}, Send{})
 	a.equal("with one", traces(), "1 1 1")
+	a.refuses(ErrRefused, "your own turns", Update{Thread: "T1", Body: new("Something else")})
 
 	a.must(a.store.CloseSession(a.ref))
 	a.works(func() {})
@@ -279,4 +280,29 @@ func TestTheLogHasWhatWasWrittenOnEachTurn(t *testing.T) {
 	log, err := a.store.Log(LogQuery{})
 	a.must(err)
 	a.equal("the log", mapped(log, func(e LogEntry) string { return e.Question + ": " + e.Words }), "[Second: On Second First: On First]")
+}
+
+func TestResumingAnothersConversationLeavesOneAgent(t *testing.T) {
+	a := newTurner(t)
+	a.works(func() {})
+	a.must(a.agent.Close())
+	b := a.another("two")
+	b.works(func() {})
+	b.hears(TurnEvent{Kind: AgentQuit, Continues: true})
+	b.conversation = "one"
+	b.hears(TurnEvent{Kind: AgentStarted, Continues: true})
+	a.equal("the agents' threads", mapped(a.load().Agents, func(s AgentStatus) ThreadID { return s.Thread }), "[T1]")
+}
+
+func TestAConversationThatIsResumedInAnotherProjectShowsThatOnesChanges(t *testing.T) {
+	a := newTurner(t)
+	a.works(func() { a.Write("a.txt", "A\n") })
+	a.must(a.agent.Close())
+	elsewhere := *a.fixture
+	clone := a.Clone()
+	elsewhere.ref = a.store.sessionIn(clone.Dir, "")
+	b := &turner{fixture: elsewhere.as(elsewhere.start("claude")), Repo: clone, conversation: "one", turn: a.turn}
+	b.hears(TurnEvent{Kind: AgentStarted, Continues: true})
+	b.works(func() { b.Write("b.txt", "B\n") })
+	a.equal("its changes", b.changes(), "b.txt -b +B")
 }

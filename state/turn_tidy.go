@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -105,7 +106,8 @@ func (s *Store) forget(agent string, session Ref) {
 		return
 	}
 	if os.RemoveAll(s.home.Turns(agent)) == nil {
-		_ = os.Remove(s.watchedPath(agent))
+		record, _ := filepath.Glob(s.watchedPath(agent) + ".*.tmp") // A kill leaves those.
+		_ = removeFiles(append(record, s.watchedPath(agent))...)
 		s.hub.Changed(s.home.Turns())
 	}
 }

@@ -47,7 +47,7 @@ func (o *observing) readWork() {
 		return
 	}
 	folder, until := o.store.Texts.folder(w.ID), time.Now().Add(o.store.ReadFor)
-	turn := tree.Turn{Start: folder.Load(was.Start), Began: was.Began}
+	turn := tree.Turn{Start: folder.Load(was.Start), Began: cmp.Or(was.Began, w.Entered)}
 	if counts := was.Open || o.change.ends; counts {
 		turn.Earlier = o.store.lastChanges(w)
 		turn.Doubt = o.doubts(turn.Start == nil)

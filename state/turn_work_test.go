@@ -291,3 +291,14 @@ func TestWhatAnAgentChangedBeforeItDiedIsShown(t *testing.T) {
 	a.hears(TurnEvent{Kind: AgentQuit, Typed: true})
 	a.equal("once it is known to have been quit", a.thread("T1").Unanswered(), "false")
 }
+
+func TestWhatWasCommittedInATurnWhoseStartWasMissedIsShown(t *testing.T) {
+	a := newTurner(t)
+	ahead.Store(0) // Git goes by the system's clock.
+	a.hears(TurnEvent{Kind: AgentStarted})
+	w := a.store.Watched()[0]
+	a.eventually("git's log can tell the times apart", func() bool { return time.Now().Unix() > w.Entered.Unix() })
+	a.Commit("a.txt", "A\n")
+	a.says("Done.")
+	a.equal("the diff", a.changes(), "a.txt -a +A (the turn's start was not seen)")
+}

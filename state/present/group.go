@@ -190,7 +190,7 @@ func (g Group) Who() string {
 func (g Group) State(now time.Time) string {
 	age, posted := shortAge(now.Sub(g.Since)), slices.ContainsFunc(g.Rows, func(r Row) bool { return !r.OfTurns() })
 	switch {
-	case g.Agent.Doing == state.DoingPermission:
+	case g.Agent.Doing == state.DoingPermission, g.Agent.Doing == state.DoingFailed && !NeedsWaking(g.Snapshot, g.Agent):
 	case posted && !g.Snapshot.Closed.IsZero():
 		return "session closed"
 	case g.Blocked:

@@ -3,6 +3,7 @@ package repo
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -48,14 +49,14 @@ func Present(root string, until time.Time) (s Scope, err error) {
 	s = Scope{Root: root, Until: until, Merging: merging(root)}
 	s.Tip, err = s.query("rev-parse", "--verify", "--quiet").line("HEAD^{commit}")
 	if s.unborn = errors.Is(err, errGitSaysNo); s.unborn {
-		s.Tip, err = s.query("hash-object", "-t", "tree", "--stdin").line()
+		s.Tip, err = s.emptyTree()
 	}
 	s.Start = Start{s.Tip, Branch(root)}
 	return s, explained(root, err)
 }
 
 // MovesSince returns where HEAD stands, and how it came there from an earlier place, oldest first. Began is when it stood there.
-// With the zero Head there are no moves.
+// If that place is not known, the moves are those that the log has since then, or none for the zero time.
 func (r *Reader) MovesSince(earlier Head, began time.Time) (Head, []Move, error) {
 	const marked = 2
 	// The time makes an entry unlike the others. A repository without a log, or without a commit, has none.
@@ -63,25 +64,52 @@ func (r *Reader) MovesSince(earlier Head, began time.Time) (Head, []Move, error)
 	log := slices.Collect(strings.Lines(list))
 	mark := func(i int) string { return strings.Join(log[i:min(i+marked, len(log))], "") }
 	now := Head{Commit: r.Tip, Branch: r.Start.Branch, Merging: r.Merging, Logged: mark(0)}
-	if earlier.Commit == "" {
-		return now, nil, nil
-	}
-	since := 0
+	since, at := 0, earlier.Commit
 	for since < len(log) && mark(since) != earlier.Logged {
 		since++
 	}
-	if mark(since) != earlier.Logged {
+	if at == "" {
+		since, at = r.placeAt(log, began)
+	} else if mark(since) != earlier.Logged {
 		since = 0 // The log has been cut, or has grown too much.
 	}
 	var legs []leg
-	at := earlier.Commit
-	for _, entry := range slices.Backward(log[:since]) {
-		commit, rest, _ := strings.Cut(strings.TrimSuffix(entry, "\n"), " ")
-		_, what, _ := strings.Cut(rest, " ")
-		legs, at = joined(legs, r.legOf(Span{at, commit}, what, began)), commit
+	for _, line := range slices.Backward(log[:since]) {
+		e, _ := datedEntry(line)
+		legs, at = joined(legs, r.legOf(Span{at, e.commit}, e.what, began)), e.commit
 	}
 	moves, err := r.filesOf(joined(legs, leg{Span: Span{at, r.Tip}, cause: Mixed}))
 	return now, moves, err
+}
+
+func datedEntry(line string) (e logEntry, unix int64) {
+	_, _ = fmt.Sscanf(line, "%s HEAD@{%d}", &e.commit, &unix) // Git has written it so.
+	_, e.what, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "} ")
+	return e, unix
+}
+
+// placeAt returns how many of the log's entries are later than a time, and the commit that HEAD was at before them.
+func (r *Reader) placeAt(log []string, then time.Time) (later int, commit string) {
+	if then.IsZero() || len(log) == 0 {
+		return 0, r.Tip
+	}
+	for i, line := range log {
+		if e, unix := datedEntry(line); unix <= then.Unix() {
+			return i, e.commit
+		}
+	}
+	// The repository has been made since, or cloned.
+	oldest, _ := datedEntry(log[len(log)-1])
+	if strings.HasPrefix(oldest.what, "commit (initial)") {
+		if empty, err := r.emptyTree(); err == nil {
+			return len(log), empty
+		}
+	}
+	return len(log) - 1, oldest.commit
+}
+
+func (s Scope) emptyTree() (string, error) {
+	return s.query("hash-object", "-t", "tree", "--stdin").line()
 }
 
 // leg is a [Move] before its files are known.

@@ -18,7 +18,7 @@ import (
 //
 // A moment is a [State] that has a Head, and of each uncommitted file only its new version.
 type Turn struct {
-	// Start is the moment at which it began. Without one, all that is uncommitted counts.
+	// Start is the moment at which it began. Without one, all that is uncommitted counts, and what has been committed since Began.
 	Start *State
 	Began time.Time
 	// Doubt returns why a change to that path may not be the agent's, or "". With none, only the present moment is taken.
@@ -68,11 +68,11 @@ func (s *Store) Follow(root string, until time.Time, turn Turn) (*Work, error) {
 	var unmoved error
 	var moving sync.WaitGroup
 	moving.Go(func() {
-		from := start.Head
+		from, began := start.Head, turn.Began
 		if turn.Doubt == nil {
-			from = repo.Head{}
+			from, began = repo.Head{}, time.Time{}
 		}
-		head, f.moves, unmoved = log.MovesSince(from, turn.Began)
+		head, f.moves, unmoved = log.MovesSince(from, began)
 	})
 	f.top, err = f.lookWith(top, "")
 	moving.Wait()
