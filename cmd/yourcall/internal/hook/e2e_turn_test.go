@@ -230,3 +230,17 @@ func TestATurnThatAHookMakesGoOnIsNotFinished(t *testing.T) {
 		r.is(state.DoingWork, "Build it")
 	})
 }
+
+func TestThePaneGoesToTheTerminalOfAnAgentWithNoServer(t *testing.T) {
+	r := newReplay(t, "claude")
+	tm := r.Terminal(120, 30)
+	event, err := json.Marshal(r.asks())
+	Must(t, err)
+	r.Put("event.json", string(event))
+	tm.Keys("%0", Binary()+" hook <event.json", "Enter")
+	r.UntilDoing(state.DoingPermission, "touch b.txt")
+	inbox := tm.Start(Binary(), "inbox")
+	tm.See(inbox, "touch b.txt")
+	tm.Keys(inbox, "t")
+	Eventually(t, "the agent's pane to show", func() bool { return tm.Tmux("display", "-p", "#{pane_id}") == "%0" })
+}

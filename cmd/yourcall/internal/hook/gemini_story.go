@@ -38,7 +38,9 @@ func (s *story) takeGeminis(line []byte) {
 	case "user":
 		s.begin()
 	case "error":
-		s.end = &ending{kind: state.TurnFailed, at: entry.Timestamp, reason: apiError(strings.TrimSuffix(strings.TrimPrefix(words, "["), "]"))}
+		if strings.HasPrefix(words, "[API Error") { // Other errors, such as a hook's, need not end the turn.
+			s.end = &ending{kind: state.TurnFailed, at: entry.Timestamp, reason: apiError(strings.TrimSuffix(words[1:], "]"))}
+		}
 	case "info":
 		if strings.HasPrefix(words, "Request cancelled") {
 			s.end = &ending{kind: state.TurnInterrupted, at: entry.Timestamp}

@@ -34,19 +34,21 @@ func (l *Lookout) Serve(ctx context.Context) {
 	presences, records := dirClock{path: paths.Agents()}, dirClock{path: paths.Turns()}
 	waker := newCodexWaker(l.Store)
 	var own []state.Presence
-	for busy, pause := false, restEvery; sleep(ctx, pause); {
+	var followed []state.Watched
+	for pause := restEvery; sleep(ctx, pause); {
 		moved := presences.moved()
 		if moved || len(own) == 0 {
 			own = l.ownAgents()
 		}
-		if records.moved() || moved || busy {
-			busy = l.lookAtOwn(own)
+		if records.moved() || moved {
+			followed = l.toFollow(own)
 		}
+		l.lookAt(followed)
 		if slices.ContainsFunc(own, func(p state.Presence) bool { return p.Client == "codex" }) {
 			waker.attend(ctx, moved, l.ownAgents)
 		}
 		pause = restEvery
-		if busy {
+		if len(followed) > 0 {
 			pause = lookEvery
 		}
 	}
@@ -56,8 +58,8 @@ func (l *Lookout) ownAgents() []state.Presence {
 	return lists.Where(l.Store.Agents(), func(p state.Presence) bool { return p.PID == os.Getpid() })
 }
 
-// lookAtOwn reports whether there was anything to follow.
-func (l *Lookout) lookAtOwn(own []state.Presence) bool {
+// toFollow returns those of a server's agents that are in a turn or at a prompt.
+func (l *Lookout) toFollow(own []state.Presence) []state.Watched {
 	followed := l.busyRecords(func(w state.Watched) bool {
 		return slices.ContainsFunc(own, func(p state.Presence) bool { return p.ID == w.Server })
 	})
@@ -72,8 +74,7 @@ func (l *Lookout) lookAtOwn(own []state.Presence) bool {
 			})
 		}
 	}
-	l.lookAt(followed)
-	return len(followed) > 0
+	return followed
 }
 
 // LookAtServerless takes one look at the agents that have hooks alone, and so no process of yourcall's that stays.
