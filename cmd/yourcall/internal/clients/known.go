@@ -18,7 +18,10 @@ const name = "yourcall"
 const week = 7 * 24 * 60 * 60
 
 // postedPlans says what connecting changes in a client whose dialogs a hook would hide.
-const postedPlans = "Its plans now show in yourcall too, and your comments reach it as feedback. The setting builtin turns that off."
+const postedPlans = "Its plans now show in yourcall too, and your comments reach it as feedback.\n" + keptTurns
+
+// keptTurns says what the hooks keep of every agent.
+const keptTurns = "The inbox shows its state, its last reply and what it changed. The setting builtin turns all that off."
 
 // Server is the yourcall that clients are to start.
 type Server struct {
@@ -110,7 +113,7 @@ func (s Server) claude(home string) Client {
 	waiter.RewakeSummary, waiter.RewakeMessage = "Your feedback from yourcall", "News from"
 	return Client{
 		Name: "claude", Title: "Claude Code", programs: []string{"claude"}, dir: dir,
-		Next:    "Its plans and questions now show in yourcall too, and whichever place you answer in first counts. The setting builtin turns that off.",
+		Next:    "Its plans and questions now show in yourcall too, and whichever place you answer in first counts.\n" + keptTurns,
 		add:     []string{"mcp", "add", "--scope", "user", name, "--", s.Path, "mcp"},
 		remove:  []string{"mcp", "remove", "--scope", "user", name},
 		command: []string{"mcpServers", name, "command"},
