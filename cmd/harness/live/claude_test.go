@@ -5,6 +5,7 @@ package live
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -154,6 +155,9 @@ func TestLiveClaudeHearsNewsAtTheEndOfItsTurn(t *testing.T) {
 	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.finish(l.next("[User replied 'Fix'"))
 	Lacks(t, l.Screen("%0"), "error", "problem")
+	if reply := l.OwnThread().Body; reply != "Posted.\n\n---\n\nThat is all." {
+		t.Fatalf("the reply is %q", reply)
+	}
 }
 
 func TestLiveClaudeIsWokenAfterAResume(t *testing.T) {
@@ -207,6 +211,27 @@ func TestLiveClaudeIsWokenByAskThoughItHasNeverCalled(t *testing.T) {
 	l := liveClaude(t)
 	l.finish(l.begin())
 	l.Run("ask", "Why is the index partial?")
-	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.use(l.next("yourcall: The user's feedback is waiting (T2)"), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.next("Why is the index partial?")
+}
+
+func TestLiveClaudeShowsASubagentsPromptAfterItsTurn(t *testing.T) {
+	l := liveClaude(t)
+	l.begin().call("Agent", Object{"description": "Helper", "prompt": "Do the chore", "subagent_type": "general-purpose"})
+	helper, agent := l.next(), l.next()
+	if strings.Contains(helper.news, "agent launched") {
+		helper, agent = agent, helper
+	}
+	agent.say("Started it.")
+	l.soon(state.DoingFinished, "Started it.")
+	l.shell(helper, "Its own words.", "touch c.txt; sleep 5", true)
+	l.atPrompt("Bash: touch c.txt")
+	l.Keys("%0", "1")
+	l.soon(state.DoingFinished, "Started it.")
+	l.next().say("The chore is done.")
+	l.next("task-notification").say("All done.")
+	l.soon(state.DoingFinished, "All done.")
+	if own := l.OwnThread(); own.Title != "Please begin" || own.Body != "Started it.\n\n---\n\nAll done." {
+		t.Fatalf("got %q with %q", own.Title, own.Body)
+	}
 }

@@ -3,6 +3,7 @@
 package live
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -45,9 +46,7 @@ func TestLiveCodexGetsCommentsOnItsPlanAsFeedback(t *testing.T) {
 	l.enter("%0")
 	l.finish(l.next("Implement the plan."))
 	l.WantStatus(state.Resolved, "T1")
-	if threads := l.Snapshot().Threads; len(threads) != 1 || len(threads[0].Review.Rounds) != 2 {
-		t.Fatalf("want round 2 of one thread:\n%s", l.Run("list"))
-	}
+	l.wantOnePlanOfTwoRounds()
 }
 
 func TestLiveCodexIsAnsweredInPlaceOfItsDialogs(t *testing.T) {
@@ -61,23 +60,25 @@ func TestLiveCodexIsAnsweredInPlaceOfItsDialogs(t *testing.T) {
 	l.until("T2", "Which store?")
 	l.Run("reply", "T2", "--choose", state.UseDialog)
 	l.See("%0", "None of the above")
+	l.soon(state.DoingPermission, "Question: Which store?")
 	l.Keys("%0", "1")
 	tn = l.next("SQLite (Recommended)")
+	l.soon(state.DoingWork, "")
 	Lacks(t, tn.news, "yourcall")
 
 	tn.say(proposed(firstPlan))
-	l.until("T3", "Faster orders")
-	l.Run("comment", "T3", "4", "--text", "Also benchmark")
+	l.until("T4", "Faster orders") // T3 is the agent's own.
+	l.Run("comment", "T4", "4", "--text", "Also benchmark")
 	l.Run("send")
 	l.next("has not approved it", "| 2. Test it", "&gt; Also benchmark").say(proposed(revisedPlan))
-	Eventually(t, "the second round", func() bool { return len(l.Snapshot().Thread("T3").Review.Rounds) == 2 })
-	l.Run("reply", "T3", "--choose", "Approve")
+	Eventually(t, "the second round", func() bool { return len(l.Snapshot().Thread("T4").Review.Rounds) == 2 })
+	l.Run("reply", "T4", "--choose", "Approve")
 	l.See("%0", codexPlanDialog)
 	l.enter("%0")
 	tn = l.next("Implement the plan.")
 	Lacks(t, tn.news, "yourcall")
 	l.finish(tn)
-	l.WantStatus(state.Resolved, "T1", "T2", "T3")
+	l.WantStatus(state.Resolved, "T1", "T2", "T4")
 }
 
 func TestLiveCodexHearsNewsAtTheEndOfItsTurn(t *testing.T) {
@@ -92,16 +93,18 @@ func TestLiveCodexHearsNewsAtTheEndOfItsTurn(t *testing.T) {
 	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.finish(l.next("[User replied 'Fix'"))
 	Lacks(t, l.Screen("%0"), "error", "failed")
+	if reply := l.OwnThread().Body; reply != "Posted.\n\n---\n\nThat is all." {
+		t.Fatalf("the reply is %q", reply)
+	}
 }
 
-func TestLiveCodexIsRemindedOfAnAnswerThatCameAfterItsTurn(t *testing.T) {
+func TestLiveCodexIsWokenForAnAnswerThatAWaitTookAfterItsTurn(t *testing.T) {
 	l := liveCodex(t)
 	l.use(l.posts(l.begin()), "wait_for_feedback", `{}`)
 	l.finish(l.next("Script running"))
 	l.Run("reply", "T1", "--choose", "Fix")
 	l.UntilListening(0)
-	l.prompt("%0", "Carry on")
-	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.use(l.next("[User left feedback in yourcall, about T1]"), "wait_for_feedback", `{"timeout_seconds":0}`)
 	l.next("[User replied 'Fix'")
 }
 
@@ -114,13 +117,15 @@ func TestLiveCodexInTwoTerminals(t *testing.T) {
 	second := l.Tmux("new-session", "-d", "-P", "-F", "#{pane_id}", "-x", "200", "-y", "50", "/bin/sh")
 	l.launch(second)
 	l.prompt(second, "Begin the second")
-	l.finish(l.posts(l.next("Begin the second")))
+	l.posts(l.next("Begin the second"))
 	view := l.viewBeside(second, "Missing index")
+	l.Keys(second, "Escape") // A send then wakes nobody, which leaves that to w.
+	l.See(second, "interrupted")
 	if beside := l.PanesBeside("%0"); len(beside) > 0 {
 		t.Fatalf("the first terminal got the pane %v", beside)
 	}
 
-	l.Run("reply", "T2", "--choose", "Skip")
+	l.Run("reply", "T3", "--choose", "Skip") // T2 is the first agent's own.
 	l.prompt("%0", "Anything for the first?")
 	tn := l.next("Anything for the first?")
 	Lacks(t, tn.news, "yourcall:")
@@ -132,7 +137,7 @@ func TestLiveCodexInTwoTerminals(t *testing.T) {
 	l.Keys(second, "-l", "also")
 	l.See(second, "also")
 	l.Keys(view, "w")
-	l.See(second, "also [User left feedback in yourcall, about T2]")
+	l.See(second, "also [User left feedback in yourcall, about T3]")
 	Lacks(t, l.Screen("%0"), "User left feedback")
 	l.enter(second)
 	l.use(l.next("Call wait_for_feedback."), "wait_for_feedback", `{"timeout_seconds":0}`)
@@ -160,4 +165,80 @@ func TestLiveCodexHasAHiddenQuestionWithdrawnByEsc(t *testing.T) {
 	l.See("%0", "interrupted")
 	l.hearsNothingMore()
 	l.until("T1", "Withdrawn")
+}
+
+func TestLiveCodexIsWokenWithNoDaemon(t *testing.T) {
+	l := liveCodex(t)
+	l.finish(l.begin("--no-daemon"))
+	l.Run("ask", "Why is the index partial?")
+	l.use(l.next("Call wait_for_feedback."), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.next("Why is the index partial?").say("It is smaller.")
+	l.See("%0", "It is smaller.")
+}
+
+func TestLiveCodexIsNotWokenAfterNew(t *testing.T) {
+	l := liveCodex(t)
+	l.finish(l.begin())
+	if !l.UntilDoing(state.DoingFinished, "").Wakeable {
+		t.Fatal("it cannot be woken")
+	}
+	l.prompt("%0", "/new")
+	Eventually(t, "the agent to need waking by hand", func() bool { return !l.Snapshot().Agents[0].Wakeable })
+	l.Run("ask", "Why is the index partial?")
+	l.prompt("%0", "Begin again")
+	l.next("Begin again", "feedback is waiting")
+}
+
+func TestLiveCodexWakesOnlyTheTerminalThatWasAnswered(t *testing.T) {
+	l := liveCodex(t)
+	l.finish(l.begin())
+	second := l.Start("/bin/sh")
+	l.launch(second)
+	l.prompt(second, "Begin the second")
+	l.finish(l.next("Begin the second"))
+	l.until("T2", "Begin the second")
+	for id, pane := range map[string]string{"T1": "%0", "T2": second} {
+		l.Run("reply", id, "--text", "Words for "+id)
+		l.use(l.next("about "+id), "wait_for_feedback", `{"timeout_seconds":0}`)
+		l.next("Words for " + id).say("Heard " + id)
+		l.See(pane, "Heard "+id)
+	}
+}
+
+func TestLiveCodexAsksWithoutWaiting(t *testing.T) {
+	l := liveCodex(t)
+	l.begin().call("request_user_input_async", Object{"questions": []Object{
+		{"title": "Which store?", "options": []string{"SQLite", "Postgres"}}, {"title": "Which name?"},
+	}})
+	tn := l.next("accepted")
+	l.See("%0", "2 questions")
+	l.Keys("%0", "S-Left")
+	l.See("%0", "2. Postgres")
+	l.Keys("%0", "2")
+	l.See("%0", "Type your answer")
+	tn.say("I have asked.")
+	l.finish(l.next("Postgres"))
+	l.until("T1", "resolved", "chat")
+
+	l.Run("reply", "T2", "--text", "orders")
+	l.use(l.next("about T2"), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.next("Which name?", "> orders")
+}
+
+func TestLiveCodexGetsAllOfALongReviewOfItsPlan(t *testing.T) {
+	const comments = 40
+	l, tn := codexInPlanMode(t, "builtin = 'all'")
+	tn.say(proposed("# Faster orders\n\n" + strings.Repeat("- A step\n", comments)))
+	l.until("T1", "Faster orders")
+	for i := range comments {
+		l.Run("comment", "T1", fmt.Sprint(3+i), "--text", fmt.Sprintf("Point %d. %s", i, strings.Repeat("More words. ", 30)))
+	}
+	l.Run("send")
+	tn = l.next("has not approved it", "did not fit here")
+	Lacks(t, tn.news, "truncated")
+	l.use(tn, "wait_for_feedback", `{"timeout_seconds":0}`)
+	heard := tn.news + l.next().news
+	for i := range comments {
+		Contains(t, heard, fmt.Sprintf("Point %d.", i))
+	}
 }

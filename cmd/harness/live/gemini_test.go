@@ -42,9 +42,7 @@ func TestLiveGeminiGetsCommentsOnItsPlanAsFeedback(t *testing.T) {
 	l.enter("%0")
 	l.finish(l.next("Plan approved"))
 	l.until("T1", "resolved", "See my comments")
-	if threads := l.Snapshot().Threads; len(threads) != 1 || len(threads[0].Review.Rounds) != 2 {
-		t.Fatalf("want round 2 of one thread:\n%s", l.Run("list"))
-	}
+	l.wantOnePlanOfTwoRounds()
 }
 
 func TestLiveGeminiIsAnsweredInPlaceOfItsDialogs(t *testing.T) {
@@ -59,23 +57,25 @@ func TestLiveGeminiIsAnsweredInPlaceOfItsDialogs(t *testing.T) {
 	l.until("T2", "Keep the old index?")
 	l.Run("reply", "T2", "--choose", state.UseDialog)
 	l.See("%0", "Enter to select")
+	l.soon(state.DoingPermission, "Question: Keep the old index?")
 	l.enter("%0")
 	tn = l.next("Yes")
+	l.soon(state.DoingWork, "")
 	Lacks(t, tn.news, "yourcall")
 
 	l.geminiPlans(tn, firstPlan)
-	l.until("T3", "Faster orders")
-	l.Run("comment", "T3", "4", "--text", "Also benchmark")
+	l.until("T4", "Faster orders") // T3 is the agent's own.
+	l.Run("comment", "T4", "4", "--text", "Also benchmark")
 	l.Run("send")
 	l.geminiPlans(l.next("has not approved it", "| 2. Test it", "> Also benchmark"), revisedPlan)
-	Eventually(t, "the second round", func() bool { return len(l.Snapshot().Thread("T3").Review.Rounds) == 2 })
-	l.Run("reply", "T3", "--choose", "Approve")
+	Eventually(t, "the second round", func() bool { return len(l.Snapshot().Thread("T4").Review.Rounds) == 2 })
+	l.Run("reply", "T4", "--choose", "Approve")
 	l.See("%0", geminiPlanDialog, "Type your feedback")
 	l.enter("%0")
 	tn = l.next("Plan approved")
 	Lacks(t, tn.news, "yourcall")
 	l.finish(tn)
-	l.WantStatus(state.Resolved, "T1", "T2", "T3")
+	l.WantStatus(state.Resolved, "T1", "T2", "T4")
 }
 
 func TestLiveGeminiPostsInPlanModeAndHearsNewsAtTheEndOfItsTurn(t *testing.T) {
@@ -83,9 +83,14 @@ func TestLiveGeminiPostsInPlanModeAndHearsNewsAtTheEndOfItsTurn(t *testing.T) {
 	tn = l.posts(tn)
 	l.Run("reply", "T1", "--choose", "Fix")
 	tn.say("Posted.")
-	l.use(l.next(feedbackDue), "wait_for_feedback", `{"timeout_seconds":0}`)
-	l.finish(l.next("[User replied 'Fix'"))
+	tn = l.next(feedbackDue)
 	l.See("%0", "Nothing has failed")
+	l.soon(state.DoingWork, "Please begin")
+	l.use(tn, "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.finish(l.next("[User replied 'Fix'"))
+	if reply := l.OwnThread().Body; reply != "Posted.\n\n---\n\nThat is all." {
+		t.Fatalf("the reply is %q", reply)
+	}
 }
 
 func TestLiveGeminiHasAHiddenQuestionWithdrawnByEsc(t *testing.T) {

@@ -229,7 +229,7 @@ func (l *live) begin(args ...string) *turn {
 	return l.next("Please begin")
 }
 
-// finish has the model end its turn, and waits until the hooks have seen that.
+// finish has the model end its turn, and waits until the hooks have seen that, and have finished.
 func (l *live) finish(tn *turn) {
 	l.t.Helper()
 	ended := time.Now()
@@ -238,7 +238,9 @@ func (l *live) finish(tn *turn) {
 		store := state.NewStore(l.Home)
 		return slices.ContainsFunc(store.Agents(), func(p state.Presence) bool {
 			hooks := store.Hooks(p.ID)
-			return hooks.Idle && hooks.At.After(ended)
+			return hooks.Idle && hooks.At.After(ended) && slices.ContainsFunc(store.Watched(), func(w state.Watched) bool {
+				return w.Server == p.ID && w.Phase == state.PhaseFinished
+			})
 		})
 	})
 }
@@ -317,3 +319,14 @@ func (l *live) endLeftovers() {
 		return left == 0
 	})
 }
+
+// wantOnePlanOfTwoRounds allows for the agent's own thread beside it.
+func (l *live) wantOnePlanOfTwoRounds() {
+	l.t.Helper()
+	posted := slices.DeleteFunc(slices.Clone(l.Snapshot().Threads), (*state.Thread).OfTurns)
+	if len(posted) != 1 || len(posted[0].Review.Rounds) != 2 {
+		l.t.Fatalf("want round 2 of one thread:\n%s", l.Run("list"))
+	}
+}
+
+func (l *live) shows(pane, text string) bool { return strings.Contains(l.Screen(pane), text) }

@@ -36,10 +36,12 @@ type turn struct {
 	reply chan move
 }
 
-// move is what the model does: it calls a tool, or with none it says the text and ends its turn.
+// move is what the model does: it says the text, if any, and then calls a tool, or with none ends its turn.
 type move struct {
 	text string
 	tool string
+	// status, if set, is the HTTP error that the API gives instead.
+	status int
 	// args is an object, or the script for a tool that takes one.
 	args any
 }
@@ -47,6 +49,12 @@ type move struct {
 func (tn *turn) say(text string) { tn.reply <- move{text: text} }
 
 func (tn *turn) call(tool string, args any) { tn.reply <- move{tool: tool, args: args} }
+
+func (tn *turn) sayAndCall(text, tool string, args any) {
+	tn.reply <- move{text: text, tool: tool, args: args}
+}
+
+func (tn *turn) fail(status int) { tn.reply <- move{status: status} }
 
 func newModel(t *testing.T) *model {
 	m := &model{t: t, turns: make(chan *turn, 100)}
@@ -81,6 +89,13 @@ func (m *model) serve(history string, events func(id string, mv move) []Object) 
 			case <-r.Context().Done():
 				return
 			}
+		}
+		if mv.status != 0 {
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("X-Should-Retry", "false")
+			w.WriteHeader(mv.status)
+			fmt.Fprintf(w, `{"type":"error","error":{"type":"scripted_error","code":%d,"message":"The scripted model refuses"}}`, mv.status)
+			return
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
 		for _, event := range events(fmt.Sprint(m.ids.Add(1)), mv) {
@@ -169,51 +184,57 @@ func (m *model) nextWithin(limit time.Duration, texts ...string) *turn {
 }
 
 func anthropicEvents(id string, mv move) []Object {
-	block := Object{"type": "text", "text": ""}
-	delta := Object{"type": "text_delta", "text": mv.text}
-	reason := "end_turn"
-	if mv.tool != "" {
-		args, _ := json.Marshal(mv.args)
-		block = Object{"type": "tool_use", "id": "toolu_" + id, "name": mv.tool, "input": Object{}}
-		delta = Object{"type": "input_json_delta", "partial_json": string(args)}
-		reason = "tool_use"
-	}
 	usage := Object{"input_tokens": 1, "output_tokens": 1}
 	message := Object{
 		"id": "msg_" + id, "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage,
 	}
-	return []Object{
-		{"type": "message_start", "message": message},
-		{"type": "content_block_start", "index": 0, "content_block": block},
-		{"type": "content_block_delta", "index": 0, "delta": delta},
-		{"type": "content_block_stop", "index": 0},
-		{"type": "message_delta", "delta": Object{"stop_reason": reason}, "usage": usage},
-		{"type": "message_stop"},
+	events := []Object{{"type": "message_start", "message": message}}
+	index := 0
+	add := func(block, delta Object) {
+		events = append(events,
+			Object{"type": "content_block_start", "index": index, "content_block": block},
+			Object{"type": "content_block_delta", "index": index, "delta": delta},
+			Object{"type": "content_block_stop", "index": index})
+		index++
 	}
+	if mv.text != "" {
+		add(Object{"type": "text", "text": ""}, Object{"type": "text_delta", "text": mv.text})
+	}
+	reason := "end_turn"
+	if mv.tool != "" {
+		args, _ := json.Marshal(mv.args)
+		add(Object{"type": "tool_use", "id": "toolu_" + id, "name": mv.tool, "input": Object{}},
+			Object{"type": "input_json_delta", "partial_json": string(args)})
+		reason = "tool_use"
+	}
+	return append(events, Object{"type": "message_delta", "delta": Object{"stop_reason": reason}, "usage": usage}, Object{"type": "message_stop"})
 }
 
 func openAIEvents(id string, mv move) []Object {
-	content := []Object{{"type": "output_text", "text": mv.text}}
-	item := Object{"type": "message", "id": "msg_" + id, "role": "assistant", "content": content}
+	response := Object{"id": "resp_" + id}
+	events := []Object{{"type": "response.created", "response": response}}
+	add := func(item Object) { events = append(events, Object{"type": "response.output_item.done", "item": item}) }
+	if mv.text != "" {
+		content := []Object{{"type": "output_text", "text": mv.text}}
+		add(Object{"type": "message", "id": "msg_" + id, "role": "assistant", "content": content})
+	}
 	if script, isScript := mv.args.(string); isScript {
-		item = Object{"type": "custom_tool_call", "call_id": "call_" + id, "name": mv.tool, "input": script}
+		add(Object{"type": "custom_tool_call", "call_id": "call_" + id, "name": mv.tool, "input": script})
 	} else if mv.tool != "" {
 		args, _ := json.Marshal(mv.args)
-		item = Object{"type": "function_call", "call_id": "call_" + id, "name": mv.tool, "arguments": string(args)}
+		add(Object{"type": "function_call", "call_id": "call_" + id, "name": mv.tool, "arguments": string(args)})
 	}
-	response := Object{"id": "resp_" + id}
-	return []Object{
-		{"type": "response.created", "response": response},
-		{"type": "response.output_item.done", "item": item},
-		{"type": "response.completed", "response": response},
-	}
+	return append(events, Object{"type": "response.completed", "response": response})
 }
 
 func geminiEvents(_ string, mv move) []Object {
-	part := Object{"text": mv.text}
-	if mv.tool != "" {
-		part = Object{"functionCall": Object{"name": mv.tool, "args": mv.args}}
+	var parts []Object
+	if mv.text != "" {
+		parts = append(parts, Object{"text": mv.text})
 	}
-	content := Object{"role": "model", "parts": []Object{part}}
+	if mv.tool != "" {
+		parts = append(parts, Object{"functionCall": Object{"name": mv.tool, "args": mv.args}})
+	}
+	content := Object{"role": "model", "parts": parts}
 	return []Object{{"candidates": []Object{{"content": content, "finishReason": "STOP"}}}}
 }
