@@ -242,3 +242,22 @@ func TestLiveCodexGetsAllOfALongReviewOfItsPlan(t *testing.T) {
 		Contains(t, heard, fmt.Sprintf("Point %d.", i))
 	}
 }
+
+func TestLiveCodexShowsASubagentsPromptAfterItsTurn(t *testing.T) {
+	l := liveCodex(t)
+	l.begin().call("collaboration.spawn_agent", Object{"task_name": "chore", "message": "Do the chore"})
+	helper, agent := l.next(), l.next()
+	if !strings.Contains(helper.news, "Do the chore") {
+		helper, agent = agent, helper
+	}
+	agent.say("Started it.")
+	l.soon(state.DoingFinished, "Started it.")
+	l.shell(helper, "Its own words.", "touch c.txt; sleep 5", true)
+	l.atPrompt("Bash: touch c.txt")
+	l.Keys("%0", "1")
+	l.soon(state.DoingFinished, "Started it.")
+	l.next()
+	if own := l.OwnThread(); own.Title != "Please begin" || own.Body != "Started it." {
+		t.Fatalf("got %q with %q", own.Title, own.Body)
+	}
+}

@@ -222,7 +222,11 @@ func openAIEvents(id string, mv move) []Object {
 		add(Object{"type": "custom_tool_call", "call_id": "call_" + id, "name": mv.tool, "input": script})
 	} else if mv.tool != "" {
 		args, _ := json.Marshal(mv.args)
-		add(Object{"type": "function_call", "call_id": "call_" + id, "name": mv.tool, "arguments": string(args)})
+		item := Object{"type": "function_call", "call_id": "call_" + id, "name": mv.tool, "arguments": string(args)}
+		if namespace, name, grouped := strings.Cut(mv.tool, "."); grouped {
+			item["namespace"], item["name"] = namespace, name
+		}
+		add(item)
 	}
 	return append(events, Object{"type": "response.completed", "response": response})
 }
