@@ -25,7 +25,7 @@ type Store struct {
 	// Texts reads what threads show, and places their comments.
 	Texts *Texts
 	Locks *lock.Set
-	// ReadFor is how long [Store.Observe] may read a work tree.
+	// ReadFor is how long [Store.Observe] may take to read a work tree and save it.
 	ReadFor time.Duration
 
 	home      home.Dir
@@ -43,7 +43,7 @@ type Store struct {
 
 // NewStore returns the store in dir, an absolute path. It touches no file.
 func NewStore(dir string) *Store {
-	s := &Store{home: home.Dir(filepath.Clean(dir)), ReadFor: readFor}
+	s := &Store{home: home.Dir(filepath.Clean(dir)), ReadFor: time.Second}
 	s.Texts = &Texts{home: s.home, contents: tree.Store{Dir: s.home.Contents()}}
 	s.Locks = &lock.Set{Home: s.home}
 	s.prepareSummaries()

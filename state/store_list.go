@@ -25,7 +25,7 @@ type Listing struct {
 	Closed   time.Time `json:"closed,omitzero"`
 	// Asking counts the agents whose posted threads are unanswered.
 	Asking int `json:"asking,omitempty"`
-	// Prompting counts the agents that ask for a permission. Only [Store.WithPrompts] sets it.
+	// Prompting counts the agents that ask for a permission. Only [Store.Active] and [Store.WithPrompts] set it.
 	Prompting int `json:"prompting,omitempty"`
 	// Drafts counts what the person has written or picked and not sent, the note included.
 	Drafts int `json:"drafts,omitempty"`
@@ -52,17 +52,27 @@ func (s *Store) List(closed bool) []Listing {
 }
 
 // WithPrompts returns the list with the permission prompts of each session's agents, which no session's file has.
-func (s *Store) WithPrompts(list []Listing) []Listing {
-	for _, w := range s.watched.All() {
-		if len(w.Prompts) == 0 || !w.lives(s.alive) {
-			continue
-		}
-		if i := slices.IndexFunc(list, func(l Listing) bool { return l.ID == w.Session.ID }); i >= 0 {
-			list = slices.Clone(list)
-			list[i].Prompting++
+func (s *Store) WithPrompts(list []Listing) []Listing { return withPrompts(list, s.prompts()) }
+
+func withPrompts(list []Listing, prompts map[string]int) []Listing {
+	if len(prompts) > 0 {
+		list = slices.Clone(list)
+		for i := range list {
+			list[i].Prompting = prompts[list[i].ID]
 		}
 	}
 	return list
+}
+
+// prompts counts by session the agents that ask for a permission.
+func (s *Store) prompts() map[string]int {
+	counts := map[string]int{}
+	for _, w := range s.watched.All() {
+		if len(w.Prompts) > 0 && w.lives(s.alive) {
+			counts[w.Session.ID]++
+		}
+	}
+	return counts
 }
 
 // placesLast is how long a view goes on with what it knows of the projects' directories, while no session changes.
@@ -101,8 +111,11 @@ func (s *Store) ListAgain(last Listed) Listed {
 func (s *Store) Active() []Listing {
 	s.reopenReturned("")
 	drafts := s.summaries.drafts.All()
-	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool { return l.Closed.IsZero() && l.Unanswered+l.Turns+l.Waiting+l.Drafts > 0 })
-	return slices.DeleteFunc(s.markGone(list), s.Abandoned())
+	prompts := s.prompts()
+	list := listings(s.summaries.open.All(), drafts, func(l *Listing) bool {
+		return l.Closed.IsZero() && l.Unanswered+l.Turns+l.Waiting+l.Drafts+prompts[l.ID] > 0
+	})
+	return slices.DeleteFunc(s.markGone(withPrompts(list, prompts)), s.Abandoned())
 }
 
 // Abandoned returns a test for the sessions that nobody will come back to: the

@@ -85,7 +85,7 @@ type observing struct {
 }
 
 // Observe takes in an event. It keeps the agent's record, and at a prompt and at the end of a turn it reads the
-// work tree, for a second at most, and renews the agent's own thread.
+// work tree, within [Store.ReadFor], and renews the agent's own thread.
 func (s *Store) Observe(e TurnEvent) error {
 	e.At = cmp.Or(e.At, clock()).UTC()
 	known := s.watchedFor(e)

@@ -2,7 +2,6 @@ package state
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 	"slices"
@@ -143,14 +142,16 @@ func (s *Store) allWatched() []*Watched {
 }
 
 // Watched returns the records of the living agents.
-func (s *Store) Watched() []Watched {
-	living := lists.Where(s.allWatched(), func(w *Watched) bool { return w.lives(s.alive) })
-	return mapped(living, func(w *Watched) Watched { return *w })
+func (s *Store) Watched() []Watched { return s.living(func(*Watched) bool { return true }) }
+
+// Serverless returns those of them that have no server. It probes no lock, so a view can ask often.
+func (s *Store) Serverless() []Watched {
+	return s.living(func(w *Watched) bool { return w.Server == "" })
 }
 
-// WatchTurns returns a channel that receives when a record of [Store.Watched] may have changed, and about once a second regardless.
-func (s *Store) WatchTurns(ctx context.Context) <-chan struct{} {
-	return s.hub.Subscribe(ctx, s.home.Turns())
+func (s *Store) living(wanted func(*Watched) bool) []Watched {
+	living := lists.Where(s.allWatched(), func(w *Watched) bool { return wanted(w) && w.lives(s.alive) })
+	return mapped(living, func(w *Watched) Watched { return *w })
 }
 
 // watchedFor returns the record of the agent that an event is from. A new agent's has only its id.

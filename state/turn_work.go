@@ -13,8 +13,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
-// readFor is the usual [Store.ReadFor]. What is left of a hook's second is for starting and saving.
-const readFor = 850 * time.Millisecond
+// startAndSave is the part of [Store.ReadFor] that a hook needs for all but reading.
+const startAndSave = 150 * time.Millisecond
 
 // span is the stretch of an agent's work whose changes its thread has yet to get.
 type span struct {
@@ -46,7 +46,7 @@ func (o *observing) readWork() {
 		w.Work = next
 		return
 	}
-	folder, until := o.store.Texts.folder(w.ID), time.Now().Add(o.store.ReadFor)
+	folder, until := o.store.Texts.folder(w.ID), time.Now().Add(o.store.ReadFor-startAndSave)
 	turn := tree.Turn{Start: folder.Load(was.Start), Began: cmp.Or(was.Began, w.Entered)}
 	if counts := was.Open || o.change.ends; counts {
 		turn.Earlier = o.store.lastChanges(w)
@@ -76,7 +76,7 @@ func (o *observing) failedToRead(err error, counts bool) {
 	work := &o.w.Work
 	work.Unread = "the files could not be read: " + strings.TrimSuffix(text.OneLine(err.Error()), ".") + "."
 	if errors.Is(err, repo.ErrLate) {
-		work.Unread = "reading the files took over a second."
+		work.Unread = "reading the files took longer than the setting read_seconds allows."
 	}
 	if !counts {
 		work.Named = nil

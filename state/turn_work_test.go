@@ -233,14 +233,14 @@ func TestASlowGitIsGivenUpOnAndNoEditIsMissed(t *testing.T) {
 	a.Write("a.txt", "A\n")
 	a.overwrite(slow, "")
 	began := time.Now()
-	a.store.ReadFor = readFor
+	a.store.ReadFor = time.Second
 	a.says("Done.")
 	a.store.ReadFor = patience
 	if took := time.Since(began); took > 10*time.Second {
 		t.Errorf("it took %v", took)
 	}
 	a.equal("the note", a.own().Turns.Unsure,
-		"What this turn changed is uncertain, since reading the files took over a second. Its changes are not shown here, and come with the next turn.")
+		"What this turn changed is uncertain, since reading the files took longer than the setting read_seconds allows. Its changes are not shown here, and come with the next turn.")
 	a.must(os.Remove(slow))
 	a.works(func() {})
 	a.equal("later", a.changes(), "a.txt -a +A (the files were not read in time)")

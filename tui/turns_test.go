@@ -141,3 +141,9 @@ func TestOnlyAnAgentThatIsOutOfSightRings(t *testing.T) {
 	d.rest()
 	equal(t, fmt.Sprint(rung, d.out), "[hidden] [{\a}]")
 }
+
+func TestAProjectsPaneCountsAPromptInAnother(t *testing.T) {
+	d := newFixture(t)
+	d.hooked("blog", "claude").prompt("Clean up").event(state.TurnEvent{Kind: state.AskedPermission, Calls: []string{"rm"}, Text: "Bash: rm"})
+	d.rest().sees("1 in other sessions").keys("]").sees("blog (main) · your turn", "▸▲ T1 Bash: rm")
+}

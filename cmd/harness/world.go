@@ -50,6 +50,7 @@ func NewWorld(t *testing.T) *World {
 	Must(t, os.MkdirAll(w.UserDir, 0o700))
 	Must(t, os.MkdirAll(w.Project, 0o700))
 	w.Env = []string{
+		"YOURCALL_READ_SECONDS=8", // On a busy machine git may need more than a hook's usual second.
 		"HOME=" + w.UserDir, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color", "SHELL=/bin/sh",
 		"YOURCALL_PANE=off", "YOURCALL_WEB=off", "YOURCALL_PORT=0",
 		"BROWSER=:", // A list of no browsers, since a Mac would otherwise count as having one.

@@ -1,19 +1,13 @@
 package main
 
 import (
-	"sync"
+	"context"
 
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 )
 
-// serverless outlasts a look, so that the next one reads only what a transcript has gained.
-var serverless struct {
-	sync.Once
-	hook.Lookout
-}
+// An agent that has hooks but no server has no process to keep its record true, so whatever shows it does that.
 
-// lookAtServerless brings up to date the records of agents that have hooks but no server to do that.
-func (a *app) lookAtServerless() {
-	serverless.Do(func() { serverless.Store = a.store })
-	serverless.LookAtServerless()
-}
+func (a *app) lookAtServerless() { (&hook.Lookout{Store: a.store}).LookAtServerless() }
+
+func (a *app) followServerless(ctx context.Context) { (&hook.Lookout{Store: a.store}).Follow(ctx) }

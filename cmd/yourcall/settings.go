@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -39,6 +40,7 @@ func (a *app) load(cmd *cobra.Command) error {
 		}
 	}
 	a.store = state.NewStore(a.Home)
+	a.store.ReadFor = time.Duration(a.ReadSeconds) * time.Second
 	if a.Watch == "poll" {
 		a.store.PollOnly()
 	}

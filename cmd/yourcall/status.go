@@ -102,6 +102,7 @@ func (a *app) agentsInNeed(project string) int {
 	if len(a.store.Watched()) == 0 {
 		return 0
 	}
+	a.lookAtServerless()
 	return len(lists.Where(present.Agents(a.store.LoadInbox(state.Ref{}, nil)), func(g present.Group) bool {
 		return g.Needs() && (project == "" || g.Snapshot.Project == project)
 	}))

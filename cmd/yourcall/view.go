@@ -40,6 +40,9 @@ func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID, 
 	if a.AlertCommand != "" {
 		o.OnTurn = a.alert
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go a.followServerless(ctx)
 	debug.SetGCPercent(50) // The pane stays open all day and mostly sleeps, so memory is dearer than time.
 	return tui.Run(ctx, o)
 }

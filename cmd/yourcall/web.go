@@ -43,6 +43,7 @@ func (a *app) webCommand() *cobra.Command {
 				say("%s %s", mirrorReady, at.URL(""))
 				say("`yourcall open` signs a browser in. Ctrl-C stops it.")
 			}
+			go a.followServerless(cmd.Context())
 			return web.Serve(cmd.Context(), a.store, options)
 		},
 	}

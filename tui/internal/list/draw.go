@@ -147,7 +147,7 @@ func laneHeading(l look.Palette, snap *state.Snapshot, s *present.Section, folde
 
 func (l *List) groupHeading(g *present.Group, width int) string {
 	style := l.Dim
-	if g.Blocked || g.Agent.Doing == state.DoingFailed || present.NeedsWaking(g.Snapshot, g.Agent) {
+	if g.Warns() {
 		style = l.Warn
 	}
 	about := style(look.Clean(g.About(l.Now())))

@@ -36,7 +36,7 @@ type Settings struct {
 	SavedReplies              []string
 	Builtin                   string
 	Inject                    bool
-	WaitSeconds               int
+	WaitSeconds, ReadSeconds  int
 	Tools                     []string
 	BoardsDir                 string
 	// Bindings are the table [keys], which only config.toml has.
@@ -57,7 +57,7 @@ func (s *Settings) table() []setting {
 		{"session", into(&s.Session, "", asText)},
 		{"label", into(&s.Label, "", asText)},
 		{"host", into(&s.Host, "127.0.0.1", asText)},
-		{"port", into(&s.Port, web.DefaultPort, upTo(65535))},
+		{"port", into(&s.Port, web.DefaultPort, between(0, 65535))},
 		{"pane", wordInto(&s.Pane, "auto", "off")},
 		{"web", wordInto(&s.Web, "auto", "off")},
 		{"theme", wordInto(&s.Theme, "auto", "dark", "light")},
@@ -72,8 +72,9 @@ func (s *Settings) table() []setting {
 		{"alert_command", into(&s.AlertCommand, "", asText)},
 		{"saved_replies", into(&s.SavedReplies, nil, asList)},
 		{"builtin", wordInto(&s.Builtin, "auto", "all", "off")},
+		{"read_seconds", into(&s.ReadSeconds, 1, between(1, 8))}, // A client ends a hook after ten.
 		{"inject", into(&s.Inject, false, asBool)},
-		{"wait_seconds", into(&s.WaitSeconds, 0, upTo(24*60*60))},
+		{"wait_seconds", into(&s.WaitSeconds, 0, between(0, 24*60*60))},
 		{"tools", into(&s.Tools, nil, asToolSets)},
 		{"boards_dir", into(&s.BoardsDir, "~/.session-threads/boards", asText)},
 	}

@@ -36,11 +36,11 @@ func wordInto(field *string, words ...string) func(any) error {
 	})
 }
 
-func upTo(most int) func(any) (int, error) {
+func between(least, most int) func(any) (int, error) {
 	return func(value any) (int, error) {
 		n, err := strconv.Atoi(spelled(value))
-		if err != nil || n < 0 || n > most {
-			return 0, fmt.Errorf("must be a whole number from 0 to %d, not %q", most, spelled(value))
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("must be a whole number from %d to %d, not %q", least, most, spelled(value))
 		}
 		return n, nil
 	}

@@ -100,3 +100,13 @@ func TestASendWakesClaudeAfterEscOrAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAViewLooksAfterAnAgentWithNoServer(t *testing.T) {
+	r := newReplay(t, "gemini")
+	tm := r.Terminal(120, 30)
+	inbox := tm.Start(Binary(), "inbox")
+	r.play(r.prompt("Build it"))
+	tm.See(inbox, "gemini · working")
+	r.writes(r.escaped())
+	tm.See(inbox, "gemini · interrupted")
+}

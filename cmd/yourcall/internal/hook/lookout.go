@@ -25,6 +25,8 @@ const (
 	// lookEvery is the pause between looks while a turn runs or a prompt shows, and restEvery the pause otherwise.
 	lookEvery = 250 * time.Millisecond
 	restEvery = 500 * time.Millisecond
+	// viewsRestEvery is longer, since few agents lack a server.
+	viewsRestEvery = 2 * time.Second
 )
 
 // Serve looks after the agents of the server in this process, until ctx ends. At rest it only looks at the times
@@ -79,7 +81,19 @@ func (l *Lookout) toFollow(own []state.Presence) []state.Watched {
 
 // LookAtServerless takes one look at the agents that have hooks alone, and so no process of yourcall's that stays.
 func (l *Lookout) LookAtServerless() {
-	l.lookAt(l.busyRecords(func(w state.Watched) bool { return w.Server == "" }))
+	l.lookAt(lists.Where(l.Store.Serverless(), busy))
+}
+
+// Follow goes on looking at them until ctx ends, for a view.
+func (l *Lookout) Follow(ctx context.Context) {
+	for pause := time.Duration(0); sleep(ctx, pause); {
+		followed := lists.Where(l.Store.Serverless(), busy)
+		l.lookAt(followed)
+		pause = viewsRestEvery
+		if len(followed) > 0 {
+			pause = lookEvery
+		}
+	}
 }
 
 // followServerless looks at one such agent for as long as a turn runs.
@@ -99,10 +113,10 @@ func (l *Lookout) followServerless(ctx context.Context, e Event) {
 }
 
 func (l *Lookout) busyRecords(wanted func(state.Watched) bool) []state.Watched {
-	return lists.Where(l.Store.Watched(), func(w state.Watched) bool {
-		return (w.Phase == state.PhaseWorking || len(w.Prompts) > 0) && wanted(w)
-	})
+	return lists.Where(l.Store.Watched(), func(w state.Watched) bool { return busy(w) && wanted(w) })
 }
+
+func busy(w state.Watched) bool { return w.Phase == state.PhaseWorking || len(w.Prompts) > 0 }
 
 // lookAt passes on what the evidence shows. One without an id is no record, and only stands for what the hooks have seen.
 func (l *Lookout) lookAt(followed []state.Watched) {
