@@ -50,6 +50,8 @@ type gitCommand struct {
 	revisions []string
 	maxBytes  int
 	maxTime   time.Duration
+	// expected, if set, is about how many bytes git will print.
+	expected int
 	// until, if set, takes the place of maxTime. All that git has started is then ended with it.
 	until time.Time
 }
@@ -100,6 +102,7 @@ func (c gitCommand) runWithWarnings() (out, warnings string, err error) {
 	ctx, stop := context.WithDeadline(context.Background(), cmp.Or(c.until, time.Now().Add(c.maxTime)))
 	defer stop()
 	stdout := &limitedBuffer{limit: c.maxBytes, onFull: stop}
+	stdout.kept.Grow(min(c.expected, c.maxBytes))
 	stderr := &limitedBuffer{limit: maxComplaint}
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Env = slices.Concat(slices.DeleteFunc(os.Environ(), steersGit), gitEnvironment, c.environment)

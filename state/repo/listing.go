@@ -2,6 +2,8 @@ package repo
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +30,7 @@ type Pair struct{ Old, New Entry }
 // Listing is what git knows of a scope's files without reading any.
 type Listing struct {
 	// Recorded has every file of the index or, for a commit, of that.
-	Recorded map[string]Entry
+	Recorded Records
 	// SinceStart has the paths that the scope's start has otherwise.
 	SinceStart map[string]Pair
 	// Conflicts are the paths of which the index has no one version.
@@ -54,7 +56,7 @@ type Listing struct {
 
 // List runs its commands side by side, since each mostly waits.
 func (r *Reader) List() (*Listing, error) {
-	l := &Listing{Recorded: map[string]Entry{}, Conflicts: map[string]bool{}, Skipped: map[string]bool{}}
+	l := &Listing{Conflicts: map[string]bool{}, Skipped: map[string]bool{}}
 	var dirty string
 	steps := []func() error{
 		func() error { return r.listIndex(l) },
@@ -93,13 +95,16 @@ func (r *Reader) List() (*Listing, error) {
 }
 
 func (r *Reader) listIndex(l *Listing) error {
-	list, err := r.query("ls-files", "--stage", "-v", "-z").run()
-	for _, line := range splitNames(list) {
-		facts, path, _ := strings.Cut(line, "\t")
-		field := strings.Fields(facts)
+	c := r.query("ls-files", "--stage", "-v", "-z")
+	if index, err := os.Stat(filepath.Join(gitDir(r.Root), "index")); err == nil {
+		c.expected = int(index.Size()) // Its entries are a little longer than their lines.
+	}
+	list, err := c.run()
+	records := make([]record, 0, strings.Count(list, "\x00"))
+	for path, field := range listed(list) {
 		tag, entry, stage := rune(field[0][0]), Entry{field[1], field[2]}, field[3]
 		if stage == "0" {
-			l.Recorded[path] = entry
+			records = append(records, record{path, entry})
 		} else {
 			l.Conflicts[path] = true
 		}
@@ -111,16 +116,17 @@ func (r *Reader) listIndex(l *Listing) error {
 			l.Skipped[path] = true
 		}
 	}
+	l.Recorded = newRecords(records)
 	return err
 }
 
 func (r *Reader) listCommit(l *Listing) error {
 	list, err := r.query("ls-tree", "-r", "-z", r.Tip).run()
-	for _, line := range splitNames(list) {
-		facts, path, _ := strings.Cut(line, "\t")
-		field := strings.Fields(facts)
-		l.Recorded[path] = Entry{field[0], field[2]}
+	var records []record
+	for path, field := range listed(list) {
+		records = append(records, record{path, Entry{field[0], field[2]}})
 	}
+	l.Recorded = newRecords(records)
 	return err
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +51,7 @@ func (p *place) checkTime() error {
 	return nil
 }
 
-func (p *place) isTracked(path string) bool { return p.Recorded[path].ID != "" || p.Conflicts[path] }
+func (p *place) isTracked(path string) bool { return p.Recorded.Of(path).ID != "" || p.Conflicts[path] }
 
 // isRealDir reports whether a directory is reached through no link, which could lead out of the work tree.
 func (p *place) isRealDir(dir string) bool {
@@ -76,7 +75,7 @@ func (p *place) lstat(path string) (fs.FileInfo, error) {
 func (p *place) readFile(path string, filtered bool) error {
 	info, err := p.lstat(path)
 	gone := errors.Is(err, fs.ErrNotExist)
-	switch recorded := p.Recorded[path]; {
+	switch recorded := p.Recorded.Of(path); {
 	case gone && p.Sparse && p.Skipped[path], err == nil && info.IsDir() && recorded.Mode == repo.Submodule:
 		return nil
 	case gone, err == nil && info.IsDir():
@@ -102,7 +101,8 @@ func (p *place) readFile(path string, filtered bool) error {
 	}
 	var content strings.Builder
 	content.Grow(int(info.Size()))
-	if _, err := io.Copy(&content, io.LimitReader(f, maxText)); err != nil {
+	buffer := make([]byte, min(info.Size()+512, 32<<10)) // Most files are much smaller than the one that io.Copy would make.
+	if _, err := io.CopyBuffer(&content, io.LimitReader(f, maxText), buffer); err != nil {
 		return err
 	}
 	if !p.isTracked(path) && secret.Is(path, content.String()) {
@@ -110,7 +110,7 @@ func (p *place) readFile(path string, filtered bool) error {
 		return nil
 	}
 	p.found(path, mode, content.String())
-	if filtered || strings.Contains(content.String(), "\r\n") && p.disk[path].ID != p.Recorded[path].ID {
+	if filtered || strings.Contains(content.String(), "\r\n") && p.disk[path].ID != p.Recorded.Of(path).ID {
 		p.converted[path] = true
 	}
 	return nil
@@ -146,7 +146,7 @@ func modeOnDisk(info fs.FileInfo) string {
 
 // modeOf returns the mode that git would record for a regular file.
 func (p *place) modeOf(path string, info fs.FileInfo) string {
-	switch recorded := p.Recorded[path].Mode; {
+	switch recorded := p.Recorded.Of(path).Mode; {
 	case recorded == repo.Symlink && p.IgnoresLinks, recorded == repo.Executable && p.IgnoresModes:
 		return recorded
 	case p.IgnoresModes:
@@ -159,7 +159,7 @@ func (p *place) modeOf(path string, info fs.FileInfo) string {
 func (p *place) convert() error {
 	files := map[string]repo.Entry{}
 	for path := range p.converted {
-		files[path] = p.Recorded[path]
+		files[path] = p.Recorded.Of(path)
 	}
 	ids, err := p.Convert(files, false)
 	for path, id := range ids {
@@ -173,7 +173,11 @@ func (p *place) leaveOutIgnoredModes() {
 	if !p.IgnoresModes {
 		return
 	}
-	paths := lists.Where(slices.AppendSeq(slices.Clone(p.Untracked), maps.Keys(p.Recorded)), func(path string) bool {
+	paths := slices.Clone(p.Untracked)
+	for path := range p.Recorded.All() {
+		paths = append(paths, path)
+	}
+	paths = lists.Where(paths, func(path string) bool {
 		mode := p.new(path).Mode
 		info, err := p.lstat(path)
 		return err == nil && info.Mode().IsRegular() && mode != repo.Symlink && mode != "" && mode != modeOnDisk(info)

@@ -16,7 +16,7 @@ func (p *place) leaveOutOfGit(path, why string) {
 // During a merge, the last commit lacks what the base has from upstream, and so cannot be compared with it.
 func (p *place) leaveOutCommitted() {
 	for path, staged := range p.Staged {
-		if old := p.old(path); p.Merging == "" && !p.Conflicts[path] && staged.Old != old && p.Recorded[path] == old && p.new(path) == old {
+		if old := p.old(path); p.Merging == "" && !p.Conflicts[path] && staged.Old != old && p.Recorded.Of(path) == old && p.new(path) == old {
 			p.leaveOutOfGit(path, "a change is committed, but undone since")
 		}
 	}
@@ -27,7 +27,7 @@ func (p *place) leaveOutIndex() error {
 	var third []string
 	var wanted []repo.Entry
 	for path, onDisk := range p.disk {
-		old, recorded := p.old(path), p.Recorded[path]
+		old, recorded := p.old(path), p.Recorded.Of(path)
 		_, staged := p.Staged[path]
 		switch {
 		case recorded == old, recorded == onDisk, p.Conflicts[path]:
@@ -44,7 +44,7 @@ func (p *place) leaveOutIndex() error {
 		return err
 	}
 	for _, path := range third {
-		if !p.liesBetween(p.old(path), p.Recorded[path], p.disk[path]) {
+		if !p.liesBetween(p.old(path), p.Recorded.Of(path), p.disk[path]) {
 			p.leaveOutOfGit(path, "another version is staged")
 		}
 	}

@@ -108,14 +108,14 @@ func (p *place) old(path string) repo.Entry {
 	if e, differs := p.base[path]; differs {
 		return e
 	}
-	return p.Recorded[path]
+	return p.Recorded.Of(path)
 }
 
 func (p *place) new(path string) repo.Entry {
 	if e, differs := p.disk[path]; differs {
 		return e
 	}
-	return p.Recorded[path]
+	return p.Recorded.Of(path)
 }
 
 func (p *place) name(path string) string { return text.EscapePath(p.prefix + path) }
@@ -137,13 +137,13 @@ func (p *place) notePaths() {
 	}
 	escaped := false
 	for name := range p.also {
-		if path, within := strings.CutPrefix(name, p.prefix); within && p.Recorded[path].Exists() {
+		if path, within := strings.CutPrefix(name, p.prefix); within && p.Recorded.Of(path).Exists() {
 			note(path)
 		}
 		escaped = escaped || strings.Contains(name, `\x`)
 	}
 	if escaped {
-		for path := range p.Recorded {
+		for path := range p.Recorded.All() {
 			note(path)
 		}
 	}
@@ -192,7 +192,7 @@ func (p *place) advanceBase(span repo.Span) error {
 
 // lookIntoSubmodules takes their own changes, and their commits for their entries.
 func (p *place) lookIntoSubmodules() {
-	for path, entry := range p.Recorded {
+	for path, entry := range p.Recorded.All() {
 		if entry.Mode != repo.Submodule {
 			continue
 		}

@@ -118,7 +118,7 @@ func (p *place) sizes(ids []string) (map[string]int64, error) {
 	lacking := map[string]repo.Entry{}
 	for _, id := range fromDisk {
 		if _, has := present[id]; !has {
-			lacking[pathOf[id]] = p.Recorded[pathOf[id]]
+			lacking[pathOf[id]] = p.Recorded.Of(pathOf[id])
 		}
 	}
 	if _, err := p.Convert(lacking, true); err != nil {
