@@ -62,9 +62,15 @@ func (s *Store) LoadInbox(on Ref, last *Inbox) *Inbox {
 		// A closed session has no summary here, and is in the inbox for a running agent or a draft.
 		if id != on.ID && old.snap != nil && old.snap.Closed.IsZero() && old.summary == r.summary && old.drafts == r.drafts {
 			r.snap = &Snapshot{old.snap.Session, old.snap.Drafts, s.agentsAmong(agents, old.snap.Session)}
-		} else {
-			loading.Go(func() { r.snap, r.err = s.Load(refs[id]) })
+			continue
 		}
+		agentsOf := func(session *Session) []AgentStatus {
+			if old.snap != nil && session == old.snap.Session {
+				return s.agentsAmong(agents, session)
+			}
+			return s.agentsOf(session) // It may have changed this instant, by an agent that has only just come.
+		}
+		loading.Go(func() { r.snap, r.err = s.loadWith(refs[id], agentsOf) })
 	}
 	loading.Wait()
 	for i, r := range read {

@@ -15,7 +15,9 @@ type Snapshot struct {
 
 // Load returns a session, open or closed, for a view. One that does not exist
 // yet is returned empty. It is cheap when nothing has changed.
-func (s *Store) Load(ref Ref) (*Snapshot, error) {
+func (s *Store) Load(ref Ref) (*Snapshot, error) { return s.loadWith(ref, s.agentsOf) }
+
+func (s *Store) loadWith(ref Ref, agentsOf func(*Session) []AgentStatus) (*Snapshot, error) {
 	if !safeID(ref.ID) {
 		return nil, invalid("%q is not a session's id.", clip(ref.ID))
 	}
@@ -29,7 +31,7 @@ func (s *Store) Load(ref Ref) (*Snapshot, error) {
 		return nil, err
 	}
 	drafts, _ = drafts.unsent(session)
-	return &Snapshot{session, drafts, s.agentsOf(session)}, nil
+	return &Snapshot{session, drafts, agentsOf(session)}, nil
 }
 
 // Same reports whether a view of other, which may be nil, would look no different.
