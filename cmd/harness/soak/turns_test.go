@@ -153,12 +153,17 @@ func (a *soakTurns) look() (*state.Thread, *state.Draft) {
 	return nil, nil
 }
 
-// shown returns the files of a thread's diff, from a store that has nothing in memory.
-func (a *soakTurns) shown(t *state.Thread) (src *state.Source, added []string) {
+// stored is shown for a process that has nothing in memory.
+func (a *soakTurns) stored(t *state.Thread) (src *state.Source, added []string) {
+	return a.shown(state.NewStore(a.in.Home), t)
+}
+
+// shown returns a thread's diff, which may be nil, and its added lines.
+func (a *soakTurns) shown(store *state.Store, t *state.Thread) (src *state.Source, added []string) {
 	if !t.Reviews() {
 		return nil, nil
 	}
-	src = state.NewStore(a.in.Home).Texts.Source(a.ref.Project, t, state.InReview)
+	src = store.Texts.Source(a.ref.Project, t, state.InReview)
 	if src.Missing() {
 		return nil, nil
 	}
@@ -183,7 +188,7 @@ func (a *soakTurns) check(reply string) bool {
 		return false
 	}
 	a.whole++
-	_, added := a.shown(t)
+	_, added := a.stored(t)
 	for edit := range a.unaccepted {
 		if !slices.Contains(added, edit) || t.Accepted() {
 			a.problem("missing: %s, after turn %d", edit, a.turns)
@@ -193,14 +198,15 @@ func (a *soakTurns) check(reply string) bool {
 	return true
 }
 
-// review is the person, who acts on what they saw a moment ago.
+// review is the person in a view that stays open. They act on what they saw a moment ago.
 func (a *soakTurns) review(r *rand.Rand) {
 	for ; a.going(); time.Sleep(time.Duration(r.IntN(400)) * time.Millisecond) {
 		t, _ := a.look()
 		if t == nil || t.Body == "" {
 			continue
 		}
-		src, added := a.shown(t)
+		src, added := a.shown(a.store, t)
+		a.do(state.Viewed{Thread: t.ID, Seen: t.Rev})
 		key := a.store.Texts.Source(a.ref.Project, t, state.InBody).Key(state.Remark, "", false, body.Line(1))
 		if src != nil && len(src.Diff.Files) > 0 && r.IntN(2) == 0 {
 			key = src.Key(state.Remark, src.Diff.Files[0].ID(), false, body.Line(1))
@@ -276,7 +282,7 @@ func (a *soakTurns) audit() {
 		}
 	}
 	for _, round := range t.Review.Rounds {
-		if src, _ := a.shown(t.AtRevision(round.Rev)); src == nil {
+		if src, _ := a.stored(t.AtRevision(round.Rev)); src == nil {
 			a.problem("damaged: round %d of the turns", round.N)
 		}
 	}
