@@ -49,8 +49,8 @@ func newLongReview(b *bench, rounds int) longReview {
 }
 
 // onDisk is the megabytes of the blocks that the home takes.
-func (r longReview) onDisk() (size float64) {
-	Must(r.T, filepath.Walk(r.Home, func(_ string, info fs.FileInfo, err error) error {
+func onDisk(w *World) (size float64) {
+	Must(w.T, filepath.Walk(w.Home, func(_ string, info fs.FileInfo, err error) error {
 		if err == nil {
 			size += float64(info.Sys().(*syscall.Stat_t).Blocks) * 512 / 1e6
 		}
@@ -79,7 +79,7 @@ func (b *bench) rounds(empty samples) {
 	}
 	b.row("first screen of a diff of 200 files of 500 lines", first[0].String(), "`git diff` "+git.String(),
 		"the empty pane and that", first[0].median() <= empty.median()+git.median())
-	size := reviews[1].onDisk()
+	size := onDisk(reviews[1].World)
 	b.row("50 rounds of that diff on disk", fmt.Sprintf("%.1f MB", size), "", "10 MB", size <= 10)
 	compare := func(what string, took, peak [2]samples) {
 		both := func(i int) string { return fmt.Sprintf("%s, %.0f MB", took[i], peak[i].median()) }
