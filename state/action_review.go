@@ -21,6 +21,7 @@ func (s StartReview) do(a *acting) error {
 	t, err := a.start(s.Subject.title)
 	if err == nil {
 		a.takeRound(t, s.Subject, 0)
+		a.assign(t, s.Subject.agent)
 		a.Posted = a.now
 	}
 	return err

@@ -128,7 +128,9 @@ func (in *Inbox) AnswerAll(shown map[Item]int, all AnswerAll) ([]Part, error) {
 			parts = append(parts, Part{snap.Ref, []Action{all, step}})
 		}
 	}
-	if len(parts) == 0 {
+	if len(parts) == 0 && slices.ContainsFunc(in.Sessions, func(snap *Snapshot) bool { return snap.Counts().Turns > 0 }) {
+		return nil, refused("%v An agent's turn is answered by itself.", fitsNone())
+	} else if len(parts) == 0 {
 		return nil, fitsNone()
 	}
 	return parts, nil

@@ -59,6 +59,8 @@ type Changes struct {
 	// Review has the files of the document or the diff that differ between the rounds. Their
 	// new lines are numbered as in the latest round, so they take comments in [InReview].
 	Review []*diff.File
+	// Rest names, in a sentence, what else an agent's own thread has that is not accepted.
+	Rest string
 	// Body is the change to the body, whose new lines are those of [InBody], or nil.
 	Body *diff.File
 	// Offer is the change to the title, the location and the choices, or nil.
@@ -95,6 +97,7 @@ func (ts *Texts) Changes(snap *Snapshot, t *Thread) Changes {
 		if r.Rev <= since {
 			c.EarlierReview = ts.roundSource(t, r)
 			c.Review = betweenRounds(c.EarlierReview, ts.roundSource(t, t.Round()))
+			c.nameTheRest(t, ts.roundSource(t, t.Round()))
 			break
 		}
 	}

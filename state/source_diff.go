@@ -33,7 +33,7 @@ func (ts *Texts) rememberFiles(name string, files *tree.State) *Source {
 func filesSource(name string, files *tree.State) *Source {
 	changed, unchanged := files.Diff()
 	src := &Source{Snapshot: name, Diff: &diff.Diff{Files: changed}, files: files, byID: byFileID(slices.Concat(changed, unchanged))}
-	if len(changed) == 0 {
+	if len(changed) == 0 && (len(unchanged) > 0 || len(files.LeftOut) == 0) {
 		src.Note = "No file differs from the base any more."
 	}
 	return src

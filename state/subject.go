@@ -25,6 +25,8 @@ type Subject struct {
 	content string
 	// base is the moment that the later rounds of a review of [repo.LastTurn] start from.
 	base *tree.State
+	// agent is the one whose turn that was, and who gets the feedback.
+	agent Presence
 }
 
 // ReadFile reads a document at an absolute path, which the person chose and so may be anywhere.

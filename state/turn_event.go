@@ -354,15 +354,15 @@ func (o *observing) quit() {
 	if w.Cleared = o.Continues; o.Continues {
 		return
 	}
-	w.Quit, o.change.typed = true, o.Typed
+	w.Quit, o.change.quits = true, o.Typed
 	o.leave()
 }
 
-// leave takes what an agent has changed in a turn that it will not end. Unless the person ended it, that is for them to look at.
+// leave takes what an agent has changed in a turn that it will not end.
 func (o *observing) leave() {
 	w := o.w
 	w.Gone, w.Prompts, o.reads = stamp(), nil, w.Work.Open
-	o.change.cutShort = w.Phase == PhaseWorking && !o.Typed
+	o.change.cutShort = w.Phase == PhaseWorking
 }
 
 // save does what the event asks of the work tree, the session and the record, in that order.

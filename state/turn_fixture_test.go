@@ -107,6 +107,9 @@ func changedLines(files []*diff.File) string {
 				words = append(words, l.Sign+l.Text)
 			}
 		}
+		if f.Branch != "" {
+			words = append(words, "(on "+f.Branch+")")
+		}
 		if f.Doubt != "" {
 			words = append(words, "("+f.Doubt+")")
 		}

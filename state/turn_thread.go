@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
 
@@ -72,13 +74,13 @@ func (s *Session) withoutUnwritten() *Session {
 type turnChange struct {
 	// moves is set if the agent has another server, and makes if the thread is wanted though there is nothing to show yet.
 	moves, makes bool
-	// typed is set if the person has acted in the agent's own terminal, and retitles if the turn's prompt has come after its end.
+	// typed is set if the person has typed a prompt in the agent's own terminal, and retitles if the turn's prompt has come after its end.
 	typed, retitles bool
 	// ends is set at the end of a turn, and asks if that is for the person to look at. A late one has been followed by another.
 	ends, asks, late bool
-	// cutShort is set if the agent has gone in the middle of a turn.
-	cutShort bool
-	reply    string
+	// cutShort is set if the agent has gone in the middle of a turn, and quits if the person has ended it in its terminal.
+	cutShort, quits bool
+	reply           string
 	// work is what the files of span have come to, and unsure why that is not certain.
 	work   *tree.Work
 	span   span
@@ -124,7 +126,7 @@ func (s *Store) changeOwnThread(w *Watched, c turnChange) (asked bool, err error
 		switch asked = c.asks && !waiting; {
 		case asked:
 			t.ask()
-		case c.asks, t.Unanswered() && c.typed, t.Finished() && c.typed:
+		case c.asks, t.Unanswered() && c.typed, t.Finished() && c.typed, t.Unanswered() && c.quits && (!t.Reviews() || t.Accepted()):
 			t.Status = Resolved
 		}
 		t.QuickReplies = t.turnChoices(w)
@@ -151,7 +153,7 @@ func (c turnChange) concerns(t *Thread) bool {
 	case t == nil:
 		return c.makes
 	}
-	return c.ends || c.moves || c.retitles || c.typed && (t.Turns.Unread || t.Unanswered())
+	return c.ends || c.moves || c.retitles || c.typed && t.Turns.Unread || (c.typed || c.quits) && t.Unanswered()
 }
 
 // waitsForPerson reports whether a dialog of the agent's, or a thread that it posted, is unanswered.
@@ -327,5 +329,20 @@ func (ts *Texts) LastTurn(t *Thread) Changes {
 	if before == nil {
 		return Changes{}
 	}
-	return Changes{Review: betweenRounds(before, now), EarlierReview: before}
+	c := Changes{Review: betweenRounds(before, now), EarlierReview: before}
+	c.nameTheRest(t, now)
+	return c
+}
+
+// nameTheRest says what accepting takes besides these changes, which are only a part of an agent's.
+func (c *Changes) nameTheRest(t *Thread, whole *Source) {
+	if !t.OfTurns() || t.Accepted() || whole.Diff == nil {
+		return
+	}
+	shown := byFileID(c.Review)
+	rest := lists.Where(whole.Diff.Files, func(f *diff.File) bool { return shown[f.ID()] == nil || FileMark(shown[f.ID()]) != FileMark(f) })
+	if len(rest) > 0 {
+		const most = 5
+		c.Rest = "Accepting also takes its earlier changes, which are not shown here: " + fewFiles(mapped(rest, (*diff.File).Path), most) + "."
+	}
 }

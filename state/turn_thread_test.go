@@ -77,7 +77,7 @@ func TestEventsMayComeTwiceLateOrNotAtAll(t *testing.T) {
 	a.edits("b.txt", "B\n")
 	a.equal("without its prompt", a.doing(), "working Third")
 	a.says("Four.")
-	a.equal("its changes", a.changes(), "a.txt -a +mine (it may have changed between turns); b.txt -b +B")
+	a.equal("its changes", a.changes(), "a.txt -a +mine (it may be from between turns); b.txt -b +B")
 }
 
 func TestATurnThatWasNotTypedAddsToAnUnreadReply(t *testing.T) {

@@ -48,9 +48,11 @@ func (o *observing) readWork() {
 	}
 	folder, until := o.store.Texts.folder(w.ID), time.Now().Add(o.store.ReadFor-startAndSave)
 	turn := tree.Turn{Start: folder.Load(was.Start), Began: cmp.Or(was.Began, w.Entered)}
-	if counts := was.Open || o.change.ends; counts {
+	var elsewhere []string
+	if was.Open || o.change.ends {
 		turn.Earlier = o.store.lastChanges(w)
-		turn.Doubt = o.doubts(turn.Start == nil)
+		turn.Named, elsewhere = o.named()
+		turn.Doubt = o.doubts(turn)
 	}
 	work, err := folder.Follow(root, until, turn)
 	if err == nil {
@@ -61,7 +63,9 @@ func (o *observing) readWork() {
 		return
 	}
 	if turn.Doubt != nil {
-		o.leaveOutElsewhere(work)
+		for _, path := range elsewhere {
+			work.LeaveOut(text.EscapePath(path), "in another work tree")
+		}
 		o.change.work, o.change.span = work, was
 		if was.Unread != "" {
 			o.change.unsure = "What this turn changed is uncertain, since " + was.Unread + " Files that are marked may not be its work."
@@ -88,40 +92,43 @@ func (o *observing) failedToRead(err error, counts bool) {
 }
 
 // doubts returns the rule for which changes of the span may not be the agent's own.
-func (o *observing) doubts(startUnknown bool) func(path string) string {
+func (o *observing) doubts(turn tree.Turn) func(path string) string {
 	w, why := o.w, ""
 	switch {
 	case w.Work.Unread != "":
 		why = "the files were not read in time"
-	case startUnknown:
+	case turn.Start == nil:
 		why = "the turn's start was not seen"
 	case o.hadCompany():
 		why = "another agent worked here too"
 	case w.Work.Loose:
-		why = "it may have changed between turns"
+		why = "it may be from between turns"
 	}
-	named := map[string]bool{}
-	for _, path := range w.Work.Named {
-		if within, ok := withinProject(w.Session.Project, path); ok && why != "" {
-			named[text.EscapePath(within)] = true
-		}
-	}
+	named := mapped(turn.Named, text.EscapePath)
 	return func(path string) string {
-		if named[path] {
+		if why == "" || slices.Contains(named, path) {
 			return ""
 		}
 		return why
 	}
 }
 
-// withinProject returns a path from the project's root. A client may spell it through a link.
-func withinProject(project, path string) (string, bool) {
-	dir, err := repo.RealPath(filepath.Dir(path))
-	if err != nil {
-		dir = filepath.Dir(path)
+// named returns the paths that the agent's edit tools gave: those in the project, from its root, and those in other work trees.
+// What lies in none is the client's own, such as a plan.
+func (o *observing) named() (within, elsewhere []string) {
+	project := repo.Spelling(o.w.Session.Project)
+	for _, path := range o.w.Work.Named {
+		dir, err := repo.RealPath(filepath.Dir(path)) // A client may spell it through a link.
+		if err != nil {
+			dir = filepath.Dir(path)
+		}
+		if name, err := filepath.Rel(project, filepath.Join(dir, filepath.Base(path))); err == nil && filepath.IsLocal(name) {
+			within = append(within, name)
+		} else if root, err := repo.Project(dir); err == nil && repo.HasChanges(root) {
+			elsewhere = append(elsewhere, path)
+		}
 	}
-	within, err := filepath.Rel(project, filepath.Join(dir, filepath.Base(path)))
-	return within, err == nil && filepath.IsLocal(within)
+	return within, elsewhere
 }
 
 // hadCompany reports whether another agent was at work in the same tree during the span.
@@ -137,17 +144,6 @@ func (o *observing) hadCompany() bool {
 		watched := slices.ContainsFunc(all, func(other *Watched) bool { return other.Server == p.ID })
 		return !watched && !p.Single && p.ID != w.Server && p.Project == w.Session.Project && p.LastCall.After(w.Work.Began)
 	})
-}
-
-// leaveOutElsewhere names the files that the agent has edited in other work trees.
-func (o *observing) leaveOutElsewhere(work *tree.Work) {
-	project := o.w.Session.Project
-	for _, path := range o.w.Work.Named {
-		root, err := repo.Project(filepath.Dir(path))
-		if err == nil && root != repo.Spelling(project) && repo.HasChanges(root) && repo.Repository(root) == repo.Repository(project) {
-			work.LeaveOut(text.EscapePath(path), "in another worktree")
-		}
-	}
 }
 
 // lastChanges returns the files of the latest round of an agent's own thread, or nil.
@@ -187,7 +183,7 @@ func (s *Store) readTurn(project string) (*Subject, error) {
 		return nil, err
 	}
 	subject.review = Review{Diff: repo.LastTurn, Base: work.Now.Name(), Turn: subject.files.Name()}
-	subject.base = work.Now
+	subject.base, subject.agent = work.Now, Presence{ID: latest.Asker, Client: latest.Turns.Client, Started: latest.Turns.Ended}
 	return subject, nil
 }
 

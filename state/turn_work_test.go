@@ -47,7 +47,7 @@ func TestATurnShowsWhatTheAgentChangedAndNothingElse(t *testing.T) {
 			from := upstream(a, "long.txt", strings.Replace(long, "9", "nine", 1), "b.txt", "theirs\n")
 			a.Commit("long.txt", strings.Replace(long, "1", "one", 1), "a.txt", "A\n")
 			a.Git("pull", "--rebase", from)
-		}, want: "a.txt -a +A; long.txt -1 +one -9 +nine (a pull or a merge also changed it)"},
+		}, want: "a.txt -a +A; long.txt -1 +one -9 +nine (a pull also changed it)"},
 		"after a checkout": {before: func(a *turner) {
 			a.Git("checkout", "-b", "other")
 			a.Commit("a.txt", "other\n", "b.txt", "other\n")
@@ -58,8 +58,15 @@ func TestATurnShowsWhatTheAgentChangedAndNothingElse(t *testing.T) {
 		}, want: "a.txt -other +A"},
 		"committed on a branch that it then left": {during: func(a *turner) {
 			a.Git("checkout", "-b", "fix")
+			a.Git("rm", "b.txt")
 			a.Commit("a.txt", "A\n")
 			a.Git("checkout", "main")
+		}, want: "a.txt -a +A (on fix); b.txt -b (on fix)"},
+		"committed on a branch that it then merged": {during: func(a *turner) {
+			a.Git("checkout", "-b", "fix")
+			a.Commit("a.txt", "A\n")
+			a.Git("checkout", "main")
+			a.Git("merge", "--no-ff", "--no-edit", "fix")
 		}, want: "a.txt -a +A"},
 		"in a merge that is not finished": {before: func(a *turner) {
 			a.Git("fetch", upstream(a, "a.txt", "theirs\n", "b.txt", "theirs\n"), "main:refs/remotes/origin/main")
@@ -67,14 +74,14 @@ func TestATurnShowsWhatTheAgentChangedAndNothingElse(t *testing.T) {
 		}, during: func(a *turner) {
 			_, _ = a.Try("merge", "origin/main")
 			a.Write("a.txt", "both\n")
-		}, want: "a.txt -ours +both (a pull or a merge also changed it)"},
+		}, want: "a.txt -ours +both (a pull also changed it)"},
 		"resolving a conflict": {before: func(a *turner) {
 			a.Git("fetch", upstream(a, "a.txt", "theirs\n", "b.txt", "theirs\n"), "main:refs/remotes/origin/main")
 			a.Commit("a.txt", "ours\n")
 		}, during: func(a *turner) {
 			_, _ = a.Try("merge", "origin/main")
 			a.Commit("a.txt", "both\n")
-		}, want: "a.txt -ours +both (a pull or a merge also changed it)"},
+		}, want: "a.txt -ours +both (a pull also changed it)"},
 		"merged from a helper's worktree": {during: func(a *turner) {
 			helper := gittest.Empty(a.t)
 			a.Git("worktree", "add", "-b", "helper", helper.Dir)
@@ -120,7 +127,7 @@ func TestTurnsAddUpUntilTheyAreAccepted(t *testing.T) {
 
 	a.Write("a.txt", "A\nmine\n")
 	a.works(func() {})
-	a.equal("the person's edit in its file", a.changes(), "a.txt -a +A +mine (it also changed between its turns); b.txt -b +B")
+	a.equal("the person's edit in its file", a.changes(), "a.txt -a +A +mine (it changed between turns); b.txt -b +B")
 	a.equal("a turn without changes", a.lastTurn(), "")
 	a.equal("the round", a.own().LastRound(), "3")
 
@@ -158,7 +165,50 @@ func TestACheckoutBetweenTurnsLeavesTheirChanges(t *testing.T) {
 	})
 	a.Git("checkout", "main")
 	a.works(func() { a.Write("b.txt", "B\n") })
-	a.equal("the diff", a.changes(), "a.txt -a +A; b.txt -b +B")
+	a.equal("the diff", a.changes(), "a.txt -a +A (on fix); b.txt -b +B")
+	a.Git("checkout", "fix")
+	a.works(func() {})
+	a.equal("back on it", a.changes(), "a.txt -a +A; b.txt -b +B")
+}
+
+func TestEarlierWorkThatATurnPutsOnABranchStays(t *testing.T) {
+	a := newTurner(t)
+	a.works(func() {
+		a.Commit("half.txt", "h\n")
+		a.Git("mv", "a.txt", "main.txt")
+	})
+	a.works(func() {
+		a.Git("checkout", "-b", "side")
+		a.Git("rm", "half.txt")
+		a.Commit("side.txt", "s\n")
+		a.Git("checkout", "main")
+	})
+	a.equal("the diff", a.changes(), "a.txt → main.txt (on side); side.txt +s (on side)")
+	a.equal("the last turn", a.lastTurn(), "half.txt -h (on side); side.txt +s (on side)")
+}
+
+func TestWhatAnEditToolChangedAndCannotBeShownIsNamed(t *testing.T) {
+	a := newTurner(t, ".gitignore", "*.local\n")
+	other := gittest.New(t, "x", "x\n")
+	a.works(func() {
+		a.edits("settings.local", "x\n")
+		a.edits("a.txt", "a\n")
+		a.hears(TurnEvent{Kind: UsedTool, Edited: []string{other.Path("x"), filepath.Join(t.TempDir(), "plan.md")}})
+	})
+	a.works(func() { a.edits("more.local", "x\n") })
+	a.equal("left out", strings.Join(a.own().Round().LeftOut, "\n"), other.Path("x")+", changed in an earlier turn: in another work tree\n"+
+		"more.local, changed in the last turn: git ignores it\nsettings.local, changed in an earlier turn: git ignores it")
+}
+
+func TestAPartOfTheChangesNamesTheRest(t *testing.T) {
+	a := newTurner(t)
+	a.works(func() { a.Write("a.txt", "A\n", "b.txt", "B\n") })
+	a.equal("in the first turn", a.store.Texts.LastTurn(a.own()).Rest, "")
+	a.do(Viewed{Thread: "T1"})
+	a.works(func() { a.Write("b.txt", "BB\n", "c.txt", "c\n") })
+	const rest = "Accepting also takes its earlier changes, which are not shown here: a.txt, b.txt."
+	a.equal("the last turn", a.store.Texts.LastTurn(a.own()).Rest, rest)
+	a.equal("since the person looked", a.store.Texts.Changes(a.load(), a.own()).Rest, rest)
 }
 
 func TestBesideAnotherAgentOnlyNamedFilesAreCertain(t *testing.T) {
@@ -194,7 +244,7 @@ func TestATurnWithoutAnEndLastsUntilTheNextPrompt(t *testing.T) {
 	a.hears(TurnEvent{Kind: UsedTool, Subagent: "helper", Calls: []string{"c"}, Edited: []string{a.Path("c.txt")}})
 	a.wake()
 	a.says("It has finished.")
-	a.equal("the helper's", a.changes(), "c.txt +c; d.txt +d (it may have changed between turns)")
+	a.equal("the helper's", a.changes(), "c.txt +c; d.txt +d (it may be from between turns)")
 }
 
 func TestASecretIsNamedAndNotStored(t *testing.T) {
@@ -204,7 +254,7 @@ func TestASecretIsNamedAndNotStored(t *testing.T) {
 		a.Must(os.Chtimes(a.Path(name), time.Time{}, time.Now().Add(-time.Hour)))
 	}
 	a.works(func() { a.Write(".env", "KEY=2\n") })
-	a.equal("left out", a.own().Round().LeftOut, "[.env: untracked, and looks like a secret that git does not ignore]")
+	a.equal("left out", a.own().Round().LeftOut, "[.env, changed in the last turn: untracked, and looks like a secret that git does not ignore]")
 	paths := a.stored()
 	for _, path := range paths {
 		if name := filepath.Base(path); len(name) == 40 {
@@ -264,6 +314,11 @@ func TestTheDiffNamedTurnIsTheLastTurnAndHasRounds(t *testing.T) {
 	a.works(func() { a.Commit("b.txt", "B\n") })
 	first := review()
 	a.equal("the review", shown(first), "b.txt -b +B")
+	later := a.another("two")
+	later.prompt("Something else")
+	a.do(Edit{Thread: first.ID, To: "Rename it"}, Send{})
+	a.equal("who hears", fmt.Sprint(a.heard(), later.heard()), "[replied |Rename it] []")
+	later.says("Nothing.")
 
 	a.Write("b.txt", "BB\n", "c.txt", "c\n")
 	differing, err := a.store.Texts.Differences(a.Dir, first)
@@ -287,9 +342,16 @@ func TestWhatAnAgentChangedBeforeItDiedIsShown(t *testing.T) {
 		"Mend it true claude ended in the middle of a turn, with no reply. The changes that it had made are below.")
 	a.equal("its changes", changedLines(a.store.Texts.Source(a.Dir, own, InReview).Diff.Files), "a.txt -a +A")
 
-	// Codex says only a minute later that the person has quit it.
+}
+
+func TestQuittingLeavesOnlyUnacceptedChangesOnTheList(t *testing.T) {
+	a := newTurner(t)
+	b := a.another("two")
+	a.works(func() { a.Write("a.txt", "A\n") })
+	b.works(func() {})
 	a.hears(TurnEvent{Kind: AgentQuit, Typed: true})
-	a.equal("once it is known to have been quit", a.thread("T1").Unanswered(), "false")
+	b.hears(TurnEvent{Kind: AgentQuit, Typed: true})
+	a.equal("what needs the person", fmt.Sprint(a.thread("T1").Unanswered(), a.thread("T2").Unanswered()), "true false")
 }
 
 func TestWhatWasCommittedInATurnWhoseStartWasMissedIsShown(t *testing.T) {

@@ -53,6 +53,11 @@ func (s *resting) on(t aim, name string, do func(*state.Thread) mode.Action) mod
 
 func (s *resting) enterText(*state.Thread) mode.Action { return s.reader.EnterText }
 
+// searchesText reports whether the list's key for the filter searches a review instead. An agent's turns come by unasked, and leave it to the list.
+func (s *resting) searchesText() bool {
+	return s.reader.OnReview() && (s.reader.Filled || !s.current().OfTurns())
+}
+
 // reviewKeys make a review readable from the list. They come before the list's own rows for those keys.
 func (s *resting) reviewKeys(t aim) []row {
 	const notHere = "That key is for a plan or a diff. Press {comment} first to use it in any text."
@@ -66,8 +71,8 @@ func (s *resting) reviewKeys(t aim) []row {
 	}
 	comments := review && r.Has(reader.IsComment)
 	return []row{
-		{inList, text("jump", review && t.Location == "").Footer("jump", 9).OnRule()},
-		{inList, text("search", review && s.list.Filter == "").Footer("search", 8).OnRule()},
+		{inList, text("jump", (review || t.OfTurns()) && t.Location == "").Footer("jump", 9).OnRule()},
+		{inList, text("search", s.searchesText() && s.list.Filter == "").Footer("search", 8).OnRule()},
 		{inList, text("next_file", review).FooterIf(review && r.Has(reader.StartsFile), "file", 6).OnRule()},
 		{inList, text("previous_file", review)},
 		{inList, text("next_section", review && s.Inbox == nil && len(s.others.elsewhere()) == 0)},
@@ -177,7 +182,7 @@ func (s *resting) readKeys(in scope, t aim) []row {
 			Doc("the whole summary, the agents and your notes")},
 		{inList, mode.Bind("browser", s.openBrowser).Doc("open the thread in the browser").Waits().Unless(o.OpenBrowser == nil, "There is no browser view here.")},
 		{inThread, mode.Bind("wake", s.wakeAgent).Doc("wake an idle agent: type a line into its tmux pane, without Enter").Waits().
-			Unless(o.Wake == nil, "No agent can be woken from here.").FooterIf(in == inList && needsWaking(s.Snap), "wake the idle agent", 9)},
+			Unless(o.Wake == nil, "No agent can be woken from here.").FooterIf(in == inList && needsWaking(present.ToWake(s.All(), s.Snap)), "wake the idle agent", 9)},
 	}
 }
 
@@ -193,7 +198,7 @@ func (s *resting) moveKeys(in scope, t aim) []row {
 		{inList, mode.Rows(s.moveBy).Doc("next, previous thread")},
 		{inList, mode.Ends(func(by int) { s.moveBy(by * look.Far) }).Doc("last, first thread")},
 		{inList, mode.Bind("search", s.openFilter).Doc("filter by words, tag:x and is:open, is:done or the like").
-			FooterIf(len(s.list.Rows) > 1 && !filtered && !s.reader.OnReview(), "filter", 5)},
+			FooterIf(len(s.list.Rows) > 1 && !filtered && !s.searchesText(), "filter", 5)},
 		{inList, mode.Bind("decisions", s.openDecisions).Doc("the standing decisions").
 			Unless(s.Inbox != nil && none, noProject).FooterIf(present.Teammates(state.InboxOf(s.Snap)), "decisions", 3)},
 		{inList, mode.Bind("sessions", s.others.openPicker).Doc("pick a session").FooterIf(none, "sessions", 4)},

@@ -150,7 +150,7 @@ func onceSaved(action mode.Action) mode.Action {
 
 // wakeAgent has a line typed into the pane of an agent that has something to hear.
 func (s *resting) wakeAgent() mode.Action {
-	wake, ref := s.options.Wake, s.Snap.Ref
+	wake, ref := s.options.Wake, present.ToWake(s.All(), s.Snap).Ref
 	return mode.Report(func() (string, error) { return wake(ref) })
 }
 

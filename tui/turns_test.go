@@ -93,8 +93,13 @@ func TestTheInboxHasEveryAgentInItsTrueState(t *testing.T) {
 func TestQuestionsInChatAreAnsweredByComments(t *testing.T) {
 	d := inInbox(t)
 	blog := d.hooked("blog", "gemini").prompt("Plan the feed").says("1. Atom or RSS?\n2. How many posts?")
-	d.rest().keys("c").keys("cAtom<enter>").keys("jj").keys("cTwenty<enter>").keys("ss")
-	d.sees("Sent 1 answer. gemini is idle, and needs waking.", "gemini · needs waking")
+	d.hooked("shop", "claude").prompt("Work").says("Done.", "a.txt", "a\n")
+	var woken string
+	d.Wake = func(ref state.Ref) (string, error) { woken = ref.Title(); return "", nil }
+	d.rest().keys("f").keys("a").keys("Atom<enter>").keys("f").keys("b").keys("Twenty<enter>").keys("ss")
+	d.sees("Sent 1 answer. gemini is idle, and needs waking.", "gemini · needs waking", "▸● T1 Done.", "w wake").keys("w")
+	equal(t, woken, "blog")
+	d.keys("/feed<enter>").sees("1 of 2").seesNo("shop (main)")
 	d.heard(blog.server, "T1 commented Atom; T1 commented Twenty")
 }
 
@@ -102,9 +107,9 @@ func TestAcceptingTellsNothingAndTheLastTurnShowsAlone(t *testing.T) {
 	d := inInbox(t)
 	blog := d.hooked("blog", "claude").prompt("First").says("One.", "one.txt", "first\n").prompt("Second").says("Two.", "two.txt", "second\n")
 	d.rest().sees("Two.", "+first", "+second", "L last turn", "1 accept")
-	d.keys("L").sees("What the last turn changed", "+second").seesNo("+first")
+	d.keys("L").sees("What the last turn changed", "+second", "not shown here: one.txt.").seesNo("+first")
 	d.keys("L").sees("+first", "+second")
-	d.keys("1").sees("The agent is told nothing.").keys("s").sees("Accepted T1 in blog (main).", "Nothing needs you", "claude · finished <1m ago · Second")
+	d.keys("1").sees("This accepts all its changes, in 2 files. The agent is told nothing.").keys("s").sees("Accepted T1 in blog (main).", "Nothing needs you", "claude · finished <1m ago · Second")
 	d.heard(blog.server, "")
 	blog.prompt("Third").says("Three.", "two.txt", "third\n")
 	d.rest().sees("Three.", "-second", "+third").seesNo("first")
@@ -146,4 +151,12 @@ func TestAProjectsPaneCountsAPromptInAnother(t *testing.T) {
 	d := newFixture(t)
 	d.hooked("blog", "claude").prompt("Clean up").event(state.TurnEvent{Kind: state.AskedPermission, Calls: []string{"rm"}, Text: "Bash: rm"})
 	d.rest().sees("1 in other sessions").keys("]").sees("blog (main) · your turn", "▸▲ T1 Bash: rm")
+}
+
+func TestAReplyThatIsBeingAnsweredStaysUntilTheNextIsTaken(t *testing.T) {
+	d := inInbox(t)
+	blog := d.hooked("blog", "claude").prompt("First").says("Which port?")
+	d.rest().keys("e80")
+	blog.prompt("Second").says("Which host?")
+	d.rest().sees("T1  a turn of claude\n").keys("80<enter>").sees("not sent")
 }

@@ -144,7 +144,7 @@ func (c call) wakeAgent() (response, error) {
 	if c.server.options.Wake == nil {
 		return response{}, problemf(http.StatusConflict, "No agent can be woken from here.")
 	}
-	said, err := c.server.options.Wake(c.page.Ref)
+	said, err := c.server.options.Wake(present.ToWake(c.page.all(), c.page.Snapshot).Ref)
 	if err != nil {
 		return response{}, problemf(http.StatusConflict, "%v", err)
 	}

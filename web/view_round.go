@@ -19,6 +19,8 @@ type roundView struct {
 	// HasLastTurn is set for an agent's changes, and LastTurn if that turn is shown alone. Heading then says so.
 	HasLastTurn, LastTurn bool
 	Heading               string
+	// Rest is [state.Changes.Rest], while only a part is shown.
+	Rest string
 }
 
 func (x *texts) round(changes changesSince) *roundView {
@@ -30,13 +32,15 @@ func (x *texts) round(changes changesSince) *roundView {
 	switch {
 	case v.LastTurn:
 		v.Heading = present.LastTurnHeading
-		if last := x.reading.lastTurnIn(x.store, t); len(last.Review) > 0 {
+		last := x.reading.lastTurnIn(x.store, t)
+		v.Rest = last.Rest
+		if len(last.Review) > 0 {
 			v.Files = x.files(src, last)
 		} else {
 			v.Text = x.blocks.add(x.blockID(src.In), "no file", func() string { return textHTML(src, "listed", aside(present.LastTurnEmpty)) })
 		}
 	case v.Since:
-		v.Files = x.files(src, &changes.Changes)
+		v.Files, v.Rest = x.files(src, &changes.Changes), changes.Rest
 	case src.Diff != nil:
 		v.Files = x.files(src, nil)
 	default:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -34,6 +35,7 @@ func (a *app) hookCommand() *cobra.Command {
 				Builtin: hook.Builtin(a.Builtin), Background: background, Summon: a.summon, Viewed: a.viewed,
 			}
 			if !wait {
+				debug.SetGCPercent(400) // The agent waits for this process, which is about to end.
 				return handler.Handle(cmd.Context(), event, os.Stdout)
 			}
 			line, err := handler.WaitToWake(cmd.Context(), event)

@@ -104,7 +104,7 @@ func (a *app) agentsInNeed(project string) int {
 	}
 	a.lookAtServerless()
 	return len(lists.Where(present.Agents(a.store.LoadInbox(state.Ref{}, nil)), func(g present.Group) bool {
-		return g.Needs() && (project == "" || g.Snapshot.Project == project)
+		return g.Needs() && g.Agent.State != state.AgentGone && (project == "" || g.Snapshot.Project == project)
 	}))
 }
 

@@ -49,6 +49,8 @@ type File struct {
 	Endings string
 	// Doubt says why the change may not be the work of the agent whose turn it is shown under.
 	Doubt string
+	// Branch is set if that agent made the change there, and another is checked out.
+	Branch string
 	// Generated is set if a program wrote the file. Views fold these.
 	Generated bool
 	// Added and Removed count lines.
@@ -132,6 +134,7 @@ func (f *File) Remark() string {
 	add(f.OldSize+f.NewSize > 0, f.sizes())
 	add(f.NotUTF8, "not UTF-8")
 	add(f.Endings != "", "line endings "+f.Endings)
+	add(f.Branch != "", "on "+f.Branch+", not on disk")
 	add(f.Doubt != "", "perhaps not its own: "+f.Doubt)
 	return strings.Join(words, ", ")
 }

@@ -157,9 +157,9 @@ func (r Row) inInbox() bool {
 	return r.Draft().Staged() || (r.Snapshot.Closed.IsZero() || r.OfTurns()) && (r.Unanswered() || r.Finished())
 }
 
-// Needs reports whether the group is of a running agent that needs the person.
+// Needs reports whether the group needs the person.
 func (g Group) Needs() bool {
-	if g.Agent.State == state.AgentGone || g.Quiet {
+	if g.Quiet {
 		return false
 	}
 	return g.Blocked || NeedsWaking(g.Snapshot, g.Agent) || slices.ContainsFunc(g.Rows, func(r Row) bool { return r.inInbox() && r.Unanswered() })
@@ -201,6 +201,9 @@ func (g Group) State(now time.Time) string {
 		return age + " ago"
 	case g.Quiet && g.Agent.State == state.AgentListening:
 		return "listening " + shortAge(now.Sub(g.Agent.Since))
+	}
+	if own := g.Snapshot.Thread(g.Agent.Thread); g.Quiet && own != nil && !own.Accepted() && g.Agent.State == state.AgentIdle {
+		return join(" · ", StateOf(g.Agent, now), turnGist(own).Short)
 	}
 	return StateOf(g.Agent, now)
 }

@@ -47,7 +47,7 @@ const (
 	Pointing
 )
 
-// Version returns the version of live that belongs on screen. A review that is being read stays as it was opened,
+// Version returns the version of live that belongs on screen. A review or a turn that is being read stays as it was opened,
 // and so does any text that is pointed at, until the person takes the new version or answers in another view.
 func (s *Sight) Version(live *state.Thread, a Attention) *state.Thread {
 	if s.Keeps(live, a) && s.shown.Rev < live.Rev {
@@ -61,13 +61,13 @@ func (s *Sight) Keeps(live *state.Thread, a Attention) bool {
 	if s.shown == nil || s.shown.ID != live.ID || !s.shown.Answered().Equal(live.Answered()) {
 		return false
 	}
-	return a == Pointing || s.shown.Reviews() && (a == Reading || s.shown.Unanswered())
+	return a == Pointing || a == Reading && s.shown.OfTurns() || s.shown.Reviews() && (a == Reading || s.shown.Unanswered())
 }
 
 // Take puts the agent's new version in the place of the one that has stayed on screen. A review opens on what
 // has changed. Any other thread shows no such thing, so its changes have still to come into the window.
 func (s *Sight) Take(live *state.Thread, d *state.Draft, now time.Time) {
-	if live.Reviews() {
+	if live.Reviews() || live.OfTurns() {
 		*s = Sight{}
 		return
 	}

@@ -43,6 +43,16 @@ func NeedsWaking(snap *state.Snapshot, a state.AgentStatus) bool {
 	return slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool { return f.To == a.ID && f.Sent && !f.Handed })
 }
 
+// ToWake returns the session whose agents the key for waking means: the one on screen, unless only another has an agent that needs it.
+func ToWake(in *state.Inbox, on *state.Snapshot) *state.Snapshot {
+	for _, snap := range append([]*state.Snapshot{on}, in.Sessions...) {
+		if slices.ContainsFunc(snap.Agents, func(a state.AgentStatus) bool { return NeedsWaking(snap, a) }) {
+			return snap
+		}
+	}
+	return on
+}
+
 // StateOf says what an agent is at and for how long: "working 3m", or "finished 12m ago".
 func StateOf(a state.AgentStatus, now time.Time) string {
 	format := map[state.Doing]string{
@@ -109,13 +119,17 @@ func WhoGets(r Row) string {
 // TurnSendNote is for the send screen, under a draft on an agent's own thread. For any other it is "".
 func TurnSendNote(r Row) string {
 	d := r.Draft()
-	switch {
-	case !r.OfTurns() || !d.Staged():
+	if !r.OfTurns() || !d.Staged() {
 		return ""
-	case !d.HasWords():
-		return "The agent is told nothing."
 	}
-	return WhoGets(r)
+	accepts, hears := "", WhoGets(r)
+	if slices.Contains(d.Choices, state.AcceptTurns) && r.Reviews() && r.Turns.Files > 0 {
+		accepts = "This accepts all its changes, in " + text.Count(r.Turns.Files, "file") + "."
+	}
+	if !d.HasWords() {
+		hears = "The agent is told nothing."
+	}
+	return join(" ", accepts, hears)
 }
 
 // PlanOf returns the approved plan that an agent's own thread carries out, or nil.

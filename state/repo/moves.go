@@ -39,6 +39,8 @@ const (
 type Move struct {
 	Cause Cause
 	Files map[string]Pair
+	// Left is the branch that a checkout went from.
+	Left string
 }
 
 // HasChanges reports whether dir is the root of a work tree whose changes git can see.
@@ -118,6 +120,7 @@ type leg struct {
 	cause Cause
 	// concludes is set for the commit that ends a merge with conflicts.
 	concludes bool
+	left      string
 }
 
 func joined(legs []leg, next leg) []leg {
@@ -143,6 +146,7 @@ func (r *Reader) legOf(span Span, what string, began time.Time) leg {
 		l.cause = Committed
 	case command == "checkout":
 		l.cause = Switched
+		_, _ = fmt.Sscanf(rest, "moving from %s", &l.left) // A branch's name has no space.
 	case command == "reset" && !strings.ContainsAny(rest, "/@") && !strings.Contains(rest, "FETCH_HEAD"):
 		l.cause = Committed // It drops or rewrites commits of its own branch.
 	case strings.Contains(action, "(continue)"), command == "merge" && r.bringsNewWork(span, began):
@@ -166,7 +170,7 @@ func (r *Reader) filesOf(legs []leg) ([]Move, error) {
 		if err != nil {
 			return nil, err
 		}
-		moves = append(moves, Move{l.cause, files})
+		moves = append(moves, Move{l.cause, files, l.left})
 		if !l.concludes {
 			continue
 		}
@@ -177,7 +181,7 @@ func (r *Reader) filesOf(legs []leg) ([]Move, error) {
 		}
 		resolved := maps.Clone(files)
 		maps.DeleteFunc(resolved, func(path string, _ Pair) bool { return unlikeTheirs[path] == Pair{} })
-		moves = append(moves, Move{Mixed, resolved})
+		moves = append(moves, Move{Cause: Mixed, Files: resolved})
 	}
 	return moves, nil
 }

@@ -20,11 +20,11 @@ func Compare(earlier, later *State) []*diff.File {
 		if !listed {
 			now = File{Old: f.Old, New: f.Old}
 		}
-		files[path] = File{Path: path, Old: c.onBase(f, now), New: now.New, Doubt: now.Doubt}
+		files[path] = File{Path: path, Old: c.onBase(f, now), New: now.New, Doubt: now.Doubt, Branch: now.Branch, Away: now.Away}
 	}
 	for path, now := range is {
 		if _, listed := was[path]; !listed {
-			files[path] = File{Path: path, Old: now.Old, New: now.New, Doubt: now.Doubt}
+			files[path] = File{Path: path, Old: now.Old, New: now.New, Doubt: now.Doubt, Branch: now.Branch, Away: now.Away}
 		}
 	}
 	maps.DeleteFunc(files, func(_ string, f File) bool { return f.Old == f.New })

@@ -41,6 +41,9 @@ func (f File) header() *diff.File {
 	d.OldMode, d.NewMode = f.Old.Mode, f.New.Mode
 	d.OldID, d.NewID = f.Old.Hash, f.New.Hash
 	d.Added, d.Removed, d.Doubt = f.Added, f.Removed, f.Doubt
+	if f.Away {
+		d.Branch = cmp.Or(f.Branch, "a detached HEAD")
+	}
 	d.Generated, d.NotUTF8, d.Endings = f.Generated, f.NotUTF8, f.Endings
 	if !f.hasLines() {
 		d.Binary = f.Old.Binary || f.New.Binary

@@ -40,8 +40,10 @@ type File struct {
 	Old  Version `json:"old,omitzero"`
 	New  Version `json:"new,omitzero"`
 	// Doubt says why a change of an agent's turns may not be its own, and Branch where that was made.
+	// Away is set if that is not checked out, so that the change is not on disk.
 	Doubt  string `json:"doubt,omitempty"`
 	Branch string `json:"branch,omitempty"`
+	Away   bool   `json:"away,omitempty"`
 
 	// These follow from the contents, and spare a list of the files from reading any.
 	Added     int    `json:"added,omitempty"`
@@ -82,9 +84,16 @@ type LeftOut struct {
 	Why  string `json:"why"`
 	// InIndex is set if it is only git's own record that differs from the disk, which the next `git add` ends.
 	InIndex bool `json:"in_index,omitempty"`
+	// When says which of an agent's turns changed it.
+	When string `json:"when,omitempty"`
 }
 
-func (l LeftOut) String() string { return l.Path + ": " + l.Why }
+func (l LeftOut) String() string {
+	if l.When != "" {
+		return l.Path + ", changed " + l.When + ": " + l.Why
+	}
+	return l.Path + ": " + l.Why
+}
 
 func (f File) oldPath() string { return cmp.Or(f.From, f.Path) }
 
@@ -93,8 +102,8 @@ func (s *State) sides() map[string]File {
 	sides := map[string]File{}
 	for _, f := range slices.Concat(s.Files, s.Unchanged) {
 		if f.From != "" {
-			sides[f.From] = File{Path: f.From, Old: f.Old, Branch: f.Branch}
-			f = File{Path: f.Path, New: f.New, Doubt: f.Doubt, Branch: f.Branch}
+			sides[f.From] = File{Path: f.From, Old: f.Old, Branch: f.Branch, Away: f.Away}
+			f = File{Path: f.Path, New: f.New, Doubt: f.Doubt, Branch: f.Branch, Away: f.Away}
 		}
 		sides[f.Path] = f
 	}

@@ -23,6 +23,8 @@ type Turn struct {
 	Began time.Time
 	// Doubt returns why a change to that path may not be the agent's, or "". With none, only the present moment is taken.
 	Doubt func(path string) string
+	// Named are the paths that the agent's edit tools gave.
+	Named []string
 	// Earlier are the changes that the turn's will be added to, or nil.
 	Earlier *State
 }
@@ -34,16 +36,18 @@ type Work struct {
 	// changes has each path that it changed, and present the versions of those of [Turn.Earlier].
 	changes map[string]File
 	present map[string]Version
+	// away has the paths that it committed and then left behind with a checkout, each with that branch.
+	away    map[string]string
 	leftOut []LeftOut
 }
 
 // The reasons that a change may not be the agent's own.
 const (
-	alsoPulled   = "a pull or a merge also changed it"
+	alsoPulled   = "a pull also changed it"
 	alsoSwitched = "a checkout also changed it"
 	cameMixed    = "it came with a merge, a rebase or a reset"
 	notReadAtAll = "it was not read before"
-	betweenTurns = "it also changed between its turns"
+	betweenTurns = "it changed between turns"
 )
 
 // Follow takes the present moment of a work tree, and finds what has changed in a turn, committed or not.
@@ -98,9 +102,9 @@ type course struct {
 	// own is set once the path is known to have been worked on, and doubt says why that may not be all.
 	own   bool
 	doubt string
-	// committed is its entry after the last commit that changed it, and left is set if a checkout has taken that away.
+	// committed is its entry after the last commit that changed it, and left the branch that has that, if a checkout has taken it away.
 	committed *repo.Entry
-	left      bool
+	left      string
 }
 
 func (f *following) work(now *State) (*Work, error) {
@@ -125,7 +129,7 @@ func (f *following) work(now *State) (*Work, error) {
 			return nil, err
 		}
 	}
-	w := &Work{Now: now, changes: map[string]File{}, present: map[string]Version{}, leftOut: f.leftOutMeanwhile(now)}
+	w := &Work{Now: now, changes: map[string]File{}, present: map[string]Version{}, away: map[string]string{}, leftOut: f.leftOutMeanwhile(now)}
 	for _, path := range slices.Sorted(maps.Keys(f.paths)) {
 		found := f.paths[path]
 		if w.present[path] = f.version(found.New); found.Old != found.New {
@@ -133,24 +137,16 @@ func (f *following) work(now *State) (*Work, error) {
 		}
 	}
 	for path, c := range courses {
-		if !c.New.Exists() && f.isOnDisk(path) && !c.left {
-			continue // It is only left out now, or ignored.
+		if c.left != "" {
+			w.away[path] = c.left
 		}
-		doubt := cmp.Or(c.doubt, f.Doubt(path))
-		w.changes[path] = File{Path: path, Old: f.version(c.Old), New: f.version(c.New), Doubt: doubt, Branch: now.Head.Branch}
-		if c.left {
-			w.changes[path] = w.changes[path].onBranch(elsewhere)
+		onlyUnread := !c.New.Exists() && c.left == "" && f.isOnDisk(path) // It is left out now, or ignored.
+		if c.Old != c.New && !onlyUnread {
+			w.changes[path] = File{Path: path, Old: f.version(c.Old), New: f.version(c.New), Doubt: cmp.Or(c.doubt, f.Doubt(path))}
 		}
 	}
+	w.leftOut = append(w.leftOut, f.ignored(now)...)
 	return w, nil
-}
-
-// elsewhere stands for the branch of a change that was committed on another than the present one. No branch has such a name.
-const elsewhere = ".."
-
-func (f File) onBranch(branch string) File {
-	f.Branch = branch
-	return f
 }
 
 // courses returns the paths that were worked on, each with its entry before and after.
@@ -166,7 +162,7 @@ func (f *following) courses() map[string]*course {
 			if all[name] == nil {
 				all[name] = &course{foundPath: foundPath{repo.Pair{Old: f.top.old(path), New: f.top.new(path)}, f.top}}
 			}
-			all[name].moved(move.Cause, pair)
+			all[name].moved(move, pair)
 		}
 	}
 	for _, was := range f.start.Files {
@@ -177,13 +173,15 @@ func (f *following) courses() map[string]*course {
 	}
 	for name, c := range all {
 		dirty := f.paths[name].Old != f.paths[name].New
-		if c.left = c.left && !dirty; c.left {
+		if dirty {
+			c.left = ""
+		} else if c.left != "" {
 			c.New = *c.committed
 		}
 		if f.start.leavesOut(name) {
 			c.doubt = notReadAtAll
 		}
-		if !c.own || c.Old == c.New {
+		if !c.own || c.Old == c.New && c.left == "" {
 			delete(all, name)
 		}
 	}
@@ -191,23 +189,28 @@ func (f *following) courses() map[string]*course {
 }
 
 // moved takes in one move of HEAD. What came before the first commit to the path is part of its base.
-func (c *course) moved(cause repo.Cause, pair repo.Pair) {
+func (c *course) moved(move repo.Move, pair repo.Pair) {
 	switch {
-	case cause == repo.Switched:
-		c.left = c.committed != nil && pair.New != *c.committed
+	case c.left != "" && pair.New == *c.committed:
+		c.left = "" // It is back, by a checkout or by a merge of its own branch.
 		return
-	case cause == repo.Brought:
-		c.doubt = alsoPulled
+	case move.Cause == repo.Switched && c.committed != nil && pair.New != *c.committed:
+		c.left = cmp.Or(c.left, move.Left)
+		return
+	case move.Cause == repo.Switched:
+		return
+	case move.Cause == repo.Brought:
+		c.doubt, c.left = alsoPulled, ""
 		return
 	case c.committed == nil:
 		c.Old = pair.Old
-	case c.left:
+	case c.left != "":
 		c.doubt = alsoSwitched
 	}
-	if cause == repo.Mixed {
+	if move.Cause == repo.Mixed {
 		c.doubt = cmp.Or(c.doubt, cameMixed)
 	}
-	c.own, c.committed, c.left = true, &pair.New, false
+	c.own, c.committed, c.left = true, &pair.New, ""
 }
 
 // setAsideIncoming takes out what an unfinished merge has put on disk.
@@ -239,6 +242,19 @@ func (f *following) leftOutMeanwhile(now *State) (list []LeftOut) {
 		info, err := os.Lstat(filepath.Join(f.top.Root, l.Path))
 		if !l.InIndex && (!f.start.leavesOut(l.Path) || err == nil && info.ModTime().After(f.Began.Add(-tick)) && f.Start != nil) {
 			list = append(list, l)
+		}
+	}
+	return list
+}
+
+// ignored names the files that an edit tool gave and that git does not list.
+func (f *following) ignored(now *State) (list []LeftOut) {
+	for _, path := range f.Named {
+		name := text.EscapePath(path)
+		_, listed := f.top.disk[path]
+		inSubmodule := slices.ContainsFunc(parents(path), func(dir string) bool { return f.top.new(strings.TrimSuffix(dir, "/")).Exists() })
+		if !listed && !inSubmodule && !f.top.new(path).Exists() && !now.leavesOut(name) && f.isOnDisk(path) {
+			list = append(list, LeftOut{Path: name, Why: "git ignores it"})
 		}
 	}
 	return list

@@ -9,8 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 )
+
+const inLastTurn = "in the last turn"
 
 // LeaveOut names a change of the turn's that cannot be shown.
 func (w *Work) LeaveOut(path, why string) {
@@ -61,11 +64,18 @@ func (w *Work) AddTo(earlier *State) (sum, before *State) {
 	for path, f := range files {
 		_, dirty := uncommitted[path]
 		_, changed := w.changes[path]
-		// On another branch the work is still where it was made.
-		if !changed && w.present[path] != f.New && (dirty || f.Branch == w.Now.Head.Branch) && !w.Now.leavesOut(path) {
-			f.New, f.Doubt = w.present[path], cmp.Or(f.Doubt, betweenTurns)
-			files[path] = f
+		f.Branch = cmp.Or(w.away[path], f.Branch)
+		f.Away = false
+		switch {
+		case changed, w.Now.leavesOut(path):
+		case w.present[path] == f.New:
+			f.Branch = w.Now.Head.Branch
+		case dirty, f.Branch == w.Now.Head.Branch:
+			f.New, f.Branch, f.Doubt = w.present[path], w.Now.Head.Branch, cmp.Or(f.Doubt, betweenTurns)
+		default:
+			f.Away = true // The work is still where it was made.
 		}
+		files[path] = f
 	}
 	atStart := maps.Clone(files)
 	for path, change := range w.changes {
@@ -77,11 +87,16 @@ func (w *Work) AddTo(earlier *State) (sum, before *State) {
 		}
 		f.New = change.Old
 		atStart[path] = f
-		f.New, f.Doubt, f.Branch = change.New, cmp.Or(f.Doubt, change.Doubt), change.Branch
+		f.New, f.Doubt = change.New, cmp.Or(f.Doubt, change.Doubt)
+		f.Branch, f.Away = cmp.Or(w.away[path], w.Now.Head.Branch), w.away[path] != ""
 		files[path] = f
 	}
 	sum, before = w.Now.holding(files, earlier), w.Now.holding(atStart, earlier)
-	for _, l := range slices.Concat(w.leftOut, earlier.LeftOut) {
+	for i, l := range slices.Concat(w.leftOut, earlier.LeftOut) {
+		l.When = "in an earlier turn"
+		if i < len(w.leftOut) {
+			l.When = inLastTurn
+		}
 		_, shown := w.changes[l.Path]
 		if !shown && !slices.ContainsFunc(sum.LeftOut, func(have LeftOut) bool { return have.Path == l.Path }) {
 			sum.LeftOut = append(sum.LeftOut, l)
@@ -127,7 +142,7 @@ func (s *State) Since(earlier *State, in *Store) *State {
 	}
 	maps.DeleteFunc(files, func(_ string, f File) bool { return f.Old == f.New })
 	since := s.holding(files, s)
-	since.LeftOut = s.LeftOut
+	since.LeftOut = lists.Where(s.LeftOut, func(l LeftOut) bool { return l.When == inLastTurn })
 	return since.CopyFor(in)
 }
 

@@ -17,7 +17,9 @@ type changes struct {
 	review      []*Listing
 	body, offer *Listing
 	// why is the reason that a draft is held, and said counts the agent's messages since it was staged.
-	why  string
+	why string
+	// rest is [state.Changes.Rest].
+	rest string
 	said int
 }
 
@@ -47,6 +49,7 @@ func (s *Page) gatherChanges(t *state.Thread) {
 		if lastTurn {
 			c = texts.LastTurn(t)
 		}
+		laid.rest = c.Rest
 		if c.Offer != nil {
 			laid.offer = lister.ofChange("", c.Offer, true)
 		}
@@ -79,6 +82,7 @@ func (s *Page) changesHeading() {
 	if s.LastTurn {
 		s.Gap()
 		s.Add("", look.Flow([]string{s.Bold(present.LastTurnHeading), s.Accent(s.Keys().Label("last_turn")) + s.Dim(" shows all turns")}, s.Width)...)
+		s.Words("", s.Changes.rest, s.Warn)
 		return
 	}
 	hint := s.Accent(s.Keys().Label("changes")) + s.Dim(" shows the whole")
@@ -91,6 +95,7 @@ func (s *Page) changesHeading() {
 		heading += "  " + hint
 	}
 	s.Add("", look.Cut(heading, s.Width))
+	s.Words("", s.Changes.rest, s.Warn)
 	if s.Changes.offer != nil {
 		s.listing(s.Changes.offer, nil)
 	}

@@ -123,7 +123,8 @@ func (h Handler) translate(e Event) (t state.TurnEvent, known bool) {
 	case "SessionEnd":
 		t = state.TurnEvent{
 			Kind: state.AgentQuit, Continues: e.Reason == "clear" || e.Reason == "resume",
-			Typed: slices.Contains([]string{"prompt_input_exit", "exit", "logout"}, e.Reason),
+			// Codex and Gemini CLI give the same reason when their window is closed.
+			Typed: e.Reason == "prompt_input_exit" || e.Reason == "logout",
 		}
 	default:
 		return t, false
