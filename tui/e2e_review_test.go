@@ -42,8 +42,8 @@ func TestPaneTakesAPlanThroughTwoRounds(t *testing.T) {
 	s.A.Call("post_threads", `{"threads":[{"title":"The plan","file":"docs/plan.md"}]}`)
 	s.See("We move the orders to a table of their own.", "1 Approve")
 	s.Keys("c").See("c comment", "f jump")
-	s.Keys("/backfill", "Enter", "c", "That locks the table.", "Enter", "jj", "r", "C-o").See("reads, behind a flag")
-	s.Keys("Enter", "jjx2").See("Request changes, with 3 comments")
+	s.Keys("/backfill", "Enter", "c", "That locks the table.", "Enter", "j", "r", "C-o").See("reads, behind a flag")
+	s.Keys("Enter", "jx2").See("Request changes, with 3 comments")
 	Contains(t, s.Keys("s").Heard(),
 		"T1 C1 docs/plan.md:9\n| - Backfill in one transaction.\n> That locks the table.\n",
 		"[User suggested via terminal] #3 T1 C2 docs/plan.md:10\n| - Switch the reads.\n> - Switch the reads, behind a flag.\n",

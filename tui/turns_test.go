@@ -96,7 +96,7 @@ func TestQuestionsInChatAreAnsweredByComments(t *testing.T) {
 	d.hooked("shop", "claude").prompt("Work").says("Done.", "a.txt", "a\n")
 	var woken string
 	d.Wake = func(ref state.Ref) (string, error) { woken = ref.Title(); return "", nil }
-	d.rest().keys("f").keys("a").keys("Atom<enter>").keys("f").keys("b").keys("Twenty<enter>").keys("ss")
+	d.rest().keys("f").keys("a").keys("Atom<enter>").keys("j").keys("cTwenty<enter>").keys("ss")
 	d.sees("Sent 1 answer. gemini is idle, and needs waking.", "gemini · needs waking", "▸● T1 Done.", "w wake").keys("w")
 	equal(t, woken, "blog")
 	d.keys("/feed<enter>").sees("1 of 2").seesNo("shop (main)")

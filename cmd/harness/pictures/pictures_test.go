@@ -57,7 +57,7 @@ func filmTheDemo(w *World) []scene {
 		{[]string{"1"}, "4 of 6", "`1` Fix", 1},
 		{[]string{"3"}, "5 of 6", "`3` Skip. Next is a plan", 3},
 		{[]string{"c", "/", "Backfill", "Enter", "c", "That locks the table for an hour.", "Enter"}, "✎ That locks", "`c` comments on a line", 3},
-		{[]string{"j", "j", "j", "x"}, "Drop the old", "`x` strikes one out", 3},
+		{[]string{"j", "j", "x"}, "Drop the old", "`x` strikes one out", 3},
 		{[]string{"Escape", "2"}, "SEND", "`2` requests changes, and you see what will be sent", 4},
 		{[]string{"s"}, "WAITING", "`s` sends", 3},
 		{nil, "batches", "The next round shows what became of each comment", 7},

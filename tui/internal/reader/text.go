@@ -41,7 +41,7 @@ func (r text) Keys() []mode.Binding {
 			Unless(sent == nil, "There is no sent comment here. {next} goes to the next comment.")
 	}
 	return []mode.Binding{
-		mode.Rows(r.step).Doc("next, previous paragraph, item, row, line, node or comment"),
+		mode.Rows(r.step).Doc("next, previous paragraph, item, row, line, node or sent comment"),
 		checks("accept_comment", r.accept).Doc("accept a comment as dealt with, and go to the next one; again to take that back").
 			FooterIf(pending, "accept", 9),
 		checks("send_again", r.sendAgain).Doc("stage a comment to be sent again").FooterIf(pending, "send again", 9),
@@ -95,10 +95,13 @@ func (r text) step(by int) {
 		r.Scroll(by)
 	case r.cursor.ranging():
 		r.seekStop(by, byLeast, func(s page.Stop) bool { return sameText(s, r.page.Stops[r.cursor.fromIndex]) })
-	case !r.seekStop(by, byLeast, func(page.Stop) bool { return true }):
+	case !r.seekStop(by, byLeast, isStep):
 		r.Scroll(by)
 	}
 }
+
+// isStep passes over a staged comment, which its line stands for. Else the words for the next line would be added to it.
+func isStep(s page.Stop) bool { return !IsComment(s) || !isUnsent(s.Comment) || s.Comment.Gone() }
 
 func (r text) goToEnd(by int) {
 	if by < 0 {

@@ -121,7 +121,8 @@ export function move(by, extend = false) {
   const box = head.getBoundingClientRect();
   if (!tail && (box.bottom < top - 40 || box.top > bottom + 40)) return void enterText(); // The person has scrolled on.
   if (!(ranging || extend) || !head.matches(unit)) {
-    const next = nextStop(by, () => true);
+    // Its line stands for a staged comment. Else the words for the next line would be added to it.
+    const next = nextStop(by, (each) => !each.matches(".comment.unsent:not(.gone)"));
     return next ? goTo(next) : byId("reader").scrollBy({ top: by * 120 });
   }
   const start = tail ?? head;
