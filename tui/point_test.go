@@ -87,7 +87,7 @@ func TestKeysInAReviewedFile(t *testing.T) {
 		"cjcOne<enter>G<tab>c more<enter>":    "plan.md:3-4 One more",
 		"cjcOne<enter>X":                      "",
 		"cjcOne<enter>Xu":                     "plan.md:3-4 One",
-		"cjcOne<enter><tab>c<ctrl+u><enter>x":     "plan.md:3-4 strike",
+		"cjcOne<enter><tab>c<ctrl+u><enter>x": "plan.md:3-4 strike",
 		"cjcKept<esc>":                        "plan.md:3-4 Kept",
 		"fdThere<enter>":                      "plan.md:8 There",
 		"c]jvffx":                             "plan.md:8-10 strike",

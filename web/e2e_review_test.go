@@ -65,7 +65,7 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	b.DragGutter("[data-from='10']", "[data-from='11']")
 	b.DoubleClick("[data-do=comment-lines]")
 	b.Keys("That locks the table.\r")
-	b.Keys("jjx" + "]jr")
+	b.Keys("jx" + "]jr")
 	b.Holds(".suggest textarea:focus", "DROP TABLE refunds;")
 	b.Keys(" -- later\r" + "GcA mistake.\rX" + "cWhy a week?\r" + "2")
 	b.See("#sending", "Request changes, with 5 comments", "docs/plan.md:10-11", "2. Backfill in one transaction.")

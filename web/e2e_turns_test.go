@@ -75,7 +75,8 @@ func TestCommentsOnATurnSurviveTheNextOnes(t *testing.T) {
 
 	b.Keys("L")
 	b.See("#round", "What the last turn changed", "renamed", "final")
-	Lacks(t, b.Eval(`$("#round").innerText`), "a.sql")
+	b.See("#round .turn-note", "Accepting also takes its earlier changes", "a.sql")
+	Lacks(t, b.Eval(`$("#round .files").innerText`), "a.sql")
 	b.SelectText("renamed", "renamed")
 	b.Keys("cKeep this.\rm")
 	b.See("#round-bar", "1 file")
