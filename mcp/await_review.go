@@ -30,6 +30,9 @@ func AwaitReview(ctx context.Context, o Options, post state.Post, out io.Writer,
 	if len(result.Untouched) > 0 {
 		say("Untouched: " + strings.Join(lists.Strings(result.Untouched), ", ") + ".")
 	}
+	if len(result.Unreverted) > 0 {
+		say("Not reverted: " + strings.Join(lists.Strings(result.Unreverted), ", ") + ".")
+	}
 	t := applied.Thread(result.Thread)
 	for _, line := range result.Warnings {
 		say(line)

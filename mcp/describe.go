@@ -51,7 +51,7 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 	for _, o := range t.Options {
 		lines = append(lines, h.describeOption(session, o))
 	}
-	for _, m := range t.Messages {
+	for _, m := range t.Conversation() {
 		lines = append(lines, h.describeMessage(t, m))
 	}
 	return joinLines(append(lines, h.describeComments(session, t))...)
@@ -61,7 +61,7 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 func (h *host) describeComments(session *state.Session, t *state.Thread) string {
 	var lines []string
 	for _, p := range h.Store.Texts.Comments(session.Project, t, nil) {
-		progress := string(p.State)
+		progress := p.State.Word()
 		if p.Accepted {
 			progress = "accepted by the user"
 		}
@@ -118,7 +118,10 @@ func (h *host) content(text string, comments []state.Comment, images []state.Ima
 		if c.Anchor != "" {
 			lines = append(lines, "On "+line(c.Target())+":")
 		} else {
-			lines = append(lines, fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), line(c.Where())), quoteSource(c.Place.Quote))
+			lines = append(lines, fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), line(c.Target())))
+			if c.Place.Excerpt() != "" || !c.Place.Whole {
+				lines = append(lines, quoteSource(c.Place.Excerpt()))
+			}
 		}
 		if c.Text != "" {
 			lines = append(lines, quote(c.Text))

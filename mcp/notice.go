@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -44,6 +45,9 @@ func (c *call) notice(n state.Notice, printing bool) string {
 		head += " " + line(c.Store.ImagePath(n.Image))
 	case n.Comment != "":
 		head += " " + line(n.Place.String())
+		if part := n.Place.Part(); part != "" {
+			head += " (" + line(part) + ")"
+		}
 	case n.About != "":
 		head += " (" + line(n.About) + ")"
 	case n.Anchor == "" && n.Title != "":
@@ -59,6 +63,12 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	}
 	if n.Again {
 		head += " (sent again: not yet dealt with)"
+	}
+	if n.Follows {
+		head += " (a reply in that comment's conversation)"
+	}
+	if n.Aside && !c.unbounded {
+		head += " (the user is still reading: answer now, with only comments in update_threads)"
 	}
 	if n.AskedAgain != "" {
 		head += fmt.Sprintf(" (the choice is withdrawn; asked again in %s)", c.qualify(n.Session, string(n.AskedAgain)))
@@ -78,8 +88,10 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if n.ForRound != "" {
 		head += " (" + n.ForRound + ")"
 	}
-	if n.Comment != "" || n.Gone {
-		head += "\n" + quoteSource(n.Place.Quote)
+	if n.Verb == state.VerbReverted && n.Place.Patch != "" {
+		head += "\n" + c.oldText(n.Place.Patch, printing)
+	} else if (n.Comment != "" || n.Gone) && !n.Place.Whole {
+		head += "\n" + quoteSource(n.Place.Excerpt())
 	}
 	if n.Text == "" {
 		return head
@@ -87,12 +99,29 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if whole := head + "\n" + quote(n.Text); c.unbounded || c.size(whole) <= maxNotice && (!c.json || c.size(whole) <= maxJSONNotice) {
 		return whole
 	}
-	path := c.Store.Paths().Assets(fmt.Sprintf("%x.txt", sha256.Sum256([]byte(n.Text))))
-	rest := fmt.Sprintf("That is its start. All %d bytes are in %s", len(n.Text), line(path))
-	if printing && state.WriteFile(path, []byte(n.Text), 0o600) != nil {
-		rest = "That is its start. " + c.lead.Read + " gives all of it."
+	return head + "\n" + start(quote(n.Text), noticeStart) + "\n" + c.restOf(n.Text, printing)
+}
+
+// oldText quotes the changes that are to be reverted. Nothing is cut from their middle, since the agent must write it again.
+func (c *call) oldText(patch string, printing bool) string {
+	most := maxNotice / 2
+	if c.json {
+		most = maxJSONNotice / 4
 	}
-	return head + "\n" + start(quote(n.Text), noticeStart) + "\n" + rest
+	whole := prefixed("| ", patch)
+	if c.size(whole) <= most {
+		return whole
+	}
+	return start(whole, min(most, noticeStart)/2) + "\n" + c.restOf(patch, printing)
+}
+
+// restOf stores a text that is too long for a result, and says where.
+func (c *call) restOf(content string, printing bool) string {
+	path := c.Store.Paths().Assets(fmt.Sprintf("%x.txt", sha256.Sum256([]byte(content))))
+	if printing && state.WriteFile(path, []byte(content), 0o600) != nil {
+		return "That is its start. " + cmp.Or(c.lead.Read, "`yourcall show`") + " gives more of it."
+	}
+	return fmt.Sprintf("That is its start. All %d bytes are in %s", len(content), line(path))
 }
 
 // recordName is a record's number and what it is about: "#3 T1.2".

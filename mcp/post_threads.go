@@ -45,6 +45,7 @@ func postThreads() tool {
 				{name: "location", kind: str, about: "path:12-20; the lines are shown"},
 				{name: "file", kind: str, about: "A path to review"},
 				{name: "diff", kind: str, about: "uncommitted, staged, branch, turn, a commit or A..B"},
+				{name: "paths", kind: str, list: true, about: "Git pathspecs that limit the diff"},
 				repliesField,
 				{name: "options", kind: object, list: true, fields: optionFields(true)},
 				{name: "multi", kind: boolean, about: "Allow several choices"},
@@ -68,7 +69,7 @@ func runPostThreads(c *call) (reply, error) {
 		post := state.Post{
 			Key: t.text("key"), Title: t.text("title"), Body: t.text("body"), Format: state.Format(t.text("format")),
 			Tags: t.texts("tags"), Location: t.text("location"), QuickReplies: t.texts("quick_replies"),
-			Options: optionChanges(t), Multi: t.flag("multi"), File: t.text("file"), Diff: t.text("diff"),
+			Options: optionChanges(t), Multi: t.flag("multi"), File: t.text("file"), Diff: t.text("diff"), Paths: t.texts("paths"),
 		}
 		// Beside findings, the call's replies are theirs, and a review keeps its own two.
 		if len(post.QuickReplies) == 0 && (onlyReviews || !reviews(t)) {

@@ -53,6 +53,10 @@ func (c *call) remarks(applied *state.Applied) string {
 			lines = append(lines, fmt.Sprintf("Untouched: %s. On %s, the user will see that these comments got neither a change nor a reply (comments, in update_threads).",
 				capped(lists.Strings(result.Untouched), most), c.qualify(applied.ID, string(result.Thread))))
 		}
+		if len(result.Unreverted) > 0 {
+			lines = append(lines, fmt.Sprintf("Not reverted: %s. On %s, the user will see that these have changed, but are not back as they were.",
+				capped(lists.Strings(result.Unreverted), most), c.qualify(applied.ID, string(result.Thread))))
+		}
 	}
 	for _, result := range applied.Results {
 		for _, warning := range result.Warnings {
@@ -66,7 +70,7 @@ func (c *call) remarks(applied *state.Applied) string {
 }
 
 func leavesUntouched(a *state.Applied) bool {
-	return slices.ContainsFunc(a.Results, func(r state.Result) bool { return len(r.Untouched) > 0 })
+	return slices.ContainsFunc(a.Results, func(r state.Result) bool { return len(r.Untouched)+len(r.Unreverted) > 0 })
 }
 
 func changesThreads(a *state.Applied) bool {

@@ -6,7 +6,7 @@ import (
 )
 
 // Action is something that the person does. Most only stage. An agent or a teammate hears of nothing but
-// [Send], [SendNote], [AskAgent] and [GoOn], and of the moves [Eliminate], [Recommend] and [BringBack].
+// [Send], [SendQuestion], [SendNote], [AskAgent] and [GoOn], and of the moves [Eliminate], [Recommend] and [BringBack].
 //
 // An action's Seen is the thread's Rev as the person had it on screen, or 0 for the
 // thread as it is now. If the agent's edit crossed the key press, the draft is flagged.
@@ -18,6 +18,8 @@ type Outcome struct {
 	// Sent are the threads that were sent, and SentNote whether a note was.
 	Sent     []ThreadID
 	SentNote bool
+	// Asked are the threads on whose lines a question was sent by itself.
+	Asked []ThreadID
 	// Settled are the agents' own threads whose drafts had nothing for the agent, and Accepted those whose changes were accepted.
 	Settled, Accepted []ThreadID
 	// Held are the threads whose flagged drafts a send left behind, and Kept those that the person has kept back.

@@ -16,7 +16,7 @@ func (a *acting) askAgain(t *Thread) {
 	*again = *t.clone()
 	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
 	again.Created, again.Updated = fresh.Created, fresh.Updated
-	again.Messages, again.AnsweredBody = nil, nil
+	again.Messages, again.Asides, again.AnsweredBody = nil, nil, nil
 	again.Dialog.After, again.Dialog.Gave = 0, ""
 	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
 	if t.Reviews() {

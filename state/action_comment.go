@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // maxComments is the most that one draft holds.
@@ -32,11 +33,25 @@ func (a *acting) commentAt(t *Thread, d *Draft, name string) (int, error) {
 	if len(d.Comments) >= maxComments {
 		return 0, tooLarge("One answer has at most 1,000 comments. Send these first.")
 	}
-	if err := a.quote(t, &c.Place); err != nil {
+	if c.Follows {
+		c, err = a.reply(t, d, c)
+	} else {
+		err = a.quoteChanges(t, &c)
+	}
+	if err != nil {
 		return 0, err
 	}
 	d.Comments = append(d.Comments, c)
 	return len(d.Comments) - 1, nil
+}
+
+// quoteChanges is quote, with the patch of a comment that has one.
+func (a *acting) quoteChanges(t *Thread, c *Comment) error {
+	if err := a.quote(t, &c.Place); err != nil {
+		return err
+	}
+	c.Place.Patch = CutQuote(a.store.Texts.patchAt(t, *c), mostNamed, maxQuote)
+	return nil
 }
 
 // quote gives a place its quote, and has the version that it is in stored. If nobody
@@ -63,6 +78,12 @@ func (a *acting) quote(t *Thread, p *Place) error {
 		p.Label, p.Quote = pin.Label, pin.Quote
 		return nil
 	}
+	if p.Whole {
+		if src.Diff != nil && src.File(p.Path) == nil && p.Against == "" {
+			return notFound("There is no %s in %s.", p, t.ID)
+		}
+		return nil
+	}
 	side := src.side(src.entryOf(*p), p.Old)
 	rows, ok := side.rowsOf(*p)
 	if !ok {
@@ -71,6 +92,9 @@ func (a *acting) quote(t *Thread, p *Place) error {
 	p.Quote = CutQuote(side.text(rows), mostNamed, maxQuote)
 	if src.files != nil && !p.Old {
 		p.Content = src.File(p.Path).NewID
+	}
+	if p.End > 0 {
+		return p.quotePhrase(side.text(rows))
 	}
 	return nil
 }
@@ -81,9 +105,11 @@ func (d *Draft) indexOf(key string) int {
 
 // Annotate stages a comment in one go, as a command does. Key is from [Texts.PointerKey].
 // Words are added to those of an unsent comment on the same lines, and a suggestion replaces one.
+// A suggestion of nothing strikes the lines out, so a view does this too when the person confirms one that they have emptied.
 type Annotate struct {
 	Thread    ThreadID
 	Key, Text string
+	Seen      int
 }
 
 func (an Annotate) do(a *acting) error {
@@ -91,21 +117,27 @@ func (an Annotate) do(a *acting) error {
 	switch {
 	case err != nil:
 		return err
-	case c.Kind == Strikeout:
-		return Strike{Thread: an.Thread, Key: an.Key}.do(a)
+	case !c.needsWords():
+		if err := (Strike{Thread: an.Thread, Key: an.Key, Seen: an.Seen}).do(a); err != nil || blank(an.Text) {
+			return err
+		}
 	case blank(an.Text) && c.Kind == Suggestion:
-		return invalid("The suggestion is empty. To have the lines removed, strike them out.")
+		if d := a.drafts.Of(an.Thread); d != nil && d.indexOf(an.Key) >= 0 {
+			err = Drop{Thread: an.Thread, Key: an.Key}.do(a)
+		}
+		c.Kind = Strikeout
+		return cmp.Or(err, Strike{Thread: an.Thread, Key: c.Key(), Seen: an.Seen}.do(a))
 	case blank(an.Text):
 		return invalid("The comment is empty. Give its text.")
 	}
-	edit := Edit{Thread: an.Thread, Anchor: an.Key, To: an.Text}
+	edit := Edit{Thread: an.Thread, Anchor: an.Key, To: an.Text, Seen: an.Seen}
 	if c.Kind == Suggestion {
 		edit.From, _ = a.drafts.Of(an.Thread).TextAt(an.Key)
 	}
 	return edit.do(a)
 }
 
-// Strike stages striking lines out. Key is that of a [Strikeout]; see [Source.Key].
+// Strike stages a comment that needs no words. Key is that of a [Strikeout] or a [Reversal]; see [Source.Select].
 // With Toggle it takes a staged one off again. A [Write] to the key adds a reason.
 type Strike struct {
 	Thread ThreadID
@@ -115,8 +147,8 @@ type Strike struct {
 }
 
 func (s Strike) do(a *acting) error {
-	if c, err := parseKey(s.Key); err != nil || c.Kind != Strikeout {
-		return invalid("%q is not the key of lines to strike out.", clip(s.Key))
+	if c, err := parseKey(s.Key); err != nil || c.needsWords() {
+		return invalid("%q is not the key of lines to strike out or to revert.", clip(s.Key))
 	}
 	if d := a.drafts.Of(s.Thread); s.Toggle && d != nil && d.indexOf(s.Key) >= 0 {
 		return Drop{Thread: s.Thread, Key: s.Key}.do(a)
@@ -206,11 +238,8 @@ func (r Repeat) do(a *acting) error {
 		if err != nil || slices.ContainsFunc(d.Comments, func(staged Comment) bool { return staged.ID == c.ID }) {
 			return err
 		}
-		if place := a.placeAgain(t, c.Place); place.From > 0 {
-			c.Place = place
-			if err := a.quote(t, &c.Place); err != nil {
-				return err
-			}
+		if c.Place, err = a.placeAgain(t, c.Kind, c.Place); err != nil {
+			return err
 		}
 		if d.indexOf(c.Key()) >= 0 {
 			return refused("Those lines have an unsent comment already. Add to that one, or drop it.")
@@ -223,15 +252,28 @@ func (r Repeat) do(a *acting) error {
 	})
 }
 
-// placeAgain returns where a comment goes that is sent again. That has no lines if nothing stands for its text any more.
-func (a *acting) placeAgain(t *Thread, p Place) Place {
-	now := a.store.Texts.Source(a.Project, t, p.In)
-	if p.Element > 0 {
-		return a.store.Texts.followPin(p, now)
+// placeAgain returns where a comment goes that is sent again. It stays where it was made if nothing stands
+// for its text any more, and if it is to be reverted, since that is to the old text which the person saw there.
+func (a *acting) placeAgain(t *Thread, kind CommentKind, p Place) (Place, error) {
+	ts := a.store.Texts
+	now := ts.Source(a.Project, t, p.In)
+	var again Place
+	switch {
+	case kind == Reversal:
+	case p.Element > 0:
+		again = ts.followPin(p, now)
+	case p.Whole:
+		again = ts.placeAll(a.Project, t, []Comment{{Place: p}})[0].Now
+	default:
+		now = cmp.Or(now.live, now)
+		found := ts.follow(p, now)
+		again = now.place(found.path, p.Old, cmp.Or(found.At, found.Instead))
+		again.Start, again.End = found.words.Start, found.words.End
 	}
-	now = cmp.Or(now.live, now)
-	found := a.store.Texts.follow(p, now)
-	return now.place(found.path, p.Old, cmp.Or(found.At, found.Instead))
+	if again.From == 0 && !again.Whole || again.Snapshot == p.Snapshot {
+		return p, nil
+	}
+	return again, a.quote(t, &again)
 }
 
 // sendComments returns a draft's comments in the order of the text, each as the thread
@@ -242,6 +284,7 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 	for _, p := range placed {
 		t.LastComment = max(t.LastComment, p.Pin)
 	}
+	sendings := t.sendings()
 	for _, p := range placed {
 		c := p.Comment
 		c.Text, c.Rev = TrimText(c.Text), 0
@@ -255,10 +298,11 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 			c.Place.Snapshot = ""
 			f.Anchor, f.Place, f.Gone = c.Anchor, c.Place, true
 		default:
-			f.Again = c.ID != ""
+			f.Again, f.Follows = c.ID != "" && !c.Follows, c.Follows
+			c.After = len(lists.Where(sendings, func(earlier Comment) bool { return earlier.ID == c.ID }))
 			if p.Pin > 0 {
 				c.ID = commentID(p.Pin)
-			} else if !f.Again {
+			} else if c.ID == "" {
 				t.LastComment++
 				c.ID = commentID(t.LastComment)
 			}
@@ -266,7 +310,10 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 			if !p.Gone() {
 				f.Place.Path, f.Place.From, f.Place.To = p.Now.Path, p.Now.From, p.Now.To
 			}
-			f.Place.Snapshot, f.Place.Content = "", ""
+			if f.Verb == VerbReverted { // The agent needs all of the old text.
+				f.Place.Patch = CutQuote(cmp.Or(a.store.Texts.patchAt(t, c), c.Place.Patch), MaxText, MaxText)
+			}
+			f.Place.Snapshot, f.Place.Content, f.Place.Against = "", "", ""
 			f.Place.Path = cmp.Or(p.path, f.Place.Path)
 		}
 		kept, heard = append(kept, c), append(heard, f)

@@ -3,11 +3,8 @@ package state
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/yourcall-mcp/yourcall/state/diff"
 )
 
 // StartReview opens a review from the person's side; [Outcome.Started] is its thread.
@@ -133,113 +130,4 @@ func (a *acting) address(t *Thread) {
 	}
 	latest := slices.MaxFunc(agents, func(p, q Presence) int { return cmp.Or(active(p).Compare(active(q)), cmp.Compare(p.ID, q.ID)) })
 	a.assign(t, latest)
-}
-
-// Viewed says that a view has opened a review at the revision Seen, so that the next
-// round shows what changed since. It does nothing for any other thread.
-type Viewed struct {
-	Thread ThreadID
-	Seen   int
-}
-
-func (v Viewed) do(a *acting) error {
-	return a.read(v.Thread, func(t *Thread, r *Reading) {
-		if seen := min(cmp.Or(v.Seen, t.Rev), t.Rev); seen > r.Rev {
-			r.Since, r.Rev = r.Rev, seen
-		}
-		r.Shown = max(r.Shown, t.AtRevision(cmp.Or(v.Seen, t.Rev)).LastRound())
-	})
-}
-
-// Shown says that a round of a review has been put before the person; see [Snapshot.Unshown].
-// They may not have looked, so what has changed in it stays news.
-type Shown struct {
-	Thread ThreadID
-	Round  int
-}
-
-func (s Shown) do(a *acting) error {
-	return a.read(s.Thread, func(t *Thread, r *Reading) { r.Shown = max(r.Shown, min(s.Round, t.LastRound())) })
-}
-
-// MarkRead marks a file of a diff as read or, with Off, as unread. Mark is its [FileMark].
-type MarkRead struct {
-	Thread ThreadID
-	Mark   string
-	Off    bool
-}
-
-func (m MarkRead) do(a *acting) error {
-	if !safeID(m.Mark) {
-		return invalid("%q is not a file's mark.", clip(m.Mark))
-	}
-	return a.read(m.Thread, func(t *Thread, r *Reading) {
-		r.Rev = cmp.Or(r.Rev, t.Rev)
-		r.Files = slices.DeleteFunc(slices.Clone(r.Files), t.Review.marksLike(m.Mark))
-		if !m.Off {
-			r.Files = append(r.Files, m.Mark)
-		}
-	})
-}
-
-// FileMark names one file's changes, so that the file counts as read only until they change.
-func FileMark(f *diff.File) string {
-	parts := []string{f.OldPath, f.NewPath}
-	if f.Header == nil {
-		return fingerprint(append(parts, f.OldMode, f.NewMode, f.OldID, f.NewID)...)
-	}
-	// A patch need not say which contents it is between.
-	for _, h := range f.Hunks() {
-		for _, line := range h.Lines {
-			if line.Kind != diff.Context {
-				parts = append(parts, line.Sign, strconv.Itoa(line.Old), line.Text)
-			}
-		}
-	}
-	return fingerprint(parts...)
-}
-
-// HasRead reports whether the person has marked a file of a review as read. Mark is its [FileMark].
-func (s *Snapshot) HasRead(id ThreadID, mark string) bool {
-	r, t := s.Drafts.Readings[id], s.Thread(id)
-	return r != nil && t != nil && slices.ContainsFunc(r.Files, t.Review.marksLike(mark))
-}
-
-func (r Review) marksLike(mark string) func(string) bool {
-	return func(stored string) bool { return stored == mark || stored == r.PatchMarks[mark] }
-}
-
-// patchMarks returns [Review.PatchMarks] for a round of files that follows a patch.
-func patchMarks(patch, files *Source) map[string]string {
-	marks := map[string]string{}
-	for _, f := range files.Diff.Files {
-		if was := patch.File(f.ID()); was != nil && diff.Between(was, f) == nil {
-			marks[FileMark(f)] = FileMark(was)
-		}
-	}
-	return marks
-}
-
-// read lets change edit how far a review has been read, and forgets those that will have no further round.
-func (a *acting) read(id ThreadID, change func(*Thread, *Reading)) error {
-	t, err := a.thread(id)
-	if err != nil || !t.Reviews() {
-		return err
-	}
-	var before Reading
-	if r := a.drafts.Readings[id]; r != nil {
-		before = *r
-	}
-	r := before
-	if change(t, &r); r.Rev == before.Rev && r.Since == before.Since && r.Shown == before.Shown && slices.Equal(r.Files, before.Files) {
-		return nil
-	}
-	a.editDrafts()
-	for other := range a.drafts.Readings {
-		if t := a.Thread(other); t == nil || t.Over() && (t.Dialog.Kind != PlanDialog || t.planApproved()) {
-			delete(a.drafts.Readings, other)
-		}
-	}
-	a.drafts.Readings[id] = &r
-	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Send sends the drafts of Threads, or with none named all that are not kept back. Flagged drafts
@@ -49,6 +51,10 @@ func (s Send) do(a *acting) error {
 }
 
 func (a *acting) sendThread(t *Thread, staged *Draft) error {
+	if staged.onlyAsks(t) { // Each names the version that it is about, so none is held.
+		a.sendQuestions(t, staged, lists.Where(staged.Comments, Comment.says))
+		return nil
+	}
 	if staged.Flagged(t) {
 		a.outcome.Held = append(a.outcome.Held, t.ID)
 		return nil
@@ -116,15 +122,19 @@ func (n SendNote) do(a *acting) error {
 // take moves a draft out of the drafts file. The session is written first and
 // lists the draft, so a kill between the two writes cannot send it twice.
 func (a *acting) take(id ThreadID) {
-	if !a.sent {
-		a.sent, a.SentDrafts = true, a.lingering
-	}
-	a.editDrafts()
-	a.SentDrafts, a.DraftRev = append(a.SentDrafts, a.drafts.Of(id).ID), a.drafts.Rev
+	a.markSent(a.drafts.Of(id).ID)
 	a.drafts.put(id, nil)
 	a.drafts.forget(id)
 	a.drafts.forgetUndone(id)
 	a.step = a.step.without(id)
+}
+
+func (a *acting) markSent(names ...string) {
+	if !a.sent {
+		a.sent, a.SentDrafts = true, a.lingering
+	}
+	a.editDrafts()
+	a.SentDrafts, a.DraftRev = append(a.SentDrafts, names...), a.drafts.Rev
 }
 
 // answer turns a draft into a message, its feedback and the thread's new state. Of corrects it takes what the choices replace.

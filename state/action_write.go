@@ -90,7 +90,7 @@ func (a *acting) rewrite(t *Thread, d *Draft, anchor string, change func(stored 
 	c := &d.Comments[i]
 	key, before = c.Key(), c.Text
 	a.setText(&c.Text, &c.Rev, change(c.Text))
-	if after = c.Text; after == "" && c.Kind != Strikeout {
+	if after = c.Text; after == "" && c.needsWords() {
 		d.Comments = slices.Delete(d.Comments, i, i+1)
 	}
 	return key, before, after, nil

@@ -34,6 +34,8 @@ type Result struct {
 	Round int
 	// Untouched are the comments that the change hands back, neither acted on nor answered.
 	Untouched []CommentID
+	// Unreverted are the requests to revert whose lines it has changed in another way, with no reply.
+	Unreverted []CommentID
 	// Warnings say what the person will not be shown, and why.
 	Warnings []string
 
@@ -72,7 +74,7 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 	for i, r := range c.results {
 		t := session.Thread(r.Thread)
 		if t != nil && r.handedBack {
-			c.results[i].Untouched = a.store.Texts.untouched(session.Project, t)
+			c.results[i].Untouched, c.results[i].Unreverted = a.store.Texts.untouched(session.Project, t)
 		}
 		if t != nil && r.Effect != Unchanged {
 			c.results[i].Warnings = slices.Concat(r.Warnings, a.store.Texts.undrawn(session.Project, c.before.Thread(t.ID), t, r.Round > 0))

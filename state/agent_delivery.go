@@ -275,6 +275,9 @@ func (a *Agent) tally(h *Handover, session *Session) {
 	}
 	orphaned := map[string]bool{}
 	for _, t := range session.Threads {
+		if t.Asker == a.id && !t.Owed() && t.owesReply() {
+			h.Owed = append(h.Owed, Item{session.ID, t.ID})
+		}
 		switch {
 		case a.store.awaited(t): // The agent asked that through its client, and hears of it there.
 		case t.OfTurns() && !t.Owed():

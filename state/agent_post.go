@@ -26,6 +26,8 @@ type Post struct {
 	// for one that the caller has read itself. Posting the same again takes a new round.
 	File, Diff string
 	Subject    *Subject
+	// Paths limit the Diff. They are git's pathspecs.
+	Paths []string
 	// TitledBySubject is for a review that has no Title of its own.
 	TitledBySubject bool
 

@@ -99,11 +99,13 @@ func (r reader) post(p *Post) error {
 	switch file, spec := strings.TrimSpace(p.File), strings.TrimSpace(p.Diff); {
 	case file != "" && spec != "":
 		return invalid("A thread reviews a file or a diff, not both. Post one for each.")
+	case len(p.Paths) > 0 && spec == "":
+		return invalid("Paths limit a diff. Give diff too, such as uncommitted or branch.")
 	case file != "":
 		p.Subject, err = readWithin(r.roots, file)
 	case spec != "":
 		reviewOf := func(s *Subject) *Thread { return r.reviewOf(*p, s) }
-		p.Subject, err = r.agent.store.readNamedDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, reviewOf)
+		p.Subject, err = r.agent.store.readNamedDiff(r.roots.Project, cmp.Or(r.roots.Dir, r.roots.Project), spec, p.Paths, reviewOf)
 	}
 	if p.TitledBySubject && p.Subject != nil {
 		p.Title = p.Subject.title
@@ -137,6 +139,12 @@ func (r reader) update(u *Update) {
 	if t == nil {
 		return
 	}
+	isAside := func(reply CommentReply) bool {
+		sent, err := t.sentComment(reply.ID)
+		return err == nil && t.isAside(sent)
+	}
+	u.asides = lists.Where(u.Comments, isAside)
+	u.Comments = slices.DeleteFunc(slices.Clone(u.Comments), isAside)
 	lines := t.PostedLines
 	if u.Location != nil && (*u.Location != t.Location || len(lines) == 0) {
 		r.location(*u.Location, &u.read)
@@ -185,7 +193,9 @@ func (c *changing) take(t *Thread, read fromDisk, rev int) bool {
 }
 
 // untouched returns the comments that the agent has had, and has neither acted on nor answered.
-func (ts *Texts) untouched(project string, t *Thread) []CommentID {
-	placed := ts.placeAll(project, t, t.lineComments())
-	return commentIDs(lists.Where(placed, func(p Placed) bool { return p.State == CommentUntouched && !p.Accepted }))
+// Unreverted are those that asked for a change to be put back, where it has made another and said nothing.
+func (ts *Texts) untouched(project string, t *Thread) (untouched, unreverted []CommentID) {
+	placed := lists.Where(ts.placeAll(project, t, t.lineComments()), func(p Placed) bool { return !p.Accepted && p.Reply == "" })
+	return commentIDs(lists.Where(placed, func(p Placed) bool { return p.State == CommentUntouched })),
+		commentIDs(lists.Where(placed, func(p Placed) bool { return p.State == CommentUnreverted }))
 }

@@ -27,10 +27,12 @@ type Update struct {
 	Format                Format
 	Tags, QuickReplies    []string
 	Options               []OptionChange
-	// Comments answer the person's comments on lines. They count as a Message does.
+	// Comments answer the person's comments on lines. They count as a Message does, unless they answer a question that came by itself.
 	Comments []CommentReply
 
-	read fromDisk
+	// asides are those answers, once they have been taken out of Comments.
+	asides []CommentReply
+	read   fromDisk
 }
 
 // CommentReply is the agent's answer to one comment.
@@ -78,10 +80,18 @@ func (t *Thread) reply(replies []CommentReply) (bool, error) {
 		if err = cmp.Or(err, in.err); err != nil {
 			return false, err
 		}
-		news = news || sent.Reply != answer
+		// The person may have read an earlier reply, so a further one is added to it.
+		if said := "\n\n" + sent.Reply + "\n\n"; strings.Contains(said, "\n\n"+answer+"\n\n") {
+			continue
+		}
+		if answer = in.text("The reply", strings.TrimPrefix(sent.Reply+"\n\n"+answer, "\n\n")); in.err != nil {
+			return false, in.err
+		}
+		news = true
+		aside := t.isAside(sent)
 		t.editComments(func(_ Message, c *Comment) {
 			if *c == sent {
-				c.Reply = answer
+				c.Reply, c.Returned = answer, c.Returned || aside
 			}
 		})
 	}
@@ -140,6 +150,9 @@ func (u Update) apply(c *changing) error {
 			u.read.warnings = append(slices.Clip(u.read.warnings), fmt.Sprintf("It still shows round %d. %v", t.LastRound(), err))
 		}
 		if err := u.rewrite(t); err != nil {
+			return false, err
+		}
+		if _, err := t.reply(u.asides); err != nil {
 			return false, err
 		}
 		replied, err := t.reply(u.Comments)

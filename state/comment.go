@@ -1,8 +1,8 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -25,6 +25,9 @@ type Comment struct {
 	ID    CommentID   `json:"id,omitempty"`
 	Kind  CommentKind `json:"kind,omitempty"`
 	Place Place       `json:"place,omitzero"`
+	// After counts its earlier sendings. Follows is set if its words go on with those, and do not repeat them.
+	After   int  `json:"after,omitempty"`
+	Follows bool `json:"follows,omitempty"`
 	// Returned is set once the agent has had the comment, and has handed the thread back.
 	Returned bool `json:"returned,omitempty"`
 	// Reply is the agent's answer to it.
@@ -54,9 +57,18 @@ const (
 	Remark     CommentKind = ""
 	Strikeout  CommentKind = "strike"
 	Suggestion CommentKind = "suggest"
+	// Reversal asks for changes to be put back as they were.
+	Reversal CommentKind = "revert"
+	// Query is a question, which can leave without the rest of its draft; see [SendQuestion].
+	Query CommentKind = "ask"
 )
 
-// Place is some lines in one version of one of a thread's texts.
+var commentKinds = []CommentKind{Strikeout, Suggestion, Reversal, Query}
+
+// NeedsWords reports whether a comment of that kind says nothing without any.
+func (k CommentKind) NeedsWords() bool { return k != Strikeout && k != Reversal }
+
+// Place is some lines, a phrase or a file in one version of one of a thread's texts.
 type Place struct {
 	// In names the text; see [Source].
 	In string `json:"in,omitempty"`
@@ -66,8 +78,23 @@ type Place struct {
 	Old  bool `json:"old,omitempty"`
 	From int  `json:"from,omitempty"`
 	To   int  `json:"to,omitempty"`
-	// Quote is the lines themselves, cut in the middle if they are very many.
+	// Whole is set, in place of lines, for all of the file.
+	Whole bool `json:"whole,omitempty"`
+	// Quote is the lines themselves, cut in the middle if they are very many. For a phrase it is that with some words around it.
 	Quote string `json:"quote,omitempty"`
+	// Start and End are the bytes of a phrase in the text of the lines, and Words is that phrase.
+	// Nth is set if Quote has it several times, and says which is meant.
+	Start int    `json:"start,omitempty"`
+	End   int    `json:"end,omitempty"`
+	Words string `json:"words,omitempty"`
+	Nth   int    `json:"nth,omitempty"`
+	// OldFrom and OldTo are set if lines of the old side belong to it, beside those of the new.
+	// Against names the version that is the old side, where that is not a diff's own.
+	OldFrom int    `json:"old_from,omitempty"`
+	OldTo   int    `json:"old_to,omitempty"`
+	Against string `json:"against,omitempty"`
+	// Patch has the lines of both sides with their signs, for such a place and for one that is to be reverted.
+	Patch string `json:"patch,omitempty"`
 	// Snapshot names the version of the text.
 	Snapshot string `json:"snapshot,omitempty"`
 	// Content is the hash of the file that new lines of a diff are in, so that following them need not read that round.
@@ -98,18 +125,27 @@ func (p Place) String() string {
 	if p.Label != "" {
 		lines += ", " + p.Label
 	}
+	old := ""
+	if p.OldFrom > 0 {
+		old = " and " + Place{From: p.OldFrom, To: p.OldTo}.Lines() + " (old)"
+	}
 	switch part, n := splitSourceName(p.In); {
+	case p.Whole:
+		return cmp.Or(p.Path, "the text")
 	case p.Path != "" && p.Old:
 		return p.Path + ":" + p.Lines() + " (old)"
 	case p.Path != "":
-		return p.Path + ":" + p.Lines()
+		return p.Path + ":" + p.Lines() + old
 	case part == inOptionText:
 		return fmt.Sprintf("option %d, description, %s", n, lines)
 	case n > 0:
 		return fmt.Sprintf("%s %d, %s", part, n, lines)
 	}
-	return lines
+	return lines + old
 }
+
+// Excerpt is what someone who cannot see the place is shown of it. A whole file has none, unless it is to be reverted.
+func (p Place) Excerpt() string { return cmp.Or(p.Patch, p.Quote) }
 
 // Where says what the comment was made on: "#data-model", or its lines.
 func (c Comment) Where() string {
@@ -119,29 +155,36 @@ func (c Comment) Where() string {
 	return c.Place.String()
 }
 
-// Target is [Comment.Where] with what the anchor names, for someone who cannot see that.
+// Target is [Comment.Where] with what the anchor names or which part is meant, for someone who cannot see that.
 func (c Comment) Target() string {
-	if c.About != "" {
-		return c.Where() + " (" + c.About + ")"
+	if about := cmp.Or(c.About, c.Place.Part()); about != "" {
+		return c.Where() + " (" + about + ")"
 	}
 	return c.Where()
 }
 
 // Verb is what the person did with the comment, in the words of a notice.
 func (c Comment) Verb() Verb {
-	return map[CommentKind]Verb{Remark: VerbCommented, Strikeout: VerbStruck, Suggestion: VerbSuggested}[c.Kind]
+	if c.Follows && c.Kind != Query {
+		return VerbCommented
+	}
+	return map[CommentKind]Verb{Remark: VerbCommented, Strikeout: VerbStruck, Suggestion: VerbSuggested, Reversal: VerbReverted, Query: VerbAsked}[c.Kind]
 }
 
 // InWords is the comment for someone who cannot see the lines that it is on.
 func (c Comment) InWords() string {
-	switch quote := "“" + clip(c.Place.Quote) + "”"; {
+	switch quote := "“" + clip(cmp.Or(c.Place.Words, c.Place.Quote)) + "”"; {
 	case c.Anchor != "":
 		return c.Text
-	case c.Place.Path != "" && secret.Is(c.Place.Path, c.Place.Quote):
+	case c.Place.Path != "" && secret.Is(c.Place.Path, c.Place.Excerpt()):
 		return c.withoutLines()
 	case c.Place.Label != "":
 		return "On the " + c.Place.Label + ": " + c.Text
-	case c.Kind == Strikeout:
+	case c.Verb() == VerbReverted:
+		return strings.TrimSpace("Revert " + c.Where() + ". " + c.Text)
+	case c.Place.Whole:
+		return "On " + c.Where() + ": " + c.Text
+	case c.Verb() == VerbStruck:
 		return strings.TrimSpace("Leave out " + quote + ". " + c.Text)
 	case c.Kind == Suggestion:
 		return "In place of " + quote + ": " + c.Text
@@ -158,60 +201,10 @@ func (c Comment) withoutLines() string {
 	return strings.TrimSuffix(fmt.Sprintf("At %s, %s: %s", c.Where(), c.Verb(), c.Text), ": ")
 }
 
-// says reports whether a send would take the comment. Striking lines out needs no words.
-func (c Comment) says() bool { return c.Kind == Strikeout || !blank(c.Text) }
+// says reports whether a send would take the comment.
+func (c Comment) says() bool { return !c.needsWords() || !blank(c.Text) }
 
-// keyPrefix starts a comment's key. No anchor has a colon.
-const keyPrefix = "at:"
-
-// Key names the comment in its draft, and is given as the Anchor of a [Write] or an [Edit].
-// It spells out the place, so writing to a key that the draft lacks makes that comment:
-//
-//	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>[:<a pin's element>]
-//
-// The version is part of it, so words land on the text that the person saw, whatever the agent has done since.
-func (c Comment) Key() string {
-	p := c.Place
-	if p.Snapshot == "" {
-		return c.Anchor
-	}
-	side := "new"
-	if p.Old {
-		side = "old"
-	}
-	key := keyPrefix + strings.Join([]string{
-		p.In, p.Snapshot, side, strconv.Itoa(p.From), strconv.Itoa(p.To), string(c.Kind), c.Anchor, url.QueryEscape(p.Path),
-	}, ":")
-	if p.Element > 0 {
-		key += ":" + strconv.Itoa(p.Element)
-	}
-	return key
-}
-
-// parseKey returns the empty comment that has that key.
-func parseKey(key string) (Comment, error) {
-	var in input
-	part := strings.Split(strings.TrimPrefix(key, keyPrefix), ":")
-	element := 0
-	if len(part) == 9 && number(part[8]) > 0 && part[5]+part[6] == "" {
-		element, part = number(part[8]), part[:8]
-	}
-	if len(part) != 8 || !safeID(part[0]) || !isSnapshot(part[1]) || number(part[3]) == 0 || number(part[4]) < number(part[3]) {
-		return Comment{}, invalid("%q is not a comment's key.", clip(key))
-	}
-	path, err := url.QueryUnescape(part[7])
-	if err != nil || len(path) > 4096 {
-		in.fail(invalid("%q is not a file's path.", clip(part[7])))
-	}
-	return Comment{
-		Anchor: in.line("The anchor", part[6]),
-		Kind:   oneOf(&in, "kind of comment", CommentKind(part[5]), Strikeout, Suggestion),
-		Place: Place{
-			In: part[0], Snapshot: part[1], Old: part[2] == "old", From: number(part[3]), To: number(part[4]),
-			Path: strings.ToValidUTF8(path, "\uFFFD"), Element: element,
-		},
-	}, in.err
-}
+func (c Comment) needsWords() bool { return c.Follows || c.Kind.NeedsWords() }
 
 // maxQuote is the most bytes of a quote that a file keeps.
 const maxQuote = 8 << 10

@@ -7,13 +7,16 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/internal/follow"
+	"github.com/yourcall-mcp/yourcall/state/internal/phrase"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // CommentState is how far a comment has got.
 type CommentState string
 
-// The states. The last four are for a comment whose thread the agent has handed back.
+// The states. All but the first two are for a comment whose thread the agent has handed back.
 const (
 	CommentUnsent CommentState = "unsent"
 	CommentSent   CommentState = "sent"
@@ -23,7 +26,18 @@ const (
 	CommentMoved     CommentState = "moved"
 	CommentAnswered  CommentState = "answered"
 	CommentUntouched CommentState = "untouched"
+	// CommentReverted and CommentUnreverted take the place of changed and moved for a [Reversal].
+	CommentReverted   CommentState = "reverted"
+	CommentUnreverted CommentState = "unreverted"
 )
+
+// Word is the state as a person reads it.
+func (s CommentState) Word() string {
+	if s == CommentUnreverted {
+		return "not reverted"
+	}
+	return string(s)
+}
 
 // Placed is a comment, with what has become of its text.
 type Placed struct {
@@ -44,6 +58,10 @@ type Placed struct {
 	Pin int
 	// Moved is set if its text or its element has changed only in where it stands.
 	Moved bool
+	// Reverted is set for a [Reversal] whose changes are back as they were.
+	Reverted bool
+	// Earlier is its conversation before these words.
+	Earlier Exchange
 
 	// about is the [body.Part.About] of that part.
 	about string
@@ -56,7 +74,7 @@ func commentIDs(placed []Placed) []CommentID {
 }
 
 // Gone reports whether the text that the comment was made on is no longer there.
-func (p Placed) Gone() bool { return p.Now.From == 0 }
+func (p Placed) Gone() bool { return p.Now.From == 0 && !p.Now.Whole }
 
 // Where says what the comment is on now or, if that is gone, what it was made on.
 func (p Placed) Where() string {
@@ -72,8 +90,12 @@ func (p Placed) Where() string {
 // Unseen says how a text has changed that reads the same before and after. For any other it is "".
 func (p Placed) Unseen() string {
 	switch {
+	case p.Changed && p.Now.Whole:
+		return "The file has changed since."
 	case !p.Changed || p.Gone() || p.Pin != 0 || !slices.Equal(strings.Fields(p.Place.Quote), strings.Fields(p.After)):
 		return ""
+	case p.Place.OldFrom > 0 && p.Now.OldFrom == 0:
+		return "Its new lines are the same, but what it removes is not."
 	case p.Place.Old:
 		return "It is no longer removed."
 	}
@@ -102,24 +124,16 @@ func (ts *Texts) Comments(project string, t *Thread, d *Draft, shown ...*Source)
 	for i := len(all); i < len(placed); i++ {
 		placed[i].State = CommentUnsent
 	}
+	sendings := t.sendings()
+	for i, p := range placed {
+		earlier := lists.Where(sendings, func(c Comment) bool { return c.ID == p.ID })
+		if p.State != CommentUnsent {
+			earlier = earlier[:len(earlier)-1]
+		}
+		placed[i].Earlier = exchangeBefore(p.Comment, earlier)
+	}
 	ts.sortPlaced(project, t, placed, shown...)
 	return placed
-}
-
-// lineComments returns the latest sending of each comment on lines, in the order of their ids.
-func (t *Thread) lineComments() []Comment {
-	var list []Comment
-	for _, m := range t.Messages {
-		for _, c := range m.Comments {
-			i, sentBefore := slices.BinarySearchFunc(list, c.ID.number(), func(c Comment, n int) int { return c.ID.number() - n })
-			if sentBefore {
-				list[i] = c
-			} else if c.ID != "" {
-				list = slices.Insert(list, i, c)
-			}
-		}
-	}
-	return slices.DeleteFunc(list, func(c Comment) bool { return c.Past })
 }
 
 // shownOr returns the text of that name from among shown, or else as it is now.
@@ -141,26 +155,36 @@ func (ts *Texts) placeAll(project string, t *Thread, comments []Comment, shown .
 			sources[c.Place.In] = ts.shownOr(shown, project, t, c.Place.In)
 		}
 		placed[i].Comment = c
-		ts.place(&placed[i], sources[c.Place.In])
+		ts.place(t, &placed[i], sources[c.Place.In])
 		placed[i].Comment = comments[i]
 	}
 	numberPins(t, placed)
 	return placed
 }
 
-func (ts *Texts) place(p *Placed, shown *Source) {
+func (ts *Texts) place(t *Thread, p *Placed, shown *Source) {
 	if p.Anchor != "" {
 		ts.placeAnchor(p, shown)
 		return
 	}
-	if p.Place.Element > 0 {
+	switch {
+	case p.Place.Element > 0:
 		ts.placePin(p, shown)
-	} else {
+	case p.Place.Whole:
+		ts.placeFile(t, p, shown)
+	default:
 		ts.placeLines(p, shown)
+	}
+	if p.Kind == Reversal {
+		ts.checkReversal(t, p, shown)
 	}
 	switch {
 	case !p.Returned:
 		p.State = CommentSent
+	case p.Reverted:
+		p.State = CommentReverted
+	case p.Kind == Reversal && p.actedOn() && (shown.Diff == nil || shown.files != nil):
+		p.State = CommentUnreverted
 	case p.Changed:
 		p.State = CommentChanged
 	case p.Moved:
@@ -178,11 +202,55 @@ func (ts *Texts) placeLines(p *Placed, shown *Source) {
 	if f := shown.File(found.path); f != nil {
 		p.path = f.Path()
 	}
+	if !p.Gone() {
+		p.Now.Start, p.Now.End = found.words.Start, found.words.End
+	}
+	removesOthers := ts.placeOldLines(p, shown)
 	if shown.live != nil {
 		found = ts.follow(p.Place, shown.live)
 	}
 	p.Changed, p.After = found.Changed, CutQuote(found.after, mostNamed, maxQuote)
-	p.Moved = found.Moved
+	if removesOthers && !p.Changed {
+		p.Changed, p.After = true, p.Place.Quote
+	}
+	p.Moved = found.Moved && !p.Changed
+}
+
+// placeOldLines follows the old side of a comment that is on both, and reports whether that has changed.
+func (ts *Texts) placeOldLines(p *Placed, shown *Source) bool {
+	was := p.Place
+	switch {
+	case was.OldFrom == 0:
+		return false
+	case was.Against != "": // An earlier version never changes.
+		p.Now.OldFrom, p.Now.OldTo, p.Now.Against = was.OldFrom, was.OldTo, was.Against
+		return false
+	}
+	found := ts.follow(Place{In: was.In, Snapshot: was.Snapshot, Path: was.Path, Old: true, From: was.OldFrom, To: was.OldTo}, shown)
+	if !found.Changed && !p.Gone() {
+		p.Now.OldFrom, p.Now.OldTo = found.At.First, found.At.Last
+	}
+	return found.Changed
+}
+
+// placeFile follows a comment on a whole file. Any change to that is one to the comment's text.
+func (ts *Texts) placeFile(t *Thread, p *Placed, shown *Source) {
+	p.Now, p.Changed = shown.place(p.Place.Path, false, body.Span{}), p.Place.Snapshot != cmp.Or(shown.live, shown).Snapshot
+	p.Now.Whole, p.Now.Against = true, p.Place.Against
+	if shown.Diff == nil || !p.Changed {
+		return
+	}
+	var was *diff.File
+	f := shown.File(p.Place.Path)
+	if then := ts.version(t, p.Place.In, p.Place.Snapshot); then != nil && then.File(p.Place.Path) != nil {
+		was = then.File(p.Place.Path)
+		f = successor(was, then, shown)
+	}
+	if p.Now.Whole = f != nil; f != nil {
+		p.Now.Path, p.path = f.ID(), f.Path()
+		sameContent := was != nil && f.NewID != "" && was.NewID == f.NewID && was.NewMode == f.NewMode && was.NewPath == f.NewPath
+		p.Changed = !sameContent && (was == nil || FileMark(was) != FileMark(f))
+	}
 }
 
 // followed is where some lines are in another version of their text.
@@ -190,13 +258,22 @@ type followed struct {
 	follow.Result
 	// path is the id of their file there, and after the text of Instead.
 	path, after string
+	// words is where a phrase is in the text of At or, if that is gone, of Instead.
+	words phrase.Span
+	// reverted is all that [Texts.checkReversal] keeps.
+	reverted bool
 }
 
 // follow finds a place in another version of its text.
 func (ts *Texts) follow(p Place, now *Source) followed {
 	current := now.File(p.Path)
 	if sameContent := current != nil && p.Content != "" && p.Content == current.NewID; sameContent || p.Snapshot == now.Snapshot {
-		return followed{Result: follow.Result{At: body.Span{First: p.From, Last: p.To}, Near: p.To}, path: now.entryOf(p)}
+		return followed{Result: follow.Result{At: body.Span{First: p.From, Last: p.To}, Near: p.To}, path: now.entryOf(p), words: phrase.Span{Start: p.Start, End: p.End}}
+	}
+	if lines := p; p.End > 0 {
+		lines.Start, lines.End = 0, 0
+		key := fmt.Sprint(now.Snapshot, now.prose(), Comment{Place: p}.Key())
+		return ts.followed.Of(key, len(p.Quote), func() followed { return ts.followPhrase(p, now, ts.follow(lines, now)) })
 	}
 	// A view places every comment again whenever a draft changes, so the search is made only once.
 	key := fmt.Sprintf("%s %s %t %t %t %d %d %s", p.Snapshot, now.Snapshot, now.prose(), now.Diff != nil, p.Old, p.From, p.To, p.Path)
@@ -260,7 +337,7 @@ func search(p Place, from *side, now *Source, file string, relate func(before, a
 	// Rows become the file's lines.
 	r.Near = to.linesOf(cmp.Or(r.At, r.Instead, body.Line(r.Near))).Last
 	r.At, r.Instead = to.linesOf(r.At), to.linesOf(r.Instead)
-	return followed{r, file, after}
+	return followed{Result: r, path: file, after: after}
 }
 
 func (ts *Texts) sortPlaced(project string, t *Thread, placed []Placed, shown ...*Source) {
@@ -285,6 +362,7 @@ func (ts *Texts) sortPlaced(project string, t *Thread, placed []Placed, shown ..
 			cmp.Compare(a.Now.Path, b.Now.Path),
 			a.Pin-b.Pin,
 			cmp.Or(a.Now.From, a.Under)-cmp.Or(b.Now.From, b.Under),
+			a.Place.Start-b.Place.Start,
 		)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Drafts is all that the person has not sent in one session, and the content
@@ -161,18 +162,30 @@ func (d *Drafts) put(id ThreadID, draft *Draft) {
 	}
 }
 
-// unsent returns d without the drafts that session has already taken, and the
+// unsent returns d without the drafts and the questions that session has already taken, and the
 // ids of those. They linger if a send is killed between its two writes.
 func (d *Drafts) unsent(session *Session) (left *Drafts, lingering []string) {
 	left = d
 	for _, id := range d.ids() {
-		if draft := d.Of(id); draft != nil && slices.Contains(session.SentDrafts, draft.ID) {
+		draft := d.Of(id)
+		if draft == nil {
+			continue
+		}
+		rest := draft
+		for _, sent := range session.SentDrafts {
+			if sent == draft.ID {
+				rest, lingering = nil, append(lingering, sent)
+				break
+			} else if strings.HasPrefix(sent, draft.ID) && len(rest.without([]string{sent}).Comments) < len(rest.Comments) {
+				rest, lingering = rest.without([]string{sent}), append(lingering, sent)
+			}
+		}
+		if rest != draft {
 			if left == d {
 				left = d.clone()
 			}
-			left.put(id, nil)
+			left.put(id, rest)
 			left.forget(id)
-			lingering = append(lingering, draft.ID)
 		}
 	}
 	return left, lingering

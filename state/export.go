@@ -106,6 +106,7 @@ func portable(s *Session) *Session {
 		for j := range t.Messages {
 			t.Messages[j].Feedback, t.Messages[j].Decision = nil, "" // Elsewhere that id is another decision.
 		}
+		t.Asides = mapped(t.Asides, func(m Message) Message { m.Feedback = nil; return m })
 		p.Threads[i] = t
 	}
 	for i := range p.Notes {

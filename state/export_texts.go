@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,8 +75,8 @@ func (th thinner) thread(t *Thread) {
 		if p.Snapshot != "" {
 			text = thin(*p)
 		}
-		if p.Path != "" && (slices.Contains(text.secrets, p.Path) || secret.Is(p.Path, p.Quote)) {
-			p.Quote = ""
+		if p.Path != "" && (slices.Contains(text.secrets, p.Path) || secret.Is(p.Path, p.Excerpt())) {
+			p.Quote, p.Words, p.Patch = "", "", ""
 			if c.Kind == Suggestion { // It starts as a copy of the lines.
 				c.Text = "(The file " + keptSecret + ".)"
 			}
@@ -178,7 +179,9 @@ func (s *Session) snapshots() []string {
 	for _, t := range s.Threads {
 		names = append(names, mapped(t.Review.Rounds, func(r Round) string { return r.Snapshot })...)
 		names = append(names, mapped(t.PostedLines, func(p Place) string { return p.Snapshot })...)
-		names = append(names, mapped(t.lineComments(), func(c Comment) string { return c.Place.Snapshot })...)
+		for _, c := range t.lineComments() {
+			names = append(names, c.Place.Snapshot, cmp.Or(c.Place.Against, c.Place.Snapshot))
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

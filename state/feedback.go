@@ -18,6 +18,7 @@ const (
 	VerbCommented   Verb = "commented"
 	VerbStruck      Verb = "struck"
 	VerbSuggested   Verb = "suggested"
+	VerbReverted    Verb = "asked to revert"
 	VerbAsked       Verb = "asked"
 	VerbAttached    Verb = "attached an image"
 	VerbResolved    Verb = "resolved"
@@ -62,6 +63,9 @@ type Feedback struct {
 	// Gone is set if the comment's text was gone by then, and Again if it had been sent before.
 	Gone  bool `json:"gone,omitempty"`
 	Again bool `json:"again,omitempty"`
+	// Follows is set if it goes on with that comment's conversation, and Aside if it came by itself while the person reads on.
+	Follows bool `json:"follows,omitempty"`
+	Aside   bool `json:"aside,omitempty"`
 	// Comments counts those that came with an approval.
 	Comments int `json:"comments,omitempty"`
 

@@ -92,7 +92,7 @@ func (t *Thread) mentions(word string) bool {
 	return strings.EqualFold(string(t.ID), word) || has(t.Title) || slices.ContainsFunc(t.Tags, has) ||
 		has(t.Location) || has(t.Body) || slices.ContainsFunc(t.Askers(), has) ||
 		slices.ContainsFunc(t.Options, func(o Option) bool { return has(o.Label) || has(o.Description) || has(o.Reason) }) ||
-		slices.ContainsFunc(t.Messages, func(m Message) bool {
+		slices.ContainsFunc(t.Conversation(), func(m Message) bool {
 			return has(m.Text) || slices.ContainsFunc(m.Comments, func(c Comment) bool { return has(c.Text) })
 		})
 }

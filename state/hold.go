@@ -19,7 +19,7 @@ func (t *Thread) tellsMore(old *Thread) bool {
 	return len(t.Messages) > len(old.Messages) || t.Status != old.Status || t.Commit != old.Commit ||
 		!slices.Equal(t.Tags, old.Tags) ||
 		!slices.EqualFunc(t.Options, old.Options, func(a, b Option) bool { return a.Status == b.Status && a.Reason == b.Reason }) ||
-		t.LastComment > 0 && !slices.EqualFunc(t.lineComments(), old.lineComments(), func(a, b Comment) bool { return a.Reply == b.Reply })
+		t.LastComment > 0 && !slices.EqualFunc(t.lineComments(), old.lineComments(), func(a, b Comment) bool { return a.Reply == b.Reply || t.isAside(a) })
 }
 
 // Lost returns the labels of d's choices that t no longer offers.

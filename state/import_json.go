@@ -137,6 +137,9 @@ func (t *Thread) admit() error {
 	for i := range t.Messages {
 		in.message(&t.Messages[i])
 	}
+	for i := range t.Asides {
+		in.message(&t.Asides[i])
+	}
 	for _, c := range t.lineComments() {
 		t.LastComment = max(t.LastComment, c.ID.number())
 	}
@@ -179,7 +182,7 @@ func (in *input) message(m *Message) {
 	for i, c := range m.Comments {
 		m.Comments[i].Anchor, m.Comments[i].Rev = in.line("A comment's anchor", c.Anchor), 0
 		m.Comments[i].About = in.line("What a comment is about", c.About)
-		m.Comments[i].Kind = oneOf(in, "kind of comment", c.Kind, Strikeout, Suggestion)
+		m.Comments[i].Kind = oneOf(in, "kind of comment", c.Kind, commentKinds...)
 		if c.ID != "" && c.ID != commentID(c.ID.number()) {
 			in.fail(invalid("%q is not a comment's id. An id looks like C3.", clip(string(c.ID))))
 		}
@@ -189,7 +192,8 @@ func (in *input) message(m *Message) {
 }
 
 func (in *input) place(p Place) {
-	if p.From < 0 || p.Element < 0 || p.To < p.From || p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
+	if p.From < 0 || p.Element < 0 || p.To < p.From || p.Start < 0 || p.End < p.Start || p.Against != "" && !isSnapshot(p.Against) ||
+		p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
 		in.fail(invalid("A place has wrong lines, or a wrong name for its text or its snapshot."))
 	}
 }

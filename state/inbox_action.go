@@ -56,13 +56,13 @@ func (all Outcomes) items(of func(*Outcome) []ThreadID) []Item {
 func (all Outcomes) Answered() []string {
 	var agents []string
 	for _, o := range all {
-		for _, id := range o.Sent {
+		for _, id := range slices.Concat(o.Sent, o.Asked) {
 			if t := o.Thread(id); t != nil {
 				agents = append(agents, o.AgentOf(t).ID)
 			}
 		}
 		for _, agent := range o.Agents {
-			if len(o.Sent)+len(o.Held)+len(o.Settled) == 0 && (o.SentNote || len(o.Kept) == 0) {
+			if len(o.Sent)+len(o.Asked)+len(o.Held)+len(o.Settled) == 0 && (o.SentNote || len(o.Kept) == 0) {
 				agents = append(agents, agent.ID)
 			}
 		}

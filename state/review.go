@@ -22,6 +22,12 @@ type Review struct {
 	// Diff says which changes, such as "uncommitted", and Root in which work tree, if that is not the project.
 	Diff string `json:"diff,omitempty"`
 	Root string `json:"root,omitempty"`
+	// Paths are git's pathspecs, from the root of the work tree, that the changes are limited to. Outside counts the other changed files.
+	Paths   []string `json:"paths,omitempty"`
+	Outside int      `json:"outside,omitempty"`
+	// Commits are those of a branch or a range as it was last read, oldest first, or the one that is reviewed. EarlierCommits counts any before them.
+	Commits        []Commit `json:"commits,omitempty"`
+	EarlierCommits int      `json:"earlier_commits,omitempty"`
 	// Base is the commit that the changes were compared with at the start, and Branch the branch that was checked out.
 	Base   string `json:"base,omitempty"`
 	Branch string `json:"branch,omitempty"`
@@ -99,6 +105,10 @@ func (r Review) Name() string {
 	switch {
 	case r.Diff == allTurns:
 		return "the changes of its turns"
+	case len(r.Paths) > 0:
+		limit := r.Limit()
+		r.Paths = nil
+		return r.Name() + ", " + limit
 	case r.Since != "":
 		return "diff " + r.Diff + ", since " + r.Since
 	case r.Diff != "" && !r.Given:
@@ -123,6 +133,8 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 	r.File, r.Given = s.review.File, s.review.Given
 	r.Diff, r.Root, r.Since = s.review.Diff, s.review.Root, s.review.Since
 	r.Base, r.Branch, r.Turn = s.review.Base, s.review.Branch, s.review.Turn
+	r.Paths, r.Outside = s.review.Paths, s.review.Outside
+	r.Commits, r.EarlierCommits = s.review.Commits, s.review.EarlierCommits
 	r.Differs = nil
 	if isNew {
 		name := x.keepSubject(s)
@@ -142,11 +154,13 @@ func (x *tx) takeRound(t *Thread, s *Subject, rev int) bool {
 
 // editComments lets change edit each sent comment, and is told the message that it is in.
 func (t *Thread) editComments(change func(m Message, c *Comment)) {
-	t.Messages = slices.Clone(t.Messages)
-	for i, m := range t.Messages {
-		t.Messages[i].Comments = slices.Clone(m.Comments)
-		for j := range m.Comments {
-			change(m, &t.Messages[i].Comments[j])
+	t.Messages, t.Asides = slices.Clone(t.Messages), slices.Clone(t.Asides)
+	for _, messages := range [][]Message{t.Messages, t.Asides} {
+		for i, m := range messages {
+			messages[i].Comments = slices.Clone(m.Comments)
+			for j := range m.Comments {
+				change(m, &messages[i].Comments[j])
+			}
 		}
 	}
 }

@@ -9,20 +9,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/diff"
 )
 
-// Reading is how far the person has read a review.
-type Reading struct {
-	// Rev is the thread's revision when they last opened it, and Since the one that they
-	// had seen before that. Since is 0 once they have answered.
-	Rev   int `json:"rev"`
-	Since int `json:"since,omitempty"`
-	// Shown is the number of the latest round that a view or a command has put before them.
-	Shown int `json:"shown,omitempty"`
-	// Files are the marks of the files that they have read; see [FileMark].
-	Files []string `json:"files,omitempty"`
-
-	unknown
-}
-
 // Since returns the revision that the person knew t at, if the agent has changed it
 // since: that of a held draft, or that of a review when they last looked. Otherwise it is 0.
 func (s *Snapshot) Since(t *Thread) int {
@@ -96,7 +82,7 @@ func (ts *Texts) Changes(snap *Snapshot, t *Thread) Changes {
 	for _, r := range slices.Backward(t.Review.Rounds) {
 		if r.Rev <= since {
 			c.EarlierReview = ts.roundSource(t, r)
-			c.Review = betweenRounds(c.EarlierReview, ts.roundSource(t, t.Round()))
+			c.Review = ts.between(c.EarlierReview, ts.roundSource(t, t.Round()))
 			c.nameTheRest(t, ts.roundSource(t, t.Round()))
 			break
 		}

@@ -93,7 +93,7 @@ func TestAFileIsUnreadAfterAnyChange(t *testing.T) {
 			if f.load().HasRead("T1", FileMark(file)) {
 				read = append(read, file.Path())
 			}
-			f.play(MarkRead{Thread: "T1", Mark: FileMark(file)})
+			f.play(MarkRead{Thread: "T1", Marks: []string{FileMark(file)}})
 		}
 		return read
 	}

@@ -23,6 +23,7 @@ func (ts *Texts) Differences(project string, t *Thread) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		scope.Paths = r.Paths
 		return files.Differences(scope)
 	}
 	subject, err := ts.ReadAgain(project, t)

@@ -113,6 +113,11 @@ func successor(was *diff.File, earlier, later *Source) *diff.File {
 
 func newText(f *diff.File) string { return strings.Join(fileSide(f, false).rows, "\n") }
 
+// between is [betweenRounds] for rounds that are stored, and works that out once.
+func (ts *Texts) between(before, now *Source) []*diff.File {
+	return ts.changes.Of(before.Snapshot+now.Snapshot+now.Path, now.Size(), func() []*diff.File { return betweenRounds(before, now) })
+}
+
 // betweenRounds returns what turns one round into a later one.
 func betweenRounds(before, now *Source) []*diff.File {
 	var files []*diff.File

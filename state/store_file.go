@@ -39,8 +39,8 @@ var enums = sync.OnceValue(func() jsonfile.Enums {
 	jsonfile.Enumerate(e, Working, Done)
 	jsonfile.Enumerate(e, optionStatuses...)
 	jsonfile.Enumerate(e, VerbEliminated, VerbRecommended, VerbAdded, VerbSelected, VerbReplied, VerbCommented, VerbStruck,
-		VerbSuggested, VerbAsked, VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
-	jsonfile.Enumerate(e, Strikeout, Suggestion)
+		VerbSuggested, VerbReverted, VerbAsked, VerbAttached, VerbResolved, VerbDeferred, VerbReopened, VerbNoted, VerbNothing)
+	jsonfile.Enumerate(e, commentKinds...)
 	jsonfile.Enumerate(e, PlanDialog, QuestionDialog)
 	return e
 })

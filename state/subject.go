@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ type Subject struct {
 	// It is either the files of a diff that was read from a repository, or else a text.
 	files   *tree.State
 	content string
-	// base is the moment that the later rounds of a review of [repo.LastTurn] start from.
-	base *tree.State
+	// base is the moment that the later rounds of a review of [repo.LastTurn] start from, and whole that turn's files in all paths.
+	base, whole *tree.State
 	// agent is the one whose turn that was, and who gets the feedback.
 	agent Presence
 }
@@ -40,20 +41,41 @@ func ReadFile(project, path string) (*Subject, error) {
 }
 
 // ReadDiff reads, for a [StartReview] in that session, changes in the work tree that dir is in; see [repo.Resolve] for spec.
-func (s *Store) ReadDiff(ref Ref, dir, spec string) (*Subject, error) {
+// Paths are git's pathspecs, as they were given in dir.
+func (s *Store) ReadDiff(ref Ref, dir, spec string, paths ...string) (*Subject, error) {
 	session, err := s.Read(ref)
 	if err != nil {
 		return nil, err
 	}
-	return s.readNamedDiff(ref.Project, dir, spec, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
+	return s.readNamedDiff(ref.Project, dir, spec, paths, func(subject *Subject) *Thread { return s.startedOn(session, subject) })
 }
 
 // readNamedDiff is [Texts.readDiff] for any name, also one that git does not know.
-func (s *Store) readNamedDiff(project, dir, spec string, reviewOf func(*Subject) *Thread) (*Subject, error) {
-	if !strings.EqualFold(strings.TrimSpace(spec), repo.LastTurn) {
-		return s.Texts.readDiff(project, dir, spec, reviewOf)
+func (s *Store) readNamedDiff(project, dir, spec string, given []string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+	paths, err := pathspecs(dir, given)
+	if err != nil {
+		return nil, err
 	}
-	subject, err := s.readTurn(project)
+	read := s.Texts.readDiff
+	if strings.EqualFold(strings.TrimSpace(spec), repo.LastTurn) {
+		read = func(project, _, _ string, paths []string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+			return s.readLastTurn(project, paths, reviewOf)
+		}
+	}
+	subject, err := read(project, dir, spec, paths, reviewOf)
+	if err != nil {
+		return nil, err
+	}
+	if t := reviewOf(subject); t == nil || !subject.same(t) {
+		if err := subject.checkPaths(project); err != nil {
+			return nil, err
+		}
+	}
+	return subject, nil
+}
+
+func (s *Store) readLastTurn(project string, paths []string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+	subject, err := s.readTurn(project, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +86,7 @@ func (s *Store) readNamedDiff(project, dir, spec string, reviewOf func(*Subject)
 }
 
 // readDiff asks reviewOf for the thread that the changes are the next round of, since that decides what they are compared with.
-func (ts *Texts) readDiff(project, dir, spec string, reviewOf func(*Subject) *Thread) (*Subject, error) {
+func (ts *Texts) readDiff(project, dir, spec string, limit []string, reviewOf func(*Subject) *Thread) (*Subject, error) {
 	var in input
 	spec = in.line("The diff", spec)
 	if keyword := strings.ToLower(spec); slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch}, keyword) {
@@ -77,7 +99,9 @@ func (ts *Texts) readDiff(project, dir, spec string, reviewOf func(*Subject) *Th
 	if err != nil {
 		return nil, err
 	}
-	subject := &Subject{review: Review{Diff: spec, Since: scope.Since}, title: scope.Title}
+	scope.Paths = limit
+	subject := &Subject{review: Review{Diff: spec, Since: scope.Since, Paths: limit}, title: scope.Title}
+	subject.title = subject.titleWithPaths()
 	if scope.Root != project {
 		subject.review.Root = scope.Root
 	}
@@ -100,7 +124,15 @@ func (ts *Texts) readDiff(project, dir, spec string, reviewOf func(*Subject) *Th
 	if len(subject.files.Files) == 0 && !continues {
 		return nil, subject.nothingToReview()
 	}
-	return subject, nil
+	subject.review.Outside = subject.files.Outside
+	return subject, subject.review.readCommits(scope)
+}
+
+func (s *Subject) titleWithPaths() string {
+	if len(s.review.Paths) == 0 {
+		return s.title
+	}
+	return shortTitle(s.title + " in " + s.review.PathWords())
 }
 
 func (s *Subject) nothingToReview() error {
@@ -108,6 +140,10 @@ func (s *Subject) nothingToReview() error {
 	state := "is empty"
 	if lines := s.leftOut(); len(lines) > 0 {
 		state = fmt.Sprintf("has only what cannot be shown (%s)", strings.Join(lines[:min(len(lines), mostNamed)], "; "))
+	}
+	if len(s.review.Paths) > 0 && len(s.files.LeftOut) == 0 {
+		return notFound("There is nothing to review: %s matches nothing that has changed, and the diff has %s outside it.",
+			clip(s.review.PathWords()), text.Count(s.files.Outside, "file"))
 	}
 	return notFound("There is nothing to review: the diff %q %s. Give whichever of %s has the changes.", s.title, state, repo.Specs)
 }
@@ -185,6 +221,9 @@ func (s *Subject) same(t *Thread) bool {
 	if !t.Reviews() || r.File != s.review.File || r.Diff != s.review.Diff || r.Root != s.review.Root || r.Turn != s.review.Turn || r.Given != s.review.Given {
 		return false
 	}
+	if !repo.SamePathspecs(r.Paths, s.review.Paths) {
+		return false
+	}
 	return !r.Given || t.Round().Snapshot == snapshotOf(s.content)
 }
 
@@ -201,12 +240,14 @@ func readWithin(roots repo.Roots, path string) (*Subject, error) {
 	return ReadFile(roots.Project, found)
 }
 
-// ReadNamed reads what a person typed into a view's one field: a file, or else changes. Nothing at all means what is
-// uncommitted, and a file that is called staged needs its ./ before it. Only the pane may name a file that [Texts.ReadWithin] would refuse.
+// ReadNamed reads what a person typed into a view's one field: a file, or else changes, which -- and some paths may follow.
+// Nothing at all means what is uncommitted, and a directory what is uncommitted there.
+// A file that is called staged needs its ./ before it. Only the pane may name a file that [Texts.ReadWithin] would refuse.
 func (s *Store) ReadNamed(ref Ref, via View, name string) (*Subject, error) {
+	name, paths := cutPaths(name)
 	name = cmp.Or(strings.TrimSpace(name), repo.Uncommitted)
-	if slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch, repo.LastTurn}, strings.ToLower(name)) {
-		return s.ReadDiff(ref, ref.Project, name)
+	if len(paths) > 0 || slices.Contains([]string{repo.Uncommitted, repo.Staged, repo.OnBranch, repo.LastTurn}, strings.ToLower(name)) {
+		return s.ReadDiff(ref, ref.Project, name, paths...)
 	}
 	if path := repo.PathFrom(ref.Project, name); via == Terminal {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
@@ -221,10 +262,17 @@ func (s *Store) ReadNamed(ref Ref, via View, name string) (*Subject, error) {
 	switch {
 	case noDiff == nil:
 		return subject, nil
+	case isDirectoryOf(ref.Project, name):
+		return s.ReadDiff(ref, ref.Project, repo.Uncommitted, name)
 	case !errors.Is(noFile, ErrNotFound) && via != Terminal:
 		return nil, noFile // There is something at that path, so that is what was meant.
 	}
 	return nil, notFound("The project has no file %s. As changes: %v", clip(name), noDiff)
+}
+
+func isDirectoryOf(project, name string) bool {
+	info, err := os.Stat(filepath.Join(project, name))
+	return err == nil && info.IsDir() && filepath.IsLocal(name) && repo.HasChanges(project)
 }
 
 // ReadAgain reads once more what a thread reviews, for a [NextRound].
@@ -235,7 +283,7 @@ func (ts *Texts) ReadAgain(project string, t *Thread) (*Subject, error) {
 	case r.Turn != "":
 		return ts.readTurnAgain(project, t)
 	case r.Diff != "":
-		return ts.readDiff(project, cmp.Or(r.Root, project), r.Diff, func(*Subject) *Thread { return t })
+		return ts.readDiff(project, cmp.Or(r.Root, project), r.Diff, r.Paths, func(*Subject) *Thread { return t })
 	case t.StartedBy == PersonSide && t.Origin == "":
 		return ReadFile(project, fromProject(project, r.File)) // The person chose it, wherever it is.
 	}

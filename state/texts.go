@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/home"
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
 	"github.com/yourcall-mcp/yourcall/state/internal/follow"
@@ -25,6 +26,7 @@ type Texts struct {
 
 	snapshots recent.Cache[string]
 	diffs     recent.Cache[*Source]
+	changes   recent.Cache[[]*diff.File]
 	sides     recent.Cache[func() *side]
 	anchors   recent.Cache[[]body.Part]
 	followed  recent.Cache[followed]
@@ -94,7 +96,7 @@ func (x *tx) keepSubject(s *Subject) string {
 	}
 	x.lists = append(x.lists, s.files)
 	if s.base != nil {
-		x.lists = append(x.lists, s.base)
+		x.lists = append(x.lists, s.base, s.whole)
 	}
 	return x.store.Texts.rememberFiles(s.files.Name(), s.files).Snapshot
 }
@@ -146,7 +148,7 @@ func (x *tx) keepRevision(old *Thread) {
 		return
 	}
 	asked := old.clone()
-	asked.Messages, asked.AnsweredBody, asked.Questions = nil, nil, nil
+	asked.Messages, asked.Asides, asked.AnsweredBody, asked.Questions = nil, nil, nil, nil
 	data, _ := jsonfile.Encode(asked) // What a file held always encodes.
 	x.keepFile(revisionName(x.ID, old, old.Rev), string(data), false)
 	for _, name := range asked.writtenSources() {

@@ -71,6 +71,8 @@ type Thread struct {
 	Multi        bool      `json:"multi,omitempty"`
 	QuickReplies []string  `json:"quick_replies,omitempty"`
 	Messages     []Message `json:"messages,omitempty"`
+	// Asides are the questions on lines that the person sent by themselves. They are no answer, so they are not among the Messages.
+	Asides []Message `json:"asides,omitempty"`
 
 	// Review is set if the thread puts a document or a diff before the person.
 	Review Review `json:"review,omitzero"`

@@ -51,7 +51,7 @@ func (t *Thread) Over() bool { return t.Status == Resolved && !t.OfTurns() }
 func (t *Thread) Accepted() bool { return t.Reviews() && t.Turns.Accepted == t.LastRound() }
 
 // unwritten reports whether t is an agent's own thread on which the person has sent nothing. It then leaves no trace.
-func (t *Thread) unwritten() bool { return t.OfTurns() && t.spoken() == 0 }
+func (t *Thread) unwritten() bool { return t.OfTurns() && t.spoken()+len(t.Asides) == 0 }
 
 func (s *Session) ownThread(agent string) *Thread {
 	if i := slices.IndexFunc(s.Threads, func(t *Thread) bool { return t.Turns.Agent == agent }); i >= 0 && agent != "" {
@@ -281,7 +281,7 @@ func (s *Session) approvedPlan(w *Watched) *Thread {
 
 // retire leaves a comment only in its message, with its quote.
 func (c *Comment) retire() {
-	c.Past, c.Place.Snapshot, c.Place.Content = true, "", ""
+	c.Past, c.Place.Snapshot, c.Place.Content, c.Place.Against = true, "", "", ""
 }
 
 // settleTurns does what a draft on an agent's own thread asks of yourcall alone, and returns the rest, which is for the agent.
@@ -329,7 +329,7 @@ func (ts *Texts) LastTurn(t *Thread) Changes {
 	if before == nil {
 		return Changes{}
 	}
-	c := Changes{Review: betweenRounds(before, now), EarlierReview: before}
+	c := Changes{Review: ts.between(before, now), EarlierReview: before}
 	c.nameTheRest(t, now)
 	return c
 }

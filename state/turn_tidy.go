@@ -31,7 +31,7 @@ func (x *tx) tidyFolder(t *Thread, w *Watched) {
 	if err != nil {
 		return
 	}
-	needed := namesIn(&Thread{Review: t.Review, Messages: t.Messages}, drafts)
+	needed := namesIn(&Thread{Review: t.Review, Messages: t.Messages, Asides: t.Asides}, drafts)
 	needed[w.Work.Start] = true
 	// The record still names its old start, until it has been saved.
 	if saved, err := readWatched(x.store.watchedPath(w.ID)); err == nil {

@@ -156,7 +156,7 @@ func (s *Store) lastChanges(w *Watched) *tree.State {
 }
 
 // readTurn reads the diff that is named [repo.LastTurn]: the last turn of the project's latest agent.
-func (s *Store) readTurn(project string) (*Subject, error) {
+func (s *Store) readTurn(project string, paths []string) (*Subject, error) {
 	session, err := s.Read(s.sessionIn(project, ""))
 	if err != nil {
 		return nil, err
@@ -177,12 +177,19 @@ func (s *Store) readTurn(project string) (*Subject, error) {
 	if len(subject.files.Files) == 0 {
 		return nil, notFound("There is nothing to review: the last turn of %s changed no file that can be shown.", latest.Turns.Client)
 	}
+	subject.review = Review{Diff: repo.LastTurn, Turn: subject.files.Name()}
+	subject.whole = subject.files
+	if err := subject.limitTo(project, paths); err != nil {
+		return nil, err
+	} else if len(subject.files.Files) == 0 {
+		return nil, subject.nothingToReview()
+	}
 	// Later rounds add what has changed since this moment.
 	work, err := s.Texts.contents.Follow(project, time.Time{}, tree.Turn{})
 	if err != nil {
 		return nil, err
 	}
-	subject.review = Review{Diff: repo.LastTurn, Base: work.Now.Name(), Turn: subject.files.Name()}
+	subject.review.Base, subject.title = work.Now.Name(), subject.titleWithPaths()
 	subject.base, subject.agent = work.Now, Presence{ID: latest.Asker, Client: latest.Turns.Client, Started: latest.Turns.Ended}
 	return subject, nil
 }
@@ -199,5 +206,6 @@ func (ts *Texts) readTurnAgain(project string, t *Thread) (*Subject, error) {
 		return nil, err
 	}
 	files, _ := work.AddTo(turn.Earlier)
-	return &Subject{review: Review{Diff: repo.LastTurn, Base: t.Review.Base, Turn: t.Review.Turn}, title: t.Title, files: files}, nil
+	subject := &Subject{review: Review{Diff: repo.LastTurn, Base: t.Review.Base, Turn: t.Review.Turn}, title: t.Title, files: files}
+	return subject, subject.limitTo(project, t.Review.Paths)
 }

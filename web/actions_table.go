@@ -59,13 +59,15 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"undo":           onAll(call.undo, call.undone),
 
 		// Comments and reviews.
-		"point":        onThread(call.openComment),
-		"strike":       onThread(call.strike),
-		"drop":         plain(func(r request) state.Action { return state.Drop{Thread: r.Thread, Key: r.Key} }),
-		"accept":       plain(func(r request) state.Action { return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off} }),
-		"repeat":       plain(func(r request) state.Action { return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen} }),
-		"viewed":       plain(func(r request) state.Action { return state.Viewed{Thread: r.Thread, Seen: r.Seen} }),
-		"read":         plain(func(r request) state.Action { return state.MarkRead{Thread: r.Thread, Mark: r.Key, Off: r.Off} }),
+		"point":  onThread(call.openComment),
+		"strike": onThread(call.strike),
+		"drop":   plain(func(r request) state.Action { return state.Drop{Thread: r.Thread, Key: r.Key} }),
+		"accept": plain(func(r request) state.Action { return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off} }),
+		"repeat": plain(func(r request) state.Action { return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen} }),
+		"viewed": plain(func(r request) state.Action { return state.Viewed{Thread: r.Thread, Seen: r.Seen} }),
+		"read": plain(func(r request) state.Action {
+			return state.MarkRead{Thread: r.Thread, Marks: []string{r.Key}, Off: r.Off}
+		}),
 		"next-round":   onThread(call.nextRound),
 		"start-review": {run: call.startReview},
 

@@ -9,27 +9,27 @@ import (
 
 func (s *server) postComment(w http.ResponseWriter, r *http.Request, snap *state.Snapshot, t *state.Thread) error {
 	var body struct {
-		Lines         string
-		Option        int
-		Old, Strike   bool
-		Text, Suggest *string
+		Lines, Words        string
+		Option              int
+		Old, Strike, Revert bool
+		Text, Suggest       *string
 	}
 	if err := readJSON(r, &body); err != nil {
 		return err
 	}
 	var kind state.CommentKind
-	var words string
+	words := *cmp.Or(body.Suggest, body.Text, new(string))
 	switch {
-	case body.Text != nil && body.Suggest == nil && !body.Strike:
-		words = *body.Text
-	case body.Suggest != nil && body.Text == nil && !body.Strike:
-		kind, words = state.Suggestion, *body.Suggest
-	case body.Strike && body.Text == nil && body.Suggest == nil:
+	case body.Suggest != nil && body.Text == nil && !body.Strike && !body.Revert:
+		kind = state.Suggestion
+	case body.Suggest != nil, body.Strike && body.Revert, body.Text == nil && !body.Strike && !body.Revert:
+		return problemf(http.StatusBadRequest, "Give one of text, strike, revert and suggest. With strike and revert, text is the reason.")
+	case body.Strike:
 		kind = state.Strikeout
-	default:
-		return problemf(http.StatusBadRequest, "Give one of text, strike and suggest.")
+	case body.Revert:
+		kind = state.Reversal
 	}
-	at := state.Pointer{Lines: body.Lines, Old: body.Old}
+	at := state.Pointer{Lines: body.Lines, Old: body.Old, Words: body.Words}
 	if body.Option != 0 {
 		at.Option = t.ID.Option(body.Option)
 	}
@@ -41,19 +41,22 @@ func (s *server) postComment(w http.ResponseWriter, r *http.Request, snap *state
 }
 
 func (s *server) postReview(w http.ResponseWriter, r *http.Request, ref state.Ref) error {
-	var body struct{ File, Diff string }
+	var body struct {
+		File, Diff string
+		Paths      []string
+	}
 	if err := readJSON(r, &body); err != nil {
 		return err
 	}
 	var subject *state.Subject
 	var err error
 	switch {
-	case body.File != "" && body.Diff != "":
+	case body.File != "" && (body.Diff != "" || len(body.Paths) > 0):
 		err = problemf(http.StatusBadRequest, "Give a file or a diff, not both.")
 	case body.File != "":
 		subject, err = s.store.Texts.ReadWithin(ref.Project, body.File)
 	default:
-		subject, err = s.store.ReadDiff(ref, ref.Project, cmp.Or(body.Diff, "uncommitted"))
+		subject, err = s.store.ReadDiff(ref, ref.Project, cmp.Or(body.Diff, "uncommitted"), body.Paths...)
 	}
 	if err != nil {
 		return err

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -8,41 +10,55 @@ import (
 
 func (a *app) commentCommand() *cobra.Command {
 	var text, suggest string
-	var strike, old bool
+	var strike, revert bool
+	var at state.Pointer
 	cmd := &cobra.Command{
-		Use:   "comment ID [PATH:]LINE[-LINE]",
-		Short: "Stage a comment on some lines",
+		Use:   "comment ID [PATH:]LINE[-LINE]|PATH|COMMENT",
+		Short: "Stage a comment on some lines, a phrase or a file",
 		Long: "Stage a comment on lines of what a thread reviews, or else of its body. PATH picks a file of a diff, of\n" +
-			"the location or of the fix; body and message-2 name those texts, and an ID such as T7.2 an option's.",
+			"the location or of the fix, and alone means all of it. body and message-2 name those texts, and an ID such as T7.2\n" +
+			"an option's. A COMMENT such as C2 takes your reply to what the agent said there.",
 		Example: "  yourcall comment T7 41-43 --text 'That locks the table.'\n" +
-			"  yourcall comment T8 api/refunds.go:41 --suggest 'return nil'",
-		Args: cobra.ExactArgs(2),
+			"  yourcall comment T7 12 --words 'thirty days' --suggest 'a week'\n" +
+			"  yourcall comment T8 api/refunds.go:41 --revert --text 'The old check was right.'",
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 2 {
+				at.Lines = args[1]
+			} else if at.Words == "" {
+				return usagef("Say where: a line such as 41, PATH:41-43, a file's PATH, or --words.")
+			}
 			switch {
 			case strike:
-				return a.comment(args[0], args[1], old, state.Strikeout, "")
+				return a.comment(args[0], at, state.Strikeout, text)
+			case revert:
+				return a.comment(args[0], at, state.Reversal, text)
 			case cmd.Flags().Changed("suggest"):
-				return a.comment(args[0], args[1], old, state.Suggestion, suggest)
+				return a.comment(args[0], at, state.Suggestion, suggest)
 			}
-			return a.comment(args[0], args[1], old, state.Remark, text)
+			return a.comment(args[0], at, state.Remark, text)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&text, "text", "", "your `words`, or - to read them from standard input")
+	flags.StringVar(&text, "text", "", "your `words`, or - to read them from standard input. With --strike and --revert, the reason")
 	flags.BoolVar(&strike, "strike", false, "strike the lines out")
 	flags.StringVar(&suggest, "suggest", "", "the `text` to put in their place, or - to read it from standard input")
-	flags.BoolVar(&old, "old", false, "the numbers are those of a diff's old side")
-	cmd.MarkFlagsMutuallyExclusive("text", "strike", "suggest")
-	cmd.MarkFlagsOneRequired("text", "strike", "suggest")
+	flags.BoolVar(&revert, "revert", false, "ask for the hunk at that line, the changes in that range, or the file to be put back")
+	flags.StringVar(&at.Words, "words", "", "mean only this `phrase` of the lines")
+	flags.BoolVar(&at.Old, "old", false, "the numbers are those of a diff's old side")
+	cmd.MarkFlagsMutuallyExclusive("strike", "suggest", "revert")
+	cmd.MarkFlagsMutuallyExclusive("text", "suggest")
+	cmd.MarkFlagsOneRequired("text", "strike", "suggest", "revert")
 	return cmd
 }
 
-func (a *app) comment(id, lines string, old bool, kind state.CommentKind, words string) error {
+func (a *app) comment(id string, where state.Pointer, kind state.CommentKind, words string) error {
 	at, snapshot, t, err := a.thread(id)
 	if err != nil {
 		return err
 	}
-	key, err := a.store.Texts.PointerKey(snapshot.Project, t, state.Pointer{Lines: lines, Old: old, Option: at.Option}, kind)
+	where.Option = at.Option
+	key, err := a.store.Texts.PointerKey(snapshot.Project, t, where, kind)
 	if err != nil {
 		return err
 	}
@@ -53,11 +69,13 @@ func (a *app) comment(id, lines string, old bool, kind state.CommentKind, words 
 	if err != nil {
 		return err
 	}
-	for _, c := range outcome.Drafts.Of(t.ID).Comments {
-		if c.Key() == key {
-			say("Staged on %s, %s. `yourcall send` sends all that is staged.", t.ID, c.Where())
-		}
+	// An empty suggestion has become a strike, under another key.
+	staged := outcome.Drafts.Of(t.ID).Comments
+	c := staged[len(staged)-1]
+	if i := slices.IndexFunc(staged, func(c state.Comment) bool { return c.Key() == key }); i >= 0 {
+		c = staged[i]
 	}
+	say("Staged on %s, %s. `yourcall send` sends all that is staged.", t.ID, c.Target())
 	return nil
 }
 

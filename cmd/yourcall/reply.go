@@ -105,6 +105,9 @@ func (a *app) reply(arg string, f replyFlags) error {
 	if f.decision != "" {
 		actions = append(actions, stand)
 	}
+	if would, err := a.store.Preview(snapshot, state.CLI, actions...); err == nil { // Otherwise doing it names the cause.
+		a.sayUnchecked(would.Snapshot, t)
+	}
 	if !f.draft {
 		actions = append(actions, state.Send{Threads: []state.ThreadID{id}})
 	}

@@ -19,16 +19,22 @@ func (a *app) reviewCommand() *cobra.Command {
 	var spec string
 	var wait bool
 	cmd := &cobra.Command{
-		Use:   "review [FILE|-]",
+		Use:   "review [FILE|-] [-- PATH...]",
 		Short: "Review a file or a diff, by default what is uncommitted",
 		Long: "Starts a review, whose comments go to the project's latest agent, or else to the next one to call.\n" +
 			"In a terminal it opens the pane there. Otherwise it opens a view as a post does, and prints the thread's id.\n" +
-			"A FILE of - is Markdown or a patch on standard input.",
-		Example: "  yourcall review\n  yourcall review docs/plan.md\n  yourcall review --diff branch --wait",
-		Args:    cobra.MaximumNArgs(1),
+			"A FILE of - is Markdown or a patch on standard input. Paths after -- limit a diff, and are git's pathspecs.",
+		Example: "  yourcall review\n  yourcall review docs/plan.md\n  yourcall review --diff branch --wait\n  yourcall review --diff branch -- api/ ':!*_test.go'",
+		Args:    cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 && cmd.Flags().Changed("diff") {
-				return usagef("Give a file or --diff, not both.")
+			var paths []string
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				args, paths = args[:dash], args[dash:]
+			}
+			if len(args) > 0 && (cmd.Flags().Changed("diff") || len(paths) > 0) {
+				return usagef("Give a file or --diff, not both. Paths that limit a diff come after --.")
+			} else if len(args) > 1 {
+				return usagef("A review is of one file. Paths that limit a diff come after --.")
 			}
 			ref, err := a.session()
 			if err != nil {
@@ -38,12 +44,13 @@ func (a *app) reviewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			post.Paths = paths
 			if wait {
 				o := mcp.Options{Store: a.store, Session: ref, Dir: a.workingDir(), Summon: a.summon}
 				return mcp.AwaitReview(cmd.Context(), o, post, os.Stdout, warn)
 			}
 			if post.Subject == nil {
-				if post.Subject, err = a.store.ReadDiff(ref, a.workingDir(), spec); err != nil {
+				if post.Subject, err = a.store.ReadDiff(ref, a.workingDir(), spec, paths...); err != nil {
 					return err
 				}
 			}

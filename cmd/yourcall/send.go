@@ -19,6 +19,11 @@ func (a *app) sendCommand() *cobra.Command {
 		Long:    "Send all that is staged, in any view, but what is kept back there. With nothing staged, it ends the agent's wait with \"nothing to add\".",
 		Args:    cobra.NoArgs,
 		RunE: inSession(a.session, func(ref state.Ref, _ []string) error {
+			if snap, err := a.store.Load(ref); err == nil { // Otherwise the send names the cause.
+				for _, t := range snap.Staged() {
+					a.sayUnchecked(snap, t)
+				}
+			}
 			outcome, err := a.store.Do(ref, state.CLI, state.Send{})
 			if err != nil {
 				return err
@@ -31,6 +36,9 @@ func (a *app) sendCommand() *cobra.Command {
 			if outcome.SentNote {
 				say("Sent the note.")
 			}
+			if len(outcome.Asked) > 0 {
+				say("Sent your question on %s.", joinIDs(outcome.Asked))
+			}
 			if outcome.Started != "" {
 				say("Sent the question, as %s.", outcome.Started)
 			}
@@ -39,11 +47,20 @@ func (a *app) sendCommand() *cobra.Command {
 			}
 			if len(outcome.Held) > 0 {
 				say("%s", heldAdvice(outcome.Snapshot, outcome.Held))
-			} else if len(outcome.Sent)+len(outcome.Settled)+len(outcome.Kept)+len(outcome.Decided) == 0 && !outcome.SentNote && outcome.Started == "" {
+			} else if len(outcome.Sent)+len(outcome.Asked)+len(outcome.Settled)+len(outcome.Kept)+len(outcome.Decided) == 0 && !outcome.SentNote && outcome.Started == "" {
 				say("Nothing was staged. The agent is told that you have nothing to add.")
 			}
 			return nil
 		}),
+	}
+}
+
+// sayUnchecked tells what an approval that is staged on t leaves untouched or unread.
+func (a *app) sayUnchecked(snap *state.Snapshot, t *state.Thread) {
+	if d, texts := snap.Drafts.Of(t.ID), a.store.Texts; present.Approving(t, d) {
+		if left := present.Unchecked(snap, t, texts.Comments(snap.Project, t, d), texts.Source(snap.Project, t, state.InReview)); left != "" {
+			warn(string(t.ID) + ": " + left)
+		}
 	}
 }
 

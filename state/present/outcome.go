@@ -21,7 +21,10 @@ func Sent(in *state.Inbox, outcomes state.Outcomes) (said string, ok bool) {
 		if o.Started != "" {
 			question = "your question, as " + string(o.Started)
 		}
-		if len(o.Sent) > 0 || o.SentNote || o.Started != "" {
+		if len(o.Asked) > 0 && o.Started == "" {
+			question = "your question"
+		}
+		if len(o.Sent)+len(o.Asked) > 0 || o.SentNote || o.Started != "" {
 			reached = append(reached, o)
 		}
 		decided = join(" ", decided, Decided(o))

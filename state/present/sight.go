@@ -51,7 +51,7 @@ const (
 // and so does any text that is pointed at, until the person takes the new version or answers in another view.
 func (s *Sight) Version(live *state.Thread, a Attention) *state.Thread {
 	if s.Keeps(live, a) && s.shown.Rev < live.Rev {
-		return s.shown
+		return s.shown.WithAsidesOf(live)
 	}
 	return live
 }

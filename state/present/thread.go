@@ -121,7 +121,9 @@ func TallyOf(comments []state.Placed) Tally {
 			tally.Pending++
 		}
 	}
-	for _, kind := range []state.CommentState{state.CommentChanged, state.CommentMoved, state.CommentAnswered, state.CommentUntouched} {
+	for _, kind := range []state.CommentState{
+		state.CommentChanged, state.CommentReverted, state.CommentMoved, state.CommentAnswered, state.CommentUnreverted, state.CommentUntouched,
+	} {
 		if pending[kind] > 0 {
 			tally.Kinds = append(tally.Kinds, TallyKind{kind, pending[kind]})
 		}

@@ -91,23 +91,6 @@ func (r *Reader) missing() error {
 		"Run `%s` in %s, which fetches them, and try again.", strings.Join(commands, " && "), clipPath(r.Root))
 }
 
-// Filtered returns those of the paths whose attributes have git store something else than their bytes. Line endings are not among that.
-func (r *Reader) Filtered(paths []string) (map[string]bool, error) {
-	filtered := map[string]bool{}
-	if len(paths) == 0 {
-		return filtered, nil
-	}
-	c := r.query("check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
-	c.input = strings.Join(paths, "\x00") + "\x00"
-	list, err := c.run()
-	for parts := strings.Split(list, "\x00"); len(parts) >= 3; parts = parts[3:] {
-		if parts[2] != "unspecified" && parts[2] != "unset" {
-			filtered[parts[0]] = true
-		}
-	}
-	return filtered, explained(r.Root, err)
-}
-
 // Convert returns the id that `git add` would give each of those files, which come with their entries in the index.
 // With keep, their contents can then be read too. Keep only what the repository lacks, or git would touch its copy.
 func (r *Reader) Convert(files map[string]Entry, keep bool) (map[string]string, error) {
@@ -122,17 +105,12 @@ func (r *Reader) Convert(files map[string]Entry, keep bool) (map[string]string, 
 			return nil, err
 		}
 	}
-	index, err := r.scratch(fmt.Sprint("index-", keep))
+	scratch, err := r.scratchIndex(fmt.Sprint("index-", keep))
 	if err != nil {
 		return nil, err
 	}
 	run := func(input string, args ...string) (string, error) {
-		c := r.query(args...)
-		c.input = input
-		c.environment = append(slices.Clip(c.environment), "GIT_INDEX_FILE="+index)
-		// This index must not put a shared one in the repository, or drop a name such as git~1.
-		c.settings = append(slices.Clip(c.settings), "core.splitIndex=false", "core.ignoreStat=false", "core.sparseCheckout=false", "core.protectNTFS=false")
-		out, err := c.run()
+		out, err := scratch(input, args...)
 		return out, explained(r.Root, err)
 	}
 	// Git leaves CRLF alone in a file that has it in the index. With no size or time there, it reads each file anew.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
@@ -15,6 +16,8 @@ type Reader struct {
 	// dir is made on first use.
 	dir                   string
 	settings, environment []string
+	// indexes counts those that were made to match paths.
+	indexes int
 }
 
 // Open returns a reader, which must be closed.
@@ -60,6 +63,19 @@ func (r *Reader) scratch(name string) (string, error) {
 		r.dir = dir
 	}
 	return filepath.Abs(filepath.Join(r.dir, name))
+}
+
+// scratchIndex returns a way to run git on an index of that name in the temporary directory.
+func (r *Reader) scratchIndex(name string) (run func(input string, args ...string) (string, error), err error) {
+	index, err := r.scratch(name)
+	return func(input string, args ...string) (string, error) {
+		c := r.query(args...)
+		c.input = input
+		c.environment = append(slices.Clip(c.environment), "GIT_INDEX_FILE="+index)
+		// This index must not put a shared one in the repository, or drop a name such as git~1.
+		c.settings = append(slices.Clip(c.settings), "core.splitIndex=false", "core.ignoreStat=false", "core.sparseCheckout=false", "core.protectNTFS=false")
+		return c.run()
+	}, err
 }
 
 // divertLFS is for the filter of Git LFS, which stores each changed file that git reads through it.

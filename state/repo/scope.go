@@ -57,6 +57,8 @@ type Scope struct {
 	Tip string
 	// Merging is the commit that is being merged into Tip, if that is not finished.
 	Merging string
+	// Paths, if there are any, limit the changes. They are from [Pathspecs].
+	Paths []string
 	// Until, if set, is when reading the scope gives up.
 	Until time.Time
 

@@ -138,10 +138,10 @@ func (w *writer) thread(t *state.Thread) {
 	for _, o := range t.Options {
 		w.option(o, level+2)
 	}
-	if len(t.Messages) > 0 {
+	if len(t.Conversation()) > 0 {
 		w.heading(level+1, "Discussion")
 	}
-	for _, m := range t.Messages {
+	for _, m := range t.Conversation() {
 		who := map[state.Side]string{state.PersonSide: "**User**", state.AgentSide: "**" + inline(cmp.Or(m.From, "Agent")) + "**"}[m.By]
 		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
 		w.said(m.Text, m.Comments, m.Images)
@@ -216,7 +216,10 @@ func (w *writer) said(text string, comments []state.Comment, images []state.Imag
 		if c.Anchor != "" {
 			w.add("On " + cmp.Or(inline(c.About), "“"+inline(c.Anchor)+"”") + ":")
 		} else {
-			w.add(fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), inline(c.Where())), fenced("", c.Place.Quote))
+			w.add(fmt.Sprintf("%s, %s at %s:", c.ID, c.Verb(), inline(c.Target())))
+			if c.Place.Excerpt() != "" || !c.Place.Whole {
+				w.add(fenced("", c.Place.Excerpt()))
+			}
 		}
 		if c.Kind == state.Suggestion {
 			w.add("In its place:", fenced("", c.Text))

@@ -18,13 +18,13 @@ func Compare(earlier, later *State) []*diff.File {
 	for path, f := range was {
 		now, listed := is[path]
 		if !listed {
-			now = File{Old: f.Old, New: f.Old}
+			now = File{Path: path, Old: f.Old, New: f.Old, Declared: f.Declared}
 		}
-		files[path] = File{Path: path, Old: c.onBase(f, now), New: now.New, Doubt: now.Doubt, Branch: now.Branch, Away: now.Away}
+		files[path] = now.from(c.onBase(f, now))
 	}
 	for path, now := range is {
 		if _, listed := was[path]; !listed {
-			files[path] = File{Path: path, Old: now.Old, New: now.New, Doubt: now.Doubt, Branch: now.Branch, Away: now.Away}
+			files[path] = now.from(now.Old)
 		}
 	}
 	maps.DeleteFunc(files, func(_ string, f File) bool { return f.Old == f.New })

@@ -44,7 +44,8 @@ func (f File) header() *diff.File {
 	if f.Away {
 		d.Branch = cmp.Or(f.Branch, "a detached HEAD")
 	}
-	d.Generated, d.NotUTF8, d.Endings = f.Generated, f.NotUTF8, f.Endings
+	d.Generated = f.Declared == "generated" || f.Generated && f.Declared == ""
+	d.NotUTF8, d.Endings = f.NotUTF8, f.Endings
 	if !f.hasLines() {
 		d.Binary = f.Old.Binary || f.New.Binary
 		d.TooLarge = !d.Binary

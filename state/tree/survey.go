@@ -20,6 +20,8 @@ type survey struct {
 	contents  *contents
 	size      int64
 	readers   []*repo.Reader
+	// outside counts the untracked files that lie outside the scope's paths.
+	outside int
 }
 
 // foundPath is a path's two entries, and where their contents are.
@@ -68,6 +70,15 @@ func (s *survey) open(scope repo.Scope) (*repo.Reader, error) {
 	return reader, err
 }
 
+// lookAt surveys a review's scope. It returns the repository's reader, and the changes that lie outside the scope's paths.
+func (s *survey) lookAt(scope repo.Scope) (top *repo.Reader, outside map[string]foundPath, err error) {
+	if err := s.look(scope, ""); err != nil {
+		return nil, nil, err
+	}
+	outside, err = s.limit(s.readers[0])
+	return s.readers[0], outside, err
+}
+
 func (s *survey) look(scope repo.Scope, prefix string) error {
 	reader, err := s.open(scope)
 	if err == nil {
@@ -84,6 +95,9 @@ func (s *survey) lookWith(reader *repo.Reader, prefix string) (*place, error) {
 	p := &place{
 		survey: s, Reader: reader, Listing: listing, prefix: prefix,
 		base: map[string]repo.Entry{}, disk: map[string]repo.Entry{}, converted: map[string]bool{}, realDirs: map[string]bool{".": true},
+	}
+	if err := p.setAsideUntracked(); err != nil {
+		return nil, err
 	}
 	for path, pair := range listing.SinceStart {
 		p.base[path] = pair.Old

@@ -27,10 +27,11 @@ func (s *Store) Take(scope repo.Scope, earlier *State, also ...string) (*State, 
 	}
 	found := newSurvey(append(earlier.paths(), also...))
 	defer found.close()
-	if err := found.look(scope, ""); err != nil {
+	top, outside, err := found.lookAt(scope)
+	if err != nil {
 		return nil, err
 	}
-	state := &State{Format: listFormat, Files: []File{}, LeftOut: found.leftOut(), store: s, unsaved: found.contents}
+	state := &State{Format: listFormat, Files: []File{}, LeftOut: found.leftOut(), Outside: found.countOutside(outside), store: s, unsaved: found.contents}
 	files, err := found.versions(s.stillStored(earlier))
 	if err != nil {
 		return nil, err
@@ -47,7 +48,11 @@ func (s *Store) Take(scope repo.Scope, earlier *State, also ...string) (*State, 
 		}
 		state.Files = append(state.Files, f.counted(lines))
 	}
-	return state, nil
+	generated, err := top.Generated(slices.Collect(maps.Keys(files)))
+	for i, f := range state.Files {
+		state.Files[i].Declared = declared(generated, f.Path)
+	}
+	return state, err
 }
 
 // setAsideUnchanged takes the files that are the same on both sides into the state, and returns the others.
@@ -62,7 +67,7 @@ func (s *State) setAsideUnchanged(files map[string]File) map[string]File {
 }
 
 var errTooLarge = refusal.New(refusal.ErrTooLarge,
-	"The diff is over 16 MiB, the most that can be reviewed. Stage a part of it and give staged, or give one commit.")
+	"The diff is over 16 MiB, the most that can be reviewed. Limit it to some paths, or give one commit.")
 
 func bytesChanged(f *diff.File) int {
 	size := 0
@@ -89,7 +94,7 @@ func (s *Store) stillStored(state *State) map[string]Version {
 func (s *State) Differences(scope repo.Scope) ([]string, error) {
 	found := newSurvey(s.paths())
 	defer found.close()
-	if err := found.look(scope, ""); err != nil {
+	if _, _, err := found.lookAt(scope); err != nil {
 		return nil, err
 	}
 	paths := leftOutSince(s.LeftOut, found.leftOut())

@@ -26,6 +26,8 @@ type State struct {
 	LeftOut   []LeftOut `json:"left_out,omitempty"`
 	// Head is set only in a moment; see [Turn].
 	Head repo.Head `json:"head,omitzero"`
+	// Outside counts the changed files that lie outside the paths that it was taken for. It is not stored.
+	Outside int `json:"-"`
 
 	store *Store
 	// unsaved has the contents that were read for it, until it is saved.
@@ -44,6 +46,8 @@ type File struct {
 	Doubt  string `json:"doubt,omitempty"`
 	Branch string `json:"branch,omitempty"`
 	Away   bool   `json:"away,omitempty"`
+	// Declared is "generated" or "written" if the repository's attributes say which it is.
+	Declared string `json:"declared,omitempty"`
 
 	// These follow from the contents, and spare a list of the files from reading any.
 	Added     int    `json:"added,omitempty"`
@@ -95,6 +99,19 @@ func (l LeftOut) String() string {
 	return l.Path + ": " + l.Why
 }
 
+// from returns the file with another old side, and without what follows from the two.
+func (f File) from(old Version) File {
+	return File{Path: f.Path, Old: old, New: f.New, Doubt: f.Doubt, Branch: f.Branch, Away: f.Away, Declared: f.Declared}
+}
+
+// declared returns a path's [File.Declared], from what [repo.Reader.Generated] found.
+func declared(generated map[string]bool, path string) string {
+	if is, said := generated[path]; said {
+		return map[bool]string{true: "generated", false: "written"}[is]
+	}
+	return ""
+}
+
 func (f File) oldPath() string { return cmp.Or(f.From, f.Path) }
 
 // sides returns each path's two versions, with a renamed file as one that is gone and one that is new.
@@ -103,7 +120,7 @@ func (s *State) sides() map[string]File {
 	for _, f := range slices.Concat(s.Files, s.Unchanged) {
 		if f.From != "" {
 			sides[f.From] = File{Path: f.From, Old: f.Old, Branch: f.Branch, Away: f.Away}
-			f = File{Path: f.Path, New: f.New, Doubt: f.Doubt, Branch: f.Branch, Away: f.Away}
+			f = f.from(Version{})
 		}
 		sides[f.Path] = f
 	}

@@ -136,13 +136,17 @@ func (f *following) work(now *State) (*Work, error) {
 			now.Files = append(now.Files, File{Path: path, New: f.version(found.New)})
 		}
 	}
+	generated, err := f.top.Generated(slices.Collect(maps.Keys(courses)))
+	if err != nil {
+		return nil, err
+	}
 	for path, c := range courses {
 		if c.left != "" {
 			w.away[path] = c.left
 		}
 		onlyUnread := !c.New.Exists() && c.left == "" && f.isOnDisk(path) // It is left out now, or ignored.
 		if c.Old != c.New && !onlyUnread {
-			w.changes[path] = File{Path: path, Old: f.version(c.Old), New: f.version(c.New), Doubt: cmp.Or(c.doubt, f.Doubt(path))}
+			w.changes[path] = File{Path: path, Old: f.version(c.Old), New: f.version(c.New), Doubt: cmp.Or(c.doubt, f.Doubt(path)), Declared: declared(generated, path)}
 		}
 	}
 	w.leftOut = append(w.leftOut, f.ignored(now)...)

@@ -87,7 +87,7 @@ func (w *Work) AddTo(earlier *State) (sum, before *State) {
 		}
 		f.New = change.Old
 		atStart[path] = f
-		f.New, f.Doubt = change.New, cmp.Or(f.Doubt, change.Doubt)
+		f.New, f.Doubt, f.Declared = change.New, cmp.Or(f.Doubt, change.Doubt), change.Declared
 		f.Branch, f.Away = cmp.Or(w.away[path], w.Now.Head.Branch), w.away[path] != ""
 		files[path] = f
 	}

@@ -62,7 +62,7 @@ func (r text) markRead() mode.Action {
 	l := r.fileUnder()
 	wasRead := r.page.IsRead(r.Shown(), l)
 	unread := func(s page.Stop) bool { return StartsFile(s) && s.File != l && s.File.Mark != "" && !s.File.Title.Read }
-	return mode.Steps{mode.Act(state.MarkRead{Thread: r.thread, Mark: l.Mark, Off: wasRead}), func() mode.Action {
+	return mode.Steps{mode.Act(state.MarkRead{Thread: r.thread, Marks: []string{l.Mark}, Off: wasRead}), func() mode.Action {
 		o := r.Openings[l.ID()]
 		o.Folded = nil // The mark decides again.
 		r.Openings[l.ID()] = o
