@@ -90,6 +90,8 @@ func (p Placed) Where() string {
 // Unseen says how a text has changed that reads the same before and after. For any other it is "".
 func (p Placed) Unseen() string {
 	switch {
+	case p.Kind == Reversal && p.Place.Quote == p.After:
+		return "" // Its verdict says it.
 	case p.Changed && p.Now.Whole:
 		return "The file has changed since."
 	case !p.Changed || p.Gone() || p.Pin != 0 || !slices.Equal(strings.Fields(p.Place.Quote), strings.Fields(p.After)):
@@ -97,7 +99,7 @@ func (p Placed) Unseen() string {
 	case p.Place.OldFrom > 0 && p.Now.OldFrom == 0:
 		return "Its new lines are the same, but what it removes is not."
 	case p.Place.Old:
-		return "It is no longer removed."
+		return map[bool]string{true: "It is no longer removed.", false: "Some or all of it is no longer removed."}[p.Place.From == p.Place.To]
 	}
 	return "Its words are the same. Its spacing, its line endings or what it stands in has changed."
 }
@@ -260,7 +262,7 @@ type followed struct {
 	path, after string
 	// words is where a phrase is in the text of At or, if that is gone, of Instead.
 	words phrase.Span
-	// reverted is all that [Texts.checkReversal] keeps.
+	// reverted is kept by [Texts.checkReversal], with Changed.
 	reverted bool
 }
 
@@ -328,8 +330,8 @@ func search(p Place, from *side, now *Source, file string, relate func(before, a
 		r = relate(from.rows, to.rows, now.prose()).Follow(rows)
 	}
 	r.Moved = r.Moved && !p.Old
-	// Lines whose removal was commented on have changed if they are now kept.
-	kept := p.Old && !r.Changed && from.removes(rows) && !to.removes(r.At)
+	// Lines whose removal was commented on have changed if any of them is now kept.
+	kept := p.Old && !r.Changed && from.removed(rows) > to.removed(r.At)
 	if kept || !r.Changed && from.endsOpen(rows) != to.endsOpen(r.At) {
 		r.Changed, r.Instead = true, r.At
 	}

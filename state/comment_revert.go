@@ -153,7 +153,7 @@ func (ts *Texts) checkReversal(t *Thread, p *Placed, now *Source) {
 		return
 	}
 	key := fmt.Sprint("revert ", now.Snapshot, Comment{Place: p.Place}.Key())
-	p.Reverted = ts.followed.Of(key, len(key), func() followed {
+	found := ts.followed.Of(key, len(key), func() followed {
 		was := ts.changesAt(t, p.Place)
 		if then := ts.version(t, p.Place.In, p.Place.Snapshot); was == nil || then.Diff != nil && then.files == nil || now.leavesOut(p.Place.Path) {
 			return followed{}
@@ -161,9 +161,16 @@ func (ts *Texts) checkReversal(t *Thread, p *Placed, now *Source) {
 		if p.Place.Whole {
 			return followed{reverted: fileIsBack(was, now)}
 		}
-		return followed{reverted: linesAreBack(p.Place, was, now.side(p.Now.Path, false).rows, p.actedOn())}
-	}).reverted
-	p.Changed = p.Changed || p.Reverted
+		return compareWithOld(p.Place, was, now.side(p.Now.Path, false).rows, p.actedOn())
+	})
+	p.Reverted = found.reverted
+	switch {
+	case found.At.First > 0: // The change is there as it was, even if its lines alone are too common to be followed.
+		p.Changed, p.Moved, p.After = false, false, ""
+		p.Now.From, p.Now.To, p.Under = found.At.First, found.At.Last, found.At.Last
+	case !p.Changed && (found.reverted || found.Changed):
+		p.Changed, p.Moved, p.After = true, false, p.Place.Quote
+	}
 }
 
 func fileIsBack(was *diff.File, now *Source) bool {
@@ -182,24 +189,32 @@ func fileIsBack(was *diff.File, now *Source) bool {
 	return f.NewID == was.OldID && f.NewMode == was.OldMode || asBase
 }
 
-// linesAreBack compares the old side that the person saw with the rows that are there now, and looks between the place's neighbours.
-func linesAreBack(p Place, was *diff.File, rows []string, actedOn bool) bool {
+// compareWithOld compares the old side that the person saw with the rows that are there now, and looks between the place's neighbours.
+func compareWithOld(p Place, was *diff.File, rows []string, actedOn bool) (found followed) {
 	from, to, adds := 0, 0, false
 	for at, l := range changesByOldLine(was) {
 		if p.holds(l) {
 			from, to, adds = cmp.Or(from, at), at, adds || l.Kind == diff.Added
 		}
 	}
-	// Where lines repeat, a comparison may put an untouched change a few lines away.
-	if from == 0 || !actedOn && (adds || p.Old) {
-		return false
-	}
-	for at := range changesByOldLine(diff.CompareLines("", "", fileSide(was, true).rows, rows)) {
-		if (from-1)|1 <= at && at <= to|1 {
-			return false
+	changesIn := func(f *diff.File) (changes []*diff.Line) {
+		for at, l := range changesByOldLine(f) {
+			if (from-1)|1 <= at && at <= to|1 {
+				changes = append(changes, l)
+			}
 		}
+		return changes
 	}
-	return len(rows) > 0 || len(was.Side(true)) == 0
+	then, now := changesIn(was), changesIn(diff.CompareLines("", "", fileSide(was, true).rows, rows))
+	same := slices.EqualFunc(then, now, func(a, b *diff.Line) bool { return a.Kind == b.Kind && a.Exact() == b.Exact() })
+	// Where lines repeat, a comparison may put an untouched change a few lines away.
+	slid := !actedOn && (adds || p.Old)
+	found.reverted, found.Changed = from > 0 && now == nil && !slid, now != nil && !same
+	if i := slices.IndexFunc(then, func(l *diff.Line) bool { return l.Kind == diff.Added }); same && i >= 0 {
+		shift := now[i].New - then[i].New
+		found.At = body.Span{First: p.From + shift, Last: p.To + shift}
+	}
+	return found
 }
 
 // changesByOldLine yields a file's changed lines, each with where it is on the old side: 2n for its line n, and 2n+1 for after that.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -82,7 +83,14 @@ func (s *side) text(rows body.Span) string {
 	return strings.Join(splitLines(strings.Join(s.rows[rows.First-1:rows.Last], "\n")+"\n"), "\n")
 }
 
-// removes reports whether a diff takes any of the rows away.
-func (s *side) removes(rows body.Span) bool {
-	return s.lines != nil && slices.ContainsFunc(s.lines[rows.First-1:rows.Last], func(l *diff.Line) bool { return l.Kind == diff.Removed })
+// removed counts those of the rows that a diff takes away. Beside others, blank ones do not count, since a place is followed without those at its ends.
+func (s *side) removed(rows body.Span) int {
+	if s.lines == nil {
+		return 0
+	}
+	removed := lists.Where(s.lines[rows.First-1:rows.Last], func(l *diff.Line) bool { return l.Kind == diff.Removed })
+	if blank(s.text(rows)) {
+		return len(removed)
+	}
+	return len(lists.Where(removed, func(l *diff.Line) bool { return !blank(l.Text) }))
 }

@@ -64,7 +64,6 @@ func Pathspecs(dir string, given []string) ([]string, error) {
 		return nil, err
 	}
 	var specs []string
-	onlyExcludes := true
 	for _, spec := range given {
 		if strings.TrimSpace(spec) == "" || strings.Contains(spec, "\x00") {
 			return nil, refusal.New(refusal.ErrInvalid, "One of the paths is empty. Give . for all files.")
@@ -73,13 +72,9 @@ func Pathspecs(dir string, given []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		onlyExcludes = onlyExcludes && p.has("exclude")
 		if !slices.Contains(specs, p.String()) {
 			specs = append(specs, p.String())
 		}
-	}
-	if onlyExcludes && prefix != "." { // Git then starts from the directory that it is run in.
-		specs = slices.Insert(specs, 0, escapeGlob(prefix)+"/")
 	}
 	return specs, nil
 }
@@ -95,7 +90,10 @@ func (p pathspec) from(root, prefix string) (_ pathspec, err error) {
 		if pattern, err = fromRoot(root, pattern); err != nil {
 			return p, err
 		}
-	case !p.has("literal"):
+	case p.has("literal") || escapeGlob(prefix) == prefix:
+	case escapeGlob(pattern) == pattern: // A pattern must match a whole path, so an escaped directory would not take its files.
+		p.magic = append(slices.DeleteFunc(p.magic, func(word string) bool { return word == "glob" }), "literal")
+	default:
 		prefix = escapeGlob(prefix)
 	}
 	pattern = path.Join(prefix, pattern)
@@ -171,6 +169,10 @@ func (r *Reader) matching(specs, paths []string) (map[string]bool, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	// If all that are taken start with one directory, git cuts as much off those that exclude. No index has this one.
+	if slices.ContainsFunc(specs, func(spec string) bool { return !parsePathspec(spec).has("exclude") }) {
+		specs = append(slices.Clip(specs), ".git")
 	}
 	list, err := run("", append([]string{"--no-literal-pathspecs", "ls-files", "-z", "--"}, specs...)...)
 	if cause, refused := err.(gitRefusal); refused { //nolint:errorlint // It comes straight from the run.

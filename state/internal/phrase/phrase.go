@@ -85,7 +85,7 @@ func Find(text, words string, before *string, markdown bool) (found []Span, all 
 		}
 		for i := range found {
 			if markdown {
-				found[i] = balanced(text, found[i])
+				found[i] = balanced(text, withEdges(text, found[i], words))
 			}
 		}
 		return found, source.text == wanted
@@ -116,6 +116,15 @@ func insideWord(text string, at int) bool {
 // joins reports whether a character makes one word with its like. In scripts that have no spaces, each is a word.
 func joins(r rune) bool {
 	return unicode.In(r, unicode.L, unicode.N, unicode.M) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+// withEdges takes in the marks that the words themselves start and end with.
+func withEdges(text string, s Span, words string) Span {
+	words = strings.TrimSpace(words)
+	if lead := strings.Index(words, s.In(text)); lead >= 0 && lead <= s.Start && strings.HasPrefix(text[s.Start-lead:], words) {
+		return Span{s.Start - lead, s.Start - lead + len(words)}
+	}
+	return s
 }
 
 // balanced takes in the mark at a phrase's edge whose partner is within it, so that a replacement leaves none alone.
