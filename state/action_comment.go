@@ -94,7 +94,7 @@ func (a *acting) quote(t *Thread, p *Place) error {
 		p.Content = src.File(p.Path).NewID
 	}
 	if p.End > 0 {
-		return p.quotePhrase(side.text(rows))
+		return p.quotePhrase(side, rows)
 	}
 	return nil
 }

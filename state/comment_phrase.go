@@ -48,16 +48,33 @@ func (p Place) phraseIn(lines string) string {
 func (s *side) withNeighbours(rows body.Span, p Place) (body.Span, phrase.Span) {
 	const margin = 2
 	wide := body.Span{First: max(1, rows.First-margin), Last: min(len(s.rows), rows.Last+margin)}
-	above := len(s.text(body.Span{First: wide.First, Last: rows.Last})) - len(s.text(rows))
-	return wide, phrase.Span{Start: above + p.Start, End: above + p.End}
+	return wide, s.phraseFrom(wide.First, rows, p)
+}
+
+// phraseFrom returns where the phrase of a place with those rows is in a text that starts at an earlier row.
+func (s *side) phraseFrom(first int, rows body.Span, p Place) phrase.Span {
+	above := len(s.text(body.Span{First: first, Last: rows.Last})) - len(s.text(rows))
+	return phrase.Span{Start: above + p.Start, End: above + p.End}
+}
+
+// excerpt returns a place's phrase with some words around it. In a document those may be on the next lines of its paragraph.
+func (s *side) excerpt(rows body.Span, p Place) (string, phrase.Span) {
+	wide := rows
+	if s.lines == nil && rows.First > 1 && !blank(s.rows[rows.First-2]) {
+		wide.First--
+	}
+	if s.lines == nil && rows.Last < len(s.rows) && !blank(s.rows[rows.Last]) {
+		wide.Last++
+	}
+	return phrase.Excerpt(s.text(wide), s.phraseFrom(wide.First, rows, p))
 }
 
 // quotePhrase gives a phrase its words, and as its quote enough around them.
-func (p *Place) quotePhrase(lines string) error {
-	if p.Words = CutQuote(p.phraseIn(lines), mostNamed, maxQuote); p.Words == "" {
+func (p *Place) quotePhrase(s *side, rows body.Span) error {
+	if p.Words = CutQuote(p.phraseIn(s.text(rows)), mostNamed, maxQuote); p.Words == "" {
 		return notFound("There are no such words at %s.", p)
 	}
-	quote, at := phrase.Excerpt(lines, phrase.Span{Start: p.Start, End: p.End})
+	quote, at := s.excerpt(rows, *p)
 	p.Quote = CutQuote(quote, mostNamed, maxQuote)
 	if strings.Count(quote, p.Words) > 1 {
 		p.Nth = 1 + strings.Count(quote[:at.Start], p.Words)
@@ -101,7 +118,7 @@ func (ts *Texts) followPhrase(p Place, now *Source, lines followed) followed {
 		lines.Instead = body.Span{}
 	}
 	if own, has := to.rowsOf(place); has && where.First <= found.Last && found.First <= where.Last {
-		lines.after, _ = phrase.Excerpt(to.text(own), lines.words)
+		lines.after, _ = to.excerpt(own, place)
 	}
 	return lines
 }

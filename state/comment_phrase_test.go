@@ -84,3 +84,11 @@ func TestASuggestionOfNothingIsAStrike(t *testing.T) {
 	f.play(Edit{Thread: "T1", Anchor: key, To: "B"}, Annotate{Thread: "T1", Key: key}, Send{})
 	f.hears("struck T1")
 }
+
+func TestAPhraseIsQuotedWithTheWordsAroundIt(t *testing.T) {
+	filler := strings.Repeat("and so on ", 30)
+	f := reviewing(t, "Above.\n\nRows are kept for\nthirty days\nat the most.\n\n"+filler+"within a week "+filler+"\n")
+	f.play(f.onWords(Remark, "", "thirty", "?"), f.onWords(Remark, "", "a week", "?"))
+	f.equal("in a wrapped paragraph", f.placed()[0].Place.Quote, "Rows are kept for\nthirty days\nat the most.")
+	f.equal("in a long line", f.placed()[1].Place.Quote, "… on "+filler[:110]+"within a week "+filler[:119]+" …")
+}

@@ -98,7 +98,8 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	b.See("#toast", "Undone")
 	b.Keys("v")
 	b.See("#outcome", "Revised as you asked.", "2 untouched", "2 changed", "1 answered")
-	b.See("#round.since", "+Fast reports.")
+	b.See("#round.since", "Fast reports.")
+	b.Until(`$$("#round.since :is(.cut, ins)").map((mark) => mark.textContent).join().includes("one transaction,batches")`)
 	b.See("#comment-T1-C1", "Answered", "The monthly ones.")
 	b.See("#comment-T1-C2", "Changed", "-2. Backfill in one transaction.", "+2. Backfill in batches.")
 	b.See("#comment-T1-C3", "Its text is gone", "Send a mail")
@@ -247,7 +248,7 @@ func TestEveryLineOfThePublicPlansCanBePointedAt(t *testing.T) {
 			w.Write(filepath.Join(w.Project, "plan.md"), "A new first line.\n\n"+strings.Join(lines, "\n")+"\n")
 			claude.Call("post_threads", Object{"ack": Receipt(t, answers), "threads": []Object{{"title": "The plan", "file": "plan.md"}}})
 			b.Click("[data-do=take]")
-			b.See("#round.since", "+A new first line.")
+			b.See("#round.since .fresh", "A new first line.")
 			b.Until(`$("#comment-T1-C2.untouched").closest(".margin").previousElementSibling.dataset.from > ` + last)
 		})
 	}

@@ -39,6 +39,8 @@ func (x *texts) round(changes changesSince) *roundView {
 		} else {
 			v.Text = x.blocks.add(x.blockID(src.In), "no file", func() string { return textHTML(src, "listed", aside(present.LastTurnEmpty)) })
 		}
+	case v.Since && src.Format == state.Markdown:
+		v.Text, v.Outlined = x.revised(src, changes.Changes), true
 	case v.Since:
 		v.Files, v.Rest = x.files(src, &changes.Changes), changes.Rest
 	case src.Diff != nil:

@@ -1,12 +1,14 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // texts makes blocks of the open thread's texts.
@@ -144,5 +146,22 @@ func (x *texts) document(src *state.Source) *block {
 			Headings []heading
 			Text     template.HTML
 		}{drawn.Headings, template.HTML(textHTML(src, "flowing", `<div class="prose">`+string(drawn.HTML)+`</div>`))})
+	})
+}
+
+// revised returns the block of a Markdown document with what has changed in it.
+func (x *texts) revised(src *state.Source, changes state.Changes) *block {
+	// These are no part of its version: a new comment is made on what shows, and must move nothing.
+	var commented []body.Span
+	for _, p := range lists.Where(x.placed, func(p state.Placed) bool { return p.Now.In == src.In }) {
+		commented = append(commented, body.Span{First: cmp.Or(p.Now.From, p.Under), Last: max(p.Now.To, p.Under)})
+	}
+	earlier := changes.EarlierReview
+	return x.blocks.add(x.blockID(src.In), digest(src.Snapshot, earlier.Snapshot), func() string {
+		drawn, differs := revisedHTML(earlier.Text, src.Text, commented, scope{Thread: x.thread.ID, Document: true})
+		if !differs {
+			drawn = aside("It is drawn as before. Only its source has changed:") + string(changeHTML(changes.Review[0]))
+		}
+		return textHTML(src, "flowing", fmt.Sprintf(`<div data-path="%s" data-old-path="%[1]s" data-earlier="%s">%s</div>`, pathInPage(src.Path), earlier.Snapshot, drawn))
 	})
 }
