@@ -187,3 +187,16 @@ func TestThePlaceInAReviewIsKeptForItsRoundAlone(t *testing.T) {
 	_, kept = f.load().Drafts.PlaceIn(f.thread("T1"))
 	f.equal("in the next round", kept, "false")
 }
+
+func TestABranchThatBeganBeforeItsFirstCommitListsThat(t *testing.T) {
+	gittest.Isolate(t)
+	f := quickFixture(t)
+	p := gittest.Repo{T: t, Dir: f.ref.Project}
+	p.Write("a.go", "1\n")
+	p.Git("init", "-q")
+	f.play(Post{Title: "All", Diff: "branch"})
+	p.Git("add", "-A")
+	p.Git("commit", "-qm", "Caf\xe9 first")
+	f.equal("no warning", f.apply(Update{Thread: "T1", Message: "Committed."}).Results[0].Warnings, "[]")
+	f.equal("the commits", len(f.thread("T1").Review.Commits), "1")
+}

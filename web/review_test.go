@@ -201,7 +201,7 @@ func TestTheAPIStagesCommentsStartsReviewsAndAsks(t *testing.T) {
 		says       string
 	}{
 		{"threads/T3/comments", `{"lines":"1"}`, http.StatusBadRequest, "one of text"},
-		{"threads/T3/comments", `{"lines":"1","text":"a","strike":true}`, http.StatusBadRequest, "one of text"},
+		{"threads/T3/comments", `{"lines":"1","text":"a","suggest":"b"}`, http.StatusBadRequest, "one of text"},
 		{"threads/T3/comments", `{"lines":"1","text":" "}`, http.StatusBadRequest, "empty"},
 		{"threads/T3/comments", `{"lines":"3-1","text":"a"}`, http.StatusBadRequest, "not a line"},
 		{"threads/T3/comments", `{"lines":"9","text":"a"}`, http.StatusNotFound, "no line 9"},

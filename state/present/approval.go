@@ -36,7 +36,8 @@ func Unchecked(snap *state.Snapshot, t *state.Thread, comments []state.Placed, r
 	if len(left) == 0 {
 		return ""
 	}
-	return map[bool]string{false: "Approving", true: "Accepting"}[t.OfTurns()] + " with " + join(" and ", left...) + "."
+	last := len(left) - 1
+	return map[bool]string{false: "Approving", true: "Accepting"}[t.OfTurns()] + " with " + join(" and ", join(", ", left[:last]...), left[last]) + "."
 }
 
 func unreadFiles(snap *state.Snapshot, t *state.Thread, round *state.Source) (unread, files int) {
