@@ -18,7 +18,7 @@ func (p *Place) narrowTo(s *side, words string, before *string, markdown bool) e
 	case len(found) == 0:
 		return notFound("The words %q are not in %s.", clip(words), p)
 	case len(found) > 1:
-		lines := mapped(found, func(at phrase.Span) string { return p.onPhrase(s, rows, at).Lines() })
+		lines := mapped(found[:min(len(found), maxList)], func(at phrase.Span) string { return p.onPhrase(s, rows, at).Lines() })
 		return invalid("The words %q occur %d times, on line %s. Give their line, or more of them.", clip(words), len(found), someOf(slices.Compact(lines)))
 	case !all:
 		*p = p.onPhrase(s, rows, found[0])

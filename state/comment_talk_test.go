@@ -113,3 +113,16 @@ func TestQuestionsTravelInAnExport(t *testing.T) {
 	other.imports(string(data))
 	other.equal("imported", talk(other.placed()[0]), "p: Why? / a: Speed.")
 }
+
+func TestAQuestionOnAReplyStaysBesideItWhenTheAnswerEndsATurn(t *testing.T) {
+	a := newTurner(t, "a.go", "1\n")
+	a.prompt("Plan it")
+	a.says("I would drop the table.")
+	ask, send := a.question("1", "Which?")
+	a.play(ask, send)
+	a.heard()
+	a.wake()
+	a.play(answering("C1", "Orders."))
+	a.says("I have answered there.")
+	a.equal("the comment", a.comments(), "C1 answered 1")
+}

@@ -257,7 +257,8 @@ func (x *tx) renew(t, old *Thread, w *Watched) {
 	t.Rev++
 	x.returnComments(t, old)
 	t.editComments(func(_ Message, c *Comment) {
-		if c.Returned && (c.Place.In != InReview && t.Body != old.Body || c.Place.In == InReview && !t.Reviews()) {
+		// A reply that is only added to, as after a question on one of its lines, is still there.
+		if c.Returned && (c.Place.In != InReview && !strings.HasPrefix(t.Body+"\n", old.Body+"\n") || c.Place.In == InReview && !t.Reviews()) {
 			c.retire()
 		}
 	})

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Span is the bytes of a text from Start up to End.
@@ -35,18 +37,22 @@ type letters struct {
 func lettersOf(text string, skip *regexp.Regexp) letters {
 	var kept strings.Builder
 	var from []Span
+	keep := func(drawn string, source Span) {
+		drawn = norm.NFC.String(drawn) // An accent may be typed in one way, and saved in the other.
+		kept.WriteString(drawn)
+		for range len(drawn) {
+			from = append(from, source)
+		}
+	}
 	next := 0
 	for _, m := range append(skip.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		kept.WriteString(text[next:m[0]])
-		for i := next; i < m[0]; i++ {
-			from = append(from, Span{i, i + 1})
+		for next < m[0] {
+			character := Span{next, next + norm.NFC.NextBoundaryInString(text[next:m[0]], true)}
+			keep(character.In(text), character)
+			next = character.End
 		}
 		if mark := text[m[0]:m[1]]; strings.HasPrefix(mark, "&") {
-			drawn := strings.Trim(html.UnescapeString(mark), "\u00a0>")
-			kept.WriteString(drawn)
-			for range len(drawn) {
-				from = append(from, Span{m[0], m[1]})
-			}
+			keep(strings.Trim(html.UnescapeString(mark), "\u00a0>"), Span{m[0], m[1]})
 		}
 		next = m[1]
 	}

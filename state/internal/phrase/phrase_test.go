@@ -18,6 +18,7 @@ func TestWordsAreFoundInTheirSource(t *testing.T) {
 		{"a\u00a0b c", "a b", "a\u00a0b"},
 		{"Call snake_case now", "snake_case", "snake_case"},
 		{"Call _private now", "_private", "_private"},
+		{"The cafe\u0301 and \u1112\u1161\u11ab is shut", "café and 한", "cafe\u0301 and \u1112\u1161\u11ab"},
 		{"Use a * b here", "*", "*"},
 		{"订单保留三十\n天，然后删除", "三十天", "三十\n天"},
 	} {
