@@ -15,8 +15,8 @@ func talk(p Placed) string {
 	return strings.Join(mapped(turns, func(s Said) string { return string(s.By[:1]) + ": " + s.Text }), " / ")
 }
 
-func answering(id CommentID, words string) Update {
-	return Update{Thread: "T1", Comments: []CommentReply{{id, words}}}
+func answering(words string) Update {
+	return Update{Thread: "T1", Comments: []CommentReply{{"C1", words}}}
 }
 
 func (f *fixture) question(lines, words string) (Annotate, SendQuestion) {
@@ -28,7 +28,7 @@ func TestACommentIsAConversation(t *testing.T) {
 	f := reviewing(t, steps)
 	f.sendAndHear(Annotate{Thread: "T1", Key: f.key("5", Strikeout), Text: "It locks."})
 	f.writePlan("Intro.\n\n" + steps)
-	f.play(answering("C1", "It is needed."), answering("C1", "It is needed."), answering("C1", "For billing."))
+	f.play(answering("It is needed."), answering("It is needed."), answering("For billing."))
 	f.play(f.remark("c1", "Then batch it."))
 	f.equal("staged", talk(f.placed()[0]), "p: It locks. / a: It is needed.\n\nFor billing. / p: Then batch it.")
 	f.refuses(ErrRefused, "C1 has unsent words already", Edit{Thread: "T1", Anchor: ReplyKey("C1", true), To: "?"})
@@ -37,7 +37,7 @@ func TestACommentIsAConversation(t *testing.T) {
 	f.play(Send{})
 	n := f.hears("commented T1 Then batch it.").Print[0]
 	f.equal("the notice", fmt.Sprint(n.Comment, " ", n.Place, " ", n.Follows, n.Again), "C1 plan.md:7 true false")
-	f.play(answering("C1", "No."), Repeat{Thread: "T1", Comment: "C1"}, Send{})
+	f.play(answering("No."), Repeat{Thread: "T1", Comment: "C1"}, Send{})
 	f.hears("commented T1 Then batch it.")
 	f.play(Update{Thread: "T1", Message: "Well."}, Repeat{Thread: "T1", Comment: "C1"})
 	f.equal("sent again twice", talk(f.placed()[0]), "p: It locks. / a: It is needed.\n\nFor billing. / p: Then batch it. / a: No. / p: Then batch it.")
@@ -54,7 +54,7 @@ func TestAQuestionOnALineLeavesByItselfAndIsAnsweredThere(t *testing.T) {
 	f.equal("its place, and that it is owed", fmt.Sprint(h.Print[0].Place, " ", h.Print[0].Place.Quote, " ", len(h.Owed), len(h.Asked)), "plan.md:5 Backfill in one transaction. 1 1")
 
 	f.writePlan(steps + "\nThe agent has gone on writing.\n")
-	f.equal("the answer asks nothing", f.apply(answering("C1", "Two million.")).Results[0].Asks, "false")
+	f.equal("the answer asks nothing", f.apply(answering("Two million.")).Results[0].Asks, "false")
 	t1 := f.thread("T1")
 	f.equal("the review is as it was", fmt.Sprint(t1.Rev, t1.LastRound(), t1.Unanswered(), t1.HasAnswer(), f.draft("T1").Flagged(t1)), "1 1 true false false")
 	f.equal("the comments", f.comments(), "C1 answered 5; unsent 7")
@@ -62,7 +62,7 @@ func TestAQuestionOnALineLeavesByItselfAndIsAnsweredThere(t *testing.T) {
 
 	f.play(Annotate{Thread: "T1", Key: ReplyKey("C1", true), Text: "And a day?"}, SendQuestion{"T1", ReplyKey("C1", true)})
 	f.hears("asked T1 And a day?")
-	f.play(answering("C1", "Ten."), f.remark("C1", "Then batch it."), Send{})
+	f.play(answering("Ten."), f.remark("C1", "Then batch it."), Send{})
 	f.hears("replied T1 Request changes; commented T1 Then batch it.; commented T1 Too soon.")
 	f.equal("the whole exchange", talk(f.placed()[0]), "p: How many rows? / a: Two million. / p: And a day? / a: Ten. / p: Then batch it.")
 	f.equal("in the order of time", mapped(f.thread("T1").Conversation(), func(m Message) string { return m.Comments[0].Text }), "[How many rows? And a day? Then batch it.]")
@@ -96,7 +96,7 @@ func TestAQuestionOnATurnKeepsItsThreadAndReachesTheAgent(t *testing.T) {
 	a.play(ask, send)
 	a.equal("what would wake it", told(a.store.Pending(a.agent.self()).Fresh), "asked T1 Why 2?")
 	a.heard()
-	a.play(answering("C1", "It is even."))
+	a.play(answering("It is even."))
 	a.equal("the comment", a.comments(), "C1 answered 1")
 	a.equal("still to be accepted", a.own().Unanswered(), "true")
 }
@@ -104,7 +104,7 @@ func TestAQuestionOnATurnKeepsItsThreadAndReachesTheAgent(t *testing.T) {
 func TestQuestionsTravelInAnExport(t *testing.T) {
 	f := reviewing(t, steps)
 	ask, send := f.question("5", "Why?")
-	f.play(ask, send, answering("C1", "Speed."))
+	f.play(ask, send, answering("Speed."))
 	export, err := f.store.Export(f.ref)
 	f.must(err)
 	data, err := export.JSON()
@@ -122,7 +122,7 @@ func TestAQuestionOnAReplyStaysBesideItWhenTheAnswerEndsATurn(t *testing.T) {
 	a.play(ask, send)
 	a.heard()
 	a.wake()
-	a.play(answering("C1", "Orders."))
+	a.play(answering("Orders."))
 	a.says("I have answered there.")
 	a.equal("the comment", a.comments(), "C1 answered 1")
 }
