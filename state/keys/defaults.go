@@ -37,9 +37,9 @@ func defaults() map[screens]map[string]string {
 		thread | pager:                        {"half_down": "ctrl+d", "half_up": "ctrl+u", "wrap": "W", "copy": "y", "info": "i"},
 		thread | decisions:                    {"search": "/", "outline": "o"},
 		thread | mockup:                       {"accept_comment": "a", "send_again": "A", "next_comment": ".", "previous_comment": ","},
-		thread | diagram:                      {"diagram": "Z"},
+		thread | diagram:                      {"diagram": "Z", "zoom": "z"},
 		thread: {
-			"review": "R", "new_version": "U", "wake": "w", "changes": "d", "last_turn": "L", "jump": "f",
+			"review": "R", "new_version": "U", "wake": "w", "changes": "d", "last_turn": "L", "jump": "f", "side_by_side": "|",
 			"next_section": "]", "previous_section": "[", "next_file": "}", "previous_file": "{",
 		},
 
@@ -51,10 +51,9 @@ func defaults() map[screens]map[string]string {
 		list | sending:        {"note": "n"},
 		list | decisions:      {"add": "a", "decisions": "D"},
 		list | pager | mockup: {"view": "v"},
-		list | diagram:        {"zoom": "z"},
 
 		text: {
-			"strike": "x", "replace": "r", "range": "v", "extend_down": "J shift+down", "extend_up": "K shift+up",
+			"strike": "x", "replace": "r", "revert": "B", "range": "v", "extend_down": "J shift+down", "extend_up": "K shift+up",
 			"mark_read": "m", "next_match": "n", "previous_match": "N", "open_line": "F",
 		},
 		text | diagram: {"more": "+ =", "less": "-"},
