@@ -1,6 +1,6 @@
 // Package host opens a pane beside an agent, in the terminal multiplexer that
-// the agent runs in: tmux, Zellij, WezTerm or kitty. It also hands the focus
-// back to the agent's pane, and in tmux types into it. Start at pane.go.
+// the agent runs in: tmux, Zellij, WezTerm or kitty. It also zooms that pane, hands the focus
+// back to the agent's, and in tmux types into it. Start at pane.go.
 //
 // Some MCP clients strip a multiplexer's variables from their servers'
 // environment, so the agent's pane is found through the process's ancestors.

@@ -28,8 +28,10 @@ func findKitty(f family) (pane, bool) {
 	return k, true
 }
 
+func (k kittyPane) deaf() bool { return k.socket == "" || strings.HasPrefix(k.socket, "fd:") }
+
 func (k kittyPane) command(args ...string) (string, error) {
-	if k.socket == "" || strings.HasPrefix(k.socket, "fd:") {
+	if k.deaf() {
 		return "", errKittyDeaf
 	}
 	return k.run(args...)
@@ -63,25 +65,37 @@ func (k kittyPane) takeFocus(from pane) bool {
 	if !ok || own.socket != k.socket || own.id == k.id {
 		return false
 	}
-	type window struct {
-		ID int
-		// Versions differ in which of these they set.
-		Focused bool `json:"is_focused"`
-		Active  bool `json:"is_active"`
-		InTab   bool `json:"is_active_window"`
-	}
-	var frames []struct{ Tabs []struct{ Windows []window } }
-	out, _ := k.command("ls")
-	_ = json.Unmarshal([]byte(out), &frames) // No list, no move.
+	tab, _ := k.tab() // No list, no move.
+	hasFocus := func(w kittyWindow) bool { return strconv.Itoa(w.ID) == own.id && (w.Focused || w.Active || w.InTab) }
+	return slices.ContainsFunc(tab.Windows, hasFocus) && k.show() == nil
+}
+
+type kittyTab struct {
+	Layout  string
+	Windows []kittyWindow
+}
+
+type kittyWindow struct {
+	ID int
+	// Versions differ in which of these they set.
+	Focused bool `json:"is_focused"`
+	Active  bool `json:"is_active"`
+	InTab   bool `json:"is_active_window"`
+}
+
+// tab returns the one that the pane is in, or an empty one.
+func (k kittyPane) tab() (kittyTab, error) {
+	var frames []struct{ Tabs []kittyTab }
+	out, err := k.command("ls")
+	_ = json.Unmarshal([]byte(out), &frames) // What cannot be read lists no tab.
 	for _, frame := range frames {
 		for _, tab := range frame.Tabs {
-			if slices.ContainsFunc(tab.Windows, func(w window) bool { return strconv.Itoa(w.ID) == own.id && (w.Focused || w.Active || w.InTab) }) &&
-				slices.ContainsFunc(tab.Windows, func(w window) bool { return strconv.Itoa(w.ID) == k.id }) {
-				return k.show() == nil
+			if slices.ContainsFunc(tab.Windows, func(w kittyWindow) bool { return strconv.Itoa(w.ID) == k.id }) {
+				return tab, nil
 			}
 		}
 	}
-	return false
+	return kittyTab{}, err
 }
 
 func (k kittyPane) show() error {

@@ -40,6 +40,8 @@ type pane interface {
 	takeFocus(from pane) bool
 	// show brings this pane before the person, wherever they are.
 	show() error
+	// fill has this pane take its whole window or tab, and returns what undoes that. That is nil if it has all of it already.
+	fill() (undo func(), err error)
 }
 
 // multiplexer is one kind. Its find reports whether a family knows of a pane in it.

@@ -23,7 +23,7 @@ func detached(view, agent int) bool {
 	p, _ := locate(f)
 	shown, ok := p.(tmuxPane)
 	// A popup is no pane, and ends with its client. It may have inherited some pane's id.
-	if !ok || !slices.ContainsFunc(f, func(p process) bool { return p.pid == shown.pid }) {
+	if !ok || !shown.runs(f) {
 		return false
 	}
 	// A window that several sessions share is listed once for each.

@@ -40,7 +40,7 @@ func findTmux(f family) (pane, bool) {
 		if _, err := fmt.Sscan(line, &t.id, &t.window, &t.pid, &t.width, &t.height, &t.active); err != nil {
 			continue
 		}
-		if slices.ContainsFunc(f, func(p process) bool { return p.pid == t.pid }) {
+		if t.runs(f) {
 			return t, true
 		}
 		if t.id == f[i].getenv("TMUX_PANE") {
@@ -48,6 +48,11 @@ func findTmux(f family) (pane, bool) {
 		}
 	}
 	return named, named.id != ""
+}
+
+// runs reports whether the pane's program is one of the family.
+func (t tmuxPane) runs(f family) bool {
+	return slices.ContainsFunc(f, func(p process) bool { return p.pid == t.pid })
 }
 
 // check has nothing to add: the pane was found by asking its server.

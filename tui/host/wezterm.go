@@ -27,6 +27,7 @@ type wezTermListing struct {
 	Pane   int  `json:"pane_id"`
 	Tab    int  `json:"tab_id"`
 	Active bool `json:"is_active"`
+	Zoomed bool `json:"is_zoomed"`
 	Size   struct{ Cols int }
 }
 
