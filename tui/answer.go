@@ -16,6 +16,7 @@ type answers struct {
 	*threads
 	editors *editor.Factory
 	options *Options
+	window  *window
 	// answered is the thread that a key last answered.
 	answered state.Item
 	// sentAt is the time of the last send, and sentSaid its report.

@@ -82,8 +82,11 @@ func TestThePaneOpensInZellij(t *testing.T) {
 	Eventually(t, "the focus to go back", agentHasFocus)
 
 	focusView()
+	tm.Keys(screen, "z")
+	tm.See(screen, "z shrink", strings.Repeat("─", 150))
 	tm.Keys(screen, "t")
 	Eventually(t, "t to go to the agent", agentHasFocus)
+	Eventually(t, "both panes to show", func() bool { return strings.Contains(tm.Screen(screen), "││") })
 
 	// From another tab it goes there too, or says why not and stays.
 	second := filepath.Join(dir, "second.kdl")
@@ -140,7 +143,7 @@ func TestThePaneOpensInKitty(t *testing.T) {
 	// The first two lines are the ones that the docs give.
 	config := filepath.Join(w.UserDir, "kitty.conf")
 	w.Write(config, "allow_remote_control socket-only\nlisten_on unix:${HOME}/.kitty-socket\n"+
-		"enabled_layouts splits\nupdate_check_interval 0\ncursor_blink_interval 0\ninitial_window_width 1400\ninitial_window_height 800\n")
+		"enabled_layouts splits,stack\nupdate_check_interval 0\ncursor_blink_interval 0\ninitial_window_width 1400\ninitial_window_height 800\n")
 	var socket string
 	a := w.Relayed("codex", func(command []string) {
 		cmd := exec.Command("kitty", append([]string{"--config", config}, command...)...)
@@ -170,9 +173,12 @@ func TestThePaneOpensInKitty(t *testing.T) {
 	if agentHasFocus() {
 		t.Fatal("the focus did not move")
 	}
+	kitty("send-text", "--match", "id:2", "z")
+	Eventually(t, "the pane to fill its tab", func() bool { return strings.Contains(kitty("ls"), `"layout": "stack"`) })
 	kitty("send-text", "--match", "id:2", "1s")
 	Contains(t, a.Call("wait_for_feedback", Object{}), "[User replied 'Fix' via terminal]")
 	Eventually(t, "the focus to go back", agentHasFocus)
+	Contains(t, kitty("ls"), `"layout": "splits"`)
 
 	// The key t, from another tab.
 	kitty("launch", "--type", "tab", Binary(), "--dir", w.Project)

@@ -79,7 +79,7 @@ func TestPaneReviewsWhatIsUncommitted(t *testing.T) {
 	// All in one write: the keys wait for the diff.
 	s.Keys("R", "Enter", "]jc", "Too many.", "Enter").See("3 files", "generated", "✎ Too many.").Keys("F")
 	Eventually(t, "the editor", func() bool { got, _ := os.ReadFile(log); return string(got) == "+3|"+w.Project+"/api/refunds.go|" })
-	s.See("f jump").Keys("mmjx").See("2 of 3 files read")
+	s.See("f jump").Keys("mmjx").See("2 read")
 	Contains(t, s.Keys("2s").Heard(), "C1 api/refunds.go:3\n| const limit = 300\n> Too many.\n", "C2 new file.go:1\n")
 
 	w.Put("api/refunds.go", "package api\n\n// limit is per day.\nconst limit = 30\n")

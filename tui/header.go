@@ -16,10 +16,15 @@ import (
 
 func (m *model) header() []string {
 	lines := drawHeading(m.Palette, m.heading(), m.Width, m.Height >= 12 && !m.resting.reader.Filled)
-	if m.resting.reader.Filled && m.cover() == nil {
-		return []string{lines[0], m.resting.reader.PlaceRule()}
-	} else if m.resting.reader.Whole() {
-		return lines[:1]
+	if r := m.resting.reader; r.Whole() {
+		lines = lines[:1]
+		if m.cover() != nil || !r.Filled && !r.OnReview() {
+			return lines
+		}
+		if t := r.Shown(); t != nil && t.Review.Limit() != "" && m.Height >= 12 {
+			lines = append(lines, " "+m.Warn(look.CutStart(look.Clean(t.Review.Limit()), m.Width-2)))
+		}
+		return append(lines, r.PlaceRule())
 	}
 	if summary := look.Wrap(text.OneLine(look.Beginning(m.Snap.Summary)), m.Width-2, look.Plain); m.Height >= 14 && m.Inbox == nil {
 		if most := min(2, m.Height/14); len(summary) > most {

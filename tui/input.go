@@ -188,6 +188,8 @@ func (m *model) mouse(msg tea.MouseMsg) {
 	case m.waiting:
 	case step != 0 && (mode.Is[mode.Cover](m.modes) || free && l.list.holds(at.X, at.Y)):
 		m.wheel(step)
+	case step != 0 && l.thread.holds(at.X, at.Y) && s.reader.TreeHolds(at.X-l.thread.x):
+		s.reader.ScrollTree(3 * step)
 	case step != 0:
 		m.noteViewed()
 		s.reader.Scroll(3 * step)

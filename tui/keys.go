@@ -69,10 +69,11 @@ func (s *resting) reviewKeys(t aim) []row {
 	text := func(name string, applies bool) mode.Binding {
 		return mode.Bind(name, there).Unless(!applies, notHere).Unless(t.missing != "", "%s", t.missing)
 	}
-	comments := review && r.Has(reader.IsComment)
+	comments := review && r.HasComments()
 	return []row{
 		{inList, text("jump", (review || t.OfTurns()) && t.Location == "").Footer("jump", 9).OnRule()},
 		{inList, text("search", s.searchesText() && s.list.Filter == "").Footer("search", 8).OnRule()},
+		{inList, text("outline", r.Whole() && r.HasTree()).Footer("files", 8).OnRule()},
 		{inList, text("next_file", review).FooterIf(review && r.Has(reader.StartsFile), "file", 6).OnRule()},
 		{inList, text("previous_file", review)},
 		{inList, text("next_section", review && s.Inbox == nil && len(s.others.elsewhere()) == 0)},
@@ -132,8 +133,8 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 			Doc("start a review: of what is uncommitted, or of the file or the changes that you name").FooterIf(atRest, "review", 4)},
 		{inThread | inSend, s.on(t, "ask", s.askBack).Doc("on a teammate's question, switch between answering and asking back").ForTeams().
 			Unless(len(t.Questions) == 0, "%s", state.ErrNobodyHears)},
-		{inThread, toAgent("ask", s.askAgent).
-			Doc("ask the agent something, in a new thread").FooterIf(atRest, "ask", 4)},
+		{inList, toAgent("ask", s.askAgent).Doc("ask the agent something, in a new thread").FooterIf(atRest, "ask", 4)},
+		{inText, toAgent("ask", s.ask).Doc("in the text, ask about the lines, the file or the comment under the cursor").FooterIf(r.CanAsk(), "ask", 5)},
 		{inList, s.on(t, "resolve", s.toggle(state.Resolved)).Doc("stage resolving, or reopening").
 			FooterIf(t.Status == state.Open && !t.Finished(), "resolve", 3).FooterIf(t.Over(), "reopen", 5)},
 		{inList, s.on(t, "defer", s.toggle(state.Deferred)).Doc("stage deferring")},
@@ -156,13 +157,19 @@ func (s *resting) readKeys(in scope, t aim) []row {
 	// Looking answers nothing, so it is at the version on screen, even if that has only just come.
 	shown := aimAt(present.Row{Snapshot: s.Snap, Thread: r.Shown()})
 	views, plan := pager.ViewsOf(s.Pages.Texts, shown.Row), present.PlanOf(shown.Row) != nil
+	diffs := r.Has(func(s page.Stop) bool { return s.File != nil && s.File.Change() != nil })
 	copyThread := func(t *state.Thread) mode.Action { return desktop.Copy(string(t.ID), present.Copy(t)) }
 	return []row{
 		{inThread, mode.Pages(r.ReadOn).Doc("page the thread down, up")},
 		{inThread, mode.Pair("half_down", "half_up", r.ScrollHalves).Doc("half a page down, up")},
-		{inThread, mode.Sideways(r.Pan).Doc("scroll wide code and diagrams sideways")},
+		{inThread, mode.Sideways(r.Sideways).Doc("scroll wide code and diagrams sideways; side by side, go to the other side")},
+		{inThread, mode.Bind("side_by_side", r.SwitchSides).Doc("switch a diff between one column and side by side").
+			Unless(!diffs, "There is no diff here.").Unless(!r.FitsSides(), "The pane is too narrow for two sides. {zoom} may give it the whole window.").
+			FooterIf(r.SideBySide(), "one column", 3).Footer("side by side", 3)},
 		{inThread, mode.Bind("wrap", r.ToggleWrap).Doc("wrap wide code and diffs, or stop").FooterIf(r.Wide(), "wrap", 3)},
-		{inList, mode.Bind("zoom", func() { r.Zoomed, r.Filled = !r.Whole(), false }).Doc("the thread on the full screen").FooterIf(r.Zoomed, "list", 5)},
+		{inThread, mode.Bind("zoom", s.zoom).Doc("give the thread the whole pane, and the pane its whole window; again to give them back").
+			FooterIf(r.Zoomed && s.window.taken, "shrink", 5).FooterIf(r.Zoomed && in == inList && !r.Filled, "list", 5).
+			FooterIf(!r.Zoomed && o.TakeWindow != nil && r.HasTree() && r.TreeWidth() == 0, "zoom", 6)},
 		{inList, mode.Bind("back", s.back).Unless(!r.Filled || r.Zoomed, "The list is on screen.").Footer("list", 7)},
 		{inThread, mode.Bind("new_version", mode.Steps{s.guard.lift, r.Renew}).
 			Doc("show the new version, if the agent or the files have changed while you were reading").

@@ -42,7 +42,7 @@ func TestRReviewsWhatIsUncommitted(t *testing.T) {
 	d.sees("Uncommitted changes", "a.go      +1 −2", "logo.png  new, binary, 1 B", "▸ go.sum  +1 −1  generated", "⋯ 16 lines")
 	d.sees(" 20    -var v20 = 20", "    20 +var v20 = 21").seesNo("locked").seesNo("v30 ")
 	d.keys("]+").sees("v30 ").cursorOn("-var v20").keys("-").seesNo("v30 ")
-	d.keys("/locked<enter>").sees("in this folded file").keys("+").sees("+locked")
+	d.keys("/locked<enter>").cursorOn("+locked")
 }
 
 func TestRTakesAPathOrChangesAndKeepsWhatItCannotRead(t *testing.T) {
@@ -59,11 +59,11 @@ func TestKeysInADiff(t *testing.T) {
 	for keys, want := range map[string]string{
 		"]cOld<enter>":         "a.go:20 (old) Old",
 		"]jcNew<enter>":        "a.go:20 New",
-		"]JJcBoth<enter>":      "a.go:20-21 Both",
+		"]JJcBoth<enter>":      "a.go:20-21 and 20-21 (old) Both",
 		"]]kJJcGone<enter>":    "a.go:69-71 (old) Gone",
 		"]x":                   "",
 		"]jr0<enter>":          "a.go:20 suggest var v20 = 210",
-		"}}}}cWhole<enter>":    "new.go:1 Whole",
+		"}}}}cWhole<enter>":    "new.go Whole",
 		"cjjj<enter>jx":        "new.go:1 strike",
 		"]]jJJJJJJJJx":         "a.go:70-72 strike",
 		"]+/v30<enter>x-<tab>": "a.go:30 strike",
@@ -74,7 +74,7 @@ func TestKeysInADiff(t *testing.T) {
 
 func TestAFileCountsAsReadUntilItChanges(t *testing.T) {
 	d := changedProject(t).agentDoes(state.Post{Title: "Mine", Diff: "uncommitted"}).rest()
-	d.keys("]jcWhy?<enter>m").cursorOn("go.sum").sees("1 of 4 files read", "▸ a.go  +1 −2  ✓ read", "on: var v20 = 21").seesNo("v19")
+	d.keys("]jcWhy?<enter>m").cursorOn("go.sum").sees("file 2 of 4 · 1 read", "▸ a.go  +1 −2  ✓ read", "on: var v20 = 21").seesNo("v19")
 	d.keys("mmm").sees("You have read every file.").keys("2s").hear()
 	d.file("new.go", "package b\n").agentDoes(state.Update{Thread: "T1", Message: "Done."}).rest()
 	d.sees("+package b", "a.go  not changed", "C1 a.go:20  untouched").keys("d").sees("3 of 4 files read")

@@ -26,7 +26,7 @@ type resting struct {
 func newResting(c *mode.Context, o *Options, modes *mode.Stack) *resting {
 	editors := &editor.Factory{Context: c, Store: o.Store, SavedReplies: o.SavedReplies}
 	shown := &threads{Context: c, reader: reader.New(editors), modes: modes}
-	return &resting{answers{threads: shown, editors: editors, options: o}, sessions{Context: c, options: o}}
+	return &resting{answers{threads: shown, editors: editors, options: o, window: &window{}}, sessions{Context: c, options: o}}
 }
 
 // answer returns what to do about an action that is a mode's own.
@@ -38,6 +38,8 @@ func (s *resting) answer(action mode.Action) mode.Action {
 		return s.staged(a)
 	case reader.Filter:
 		return s.openFilter()
+	case reader.OpenCommit:
+		return s.openCommit(a)
 	case send.Confirm:
 		return s.send(state.Item(a))
 	case send.GoOn:
@@ -102,7 +104,7 @@ func (s *resting) openDecisions() mode.Action {
 func (s *resting) askWhatToReview(typed string) mode.Action {
 	w := s.editors.Jot(present.SubjectKey, "Review what?", "Nothing for what is uncommitted, or a path, staged, branch, turn, a commit, A..B",
 		func(string) state.Action { return state.Jot{Key: present.SubjectKey} })
-	w.OneLine = true
+	w.OneLine, w.Preview = true, "For some paths only: branch -- api/ ':!*_test.go'"
 	w.Set(cmp.Or(typed, w.Text))
 	w.Confirmed = func() mode.Action {
 		read, session, name := s.options.Store.ReadNamed, s.Snap.Ref, strings.TrimSpace(w.Text)
@@ -115,6 +117,18 @@ func (s *resting) askWhatToReview(typed string) mode.Action {
 		})}
 	}
 	return mode.Push{Mode: w}
+}
+
+// openCommit starts a review of one of the commits that a review lists.
+func (s *resting) openCommit(c reader.OpenCommit) mode.Action {
+	read, session := s.options.Store.ReadCommit, s.Snap.Ref
+	return mode.Await(func() mode.Action {
+		subject, err := read(session, c.Thread, c.Hash)
+		if err != nil {
+			return err
+		}
+		return s.startReview(subject)
+	})
 }
 
 func (s *resting) startReview(subject *state.Subject) mode.Action {
@@ -138,9 +152,13 @@ func (s *resting) openBrowser() mode.Action {
 
 // showAgent takes the person to the terminal of the thread's agent.
 func (s *resting) showAgent(t *state.Thread) mode.Action {
-	show, agent := s.options.ShowAgent, s.Snap.AgentOf(t)
+	agent, giveBack := s.Snap.AgentOf(t), s.leaveWindow()
+	show := func() (string, error) {
+		giveBack()
+		return "", s.options.ShowAgent(agent)
+	}
 	// Through the queue: a popup ends with this, and the keys before it must be on disk.
-	return onceSaved(mode.Report(func() (string, error) { return "", show(agent) }))
+	return onceSaved(mode.Report(show))
 }
 
 // onceSaved does an action when all that is in the queue is on disk.

@@ -50,6 +50,8 @@ type Options struct {
 	OnAnswered func(agents []string)
 	// ShowAgent takes the person to an agent's terminal.
 	ShowAgent func(state.AgentStatus) error
+	// TakeWindow has the pane fill its window in the multiplexer, and returns what undoes that. That is nil if there was no more room to take.
+	TakeWindow func() (giveBack func(), err error)
 	// InSight reports whether the person can see the terminal of a process.
 	InSight func(pid int) bool
 	// Wake nudges the agents of a session. Its line is shown to the person.
@@ -95,6 +97,8 @@ func Run(ctx context.Context, o Options) error {
 	workers.Wait()
 	m.saveText()
 	texts, unsaved := m.queue.Finish()
+	m.resting.reader.KeepPlaces()
+	m.resting.window.giveBack()
 	if len(texts) > 0 {
 		desktop.Rescue(ctx, texts)
 	}

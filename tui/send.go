@@ -52,7 +52,12 @@ func (a *answers) sending(parts []state.Part, report func(state.Outcomes) (said 
 			if done == nil || present.StatusOf(left).Calling()+len(outcomes.Held()) > 0 {
 				return mode.Notice(said)
 			}
-			return mode.Steps{mode.Notice(said), mode.Later(func() mode.Action { done(outcomes.Answered()); return nil })}
+			giveBack := a.leaveWindow()
+			return mode.Steps{mode.Notice(said), mode.Later(func() mode.Action {
+				giveBack()
+				done(outcomes.Answered())
+				return nil
+			})}
 		},
 	}
 }

@@ -30,6 +30,7 @@ func (m *model) arrange() {
 		s.relist()
 	}
 	m.followCursor()
+	m.perform(s.fitWindow())
 	l := m.layout()
 	m.Pages.Begin()
 	s.list.Arrange(l.list.height)

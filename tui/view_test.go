@@ -75,7 +75,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 			heading = group
 			fmt.Fprintf(&b, "\n### %s\n\n| %s |\n|%s\n", group, columns, strings.Repeat("---|", len(cells)))
 		}
-		fmt.Fprintf(&b, "| %s |\n", strings.Join(cells, " | "))
+		fmt.Fprintf(&b, "| %s |\n", strings.ReplaceAll(strings.Join(cells, " | "), "`|`", "`\\|`"))
 	}
 	code := func(words []string) string { return "`" + strings.Join(words, "` `") + "`" }
 	d := newFixture(t)

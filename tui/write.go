@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/present"
@@ -42,14 +43,23 @@ func (a *answers) staged(s editor.Staged) mode.Action {
 		a.answered = s.Item
 	}
 	switch {
+	case s.Comment != "" && isQuestion(r.Draft(), s.Comment) && len(*a.modes) == 0:
+		if !r.AnswersBeside() {
+			return mode.Say("Staged. The agent hears nothing until you answer here, so the question goes with your answer.")
+		}
+		return mode.Push{Mode: &send.Question{Context: a.Context, Item: s.Item, Key: s.Comment}}
 	case r.Thread != nil && r.Mark() == present.Held && !a.reader.Outdated():
 		return mode.Say(justChanged, r.ID)
-	case s.Comment || len(*a.modes) > 0: // One comment is seldom the whole answer.
+	case s.Comment != "" || len(*a.modes) > 0: // One comment is seldom the whole answer.
 		return said
 	case r.Thread != nil && s.Item == a.list.Cursor && !s.Aside && !a.reader.Outdated():
 		return a.moveOn
 	}
 	return mode.Steps{said, a.offerSend}
+}
+
+func isQuestion(d *state.Draft, key string) bool {
+	return slices.ContainsFunc(d.Comments, func(c state.Comment) bool { return c.Kind == state.Query && c.Text != "" && c.Key() == key })
 }
 
 // writeOnAnswered adds words to the last answer, and then returns to where the cursor had gone on to.
@@ -109,6 +119,13 @@ func (a *answers) addOption(t *state.Thread) mode.Action {
 	w.OneLine = true
 	w.Confirmed = func() mode.Action { return mode.Notice(present.Added(a.Snap.Thread(t.ID), a.Snap.Drafts.Of(t.ID))) }
 	return mode.Push{Mode: w}
+}
+
+func (a *answers) ask() mode.Action {
+	if a.reader.CanAsk() {
+		return a.reader.Ask()
+	}
+	return a.askAgent()
 }
 
 // askAgent opens the editor on the question, which starts a thread when it is sent.

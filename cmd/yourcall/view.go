@@ -33,6 +33,7 @@ func (a *app) runPane(ctx context.Context, ref state.Ref, focus state.ThreadID, 
 		Store: a.store, Session: ref, Focus: focus, Inbox: inbox, Theme: a.Theme, Mouse: a.Mouse, Bell: a.Bell,
 		SavedReplies: a.SavedReplies, Wake: a.wake, OpenBrowser: a.openFromPane,
 		MarkdownStyle: a.MarkdownStyle, ShowAgent: a.showAgent, InSight: host.Visible, Keys: a.Bindings, Problems: a.Problems,
+		TakeWindow: host.TakeWindow,
 	}
 	if a.FocusBack {
 		o.OnAnswered = a.focusAnswered

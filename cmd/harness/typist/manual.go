@@ -61,6 +61,10 @@ func stories() map[string]story {
 		p.Press("\x1b")
 		time.Sleep(1100 * time.Millisecond) // A key within a second of a change is held.
 	}
+	answered := func(p *player) {
+		p.agent.Call("update_threads", `{"threads":{"id":"T1","comments":[{"id":"C1","reply":"So it is."}]}}`)
+		p.See("So it is.")
+	}
 	return map[string]story{
 		"findings": {func(*harness.World) []harness.Object {
 			return []harness.Object{finding("One", "high"), finding("Two", "high"), finding("Three", "low"), finding("Four", "high")}
@@ -102,6 +106,20 @@ func stories() map[string]story {
 			{row: "rewrite a line in your editor", before: presses("G"), keys: "r\x0f", shown: "- better", paneOnly: true},
 			{row: "review what is uncommitted", before: presses("\r"), keys: "R\r]m", shown: "✓ read", paneOnly: true},
 			{row: "review a file, or other changes", keys: "Rc\r", shown: "another file"},
+		}},
+		"a diff": {func(w *harness.World) []harness.Object {
+			w.Put("a/b", "old\n")
+			w.Put("c", "old\n")
+			w.Commit("Start")
+			w.Put("a/b", "new\n")
+			w.Put("c", "new\n")
+			return []harness.Object{{"title": "The change", "diff": "uncommitted"}}
+		}, []step{
+			{row: "comment on a whole file", before: presses("}"), keys: "cok\r", shown: "the whole file", paneOnly: true},
+			{row: "have a hunk put back as it was", before: presses("]"), keys: "Bcok\r", staged: `T1 [] ""  2`, paneOnly: true},
+			{row: "ask about a line, and read on", before: presses("]"), keys: "Qok\rs", heard: "C1 c:1 (old)", paneOnly: true},
+			{row: "reply to what the agent said at a comment", before: answered, keys: "\tcno\r", shown: "you: no", paneOnly: true},
+			{row: "review [some paths only](review.md#some-paths-only)", keys: "R-- a\r", shown: "1 changed file outside", paneOnly: true},
 		}},
 	}
 }

@@ -51,6 +51,8 @@ type Editor struct {
 	Aside bool
 	// Left is done whenever the editor closes, and Confirmed follows Enter in a jotting.
 	Left, Confirmed mode.Action
+	// Emptied, if set, follows Enter once the person has deleted all the text.
+	Emptied mode.Action
 
 	// confirm makes the action that Enter takes, if the text is no draft.
 	confirm func(text string) state.Action
@@ -66,7 +68,9 @@ type Editor struct {
 // Staged tells that Enter has closed the editor on a draft, which is of a thread, the note or the question.
 type Staged struct {
 	state.Item
-	Comment, Aside bool
+	// Comment is the key of the comment that was written, if it was one.
+	Comment string
+	Aside   bool
 }
 
 // saveAfter is the longest that a typed character waits for its write.
@@ -180,10 +184,13 @@ func (w *Editor) enter() mode.Action {
 }
 
 func (w *Editor) stage() mode.Action {
+	if w.Emptied != nil && strings.TrimSpace(w.Text) == "" {
+		return mode.Steps{w.leave(), w.Emptied}
+	}
 	if w.Anchor != "" && w.start != "" && w.own() == "" {
 		return mode.Steps{w.leave(), mode.Say("Nothing is suggested, since you wrote nothing new. Press {strike} to strike lines out.")}
 	}
-	return mode.Steps{w.leave(), Staged{state.Item{Session: w.Snap.ID, Thread: w.Thread}, w.Anchor != "", w.Aside}}
+	return mode.Steps{w.leave(), Staged{state.Item{Session: w.Snap.ID, Thread: w.Thread}, w.Anchor, w.Aside}}
 }
 
 // Put types a text.

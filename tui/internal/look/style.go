@@ -57,16 +57,17 @@ func (l Palette) paint(c color.Color, s string) string {
 	return Styled(lipgloss.NewStyle().Foreground(c), s)
 }
 
-func (l Palette) Accent(s string) string { return l.paint(l.Theme.Color(render.Accent), s) }
-func (l Palette) Dim(s string) string    { return l.paint(l.Theme.Color(render.Muted), s) }
-func (l Palette) Faint(s string) string  { return l.paint(l.Theme.Color(render.Faint), s) }
-func (l Palette) Good(s string) string   { return l.paint(l.Theme.Color(render.Green), s) }
-func (l Palette) Bad(s string) string    { return l.paint(l.Theme.Color(render.Red), s) }
-func (l Palette) Warn(s string) string   { return l.paint(l.Theme.Color(render.Yellow), s) }
-func (Palette) Bold(s string) string     { return Styled(lipgloss.NewStyle().Bold(true), s) }
-func (Palette) Struck(s string) string   { return Styled(lipgloss.NewStyle().Strikethrough(true), s) }
-func (Palette) Reversed(s string) string { return Styled(lipgloss.NewStyle().Reverse(true), s) }
-func Plain(s string) string              { return s }
+func (l Palette) Accent(s string) string   { return l.paint(l.Theme.Color(render.Accent), s) }
+func (l Palette) Dim(s string) string      { return l.paint(l.Theme.Color(render.Muted), s) }
+func (l Palette) Faint(s string) string    { return l.paint(l.Theme.Color(render.Faint), s) }
+func (l Palette) Good(s string) string     { return l.paint(l.Theme.Color(render.Green), s) }
+func (l Palette) Bad(s string) string      { return l.paint(l.Theme.Color(render.Red), s) }
+func (l Palette) Warn(s string) string     { return l.paint(l.Theme.Color(render.Yellow), s) }
+func (Palette) Bold(s string) string       { return Styled(lipgloss.NewStyle().Bold(true), s) }
+func (Palette) Struck(s string) string     { return Styled(lipgloss.NewStyle().Strikethrough(true), s) }
+func (Palette) Reversed(s string) string   { return Styled(lipgloss.NewStyle().Reverse(true), s) }
+func (Palette) Underlined(s string) string { return ansi.Style{}.Underline(true).Styled(s) }
+func Plain(s string) string                { return s }
 
 // CursorRow leaves a margin before a list's row, and marks the one under the cursor.
 func (l Palette) CursorRow(row string, under bool, width int) string {

@@ -29,9 +29,12 @@ const (
 	OnFile
 	OnEntry
 	OnComment
+	// OnCommit is one of a review's commits, and OnCommits their heading.
+	OnCommit
+	OnCommits
 )
 
-// Part is what the cursor in the text can be on: a paragraph, an item, a row, a line, a node, a file or a comment.
+// Part is what the cursor in the text can be on: a paragraph, an item, a row, a line, a node, a file, a commit or a comment.
 type Part struct {
 	Address
 	LastLine int
@@ -44,14 +47,18 @@ type Part struct {
 	Depth int
 	// Indent is how far in a comment on it is set, so that the numbers stay clear.
 	Indent int
-	// StartsHunk marks the first change of a hunk, and Added every line that a diff adds.
-	StartsHunk, Added bool
+	// Hunk is the number of a line's hunk in its file, and StartsHunk marks the first change of one.
+	Hunk       int
+	StartsHunk bool
+	Side       Side
 	// Text is what a search looks in.
 	Text string
 	// A part that shares its row has cells from that column on.
 	Column, Cells int
 	File          *Listing
 	Comment       *state.Placed
+	// Commit is a commit's hash.
+	Commit string
 	// drawnOn is the page that last drew the comment.
 	drawnOn *Page
 }
@@ -61,14 +68,28 @@ func (u *Part) IsHeading() bool { return u.Kind == OnLines && u.Label != "" }
 // inEarlierVersion reports whether this is a line that the agent has removed since the person looked.
 func (u *Part) inEarlierVersion() bool { return u.Old && u.File != nil && u.File.Earlier != nil }
 
+// oldVersion names the version that a removed line is of, as [state.Place.Against] does.
+func (u *Part) oldVersion() string {
+	if !u.inEarlierVersion() {
+		return ""
+	}
+	return u.File.Earlier.Snapshot
+}
+
 // IsUnder reports whether a comment is on some of this part.
 func (u *Part) IsUnder(p *state.Placed) bool {
 	switch {
-	case p.Gone() || p.Pin > 0 || p.Now.In != u.In || u.inEarlierVersion():
+	case p.Gone() || p.Pin > 0 || p.Now.In != u.In:
 		return false
 	case p.Anchor != "":
 		return p.AnchorNow == u.Anchor
-	case u.Kind != OnLines || p.Now.Path != u.Path:
+	case p.Now.Path != u.Path:
+		return false
+	case p.Now.Whole || u.Kind != OnLines:
+		return p.Now.Whole && u.Kind == OnFile
+	case u.Old && p.Now.OldFrom > 0:
+		return p.Now.Against == u.oldVersion() && p.Now.OldFrom <= u.Line && u.Line <= p.Now.OldTo
+	case u.inEarlierVersion():
 		return false
 	case p.Now.Old && !u.Old:
 		return p.Now.From <= u.OldLine && u.OldLine <= p.Now.To
@@ -88,12 +109,20 @@ type block struct {
 	Stops []Stop
 	// Wide is the width of the widest line that scrolls sideways.
 	Wide int
-	// indent is that of its parts.
-	indent int
+	// indent is that of its parts, and newSide the column at which the new side begins, if that stands beside the old.
+	indent, newSide int
 	// byLine has the stops of the old side, under true, and of the new, in the order of their numbers. See [block.ends].
 	byLine map[bool][]lineEnd
 	// sharing are the parts that share a row. They are listed with byLine.
 	sharing []*Part
+}
+
+// indentOf returns how far in a comment on one side is set.
+func (b *block) indentOf(old bool) int {
+	if old {
+		return b.indent
+	}
+	return b.newSide + b.indent
 }
 
 // lineEnd says that the lines from first to last end above that row.
@@ -173,6 +202,27 @@ func (b *block) Find(at Address) int {
 		return -1
 	}
 	return slices.IndexFunc(b.Stops, func(s Stop) bool { return s.Line == at.Line && s.Address == at })
+}
+
+// FindAgain is [block.Find] for an address that an earlier page had at that index, where it most likely still is.
+func (b *block) FindAgain(at Address, index int) int {
+	if 0 <= index && index < len(b.Stops) && b.Stops[index].Address == at {
+		return index
+	}
+	return b.Find(at)
+}
+
+// Within returns the indexes of the stops that may show in some rows, from the first up to the last.
+func (b *block) Within(top, height int) (from, to int) {
+	at := func(row int) int {
+		return sort.Search(len(b.Stops), func(i int) bool { return b.Stops[i].First >= row })
+	}
+	from = at(top)
+	// A diagram comes before its nodes, and may reach further down than they do.
+	for from > 0 && (b.Stops[from-1].Last >= top || b.Stops[from-1].Kind == OnNode) {
+		from--
+	}
+	return from, max(from, at(top+height))
 }
 
 // Nearest returns the stop that stands best for an address which is no longer shown, or -1.

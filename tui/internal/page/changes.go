@@ -59,7 +59,7 @@ func (s *Page) gatherChanges(t *state.Thread) {
 		}
 		if len(c.Review) > 0 {
 			now := texts.Source(known.Project, t, state.InReview)
-			laid.review, size = laidOut(when, lister.ofRounds(c, now)...), size+now.Size()
+			laid.review, size = laidOut(when, numbered(lister.ofRounds(c, now))...), size+now.Size()
 		}
 		return laid, size
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
 
-// mostEntries is how many files the list at the top of a diff names. The outline has them all.
+// mostEntries is how many files the list at the top of a diff names. The tree has them all.
 const mostEntries = 15
 
 // files adds a diff: the list of its files, and then each of them with its comments.
@@ -28,14 +28,14 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 		comments[p.Now.Path] = append(comments[p.Now.Path], p)
 	}
 	if in == state.InReview {
-		s.fileList(t, files)
+		s.fileList(files)
 		s.leftOut(t)
 	}
 	for _, l := range files {
 		if l.waits {
 			return
 		}
-		s.file(t, l, comments[l.Path])
+		s.file(l, comments[l.Path])
 		delete(comments, l.Path)
 	}
 	// No comment is lost with its file, whether that has left the diff or has not changed since the last round.
@@ -53,33 +53,50 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 	}
 }
 
-func (s *Page) IsRead(t *state.Thread, l *Listing) bool {
-	return l.Mark != "" && s.Snap.HasRead(t.ID, l.Mark)
+// treeFrom is the width from which the tree of a diff's files stands beside it.
+const treeFrom = 118
+
+// divide leaves room for the tree, and decides how diffs stand in the rest. It must come before anything is drawn.
+func (s *Page) divide() {
+	if src := s.Source(state.InReview); s.TakesTree && s.Width >= treeFrom && src != nil && src.Diff != nil && len(src.Diff.Files) > 1 {
+		s.TreeWidth = look.Clamp(s.Width/5, 32, 48)
+		s.Width -= s.TreeWidth
+	}
+	s.SideBySide = s.wantsSides()
 }
 
+func (s *Page) IsRead(l *Listing) bool { return l.Mark != "" && s.HasRead(l.Mark) }
+
 // isFolded reports whether only a file's title shows. What is printed has nobody to unfold it.
-func (s *Page) isFolded(t *state.Thread, l *Listing) bool {
+func (s *Page) isFolded(l *Listing, read bool) bool {
 	if o := s.Openings[l.ID()]; o.Folded != nil {
 		return *o.Folded
 	}
-	return s.Openings != nil && (l.generated || s.IsRead(t, l))
+	return s.Openings != nil && (l.generated || read)
 }
 
-func (s *Page) fileList(t *state.Thread, files []*Listing) {
-	// Words that no file follows, such as a mail's signature, are no file.
-	files = lists.Where(files, func(l *Listing) bool { return l.Path != "" })
-	if len(files) < 2 {
+// numbered gives the files of a diff their numbers. Words that no file follows, such as a mail's signature, are no file.
+func numbered(files []*Listing) []*Listing {
+	for i, l := range lists.Where(files, func(l *Listing) bool { return l.Path != "" }) {
+		l.Number = i + 1
+	}
+	return files
+}
+
+func (s *Page) fileList(files []*Listing) {
+	s.Files = files
+	if unnamed := func(l *Listing) bool { return l.Number == 0 }; slices.ContainsFunc(files, unnamed) {
+		s.Files = slices.DeleteFunc(slices.Clone(files), unnamed)
+	}
+	files = s.Files
+	if len(files) < 2 || s.TreeWidth > 0 {
 		return
 	}
-	var added, removed, read, column int
+	var added, removed, column int
 	for _, l := range files {
 		added, removed = added+l.File.Added, removed+l.File.Removed
-		if s.IsRead(t, l) {
-			read++
-		}
 	}
-	s.Progress = fmt.Sprintf("%d of %d files read", read, len(files))
-	s.Add("", look.Cut(look.Join("  ", s.Bold(text.Count(len(files), "file")), s.Good(fmt.Sprint("+", added))+" "+s.Bad(fmt.Sprint("−", removed))), s.Width))
+	s.Add("", look.Cut(look.Join("  ", s.Bold(text.Count(len(files), "file")), Counts(s.Palette, added, removed)), s.Width))
 	listed := files
 	if s.cache != nil && len(files) > mostEntries+1 {
 		listed = files[:mostEntries]
@@ -89,7 +106,7 @@ func (s *Page) fileList(t *state.Thread, files []*Listing) {
 	}
 	for _, l := range listed {
 		mark, name := "  ", look.CutStart(l.name, max(s.Width/2, s.Width-4-look.Width(l.Counts)))
-		if s.IsRead(t, l) {
+		if s.IsRead(l) {
 			mark, name = s.Good("✓ "), s.Dim(name)
 		}
 		gap := look.Spaces(min(column, s.Width-20) - look.Width(name))
@@ -113,11 +130,15 @@ type fileTitle struct {
 	Unit         *Part
 }
 
-func (s *Page) file(t *state.Thread, l *Listing, comments []*state.Placed) {
+func (s *Page) file(l *Listing, comments []*state.Placed) {
 	for _, note := range l.File.Notes {
 		s.Words("", note.Text, look.Plain)
 	}
-	read, folded := s.IsRead(t, l), s.isFolded(t, l)
+	read := s.IsRead(l)
+	folded := s.isFolded(l, read)
+	if read {
+		s.FilesRead++
+	}
 	if l.name != "" && l.Path != "" {
 		if l.Title.Unit == nil || l.Title.Read != read || l.Title.Folded != folded {
 			l.Title = fileTitle{s.fileTitle(l, read, folded), read, folded, &Part{
@@ -131,10 +152,10 @@ func (s *Page) file(t *state.Thread, l *Listing, comments []*state.Placed) {
 		s.Add("", l.Title.row)
 		s.mark(l.Title.Unit, len(s.Lines)-1)
 	}
-	if folded {
-		s.weave("", new(block), comments)
-	} else {
+	if !folded {
 		s.listing(l, comments)
+	} else if len(comments) > 0 {
+		s.weave("", new(block), comments)
 	}
 }
 
@@ -170,7 +191,8 @@ func (s *Page) listing(l *Listing, comments []*state.Placed) {
 			o.kept = append(slices.Clip(o.kept), lines)
 		}
 	}
-	if b = l.layOut(o); s.Openings != nil && len(o.kept) > 0 {
+	b = l.layOut(o)
+	if s.Openings != nil && len(o.kept) > 0 {
 		s.Openings[l.ID()] = o
 	}
 	if s.cache == nil {

@@ -1,9 +1,9 @@
 package page
 
 import (
-	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -14,9 +14,6 @@ import (
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/render"
 )
-
-// UsualContext is how many lines show around a change until the person asks for more.
-const UsualContext = 3
 
 // Listing is the numbered lines of one file: of a diff, of reviewed code, or at a location.
 // Its rows are only counted. They are drawn when they come on screen; see [colourRun].
@@ -31,6 +28,8 @@ type Listing struct {
 	// Earlier is set if this is what changed since that version.
 	Earlier *state.Source
 
+	// Number is its place among the files of its diff, from 1.
+	Number int
 	// Mark is the file's [state.FileMark], if it can be marked as read.
 	Mark      string
 	generated bool
@@ -40,11 +39,11 @@ type Listing struct {
 	name, Counts string
 	Title        fileTitle
 
-	// rows are laid out for the opening in laidFor. hidden counts the lines that they leave out.
-	rows    *block
-	laidFor Opening
-	Hidden  int
-	drawn   map[*diff.Line][]render.Row
+	// rows are laid out for the opening in laidFor. Hunks counts those among them, and Hidden the lines that they leave out.
+	rows          *block
+	laidFor       Opening
+	Hunks, Hidden int
+	drawn         map[*diff.Line][]render.Row
 }
 
 // Opening is how much of a file the person has opened.
@@ -73,11 +72,11 @@ func (l *Listing) ID() FileID { return FileID{l.In, l.Path, l.Earlier != nil} }
 // lister makes listings for one width.
 type lister struct {
 	look.Palette
-	width int
-	wraps bool
+	width             int
+	wraps, sideBySide bool
 }
 
-func (s *Page) lister() lister { return lister{s.Palette, s.Width, s.WrapCode} }
+func (s *Page) lister() lister { return lister{s.Palette, s.Width, s.WrapCode, s.SideBySide} }
 
 func isProse(name string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdx", ".txt", ".rst"}, strings.ToLower(path.Ext(name)))
@@ -85,20 +84,35 @@ func isProse(name string) bool {
 
 // ofChange lists a file of a diff. Prose always wraps, since its lines are paragraphs.
 func (m lister) ofChange(in string, f *diff.File, prose bool) *Listing {
-	l := &Listing{lister: m, In: in, Path: f.ID(), File: f, drawn: map[*diff.Line][]render.Row{}}
+	l := &Listing{lister: m, In: in, Path: f.ID(), File: f}
 	l.numbered = render.Numbered{Theme: m.Theme, Path: f.Path(), Prose: prose || isProse(f.Path())}
+	// A file that has only one side would leave half of the room empty.
+	l.numbered.Halved = m.sideBySide && f.Added+f.Removed > 0 && f.Status != diff.Created && f.Status != diff.Deleted
 	if m.wraps || l.numbered.Prose {
-		l.numbered.Wrap = m.width
+		l.numbered.Wrap = l.room()
 	}
-	var counts []string
-	if f.Added > 0 {
-		counts = append(counts, m.Good(fmt.Sprint("+", f.Added)))
-	}
-	if f.Removed > 0 {
-		counts = append(counts, m.Bad(fmt.Sprint("−", f.Removed)))
-	}
-	l.name, l.Counts = look.Clean(f.Title()), look.Join(" ", append(counts, m.Dim(look.Clean(f.Remark())))...)
+	l.name, l.Counts = look.Clean(f.Title()), look.Join(" ", Counts(m.Palette, f.Added, f.Removed), m.Dim(look.Clean(f.Remark())))
 	return l
+}
+
+// Counts says how many lines are added and how many removed.
+func Counts(l look.Palette, added, removed int) string {
+	var counts []string
+	if added > 0 {
+		counts = append(counts, l.Good("+"+strconv.Itoa(added)))
+	}
+	if removed > 0 {
+		counts = append(counts, l.Bad("−"+strconv.Itoa(removed)))
+	}
+	return strings.Join(counts, " ")
+}
+
+// Change returns the file if the listing is of its changes, and else nil.
+func (l *Listing) Change() *diff.File {
+	if l.numbered.Whole {
+		return nil
+	}
+	return l.File
 }
 
 // ofCode lists a whole file, with the lines that a location names picked out.
@@ -130,7 +144,7 @@ func (l *Listing) hunks(o Opening) []*diff.Hunk {
 	if l.numbered.Whole {
 		return l.File.Hunks()
 	}
-	return l.File.Narrow(UsualContext+o.More, func(line *diff.Line) bool {
+	return l.File.Narrow(state.UsualContext+o.More, func(line *diff.Line) bool {
 		if l.File.Added+l.File.Removed == 0 && o.More > 0 && line.New == 1 {
 			return true // A file that was only renamed has no change to show more around.
 		}
@@ -163,7 +177,12 @@ func (l *Listing) layOut(o Opening) *block {
 		return l.rows
 	}
 	l.numbered.OldDigits, l.numbered.NewDigits = l.File.Digits()
-	l.rows, l.laidFor, l.Hidden = &block{indent: min(l.numbered.Indent(), l.width/4)}, o, 0
+	l.rows = &block{indent: min(l.numbered.Indent(), l.width/4)}
+	if l.numbered.Halved {
+		l.rows.newSide = l.room() + between
+	}
+	l.laidFor = o
+	l.Hunks, l.Hidden = 0, 0
 	for _, h := range l.File.Hunks() {
 		l.Hidden += len(h.Lines)
 	}
@@ -211,103 +230,54 @@ func (l *Listing) addGap(lines int, header *diff.Line) {
 }
 
 func (l *Listing) addHunk(h *diff.Hunk) {
-	b, changed := l.rows, false
-	units := make([]Part, len(h.Lines))
-	for rest := h.Lines; len(rest) > 0; {
-		part := &colourRun{file: l, lines: rest[:runLength(rest)]}
-		for i := range part.lines {
-			code, first := &part.lines[i], len(b.Lines)
-			rows, cells := l.numbered.Measure(code)
-			if cells > l.width && l.numbered.Wrap == 0 {
-				b.Wide = max(b.Wide, cells)
-			}
-			for piece := range rows {
-				b.Lines = append(b.Lines, Line{run: part, code: code, piece: piece, Slides: l.numbered.Wrap == 0})
-			}
-			if l.In == "" || code.Old+code.New == 0 {
-				continue
-			}
-			u := &units[len(h.Lines)-len(rest)+i]
-			*u = l.unitOf(code)
-			u.StartsHunk = !changed && code.Kind != diff.Context
-			changed = changed || u.StartsHunk
-			b.mark(u, first)
+	b, lines := l.rows, l.inRuns(h.Lines)
+	starts := slices.ContainsFunc(h.Lines, func(code diff.Line) bool { return code.Kind != diff.Context })
+	if starts {
+		l.Hunks++
+	}
+	rows, units := l.rowsOf(lines), make([]Part, 0, len(lines))
+	for i := range rows {
+		row, first := &rows[i], len(b.Lines)
+		for piece := range max(l.measure(row.old), l.measure(row.now)) {
+			b.Lines = append(b.Lines, Line{code: row, piece: piece, Slides: l.numbered.Wrap == 0})
 		}
-		rest = rest[len(part.lines):]
+		before := len(units)
+		for side, code := range row.sides() {
+			if l.In != "" && code.Old+code.New > 0 {
+				units = append(units, l.unitOf(code, side))
+				b.mark(&units[len(units)-1], first)
+			}
+		}
+		if starts && len(units) > before && row.changes() {
+			units[len(units)-1].StartsHunk = true
+			starts = false
+		}
 	}
 }
 
-func (l *Listing) unitOf(code *diff.Line) Part {
-	u := Part{Address: Address{Kind: OnLines, In: l.In, Path: l.Path, Line: code.New}, Text: code.Text, File: l, Indent: l.rows.indent}
+// measure returns how many rows a line takes, and notes how far it reaches sideways.
+func (l *Listing) measure(code codeLine) int {
+	if code.Line == nil {
+		return 0
+	}
+	rows, cells := l.numbered.Measure(code.Line)
+	if over := cells - l.room(); over > 0 && l.numbered.Wrap == 0 {
+		l.rows.Wide = max(l.rows.Wide, l.width+over)
+	}
+	return rows
+}
+
+func (l *Listing) unitOf(code *diff.Line, side Side) Part {
+	u := Part{Address: Address{Kind: OnLines, In: l.In, Path: l.Path, Line: code.New}, Text: code.Text, File: l, Side: side, Hunk: l.Hunks}
 	switch {
 	case code.New == 0:
 		u.Old, u.Line = true, code.Old
 	case l.Earlier == nil:
 		u.OldLine = code.Old
 	}
-	u.LastLine, u.Added = u.Line, code.Kind == diff.Added
+	u.LastLine, u.Indent = u.Line, l.rows.indentOf(u.Old)
 	return u
 }
 
-// Contains reports whether any line of the file matches.
-func (l *Listing) Contains(matches func(string) bool) bool {
-	return slices.ContainsFunc(l.File.Hunks(), func(h *diff.Hunk) bool {
-		return slices.ContainsFunc(h.Lines, func(code diff.Line) bool { return code.Kind != diff.Context && matches(code.Text) })
-	})
-}
-
-// colourRun is the lines of a listing that are coloured together, once they are near the screen.
-type colourRun struct {
-	file     *Listing
-	lines    []diff.Line
-	coloured bool
-}
-
-// runLength says how many lines the next run takes. It ends where
-// a declaration seems to start, since colouring begins afresh there.
-func runLength(lines []diff.Line) int {
-	const least, most = 150, 500
-	for i := least; i < min(len(lines), most); i++ {
-		text := lines[i].Text
-		if lines[i-1].Text == "" && text != "" && !strings.ContainsAny(text[:1], " \t") && lines[i].Kind == lines[i-1].Kind {
-			return i
-		}
-	}
-	return min(len(lines), most)
-}
-
-// take keeps the rows that [colourRun.draw] gave.
-func (s *colourRun) take(rows [][]render.Row) {
-	s.coloured = true
-	for i := range s.lines {
-		s.file.drawn[&s.lines[i]] = rows[i]
-	}
-}
-
-func (s *colourRun) draw() [][]render.Row { return s.file.numbered.Coloured(s.lines) }
-
-// Parts returns what stays put of a line and what may scroll sideways. Code that has no colours yet is drawn without.
-func (l Line) Parts() (prefix, text string) {
-	if l.code == nil {
-		return l.prefix, l.text
-	}
-	file := l.run.file
-	if file.drawn[l.code] == nil {
-		file.drawn[l.code] = file.numbered.Plain(l.code)
-	}
-	if rows := file.drawn[l.code]; l.piece < len(rows) {
-		return l.prefix + rows[l.piece].Gutter, rows[l.piece].Text
-	}
-	return l.prefix, ""
-}
-
-// uncoloured returns the runs among some rows that have no colours yet.
-func (b *block) uncoloured(from, to int) []*colourRun {
-	var wanted []*colourRun
-	for _, l := range b.Lines[look.Clamp(from, 0, len(b.Lines)):look.Clamp(to, 0, len(b.Lines))] {
-		if l.run != nil && !l.run.coloured && !slices.Contains(wanted, l.run) {
-			wanted = append(wanted, l.run)
-		}
-	}
-	return wanted
-}
+// Parts returns the lines that show when the file is unfolded.
+func (l *Listing) Parts(o Opening) []Stop { return l.layOut(o).Stops }

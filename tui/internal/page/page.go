@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
@@ -28,6 +27,8 @@ const Readable = 100
 type bodyStyle struct {
 	Prose    render.ProseStyle
 	WrapCode bool
+	// SideBySide is set if the old side of a diff stands beside the new.
+	SideBySide bool
 }
 
 // Viewing is how the person looks at a thread. It outlasts a page.
@@ -41,6 +42,8 @@ type Viewing struct {
 	// Marked is the choice that Tab is on.
 	Marked   int
 	Openings map[FileID]Opening
+	// AllCommits, if set, is their own word on whether a review's commits show with their whole messages.
+	AllCommits *bool
 }
 
 // Page is lines being written for the screen: a thread, or what a pager shows.
@@ -61,14 +64,24 @@ type Page struct {
 	HasCursor bool
 	// FirstRows, in the first frame, is how many rows that must not wait.
 	FirstRows int
+	// TakesTree is set if a wide page is to leave room for the tree of a diff's files. TreeWidth is what it has left, and no part of Width.
+	TakesTree bool
+	TreeWidth int
+	// Sides, if set, is the person's own word on whether diffs stand side by side.
+	Sides *bool
 
 	// sources are the thread's texts that had to be read, and Comments its comments in them.
 	sources      []*state.Source
 	Comments     placement
 	Changes      changes
 	ShowsChanges bool
-	// Progress says how many of a diff's files have been read.
-	Progress string
+	// Files are those of the reviewed diff that the page shows, of which FilesRead are marked as read.
+	Files     []*Listing
+	FilesRead int
+	// HasRead reports whether the file with that mark is one of those.
+	HasRead func(mark string) bool
+	// HasComments is set if a comment is among the stops.
+	HasComments bool
 
 	block
 	// beginnings are the rows at which the parts of the thread begin, by their names in [present.Place].
@@ -92,9 +105,8 @@ type Line struct {
 	Slides bool
 	// Choice is the number of the option whose card begins here.
 	Choice int
-	// code, if set, stands for the text: this is that piece of it, drawn with its run.
-	code  *diff.Line
-	run   *colourRun
+	// code, if set, stands for the text: this is that piece of it.
+	code  *codeRow
 	piece int
 }
 
@@ -169,6 +181,10 @@ func (s *Page) View(top, left, height int) []string {
 		by := 0
 		if l.Slides {
 			by = left
+		}
+		if l.code != nil && l.code.halved {
+			lines = append(lines, " "+s.bothSides(l, by))
+			continue
 		}
 		prefix, text := l.Parts()
 		lines = append(lines, " "+prefix+s.Window(text, by, s.room(prefix)))

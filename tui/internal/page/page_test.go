@@ -49,7 +49,7 @@ func posted(t *testing.T, code string, changes ...state.Change) (*Maker, *state.
 func TestCodeGetsItsColoursWhenItComesOnScreen(t *testing.T) {
 	m, snap := posted(t, strings.Repeat("var v = 1\n", 5000), state.Post{Title: "Code", File: "a.go"})
 	s := written(m, snap)
-	last := s.Lines[len(s.Lines)-1].run
+	last := s.Lines[len(s.Lines)-1].code.now.run
 	if last.coloured {
 		t.Fatal("the end was coloured while the start was on screen")
 	}

@@ -14,13 +14,15 @@ type placement struct {
 	draft   *state.Draft
 	sources []*state.Source
 
-	All []*state.Placed
+	All []state.Placed
 	// In has those on each of the thread's texts.
 	In    map[string][]*state.Placed
 	Tally present.Tally
 	// byComment lacks a comment that is not followed: a heading's once it is sent, or one that was sent again.
 	byComment map[state.Comment]*state.Placed
-	units     map[*state.Placed]*Part
+	// byID has each conversation, as it stands now.
+	byID  map[state.CommentID]*state.Placed
+	units map[*state.Placed]*Part
 }
 
 // placements spares each key the work of placing and drawing comments that have not changed.
@@ -40,13 +42,17 @@ func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) placement {
 	p := placement{
 		thread: t, draft: d, sources: s.sources,
 		In: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*Part{},
+		byID: map[state.CommentID]*state.Placed{},
 	}
-	comments := s.maker.Texts.Comments(s.Snap.Project, t, d, s.sources...)
-	p.Tally = present.TallyOf(comments)
-	for _, placed := range comments {
-		p.All = append(p.All, &placed)
-		p.In[placed.Now.In] = append(p.In[placed.Now.In], &placed)
-		p.byComment[placed.Comment] = &placed
+	p.All = s.maker.Texts.Comments(s.Snap.Project, t, d, s.sources...)
+	p.Tally = present.TallyOf(p.All)
+	for i := range p.All {
+		placed := &p.All[i]
+		p.In[placed.Now.In] = append(p.In[placed.Now.In], placed)
+		p.byComment[placed.Comment] = placed
+		if placed.ID != "" {
+			p.byID[placed.ID] = placed
+		}
 	}
 	all.threads[t.ID] = p
 	return p
@@ -57,6 +63,9 @@ func (p placement) unitOf(c *state.Placed) *Part {
 	if p.units[c] == nil {
 		at := Address{Kind: OnComment, In: c.Now.In, Path: c.Now.Path, Old: c.Now.Old, Line: c.Under, name: cmp.Or(string(c.ID), c.Key())}
 		p.units[c] = &Part{Address: at, Text: c.Text + "\n" + c.Reply, Comment: c}
+		for _, said := range c.Earlier.Turns() {
+			p.units[c].Text += "\n" + said.Text
+		}
 	}
 	return p.units[c]
 }

@@ -17,6 +17,7 @@ import (
 func (s *Page) Gather(t *state.Thread) {
 	texts, project, draft := s.maker.Texts, s.Snap.Project, s.Snap.Drafts.Of(t.ID)
 	s.sources, s.Comments = nil, placement{}
+	s.HasRead = s.Snap.ReadMarks(t.ID)
 	complete := true
 	get := func(in, text, detail string, when timing) {
 		src, ready := fetch(s, cacheKey{kind: "source " + in, text: text, detail: detail}, when, func() (*state.Source, int) {
@@ -77,6 +78,9 @@ func (s *Page) review(t *state.Thread) {
 		return
 	}
 	s.Words("", src.Note, s.Dim)
+	if !s.ShowsChanges {
+		s.commits(t.Review)
+	}
 	switch {
 	case s.LastTurn && len(s.Changes.review) == 0:
 		if !s.Partial {
@@ -181,7 +185,7 @@ func (s *Page) readFolded(src *state.Source) {
 const largeDiff = 64 << 10
 
 func (m lister) ofDiff(src *state.Source) []*Listing {
-	return lists.Map(src.Diff.Files, func(f *diff.File) *Listing { return m.ofChange(src.In, f, false).classify(f) })
+	return numbered(lists.Map(src.Diff.Files, func(f *diff.File) *Listing { return m.ofChange(src.In, f, false).classify(f) }))
 }
 
 // startLaidOut lays out the files that fill so many rows, and has the others wait.

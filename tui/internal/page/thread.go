@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -16,6 +17,7 @@ import (
 // Thread writes all of a thread but its quick replies.
 func (s *Page) Thread(t *state.Thread) *Page {
 	s.Gather(t)
+	s.divide()
 	s.gatherChanges(t)
 	s.Words("", t.Title, s.Bold)
 	s.Words("", s.Origin, s.Accent)
@@ -70,12 +72,20 @@ func (s *Page) Thread(t *state.Thread) *Page {
 		s.card(t, i)
 	}
 	s.citations(t)
+	asides := t.Asides
 	for i := range lifted {
+		for len(asides) > 0 && asides[0].At.Before(t.Messages[i].At) {
+			s.aside(t, asides[0])
+			asides = asides[1:]
+		}
 		s.Gap()
 		if i == last && endsWithAgent && !s.ShowsChanges && !t.OfTurns() {
 			s.Latest = len(s.Lines)
 		}
 		s.message(t, i)
+	}
+	for _, m := range asides {
+		s.aside(t, m)
 	}
 	s.draft(t, d)
 	if t.Commit != "" && !fixFirst {
@@ -180,6 +190,16 @@ func (s *Page) message(t *state.Thread, i int) {
 	if m.Decision != "" && m.Decision != t.Team.Followed.Decision {
 		s.Words(s.Accent("│ "), "made a standing decision, "+string(m.Decision), s.Dim)
 	}
+}
+
+// aside adds the questions that were sent by themselves, unless they stand at their lines.
+func (s *Page) aside(t *state.Thread, m state.Message) {
+	if s.Partial || !slices.ContainsFunc(m.Comments, func(c state.Comment) bool { return !s.showsBeside(c) }) {
+		return
+	}
+	s.Gap()
+	s.Add("", s.yours("you"+t.InRound(m), m.Via, m.At, s.Snap.Delivery(m.Feedback)))
+	s.Said(s.Accent("│ "), t.ID, &state.Draft{Comments: m.Comments}, nil)
 }
 
 // yours heads something that the person sent, with how far it has got.

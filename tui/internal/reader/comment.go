@@ -2,94 +2,23 @@ package reader
 
 import (
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
-	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/tui/internal/mode"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 	"github.com/yourcall-mcp/yourcall/tui/internal/queue"
 )
 
-// target is the lines that a key means, in the version that is on screen.
-type target struct {
-	source *state.Source
-	path   string
-	old    bool
-	lines  body.Span
-	// removed is set for lines that are no longer in the text.
-	removed bool
-}
-
-func (g target) place() state.Place {
-	return state.Place{In: g.source.In, Snapshot: g.source.Snapshot, Path: g.path, Old: g.old, From: g.lines.First, To: g.lines.Last}
-}
-
-// target returns the lines under the cursor or in the range, or says why there are none.
-func (r text) target() (g target, refusal mode.Action) {
-	stops := r.selection()
-	at := stops[0]
-	g = target{source: r.page.Source(at.In), path: at.Path}
-	if g.source == nil {
-		g.source = r.Pages.Texts.Source(r.Snap.Project, r.Shown(), at.In) // It is in the thread, so no file is read.
-	}
-	switch {
-	case at.Kind == page.OnFile || at.Kind == page.OnEntry:
-		return g, mode.Say("Move to one of the file's lines first.")
-	case at.Comment != nil && at.Comment.Gone():
-		return g, mode.Say("The text of this comment is gone. Move to a line first.")
-	case at.Comment != nil:
-		g.old, g.lines = at.Old, body.Span{First: at.Comment.Now.From, Last: at.Comment.Now.To}
-		g.removed = g.old
-		return g, nil
-	}
-	// A range in a diff is on the new side, unless all that it changes is to remove.
-	g.old = slices.ContainsFunc(stops, func(s page.Stop) bool { return s.Old }) && !slices.ContainsFunc(stops, func(s page.Stop) bool { return s.Added })
-	for _, s := range stops {
-		first, last := s.Line, s.LastLine
-		if s.Old != g.old {
-			first, last = s.OldLine, s.OldLine
-		}
-		if first > 0 && (g.lines.First == 0 || first < g.lines.First) {
-			g.lines.First = first
-		}
-		g.lines.Last = max(g.lines.Last, last)
-	}
-	g.removed = g.old
-	if g.old && at.File.Earlier != nil {
-		g.source, g.old = at.File.Earlier, false
-		if g.source.Diff != nil {
-			g.path = at.File.File.OldPath
-		}
-		// A file that the earlier round's diff lacks was then as this round's diff found it.
-		if now := r.page.Source(at.In); now != nil && now.Diff != nil && !g.source.Has(g.path, false, g.lines) {
-			g.source, g.path, g.old = now, at.Path, true
-		}
-	}
-	if !g.source.Has(g.path, g.old, g.lines) {
-		return g, mode.Say("These lines are no longer part of the review. Press {reply} to say it in a reply.")
-	}
-	return g, nil
-}
-
-// keyFor returns the key of the unsent comment of that kind on those very lines, or else of a new one.
-func (r text) keyFor(kind state.CommentKind, g target) string {
-	for _, p := range r.page.Comments.In[g.source.In] {
-		if p.State == state.CommentUnsent && p.Kind == kind && p.Anchor == "" && p.Now == g.place() {
-			return p.Key()
-		}
-	}
-	return g.source.Key(kind, g.path, g.old, g.lines)
-}
-
 // commentUnder returns the wanted comment that the cursor is on, or that is on the cursor's text, or nil.
+// A line does not stand for a staged comment on some of its words, since it may have several.
 func (r text) commentUnder(wanted func(*state.Placed) bool) *state.Placed {
 	if !r.onStop() || r.cursor.ranging() {
 		return nil
 	}
 	at := r.under()
 	for _, p := range r.page.Comments.In[at.In] {
-		if wanted(p) && (at.Comment == p || at.IsUnder(p)) {
+		if wanted(p) && (at.Comment == p || at.IsUnder(p) && !(isUnsent(p) && isPhrase(p))) {
 			return p
 		}
 	}
@@ -100,53 +29,98 @@ func isUnsent(p *state.Placed) bool { return p.State == state.CommentUnsent }
 
 func isSent(p *state.Placed) bool { return p.State != state.CommentUnsent }
 
-// comment opens the editor on what is under the cursor. On a file it goes to the file's lines instead.
+func isPhrase(p *state.Placed) bool { return p.Place.Words != "" }
+
+// OpenCommit asks for one of a review's commits to be reviewed by itself.
+type OpenCommit struct {
+	Thread *state.Thread
+	Hash   string
+}
+
+// opens reports whether a stop leads somewhere: to a commit, to a file, or to what is folded.
+func opens(at page.Stop) bool {
+	return at.Kind == page.OnEntry || at.Kind == page.OnCommit || at.Kind == page.OnCommits || StartsFile(at) && at.File.Title.Folded
+}
+
+// enter opens what is under the cursor, or else comments on it.
+func (r text) enter() mode.Action {
+	switch at := r.selection()[0]; {
+	case !opens(at):
+		return r.comment()
+	case at.Kind == page.OnCommit:
+		return OpenCommit{r.Shown(), at.Commit}
+	case at.Kind == page.OnCommits:
+		r.showCommits(!r.page.ShowsAllCommits(r.Shown().Review))
+	case at.Kind == page.OnEntry:
+		r.openFile(at.File)
+	default:
+		r.showMore()
+	}
+	return nil
+}
+
+// comment opens the editor on what is under the cursor. On a sent comment that is a reply.
 func (r text) comment() mode.Action {
 	at, t := r.selection()[0], r.Shown()
 	switch p := r.commentUnder(isUnsent); {
 	case p != nil:
-		return r.editComment(p.Key(), p.Kind, p.Where(), "")
-	case at.Kind == page.OnEntry:
-		r.goToFile(at.File, toTop)
-		return nil
-	case at.Kind == page.OnFile && at.File.Title.Folded:
-		return r.showMore
-	case at.Kind == page.OnFile:
-		if !r.seekStop(1, byLeast, func(s page.Stop) bool { return sameText(s, at) && s.StartsHunk }) {
-			return mode.Say("This file has no lines to comment on. Press {reply} to reply.")
-		}
-		return r.comment()
+		return r.editComment(p.Comment, p.Key(), p.Where(), "")
+	case IsComment(at):
+		return r.reply(at.Comment, state.Remark)
 	case at.Anchor != "" && len(r.selection()) == 1:
 		key, err := r.Pages.Texts.AnchorKey(r.Snap.Project, t, r.Snap.Drafts.Of(t.ID), at.Anchor)
 		if err != nil {
 			return err
 		}
-		return r.editComment(key, state.Remark, fmt.Sprintf("%s#%s", t.ID, at.Anchor), "")
+		return r.editComment(state.Comment{}, key, fmt.Sprintf("%s#%s", t.ID, at.Anchor), "")
 	}
-	g, refusal := r.target()
-	if refusal != nil {
-		return refusal
-	}
-	return r.editComment(r.keyFor(state.Remark, g), state.Remark, g.place().String(), "")
+	return r.selecting(state.Remark, r.editNew)
 }
 
 // Comment is the key for a comment, which a paste in the text also stands for.
-func (r *Reader) Comment() mode.Action { return text{r}.comment() }
-
-// editComment opens a comment's editor, unless the comment would be refused. If it has no words yet, it starts with those.
-func (r text) editComment(key string, kind state.CommentKind, where, start string) mode.Action {
-	title, placeholder := "Comment on "+where, ""
-	switch kind {
-	case state.Strikeout:
-		title, placeholder = "Strike out "+where, "Why? (optional)"
-	case state.Suggestion:
-		title = "Replace " + where + " with"
+func (r *Reader) Comment() mode.Action {
+	if r.tree.focused {
+		return browse{r}.onFile(text{r}.comment)
 	}
+	return text{r}.comment()
+}
+
+func (r text) editNew(c state.Comment, key string) mode.Action {
+	return r.editComment(c, key, c.Where(), "")
+}
+
+func (r text) reply(to *state.Placed, kind state.CommentKind) mode.Action {
+	c := state.Comment{ID: to.ID, Kind: kind, Follows: true}
+	return r.editComment(c, c.Key(), to.Where(), "")
+}
+
+func titleFor(c state.Comment, where string) (title, placeholder string) {
+	switch {
+	case c.Kind == state.Query:
+		return "Ask about " + where, "Your question"
+	case c.Follows:
+		return "Reply on " + string(c.ID), ""
+	case c.Kind == state.Strikeout:
+		return "Strike out " + where, "Why? (optional)"
+	case c.Kind == state.Reversal:
+		return "Revert " + where, "Why? (optional)"
+	case c.Kind == state.Suggestion:
+		return "Replace " + where + " with", "Nothing, which strikes it out"
+	}
+	return "Comment on " + where, ""
+}
+
+// editComment opens the editor of the comment with that key, unless it would be refused. If it has no words yet, it starts with those.
+func (r text) editComment(c state.Comment, key, where, start string) mode.Action {
+	title, placeholder := titleFor(c, where)
 	w := r.editors.Draft(queue.Slot{Thread: r.thread, Anchor: key}, r.Seen(r.Shown()), title, placeholder)
 	w.Inline = r.under().Kind != page.OnNode // An editor in the middle of a diagram would cut it in two.
 	w.Left = r.endRange
 	if w.Text == "" {
 		w.Prefill(start)
+	}
+	if c.Kind == state.Suggestion && strings.TrimSpace(w.Text) != "" {
+		w.Emptied = mode.Steps{mode.Act(state.Annotate{Thread: w.Thread, Key: key, Seen: w.Seen}), r.answered()}
 	}
 	if len(w.Text) > state.MaxText {
 		return mode.Say("That is too much to replace at once. Take fewer lines, or press {comment} to comment.")
@@ -154,30 +128,41 @@ func (r text) editComment(key string, kind state.CommentKind, where, start strin
 	return mode.Steps{mode.Try{Action: state.Edit{Thread: w.Thread, Anchor: w.Anchor, To: "?", Seen: w.Seen}}, mode.Push{Mode: w}}
 }
 
-// changing is for a key that asks for the lines under the cursor to be changed.
-func (r text) changing(change func(target) mode.Action) func() mode.Action {
-	return func() mode.Action {
-		g, refusal := r.target()
-		if refusal != nil {
-			return refusal
-		}
-		if g.removed {
-			return mode.Say("These lines are removed already. Press {comment} to comment on that.")
-		}
-		return change(g)
-	}
-}
-
 func (r text) answered() mode.Action { return mode.Answered{Session: r.Snap.ID, Thread: r.thread} }
 
-func (r text) strike(g target) mode.Action {
-	strike := state.Strike{Thread: r.thread, Key: r.keyFor(state.Strikeout, g), Toggle: true, Seen: r.Seen(r.Shown())}
+func (r text) strike(_ state.Comment, key string) mode.Action {
+	strike := state.Strike{Thread: r.thread, Key: key, Toggle: true, Seen: r.Seen(r.Shown())}
 	return mode.Steps{mode.Act(strike), r.answered(), r.endRange, func() { r.cursor.seek = byLeast }}
 }
 
 // suggest opens the editor with the lines as they are.
-func (r text) suggest(g target) mode.Action {
-	return r.editComment(r.keyFor(state.Suggestion, g), state.Suggestion, g.place().String(), g.source.Lines(g.path, g.old, g.lines))
+func (r text) suggest(c state.Comment, key string) mode.Action {
+	return r.editComment(c, key, c.Where(), r.source(c.Place.In).TextAt(c.Place))
+}
+
+// revert asks for changes to be put back, or takes that back. The cursor goes to the request, where a reason can be added.
+func (r text) revert() mode.Action {
+	if at := r.under(); IsComment(at) && isUnsent(at.Comment) && at.Comment.Kind == state.Reversal {
+		return r.drop(at.Comment)
+	}
+	return r.selecting(state.Reversal, func(c state.Comment, key string) mode.Action {
+		toggle := r.strike(c, key)
+		if _, staged := r.stagedAt(key); staged {
+			return toggle
+		}
+		return mode.Steps{toggle, func() { r.cursor.staged = key }, mode.Say("Staged a request to revert %s. Press {comment} to say why.", c.Where())}
+	})
+}
+
+func (r *Reader) stagedAt(key string) (state.Comment, bool) {
+	if d := r.Snap.Drafts.Of(r.thread); d != nil {
+		for _, c := range d.Comments {
+			if c.Key() == key {
+				return c, true
+			}
+		}
+	}
+	return state.Comment{}, false
 }
 
 func (r text) drop(p *state.Placed) mode.Action {

@@ -17,6 +17,10 @@ type textCursor struct {
 	index, fromIndex int
 	// seek says how to bring it into view, after it has moved.
 	seek seeking
+	// side is the one that it keeps to, in a diff that stands side by side.
+	side page.Side
+	// staged is the key of a comment that it is to go to, once the page has that.
+	staged string
 	// fills asks for the whole pane, if the thread turns out to be long.
 	fills bool
 }
@@ -53,8 +57,12 @@ func (r *Reader) Seek(at page.Address) { r.cursor.at, r.cursor.seek = at, toTop 
 
 // LeaveText takes the cursor out of the text, and brings the list back.
 func (r *Reader) LeaveText() {
+	if r.onStop() && r.OnReview() {
+		r.resumed = r.cursor.at
+	}
 	r.cursor = textCursor{}
 	r.Filled, r.search = false, ""
+	r.tree.leave()
 }
 
 func (r *Reader) endRange() { r.cursor.from = page.Address{} }
@@ -69,10 +77,13 @@ func (r *Reader) inView(s page.Stop) bool {
 
 // firstInView returns the first stop that starts on screen, or else one that reaches into it, or -1.
 func (r *Reader) firstInView() int {
-	if i := slices.IndexFunc(r.page.Stops, func(s page.Stop) bool { return s.First >= r.top && r.inView(s) }); i >= 0 {
-		return i
+	from, to := r.page.Within(r.top, r.height)
+	for _, wanted := range []func(page.Stop) bool{func(s page.Stop) bool { return s.First >= r.top }, r.inView} {
+		if i := slices.IndexFunc(r.page.Stops[from:to], wanted); i >= 0 {
+			return from + i
+		}
 	}
-	return slices.IndexFunc(r.page.Stops, r.inView)
+	return -1
 }
 
 // placeCursor finds the cursor's stop on a new page. If it has none yet, it starts where the person is reading.
@@ -83,18 +94,27 @@ func (r *Reader) placeCursor() mode.Action {
 		// Keys that wait were meant for a text, and would answer the thread.
 		return mode.Steps{mode.DropInput{}, mode.Say("%s has no text to comment on. Press {reply} to reply.", r.thread)}
 	}
-	c.fromIndex = s.Find(c.from)
+	c.fromIndex = s.FindAgain(c.from, c.fromIndex)
 	if c.fromIndex < 0 {
 		c.from = page.Address{}
 	}
-	c.index = s.Find(c.at)
+	if key := c.staged; key != "" {
+		c.staged = ""
+		if i := slices.IndexFunc(s.Stops, func(at page.Stop) bool { return IsComment(at) && isUnsent(at.Comment) && at.Comment.Key() == key }); i >= 0 {
+			r.goTo(i, byLeast)
+		}
+	}
+	c.index = s.FindAgain(c.at, c.index)
 	if c.index >= 0 {
 		return nil
 	}
-	toCheck := slices.IndexFunc(s.Stops, isPending)
+	toCheck, resumed := slices.IndexFunc(s.Stops, isPending), r.resumedStop()
+	r.resumed = page.Address{}
 	switch near, first := s.Nearest(c.at), r.firstInView(); {
 	case near >= 0:
 		r.goTo(near, max(c.seek, ifAway))
+	case resumed >= 0:
+		r.goTo(resumed, ifAway)
 	case !r.Scrolled && toCheck >= 0:
 		r.goTo(toCheck, ifAway)
 	case first >= 0:
@@ -161,24 +181,68 @@ func (r *Reader) selection() []page.Stop {
 	if !c.ranging() {
 		return []page.Stop{r.under()}
 	}
-	between := r.page.Stops[min(c.index, c.fromIndex) : max(c.index, c.fromIndex)+1]
-	return lists.Where(between, func(s page.Stop) bool { return sameText(s, r.page.Stops[c.fromIndex]) })
+	from, to := r.page.Stops[c.fromIndex], r.under()
+	first, last := min(c.index, c.fromIndex), max(c.index, c.fromIndex)
+	// Side by side, a range that begins and ends on one side has only that. Any other has all of its rows.
+	oneSide := from.Side != page.WholeRow && from.Side == to.Side
+	first, last = min(first, r.beside(first)), max(last, r.beside(last))
+	return lists.Where(r.page.Stops[first:last+1], func(s page.Stop) bool {
+		return sameText(s, from) && (!oneSide || s.Side == from.Side || s.Side == page.WholeRow)
+	})
+}
+
+// beside returns the index of the line on the other side of a stop's row or, if there is none, its own.
+func (r *Reader) beside(index int) int {
+	stops, other := r.page.Stops, index
+	switch stops[index].Side {
+	case page.OldSide:
+		other++
+	case page.NewSide:
+		other--
+	}
+	if other < 0 || other == len(stops) || stops[other].First != stops[index].First || stops[other].Side == page.WholeRow {
+		return index
+	}
+	return other
+}
+
+// crossRow goes to the right or the left side of the cursor's row, and reports whether that was a move.
+func (r *Reader) crossRow(by int) bool {
+	if !r.onStop() || r.beside(r.cursor.index) != r.cursor.index+by {
+		return false
+	}
+	r.goTo(r.cursor.index+by, 0)
+	return true
 }
 
 // Click puts the cursor on what is at a point of the thread's area. The text stays where it is.
 func (r *Reader) Click(x, y int) {
-	if !r.Ready || y >= r.height {
+	if !r.Ready {
 		return
 	}
+	if r.TreeHolds(x) {
+		r.clickTree(y)
+		return
+	}
+	x -= r.page.TreeWidth
 	found, row, column := -1, r.top+y, x-1+r.left
-	for i, s := range r.page.Stops {
-		if s.First <= row && row <= s.Last && (found < 0 || s.Cells > 0 && s.Column-1 <= column && column <= s.Column+s.Cells) {
+	from, to := r.page.Within(row, 1)
+	for i := from; i < to && y < r.height; i++ {
+		s := r.page.Stops[i]
+		nearer := s.Cells > 0 && s.Column-1 <= column && column <= s.Column+s.Cells || s.Side == page.NewSide && x > r.page.Width/2
+		if row <= s.Last && (found < 0 || nearer) {
 			found = i
 		}
 	}
 	if found >= 0 {
-		r.cursor.on, r.Scrolled = true, true
-		r.Marked = 0
-		r.goTo(found, 0)
+		r.pointAt(found, 0)
 	}
+}
+
+// pointAt takes the cursor to a stop, from wherever the keys were.
+func (r *Reader) pointAt(index int, how seeking) {
+	r.cursor.on, r.Scrolled = true, true
+	r.Marked, r.resumed = 0, page.Address{}
+	r.tree.leave()
+	r.goTo(index, how)
 }

@@ -13,24 +13,55 @@ import (
 )
 
 // fileUnder returns the listing that the cursor is in, or nil.
-func (r text) fileUnder() *page.Listing {
+func (r *Reader) fileUnder() *page.Listing {
 	if !r.onStop() {
 		return nil
 	}
-	at := r.under()
-	if at.Kind != page.OnComment {
-		return at.File
-	}
-	i := slices.IndexFunc(r.page.Stops, func(s page.Stop) bool { return s.File != nil && s.In == at.In && s.Path == at.Path })
-	if i < 0 {
-		return nil
-	}
-	return r.page.Stops[i].File
+	return r.inFile(r.cursor.index).File
 }
 
-func (r text) goToFile(l *page.Listing, how seeking) {
-	r.cursor.at, r.cursor.seek = page.Address{Kind: page.OnFile, In: l.In, Path: l.Path}, how
+// inFile returns a stop or, for a comment, the line or the title that it stands under.
+func (r *Reader) inFile(index int) page.Stop {
+	at := r.page.Stops[index]
+	for _, s := range slices.Backward(r.page.Stops[:index+1]) {
+		if s.In != at.In || s.Path != at.Path {
+			break
+		}
+		if !IsComment(s) {
+			return s
+		}
+	}
+	return at
 }
+
+func titleOf(l *page.Listing) page.Address {
+	return page.Address{Kind: page.OnFile, In: l.In, Path: l.Path}
+}
+
+func (r *Reader) goToFile(l *page.Listing, how seeking) {
+	r.cursor.at, r.cursor.seek = titleOf(l), how
+}
+
+// setFolded gives the person's word on a file, or with nil lets its mark decide again.
+func (r *Reader) setFolded(l *page.Listing, folded *bool) {
+	o := r.Openings[l.ID()]
+	if o.Folded != folded {
+		o.Folded = folded
+		r.Openings[l.ID()] = o
+	}
+}
+
+// openFile goes to a file and unfolds it.
+func (r *Reader) openFile(l *page.Listing) {
+	if l.Title.Folded {
+		r.setFolded(l, new(false))
+	}
+	r.endRange()
+	r.goToFile(l, toTop)
+}
+
+// showCommits shows all the commits with their messages, or folds them.
+func (r text) showCommits(all bool) { r.AllCommits = &all }
 
 // showMore unfolds the file under the cursor, or shows more of it: ten lines, and then more at each press.
 func (r text) showMore() {
@@ -60,12 +91,10 @@ func (r text) showLess() {
 // markRead marks the file under the cursor and goes to the next unread one, or takes the mark off.
 func (r text) markRead() mode.Action {
 	l := r.fileUnder()
-	wasRead := r.page.IsRead(r.Shown(), l)
+	wasRead := r.page.IsRead(l)
 	unread := func(s page.Stop) bool { return StartsFile(s) && s.File != l && s.File.Mark != "" && !s.File.Title.Read }
 	return mode.Steps{mode.Act(state.MarkRead{Thread: r.thread, Marks: []string{l.Mark}, Off: wasRead}), func() mode.Action {
-		o := r.Openings[l.ID()]
-		o.Folded = nil // The mark decides again.
-		r.Openings[l.ID()] = o
+		r.setFolded(l, nil)
 		r.endRange()
 		switch {
 		case wasRead:
@@ -81,8 +110,8 @@ func (r text) markRead() mode.Action {
 	}}
 }
 
-// openFile opens the person's editor at the line under the cursor.
-func (r text) openFile() mode.Action {
+// editFile opens the person's editor at the line under the cursor.
+func (r text) editFile() mode.Action {
 	t, at, project := r.Shown(), r.under(), r.Snap.Project
 	root, isDiff := t.Review.Root, r.page.Source(at.In).Diff != nil
 	if at.In == state.InFix {

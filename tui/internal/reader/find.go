@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -33,7 +34,7 @@ func (r text) openSearch() mode.Action {
 
 func (s *search) Keys() []mode.Binding {
 	return []mode.Binding{
-		mode.Bind("confirm", mode.Steps{mode.Close{Mode: s}, func() mode.Action { return s.in.reportMatch(s.found) }}).Footer("go there", 9),
+		mode.Bind("confirm", mode.Steps{mode.Close{Mode: s}, func() mode.Action { return s.in.reportMatch(s.found, 1) }}).Footer("go there", 9),
 		mode.Bind("back", mode.Steps{mode.Close{Mode: s}, s.goBack}).Footer("back", 8),
 	}
 }
@@ -45,7 +46,7 @@ func (s *search) Typed() mode.Action {
 	}
 	s.goBack()
 	r.search = s.Text
-	s.found = s.Text != "" && (matchesSearch(s.Text)(r.under()) || r.seekAround(1, matchesSearch(s.Text)))
+	s.found = s.Text != "" && (r.matchesSearch()(r.under()) || r.seekAround(1, r.matchesSearch()))
 	return nil
 }
 
@@ -63,15 +64,18 @@ func (s *search) Panel(width, _ int) ([]string, *tea.Cursor) {
 	status := ""
 	if s.Text != "" && !s.found {
 		status = s.in.Warn("not found")
+	} else if s.found && s.in.onStop() && !matcher(s.Text)(s.in.under().Text) {
+		status = s.in.Dim("in this file")
 	}
 	return []string{" " + look.Spread(line, status, width-2)}, cursor
 }
 
 func (r text) searchAgain(by int) mode.Action {
-	return r.reportMatch(r.seekAround(by, matchesSearch(r.search)))
+	return r.reportMatch(r.seekAround(by, r.matchesSearch()), by)
 }
 
-func (r text) reportMatch(found bool) mode.Action {
+// reportMatch says why there is no match, or unfolds the file that has it. By is the way that the search went.
+func (r text) reportMatch(found bool, by int) mode.Action {
 	switch at := r.under(); {
 	case r.search == "":
 	case !found && r.page.ShowsChanges:
@@ -79,7 +83,10 @@ func (r text) reportMatch(found bool) mode.Action {
 	case !found:
 		return mode.Say("%q is not in this thread.", r.search)
 	case StartsFile(at) && at.File.Title.Folded:
-		return mode.Say("It is in this folded file. Press {more} to unfold it.")
+		if line, has := r.matchInFile(at.File, by); has {
+			r.setFolded(at.File, new(false))
+			r.cursor.at, r.cursor.seek = line, ifAway
+		}
 	}
 	return nil
 }
@@ -92,12 +99,34 @@ func folding(words string) func(string) string {
 	return strings.ToLower
 }
 
-func matchesSearch(words string) func(page.Stop) bool {
-	fold := folding(words)
-	matches := func(text string) bool { return strings.Contains(fold(text), words) }
+func (r text) matchesSearch() func(page.Stop) bool {
+	has := matcher(r.search)
 	return func(s page.Stop) bool {
-		return matches(s.Text) || s.Kind == page.OnFile && s.File.Title.Folded && s.File.Contains(matches)
+		if StartsFile(s) && s.File.Title.Folded && !has(s.Text) {
+			_, found := r.matchInFile(s.File, 1)
+			return found
+		}
+		return has(s.Text)
 	}
+}
+
+func matcher(words string) func(text string) bool {
+	fold := folding(words)
+	return func(text string) bool { return strings.Contains(fold(text), words) }
+}
+
+// matchInFile returns the first or the last match among the lines that a folded file would show.
+func (r text) matchInFile(l *page.Listing, by int) (page.Address, bool) {
+	has, each := matcher(r.search), slices.All[[]page.Stop]
+	if by < 0 {
+		each = slices.Backward
+	}
+	for _, s := range each(l.Parts(r.Openings[l.ID()])) {
+		if has(s.Text) {
+			return s.Address, true
+		}
+	}
+	return page.Address{}, false
 }
 
 // markMatches picks out the words in a row.
@@ -137,17 +166,18 @@ func (j jump) pick(n int) mode.Action {
 		return mode.Say("No line has the letter %c.", jumpLabels[n])
 	}
 	j.goTo(stops[n], 0)
-	if at := j.under(); j.cursor.ranging() || StartsFile(at) || at.Comment != nil && isSent(at.Comment) {
+	if at := j.under(); j.cursor.ranging() || at.Comment != nil && isSent(at.Comment) {
 		return mode.Close{Mode: j}
 	}
-	return mode.Steps{mode.Close{Mode: j}, j.Comment}
+	return mode.Steps{mode.Close{Mode: j}, text(j).enter}
 }
 
 // labelled returns the indexes of the stops that have a label, in the order of [jumpLabels].
 func (r *Reader) labelled() []int {
 	var indexes []int
-	for i, s := range r.page.Stops {
-		if r.inView(s) && len(indexes) < len(jumpLabels) {
+	from, to := r.page.Within(r.top, r.height)
+	for i := from; i < to; i++ {
+		if r.inView(r.page.Stops[i]) && len(indexes) < len(jumpLabels) {
 			indexes = append(indexes, i)
 		}
 	}
@@ -162,7 +192,7 @@ func (r *Reader) drawLabels(rows []string) {
 		if row-r.top >= len(rows) {
 			continue
 		}
-		column := 0
+		column := r.marginOf(at, row)
 		if at.Cells > 0 {
 			column = look.Clamp(r.columnOf(at, s.Lines[row])-1, 0, s.Width)
 		}

@@ -29,6 +29,9 @@ type Reader struct {
 	editing *editor.Editor
 	// reviewsScroll is set if the person wants wide code in reviews not to wrap.
 	reviewsScroll bool
+	// sides, if set, is their own word on whether diffs stand side by side.
+	sides  *bool
+	places places
 	reading
 }
 
@@ -55,11 +58,18 @@ type reading struct {
 	drift string
 
 	cursor textCursor
+	tree   fileTree
 	search string
-	inline inlineEditor
+	// opening is set until the place where the person left the thread has been looked up.
+	opening bool
+	// resumed is that place, or where their cursor last was. It stands for the cursor until they scroll.
+	resumed page.Address
+	// awaited are the questions on lines whose answers have yet to be in the window.
+	awaited map[state.CommentID]bool
+	inline  inlineEditor
 	// anchor is something on screen and anchorRow its row. It keeps its place when rows come or go above it.
-	anchor    page.Address
-	anchorRow int
+	anchor                page.Address
+	anchorRow, anchorStop int
 	// moved is set from a scroll until the page is arranged.
 	moved bool
 
@@ -79,7 +89,7 @@ func New(editors *editor.Factory) *Reader { return &Reader{Context: editors.Cont
 // Open goes to a thread, or for "" to none.
 func (r *Reader) Open(id state.ThreadID) {
 	r.thread, r.FirstFrame = id, false
-	r.reading = reading{top: unplaced, page: blank, spare: blank}
+	r.reading = reading{top: unplaced, page: blank, spare: blank, opening: true}
 }
 
 // Reopen has the thread placed as if the cursor had only just come to it.
@@ -92,14 +102,21 @@ func (r *Reader) Arrange(width, height int, editing *editor.Editor, covered bool
 	t := r.Shown()
 	if t == nil {
 		r.Open(r.thread)
-		return r.watchRound(nil, true)
+		return mode.Steps{r.watchRound(nil, true), r.notePlace(nil)}
 	}
 	r.openVersion(t)
-	placed := r.place(t, r.write(t, width, height), height)
-	if r.Ready && !covered {
-		r.sight.Look(r.Now(), r.inWindow)
+	r.resume(t)
+	s := r.write(t, width, height)
+	if r.unfoldResumed(s) {
+		s = r.write(t, width, height)
 	}
-	return mode.Steps{placed, r.watchRound(t, covered), mode.Draw(r.Pages.Colour(r.page, max(0, r.top), r.height))}
+	placed := r.place(t, s, height)
+	r.arrangeTree(height)
+	if r.Ready && !covered && !r.treeAlone() {
+		r.sight.Look(r.Now(), r.inWindow)
+		r.noteAnswers()
+	}
+	return mode.Steps{placed, r.notePlace(t), r.watchRound(t, covered), mode.Draw(r.Pages.Colour(r.page, max(0, r.top), r.height))}
 }
 
 func (r *Reader) place(t *state.Thread, s *page.Page, height int) (said mode.Action) {
@@ -122,11 +139,14 @@ func (r *Reader) place(t *state.Thread, s *page.Page, height int) (said mode.Act
 		return nil // The page is not its true length yet.
 	}
 	r.FirstFrame = false
+	if r.top == unplaced && r.resumedStop() >= 0 {
+		r.top = s.Stops[r.resumedStop()].First
+	}
 	// A thread opens at the agent's new message, unless there is a warning to see first.
 	if r.top == unplaced && t.Unanswered() && !r.Snap.Drafts.Of(t.ID).Flagged(t) && s.Latest+2 > r.height {
 		r.top = s.Latest
 	}
-	if i := s.Find(r.anchor); i >= 0 {
+	if i := s.FindAgain(r.anchor, r.anchorStop); i >= 0 {
 		r.top += s.Stops[i].First - r.anchorRow
 	}
 	r.top, r.left = look.Clamp(r.top, 0, last), look.Clamp(r.left, 0, s.Wide-s.Width)
@@ -148,6 +168,7 @@ func (r *Reader) newPage(row present.Row, width int) *page.Page {
 	s := r.NewPage(width)
 	s.Snap, s.Known = row.Snapshot, row.Snapshot
 	s.Origin = present.Origin(r.All(), row, s.Now)
+	s.TakesTree, s.Sides = true, r.sides
 	if row.Reviews() {
 		s.WrapCode = !r.reviewsScroll
 	}
@@ -188,6 +209,7 @@ func (r *Reader) dropAnchor() {
 	r.anchor = page.Address{}
 	if i >= 0 {
 		r.anchor, r.anchorRow = r.page.Stops[i].Address, r.page.Stops[i].First
+		r.anchorStop = i
 	}
 }
 
@@ -247,6 +269,10 @@ func (r *Reader) barRow(area int) int {
 
 // ChoiceAt returns the number of the choice at a point of the thread's area, or 0.
 func (r *Reader) ChoiceAt(x, y, height int) int {
+	if r.TreeHolds(x) {
+		return 0
+	}
+	x -= r.page.TreeWidth
 	for _, c := range r.chips {
 		if y == r.barRow(height)+c.Row && c.From < x && x <= c.To {
 			return c.Number
@@ -275,6 +301,7 @@ func (r *Reader) Walk(by int) {
 func (r *Reader) Scroll(by int) {
 	r.top = max(0, max(0, r.top)+by)
 	r.Scrolled, r.moved = true, true
+	r.resumed = page.Address{}
 	if r.editing != nil {
 		r.editing.Inline = false // It goes to the bottom, where it stays in view.
 	}
@@ -288,12 +315,33 @@ func (r *Reader) ScrollHalves(by int) { r.Scroll(by * max(1, r.height/2)) }
 
 // ReadOn is [Reader.ScrollPages] from the list, which also gives a long review the whole pane.
 func (r *Reader) ReadOn(by int) {
+	if r.tree.focused {
+		browse{r}.move(by * r.tree.height)
+		return
+	}
 	r.ScrollPages(by)
 	r.Filled = r.Filled || by > 0 && !r.cursor.on && r.OnReview() && r.isLong()
 }
 
 // Pan moves what is too wide.
 func (r *Reader) Pan(by int) { r.left = max(0, r.left+by*page.PanStep) }
+
+// Sideways is the keys for left and right. They fold in the tree, and go to the other side of a row before they pan.
+func (r *Reader) Sideways(by int) {
+	switch {
+	case r.tree.focused:
+		browse{r}.fold(by < 0)
+	case by < 0 && r.left > 0, !r.crossRow(by):
+		r.Pan(by)
+	}
+}
+
+// SideBySide reports whether diffs stand side by side, and FitsSides whether they can.
+func (r *Reader) SideBySide() bool { return r.page.SideBySide }
+func (r *Reader) FitsSides() bool  { return r.page.FitsSides() }
+
+// SwitchSides goes between one column and two.
+func (r *Reader) SwitchSides() { r.sides, r.left = new(!r.page.SideBySide), 0 }
 
 // ToggleWrap wraps wide code, or stops.
 func (r *Reader) ToggleWrap() {
@@ -314,6 +362,9 @@ func (r *Reader) OnReview() bool { return r.live() != nil && r.live().Reviews() 
 func (r *Reader) Has(wanted func(page.Stop) bool) bool {
 	return slices.ContainsFunc(r.page.Stops, wanted)
 }
+
+// HasComments reports whether the page has a comment.
+func (r *Reader) HasComments() bool { return r.page.HasComments }
 
 // ToCheck reports whether the thread has comments that the agent has had its turn with.
 func (r *Reader) ToCheck() bool { return r.page.Comments.Tally.Pending > 0 }

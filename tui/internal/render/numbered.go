@@ -19,15 +19,24 @@ type Numbered struct {
 	Whole bool
 	// Prose is set if a line that runs on is not to be set further in, as code is.
 	Prose bool
+	// Halved is set where the two sides stand beside each other. A row is then one side's, with that side's number.
+	Halved bool
 	// Wrap is the width at which lines break. At 0 they do not.
 	Wrap int
 }
 
-// Row is one row of the screen. Both parts are styled and safe to print.
-type Row struct{ Gutter, Text string }
+// Row is one row of the screen. Its parts are styled and safe to print.
+type Row struct {
+	Gutter, Text string
+	// OldGutter is for the old side of a file that is [Numbered.Halved].
+	OldGutter string
+}
 
 // Indent is the width of the numbers.
 func (n Numbered) Indent() int {
+	if n.Halved {
+		return max(n.OldDigits, n.NewDigits) + min(n.OldDigits+n.NewDigits, 1)
+	}
 	return n.OldDigits + min(n.OldDigits, 1) + n.NewDigits + min(n.NewDigits, 1)
 }
 
@@ -91,14 +100,20 @@ func (n Numbered) rows(p painter, l *diff.Line, text line) []Row {
 	}
 	rows := make([]Row, len(pieces))
 	for i, piece := range pieces {
-		rows[i] = Row{Gutter: p.paint(n.gutter(l, i == 0)), Text: p.paint(piece)}
+		rows[i] = Row{Gutter: p.paint(n.gutter(l, l.New, i == 0)), Text: p.paint(piece)}
+		if n.Halved {
+			rows[i].OldGutter = p.paint(n.gutter(l, l.Old, i == 0))
+		}
 	}
 	return rows
 }
 
 // gutter has the numbers on a line's first row only. The sign is on every row, so that none is taken for context.
-func (n Numbered) gutter(l *diff.Line, first bool) line {
+func (n Numbered) gutter(l *diff.Line, ownNumber int, first bool) line {
 	numbers := numberColumn(l.Old, n.OldDigits) + numberColumn(l.New, n.NewDigits)
+	if n.Halved {
+		numbers = numberColumn(ownNumber, max(n.OldDigits, n.NewDigits))
+	}
 	if !first {
 		numbers = spaces(len(numbers))
 	}

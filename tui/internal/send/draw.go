@@ -92,9 +92,10 @@ func (s *Screen) entry(it state.Item, under bool, width, most int) []string {
 	if t != nil {
 		line = s.Glyph(r.Mark()) + " " + s.Dim(look.Pad(string(t.ID), len(fmt.Sprint(snap.LastThread))+1)) + " " + look.Clean(t.Title)
 		answer = s.Good(look.Cut("→ "+look.Clean(present.DraftLine(t, d)), max(width/2, width-24)))
-		if len(d.Comments) > 0 {
+		if len(d.Comments) > 0 || present.Approving(t, d) {
 			p.Gather(t)
 		}
+		p.Words("   "+s.Faint("│ "), present.Unchecked(snap, t, p.Comments.All, p.Source(state.InReview)), s.Warn)
 		p.Correction("   "+s.Faint("│ "), t, d)
 		p.Words("   "+s.Faint("│ "), present.TurnSendNote(r), s.Dim)
 	}
