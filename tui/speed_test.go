@@ -52,6 +52,26 @@ func BenchmarkKeyOnAHugeThread(b *testing.B) {
 	})
 }
 
+func BenchmarkKeyAmong5000Files(b *testing.B) {
+	d := newFixture(b).git("init", "-q")
+	for _, verb := range []string{"before", "after"} {
+		for i := range 5000 {
+			d.file(fmt.Sprintf("pkg%d/file%d.go", i%50, i), "package a\n\n"+strings.Repeat("func "+verb+"() {}\n", 3)+numberedCode(20)+fmt.Sprintln("//", i))
+		}
+		if verb == "before" {
+			d.git("add", ".").git("commit", "-qm", "Start")
+		}
+	}
+	d.resize(200, 45).agentDoes(state.Post{Title: "All", Diff: "uncommitted"}).rest()
+	for _, c := range []struct{ name, before, keys string }{
+		{"scroll", "G", "kj"}, {"move", "c", "kj"}, {"files", "", "{}"}, {"read", "", "m"}, {"search", "/", "z<backspace>"},
+		{"tree", "<esc>o", "jk"}, {"narrow", "/", "7<backspace>"}, {"type", "<esc><esc>c", "x<backspace>"},
+	} {
+		d.keys(c.before)
+		b.Run(c.name, func(b *testing.B) { timeKeys(b, d, c.keys) })
+	}
+}
+
 // largeReviews are a long file and a large diff, each with 200 comments that were made on its last round.
 func largeReviews(t testing.TB) map[string]*fixture {
 	code := func(file, lines int, value string) string {

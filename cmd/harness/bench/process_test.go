@@ -30,10 +30,12 @@ type screen struct {
 func openScreen(w *World) *screen { return screenWith(w, "ATTENTION") }
 
 // screenWith starts the pane, and returns once it has drawn text.
-func screenWith(w *World, text string, args ...string) *screen {
+func screenWith(w *World, text string, args ...string) *screen { return screenAt(w, 80, text, args...) }
+
+func screenAt(w *World, columns uint16, text string, args ...string) *screen {
 	s := &screen{t: w.T, cmd: w.Command(append([]string{"--theme", "dark"}, args...)...), output: make(chan []byte, 1024)}
 	var err error
-	s.tty, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: 80, Rows: 45})
+	s.tty, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: columns, Rows: 45})
 	Must(w.T, err)
 	w.T.Cleanup(s.close)
 	go func() {

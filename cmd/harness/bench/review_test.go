@@ -11,10 +11,12 @@ import (
 )
 
 // starts measures the pane's start until it has drawn text, 20 times.
-func starts(w *World, text string) (took samples) {
+func starts(w *World, text string) samples { return startsAt(w, 80, text) }
+
+func startsAt(w *World, columns uint16, text string) (took samples) {
 	for range 20 {
 		var s *screen
-		took.time(func() { s = screenWith(w, text) })
+		took.time(func() { s = screenAt(w, columns, text) })
 		Must(w.T, s.cmd.Process.Kill())
 		Eventually(w.T, "the pane to end", func() bool { return !Running(s.cmd.Process.Pid) })
 	}
