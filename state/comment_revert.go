@@ -50,7 +50,7 @@ func (src *Source) selectChanges(c Comment, sel Selection) (Comment, error) {
 	}
 	lines := linesOf(sel.File)
 	first, last := slices.IndexFunc(lines, sel.covers), lastIndex(lines, sel.covers)
-	if first >= 0 && first == last {
+	if first >= 0 && first == last && !sel.NoHunks {
 		for _, h := range sel.File.Narrow(UsualContext, nil) {
 			if hunk := linesIn(h); slices.Contains(hunk, lines[first]) {
 				first, last = slices.Index(lines, hunk[0]), slices.Index(lines, hunk[len(hunk)-1])

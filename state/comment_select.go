@@ -22,6 +22,8 @@ type Selection struct {
 	Words string
 	// Before, if it is known, is what stands before the words in those lines. It tells which are meant where they occur twice.
 	Before *string
+	// NoHunks is set by a view that shows none. To revert one line is then to revert its own change, and not its neighbours'.
+	NoHunks bool
 }
 
 // Select returns the empty comment of that kind on a selection, or says why there can be none. It reads nothing.
