@@ -135,7 +135,12 @@ const AtRest = `(await ($("#send-dialog") && import(new URL("../page/typing.js",
 func (b *Tab) Middle(selector string) Point {
 	b.T.Helper()
 	b.Until(fmt.Sprintf(`%s && $(%q)?.checkVisibility()`, AtRest, selector))
-	return b.PointAt(fmt.Sprintf(`(e => (e.scrollIntoView({block: "center"}), e = e.getBoundingClientRect(), [e.x + e.width/2, e.y + e.height/2]))($(%q))`, selector))
+	return b.PointAt(fmt.Sprintf(`(e => {
+		// A diff's tree and bar stay in the window, and centring them would only scroll the diff away.
+		e.scrollIntoView({block: e.closest(".tree, .round-bar") ? "nearest" : "center"});
+		const box = e.getBoundingClientRect();
+		return [box.x + box.width/2, box.y + box.height/2];
+	})($(%q))`, selector))
 }
 
 func (b *Tab) Mouse(kind input.DispatchMouseEventType, at Point, clicks int64) {
@@ -160,6 +165,49 @@ func (b *Tab) DoubleClick(selector string) {
 		b.Mouse(input.DispatchMouseEventTypeMousePressed, at, clicks)
 		b.Mouse(input.DispatchMouseEventTypeMouseReleased, at, clicks)
 	}
+}
+
+// Phone makes the window a phone's, which has a finger for its pointer.
+func (b *Tab) Phone() {
+	b.T.Helper()
+	b.Do(chromedp.EmulateViewport(390, 780, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	b.Until(`matchMedia("(pointer: coarse)").matches`)
+}
+
+// Tap touches the middle of an element, once it is there.
+func (b *Tab) Tap(selector string) {
+	b.T.Helper()
+	at := b.Middle(selector)
+	b.Eval(`void (window.tapped = new Promise(done => addEventListener("click", () => setTimeout(done), {capture: true, once: true})))`)
+	for _, event := range []input.DispatchTouchEventParams{
+		{Type: input.DispatchTouchEventTypeTouchStart, TouchPoints: []*input.TouchPoint{{X: at.X, Y: at.Y}}},
+		{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}},
+	} {
+		_, err := chromedp.Call(b.Ctx, input.DispatchTouchEvent, event)
+		Must(b.T, err)
+	}
+	b.Eval(`window.tapped`)
+}
+
+// Press presses a key that types nothing, such as [kb.End].
+func (b *Tab) Press(key string) { b.T.Helper(); b.press(key, 0) }
+
+// PressCtrl presses a key with Ctrl held.
+func (b *Tab) PressCtrl(key string) { b.T.Helper(); b.press(key, 2) }
+
+func (b *Tab) press(key string, modifiers int64) {
+	b.T.Helper()
+	down := *kb.Encode([]rune(key)[0])[0]
+	down.Modifiers = modifiers
+	_, err := chromedp.Call(b.Ctx, input.DispatchKeyEvent, down)
+	Must(b.T, err)
+}
+
+// Reload loads the page again, and waits until the new one is live.
+func (b *Tab) Reload() {
+	b.T.Helper()
+	b.Eval(`void (window.stale = true, setTimeout(() => location.reload()))`)
+	b.Until(`!window.stale && document.body?.dataset.live === "on"`)
 }
 
 // SelectText drags the mouse over the thread's text, from the start of some words to the end of others.
