@@ -27,14 +27,16 @@ type request struct {
 	// From is the text that an edit started from.
 	From  string
 	Image state.Image
-	// At is the lines for a new comment, and Comment a sent one.
+	// At is what a new comment is on, or a read mark, and Comment a sent one.
 	At      pointed
 	Comment state.CommentID
 	Off     bool
+	// Place is where the person is in a review. Its path is spelt by [pathInPage].
+	Place state.Bookmark
 	// Decision is the one to change. Topic, Question and Text are its new parts.
 	Decision        state.DecisionID
 	Topic, Question string
-	// Filter is the text that the list was narrowed by, for an answer to all.
+	// Filter is the text that the list was narrowed by, for an answer to all, or that the tree of files was.
 	Filter string
 	// Step is the one to undo, and Burst names the keys that the request is from.
 	Step  string

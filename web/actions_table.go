@@ -65,11 +65,14 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"accept": plain(func(r request) state.Action { return state.Accept{Thread: r.Thread, Comment: r.Comment, Off: r.Off} }),
 		"repeat": plain(func(r request) state.Action { return state.Repeat{Thread: r.Thread, Comment: r.Comment, Seen: r.Seen} }),
 		"viewed": plain(func(r request) state.Action { return state.Viewed{Thread: r.Thread, Seen: r.Seen} }),
-		"read": plain(func(r request) state.Action {
-			return state.MarkRead{Thread: r.Thread, Marks: []string{r.Key}, Off: r.Off}
-		}),
-		"next-round":   onThread(call.nextRound),
-		"start-review": {run: call.startReview},
+		// A suggestion that is confirmed empty becomes a strike.
+		"suggest-nothing": plain(func(r request) state.Action { return state.Annotate{Thread: r.Thread, Key: r.Key, Seen: r.Seen} }),
+		"send-question":   {run: call.sendQuestion},
+		"read":            onThread(call.markRead),
+		"keep-place":      onThread(call.keepPlace),
+		"open-commit":     onThread(call.openCommit),
+		"next-round":      onThread(call.nextRound),
+		"start-review":    {run: call.startReview},
 
 		// Teammates and standing decisions.
 		"ask-back": plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: r.Off} }),

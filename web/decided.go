@@ -27,6 +27,10 @@ type decided struct {
 	// HasLastTurn and LastTurn are those of [roundView].
 	HasLastTurn bool `json:"hasLastTurn,omitempty"`
 	LastTurn    bool `json:"lastTurn,omitempty"`
+	// Left is where the person last was in this round, with its path spelt by [pathInPage].
+	Left state.Bookmark `json:"left,omitzero"`
+	// AnswersBeside is [state.Thread.AnswersBeside].
+	AnswersBeside bool `json:"answersBeside,omitempty"`
 	// Plan and Work are the keys of those of [turnView].
 	Plan string `json:"plan,omitempty"`
 	Work string `json:"work,omitempty"`
@@ -74,7 +78,7 @@ func (p *sessionView) decide(list present.List, v view, r *reading, now time.Tim
 	d.OnlyTeammates, d.Folds, d.Complete = p.OnlyTeammates(), list.Folds, p.Status.Complete()
 	d.Teammates, d.Team = d.OnlyTeammates, present.Teammates(p.all())
 	d.Drafted, d.Asking = p.Status.Drafted, p.Question.Staged()
-	d.GoOn = v.Sending && present.OffersGoOn(p.all())
+	d.GoOn = v.Sending && v.Question == "" && present.OffersGoOn(p.all())
 	d.Calling = present.TurnsCalling(p.all())
 	var open state.Item
 	if t := p.Thread; t != nil {
@@ -121,6 +125,11 @@ func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
 		d.HasChanges, d.Since = t.Shown.HasChanges, t.Shown.Since
 		d.HasLastTurn, d.LastTurn = t.Shown.HasLastTurn, t.Shown.LastTurn
 	}
+	if left, found := snap.Drafts.PlaceIn(t.Thread); found {
+		d.Left = left
+		d.Left.Path = pathInPage(left.Path)
+	}
+	d.AnswersBeside = t.AnswersBeside()
 	d.Options = len(t.Options) > 0
 	d.AtEnd = !t.Reviews() && !t.Finished() && !t.OfTurns()
 	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Topic != "", t.Multi

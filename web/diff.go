@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
@@ -18,11 +19,11 @@ type diffWriter struct {
 	code *syntax.Highlighter
 	// place returns the attributes by which a row takes comments. It is nil where none does.
 	place func(diff.Line) string
-	split bool
+	// position, unless it is nil, returns what the bar says in a hunk. Those are counted from 1, as they are written.
+	position func(hunk int) string
+	written  int
+	split    bool
 }
-
-// usualContext is how many unchanged lines show around a change.
-const usualContext = 3
 
 // filesHTML draws files for reading only, each under a title that stands for its header.
 func filesHTML(files []*diff.File) template.HTML {
@@ -34,7 +35,7 @@ func filesHTML(files []*diff.File) template.HTML {
 			fmt.Fprintf(&w.out, `<p class="diff-title">%s</p>`, fileTitleHTML(f))
 		}
 		if len(f.Hunks()) > 0 {
-			w.listing(func() { w.hunks(f, f.Narrow(usualContext, nil)...) })
+			w.listing(func() { w.hunks(f, f.Narrow(state.UsualContext, nil)...) })
 		}
 	}
 	return template.HTML(w.out.String())
@@ -47,13 +48,29 @@ func changeHTML(f *diff.File) template.HTML {
 	}
 	w := &diffWriter{code: new(syntax.Highlighter)}
 	w.out.WriteString(`<pre class="code diff change"><code>`)
-	for i, h := range f.Narrow(usualContext, nil) {
+	for i, h := range f.Narrow(state.UsualContext, nil) {
 		if i > 0 {
 			w.asWritten(diff.Line{Kind: diff.HunkHeader, Text: "⋯"})
 		}
 		w.hunk(f, &diff.Hunk{Lines: h.Lines}, 0, 0)
 	}
 	return template.HTML(w.out.String() + "</code></pre>")
+}
+
+// patchHTML draws the lines of a [state.Place.Patch], which may have been cut.
+func patchHTML(patch string) template.HTML {
+	w := new(diffWriter)
+	for row := range strings.SplitSeq(patch, "\n") {
+		kind := diff.Note
+		switch {
+		case strings.HasPrefix(row, "+"):
+			kind = diff.Added
+		case strings.HasPrefix(row, "-"):
+			kind = diff.Removed
+		}
+		w.asWritten(diff.Line{Kind: kind, Text: row})
+	}
+	return template.HTML(`<pre class="code diff change patch"><code>` + w.out.String() + "</code></pre>")
 }
 
 // fencedDiffHTML draws the diff in a body's fence. Its headers are the author's words, so they show as written.
@@ -120,7 +137,12 @@ func (w *diffWriter) hunks(f *diff.File, hunks ...*diff.Hunk) {
 }
 
 func (w *diffWriter) hunk(f *diff.File, h *diff.Hunk, oldDigits, newDigits int) {
-	fmt.Fprintf(&w.out, `<span class="hunk" style="--old-digits:%d;--new-digits:%d">`, oldDigits, newDigits)
+	w.written++
+	position := ""
+	if w.position != nil {
+		position = ` data-position="` + w.position(w.written) + `"`
+	}
+	fmt.Fprintf(&w.out, `<span class="hunk" style="--old-digits:%d;--new-digits:%d"%s>`, oldDigits, newDigits, position)
 	if h.Header != nil {
 		w.asWritten(*h.Header)
 	}

@@ -58,10 +58,10 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	claude, b := w.Browse(Object{"title": "The plan", "file": "docs/plan.md"})
 	b.See("#round", "table today, which makes every report scan all orders.")
 
-	// A selection is as narrow as the source's lines, and words typed at once land in the field.
+	// A selection is a phrase, and words typed at once land in the field.
 	b.SelectText("makes every", "report")
 	comments(b, "c", "Which reports, sir?")
-	b.See(".comment", "line 4", "which makes every report")
+	b.See(".comment", "“makes every report”")
 	b.DragGutter("[data-from='10']", "[data-from='11']")
 	b.DoubleClick("[data-do=comment-lines]")
 	b.Keys("That locks the table.\r")
@@ -72,7 +72,7 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	b.Keys("s")
 	answers := claude.Call("wait_for_feedback", `{}`)
 	Contains(t, answers,
-		"T1 C1 docs/plan.md:4\n| which makes every report\n> Which reports, sir?",
+		"T1 C1 docs/plan.md:4 (the words “makes every report”)", "> Which reports, sir?",
 		"T1 C2 docs/plan.md:10-11\n| 2. Backfill in one transaction.\n| 3. Switch the readers.\n> That locks the table.",
 		"[User struck via browser]", "T1 C3 docs/plan.md:12\n| 4. Send a mail",
 		"T1 C4 docs/plan.md:21\n| DROP TABLE refunds;\n> DROP TABLE refunds; -- later", "T1 C5 docs/plan.md:25")
@@ -101,9 +101,15 @@ func TestAPlanIsReviewedInTheBrowserThroughTwoRounds(t *testing.T) {
 	b.See("#round.since", "Fast reports.")
 	b.Until(`$$("#round.since :is(.cut, ins)").map((mark) => mark.textContent).join().includes("one transaction,batches")`)
 	b.See("#comment-T1-C1", "Answered", "The monthly ones.")
-	b.See("#comment-T1-C2", "Changed", "-2. Backfill in one transaction.", "+2. Backfill in batches.")
+	b.See("#comment-T1-C2", "Changed")
+	Lacks(t, b.Eval(`$("#comment-T1-C2").innerText + $("#comment-T1-C3").innerText`), "Backfill", "Send a mail")
+	b.See(".dropped:has(+ .margin #comment-T1-C3)", "Send a mail")
+	b.Click("[data-do=show-whole]")
+	b.See("#comment-T1-C2", "-2. Backfill in one transaction.", "+2. Backfill in batches.")
 	b.See("#comment-T1-C3", "Its text is gone", "Send a mail")
-	b.Keys(".a.a.a")
+	b.Click("[data-do=show-changes]")
+	b.See("#round.since", "Fast reports.")
+	b.Keys("cg.a.a.a")
 	b.See("#outcome", "3 accepted")
 	b.DoubleClick("#comment-T1-C4 [data-do=accept]")
 	b.See("#outcome", "4 accepted")
@@ -149,16 +155,18 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.DragGutter("[data-from='49']", "[data-from='50']")
 	b.Keys("cOff by one?\r" + "]cKeep this.\r" + "}+")
 	b.See("#round", "a checksum")
-	comments(b, "m"+"onew\r"+"r", "And welcome.")
+	comments(b, "m"+"onew\r"+"jr", "And welcome.")
 	b.See("#round-bar", "1 read")
-	b.Until(`$$(".noted").map(badge => badge.textContent).join() === "2,,,1"`)
+	b.Until(`$$(".noted").map(badge => badge.textContent).join() === "2,2,1"`)
 	b.Click("[data-do=split]")
 	b.Until(`$(".pair > .removed + .added")?.parentElement.nextElementSibling.querySelector("textarea")?.value === "Off by one?"`)
 	b.DragGutter(".pair > .removed", ".pair > .removed")
 	b.Click("[data-do=strike]")
-	b.Keys("\r2s")
+	b.See("#toast", "These lines are removed already.")
+	comments(b, "c", "Why?")
+	b.Keys("2s")
 	answers := claude.Call("wait_for_feedback", `{}`)
-	Contains(t, answers, "api/refunds.go:49-50\n| var v49 = 49\n| var v50 = 51\n> Off by one?", "api/refunds.go:50 (old)\n| var v50 = 50",
+	Contains(t, answers, "api/refunds.go:49-50 and 49-50 (old)\n|  var v49 = 49\n| -var v50 = 50\n| +var v50 = 51\n> Off by one?", "api/refunds.go:50 (old)\n| var v50 = 50\n> Why?",
 		"api/refunds.go:100 (old)\n| var v100 = 100\n> Keep this.", "new \"file\".txt:1\n| Hello.\n> Hello.And welcome.")
 
 	b.Until(`!$("dialog[open]")`)
@@ -167,8 +175,8 @@ func TestWhatIsUncommittedIsReviewedInTheBrowser(t *testing.T) {
 	b.Click("[data-do=take]")
 	b.See("#round.since", "1 file", "-var v50 = 51", "+var v50 = 52")
 	b.DragGutter("#round .pair > .removed", "#round .pair > .removed")
-	b.Keys("r")
-	b.Holds(".suggest textarea:focus", "var v50 = 51") // A line that the round removed can be pointed at too.
+	b.Keys("c")
+	b.See(".comment:focus-within", "var v50 = 51") // A line that the round removed can be pointed at too.
 	b.Keys("\x1b")
 	b.See(".text > .strays", "new \"file\".txt:1", "Untouched") // Its file has not changed, and it must not pass unseen.
 
@@ -214,7 +222,7 @@ func TestEveryTextOfAThreadTakesCommentsThatFollowIt(t *testing.T) {
 	keepAnswer(b)
 	b.Keys("ss")
 	Contains(t, claude.Call("wait_for_feedback", `{}`), "T1#PAY-2\n> Node.", "a.go:7\n| var v7 = 7\n> Location.", "| - Slow\n> Con.",
-		"option 2, line 1\n| Drawn *well*.\n> Option.", "message 1, line 2\n| Line two.\n> Message.", "a.go:3\n| var v3 = 3\n> Fix.",
+		"option 2, line 1 (the words “Drawn *well*”)", "> Option.", "message 1, line 2 (the words “Line two”)", "| Line two.\n> Message.", "a.go:3\n| var v3 = 3\n> Fix.",
 		"T1#risks-2\n> Heading.")
 }
 

@@ -80,7 +80,7 @@ func TestCommentsOnATurnSurviveTheNextOnes(t *testing.T) {
 	b.SelectText("renamed", "renamed")
 	b.Keys("cKeep this.\rm")
 	b.See("#round-bar", "1 file")
-	b.Until(`$(".file.folded .read[aria-pressed=true]")`)
+	b.Until(`$(".file[data-folded] .read[aria-pressed=true]")`)
 	b.Keys("\x1bL")
 	b.See("#round", "a.sql", "1 read")
 	b.Keys("1")

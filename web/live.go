@@ -37,6 +37,8 @@ type view struct {
 	// Sending is set while the send screen is open, and Only is the key of the one draft that it has, if any.
 	Sending bool   `json:"sending"`
 	Only    string `json:"only"`
+	// Question is set if the screen has just that comment of the draft, by its key.
+	Question string `json:"question"`
 	// Seen is Thread's revision on screen. A review stays at it until Take is raised, and while Pointing so does any text.
 	Seen     int  `json:"seen"`
 	Take     int  `json:"take"`
@@ -52,10 +54,16 @@ type view struct {
 	// LastTurn shows of an agent's changes only those of its last turn.
 	LastTurn bool `json:"lastTurn"`
 	// Folded and More are what the person has done to files, by their blocks' ids: folded or
-	// unfolded them, and asked for more of their lines. Near is the one that they are at.
+	// unfolded them, and asked for more of their lines.
 	Folded map[string]bool        `json:"folded"`
 	More   map[string][]body.Span `json:"more"`
-	Near   string                 `json:"near"`
+	// Near has the keys of the files that are near the window, which alone are drawn. While it is nil the first ones are.
+	Near []string `json:"near"`
+	// Closed are the folded directories of the tree of files, spelt by [pathInPage], and FileFilter narrows that.
+	Closed     []string `json:"closed"`
+	FileFilter string   `json:"fileFilter"`
+	// Search is the text to look for in the diff.
+	Search string `json:"search"`
 	// Decisions is set on the page of the project's decisions.
 	Decisions bool `json:"decisions"`
 }
@@ -82,6 +90,8 @@ type update struct {
 	Blocks   []string `json:"blocks,omitempty"`
 	Comments []string `json:"comments,omitempty"`
 	Spots    []spot   `json:"spots,omitzero"`
+	// Found is set if what the search finds has changed.
+	Found *found `json:"found,omitempty"`
 }
 
 // tab is one connected page, and what it has been sent.
@@ -103,6 +113,7 @@ type tab struct {
 	blocks   map[string]string
 	comments map[string]commentView
 	spots    []spot
+	found    *found
 	reading  reading
 	bulk     present.Bulk
 	decided  *decided
@@ -206,7 +217,7 @@ func (s *server) updateFor(t *tab) (u update, news bool) {
 		u.Problem = err.Error()
 	}
 	last := t.last
-	news = len(u.Regions)+len(u.Rows)+len(u.Lanes)+len(u.Blocks)+len(u.Comments) > 0 || u.Spots != nil || u.Decided != nil || last.Version == "" ||
+	news = len(u.Regions)+len(u.Rows)+len(u.Lanes)+len(u.Blocks)+len(u.Comments) > 0 || u.Spots != nil || u.Found != nil || u.Decided != nil || last.Version == "" ||
 		u.Seq != last.Seq || u.Title != last.Title || u.Problem != last.Problem || u.Clock != last.Clock
 	t.last = update{Seq: u.Seq, Version: u.Version, Title: u.Title, Problem: u.Problem, Clock: u.Clock}
 	if news {
@@ -264,6 +275,7 @@ func (s *server) drawScreen(t *tab, u *update, sc screen) error {
 		u.Decided = t.decided
 	}
 	t.drawBlocks(u, texts)
+	t.drawFound(u, page.Thread)
 	return errors.Join(t.drawRows(u, page), t.drawComments(u, page.Thread),
 		t.drawRegions(u, page, "status", "summary", "bulk", "list-end", "thread", "notes", "sending", "ask", "marks", "sessions", "elsewhere"))
 }

@@ -31,10 +31,11 @@ var templates = sync.OnceValue(func() *template.Template {
 		"capital": capital,
 		"compare": comparisonHTML,
 		"quote":   shortQuote,
+		"patch":   patchHTML,
+		"asks":    asksFor,
 		"counts":  countsHTML,
 		"notes":   notesHTML,
 		"title":   fileTitleHTML,
-		"inPage":  pathInPage,
 		"doing":   present.Doing,
 		"marks":   present.Marks,
 		"delivery": func(d state.Delivery) map[string]string {
@@ -93,7 +94,7 @@ func (s *server) threadPage(w http.ResponseWriter, r *http.Request, snap *state.
 // writeSessionPage is told whether the address named the thread.
 func (s *server) writeSessionPage(w http.ResponseWriter, r *http.Request, sc screen, v view, asked bool) error {
 	defer s.tabs.markBusy()
-	page := s.sessionView(sc, v, new(reading), new(present.Bulk), &blocks{inlineUntil: time.Now().Add(filesTime)})
+	page := s.sessionView(sc, v, new(reading), new(present.Bulk), &blocks{inline: true})
 	page.Asked, page.Keys = asked, s.keys()
 	for i := range page.Lanes {
 		// The rest arrives over the websocket a moment later, and does not hold up the first paint.

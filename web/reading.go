@@ -26,7 +26,6 @@ type reading struct {
 	lastTurn   state.Changes
 	lastTurnOf int
 
-	rows  map[*diff.File]int
 	marks map[*diff.File]string
 	fix   *fix
 	// drift is nil for a page's first drawing.
@@ -101,19 +100,19 @@ func (r *reading) lastTurnIn(store *state.Texts, shown *state.Thread) *state.Cha
 func (r *reading) changesIn(store *state.Texts, snap *state.Snapshot, shown *state.Thread, behind bool) changesSince {
 	d := snap.Drafts.Of(shown.ID)
 	key := changesKey{shown.Rev, snap.Since(shown), shown.AnsweredBody != nil, shown.Answered().UnixNano(), d.Flagged(shown), len(d.Lost(shown))}
-	if r.rows == nil || r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
+	if r.marks == nil || r.changes.of != key && (!behind || r.changes.of.rev != key.rev) {
 		r.changes = changesSince{store.Changes(snap, shown), key}
-		r.rows, r.marks = map[*diff.File]int{}, map[*diff.File]string{}
+		r.marks = map[*diff.File]string{}
 	}
 	return r.changes
 }
 
-// ofFile returns what takes a pass over a file's lines to know, and makes that pass once.
-func ofFile[T any](known map[*diff.File]T, f *diff.File, find func(*diff.File) T) T {
-	if _, ok := known[f]; !ok {
-		known[f] = find(f)
+// markOf is [markOf], which takes a pass over a patch's lines, and makes that pass once.
+func (r *reading) markOf(src *state.Source, f *diff.File) string {
+	if _, known := r.marks[f]; !known {
+		r.marks[f] = markOf(src, f)
 	}
-	return known[f]
+	return r.marks[f]
 }
 
 // fix is a commit's diff, which is read apart from drawing since git may be slow.
@@ -141,7 +140,7 @@ func (r *reading) fixOf(store *state.Texts, project string, t *state.Thread) *st
 
 // withAcceptances marks the comments of a version that stays on screen as the person has accepted them since.
 func withAcceptances(placed []state.Placed, now *state.Thread) {
-	for _, m := range now.Messages {
+	for _, m := range now.Conversation() {
 		for _, c := range m.Comments {
 			if i := slices.IndexFunc(placed, func(p state.Placed) bool { return c.ID != "" && p.ID == c.ID }); i >= 0 {
 				placed[i].Accepted = c.Accepted && placed[i].Returned

@@ -109,7 +109,7 @@ func TestSideBySidePairsRemovedLinesWithAddedOnes(t *testing.T) {
 	equal(t, "the rows", regexp.MustCompile(`<[^>]*>`).ReplaceAllString(rows, ""), "|-a+c|-b_| d d|_+e")
 }
 
-func TestALargeDiffIsSentOnceAndAKeystrokeSendsLittle(t *testing.T) {
+func TestALargeDiffIsSentAsItComesNearAndAKeystrokeSendsLittle(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	var patch strings.Builder
@@ -121,9 +121,11 @@ func TestALargeDiffIsSentOnceAndAKeystrokeSendsLittle(t *testing.T) {
 	}
 	f.reviewPatch(patch.String())
 	tab := f.connect(f.ref.ID, view{Thread: "T3"})
-	tab.until("line 50 of file 199.")
+	lacks(t, tab.until("line 50 of file 0.").html(), "of file 9.")
+	tab.look(view{Seq: 1, Thread: "T3", Near: []string{"review f120.txt"}})
+	equal(t, "blocks for a file that has come near", len(tab.until("line 50 of file 120.").Blocks), 1)
 	f.ok("POST", "/api/sessions/SESSION/threads/T3/comments", `{"lines":"f120.txt:7","text":"First"}`)
-	equal(t, "blocks for a new comment", len(tab.until("First").Blocks), 0)
+	lacks(t, tab.until("First").html(), "line 50 of")
 
 	key := f.snapshot().Drafts.Of("T3").Comments[0].Key()
 	f.inPane(state.Edit{Thread: "T3", Anchor: key, From: "First", To: "First words"})
@@ -168,7 +170,7 @@ func TestATabKeepsItsRoundUntilItTakesTheNext(t *testing.T) {
 
 	tab.look(view{Seq: 1, Thread: "T3", Seen: 1, Take: 1})
 	taken := tab.until("Seq:1").html()
-	contains(t, taken, `data-thread="T3" data-rev="2" aria-labelledby`, "-The <mark>first</mark> way.", "+The <mark>second</mark> way.")
+	contains(t, taken, `data-thread="T3" data-rev="2" aria-labelledby`, ">first<", ">second<")
 	lacks(t, taken, "is here")
 }
 

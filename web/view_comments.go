@@ -25,13 +25,30 @@ type commentView struct {
 
 // Is lists what the page's keys pick the comment by.
 func (c commentView) Is() string {
+	is := string(c.State)
 	switch {
 	case c.Accepted:
-		return "returned accepted"
+		is = "returned accepted"
 	case c.Returned && c.Key == "":
-		return "returned pending " + string(c.State)
+		is = "returned pending " + is
+	case c.Key != "" && !c.Gone && !c.Follows && c.Place.Words == "" && c.Kind != state.Reversal && c.Kind != state.Query:
+		is += " by-its-lines" // The key that made it opens it again from there.
 	}
-	return string(c.State)
+	if c.Reply != "" {
+		is += " replied"
+	}
+	return is
+}
+
+// Conversation is what was said before its latest words.
+func (c commentView) Conversation() []state.Said { return c.Earlier.Turns() }
+
+// asksFor names what a comment asks for, where that is more than its words say.
+func asksFor(c state.Comment) string {
+	if c.Follows && c.Kind != state.Query {
+		return "Reply"
+	}
+	return map[state.CommentKind]string{state.Strikeout: "Strike out", state.Suggestion: "Replace", state.Reversal: "Revert", state.Query: "Question"}[c.Kind]
 }
 
 // comparisonHTML draws the change from one text to another.
@@ -45,36 +62,8 @@ func comparisonHTML(before, after string) template.HTML {
 	return changeHTML(diff.CompareLines("", "", lines(before), lines(after)))
 }
 
-// ShortQuote is enough of the quote to know it by.
-func (c commentView) ShortQuote() string { return shortQuote(c.Place.Quote) }
-
+// shortQuote is enough of a quote to know it by.
 func shortQuote(quote string) string { return state.CutQuote(quote, 6, 600) }
-
-// spot tells the page where a comment's box goes; see [state.Placed].
-type spot struct {
-	Box    string `json:"box"`
-	In     string `json:"in"`
-	Path   string `json:"path"`
-	Old    bool   `json:"old"`
-	From   int    `json:"from"`
-	To     int    `json:"to"`
-	Under  int    `json:"under"`
-	Anchor string `json:"anchor"`
-	// Removed is set if nothing stands in the place of its text.
-	Removed bool `json:"removed"`
-	// Mark is how its lines are marked: "unsent", "strike", "sent", or "" for not at all.
-	Mark string  `json:"mark"`
-	Pin  pinSpot `json:"pin"`
-}
-
-// pinSpot names a pin's element in the mock-up's present version, where it is 0 if gone, and in the one that the pin was made in.
-type pinSpot struct {
-	Number  int    `json:"number,omitempty"`
-	Version string `json:"version,omitempty"`
-	Element int    `json:"element,omitempty"`
-	MadeIn  string `json:"madeIn,omitempty"`
-	MadeOn  int    `json:"madeOn,omitempty"`
-}
 
 // pathInPage spells a path so that it comes back from the page as it was, whatever characters it has.
 func pathInPage(path string) string { return url.QueryEscape(strings.ToValidUTF8(path, "\uFFFD")) }
@@ -93,51 +82,44 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 	return s.store.Texts.Comments(snap.Project, t, d, slices.DeleteFunc(shown, func(src *state.Source) bool { return src == nil })...)
 }
 
-func newCommentView(thread state.ThreadID, p state.Placed) commentView {
-	// A node that only the browser can draw has no known line, and is not gone for that.
-	c := commentView{Placed: p, Box: "comment-" + string(thread) + "-" + string(p.ID), Lines: p.Where(), Gone: p.Gone() && p.AnchorNow == ""}
-	if p.State == state.CommentUnsent {
-		c.Key = p.Key()
-		c.Box = "comment-" + digest(string(thread), c.Key)
+// boxOf returns the id of a comment's box. A sent comment keeps its box while the person adds to it.
+func boxOf(thread state.ThreadID, p state.Placed) string {
+	if p.ID == "" {
+		return "comment-" + digest(string(thread), p.Key())
 	}
-	if p.Pin > 0 {
-		c.Lines = cmp.Or(p.Now.Label, p.Place.Label)
-	} else if p.Anchor == "" && !c.Gone {
-		c.Lines = state.Place{From: p.Now.From, To: p.Now.To}.String()
-		if p.Now.Old {
-			c.Lines = "old " + c.Lines
-		}
-	}
-	return c
+	return "comment-" + string(thread) + "-" + string(p.ID)
 }
 
-func newSpot(box string, p state.Placed) spot {
-	s := spot{
-		Box: box, In: p.Now.In, Path: pathInPage(p.Now.Path), Old: p.Now.Old,
-		From: p.Now.From, To: p.Now.To, Under: p.Under, Anchor: p.AnchorNow, Removed: p.Gone() && p.After == "",
+func newCommentView(thread state.ThreadID, p state.Placed) commentView {
+	// A node that only the browser can draw has no known line, and is not gone for that.
+	c := commentView{Placed: p, Box: boxOf(thread, p), Lines: p.Where(), Gone: p.Gone() && p.AnchorNow == ""}
+	if p.State == state.CommentUnsent {
+		c.Key = p.Key()
 	}
-	if p.Pin > 0 {
-		s.Pin = pinSpot{Number: p.Pin, Version: p.Now.Snapshot, Element: p.Now.Element, MadeIn: p.Place.Snapshot, MadeOn: p.Place.Element}
-	}
-	switch {
-	case p.Accepted:
-	case p.Kind == state.Strikeout && !p.Changed:
-		s.Mark = "strike"
-	case p.State == state.CommentUnsent:
-		s.Mark = "unsent"
+	switch now := p.Now; {
+	case p.Pin > 0:
+		c.Lines = cmp.Or(now.Label, p.Place.Label)
+	case p.Place.Words != "":
+		c.Lines = "“" + state.CutQuote(strings.Join(strings.Fields(p.Place.Words), " "), 1, 60) + "”"
+	case p.Anchor != "" || c.Gone:
+	case now.Whole:
+		c.Lines = now.Part()
+	case now.Old:
+		c.Lines = "old " + state.Place{From: now.From, To: now.To}.String()
 	default:
-		s.Mark = "sent"
+		c.Lines = state.Place{From: now.From, To: now.To, OldFrom: now.OldFrom, OldTo: now.OldTo}.String()
 	}
-	return s
+	return c
 }
 
 // drawComments adds to an update the boxes that have changed, and their places if any of those has.
 func (t *tab) drawComments(u *update, v *threadView) error {
 	boxes, spots := map[string]commentView{}, []spot{}
 	if v != nil {
+		spots = v.spots
 		for _, p := range v.placed {
 			c := newCommentView(v.ID, p)
-			boxes[c.Box], spots = c, append(spots, newSpot(c.Box, p))
+			boxes[c.Box] = c
 			if t.comments[c.Box] == c {
 				continue
 			}

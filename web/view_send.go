@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
@@ -59,6 +60,18 @@ func (s *server) sendView(sc screen, status present.Status, only string) *sendVi
 	return r
 }
 
+// questionView is the send screen for one question on a line of the open thread, which leaves without the rest of its draft.
+func questionView(sc screen, t *threadView, key string) *sendView {
+	r := &sendView{Only: true}
+	entry := draftView{Draft: new(state.Draft), Thread: t.ID, Title: t.Title, Alone: true}
+	entry.Key, entry.Session = sc.key(state.Item{Session: sc.ID, Thread: t.ID}), sc.ID
+	entry.Comments = lists.Where(t.Draft.Comments, func(c commentView) bool { return c.Key == key })
+	if len(entry.Comments) > 0 {
+		r.Going, r.Count, r.Rest = []draftView{entry}, 1, "Only this question is sent. The answer comes beside its line."
+	}
+	return r
+}
+
 // stagedView is a thread's draft as it will be sent, or the note or the question.
 func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	t := snap.Thread(id)
@@ -66,7 +79,11 @@ func (s *server) stagedView(snap *state.Snapshot, id state.ThreadID) draftView {
 	if t == nil {
 		d.Title = present.LooseTitle(snap, id)
 	} else {
-		d.list(s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id)))
+		placed := s.store.Texts.Comments(snap.Project, t, snap.Drafts.Of(id))
+		d.list(placed)
+		if t.Reviews() && present.Approving(t, d.Draft) {
+			d.Unchecked = present.Unchecked(snap, t, placed, s.store.Texts.Source(snap.Project, t, state.InReview))
+		}
 		d.Consequence = s.consequenceView(snap, t)
 		d.TurnNote = present.TurnSendNote(present.Row{Snapshot: snap, Thread: t})
 	}

@@ -106,7 +106,9 @@ func (s *server) sessionView(sc screen, v view, r *reading, bulk *present.Bulk, 
 		p.Thread = s.threadView(snap, t, v, r, texts)
 		p.Thread.Origin = present.Origin(sc.all(), present.Row{Snapshot: snap, Thread: t}, now)
 	}
-	if v.Sending {
+	if v.Sending && v.Question != "" && p.Thread != nil {
+		p.Sending = questionView(sc, p.Thread, v.Question)
+	} else if v.Sending {
 		p.Sending = s.sendView(sc, p.Status, v.Only)
 	}
 	p.decide(list, v, r, now)

@@ -162,6 +162,6 @@ func (x *texts) revised(src *state.Source, changes state.Changes) *block {
 		if !differs {
 			drawn = aside("It is drawn as before. Only its source has changed:") + string(changeHTML(changes.Review[0]))
 		}
-		return textHTML(src, "flowing", fmt.Sprintf(`<div data-path="%s" data-old-path="%[1]s" data-earlier="%s">%s</div>`, pathInPage(src.Path), earlier.Snapshot, drawn))
+		return textHTML(src, "flowing", fmt.Sprintf(`<div data-path="%s" data-earlier="%s">%s</div>`, pathInPage(src.Path), earlier.Snapshot, drawn))
 	})
 }

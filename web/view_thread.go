@@ -24,7 +24,7 @@ type threadView struct {
 	// Newer is the thread as it is now, if the tab stays at an earlier version.
 	Newer *state.Thread
 	// Changes is what the agent changed in the body and the choices. Each block is nil where there is nothing.
-	Changes, Body, Excerpt, Fix *block
+	Changes, Body, Excerpt, Fix, Commits *block
 	// Shown is set for a review.
 	Shown   *roundView
 	Split   bool
@@ -58,6 +58,7 @@ type threadView struct {
 	LeadIn string
 
 	placed []state.Placed
+	spots  []spot
 }
 
 // jotting is a field of half-typed words, and Jot their key.
@@ -91,7 +92,7 @@ type optionView struct {
 
 type messageView struct {
 	state.Message
-	// In is its name among the thread's texts.
+	// In is its name among the thread's texts. It is "" for questions that were sent by themselves.
 	In       string
 	Body     *block
 	Delivery state.Delivery
@@ -115,6 +116,9 @@ type draftView struct {
 	Corrects, Undone string
 	// TurnNote says on the send screen who hears of a draft on an agent's own thread.
 	TurnNote string
+	// Unchecked is [present.Unchecked], and Alone is set if this is only a question out of the draft.
+	Unchecked string
+	Alone     bool
 	// On the send screen, Key is as [screen.key] gives it, and in the inbox Heading names Session above the first of its drafts.
 	Key, Session, Heading string
 }
@@ -140,7 +144,7 @@ func newDraftView(snap *state.Snapshot, id state.ThreadID, t *state.Thread) draf
 // list gives the draft its comments at the places that they have now.
 func (v *draftView) list(placed []state.Placed) {
 	for _, p := range placed {
-		if p.State == state.CommentUnsent && (p.Kind == state.Strikeout || strings.TrimSpace(p.Text) != "") {
+		if p.State == state.CommentUnsent && (!p.Kind.NeedsWords() && !p.Follows || strings.TrimSpace(p.Text) != "") {
 			v.Comments = append(v.Comments, newCommentView(v.Thread, p))
 		}
 	}
@@ -207,7 +211,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 		v.Excerpt = x.location(location)
 	}
 	if t.Reviews() {
-		v.Shown = x.round(changes)
+		v.Commits, v.Shown = x.commits(), x.round(changes)
 	}
 	if t.Commit != "" {
 		v.Fix = x.fix(fix)
@@ -218,6 +222,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 			v.LeadIn = state.InMessage(i + 1)
 		}
 	}
+	v.spots = x.spots(location, fix)
 	v.addChoices(x)
 	v.addMessages(x)
 	return v
@@ -247,8 +252,15 @@ func (v *threadView) addChoices(x *texts) {
 }
 
 func (v *threadView) addMessages(x *texts) {
-	for i, m := range v.Thread.Messages {
+	i := 0
+	for _, m := range v.Conversation() {
+		isAside := func(aside state.Message) bool { return slices.Equal(aside.Comments, m.Comments) }
+		if slices.ContainsFunc(v.Asides, isAside) {
+			v.Messages = append(v.Messages, messageView{Message: m, Delivery: x.snap.Delivery(m.Feedback)})
+			continue
+		}
 		in := state.InMessage(i + 1)
 		v.Messages = append(v.Messages, messageView{m, in, x.written(in, ""), x.snap.DeliveryOf(v.Thread, i)})
+		i++
 	}
 }

@@ -8,11 +8,12 @@ import { withKeys } from "../page/bindings.js";
 import { around, byId, find, findAll, takesText } from "../page/dom.js";
 import { closeDialogs, onScreen, viewing } from "../page/layout.js";
 import { announce, say } from "../page/notices.js";
-import { firstInView, stopAfter } from "../text/lines.js";
+import { firstInView, placeOf, stopAfter } from "../text/lines.js";
 import { commentsOn, pinSpots } from "../text/margin.js";
 import { act, undoOffer } from "../threads/answer.js";
 import { focusField } from "../threads/navigate.js";
-import { cursor, enterText, goTo, nextStop, pointedAt, setCursor } from "./cursor.js";
+import { offerQuestion } from "./ask.js";
+import { cursor, enterText, goTo, pointedAt, setCursor, visit } from "./cursor.js";
 import { openOutline } from "./outline.js";
 
 /**
@@ -75,12 +76,48 @@ export async function openPin(number) {
 }
 
 export async function leaveComment() {
+  find(".comment textarea:focus")?.blur(); // Behind a mock-up at full size, the text cannot take the focus.
   byId("reader").focus({ preventScroll: true });
   await saveFields();
   await look({ comment: "" });
 }
 
-/** @param {"" | "suggest"} kind */
+/**
+ * Ends writing a comment. A suggestion of nothing becomes a strike, and a question is offered for sending.
+ * @param {HTMLElement} box
+ */
+export async function confirmComment(box) {
+  const field = find("textarea", box);
+  const [blank, key] = [takesText(field) && !field.value.trim(), box.dataset.key ?? ""];
+  const [strikes, asks] = [blank && box.matches(".suggest"), !blank && box.matches(".ask")];
+  await leaveComment();
+  if (strikes) await act({ do: "suggest-nothing", key });
+  else if (asks) await offerQuestion(key);
+}
+
+/** @param {HTMLElement} button one in a file's header */
+export const commentOnFile = (button) => write({ at: placeOf(button) });
+
+/**
+ * Goes on with the conversation of a sent comment.
+ * @param {HTMLElement} box
+ * @param {"" | "ask"} [kind]
+ */
+export const replyTo = (box, kind = "") => write({ comment: box.dataset.comment, at: { kind } });
+
+/**
+ * Asks about the comment that a button is in, or about what the cursor is on.
+ * @param {HTMLElement} element
+ */
+export async function askHere(element) {
+  const box = around(element, ".comment") ?? around(cursor.head, ".comment");
+  const field = box && (box.matches(".ask") || box.dataset.comment) && find("textarea", box);
+  if (field) edit(field);
+  else if (box?.dataset.comment) await replyTo(box, "ask");
+  else await commentOnLines("ask");
+}
+
+/** @param {"" | "suggest" | "ask"} kind */
 export async function commentOnLines(kind) {
   const at = pointedAt();
   if (at) return write({ at: { ...at, kind } });
@@ -88,13 +125,14 @@ export async function commentOnLines(kind) {
   say("There are no lines here to comment on, so this is a reply.");
 }
 
-/** Comments on whatever the cursor is on, or opens the unsent comment that it is on. */
+/** Comments on whatever the cursor is on, opens the unsent comment that it is on, or replies to the sent one. */
 export async function commentHere() {
   const { head, tail } = cursor;
   if (!head) return;
   const field = head.matches(".comment") && find("textarea", head);
-  const anchor = head.dataset.anchor ?? (!tail || tail === head ? find(":scope > .anchor", head)?.dataset.anchor : undefined);
+  const anchor = head.dataset.anchor ?? ((!tail || tail === head) && !cursor.phrase ? find(":scope > .anchor", head)?.dataset.anchor : undefined);
   if (field) edit(field);
+  else if (head.dataset.comment) await replyTo(head);
   else if (anchor) await commentOnAnchor(anchor);
   else if (head.matches(".mockup")) await pickElement(head);
   else await commentOnLines("");
@@ -102,20 +140,40 @@ export async function commentHere() {
 
 /** Puts the cursor in the text. A mock-up has no lines to stand on, so its elements are offered at once. */
 export async function startCommenting() {
-  if (!enterText()) await commentOnLines("");
+  if (!(await enterText())) await commentOnLines("");
   else if (!stopAfter(null, 1, (each) => !each.matches(".mockup, .comment"))) await commentHere();
 }
 
-/** @param {boolean} clicked whether a reason may follow, where after a key more keys do */
+/**
+ * Stages a comment that needs no words, or takes it off again, and returns its box.
+ * @param {Record<string, unknown>} at
+ * @param {boolean} clicked whether a reason may follow, where after a key more keys do
+ */
+async function stageWordless(at, clicked) {
+  getSelection()?.removeAllRanges();
+  setCursor({ head: cursor.head });
+  const field = fieldOf((await act({ do: "strike", at })).key ?? "");
+  if (clicked && field) edit(field);
+  return around(field, ".comment");
+}
+
+/** @param {boolean} clicked */
 export async function strike(clicked) {
   const at = pointedAt();
   if (!at) throw new Error("There are no lines here to strike out.");
-  getSelection()?.removeAllRanges();
-  const { head } = cursor;
-  setCursor({ head });
-  const field = fieldOf((await act({ do: "strike", at })).key ?? "");
-  if (clicked && field) edit(field);
-  else if (head) commentsOn(head).at(-1)?.scrollIntoView({ block: "nearest" });
+  (await stageWordless({ ...at, kind: "strike" }, clicked))?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {HTMLElement} element a button, which in a file's header means that file, or for a key the body */
+export async function revert(element) {
+  const clicked = element !== document.body;
+  if (!clicked && cursor.head?.matches(".comment.unsent.revert")) return drop(cursor.head);
+  const at = around(element, ".file-head") ? placeOf(element) : pointedAt();
+  if (!at) throw new Error("There is no change here to revert.");
+  const box = await stageWordless({ ...at, kind: "revert" }, clicked);
+  if (!box || clicked) return;
+  goTo(box);
+  say(withKeys("The revert goes with your next send. Press {comment} to give a reason."), undoOffer());
 }
 
 /**
@@ -148,7 +206,7 @@ export function commentMeant(element, kind) {
 export async function drop(box) {
   const { key } = box.dataset;
   await leaveComment();
-  if (!box.isConnected) return; // It was still empty.
+  if (!box.isConnected || box.dataset.key !== key) return; // It was still empty.
   await act({ do: "drop", key });
   say("Discarded the comment.", undoOffer());
 }
@@ -163,7 +221,7 @@ export async function accept(box) {
 
 /**
  * @param {HTMLElement} box
- * @param {boolean} clicked as for {@link strike}
+ * @param {boolean} clicked as for {@link stageWordless}
  */
 export async function repeat(box, clicked) {
   const { comment } = box.dataset;
@@ -180,11 +238,10 @@ export async function repeat(box, clicked) {
  * @param {number} by 1 or -1
  * @param {string} [among] one kind of them
  */
-export function goByComment(by, among = "") {
+export async function goByComment(by, among = "") {
   const all = findAll("#reader .comment").filter((box) => !among || is(box, among));
   if (all.length === 0) throw new Error(withKeys("This thread has no comments on its text yet. Press {comment} to make one."));
   const start = cursor.head ?? firstInView();
-  if (start && !cursor.head && all.includes(start)) return goTo(start, "center");
-  setCursor({ head: start });
-  goTo(nextStop(by, (each) => all.includes(each)) ?? all[by > 0 ? 0 : all.length - 1], "center");
+  const next = start && !cursor.head && all.includes(start) ? start : stopAfter(start ?? null, by, (each) => all.includes(each));
+  await visit(next ?? all[by > 0 ? 0 : all.length - 1], "center");
 }

@@ -10,12 +10,8 @@ let targets = [];
 function entryFor(target) {
   const { anchor } = target.dataset;
   if (anchor) return make("button", { className: "node" }, make("span", { className: "name" }, `#${anchor}`));
-  if (target.matches(".file-head")) {
-    const counts = findAll(".diff-added, .diff-removed", target).map((count) => count.cloneNode(true));
-    const read = find(".read[aria-pressed=true]", target) ? " read" : "";
-    return make("button", { className: `path${read}` }, make("span", { className: "name" }, find("code", target)?.textContent ?? ""), ...counts);
-  }
-  const words = [...target.childNodes].filter((node) => !(node instanceof HTMLButtonElement)).map((node) => node.textContent).join("");
+  if (target.matches(".file")) return make("button", { className: "path" }, make("span", { className: "name" }, new URLSearchParams(`path=${target.dataset.path}`).get("path") ?? ""));
+  const words = [...target.childNodes].filter((node) => !(node instanceof Element && node.matches("button, .cut"))).map((node) => node.textContent).join("");
   return make("button", { className: `level-${Number(target.tagName[1]) - 1}` }, make("span", { className: "name" }, words));
 }
 
@@ -24,7 +20,7 @@ function entryFor(target) {
  * @param {HTMLElement[]} [elements] the entries for a mock-up's elements
  */
 export function openOutline(within = byId("reader"), elements = []) {
-  targets = findAll(":is(h2, h3, h4, h5, h6)[data-from], .file-head, figure [data-anchor]", within);
+  targets = findAll(":is(h2, h3, h4, h5, h6)[data-from], .file, figure [data-anchor]", within);
   if (targets.length + elements.length === 0) throw new Error("This thread has no headings, nodes or files to go to.");
   byId("anchors").replaceChildren(...targets.map((target, i) => {
     const entry = entryFor(target);

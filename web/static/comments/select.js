@@ -2,7 +2,9 @@
 
 import { around, find, findAll } from "../page/dom.js";
 import { atHeight, readingArea, scopeOf, unit, unitAround } from "../text/lines.js";
+import { phraseIn } from "../text/words.js";
 import { cursor, placeOffer, setCursor } from "./cursor.js";
+import { byTouch } from "./touch.js";
 
 /** @type {{start: HTMLElement, x: number, y: number} | null} a drag in the gutter, and where the pointer is */
 let drag = null;
@@ -42,7 +44,7 @@ function gutterAt({ target, clientX, clientY }) {
 function onDown(event) {
   const { target, button, shiftKey, clientX: x, clientY: y } = event;
   if (around(target, "#pointing")) return event.preventDefault(); // The selection must outlast the click.
-  if (button !== 0 || event.defaultPrevented) return;
+  if (button !== 0 || event.defaultPrevented || byTouch()) return;
   pressed = true;
   const row = gutterAt(event);
   if (!row) {
@@ -50,7 +52,7 @@ function onDown(event) {
     const cell = around(target, ".pair > .line");
     if (cell) document.body.dataset.column = cell.previousElementSibling ? "right" : "left";
     const scrollbar = target instanceof HTMLElement && target.matches("#reader, pre");
-    if (!scrollbar && !shiftKey && !around(target, ".comment, .round-bar, .gap")) setCursor({});
+    if (!scrollbar && !shiftKey && !around(target, ".comment, .round-bar, .gap, .tree")) setCursor({});
     return;
   }
   event.preventDefault();
@@ -88,7 +90,7 @@ function onMove(event) {
     drag.y = event.clientY;
     return extendDrag();
   }
-  const now = pressed ? null : (gutterAt(event) ?? unitAround(event.target));
+  const now = pressed || byTouch() ? null : (gutterAt(event) ?? unitAround(event.target));
   if (now === hovered) return;
   delete hovered?.dataset.hovered;
   hovered = now;
@@ -119,7 +121,7 @@ function takeSelection() {
   const selection = getSelection();
   const range = selection && !selection.isCollapsed ? selection.getRangeAt(0) : null;
   const [from, to] = [range?.startContainer, range?.endContainer].map((node) => (node instanceof Text ? node.parentElement : (node ?? null)));
-  const scope = around(from, ".comment") ? null : (scopeOf(from) ?? scopeOf(to));
+  const scope = around(from, ".comment, .tree, .file-head") ? null : (scopeOf(from) ?? scopeOf(to));
   if (!range || !scope) {
     if (selected && cursor.offering) setCursor({});
     selected = false;
@@ -132,13 +134,15 @@ function takeSelection() {
   const tail = (from && around(from, ".pair") && unitAround(from)) || touched.find((each) => wordsBetween(start, [each, each.childNodes.length]));
   const head = (to && around(to, ".pair") && unitAround(to)) || touched.findLast((each) => wordsBetween([each, 0], end));
   if (!head || !tail || scopeOf(head) !== scope) return;
+  selected = true;
+  // Side by side, the words of an unchanged line may have been taken from its copy on the left.
+  if (head === tail) return setCursor({ head, tail, phrase: phraseIn(around(from, ".pair > .line") ?? head, range), offering: true });
   const firstBreak = findAll("[data-line]", tail).findLast((mark) => !wordsBetween(start, [mark, 0]));
   const lastBreak = findAll("[data-line]", head).find((mark) => !wordsBetween([mark, 0], end));
-  const lines = firstBreak || lastBreak ? {
+  const lines = (firstBreak || lastBreak) && tail.dataset.from && head.dataset.from ? {
     from: Number(firstBreak?.dataset.line ?? tail.dataset.from),
     to: lastBreak ? Number(lastBreak.dataset.line) - 1 : Number(head.dataset.to ?? head.dataset.from),
   } : null;
-  selected = true;
   setCursor({ head, tail, lines, offering: true });
 }
 

@@ -7,7 +7,8 @@ import { inbox, look, session, splitKey } from "./live.js";
  * The names in the mirror's table of actions, in actions_table.go.
  * @typedef {"choose" | "pick" | "reword" | "edit" | "jot" | "include" | "attach" | "detach" | "mark" | "toggle" | "look" | "discard"
  *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "drop-option" | "keep-back" | "go-on" | "send-note" | "copy" | "terminal" | "wake" | "reopen-session" | "send" | "all" | "undo"
- *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "read" | "next-round" | "start-review"
+ *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "suggest-nothing" | "send-question"
+ *   | "read" | "keep-place" | "next-round" | "start-review" | "open-commit"
  *   | "ask-back" | "stand" | "one-off" | "keep-decision"
  *   | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName
  */

@@ -20,15 +20,20 @@ import { trouble } from "../page/notices.js";
  * @property {string[]} [blocks]
  * @property {string[]} [comments]
  * @property {import("../text/margin.js").Spot[]} [spots]
+ * @property {Found} [found]
  */
+
+/** @typedef {{text: string, hits: {file: string, old?: boolean, line?: number}[], more: boolean}} Found what a search of the diff finds; see view_search.go */
+
+/** @typedef {{in?: string, path?: string, old?: boolean, line?: number, whole?: boolean, last_turn?: boolean}} Bookmark a place in a review */
 
 /** @typedef {{in?: string, line?: number, comment?: string}} Place where the agent has changed a thread */
 
 /**
  * What the mirror has decided for the keys and the buttons. decided.go says what each means.
- * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, plan?: string, work?: string, calling?: number, bulk?: Record<string, number>} & Partial<Record<
+ * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, plan?: string, work?: string, calling?: number, left?: Bookmark, bulk?: Record<string, number>} & Partial<Record<
  *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "hasLastTurn" | "lastTurn" | "atEnd" | "held" | "ready" | "stands" | "multi" | "dismissed"
- *   | "complete" | "drafted" | "asking" | "goOn" | "options" | "team" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
+ *   | "answersBeside" | "complete" | "drafted" | "asking" | "goOn" | "options" | "team" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
  */
 
 /** @type {Decided} */
@@ -61,9 +66,10 @@ const drawn = find("#thread > article")?.dataset;
 
 /** The fields are those of the mirror's view, in live.go. */
 export const view = {
-  seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", sending: false, only: "", decisions: false,
+  seq: 0, thread: drawn?.thread ?? "", filter: "", follow: false, comment: "", sending: false, only: "", question: "", decisions: false,
   inbox, session, hidden: document.hidden, all: location.search === "?all",
-  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, pointing: false, whole: false, lastTurn: false, split: false, near: "", bulk: false,
+  seen: Number(drawn?.rev ?? 0), known: decided.seen, take: 0, pointing: false, whole: false, lastTurn: false, split: false, bulk: false,
+  near: /** @type {string[] | null} */ (null), closed: /** @type {string[]} */ ([]), fileFilter: "", search: "",
   saw: { thread: "", rev: 0, places: /** @type {Place[]} */ ([]) },
   folded: /** @type {Record<string, boolean>} */ ({}),
   more: /** @type {Record<string, {first: number, last: number}[]>} */ ({}),

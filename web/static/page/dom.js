@@ -124,3 +124,13 @@ export function recall(prefix) {
 
 /** @param {HTMLFormElement} form one that has only text fields */
 export const valuesOf = (form) => /** @type {DOMStringMap} */ (Object.fromEntries(new FormData(form)));
+
+/**
+ * Opens whatever is folded over an element.
+ * @param {Element} element
+ */
+export function unfoldAround(element) {
+  for (let part = element; part.parentElement; part = part.parentElement) {
+    if (part.parentElement instanceof HTMLDetailsElement && !part.matches("summary")) part.parentElement.open = true;
+  }
+}

@@ -4,7 +4,7 @@
 import { parse, takesText } from "./dom.js";
 
 /** What the person or the page has set, and the mirror knows nothing of. */
-const ownAttributes = new Set(["open", "data-quoted", "data-cursor"]);
+const ownAttributes = new Set(["open", "data-quoted", "data-compared", "data-cursor"]);
 
 /**
  * Patches the element that has the same id as the root of html.

@@ -14,9 +14,9 @@ let visitedPlan = "";
 export async function showLastTurn(lastTurn) {
   if (!decided.hasLastTurn) throw new Error("Only the changes of an agent’s turns have a last turn.");
   const inText = Boolean(cursor.head);
-  await show({ lastTurn, whole: true, near: "" });
+  await show({ lastTurn, whole: true, near: null });
   byId("round").scrollIntoView({ block: "start" });
-  if (inText && !cursor.head) enterText();
+  if (inText && !cursor.head) await enterText();
 }
 
 export const toggleLastTurn = () => showLastTurn(!decided.lastTurn);

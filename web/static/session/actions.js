@@ -1,17 +1,22 @@
 // Everything that the person can do on a session's page, by name. A button names its action in data-do,
 // a form in data-submit, and a key in table.js.
 
-import { accept, commentHere, commentMeant, commentOnAnchor, commentOnLines, drop, goByComment, leaveComment, openPin, pickElement, pinOn, repeat, startCommenting, strike } from "../comments/comments.js";
-import { goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
+import { accept, askHere, commentHere, commentMeant, commentOnAnchor, commentOnFile, commentOnLines, confirmComment, drop, goByComment, openPin, pickElement, pinOn, repeat, replyTo, revert, startCommenting, strike } from "../comments/comments.js";
+import { cursor, goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
 import { openOutline, outlineTarget } from "../comments/outline.js";
+import { byTouch } from "../comments/touch.js";
 import { inDiagram, toggleDiagramWindow } from "../diagrams/diagram.js";
 import { noteBeside } from "../mirror/fields.js";
+import { decided, view } from "../mirror/live.js";
 import { mockups } from "../mockups/embeds.js";
 import { once } from "../page/clicks.js";
 import { around, find } from "../page/dom.js";
 import { closeDialogs, threadAround, toggleZen } from "../page/layout.js";
 import { say } from "../page/notices.js";
-import { compare, goByFile, moreHere, openOrComment, openPrompt, readAndGoOn, reveal, setSplit, showMore, showWhole, startReview, switchChanges, takeRound, toggleFold, toggleRead } from "../review/review.js";
+import { goByFile, moreHere, readAndGoOn, reveal, showMore, toggleFold, toggleRead } from "../review/files.js";
+import { compare, openCommit, openOrComment, openPrompt, setSplit, showWhole, startReview, switchChanges, takeRound, toggleSplit } from "../review/review.js";
+import { endSearch, goByMatch, openSearch, searchable } from "../review/search.js";
+import { closeTree, foldDirectory, goToFile, openTree, readEntry } from "../review/tree.js";
 import { cameFromWork, showLastTurn, switchPlan, toggleLastTurn } from "../review/turns.js";
 import { act, actAndSay, actHavingSeen, addOption, answerAll, answerTheSame, askForOption, choose, discard, eliminate, offerAnswerAll, pickImages, recommend, toggle, undo, undoOffer, writeNote, writeOnAnswered } from "../threads/answer.js";
 import { copyLocation, copyThread } from "../threads/copy.js";
@@ -19,7 +24,7 @@ import { toggleLane } from "../threads/list.js";
 import { back, backToList, focusField, onward, openSend, openThread, scrollPages, scrollWide, setFilter, step } from "../threads/navigate.js";
 import { nextSession, openPalette, toggleInbox } from "../threads/palette.js";
 import { showUnseen } from "../threads/seen.js";
-import { discardEntry, keepBack, offerSend, sendListed, sendOne, stageQuestion, stepEntry } from "../threads/send.js";
+import { discardEntry, keepBack, offerSend, sendListed, sendOne, sendQuestion, stageQuestion, stepEntry } from "../threads/send.js";
 import { askBack, makeStanding, openDecisions, toggleStanding } from "../threads/stand.js";
 import { showHelp } from "./help.js";
 
@@ -44,6 +49,24 @@ const onMockups = (run) => async ({ value }, element) => {
 /** A send ends the reading, so that what the agent does next shows by itself. */
 const leaveText = () => setCursor({});
 
+/** Closes what is uppermost. */
+function stepBack() {
+  if (find(".searching, .tree-open")) return (closeTree(), endSearch());
+  return cameFromWork() && !find("details.menu[open]") ? switchPlan() : back();
+}
+
+/** A question is about the cursor's line, if it is on one. A teammate is asked back. */
+const ask = () => (around(cursor.head, ".text, .comment") && !decided.teammates ? askHere(document.body) : askBack(() => openPrompt("ask")));
+
+/**
+ * Opens the tree of a diff's files, and for any other text the outline.
+ * @param {HTMLElement} element
+ */
+function outline(element) {
+  const inOtherText = element === document.body && cursor.head && !around(cursor.head, "#round");
+  return find("#tree") && !inOtherText ? openTree(element === document.body || !byTouch()) : openOutline();
+}
+
 /** @satisfies {Record<string, Action>} */
 const actions = {
   // Moving about.
@@ -53,7 +76,7 @@ const actions = {
   "first-thread": () => step(-Infinity),
   "last-thread": () => step(Infinity),
   onward,
-  back: () => (cameFromWork() && !find("details.menu[open]") ? switchPlan() : back()),
+  back: stepBack,
   "back-to-list": backToList,
   "page-down": () => scrollPages(1),
   "page-up": () => scrollPages(-1),
@@ -62,7 +85,7 @@ const actions = {
   wrap: () => document.body.classList.toggle("wrap-code"),
   zen: toggleZen,
   lane: (_, element) => toggleLane(around(element, ".lane") ?? element),
-  filter: () => focusField("filter"),
+  filter: () => (searchable() && find("#reader")?.checkVisibility() ? openSearch(false) : focusField("filter")),
   "clear-filter": () => setFilter(""),
   sessions: () => openPalette("sessions"),
   "next-session": nextSession,
@@ -100,7 +123,7 @@ const actions = {
   include: ({ key, rev }, element) => act({ do: "include", thread: threadAround(element), key, seen: Number(rev) }),
   "drop-words": ({ key }, element) => act({ do: "jot", thread: threadAround(element), key, text: "" }),
   undo,
-  ask: () => askBack(() => openPrompt("ask")),
+  ask,
   "ask-agent": () => openPrompt("ask"),
   "stage-question": stageQuestion,
   "reopen-session": () => act({ do: "reopen-session" }),
@@ -108,8 +131,8 @@ const actions = {
   // The send screen.
   "open-send": () => openSend(),
   "offer-send": offerSend,
-  send: (_, element) => once(element, () => sendListed().then(leaveText)),
-  "send-one": (_, element) => once(element, () => sendOne(element).then(leaveText)),
+  send: (_, element) => once(element, () => (view.question ? sendQuestion() : sendListed().then(leaveText))),
+  "send-one": (_, element) => once(element, () => (view.question ? sendQuestion() : sendOne(element).then(leaveText))),
   "keep-back": (_, element) => keepBack(element),
   "discard-entry": (_, element) => discardEntry(element),
   "next-entry": () => stepEntry(1),
@@ -148,7 +171,7 @@ const actions = {
   "previous-part": () => goByPart(-1),
   "next-comment": ({ among }) => goByComment(1, among),
   "previous-comment": () => goByComment(-1),
-  outline: () => openOutline(),
+  outline: (_, element) => outline(element),
   go: ({ toBox = "" }) => reveal(document.getElementById(toBox)),
   "go-heading": ({ heading }) => reveal(find(`#round [data-from="${heading}"]`)),
   "go-entry": ({ entry }) => reveal(outlineTarget(Number(entry))),
@@ -157,7 +180,11 @@ const actions = {
   "open-or-comment": openOrComment,
   suggest: () => commentOnLines("suggest"),
   strike: (_, element) => strike(element !== document.body),
-  "leave-comment": leaveComment,
+  revert: (_, element) => revert(element),
+  "comment-on-file": (_, element) => commentOnFile(element),
+  "reply-to-comment": (_, element) => replyTo(commentMeant(element, "returned")),
+  "ask-here": (_, element) => askHere(element),
+  "confirm-comment": (_, element) => confirmComment(commentMeant(element, "unsent")),
   "drop-comment": (_, element) => drop(commentMeant(element, "unsent")),
   accept: (_, element) => accept(commentMeant(element, "returned")),
   repeat: (_, element) => repeat(commentMeant(element, "returned"), element !== document.body),
@@ -178,6 +205,16 @@ const actions = {
   "show-whole": () => showWhole(true),
   unified: () => setSplit(false),
   split: () => setSplit(true),
+  "toggle-split": toggleSplit,
+  "open-commit": (_, element) => openCommit(element),
+  "go-file": (_, element) => goToFile(element),
+  "fold-directory": (_, element) => foldDirectory(element),
+  "read-entry": (_, element) => readEntry(element),
+  "close-tree": closeTree,
+  find: () => openSearch(true),
+  "next-match": (_, element) => (view.search || element !== document.body ? goByMatch(1) : writeNote(true)), // Its key is also the note's.
+  "previous-match": () => goByMatch(-1),
+  "end-search": endSearch,
 
   // An agent's own thread.
   "last-turn": toggleLastTurn,

@@ -7,7 +7,7 @@ import { around, byId, find, findAll, focusOnceUnfolded, messageOf, takesText, v
 import { closeMenus, dialog, onScreen, threadAround } from "../page/layout.js";
 import { attempt } from "../page/notices.js";
 import { attach } from "../threads/answer.js";
-import { setFilter } from "../threads/navigate.js";
+import { followHistory, setFilter } from "../threads/navigate.js";
 import { perform } from "./actions.js";
 
 /** @typedef {import("./actions.js").ActionName} ActionName */
@@ -94,6 +94,6 @@ export function startPointer() {
   });
   byId("filter").addEventListener("input", ({ target }) => void (takesText(target) && setFilter(target.value)));
   dialog("send").addEventListener("close", () => void (dialog("send").open || look({ sending: false })));
-  addEventListener("popstate", () => document.body.classList.toggle("reading", /\/T\d+$/.test(location.pathname)));
+  addEventListener("popstate", () => onBehalfOfClick(followHistory));
   startImages();
 }

@@ -1,8 +1,10 @@
 // A session's page: starts its parts, and shows each update.
 
+import { tellOfAnswers } from "../comments/ask.js";
 import { commentOnElement } from "../comments/comments.js";
 import { cursor, keepingCursor, setCursor } from "../comments/cursor.js";
 import { startSelecting } from "../comments/select.js";
+import { startTouch } from "../comments/touch.js";
 import { drawDiagrams, redrawDiagrams } from "../diagrams/diagram.js";
 import { refreshFields, startFields } from "../mirror/fields.js";
 import { connect, decided, look, pathOf, view } from "../mirror/live.js";
@@ -12,7 +14,10 @@ import { byId, find, localize } from "../page/dom.js";
 import { onScreen } from "../page/layout.js";
 import { keepingFocus, patch } from "../page/morph.js";
 import { announce } from "../page/notices.js";
+import { followPlace, startPlaces } from "../review/place.js";
 import { reportViewed, startReviews } from "../review/review.js";
+import { showFound, startSearch } from "../review/search.js";
+import { startTree } from "../review/tree.js";
 import { keepingPlace, showBlocks } from "../text/blocks.js";
 import { showComments } from "../text/margin.js";
 import { foldLanes, markCurrent, removeSlack, rowOf, showRows } from "../threads/list.js";
@@ -38,19 +43,24 @@ function show(update, first, another) {
   const notes = byId("earlier-notes");
   const noteCount = notes.querySelectorAll(".note").length;
   const picked = find(".palette [data-active]")?.id;
+  /** @type {HTMLElement[]} */
+  let answered = [];
   const change = () => keepingFocus(() => {
     showRows(update);
     showBlocks(update.blocks ?? [], () => update.regions?.forEach(patch));
-    showComments(update);
+    answered = showComments(update);
     showMockups(commentOnElement);
     refreshFields(update.clock, first);
   });
-  // Most updates only echo a keystroke, and move nothing in the text.
-  if (update.blocks || update.spots) keepingPlace(cursor.head, () => keepingCursor(change));
+  // Most updates only echo a keystroke in the reply, and move nothing in the text.
+  if (update.blocks || update.spots || update.comments) keepingPlace(cursor.head, () => keepingCursor(change));
   else change();
   if (!cursor.head?.isConnected) setCursor({});
   document.body.classList.toggle("reviewing", Boolean(find("#round, .cards.with-mockups", byId("thread"))));
   view.seen = onScreen().seen;
+  tellOfAnswers(answered);
+  showFound(update);
+  followPlace();
   reportViewed();
   void reportSeen();
   markCurrent(update.thread);
@@ -58,7 +68,7 @@ function show(update, first, another) {
   markScrolled();
   if (picked) narrowPalette(picked);
   if (notes.querySelectorAll(".note").length > noteCount) notes.scrollTop = notes.scrollHeight;
-  if (update.thread && /\/T\d+$/.test(location.pathname) && location.pathname !== pathOf(update.thread)) {
+  if (update.seq === view.seq && update.thread && /\/T\d+$/.test(location.pathname) && location.pathname !== pathOf(update.thread)) {
     history.replaceState(history.state, "", pathOf(update.thread));
   }
   drawDiagrams();
@@ -91,7 +101,11 @@ localize(document);
 startFields();
 startPointer();
 startSelecting();
+startTouch();
 startReviews();
+startPlaces();
+startTree();
+startSearch();
 startKeys();
 startKeyboard();
 startSound();

@@ -1,8 +1,8 @@
 // A thread's texts come as blocks, apart from the thread and once for each version.
 
-import { find, parse, takesText } from "../page/dom.js";
+import { find, parse } from "../page/dom.js";
 import { morphChildren } from "../page/morph.js";
-import { bookmark, firstInView } from "./lines.js";
+import { bookmark, firstInView, inView, stopAfter, undrawn } from "./lines.js";
 
 /** @type {Set<HTMLElement>} the blocks that the mirror has sent, and will not send again while they are on the page */
 const filled = new Set();
@@ -25,7 +25,7 @@ export function showBlocks(drawn, patchRegions) {
     if (!current || current.dataset.block === next.dataset.block) continue;
     current.dataset.block = next.dataset.block;
     // A file's rows hold nothing worth keeping, and patching thousands is slow.
-    if ("rows" in next.dataset) current.replaceChildren(...next.childNodes);
+    if (current.matches(".file > *")) current.replaceChildren(...next.childNodes);
     else {
       morphChildren(current, next);
       bringBack();
@@ -34,6 +34,19 @@ export function showBlocks(drawn, patchRegions) {
   for (const block of filled) if (!block.isConnected) filled.delete(block);
 }
 
+/** Returns the first stop in the window. One that is drawn is better than the room for a file, which is about to change. */
+function firstSteady() {
+  const first = firstInView();
+  const drawn = first?.matches(undrawn) ? stopAfter(first, 1, (each) => !each.closest(undrawn) || !inView(each)) : first;
+  return drawn && inView(drawn) ? drawn : first;
+}
+
+/**
+ * Returns an element's height in the window. A file's header sticks to the top, so the file's counts.
+ * @param {HTMLElement} element
+ */
+const heightOf = (element) => (element.matches(".file-head") ? (element.parentElement ?? element) : element).getBoundingClientRect().top;
+
 /**
  * Runs change, and scrolls so that what the person is writing or reading stays where it is in the window.
  * @param {HTMLElement | null} cursor
@@ -41,15 +54,16 @@ export function showBlocks(drawn, patchRegions) {
  */
 export function keepingPlace(cursor, change) {
   const reader = find("#reader");
-  if (!reader || reader.scrollTop === 0) return change();
-  const { top, bottom } = reader.getBoundingClientRect();
-  const shows = (/** @type {Element} */ element) => ((box) => box.bottom > top && box.top < bottom)(element.getBoundingClientRect());
-  const field = takesText(document.activeElement) && reader.contains(document.activeElement) ? document.activeElement : null;
-  const steady = [field, cursor].find((element) => element && shows(element)) ?? firstInView();
+  if (!reader || (reader.scrollTop === 0 && !cursor)) return change();
+  // A field that sticks to the window says nothing of where the text is.
+  const field = find("#reader :is(input, textarea):focus:not(.tree *, .round-bar *, .drawing + .margin *)");
+  const steady = [field, cursor].find((element) => element && inView(element)) ?? firstSteady();
   if (!steady) return change();
-  const [again, height] = [bookmark(steady), steady.getBoundingClientRect().top];
+  const [again, height] = [bookmark(steady), heightOf(steady)];
+  // Someone who has jumped to the end wants that, however tall the last files turn out to be.
+  const toEnd = steady.matches(undrawn) && reader.scrollTop + reader.clientHeight >= reader.scrollHeight - 1;
   change();
   const now = reader.isConnected ? again() : undefined;
-  const moved = now ? now.getBoundingClientRect().top - height : 0;
+  const moved = toEnd ? reader.scrollHeight : now ? heightOf(now) - height : 0;
   if (Math.abs(moved) >= 1) reader.scrollTop += moved;
 }

@@ -1,13 +1,16 @@
 // Reads which lines the page's elements stand for. The mirror writes that on them: data-from and
-// data-to on a text's own lines or a diff's new ones, and data-was on a diff's old ones.
+// data-to on a text's own lines or a diff's new ones, and data-was and data-was-to on old ones.
 
 import { around, byId, find, findAll } from "../page/dom.js";
 
 /** An element that stands for lines. Mermaid has a data-from of its own. */
 export const unit = ":is([data-from], [data-was]):not(svg *)";
 
-/** Where the cursor can stand. */
-export const stop = `${unit}, .canvas [data-anchor], .mockup, .file-head, .gap, .comment`;
+/** The room that is kept for a file which is far from the window. */
+export const undrawn = '.file > [data-block=""]';
+
+/** Where the cursor can stand. A file that is not drawn stands for the stops that it has. */
+export const stop = `${unit}, .canvas [data-anchor], .mockup, .file-head, .gap, .comment, .commit, :is(.commits, .unchanged) > summary, ${undrawn}`;
 
 /**
  * Returns the nearest visible stop that passes a test. It walks, since listing all of a long diff's would hold up each key.
@@ -18,8 +21,8 @@ export const stop = `${unit}, .canvas [data-anchor], .mockup, .file-head, .gap, 
 export function stopAfter(from, by, wanted = () => true) {
   const reader = byId("reader");
   const walker = document.createTreeWalker(reader, NodeFilter.SHOW_ELEMENT, (node) => {
-    // A row holds only tokens.
-    return node.parentElement?.matches("span.line") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT;
+    // A row holds only tokens, and the tree has no stops.
+    return node.parentElement?.matches("span.line, .tree") ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT;
   });
   walker.currentNode = from ?? reader;
   while (!from && by < 0 && walker.lastChild());
@@ -37,6 +40,15 @@ export function stopAfter(from, by, wanted = () => true) {
 export const scopeOf = (element) => around(element, "[data-path], [data-in]");
 
 /**
+ * Names the text or the file that an element is in, in the version on screen, as the mirror takes it.
+ * @param {HTMLElement} element
+ */
+export function placeOf(element) {
+  const { in: name, snapshot } = around(element, "[data-in]")?.dataset ?? {};
+  return { in: name, snapshot, path: around(element, "[data-path]")?.dataset.path, since: around(element, "[data-earlier]")?.dataset.earlier };
+}
+
+/**
  * Returns the unit that a node is in. Side by side, an unchanged line's is its copy on the right.
  * @param {Node | EventTarget | null} node
  */
@@ -52,21 +64,32 @@ export function unitAround(node) {
  * @param {HTMLElement} element
  * @param {boolean} old
  */
-export function linesOf({ dataset: { from, to = from, was } }, old) {
-  return old ? { from: Number(was), to: Number(was) } : { from: Number(from), to: Number(to) };
+export function linesOf({ dataset: { from, to = from, was, wasTo = was } }, old) {
+  return old ? { from: Number(was), to: Number(wasTo) } : { from: Number(from), to: Number(to) };
 }
 
 /**
- * Returns the units from one to another. In a diff they are of one side: the old one if an end is only there, and neither is only on the new.
+ * Returns the unit of a text or a file that has a line, or else the next one.
+ * @param {HTMLElement} scope
+ * @param {boolean} old
+ * @param {number} line
+ */
+export function unitAt(scope, old, line) {
+  const units = findAll(unit, scope);
+  return units.find((each) => linesOf(each, old).to >= line) ?? units.at(-1);
+}
+
+/**
+ * Returns the units from one to another. Side by side they are of one column, if both ends are in that.
  * @param {HTMLElement} one
  * @param {HTMLElement} other
  */
 export function between(one, other) {
   const ends = [one, other];
-  const old = ends.some(({ dataset }) => !dataset.from) && ends.every(({ dataset }) => dataset.was);
   const all = one === other ? [one] : findAll(unit, scopeOf(one) ?? document);
   const [first, last] = ends.map((end) => all.indexOf(end)).sort((a, b) => a - b);
-  return { old, units: all.slice(first, last + 1).filter((each) => linesOf(each, old).from > 0) };
+  const old = one.matches(".pair > *") ? [false, true].find((side) => ends.every((end) => linesOf(end, side).from > 0)) : undefined;
+  return all.slice(first, last + 1).filter((each) => old === undefined || linesOf(each, old).from > 0);
 }
 
 /**
@@ -99,8 +122,8 @@ export function readingArea() {
  */
 function firstBelow(parent, y) {
   for (const child of parent.children) {
-    // A file's header stays in view while its lines pass, and the outline has no stops.
-    const aside = child.matches(".file:not(.folded) > .file-head, .contents, details:not([open])");
+    // A file's header stays in view while its lines pass, and the outline and the commits are beside the text.
+    const aside = child.matches(".file-head:has(~ pre), .contents, .commits, details:not([open], .unchanged), details:not([open]) > :not(summary)");
     if (aside || !(child instanceof HTMLElement) || child.getBoundingClientRect().bottom <= y) continue;
     const found = child.matches(stop) ? child : firstBelow(child, y);
     if (found) return found;
@@ -108,11 +131,19 @@ function firstBelow(parent, y) {
   return undefined;
 }
 
+/** Returns the height in the window at which reading starts, which in a diff is under a file's header. */
+export const bookmarkHeight = () => readingArea().top + (byId("thread").querySelector(".file") ? 44 : 4);
+
 /** Returns the first stop that shows whole, or else the last of all. */
-export function firstInView() {
-  const reader = byId("reader");
-  const underHeader = byId("thread").querySelector(".file") ? 56 : 16;
-  return firstBelow(reader, readingArea().top + underHeader) ?? stopAfter(null, -1);
+export const firstInView = () => firstBelow(byId("reader"), bookmarkHeight() + 12) ?? stopAfter(null, -1);
+
+/**
+ * Reports whether some of an element is in the window.
+ * @param {Element} element
+ */
+export function inView(element) {
+  const [{ top, bottom }, area] = [element.getBoundingClientRect(), readingArea()];
+  return bottom > area.top && top < area.bottom;
 }
 
 /**

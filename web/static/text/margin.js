@@ -3,7 +3,8 @@
 import { around, find, findAll, make, parse } from "../page/dom.js";
 import { viewing } from "../page/layout.js";
 import { morph } from "../page/morph.js";
-import { linesOf, unit } from "./lines.js";
+import { linesOf, undrawn, unit } from "./lines.js";
+import { findPhrase, paint, paints } from "./words.js";
 
 /**
  * @typedef {object} Spot
@@ -15,6 +16,13 @@ import { linesOf, unit } from "./lines.js";
  * @property {number} to
  * @property {number} under
  * @property {string} anchor
+ * @property {boolean} whole
+ * @property {number} oldFrom
+ * @property {number} oldTo
+ * @property {string} against
+ * @property {string} words
+ * @property {string} before
+ * @property {{in: string, from: number, to: number}} made
  * @property {boolean} removed
  * @property {string} mark
  * @property {{number: number, version: string, element: number, madeIn: string, madeOn: number}} pin empty unless it is one
@@ -31,15 +39,21 @@ let spots = [];
 /** @type {Map<HTMLElement, Element[]>} the boxes of the comments on each unit */
 let onUnit = new Map();
 
-/** @param {Partial<import("../mirror/live.js").Update>} update */
+/**
+ * Returns the boxes of the questions that the update answers.
+ * @param {Partial<import("../mirror/live.js").Update>} update
+ */
 export function showComments({ comments = [], spots: moved, blocks }) {
+  const answered = [];
   for (const next of [...parse(comments.join("")).children]) {
-    const current = boxes.get(next.id);
+    const current = /** @type {HTMLElement | undefined} */ (boxes.get(next.id));
+    if (current?.matches(".ask.sent") && next.matches("[data-is~=replied]")) answered.push(current);
     if (current) morph(current, next);
     else boxes.set(next.id, next);
   }
   spots = moved ?? spots;
   if (moved || blocks) placeComments();
+  return answered;
 }
 
 /**
@@ -99,40 +113,68 @@ function survey() {
     const file = files ? /** @type {HTMLElement[]} */ ([...files.children]).find((each) => each.dataset.path === path) : undefined;
     found.scope = file ?? parts[0];
     // Where a file shows what changed since an earlier round, its old lines are not the diff's.
-    const within = !files ? parts : file && !(old && file.dataset.earlier) ? [file] : [];
+    const within = !files ? parts : file && !(old && "renumbered" in file.dataset) ? [file] : [];
     found.units = within.flatMap((each) => findAll(unit, each)).map((element) => ({ element, ...linesOf(element, old) }));
     return found;
   };
 }
 
 /**
- * Finds where a box goes, and the units that its comment is on.
- * @param {Spot} spot
- * @param {{scope?: HTMLElement, units: Numbered[]}} text its file or its text, if the page shows that
+ * @typedef {object} Located
+ * @property {HTMLElement | null} holder where the box goes
+ * @property {HTMLElement[]} covered the units that its comment is on
+ * @property {boolean} exact whether what is marked is just what it is on. If not, its box shows its quote.
+ * @property {Range} [phrase]
  */
-function locate({ from, to, under, anchor, removed, pin }, { scope, units }) {
-  const mockup = pin.number && scope && find(".mockup", scope);
-  if (mockup) return { holder: (viewing() && find("#pin-boxes")) || marginUnder(mockup), covered: [], exact: true };
-  const covered = units.filter((each) => each.from <= to && each.to >= from);
-  // Only the page knows the nodes of some diagrams.
-  const figure = anchor && around(find(`#reader figure [data-anchor="${CSS.escape(anchor)}"]`), ".drawing, .mockup");
-  const above = (from > 0 ? covered.at(-1) : units.findLast((each) => each.from <= under))?.element;
-  const host = figure || (removed ? pastRemoved(above) : above);
-  return {
-    holder: host ? marginUnder(host) : ((scope && find(".strays", scope)) ?? find("#strays")),
-    covered: figure ? [] : covered.map(({ element }) => element),
-    // Whether the marked units are just what it is on. If not, its box shows its quote.
-    exact: Boolean(figure) || (covered[0]?.from === from && covered.at(-1)?.to === to),
-  };
+
+/**
+ * Returns the version that the page compares an element's text with, or "" for a diff's own old side.
+ * @param {HTMLElement | null} element
+ */
+const earlierAt = (element) => around(element, "[data-earlier]")?.dataset.earlier ?? "";
+
+/**
+ * Returns the units that show some lines of a version as removed.
+ * @param {Spot["made"]} lines
+ * @param {HTMLElement} [scope]
+ */
+function removedUnits({ in: version, from, to }, scope) {
+  const within = (/** @type {HTMLElement} */ row) => linesOf(row, true).from <= to && linesOf(row, true).to >= from;
+  // A whole diff is the scope of a comment whose file it does not show, and the other files' lines are not meant.
+  if (from === 0 || !scope || find(".files", scope)) return [];
+  return findAll("[data-was]:not([data-from])", scope).filter((row) => within(row) && earlierAt(row) === version);
 }
 
-/** Shows in the list of files how many comments each has. */
-function countByFile() {
-  const files = [...boxes.values()].map((box) => `noted-${around(box, ".file")?.dataset.lines}`);
-  for (const badge of document.getElementById("round")?.querySelector("nav")?.querySelectorAll(".noted") ?? []) {
-    const count = String(files.filter((id) => id === badge.id).length || "");
-    if (badge.textContent !== count) badge.textContent = count;
-  }
+/**
+ * @param {Spot} spot
+ * @param {{scope?: HTMLElement, units: Numbered[]}} text its file or its text, if the page shows that
+ * @returns {Located}
+ */
+function locate(spot, { scope, units }) {
+  const { from, to, under, anchor, whole, removed, pin } = spot;
+  const strays = () => (scope && find(".strays", scope)) ?? find("#strays");
+  // In a file that is not drawn the box waits unseen, and so keeps its text and its turn among the comments.
+  const room = scope?.matches(".file") ? find(undrawn, scope) : null;
+  if (room || whole) return { holder: room ?? strays(), covered: scope?.matches(".file") ? findAll(".file-head", scope) : [], exact: true };
+  const mockup = pin.number && scope && find(".mockup", scope);
+  if (mockup) return { holder: (viewing() && find("#pin-boxes")) || marginUnder(mockup), covered: [], exact: true };
+  // Only the page knows the nodes of some diagrams.
+  const figure = anchor && around(find(`#reader figure [data-anchor="${CSS.escape(anchor)}"]`), ".drawing, .mockup");
+  if (figure) return { holder: marginUnder(figure), covered: [], exact: true };
+  // A sent comment whose text was rewritten stands under the new text, which is the answer to it.
+  const dropped = from === 0 && spot.made.in && (removed || spot.mark === "unsent") ? removedUnits(spot.made, scope) : [];
+  if (dropped.length > 0) return { holder: marginUnder(dropped[dropped.length - 1]), covered: dropped, exact: true };
+  const own = units.filter((each) => each.from <= to && each.to >= from);
+  const oldRows = removedUnits({ in: spot.against, from: spot.oldFrom, to: spot.oldTo }, scope);
+  const covered = own.map(({ element }) => element);
+  const above = from > 0 ? covered.at(-1) : units.findLast((each) => each.from <= under)?.element;
+  const lastOld = oldRows.at(-1);
+  const endsOld = lastOld && (!above || above.compareDocumentPosition(lastOld) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const host = removed ? pastRemoved(above) : endsOld ? lastOld : above;
+  const phrase = spot.words && paints ? findPhrase(covered, spot) : undefined;
+  // In prose, the new side of a revert may be only a blank line.
+  const sameLines = own.length === 0 ? oldRows.length > 0 : own[0].from === from && own.at(-1)?.to === to && (!spot.oldFrom || oldRows.length > 0);
+  return { holder: host ? marginUnder(host) : strays(), covered: [...oldRows, ...covered], exact: spot.words ? Boolean(phrase) : sameLines, phrase };
 }
 
 export function placeComments() {
@@ -148,22 +190,27 @@ export function placeComments() {
   onUnit = new Map();
   /** @type {Map<HTMLElement | null, Element>} */
   const lastIn = new Map();
+  /** @type {Record<"phrase" | "struck", Range[]>} */
+  const phrases = { phrase: [], struck: [] };
   for (const spot of spots) {
     const box = boxes.get(spot.box);
     if (!box) continue;
-    const { holder, covered, exact } = locate(spot, textOf(spot));
+    const { holder, covered, exact, phrase } = locate(spot, textOf(spot));
     // Moving a box that is in its place would interrupt the typing in it.
     const previous = lastIn.get(holder);
     if (box.parentElement !== holder && previous) previous.after(box);
     else if (box.parentElement !== holder) holder?.prepend(box);
     lastIn.set(holder, box);
     box.toggleAttribute("data-quoted", !exact);
+    box.toggleAttribute("data-compared", Boolean(around(holder, "[data-earlier] > .prose")) && spot.made.in === earlierAt(holder));
+    if (phrase && spot.mark) phrases[spot.mark === "strike" ? "struck" : "phrase"].push(phrase);
     for (const element of covered) {
       onUnit.set(element, [...commentsOn(element), box]);
-      if (spot.mark && element.dataset.marked !== "strike") element.dataset.marked = spot.mark === "strike" && !exact ? "unsent" : spot.mark;
+      if (spot.mark && !phrase && !spot.whole && element.dataset.marked !== "strike") element.dataset.marked = spot.mark === "strike" && !exact ? "unsent" : spot.mark;
     }
   }
-  countByFile();
+  paint("phrase", phrases.phrase);
+  paint("struck", phrases.struck);
   for (const margin of margins) {
     if (margin.isConnected && find(".comment", margin)) continue;
     margin.remove();

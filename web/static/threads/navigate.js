@@ -8,18 +8,32 @@ import { byId, find, findAll, takesText } from "../page/dom.js";
 import { closeDialogs, closeMenus, dialog, narrow, onScreen, toggleZen } from "../page/layout.js";
 import { foldLanes, rowOf, rows } from "./list.js";
 
-/** @param {string} key a thread's */
-export async function openThread(key) {
+/** What a tab forgets when it goes to another thread. */
+const afresh = { seen: 0, whole: false, lastTurn: false, comment: "", sending: false, near: null };
+
+/** The state of an entry in the browser's history whose forerunner is the list, which on a phone is a page of its own. */
+const fromList = "from the list";
+
+/**
+ * @param {string} key a thread's
+ * @param {boolean} [returning] whether the browser's history is there already
+ */
+export async function openThread(key, returning = false) {
   closeDialogs();
   closeViewer();
   const to = splitKey(key);
   const { thread } = to;
-  if (to.session !== session) Object.assign(view, { folded: {}, more: {} });
   const there = to.session === session && thread === onScreen().thread;
-  if (!there) await show({ ...to, seen: 0, whole: false, lastTurn: false, comment: "", sending: false });
-  // On a phone the thread is a page of its own, which Back leaves.
   const entering = narrow() && !document.body.classList.contains("reading");
-  history[entering ? "pushState" : "replaceState"](entering ? "from the list" : history.state, "", pathOf(thread));
+  const left = onScreen().thread && pathOf(onScreen().thread);
+  const goesOn = !returning && !entering && !there && left;
+  // An address that names no thread would lead back to whichever is first by then.
+  if (goesOn) history.replaceState(history.state, "", left);
+  const shown = there || show({ ...to, ...afresh });
+  const path = pathOf(inbox ? `${to.session}/${thread}` : thread);
+  if (goesOn || (entering && !returning)) history.pushState(entering ? fromList : null, "", path);
+  else history.replaceState(history.state, "", path);
+  await shown;
   document.body.classList.add("reading");
   if (entering) await look(); // Only now is it seen, which an update reports.
   foldLanes(true);
@@ -30,16 +44,23 @@ export async function openThread(key) {
   if (decided.atEnd) find("#chat > :last-child")?.scrollIntoView({ block: "nearest" });
 }
 
+/** Shows what the address names, after Back or Forward. */
+export async function followHistory() {
+  const [, named, thread] = location.pathname.match(/([^/]+)\/(T\d+)$/) ?? [];
+  if (thread) await openThread(inbox ? `${named}/${thread}` : thread, true);
+  else document.body.classList.remove("reading");
+}
+
 /** Lets the inbox go on from a thread that has been sent, to whatever is left. */
 export async function leaveThread() {
-  await look({ session: "", thread: "", seen: 0, whole: false, lastTurn: false, comment: "", sending: false });
+  await look({ session: "", thread: "", ...afresh });
   history.replaceState(null, "", pathOf());
   document.body.classList.remove("reading");
 }
 
 export function backToList() {
-  if (history.state) return history.back();
-  history.replaceState(null, "", pathOf());
+  if (history.state === fromList) return history.back();
+  history.pushState(null, "", pathOf());
   document.body.classList.remove("reading");
 }
 
@@ -58,9 +79,12 @@ export async function onward() {
   else if (decided.complete) await openSend();
 }
 
-/** @param {string} [only] the key of the one draft to list */
-export async function openSend(only = "") {
-  await show({ sending: true, only });
+/**
+ * @param {string} [only] the key of the one draft to list
+ * @param {string} [question] the key of the one question in that to list
+ */
+export async function openSend(only = "", question = "") {
+  await show({ sending: true, only, question });
   dialog("send").showModal();
   // Not the Send button: the Enter that staged the last answer must not send by repeating.
   (find("#sending .entry") ?? find("#sending .going"))?.focus();
@@ -88,7 +112,7 @@ export function uncover(element) {
   if (!inThread) document.body.classList.remove("zen");
   if (!narrow() || inThread === document.body.classList.contains("reading")) return;
   document.body.classList.toggle("reading", inThread);
-  if (inThread) history.pushState("from the list", "", pathOf(onScreen().thread));
+  if (inThread) history.pushState(fromList, "", pathOf(onScreen().thread));
   else history.replaceState(null, "", pathOf());
 }
 

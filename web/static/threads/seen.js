@@ -4,7 +4,8 @@ import { decided, keyOf, look, view } from "../mirror/live.js";
 import { closeViewer } from "../mockups/embeds.js";
 import { around, byId, find, findAll } from "../page/dom.js";
 import { onScreen, viewing } from "../page/layout.js";
-import { linesOf, readingArea, unit } from "../text/lines.js";
+import { linesOf, readingArea, undrawn, unit } from "../text/lines.js";
+import { drawFileOf } from "../text/near.js";
 
 /** @typedef {import("../mirror/live.js").Place} Place */
 
@@ -46,7 +47,7 @@ function inWindow(place) {
   if (viewing() && find(`#viewer [data-value="${place.in}"][aria-pressed=true]`)) return true;
   const area = readingArea();
   return elementsAt(place).some((element) => {
-    if (!element.checkVisibility() || around(element, "details:not([open])")) return false;
+    if (!element.checkVisibility() || around(element, `details:not([open]), ${undrawn}`)) return false;
     if (around(element, "#dock")) return true;
     const { top, bottom } = bandOf(element, place);
     return !viewing() && top >= area.top - 4 && bottom <= area.bottom + 4;
@@ -74,6 +75,7 @@ export async function showUnseen() {
   const place = decided.unseen?.find((each) => elementsAt(each).length > 0);
   if (!place) return false;
   closeViewer();
+  await drawFileOf(elementsAt(place)[0]);
   const [element] = elementsAt(place);
   around(element, "details")?.setAttribute("open", "");
   if (!around(element, "#dock")) byId("reader").scrollTop += bandOf(element, place).top - readingArea().top - 64;

@@ -2,7 +2,7 @@
 
 import { saveFields } from "../mirror/fields.js";
 import { decided, inbox, keyOf, look, view } from "../mirror/live.js";
-import { bindings } from "../page/bindings.js";
+import { bindings, withKeys } from "../page/bindings.js";
 import { around, findAll, messageOf } from "../page/dom.js";
 import { closeDialogs, onScreen } from "../page/layout.js";
 import { say } from "../page/notices.js";
@@ -17,7 +17,7 @@ let sent = { at: -Infinity, said: "" };
 export async function offerSend() {
   await saveFields();
   await look();
-  if (decided.drafted || performance.now() - sent.at >= bindings.echo) return openSend();
+  if ((decided.drafted && !view.question) || performance.now() - sent.at >= bindings.echo) return openSend();
   sent.at = performance.now();
   say(sent.said);
 }
@@ -36,6 +36,7 @@ const entries = () => findAll("#sending .entry");
 function entryMeant(element) {
   const entry = around(element ?? null, ".entry") ?? around(document.activeElement, ".entry") ?? entries()[0];
   if (!entry) throw new Error("Nothing is staged.");
+  if (view.question) throw new Error(withKeys("This is only your question. Press {send} to send it, or {back} to leave it staged."));
   return entry;
 }
 
@@ -56,6 +57,21 @@ export const discardEntry = (element) => discard(entryMeant(element).dataset.thr
 
 export const sendListed = () => send({ do: "send", only: view.only || undefined });
 
+/** Sends the question on a line that the screen has by itself. The person stays where they are. */
+export async function sendQuestion() {
+  if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
+  const { said = "" } = await act({ do: "send-question", key: view.question });
+  reportSent(said);
+}
+
+/** @param {string} said */
+function reportSent(said) {
+  sent = { at: performance.now(), said };
+  closeDialogs();
+  say(said);
+  chime("sent");
+}
+
 /** @param {HTMLElement} element */
 export const sendOne = (element) => send(decided.goOn ? { do: "go-on" } : { do: "send", only: entryMeant(element).dataset.thread });
 
@@ -66,10 +82,7 @@ async function send(request) {
   if (failures.length > 0) throw new Error(`Nothing was sent. ${failures.join(" ")}`);
   if (!(await saveFields())) throw new Error("Nothing was sent, because some of your text could not be saved.");
   const { said = "", go } = await act({ ...request, filter: view.filter });
-  sent = { at: performance.now(), said };
-  closeDialogs();
-  say(said);
-  chime("sent");
+  reportSent(said);
   if (go && go !== keyOf(onScreen().thread)) await openThread(go);
   else if (inbox && !go) await leaveThread();
 }
