@@ -34,7 +34,7 @@ func TestBench(t *testing.T) {
 	}{
 		{"spawn", b.spawn}, {"hook", b.hook}, {"write", b.writes}, {"send", b.send}, {"pane", b.pane}, {"review", b.review},
 		{"tab", b.tab}, {"mockups", b.mockups}, {"rest", b.atRest}, {"tools", b.tools}, {"scale", b.scale},
-		{"year", b.year}, {"turns", b.turns}, {"tree", b.tree},
+		{"year", b.year}, {"turns", b.turns}, {"tree", b.tree}, {"files", b.browserFiles},
 	} {
 		if only == "" || strings.Contains(only, part.name) {
 			t.Run(part.name, func(t *testing.T) { b.t = t; part.run() })
