@@ -54,7 +54,8 @@ func TestFindingOnesWayInALargeDiffWithAMouse(t *testing.T) {
 	mirror := w.Mirror()
 	b := w.Browser()
 	b.Do(chromedp.EmulateViewport(1440, 800))
-	b.See("#round-bar", "61 files", "file 1 of 61, hunk 1 of 2", "with 1 changed file outside")
+	b.See("#round-bar", "61 files", "file 1 of 61, hunk 1 of 2", "1 file outside")
+	b.See("#round", "Only api/ web/, with 1 changed file outside.")
 	const drawn = `$$(".file-head").length`
 
 	// A comment outlives the drawing of its file, and the keys reach what is not drawn.
