@@ -41,7 +41,8 @@ func AwaitReview(ctx context.Context, o Options, post state.Post, out io.Writer,
 		say(fmt.Sprintf("%s has only an earlier approval (%s).", t.ID, outlived))
 	}
 	if t.Unanswered() {
-		_, how := o.Summon(0, applied.Session, []*state.Thread{t})
+		_, how, address := o.Summon(0, applied.Session, []*state.Thread{t})
+		how = strings.TrimSpace(how + " " + address)
 		say(strings.TrimSpace(fmt.Sprintf("Waiting for the answer to %s. %s", t.ID, how)))
 	}
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -23,6 +24,8 @@ type call struct {
 	json bool
 	// unbounded is set where the notices are printed by a command, and so may have any length.
 	unbounded bool
+	// telling is what its result says for the first time; see [call.once].
+	telling map[string]string
 }
 
 // reply is a tool's own answer.
@@ -39,6 +42,8 @@ type reply struct {
 	// changed marks a call that is no retry, whose wait a repeated notice must not end.
 	changed bool
 	advice  string
+	// asked are the threads that the call put before the person.
+	asked []state.Item
 }
 
 // locate reads a thread's id, which outside the current session is <session id>/T1.
@@ -64,13 +69,24 @@ func Qualify(current, session, id string) string {
 
 func (h *host) qualify(session, id string) string { return Qualify(h.agent.Current().ID, session, id) }
 
+// addressOnce returns a line that ends in the address of a session's page, unless the agent has had that address.
+func (c *call) addressOnce(session *state.Session, line string) string {
+	if line == "" {
+		return ""
+	}
+	return c.once("address of "+session.ID, line[strings.LastIndexByte(line, ' ')+1:], line)
+}
+
 // summon brings the person to the threads that results left unanswered. With
 // wait it has the reply go on to wait, if anybody can be expected to answer.
 func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 	open, asked := false, false
 	bring := func(session *state.Session, threads []*state.Thread) {
-		isOpen, how := c.Summon(c.terminal, session, threads)
-		open, asked, r.text = open || isOpen, true, joinLines(r.text, line(how))
+		isOpen, how, address := c.Summon(c.terminal, session, threads)
+		open, asked, r.text = open || isOpen, true, joinLines(r.text, line(how+" "+c.addressOnce(session, address)))
+		for _, t := range threads {
+			r.asked = append(r.asked, state.Item{Session: session.ID, Thread: t.ID})
+		}
 	}
 	for _, a := range applied {
 		var threads []*state.Thread

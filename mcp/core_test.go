@@ -61,9 +61,9 @@ func TestPostThreadsRefusesAllOrNothing(t *testing.T) {
 func TestAWaitingPostReturnsWithTheSend(t *testing.T) {
 	o := testOptions(t)
 	summoned := make(chan int, 1)
-	o.Summon = func(_ int, _ *state.Session, threads []*state.Thread) (bool, string) {
+	o.Summon = func(_ int, _ *state.Session, threads []*state.Thread) (bool, string, string) {
 		summoned <- len(threads)
-		return true, ""
+		return true, "", ""
 	}
 	s := serveWith(t, "2025-03-26", o)
 	s.write(toolCall(1, "post_threads", `{"threads":[{"title":"Missing index","quick_replies":["Fix"]}],"wait":true}`))
@@ -78,9 +78,34 @@ func TestAWaitingPostReturnsWithTheSend(t *testing.T) {
 	contains(t, text, "[User replied 'Fix' via cli] #1 T1 Missing index", "Owed: T1")
 }
 
+func TestAWaitThatOtherFeedbackEndsSaysSo(t *testing.T) {
+	o := testOptions(t)
+	summoned := make(chan bool, 3)
+	o.Summon = func(int, *state.Session, []*state.Thread) (bool, string, string) {
+		summoned <- true
+		return true, "", ""
+	}
+	s := serveWith(t, "2025-03-26", o)
+	s.call("post_threads", `{"threads":"Earlier","quick_replies":["Fix"]}`, "Posted T1.")
+	<-summoned
+	answer := func(id state.ThreadID, title string) string {
+		s.write(toolCall(7, "post_threads", `{"threads":"`+title+`","quick_replies":["Fix"],"wait":true}`))
+		<-summoned
+		s.person(choose(id, "Fix"), state.Send{})
+		text, _ := s.textOf(s.next())
+		return text
+	}
+	text := answer("T1", "The plan")
+	contains(t, text, "That feedback is on other threads, and it ended the wait. The user has yet to answer T2. This is not approval.")
+	equal(t, "times said", strings.Count(text, "yet to answer"), 1)
+	equal(t, "said of its own thread", strings.Contains(answer("T3", "Another"), "other threads"), false)
+}
+
 func TestAPostDoesNotWaitWhereNoViewCanOpen(t *testing.T) {
 	o := testOptions(t)
-	o.Summon = func(int, *state.Session, []*state.Thread) (bool, string) { return false, "No view is open." }
+	o.Summon = func(int, *state.Session, []*state.Thread) (bool, string, string) {
+		return false, "No view is open.", ""
+	}
 	serveWith(t, "2025-03-26", o).call("post_threads", `{"threads":"A","wait":true}`, "No view is open.")
 }
 

@@ -28,7 +28,7 @@ func (h *host) headline(session *state.Session, t *state.Thread) string {
 func (h *host) describe(session *state.Session, t *state.Thread) string {
 	facts := []string{"Status: " + strings.ToLower(groupOf(t))}
 	for _, fact := range [][2]string{
-		{"Format", string(t.Format)}, {"Location", t.Location}, {"Commit", t.Commit}, {"Key", t.Key},
+		{"Format", string(t.Format)}, {"Location", t.Location}, {"Commit", t.Commit}, {"Fix, not committed", capped(t.Fix.Files, 1000)}, {"Key", t.Key},
 		{"Quick replies", strings.Join(t.QuickReplies, " | ")}, {"Asked again in", string(t.AskedAgain)},
 	} {
 		if fact[1] != "" {
@@ -48,6 +48,9 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 		facts = append(facts, "Takes several choices")
 	}
 	lines := []string{h.headline(session, t), strings.Join(facts, ". ") + ".", h.content(t.Body, nil, nil)}
+	for i, s := range t.Steps() {
+		lines = append(lines, fmt.Sprintf("Step %d, at %s:", i+1, line(s.Place.String())), quote(s.Text))
+	}
 	for _, o := range t.Options {
 		lines = append(lines, h.describeOption(session, o))
 	}

@@ -176,7 +176,7 @@ func TestToolsAndInstructionsAreSmallAndPortable(t *testing.T) {
 	Must(t, json.Unmarshal(a.Request("initialize", Object{"protocolVersion": "2025-06-18", "capabilities": Object{}, "clientInfo": Object{"name": "x"}}), &hello))
 	tools := string(a.Request("tools/list", Object{}))
 	t.Logf("tools %d bytes, instructions %d", len(tools), len(hello.Instructions))
-	if n := len(hello.Instructions); n == 0 || n >= 2000 || n+len(tools) > 8500 {
+	if n := len(hello.Instructions); n == 0 || n >= 2000 || n+len(tools) > 9000 {
 		t.Fatalf("tools take %d bytes and instructions %d", len(tools), n)
 	}
 	Lacks(t, tools, `"type":[`, "anyOf", "oneOf", "allOf", "outputSchema", `"destructiveHint":true`)

@@ -74,7 +74,7 @@ func testOptions(t *testing.T) Options {
 	must(t, err)
 	return Options{
 		Store: store, Session: ref, Dir: project, Boards: filepath.Join(top, "boards"),
-		Summon: func(int, *state.Session, []*state.Thread) (bool, string) { return true, "" },
+		Summon: func(int, *state.Session, []*state.Thread) (bool, string, string) { return true, "", "" },
 		Address: func() (func(string) string, int) {
 			return func(session string) string { return "http://127.0.0.1:7/s/" + session }, 7
 		},

@@ -49,8 +49,9 @@ func runManageSession(c *call) (reply, error) {
 	case "backup":
 		return c.backup(session.Ref)
 	}
-	_, how := c.Summon(c.terminal, session, nil)
-	return reply{text: joinLines("Session "+sessionLine(session.Listing()), line(how))}, nil
+	_, how, address := c.Summon(c.terminal, session, nil)
+	c.addressOnce(session, address) // It was asked for, so it is given in any case.
+	return reply{text: joinLines("Session "+sessionLine(session.Listing()), line(how+" "+address))}, nil
 }
 
 // useSession switches to a session, and reopens it if it is closed.

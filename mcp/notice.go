@@ -67,6 +67,9 @@ func (c *call) notice(n state.Notice, printing bool) string {
 	if n.Follows {
 		head += " (a reply in that comment's conversation)"
 	}
+	if n.Step != "" {
+		head += " (a reply to your step “" + line(n.Step) + "”)"
+	}
 	if n.Aside && !c.unbounded {
 		head += " (the user is still reading: answer now, with only comments in update_threads)"
 	}
@@ -139,7 +142,8 @@ func (h *host) recordName(n state.Notice) string {
 }
 
 // footer is the last net: what was printed before, what is left, and the receipt.
-func (h *host) footer(handover state.Handover) string {
+func (c *call) footer(handover state.Handover) string {
+	h := c.host
 	var lines, last []string
 	for _, err := range handover.Errors[:min(2, len(handover.Errors))] {
 		lines = append(lines, "Warning: "+start(line(err.Error()), 600))
@@ -161,11 +165,11 @@ func (h *host) footer(handover state.Handover) string {
 	if len(handover.Orphans) > 0 && h.lead.updates {
 		lines = append(lines, "Left by an agent that is gone: "+h.mentions(handover.Orphans, 150)+". Updating one takes it over.")
 	}
-	if n := len(handover.Asked); 0 < n && n <= fewThreads {
-		lines = append(lines, "The user has yet to answer "+h.mentions(handover.Asked, 200)+".")
+	if asked := h.mentions(handover.Asked, 200); asked != "" && len(handover.Asked) <= fewThreads {
+		lines = append(lines, c.once("asked", asked, "The user has yet to answer "+asked+"."))
 	}
 	if len(handover.Owed) > 0 && handover.Answers() {
-		lines = append(lines, h.lead.Owed)
+		lines = append(lines, c.once("owed", "explained", h.lead.Owed))
 	}
 	if len(handover.Asked) > 0 {
 		last = append(last, fmt.Sprintf("Unanswered: %d.", len(handover.Asked)))

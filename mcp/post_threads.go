@@ -14,6 +14,9 @@ var (
 	repliesField = field{name: "quick_replies", kind: str, list: true}
 	summaryField = field{name: "summary", kind: str, about: "Pinned above the list"}
 	waitField    = field{name: "wait", kind: boolean, about: "Then wait for the answers"}
+	stepsField   = field{name: "walkthrough", kind: object, list: true, fields: []field{
+		{name: "location", kind: str, required: true}, {name: "text", kind: str, required: true},
+	}}
 )
 
 func optionFields(labelRequired bool) []field {
@@ -35,7 +38,8 @@ func postThreads() tool {
 		about: "Show the user findings, questions, design choices, a plan or a diff, a thread each. " +
 			"quick_replies suit findings (Fix, Skip); options suit designs. Bodies are Markdown (diff and mermaid fences are drawn), " +
 			"Mermaid, or HTML with Tailwind and daisyUI 5 (data-theme picks a theme; no scripts run). An option's body is its mock-up, and node its id in the diagram. " +
-			"With file or diff, paste nothing: the user comments on its lines, and approves or requests changes.",
+			"An image's path in one is drawn. Give a plan or a screenshot as file, and paste nothing of a file or diff: the user comments on it, and approves or requests changes. " +
+			"A walkthrough explains a diff at its lines, in the order to read it.",
 		fields: []field{
 			{name: "threads", kind: object, list: true, required: true, fields: []field{
 				{name: "title", kind: str, required: true},
@@ -46,6 +50,7 @@ func postThreads() tool {
 				{name: "file", kind: str, about: "A path to review"},
 				{name: "diff", kind: str, about: "uncommitted, staged, branch, turn, a commit or A..B"},
 				{name: "paths", kind: str, list: true, about: "Git pathspecs that limit the diff"},
+				stepsField,
 				repliesField,
 				{name: "options", kind: object, list: true, fields: optionFields(true)},
 				{name: "multi", kind: boolean, about: "Allow several choices"},
@@ -70,6 +75,7 @@ func runPostThreads(c *call) (reply, error) {
 			Key: t.text("key"), Title: t.text("title"), Body: t.text("body"), Format: state.Format(t.text("format")),
 			Tags: t.texts("tags"), Location: t.text("location"), QuickReplies: t.texts("quick_replies"),
 			Options: optionChanges(t), Multi: t.flag("multi"), File: t.text("file"), Diff: t.text("diff"), Paths: t.texts("paths"),
+			Walkthrough: givenSteps(t),
 		}
 		// Beside findings, the call's replies are theirs, and a review keeps its own two.
 		if len(post.QuickReplies) == 0 && (onlyReviews || !reviews(t)) {
@@ -88,6 +94,18 @@ func runPostThreads(c *call) (reply, error) {
 		return reply{}, err
 	}
 	return c.summon(reply{text: joinLines(c.report(applied), c.covered(applied))}, c.args.flag("wait"), applied), nil
+}
+
+// givenSteps returns nil only for an absent list.
+func givenSteps(thread args) []state.GivenStep {
+	if !thread.has("walkthrough") {
+		return nil
+	}
+	steps := []state.GivenStep{}
+	for _, s := range thread.objects("walkthrough") {
+		steps = append(steps, state.GivenStep{Location: s.text("location"), Text: s.text("text")})
+	}
+	return steps
 }
 
 func optionChanges(thread args) []state.OptionChange {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -65,6 +67,9 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 			h.briefed.Store(true)
 		}
 		result := c.compose(handover, r)
+		if ctx.Err() == nil {
+			c.heard()
+		}
 		result.IsError = err != nil
 		return result, nil
 	}
@@ -112,6 +117,7 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 	switch {
 	case end == state.Answered:
 		c.shortWaits.Store(0)
+		r.text = joinLines(r.text, c.aboutOthers(*r, handover))
 	case r.waits && handover.Newer() != nil:
 		r.text = joinLines(r.text, "Not waiting, since this server can no longer read the user's answers. This is not approval. Tell the user what the warning says.")
 	case end == state.Superseded:
@@ -122,6 +128,20 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 		r.text = joinLines(r.text, "No answer yet. This is not approval. Wait again, or end your turn: answers are kept, and arrive with your next call.", r.advice)
 	}
 	return handover
+}
+
+// aboutOthers says, where a call waited for the answers to what it asked, that the feedback which came is about none of that.
+func (c *call) aboutOthers(r reply, handover state.Handover) string {
+	concerns := func(n state.Notice) bool {
+		return n.Sent && (n.Thread == "" || slices.Contains(r.asked, state.Item{Session: n.Session, Thread: n.Thread}))
+	}
+	unanswered := lists.Where(r.asked, func(it state.Item) bool { return slices.Contains(handover.Asked, it) })
+	if !r.waits || len(unanswered) == 0 || slices.ContainsFunc(handover.Print, concerns) {
+		return ""
+	}
+	names := c.mentions(unanswered, 200)
+	c.once("asked", names, "") // This line names them, so the footer need not.
+	return "That feedback is on other threads, and it ended the wait. The user has yet to answer " + names + ". This is not approval."
 }
 
 // noteProgress keeps the client's idle timer from running out, until stop.

@@ -31,8 +31,8 @@ type Options struct {
 	Wait time.Duration
 	// Summon brings the person to those threads of a session, or with none to the
 	// session itself. It reports whether a view is open, and may give a line
-	// for the result on how the person gets there. Terminal is one of Terminals, or 0.
-	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
+	// for the result on how the person gets there, and one that ends in the mirror's address. Terminal is one of Terminals, or 0.
+	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line, address string)
 	// BeforeCall, if set, runs at the start of every tool call.
 	BeforeCall func()
 	// Tools are the sets to offer, from [ParseToolSets]. With none it is the core set.
@@ -65,6 +65,7 @@ type host struct {
 	shortWaits atomic.Int32
 	// briefed is set once a result has given the preferences.
 	briefed atomic.Bool
+	told    told
 	// guests is set in the first host of a server that terminals share.
 	guests *guests
 	// terminal is set in the others.

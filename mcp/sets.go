@@ -112,7 +112,7 @@ func instructions(sets []toolSet) string {
 		paragraphs = append(paragraphs, set.round)
 	}
 	return strings.Join(append(paragraphs,
-		`Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are their words (in a suggestion, the new text), and with "| " the source that they mean. `+
+		`Every result starts with what the user did, such as [User eliminated 'X' via terminal]. Lines that start with "> " are their words (in a suggestion, new text that you have yet to apply), and with "| " the source that they mean. `+
 			"Words outrank the choice that they come with. "+
 			"A result with such notices ends with a receipt; passing it as ack in the next call stops them repeating.",
 		"Only the user answers. A wait that runs out is not approval: wait again, or end your turn. Answers are kept, and arrive with the next call.",

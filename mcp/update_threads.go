@@ -16,6 +16,8 @@ func updateThreads() tool {
 		{name: "status", kind: str, enum: []string{"open", "resolved", "deferred"}},
 		{name: "progress", kind: str, enum: []string{"working", "done"}},
 		{name: "commit", kind: str, about: "The fix; its diff is shown"},
+		{name: "paths", kind: str, list: true, about: "Further files of an uncommitted fix"},
+		stepsField,
 		{name: "comments", kind: object, list: true, about: "Answer the user's line comments, such as C2", fields: []field{
 			{name: "id", kind: str, required: true}, {name: "reply", kind: str, required: true},
 		}},
@@ -34,25 +36,35 @@ func updateThreads() tool {
 	return tool{
 		name: "update_threads",
 		about: "Reply on threads, report progress, resolve or edit them; all or nothing. A message asks the user again, unless status or " +
-			"progress is set, and shows a file or diff anew. progress done leaves a fix for the user to check; status resolved closes a thread. One call can close many. selected records a choice made in your chat, and needs a reason.",
+			"progress is set. To hand a review back, edit the files and send a message: it is read anew. progress done shows the user your fix, committed or not; " +
+			"status resolved closes a thread. One call can close many. selected records a choice made in your chat, and needs a reason.",
 		fields:  []field{thread, summaryField, {name: "activity", kind: str, about: `A line of progress; "" clears it`}, waitField},
 		inRound: true,
 		run:     func(c *call) (reply, error) { return runUpdateThreads(c, thread) },
 	}
 }
 
-// blank reports whether u asks for nothing. An empty body, location or list of
-// tags or quick replies clears it; any other empty value is as good as absent.
+// blank reports whether u asks for nothing. An empty body, location, commit, walkthrough or list
+// of tags or quick replies clears it; any other empty value is as good as absent.
 func blank(u state.Update) bool {
 	words := u.Message + u.Commit + string(u.Status) + string(u.Progress) + string(u.Format)
 	if u.Title != nil {
 		words += *u.Title
 	}
-	return strings.TrimSpace(words) == "" && !u.ClearProgress &&
+	return strings.TrimSpace(words) == "" && !u.ClearProgress && !u.ClearCommit && len(u.Paths) == 0 && u.Walkthrough == nil &&
 		u.Body == nil && u.Location == nil && u.Tags == nil && u.QuickReplies == nil && len(u.Comments) == 0 &&
 		!slices.ContainsFunc(u.Options, func(o state.OptionChange) bool {
 			return o.ID == "" || o.Pros != nil || o.Cons != nil || o.Label+o.Description+o.Body+o.Node+string(o.Format)+string(o.Status) != ""
 		})
+}
+
+func (c *call) hasFix(at state.Address) bool {
+	session, err := c.Store.Read(at.Session)
+	if err != nil {
+		return false // Applying reports the same.
+	}
+	t, _ := c.Store.Thread(session, at.Thread)
+	return t != nil && t.FixName() != ""
 }
 
 func runUpdateThreads(c *call, thread field) (reply, error) {
@@ -74,7 +86,9 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 			Thread: at.Thread, Message: t.text("message"), Status: state.Status(t.text("status")), Progress: state.Progress(t.text("progress")),
 			Commit: t.text("commit"), Title: t.optional("title"), Body: t.optional("body"), Location: t.optional("location"),
 			Format: state.Format(t.text("format")), Tags: t.texts("tags"), QuickReplies: t.texts("quick_replies"), Options: optionChanges(t),
+			Paths: t.texts("paths"), Walkthrough: givenSteps(t),
 		}
+		u.ClearCommit = t.has("commit") && strings.TrimSpace(u.Commit) == "" && c.hasFix(at)
 		for _, comment := range t.objects("comments") {
 			u.Comments = append(u.Comments, state.CommentReply{ID: state.CommentID(comment.text("id")), Reply: comment.text("reply")})
 		}

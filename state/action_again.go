@@ -19,9 +19,10 @@ func (a *acting) askAgain(t *Thread) {
 	again.Messages, again.Asides, again.AnsweredBody = nil, nil, nil
 	again.Dialog.After, again.Dialog.Gave = 0, ""
 	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
+	again.Fix, again.Baseline = Fix{}, Baseline{}
 	if t.Reviews() {
 		round := t.Round()
-		round.Rev = again.Rev
+		round.Rev, round.Steps = again.Rev, t.Steps()
 		again.Review.Rounds = []Round{round}
 	}
 	again.ask()

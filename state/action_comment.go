@@ -46,6 +46,9 @@ func (a *acting) commentAt(t *Thread, d *Draft, name string) (int, error) {
 
 // quoteChanges is quote, with the patch of a comment that has one.
 func (a *acting) quoteChanges(t *Thread, c *Comment) error {
+	if c.StepText = t.stepText(c.Step); c.Step != "" && c.Place.Whole {
+		return nil // A step may be on a file that the diff lacks.
+	}
 	if err := a.quote(t, &c.Place); err != nil {
 		return err
 	}

@@ -161,6 +161,7 @@ func (a *acting) answer(t *Thread, d *Draft, corrects Feedback) error {
 	case askAgain:
 		a.askAgain(t)
 	case d.answers(), d.Status == Open && t.Converged() && t.AskedAgain == "": // A resumed choice still stands.
+		a.keepBaseline(t)
 		t.Status, t.Turn, t.Progress = Open, AgentSide, ""
 	case d.Status == Open:
 		t.ask()

@@ -29,7 +29,7 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 			c.Place.Snapshot = ""
 			f.Anchor, f.Place, f.Gone = c.Anchor, c.Place, true
 		default:
-			f.Again, f.Follows = c.ID != "" && !c.Follows, c.Follows
+			f.Again, f.Follows, f.Step = c.ID != "" && !c.Follows, c.Follows, clip(c.StepText)
 			c.After = len(lists.Where(sendings, func(earlier Comment) bool { return earlier.ID == c.ID }))
 			if p.Pin > 0 {
 				c.ID = commentID(p.Pin)

@@ -28,6 +28,8 @@ type Post struct {
 	Subject    *Subject
 	// Paths limit the Diff. They are git's pathspecs.
 	Paths []string
+	// Walkthrough is the agent's way through the review. If it is nil, an earlier one stays.
+	Walkthrough []GivenStep
 	// TitledBySubject is for a review that has no Title of its own.
 	TitledBySubject bool
 
@@ -44,7 +46,7 @@ func (p Post) apply(c *changing) error {
 	if in.err != nil {
 		return in.err
 	}
-	content := Update{Title: &p.Title, Format: p.Format, Tags: p.Tags, QuickReplies: p.QuickReplies, Options: p.Options, read: p.read}
+	content := Update{Title: &p.Title, Format: p.Format, Tags: p.Tags, QuickReplies: p.QuickReplies, Options: p.Options, Walkthrough: p.Walkthrough, read: p.read}
 	if p.Body != "" {
 		content.Body = &p.Body
 	}
@@ -68,6 +70,9 @@ func (p Post) apply(c *changing) error {
 	}
 	t.Rev, c.Posted, c.grows = 1, c.now, true
 	c.take(t, p.read, 0)
+	if _, err := c.walk(t, p.Walkthrough, &p.read); err != nil {
+		return err
+	}
 	warnings := slices.Concat(p.read.warnings, droppedFromMockups(nil, t), c.roundWarnings(t))
 	c.results = append(c.results, Result{Thread: t.ID, Effect: Posted, Asks: true, Round: t.LastRound(), Warnings: warnings})
 	return nil
@@ -133,7 +138,11 @@ func (c *changing) repost(old *Thread, content Update, key string, multi bool) e
 			t.Multi, t.Rev = true, old.Rev+1
 		}
 		c.take(t, content.read, old.Rev)
-		if handsBack = t.Rev != old.Rev || content.read.subject != nil && c.hasHeard(old); handsBack {
+		walked, err := c.walk(t, content.Walkthrough, &content.read)
+		if err != nil {
+			return false, err
+		}
+		if handsBack = walked || t.Rev != old.Rev || content.read.subject != nil && c.hasHeard(old); handsBack {
 			t.ask()
 		}
 		return handsBack, nil

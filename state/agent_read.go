@@ -26,7 +26,11 @@ type fromDisk struct {
 	file  string
 	// commit is the fix's hash, and repository the work tree that has it if that is not the project.
 	commit, repository string
-	warnings           []string
+	// fix is the changes that stand in for a commit, if there are any.
+	fix *readFix
+	// dir is the agent's working directory, or "".
+	dir      string
+	warnings []string
 }
 
 // WorkIn tells the agent its working directory, which its paths and diffs are first looked for in.
@@ -69,6 +73,9 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 			var in input
 			change.Status = oneOf(&in, "status", change.Status, Open, Resolved, Deferred)
 			change.Progress = oneOf(&in, "progress", change.Progress, Working, Done)
+			if strings.EqualFold(strings.TrimSpace(change.Commit), repo.Uncommitted) {
+				change.Commit, change.uncommitted = "", true
+			}
 			if err := cmp.Or(in.err, repo.CheckCommitName(r.roots.Dir, change.Commit)); err != nil {
 				return nil, err
 			}
@@ -110,7 +117,7 @@ func (r reader) post(p *Post) error {
 	if p.TitledBySubject && p.Subject != nil {
 		p.Title = p.Subject.title
 	}
-	p.read.subject = p.Subject
+	p.read.subject, p.read.dir = p.Subject, r.roots.Dir
 	r.location(p.Location, &p.read)
 	return err
 }
@@ -151,7 +158,10 @@ func (r reader) update(u *Update) {
 		lines = u.read.lines
 	}
 	if name := strings.TrimSpace(u.Commit); name != "" {
-		r.commit(name, lines, &u.read)
+		r.commit(u, name, lines)
+	}
+	if u.read.dir = r.roots.Dir; blank(u.Commit) && u.wantsFix(t) {
+		r.fix(t, u, lines)
 	}
 	if !t.Reviews() || t.Review.Given || !u.handsBack() {
 		return
@@ -163,14 +173,19 @@ func (r reader) update(u *Update) {
 }
 
 // commit resolves a name such as HEAD now, since later it will mean another commit.
-func (r reader) commit(name string, location []Place, into *fromDisk) {
+// A hash that git lacks may yet be fetched. Any other name that it does not know is dropped.
+func (r reader) commit(u *Update, name string, location []Place) {
 	var dirs []string
+	into := &u.read
 	if len(location) > 0 {
 		dirs = append(dirs, filepath.Dir(fromProject(r.roots.Project, location[0].Path)))
 	}
 	root, hash, err := repo.ResolveCommit(name, append(dirs, cmp.Or(r.roots.Dir, r.roots.Project), r.roots.Project)...)
 	if err != nil {
 		into.warnings = append(into.warnings, "Its commit is not shown. "+err.Error())
+		if !repo.LooksLikeHash(name) && !strings.HasPrefix(name, "-") {
+			u.Commit = ""
+		}
 		return
 	}
 	if !strings.HasPrefix(hash, strings.ToLower(name)) {

@@ -20,8 +20,13 @@ type Update struct {
 	Progress Progress
 	// ClearProgress takes back the last report, so a thread that was done is owed again.
 	ClearProgress bool
-	// Commit is the fix, whose diff views show.
-	Commit string
+	// Commit is the fix, whose diff views show. Without one, work that is done shows as a [Fix],
+	// which also has the uncommitted changes of Paths. ClearCommit takes back either.
+	Commit      string
+	Paths       []string
+	ClearCommit bool
+	// Walkthrough is the agent's way through a review. It counts as a Message does.
+	Walkthrough []GivenStep
 
 	Title, Body, Location *string
 	Format                Format
@@ -32,7 +37,9 @@ type Update struct {
 
 	// asides are those answers, once they have been taken out of Comments.
 	asides []CommentReply
-	read   fromDisk
+	// uncommitted is set if Commit said that there is none.
+	uncommitted bool
+	read        fromDisk
 }
 
 // CommentReply is the agent's answer to one comment.
@@ -46,12 +53,12 @@ func (u Update) handsBack() bool {
 	if u.Progress != "" {
 		return u.Progress == Done
 	}
-	return u.Status != Deferred && (!blank(u.Message+u.Commit+string(u.Status)) || len(u.Comments) > 0)
+	return u.Status != Deferred && (!blank(u.Message+u.Commit+string(u.Status)) || len(u.Comments)+len(u.Walkthrough)+len(u.Paths) > 0 || u.uncommitted)
 }
 
 // concludes reports whether an update that hands back says that the work is over, and asks the person nothing.
 func (u Update) concludes() bool {
-	onlyCommit := blank(u.Message) && len(u.Comments) == 0 && u.Status == ""
+	onlyCommit := blank(u.Message) && len(u.Comments)+len(u.Walkthrough) == 0 && u.Status == ""
 	return u.handsBack() && (u.Status == Resolved || u.Progress == Done || onlyCommit)
 }
 
@@ -160,10 +167,14 @@ func (u Update) apply(c *changing) error {
 			return false, err
 		}
 		newRound := c.take(t, u.read, old.Rev)
+		walked, err := c.walk(t, u.Walkthrough, &u.read)
+		if err != nil {
+			return false, err
+		}
 		if message != "" && !t.justSaid(message) {
 			t.Messages = append(t.Messages, Message{By: AgentSide, At: c.now, Text: message})
 		}
-		speaks := message != "" || replied || newRound && commit == ""
+		speaks := message != "" || replied || walked && len(u.Walkthrough) > 0 || newRound && commit == ""
 		if u.Progress == "" && (speaks && u.Status == "" || u.Status == Open && (speaks || t.Status != Open)) {
 			t.ask()
 		}
@@ -171,9 +182,7 @@ func (u Update) apply(c *changing) error {
 			t.Progress = ""
 		}
 		t.Status, t.Progress = cmp.Or(u.Status, t.Status), cmp.Or(u.Progress, t.Progress)
-		if commit != "" {
-			t.Commit, t.Repository = cmp.Or(u.read.commit, commit), u.read.repository
-		}
+		c.takeFix(t, u, commit)
 		// What became of the comments cannot be seen in a round that the files have left behind.
 		return u.handsBack() && (!keepsRound || len(t.Review.Differs) == 0), nil
 	})

@@ -28,6 +28,9 @@ type Comment struct {
 	// After counts its earlier sendings. Follows is set if its words go on with those, and do not repeat them.
 	After   int  `json:"after,omitempty"`
 	Follows bool `json:"follows,omitempty"`
+	// Step is set on a reply to a step of a walkthrough, and names that. StepText is what the step said.
+	Step     string `json:"step,omitempty"`
+	StepText string `json:"step_text,omitempty"`
 	// Returned is set once the agent has had the comment, and has handed the thread back.
 	Returned bool `json:"returned,omitempty"`
 	// Reply is the agent's answer to it.
@@ -157,6 +160,9 @@ func (c Comment) Where() string {
 
 // Target is [Comment.Where] with what the anchor names or which part is meant, for someone who cannot see that.
 func (c Comment) Target() string {
+	if c.StepText != "" {
+		return c.Where() + " (a reply to the step “" + clip(c.StepText) + "”)"
+	}
 	if about := cmp.Or(c.About, c.Place.Part()); about != "" {
 		return c.Where() + " (" + about + ")"
 	}

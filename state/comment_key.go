@@ -19,7 +19,7 @@ const (
 //	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>
 //
 // The lines are 0 for a whole file. A pin's element may follow, a phrase as w<start>-<end>, old lines as o<from>-<to>,
-// and the version that those are of as a<snapshot>. For a reply, see [ReplyKey].
+// the version that those are of as a<snapshot>, and a step that it replies to as s<mark>. For a reply, see [ReplyKey].
 //
 // The version is part of it, so words land on the text that the person saw, whatever the agent has done since.
 func (c Comment) Key() string {
@@ -46,6 +46,9 @@ func (c Comment) Key() string {
 	}
 	if p.Against != "" {
 		parts = append(parts, "a"+p.Against)
+	}
+	if c.Step != "" {
+		parts = append(parts, "s"+c.Step)
 	}
 	return keyPrefix + strings.Join(parts, ":")
 }
@@ -87,7 +90,9 @@ func parseKey(key string) (Comment, error) {
 		},
 	}
 	for _, extra := range part[8:] {
-		if !c.Place.readExtra(extra) {
+		if step, replies := strings.CutPrefix(extra, "s"); replies && safeID(step) {
+			c.Step = step
+		} else if !c.Place.readExtra(extra) {
 			return Comment{}, noKey
 		}
 	}

@@ -57,6 +57,8 @@ type Placed struct {
 	Reverted bool
 	// Earlier is its conversation before these words.
 	Earlier Exchange
+	// Signpost is set if it is no comment, but stands at lines as one does.
+	Signpost Signpost
 
 	// about is the [body.Part.About] of that part.
 	about string
@@ -127,7 +129,7 @@ func (ts *Texts) Comments(project string, t *Thread, d *Draft, shown ...*Source)
 		if p.State != CommentUnsent {
 			earlier = earlier[:len(earlier)-1]
 		}
-		placed[i].Earlier = exchangeBefore(p.Comment, earlier)
+		placed[i].Earlier = t.exchangeBefore(p.Comment, earlier)
 	}
 	ts.sortPlaced(project, t, placed, shown...)
 	return placed
@@ -171,6 +173,9 @@ func (ts *Texts) place(t *Thread, p *Placed, shown *Source) {
 		ts.placeFile(t, p, shown)
 	default:
 		ts.placeLines(p, shown)
+	}
+	if p.Step != "" && shown.Diff != nil && p.Now.From > 0 { // A step is read before its lines, and the replies stay with it.
+		p.Under = p.Now.From - 1
 	}
 	if p.Kind == Reversal {
 		ts.checkReversal(t, p, shown)

@@ -94,7 +94,7 @@ func (src *Source) oldLines(sel Selection) (*Source, Place) {
 func (c Comment) KeyAmong(placed []Placed) string {
 	key := c.Key()
 	for _, p := range placed {
-		if p.State == CommentUnsent && p.Anchor == "" && !p.Follows && p.Kind == c.Kind && (Comment{Kind: p.Kind, Place: p.Now}).Key() == key {
+		if p.State == CommentUnsent && p.Anchor == "" && !p.Follows && p.Kind == c.Kind && (Comment{Kind: p.Kind, Place: p.Now, Step: p.Step}).Key() == key {
 			return p.Key()
 		}
 	}

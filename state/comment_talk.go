@@ -29,8 +29,12 @@ func (e Exchange) Turns() (turns []Said) {
 }
 
 // exchangeBefore returns what was said before c in those sendings of it. Words that were only repeated are there once.
-func exchangeBefore(c Comment, sendings []Comment) Exchange {
+// It starts with the step that the comment replies to, if the walkthrough no longer shows that.
+func (t *Thread) exchangeBefore(c Comment, sendings []Comment) Exchange {
 	var turns []Said
+	if c.StepText != "" && !slices.ContainsFunc(t.Steps(), func(s Step) bool { return s.Text == c.StepText }) {
+		turns = append(turns, Said{By: AgentSide, Text: c.StepText})
+	}
 	for i, earlier := range sendings {
 		next := c
 		if i+1 < len(sendings) {
@@ -79,8 +83,8 @@ func (t *Thread) lineComments() []Comment {
 // Conversation returns the thread's messages and the questions that were sent by themselves, in the order of time.
 func (t *Thread) Conversation() []Message {
 	all := slices.Clone(t.Messages)
-	for _, aside := range t.Asides {
-		all = slices.Insert(all, 1+lastIndex(all, func(m Message) bool { return !m.At.After(aside.At) }), aside)
+	for _, aside := range slices.Backward(t.Asides) {
+		all = slices.Insert(all, min(max(aside.After, 0), len(t.Messages)), aside)
 	}
 	return all
 }
@@ -99,6 +103,7 @@ func (a *acting) reply(t *Thread, d *Draft, key Comment) (Comment, error) {
 	if key.Kind != Query && (sent.Kind == Strikeout && !now.actedOn() || sent.Kind == Reversal && !now.Reverted) {
 		key.Kind = sent.Kind
 	}
+	key.Step, key.StepText = sent.Step, sent.StepText
 	key.Place, err = a.placeAgain(t, key.Kind, sent.Place)
 	return key, err
 }
@@ -140,7 +145,7 @@ func (d *Draft) onlyAsks(t *Thread) bool {
 func (a *acting) sendQuestions(t *Thread, d *Draft, questions []Comment) {
 	t = a.touchThread(t)
 	a.address(t)
-	m := t.answering(Message{By: PersonSide, Via: a.via, At: a.now})
+	m := t.answering(Message{By: PersonSide, Via: a.via, At: a.now, After: len(t.Messages)})
 	var heard []Feedback
 	m.Comments, heard = a.sendComments(t, &Draft{Comments: questions})
 	for _, f := range heard {

@@ -93,7 +93,7 @@ func portable(s *Session) *Session {
 		}
 		t.Asker, t.Questions = "", nil
 		t.Repository, t.Review.Root, t.Dialog = "", "", Dialog{}
-		t.Review.PatchMarks = nil
+		t.Review.PatchMarks, t.Baseline = nil, Baseline{}
 		if t.OfTurns() {
 			t.Turns, t.QuickReplies = Turns{}, nil
 			t.Review.Rounds = mapped(t.Review.Rounds, func(r Round) Round { r.Before = ""; return r })

@@ -91,6 +91,7 @@ func TestExportThenImportIsTheIdentity(t *testing.T) {
 // ownWords prints a thread without the fields that belong to its home.
 func ownWords(t *Thread) string {
 	c := *t
+	c.Baseline = Baseline{}
 	c.Asker, c.Origin, c.AnsweredBody, c.Options, c.Messages = "", "", nil, nil, nil
 	words := fmt.Sprint(c, t.AnsweredBody != nil)
 	for _, o := range t.Options {

@@ -35,11 +35,18 @@ func (ts *Texts) addThinTexts(e *Export) {
 	}
 }
 
-// editPlaces lets change edit each place of a thread. A location's comes with an empty comment.
+// editPlaces lets change edit each place of a thread. A location's or a step's comes with an empty comment.
 func (t *Thread) editPlaces(change func(p *Place, c *Comment)) {
 	t.PostedLines = slices.Clone(t.PostedLines)
 	for i := range t.PostedLines {
 		change(&t.PostedLines[i], new(Comment))
+	}
+	t.Review.Rounds = slices.Clone(t.Review.Rounds)
+	for i, r := range t.Review.Rounds {
+		t.Review.Rounds[i].Steps = slices.Clone(r.Steps)
+		for j := range r.Steps {
+			change(&t.Review.Rounds[i].Steps[j].Place, new(Comment))
+		}
 	}
 	t.editComments(func(_ Message, c *Comment) { change(&c.Place, c) })
 }
@@ -61,7 +68,11 @@ func (th thinner) thread(t *Thread) {
 		}
 		return done[p.In+p.Snapshot]
 	}
-	t.Review.Rounds = slices.Clone(t.Review.Rounds)
+	if t.Fix.Snapshot != "" {
+		text := thin(Place{In: InFix, Snapshot: t.Fix.Snapshot})
+		t.Fix.Snapshot = text.name
+		t.Fix.LeftOut = slices.Concat(t.Fix.LeftOut, mapped(text.secrets, func(path string) string { return path + ": " + keptSecret }))
+	}
 	for i := range t.Review.Rounds {
 		r := &t.Review.Rounds[i]
 		text := thin(Place{In: InReview, Snapshot: r.Snapshot, Path: t.Review.File})
@@ -179,6 +190,9 @@ func (s *Session) snapshots() []string {
 	for _, t := range s.Threads {
 		names = append(names, mapped(t.Review.Rounds, func(r Round) string { return r.Snapshot })...)
 		names = append(names, mapped(t.PostedLines, func(p Place) string { return p.Snapshot })...)
+		if t.Fix.Snapshot != "" {
+			names = append(names, t.Fix.Snapshot)
+		}
 		for _, c := range t.lineComments() {
 			names = append(names, c.Place.Snapshot, cmp.Or(c.Place.Against, c.Place.Snapshot))
 		}

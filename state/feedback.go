@@ -66,6 +66,8 @@ type Feedback struct {
 	// Follows is set if it goes on with that comment's conversation, and Aside if it came by itself while the person reads on.
 	Follows bool `json:"follows,omitempty"`
 	Aside   bool `json:"aside,omitempty"`
+	// Step is the start of the words of the walkthrough's step that it replies to.
+	Step string `json:"step,omitempty"`
 	// Comments counts those that came with an approval.
 	Comments int `json:"comments,omitempty"`
 

@@ -16,7 +16,7 @@ func (d *Draft) Flagged(t *Thread) bool { return d.Staged() && d.Seen != t.Rev }
 
 // tellsMore reports whether t has news for someone who has read old, though it asks the same.
 func (t *Thread) tellsMore(old *Thread) bool {
-	return len(t.Messages) > len(old.Messages) || t.Status != old.Status || t.Commit != old.Commit ||
+	return len(t.Messages) > len(old.Messages) || t.Status != old.Status || t.FixName() != old.FixName() || t.WalkMark() != old.WalkMark() ||
 		!slices.Equal(t.Tags, old.Tags) ||
 		!slices.EqualFunc(t.Options, old.Options, func(a, b Option) bool { return a.Status == b.Status && a.Reason == b.Reason }) ||
 		t.LastComment > 0 && !slices.EqualFunc(t.lineComments(), old.lineComments(), func(a, b Comment) bool { return a.Reply == b.Reply || t.isAside(a) })
@@ -76,7 +76,8 @@ func (c *Changes) explain(old, t *Thread, d *Draft) {
 	add(len(c.Review) > 0 && !newTurn, "sent a new version")
 	add(c.Body != nil, "rewrote the text")
 	add(c.Offer != nil, "changed the question or its choices")
-	add(old != nil && old.Commit != t.Commit, "attached a fix")
+	add(old != nil && old.FixName() != t.FixName() && t.FixName() != "", "attached a fix")
+	add(old != nil && old.WalkMark() != t.WalkMark() && len(c.Review) == 0, "changed the walkthrough")
 	add(len(c.Said) > 0, "wrote to you")
 	if t.Status != Open && !t.OfTurns() && (old == nil || old.Status != t.Status) {
 		deeds = append(deeds, string(t.Status)+" the thread")

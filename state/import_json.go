@@ -125,6 +125,14 @@ func (t *Thread) admit() error {
 	for _, p := range t.PostedLines {
 		in.place(p)
 	}
+	t.Baseline = Baseline{}
+	in.place(Place{Snapshot: t.Fix.Snapshot})
+	for _, r := range t.Review.Rounds {
+		for _, s := range r.Steps {
+			in.text("A step's text", s.Text)
+			in.place(s.Place)
+		}
+	}
 	if t.AnsweredBody != nil {
 		in.text("The answered body", *t.AnsweredBody)
 	}

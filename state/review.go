@@ -60,6 +60,8 @@ type Round struct {
 	At  time.Time `json:"at"`
 	// LeftOut has a line for each change that a diff does not show, with why.
 	LeftOut []string `json:"left_out,omitempty"`
+	// Steps are the walkthrough that was given for it. If they are nil, the last one before it still holds.
+	Steps []Step `json:"steps,omitzero"`
 
 	unknown
 }

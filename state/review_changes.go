@@ -81,9 +81,10 @@ func (ts *Texts) Changes(snap *Snapshot, t *Thread) Changes {
 	}
 	for _, r := range slices.Backward(t.Review.Rounds) {
 		if r.Rev <= since {
+			now := ts.Source(snap.Project, t, InReview)
 			c.EarlierReview = ts.roundSource(t, r)
-			c.Review = ts.between(c.EarlierReview, ts.roundSource(t, t.Round()))
-			c.nameTheRest(t, ts.roundSource(t, t.Round()))
+			c.Review = now.sorted(ts.between(c.EarlierReview, now))
+			c.nameTheRest(t, now)
 			break
 		}
 	}

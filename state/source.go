@@ -66,6 +66,8 @@ type Source struct {
 	// files is set for a diff that is made of them. byID has the files of any diff.
 	files *tree.State
 	byID  map[string]*diff.File
+	// ranks is set for a diff with a walkthrough, and counts from 1 the files that it mentions.
+	ranks map[string]int
 }
 
 // Missing reports whether there is nothing to show but the Note.
@@ -92,7 +94,7 @@ func (t *Thread) Sources() []string {
 	if t.Location != "" {
 		names = slices.Insert(names, after, InLocation)
 	}
-	if t.Commit != "" {
+	if t.FixName() != "" {
 		names = append(names, InFix)
 	}
 	return names
@@ -154,11 +156,13 @@ func (o *Option) text() string {
 func (ts *Texts) Source(project string, t *Thread, name string) *Source {
 	switch {
 	case name == InReview && t.Reviews():
-		return ts.roundSource(t, t.Round())
+		return ts.inReadingOrder(t, ts.roundSource(t, t.Round()))
 	case name == InLocation && t.Location != "":
 		return ts.locationSource(project, t)
 	case name == InFix && t.Commit != "":
 		return ts.fixSource(cmp.Or(t.Repository, project), t.Commit)
+	case name == InFix && t.Fix.Snapshot != "":
+		return ts.storedFix(t)
 	}
 	content, format := t.written(name)
 	return ts.newSource(Source{In: name, Text: content, Format: format})

@@ -204,6 +204,9 @@ func (t *Thread) weight() int {
 	for _, m := range t.Messages {
 		n += len(m.Text)
 	}
+	for _, s := range t.Steps() {
+		n += len(s.Text)
+	}
 	return n
 }
 

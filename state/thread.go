@@ -82,7 +82,10 @@ type Thread struct {
 	Turns Turns `json:"turns,omitzero"`
 	// PostedLines are what Location named when it was given, one place for each of its ranges.
 	PostedLines []Place `json:"posted_lines,omitempty"`
-	// Repository is the work tree that has Commit, if that is not the project.
+	// Fix stands in for a Commit, and Baseline is what the next one will be compared with.
+	Fix      Fix      `json:"fix,omitzero"`
+	Baseline Baseline `json:"baseline,omitzero"`
+	// Repository is the work tree that has Commit or Fix, if that is not the project.
 	Repository string `json:"repository,omitempty"`
 	// StartedBy is set if the person, and not an agent, started the thread.
 	StartedBy Side `json:"started_by,omitempty"`
@@ -134,6 +137,8 @@ type Message struct {
 	// Round is the number of the review's round that the person answered, and Title the thread's at the time.
 	Round int    `json:"round,omitempty"`
 	Title string `json:"title,omitempty"`
+	// After is set on one of the Asides, and counts the Messages that came before it.
+	After int `json:"after,omitempty"`
 	// ByHand is set on the answer to a [Dialog] that was sent from the pane or from a signed-in browser.
 	ByHand bool `json:"by_hand,omitempty"`
 	// AsksBack marks the person's question to the teammates who asked, which is no answer.

@@ -76,6 +76,8 @@ func (s *resting) reviewKeys(t aim) []row {
 		{inList, text("outline", r.Whole() && r.HasTree()).Footer("files", 8).OnRule()},
 		{inList, text("next_file", review).FooterIf(review && r.Has(reader.StartsFile), "file", 6).OnRule()},
 		{inList, text("previous_file", review)},
+		{inList, text("next_step", review).FooterIf(r.HasSteps(), "walkthrough", 9).OnRule()},
+		{inList, text("previous_step", review)},
 		{inList, text("next_section", review && s.Inbox == nil && len(s.others.elsewhere()) == 0)},
 		{inList, text("previous_section", review)},
 		{inList, text("next", comments).Footer("comments", 7).OnRule()},
@@ -158,6 +160,7 @@ func (s *resting) readKeys(in scope, t aim) []row {
 	shown := aimAt(present.Row{Snapshot: s.Snap, Thread: r.Shown()})
 	views, plan := pager.ViewsOf(s.Pages.Texts, shown.Row), present.PlanOf(shown.Row) != nil
 	diffs := r.Has(func(s page.Stop) bool { return s.File != nil && s.File.Change() != nil })
+	marked := r.MarkedThread()
 	copyThread := func(t *state.Thread) mode.Action { return desktop.Copy(string(t.ID), present.Copy(t)) }
 	return []row{
 		{inThread, mode.Pages(r.ReadOn).Doc("page the thread down, up")},
@@ -180,6 +183,9 @@ func (s *resting) readKeys(in scope, t aim) []row {
 		{inThread, mode.Bind("last_turn", r.ToggleLastTurn).Doc("of an agent's changes, show the last turn alone; again for all").
 			Unless(!present.HasLastTurn(shown.Thread), "Only the changes of an agent's turns have a last turn.").
 			FooterIf(r.LastTurn, "all turns", 7).FooterIf(shown.LastRound() > 1, "last turn", 6)},
+		{inThread, mode.Bind("marked_thread", s.toMarkedAndBack).Doc("go to the thread that is marked in the diff, and back").
+			Unless(!s.onDetour() && marked == "", "No other thread is marked in this window.").
+			FooterIf(s.onDetour(), "back to "+string(s.detour.From.Thread), 8).Footer("go to "+string(marked), 8)},
 		{inList, s.on(t, "open_location", r.OpenLocation).Doc("open the thread's location in your editor").Waits().
 			Unless(t.Location == "", "%s has no location.", t.ID).Footer("file", 1)},
 		{inThread, s.on(t, "copy", copyThread).Doc("copy the thread").Waits()},

@@ -40,6 +40,8 @@ func (s *resting) answer(action mode.Action) mode.Action {
 		return s.openFilter()
 	case reader.OpenCommit:
 		return s.openCommit(a)
+	case reader.Visit:
+		return s.visitMarked(a.Thread)
 	case send.Confirm:
 		return s.send(state.Item(a))
 	case send.GoOn:

@@ -23,6 +23,8 @@ type threads struct {
 	// modes are those above this screen.
 	modes *mode.Stack
 	guard keyGuard
+	// detour is set while the person is away from a diff, at a thread that is marked in it.
+	detour reader.Detour
 }
 
 // current returns the thread under the cursor, or nil.

@@ -103,7 +103,8 @@ func (a *app) startReview(ctx context.Context, ref state.Ref, subject *state.Sub
 		return a.runPane(ctx, ref, outcome.Started, false)
 	}
 	say("%s", outcome.Started)
-	_, how := a.summon(0, outcome.Session, []*state.Thread{outcome.Thread(outcome.Started)})
+	_, how, address := a.summon(0, outcome.Session, []*state.Thread{outcome.Thread(outcome.Started)})
+	how = strings.TrimSpace(how + " " + address)
 	warn(how)
 	return nil
 }

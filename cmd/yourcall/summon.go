@@ -16,7 +16,7 @@ import (
 
 // summon brings the person to a session, beside the agent that a process shows, or with 0 the one that this process
 // runs under. It reports whether a view is open, and tells the agent how the person gets there if that is not obvious.
-func (a *app) summon(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string) {
+func (a *app) summon(terminal int, session *state.Session, threads []*state.Thread) (open bool, line, address string) {
 	if conversation := os.Getenv("CODEX_THREAD_ID"); terminal == 0 && conversation != "" { // Codex runs this as a command.
 		terminal = hook.TerminalOf(a.store, hook.Sighting{Conversation: conversation, Dir: "."})
 	}
@@ -32,7 +32,7 @@ func (a *app) summon(terminal int, session *state.Session, threads []*state.Thre
 	if !open && !launched {
 		line += "No view is open. The user sees the threads by running " + viewHint(session) + ". "
 	}
-	return open || launched, strings.TrimSpace(line + address)
+	return open || launched, strings.TrimSpace(line), address
 }
 
 // viewed reports whether the project has a view that the person can see, for the agent that a process shows.

@@ -41,6 +41,7 @@ func defaults() map[screens]map[string]string {
 		thread: {
 			"review": "R", "new_version": "U", "wake": "w", "changes": "d", "last_turn": "L", "jump": "f", "side_by_side": "|",
 			"next_section": "]", "previous_section": "[", "next_file": "}", "previous_file": "{",
+			"next_step": ">", "previous_step": "<", "marked_thread": "T",
 		},
 
 		list: {

@@ -30,7 +30,7 @@ func (e Entry) IsRead() bool { return e.Read == e.Files }
 
 // Holds reports whether the file with that id is the entry, or lies in it.
 func (e Entry) Holds(id string) bool {
-	return e.Path == id || e.File == nil && strings.HasPrefix(id, e.Path)
+	return e.Path == id || e.File == nil && (e.Path == RestPath || strings.HasPrefix(id, e.Path))
 }
 
 // TreeView is how the person has arranged a tree.
@@ -39,7 +39,15 @@ type TreeView struct {
 	Folded map[string]bool
 	// Filter leaves only the files whose paths have each of its words, in any case. Nothing is folded meanwhile.
 	Filter string
+	// Of is the review, if its walkthrough is to count: the files that it mentions then come first, as a plain list.
+	Of *state.Source
 }
+
+// Unmentioned heads the files of which a walkthrough says nothing. In a tree it is the directory [RestPath].
+const (
+	Unmentioned = "Not in the walkthrough"
+	RestPath    = "/"
+)
 
 // Tree is the files of a diff by their directories, in the diff's own order.
 type Tree struct {
@@ -61,7 +69,7 @@ func FileTree(files []*diff.File, mark func(*diff.File) string, read func(mark s
 	}
 	open := map[string]int{}
 	for _, p := range comments {
-		if !p.Accepted {
+		if !p.Accepted && !p.IsSignpost() {
 			open[p.Now.Path]++
 		}
 	}
@@ -69,15 +77,39 @@ func FileTree(files []*diff.File, mark func(*diff.File) string, read func(mark s
 		view.Folded = nil
 	}
 	t.Entries = make([]Entry, 0, len(t.Files))
-	t.grow(0, len(t.Files), "", 0, view.Folded, func(i int) Entry {
+	leaf := func(i int) Entry {
 		f := t.Files[i]
 		e := Entry{Path: f.ID(), Name: path.Base(f.ID()), File: f, First: i, Files: 1, Comments: open[f.ID()], Added: f.Added, Removed: f.Removed}
 		if t.marks[i] != "" && read(t.marks[i]) {
 			e.Read = 1
 		}
 		return e
-	})
+	}
+	if view.Of == nil || !view.Of.Walked() {
+		t.grow(0, len(t.Files), "", 0, view.Folded, leaf)
+	} else {
+		t.growWalked(view, leaf)
+	}
 	return t
+}
+
+func (t *Tree) growWalked(view TreeView, leaf func(int) Entry) {
+	first := 0
+	for ; first < len(t.Files) && !view.Of.Unmentioned(t.Files[first]); first++ {
+		e := leaf(first)
+		e.Name = e.Path
+		t.Entries = append(t.Entries, e)
+	}
+	if first == len(t.Files) {
+		return
+	}
+	t.Entries = append(t.Entries, Entry{})
+	rest := t.grow(first, len(t.Files), "", 1, view.Folded, leaf)
+	rest.Path, rest.Name, rest.First, rest.Folded = RestPath, Unmentioned, first, view.Folded[RestPath]
+	t.Entries[first] = rest
+	if rest.Folded {
+		t.Entries = t.Entries[:first+1]
+	}
 }
 
 func hasAll(f *diff.File, words []string) bool {

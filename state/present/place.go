@@ -43,7 +43,7 @@ func changedPlaces(old, t *state.Thread) []Place {
 	}
 	closed := t.Status != old.Status && t.Status != state.Open
 	add(t.Title != old.Title || t.Location != old.Location || !slices.Equal(t.Tags, old.Tags) || closed ||
-		t.LastRound() != old.LastRound(), InHead)
+		t.LastRound() != old.LastRound() || t.WalkMark() != old.WalkMark(), InHead)
 	places = append(places, changedLines(state.InBody, old.Body, t.Body, t.Format)...)
 	for i, o := range t.Options {
 		var was state.Option
@@ -63,7 +63,7 @@ func changedPlaces(old, t *state.Thread) []Place {
 			}
 		}
 	}
-	add(t.Commit != old.Commit && t.Commit != "", state.InFix)
+	add(t.FixName() != old.FixName() && t.FixName() != "", state.InFix)
 	add(!slices.Equal(t.QuickReplies, old.QuickReplies) && len(Offered(t, nil)) > 0, InReplies)
 	add(len(places) == 0, InHead)
 	return places

@@ -130,3 +130,11 @@ func TallyOf(comments []state.Placed) Tally {
 	}
 	return tally
 }
+
+// FixHeading stands above the changes of a thread's fix.
+func FixHeading(t *state.Thread) string {
+	if t.Commit == "" {
+		return "The fix, as it was reported"
+	}
+	return "The fix"
+}

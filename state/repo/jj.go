@@ -13,7 +13,7 @@ import (
 // since git would take it for a commit of the checkout around that. A hash means the same everywhere.
 func CheckCommitName(dir, name string) error {
 	name = strings.TrimSpace(name)
-	if name == "" || looksLikeHash(name) {
+	if name == "" || LooksLikeHash(name) {
 		return nil
 	}
 	if workspace := jjWorkspace(dir); workspace != "" {

@@ -51,7 +51,7 @@ func madeOn(root, ref string) history {
 		switch {
 		case slices.Contains(committers, command), strings.HasPrefix(rest, "Merge made by"):
 			h.commits[e.commit] = true
-		case strings.Contains(action, "finish") && looksLikeHash(onto):
+		case strings.Contains(action, "finish") && LooksLikeHash(onto):
 			h.rebases[e.commit] = onto
 		}
 	}

@@ -36,7 +36,7 @@ func ResolveCommit(name string, dirs ...string) (root, hash string, err error) {
 		if !errors.Is(err, refusal.ErrNotFound) {
 			trouble = cmp.Or(trouble, err)
 		}
-		if looksLikeHash(name) {
+		if LooksLikeHash(name) {
 			known := func(submodule string) bool { return slices.Contains(roots, submodule) }
 			roots = append(roots, slices.DeleteFunc(submodules(roots[i]), known)...)
 		}
@@ -51,7 +51,7 @@ func commitHash(root, name string) (string, error) {
 		return "", unknownRevision(name)
 	}
 	hash, err := query(root, "rev-parse", "--verify", "--quiet").line(name + "^{commit}")
-	if err == nil && looksLikeHash(hash) {
+	if err == nil && LooksLikeHash(hash) {
 		return hash, nil
 	}
 	_, refused := errors.AsType[gitRefusal](err)
@@ -69,7 +69,8 @@ func commitHash(root, name string) (string, error) {
 		"%q is not a commit (%v). Give a hash from `git log`, a branch or a tag.", text.Clip(name), err)
 }
 
-func looksLikeHash(name string) bool {
+// LooksLikeHash reports whether a name could be the start of a commit's hash.
+func LooksLikeHash(name string) bool {
 	const shortest = 4
 	return len(name) >= shortest && strings.Trim(name, "0123456789abcdefABCDEF") == ""
 }

@@ -14,7 +14,7 @@ import (
 
 // Continuing returns the scope for a later round of a review. It is as for a new one if that start is gone, or is of no use any more.
 func (s Scope) Continuing(begun Start) (Scope, error) {
-	if s.unborn || begun.Commit == s.Start.Commit && s.Merging == "" || !looksLikeHash(begun.Commit) || !hasTree(s.Root, begun.Commit) {
+	if s.unborn || begun.Commit == s.Start.Commit && s.Merging == "" || !LooksLikeHash(begun.Commit) || !hasTree(s.Root, begun.Commit) {
 		return s, nil
 	}
 	err := s.keep(begun)

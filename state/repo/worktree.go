@@ -104,7 +104,7 @@ func isWorkTree(dir string) bool {
 // merging returns the commit that is being merged in a work tree, or "". Git keeps it in a file, whatever holds its refs.
 func merging(root string) string {
 	heads, _ := os.ReadFile(filepath.Join(gitDir(root), "MERGE_HEAD"))
-	if first, _, _ := strings.Cut(string(heads), "\n"); looksLikeHash(first) {
+	if first, _, _ := strings.Cut(string(heads), "\n"); LooksLikeHash(first) {
 		return first
 	}
 	return ""

@@ -131,6 +131,7 @@ func (w *writer) thread(t *state.Thread) {
 		w.heading(level+1, "Context")
 		w.add(w.body(t.Body, t.Format, level+1))
 	}
+	w.walkthrough(t, level+1)
 	w.review(t, level+1)
 	if len(t.Options) > 0 {
 		w.heading(level+1, "Options")
@@ -145,6 +146,16 @@ func (w *writer) thread(t *state.Thread) {
 		who := map[state.Side]string{state.PersonSide: "**User**", state.AgentSide: "**" + inline(cmp.Or(m.From, "Agent")) + "**"}[m.By]
 		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
 		w.said(m.Text, m.Comments, m.Images)
+	}
+}
+
+func (w *writer) walkthrough(t *state.Thread, level int) {
+	if len(t.Steps()) > 0 {
+		w.heading(level, "Walkthrough")
+	}
+	for i, s := range t.Steps() {
+		w.add(fmt.Sprintf("**Step %d**, %s", i+1, inline(s.Place.String())))
+		w.said(s.Text, nil, nil)
 	}
 }
 

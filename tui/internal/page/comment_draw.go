@@ -30,13 +30,16 @@ func (d commentDrawing) draw() []string {
 		bar = "  "
 	}
 	width := max(1, d.width-2)
+	if d.IsSignpost() {
+		return look.Indent(bar, d.signpost(width))
+	}
 	head := d.head()
 	if d.Accepted && !d.listed {
 		return []string{bar + look.Cut(head+"  "+d.Dim(look.Clean(text.OneLine(look.Beginning(d.Text)))), width)}
 	}
 	var rows []string
 	// A plain comment under its lines needs no heading of its own.
-	bare := d.beside && d.State == state.CommentUnsent && d.Kind == state.Remark && d.ID == "" && !d.Gone() && d.Place.Part() == ""
+	bare := d.beside && d.State == state.CommentUnsent && d.Kind == state.Remark && d.ID == "" && !d.Gone() && d.Place.Part() == "" && d.Step == ""
 	if !bare && !d.listed {
 		rows = append(rows, look.Cut(head, width))
 	}
@@ -50,6 +53,19 @@ func (d commentDrawing) draw() []string {
 		return append([]string{look.Cut(head, d.width)}, rows...)
 	}
 	return rows
+}
+
+// signpost draws a step of the walkthrough, or the mark of another thread.
+func (d commentDrawing) signpost(width int) []string {
+	head := d.Accent(d.Bold(d.Signpost.Heading()))
+	if d.Signpost.Thread != "" {
+		return look.Hang(head+" ", d.Text, width, look.Plain)
+	}
+	if !d.beside && !d.Gone() && d.Under > 0 {
+		head = look.Join("  ", head, d.Dim(look.CutStart(look.Clean(d.Where()), max(20, width-20))))
+	}
+	rows := append([]string{look.Cut(head, width)}, look.Hang(d.Bold("agent: "), d.Text, width, look.Plain)...)
+	return append(rows, look.Wrap(d.Outdated(), width, d.Warn)...)
 }
 
 // conversation draws what each side has said. A list has the earlier turns in their own messages.
@@ -145,7 +161,7 @@ func (d commentDrawing) head() string {
 	switch {
 	case d.Accepted:
 		return look.Join("  ", head, d.Dim("✓ accepted"))
-	case d.State == state.CommentUnsent && d.Follows:
+	case d.State == state.CommentUnsent && (d.Follows || d.Step != "" && d.ID == ""):
 		head = look.Join("  ", head, d.Good("reply"))
 	case d.State == state.CommentUnsent && d.ID != "":
 		head = look.Join("  ", head, d.Good("to send again"))

@@ -7,6 +7,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 )
@@ -31,9 +32,15 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 		s.fileList(files)
 		s.leftOut(t)
 	}
+	src, headed := s.Source(in), false
 	for _, l := range files {
 		if l.waits {
 			return
+		}
+		if !headed && src.Unmentioned(l.File) {
+			headed = true
+			s.Gap()
+			s.Add("", s.Rule(min(s.Width, Readable), s.Warn(s.Bold(present.Unmentioned)), ""))
 		}
 		s.file(l, comments[l.Path])
 		delete(comments, l.Path)
@@ -44,8 +51,10 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 			continue
 		}
 		why := "no longer in the diff"
-		if s.Source(in).File(path) != nil {
+		if src.File(path) != nil {
 			why = "not changed"
+		} else if comments[path][0].IsSignpost() {
+			why = "not in the diff"
 		}
 		s.Gap()
 		s.Add("", s.titleRow("· ", look.Clean(path), s.Dim(why)))

@@ -16,6 +16,7 @@ type Texts interface {
 	Source(project string, t *state.Thread, name string) *state.Source
 	Parts(*state.Thread, *state.Source) []body.Part
 	Comments(project string, t *state.Thread, d *state.Draft, shown ...*state.Source) []state.Placed
+	Signposts(session *state.Session, t *state.Thread, shown *state.Source) []state.Placed
 	Changes(known *state.Snapshot, t *state.Thread) state.Changes
 	LastTurn(*state.Thread) state.Changes
 	AnchorKey(project string, t *state.Thread, d *state.Draft, anchor string) (string, error)

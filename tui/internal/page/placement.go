@@ -13,10 +13,13 @@ type placement struct {
 	thread  *state.Thread
 	draft   *state.Draft
 	sources []*state.Source
+	// signposts is the session's [state.Session.SignpostsMark].
+	signposts string
 
 	All []state.Placed
-	// In has those on each of the thread's texts.
+	// In has those on each of the thread's texts, after its signposts. Steps counts those of the walkthrough.
 	In    map[string][]*state.Placed
+	Steps int
 	Tally present.Tally
 	// byComment lacks a comment that is not followed: a heading's once it is sent, or one that was sent again.
 	byComment map[state.Comment]*state.Placed
@@ -31,8 +34,8 @@ type placements struct {
 	rows    map[commentDrawing][]string
 }
 
-func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) placement {
-	if p := all.threads[t.ID]; p.thread == t && p.draft == d && slices.Equal(p.sources, s.sources) {
+func (all *placements) of(s *Page, t *state.Thread, d *state.Draft, signposts string) placement {
+	if p := all.threads[t.ID]; p.thread == t && p.signposts == signposts && p.draft == d && slices.Equal(p.sources, s.sources) {
 		return p
 	}
 	const mostThreads = 64
@@ -40,12 +43,15 @@ func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) placement {
 		all.threads = map[state.ThreadID]placement{}
 	}
 	p := placement{
-		thread: t, draft: d, sources: s.sources,
+		thread: t, draft: d, sources: s.sources, signposts: signposts, Steps: len(t.Steps()),
 		In: map[string][]*state.Placed{}, byComment: map[state.Comment]*state.Placed{}, units: map[*state.Placed]*Part{},
 		byID: map[state.CommentID]*state.Placed{},
 	}
 	p.All = s.maker.Texts.Comments(s.Snap.Project, t, d, s.sources...)
 	p.Tally = present.TallyOf(p.All)
+	for _, sign := range s.maker.Texts.Signposts(s.Snap.Session, t, s.Source(state.InReview)) {
+		p.In[sign.Now.In] = append(p.In[sign.Now.In], &sign)
+	}
 	for i := range p.All {
 		placed := &p.All[i]
 		p.In[placed.Now.In] = append(p.In[placed.Now.In], placed)
@@ -62,6 +68,9 @@ func (all *placements) of(s *Page, t *state.Thread, d *state.Draft) placement {
 func (p placement) unitOf(c *state.Placed) *Part {
 	if p.units[c] == nil {
 		at := Address{Kind: OnComment, In: c.Now.In, Path: c.Now.Path, Old: c.Now.Old, Line: c.Under, name: cmp.Or(string(c.ID), c.Key())}
+		if c.IsSignpost() {
+			at.name = c.Signpost.Heading()
+		}
 		p.units[c] = &Part{Address: at, Text: c.Text + "\n" + c.Reply, Comment: c}
 		for _, said := range c.Earlier.Turns() {
 			p.units[c].Text += "\n" + said.Text

@@ -30,28 +30,32 @@ func (s *Page) Gather(t *state.Thread) {
 		}
 	}
 	if t.Reviews() {
-		get(state.InReview, t.Round().Snapshot, t.Review.Name(), s.forFirstFrame())
+		get(state.InReview, t.Round().Snapshot, t.Review.Name()+t.WalkMark(), s.forFirstFrame())
 	}
 	if t.Location != "" {
 		// The file is read again every second, but not from under the cursor.
 		get(state.InLocation, t.Location, project+fmt.Sprint(t.PostedLines), timing{life: time.Second, frozen: s.HasCursor})
 	}
-	if t.Commit != "" {
-		get(state.InFix, t.Commit, cmp.Or(t.Repository, project), later)
+	if t.FixName() != "" {
+		get(state.InFix, t.FixName(), cmp.Or(t.Repository, project), later)
 	}
-	if complete && s.readEarlier(t, draft) && !s.Ahead {
-		s.Comments = s.maker.placements.of(s, t, draft)
+	signposts := s.Snap.SignpostsMark(t)
+	if complete && s.readEarlier(t, draft, signposts) && !s.Ahead {
+		s.Comments = s.maker.placements.of(s, t, draft, signposts)
 	}
 }
 
 // readEarlier has the versions that the comments were made on read and compared off the key path, and reports whether they are.
-func (s *Page) readEarlier(t *state.Thread, d *state.Draft) bool {
+func (s *Page) readEarlier(t *state.Thread, d *state.Draft, signposts string) bool {
 	texts, project, sources, when := s.maker.Texts, s.Snap.Project, s.sources, s.forFirstFrame()
-	if t.LastComment == 0 && (d == nil || len(d.Comments) == 0) {
+	session, review := s.Snap.Session, s.Source(state.InReview)
+	if signposts == "" && t.LastComment == 0 && (d == nil || len(d.Comments) == 0) {
 		when = atOnce // There is nothing to read, and the first comment will be on what is in memory.
 	}
-	key := cacheKey{kind: "comments", text: s.Snap.ID + string(t.ID), detail: strconv.Itoa(t.LastRound()) + t.Commit}
-	_, ready := fetch(s, key, when, func() (int, int) { return len(texts.Comments(project, t, d, sources...)), 0 })
+	key := cacheKey{kind: "comments", text: s.Snap.ID + string(t.ID), detail: strconv.Itoa(t.LastRound()) + t.FixName() + signposts}
+	_, ready := fetch(s, key, when, func() (int, int) {
+		return len(texts.Comments(project, t, d, sources...)) + len(texts.Signposts(session, t, review)), 0
+	})
 	return ready
 }
 
@@ -128,8 +132,11 @@ func (s *Page) location(t *state.Thread) {
 	s.code(t, src, later)
 }
 
-// Fix adds the diff of the commit that the agent reported.
+// Fix adds the diff of what the agent reported as done.
 func (s *Page) Fix(t *state.Thread) {
+	for _, note := range s.Snap.FixNotes(t) {
+		s.Words("", note, s.Warn)
+	}
 	if src := s.Source(state.InFix); src != nil && src.Text == "" {
 		s.Words("", src.Note, s.Dim)
 	} else if src != nil {
@@ -140,7 +147,7 @@ func (s *Page) Fix(t *state.Thread) {
 // code adds a text that is a diff, or a file of code.
 func (s *Page) code(t *state.Thread, src *state.Source, when timing) {
 	lister := s.lister()
-	key := cacheKey{kind: "code " + src.In, text: src.Snapshot, detail: fmt.Sprint(src.Path, src.Named)}
+	key := cacheKey{kind: "code " + src.In, text: src.Snapshot, detail: fmt.Sprint(src.Path, src.Named, t.WalkMark())}
 	key.width, key.theme, key.style = s.Width, s.Theme, s.bodyStyle
 	if src.Diff == nil {
 		files, ready := fetch(s, key, when, func() ([]*Listing, int) { return laidOut(when, lister.ofCode(src)), 8 * src.Size() })

@@ -54,7 +54,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 		s.Gap()
 		s.message(t, i)
 	}
-	if fixFirst && t.Commit != "" {
+	if fixFirst && t.FixName() != "" {
 		s.titledFix(t)
 		s.Gap()
 		s.Add("", s.Bold("What it was about"))
@@ -74,7 +74,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 	s.citations(t)
 	asides := t.Asides
 	for i := range lifted {
-		for len(asides) > 0 && asides[0].At.Before(t.Messages[i].At) {
+		for len(asides) > 0 && asides[0].After <= i {
 			s.aside(t, asides[0])
 			asides = asides[1:]
 		}
@@ -88,7 +88,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 		s.aside(t, m)
 	}
 	s.draft(t, d)
-	if t.Commit != "" && !fixFirst {
+	if t.FixName() != "" && !fixFirst {
 		s.titledFix(t)
 	}
 	for n := len(s.Lines); n > 0 && s.Lines[n-1] == (Line{}); n-- {
@@ -110,7 +110,7 @@ func (s *Page) turnNotes(r present.Row) {
 func (s *Page) titledFix(t *state.Thread) {
 	s.Gap()
 	s.begin(state.InFix)
-	s.Add("", s.Bold("The fix"))
+	s.Add("", s.Bold(present.FixHeading(t)))
 	s.Fix(t)
 }
 
@@ -153,6 +153,7 @@ func (s *Page) facts(t *state.Thread) {
 	say(t.Reviews() && t.Review.Name() != t.Title && !t.OfTurns(), s.Dim, "%s", t.Review.Name())
 	say(t.OfTurns(), s.Dim, "a turn of %s", t.Turns.Client)
 	say(t.LastRound() > 1, s.Dim, "round %d", t.LastRound())
+	say(len(t.Steps()) > 0, s.Accent, "a walkthrough of %s", text.Count(len(t.Steps()), "step"))
 	facts = append(facts, s.tally()...)
 	facts = append(facts, s.teamFacts(t)...)
 	say(t.Status == state.Deferred || t.Over(), s.Dim, "%s", t.Status)

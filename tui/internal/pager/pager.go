@@ -142,7 +142,7 @@ func ViewsOf(texts page.Texts, r present.Row) []View {
 			Source: func() (string, error) { return diff.Compare("as you answered", "now", *before, t.Body).String(), nil },
 		})
 	}
-	if t.Commit != "" {
+	if t.FixName() != "" {
 		views = append(views, View{
 			Title: "The fix",
 			Write: func(s *page.Page) {

@@ -27,7 +27,7 @@ func (r text) commentUnder(wanted func(*state.Placed) bool) *state.Placed {
 
 func isUnsent(p *state.Placed) bool { return p.State == state.CommentUnsent }
 
-func isSent(p *state.Placed) bool { return p.State != state.CommentUnsent }
+func isSent(p *state.Placed) bool { return p.State != state.CommentUnsent && !p.IsSignpost() }
 
 func isPhrase(p *state.Placed) bool { return p.Place.Words != "" }
 
@@ -37,9 +37,9 @@ type OpenCommit struct {
 	Hash   string
 }
 
-// opens reports whether a stop leads somewhere: to a commit, to a file, or to what is folded.
+// opens reports whether a stop leads somewhere: to a commit, a thread or a file, or to what is folded.
 func opens(at page.Stop) bool {
-	return at.Kind == page.OnEntry || at.Kind == page.OnCommit || at.Kind == page.OnCommits || StartsFile(at) && at.File.Title.Folded
+	return at.Kind == page.OnEntry || at.Kind == page.OnCommit || at.Kind == page.OnCommits || threadOf(at) != "" || StartsFile(at) && at.File.Title.Folded
 }
 
 // enter opens what is under the cursor, or else comments on it.
@@ -47,6 +47,8 @@ func (r text) enter() mode.Action {
 	switch at := r.selection()[0]; {
 	case !opens(at):
 		return r.comment()
+	case threadOf(at) != "":
+		return Visit{threadOf(at)}
 	case at.Kind == page.OnCommit:
 		return OpenCommit{r.Shown(), at.Commit}
 	case at.Kind == page.OnCommits:
@@ -65,7 +67,7 @@ func (r text) comment() mode.Action {
 	switch p := r.commentUnder(isUnsent); {
 	case p != nil:
 		return r.editComment(p.Comment, p.Key(), p.Where(), "")
-	case IsComment(at):
+	case IsComment(at) && threadOf(at) == "":
 		return r.reply(at.Comment, state.Remark)
 	case at.Anchor != "" && len(r.selection()) == 1:
 		key, err := r.Pages.Texts.AnchorKey(r.Snap.Project, t, r.Snap.Drafts.Of(t.ID), at.Anchor)
@@ -90,6 +92,10 @@ func (r text) editNew(c state.Comment, key string) mode.Action {
 }
 
 func (r text) reply(to *state.Placed, kind state.CommentKind) mode.Action {
+	if to.IsSignpost() {
+		c := to.StepReply(kind)
+		return r.editComment(c, c.KeyAmong(r.page.Comments.All), strings.ToLower(to.Signpost.Heading()), "")
+	}
 	c := state.Comment{ID: to.ID, Kind: kind, Follows: true}
 	return r.editComment(c, c.Key(), to.Where(), "")
 }
@@ -98,6 +104,8 @@ func titleFor(c state.Comment, where string) (title, placeholder string) {
 	switch {
 	case c.Kind == state.Query:
 		return "Ask about " + where, "Your question"
+	case c.Step != "" && !c.Follows:
+		return "Reply to " + where, ""
 	case c.Follows:
 		return "Reply on " + string(c.ID), ""
 	case c.Kind == state.Strikeout:

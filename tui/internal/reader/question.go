@@ -19,7 +19,7 @@ func (r *Reader) Ask() mode.Action {
 	if p := in.commentUnder(func(p *state.Placed) bool { return isUnsent(p) && p.Kind == state.Query }); p != nil {
 		return in.editComment(p.Comment, p.Key(), p.Where(), "")
 	}
-	if IsComment(at) && at.Comment.ID != "" {
+	if IsComment(at) && at.Comment.ID != "" || stepOf(at) > 0 {
 		return in.reply(at.Comment, state.Query)
 	}
 	return in.selecting(state.Query, in.editNew)

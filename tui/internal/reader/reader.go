@@ -64,6 +64,10 @@ type reading struct {
 	opening bool
 	// resumed is that place, or where their cursor last was. It stands for the cursor until they scroll.
 	resumed page.Address
+	// resumedRow is the row of the window that it had.
+	resumedRow int
+	// atStep is the step of the walkthrough that they have got to.
+	atStep int
 	// awaited are the questions on lines whose answers have yet to be in the window.
 	awaited map[state.CommentID]bool
 	inline  inlineEditor
@@ -140,7 +144,7 @@ func (r *Reader) place(t *state.Thread, s *page.Page, height int) (said mode.Act
 	}
 	r.FirstFrame = false
 	if r.top == unplaced && r.resumedStop() >= 0 {
-		r.top = s.Stops[r.resumedStop()].First
+		r.top = s.Stops[r.resumedStop()].First - r.resumedRow
 	}
 	// A thread opens at the agent's new message, unless there is a warning to see first.
 	if r.top == unplaced && t.Unanswered() && !r.Snap.Drafts.Of(t.ID).Flagged(t) && s.Latest+2 > r.height {

@@ -54,9 +54,9 @@ func (r text) Keys() []mode.Binding {
 		checks("accept_comment", r.accept).Doc("accept a comment as dealt with, and go to the next one; again to take that back").
 			FooterIf(pending, "accept", 9),
 		checks("send_again", r.sendAgain).Doc("stage a comment to be sent again").FooterIf(pending, "send again", 9),
-		mode.Bind("confirm", r.enter).Doc("open the commit, the file or what is folded; on anything else, comment").FooterIf(opens(at), "open", 9),
+		mode.Bind("confirm", r.enter).Doc("open the commit, the thread, the file or what is folded; on anything else, comment").FooterIf(opens(at), "open", 9),
 		mode.Bind("comment", r.comment).Doc("comment on the lines or the file, edit the staged comment that is here, or reply to the sent one").
-			FooterIf(unsent != nil, "edit", 9).FooterIf(IsComment(at), "reply", 8).FooterIf(!onCommits, "comment", 8),
+			FooterIf(unsent != nil, "edit", 9).FooterIf(IsComment(at) && threadOf(at) == "", "reply", 8).FooterIf(!onCommits, "comment", 8),
 		mode.Bind("discard", func() mode.Action { return r.drop(unsent) }).Doc("discard the staged comment that is here").
 			Unless(unsent == nil, "There is no staged comment here. {next} goes to the next comment.").Footer("discard", 8),
 		mode.Bind("strike", r.selecting(state.Strikeout, r.strike)).Doc("strike the lines out, or take that back").FooterIf(canChange, "strike", 7),
@@ -83,6 +83,8 @@ func (r text) Keys() []mode.Binding {
 			FooterIf(r.Has(func(s page.Stop) bool { return s.StartsHunk }), "hunk", 6).FooterIf(r.Has(startsSection), "heading", 4).OnRule(),
 		mode.Pair("next_file", "previous_file", r.goBy("file", StartsFile)).Doc("next, previous file").
 			FooterIf(r.Has(StartsFile), "file", 6).OnRule(),
+		mode.Pair("next_step", "previous_step", r.nextStep).Doc("next, previous step of the agent's walkthrough").
+			Unless(!r.HasSteps(), "The agent has given no walkthrough here.").Footer("step", 9).OnRule(),
 		mode.Pair("next", "previous", r.nextComment).Doc("next, previous comment").
 			Unless(!r.HasComments(), "There are no comments here yet. Press {comment} to write one.").Footer("comments", 6).OnRule(),
 		mode.Ends(r.goToEnd).Doc("the end, the start"),

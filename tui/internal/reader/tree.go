@@ -135,6 +135,7 @@ func (r *Reader) makeTree() bool {
 	}
 	files := lists.Map(s.Files, func(l *page.Listing) *diff.File { return l.File })
 	comments := lists.Map(s.Comments.In[state.InReview], func(p *state.Placed) state.Placed { return *p })
+	t.view.Of = s.Source(state.InReview)
 	t.Tree = present.FileTree(files, func(f *diff.File) string { return t.listings[f].Mark }, s.HasRead, comments, t.view)
 	t.made = inputs
 	return true

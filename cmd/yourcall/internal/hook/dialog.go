@@ -102,7 +102,7 @@ func (h Handler) ask(ctx context.Context, e Event, d dialog, out io.Writer) (res
 		err = errors.Join(err, posting.Close())
 	}()
 	if d.kind == state.PlanDialog || h.Builtin == BuiltinAll {
-		if open, _ := h.Summon(h.terminal(e), posting.Session, posting.Threads); !open && d.hides {
+		if open, _, _ := h.Summon(h.terminal(e), posting.Session, posting.Threads); !open && d.hides {
 			return posted, nil // The person would see the question nowhere.
 		}
 	}

@@ -23,7 +23,7 @@ type Handler struct {
 	Background bool
 	// Summon brings the person to threads, as a post does, and reports whether a view is open.
 	// Terminal is the process that shows the agent, or 0 for the one that runs the hook.
-	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line string)
+	Summon func(terminal int, session *state.Session, threads []*state.Thread) (open bool, line, address string)
 	// Viewed reports whether the project has a view that the person can see.
 	Viewed func(terminal int, project string) bool
 }
