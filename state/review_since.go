@@ -15,5 +15,6 @@ func (ts *Texts) ChangesSince(t *Thread, snapshot string) (earlier *Source, file
 	if earlier = ts.roundSource(t, Round{Snapshot: snapshot}); earlier.Snapshot != snapshot {
 		return nil, nil
 	}
-	return earlier, ts.between(earlier, ts.roundSource(t, t.Round()))
+	now := ts.inReadingOrder(t, ts.roundSource(t, t.Round()))
+	return earlier, now.sorted(ts.between(earlier, now))
 }

@@ -22,6 +22,9 @@ type Signpost struct {
 // IsSignpost reports whether p is one of [Texts.Signposts].
 func (p Placed) IsSignpost() bool { return p.Signpost != Signpost{} }
 
+// Leads reports whether p stands above its lines, as a step in a diff and the replies to it do.
+func (p Placed) Leads() bool { return p.Step != "" && p.Under < p.Now.From }
+
 // Heading is "Step 2 of 5", or the thread's id.
 func (s Signpost) Heading() string {
 	return cmp.Or(string(s.Thread), fmt.Sprintf("Step %d of %d", s.N, s.Of))

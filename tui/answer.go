@@ -72,9 +72,12 @@ func (a *answers) stage(t *state.Thread, action state.Action, then mode.Action) 
 	}, then}
 }
 
-// moveOn follows an answer: to the next thread that needs one, or to the send screen.
+// moveOn follows an answer: back to the diff that led here, to the next thread that needs one, or to the send screen.
 func (a *answers) moveOn() mode.Action {
 	a.reader.Marked = 0
+	if a.onDetour() && a.list.Cursor == a.detour.To {
+		return a.toMarkedAndBack()
+	}
 	if a.goToFound(a.list.Next(a.list.Cursor)) {
 		return nil
 	}

@@ -184,7 +184,7 @@ func (s *resting) readKeys(in scope, t aim) []row {
 			Unless(!present.HasLastTurn(shown.Thread), "Only the changes of an agent's turns have a last turn.").
 			FooterIf(r.LastTurn, "all turns", 7).FooterIf(shown.LastRound() > 1, "last turn", 6)},
 		{inThread, mode.Bind("marked_thread", s.toMarkedAndBack).Doc("go to the thread that is marked in the diff, and back").
-			Unless(!s.onDetour() && marked == "", "No other thread is marked in this window.").
+			Unless(!s.onDetour() && marked == "", "No other thread is marked in this diff.").
 			FooterIf(s.onDetour(), "back to "+string(s.detour.From.Thread), 8).Footer("go to "+string(marked), 8)},
 		{inList, s.on(t, "open_location", r.OpenLocation).Doc("open the thread's location in your editor").Waits().
 			Unless(t.Location == "", "%s has no location.", t.ID).Footer("file", 1)},

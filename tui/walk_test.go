@@ -38,7 +38,7 @@ func TestAThreadIsMarkedInTheDiffAndOneKeyGoesThereAndBack(t *testing.T) {
 		state.Post{Title: "Elsewhere", Location: "b.go:1"})
 	d.file("a.go", "// One.\n// Two.\n"+strings.Replace(numberedCode(100), "v20 = 20", "v20 = 21", 1))
 	d.keys("R<enter>").keys("]]j").cursorOn("+var v20 = 21").sees("T1 Is 21 right?", "T go to T1").seesNo("T2 Elsewhere")
-	d.keys("T").sees("Now at a.go:22", "T back to T3").keys("1").keys("T").cursorOn("+var v20 = 21")
+	d.keys("T").sees("Now at a.go:22", "T back to T3").keys("1").cursorOn("+var v20 = 21")
 	d.keys("j").cursorOn("T1 Is 21 right?").keys("<enter>").sees("Now at a.go:22").keys("T").cursorOn("T1 Is 21 right?")
 	d.agentDoes(state.Update{Thread: "T1", Status: state.Resolved}).rest().seesNo("Is 21 right?")
 }

@@ -25,6 +25,8 @@ type pointed struct {
 	Kind     state.CommentKind
 	// Element is set in place of lines, for a pin on a mock-up.
 	Element int
+	// Step is set in place of all that, for a reply to a step of the walkthrough.
+	Step string
 }
 
 // sight is a text as a page showed it. Files are those of its diff, or of what changed in it since earlier.
@@ -76,6 +78,9 @@ func (c call) point(t *state.Thread) (key, start string, err error) {
 		key = state.ReplyKey(c.Comment, c.At.Kind == state.Query)
 		_, err = c.server.store.Preview(c.page.Snapshot, state.Browser, state.Write{Thread: t.ID, Anchor: key, Text: " "})
 		return key, "", err
+	case c.At.Step != "":
+		key, err = c.replyToStep(c.shown(t), d)
+		return key, "", err
 	case c.Anchor != "":
 		key, err = texts.AnchorKey(project, c.shown(t), d, c.Anchor)
 		return key, "", err
@@ -87,6 +92,16 @@ func (c call) point(t *state.Thread) (key, start string, err error) {
 		return key, "", err
 	}
 	return c.pointAtText(c.shown(t), d)
+}
+
+func (c call) replyToStep(shown *state.Thread, d *state.Draft) (key string, err error) {
+	texts, project := c.server.store.Texts, c.page.Project
+	for _, p := range texts.Signposts(c.page.Session, shown, texts.Source(project, shown, state.InReview)) {
+		if p.Step == c.At.Step {
+			return p.StepReply(c.At.Kind).KeyAmong(texts.Comments(project, shown, d)), nil
+		}
+	}
+	return "", problemf(http.StatusConflict, "The agent has just replaced that step. Write it as a reply.")
 }
 
 func (c call) pointAtText(shown *state.Thread, d *state.Draft) (key, start string, err error) {

@@ -17,7 +17,7 @@ func (c call) markRead(t *state.Thread) (response, error) {
 		return response{}, err
 	}
 	mark := func(f *diff.File) string { return markOf(s.src, f) }
-	tree := present.FileTree(s.files, mark, c.page.ReadMarks(t.ID), nil, present.TreeView{Filter: c.Filter})
+	tree := present.FileTree(s.files, mark, c.page.ReadMarks(t.ID), nil, present.TreeView{Filter: c.Filter, Of: s.src})
 	i := slices.IndexFunc(tree.Entries, func(e present.Entry) bool { return pathInPage(e.Path) == c.At.Path })
 	if i < 0 || s.src.Snapshot != c.At.Snapshot {
 		return response{}, problemf(http.StatusConflict, "That is no longer part of the review.")

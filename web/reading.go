@@ -115,10 +115,10 @@ func (r *reading) markOf(src *state.Source, f *diff.File) string {
 	return r.marks[f]
 }
 
-// fix is a commit's diff, which is read apart from drawing since git may be slow.
+// fix is a thread's fix, which is read apart from drawing since git may be slow.
 type fix struct {
-	dir, commit string
-	source      atomic.Pointer[state.Source]
+	dir, name string
+	source    atomic.Pointer[state.Source]
 }
 
 // fixOf returns a thread's fix, or nil while it is being read.
@@ -127,8 +127,8 @@ func (r *reading) fixOf(store *state.Texts, project string, t *state.Thread) *st
 		return nil
 	}
 	dir := cmp.Or(t.Repository, project)
-	if r.fix == nil || r.fix.dir != dir || r.fix.commit != t.Commit {
-		f, again := &fix{dir: dir, commit: t.Commit}, r.again
+	if r.fix == nil || r.fix.dir != dir || r.fix.name != t.FixName() {
+		f, again := &fix{dir: dir, name: t.FixName()}, r.again
 		r.fix = f
 		go func() {
 			f.source.Store(store.Source(project, t, state.InFix))

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"net/url"
 	"slices"
@@ -31,7 +32,7 @@ func (c commentView) Is() string {
 		is = "returned accepted"
 	case c.Returned && c.Key == "":
 		is = "returned pending " + is
-	case c.Key != "" && !c.Gone && !c.Follows && c.Place.Words == "" && c.Kind != state.Reversal && c.Kind != state.Query:
+	case c.Key != "" && !c.Gone && !c.Follows && c.Step == "" && c.Place.Words == "" && c.Kind != state.Reversal && c.Kind != state.Query:
 		is += " by-its-lines" // The key that made it opens it again from there.
 	}
 	if c.Reply != "" {
@@ -45,7 +46,7 @@ func (c commentView) Conversation() []state.Said { return c.Earlier.Turns() }
 
 // asksFor names what a comment asks for, where that is more than its words say.
 func asksFor(c state.Comment) string {
-	if c.Follows && c.Kind != state.Query {
+	if (c.Follows || c.Step != "") && c.Kind != state.Query {
 		return "Reply"
 	}
 	return map[state.CommentKind]string{state.Strikeout: "Strike out", state.Suggestion: "Replace", state.Reversal: "Revert", state.Query: "Question"}[c.Kind]
@@ -84,6 +85,9 @@ func (s *server) comments(snap *state.Snapshot, t *state.Thread, open string, sh
 
 // boxOf returns the id of a comment's box. A sent comment keeps its box while the person adds to it.
 func boxOf(thread state.ThreadID, p state.Placed) string {
+	if p.IsSignpost() {
+		return fmt.Sprint("signpost-", thread, "-", p.Signpost.Thread, "-", p.Signpost.N)
+	}
 	if p.ID == "" {
 		return "comment-" + digest(string(thread), p.Key())
 	}
@@ -123,7 +127,7 @@ func (t *tab) drawComments(u *update, v *threadView) error {
 			if t.comments[c.Box] == c {
 				continue
 			}
-			html, err := render("comment", c)
+			html, err := render(map[bool]string{false: "comment", true: "signpost"}[c.IsSignpost()], c)
 			if err != nil {
 				return err
 			}

@@ -3,11 +3,13 @@ package web
 import (
 	"fmt"
 	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/diff"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 const (
@@ -31,6 +33,9 @@ type filesView struct {
 	// Count is of the files, and Read of those that the person has marked.
 	Count, Read    int
 	Added, Removed int
+
+	// unmentioned is the first of the files that a walkthrough says nothing of.
+	unmentioned *diff.File
 }
 
 // files makes blocks of the files of a diff or, given since, of what changed in a review between two rounds.
@@ -43,7 +48,10 @@ func (x *texts) files(src *state.Source, since *state.Changes) *filesView {
 	} else {
 		files = src.Diff.Files
 	}
-	v.ID = digest(string(x.thread.ID), src.In, src.Snapshot, v.Since)
+	v.ID = digest(string(x.thread.ID), src.In, src.Snapshot, v.Since, x.thread.WalkMark())
+	if i := slices.IndexFunc(files, src.Unmentioned); i >= 0 {
+		v.unmentioned = files[i]
+	}
 	read := x.snap.ReadMarks(x.thread.ID)
 	folds := make([]byte, len(files))
 	for i, f := range files {
@@ -118,6 +126,9 @@ func (v *filesView) near(keys []string) (files []*fileView) {
 func (v *filesView) Sections() template.HTML {
 	var out strings.Builder
 	for _, f := range v.Files {
+		if f.File == v.unmentioned {
+			out.WriteString(`<p class="unmentioned" role="heading" aria-level="2">` + present.Unmentioned + `</p>`)
+		}
 		out.WriteString(string(notesHTML(f.File)))
 		if !f.shows() {
 			continue

@@ -17,6 +17,8 @@ type spot struct {
 	To     int    `json:"to"`
 	Under  int    `json:"under"`
 	Anchor string `json:"anchor"`
+	// Leads is set if the box stands above its lines.
+	Leads bool `json:"leads"`
 	// Whole is set if it is on all of its file.
 	Whole bool `json:"whole"`
 	// OldFrom and OldTo are its old lines, if it is on both sides. Against names the round that those are of, unless they are the diff's own.
@@ -77,7 +79,7 @@ func newSpot(box string, p state.Placed) spot {
 	now := p.Now
 	s := spot{
 		Box: box, In: now.In, Path: pathInPage(now.Path), Old: now.Old, From: now.From, To: now.To, Under: p.Under, Anchor: p.AnchorNow,
-		Whole: now.Whole, OldFrom: now.OldFrom, OldTo: now.OldTo, Against: now.Against, Removed: p.Gone() && p.After == "",
+		Leads: p.Leads(), Whole: now.Whole, OldFrom: now.OldFrom, OldTo: now.OldTo, Against: now.Against, Removed: p.Gone() && p.After == "",
 	}
 	if !p.Place.Old {
 		s.Made = madeSpot{In: p.Place.Snapshot, From: p.Place.From, To: p.Place.To}

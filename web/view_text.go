@@ -103,12 +103,12 @@ func (x *texts) location(src *state.Source) *block {
 	})
 }
 
-// fix returns the block of the commit's diff, which is nil while it is being read.
+// fix returns the block of the fix's diff, which is nil while it is being read.
 func (x *texts) fix(src *state.Source) *block {
 	if src != nil && src.Note == "" {
 		return x.files(src, nil).Block
 	}
-	sentence := "Reading the commit…"
+	sentence := "Reading the fix…"
 	if src != nil {
 		sentence = src.Note
 	}

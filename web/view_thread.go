@@ -25,6 +25,8 @@ type threadView struct {
 	Newer *state.Thread
 	// Changes is what the agent changed in the body and the choices. Each block is nil where there is nothing.
 	Changes, Body, Excerpt, Fix, Commits *block
+	FixHeading                           string
+	FixNotes                             []string
 	// Shown is set for a review.
 	Shown   *roundView
 	Split   bool
@@ -182,7 +184,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	if t.Location != "" {
 		location = s.store.Texts.Source(snap.Project, t, state.InLocation)
 	}
-	if t.Commit != "" {
+	if t.FixName() != "" {
 		fix = r.fixOf(s.store.Texts, snap.Project, t)
 	}
 	v.placed = s.comments(snap, t, view.Comment, location, fix)
@@ -198,6 +200,9 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	}
 	v.Draft.list(v.placed)
 	v.Tally, v.Comments = present.TallyOf(v.placed), len(v.placed)
+	if t.Reviews() {
+		v.placed = append(s.store.Texts.Signposts(snap.Session, t, s.store.Texts.Source(snap.Project, t, state.InReview)), v.placed...)
+	}
 
 	x := &texts{store: s.store.Texts, snap: snap, thread: t, view: view, reading: r, blocks: page, placed: v.placed}
 	changes := r.changesIn(s.store.Texts, snap, t, v.Newer != nil)
@@ -213,8 +218,8 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	if t.Reviews() {
 		v.Commits, v.Shown = x.commits(), x.round(changes)
 	}
-	if t.Commit != "" {
-		v.Fix = x.fix(fix)
+	if t.FixName() != "" {
+		v.Fix, v.FixHeading, v.FixNotes = x.fix(fix), present.FixHeading(t), snap.FixNotes(t)
 	}
 	if i := present.Lead(t); i >= 0 {
 		v.Lead = present.Brief(t.Messages[i].Text)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"net/url"
@@ -23,7 +24,7 @@ func markOf(src *state.Source, f *diff.File) string {
 
 // tree returns the block of the rows of the tree beside a diff.
 func (x *texts) tree(v *filesView, src *state.Source, comments []state.Placed) *block {
-	arranged := present.TreeView{Folded: map[string]bool{}, Filter: x.view.FileFilter}
+	arranged := present.TreeView{Folded: map[string]bool{}, Filter: x.view.FileFilter, Of: src}
 	for _, spelt := range x.view.Closed {
 		if dir, err := url.QueryUnescape(spelt); err == nil {
 			arranged.Folded[dir] = true
@@ -64,7 +65,7 @@ func writeEntry(out *strings.Builder, e present.Entry) {
 		read = "mixed"
 	}
 	fmt.Fprintf(out, `<div class="branch-row" data-entry="%s" style="--depth:%d"><button class="name" %s title="%s" tabindex="-1">%s</button>`,
-		pathInPage(e.Path), e.Depth, kind, template.HTMLEscapeString(e.Path), template.HTMLEscapeString(e.Name))
+		pathInPage(e.Path), e.Depth, kind, template.HTMLEscapeString(cmp.Or(strings.Trim(e.Path, "/"), e.Name)), template.HTMLEscapeString(e.Name))
 	if e.Comments > 0 {
 		fmt.Fprintf(out, `<span class="noted" title="%s">%d</span>`, text.Count(e.Comments, "comment"), e.Comments)
 	}

@@ -52,6 +52,8 @@ func (r *Reader) treeRow(e present.Entry, current bool, width int) string {
 	switch {
 	case e.File != nil && r.treeAlone():
 		facts[0] = r.tree.listings[e.File].Counts
+	case e.Path == present.RestPath:
+		facts[0] = ""
 	case e.File == nil && e.Read > 0 && !e.IsRead():
 		facts[0] = r.Good(fmt.Sprintf("✓%d", e.Read)) + r.Dim(fmt.Sprintf("/%d", e.Files))
 	}

@@ -62,18 +62,23 @@ func (r text) pastLastStep() mode.Action {
 	return mode.Say("That was the last step. No step mentions the files from here on.")
 }
 
-// MarkedThread returns the other thread that is marked at the cursor, or else the first that is in the window, or "".
+func marksThread(p *state.Placed) bool { return p.Signpost.Thread != "" }
+
+// MarkedThread returns the other thread that is marked at the cursor, or else the first from the top of the window on, or "".
 func (r *Reader) MarkedThread() state.ThreadID {
 	if r.onStop() && threadOf(r.under()) != "" {
 		return threadOf(r.under())
 	}
-	if p := (text{r}).commentUnder(func(p *state.Placed) bool { return p.Signpost.Thread != "" }); p != nil {
+	if p := (text{r}).commentUnder(marksThread); p != nil {
 		return p.Signpost.Thread
 	}
-	from, to := r.page.Within(r.top, r.height)
-	for _, s := range r.page.Stops[from:to] {
-		if threadOf(s) != "" && r.inView(s) {
-			return threadOf(s)
+	if !slices.ContainsFunc(r.page.Comments.In[state.InReview], marksThread) {
+		return ""
+	}
+	from, _ := r.page.Within(r.top, r.height)
+	for _, stops := range [][]page.Stop{r.page.Stops[from:], r.page.Stops[:from]} {
+		if i := slices.IndexFunc(stops, func(s page.Stop) bool { return threadOf(s) != "" }); i >= 0 {
+			return threadOf(stops[i])
 		}
 	}
 	return ""
@@ -81,17 +86,17 @@ func (r *Reader) MarkedThread() state.ThreadID {
 
 // Detour is how the person was reading a review when they left it for a thread that is marked there.
 type Detour struct {
-	From    state.Item
-	at      page.Address
-	row     int
-	atStep  int
-	inText  bool
-	viewing page.Viewing
+	From, To state.Item
+	at       page.Address
+	row      int
+	atStep   int
+	inText   bool
+	viewing  page.Viewing
 }
 
 // Leave returns what [Reader.Return] needs.
-func (r *Reader) Leave() Detour {
-	d := Detour{From: r.item(), atStep: r.atStep, inText: r.cursor.on, viewing: r.Viewing}
+func (r *Reader) Leave(to state.Item) Detour {
+	d := Detour{From: r.item(), To: to, atStep: r.atStep, inText: r.cursor.on, viewing: r.Viewing}
 	if i := r.here(); i >= 0 {
 		d.at, d.row = r.page.Stops[i].Address, r.page.Stops[i].First-r.top
 	}

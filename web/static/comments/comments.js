@@ -99,11 +99,11 @@ export async function confirmComment(box) {
 export const commentOnFile = (button) => write({ at: placeOf(button) });
 
 /**
- * Goes on with the conversation of a sent comment.
+ * Goes on with the conversation of a sent comment, or replies to a step of the walkthrough.
  * @param {HTMLElement} box
  * @param {"" | "ask"} [kind]
  */
-export const replyTo = (box, kind = "") => write({ comment: box.dataset.comment, at: { kind } });
+export const replyTo = (box, kind = "") => write({ comment: box.dataset.comment, at: { kind, step: box.dataset.step } });
 
 /**
  * Asks about the comment that a button is in, or about what the cursor is on.
@@ -113,7 +113,7 @@ export async function askHere(element) {
   const box = around(element, ".comment") ?? around(cursor.head, ".comment");
   const field = box && (box.matches(".ask") || box.dataset.comment) && find("textarea", box);
   if (field) edit(field);
-  else if (box?.dataset.comment) await replyTo(box, "ask");
+  else if (box?.dataset.comment || box?.dataset.step) await replyTo(box, "ask");
   else await commentOnLines("ask");
 }
 
@@ -132,7 +132,7 @@ export async function commentHere() {
   const field = head.matches(".comment") && find("textarea", head);
   const anchor = head.dataset.anchor ?? ((!tail || tail === head) && !cursor.phrase ? find(":scope > .anchor", head)?.dataset.anchor : undefined);
   if (field) edit(field);
-  else if (head.dataset.comment) await replyTo(head);
+  else if (head.dataset.comment || head.dataset.step) await replyTo(head);
   else if (anchor) await commentOnAnchor(anchor);
   else if (head.matches(".mockup")) await pickElement(head);
   else await commentOnLines("");

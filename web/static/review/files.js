@@ -9,6 +9,9 @@ import { placeOf, stop } from "../text/lines.js";
 import { drawFileOf } from "../text/near.js";
 import { act } from "../threads/answer.js";
 
+/** Stands as a directory's path for the files that a walkthrough does not mention. */
+export const unmentioned = "%2F";
+
 /** @param {HTMLElement | null} element */
 function fileAround(element) {
   const file = around(element, ".file");
@@ -81,7 +84,8 @@ export function toggleFold(element) {
  * @param {{off: boolean, filter?: string}} how
  */
 export function markRead(list, path, how) {
-  for (const file of findAll(`.file[data-path${path.endsWith("%2F") ? "^" : ""}="${path}"]`, list)) delete view.folded[idOf(file)];
+  const meant = path === unmentioned ? ".unmentioned ~ .file" : `.file[data-path${path.endsWith("%2F") ? "^" : ""}="${path}"]`;
+  for (const file of findAll(meant, list)) delete view.folded[idOf(file)];
   return act({ do: "read", at: { ...placeOf(list), path }, ...how });
 }
 

@@ -11,6 +11,7 @@ import { act } from "../threads/answer.js";
 import { focusField, needSession, openThread } from "../threads/navigate.js";
 import { moreHere, toggleFold } from "./files.js";
 import { switchPlan } from "./turns.js";
+import { visitMarked } from "./walk.js";
 
 const prefersSplit = () => recall("split").includes("on");
 
@@ -96,11 +97,12 @@ export function startReviews() {
   document.addEventListener("visibilitychange", reportViewed);
 }
 
-/** Folds the file, fills the gap or opens the commit that the cursor is on, and anywhere else comments. */
+/** Folds the file, fills the gap, or opens the commit or the thread that the cursor is on, and anywhere else comments. */
 export function openOrComment() {
   const { head } = cursor;
   if (head?.matches(".file-head")) return toggleFold(head);
   if (head?.matches(".commit")) return openCommit(head);
+  if (head?.matches(".signpost[data-thread]")) return visitMarked(head);
   if (head?.matches("summary")) return head.click();
   return head?.matches(".gap") ? moreHere() : commentHere();
 }

@@ -3,7 +3,7 @@
 import { show } from "../mirror/api.js";
 import { look, view } from "../mirror/live.js";
 import { around, byId, find, findAll, takesText } from "../page/dom.js";
-import { markRead, reveal } from "./files.js";
+import { markRead, reveal, unmentioned } from "./files.js";
 
 const rows = () => findAll("#tree [data-entry]");
 
@@ -53,7 +53,7 @@ export function followInTree(path) {
   if (!takesText(filter)) return;
   if (filter !== document.activeElement) filter.value = view.fileFilter;
   if (active) activate(find(`#tree [data-entry="${active}"]`) ?? undefined);
-  const folded = findAll("#tree [aria-expanded=false]").find((button) => path.startsWith(pathAround(button)));
+  const folded = findAll("#tree [aria-expanded=false]").find((button) => pathAround(button) === unmentioned || path.startsWith(pathAround(button)));
   const row = find(`#tree [data-entry="${path}"]`) ?? folded?.parentElement ?? undefined;
   single("aria-current", row);
   // The person may be scrolling the tree itself, so it moves only when the file does.

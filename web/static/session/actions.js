@@ -18,6 +18,7 @@ import { compare, openCommit, openOrComment, openPrompt, setSplit, showWhole, st
 import { endSearch, goByMatch, openSearch, searchable } from "../review/search.js";
 import { closeTree, foldDirectory, goToFile, openTree, readEntry } from "../review/tree.js";
 import { cameFromWork, showLastTurn, switchPlan, toggleLastTurn } from "../review/turns.js";
+import { goByStep, toMarkedAndBack, visitMarked } from "../review/walk.js";
 import { act, actAndSay, actHavingSeen, addOption, answerAll, answerTheSame, askForOption, choose, discard, eliminate, offerAnswerAll, pickImages, recommend, toggle, undo, undoOffer, writeNote, writeOnAnswered } from "../threads/answer.js";
 import { copyLocation, copyThread } from "../threads/copy.js";
 import { toggleLane } from "../threads/list.js";
@@ -192,6 +193,11 @@ const actions = {
   // Reviews.
   "start-review": () => openPrompt("start"),
   "confirm-review": ({ text }) => startReview(text),
+  "next-step": (_, element) => goByStep(1, element),
+  "previous-step": (_, element) => goByStep(-1, element),
+  "reply-to-step": (_, element) => replyTo(around(element, ".signpost") ?? element),
+  "visit-marked": (_, element) => visitMarked(element),
+  "marked-thread": toMarkedAndBack,
   "next-file": () => goByFile(1),
   "previous-file": () => goByFile(-1),
   fold: (_, element) => toggleFold(element),

@@ -55,6 +55,8 @@ export const threadKeys = {
     { keys: { wrap: "wrap" }, does: "Wrap wide code, or stop", rare: true },
     { keys: { outline: "outline" }, does: "Outline, or tree of files", onThread: true, rare: true },
     { keys: { "next-comment": "next_comment", "previous-comment": "previous_comment" }, does: "Next, previous comment", onThread: true, rare: true },
+    { keys: { "next-step": "next_step", "previous-step": "previous_step" }, does: "Next, previous step of the walkthrough", onThread: true, rare: true },
+    { keys: { "marked-thread": "marked_thread" }, does: "The thread that is marked in the diff, and back", onThread: true, rare: true },
     { keys: { filter: "search" }, does: "Filter; on a review, search it", field: true },
     { keys: { "toggle-split": "side_by_side" }, does: "A diff side by side, or unified", onThread: true, rare: true },
     { keys: { sessions: "sessions" }, does: "Switch session", field: true },

@@ -16,6 +16,7 @@ import { findPhrase, paint, paints } from "./words.js";
  * @property {number} to
  * @property {number} under
  * @property {string} anchor
+ * @property {boolean} leads whether its box stands above its lines
  * @property {boolean} whole
  * @property {number} oldFrom
  * @property {number} oldTo
@@ -167,7 +168,7 @@ function locate(spot, { scope, units }) {
   const own = units.filter((each) => each.from <= to && each.to >= from);
   const oldRows = removedUnits({ in: spot.against, from: spot.oldFrom, to: spot.oldTo }, scope);
   const covered = own.map(({ element }) => element);
-  const above = from > 0 ? covered.at(-1) : units.findLast((each) => each.from <= under)?.element;
+  const above = from > 0 && !spot.leads ? covered.at(-1) : units.findLast((each) => each.from <= under)?.element;
   const lastOld = oldRows.at(-1);
   const endsOld = lastOld && (!above || above.compareDocumentPosition(lastOld) & Node.DOCUMENT_POSITION_FOLLOWING);
   const host = removed ? pastRemoved(above) : endsOld ? lastOld : above;

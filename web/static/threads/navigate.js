@@ -1,7 +1,7 @@
 // Moving between threads. Only the person's own keys and clicks come here.
 
 import { show } from "../mirror/api.js";
-import { decided, inbox, look, pathOf, session, splitKey, view } from "../mirror/live.js";
+import { decided, inbox, keyOf, look, pathOf, session, splitKey, view } from "../mirror/live.js";
 import { closeViewer } from "../mockups/embeds.js";
 import { withKeys } from "../page/bindings.js";
 import { byId, find, findAll, takesText } from "../page/dom.js";
@@ -44,6 +44,15 @@ export async function openThread(key, returning = false) {
   if (decided.atEnd) find("#chat > :last-child")?.scrollIntoView({ block: "nearest" });
 }
 
+/** The review that the person has left for a thread that is marked in it, and that thread. Both are "" otherwise. */
+export const detour = { from: "", to: "" };
+
+export function endDetour() {
+  const { from } = detour;
+  Object.assign(detour, { from: "", to: "" });
+  return openThread(from);
+}
+
 /** Shows what the address names, after Back or Forward. */
 export async function followHistory() {
   const [, named, thread] = location.pathname.match(/([^/]+)\/(T\d+)$/) ?? [];
@@ -75,7 +84,8 @@ export async function step(by) {
 /** Goes to the thread that follows an answer, or to the send screen once there is none. */
 export async function onward() {
   closeViewer();
-  if (decided.next) await openThread(decided.next);
+  if (detour.to === keyOf(onScreen().thread)) await endDetour();
+  else if (decided.next) await openThread(decided.next);
   else if (decided.complete) await openSend();
 }
 
