@@ -8,8 +8,8 @@ import (
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
-func replyTo(id state.CommentID, words string) state.Update {
-	return state.Update{Thread: "T1", Comments: []state.CommentReply{{ID: id, Reply: words}}}
+func replyToC1(words string) state.Update {
+	return state.Update{Thread: "T1", Comments: []state.CommentReply{{ID: "C1", Reply: words}}}
 }
 
 func TestACommentOnAWholeFile(t *testing.T) {
@@ -57,10 +57,10 @@ func TestBAsksToRevertAndTheNextRoundSaysWhetherItWas(t *testing.T) {
 func TestACommentIsAConversationBesideItsLine(t *testing.T) {
 	d := reviewOf(t, "plan.md", smallPlan).keys("ccToo short.<enter>2s")
 	d.hear()
-	d.agentDoes(replyTo("C1", "It is a title.")).rest()
+	d.agentDoes(replyToC1("It is a title.")).rest()
 	d.keys("cA").sees("to send again", "agent: It is a title.", "you: Too short.").keys("X")
 	d.keys("cThen say where.").sees("Too short.", "agent: It is a title.", "Reply on C1").keys("<enter>2s").hear()
-	d.agentDoes(replyTo("C1", "I will.")).rest()
+	d.agentDoes(replyToC1("I will.")).rest()
 	const exchange = "┃ Too short.\n     ┃ agent: It is a title.\n     ┃ you: Then say where.\n     ┃ agent: I will.\n"
 	if printed := d.printed("T1", 80); !strings.Contains(printed, exchange) || strings.Count(printed, "Too short.") != 1 {
 		t.Errorf("want the exchange once in:\n%s", printed)
@@ -71,12 +71,12 @@ func TestAQuestionOnALineLeavesByItselfAndIsAnsweredThere(t *testing.T) {
 	d := shop(t, 80).keys("]jcLater.<enter>j").keys("QWhy one?<enter>").sees("SEND", "Only this is sent", "Why one?").seesNo("Later.").told("")
 	d.keys("s").told("T1 asked Why one?").comments("api/auth.go:11 (old) Later.").cursorOn("now_api_auth").hear()
 	row := d.rowOf("▌")
-	d.agentDoes(replyTo("C1", "It counts.")).rest().sees("agent: It counts.").seesNo("is answered").seesNo("New version")
+	d.agentDoes(replyToC1("It counts.")).rest().sees("agent: It counts.").seesNo("is answered").seesNo("New version")
 	equal(t, d.rowOf("▌"), row)
 
 	d.keys("jQAnd two?<enter>s").keys("}}}").hear()
 	before := d.rowOf("▌")
-	d.agentDoes(replyTo("C1", "Also.")).rest().sees("C1 is answered, above")
+	d.agentDoes(replyToC1("Also.")).rest().sees("C1 is answered, above")
 	equal(t, d.rowOf("▌"), before)
 	d.keys("<tab>").sees("agent: It counts.", "you: And two?", "agent: Also.").seesNo("is answered")
 }

@@ -28,7 +28,7 @@ func TestAReplyToAStepStaysWithItAndSaysWhichItAnswers(t *testing.T) {
 	}
 	d.hear()
 	d.file("a.go", "// A new first line.\n"+strings.Replace(numberedCode(100), "v20 = 20", "v20 = 22", 1))
-	d.agentDoes(replyTo("C1", "It is 22 now.")).rest().keys(">>>").sees("These lines have changed since this was written.", "agent: It is 22 now.")
+	d.agentDoes(replyToC1("It is 22 now.")).rest().keys(">>>").sees("These lines have changed since this was written.", "agent: It is 22 now.")
 	d.agentDoes(state.Update{Thread: "T1", Walkthrough: []state.GivenStep{{Location: "a.go:1", Text: "A heading."}}}).rest()
 	d.keys("U<tab>").sees("agent: And back up.", "you: Why 21?").seesNo("Step 3")
 }

@@ -37,6 +37,7 @@ func TestTheInboxInTheBrowserFollowsEveryAgent(t *testing.T) {
 	b.See("#thread", "Add refunds", "Shall I add a test?")
 	claude.AsksPermission("Bash: rm -r build")
 	b.See("#status", "1 asking permission")
+	b.See("#lanes", "Bash: rm -r build")
 	InOrder(t, b.Eval(`$("#lanes").innerText`), "Mend the build", "claude · asks permission", "Bash: rm -r build", "Add refunds", "codex · finished", "Shall I add a test?")
 	b.Until(`document.title === "(2) Inbox · your turn" && $("link[rel=icon]").href.endsWith("icon-turn.svg") && window.notes === 6`)
 	b.See("#title", "Add refunds")

@@ -39,7 +39,7 @@ func (x *texts) tree(v *filesView, src *state.Source, comments []state.Placed) *
 			fmt.Fprintln(&marked, i, e.Read, e.Comments)
 		}
 	}
-	version := digest(v.ID, fmt.Sprint(arranged), marked.String())
+	version := digest(v.ID, fmt.Sprint(arranged.Folded, arranged.Filter), marked.String())
 	return x.blocks.add(x.blockID("tree"), version, func() string {
 		if len(tree.Entries) == 0 {
 			return aside("No file matches.")

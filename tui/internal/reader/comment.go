@@ -18,7 +18,7 @@ func (r text) commentUnder(wanted func(*state.Placed) bool) *state.Placed {
 	}
 	at := r.under()
 	for _, p := range r.page.Comments.In[at.In] {
-		if wanted(p) && (at.Comment == p || at.IsUnder(p) && !(isUnsent(p) && isPhrase(p))) {
+		if wanted(p) && (at.Comment == p || at.IsUnder(p) && (!isUnsent(p) || !isPhrase(p))) {
 			return p
 		}
 	}
