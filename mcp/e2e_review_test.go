@@ -181,5 +181,5 @@ func TestACommentOnAHeadingOrANodeFollowsIt(t *testing.T) {
 	body = "## Risks\n\nCost.\n\n" + strings.Replace(chart, "%s", "C", 1) + strings.Replace(body, "Rollout", "Release", 1)
 	a.Call("update_threads", Object{"threads": Object{"id": "T1", "body": body}})
 	w.Run("reply", "T1", "--seen")
-	Contains(t, a.Poll(), "T1#risks-2\n> On risks", "T1#release\n> On rollout", "T1#PAY-3\n> On PAY-2")
+	Contains(t, a.Poll(), "T1#risks-2\n> On risks", "T1#release\n> On rollout", "T1#PAY-3 (the node PAY, line 25)\n> On PAY-2")
 }

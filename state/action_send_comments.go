@@ -20,11 +20,11 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 		c := p.Comment
 		c.Text, c.Rev = TrimText(c.Text), 0
 		f := Feedback{Verb: c.Verb(), Text: c.Text}
+		c.About, f.About = p.AboutNow, p.AboutNow
 		switch {
 		case p.AnchorNow != "":
 			c.Anchor, c.Place = p.AnchorNow, Place{}
-			c.About = p.about
-			f.Anchor, f.About = c.Anchor, c.About
+			f.Anchor = c.Anchor
 		case c.Anchor != "":
 			c.Place.Snapshot = ""
 			f.Anchor, f.Place, f.Gone = c.Anchor, c.Place, true

@@ -14,7 +14,7 @@ import (
 type Comment struct {
 	// Anchor is the data-model of T7#data-model. A comment on lines has none.
 	Anchor string `json:"anchor"`
-	// About says what its anchor named when it was sent, where the anchor is no id in the agent's text.
+	// About says what its anchor named when it was sent, where the anchor alone does not tell; see [body.Part.About].
 	About string `json:"about,omitempty"`
 	// Text is the person's words or, in a suggestion, what should replace the lines.
 	Text string `json:"text"`
@@ -106,6 +106,8 @@ type Place struct {
 	// Label is then its kind and its visible text, and Quote its markup.
 	Element int    `json:"element,omitempty"`
 	Label   string `json:"label,omitempty"`
+	// Width is that of the screen which the mock-up was laid out for when the pin was made, in CSS pixels.
+	Width int `json:"width,omitempty"`
 
 	unknown
 }
@@ -180,10 +182,14 @@ func (c Comment) Verb() Verb {
 // InWords is the comment for someone who cannot see the lines that it is on.
 func (c Comment) InWords() string {
 	switch quote := "“" + clip(cmp.Or(c.Place.Words, c.Place.Quote)) + "”"; {
+	case c.About != "":
+		return "On " + c.About + ": " + c.Text
 	case c.Anchor != "":
 		return c.Text
 	case c.Place.Path != "" && secret.Is(c.Place.Path, c.Place.Excerpt()):
 		return c.withoutLines()
+	case c.Place.Width > 0:
+		return "On the " + c.Place.Label + " (" + c.Place.Part() + "): " + c.Text
 	case c.Place.Label != "":
 		return "On the " + c.Place.Label + ": " + c.Text
 	case c.Verb() == VerbReverted:

@@ -91,40 +91,45 @@ func (ts *Texts) AnchorKey(project string, t *Thread, d *Draft, anchor string) (
 // placeAnchor finds a comment's heading or node by its line, since its anchor may have passed to another.
 func (ts *Texts) placeAnchor(p *Placed, shown *Source) {
 	parts := ts.parts(shown)
-	i := slices.IndexFunc(parts, func(part body.Part) bool { return part.Anchor == p.Anchor })
+	named := func(part body.Part) bool { return part.Anchor == p.Anchor }
+	i := slices.IndexFunc(parts, named)
 	if p.Place.Snapshot != "" && p.Place.Snapshot != shown.Snapshot {
 		found := ts.follow(p.Place, shown)
 		p.Under = found.Near
-		i = ts.samePart(p.Comment, shown, found)
+		content, _ := ts.snapshot(p.Place.Snapshot)
+		before := ts.parts(ts.newSource(Source{In: shown.In, Text: content, Format: shown.Format}))
+		if was := firstWhere(before, named); was != nil {
+			p.AboutNow = was.About
+			i = samePart(*was, before, parts, cmp.Or(found.At, found.Instead))
+		}
 	}
 	p.Now = shown.place("", false, body.Span{})
 	if i >= 0 {
 		p.Now, p.Under, p.AnchorNow = shown.place("", false, parts[i].Span), parts[i].Last, parts[i].Anchor
-		p.about = parts[i].About
+		p.AboutNow = parts[i].About
 	}
 }
 
-// samePart returns the index in a later version of the part that c was made on, or -1.
-func (ts *Texts) samePart(c Comment, now *Source, found followed) int {
-	content, _ := ts.snapshot(c.Place.Snapshot)
-	before := ts.parts(ts.newSource(Source{In: now.In, Text: content, Format: now.Format}))
-	parts := ts.parts(now)
-	i := slices.IndexFunc(before, func(part body.Part) bool { return part.Anchor == c.Anchor })
-	if i < 0 {
-		return slices.IndexFunc(parts, func(part body.Part) bool { return part.Anchor == c.Anchor })
-	}
-	was, lines := before[i], cmp.Or(found.At, found.Instead)
+// samePart returns the index among a later version's parts of one of those before, or -1. Lines are what became of its own.
+func samePart(was body.Part, before, parts []body.Part, lines body.Span) int {
 	// A heading may have been renamed, but a node is known by its id, wherever its line has gone.
 	same := func(part body.Part) bool { return part.Node == was.Node }
 	there := func(part body.Part) bool { return same(part) && lines.First <= part.First && part.First <= lines.Last }
+	unique := func(is func(body.Part) bool) bool {
+		return was.Node != "" && len(lists.Where(before, is)) == 1 && len(lists.Where(parts, is)) == 1
+	}
 	// Several messages between the same two differ only in their words.
-	if i := slices.IndexFunc(parts, func(part body.Part) bool { return there(part) && part.Label == was.Label }); i >= 0 {
+	if i := slices.IndexFunc(parts, func(part body.Part) bool { return there(part) && part.ReadsAs(was) }); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(parts, there); i >= 0 {
+	if unique(was.ReadsAs) {
+		return slices.IndexFunc(parts, was.ReadsAs)
+	}
+	// Where several stand in place of a message, nothing tells which of them it has become.
+	if i := slices.IndexFunc(parts, there); i >= 0 && (!was.IsLink() || len(lists.Where(parts, there)) == 1) {
 		return i
 	}
-	if was.Node != "" && len(lists.Where(before, same)) == 1 && len(lists.Where(parts, same)) == 1 {
+	if unique(same) {
 		return slices.IndexFunc(parts, same)
 	}
 	return -1

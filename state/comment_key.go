@@ -18,7 +18,8 @@ const (
 //
 //	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>
 //
-// The lines are 0 for a whole file. A pin's element may follow, a phrase as w<start>-<end>, old lines as o<from>-<to>,
+// The lines are 0 for a whole file. A pin's element may follow, its device's width as d<width>,
+// a phrase as w<start>-<end>, old lines as o<from>-<to>,
 // the version that those are of as a<snapshot>, and a step that it replies to as s<mark>. For a reply, see [ReplyKey].
 //
 // The version is part of it, so words land on the text that the person saw, whatever the agent has done since.
@@ -37,6 +38,9 @@ func (c Comment) Key() string {
 	parts := []string{p.In, p.Snapshot, side, strconv.Itoa(p.From), strconv.Itoa(p.To), string(c.Kind), c.Anchor, url.QueryEscape(p.Path)}
 	if p.Element > 0 {
 		parts = append(parts, strconv.Itoa(p.Element))
+	}
+	if p.Width > 0 {
+		parts = append(parts, "d"+strconv.Itoa(p.Width))
 	}
 	if p.End > 0 {
 		parts = append(parts, fmt.Sprintf("w%d-%d", p.Start, p.End))
@@ -109,6 +113,9 @@ func (p *Place) readExtra(extra string) bool {
 	}
 	first, last, _ := strings.Cut(extra[1:], "-")
 	switch extra[0] {
+	case 'd':
+		p.Width = number(extra[1:])
+		return p.Width > 0 && p.Element > 0
 	case 'w':
 		p.Start, p.End = number(first), number(last)
 		return p.Start < p.End

@@ -130,6 +130,8 @@ func (p Place) Part() string {
 	switch {
 	case p.Whole:
 		return "the whole file"
+	case p.Width > 0:
+		return fmt.Sprintf("on a screen %d px wide", p.Width)
 	case p.Words == "":
 		return ""
 	case p.Nth > 0:

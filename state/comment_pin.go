@@ -52,15 +52,20 @@ func (ts *Texts) Mockup(t *Thread, in, snapshot string) (*Source, error) {
 	return ts.newSource(Source{In: in, Text: content, Format: HTML}), nil
 }
 
-// PinKey returns the key of the pin on an element of a mock-up: that of the one that d, which
-// may be nil, has there, or else that of a new one. See [Comment.Key] and [body.Page.Elements].
-func (ts *Texts) PinKey(d *Draft, mockup *Source, element int) (string, error) {
+// PinKey returns the key of the pin on an element of a mock-up, seen on a screen of that width: that of the one that d,
+// which may be nil, has there, or else that of a new one. Each width has its own pin, since what is wrong at one may be right at another.
+// See [Comment.Key] and [body.Page.Elements].
+func (ts *Texts) PinKey(d *Draft, mockup *Source, element, width int) (string, error) {
 	place, ok := ts.pinPlace(mockup.In, mockup.Snapshot, element)
 	if !ok {
 		return "", notFound("The mock-up has no such element. Reload the page.")
 	}
+	place.Width = max(0, width)
 	if d != nil {
 		for _, c := range d.Comments {
+			if c.Place.Width != place.Width {
+				continue
+			}
 			if c.Place.In == mockup.In && c.Place.Element > 0 && ts.followPin(c.Place, mockup).Element == element {
 				return c.Key(), nil
 			}
@@ -76,6 +81,7 @@ func (ts *Texts) followPin(p Place, now *Source) Place {
 		element = ts.matchElements(p.Snapshot, now)[p.Element]
 	}
 	if place, ok := ts.pinPlace(now.In, now.Snapshot, element); ok {
+		place.Width = p.Width
 		return place
 	}
 	return now.place("", false, body.Span{})

@@ -12,7 +12,7 @@ const cart = "<h1>Cart</h1>\n<p><button>Apply</button> <button>Pay</button> <a>H
 func (f *fixture) pin(element int, words string) {
 	mockup, err := f.store.Texts.Mockup(f.thread("T1"), InOption(1), "")
 	f.must(err)
-	key, err := f.store.Texts.PinKey(f.draft("T1"), mockup, element)
+	key, err := f.store.Texts.PinKey(f.draft("T1"), mockup, element, 0)
 	f.must(err)
 	f.do(Annotate{Thread: "T1", Key: key, Text: words})
 }
@@ -87,4 +87,22 @@ func TestBeforeIsTheMockupAsItWasAnswered(t *testing.T) {
 	f.reviseMockup("<p>3</p>")
 	f.reviseMockup("<p>4</p>")
 	f.equal("revised twice", before(), "<p>2</p>")
+}
+
+func TestEachWidthHasItsOwnPinWhichKeepsThatWidth(t *testing.T) {
+	f := newFixture(t)
+	f.apply(Post{Title: "Cart", Options: []OptionChange{{Label: "One", Body: cart, Format: HTML}}})
+	mockup, err := f.store.Texts.Mockup(f.thread("T1"), InOption(1), "")
+	f.must(err)
+	for _, width := range []int{390, 1280, 390} {
+		key, err := f.store.Texts.PinKey(f.draft("T1"), mockup, 7, width)
+		f.must(err)
+		f.do(Annotate{Thread: "T1", Key: key, Text: "Wider."})
+	}
+	f.do(Send{})
+	f.agent.Collect(roomFor(10))
+	f.reviseMockup("\n" + cart)
+	f.do(Repeat{Thread: "T1", Comment: "C1"})
+	f.equal("the pins", strings.Join(mapped(f.placed(), Placed.Target), "\n"),
+		"option 1, line 3, button “Pay” (on a screen 390 px wide)\noption 1, line 2, button “Pay” (on a screen 1280 px wide)")
 }

@@ -49,6 +49,8 @@ type Placed struct {
 	After   string
 	// AnchorNow is what its heading or node is called now, or "" if that is gone.
 	AnchorNow string
+	// AboutNow is the [body.Part.About] of that part, or of the one that is gone.
+	AboutNow string
 	// Pin is the number that a pin shows, which is that of the id that it has or will get.
 	Pin int
 	// Moved is set if its text or its element has changed only in where it stands.
@@ -60,8 +62,6 @@ type Placed struct {
 	// Signpost is set if it is no comment, but stands at lines as one does.
 	Signpost Signpost
 
-	// about is the [body.Part.About] of that part.
-	about string
 	// path is that of its file in a diff, where Now has the file's id.
 	path string
 }

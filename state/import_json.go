@@ -200,7 +200,7 @@ func (in *input) message(m *Message) {
 }
 
 func (in *input) place(p Place) {
-	if p.From < 0 || p.Element < 0 || p.To < p.From || p.Start < 0 || p.End < p.Start || p.Against != "" && !isSnapshot(p.Against) ||
+	if p.From < 0 || p.Element < 0 || p.Width < 0 || p.To < p.From || p.Start < 0 || p.End < p.Start || p.Against != "" && !isSnapshot(p.Against) ||
 		p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
 		in.fail(invalid("A place has wrong lines, or a wrong name for its text or its snapshot."))
 	}

@@ -23,8 +23,8 @@ type pointed struct {
 	Words    string
 	Before   *string
 	Kind     state.CommentKind
-	// Element is set in place of lines, for a pin on a mock-up.
-	Element int
+	// Element is set in place of lines, for a pin on a mock-up, and Width is that of its screen.
+	Element, Width int
 	// Step is set in place of all that, for a reply to a step of the walkthrough.
 	Step string
 }
@@ -87,7 +87,7 @@ func (c call) point(t *state.Thread) (key, start string, err error) {
 	case c.At.Element > 0:
 		mockup, err := texts.Mockup(c.shown(t), c.At.In, c.At.Snapshot)
 		if err == nil {
-			key, err = texts.PinKey(d, mockup, c.At.Element)
+			key, err = texts.PinKey(d, mockup, c.At.Element, c.At.Width)
 		}
 		return key, "", err
 	}

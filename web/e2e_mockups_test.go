@@ -263,7 +263,7 @@ func TestAPinReachesTheAgentAndComesBackBesideItsElement(t *testing.T) {
 	b.See("#option-2 .margin", "button “Pay now”", "paragraph “Small print”")
 	b.Keys("ss")
 	Contains(t, claude.Call("wait_for_feedback", `{}`),
-		"T1 C1 option 2, line 3, button “Pay now”\n| <button class=", "> Make it green.", "T1 C2 option 2, line 4, paragraph “Small print”")
+		"T1 C1 option 2, line 3, button “Pay now” (on a screen 1280 px wide)\n| <button class=", "> Make it green.", "T1 C2 option 2, line 4, paragraph “Small print”")
 
 	revised := Object{"id": "T1.2", "body": "<!-- Greener -->\n" + checkout("#00ff00", 500)}
 	Contains(t, claude.Call("update_threads", Object{"threads": []Object{{"id": "T1", "message": "Done.", "options": []Object{revised}}}}), "Untouched: C2.")
@@ -403,4 +403,38 @@ func TestAMockupsControlsCanBeReadInBothThemes(t *testing.T) {
 			b.Until(`!$(".viewing")`)
 		}
 	}
+}
+
+// tabbed has two tabs, at 0 and at 100 pixels from the left, over a red and a green page. Under those come a fold and a centred heading.
+const tabbed = `<style>body { padding: 0 !important } label, summary { display: inline-block; width: 100px; height: 40px } input, section { display: none }
+section { height: 100px } #one:checked ~ .one, #two:checked ~ .two { display: block } details { height: 100px } h1 { height: 40px; text-align: center }</style>
+<input type=radio name=tab id=one checked><input type=radio name=tab id=two><label for=one>Cart</label><label for=two>Delivery</label>
+<section class=one style="background: #ff0000"></section><section class=two style="background: #00ff00"></section>
+<details><summary>More</summary><div style="height: 40px; background: #0000ff"></div></details><h1>Thanks</h1>`
+
+func TestAClickWorksATabAndAPinStandsAtItsWordsAndTellsItsWidth(t *testing.T) {
+	t.Parallel()
+	claude, b := NewWorld(t).Browse(Object{"title": "Tabs", "format": "html", "body": tabbed})
+	b.NeedLibraries()
+	click := func(x, y int) {
+		at := inMockup(b, fullSize, x, y)
+		b.Do(chromedp.MouseClickXY(at.X, at.Y))
+	}
+	b.Keys("v")
+	b.Click("#viewer [data-do=device][data-value=phone]")
+	viewports(b, fullSize, "390x"+b.Eval(`$("#stage .screen").offsetHeight`))
+	painted(b, fullSize, 150, 90, "#ff0000")
+	click(20, 90)
+	b.Holds("#pin-boxes textarea:focus", "")
+	click(150, 20)
+	b.Until(`!$("#pin-boxes > [open]")`)
+	painted(b, fullSize, 150, 90, "#00ff00")
+	click(20, 160)
+	painted(b, fullSize, 150, 205, "#0000ff")
+	pinAt(b, 150, 20, "Call it Shipping.") // The tab is open already.
+	pinAt(b, 195, 255, "Warmer.")
+	at := inMockup(b, fullSize, 195, 255)
+	b.Until(fmt.Sprintf(`(box => box?.width < 120 && Math.abs(box.x + box.width / 2 - %f) < 2)($('#stage [data-pin="2"]')?.getBoundingClientRect())`, at.X))
+	b.Keys("ss")
+	Contains(t, claude.Call("wait_for_feedback", `{}`), "T1 C1 line 3, label “Delivery” (on a screen 390 px wide)\n| <label", "T1 C2 line 5, heading “Thanks” (on a screen 390 px wide)\n")
 }

@@ -221,7 +221,7 @@ func TestEveryTextOfAThreadTakesCommentsThatFollowIt(t *testing.T) {
 	b.See("#held", "rewrote the text")
 	keepAnswer(b)
 	b.Keys("ss")
-	Contains(t, claude.Call("wait_for_feedback", `{}`), "T1#PAY-2\n> Node.", "a.go:7\n| var v7 = 7\n> Location.", "| - Slow\n> Con.",
+	Contains(t, claude.Call("wait_for_feedback", `{}`), "T1#PAY-2 (the node PAY", ")\n> Node.", "a.go:7\n| var v7 = 7\n> Location.", "| - Slow\n> Con.",
 		"option 2, line 1 (the words “Drawn *well*”)", "> Option.", "message 1, line 2 (the words “Line two”)", "| Line two.\n> Message.", "a.go:3\n| var v3 = 3\n> Fix.",
 		"T1#risks-2\n> Heading.")
 }

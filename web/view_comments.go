@@ -102,7 +102,9 @@ func newCommentView(thread state.ThreadID, p state.Placed) commentView {
 	}
 	switch now := p.Now; {
 	case p.Pin > 0:
-		c.Lines = cmp.Or(now.Label, p.Place.Label)
+		c.Lines = strings.TrimSpace(cmp.Or(now.Label, p.Place.Label) + " " + p.Place.Part())
+	case p.AboutNow != "":
+		c.Lines = p.AboutNow
 	case p.Place.Words != "":
 		c.Lines = "“" + state.CutQuote(strings.Join(strings.Fields(p.Place.Words), " "), 1, 60) + "”"
 	case p.Anchor != "" || c.Gone:

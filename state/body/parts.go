@@ -1,6 +1,7 @@
 package body
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,10 +41,27 @@ type Part struct {
 	// Key is what the browser finds a diagram's part by in the picture: a node's or a subgraph's id. For an edge or a message
 	// it is A>B#2, the second from A to B, and for a subgraph that has only a title, [ and that title without its spaces.
 	Key string
-	// About says which edge or message it is, since no id in the source does. It is not yet safe to show.
+	// About says which part it is where no id in the source does: for an edge, a message, and a node whose
+	// id another part has too. It is not yet safe to show.
 	About string
 	// Span is a heading's own lines, or the line that declares a diagram's part.
 	Span
+}
+
+// IsLink reports whether it is an edge or a message.
+func (p Part) IsLink() bool {
+	return strings.Contains(p.Node, edgeJoint) && strings.Contains(p.Key, ">")
+}
+
+// ReadsAs reports whether two parts have the same name and the same words, whatever numbers autonumber has given them.
+func (p Part) ReadsAs(other Part) bool { return p.Node == other.Node && p.words() == other.words() }
+
+func (p Part) words() string {
+	number, words, _ := strings.Cut(p.Label+" ", ". ")
+	if _, err := strconv.ParseFloat(number, 64); err == nil && p.IsLink() {
+		return strings.TrimSpace(words)
+	}
+	return p.Label
 }
 
 // Parts returns the parts of a body, from the top. A diagram that only the
@@ -57,6 +75,7 @@ func Parts(source string, format Format) []Part {
 			parts = append(parts, diagramParts(l.diagram, l.first)...)
 		}
 	}
+	describeTwins(parts)
 	return numberTwins(parts)
 }
 
@@ -76,6 +95,24 @@ func landmarks(source string, format Format) []landmark {
 		return htmlLandmarks(source)
 	}
 	return markdownLandmarks(Source(source))
+}
+
+// describeTwins says which is meant of the nodes that share an id.
+func describeTwins(parts []Part) {
+	count := map[string]int{}
+	for _, p := range parts {
+		count[p.Anchor]++
+	}
+	for i, p := range parts {
+		if p.Node == "" || p.IsLink() || count[p.Anchor] == 1 {
+			continue
+		}
+		name := p.Node
+		if p.Label != "" && p.Label != name {
+			name += " '" + text.Clip(p.Label) + "'"
+		}
+		parts[i].About = fmt.Sprintf("the node %s, line %d", name, p.First)
+	}
 }
 
 // numberTwins gives each part an anchor of its own: where two diagrams have a node PAY, the second is PAY-2.

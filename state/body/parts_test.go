@@ -50,7 +50,9 @@ func TestParts(t *testing.T) {
 			node("A", "API", 2), keyed("A>A#1", edge("A-to-A", "try", "the message 'try' from API to API, line 3", 3)),
 			twin(keyed("A>A#2", edge("A-to-A", "try again", "the message 'try again' from API to API, line 5", 5))),
 		}},
-		{"```mermaid\ngraph TD\nPAY\n```\n```mermaid\ngraph TD\nPAY\n```", Markdown, []Part{node("PAY", "PAY", 3), twin(node("PAY", "PAY", 7))}},
+		{"```mermaid\ngraph TD\nPAY\n```\n```mermaid\ngraph TD\nPAY[Refund]\n```", Markdown, []Part{
+			keyed("PAY", edge("PAY", "PAY", "the node PAY, line 3", 3)), twin(keyed("PAY", edge("PAY", "Refund", "the node PAY 'Refund', line 7", 7))),
+		}},
 		{"pie\n\"a\" : 1", Mermaid, nil},
 		{"\n<!--\n-->\n<h1\nid=a>Data<br>\nmodel</h1><noscript><h2>No</h2></noscript>\n<table><td><h2>Cell</h2>", HTML, []Part{
 			{Anchor: "data-model", Label: "Data model", Span: Span{4, 6}}, {Anchor: "cell", Label: "Cell", Span: Line(7)},

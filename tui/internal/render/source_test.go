@@ -113,7 +113,7 @@ func TestEveryPartIsDrawn(t *testing.T) {
 			drawn = append(drawn, a.ID)
 		}
 		for _, p := range body.Parts(source, body.Format(format)) {
-			if p.About == "" { // The pane's cursor does not stop on an edge.
+			if !p.IsLink() { // The pane's cursor does not stop on an edge.
 				parts = append(parts, p.Anchor)
 			}
 		}

@@ -63,14 +63,16 @@
     for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
   }
 
+  /** @param {CSSStyleDeclaration} look */
+  const isFilled = (look) => look.backgroundColor !== transparent || look.backgroundImage !== "none" || look.boxShadow !== "none" || look.borderWidth !== "0px";
+
   /**
    * Returns the boxes in which an element itself draws anything.
    * @param {Element} element
    * @param {CSSStyleDeclaration} look
    */
   function inkOf(element, look) {
-    const filled = look.backgroundColor !== transparent || look.backgroundImage !== "none" || look.boxShadow !== "none" || look.borderWidth !== "0px";
-    if (filled || element.matches("img, svg, input, select, textarea, progress")) return [element.getBoundingClientRect()];
+    if (isFilled(look) || element.matches("img, svg, input, select, textarea, progress")) return [element.getBoundingClientRect()];
     return [...element.childNodes].filter((node) => node instanceof Text && node.data.trim()).map((text) => {
       const range = new Range();
       range.selectNode(text);
@@ -101,11 +103,28 @@
     tell({ measured: { screen, width: root.scrollWidth, height: root.scrollHeight, fixedTo, ink, ground } });
   }
 
+  /**
+   * Returns the box that the eye takes for an element. A heading's own is as wide as the page, wherever its words are.
+   * @param {Element} element
+   */
+  function seenBox(element) {
+    const box = element.getBoundingClientRect();
+    const isText = element.matches("h1, h2, h3, h4, h5, h6, p") || !isFilled(getComputedStyle(element));
+    if (!isText || !element.textContent.trim() || element.matches("html, body, button, select, textarea, svg, svg *")) return box;
+    const range = new Range();
+    range.selectNodeContents(element);
+    const words = range.getBoundingClientRect();
+    // Words that overflow may be cut off or scrolled away.
+    const [left, top] = [Math.max(box.left, words.left), Math.max(box.top, words.top)];
+    const [right, bottom] = [Math.min(box.right, words.right), Math.min(box.bottom, words.bottom)];
+    return left < right && top < bottom ? new DOMRect(left, top, right - left, bottom - top) : box;
+  }
+
   function tellBoxes() {
     const boxes = watched.flatMap((number) => {
       const element = numbered(number);
       if (!element || !shows(element)) return [];
-      const { x, y, width, height } = element.getBoundingClientRect();
+      const { x, y, width, height } = seenBox(element);
       return [{ number, x, y, width, height }];
     });
     tell({ boxes });
@@ -146,20 +165,35 @@
     if (!element?.matches("html, body")) element?.setAttribute("data-yourcall-pointed", "");
   }
 
+  /** What can open a tab, a fold, a menu or a drawer without a script. */
+  const switches = "label, input, summary, [popovertarget], [commandfor]";
+
+  /** Names the elements that show, once they have stopped coming and going. */
+  function shownNow() {
+    settle();
+    return all("[data-yourcall]").filter(shows).map(numberOf).join();
+  }
+
   function takePointer() {
     root.setAttribute("data-yourcall-live", "");
     settle();
     /** @type {Element | null} */
     let pressed = null;
+    /** What showed when a switch was pressed. */
+    let before = "";
     onmousemove = (event) => outline(pointedAt(event));
     root.addEventListener("mouseleave", () => outline(null));
     onmousedown = (event) => {
       event.preventDefault(); // The focus stays in the page, where the keys are heard.
       pressed = event.button === 0 && event.detail < 2 ? pointedAt(event) : null;
+      before = event.target instanceof Element && event.target.closest(switches) ? shownNow() : "";
     };
     // The click goes on, so that the mock-up's own tabs and folds work. A label passes it to its field, which is no second pin.
     onclick = (event) => {
-      if (pressed) tell({ pin: numberOf(pressed) });
+      const pin = pressed && { pin: numberOf(pressed) };
+      // A click that shows or hides something was meant to, and a pin's box would cover what it opened.
+      if (pin && before) setTimeout(() => tell(shownNow() === before ? pin : { worked: true }));
+      else if (pin) tell(pin);
       if (event.detail > 1) event.preventDefault();
       pressed = null;
     };

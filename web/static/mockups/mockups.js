@@ -72,9 +72,10 @@ function fill(holder, mockup, live) {
  * @param {Screen} screen
  * @param {import("./screen.js").Report} report
  */
-function heard(screen, { pin, targets, needs, top }) {
+function heard(screen, { pin, targets, needs, top, worked }) {
   if (top !== undefined && screen === atFullSize()) scrolled = top;
   if (targets) onTargets(targets);
+  if (worked && screen === atFullSize()) closePin();
   if (pin && screen === atFullSize()) onBehalfOfClick(() => onPin(placeOf(pin)));
   if (needs && screen === atFullSize()) takePlace();
   if (find("#viewer")) mark();
@@ -175,7 +176,7 @@ export function leaveEarlier() {
 }
 
 /** @param {number} element its number in the mock-up that is at full size */
-export const placeOf = (element) => ({ in: current, snapshot: atFullSize()?.element.dataset.version ?? "", element });
+export const placeOf = (element) => ({ in: current, snapshot: atFullSize()?.element.dataset.version ?? "", width: devices[device].width, element });
 
 export function revealPin() {
   const [spot, screen] = [pinSpots().find(({ pin }) => pin.number === openPin), atFullSize()];

@@ -25,7 +25,7 @@ import { stylesFor } from "./styles.js";
 
 /**
  * What frame.js says.
- * @typedef {{needs?: import("./styles.js").Needs, lacksSheet?: boolean, measured?: Measured, boxes?: Box[], pin?: number, top?: number, targets?: Target[]}} Report
+ * @typedef {{needs?: import("./styles.js").Needs, lacksSheet?: boolean, measured?: Measured, boxes?: Box[], pin?: number, top?: number, targets?: Target[], worked?: true}} Report
  */
 
 /** @typedef {Size & {longest: number, largest: number}} Device with how much of a page a small picture shows, and at what scale at most */
