@@ -138,7 +138,7 @@ func TestADiagramIsLegibleAndIsSavedAsItLooksInBothThemes(t *testing.T) {
 	b.NeedLibraries()
 	// A file has no tags. The window is without the canvas's own shadows.
 	b.Eval(`document.head.append(Object.assign(document.createElement("style"), {
-		textContent: ".node-id .name, .wordless text { visibility: hidden } .canvas { background: none !important }"}))`)
+		textContent: ".node-id .part-name, .wordless text { visibility: hidden } .canvas { background: none !important }"}))`)
 	for _, scheme := range []string{"light", "dark"} {
 		emulate(b, "", scheme)
 		for i, thread := range threads {
@@ -220,7 +220,7 @@ func textsShow(b *Tab, name string) (words []string) {
 func slicesDiffer(b *Tab, name string, screen *image.RGBA) {
 	b.T.Helper()
 	var labels []area
-	decode(b, `$$(".slice").map(label => label.getBoundingClientRect())`, &labels)
+	decode(b, `$$(".m-slice").map(label => label.getBoundingClientRect())`, &labels)
 	var seen []rgb
 	for _, label := range labels {
 		slice := colourAt(screen, label.X+label.Width/2, label.Y-2)

@@ -43,7 +43,7 @@ func TestEveryDiagramOpensReadableAndHasThePartsThatTheMirrorKnows(t *testing.T)
 		}
 		// Only the page knows the parts of a kind that the pane does not draw. A fork or a dot has no words to press.
 		decode(b, `Object.entries(JSON.parse($(".diagram").dataset.anchors)).filter(([key]) =>
-			$$(".node").find(node => node.dataset.id === key)?.textContent !== "").map(([, anchor]) => anchor).sort()`, &known)
+			$$(".m-node").find(node => node.dataset.id === key)?.textContent !== "").map(([, anchor]) => anchor).sort()`, &known)
 		decode(b, `$$(".canvas [data-anchor]").map(part => part.dataset.anchor).sort()`, &marked)
 		if len(known) > 0 && !slices.Equal(known, marked) {
 			t.Errorf("%s has the parts\n%q, and the mirror knows\n%q", thread["title"], marked, known)
@@ -108,28 +108,28 @@ func TestEdgesMessagesAndSubgraphsTakeComments(t *testing.T) {
 	mended := Object{"title": "Mended", "format": "mermaid", "body": "flowchart TD\nA -> B\nA -->|again| B"}
 	claude, b := NewWorld(t).Browse(ownDiagram(t, "pipeline"), ownDiagram(t, "numbered"), mended)
 	b.NeedLibraries()
-	comment := func(anchor, words string) {
+	comment := func(anchor, label, words string) {
 		t.Helper()
-		b.Click(fmt.Sprintf(".canvas [data-anchor=%s] .words", anchor))
-		b.See(".comment:focus-within", "#"+anchor)
+		b.Click(fmt.Sprintf(".canvas [data-anchor=%s] .reach-words", anchor))
+		b.See(".comment:focus-within", label)
 		b.Until(`(box => document.elementFromPoint(box.x + 5, box.y + 5))(document.activeElement.getBoundingClientRect()) === document.activeElement`)
-		b.Until(fmt.Sprintf(`(words => (box => document.elementFromPoint(box.x + 5, box.y + 5))(words.getBoundingClientRect()) === words)($("[data-anchor=%s] .words"))`, anchor))
+		b.Until(fmt.Sprintf(`(words => (box => document.elementFromPoint(box.x + 5, box.y + 5))(words.getBoundingClientRect()) === words)($("[data-anchor=%s] .reach-words"))`, anchor))
 		b.Keys(words + "\r")
 		b.Until(fmt.Sprintf(`$("[data-anchor=%s][data-commented]") && !$(".comment:focus-within")`, anchor))
 	}
-	comment("OK-to-FIX", "By mail?")
-	comment("Release-train", "Too slow.")
+	comment("OK-to-FIX", "the edge 'no' from All green?", "By mail?")
+	comment("Release-train", "#Release-train", "Too slow.")
 	open(b, 2)
 	b.Until(`$("[data-state=drawn]")`)
 	b.Keys("Z")
 	b.Until(fillsWindow)
-	comment("S-to-B-2", "How often?")
+	comment("S-to-B-2", "the message '4. Charge'", "How often?")
 	b.Until(fillsWindow)
 	b.Keys("cjc")
 	b.See(".comment:focus-within", "#S")
 	b.Keys("Ours?\r")
 	open(b, 3)
-	comment("A-to-B-2", "Why twice?")
+	comment("A-to-B-2", "#A-to-B-2", "Why twice?")
 	b.Keys("ss")
 	Contains(t, claude.Call("wait_for_feedback", `{}`),
 		"T1#OK-to-FIX (the edge 'no' from All green? to Tell the author, line 7)\n> By mail?", "T1#Release-train\n> Too slow.",
@@ -171,8 +171,8 @@ func TestDiagramsTakeCommentsInTheInbox(t *testing.T) {
 		b.Until(`$("[data-state=drawn]") && !$("[data-commented]")`)
 		b.Keys("Z")
 		b.Until(fillsWindow)
-		b.Click(fmt.Sprintf(".canvas [data-anchor=%s] .words", anchor))
-		b.See(".comment:focus-within", "#"+anchor)
+		b.Click(fmt.Sprintf(".canvas [data-anchor=%s] .reach-words", anchor))
+		b.See(".comment:focus-within", []string{"the edge 'no'", "#Release-train"}[i])
 		b.Keys("Why?\r")
 		b.Until(fmt.Sprintf(`$("[data-anchor=%s][data-commented]") && !$(".comment:focus-within")`, anchor))
 		b.Click(".controls .window")

@@ -30,7 +30,7 @@ func TestPictures(t *testing.T) {
 	b := w.Browser()
 	b.NeedLibraries()
 	b.Do(chromedp.EmulateViewport(1440, 1100))
-	b.Until(`$("svg .node")`)
+	b.Until(`$("svg .m-node")`)
 	savePicture(t, "browser.png", screenshot(b))
 
 	savePicture(t, "pane.gif", animate(b, demo))

@@ -59,7 +59,7 @@ async function commentOn(part) {
   // The comment's box lies over the bottom of the diagram, and rises once the answer below it has a draft.
   const rise = 80;
   const box = around(document.activeElement, ".margin")?.getBoundingClientRect();
-  const { top, bottom } = (part.querySelector(".reach.words") ?? part).getBoundingClientRect();
+  const { top, bottom } = (part.querySelector(".reach-words") ?? part).getBoundingClientRect();
   const covered = box ? Math.min(bottom + rise - box.top, top - innerHeight / 3) : 0;
   if (covered > 0) viewOf(around(part, "figure"))?.scrollDown(covered);
 }

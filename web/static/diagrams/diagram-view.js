@@ -3,6 +3,7 @@
 import { labelOf } from "../page/bindings.js";
 import { around, find, findAll, make } from "../page/dom.js";
 import { render, turnedDown } from "./drawing.js";
+import { Lifelines } from "./lifelines.js";
 import { markParts } from "./nodes.js";
 import { savePNG, saveSVG } from "./save.js";
 import { readableIn, Viewport } from "./viewport.js";
@@ -26,6 +27,11 @@ const views = new WeakMap();
 
 /** @param {Element | null} figure */
 export const viewOf = (figure) => (figure ? views.get(figure) : undefined);
+
+// The page scrolls a diagram up and down, and its own canvas sideways. Neither event bubbles.
+document.addEventListener("scroll", () => {
+  for (const figure of findAll("figure.diagram")) viewOf(figure)?.lifelines.follow();
+}, { capture: true, passive: true });
 
 /**
  * Returns the diagram that a key is meant for: the one that has the window, the cursor or the focus, or else the one most in sight.
@@ -59,12 +65,16 @@ export function failure(figure, reason, offer = "") {
 export class DiagramView {
   /** Whether the person has asked for a turned chart as it was written. */
   #asWritten = false;
-  /** Puts the picture back as it was in the page. */
-  #restore = () => {};
+  /** Takes the picture from the whole window back to the page. */
+  #goBack = () => {};
   #host;
   #source;
   #scale = make("output", { ariaLabel: "Scale" });
-  #viewport = new Viewport((scale) => (this.#scale.value = `${Math.round(scale * 100)}%`));
+  lifelines = new Lifelines();
+  #viewport = new Viewport((scale) => {
+    this.#scale.value = `${Math.round(scale * 100)}%`;
+    requestAnimationFrame(() => this.lifelines.follow());
+  });
   #turn = this.#button("Turn", "Turn the chart: it was written sideways", () => {
     this.#asWritten = !this.#asWritten;
     return this.draw();
@@ -101,7 +111,7 @@ export class DiagramView {
       this.#button("Source", "Show or hide the source", () => figure.classList.toggle("with-source")),
       this.#button("SVG", "Save as SVG", () => saveSVG(this.#viewport.picture, host.name)),
       this.#button("PNG", "Save as PNG", () => savePNG(this.#viewport.picture, host.name)),
-      this.#window);
+      this.#window, this.lifelines.element);
     this.#element = make("div", { className: "diagram-view" }, controls, this.#viewport.canvas);
     views.set(figure, this);
   }
@@ -141,6 +151,7 @@ export class DiagramView {
     }
     this.figure.dataset.state = "drawn";
     this.#viewport.show(picture);
+    this.lifelines.show(picture);
     await this.#host.drawn(picture);
   }
 
@@ -153,21 +164,32 @@ export class DiagramView {
     return this.#element.matches(":popover-open");
   }
 
+  #takeWindow() {
+    const viewport = this.#viewport;
+    const [restore, inPage] = [viewport.remember(), viewport.place];
+    // The figure keeps its room, so that the page behind is as it was when the diagram returns.
+    this.figure.style.height = `${this.figure.getBoundingClientRect().height}px`;
+    this.#element.popover = "manual";
+    this.#element.showPopover();
+    viewport.open();
+    viewport.goTo(inPage);
+    viewport.canvas.focus({ preventScroll: true });
+    const arrived = viewport.place;
+    this.#goBack = () => {
+      const { x, y } = viewport.place;
+      this.#element.popover = null;
+      restore();
+      this.figure.style.height = "";
+      // The page follows only as far as the person has moved in the window.
+      viewport.goTo({ x: x === arrived.x ? undefined : x, y: y === arrived.y ? undefined : y });
+      viewport.canvas.blur(); // Or the arrows would go on panning it.
+    };
+  }
+
   toggleWindow() {
     const opening = !this.hasWindow;
-    // The figure keeps its place, so that the page behind is as it was when the diagram returns.
-    if (opening) this.figure.style.height = `${this.figure.getBoundingClientRect().height}px`;
-    if (opening) this.#restore = this.#viewport.remember();
-    this.#element.popover = opening ? "manual" : null;
-    if (opening) {
-      this.#element.showPopover();
-      this.#viewport.open();
-      this.#viewport.canvas.focus({ preventScroll: true });
-    } else {
-      this.#restore();
-      this.figure.style.height = "";
-      this.#viewport.canvas.blur(); // Or the arrows would go on panning it.
-    }
+    if (opening) this.#takeWindow();
+    else this.#goBack();
     const title = opening ? "Back to the page" : "Give the diagram the whole window";
     Object.assign(this.#window, { title, ariaLabel: title });
     this.#window.replaceChildren(make("span", {}, opening ? "Close" : "Expand"), make("kbd", { ariaHidden: "true" }, opening ? labelOf("back", "Esc") : labelOf("diagram", "Z")));

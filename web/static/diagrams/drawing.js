@@ -1,6 +1,7 @@
 // Turns Mermaid into a picture, for the mirror and for an exported page.
 
 import { make } from "../page/dom.js";
+import { isolate } from "./isolate.js";
 import { keepLabels } from "./labels.js";
 import { makeLegible } from "./legible.js";
 import { repair } from "./repair.js";
@@ -84,7 +85,7 @@ export async function render(source, dark) {
   queue = drawing.catch(() => {});
   const picture = make("template", { innerHTML: (await drawing).svg }).content.querySelector("svg");
   if (!picture) throw new Error("Mermaid drew nothing.");
-  for (const link of picture.querySelectorAll("a")) for (const name of ["href", "xlink:href"]) link.removeAttribute(name);
+  isolate(picture);
   whileLaidOut(picture, () => makeLegible(picture, themes[dark ? "dark" : "light"], dark));
   return picture;
 }

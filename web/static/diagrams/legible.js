@@ -20,15 +20,15 @@ export function makeLegible(picture, theme, dark) {
   const [paper, ink, line] = [theme.paper, theme.ink, theme.line].map((name) => /** @type {Colour} */ (colourOf(name)));
   // Lines and texts run across a group's colour, so that is brought to the theme's lightness and keeps its hue.
   const tone = dark ? "0.29 min(c * 1.4, 0.05)" : "0.95 min(c, 0.04)";
-  mend(drawnIn(picture, "rect.rect, .cluster > rect"), "fill", (fill) => contrast(line, over(fill, paper)) < 3 || contrast(ink, over(fill, paper)) < 7, tone);
+  mend(drawnIn(picture, "rect.m-rect, .m-cluster > rect"), "fill", (fill) => contrast(line, over(fill, paper)) < 3 || contrast(ink, over(fill, paper)) < 7, tone);
   for (const property of /** @type {const} */ (["stroke", "fill"])) {
-    const lines = drawnIn(picture, property === "stroke" ? ".edgePaths path" : ".edgePaths path.marker");
+    const lines = drawnIn(picture, property === "stroke" ? ".m-edgePaths path" : ".m-edgePaths path.m-marker");
     mend(lines, property, (paint) => paint[3] > 0 && contrast(paint, paper) > 1.02 && contrast(paint, paper) < enoughForLines, dark ? "0.7 c" : "0.58 c");
   }
   mendTexts(picture, paper);
   thinOutDates(picture);
   clearTitles(picture);
-  if (picture.matches(".mermaid-sankey")) raiseLabels(picture);
+  if (picture.matches(".m-mermaid-sankey")) raiseLabels(picture);
 }
 
 /**
@@ -36,8 +36,8 @@ export function makeLegible(picture, theme, dark) {
  * @param {SVGSVGElement} picture
  */
 function clearTitles(picture) {
-  const titles = drawnIn(picture, ".cluster > text").map((title) => boxOf(title, 1));
-  for (const edges of titles.length > 0 ? drawnIn(picture, ".edgePaths") : []) gapsAt(titles, edges, toPicture(edges));
+  const titles = drawnIn(picture, ".m-cluster > text").map((title) => boxOf(title, 1));
+  for (const edges of titles.length > 0 ? drawnIn(picture, ".m-edgePaths") : []) gapsAt(titles, edges, toPicture(edges));
 }
 
 /**
@@ -45,8 +45,8 @@ function clearTitles(picture) {
  * @param {SVGSVGElement} picture
  */
 function raiseLabels(picture) {
-  for (const band of drawnIn(picture, ".link")) band.style.mixBlendMode = "";
-  for (const labels of drawnIn(picture, ".node-labels")) labels.parentElement?.append(labels);
+  for (const band of drawnIn(picture, ".m-link")) band.style.mixBlendMode = "";
+  for (const labels of drawnIn(picture, ".m-node-labels")) labels.parentElement?.append(labels);
 }
 
 /**
@@ -55,7 +55,7 @@ function raiseLabels(picture) {
  */
 function thinOutDates(picture) {
   let last = new DOMRect(-Infinity, 0, 0, 0);
-  for (const label of picture.matches(".mermaid-gantt") ? drawnIn(picture, ".tick text") : []) {
+  for (const label of picture.matches(".m-mermaid-gantt") ? drawnIn(picture, ".m-tick text") : []) {
     const box = label.getBoundingClientRect();
     if (box.top === last.top && box.left < last.right + 8) label.remove();
     else last = box;

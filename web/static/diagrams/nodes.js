@@ -24,7 +24,7 @@ export function markParts(picture, { anchors = "{}", prefix = "" }) {
       const shown = `#${anchor.slice(prefix.length)}`;
       Object.assign(element.dataset, { anchor });
       element.ariaLabel = `${words} ${shown}`.trim();
-      element.append(shape("text", { class: "node-id", x, y }, shape("tspan", { class: "tie" }), shape("tspan", { class: "name" }, shown)));
+      element.append(shape("text", { class: "node-id", x, y }, shape("tspan", { class: "tie" }), shape("tspan", { class: "part-name" }, shown)));
       // A tag is always shown only if it tells something: a node's id that is not its label.
       element.classList.toggle("untagged", !element.isConnected || squeezed(element.querySelector("text")?.textContent ?? "") === squeezed(name));
       if (!element.isConnected) standIns.append(element);
@@ -55,7 +55,7 @@ const unmended = (id) => id.replace(/^(end|graph|class|style|click|call)_$/, "$1
  * @returns {Part[]}
  */
 function nodesOf(picture) {
-  return drawnIn(picture, "g[data-id]:is(.node, .rough-node, .actor-top):not([data-ast^='note:'])").flatMap((element) => {
+  return drawnIn(picture, "g[data-id]:is(.m-node, .m-rough-node, .m-actor-top):not([data-ast^='note:'])").flatMap((element) => {
     const id = (element.dataset.id ?? "").replace(/^n:/, ""); // A kanban card's has this prefix.
     const words = element.textContent.trim();
     if (!id || !words) return []; // A start, an end or a spacer, which Mermaid named itself.
@@ -71,15 +71,15 @@ function nodesOf(picture) {
  * @returns {Part[]}
  */
 function groupsOf(picture) {
-  return drawnIn(picture, "g[data-ast^='s:']:is(.cluster, .statediagram-cluster)").flatMap((group) => {
+  return drawnIn(picture, "g[data-ast^='s:']:is(.m-cluster, .m-statediagram-cluster)").flatMap((group) => {
     const { id = "" } = group.dataset;
     const [frame] = drawnIn(group, "rect");
     const titles = drawnIn(group, ":scope > text");
     const words = titles.map((title) => title.textContent).join(" ").trim();
     if (!frame || !words) return [];
     const box = boxOf(frame);
-    const element = shape("g", { class: "group" }, shape("rect", { class: "trace", ...box }), shape("rect", { class: "reach", ...box }),
-      ...titles.map((title) => shape("rect", { class: "reach words", ...boxOf(title, 3) })));
+    const element = shape("g", {}, shape("rect", { class: "trace", ...box }), shape("rect", { class: "reach", ...box }),
+      ...titles.map((title) => shape("rect", { class: "reach reach-words", ...boxOf(title, 3) })));
     const name = /^subGraph\d+$/.test(id) ? words.replace(/\s+/g, "-") : id;
     return { element, keys: [id, `[${squeezed(words)}`], name, words, x: box.x + 1, y: box.y - 3 };
   });
@@ -92,21 +92,21 @@ function groupsOf(picture) {
  * @returns {Part[]}
  */
 function edgesOf(picture, names) {
-  const labels = Map.groupBy(drawnIn(picture, ".edgeLabel[data-id]"), (label) => label.dataset.id);
-  const named = new Set([...names, "[*]", ...drawnIn(picture, ".node[data-ast^='n:']").map((node) => node.dataset.id)]);
-  return drawnIn(picture, "g:is([data-ast^='e:'], [data-ast^='m:']):not(.edgeLabel, .edge-thickness-invisible)").flatMap((edge) => {
+  const labels = Map.groupBy(drawnIn(picture, ".m-edgeLabel[data-id]"), (label) => label.dataset.id);
+  const named = new Set([...names, "[*]", ...drawnIn(picture, ".m-node[data-ast^='n:']").map((node) => node.dataset.id)]);
+  return drawnIn(picture, "g:is([data-ast^='e:'], [data-ast^='m:']):not(.m-edgeLabel, .m-edge-thickness-invisible)").flatMap((edge) => {
     const [, tail = "", head = "", nth = "1"] = /^.:(.*)>(.*?)(?:#(\d+))?$/.exec(edge.dataset.ast ?? "") ?? [];
     const [from, to] = [tail, head].map((end) => (/\[\*\](start|end)$/.test(end) ? "[*]" : unmended(decodeURIComponent(end))));
     const line = edge.querySelector(":scope > :is(path, line)");
     if (!(line instanceof SVGGeometryElement) || !named.has(from) || !named.has(to)) return [];
-    const texts = labels.get(edge.dataset.id) ?? drawnIn(edge, ".messageText");
+    const texts = labels.get(edge.dataset.id) ?? drawnIn(edge, ".m-messageText");
     const boxes = texts.map((text) => boxOf(text, 1));
     const matrix = toPicture(line);
     const course = { d: line.getAttribute("d") ?? `M${["x1", "y1", "x2", "y2"].map((name) => line.getAttribute(name)).join(" ")}`, transform: String(matrix) };
     const trace = shape("g", {}, shape("path", { class: "trace", ...course }));
     gapsAt([...boxes, ...drawnIn(edge, "circle").map((number) => boxOf(number))], trace, new DOMMatrix());
-    const element = shape("g", { class: "link" }, trace, shape("path", { class: "reach", ...course }),
-      ...boxes.map((box) => shape("rect", { class: "reach words", ...box })));
+    const element = shape("g", {}, trace, shape("path", { class: "reach", ...course }),
+      ...boxes.map((box) => shape("rect", { class: "reach reach-words", ...box })));
     const middle = matrix.transformPoint(line.getPointAtLength(line.getTotalLength() / 2));
     const at = boxes[0] ? { x: boxes[0].x, y: boxes[0].y - 3 } : { x: middle.x + 5, y: middle.y - 5 };
     const name = `${from === "[*]" ? "start" : from}-to-${to === "[*]" ? "end" : to}${nth === "1" ? "" : `-${nth}`}`;
@@ -120,7 +120,7 @@ function edgesOf(picture, names) {
  * @param {SVGSVGElement} picture
  */
 function moveTagsAside(picture) {
-  const taken = drawnIn(picture, "text:not(.node-id), .edgeLabel, .marker, .node > :is(rect, path)").map((each) => each.getBoundingClientRect());
+  const taken = drawnIn(picture, "text:not(.node-id), .m-edgeLabel, .m-marker, .m-node > :is(rect, path)").map((each) => each.getBoundingClientRect());
   const moves = drawnIn(picture, ".node-id:not(.untagged *)").map((tag) => {
     const { left, right, top, bottom } = tag.getBoundingClientRect();
     const node = drawnIn(tag.parentElement ?? tag, ":scope > *")[0].getBoundingClientRect();

@@ -8,7 +8,7 @@ const [smallest, comfortable] = [0.68, 0.8];
 const [leastZoom, mostZoom] = [0.05, 6];
 const padding = 12;
 /** These say nothing in part, so they open with all of their width in sight, however small that makes them. */
-const charts = ".mermaid-pie, .mermaid-xychart, .mermaid-quadrant, .mermaid-sankey";
+const charts = ".m-mermaid-pie, .m-mermaid-xychart, .m-mermaid-quadrant, .m-mermaid-sankey";
 
 /**
  * Reports whether a picture can be read with all of its width in a canvas that wide.
@@ -17,6 +17,13 @@ const charts = ".mermaid-pie, .mermaid-xychart, .mermaid-quadrant, .mermaid-sank
  */
 export const readableIn = (picture, room) => (room - 2 * padding - 1) / picture.viewBox.baseVal.width >= smallest;
 
+/**
+ * What is in sight, in shares of the picture's size, which hold at any scale.
+ * @typedef {object} Place
+ * @property {number} [x] what is in the middle, if the person has moved sideways
+ * @property {number} [y] what is just under the controls, unless all of its height is in the window
+ */
+
 export class Viewport {
   canvas = make("div", { className: "canvas", tabIndex: 0, role: "group", ariaLabel: "Diagram. Drag or use the arrows to pan." });
   picture = document.createElementNS("http://www.w3.org/2000/svg", "svg");
@@ -24,6 +31,8 @@ export class Viewport {
   /** Whether the scale is the person's, which a change of the window's size leaves alone. */
   #chosen = false;
   #scaled;
+  /** How far it was scrolled sideways when it opened. */
+  #start = 0;
 
   /** @param {(scale: number) => unknown} scaled hears of each new scale */
   constructor(scaled) {
@@ -32,8 +41,9 @@ export class Viewport {
     let width = 0;
     new ResizeObserver(() => {
       if (width === this.canvas.offsetWidth) return;
+      const wasShown = width > 0;
       width = this.canvas.offsetWidth;
-      if (!this.#chosen) requestAnimationFrame(() => this.#chosen || this.open());
+      requestAnimationFrame(() => this.#refit(wasShown));
     }).observe(this.canvas);
     // A pinch on a trackpad arrives as the wheel with Ctrl.
     this.canvas.addEventListener("wheel", (event) => {
@@ -98,12 +108,13 @@ export class Viewport {
 
   /** Returns a function that brings back the present scale and place. */
   remember() {
-    const [picture, scale, chosen] = [this.picture.getAttribute("viewBox"), this.#scale, this.#chosen];
+    const [picture, scale, chosen, start] = [this.picture.getAttribute("viewBox"), this.#scale, this.#chosen, this.#start];
     const { scrollLeft, scrollTop } = this.canvas;
     return () => {
       if (picture !== this.picture.getAttribute("viewBox")) return this.open();
       this.#resize(scale);
       this.#chosen = chosen;
+      this.#start = start;
       this.canvas.scrollTo(scrollLeft, scrollTop);
     };
   }
@@ -115,9 +126,45 @@ export class Viewport {
     this.#chosen = false;
     const whole = across >= smallest || (across > 0 && this.picture.matches(charts));
     this.#resize(Math.min(largest, whole ? across : comfortable, whole && down >= smallest ? down : comfortable));
-    const first = this.picture.querySelector(".node, .actor-top")?.getBoundingClientRect();
+    const first = this.picture.querySelector(".m-node, .m-actor-top")?.getBoundingClientRect();
     const box = this.canvas.getBoundingClientRect();
     this.canvas.scrollTo(first ? this.canvas.scrollLeft + first.x + first.width / 2 - box.x - box.width / 2 : 0, 0);
+    this.#start = this.canvas.scrollLeft;
+  }
+
+  /**
+   * Suits the scale to a new width, unless it is the person's.
+   * @param {boolean} keepPlace
+   */
+  #refit(keepPlace) {
+    if (this.#chosen) return this.#scaled(this.#scale);
+    const { x, y } = this.place;
+    this.open();
+    if (keepPlace) this.goTo({ x, y: this.#scroller === this.canvas ? y : undefined });
+  }
+
+  /** @returns {Place} */
+  get place() {
+    const { canvas } = this;
+    const [box, picture] = [canvas.getBoundingClientRect(), this.picture.getBoundingClientRect()];
+    const movedSideways = canvas.scrollWidth > canvas.clientWidth && canvas.scrollLeft !== this.#start;
+    const scrolls = this.#scroller !== canvas || canvas.scrollHeight > canvas.clientHeight;
+    return {
+      x: movedSideways ? (box.x + box.width / 2 - picture.x) / picture.width : undefined,
+      y: scrolls ? (this.#controls.getBoundingClientRect().bottom - picture.y) / picture.height : undefined,
+    };
+  }
+
+  /** @param {Place} place */
+  goTo({ x, y }) {
+    const picture = () => this.picture.getBoundingClientRect();
+    const box = this.canvas.getBoundingClientRect();
+    if (x !== undefined) this.pan(picture().x + x * picture().width - box.x - box.width / 2, 0);
+    if (y === undefined) return;
+    const target = () => picture().y + y * picture().height;
+    // In the page the controls move with the picture until they stick. So it goes too far first, and comes back to them.
+    this.pan(0, target());
+    this.pan(0, target() - this.#controls.getBoundingClientRect().bottom);
   }
 
   /** @param {number} scale */
