@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
@@ -115,7 +116,7 @@ func (h *host) describeMessage(t *state.Thread, m state.Message) string {
 func (h *host) content(text string, comments []state.Comment, images []state.Image) string {
 	var lines []string
 	if text != "" {
-		lines = append(lines, quote(text))
+		lines = append(lines, quote(body.WithoutData(text)))
 	}
 	for _, c := range comments {
 		if c.Anchor != "" {

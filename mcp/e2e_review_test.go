@@ -114,7 +114,7 @@ func TestWhatCannotBeReviewedIsRefusedWithItsCause(t *testing.T) {
 	a := w.Agent("any")
 	outside := filepath.Join(t.TempDir(), "secret.md")
 	w.Write(outside, "secret")
-	w.Put("logo.png", "\x89PNG\x00")
+	w.Put("logo.bin", "\x89PNG\x00")
 	w.Put("latin.md", "caf\xe9")
 	Must(t, os.Symlink(outside, filepath.Join(w.Project, "link.md")))
 	refuses := func(thread Object, cause string) {
@@ -127,7 +127,7 @@ func TestWhatCannotBeReviewedIsRefusedWithItsCause(t *testing.T) {
 	refuses(Object{"file": outside}, "outside")
 	refuses(Object{"file": "link.md"}, "outside")
 	refuses(Object{"file": "nosuch.md"}, "nosuch.md")
-	refuses(Object{"file": "logo.png"}, "binary")
+	refuses(Object{"file": "logo.bin"}, "binary")
 	refuses(Object{"file": "latin.md"}, "UTF-8")
 	refuses(Object{"diff": "uncommitted"}, "nothing to review")
 	refuses(Object{"diff": "nosuch"}, "nosuch")

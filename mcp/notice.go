@@ -58,6 +58,8 @@ func (c *call) notice(n state.Notice, printing bool) string {
 		head += " (approved with 1 comment, which follows)"
 	case n.Comments > 1:
 		head += fmt.Sprintf(" (approved with %d comments, which follow)", n.Comments)
+	case n.Gone && n.Place.Figure > 0:
+		head += " (made on an earlier version of the picture, which is kept as " + line(c.Store.ImagePath(state.Image{Asset: n.Place.Picture.Asset})) + ")"
 	case n.Gone:
 		head += " (made on an earlier version; that text is gone)"
 	}

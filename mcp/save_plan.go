@@ -25,7 +25,8 @@ func savePlan() tool {
 
 func runSavePlan(c *call) (reply, error) {
 	name, content := strings.TrimSpace(cmp.Or(c.args.text("name"), c.args.text("filename"))), c.args.text("content")
-	var assets map[string][]byte
+	now := c.agent.Current() // It need not be in the project that the server started in.
+	content, assets, warnings := c.agent.CopyPictures(now.Project, content, "assets")
 	if strings.TrimSpace(content) == "" {
 		e, err := c.recorded()
 		if err != nil {
@@ -37,8 +38,11 @@ func runSavePlan(c *call) (reply, error) {
 	if heading, _, _ := strings.Cut(strings.TrimSpace(content), "\n"); name == "" && strings.HasPrefix(heading, "#") {
 		name = strings.ToLower(strings.Trim(heading, "# \r"))
 	}
-	now := c.agent.Current() // It need not be in the project that the server started in.
 	path, kept, err := c.SavePlan(now.Project, cmp.Or(name, strings.TrimSpace(c.args.text("session_id")), now.ID), content, assets)
+	if len(assets) > 0 {
+		warnings = append(warnings, "Its pictures are copied to assets/ beside it, and it links to those.")
+	}
+	kept = strings.Join(append([]string{kept}, warnings...), " ")
 	if c.json {
 		return reply{data: members{"path": path}, text: line(kept)}, err
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -16,8 +17,10 @@ import (
 // characters, since clients print results in a terminal.
 
 // quote is for what somebody said, and quoteSource for the lines that they said it about.
-func quote(s string) string       { return prefixed("> ", s) }
-func quoteSource(s string) string { return prefixed("| ", state.CutQuote(s, 12, 1200)) }
+func quote(s string) string { return prefixed("> ", s) }
+func quoteSource(s string) string {
+	return prefixed("| ", state.CutQuote(body.WithoutData(s), 12, 1200))
+}
 
 // prefixed starts every line of s with prefix, whatever kind of break ends the one before.
 func prefixed(prefix, s string) string {

@@ -17,6 +17,7 @@ func (a *acting) askAgain(t *Thread) {
 	again.ID, again.Post, again.Rev = fresh.ID, fresh.Post, fresh.Rev
 	again.Created, again.Updated = fresh.Created, fresh.Updated
 	again.Messages, again.Asides, again.AnsweredBody = nil, nil, nil
+	again.dropMessagePictures()
 	again.Dialog.After, again.Dialog.Gave = 0, ""
 	again.Commit, again.Repository, again.Origin, again.LastComment = "", "", "", 0
 	again.Fix, again.Baseline = Fix{}, Baseline{}

@@ -62,15 +62,17 @@ func (a *acting) quote(t *Thread, p *Place) error {
 	if p.Snapshot == "" {
 		return nil
 	}
-	src := a.store.Texts.version(t, p.In, p.Snapshot)
+	src := a.store.Texts.versionOf(a.Project, t, *p)
 	if src == nil {
-		a.store.Texts.Source(a.Project, t, p.In) // Another process drew it, and this one has not read it yet.
-		if src = a.store.Texts.version(t, p.In, p.Snapshot); src == nil {
-			return nil
-		}
+		return nil
 	}
 	if src.files == nil {
-		a.keepFileOf(t, p.Snapshot, src.Text, true)
+		a.keepFileOf(t, p.Snapshot, withPictures(src.Text, src.Pictures), true)
+	}
+	if p.Figure > 0 {
+		if err := a.quotePicture(t, src, p); err != nil {
+			return err
+		}
 	}
 	if p.Element > 0 {
 		pin, ok := a.store.Texts.pinPlace(p.In, p.Snapshot, p.Element)
@@ -255,13 +257,13 @@ func (r Repeat) do(a *acting) error {
 }
 
 // placeAgain returns where a comment goes that is sent again. It stays where it was made if nothing stands
-// for its text any more, and if it is to be reverted, since that is to the old text which the person saw there.
+// for its text any more, if it is on a picture, and if it is to be reverted, since that is to the old text which the person saw there.
 func (a *acting) placeAgain(t *Thread, kind CommentKind, p Place) (Place, error) {
 	ts := a.store.Texts
 	now := ts.Source(a.Project, t, p.In)
 	var again Place
 	switch {
-	case kind == Reversal:
+	case kind == Reversal, p.Figure > 0:
 	case p.Element > 0:
 		again = ts.followPin(p, now)
 	case p.Whole:

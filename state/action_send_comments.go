@@ -37,7 +37,7 @@ func (a *acting) sendComments(t *Thread, d *Draft) (kept []Comment, heard []Feed
 				t.LastComment++
 				c.ID = commentID(t.LastComment)
 			}
-			f.Comment, f.Place, f.Gone = c.ID, c.Place, p.Gone()
+			f.Comment, f.Place, f.Gone = c.ID, c.Place, p.Gone() || p.OffItsPicture()
 			if !p.Gone() {
 				f.Place.Path, f.Place.From, f.Place.To = p.Now.Path, p.Now.From, p.Now.To
 			}

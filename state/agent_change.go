@@ -82,7 +82,7 @@ func (a *Agent) Apply(ref Ref, changes ...Change) (*Applied, error) {
 	}
 	applied := &Applied{Session: session, Results: c.results}
 	if session.Summary != c.before.Summary {
-		applied.Warnings = body.Undrawable(session.Summary, body.Markdown, "the summary")
+		applied.Warnings = summaryWarnings(session.Summary)
 	}
 	return applied, nil
 }
@@ -190,6 +190,9 @@ func (ts *Texts) undrawn(project string, before, t *Thread, newRound bool) []str
 		default:
 			warnings = append(warnings, body.Undrawable(content, body.Format(format), "the body")...)
 		}
+	}
+	if newRound {
+		warnings = append(warnings, ts.unshownInDiff(project, t)...)
 	}
 	if newRound && t.Review.IsMarkdown() {
 		warnings = append(warnings, body.Undrawable(ts.Source(project, t, InReview).Text, body.Markdown, t.Review.Name())...)

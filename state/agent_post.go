@@ -68,6 +68,7 @@ func (p Post) apply(c *changing) error {
 	if len(t.Options) < len(p.Options) {
 		return invalid("Two options of '%s' have the same label. Give each its own.", clip(t.Title))
 	}
+	c.takePictures(t, new(Thread), &p.read)
 	t.Rev, c.Posted, c.grows = 1, c.now, true
 	c.take(t, p.read, 0)
 	if _, err := c.walk(t, p.Walkthrough, &p.read); err != nil {
@@ -137,6 +138,7 @@ func (c *changing) repost(old *Thread, content Update, key string, multi bool) e
 		if multi && !t.Multi {
 			t.Multi, t.Rev = true, old.Rev+1
 		}
+		c.takePictures(t, old, &content.read)
 		c.take(t, content.read, old.Rev)
 		walked, err := c.walk(t, content.Walkthrough, &content.read)
 		if err != nil {

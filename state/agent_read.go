@@ -31,6 +31,7 @@ type fromDisk struct {
 	// dir is the agent's working directory, or "".
 	dir      string
 	warnings []string
+	pictures givenPictures
 }
 
 // WorkIn tells the agent its working directory, which its paths and diffs are first looked for in.
@@ -40,10 +41,22 @@ func (a *Agent) WorkIn(dir string) {
 	a.dir = dir
 }
 
+// rootsIn returns where the agent's paths may lead in a project.
+func (a *Agent) rootsIn(project string) repo.Roots {
+	roots := a.store.Texts.roots(project)
+	if a.self().Project == project {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		roots.Dir = a.dir
+	}
+	return roots
+}
+
 // reader reads the project for one call.
 type reader struct {
-	agent *Agent
-	roots repo.Roots
+	agent  *Agent
+	roots  repo.Roots
+	copier *copier
 	// session returns it as it was before the call.
 	session func() (*Session, error)
 }
@@ -53,14 +66,9 @@ func (a *Agent) readFor(ref Ref, changes []Change) ([]Change, error) {
 	if threads := threadsIn(changes); threads > maxPerCall {
 		return nil, tooLarge("The call has %d threads; the limit is %d. Split it.", threads, maxPerCall)
 	}
-	a.mu.Lock()
-	dir := a.dir
-	a.mu.Unlock()
-	r := reader{agent: a, roots: a.store.Texts.roots(ref.Project)}
+	r := reader{agent: a, roots: a.rootsIn(ref.Project)}
+	r.copier = newCopier(r.roots)
 	r.session = sync.OnceValues(func() (*Session, error) { return a.store.Read(ref) })
-	if a.self().Project == ref.Project {
-		r.roots.Dir = dir
-	}
 	changes = slices.Clone(changes)
 	for i, change := range changes {
 		switch change := change.(type) {
@@ -118,6 +126,7 @@ func (r reader) post(p *Post) error {
 		p.Title = p.Subject.title
 	}
 	p.read.subject, p.read.dir = p.Subject, r.roots.Dir
+	p.read.pictures = r.pictures(p.Options, p.Body)
 	r.location(p.Location, &p.read)
 	return err
 }
@@ -152,6 +161,7 @@ func (r reader) update(u *Update) {
 	}
 	u.asides = lists.Where(u.Comments, isAside)
 	u.Comments = slices.DeleteFunc(slices.Clone(u.Comments), isAside)
+	u.read.pictures = r.updatePictures(u, t)
 	lines := t.PostedLines
 	if u.Location != nil && (*u.Location != t.Location || len(lines) == 0) {
 		r.location(*u.Location, &u.read)

@@ -146,7 +146,8 @@ func (u Update) apply(c *changing) error {
 		return f.Thread == old.ID && f.To == c.agent.id && f.Prints >= maxPrints && f.due()
 	}
 	c.editFeedback(printedTwice, func(f *Feedback) { f.Settled = true })
-	if c.answeredUnseen(old, message) {
+	samePictures := u.read.pictures.repeatsMessage(old)
+	if c.answeredUnseen(old, message) && samePictures {
 		message = ""
 	}
 	return c.revise(old, &u.read, func(t *Thread) (bool, error) {
@@ -171,9 +172,10 @@ func (u Update) apply(c *changing) error {
 		if err != nil {
 			return false, err
 		}
-		if message != "" && !t.justSaid(message) {
+		if message != "" && (!t.justSaid(message) || !samePictures) {
 			t.Messages = append(t.Messages, Message{By: AgentSide, At: c.now, Text: message})
 		}
+		c.takePictures(t, old, &u.read)
 		speaks := message != "" || replied || walked && len(u.Walkthrough) > 0 || newRound && commit == ""
 		if u.Progress == "" && (speaks && u.Status == "" || u.Status == Open && (speaks || t.Status != Open)) {
 			t.ask()

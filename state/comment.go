@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/secret"
 )
 
@@ -108,6 +109,11 @@ type Place struct {
 	Label   string `json:"label,omitempty"`
 	// Width is that of the screen which the mock-up was laid out for when the pin was made, in CSS pixels.
 	Width int `json:"width,omitempty"`
+	// Figure is set for a pin on a picture, to its number among those of the text. X and Y count Picture's own pixels, from 0.
+	Figure  int     `json:"figure,omitempty"`
+	X       int     `json:"x,omitempty"`
+	Y       int     `json:"y,omitempty"`
+	Picture Picture `json:"picture,omitzero"`
 
 	unknown
 }
@@ -188,6 +194,8 @@ func (c Comment) InWords() string {
 		return c.Text
 	case c.Place.Path != "" && secret.Is(c.Place.Path, c.Place.Excerpt()):
 		return c.withoutLines()
+	case c.Place.Figure > 0:
+		return "On " + c.Target() + ": " + c.Text
 	case c.Place.Width > 0:
 		return "On the " + c.Place.Label + " (" + c.Place.Part() + "): " + c.Text
 	case c.Place.Label != "":
@@ -223,6 +231,9 @@ const maxQuote = 8 << 10
 
 // CutQuote shortens lines in the middle to at most that many lines and about that many bytes.
 func CutQuote(quote string, lines, size int) string {
+	if len(quote) > size {
+		quote = body.WithoutData(quote)
+	}
 	all := strings.Split(quote, "\n")
 	if len(all) > lines {
 		head := (lines + 1) / 2

@@ -19,7 +19,7 @@ const (
 //	at:<in>:<snapshot>:<new or old>:<from>:<to>:<kind>:<anchor>:<path, escaped as in a URL>
 //
 // The lines are 0 for a whole file. A pin's element may follow, its device's width as d<width>,
-// a phrase as w<start>-<end>, old lines as o<from>-<to>,
+// a phrase as w<start>-<end>, old lines as o<from>-<to>, a picture's pixel as p<figure>-<x>-<y>,
 // the version that those are of as a<snapshot>, and a step that it replies to as s<mark>. For a reply, see [ReplyKey].
 //
 // The version is part of it, so words land on the text that the person saw, whatever the agent has done since.
@@ -50,6 +50,9 @@ func (c Comment) Key() string {
 	}
 	if p.Against != "" {
 		parts = append(parts, "a"+p.Against)
+	}
+	if p.Figure > 0 {
+		parts = append(parts, fmt.Sprintf("p%d-%d-%d", p.Figure, p.X, p.Y))
 	}
 	if c.Step != "" {
 		parts = append(parts, "s"+c.Step)
@@ -122,6 +125,10 @@ func (p *Place) readExtra(extra string) bool {
 	case 'o':
 		p.OldFrom, p.OldTo = number(first), number(last)
 		return 0 < p.OldFrom && p.OldFrom <= p.OldTo
+	case 'p':
+		x, y, _ := strings.Cut(last, "-")
+		p.Figure, p.X, p.Y = number(first), number(x), number(y)
+		return p.Figure > 0
 	case 'a':
 		p.Against = extra[1:]
 		return isSnapshot(p.Against)
@@ -135,6 +142,8 @@ func (c Comment) wellPlaced() bool {
 	p := c.Place
 	switch {
 	case !safeID(p.In) || !isSnapshot(p.Snapshot) || p.To < p.From:
+		return false
+	case p.Figure > 0 && (c.Kind != Remark && c.Kind != Query || p.End+p.OldFrom > 0 || c.Anchor != ""):
 		return false
 	case p.Whole:
 		return p.To+p.End+p.OldFrom+p.Element == 0 && c.Anchor == "" && c.Kind != Strikeout && c.Kind != Suggestion

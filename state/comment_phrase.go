@@ -128,6 +128,8 @@ func (p Place) Part() string {
 	const most = 200
 	words := "the words “" + CutQuote(strings.Join(strings.Fields(p.Words), " "), 1, most) + "”"
 	switch {
+	case p.Figure > 0:
+		return p.pixel()
 	case p.Whole:
 		return "the whole file"
 	case p.Width > 0:

@@ -16,7 +16,8 @@ func (ts *Texts) page(snapshot string) *body.Page {
 		return nil
 	}
 	return ts.pages.Of(snapshot, 10*len(content), func() *body.Page {
-		page, _ := body.ParseHTML(content) // One that cannot be parsed has no elements.
+		words, _ := cutPictures(content)
+		page, _ := body.ParseHTML(words) // One that cannot be parsed has no elements.
 		return page
 	})
 }
@@ -39,7 +40,7 @@ func (ts *Texts) pinPlace(in, snapshot string, element int) (Place, bool) {
 
 // Mockup returns one of t's mock-ups in the version of that name or, with none, as it is now.
 func (ts *Texts) Mockup(t *Thread, in, snapshot string) (*Source, error) {
-	content, format := t.written(in)
+	content, format := t.writtenVersion(in)
 	if format != HTML {
 		return nil, notFound("%s has no such mock-up.", t.ID)
 	}
@@ -63,7 +64,7 @@ func (ts *Texts) PinKey(d *Draft, mockup *Source, element, width int) (string, e
 	place.Width = max(0, width)
 	if d != nil {
 		for _, c := range d.Comments {
-			if c.Place.Width != place.Width {
+			if c.Place.Width != place.Width || c.Place.Figure > 0 {
 				continue
 			}
 			if c.Place.In == mockup.In && c.Place.Element > 0 && ts.followPin(c.Place, mockup).Element == element {
@@ -126,7 +127,7 @@ func numberPins(t *Thread, placed []Placed) {
 	last := t.LastComment
 	for i, p := range placed {
 		switch {
-		case p.Place.Element == 0:
+		case p.Place.Element+p.Place.Figure == 0:
 		case p.ID != "":
 			placed[i].Pin = p.ID.number()
 		default:

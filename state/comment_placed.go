@@ -89,6 +89,10 @@ func (p Placed) Unseen() string {
 	switch {
 	case p.Kind == Reversal && p.Place.Quote == p.After:
 		return "" // Its verdict says it.
+	case p.Place.Figure > 0 && p.Changed && p.Now.Picture.Asset == "":
+		return "The picture is no longer shown."
+	case p.Place.Figure > 0 && p.Changed:
+		return "The picture has changed since."
 	case p.Changed && p.Now.Whole:
 		return "The file has changed since."
 	case !p.Changed || p.Gone() || p.Pin != 0 || !slices.Equal(strings.Fields(p.Place.Quote), strings.Fields(p.After)):
@@ -154,19 +158,21 @@ func (ts *Texts) placeAll(project string, t *Thread, comments []Comment, shown .
 			sources[c.Place.In] = ts.shownOr(shown, project, t, c.Place.In)
 		}
 		placed[i].Comment = c
-		ts.place(t, &placed[i], sources[c.Place.In])
+		ts.place(project, t, &placed[i], sources[c.Place.In])
 		placed[i].Comment = comments[i]
 	}
 	numberPins(t, placed)
 	return placed
 }
 
-func (ts *Texts) place(t *Thread, p *Placed, shown *Source) {
+func (ts *Texts) place(project string, t *Thread, p *Placed, shown *Source) {
 	if p.Anchor != "" {
 		ts.placeAnchor(p, shown)
 		return
 	}
 	switch {
+	case p.Place.Figure > 0:
+		ts.placePicturePin(project, t, p, shown)
 	case p.Place.Element > 0:
 		ts.placePin(p, shown)
 	case p.Place.Whole:

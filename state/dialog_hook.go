@@ -52,6 +52,9 @@ type Posting struct {
 // PostDialog makes a thread of each question. A plan is the next round of the
 // conversation's last one, unless that was approved.
 func (s *Store) PostDialog(ref Ref, r DialogRequest) (*Posting, error) {
+	for _, post := range r.Posts {
+		post.Subject.ReadPictures(ref.Project)
+	}
 	p := &Posting{store: s}
 	var err error
 	if r.Waits {

@@ -52,7 +52,7 @@ func (s *Store) export(ref Ref, ids []ThreadID, addTexts func(*Export)) (*Export
 	}
 	e := &Export{Session: portable(session), Assets: map[string][]byte{}, Snapshots: map[string]string{}}
 	addTexts(e)
-	for _, image := range e.images() {
+	for _, image := range imagesOf(e.Session, e.Snapshots) {
 		if image.Asset == "" || e.Assets[image.Asset] != nil {
 			continue
 		}

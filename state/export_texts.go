@@ -99,7 +99,7 @@ func (th thinner) thread(t *Thread) {
 // text adds the version that a place is in.
 func (th thinner) text(t *Thread, in Place, commented []Place) thinText {
 	if t.isDiff(in.In) {
-		return th.diff(in.Snapshot, commented)
+		return th.diff(t, in, commented)
 	}
 	text := thinText{name: in.Snapshot}
 	content, stored := th.texts.snapshot(in.Snapshot)
@@ -112,10 +112,10 @@ func (th thinner) text(t *Thread, in Place, commented []Place) thinText {
 	return text
 }
 
-func (th thinner) diff(name string, commented []Place) thinText {
-	src := th.texts.diffVersion(name)
+func (th thinner) diff(t *Thread, in Place, commented []Place) thinText {
+	src := th.texts.version(t, in.In, in.Snapshot)
 	if src == nil {
-		return thinText{name: name}
+		return thinText{name: in.Snapshot}
 	}
 	places := map[*diff.File][]Place{}
 	files := slices.Clone(src.Diff.Files)
@@ -140,8 +140,10 @@ func (th thinner) diff(name string, commented []Place) thinText {
 		}
 		patch.WriteString(excerpt)
 	}
-	text.name = snapshotOf(patch.String())
-	th.Snapshots[text.name] = patch.String()
+	shared := slices.DeleteFunc(files, func(f *diff.File) bool { return slices.Contains(text.secrets, f.ID()) })
+	version := withPictures(patch.String(), th.exportPictures(t, src, shared))
+	text.name = snapshotOf(version)
+	th.Snapshots[text.name] = version
 	return text
 }
 

@@ -119,6 +119,7 @@ func (r reader) fix(t *Thread, u *Update, lines []Place) {
 		fix.Files = append(fix.Files, inProject(project, fromProject(fix.root, f.Path())))
 		fix.patch += f.Excerpt(UsualContext, nil)
 	}
+	fix.patch = withPictures(fix.patch, r.copier.newSides(fix.root, files))
 	if len(files) > 0 {
 		u.read.fix = fix
 	}
@@ -186,6 +187,7 @@ func (c *changing) takeFix(t *Thread, u Update, commit string) {
 	case fix == nil:
 		return
 	case snapshotOf(fix.patch) != t.Fix.Snapshot:
+		c.keepPicturesOf(u.read.pictures.from, fix.patch)
 		t.Commit, t.Repository, t.Fix = "", "", fix.Fix
 		t.Fix.Snapshot, t.Fix.Since, t.Fix.At = c.keepSnapshot(fix.patch, true), cmp.Or(t.Baseline.At, t.Created), c.now
 		if fix.root != repo.Spelling(c.Project) {

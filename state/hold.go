@@ -75,6 +75,7 @@ func (c *Changes) explain(old, t *Thread, d *Draft) {
 	add(newTurn, "finished another turn")
 	add(len(c.Review) > 0 && !newTurn, "sent a new version")
 	add(c.Body != nil, "rewrote the text")
+	add(len(c.Pictures)+len(c.ReviewPictures) > 0, "changed a picture")
 	add(c.Offer != nil, "changed the question or its choices")
 	add(old != nil && old.FixName() != t.FixName() && t.FixName() != "", "attached a fix")
 	add(old != nil && old.WalkMark() != t.WalkMark() && len(c.Review) == 0, "changed the walkthrough")

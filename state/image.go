@@ -1,13 +1,14 @@
 package state
 
 import (
-	"net/http"
+	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state/internal/atomicfile"
+	"github.com/yourcall-mcp/yourcall/state/internal/imagefile"
 	"github.com/yourcall-mcp/yourcall/state/internal/refusal"
 )
 
@@ -20,7 +21,20 @@ type Image struct {
 	unknown
 }
 
-var imageExtensions = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
+var mediaTypes = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp", imagefile.SVG: "image/svg+xml"}
+
+// MediaType returns that of a stored image, by its name.
+func MediaType(asset string) string { return mediaTypes[filepath.Ext(asset)] }
+
+func assetName(data []byte, extension string) string {
+	return hash(string(data), imageNameLength/2) + extension
+}
+
+// isAsset reports whether a name is one that a stored image could have.
+func isAsset(name string) bool {
+	sum, _, _ := strings.Cut(name, ".")
+	return len(sum) == imageNameLength && safeID(sum) && mediaTypes[name[len(sum):]] != ""
+}
 
 // AddImage stores a picture, judged by its content and its size.
 func (s *Store) AddImage(data []byte) (Image, error) {
@@ -36,11 +50,11 @@ func imageOf(data []byte) (Image, error) {
 	if len(data) > MaxImage {
 		return Image{}, tooLarge("The image is over the limit of 10 MiB. Scale it down.")
 	}
-	ext := imageExtensions[http.DetectContentType(data)]
+	ext := imagefile.Raster(data)
 	if ext == "" {
 		return Image{}, invalid("That is not a PNG, JPEG, GIF or WebP image. Convert it to one of those.")
 	}
-	return Image{Asset: hash(string(data), imageNameLength/2) + ext}, nil
+	return Image{Asset: assetName(data, ext)}, nil
 }
 
 // ImagePath returns where a stored image is, or else its URL.
@@ -58,13 +72,16 @@ func (s *Store) ReadImage(asset string) (data []byte, mediaType string, err erro
 		defer root.Close()
 		data, err = root.ReadFile(asset)
 	}
-	if mediaType = http.DetectContentType(data); err != nil || imageExtensions[mediaType] == "" {
+	if err != nil || MediaType(asset) == "" || cmp.Or(imagefile.Raster(data), imagefile.SVG) != filepath.Ext(asset) {
 		return nil, "", notFound("There is no stored image %q. Attach it again.", clip(asset))
 	}
-	return data, mediaType, nil
+	return data, MediaType(asset), nil
 }
 
 func (s *Store) checkImage(image Image) error {
+	if filepath.Ext(image.Asset) == imagefile.SVG {
+		return invalid("An SVG cannot be attached. Convert it to a PNG.")
+	}
 	if image.URL == "" {
 		if filepath.IsLocal(image.Asset) {
 			markUsed(s.home.Assets(image.Asset))

@@ -156,7 +156,8 @@ func (im *importing) run() error {
 			return refusal.NotSaved(err)
 		}
 	}
-	return im.storeImages()
+	im.storeImages()
+	return nil
 }
 
 // number fills in ids, and returns the source's threads that are new here.
@@ -273,10 +274,10 @@ func (im *importing) addNotes() {
 	}
 }
 
-// storeImages comes before the session is written, which must never name an image that is not there yet.
-func (im *importing) storeImages() error {
+// storeImages has those that this home lacks stored with the change.
+func (im *importing) storeImages() {
 	seen := map[string]bool{"": true}
-	for _, image := range im.source.from.images() {
+	for _, image := range imagesOf(im.source.from, im.source.snapshots) {
 		if seen[image.Asset] {
 			continue
 		}
@@ -286,9 +287,8 @@ func (im *importing) storeImages() error {
 		}
 		if data := im.source.assets[image.Asset]; data == nil {
 			im.result.lostImages++
-		} else if _, err := im.store.AddImage(data); err != nil {
-			return err
+		} else {
+			im.keepPicture(image.Asset, string(data))
 		}
 	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/internal/imagefile"
 	"github.com/yourcall-mcp/yourcall/state/text"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
@@ -86,6 +87,11 @@ func (f importFile) assets(encoded map[string]string) (map[string][]byte, error)
 	for _, name := range slices.Sorted(maps.Keys(encoded)) {
 		data, undecodable := base64.StdEncoding.DecodeString(encoded[name])
 		image, err := imageOf(data)
+		if strings.HasSuffix(name, imagefile.SVG) {
+			var p Picture
+			p, err = pictureOf("It", data)
+			image.Asset = p.Asset
+		}
 		if undecodable != nil || err == nil && image.Asset != name {
 			err = invalid("Its data is damaged.")
 		}
@@ -148,6 +154,11 @@ func (t *Thread) admit() error {
 	for i := range t.Asides {
 		in.message(&t.Asides[i])
 	}
+	for _, p := range t.pictures() {
+		if p.Asset != "" {
+			in.images([]Image{{Asset: p.Asset}})
+		}
+	}
 	for _, c := range t.lineComments() {
 		t.LastComment = max(t.LastComment, c.ID.number())
 	}
@@ -200,7 +211,7 @@ func (in *input) message(m *Message) {
 }
 
 func (in *input) place(p Place) {
-	if p.From < 0 || p.Element < 0 || p.Width < 0 || p.To < p.From || p.Start < 0 || p.End < p.Start || p.Against != "" && !isSnapshot(p.Against) ||
+	if min(p.From, p.Element, p.Width, p.Figure, p.X, p.Y) < 0 || p.To < p.From || p.Start < 0 || p.End < p.Start || p.Against != "" && !isSnapshot(p.Against) ||
 		p.In != "" && !safeID(p.In) || p.Snapshot != "" && !isSnapshot(p.Snapshot) {
 		in.fail(invalid("A place has wrong lines, or a wrong name for its text or its snapshot."))
 	}
@@ -209,10 +220,9 @@ func (in *input) place(p Place) {
 // images refuses a name that AddImage would not give, since an asset's name becomes a path.
 func (in *input) images(images []Image) {
 	for _, image := range images {
-		sum, ext, _ := strings.Cut(image.Asset, ".")
 		if image.URL != "" {
 			in.fail(checkImageURL(image))
-		} else if len(sum) != 64 || !safeID(sum) || !slices.Contains(slices.Collect(maps.Values(imageExtensions)), "."+ext) {
+		} else if !isAsset(image.Asset) {
 			in.fail(invalid("%q is not a stored image's name.", clip(image.Asset)))
 		}
 	}

@@ -66,7 +66,7 @@ func (ts *Texts) earlierMockups(snap *Snapshot, t, known *Thread) map[string]*So
 func (ts *Texts) revisedMockups(old, t *Thread) map[string]*Source {
 	earlier := map[string]*Source{}
 	for _, name := range t.rewrittenSince(old, t.mockups()) {
-		if before, format := old.written(name); format == HTML && before != "" {
+		if before, format := old.writtenVersion(name); format == HTML && before != "" {
 			earlier[name] = ts.newSource(Source{In: name, Text: before, Format: HTML})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 )
 
@@ -55,6 +56,8 @@ type Changes struct {
 	// Offer without the HTML of those, for a view that draws them.
 	Mockups map[string]*Source
 	Wording *diff.File
+	// Pictures are those that have changed in the body and the options, and ReviewPictures those of a file under review.
+	Pictures, ReviewPictures []PictureChange
 	// EarlierReview and EarlierBody are the versions that were compared with. A removed line is
 	// numbered as one of their new lines, and takes comments there.
 	EarlierReview, EarlierBody *Source
@@ -76,8 +79,8 @@ func (ts *Texts) Changes(snap *Snapshot, t *Thread) Changes {
 		c.Wording = diff.CompareLines("question", "question", old.offer(c.Mockups), t.offer(c.Mockups))
 	}
 	if before != nil {
-		c.Body = diff.CompareLines("body", "body", splitLines(*before), splitLines(t.Body))
-		c.EarlierBody = ts.newSource(Source{In: InBody, Text: *before, Format: cmp.Or(t.Format, Markdown)})
+		c.Body = diff.CompareLines("body", "body", splitLines(body.WithoutData(*before)), splitLines(body.WithoutData(t.Body)))
+		c.EarlierBody = ts.newSource(Source{In: InBody, Text: withPictures(*before, nil), Format: cmp.Or(t.Format, Markdown)})
 	}
 	for _, r := range slices.Backward(t.Review.Rounds) {
 		if r.Rev <= since {
@@ -88,6 +91,7 @@ func (ts *Texts) Changes(snap *Snapshot, t *Thread) Changes {
 			break
 		}
 	}
+	ts.comparePictures(&c, old, t)
 	if d := snap.Drafts.Of(t.ID); d.Flagged(t) {
 		c.explain(old, t, d)
 	}
@@ -115,9 +119,9 @@ func (t *Thread) offer(leftOut map[string]*Source) []string {
 		if verdict := c.Option.Verdict(); verdict != "" && c.Option.By == AgentSide {
 			head += " (" + strings.TrimSuffix(verdict+": "+c.Option.Reason, ": ") + ")"
 		}
-		lines = slices.Concat(lines, []string{head}, splitLines(c.Option.text()))
+		lines = slices.Concat(lines, []string{head}, splitLines(body.WithoutData(c.Option.text())))
 		if leftOut[InOption(c.Number)] == nil {
-			lines = append(lines, splitLines(c.Option.Body)...)
+			lines = append(lines, splitLines(body.WithoutData(c.Option.Body))...)
 		}
 	}
 	return lines

@@ -41,7 +41,7 @@ func (ts *Texts) differencesFromText(t *Thread, now *Subject) []string {
 	if now.files == nil && snapshotOf(now.content) == t.Round().Snapshot {
 		return nil
 	} else if now.files == nil {
-		return []string{now.review.File}
+		return now.changedFiles(ts.roundSource(t, t.Round()))
 	}
 	paths := mapped(betweenRounds(ts.roundSource(t, t.Round()), filesSource(now.files.Name(), now.files)), (*diff.File).Path)
 	for _, l := range now.files.LeftOut {

@@ -90,7 +90,7 @@ func (s *Session) SignpostsMark(t *Thread) string {
 
 func (ts *Texts) placeStep(t *Thread, s Step, shown *Source) Placed {
 	p := Placed{Comment: Comment{Text: s.Text, Place: s.Place, Step: s.mark()}}
-	ts.place(t, &p, shown)
+	ts.place("", t, &p, shown) // Only a pin needs the project.
 	if p.Place.Whole && shown.Diff != nil && shown.File(p.Now.Path) == nil {
 		p.Now.Whole, p.Changed = false, false
 	}

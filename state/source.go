@@ -54,6 +54,8 @@ type Source struct {
 	Path string
 	// Diff is set if the text is one. Its files may have all their lines; [diff.File.Narrow] gives the usual.
 	Diff *diff.Diff
+	// Pictures are those that the text names, as they were in this version.
+	Pictures []Picture
 	// Named are the lines that a location names.
 	Named []body.Span
 	// Note is a sentence to show with the text, or in its place if there is none.
@@ -71,7 +73,7 @@ type Source struct {
 }
 
 // Missing reports whether there is nothing to show but the Note.
-func (src *Source) Missing() bool { return src.Text == "" && src.files == nil }
+func (src *Source) Missing() bool { return src.Text == "" && src.files == nil && !src.IsPicture() }
 
 // Size is about how many bytes the source takes once all of it has been read.
 func (src *Source) Size() int {
@@ -130,8 +132,8 @@ func (t *Thread) written(name string) (string, Format) {
 // rewrittenSince returns those of the named texts that were not the same in old, which is nil for a new thread.
 func (t *Thread) rewrittenSince(old *Thread, names []string) []string {
 	return lists.Where(names, func(name string) bool {
-		was, wasFormat := cmp.Or(old, new(Thread)).written(name)
-		is, format := t.written(name)
+		was, wasFormat := cmp.Or(old, new(Thread)).writtenVersion(name)
+		is, format := t.writtenVersion(name)
 		return was != is || wasFormat != format
 	})
 }
@@ -164,7 +166,7 @@ func (ts *Texts) Source(project string, t *Thread, name string) *Source {
 	case name == InFix && t.Fix.Snapshot != "":
 		return ts.storedFix(t)
 	}
-	content, format := t.written(name)
+	content, format := t.writtenVersion(name)
 	return ts.newSource(Source{In: name, Text: content, Format: format})
 }
 
@@ -173,7 +175,7 @@ func (ts *Texts) roundSource(t *Thread, r Round) *Source {
 	if src == nil {
 		return ts.missing(InReview, fmt.Sprintf("The snapshot %s is gone, so there is nothing to show.", clip(r.Snapshot)))
 	}
-	if src.Path = t.Review.File; t.Review.IsMarkdown() {
+	if src.Path = t.Review.File; t.Review.IsMarkdown() && !src.IsPicture() {
 		src.Format = Markdown
 	}
 	return src
@@ -211,11 +213,12 @@ func (ts *Texts) missing(name, why string) *Source {
 	return ts.newSource(Source{In: name, Note: why})
 }
 
-// newSource fills in what follows from a text that is no diff.
+// newSource fills in what follows from a text that is no diff. That is given as its snapshot holds it; see [withPictures].
 func (ts *Texts) newSource(src Source) *Source {
 	if src.Snapshot == "" {
 		src.Snapshot = ts.remember(src.Text)
 	}
+	src.Text, src.Pictures = cutPictures(src.Text)
 	src.whole = ts.sides.Of(src.Snapshot, 2*len(src.Text), func() func() *side {
 		return sync.OnceValue(func() *side { return &side{rows: splitLines(src.Text)} })
 	})

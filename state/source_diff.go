@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/tree"
 )
@@ -41,8 +42,9 @@ func filesSource(name string, files *tree.State) *Source {
 
 func (ts *Texts) patchSource(name, patch string) *Source {
 	return new(*ts.diffs.Of(name, 4*len(patch), func() *Source {
-		d := diff.ParsePatch(patch)
-		return &Source{Snapshot: name, Text: patch, Diff: d, byID: byFileID(d.Files)}
+		words, pictures := cutPictures(patch)
+		d := diff.ParsePatch(words)
+		return &Source{Snapshot: name, Text: words, Pictures: pictures, Diff: d, byID: byFileID(d.Files)}
 	}))
 }
 
@@ -133,7 +135,7 @@ func betweenRounds(before, now *Source) []*diff.File {
 			add(f)
 		}
 	case before.Diff == nil && now.Diff == nil:
-		add(diff.CompareLines(now.Path, now.Path, splitLines(before.Text), splitLines(now.Text)))
+		add(diff.CompareLines(now.Path, now.Path, splitLines(body.WithoutData(before.Text)), splitLines(body.WithoutData(now.Text))))
 	case before.Diff != nil && now.Diff != nil:
 		followed := map[*diff.File]bool{}
 		for _, was := range before.Diff.Files {

@@ -56,12 +56,27 @@ func (s *Store) readNeeds() *needs {
 			n.doubt(h.Snapshots(name), n.read(h.Snapshots(name)))
 		}
 	}
+	for _, name := range names(h.Snapshots(), "", "") {
+		if n.hashes[name] {
+			n.doubt(h.Snapshots(name), n.readPictures(h.Snapshots(name)))
+		}
+	}
 	for _, name := range names(h.Contents(), "", tree.ListSuffix) {
 		if n.hashes[name] {
 			n.readList(name)
 		}
 	}
 	return n
+}
+
+// readPictures adds those of a snapshot.
+func (n *needs) readPictures(path string) error {
+	version, err := os.ReadFile(path)
+	_, pictures := cutPictures(string(version))
+	for _, p := range pictures {
+		n.scan([]byte(p.Asset))
+	}
+	return err
 }
 
 // readList adds the contents that a round is made of.
@@ -162,7 +177,7 @@ func (n *needs) addAskers(session *Session) {
 func (n *needs) addRevision(data []byte) {
 	if old := new(Thread); json.Unmarshal(data, old) == nil {
 		for _, name := range old.writtenSources() {
-			content, _ := old.written(name)
+			content, _ := old.writtenVersion(name)
 			n.hashes[snapshotOf(content)] = true
 		}
 	}

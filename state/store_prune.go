@@ -51,7 +51,7 @@ func (s *Store) PlanPruning() Pruning {
 	presence := s.endedPresence()
 	snapshots := filesIn(s.home.Snapshots(), regexp.MustCompile(`^([0-9a-f]{32}|[0-9a-f]{16}-[0-9]+)$`))
 	snapshots = append(snapshots, filesIn(s.home.Contents(), regexp.MustCompile(`^[0-9a-f]{32,64}(\.list)?(\.[0-9]+\.tmp)?$`))...)
-	images := filesIn(s.home.Assets(), regexp.MustCompile(`^[0-9a-f]{64}\.(png|jpg|gif|webp)$`))
+	images := filesIn(s.home.Assets(), regexp.MustCompile(`^[0-9a-f]{64}\.(png|jpg|gif|webp|svg)$`))
 	for _, stuck := range s.Locks.Stuck() {
 		p.Doubts = append(p.Doubts, stuck.Cause)
 	}

@@ -24,20 +24,22 @@ type Subject struct {
 	// It is either the files of a diff that was read from a repository, or else a text.
 	files   *tree.State
 	content string
+	// pictures has the bytes of those that the content names.
+	pictures *copier
 	// base is the moment that the later rounds of a review of [repo.LastTurn] start from, and whole that turn's files in all paths.
 	base, whole *tree.State
 	// agent is the one whose turn that was, and who gets the feedback.
 	agent Presence
 }
 
-// ReadFile reads a document at an absolute path, which the person chose and so may be anywhere.
+// ReadFile reads a document or a picture at an absolute path, which the person chose and so may be anywhere.
 func ReadFile(project, path string) (*Subject, error) {
-	content, err := repo.ReadDocument(path)
+	content, pictures, err := readReviewed(project, path)
 	if err != nil {
 		return nil, err
 	}
 	name := inProject(project, path)
-	return &Subject{review: Review{File: name}, title: name, content: content}, nil
+	return &Subject{review: Review{File: name}, title: name, content: content, pictures: pictures}, nil
 }
 
 // ReadDiff reads, for a [StartReview] in that session, changes in the work tree that dir is in; see [repo.Resolve] for spec.

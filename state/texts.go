@@ -34,6 +34,7 @@ type Texts struct {
 	pages     recent.Cache[*body.Page]
 	pins      recent.Cache[Place]
 	matches   recent.Cache[map[int]int]
+	pictures  recent.Cache[Picture]
 }
 
 // A snapshot is one version of a text that is reviewed or commented on. It lies in
@@ -71,6 +72,8 @@ type pendingFile struct {
 	needed bool
 	// agent is set for a text of that agent's own thread, which goes into its folder.
 	agent string
+	// isPicture is set for one that goes under assets/.
+	isPicture bool
 }
 
 func (x *tx) keepFile(name, content string, needed bool) {
@@ -79,7 +82,7 @@ func (x *tx) keepFile(name, content string, needed bool) {
 
 // keepFileOf is keepFile for a text of that thread.
 func (x *tx) keepFileOf(t *Thread, name, content string, needed bool) {
-	x.files[name] = pendingFile{content, needed || x.files[name].needed, t.Turns.Agent}
+	x.files[name] = pendingFile{content: content, needed: needed || x.files[name].needed, agent: t.Turns.Agent}
 }
 
 // keepSnapshot has a text stored with the change, and returns its name.
@@ -92,6 +95,9 @@ func (x *tx) keepSnapshot(content string, needed bool) string {
 // keepSubject has a round stored with the change, and returns its name.
 func (x *tx) keepSubject(s *Subject) string {
 	if s.files == nil {
+		if s.pictures != nil {
+			x.keepPicturesOf(s.pictures, s.content)
+		}
 		return x.keepSnapshot(s.content, true)
 	}
 	x.lists = append(x.lists, s.files)
@@ -112,6 +118,8 @@ func (x *tx) saveFiles() error {
 		path := x.store.home.Snapshots(name)
 		if f.agent != "" {
 			path = x.store.home.Turns(f.agent, name)
+		} else if f.isPicture {
+			path = x.store.home.Assets(name)
 		}
 		if err := f.save(path); err != nil && f.needed {
 			return refusal.NotSaved(err)
@@ -152,7 +160,7 @@ func (x *tx) keepRevision(old *Thread) {
 	data, _ := jsonfile.Encode(asked) // What a file held always encodes.
 	x.keepFile(revisionName(x.ID, old, old.Rev), string(data), false)
 	for _, name := range asked.writtenSources() {
-		if content, _ := asked.written(name); strings.TrimSpace(content) != "" {
+		if content, _ := asked.writtenVersion(name); strings.TrimSpace(content) != "" {
 			x.keepSnapshot(content, false)
 		}
 	}

@@ -74,6 +74,9 @@ type Thread struct {
 	// Asides are the questions on lines that the person sent by themselves. They are no answer, so they are not among the Messages.
 	Asides []Message `json:"asides,omitempty"`
 
+	// Pictures are those that its texts name, by the name of the text; see [Source].
+	Pictures map[string][]Picture `json:"pictures,omitempty"`
+
 	// Review is set if the thread puts a document or a diff before the person.
 	Review Review `json:"review,omitzero"`
 	// Dialog is set if it stands for a dialog of the agent's own client.

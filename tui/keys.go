@@ -193,7 +193,7 @@ func (s *resting) readKeys(in scope, t aim) []row {
 			return pager.Open(s.Context, nil, pager.View{Title: "Session", Write: (*page.Page).Info})
 		}).
 			Doc("the whole summary, the agents and your notes")},
-		{inList, mode.Bind("browser", s.openBrowser).Doc("open the thread in the browser").Waits().Unless(o.OpenBrowser == nil, "There is no browser view here.")},
+		{inList, mode.Bind("browser", s.openBrowser).Doc("open the thread in the browser").Waits().Unless(o.OpenBrowser == nil, noBrowser)},
 		{inThread, mode.Bind("wake", s.wakeAgent).Doc("wake an idle agent: type a line into its tmux pane, without Enter").Waits().
 			Unless(o.Wake == nil, "No agent can be woken from here.").FooterIf(in == inList && needsWaking(present.ToWake(s.All(), s.Snap)), "wake the idle agent", 9)},
 	}

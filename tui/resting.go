@@ -38,6 +38,8 @@ func (s *resting) answer(action mode.Action) mode.Action {
 		return s.staged(a)
 	case reader.Filter:
 		return s.openFilter()
+	case reader.OpenPicture:
+		return s.openBrowser()
 	case reader.OpenCommit:
 		return s.openCommit(a)
 	case reader.Visit:
@@ -147,8 +149,13 @@ func (s *resting) startReview(subject *state.Subject) mode.Action {
 	return mode.Do{Actions: []state.Action{state.StartReview{Subject: subject}}, Then: show, Saved: show}
 }
 
+const noBrowser = "There is no browser view here."
+
 func (s *resting) openBrowser() mode.Action {
 	open, ref, id := s.options.OpenBrowser, s.Snap.Ref, s.list.Cursor.Thread
+	if open == nil {
+		return mode.Say(noBrowser)
+	}
 	return mode.Steps{mode.Say("Opening the browser…"), mode.Report(func() (string, error) { return open(ref, id) })}
 }
 

@@ -27,6 +27,9 @@ type pointed struct {
 	Element, Width int
 	// Step is set in place of all that, for a reply to a step of the walkthrough.
 	Step string
+	// Figure is the key of a picture, and Position where that or the element's was clicked.
+	Figure   string
+	Position *state.Position
 }
 
 // sight is a text as a page showed it. Files are those of its diff, or of what changed in it since earlier.
@@ -84,11 +87,11 @@ func (c call) point(t *state.Thread) (key, start string, err error) {
 	case c.Anchor != "":
 		key, err = texts.AnchorKey(project, c.shown(t), d, c.Anchor)
 		return key, "", err
+	case c.At.Figure != "" && c.At.Position != nil:
+		key, err = texts.PinOn(project, t, c.At.Figure, *c.At.Position)
+		return key, "", err
 	case c.At.Element > 0:
-		mockup, err := texts.Mockup(c.shown(t), c.At.In, c.At.Snapshot)
-		if err == nil {
-			key, err = texts.PinKey(d, mockup, c.At.Element, c.At.Width)
-		}
+		key, err = c.pointAtElement(c.shown(t), d)
 		return key, "", err
 	}
 	return c.pointAtText(c.shown(t), d)
@@ -102,6 +105,20 @@ func (c call) replyToStep(shown *state.Thread, d *state.Draft) (key string, err 
 		}
 	}
 	return "", problemf(http.StatusConflict, "The agent has just replaced that step. Write it as a reply.")
+}
+
+func (c call) pointAtElement(shown *state.Thread, d *state.Draft) (string, error) {
+	texts, at := c.server.store.Texts, c.At
+	mockup, err := texts.Mockup(shown, at.In, at.Snapshot)
+	if err != nil {
+		return "", err
+	}
+	if at.Position != nil {
+		if key, onPicture := texts.PinInMockup(mockup, at.Element, at.Width, *at.Position); onPicture {
+			return key, nil
+		}
+	}
+	return texts.PinKey(d, mockup, at.Element, at.Width)
 }
 
 func (c call) pointAtText(shown *state.Thread, d *state.Draft) (key, start string, err error) {

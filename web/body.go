@@ -17,6 +17,8 @@ type scope struct {
 	Prefix string
 	// Document is set for a file under review, whose lines were wrapped for an editor and not for the page.
 	Document bool
+	// Pictures is nil where none is drawn.
+	Pictures gallery
 }
 
 // digest names a text. The page leaves an element alone while its data-keep stays the same.

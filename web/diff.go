@@ -26,7 +26,7 @@ type diffWriter struct {
 }
 
 // filesHTML draws files for reading only, each under a title that stands for its header.
-func filesHTML(files []*diff.File) template.HTML {
+func filesHTML(files []*diff.File, picturesHTML func(*diff.File) string) template.HTML {
 	w := new(diffWriter)
 	for _, f := range files {
 		w.code = new(syntax.Highlighter)
@@ -34,6 +34,7 @@ func filesHTML(files []*diff.File) template.HTML {
 		if len(f.Header) > 0 {
 			fmt.Fprintf(&w.out, `<p class="diff-title">%s</p>`, fileTitleHTML(f))
 		}
+		w.out.WriteString(picturesHTML(f))
 		if len(f.Hunks()) > 0 {
 			w.listing(func() { w.hunks(f, f.Narrow(state.UsualContext, nil)...) })
 		}

@@ -9,10 +9,10 @@ import (
 
 func TestACommitHasTitlesNumbersAndChangedWords(t *testing.T) {
 	t.Parallel()
-	got := string(filesHTML(diff.Parse("abc1234 <Fix>\n\n" +
-		"diff --git a/<a> b/<b>\nrename from <a>\nrename to <b>\n--- a/<a>\n+++ b/<b>\n" +
-		"@@ -9,2 +99,2 @@ <f>\n-x < old\n+x < new\n same\n" +
-		"diff --git a/p.png b/p.png\nnew file mode <m>\nBinary files /dev/null and b/p.png differ\n").Files))
+	got := string(filesHTML(diff.Parse("abc1234 <Fix>\n\n"+
+		"diff --git a/<a> b/<b>\nrename from <a>\nrename to <b>\n--- a/<a>\n+++ b/<b>\n"+
+		"@@ -9,2 +99,2 @@ <f>\n-x < old\n+x < new\n same\n"+
+		"diff --git a/p.png b/p.png\nnew file mode <m>\nBinary files /dev/null and b/p.png differ\n").Files, func(*diff.File) string { return "" }))
 	contains(t, got,
 		`<p class="diff-notes">abc1234 &lt;Fix&gt;</p>`,
 		`<code>&lt;a&gt; → &lt;b&gt;</code> <span class="diff-remark">renamed</span> <span class="diff-added">+1</span>`,

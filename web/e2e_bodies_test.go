@@ -115,7 +115,7 @@ func TestAnAgentsHTMLIsStyledAndRunsAndFetchesNothing(t *testing.T) {
 	_, b := NewWorld(t).Browse(Object{"title": "Plain"}, Object{"title": "Mock-up", "format": "html", "body": at(`
 		<meta http-equiv="refresh" content="0;url=OUT/refresh"><link rel="stylesheet" href="OUT/link"><style>@import "OUT/import";</style>
 		<div class="h-[555px] border" style="background: url(OUT/background)"><h2>Your order</h2>
-		<script>parent.postMessage("ran", "*")</script><img src="data:," onerror="parent.postMessage('ran', '*')">
+		<script>parent.postMessage("ran", "*")</script><audio src="data:," onerror="parent.postMessage('ran', '*')"></audio>
 		<svg onload="parent.postMessage('ran', '*')"><image href="OUT/svg"/></svg><img src="OUT/img"><iframe src="OUT/frame"></iframe></div>`)},
 		Object{"title": "Diagram", "body": at("![a](OUT/markdown)\n```mermaid\n%%{init: {'securityLevel': 'loose', 'htmlLabels': true}}%%\n" +
 			"flowchart TD\nA[\"<img src='OUT/label' onerror='postMessage(1)'> <b data-do='send'>B</b>\"]\nclick A href \"OUT/click\"\n```")})

@@ -16,7 +16,7 @@ func TestTheExportedPageWorksOfflineAndRunsNothingOfTheAgents(t *testing.T) {
 	a.PostFile("brainstorm.json")
 	a.Call("post_threads", Object{"threads": []Object{
 		{"title": "</title><script>document.title='ran'</script>", "body": "flowchart LR\n  A --> ((( Vec<T>", "format": "mermaid"},
-		{"title": "Script", "format": "html", "body": `<script>document.body.style.height = "7777px"</script><img src="data:," onerror="document.body.style.height = '7777px'"><div class="h-[1000px] border">tall</div>`},
+		{"title": "Script", "format": "html", "body": `<script>document.body.style.height = "7777px"</script><audio src="data:," onerror="document.body.style.height = '7777px'"></audio><div class="h-[1000px] border">tall</div>`},
 	}})
 	picture := filepath.Join(w.UserDir, "dot.gif")
 	w.Write(picture, Dot)

@@ -77,7 +77,7 @@ func TestMockupsAreLaidOutForADeviceAndScaledToOneRow(t *testing.T) {
 	w := NewWorld(t)
 	claude := w.Agent("claude-code")
 	posted := claude.PostFile("mock-ups.json")
-	Contains(t, posted, "T1: Dropped from the mock-up of T1.1 and T1.2 and T1.3: images by address (2, from line 1)", "T4: Dropped from the mock-up of T4: of tailwind.config")
+	Contains(t, posted, "T1: The picture in line 1 of option 1 is not shown.", "T4: Dropped from the mock-up of T4: of tailwind.config")
 	Lacks(t, posted, "T2: Dropped", "T3: Dropped")
 	claude.Call("post_threads", Object{"threads": []Object{{"title": "Widths", "options": []Object{{"label": "A", "body": byWidth}, {"label": "B", "body": byWidth}}}}})
 	w.Mirror()
@@ -151,7 +151,7 @@ func TestAMockupsScriptsRunNeitherOnItsCardNorAtFullSizeNorInAnExport(t *testing
 	const redden = `document.getElementById('a').style.background = 'red'`
 	w := NewWorld(t)
 	_, b := w.Browse(Object{"title": "Scripts", "format": "html", "body": `<div id="a" class="h-screen bg-[#00ff00]" onclick="` + redden + `"></div>` +
-		`<script>` + redden + `</script><img src="data:," onerror="` + redden + `"><svg onload="` + redden + `"><script>` + redden + `</script></svg>`})
+		`<script>` + redden + `</script><audio src="data:," onerror="` + redden + `"></audio><svg onload="` + redden + `"><script>` + redden + `</script></svg>`})
 	b.NeedLibraries()
 	mockupsDrawn(b, 1)
 	painted(b, ".mockup", 600, 100, "#00ff00")

@@ -103,13 +103,14 @@ type exportBody struct {
 // threadAddress matches how the page draws the address of a link to a thread.
 var threadAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<span class="address">\(thread:(T\d+)\)</span>`) })
 
-func (p *exportPage) Draw(source string, format state.Format) exportBody {
+func (p *exportPage) Draw(source string, format state.Format, named []state.Picture) exportBody {
+	pictures := inlined(named, p.asset)
 	if format == state.HTML && source != "" {
-		frame := frameBody(source)
+		frame := frameBody(source, pictures)
 		p.Mockups, p.DaisyUI = true, p.DaisyUI || frame.DaisyUI
 		return exportBody{Frame: &frame}
 	}
-	return p.prose(drawBody(source, format, scope{}))
+	return p.prose(drawBody(source, format, scope{Pictures: pictures}))
 }
 
 // Review draws the round of a review that was answered.
@@ -120,9 +121,11 @@ func (p *exportPage) Review(t *state.Thread) template.HTML {
 	case src == nil:
 		return template.HTML(aside("What was reviewed is no longer stored."))
 	case src.Diff != nil:
-		return filesHTML(src.Diff.Files)
+		return filesHTML(src.Diff.Files, p.filePicturesHTML(t, src))
+	case src.IsPicture():
+		return p.picturesHTML(src.Pictures)
 	case src.Format == state.Markdown:
-		return `<div class="prose">` + p.prose(drawBody(src.Text, src.Format, scope{Document: true})).HTML + `</div>`
+		return `<div class="prose">` + p.prose(drawBody(src.Text, src.Format, scope{Document: true, Pictures: inlined(src.Pictures, p.asset)})).HTML + `</div>`
 	default:
 		return template.HTML(numberedHTML(src.Text, src.Path, nil, nil))
 	}
@@ -167,7 +170,7 @@ func (p *exportPage) Images(images []state.Image) []exportImage {
 }
 
 func (p *exportPage) Styles() (template.CSS, error) {
-	names := []string{"page/base.css", "text/prose.css", "text/code.css", "export/export.css"}
+	names := []string{"page/base.css", "text/prose.css", "text/code.css", "text/pictures.css", "export/export.css"}
 	if p.Diagrams {
 		names = append(names, "diagrams/diagram.css")
 	}

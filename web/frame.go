@@ -30,7 +30,10 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request, _ *state.Snapshot
 	if err != nil {
 		return err
 	}
-	content := frameBody(src.Text)
+	content := frameBody(src.Text, inlined(src.Pictures, func(asset string) []byte {
+		data, _, _ := s.store.ReadImage(asset) // The frame says that it is gone.
+		return data
+	}))
 	head := frameHead{Alone: version == "", DaisyUI: content.DaisyUI}
 	if content.DaisyUI {
 		head.DaisyRules = template.CSS(rulesFor(daisyRules(), content.classes))
@@ -84,7 +87,7 @@ type frameContent struct {
 	classes map[string]bool
 }
 
-func frameBody(source string) frameContent {
+func frameBody(source string, pictures gallery) frameContent {
 	var out strings.Builder
 	page, err := body.ParseHTML(source)
 	if err != nil {
@@ -94,7 +97,7 @@ func frameBody(source string) frameContent {
 	out.WriteString(noMoreSheets + tailwindTheme(page, daisy))
 	classes := map[string]bool{}
 	for i, n := range page.Elements() {
-		prepare(n, i+1)
+		prepare(n, i+1, pictures)
 		for class := range strings.FieldsSeq(body.AttributeOf(n, "class")) {
 			classes[class] = true
 		}
@@ -145,9 +148,9 @@ func spreadTheme(page *body.Page) {
 
 // prepare gives an element the number that a pin knows it by, and takes out what a policy
 // cannot stop (a refresh, a hint to connect) or what would only show as broken.
-func prepare(n *html.Node, number int) {
+func prepare(n *html.Node, number int, pictures gallery) {
 	switch n.DataAtom {
-	case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed:
+	case atom.Script, atom.Noscript, atom.Meta, atom.Link, atom.Base, atom.Iframe, atom.Frame, atom.Object, atom.Embed, atom.Source:
 		n.Parent.RemoveChild(n)
 	case atom.A, atom.Area:
 		for i, a := range n.Attr {
@@ -157,22 +160,33 @@ func prepare(n *html.Node, number int) {
 			}
 		}
 	case atom.Img:
-		nameRemoteImage(n)
+		fillImage(n, pictures)
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "autofocus" || strings.HasPrefix(a.Key, "data-yourcall") })
 	n.Attr = append(n.Attr, html.Attribute{Key: "data-yourcall", Val: strconv.Itoa(number)})
 }
 
-// nameRemoteImage puts a grey box, which says what it stands for, in the place of an image that will not be loaded.
-func nameRemoteImage(n *html.Node) {
-	src, alt := body.AttributeOf(n, "src"), body.AttributeOf(n, "alt", "src")
-	if strings.HasPrefix(src, "data:") {
+// fillImage gives an image its picture, or else a grey box that says what it stands for.
+func fillImage(n *html.Node, pictures gallery) {
+	src := body.ImageSource(n)
+	v, stored := pictures(src)
+	if !stored && strings.HasPrefix(src, "data:") { // An earlier release copied none.
 		return
+	}
+	if v.Asset != "" {
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" })
+		n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: string(v.Src)})
+		return
+	}
+	alt := body.WithoutData(body.AttributeOf(n, "alt", "src"))
+	words := present.Brief(alt)
+	if stored {
+		words += ". " + v.Caption()
 	}
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "srcset" || a.Key == "alt" })
 	box := `<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="100%"><rect width="100%" height="100%" fill="#e9e7e3"/>` +
 		`<foreignObject width="100%" height="100%"><div xmlns="http://www.w3.org/1999/xhtml" ` +
 		`style="display:grid;place-content:center;height:100%;text-align:center;font:12px sans-serif;color:#66635e">` +
-		html.EscapeString(text.Visible(present.Brief(alt))) + `</div></foreignObject></svg>`
-	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: src})
+		html.EscapeString(text.Visible(words)) + `</div></foreignObject></svg>`
+	n.Attr = append(n.Attr, html.Attribute{Key: "src", Val: "data:image/svg+xml," + url.PathEscape(box)}, html.Attribute{Key: "alt", Val: alt}, html.Attribute{Key: "title", Val: body.WithoutData(src)})
 }

@@ -42,11 +42,17 @@ func firstFile(form *multipart.Reader) ([]byte, error) {
 
 func (s *server) image(w http.ResponseWriter, r *http.Request) error {
 	data, mediaType, err := s.store.ReadImage(r.PathValue("name"))
-	if err != nil {
-		return err
+	if err == nil {
+		writeImage(w, mediaType, data)
 	}
+	return err
+}
+
+// writeImage answers for an address that names the content. The policy is for an SVG
+// that is opened by itself: it then has no origin, runs no script and loads nothing.
+func writeImage(w http.ResponseWriter, mediaType string, data []byte) {
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'none'")
 	w.Header().Set("Content-Type", mediaType)
-	w.Header().Set("Cache-Control", "private, max-age=31536000, immutable") // Its name is its hash.
+	w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
 	_, _ = w.Write(data)
-	return nil
 }

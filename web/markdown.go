@@ -16,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/syntax"
 )
 
@@ -64,12 +65,37 @@ func (m *markdown) container(w util.BufWriter, _ []byte, n ast.Node, entering bo
 	if h, ok := n.(*ast.Heading); ok && entering && m.scope.Document {
 		m.drawn.Headings = append(m.drawn.Headings, heading{Level: min(h.Level, 5), Line: m.lines.Of(n).First, Label: body.Words(n, m.source)})
 	}
+	if drawn, instead := m.picture(n); instead {
+		if entering {
+			_, _ = w.WriteString(drawn) // Writing to memory cannot fail.
+		}
+		return ast.WalkSkipChildren, nil
+	}
 	tag, end := m.tags(n)
 	if !entering {
 		tag = end
 	}
 	_, err := w.WriteString(tag)
 	return ast.WalkContinue, err
+}
+
+// picture draws an image that the text was stored with.
+func (m *markdown) picture(node ast.Node) (drawn string, is bool) {
+	n, isImage := node.(*ast.Image)
+	if !isImage || m.scope.Pictures == nil {
+		return "", false
+	}
+	address := body.ImageAddress(n)
+	v, stored := m.scope.Pictures(address)
+	if !stored {
+		return "", false
+	}
+	if body.Followable(address) { // The person may still choose to open it.
+		start, end := linkTags(n, n.Destination, "Image: ")
+		return start + template.HTMLEscapeString(body.Words(n, m.source)) + end + ` <span class="address">(` + present.NotFetched + `)</span>`, true
+	}
+	v.Alt, v.InLink = body.Words(n, m.source), n.Parent().Kind() == ast.KindLink
+	return part("picture", v), true
 }
 
 func (m *markdown) tags(node ast.Node) (start, end string) {

@@ -20,7 +20,7 @@ func linkTags(n ast.Node, destination []byte, label string) (start, end string) 
 	case live:
 		return linkStart(address) + label, "</a>"
 	case address != "":
-		return label, ` <span class="address">(` + template.HTMLEscapeString(string(destination)) + `)</span>`
+		return label, ` <span class="address">(` + template.HTMLEscapeString(body.WithoutData(string(destination))) + `)</span>`
 	}
 	return label, ""
 }

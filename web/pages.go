@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/hue"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/state/text"
@@ -15,29 +16,30 @@ import (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"static":  staticURL,
-		"version": staticVersion,
-		"imports": importsOf,
-		"library": func(name string) library { return libraries()[name] },
-		"hue":     hue.OfTag,
-		"severe":  hue.IsSeverity,
-		"askers":  askersOf,
-		"icon":    icon,
-		"exact":   exact,
-		"ticks":   codeSpans,
-		"count":   text.Some,
-		"brief":   present.Brief,
-		"lane":    present.LaneOf,
-		"capital": capital,
-		"compare": comparisonHTML,
-		"quote":   shortQuote,
-		"patch":   patchHTML,
-		"asks":    asksFor,
-		"counts":  countsHTML,
-		"notes":   notesHTML,
-		"title":   fileTitleHTML,
-		"doing":   present.Doing,
-		"marks":   present.Marks,
+		"static":      staticURL,
+		"version":     staticVersion,
+		"imports":     importsOf,
+		"library":     func(name string) library { return libraries()[name] },
+		"hue":         hue.OfTag,
+		"severe":      hue.IsSeverity,
+		"askers":      askersOf,
+		"icon":        icon,
+		"exact":       exact,
+		"ticks":       codeSpans,
+		"count":       text.Some,
+		"withoutData": body.WithoutData,
+		"brief":       present.Brief,
+		"lane":        present.LaneOf,
+		"capital":     capital,
+		"compare":     comparisonHTML,
+		"quote":       shortQuote,
+		"patch":       patchHTML,
+		"asks":        asksFor,
+		"counts":      countsHTML,
+		"notes":       notesHTML,
+		"title":       fileTitleHTML,
+		"doing":       present.Doing,
+		"marks":       present.Marks,
 		"delivery": func(d state.Delivery) map[string]string {
 			word, meaning := present.Delivery(d)
 			return map[string]string{"Word": capital(word), "Meaning": capital(meaning)}

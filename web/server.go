@@ -119,6 +119,7 @@ func (s *server) routes() http.Handler {
 	handle("GET /s/{session}/decisions", s.decisionsPage)
 	handle("GET /s/{session}/{thread}", s.inThread(s.threadPage))
 	handle("GET /s/{session}/{thread}/frame", s.inThread(s.frame))
+	handle("GET /s/{session}/{thread}/picture", s.inThread(s.diffPicture))
 	handle("GET /styler", serveStyler)
 	handle("GET /assets/{name}", s.image)
 	handle("GET /static/{version}/{name...}", serveStatic)

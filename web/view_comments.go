@@ -41,6 +41,9 @@ func (c commentView) Is() string {
 	return is
 }
 
+// OnPicture reports whether it is a pin on a picture that the page itself draws, and not a mock-up.
+func (c commentView) OnPicture() bool { return c.Place.Figure > 0 && c.Place.Element == 0 }
+
 // Conversation is what was said before its latest words.
 func (c commentView) Conversation() []state.Said { return c.Earlier.Turns() }
 
@@ -101,6 +104,8 @@ func newCommentView(thread state.ThreadID, p state.Placed) commentView {
 		c.Key = p.Key()
 	}
 	switch now := p.Now; {
+	case p.Place.Figure > 0:
+		c.Lines = fmt.Sprintf("x %d, y %d", p.Place.X, p.Place.Y)
 	case p.Pin > 0:
 		c.Lines = strings.TrimSpace(cmp.Or(now.Label, p.Place.Label) + " " + p.Place.Part())
 	case p.AboutNow != "":

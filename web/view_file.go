@@ -38,9 +38,16 @@ func (f *fileView) key() string { return f.in + " " + pathInPage(f.File.ID()) }
 // shows reports whether there is more to it than its notes.
 func (f *fileView) shows() bool { return f.Path() != "" || len(f.Hunks()) > 0 }
 
+// IsPicture reports whether the file may have more to show than lines.
+func (f *fileView) IsPicture() bool { return state.MayBePicture(f.File) }
+
 // rows guesses how many the file takes, since counting them would compare every file of the diff.
 func (f *fileView) rows() int {
+	const ofPicture = 16
 	changed := f.Added + f.Removed
+	if f.IsPicture() {
+		return changed + ofPicture
+	}
 	if changed == 0 || f.Status == diff.Created || f.Status == diff.Deleted {
 		return changed
 	}
@@ -78,15 +85,20 @@ func (x *texts) file(f *fileView, comments []state.Placed) *block {
 	// A file that is all new or all gone has nothing for a second column.
 	split := x.view.Split && f.Status != diff.Created && f.Status != diff.Deleted
 	return x.blocks.add(f.ID, digest(fmt.Sprint(f.Folded, f.Read, split, wanted)), func() string {
-		if f.Folded || len(f.Hunks()) == 0 {
-			return part("file-head", f)
+		head := part("file-head", f)
+		if f.Folded {
+			return head
+		}
+		head += x.filePicturesHTML(f.list.src, f.list.earlier, f.File)
+		if len(f.Hunks()) == 0 {
+			return head
 		}
 		hunks := narrowed(f.File, wanted)
 		w := &diffWriter{code: new(syntax.Highlighter), split: split}
 		w.place = func(l diff.Line) string { return rowAttributes(l, f.takesNew) }
 		w.position = func(hunk int) string { return f.position(hunk, len(hunks)) }
 		w.listing(func() { w.withGaps(f.File, hunks) })
-		return part("file-head", f) + w.out.String()
+		return head + w.out.String()
 	})
 }
 

@@ -30,6 +30,8 @@ type filesView struct {
 	Files []*fileView
 	// Since is the snapshot of the earlier round, if this is what changed since that.
 	Since string
+	// src is the diff, and earlier that round.
+	src, earlier *state.Source
 	// Count is of the files, and Read of those that the person has marked.
 	Count, Read    int
 	Added, Removed int
@@ -40,11 +42,12 @@ type filesView struct {
 
 // files makes blocks of the files of a diff or, given since, of what changed in a review between two rounds.
 func (x *texts) files(src *state.Source, since *state.Changes) *filesView {
-	v := new(filesView)
+	v := &filesView{src: src}
 	v.Block = x.blocks.add(x.blockID(src.In), "", func() string { return textHTML(src, "listed", aside(src.Note)+part("files", v)) })
 	var files []*diff.File
 	if since != nil {
 		files, v.Since = since.Review, since.EarlierReview.Snapshot
+		v.earlier = since.EarlierReview
 	} else {
 		files = src.Diff.Files
 	}

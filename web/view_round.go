@@ -14,6 +14,8 @@ type roundView struct {
 	Files *filesView
 	// Outlined is set for a document that is drawn.
 	Outlined bool
+	// Picture is set if it is one.
+	Picture bool
 	// HasChanges is set if it differs from the round that the person last saw, and Since if that is what is shown.
 	HasChanges, Since bool
 	// HasLastTurn is set for an agent's changes, and LastTurn if that turn is shown alone. Heading then says so.
@@ -26,10 +28,18 @@ type roundView struct {
 func (x *texts) round(changes changesSince) *roundView {
 	t, src := x.thread, x.source(state.InReview)
 	v := &roundView{Round: t.Round(), Number: t.LastRound(), HasChanges: len(changes.Review) > 0}
+	v.Picture = src.IsPicture()
+	if v.Picture {
+		v.HasChanges = len(changes.ReviewPictures) > 0
+	}
 	v.HasLastTurn = present.HasLastTurn(t)
 	v.LastTurn = v.HasLastTurn && x.view.LastTurn
 	v.Since = v.HasChanges && !x.view.Whole && !v.LastTurn
 	switch {
+	case v.Picture && v.Since:
+		v.Text = x.picture(src, changes.ReviewPictures)
+	case v.Picture:
+		v.Text = x.picture(src, nil)
 	case v.LastTurn:
 		v.Heading = present.LastTurnHeading
 		last := x.reading.lastTurnIn(x.store, t)

@@ -46,11 +46,22 @@ type madeSpot struct {
 
 // pinSpot names a pin's element in the mock-up's present version, where it is 0 if gone, and in the one that the pin was made in.
 type pinSpot struct {
-	Number  int    `json:"number,omitempty"`
-	Version string `json:"version,omitempty"`
-	Element int    `json:"element,omitempty"`
-	MadeIn  string `json:"madeIn,omitempty"`
-	MadeOn  int    `json:"madeOn,omitempty"`
+	Number  int       `json:"number,omitempty"`
+	Version string    `json:"version,omitempty"`
+	Element int       `json:"element,omitempty"`
+	MadeIn  string    `json:"madeIn,omitempty"`
+	MadeOn  int       `json:"madeOn,omitempty"`
+	Pixel   pixelSpot `json:"pixel,omitzero"`
+}
+
+// pixelSpot is where a pin is in the version of a picture that it was made on.
+type pixelSpot struct {
+	Asset  string `json:"asset"`
+	Name   string `json:"name"`
+	X      int    `json:"x"`
+	Y      int    `json:"y"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
 }
 
 // spots returns those of all the thread's comments. Shown are the texts that are kept on screen, each of which may be nil.
@@ -86,6 +97,12 @@ func newSpot(box string, p state.Placed) spot {
 	}
 	if p.Pin > 0 {
 		s.Pin = pinSpot{Number: p.Pin, Version: now.Snapshot, Element: now.Element, MadeIn: p.Place.Snapshot, MadeOn: p.Place.Element}
+	}
+	if on := p.Place.Picture; p.Place.Figure > 0 {
+		s.Pin.Pixel = pixelSpot{Asset: on.Asset, Name: on.Name(), X: p.Place.X, Y: p.Place.Y, Width: on.Width, Height: on.Height}
+	}
+	if p.OffItsPicture() {
+		s.Pin.Element = 0
 	}
 	switch {
 	case p.Accepted:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -52,7 +53,9 @@ func (x *texts) written(name string, option state.OptionID) *block {
 		if src.Format == state.HTML {
 			return textHTML(src, "framed", x.mockupHTML(option, src))
 		}
-		drawn := drawBody(src.Text, src.Format, partScope(x.thread.ID, name))
+		sc := partScope(x.thread.ID, name)
+		sc.Pictures = x.gallery(src)
+		drawn := drawBody(src.Text, src.Format, sc)
 		return textHTML(src, "flowing", `<div class="prose">`+string(drawn.HTML)+`</div>`)
 	})
 }
@@ -67,7 +70,8 @@ func (x *texts) about(n int, o *state.Option) (description, points *block) {
 		return fmt.Sprintf(start, linesAttributes(span)) + string(codeSpans(text))
 	}
 	if o.Description != "" {
-		html := lines(`<p class="typed"%s>`, strings.TrimRight(o.Description, "\r\n")) + "</p>"
+		html := lines(`<p class="typed"%s>`, strings.TrimRight(body.WithoutData(o.Description), "\r\n")) + "</p>"
+		html += part("pictures", lists.Map(src.Figures(), x.figure))
 		description = x.blocks.add(x.blockID(src.In), digest(src.Snapshot, html), func() string { return textHTML(src, "flowing", html) })
 	}
 	list := ""
@@ -117,7 +121,11 @@ func (x *texts) fix(src *state.Source) *block {
 
 // changes returns the block of what the agent changed in the body and the choices, or nil if that is nothing.
 func (x *texts) changes(c changesSince, mockups mockupViews) *block {
-	if c.Body == nil && c.Offer == nil {
+	pictures := c.Pictures
+	if len(c.ReviewPictures) > 0 && !x.source(state.InReview).IsPicture() {
+		pictures = slices.Concat(pictures, c.ReviewPictures)
+	}
+	if c.Body == nil && c.Offer == nil && len(pictures) == 0 {
 		return nil
 	}
 	var revised string
@@ -128,8 +136,12 @@ func (x *texts) changes(c changesSince, mockups mockupViews) *block {
 		c.Body = nil // A mock-up is judged as it is drawn, and not by its HTML.
 	}
 	return x.blocks.add(x.blockID("changes"), digest(fmt.Sprint(c.of)), func() string {
-		return string(changeHTML(c.Wording)+changeHTML(c.Body)) + aside(revised)
+		return string(changeHTML(c.Wording)+changeHTML(c.Body)) + x.comparedHTML(pictures...) + aside(revised)
 	})
+}
+
+func (x *texts) documentScope(src *state.Source) scope {
+	return scope{Thread: x.thread.ID, Document: true, Pictures: x.gallery(src)}
 }
 
 // document returns the block of a file under review.
@@ -141,7 +153,7 @@ func (x *texts) document(src *state.Source) *block {
 		if src.Format != state.Markdown {
 			return textHTML(src, "listed whole", numberedHTML(src.Text, src.Path, nil, nil))
 		}
-		drawn := drawBody(src.Text, src.Format, scope{Thread: x.thread.ID, Document: true})
+		drawn := drawBody(src.Text, src.Format, x.documentScope(src))
 		return part("document", struct {
 			Headings []heading
 			Text     template.HTML
@@ -158,7 +170,7 @@ func (x *texts) revised(src *state.Source, changes state.Changes) *block {
 	}
 	earlier := changes.EarlierReview
 	return x.blocks.add(x.blockID(src.In), digest(src.Snapshot, earlier.Snapshot), func() string {
-		drawn, differs := revisedHTML(earlier.Text, src.Text, commented, scope{Thread: x.thread.ID, Document: true})
+		drawn, differs := revisedHTML(earlier.Text, src.Text, commented, x.documentScope(src))
 		if !differs {
 			drawn = aside("It is drawn as before. Only its source has changed:") + string(changeHTML(changes.Review[0]))
 		}

@@ -27,7 +27,8 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 		Contains(t, readme, "(docs/"+filepath.Base(page)+")")
 	}
 	for _, page := range append(pages, "../../README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(ReadFile(t, page), -1) {
+		prose := regexp.MustCompile("(?s)```.*?```|`!\\[[^`]*`").ReplaceAllString(ReadFile(t, page), "") // An example's image is no link.
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(prose, -1) {
 			target := page
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])

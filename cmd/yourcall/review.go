@@ -82,7 +82,9 @@ func readSubject(project, file string) (*state.Subject, error) {
 		if err != nil {
 			return nil, err
 		}
-		return state.GivenSubject(data)
+		subject, err := state.GivenSubject(data)
+		subject.ReadPictures(project)
+		return subject, err
 	}
 	path, err := filepath.Abs(file)
 	if err != nil {

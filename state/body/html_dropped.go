@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	remoteInStyle = pattern(`(?i)(?:url\(|@import)\s*['"]?(?:https?:|\.{0,2}/)`)
+	remoteInStyle = pattern(`(?i)(?:url\(|@import)\s*['"]?(?:https?:|\.{0,2}/|[^():#'"]+\.(?:png|jpe?g|gif|webp|svg)\b)`)
 	iconClass     = pattern(`^(?:fa[srb]?|fa-solid|fa-regular|bi|material-(?:icons|symbols).*)$`)
 	// oldOpacity matches Tailwind 3's way to make a colour see-through. Without it, a dialog's backdrop is solid black.
 	oldOpacity = pattern(`^(?:bg|text|border|ring|divide|placeholder)-opacity-\d+$`)
@@ -54,8 +54,8 @@ func lossesOf(n *html.Node) (losses []string) {
 		losses = append(losses, scripts)
 	case address != "":
 		losses = append(losses, "linked style sheets and fonts () are not loaded, so use Tailwind, daisyUI or <style>")
-	case n.DataAtom == atom.Img && !strings.HasPrefix(AttributeOf(n, "src"), "data:"):
-		losses = append(losses, "images by address () are grey boxes, so use inline SVG where the picture matters")
+	case n.Data == "image" && !strings.HasPrefix(AttributeOf(n, "href"), "data:"):
+		losses = append(losses, "an SVG's <image> () is not loaded, so use <img>")
 	case slices.Contains([]atom.Atom{atom.Iframe, atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas}, n.DataAtom):
 		losses = append(losses, "<"+n.Data+"> () shows nothing, so draw a stand-in")
 	case n.DataAtom == atom.Dialog && !HasAttribute(n, "open") && !HasAttribute(n, "popover") && !HasClass(n, "modal-open"):
@@ -73,7 +73,7 @@ func lossesOf(n *html.Node) (losses []string) {
 		styles = InnerText(n)
 	}
 	if remoteInStyle().MatchString(styles) {
-		losses = append(losses, "addresses in CSS () are not loaded, so use a gradient or a system font")
+		losses = append(losses, "addresses in CSS () are not loaded, so use <img>, a gradient or a system font")
 	}
 	return slices.Compact(losses)
 }

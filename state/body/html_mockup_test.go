@@ -154,7 +154,7 @@ func TestWhatAMockupLosesIsNamedWithItsLine(t *testing.T) {
 		`<label class="form-control"><input class="input input-bordered">`:                       "form-control (line 1) is not in daisyUI 5, so use fieldset",
 		`<input class="form-control">`:                                                           "",
 		`<style>.btn-group{gap:0}</style><div data-theme=nord class="btn-group">`:                "",
-		`<p class="bg-[url(/a.png)]"><canvas>`: "addresses in CSS (line 1) are not loaded, so use a gradient or a system font; " +
+		`<p class="bg-[url(/a.png)]"><canvas>`: "addresses in CSS (line 1) are not loaded, so use <img>, a gradient or a system font; " +
 			"<canvas> (line 1) shows nothing, so draw a stand-in",
 	} {
 		if got := Dropped(source); got != want {

@@ -30,7 +30,9 @@ import (
 // heading has its anchor as the attribute "id", and a list item that skips
 // numbers has its own as "value"; both are []byte. A body that is too deep or
 // too slow to parse comes back as one paragraph of its lines.
-func Parse(source []byte) ast.Node { return parse(source, true).root }
+func Parse(source []byte) ast.Node {
+	return parse(source, true, util.Prioritized(looseImages{}, -5)).root
+}
 
 // Source returns a body as the views give it to [Parse]. It has LF for CRLF,
 // after which goldmark misreads an empty list item.
@@ -44,7 +46,7 @@ type tree struct {
 }
 
 // parse reads the few HTML tags that it knows if tags is set, and otherwise leaves all as text.
-func parse(source []byte, tags bool) (t tree) {
+func parse(source []byte, tags bool, further ...util.PrioritizedValue) (t tree) {
 	defer func() {
 		if recover() != nil {
 			t = tree{verbatim(source), newSections(source), new(cjkEmphasis)}
@@ -60,6 +62,7 @@ func parse(source []byte, tags bool) (t tree) {
 			util.Prioritized(literals{}, -2),
 			util.Prioritized(t.emphasis, -1),
 		),
+		parser.WithInlineParsers(further...),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 		parser.WithParagraphTransformers(
 			util.Prioritized(alerts{}, 1),

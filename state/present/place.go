@@ -1,6 +1,7 @@
 package present
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,9 +64,22 @@ func changedPlaces(old, t *state.Thread) []Place {
 			}
 		}
 	}
+	places = append(places, changedPictures(old, t)...)
 	add(t.FixName() != old.FixName() && t.FixName() != "", state.InFix)
 	add(!slices.Equal(t.QuickReplies, old.QuickReplies) && len(Offered(t, nil)) > 0, InReplies)
 	add(len(places) == 0, InHead)
+	return places
+}
+
+// changedPictures returns the line of each picture that has changed under the same address.
+func changedPictures(old, t *state.Thread) (places []Place) {
+	for _, in := range slices.Sorted(maps.Keys(t.Pictures)) {
+		for _, p := range t.Pictures[in] {
+			if was, n := state.PictureAt(old.Pictures[in], p.Address); n > 0 && was.Asset != p.Asset {
+				places = append(places, Place{In: in, Line: p.Line})
+			}
+		}
+	}
 	return places
 }
 

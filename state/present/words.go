@@ -64,6 +64,9 @@ func Brief(s string) string {
 	return text.Cut(strings.Join(strings.Fields(s[:min(len(s), 8*most)]), " "), most)
 }
 
+// NotFetched follows the link that stands for an image on the web.
+const NotFetched = "on the web, so not fetched"
+
 // AgesLast is how long a view may show an age before drawing it again.
 const AgesLast = 15 * time.Second
 

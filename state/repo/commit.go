@@ -35,6 +35,12 @@ func CommitDiff(project, commit string) (string, error) {
 	return patch, err
 }
 
+// Blob returns the content that a commit's patch names by that id, and whether git has it and it is within the limit.
+func Blob(project, id string, limit int) (string, bool) {
+	content, err := gitCommand{dir: project, args: []string{"cat-file", "--end-of-options", "blob", id}, maxBytes: limit, maxTime: commitTime}.run()
+	return content, err == nil
+}
+
 // notShown says why git refused to show a commit.
 func notShown(project, commit string, cause error) error {
 	if workspace := jjWorkspace(project); workspace != "" {

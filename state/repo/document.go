@@ -21,9 +21,9 @@ const MaxDocument = 2 << 20
 // a CR alone. It reads any path, so one that comes from an agent goes through [Roots.Find] first.
 func ReadDocument(abs string) (string, error) {
 	name := clipPath(abs)
-	data, err := readStart(abs, MaxDocument+1)
+	data, err := ReadStart(abs, MaxDocument+1)
 	if err != nil {
-		return "", unreadable(name, err)
+		return "", err
 	}
 	if len(data) > MaxDocument {
 		return "", refusal.New(refusal.ErrTooLarge,
@@ -47,6 +47,15 @@ func ReadDocument(abs string) (string, error) {
 // IsMarkdown reports whether a file's name says that it is Markdown.
 func IsMarkdown(path string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// ReadStart returns at most that many bytes of a regular file at any path, or says why it cannot.
+func ReadStart(abs string, limit int64) ([]byte, error) {
+	data, err := readStart(abs, limit)
+	if err != nil {
+		return nil, unreadable(clipPath(abs), err)
+	}
+	return data, nil
 }
 
 // readStart returns at most that many bytes of a regular file.

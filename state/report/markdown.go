@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -130,22 +131,25 @@ func (w *writer) thread(t *state.Thread) {
 	if state.TrimText(t.Body) != "" {
 		w.heading(level+1, "Context")
 		w.add(w.body(t.Body, t.Format, level+1))
+		w.pictures(t.Pictures[state.InBody])
 	}
 	w.walkthrough(t, level+1)
 	w.review(t, level+1)
 	if len(t.Options) > 0 {
 		w.heading(level+1, "Options")
 	}
-	for _, o := range t.Options {
+	for i, o := range t.Options {
 		w.option(o, level+2)
+		w.pictures(slices.Concat(t.Pictures[state.InOptionText(i+1)], t.Pictures[state.InOption(i+1)]))
 	}
 	if len(t.Conversation()) > 0 {
 		w.heading(level+1, "Discussion")
 	}
-	for _, m := range t.Conversation() {
+	for i, m := range t.Conversation() {
 		who := map[state.Side]string{state.PersonSide: "**User**", state.AgentSide: "**" + inline(cmp.Or(m.From, "Agent")) + "**"}[m.By]
 		w.add(strings.TrimSpace(who+" "+inline(t.Doing(m))) + ", " + w.when(m.At))
 		w.said(m.Text, m.Comments, m.Images)
+		w.pictures(t.PicturesOf(i))
 	}
 }
 
@@ -165,8 +169,9 @@ func (w *writer) review(t *state.Thread, level int) {
 		return
 	}
 	round := t.AnsweredVersion()
-	content := w.Snapshots[round.Snapshot]
-	if content == "" && len(round.LeftOut) == 0 {
+	src := cmp.Or(w.Reviewed(t), new(state.Source))
+	content := src.Text
+	if src.Missing() && len(round.LeftOut) == 0 {
 		return
 	}
 	w.heading(level, "Reviewed")
@@ -182,6 +187,7 @@ func (w *writer) review(t *state.Thread, level int) {
 	default:
 		w.add(fenced(state.Slug(filepath.Ext(t.Review.File)), state.TrimText(content)))
 	}
+	w.pictures(src.Pictures)
 	for _, line := range round.LeftOut {
 		w.add("Left out: " + inline(text.OneLine(line)))
 	}
@@ -232,6 +238,9 @@ func (w *writer) said(text string, comments []state.Comment, images []state.Imag
 				w.add(fenced("", c.Place.Excerpt()))
 			}
 		}
+		if pinned := c.Place.Picture; pinned.Asset != "" {
+			w.add(w.link("The picture as it was pinned", pinned.Asset))
+		}
 		if c.Kind == state.Suggestion {
 			w.add("In its place:", fenced("", c.Text))
 		} else {
@@ -246,7 +255,21 @@ func (w *writer) said(text string, comments []state.Comment, images []state.Imag
 		if image.URL != "" { // A link, since loading the picture would tell its host.
 			w.add("Image: <" + strings.NewReplacer("<", "%3C", ">", "%3E").Replace(image.URL) + ">")
 		} else {
-			w.add("![Attached image](" + (&url.URL{Path: filepath.Join(w.assetDir, image.Asset)}).String() + ")")
+			w.add("!" + w.link("Attached image", image.Asset))
+		}
+	}
+}
+
+func (w *writer) link(label, asset string) string {
+	return "[" + label + "](" + (&url.URL{Path: filepath.Join(w.assetDir, asset)}).String() + ")"
+}
+
+// pictures writes a text's, after it. In the text itself they stay words, since nothing there may load.
+func (w *writer) pictures(pictures []state.Picture) {
+	for _, p := range pictures {
+		w.add("Picture: " + inline(p.Label()))
+		if p.Asset != "" {
+			w.add("!" + w.link("Picture", p.Asset))
 		}
 	}
 }
@@ -256,6 +279,7 @@ func (w *writer) body(source string, format state.Format, level int) string {
 	if source = state.TrimText(strings.ReplaceAll(source, "\r\n", "\n")); source == "" {
 		return ""
 	}
+	source = body.WithoutData(source)
 	if body.FormatOf(source, body.Format(format)) != body.Markdown {
 		return fenced(string(format), source)
 	}

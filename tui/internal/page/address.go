@@ -51,6 +51,8 @@ type Part struct {
 	Hunk       int
 	StartsHunk bool
 	Side       Side
+	// ShowsPicture is set if it stands for one, which only the browser draws.
+	ShowsPicture bool
 	// Text is what a search looks in.
 	Text string
 	// A part that shares its row has cells from that column on.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
@@ -19,8 +20,9 @@ type changes struct {
 	// why is the reason that a draft is held, and said counts the agent's messages since it was staged.
 	why string
 	// rest is [state.Changes.Rest].
-	rest string
-	said int
+	rest     string
+	said     int
+	pictures []state.PictureChange
 }
 
 func (c changes) Empty() bool { return len(c.review) == 0 && c.body == nil && c.offer == nil }
@@ -45,7 +47,7 @@ func (s *Page) gatherChanges(t *state.Thread) {
 	}
 	s.Changes, _ = fetch(s, key, when, func() (changes, int) {
 		c, size := texts.Changes(known, t), 8*len(t.Body)
-		laid := changes{why: c.Why, said: len(c.Said)}
+		laid := changes{why: c.Why, said: len(c.Said), pictures: slices.Concat(c.Pictures, c.ReviewPictures)}
 		if lastTurn {
 			c = texts.LastTurn(t)
 		}
@@ -128,6 +130,6 @@ func (at Stop) rowOf(line int) int {
 func (s *Page) Rewrite(before, now string) {
 	theme := s.Theme
 	s.cached("", cacheKey{kind: "rewrite", text: now, detail: before}, "…", func(width int) []string {
-		return render.Diff(diff.Compare("as you answered", "now", before, now), theme, width)
+		return render.Diff(diff.Compare("as you answered", "now", body.WithoutData(before), body.WithoutData(now)), theme, width)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
@@ -113,9 +114,13 @@ func (s *Page) optionStatus(t *state.Thread, o *state.Option) string {
 func (s *Page) cardDetails(under string, t *state.Thread, i int) {
 	o, in := &t.Options[i], state.InOptionText(i+1)
 	first, lines := len(s.Lines), 0
-	if s.Words(under, o.Description, look.Plain); len(s.Lines) > first {
+	if s.Words(under, body.WithoutData(o.Description), look.Plain); len(s.Lines) > first {
 		lines = 1 + strings.Count(strings.TrimRight(o.Description, "\r\n"), "\n")
 		s.mark(&Part{Address: Address{Kind: OnLines, In: in, Line: 1}, LastLine: lines, Text: o.Description, Indent: look.Width(under)}, first)
+		s.Stops[len(s.Stops)-1].ShowsPicture = len(t.Pictures[in]) > 0
+	}
+	for _, p := range t.Pictures[in] {
+		s.pictureRow(under, p.Caption())
 	}
 	s.points(under, Address{Kind: OnLines, In: in, Line: lines + 1}, o.Pros, o.Cons)
 	if comments := s.Comments.In[in]; len(comments) > 0 {

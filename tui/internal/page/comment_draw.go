@@ -138,9 +138,11 @@ func (d commentDrawing) head() string {
 	if d.Pin > 0 && d.ID == "" {
 		words = append(words, d.Bold(fmt.Sprint("pin ", d.Pin)))
 	}
-	if label := cmp.Or(d.Now.Label, d.Place.Label); label != "" && !d.listed {
+	switch label := cmp.Or(d.Now.Label, d.Place.Label); {
+	case d.Place.Figure > 0 && !d.listed: // The pixel has a row of its own.
+	case label != "" && !d.listed:
 		words = append(words, d.Dim(look.Cut(look.Clean(label), max(20, d.width-24))))
-	} else if !d.beside {
+	case !d.beside:
 		words = append(words, d.Dim(look.CutStart(look.Clean(d.Where()), max(20, d.width-30))))
 	}
 	switch d.Kind {
@@ -151,7 +153,7 @@ func (d commentDrawing) head() string {
 	case state.Query:
 		words = append(words, d.Accent("question"))
 	}
-	if part := d.Place.Part(); part != "" {
+	if part := d.Place.Part(); part != "" && d.Place.Figure == 0 {
 		words = append(words, d.Dim(look.Cut(look.Clean(part), max(20, d.width-look.Width(look.Join(" ", slices.Clone(words)...))-18))))
 	}
 	if d.Kind == state.Suggestion {
@@ -174,7 +176,7 @@ func (d commentDrawing) head() string {
 	case d.State == state.CommentSent && !d.listed:
 		head = look.Join("  ", head, d.Dim("sent"))
 	}
-	if d.State != "" && d.Gone() {
+	if d.State != "" && d.Gone() && d.Place.Figure == 0 {
 		head = look.Join("  ", head, d.Warn("its text is gone"))
 	}
 	return head
@@ -196,6 +198,8 @@ func (d commentDrawing) quote(width int) []string {
 		return rows
 	}
 	switch {
+	case d.Place.Figure > 0:
+		return append(look.Wrap(d.Place.Part(), width, d.Dim), look.Wrap(d.Unseen(), width, d.Dim)...)
 	case d.Verdict() != "" && !d.listed:
 		return look.Wrap(d.Verdict(), width, d.Dim)
 	case d.Place.Patch != "" && (d.listed || !d.beside && !d.Changed):

@@ -33,6 +33,7 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 		s.leftOut(t)
 	}
 	src, headed := s.Source(in), false
+	pictures := s.filePictures(t, in, files)
 	for _, l := range files {
 		if l.waits {
 			return
@@ -42,7 +43,7 @@ func (s *Page) files(t *state.Thread, in string, files []*Listing) {
 			s.Gap()
 			s.Add("", s.Rule(min(s.Width, Readable), s.Warn(s.Bold(present.Unmentioned)), ""))
 		}
-		s.file(l, comments[l.Path])
+		s.file(l, pictures[l.Path], comments[l.Path])
 		delete(comments, l.Path)
 	}
 	// No comment is lost with its file, whether that has left the diff or has not changed since the last round.
@@ -139,7 +140,7 @@ type fileTitle struct {
 	Unit         *Part
 }
 
-func (s *Page) file(l *Listing, comments []*state.Placed) {
+func (s *Page) file(l *Listing, picture string, comments []*state.Placed) {
 	for _, note := range l.File.Notes {
 		s.Words("", note.Text, look.Plain)
 	}
@@ -151,7 +152,7 @@ func (s *Page) file(l *Listing, comments []*state.Placed) {
 	if l.name != "" && l.Path != "" {
 		if l.Title.Unit == nil || l.Title.Read != read || l.Title.Folded != folded {
 			l.Title = fileTitle{s.fileTitle(l, read, folded), read, folded, &Part{
-				Address: Address{Kind: OnFile, In: l.In, Path: l.Path}, Label: l.name, Text: l.name, File: l,
+				Address: Address{Kind: OnFile, In: l.In, Path: l.Path}, Label: l.name, Text: l.name, File: l, ShowsPicture: l.IsPicture,
 			}}
 		}
 		// Folded files stand together.
@@ -162,6 +163,7 @@ func (s *Page) file(l *Listing, comments []*state.Placed) {
 		s.mark(l.Title.Unit, len(s.Lines)-1)
 	}
 	if !folded {
+		s.pictureRow("  ", picture)
 		s.listing(l, comments)
 	} else if len(comments) > 0 {
 		s.weave("", new(block), comments)

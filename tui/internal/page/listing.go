@@ -18,6 +18,8 @@ import (
 // Listing is the numbered lines of one file: of a diff, of reviewed code, or at a location.
 // Its rows are only counted. They are drawn when they come on screen; see [colourRun].
 type Listing struct {
+	// IsPicture is set for a diff's file that the browser draws.
+	IsPicture bool
 	lister
 	// In is empty for lines that take no comments.
 	In, Path string
@@ -84,7 +86,7 @@ func isProse(name string) bool {
 
 // ofChange lists a file of a diff. Prose always wraps, since its lines are paragraphs.
 func (m lister) ofChange(in string, f *diff.File, prose bool) *Listing {
-	l := &Listing{lister: m, In: in, Path: f.ID(), File: f}
+	l := &Listing{lister: m, In: in, Path: f.ID(), File: f, IsPicture: state.MayBePicture(f)}
 	l.numbered = render.Numbered{Theme: m.Theme, Path: f.Path(), Prose: prose || isProse(f.Path())}
 	// A file that has only one side would leave half of the room empty.
 	l.numbered.Halved = m.sideBySide && f.Added+f.Removed > 0 && f.Status != diff.Created && f.Status != diff.Deleted

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/diff"
 	"github.com/yourcall-mcp/yourcall/state/keys"
 	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
@@ -18,6 +19,7 @@ type Texts interface {
 	Comments(project string, t *state.Thread, d *state.Draft, shown ...*state.Source) []state.Placed
 	Signposts(session *state.Session, t *state.Thread, shown *state.Source) []state.Placed
 	Changes(known *state.Snapshot, t *state.Thread) state.Changes
+	FilePictures(project string, t *state.Thread, src, earlier *state.Source, f *diff.File) (state.PictureChange, bool)
 	LastTurn(*state.Thread) state.Changes
 	AnchorKey(project string, t *state.Thread, d *state.Draft, anchor string) (string, error)
 	ReadAgain(project string, t *state.Thread) (*state.Subject, error)

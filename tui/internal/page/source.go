@@ -86,6 +86,8 @@ func (s *Page) review(t *state.Thread) {
 		s.commits(t.Review)
 	}
 	switch {
+	case src.IsPicture():
+		s.picture(src)
 	case s.LastTurn && len(s.Changes.review) == 0:
 		if !s.Partial {
 			s.Words("", present.LastTurnEmpty, s.Dim)

@@ -22,7 +22,7 @@ func (s *Page) written(prefix string, t *state.Thread, in, text string, format s
 	}
 	s.begin(in)
 	texts, project := s.maker.Texts, s.Snap.Project
-	s.drawn(prefix, text, drawnText{in: in, text: text, format: format, marks: marks}, func() []body.Part {
+	s.drawn(prefix, text, drawnText{in: in, text: text, format: format, marks: marks, pictures: t.Pictures[in]}, func() []body.Part {
 		return texts.Parts(t, texts.Source(project, t, in))
 	})
 }
@@ -39,7 +39,7 @@ func (s *Page) Body(prefix, text string, format state.Format) {
 
 // document adds a reviewed Markdown file.
 func (s *Page) document(t *state.Thread, src *state.Source) {
-	text := drawnText{in: src.In, path: src.Path, text: src.Text, format: src.Format, isFile: true}
+	text := drawnText{in: src.In, path: src.Path, text: src.Text, format: src.Format, pictures: src.Pictures, isFile: true}
 	s.drawn("", src.Snapshot, text, func() []body.Part { return s.maker.Texts.Parts(t, src) })
 }
 
@@ -49,6 +49,7 @@ type drawnText struct {
 	in, path, text string
 	format         state.Format
 	marks          map[string]render.Mark
+	pictures       []state.Picture
 	// isFile is set for a reviewed file, whose paragraphs are reflowed and numbered.
 	isFile bool
 }
@@ -56,8 +57,8 @@ type drawnText struct {
 // drawn adds a text, which the cache knows by its id: the text itself, or a hash of it.
 func (s *Page) drawn(prefix, id string, d drawnText, parts func() []body.Part) {
 	d.Palette = s.Palette
-	o := render.Options{Width: s.room(prefix), Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode, Marks: d.marks, Reflow: d.isFile}
-	key := cacheKey{"text " + string(d.format), id, fmt.Sprint(d.in, " ", d.path, d.marks), o.Width, s.Theme, s.bodyStyle}
+	o := render.Options{Width: s.room(prefix), Theme: s.Theme, Prose: s.Prose, WrapCode: s.WrapCode, Marks: d.marks, Reflow: d.isFile, Pictures: d.pictures}
+	key := cacheKey{"text " + string(d.format), id, fmt.Sprint(d.in, " ", d.path, d.marks, d.pictures), o.Width, s.Theme, s.bodyStyle}
 	b, ready := fetch(s, key, later, func() (*block, int) {
 		b := d.draw(o, parts())
 		return b, b.size()
@@ -75,7 +76,7 @@ func (s *Page) drawn(prefix, id string, d drawnText, parts func() []body.Part) {
 		b, _ = fetch(s, key, atOnce, func() (*block, int) { return d.start(enough).draw(screenful, nil), 0 })
 		s.copyRows(prefix, b, 0, len(b.Lines))
 	case len(s.Lines) < 200:
-		s.Add(prefix, render.Plain(look.Beginning(d.text), o.Width)...)
+		s.Add(prefix, render.Plain(body.WithoutData(look.Beginning(d.text)), o.Width)...)
 	}
 }
 
@@ -125,6 +126,7 @@ func (d drawnText) draw(o render.Options, parts []body.Part) *block {
 		u := &Part{Address: Address{Kind: OnLines, In: d.in, Path: d.path, Line: span.First}, LastLine: span.Last, Indent: gutter}
 		// A search finds the words as they are shown, and as they were written.
 		u.Text = strings.Join(strings.Fields(ansi.Strip(strings.Join(doc.Lines[first:last+1], " "))), " ")
+		u.ShowsPicture = len(d.pictures) > 0 && strings.Contains(u.Text, "["+render.ImageWord)
 		if n := len(b.Stops); n > 0 && b.Stops[n-1].Line == u.Line {
 			u.name = fmt.Sprint(n) // HTML may have many on one line.
 		} else if span.Last <= len(source) && d.format != state.HTML {

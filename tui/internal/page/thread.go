@@ -40,6 +40,7 @@ func (s *Page) Thread(t *state.Thread) *Page {
 		s.begin(present.InReason)
 		s.Hanging(s.Warn("! "), present.WhyHeld(t, d, s.Changes.why)+" "+s.Keys().Sprintf(how), s.Warn)
 	}
+	s.changedPictures()
 	last := len(t.Messages) - 1
 	endsWithAgent := last >= 0 && t.Messages[last].By == state.AgentSide
 	// What the agent says of a new round, a held draft or its finished work comes first, where it is found.

@@ -76,7 +76,8 @@ func (r text) Keys() []mode.Binding {
 		mode.Bind("search", r.openSearch).Doc("search; a capital makes case count").Footer("search", 7).OnRule(),
 		mode.Pair("next_match", "previous_match", r.searchAgain).Doc("next, previous match").
 			Unless(r.search == "", "Press {search} to search first.").Footer("next", 8).OnRule(),
-		mode.Bind("outline", r.openOutline).Doc("the tree of a diff's files, or the outline of headings and nodes").
+		mode.Bind("outline", OpenPicture{}).Unless(!r.onPicture(at), "There is no picture here.").Footer("picture", 9).OnRule(),
+		mode.Bind("outline", r.openOutline).Doc("the tree of a diff's files, or the outline of headings and nodes; on a picture, open it in the browser").
 			Unless(!r.Has(func(s page.Stop) bool { return s.Label != "" }), "This text has no headings or files.").
 			FooterIf(r.HasTree(), "files", 8).Footer("outline", 5).OnRule(),
 		mode.Pair("next_section", "previous_section", r.goBy("heading or hunk", startsSection)).Doc("next, previous heading or hunk").
@@ -135,7 +136,7 @@ func sharesRow(a, b page.Stop) bool { return a.Side != page.WholeRow && a.First 
 
 // isStep passes over a staged comment that its line stands for. Else the words for the next line would be added to it.
 func isStep(s page.Stop) bool {
-	return !IsComment(s) || !isUnsent(s.Comment) || s.Comment.Gone() || isPhrase(s.Comment)
+	return !IsComment(s) || !isUnsent(s.Comment) || s.Comment.Gone() || isPhrase(s.Comment) || s.Comment.Place.Figure > 0
 }
 
 func (r text) goToEnd(by int) {
@@ -183,6 +184,15 @@ func (r text) goBy(noun string, wanted func(page.Stop) bool) func(int) mode.Acti
 		}
 		return nil
 	}
+}
+
+// OpenPicture asks for the thread to be opened in the browser, which draws its pictures.
+type OpenPicture struct{}
+
+// onPicture reports whether a stop is a picture or a pin on one, or is in a thread that reviews one.
+func (r text) onPicture(at page.Stop) bool {
+	reviewed := r.page.Source(state.InReview)
+	return at.ShowsPicture || IsComment(at) && at.Comment.Place.Figure > 0 || reviewed != nil && reviewed.IsPicture()
 }
 
 // openOutline goes into the tree of a reviewed diff. Of anything else it lists the headings, the nodes and the files.

@@ -29,6 +29,8 @@ type Options struct {
 	Rows int
 	// Marks are the options that are tied to a diagram's nodes, by node id.
 	Marks map[string]Mark
+	// Pictures are those that the body names. Each is given by its name and its size.
+	Pictures []state.Picture
 }
 
 // Mark is the option that a diagram's node stands for.

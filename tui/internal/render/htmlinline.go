@@ -173,11 +173,11 @@ func (d *document) entry(value, hint string) {
 }
 
 func (d *document) media(n *html.Node) {
-	kind := strings.Replace(n.Data, "img", "image", 1)
+	kind := strings.Replace(n.Data, "img", ImageWord, 1)
 	if name := body.AttributeOf(n, "alt", "title"); name != "" {
 		kind += ": " + name
 	}
 	d.words(" ["+kind+"]", style{fg: Muted})
-	d.address("", body.AttributeOf(n, "src", "data"))
+	d.address("", d.pictureAt(strings.TrimSpace(body.AttributeOf(n, "src", "data"))))
 	d.blank(" ")
 }

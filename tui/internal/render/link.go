@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 )
 
@@ -26,6 +27,17 @@ func hyperlink(address string) string {
 	}
 	// By the id, a terminal knows the rows of a wrapped link to be one.
 	return ansi.SetHyperlink(printable.String(), fmt.Sprintf("id=%x", crc32.ChecksumIEEE([]byte(address))))
+}
+
+// ImageWord stands in brackets for a picture.
+const ImageWord = "image"
+
+// pictureAt returns what to show in place of a picture's address.
+func (o Options) pictureAt(address string) string {
+	if p, n := state.PictureAt(o.Pictures, address); n > 0 && (p.Asset != "" || !body.Followable(address)) {
+		return p.Caption()
+	}
+	return address
 }
 
 // whereTo returns the address and the title to show after a link's words, or "" if the words say it all.

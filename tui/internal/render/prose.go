@@ -7,7 +7,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 
+	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 // prose returns the text of one block, styled by glamour and not yet wrapped.
@@ -63,10 +65,14 @@ func (m *markdown) inline(l line, n ast.Node, pen pen) line {
 		words := l[start:].String()
 		return pen.address(l, address, whereTo(words, address, body.Unescape(n.Title)), m.styles.Link)
 	case *ast.Image:
-		address := body.Unescape(n.Destination)
-		l = append(l, span{"[image: ", style{fg: Muted}})
+		address := m.pictureAt(body.ImageAddress(n))
+		l = append(l, span{"[" + ImageWord + ": ", style{fg: Muted}})
 		l = append(m.inlines(l, n, pen), span{"]", style{fg: Muted}})
-		return pen.address(l, address, whereTo("", address, body.Unescape(n.Title)), m.styles.Image)
+		l = pen.address(l, address, whereTo("", address, body.Unescape(n.Title)), m.styles.Image)
+		if _, stored := state.PictureAt(m.Pictures, address); stored > 0 && body.Followable(address) {
+			l = append(l, span{" (" + present.NotFetched + ")", style{fg: Muted}})
+		}
+		return l
 	}
 	return m.inlines(l, n, pen)
 }

@@ -56,6 +56,9 @@ export const commentOnAnchor = (anchor) => write({ anchor });
 /** @param {{in: string, snapshot: string, element: number}} at one in a version of a mock-up */
 export const commentOnElement = (at) => write({ at });
 
+/** @param {{figure: string, position: import("../mockups/screen.js").Position}} at one in a version of a picture */
+export const commentOnPixel = (at) => write({ at });
+
 /** @param {HTMLElement} holder a mock-up's */
 export const pickElement = async (holder) => openOutline(holder, await (await mockups()).entriesFor(holder));
 

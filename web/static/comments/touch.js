@@ -9,7 +9,7 @@ export const byTouch = () => document.body.classList.contains("touched");
 
 /** @param {MouseEvent} event */
 function onTap({ target }) {
-  if (!byTouch() || !around(target, "#reader") || around(target, "a, button, summary, input, .comment, .drawing, .mockup, .round-bar, .tree")) return;
+  if (!byTouch() || !around(target, "#reader") || around(target, "a, button, summary, input, .comment, .drawing, .mockup, .picture, .round-bar, .tree")) return;
   const row = unitAround(target);
   const { head, tail, offering, phrase } = cursor;
   if (!row || (offering && row.dataset.cursor)) return setCursor({});

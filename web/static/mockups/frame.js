@@ -120,12 +120,42 @@
     return left < right && top < bottom ? new DOMRect(left, top, right - left, bottom - top) : box;
   }
 
+  /**
+   * Returns where all of an image's picture lies. With object-fit, that is not the element's own box.
+   * @param {Element} element
+   */
+  function pictureIn(element) {
+    if (!(element instanceof HTMLImageElement) || !element.naturalWidth) return undefined;
+    const [box, look] = [element.getBoundingClientRect(), getComputedStyle(element)];
+    const edge = (/** @type {string} */ side) => parseFloat(look.getPropertyValue(`border-${side}-width`)) + parseFloat(look.getPropertyValue(`padding-${side}`));
+    const room = [box.width - edge("left") - edge("right"), box.height - edge("top") - edge("bottom")];
+    const natural = [element.naturalWidth, element.naturalHeight];
+    const fits = natural.map((length, axis) => room[axis] / length);
+    const scale = { contain: Math.min(...fits), cover: Math.max(...fits), none: 1, "scale-down": Math.min(1, ...fits) }[look.objectFit];
+    const [width, height] = scale ? natural.map((length) => length * scale) : room;
+    const [x, y] = [room[0] - width, room[1] - height].map((spare, axis) => {
+      const offset = look.objectPosition.split(" ")[axis];
+      return (offset.endsWith("%") ? (spare * parseFloat(offset)) / 100 : parseFloat(offset)) || 0;
+    });
+    return { x: box.x + edge("left") + x, y: box.y + edge("top") + y, width, height };
+  }
+
+  /**
+   * @param {Element} element
+   * @param {MouseEvent} event
+   */
+  function positionIn(element, { clientX, clientY }) {
+    const picture = pictureIn(element);
+    const position = picture && { across: (clientX - picture.x) / picture.width, down: (clientY - picture.y) / picture.height };
+    return position && Object.values(position).every((share) => share >= 0 && share <= 1) ? position : undefined;
+  }
+
   function tellBoxes() {
     const boxes = watched.flatMap((number) => {
       const element = numbered(number);
       if (!element || !shows(element)) return [];
       const { x, y, width, height } = seenBox(element);
-      return [{ number, x, y, width, height }];
+      return [{ number, x, y, width, height, picture: pictureIn(element) }];
     });
     tell({ boxes });
   }
@@ -190,7 +220,7 @@
     };
     // The click goes on, so that the mock-up's own tabs and folds work. A label passes it to its field, which is no second pin.
     onclick = (event) => {
-      const pin = pressed && { pin: numberOf(pressed) };
+      const pin = pressed && { pin: numberOf(pressed), position: positionIn(pressed, event) };
       // A click that shows or hides something was meant to, and a pin's box would cover what it opened.
       if (pin && before) setTimeout(() => tell(shownNow() === before ? pin : { worked: true }));
       else if (pin) tell(pin);

@@ -72,11 +72,11 @@ function fill(holder, mockup, live) {
  * @param {Screen} screen
  * @param {import("./screen.js").Report} report
  */
-function heard(screen, { pin, targets, needs, top, worked }) {
+function heard(screen, { pin, position, targets, needs, top, worked }) {
   if (top !== undefined && screen === atFullSize()) scrolled = top;
   if (targets) onTargets(targets);
   if (worked && screen === atFullSize()) closePin();
-  if (pin && screen === atFullSize()) onBehalfOfClick(() => onPin(placeOf(pin)));
+  if (pin && screen === atFullSize()) onBehalfOfClick(() => onPin(placeOf(pin, position)));
   if (needs && screen === atFullSize()) takePlace();
   if (find("#viewer")) mark();
 }
@@ -175,8 +175,11 @@ export function leaveEarlier() {
   return was;
 }
 
-/** @param {number} element its number in the mock-up that is at full size */
-export const placeOf = (element) => ({ in: current, snapshot: atFullSize()?.element.dataset.version ?? "", width: devices[device].width, element });
+/**
+ * @param {number} element its number in the mock-up that is at full size
+ * @param {import("./screen.js").Position} [position] where it was clicked, if it is an image
+ */
+export const placeOf = (element, position) => ({ in: current, snapshot: atFullSize()?.element.dataset.version ?? "", width: devices[device].width, element, position });
 
 export function revealPin() {
   const [spot, screen] = [pinSpots().find(({ pin }) => pin.number === openPin), atFullSize()];

@@ -15,6 +15,18 @@ export function elementOf({ pin }, { element: { dataset: { version } } }) {
 }
 
 /**
+ * Returns where a pin is in its frame: at its element, or at one point of that element's picture.
+ * @param {import("../text/margin.js").Spot} spot
+ * @param {Screen} screen
+ */
+function areaOf(spot, screen) {
+  const box = screen.boxes.find(({ number }) => number === elementOf(spot, screen));
+  const [pixel, picture] = [spot.pin.pixel, box?.picture];
+  if (!pixel || !picture) return box;
+  return { x: picture.x + (picture.width * pixel.x) / pixel.width, y: picture.y + (picture.height * pixel.y) / pixel.height, width: 0, height: 0 };
+}
+
+/**
  * @param {Screen} screen
  * @param {string} name its mock-up's
  * @param {number} open the pin whose element is outlined
@@ -26,14 +38,14 @@ export function drawPins(screen, name, open) {
   /** @type {string[]} */
   const corners = [];
   for (const spot of spots) {
-    const box = screen.boxes.find(({ number }) => number === elementOf(spot, screen));
+    const box = areaOf(spot, screen);
     if (!box || (screen.live && box.y + box.height < 0)) continue;
     const number = String(spot.pin.number);
     const mark = old.get(number) ?? newMark(number, screen);
     old.delete(number);
     // Elements that lie in each other may share their corner. Their pins stand side by side.
     const corner = [box.x, box.y].map((at) => Math.round(at / (screen.live ? 16 : 64))).join();
-    const beside = corners.filter((each) => each === corner).length;
+    const beside = spot.pin.pixel ? 0 : corners.filter((each) => each === corner).length;
     corners.push(corner);
     mark.style.cssText = `--x: ${box.x}; --y: ${box.y}; --w: ${box.width}; --h: ${box.height}; --beside: ${beside}`;
     mark.className = `pinned ${spot.mark}${spot.pin.number === open ? " open" : ""}`;

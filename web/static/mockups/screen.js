@@ -5,7 +5,9 @@ import { around, find, findAll, make } from "../page/dom.js";
 import { stylesFor } from "./styles.js";
 
 /** @typedef {{width: number, height: number}} Size */
-/** @typedef {Size & {number: number, x: number, y: number}} Box where an element is in its frame's viewport */
+/** @typedef {Size & {x: number, y: number}} Area */
+/** @typedef {Area & {number: number, picture?: Area}} Box where an element is in its frame's viewport, and all of an image's picture, which it may crop */
+/** @typedef {{across: number, down: number}} Position a place in a picture, as shares of its width and its height */
 /** @typedef {{number: number, tag: string, words: string}} Target */
 
 /**
@@ -25,7 +27,7 @@ import { stylesFor } from "./styles.js";
 
 /**
  * What frame.js says.
- * @typedef {{needs?: import("./styles.js").Needs, lacksSheet?: boolean, measured?: Measured, boxes?: Box[], pin?: number, top?: number, targets?: Target[], worked?: true}} Report
+ * @typedef {{needs?: import("./styles.js").Needs, lacksSheet?: boolean, measured?: Measured, boxes?: Box[], pin?: number, position?: Position, top?: number, targets?: Target[], worked?: true}} Report
  */
 
 /** @typedef {Size & {longest: number, largest: number}} Device with how much of a page a small picture shows, and at what scale at most */

@@ -3,7 +3,7 @@
 import { around } from "./dom.js";
 import { attempt } from "./notices.js";
 
-const pressable = "button, summary, a, label:has([type=checkbox]), [data-do], .canvas [data-anchor]";
+const pressable = "button, summary, a, label:has([type=checkbox]), [data-do], [data-figure], .canvas [data-anchor]";
 
 /** These stay where they are, and are meant to be pressed again and again. */
 const repeatable = ".diagram [aria-label^=Zoom], [data-do=next-comment], .choice-of > button";

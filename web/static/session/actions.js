@@ -3,6 +3,7 @@
 
 import { accept, askHere, commentHere, commentMeant, commentOnAnchor, commentOnFile, commentOnLines, confirmComment, drop, goByComment, openPin, pickElement, pinOn, repeat, replyTo, revert, startCommenting, strike } from "../comments/comments.js";
 import { cursor, goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
+import { openPicturePin } from "../comments/pictures.js";
 import { openOutline, outlineTarget } from "../comments/outline.js";
 import { byTouch } from "../comments/touch.js";
 import { inDiagram, toggleDiagramWindow } from "../diagrams/diagram.js";
@@ -182,6 +183,7 @@ const actions = {
   suggest: () => commentOnLines("suggest"),
   strike: (_, element) => strike(element !== document.body),
   revert: (_, element) => revert(element),
+  "open-picture-pin": (_, element) => openPicturePin(element),
   "comment-on-file": (_, element) => commentOnFile(element),
   "reply-to-comment": (_, element) => replyTo(commentMeant(element, "returned")),
   "ask-here": (_, element) => askHere(element),

@@ -3,6 +3,7 @@
 import { tellOfAnswers } from "../comments/ask.js";
 import { commentOnElement } from "../comments/comments.js";
 import { cursor, keepingCursor, setCursor } from "../comments/cursor.js";
+import { startPictures } from "../comments/pictures.js";
 import { startSelecting } from "../comments/select.js";
 import { startTouch } from "../comments/touch.js";
 import { drawDiagrams, redrawDiagrams } from "../diagrams/diagram.js";
@@ -102,6 +103,7 @@ startFields();
 startPointer();
 startSelecting();
 startTouch();
+startPictures();
 startReviews();
 startPlaces();
 startTree();

@@ -4,6 +4,7 @@ import { around, find, findAll, make, parse } from "../page/dom.js";
 import { viewing } from "../page/layout.js";
 import { morph } from "../page/morph.js";
 import { linesOf, undrawn, unit } from "./lines.js";
+import { markPictures, picturesOf } from "./pictures.js";
 import { findPhrase, paint, paints } from "./words.js";
 
 /**
@@ -26,8 +27,10 @@ import { findPhrase, paint, paints } from "./words.js";
  * @property {{in: string, from: number, to: number}} made
  * @property {boolean} removed
  * @property {string} mark
- * @property {{number: number, version: string, element: number, madeIn: string, madeOn: number}} pin empty unless it is one
+ * @property {{number: number, version: string, element: number, madeIn: string, madeOn: number, pixel?: Pixel}} pin empty unless it is one
  */
+
+/** @typedef {{asset: string, name: string, x: number, y: number, width: number, height: number}} Pixel a place in one version of a picture */
 
 /** @typedef {{element: HTMLElement, from: number, to: number}} Numbered */
 
@@ -63,7 +66,8 @@ export function showComments({ comments = [], spots: moved, blocks }) {
  */
 export const commentsOn = (element) => /** @type {HTMLElement[]} */ (onUnit.get(element) ?? []);
 
-export const pinSpots = () => spots.filter(({ pin }) => pin.number);
+/** Returns those of the pins on mock-ups. */
+export const pinSpots = () => spots.filter(({ pin }) => pin.madeOn);
 
 /** Returns the anchors of the headings and the parts of diagrams that have a comment. */
 export const commentedAnchors = () => spots.map(({ anchor }) => anchor).filter(Boolean);
@@ -147,6 +151,19 @@ function removedUnits({ in: version, from, to }, scope) {
 }
 
 /**
+ * Puts a pin's box under its picture or, if the text no longer has that version, under the one that took its place.
+ * @param {Spot} spot
+ * @param {HTMLElement} [scope]
+ * @returns {Located | undefined}
+ */
+function locatePin(spot, scope) {
+  const [own] = scope ? picturesOf(spot, scope) : [];
+  const picture = own ?? (scope && findAll(".picture", scope).find(({ dataset }) => dataset.name === spot.pin.pixel?.name));
+  const host = around(picture ?? null, `.pictures, ${unit}`);
+  return host ? { holder: marginUnder(host), covered: [], exact: Boolean(own) } : undefined;
+}
+
+/**
  * @param {Spot} spot
  * @param {{scope?: HTMLElement, units: Numbered[]}} text its file or its text, if the page shows that
  * @returns {Located}
@@ -156,9 +173,10 @@ function locate(spot, { scope, units }) {
   const strays = () => (scope && find(".strays", scope)) ?? find("#strays");
   // In a file that is not drawn the box waits unseen, and so keeps its text and its turn among the comments.
   const room = scope?.matches(".file") ? find(undrawn, scope) : null;
+  if (!room && pin.pixel && !pin.madeOn) return locatePin(spot, scope) ?? { holder: strays(), covered: [], exact: false };
   if (room || whole) return { holder: room ?? strays(), covered: scope?.matches(".file") ? findAll(".file-head", scope) : [], exact: true };
-  const mockup = pin.number && scope && find(".mockup", scope);
-  if (mockup) return { holder: (viewing() && find("#pin-boxes")) || marginUnder(mockup), covered: [], exact: true };
+  const mockup = pin.madeOn && scope && find(".mockup", scope);
+  if (mockup) return { holder: (viewing() && find("#pin-boxes")) || marginUnder(mockup), covered: [], exact: !pin.pixel || pin.element > 0 };
   // Only the page knows the nodes of some diagrams.
   const figure = anchor && around(find(`#reader figure [data-anchor="${CSS.escape(anchor)}"]`), ".drawing, .mockup");
   if (figure) return { holder: marginUnder(figure), covered: [], exact: true };
@@ -210,6 +228,7 @@ export function placeComments() {
       if (spot.mark && !phrase && !spot.whole && element.dataset.marked !== "strike") element.dataset.marked = spot.mark === "strike" && !exact ? "unsent" : spot.mark;
     }
   }
+  markPictures(spots);
   paint("phrase", phrases.phrase);
   paint("struck", phrases.struck);
   for (const margin of margins) {
