@@ -206,14 +206,18 @@ func (s teamServer) untilAsked() {
 	s.t.Fatal("the question never arrived")
 }
 
+// statelessList is a request of the protocol that has no initialize.
+var statelessList = rpc(8, "tools/list", `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}`)
+
 // sampleBatches has, for each that is answered, the gist of the answer.
 func sampleBatches() map[string]string {
 	const notification = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
 	return map[string]string{
 		batchOf(ping(1), notification, toolCall("1", "list_decisions", "{}"), rpc(2, "nothing", "{}")): `["1",1,2!]`,
 		batchOf(ping(3), "7", `{"id":4,"method":"ping"}`):                                              "[3,null!,null!]",
-		batchOf("{}"): "[null!]",
-		batchOf():     "null!",
+		batchOf("{}"):                   "[null!]",
+		batchOf(ping(7), statelessList): "null!",
+		batchOf():                       "null!",
 		batchOf(ping(5), initialize("2025-03-26")):                       "null!",
 		batchOf(slices.Repeat([]string{ping(6)}, jsonrpc.MaxBatch+1)...): "null!",
 	}
@@ -228,6 +232,9 @@ func TestABatchOnAStreamGetsOneAnswer(t *testing.T) {
 		s.exchange(ping(99), "99")
 	}
 	serveAgent(t, "2025-06-18").exchange(batchOf(ping(1)), "null!")
+	stateless := serveAgent(t, "2025-03-26")
+	stateless.exchange(statelessList, "8")
+	stateless.exchange(batchOf(ping(1)), "null!")
 }
 
 func TestABatchOverHTTPGetsOneAnswer(t *testing.T) {

@@ -28,6 +28,10 @@ type envelope struct {
 	Params  struct {
 		RequestID       protocol.RequestId `json:"requestId"`
 		ProtocolVersion string             `json:"protocolVersion"`
+		// From 2026-07-28 there is no initialize, and each request names its version.
+		Meta struct {
+			Version string `json:"io.modelcontextprotocol/protocolVersion"`
+		} `json:"_meta"`
 	} `json:"params"`
 }
 
@@ -54,13 +58,17 @@ type rpcBatch struct {
 	awaited int
 }
 
+func isAfterBatches(message json.RawMessage) bool {
+	return readEnvelope(message).Params.Meta.Version > lastWithBatches
+}
+
 // readBatch returns nil for anything but a JSON array. Version is the protocol's.
 func readBatch(data []byte, version string) *rpcBatch {
 	var elements []json.RawMessage
 	switch {
 	case !bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) || json.Unmarshal(data, &elements) != nil:
 		return nil
-	case version > lastWithBatches:
+	case version > lastWithBatches || slices.ContainsFunc(elements, isAfterBatches):
 		return &rpcBatch{refusal: invalidRequest("MCP has no batches after " + lastWithBatches + ". Send one message at a time.")}
 	case len(elements) == 0 || len(elements) > MaxBatch:
 		return &rpcBatch{refusal: invalidRequest(fmt.Sprintf("A batch has 1 to %d messages.", MaxBatch))}
@@ -126,6 +134,8 @@ func (r *requests) receive(data []byte) (messages, replies [][]byte) {
 func (r *requests) follow(e envelope, in *rpcBatch) (shortened *rpcBatch) {
 	if e.Method == string(protocol.MethodInitialize) {
 		r.version = e.Params.ProtocolVersion
+	} else if e.Params.Meta.Version != "" {
+		r.version = e.Params.Meta.Version
 	}
 	if request := r.open[e.Params.RequestID.String()]; e.cancels() && request != nil {
 		shortened = request.batch
