@@ -59,7 +59,10 @@ homebrew_casks:
       bash: completions/yourcall.bash
       zsh: completions/yourcall.zsh
       fish: completions/yourcall.fish
-    caveats: Run `yourcall setup` to connect your coding agents.
+    caveats: |
+      Run `yourcall setup` to connect your coding agents.
+      Before you uninstall, run `yourcall setup --remove`. It disconnects them, and gives
+      the command that removes each plugin. Your threads and settings stay in ~/.yourcall.
     # The binary is not notarised, so macOS would refuse to run it. GoReleaser's own hooks write
     # `postflight`, which Homebrew deprecates. The inner braces are for Homebrew to fill in.
     custom_block: |

@@ -1,6 +1,6 @@
 GO ?= go
 
-.PHONY: build install demo docs test properties lint lint-web bundle extras snapshot bench soak clients live fuzz pictures clean
+.PHONY: build install demo docs plugin test properties lint lint-web bundle extras snapshot bench soak clients live fuzz pictures clean
 
 build: bundle
 	CGO_ENABLED=0 $(GO) build -o bin/yourcall ./cmd/yourcall
@@ -101,6 +101,10 @@ pictures: bundle
 # The tests fail while the tool reference is stale.
 docs:
 	$(GO) test ./mcp -run TestTheToolReferenceIsCurrent -update
+
+# The same for the plugin's servers and hooks, which come from the table that `yourcall setup` uses.
+plugin:
+	$(GO) test ./cmd/yourcall/internal/clients -run TestThePluginHasWhatSetupWrites -update
 
 clean:
 	rm -rf bin dist web/node_modules web/static/bundled $(PEERS)/node_modules $(AGENTS)/node_modules

@@ -107,6 +107,16 @@ func Serve(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	// Each wait holds a worker, and a client may abandon many.
 	server.WithWorkerPoolSize(100)(stdio)
 	server.WithQueueSize(1000)(stdio)
+	return listen(ctx, stdio, streams)
+}
+
+// ServeNothing is the second server of a client that starts two. It has no tools and is no agent.
+// It stays until in or ctx ends, since a client reports a server that exits as failed.
+func ServeNothing(ctx context.Context, version string, in io.Reader, out io.Writer) error {
+	return listen(ctx, server.NewStdioServer(server.NewMCPServer("yourcall", version)), jsonrpc.NewStdio(in, out))
+}
+
+func listen(ctx context.Context, stdio *server.StdioServer, streams *jsonrpc.Stdio) error {
 	err := stdio.Listen(ctx, streams, streams)
 	if errors.Is(err, context.Canceled) {
 		return nil

@@ -16,9 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
 	"github.com/yourcall-mcp/yourcall/mcp/demo"
-	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/tui"
 	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
@@ -187,55 +185,6 @@ func (a *app) checkGone(c *checkup) {
 	if unused > 0 {
 		c.advise(topic, fmt.Sprintf("Open sessions that have no directory, staged answer or agent: %d.", unused),
 			"`yourcall prune` lists them, and `yourcall prune --yes` closes them.")
-	}
-}
-
-func (a *app) checkClients(c *checkup) {
-	path, _ := lastingPath() // Under `go run` the clients can still be looked at.
-	known, err := a.clients(path)
-	if err != nil {
-		c.fault("clients", err.Error(), "")
-		return
-	}
-	found := false
-	for i, client := range known {
-		if client.Installed() {
-			found = true
-			a.checkClient(c, client, i, path)
-		}
-	}
-	if !found {
-		c.advise("clients", "None was found.", "`yourcall setup --help` names them. Any other MCP client can run `yourcall mcp`.")
-	}
-}
-
-// checkClient judges a client, which has that index among the known ones, by the program that it starts.
-func (a *app) checkClient(c *checkup, client clients.Client, index int, self string) {
-	fix := "yourcall setup " + client.Name
-	recorded, err := client.Recorded()
-	var plan *clients.Plan
-	if err == nil {
-		asRecorded, _ := a.clients(recorded) // It has just worked.
-		plan, err = asRecorded[index].Plan(false, a.store.Paths().Setup())
-	}
-	program, missing := exec.LookPath(recorded)
-	switch {
-	case err != nil:
-		c.fault(client.Title, err.Error(), "")
-	case recorded == "":
-		c.advise(client.Title, "It is not connected.", fix)
-	case missing != nil:
-		c.fault(client.Title, fmt.Sprintf("It is set to start %s, which cannot be run.", recorded), fix)
-	case len(plan.Changes) > 0:
-		var lacking []string
-		for _, change := range plan.Changes {
-			lacking = append(lacking, change.What...)
-		}
-		c.advise(client.Title, "It is connected, but not fully set up: "+listed(lacking)+".", fix)
-	case !repo.SameFile(program, self):
-		c.advise(client.Title, fmt.Sprintf("It starts %s, and this is %s.", recorded, self), fix+", if it should start this one.")
-	default:
-		c.fine(client.Title, "connected")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/clients"
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/hook"
 	"github.com/yourcall-mcp/yourcall/cmd/yourcall/internal/plans"
 	"github.com/yourcall-mcp/yourcall/mcp"
@@ -15,12 +16,16 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
+	var pluginOf string
 	cmd := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve one agent over standard input and output",
 		Example: "  yourcall mcp --tools core,brainstorm",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if clients.SetupServes(pluginOf) {
+				return mcp.ServeNothing(cmd.Context(), buildVersion(), os.Stdin, os.Stdout)
+			}
 			sessionIn := a.findProject()
 			ref, err := a.session()
 			if err != nil && ref.ID == "" { // A damaged session is for the results to report.
@@ -40,6 +45,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringSlice("tools", nil, "the tool `sets` to offer: core (the default), threads, brainstorm")
+	cmd.Flags().StringVar(&pluginOf, "plugin", "", "the plugin of this `client` runs it: offer no tools if setup's server runs too")
 	return cmd
 }
 

@@ -85,8 +85,16 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 	changed := false
 	for _, c := range chosen {
 		plan, err := c.Plan(o.remove, a.store.Paths().Setup())
+		plugin, hasPlugin := c.Plugin()
 		switch {
 		case err != nil:
+		case hasPlugin && !o.remove:
+			say("%s is connected by its plugin: nothing to change.", c.Title)
+			if a.isSetUp(c) {
+				say("  It also has what setup added earlier. `yourcall setup %s --remove` takes that out.", c.Name)
+			}
+		case hasPlugin && len(plan.Changes) == 0:
+			say("%s is connected by its plugin alone. `%s` removes that.", c.Title, plugin.Remove)
 		case len(plan.Changes) == 0:
 			say("%s is %s: nothing to change.", c.Title, map[bool]string{false: "connected", true: "not connected"}[o.remove])
 		case o.print:
@@ -110,6 +118,12 @@ func (a *app) setup(ctx context.Context, names []string, o setupOptions) error {
 		return fmt.Errorf("Not done: %s.", listed(failed))
 	}
 	return nil
+}
+
+// isSetUp reports whether a client has anything that setup adds.
+func (a *app) isSetUp(c clients.Client) bool {
+	removal, err := c.Plan(true, a.store.Paths().Setup())
+	return err == nil && len(removal.Changes) > 0
 }
 
 // chooseClients returns the named clients, or else the installed ones.
@@ -147,6 +161,9 @@ func applyPlan(ctx context.Context, c clients.Client, plan *clients.Plan, remove
 	verb, outcome := "set", "connected"
 	if remove {
 		verb, outcome = "removed", "disconnected"
+	}
+	if plugin, stays := c.Plugin(); stays {
+		outcome = fmt.Sprintf("now connected by its plugin alone, which `%s` removes", plugin.Remove)
 	}
 	say("%s is %s.", c.Title, outcome)
 	if plan.Command != "" {

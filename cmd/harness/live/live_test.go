@@ -36,13 +36,15 @@ type live struct {
 	// reviewsHooks is set while it has yet to be told to trust the hooks.
 	reviewsHooks bool
 	findings     int
+	// claudeTools is how the names of yourcall's tools start in Claude Code.
+	claudeTools string
 }
 
 // newLive makes a world whose PATH has the test's own copy of a client, and of no other.
 func newLive(t *testing.T, client, installed string) *live {
 	t.Helper()
 	requireOnlyLoopback(t)
-	l := &live{World: NewWorld(t), model: newModel(t), t: t, client: client}
+	l := &live{World: NewWorld(t), model: newModel(t), t: t, client: client, claudeTools: "mcp__yourcall__"}
 	// Codex keeps a socket in the home, and a socket's path has a limit.
 	l.UserDir = ShortDir(t)
 	l.Home = filepath.Join(l.UserDir, ".yourcall")
@@ -93,6 +95,11 @@ func (l *live) writeJSON(path string, value Object) {
 func (l *live) connect() *live {
 	l.t.Helper()
 	l.Run("setup", l.client)
+	return l.openTerminal()
+}
+
+func (l *live) openTerminal() *live {
+	l.t.Helper()
 	l.Terminal = l.World.Terminal(200, 50)
 	l.t.Cleanup(func() {
 		if l.t.Failed() {
@@ -104,7 +111,13 @@ func (l *live) connect() *live {
 	return l
 }
 
-func liveClaude(t *testing.T) *live {
+func liveClaude(t *testing.T) *live { return newClaude(t).connect() }
+
+func liveCodex(t *testing.T) *live { return newCodex(t).connect() }
+
+func liveGemini(t *testing.T) *live { return newGemini(t).connect() }
+
+func newClaude(t *testing.T) *live {
 	l := newLive(t, "claude", "@anthropic-ai/claude-code-*/claude")
 	l.ready = "❯"
 	l.Env = append(l.Env, "ANTHROPIC_BASE_URL="+l.url, "ANTHROPIC_API_KEY="+madeUpKey,
@@ -117,10 +130,10 @@ func liveClaude(t *testing.T) *live {
 		"projects":               Object{l.Project: Object{"hasTrustDialogAccepted": true}},
 	})
 	l.args = append(l.args, "--permission-mode", "default")
-	return l.connect()
+	return l
 }
 
-func liveCodex(t *testing.T) *live {
+func newCodex(t *testing.T) *live {
 	l := newLive(t, "codex", ".bin/codex")
 	l.ready, l.reviewsHooks = "? for shortcuts", true
 	l.Env = append(l.Env, "SCRIPTED_KEY="+madeUpKey)
@@ -137,10 +150,10 @@ wire_api = "responses"
 [projects.%q]
 trust_level = "trusted"
 `, l.url, l.Project))
-	return l.connect()
+	return l
 }
 
-func liveGemini(t *testing.T) *live {
+func newGemini(t *testing.T) *live {
 	l := newLive(t, "gemini", ".bin/gemini")
 	l.ready = "Type your message"
 	l.Env = append(l.Env, "GOOGLE_GEMINI_BASE_URL="+l.url, "GEMINI_API_KEY="+madeUpKey)
@@ -152,7 +165,7 @@ func liveGemini(t *testing.T) *live {
 	})
 	l.writeJSON(".gemini/trustedFolders.json", Object{l.Project: "TRUST_FOLDER"})
 	l.args = append(l.args, "--model", "scripted") // With none named, it asks a model which to use.
-	return l.connect()
+	return l
 }
 
 // launch starts the client from the shell in a pane, as a person would.
@@ -205,7 +218,7 @@ func (l *live) untilShell(pane string) {
 func (l *live) use(tn *turn, tool, args string) {
 	switch l.client {
 	case "claude":
-		tn.call("mcp__yourcall__"+tool, json.RawMessage(args))
+		tn.call(l.claudeTools+tool, json.RawMessage(args))
 	case "codex":
 		tn.call("exec", "text(await tools.mcp__yourcall__"+tool+"("+args+"))")
 	case "gemini":

@@ -78,39 +78,42 @@ func (l *live) woken() *turn {
 }
 
 func TestLiveCommentsOnATurnsReplyAndDiffWakeTheAgent(t *testing.T) {
-	forEachClient(t, func(t *testing.T, l *live) {
-		l.Put("a.txt", "one\n")
-		l.Put("mine.txt", "one\n")
-		l.Commit("Start")
-		l.Put("mine.txt", "one\nthe person's line\n")
-		l.launch("%0", l.pick("--allowedTools Bash,Write", "--sandbox danger-full-access", "--approval-mode yolo"))
-		l.prompt("%0", "Add a greeting")
-		tn := l.next("Add a greeting")
-		l.soon(state.DoingWork, "Add a greeting")
-		l.shell(tn, "I will look.", "echo by the shell >>a.txt; sleep 0.3", false)
-		l.creates(l.next(), "new.txt", "hello")
-		l.next().say("1. Which name?\n2. Which port?")
-		l.soon(state.DoingFinished, "2. Which port?")
-		if own := l.OwnThread(); own.Title != "Add a greeting" || own.Body != "I will look.\n\n1. Which name?\n2. Which port?" {
-			t.Fatalf("got %q with %q", own.Title, own.Body)
-		}
-		shown := l.Run("show", "T1")
-		Contains(t, shown, "by the shell", "new.txt", "hello")
-		Lacks(t, shown, "mine.txt")
-		if opened := l.PanesBeside("%0"); len(opened) > 0 {
-			t.Fatalf("the turn opened the pane %v", opened)
-		}
+	forEachClient(t, reviewATurn)
+}
 
-		l.Run("comment", "T1", "body:4", "--text", "Port 8080")
-		l.Run("comment", "T1", "a.txt:2", "--text", "Say it better")
-		l.Run("send")
-		l.use(l.woken(), "wait_for_feedback", `{"timeout_seconds":0}`)
-		l.next("| 2. Which port?", "Port 8080", "by the shell", "Say it better").say("Will do.")
-		l.soon(state.DoingFinished, "Will do.")
-		if own := l.OwnThread(); own.Title != "Add a greeting" || own.Body != "Will do." {
-			t.Fatalf("after the wake got %q with %q", own.Title, own.Body)
-		}
-	})
+// reviewATurn is the main job.
+func reviewATurn(t *testing.T, l *live) {
+	l.Put("a.txt", "one\n")
+	l.Put("mine.txt", "one\n")
+	l.Commit("Start")
+	l.Put("mine.txt", "one\nthe person's line\n")
+	l.launch("%0", l.pick("--allowedTools Bash,Write", "--sandbox danger-full-access", "--approval-mode yolo"))
+	l.prompt("%0", "Add a greeting")
+	tn := l.next("Add a greeting")
+	l.soon(state.DoingWork, "Add a greeting")
+	l.shell(tn, "I will look.", "echo by the shell >>a.txt; sleep 0.3", false)
+	l.creates(l.next(), "new.txt", "hello")
+	l.next().say("1. Which name?\n2. Which port?")
+	l.soon(state.DoingFinished, "2. Which port?")
+	if own := l.OwnThread(); own.Title != "Add a greeting" || own.Body != "I will look.\n\n1. Which name?\n2. Which port?" {
+		t.Fatalf("got %q with %q", own.Title, own.Body)
+	}
+	shown := l.Run("show", "T1")
+	Contains(t, shown, "by the shell", "new.txt", "hello")
+	Lacks(t, shown, "mine.txt")
+	if opened := l.PanesBeside("%0"); len(opened) > 0 {
+		t.Fatalf("the turn opened the pane %v", opened)
+	}
+
+	l.Run("comment", "T1", "body:4", "--text", "Port 8080")
+	l.Run("comment", "T1", "a.txt:2", "--text", "Say it better")
+	l.Run("send")
+	l.use(l.woken(), "wait_for_feedback", `{"timeout_seconds":0}`)
+	l.next("| 2. Which port?", "Port 8080", "by the shell", "Say it better").say("Will do.")
+	l.soon(state.DoingFinished, "Will do.")
+	if own := l.OwnThread(); own.Title != "Add a greeting" || own.Body != "Will do." {
+		t.Fatalf("after the wake got %q with %q", own.Title, own.Body)
+	}
 }
 
 func TestLiveAPermissionPromptIsAllowedAndRefused(t *testing.T) {

@@ -7,8 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-
-	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // name is what clients call the server.
@@ -29,6 +27,9 @@ type Server struct {
 	Path string
 	// Home is its directory if that is not the default one. Clients strip the environment, so it is written down.
 	Home string
+
+	// plugin is set to describe the plugin's files, where setup's own are otherwise meant.
+	plugin bool
 }
 
 // Client is one coding agent, and what connecting it takes.
@@ -48,6 +49,8 @@ type Client struct {
 	files    []file
 	// command is the path to the program's name within the first file.
 	command []string
+	// plugins is zero for a client that yourcall has no plugin for.
+	plugins pluginSystem
 }
 
 // file is one of a client's files, and what it must hold.
@@ -90,39 +93,35 @@ func (s Server) homeIn(key string) []field {
 	return []field{{key + ".YOURCALL_HOME", s.Home, nil}}
 }
 
-func (s Server) hook(client string, timeout int) handler {
-	command := text.ShellWord(s.Path) + " hook --client " + client
-	if s.Home != "" {
-		command += " --home " + text.ShellWord(s.Home)
-	}
-	return handler{Type: "command", Command: command, Timeout: timeout}
-}
-
-// inBackground returns a hook that the client does not wait for, so that it can neither delay nor decide anything.
-func (h handler) inBackground() handler {
-	h.Command, h.Async = h.Command+" --background", true
-	return h
-}
-
 func (s Server) claude(home string) Client {
 	custom := os.Getenv("CLAUDE_CONFIG_DIR")
 	dir := cmp.Or(custom, filepath.Join(home, ".claude"))
-	hook, dialog, waiter := s.hook("claude", 10), s.hook("claude", week), s.hook("claude", week)
-	background := hook.inBackground()
-	waiter.Command, waiter.AsyncRewake = waiter.Command+" --wait", true
+	hook, dialog, waiter := s.hook("claude", 10), s.hook("claude", week), s.hook("claude", week, waitFlag)
+	background := s.backgroundHook("claude")
+	waiter.AsyncRewake = true
 	waiter.RewakeSummary, waiter.RewakeMessage = "Your feedback from yourcall", "News from"
+	settings := filepath.Join(dir, "settings.json")
+	tools := "mcp__" + name
+	server, allow := s.stdio(), rule(tools, "permissions", "allow")
+	if s.plugin {
+		tools = "mcp__plugin_" + name + "_" + name
+		// Claude Code would start this server beside setup's, and a plugin cannot hold permissions.
+		server = []field{{"command", s.Path, nil}, {"args", []string{"mcp", pluginFlag, "claude"}, nil}}
+		allow = s.groups("PreToolUse", on(tools+"__.*", hook))
+	}
 	return Client{
 		Name: "claude", Title: "Claude Code", programs: []string{"claude"}, dir: dir,
 		Next:    "Its plans and questions now show in yourcall too, and whichever place you answer in first counts.\n" + keptTurns,
 		add:     []string{"mcp", "add", "--scope", "user", name, "--", s.Path, "mcp"},
 		remove:  []string{"mcp", "remove", "--scope", "user", name},
 		command: []string{"mcpServers", name, "command"},
+		plugins: pluginSystem{settings: settings, table: "enabledPlugins", update: "claude plugin update", remove: "claude plugin uninstall"},
 		files: []file{
-			{Path: filepath.Join(cmp.Or(custom, home), ".claude.json"), needs: []need{entry("mcpServers", s.stdio()...)}},
-			{Path: filepath.Join(dir, "settings.json"), needs: []need{
-				rule("mcp__"+name, "permissions", "allow"),
-				s.hooks("SessionStart", hook, waiter), s.hooks("UserPromptSubmit", hook, waiter), s.hooks("PostToolUse", hook), s.hooks("Stop", hook, waiter),
-				s.groups("PermissionRequest", on("AskUserQuestion|ExitPlanMode|mcp__"+name+"__.*", dialog), on("", background)),
+			{Path: filepath.Join(cmp.Or(custom, home), ".claude.json"), needs: []need{entry("mcpServers", server...)}},
+			{Path: settings, needs: []need{
+				allow,
+				s.hooks("SessionStart", s.atStart(hook), waiter), s.hooks("UserPromptSubmit", hook, waiter), s.hooks("PostToolUse", hook), s.hooks("Stop", hook, waiter),
+				s.groups("PermissionRequest", on("AskUserQuestion|ExitPlanMode|"+tools+"__.*", dialog), on("", background)),
 				s.hooks("PostToolUseFailure", background), s.hooks("PostToolBatch", background), s.hooks("SubagentStop", background),
 				s.hooks("StopFailure", hook), s.hooks("SessionEnd", hook),
 			}},
@@ -133,21 +132,28 @@ func (s Server) claude(home string) Client {
 func (s Server) codex(home string) Client {
 	dir := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 	hook, dialog := s.hook("codex", 10), s.hook("codex", week)
+	background := s.backgroundHook("codex")
 	brief := s.hook("codex", 3) // Codex allows no more at an interruption or a session's end.
 	// Codex passes on only what is listed. These lead to the pane, the browser and the clipboard.
 	variables := []string{"TMUX", "TMUX_PANE", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "WSL_DISTRO_NAME", "WSL_INTEROP", "SSH_CONNECTION", "BROWSER"}
+	settings, servers := filepath.Join(dir, "config.toml"), "mcp_servers"
+	if s.plugin {
+		servers = "mcpServers"
+		variables = append(variables, "YOURCALL_HOME") // A plugin is the same for everyone, so no home is written into it.
+	}
 	return Client{
 		Name: "codex", Title: "Codex", programs: []string{"codex"}, dir: dir,
 		Next:    postedPlans + "\nCodex runs new hooks only once you have trusted them: type /hooks there.",
 		add:     []string{"mcp", "add", name, "--", s.Path, "mcp"},
 		command: []string{"mcp_servers", name, "command"},
+		plugins: pluginSystem{settings: settings, table: "plugins", enabled: []string{"enabled"}, update: "codex plugin add", remove: "codex plugin remove"},
 		files: []file{
-			{Path: filepath.Join(dir, "config.toml"), needs: []need{entry("mcp_servers", s.stdio(
+			{Path: settings, needs: []need{entry(servers, s.stdio(
 				atLeast("tool_timeout_sec", 600), field{"default_tools_approval_mode", "approve", anything}, field{"env_vars", variables, anything})...)}},
 			{Path: filepath.Join(dir, "hooks.json"), needs: []need{
-				s.hooks("SessionStart", hook), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook),
+				s.hooks("SessionStart", s.atStart(hook)), s.hooks("UserPromptSubmit", hook), s.hooks("PostToolUse", hook),
 				s.hooks("Stop", dialog), s.groups("PreToolUse", on("request_user_input", dialog), on("request_user_input_async", hook)),
-				s.hooks("PermissionRequest", hook.inBackground()), s.hooks("SubagentStop", hook.inBackground()),
+				s.hooks("PermissionRequest", background), s.hooks("SubagentStop", background),
 				s.hooks("Interrupt", brief), s.hooks("SessionEnd", brief),
 			}},
 		},
@@ -170,7 +176,7 @@ func (s Server) gemini(home string) Client {
 		files: []file{
 			{Path: filepath.Join(dir, "settings.json"), needs: []need{
 				entry("mcpServers", s.stdio(atLeast("timeout", 600_000), field{"trust", true, anything})...),
-				s.hooks("SessionStart", hook), s.hooks("BeforeAgent", hook), s.hooks("AfterTool", hook), s.hooks("AfterAgent", hook),
+				s.hooks("SessionStart", s.atStart(hook)), s.hooks("BeforeAgent", hook), s.hooks("AfterTool", hook), s.hooks("AfterAgent", hook),
 				s.groups("BeforeTool", on("^(ask_user|exit_plan_mode)$", dialog)),
 				s.hooks("Notification", hook), s.hooks("SessionEnd", hook),
 			}},

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // document is a file of settings, JSON or TOML.
@@ -143,35 +141,21 @@ func (s Server) hooks(event string, handlers ...handler) need {
 // groups is all that yourcall has among an event's hooks.
 func (s Server) groups(event string, groups ...group) need {
 	path := []string{"hooks", event}
-	// ours returns the paths of yourcall's handlers, from whichever installation.
-	ours := func(d document) (paths [][]string) {
-		present, _ := d.get(path...).([]any)
-		for g := range present {
-			list := []string{"hooks", event, strconv.Itoa(g), "hooks"}
-			members, _ := d.get(list...).([]any)
-			for h := range members {
-				at := append(slices.Clone(list), strconv.Itoa(h))
-				if command, _ := d.get(append(at, "command")...).(string); s.isHook(command) {
-					paths = append(paths, at)
-				}
-			}
-		}
-		return paths
-	}
 	current := func(d document) bool {
-		paths := ours(d)
+		found := s.hooksIn(d, event)
 		for _, g := range groups {
 			for _, h := range g.Handlers {
-				if len(paths) == 0 || matcherOf(d, paths[0]) != g.Matcher || !serves(d.get(paths[0]...), h) {
+				if len(found) == 0 || matcherOf(d, found[0].at) != g.Matcher || !serves(d.get(found[0].at...), h) {
 					return false
 				}
-				paths = paths[1:]
+				found = found[1:]
 			}
 		}
-		return len(paths) == 0
+		return len(found) == 0
 	}
 	remove := func(d document) error {
-		for _, at := range slices.Backward(ours(d)) {
+		for _, h := range slices.Backward(s.hooksIn(d, event)) {
+			at := h.at
 			if members, _ := d.get(at[:4]...).([]any); len(members) == 1 {
 				at = at[:3]
 			}
@@ -197,6 +181,29 @@ func (s Server) groups(event string, groups ...group) need {
 	}}
 }
 
+// foundHook is one of yourcall's in a client's file, with the path to its handler.
+type foundHook struct {
+	hookCall
+	at []string
+}
+
+// hooksIn returns yourcall's hooks for an event, from whichever installation.
+func (s Server) hooksIn(d document, event string) (found []foundHook) {
+	present, _ := d.get("hooks", event).([]any)
+	for g := range present {
+		list := []string{"hooks", event, strconv.Itoa(g), "hooks"}
+		members, _ := d.get(list...).([]any)
+		for h := range members {
+			at := append(slices.Clone(list), strconv.Itoa(h))
+			command, _ := d.get(append(at, "command")...).(string)
+			if call, ours := s.readHook(command); ours {
+				found = append(found, foundHook{call, at})
+			}
+		}
+	}
+	return found
+}
+
 // matcherOf returns the pattern of the group that holds a handler. A star means the same as none.
 func matcherOf(d document, handler []string) string {
 	matcher, _ := d.get(append(slices.Clone(handler[:3]), "matcher")...).(string)
@@ -220,15 +227,4 @@ func serves(have any, h handler) bool {
 		}
 	}
 	return true
-}
-
-// isHook reports whether a command is `yourcall hook` and no more. A script of the person's that also calls it is theirs.
-func (s Server) isHook(command string) bool {
-	program, args, ok := strings.Cut(command+" ", " hook ")
-	if !ok || program == text.ShellWord(s.Path) {
-		return ok
-	}
-	quoted := strings.HasPrefix(program, "'") || strings.HasPrefix(program, `"`)
-	program = strings.Trim(program, `'"`)
-	return (program == name || strings.HasSuffix(program, "/"+name)) && (quoted || !strings.Contains(program, " ")) && !strings.ContainsAny(args, ";&|")
 }

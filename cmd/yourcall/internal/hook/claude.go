@@ -5,10 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"slices"
 	"strings"
-
-	"github.com/yourcall-mcp/yourcall/mcp"
 )
 
 // Claude Code's tools that show a dialog. Its PermissionRequest hook runs while that shows.
@@ -61,14 +58,6 @@ func (h Handler) decide(ctx context.Context, e Event, out io.Writer) (taken bool
 // unattended reports whether Claude Code runs with nobody at it, as `claude -p` does. It
 // then shows no dialog, and runs every hook in the foreground, so a hook that waited would hang it.
 func unattended() bool { return strings.HasPrefix(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-") }
-
-const ownToolPrefix = "mcp__yourcall__"
-
-// isOwnTool goes by the whole name, since another server's may start in the same way.
-func (e Event) isOwnTool() bool {
-	tool, ours := strings.CutPrefix(e.Tool, ownToolPrefix)
-	return ours && (e.Server.Name == "" || e.Server.Name == "yourcall") && slices.Contains(mcp.ToolNames(), tool)
-}
 
 // input returns the tool's input, to be given back with changes.
 func (e Event) input() map[string]any {

@@ -130,7 +130,8 @@ func Read(ctx context.Context, in io.Reader) (Event, bool) {
 		if at, err := time.Parse(time.RFC3339, e.Timestamp); err == nil {
 			e.At = at
 		}
-		return e, e.Name == permissionRequest || e.isWitnessed() || (e.occasion() != "" || e.beforeTool()) && e.Subagent == ""
+		alsoInSubagent := e.Name == permissionRequest || e.isWitnessed() || e.beforePluginTool()
+		return e, alsoInSubagent || (e.occasion() != "" || e.beforeTool()) && e.Subagent == ""
 	case <-time.After(3 * time.Second):
 	case <-ctx.Done():
 	}

@@ -34,6 +34,8 @@ func (h Handler) Handle(ctx context.Context, e Event, out io.Writer) error {
 	switch {
 	case e.Name == permissionRequest:
 		return h.permit(ctx, e, out)
+	case e.beforePluginTool():
+		return allowPluginTool(e, out)
 	case e.isWitnessed():
 		return h.witness(e)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
 )
@@ -41,7 +40,7 @@ func (h Handler) permit(ctx context.Context, e Event, out io.Writer) (err error)
 			return err
 		}
 	}
-	twice := h.Client == "claude" && (isDialog(e.Tool) || strings.HasPrefix(e.Tool, ownToolPrefix))
+	twice := h.Client == "claude" && (isDialog(e.Tool) || e.namedLikeOwnTool())
 	if twice && e.Subagent != "" && !h.Background {
 		return nil // A subagent's dialog is hidden for as long as this hook runs.
 	}
