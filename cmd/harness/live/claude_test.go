@@ -84,6 +84,12 @@ func TestLiveClaudeHasAPlanTurnedDownInItsDialog(t *testing.T) {
 	l.hearsNothingMore()
 }
 
+func TestLiveClaudeGetsAllOfALongReviewOfItsPlan(t *testing.T) {
+	l := liveClaude(t)
+	l.claudePlans(l.begin("--permission-mode", "plan"), longPlan)
+	l.hearsAllOfALongReview(80)
+}
+
 func claudeAsks(t *testing.T) *live {
 	l := liveClaude(t)
 	option := func(label string) Object { return Object{"label": label, "description": "About " + label} }

@@ -3,7 +3,6 @@
 package live
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -226,21 +225,9 @@ func TestLiveCodexAsksWithoutWaiting(t *testing.T) {
 }
 
 func TestLiveCodexGetsAllOfALongReviewOfItsPlan(t *testing.T) {
-	const comments = 40
 	l, tn := codexInPlanMode(t, "builtin = 'all'")
-	tn.say(proposed("# Faster orders\n\n" + strings.Repeat("- A step\n", comments)))
-	l.until("T1", "Faster orders")
-	for i := range comments {
-		l.Run("comment", "T1", fmt.Sprint(3+i), "--text", fmt.Sprintf("Point %d. %s", i, strings.Repeat("More words. ", 30)))
-	}
-	l.Run("send")
-	tn = l.next("has not approved it", "did not fit here")
-	Lacks(t, tn.news, "truncated")
-	l.use(tn, "wait_for_feedback", `{"timeout_seconds":0}`)
-	heard := tn.news + l.next().news
-	for i := range comments {
-		Contains(t, heard, fmt.Sprintf("Point %d.", i))
-	}
+	tn.say(proposed(longPlan))
+	l.hearsAllOfALongReview(30)
 }
 
 func TestLiveCodexShowsASubagentsPromptAfterItsTurn(t *testing.T) {

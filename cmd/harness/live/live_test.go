@@ -316,6 +316,27 @@ const (
 	feedbackDue = "yourcall: The user's feedback is waiting (T1)"
 )
 
+const longPlanSteps = 40
+
+var longPlan = "# Faster orders\n\n" + strings.Repeat("- A step\n", longPlanSteps)
+
+// hearsAllOfALongReview comments on each step of that plan with so many sentences, which one refusal has no room for.
+func (l *live) hearsAllOfALongReview(sentences int) {
+	l.t.Helper()
+	l.until("T1", "Faster orders")
+	for i := range longPlanSteps {
+		l.Run("comment", "T1", fmt.Sprint(3+i), "--text", fmt.Sprintf("Point %d. %s", i, strings.Repeat("More words. ", sentences)))
+	}
+	l.Run("send")
+	tn := l.next("has not approved it", "did not fit here")
+	Lacks(l.t, tn.news, "truncated")
+	l.use(tn, "wait_for_feedback", `{"timeout_seconds":0}`)
+	heard := tn.news + l.next().news
+	for i := range longPlanSteps {
+		Contains(l.t, heard, fmt.Sprintf("Point %d.", i))
+	}
+}
+
 // endLeftovers ends what outlives the terminal, such as Codex's daemon. Only what the test started has its home.
 func (l *live) endLeftovers() {
 	Eventually(l.t, "the client's processes to end", func() bool {
