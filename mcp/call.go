@@ -33,8 +33,8 @@ type reply struct {
 	text string
 	// data holds the members of a JSON result, in which text is the member "message".
 	data members
-	// briefs marks an answer that gives the preferences itself.
-	briefs bool
+	// briefs marks an answer that gives the preferences itself, and listsRules one that gives the rules.
+	briefs, listsRules bool
 	// waits has the result wait for feedback, up to wait, and say so if none
 	// comes. Advice is added in that case.
 	waits bool

@@ -40,7 +40,14 @@ func TestTheLeadAsksBackAndCorrectsAcrossARestart(t *testing.T) {
 
 			bo := ana.Gets("ask_lead", Object{"question": question, "from_agent": "bo"}, "answered", "1000, why not?").QuestionID
 			Lacks(t, reply("--text", "Thanks.", "--keep-decision"), "D2")
-			Contains(t, reply("--text", "100"), "It supersedes D1.", "D2 answers: 100", "Given the old answer: bo.")
+			Contains(t, reply("--text", "Correction: 100."), "D1 is suspended.", "decisions edit D1", "--decision TOPIC")
+			early := ana.Gets("ask_lead", Object{"question": question, "from_agent": "early"}, "pending", "").QuestionID
+			Contains(t, ana.Try("list_decisions", Object{}).Text, "Not settled")
+			w.Fails("Give its new text with --answer", "decisions", "edit", "D1", "--topic", "size")
+			Contains(t, reply("--text", "100", "--decision", "batches"), "It supersedes D1.", "D2 answers: 100\n", "Given the old answer: bo.")
+			w.Run("comment", "--session", "lead", "T1", "message-3:1", "--text", "Which ledger? Name it.")
+			Contains(t, w.Run("send", "--session", "lead"), "Asked ana back.")
+			ana.Gets("check_answer", Object{"question_id": early}, "pending", "")
 			ana.Gets("ask_lead", Object{"question": question, "from_agent": "cy"}, "answered", "100")
 			Contains(t, w.Run("decisions", "tell", "D2"), "Sent the correction to bo.")
 			Contains(t, ana.Gets("check_answer", Object{"question_id": bo}, "answered", "100").Text, `"correction":true`)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 func listDecisions() tool {
 	return tool{
-		name: "list_decisions", about: "The user's standing decisions here: what is settled, and need not be asked again.",
+		name: "list_decisions", about: "The user's standing decisions and rules here: what is settled, and need not be asked again.",
 		fields: []field{{name: "query", kind: str}}, readOnly: true, run: runListDecisions,
 	}
 }
@@ -27,9 +28,10 @@ func runListDecisions(c *call) (reply, error) {
 		return reply{text: "This project has no standing decisions."}, nil
 	}
 	entries := lists.Map(decisionRows(list, answerRoom(list)), func(row decisionRow) string {
-		return fmt.Sprintf("%s %s: %s\n%s", row.ID, line(row.Topic), line(row.Question), quote(row.Answer))
+		name := strings.TrimSpace(string(row.ID) + " " + line(row.Topic))
+		return fmt.Sprintf("%s: %s\n%s", name, cmp.Or(line(row.Question), "a rule"), quote(row.Answer))
 	})
-	return reply{text: joinWithin(entries, "\n", maxAnswer, "\nAnd %d more. A query narrows the list.")}, nil
+	return reply{text: joinWithin(entries, "\n", maxAnswer, "\nAnd %d more. A query narrows the list."), listsRules: query == ""}, nil
 }
 
 func (t *Team) listDecisions() tool {
@@ -66,8 +68,10 @@ func decisionRows(list []state.Decision, most int) []decisionRow {
 	for i, d := range list {
 		if rivals := d.Rivals(); rivals != "" {
 			d.Answer = fmt.Sprintf("Not settled: it conflicts with %s, and neither has been picked yet. Ask.", rivals)
+		} else if d.Unconfirmed() {
+			d.Answer = "Not settled: its answer is being changed. Ask."
 		}
-		rows[i] = decisionRow{d.ID, d.Topic, shortened(d.Question, 2*briefly), shortened(d.Answer, most)}
+		rows[i] = decisionRow{d.ID, d.Tag(), shortened(d.Question, 2*briefly), shortened(d.Answer, most)}
 	}
 	return rows
 }
@@ -78,7 +82,8 @@ func (c *call) covered(applied *state.Applied) string {
 	var posted []*state.Thread
 	var titles, lines []string
 	for _, result := range applied.Results {
-		if t := applied.Thread(result.Thread); t != nil && result.Effect == state.Posted {
+		// Reviews share their titles, and no decision approves another diff.
+		if t := applied.Thread(result.Thread); t != nil && result.Effect == state.Posted && !t.Reviews() {
 			posted, titles = append(posted, t), append(titles, t.Title)
 		}
 	}
@@ -93,7 +98,7 @@ func (c *call) covered(applied *state.Applied) string {
 		id := c.qualify(applied.ID, string(posted[i].ID))
 		if rivals := d.Rivals(); rivals != "" {
 			lines = append(lines, fmt.Sprintf("Standing decisions %s and %s conflict on %s, so none holds. The user can pick one with `yourcall decisions`.", d.ID, rivals, id))
-		} else if d.ID != "" {
+		} else if d.ID != "" && !d.Unconfirmed() {
 			lines = append(lines, fmt.Sprintf("Standing decision %s may already cover %s: %s\n%s",
 				d.ID, id, line(shortened(d.Question, briefly/2)), quote(shortened(d.Answer, briefly))))
 		}

@@ -85,13 +85,19 @@ func (h *host) briefing() string {
 	return text
 }
 
-// brief adds the preferences to the agent's first result that has room for
+// brief adds the preferences and the rules to the agent's first result that has room for
 // them, and reports whether r has them.
 func (c *call) brief(r *reply) bool {
-	if r.briefs || c.briefed.Load() {
+	if c.briefed.Load() {
 		return true
 	}
-	text := joinLines(r.text, c.briefing())
+	text := r.text
+	if !r.briefs {
+		text = joinLines(text, c.briefing())
+	}
+	if !r.listsRules {
+		text = joinLines(text, c.rules())
+	}
 	if c.size(text)+len(encode(r.data)) > maxAnswer {
 		return false
 	}

@@ -25,7 +25,7 @@ func allSets() []toolSet {
 	return []toolSet{{
 		name: "core", tools: coreTools, updates: true,
 		Advice: Advice{
-			Read: "read_threads", Fetch: "wait_for_feedback with timeout_seconds 0",
+			Decisions: "list_decisions", Read: "read_threads", Fetch: "wait_for_feedback with timeout_seconds 0",
 			Owed: "An owed thread needs your work, then a report: one update_threads call can close many, such as all that were skipped.",
 		},
 		round: "A round is one call: post_threads with wait:true, a thread for each finding or question. Then act on the answers, and report with update_threads.",
@@ -36,7 +36,7 @@ func allSets() []toolSet {
 	}, {
 		name: "threads", tools: threadsTools, updates: true,
 		Advice: Advice{
-			Read: "list_threads with ids", Fetch: "wait_for_feedback with timeout_seconds 0",
+			Decisions: "`yourcall decisions`", Read: "list_threads with ids", Fetch: "wait_for_feedback with timeout_seconds 0",
 			Owed: "An owed thread needs your work, then mark_thread_done, resolve_thread or defer_thread.",
 		},
 		round: "A round on the board: create_thread for each finding or question, then one wait_for_feedback. " +
@@ -45,7 +45,7 @@ func allSets() []toolSet {
 			"work_on_thread and mark_thread_done show how far you are.",
 		keep: "offer a record of the board (export_board)",
 	}, {
-		name: "brainstorm", tools: brainstormTools, Advice: Advice{Read: "get_session_response", Fetch: "list_sessions"},
+		name: "brainstorm", tools: brainstormTools, Advice: Advice{Decisions: "`yourcall decisions`", Read: "get_session_response", Fetch: "list_sessions"},
 		round: "start_brainstorm_session shows one question, with a diagram, a mock-up or text, and options. Once the user has answered, " +
 			"get_session_response has it. These tools answer in JSON, with what the user did in the field notices.",
 		ask: "Each start_brainstorm_session holds one question; put an option's pros and cons in its description. " +
@@ -58,6 +58,8 @@ func allSets() []toolSet {
 type Advice struct {
 	// Fetch is a call that returns the notices at once, and Read one that gives a thread in full.
 	Fetch, Read string
+	// Decisions lists the standing decisions.
+	Decisions string
 	// Owed says what to do about an owed thread, or is "" if the set has no way to report.
 	Owed string
 }

@@ -3,6 +3,8 @@ package state
 import (
 	"reflect"
 	"slices"
+
+	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // Action is something that the person does. Most only stage. An agent or a teammate hears of nothing but
@@ -32,6 +34,8 @@ type Outcome struct {
 	Decided []DecisionID
 	// Retired are the decisions that were retired with a withdrawn answer.
 	Retired []DecisionID
+	// Suspended are those that later words have stopped until their new text is confirmed.
+	Suspended []DecisionID
 	// Outdated are the teammates who still have an earlier answer of those decisions; see [Store.SendCorrection].
 	Outdated []string
 	// Started is the thread of a [StartReview] or of a question.
@@ -159,6 +163,7 @@ func (a *acting) stage(id ThreadID, seen int, change func(t *Thread, d *Draft) e
 	if err := change(t, d); err != nil {
 		return err
 	}
+	d.Rules = lists.Where(d.Rules, func(comment string) bool { _, err := t.rule(d, a.drafts, comment); return err == nil })
 	a.drafts.put(id, d)
 	return nil
 }

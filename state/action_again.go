@@ -78,7 +78,7 @@ func (a *acting) chooseAgain(t *Thread, d *Draft) (*Thread, *Draft) {
 	t.Messages = append(t.Messages, Message{By: PersonSide, Via: a.via, At: a.now, Status: Open})
 	a.askAgain(t)
 	again, moved := a.touchThread(a.Thread(t.AskedAgain)), d.clone()
-	moved.Topic, moved.Choices = a.drafts.Topic(t.ID), slices.Clone(d.Choices)
+	moved.Choices = slices.Clone(d.Choices)
 	for i, value := range d.Choices {
 		if n := slices.IndexFunc(t.Options, func(o Option) bool { return string(o.ID) == value }); n >= 0 {
 			moved.Choices[i] = string(again.Options[n].ID)
@@ -87,10 +87,14 @@ func (a *acting) chooseAgain(t *Thread, d *Draft) (*Thread, *Draft) {
 	if moved.Status == Open {
 		moved.Status = ""
 	}
-	a.editDrafts()
-	a.drafts.put(again.ID, moved)
-	a.drafts.put(t.ID, nil)
-	a.drafts.forget(t.ID)
-	a.step = a.step.without(t.ID)
+	a.moveDraft(t, again, moved)
 	return again, moved
+}
+
+func (a *acting) moveDraft(from, to *Thread, d *Draft) {
+	a.editDrafts()
+	a.drafts.put(to.ID, d)
+	a.drafts.put(from.ID, nil)
+	a.drafts.forget(from.ID)
+	a.step = a.step.without(from.ID)
 }

@@ -2,44 +2,86 @@ package state
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-
-	"github.com/yourcall-mcp/yourcall/state/text"
+	"strings"
 )
 
-// Stand stages making a thread's answer a standing decision: that of its draft or, without one, the
-// last that was sent. Without a Topic the thread's title serves. Off takes the mark off a draft.
+// Stand stages making a thread's answer a standing decision: that of its draft or, without one, the last that was sent.
+// With Comment it makes that a rule; see [Placed.RuleName]. A [Proposal] has the text. Off takes the mark off a draft.
 type Stand struct {
-	Thread ThreadID
-	Topic  string
-	Off    bool
-}
-
-// JotKey is the key of the [Jot] that keeps a half-typed topic. The action clears it.
-func (s Stand) JotKey() string { return string(s.Thread) + " topic" }
-
-// Topic returns the topic under which a thread's draft will stand, or "" for a
-// one-off. One that is still being typed counts.
-func (d *Drafts) Topic(id ThreadID) string {
-	if draft := d.Threads[id]; draft == nil || draft.Topic == "" {
-		return ""
-	}
-	return cmp.Or(text.OneLine(d.Jottings[Stand{Thread: id}.JotKey()]), d.Threads[id].Topic)
+	Thread  ThreadID
+	Comment string
+	Topic   string
+	Off     bool
 }
 
 func (s Stand) do(a *acting) error {
-	a.clearJottings(s.JotKey())
+	p := Proposal{Thread: s.Thread, Comment: s.Comment}
+	var in input
+	topic := in.line("The topic", s.Topic)
+	if in.err != nil {
+		return in.err
+	}
 	return a.stageThread(s.Thread, 0, func(t *Thread, d *Draft) error {
+		// A command shows no text beforehand, so what a view has left half typed must not count.
+		if marked := d.decides() && s.Comment == "" || slices.Contains(d.Rules, s.Comment); s.Off || a.via == CLI && !marked {
+			a.clearJottings(p.keys()...)
+		}
+		if topic != "" {
+			a.drafts.Jottings[p.Key(TopicPart)] = topic
+		}
+		if s.Comment != "" {
+			return s.markComment(t, d, a.drafts)
+		}
 		if s.Off {
-			d.Topic, d.Stands = "", false
+			d.Decides, d.Topic, d.Stands, d.Alone = false, "", false, false
 			return nil
 		}
-		var in input
-		d.Topic, d.Stands = cmp.Or(in.line("The topic", s.Topic), clip(t.Title)), !d.Speaks() && t.HasAnswer()
+		d.Decides, d.Topic, d.WordedFor = true, cmp.Or(topic, d.Topic), d.gist()
+		d.Stands = !d.Speaks() && t.HasAnswer()
+		d.Alone = d.Alone || a.via == CLI
+		d.KeepDecision = d.KeepDecision && a.via == CLI // Only a command can ask for both.
 		if d.WouldAskBack(t) {
-			d.AsksBack = new(false) // What is to stand is an answer, even if it ends in a question mark.
+			d.AsksBack = new(false) // What is to stand is an answer, even with a question mark.
 		}
-		return in.err
+		return nil
+	})
+}
+
+func (s Stand) markComment(t *Thread, d *Draft, drafts *Drafts) error {
+	d.Rules = slices.DeleteFunc(slices.Clone(d.Rules), func(comment string) bool { return comment == s.Comment })
+	if s.Off {
+		return nil
+	}
+	d.Rules = append(d.Rules, s.Comment)
+	_, err := t.rule(d, drafts, s.Comment)
+	return err
+}
+
+// decides reports whether d is marked by [Stand]. In a file of format 2, a topic is that mark.
+func (d *Draft) decides() bool { return d.Decides || d.Topic != "" }
+
+// noteWording is for a [Jot]. If that is the text of a draft's decision, the draft notes which answer it was written for.
+func (a *acting) noteWording(key string) {
+	id, isAnswer := strings.CutSuffix(key, " "+AnswerPart)
+	if d := a.drafts.Threads[ThreadID(id)]; isAnswer && d != nil {
+		d = d.clone()
+		d.WordedFor = d.gist()
+		a.drafts.put(ThreadID(id), d)
+	}
+}
+
+// KeepDecision has a thread's draft leave alone the decision that it would suspend or retire. Off takes that back.
+type KeepDecision struct {
+	Thread ThreadID
+	Off    bool
+}
+
+func (k KeepDecision) do(a *acting) error {
+	return a.stageThread(k.Thread, 0, func(t *Thread, d *Draft) error {
+		d.KeepDecision = !k.Off && t.decision() != ""
+		return nil
 	})
 }
 
@@ -51,16 +93,18 @@ type Settle struct {
 }
 
 func (s Settle) do(a *acting) error {
-	if blank(s.Decision.Topic) || blank(s.Decision.Question) || blank(s.Decision.Answer) {
+	if blank(s.Decision.Answer) {
 		return errIncomplete
 	}
-	a.decideLater(func(b *decisionFile) error {
-		d, err := b.add(s.Decision)
-		a.outcome.Decided = append(a.outcome.Decided, d.ID)
-		return err
-	})
+	a.decideLater(func(b *decisionFile) error { _, err := a.add(b, s.Decision); return err })
 	a.clearJottings(s.Typed...)
 	return nil
+}
+
+func (a *acting) add(b *decisionFile, d Decision) (DecisionID, error) {
+	d, err := b.add(d)
+	a.outcome.Decided = including(a.outcome.Decided, d.ID)
+	return d.ID, err
 }
 
 // Retire ends a decision of the session's project. It answers nothing from then on, and stays on record.
@@ -71,7 +115,7 @@ func (r Retire) do(a *acting) error {
 	return nil
 }
 
-// Restore undoes a [Retire]: the decision stands again, under the same id.
+// Restore puts a decision that is retired or suspended back in use as it was, under the same id.
 type Restore struct{ Decision DecisionID }
 
 func (r Restore) do(a *acting) error {
@@ -83,32 +127,77 @@ func (a *acting) decideLater(rules func(*decisionFile) error) {
 	a.deciding, a.mustDecide = append(a.deciding, rules), true
 }
 
-// noteDecision sees what sending d, which made t of before, means for the decisions.
-func (a *acting) noteDecision(t, before *Thread, d *Draft) error {
-	m, topic := &t.Messages[len(t.Messages)-1], ""
-	if m.AsksBack {
-		return nil
-	} else if d.Topic != "" {
-		topic = a.drafts.Topic(t.ID)
+// noteDecisions sees what sending d, which made t of before, means for the decisions.
+func (a *acting) noteDecisions(t, before *Thread, d *Draft) error {
+	// The texts are those that a view showed, whatever the other answers of this send do to the decisions.
+	read := noDecisions
+	if !a.preview { // It reads no file, and makes no decision.
+		read = a.store.decisionsOf(a.Project, before)
 	}
-	follows := t.follows(*m)
-	broughtAlong := a.bringDecisionAlong(t, before, d, topic)
-	if follows {
-		m.Decision, t.Team.Followed = t.Team.Suggested.Decision, t.Team.Suggested
+	c, last := read.consequence(before, d, a.drafts), len(t.Messages)-1
+	if d.Speaks() && before.follows(t.Messages[last]) {
+		a.follow(t, !c.Decides())
 	}
-	switch {
-	case topic != "" && (m.Status == Deferred || len(t.answers()) == 0):
+	if c.Decides() && (d.Status == Deferred || len(t.answers()) == 0) {
 		return refused("%s is marked as a standing decision, but has no answer. Answer it, or take the mark off.", t.ID)
-	case topic != "":
-		if !broughtAlong {
-			a.stand(t.ID, topic)
-		}
-		a.clearJottings(Stand{Thread: t.ID}.JotKey())
-	case follows && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred:
-		// With words added, the decision was not the whole answer, and must not give it alone next time.
+	}
+	if c.Fate == Suspended {
+		t.Messages[last].Suspends = c.Decision
+	}
+	if c.Fate == Suspended || c.Fate == Retired {
+		a.decideLater(func(b *decisionFile) error { return a.interrupt(b, c) })
+	}
+	for _, p := range c.Proposals {
+		a.decideLater(func(b *decisionFile) error { return a.stand(b, t.ID, p) })
+	}
+	own := Proposal{Thread: before.ID}.keys()
+	maps.DeleteFunc(a.drafts.Jottings, func(key, _ string) bool {
+		return slices.Contains(own, key) || strings.HasPrefix(key, string(before.ID)+" rule ")
+	})
+	return nil
+}
+
+// follow notes that t's last message takes the suggested decision. If that is all of the answer, the decision may learn the question.
+func (a *acting) follow(t *Thread, learns bool) {
+	m := &t.Messages[len(t.Messages)-1]
+	m.Decision, t.Team.Followed = t.Team.Suggested.Decision, t.Team.Suggested
+	if learns && len(t.Questions) > 0 && m.Text == "" && len(m.Comments)+len(m.Images) == 0 && m.Status != Deferred {
 		id, wording := m.Decision, t.wording()
 		a.deciding = append(a.deciding, func(b *decisionFile) error { b.teach(id, wording); return nil })
 	}
+}
+
+// interrupt suspends or retires a decision, or the one that has just taken its place.
+func (a *acting) interrupt(b *decisionFile, c Consequence) error {
+	_, d := b.lineage(c.Decision)
+	switch {
+	case d == nil || !d.Standing():
+		return nil
+	case c.Fate == Retired:
+		a.outcome.Retired = append(a.outcome.Retired, d.ID)
+		return b.retire(d.ID)
+	}
+	a.outcome.Suspended = including(a.outcome.Suspended, d.ID)
+	d.Suspended, d.Proposed = cmp.Or(d.Suspended, stamp()), c.proposed
+	return nil
+}
+
+// stand makes a proposal a decision. Unless it is a rule, the thread's last answer then names it.
+func (a *acting) stand(b *decisionFile, thread ThreadID, p Proposal) error {
+	if _, now := b.lineage(p.ID); now != nil {
+		p.ID = now.ID
+	}
+	id, err := a.add(b, p.Decision)
+	if err != nil || p.Comment != "" {
+		return err
+	}
+	t := a.touchThread(a.Thread(thread))
+	t.Messages = slices.Clone(t.Messages)
+	answers := t.answers()
+	if len(answers) == 0 {
+		return refused("%s has been reopened, so it has no answer to make a decision of.", thread)
+	}
+	t.Messages[answers[len(answers)-1]].Decision = id
 	return nil
 }
 
@@ -130,31 +219,6 @@ func (a *acting) decide() error {
 		return nil
 	}
 	return err
-}
-
-// stand makes a decision of a thread's answer.
-func (a *acting) stand(id ThreadID, topic string) {
-	a.decideLater(func(b *decisionFile) error {
-		t := a.Thread(id)
-		answers := t.answers()
-		if len(answers) == 0 {
-			return refused("%s has been reopened, so it has no answer to make a decision of.", id)
-		}
-		return a.decideOn(b, t, answers[len(answers)-1], Decision{Topic: topic, Question: t.wording(), Answer: t.WouldStand(), Among: t.optionLabels()})
-	})
-}
-
-// decideOn adds d, and names it in the thread's message at that place.
-func (a *acting) decideOn(b *decisionFile, t *Thread, message int, d Decision) error {
-	d, err := b.add(d)
-	if err != nil {
-		return err
-	}
-	t = a.touchThread(t)
-	t.Messages = slices.Clone(t.Messages)
-	t.Messages[message].Decision = d.ID
-	a.outcome.Decided = append(a.outcome.Decided, d.ID)
-	return nil
 }
 
 func (t *Thread) optionLabels() []string {

@@ -68,18 +68,18 @@ func (a *acting) sendThread(t *Thread, staged *Draft) error {
 	if err != nil {
 		return err
 	}
+	before, asStaged := t.clone(), d
 	if d.Speaks() {
-		before, asStaged := t.clone(), d
 		corrects := Feedback{Corrects: t.ID, InsteadOf: d.Replaces(t)}
 		if d.reselects(t) {
 			t, d = a.chooseAgain(t, d)
+		} else if d.wouldWithdraw(t) {
+			t, err = a.withdraw(t, d)
 		}
-		if err = a.answer(t, d, corrects); err == nil {
-			err = a.noteDecision(t, before, asStaged)
-		}
-	} else if d.Stands {
-		a.stand(t.ID, a.drafts.Topic(t.ID))
-		a.clearJottings(Stand{Thread: t.ID}.JotKey())
+		err = cmp.Or(err, a.answer(t, d, corrects))
+	}
+	if a.editDrafts(); err == nil {
+		err = a.noteDecisions(t, before, asStaged)
 	}
 	a.take(t.ID)
 	if staged.Speaks() || len(staged.Options) > 0 {

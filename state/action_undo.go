@@ -43,7 +43,7 @@ type pick struct {
 
 // marks returns a draft of only what d stages beside its answer.
 func (d *Draft) marks() *Draft {
-	return &Draft{Options: d.Options, Topic: d.Topic, Stands: d.Stands, KeptBack: d.KeptBack}
+	return &Draft{Options: d.Options, Decides: d.Decides, Topic: d.Topic, Stands: d.Stands, Rules: d.Rules, KeepDecision: d.KeepDecision, KeptBack: d.KeptBack}
 }
 
 // InBurst names the burst of keys that the other actions of its call belong to. For typed words, that is the one which opened their field.
@@ -236,7 +236,9 @@ func (a *acting) unmove(m move) {
 func (a *acting) unpick(p pick, t *Thread, d *Draft) {
 	d.Choices, d.Status, d.Seen = p.Choices, p.Status, p.Seen
 	if m := p.Marks; m != nil {
-		d.Options, d.Topic, d.Stands, d.KeptBack = m.Options, m.Topic, m.Stands, m.KeptBack
+		d.Options, d.KeptBack = m.Options, m.KeptBack
+		d.Decides, d.Topic, d.Stands = m.Decides, m.Topic, m.Stands
+		d.Rules, d.KeepDecision = m.Rules, m.KeepDecision
 	}
 	if t != nil && !d.Flagged(t) {
 		d.Choices = t.Offering(d).stillOpen(d.Choices)

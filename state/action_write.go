@@ -56,10 +56,6 @@ func (e Edit) do(a *acting) error {
 			a.step.Picks = append(a.step.Picks, pick{Thread: e.Thread, Choices: d.Choices, Status: d.Status, Seen: d.Seen, Wrote: true, Key: key, Before: before})
 			delete(a.drafts.Jottings, undoneKey(e.Thread, key))
 		}
-		// Only a view can say that a question mark will ask back, so a command's words are an answer.
-		if a.via == CLI && t != nil && d.AsksBack == nil && d.WouldAskBack(t) {
-			d.AsksBack = new(false)
-		}
 		return err
 	})
 }
@@ -131,6 +127,7 @@ func (a *acting) restore(d, discarded *Draft) {
 	d.Choices, d.Status, d.Seen = since.Choices, since.Status, since.Seen
 	d.Options = slices.Concat(d.Options, since.Options)
 	d.Stands, d.KeptBack = d.Stands || since.Stands, d.KeptBack || since.KeptBack
+	d.Decides, d.Rules = d.Decides || since.Decides, slices.Concat(d.Rules, since.Rules)
 	// Each text that comes back gets a new revision, so that a view which had the empty one takes it up.
 	a.drafts.Rev++
 	d.Rev = since.Rev
@@ -166,5 +163,6 @@ func (j Jot) do(a *acting) error {
 	if a.drafts.Jottings[key] = text; text == "" {
 		delete(a.drafts.Jottings, key)
 	}
+	a.noteWording(key)
 	return nil
 }

@@ -34,15 +34,20 @@ func ParseDecisionID(s string) (DecisionID, error) {
 // Decision is an answer that the person has made standing in one repository.
 // It is superseded or retired, and never erased.
 type Decision struct {
-	ID       DecisionID `json:"id"`
-	Topic    string     `json:"topic"`
-	Question string     `json:"question"`
+	ID    DecisionID `json:"id"`
+	Topic string     `json:"topic"`
+	// Question is empty in a rule.
+	Question string `json:"question"`
 	// Wordings are other ways of asking that the person has said it answers.
 	Wordings []string `json:"wordings,omitempty"`
 	Answer   string   `json:"answer"`
 	// Among are the labels of the options that the answer was chosen from.
 	Among   []string  `json:"among,omitempty"`
 	Created time.Time `json:"created"`
+	// Suspended is when the person added to its answer without confirming a new text, and Proposed what that text starts as.
+	// Until they do it answers nobody, and is only suggested.
+	Suspended time.Time `json:"suspended,omitzero"`
+	Proposed  string    `json:"proposed,omitempty"`
 	// Retired is when it stopped standing, and SupersededBy what took its place, if anything did.
 	Retired      time.Time  `json:"retired,omitzero"`
 	SupersededBy DecisionID `json:"superseded_by,omitempty"`
@@ -56,13 +61,29 @@ type Decision struct {
 // Standing reports whether the decision still holds.
 func (d Decision) Standing() bool { return d.Retired.IsZero() }
 
-// Standalone reports whether one of its wordings can be understood by itself.
-// If none can, it is suggested, but never answers automatically.
-func (d Decision) Standalone() bool {
-	return slices.ContainsFunc(d.wordings(), func(w string) bool { return match.Parse(w).Whole() })
+// Unconfirmed reports whether the decision is suspended, and waits for its new text.
+func (d Decision) Unconfirmed() bool { return d.Standing() && !d.Suspended.IsZero() }
+
+// NeedsContext reports whether it has a question, and none of its wordings can be understood by itself.
+// It is then suggested, but never answers automatically.
+func (d Decision) NeedsContext() bool {
+	return !d.IsRule() && !slices.ContainsFunc(d.wordings(), func(w string) bool { return match.Parse(w).Whole() })
 }
 
-func (d Decision) wordings() []string { return append([]string{d.Question}, d.Wordings...) }
+// Tag is the topic, or "" if it has none. Before format 3, the start of the question stood in for that.
+func (d Decision) Tag() string {
+	if d.Topic == clip(d.Question) {
+		return ""
+	}
+	return d.Topic
+}
+
+func (d Decision) wordings() []string {
+	if d.IsRule() {
+		return nil
+	}
+	return append([]string{d.Question}, d.Wordings...)
+}
 
 // decisionFile is one repository's decisions, and the content of one file. D3 is the third.
 type decisionFile struct {
@@ -79,8 +100,8 @@ type decisionFile struct {
 
 func (b *decisionFile) check() error {
 	for i, d := range b.Decisions {
-		if d.ID != decisionID(i+1) || blank(d.Question) || blank(d.Answer) {
-			return fmt.Errorf("decision %d of the list has a wrong id, no question or no answer", i+1)
+		if d.ID != decisionID(i+1) || blank(d.Answer) {
+			return fmt.Errorf("decision %d of the list has a wrong id or no answer", i+1)
 		}
 	}
 	return nil
@@ -191,14 +212,18 @@ func (b *decisionFile) retire(id DecisionID) error {
 // restore leaves to other decisions the wordings that they have taken since.
 func (b *decisionFile) restore(id DecisionID) error {
 	d, err := b.unsuperseded(id)
-	if err != nil || d.Standing() {
+	if err != nil {
 		return err
+	}
+	if d.Standing() {
+		d.Suspended, d.Proposed = time.Time{}, ""
+		return nil
 	}
 	if other := b.answering(d.Question); other != nil {
 		return refused("%s answers that question now. Edit or retire it first.", other.ID)
 	}
 	d.Wordings = slices.DeleteFunc(slices.Clone(d.Wordings), func(w string) bool { return b.answering(w) != nil })
-	d.Retired = time.Time{}
+	d.Retired, d.Suspended, d.Proposed = time.Time{}, time.Time{}, ""
 	return nil
 }
 
@@ -229,7 +254,7 @@ func (d Decision) Reworded(question string) Decision {
 	return d
 }
 
-var errIncomplete = invalid("A decision needs a topic, a question and an answer.")
+var errIncomplete = invalid("A decision needs an answer, and a rule its words.")
 
 // unsuperseded is find for a change, which a decision that has been superseded takes no more.
 func (b *decisionFile) unsuperseded(id DecisionID) (*Decision, error) {
@@ -260,11 +285,11 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 		Created: stamp(),
 	}
 	for _, w := range given.Wordings {
-		if w = tidy("A wording", w); w != "" && !d.asks(w) {
+		if w = tidy("A wording", w); w != "" && !d.IsRule() && !d.asks(w) {
 			d.Wordings = append(d.Wordings, w)
 		}
 	}
-	if d.Topic == "" || d.Question == "" || d.Answer == "" {
+	if d.Answer == "" {
 		in.fail(errIncomplete)
 	}
 	if in.err != nil {
@@ -275,7 +300,8 @@ func (b *decisionFile) add(given Decision) (Decision, error) {
 		if old.Standing() && old.Topic == d.Topic && old.Question == d.Question && old.Answer == d.Answer &&
 			(given.ID == "" && len(d.Wordings) == 0 || cmp.Or(given.ID, old.ID) == old.ID && slices.Equal(old.Wordings, d.Wordings)) {
 			b.uphold(old)
-			return old, nil
+			err := b.restore(old.ID)
+			return b.Decisions[old.ID.number()-1], err
 		}
 	}
 	if given.ID != "" {
@@ -301,7 +327,7 @@ func (b *decisionFile) yield(d Decision, now time.Time) {
 	for i := range b.Decisions {
 		if old := &b.Decisions[i]; old.ID == d.ID || !old.Standing() {
 			continue
-		} else if taken(old.Question) {
+		} else if !old.IsRule() && taken(old.Question) {
 			old.Retired, old.SupersededBy = now, d.ID
 		} else {
 			old.Wordings = slices.DeleteFunc(slices.Clone(old.Wordings), taken)
@@ -313,7 +339,7 @@ func (b *decisionFile) yield(d Decision, now time.Time) {
 func (b *decisionFile) teach(id DecisionID, text string) {
 	d, err := b.find(id)
 	q := match.Parse(text)
-	if err != nil || !d.Standing() || !q.Whole() || b.answering(text) != nil {
+	if err != nil || !d.Standing() || d.Unconfirmed() || !q.Whole() || b.answering(text) != nil {
 		return
 	}
 	d.Wordings = append(slices.Clip(d.Wordings), text)

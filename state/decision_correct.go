@@ -1,6 +1,9 @@
 package state
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Outdated returns the team's threads whose askers were given an answer that a decision
 // no longer gives, the newest first. Each is under the last decision of that line.
@@ -17,12 +20,29 @@ func (s *Store) Outdated(project string) (map[DecisionID][]*Thread, error) {
 }
 
 func (s *Store) outdated(b *decisionFile, team *Session) (map[DecisionID][]*Thread, error) {
+	heirs := map[DecisionID]*Decision{}
 	return s.byDecision(team, func(t *Thread) DecisionID {
-		if given, now := b.lineage(t.answeredBy()); given != nil && (!now.Standing() || !sameAnswer(now.Answer, given.Answer)) {
-			return now.ID
+		given, now := b.lineage(t.answeredBy())
+		if given == nil {
+			return ""
 		}
-		return ""
+		if !now.Standing() && heirs[now.ID] == nil { // One that was added for the question of a retired one takes its place.
+			heirs[now.ID] = cmp.Or(b.answering(now.Question), now)
+		}
+		if now = cmp.Or(heirs[now.ID], now); now.Standing() && sameAnswer(now.Answer, given.Answer) {
+			return ""
+		}
+		return now.ID
 	})
+}
+
+func (t *Thread) choiceHolds() bool {
+	for _, i := range slices.Backward(t.answers()) {
+		if m := t.Messages[i]; len(m.Choices) > 0 || m.Replaces {
+			return !m.Replaces
+		}
+	}
+	return false
 }
 
 // byDecision groups the teammates' questions of a session and its archive, the newest first, by the decision that of gives, if any.
@@ -51,7 +71,9 @@ func (t *Thread) answeredBy() DecisionID {
 		return r.Decision
 	}
 	for _, i := range slices.Backward(t.answers()) {
-		if m := t.Messages[i]; m.Decision != "" && t.choiceHolds() {
+		if m := t.Messages[i]; m.Suspends != "" {
+			return m.Suspends // They have the words that it was suspended for, and not its new text.
+		} else if m.Decision != "" && t.choiceHolds() {
 			return m.Decision // Later words only joined it.
 		} else if len(m.Choices) > 0 {
 			break
@@ -111,6 +133,8 @@ func (c *correction) do(a *acting) error {
 		return err
 	} else if rivals := b.listed()[d.ID.number()-1].Rivals(); rivals != "" {
 		return refused("%s conflicts with %s. Pick one first.", d.ID, rivals)
+	} else if d.Unconfirmed() {
+		return refused("%s is waiting for its new text. Confirm that first.", d.ID)
 	}
 	outdated, err := a.store.outdated(b, a.Session)
 	if err != nil {

@@ -49,12 +49,14 @@ type Citation struct {
 	// Matched is the decision's wording that the question matched.
 	Matched string `json:"matched"`
 	Answer  string `json:"answer"`
+	// Unconfirmed is set if the decision was waiting for its new text.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 
 	unknown
 }
 
 func (w wording) cite() Citation {
-	return Citation{Decision: w.decision.ID, Topic: w.decision.Topic, Matched: w.text, Answer: w.decision.Answer}
+	return Citation{Decision: w.decision.ID, Topic: w.decision.Tag(), Matched: w.text, Answer: w.decision.Answer, Unconfirmed: w.decision.Unconfirmed()}
 }
 
 const followPrefix = "Follow "
@@ -70,7 +72,7 @@ func (c Citation) Reply() string {
 // same returns the decision that is sure to answer q, if there is one.
 func (b *decisionFile) same(q match.Question, options []string) Citation {
 	for _, w := range b.wordings() {
-		if w.Same(q) && w.decision.speaksTo(options) {
+		if w.Same(q) && !w.decision.Unconfirmed() && w.decision.speaksTo(options) {
 			return w.cite()
 		}
 	}
@@ -177,7 +179,7 @@ func (s *Store) SearchDecisions(project, query string) ([]Decision, error) {
 }
 
 // FilterDecisions returns those of list that have every word of query, in any letter case.
-// A word is looked for as a thread's [Filter] does, and topic:x picks a topic.
+// A word is looked for as a thread's [Filter] does, or by its stem, and topic:x picks a topic.
 func FilterDecisions(list []Decision, query string) []Decision {
 	words := strings.Fields(strings.ToLower(query))
 	return slices.DeleteFunc(slices.Clone(list), func(d Decision) bool {
@@ -189,13 +191,14 @@ func (d Decision) mentions(word string) bool {
 	if strings.HasPrefix(word, "topic:") {
 		return word == "topic:" || word == d.TopicTerm()
 	}
-	return strings.EqualFold(string(d.ID), word) ||
-		slices.ContainsFunc(append(d.wordings(), d.Topic, d.Answer), func(text string) bool { return startsWord(text, word) })
+	texts := append(d.wordings(), d.Topic, d.Answer)
+	return strings.EqualFold(string(d.ID), word) || slices.ContainsFunc(texts, func(text string) bool { return startsWord(text, word) }) ||
+		match.Parse(word).Found(match.Parse(strings.Join(texts, "\n"))) == 1
 }
 
 // TopicTerm is the term with which [FilterDecisions] picks the decision's topic.
 func (d Decision) TopicTerm() string {
-	return "topic:" + strings.Join(strings.Fields(strings.ToLower(d.Topic)), "-")
+	return "topic:" + strings.Join(strings.Fields(strings.ToLower(d.Tag())), "-")
 }
 
 // AutomaticAnswers returns the team's session, and the threads in it that each

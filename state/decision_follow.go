@@ -7,47 +7,44 @@ import (
 	"strings"
 )
 
-// KeepDecision has a thread's draft leave alone the decision that it would
-// correct or retire. With Off, the decision follows the answer again.
-type KeepDecision struct {
-	Thread ThreadID
-	Off    bool
-}
-
-func (k KeepDecision) do(a *acting) error {
-	return a.stageThread(k.Thread, 0, func(t *Thread, d *Draft) error {
-		d.KeepDecision = !k.Off && t.decision() != ""
-		return nil
-	})
-}
-
 // Consequence is what sending a draft will do besides adding its message.
 type Consequence struct {
-	// AsksBack is set if its words go to the askers as a question. CanAskBack is set if they could.
-	AsksBack, CanAskBack bool
-	// Decision is the one that the draft corrects or, if Answer is empty, retires; or would, but for Kept.
+	// AsksBack is set if its words go to the askers as a question, and Withdraws if that takes the earlier answer back.
+	// The other two are set if it could.
+	AsksBack, CanAskBack, Withdraws, CanWithdraw bool
+	// Decision is the one that the thread's answer rests on, if the draft bears on that, and Fate what becomes of it.
 	Decision DecisionID
-	Kept     bool
-	// Topic is set if the draft is marked to stand.
-	Topic string
-	// Answer is exactly what will stand.
-	Answer string
+	Fate     Fate
+	// Proposals are exactly what will stand: the answer's decision first, and then the rules.
+	Proposals []Proposal
+	// KeepsImages is set if the draft has an image that its askers cannot get.
+	KeepsImages bool
+
+	// proposed is the text that a suspended decision is offered with.
+	proposed string
 }
 
-// Heading says what will become of a decision, in words that Answer may follow. It is "" if nothing will.
+// Fate is what a send does to the decision that its thread rests on.
+type Fate int
+
+// The fates. A decision that is superseded has none here, since a [Proposal] names it.
+const (
+	Suspended Fate = iota + 1
+	Retired
+	Kept
+)
+
+// Heading says what will become of the decision, or is "".
 func (c Consequence) Heading() string {
-	switch {
-	case c.Topic != "" && (c.Decision == "" || c.Kept):
-		return "new decision: " + c.Topic
-	case c.Decision == "":
-		return ""
-	case c.Kept:
-		return string(c.Decision) + " stays as it is"
-	case c.Answer == "":
-		return string(c.Decision) + " will be retired"
-	}
-	return string(c.Decision) + " will now answer"
+	return map[Fate]string{
+		Suspended: string(c.Decision) + " stops answering until you confirm a new text",
+		Retired:   string(c.Decision) + " will be retired",
+		Kept:      string(c.Decision) + " stays as it is",
+	}[c.Fate]
 }
+
+// Decides reports whether the thread's own answer will stand.
+func (c Consequence) Decides() bool { return len(c.Proposals) > 0 && c.Proposals[0].Comment == "" }
 
 // Consequence previews the send of a thread's draft.
 func (s *Store) Consequence(snap *Snapshot, t *Thread) Consequence {
@@ -71,7 +68,19 @@ func (p Precedents) Consequence(snap *Snapshot, t *Thread) Consequence {
 	if !d.Staged() {
 		return Consequence{}
 	}
-	return cmp.Or(p.file, noDecisions).consequence(t, d, snap.Drafts.Topic(t.ID))
+	return cmp.Or(p.file, noDecisions).consequence(t, d, snap.Drafts)
+}
+
+// Proposal returns what a [Stand] with that Comment would stage, or why it would be refused.
+func (p Precedents) Proposal(snap *Snapshot, t *Thread, comment string) (Proposal, error) {
+	d := cmp.Or(snap.Drafts.Of(t.ID), new(Draft)).clone()
+	if comment != "" {
+		return t.rule(d, snap.Drafts, comment)
+	}
+	if d.KeepDecision = false; !d.answers() && !t.HasAnswer() {
+		return Proposal{}, refused("Answer first. Then that answer can become a standing decision.")
+	}
+	return cmp.Or(p.file, noDecisions).proposal(t, d, snap.Drafts), nil
 }
 
 // decisionsOf reads the decisions only if t has one. A file that cannot be read answers nobody, so it holds no answer back.
@@ -84,52 +93,61 @@ func (s *Store) decisionsOf(project string, t *Thread) *decisionFile {
 	return noDecisions
 }
 
-func (b *decisionFile) consequence(t *Thread, d *Draft, topic string) Consequence {
-	c := Consequence{AsksBack: d.WouldAskBack(t), CanAskBack: t.canAskBack(d)}
-	if c.AsksBack {
+func (b *decisionFile) consequence(t *Thread, d *Draft, drafts *Drafts) Consequence {
+	c := Consequence{AsksBack: d.WouldAskBack(t), CanAskBack: t.canAskBack(d), Withdraws: d.wouldWithdraw(t)}
+	c.CanWithdraw = c.CanAskBack && t.gaveAnswer()
+	c.KeepsImages = len(t.Questions) > 0 && slices.ContainsFunc(d.Images, func(image Image) bool { return image.URL == "" })
+	if d.decides() && !c.AsksBack {
+		c.Proposals = append(c.Proposals, b.proposal(t, d, drafts))
+	}
+	c.Proposals = append(c.Proposals, t.rules(d, drafts)...)
+	now, m := b.standingFor(t), d.message()
+	if now == nil || c.Decides() && !d.KeepDecision {
 		return c
 	}
-	m := Message{By: PersonSide, Choices: d.Choices, Text: TrimText(d.Text), Comments: d.Comments, Images: d.Images, Status: d.Status}
-	after := t.clone()
-	after.Messages = append(after.Messages, m)
-	if t.follows(m) {
-		after.Team.Followed = t.Team.Suggested
-	}
-	if given, now := b.lineage(t.decision()); now != nil && now.Standing() {
-		if t.follows(m) && t.Team.Suggested.Decision != now.ID && topic == "" {
-			c.Decision = now.ID // The one that is followed takes its place.
-		} else if t.withdraws(m) && !d.reselects(t) {
-			// An answer that the decision has since left behind takes nothing with it.
-			if strings.HasPrefix(now.Answer+"\n", given.Answer+"\n") {
-				c.Decision = now.ID
-			}
-		} else if answer := after.corrected(now); answer != now.Answer {
-			c.Decision, c.Answer = now.ID, answer
+	given, _ := b.lineage(t.decision())
+	switch {
+	case c.Withdraws, !c.AsksBack && t.withdraws(m) && !d.reselects(t):
+		if strings.HasPrefix(now.Answer+"\n", given.Answer+"\n") { // An answer that the decision has since left behind takes nothing with it.
+			c.Fate = Retired
 		}
+	case c.AsksBack, m.Status == Deferred:
+	case t.follows(m) && t.Team.Suggested.Decision != now.ID:
+		c.Fate = Retired // The one that is followed takes its place.
+	case m.Text != "" || len(m.Comments) > 0 || len(m.Choices) > 0 && !t.follows(m):
+		c.Fate, c.proposed = Suspended, t.withDraft(d).answerSoFar(now, new(Draft))
 	}
-	if c.Decision != "" && d.KeepDecision {
-		c.Kept, c.Answer = true, ""
+	if c.Fate != 0 {
+		c.Decision = now.ID
 	}
-	if topic != "" {
-		c.Topic = topic
-		if c.Decision == "" || c.Kept {
-			c.Answer = after.WouldStand()
-		}
+	if c.Fate != 0 && d.KeepDecision {
+		c.Fate = Kept
 	}
 	return c
 }
 
-// decision returns the one that the thread's answer made, followed or came from, or "".
+// decision returns the one that the thread's answer made, followed, came from or suspended, or "".
+// An imported thread cites another home's, and an agent's own thread is about something else at each turn.
 func (t *Thread) decision() DecisionID {
-	if t.AskedAgain != "" || t.Origin != "" { // An imported thread cites another home's.
+	if t.AskedAgain != "" || t.Origin != "" || t.OfTurns() {
 		return ""
 	}
 	for _, m := range slices.Backward(t.Messages) {
-		if m.Decision != "" {
-			return m.Decision
+		if m.decision() != "" {
+			return m.decision()
 		}
 	}
 	return t.Team.Automatic.Decision
+}
+
+func (m Message) decision() DecisionID { return cmp.Or(m.Decision, m.Suspends) }
+
+// standingFor returns the decision that t rests on as it is now, or nil if there is none that stands.
+func (b *decisionFile) standingFor(t *Thread) *Decision {
+	if _, now := b.lineage(t.decision()); now != nil && now.Standing() {
+		return now
+	}
+	return nil
 }
 
 // lineage returns a decision and the last that has taken its place, which may be itself, or nils.
@@ -159,85 +177,6 @@ func (t *Thread) withdraws(m Message) bool {
 		return len(t.Questions) > 0 // A teammate is told that its answer is gone. An agent only puts the work off.
 	}
 	return m.Status == Open && (t.canAskAgain() || !t.Converged() && !m.says())
-}
-
-// corrected returns d's answer as the thread's last message leaves it.
-func (t *Thread) corrected(d *Decision) string {
-	last := len(t.Messages) - 1
-	m := t.Messages[last]
-	words := strings.TrimSpace(t.inWords(m))
-	switch {
-	case m.Status == Deferred, len(m.Choices)+len(m.Comments) == 0 && m.Text == "":
-		return d.Answer
-	case t.follows(m) && t.Team.Suggested.Decision == d.ID:
-		return d.Answer
-	case len(t.Questions) == 0 && len(m.Choices) == 0 && (endsInQuestion(m.Text) || t.agentAsked(last)):
-		return d.Answer // The talk with the person's own agent has gone on to something else.
-	case len(m.Choices) > 0 || m.Text != "" && !t.choiceHolds():
-		return words
-	case strings.HasSuffix("\n"+d.Answer, "\n"+words):
-		return d.Answer
-	}
-	return d.Answer + "\n" + words
-}
-
-// agentAsked reports whether the message at that place follows a question of the agent's.
-func (t *Thread) agentAsked(i int) bool {
-	return i > 0 && t.Messages[i-1].By == AgentSide && endsInQuestion(t.Messages[i-1].Text)
-}
-
-func (t *Thread) choiceHolds() bool {
-	for _, i := range slices.Backward(t.answers()) {
-		if m := t.Messages[i]; len(m.Choices) > 0 || m.Replaces {
-			return !m.Replaces
-		}
-	}
-	return false
-}
-
-// WouldStand returns the answer of a decision that is made of the thread now.
-// Later words replace an answer given in words, and join a choice.
-func (t *Thread) WouldStand() string {
-	var parts []string
-	chose := false
-	for _, i := range t.answers() {
-		m := t.Messages[i]
-		if len(m.Choices) > 0 || m.Replaces || m.Text != "" && !chose {
-			parts, chose = nil, len(m.Choices) > 0
-		}
-		parts = append(parts, t.inWords(m))
-	}
-	return strings.TrimSpace(strings.Join(parts, "\n"))
-}
-
-// bringDecisionAlong corrects or retires the decision of t, which was before
-// when d was sent on it, and reports whether it will.
-func (a *acting) bringDecisionAlong(t, before *Thread, d *Draft, topic string) bool {
-	if a.preview { // It reads no file, and makes no decision.
-		return false
-	}
-	if c := a.store.decisionsOf(a.Project, before).consequence(before, d, topic); c.Decision == "" || c.Kept {
-		return false
-	}
-	id, message := t.ID, len(t.Messages)-1
-	a.decideLater(func(b *decisionFile) error {
-		c := b.consequence(before, d, topic) // Another answer of this send may have changed it.
-		old, err := b.find(c.Decision)
-		if err != nil {
-			return nil //nolint:nilerr // There is nothing left to change.
-		}
-		if c.Answer == "" {
-			a.outcome.Retired = append(a.outcome.Retired, old.ID)
-			return b.retire(old.ID)
-		}
-		next := *old
-		next.Topic, next.Answer = cmp.Or(topic, old.Topic), c.Answer
-		if len(d.Choices) > 0 && len(before.Options) > 0 {
-			next.Among = before.optionLabels()
-		}
-		return a.decideOn(b, a.Thread(id), message, next)
-	})
-	return true
 }
 
 // withoutEndedSuggestion takes back t's suggestion if d follows it and it no longer

@@ -56,14 +56,23 @@ type Draft struct {
 	Images   []Image   `json:"images,omitempty"`
 	// Status stages resolving, deferring or, with Open, reopening.
 	Status Status `json:"status,omitempty"`
-	// Topic, if set, makes the answer a standing decision when it is sent; see [Stand].
-	Topic string `json:"topic,omitempty"`
+	// Decides makes the answer a standing decision when it is sent, under any Topic; see [Stand].
+	Decides bool   `json:"decides,omitempty"`
+	Topic   string `json:"topic,omitempty"`
+	// Alone is set if that starts from the draft alone, and not from the conversation, which a command cannot show first.
+	Alone bool `json:"alone,omitempty"`
+	// WordedFor tells which answer was staged when the person last worded that decision.
+	WordedFor string `json:"worded_for,omitempty"`
+	// Rules are the comments that the send makes rules; see [Placed.RuleName].
+	Rules []string `json:"rules,omitempty"`
 	// Stands is set if that answer has been sent already, so that the mark is something to send by itself.
 	Stands bool `json:"stands,omitempty"`
 	// KeptBack leaves the draft out of every send that does not name it; see [KeepBack].
 	KeptBack bool `json:"kept_back,omitempty"`
 	// AsksBack, if set, overrides the question mark; see [AskBack].
 	AsksBack *bool `json:"asks_back,omitempty"`
+	// Withdraws has asking back take the earlier answer back.
+	Withdraws bool `json:"withdraws,omitempty"`
 	// KeepDecision leaves the answer's decision as it is; see [KeepDecision].
 	KeepDecision bool `json:"keep_decision,omitempty"`
 	// Beside are the threads that a note was written beside; see [Beside].
@@ -108,7 +117,9 @@ func (d *Draft) TextAt(anchor string) (text string, rev int) {
 }
 
 // Staged reports whether a send would have anything to take from d, which may be nil.
-func (d *Draft) Staged() bool { return d != nil && (d.Speaks() || len(d.Options) > 0 || d.Stands) }
+func (d *Draft) Staged() bool {
+	return d != nil && (d.Speaks() || len(d.Options)+len(d.Rules) > 0 || d.Stands)
+}
 
 // Speaks reports whether sending d would add a message to its thread.
 func (d *Draft) Speaks() bool { return d.answers() || d.Status != "" }
@@ -147,7 +158,7 @@ func (d *Drafts) clone() *Drafts {
 
 // put sets a draft; an empty one is removed.
 func (d *Drafts) put(id ThreadID, draft *Draft) {
-	if draft != nil && !draft.Staged() && draft.Text == "" && len(draft.Comments) == 0 && draft.Topic == "" {
+	if draft != nil && !draft.Staged() && draft.Text == "" && len(draft.Comments) == 0 && !draft.decides() {
 		draft = nil
 	}
 	switch {

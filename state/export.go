@@ -104,7 +104,8 @@ func portable(s *Session) *Session {
 			t.Options[j].Feedback = nil
 		}
 		for j := range t.Messages {
-			t.Messages[j].Feedback, t.Messages[j].Decision = nil, "" // Elsewhere that id is another decision.
+			t.Messages[j].Feedback = nil
+			t.Messages[j].Decision, t.Messages[j].Suspends = "", "" // Elsewhere that id is another decision.
 		}
 		t.Asides = mapped(t.Asides, func(m Message) Message { m.Feedback = nil; return m })
 		p.Threads[i] = t

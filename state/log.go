@@ -35,9 +35,11 @@ type LogEntry struct {
 	FollowUps []LogReply  `json:"follow_ups,omitempty"`
 	Rejected  []Rejection `json:"rejected,omitempty"`
 	Comments  []string    `json:"comments,omitempty"`
-	Images    int         `json:"images,omitempty"`
-	Commit    string      `json:"commit,omitempty"`
-	Status    Status      `json:"status"`
+	// Remarks are the comments once more, each with its place and without its quote.
+	Remarks []string `json:"-"`
+	Images  int      `json:"images,omitempty"`
+	Commit  string   `json:"commit,omitempty"`
+	Status  Status   `json:"status"`
 	// Unanswered is set if the thread has come back to the person since.
 	Unanswered bool `json:"unanswered,omitempty"`
 	// Differs is as in [Review].
@@ -150,13 +152,27 @@ func (t *Thread) LogEntry() (LogEntry, bool) {
 		e.At = m.At
 		e.Images += len(m.Images)
 		for _, c := range m.Comments {
-			e.Comments = append(e.Comments, c.InWords())
+			e.Comments, e.Remarks = append(e.Comments, c.InWords()), including(e.Remarks, c.atItsPlace())
 		}
+	}
+	if i := lastIndex(answer.Replies, func(r Reply) bool { return len(r.Choices) > 0 }); i > 0 && t.Reviews() {
+		answer.Replies = answer.Replies[i:] // A review has one outcome, however often it went back and forth.
+		answer.Replies[0].To = ""
 	}
 	if replies := mapped(answer.Replies, t.logReply); len(replies) > 0 {
 		e.LogReply, e.FollowUps = replies[0], replies[1:]
 	}
 	return e, true
+}
+
+func (c Comment) atItsPlace() string {
+	if c.Verb() == VerbCommented || c.Kind == Query {
+		return c.Where() + ": " + c.Text
+	}
+	if words := c.InWords(); !strings.Contains(words, c.Where()) {
+		return c.Where() + ": " + words
+	}
+	return c.InWords()
 }
 
 func (t *Thread) logReply(r Reply) LogReply {

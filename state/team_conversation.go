@@ -10,10 +10,11 @@ import (
 const maxReplies = 1000
 
 // AskBack makes the words staged on a teammate's question a question to its
-// askers or, with Off, the answer. Without it, a question mark at their end decides.
+// askers or, with Off, the answer. Without it, a question mark anywhere in them decides.
+// With Withdraw, asking back also takes back the answer that the askers have.
 type AskBack struct {
-	Thread ThreadID
-	Off    bool
+	Thread        ThreadID
+	Off, Withdraw bool
 }
 
 func (b AskBack) do(a *acting) error {
@@ -29,15 +30,15 @@ func (b AskBack) do(a *acting) error {
 		case asks != d.WouldAskBack(t):
 			d.AsksBack = &asks
 		}
-		if asks {
-			d.Topic = ""
+		if d.Withdraws = asks && b.Withdraw; asks {
+			d.Decides, d.Topic = false, ""
 		}
 		return nil
 	})
 }
 
 func (t *Thread) canAskBack(d *Draft) bool {
-	return len(t.Questions) > 0 && t.AskedAgain == "" && d.Staged() && !blank(d.Text) && len(d.Choices) == 0 && d.Status == ""
+	return len(t.Questions) > 0 && t.AskedAgain == "" && d != nil && len(d.spokenWords()) > 0 && len(d.Choices) == 0 && d.Status == ""
 }
 
 // WouldAskBack reports whether sending d would ask t's askers a question, and answer nothing.
@@ -48,12 +49,37 @@ func (d *Draft) WouldAskBack(t *Thread) bool {
 	case d.AsksBack != nil:
 		return *d.AsksBack
 	}
-	return endsInQuestion(d.Text)
+	return slices.ContainsFunc(d.spokenWords(), func(words string) bool { return strings.ContainsAny(words, "?？؟") })
 }
 
-func endsInQuestion(words string) bool {
-	words = strings.TrimRight(words, " \t\n!)")
-	return strings.HasSuffix(words, "?") || strings.HasSuffix(words, "？") || strings.HasSuffix(words, "؟")
+// spokenWords returns the reply and the comments.
+func (d *Draft) spokenWords() []string {
+	words := []string{d.Text}
+	for _, c := range d.Comments {
+		if c.HasOwnWords() {
+			words = append(words, c.Text)
+		}
+	}
+	return slices.DeleteFunc(words, blank)
+}
+
+// gaveAnswer reports whether t's askers have an answer, or will get one.
+func (t *Thread) gaveAnswer() bool {
+	return len(t.Questions) > 0 && t.response(Question{}).Status == QuestionAnswered
+}
+
+func (d *Draft) wouldWithdraw(t *Thread) bool {
+	return d.Withdraws && d.WouldAskBack(t) && t.gaveAnswer()
+}
+
+// withdraw reopens t before d asks back, and returns the thread that has the question from then on.
+func (a *acting) withdraw(t *Thread, d *Draft) (*Thread, error) {
+	if err := a.answer(t, &Draft{Status: Open}, Feedback{}); err != nil || t.AskedAgain == "" {
+		return t, err
+	}
+	again := a.touchThread(a.Thread(t.AskedAgain))
+	a.moveDraft(t, again, d)
+	return again, nil
 }
 
 // spoken counts the messages up to the person's last. An asker who has been handed those has missed nothing.

@@ -140,6 +140,8 @@ type Message struct {
 	// Round is the number of the review's round that the person answered, and Title the thread's at the time.
 	Round int    `json:"round,omitempty"`
 	Title string `json:"title,omitempty"`
+	// Suspends is the decision that it stopped, by adding to its answer.
+	Suspends DecisionID `json:"suspends,omitempty"`
 	// After is set on one of the Asides, and counts the Messages that came before it.
 	After int `json:"after,omitempty"`
 	// ByHand is set on the answer to a [Dialog] that was sent from the pane or from a signed-in browser.

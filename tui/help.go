@@ -24,13 +24,15 @@ type keyGroup struct {
 func (s *resting) keyTable() []keyGroup {
 	const everywhere = ^scope(0)
 	t := s.onScreen()
+	writing := s.note()
+	writing.ToNextField = mode.Steps{}
 	return []keyGroup{
 		{"Answer", bindings(everywhere, s.answerKeys(inList, t))},
 		{"Read", bindings(everywhere, s.readKeys(inList, t))},
 		{"Move", bindings(everywhere, s.moveKeys(inList, t))},
 		{"With the cursor in the text", s.reader.TextKeys()},
 		{"In the tree of files", s.reader.TreeKeys()},
-		{"While writing", s.note().Keys()},
+		{"While writing", writing.Keys()},
 		{"On the send screen", send.New(s.Context).Keys()},
 		{"In the decisions", decisions.New(s.editors, s.options.Store).Keys()},
 	}

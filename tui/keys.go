@@ -133,7 +133,7 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 		{inList | inSend, toAgent("note", s.writeNote).Doc("write a note that belongs to no thread").FooterIf(hears && (none || in == inSend), "note", 3)},
 		{inThread, toAgent("review", func() mode.Action { return s.askWhatToReview("") }).
 			Doc("start a review: of what is uncommitted, or of the file or the changes that you name").FooterIf(atRest, "review", 4)},
-		{inThread | inSend, s.on(t, "ask", s.askBack).Doc("on a teammate's question, switch between answering and asking back").ForTeams().
+		{inThread | inSend, s.on(t, "ask", s.askBack).Doc("on a teammate's question, switch between answering, asking back, and also withdrawing your answer").ForTeams().
 			Unless(len(t.Questions) == 0, "%s", state.ErrNobodyHears)},
 		{inList, toAgent("ask", s.askAgent).Doc("ask the agent something, in a new thread").FooterIf(atRest, "ask", 4)},
 		{inText, toAgent("ask", s.ask).Doc("in the text, ask about the lines, the file or the comment under the cursor").FooterIf(r.CanAsk(), "ask", 5)},
@@ -143,8 +143,9 @@ func (s *resting) answerKeys(in scope, t aim) []row {
 		{inList, s.on(t, "all", s.askBulk).Doc("then a number, {recommend}, {resolve} or {defer}: for all shown that are unanswered, that choice, each one's recommendation, resolve or defer").
 			FooterIf(s.list.Filter != "", "all shown", 7)},
 		{inThread | inSend, s.on(t, "standing", s.makeStanding).
-			Doc("stage making this answer, or the one just given, a standing decision; again to take that back. On a correction, leave its decision alone").
-			FooterIf(s.answeredIsStaged() && teams, "standing", 4)},
+			Doc("make this answer, or the one just given, a standing decision, and edit its text. On a comment, make that a rule").
+			FooterIf(in == inText && r.RuleName() != "", "rule", 5).FooterIf(s.answeredIsStaged() && teams, "standing", 4)},
+		{inThread | inSend, s.on(t, "one_off", s.oneOff).Doc("make it a one-off: take that back, or leave alone the decision that it would suspend")},
 		{inList, s.on(t, "discard", discard).Doc("discard what is staged on the thread").Unless(t.Draft() == nil, "Nothing is staged here to discard.")},
 		{inThread | inSend, mode.Bind("undo", s.undo).Doc("undo what the last burst of keys staged").Waits().FooterIf(s.All().CanUndo(), "undo", 2)},
 		{inThread, mode.Bind("send", s.openSend).Doc("open the send screen; again to send").

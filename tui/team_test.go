@@ -46,8 +46,8 @@ func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
 	l.ask("cy", "Should we log tokens?")
 	l.sees("ana +1", "from ana, bo", "team server listening")
 	l.keys("S").sees("Answer first.")
-	l.keys("1Sdatabase<enter>").sees("→ Postgres …").keys("s").sees("new decision: database")
-	l.keys("S").seesNo("new decision").keys("Sdatabase<enter>s").sees("Sent 1 answer. Saved as decision D1.")
+	l.keys("1Sdatabase<enter>").sees("→ Postgres …").keys("s").sees("a new decision: database")
+	l.keys("O").seesNo("new decision").keys("Sdatabase<enter>s").sees("Sent 1 answer. Saved as decision D1.")
 	l.gets(ana, "answered Postgres")
 	l.rest().keys("G").sees("1 of 2 told", "· sent", "made a standing decision, D1")
 
@@ -65,7 +65,7 @@ func TestALeadAnswersMakesItStandAndOverrules(t *testing.T) {
 func TestDecisionsAreAddedEditedAndRetiredInThePane(t *testing.T) {
 	d := newFixture(t).keys("D").sees("None yet.")
 	d.keys("aShould we squash<esc>a commits?<enter>Yes<enter>").sees("STANDING DECISIONS", "its topic")
-	d.keys("<enter>").sees("needs a topic").keys("a<enter><enter>git<enter>").sees("Add this decision?", "Answer: Yes", "s confirm")
+	d.keys("<enter>").sees("Add this decision?", "Answer: Yes", "s confirm").seesNo("Topic")
 	d.keys("s").sees("Saved as decision D1.", "D1 Should we squash commits?", "→ Yes")
 	d.keys("e, always<enter>").sees("Change D1 to this?").keys("<esc>").seesNo("D2").keys("e<enter>").keys("s").sees("▸ D2", "→ Yes, always", "superseded by D2")
 	d.keys("WDo we squash on merge?<enter>").keys("s").sees("▸ D3", "Also asked as")
@@ -82,23 +82,37 @@ func TestThePaneSaysWhetherWordsAnswerOrAskBack(t *testing.T) {
 	l := newLeading(t)
 	l.sees("teammates' agents").keys("n").sees("Teammates get only")
 	ana := l.ask("ana", whichDatabase)
-	l.sees("asked ").keys("eWhich ledger?<enter>").sees("→ ask back", "? asks ana back")
-	l.keys("Q").sees("→ answers ana").keys("Qs").sees("asked back")
+	l.sees("asked ").keys("eWhich ledger?<enter>").sees("→ ask back", "○ Answer  ● Ask back")
+	l.keys("Q").sees("● Answer  ○ Ask back").keys("Qs").sees("asked back")
 	l.gets(ana, "pending ")
 	_, _, err := l.server.Reply(ana, "The new one")
 	check(t, err)
 	l.rest().sees("your turn", "The new one").seesNo("agent 1")
 }
 
-func TestACorrectionInThePaneBringsItsDecisionAlong(t *testing.T) {
+func TestACorrectionInThePaneIsADecisionOnceItsTextIsConfirmed(t *testing.T) {
 	l := newLeading(t)
 	l.ask("ana", "How many items go in a batch?")
-	l.keys("e1000<enter>s").keys("S").sees("The decision will say:").keys("size<enter>").sees("with your next send").keys("ss").sees("Saved as decision D1.")
+	l.keys("e1000<enter>s").keys("S").sees("Question: How many items", "Answer: 1000").keys("size<enter>").sees("with your next send").keys("ss").sees("Saved as decision D1.")
 	bo := l.ask("bo", "How many items go in a batch?")
-	l.keys("ge100<enter>").sees("D1 will now answer", "S leaves it alone").keys("S").sees("D1 stays as it is")
-	l.keys("Ss").sees("Saved as decision D2.", "The old answer went to bo")
-	l.keys("D").sees("1 to correct", "Given the old answer: bo.").keys("c").sees("Send the correction to bo?").keys("s").sees("Sent the correction to bo.").seesNo("to correct")
+	l.keys("geNo, 100<enter>").sees("D1 stops answering until", "O leaves it alone").keys("O").sees("D1 stays as it is")
+	l.keys("Os").sees("D1 answers nobody until you confirm its text.")
+	l.gets(l.ask("cy", "How many items go in a batch?"), "pending ")
+	l.keys("D").sees("suspended", "No, 100").keys("e").sees("┃ 1000", "No, 100").keys("<ctrl+u><backspace><backspace><enter>s").sees("Saved as decision D2.")
+	l.sees("2 to correct", "Given the old answer: bo, ana.").keys("c").sees("Send the correction to bo, ana?").keys("s").sees("Sent the correction to").seesNo("to correct")
 	l.gets(bo, "answered 100")
+}
+
+func TestThePaneAsksForABetterQuestionAndMakesARuleOfAComment(t *testing.T) {
+	l := newLeading(t)
+	l.ask("ana", "Should we cache this?", "Yes", "No")
+	l.keys("1S").sees("Question · a new decision", "Give it a better one.").keys("<ctrl+u>Should we cache rates?<tab>").sees("Question: Should we cache rates?").seesNo("better one")
+	l.keys(", for an hour<enter>").sees("Yes, for an hour").keys("s")
+	l.gets(l.ask("bo", "Should we cache rates?"), "answered Yes, for an hour")
+
+	d := reviewOf(t, "plan.md", smallPlan).keys("ccAlways batch<enter>S").sees("Rule: Always batch").keys("db<tab> backfills<enter>2")
+	d.sees("a rule for every later agent: db", "Always batch backfills").keys("s").sees("Saved as decision D1.")
+	d.keys("D").sees("D1 Always batch backfills", "it answers nobody")
 }
 
 func TestDecisionsAreFoundRestoredAndNotReplacedUnawares(t *testing.T) {

@@ -75,11 +75,9 @@ var actionTable = sync.OnceValue(func() map[string]action {
 		"start-review":    {run: call.startReview},
 
 		// Teammates and standing decisions.
-		"ask-back": plain(func(r request) state.Action { return state.AskBack{Thread: r.Thread, Off: r.Off} }),
-		"stand": plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Topic: r.Text} }).
-			saying(func(c call, _ *state.Outcome) string { return present.WillStand(c.Thread) }),
-		"one-off":         plain(func(r request) state.Action { return state.Stand{Thread: r.Thread, Off: true} }),
-		"keep-decision":   plain(func(r request) state.Action { return state.KeepDecision{Thread: r.Thread, Off: r.Off} }),
+		"ask-back":        onThread(call.askBack),
+		"stand":           onThread(call.stand),
+		"one-off":         onThread(call.oneOff),
 		"cancel-decision": {run: call.cancelDecision},
 		"settle":          onDecision(call.saveForm),
 		"forget":          onDecision(call.forgetWording),

@@ -37,7 +37,8 @@ func (s *server) postComment(w http.ResponseWriter, r *http.Request, snap *state
 	if err != nil {
 		return err
 	}
-	return s.doAndAnswer(w, snap.Ref, state.Annotate{Thread: t.ID, Key: key, Text: words})
+	// A script's words are an answer, even with a question mark.
+	return s.doAndAnswer(w, snap.Ref, state.Annotate{Thread: t.ID, Key: key, Text: words}, state.AskBack{Thread: t.ID, Off: true})
 }
 
 func (s *server) postReview(w http.ResponseWriter, r *http.Request, ref state.Ref) error {

@@ -37,10 +37,9 @@ type decided struct {
 	// AtEnd is set if the thread opens at its last message.
 	AtEnd bool `json:"atEnd,omitempty"`
 
-	// Held and Ready are of the draft, and Stands is set if that will make a decision.
-	Held   bool `json:"held,omitempty"`
-	Ready  bool `json:"ready,omitempty"`
-	Stands bool `json:"stands,omitempty"`
+	// Held and Ready are of the draft.
+	Held  bool `json:"held,omitempty"`
+	Ready bool `json:"ready,omitempty"`
 	// Multi is set if a choice leaves the thread open for another. Dismissed is [present.Row.Dismissed].
 	Multi     bool `json:"multi,omitempty"`
 	Dismissed bool `json:"dismissed,omitempty"`
@@ -132,7 +131,7 @@ func (d *decided) ofThread(snap *state.Snapshot, t *threadView) {
 	d.AnswersBeside = t.AnswersBeside()
 	d.Options = len(t.Options) > 0
 	d.AtEnd = !t.Reviews() && !t.Finished() && !t.OfTurns()
-	d.Held, d.Stands, d.Multi = t.Draft.Flagged, t.Topic != "", t.Multi
+	d.Held, d.Multi = t.Draft.Flagged, t.Multi
 	d.Ready = t.Draft.Staged() && !d.Held
 	d.Teammates = d.Teammates || len(t.Askers()) > 0
 	d.Folds = d.Folds && (!present.LaneOf(t.Thread).Past() || t.OfAgent.Prompting)

@@ -22,6 +22,8 @@ type commentView struct {
 	// Lines is the part of its place that its neighbourhood does not tell.
 	Lines string
 	Gone  bool
+	// Rule is set if the draft makes it one.
+	Rule bool
 }
 
 // Is lists what the page's keys pick the comment by.
@@ -130,6 +132,7 @@ func (t *tab) drawComments(u *update, v *threadView) error {
 		spots = v.spots
 		for _, p := range v.placed {
 			c := newCommentView(v.ID, p)
+			c.Rule = v.Draft.MakesRule(p)
 			boxes[c.Box] = c
 			if t.comments[c.Box] == c {
 				continue

@@ -35,6 +35,17 @@ type decisionView struct {
 	Untold string
 }
 
+// Note says why the decision answers nobody by itself, or is "".
+func (d decisionView) Note() string {
+	switch {
+	case d.Unconfirmed():
+		return present.Suspended
+	case d.Standing() && d.NeedsContext():
+		return present.NeedsContext + " Reword it."
+	}
+	return ""
+}
+
 // decisionForm edits a decision or, with no ID, makes one. Its texts are jottings until it is saved.
 type decisionForm struct {
 	ID                      state.DecisionID
@@ -45,7 +56,7 @@ type decisionForm struct {
 
 func newDecisionForm(drafts *state.Drafts, d state.Decision) decisionForm {
 	typed := func(part, text string) jotting { return jottingOf(drafts, present.DecisionKey(d.ID, part), text) }
-	return decisionForm{d.ID, typed("topic", d.Topic), typed("question", d.Question), typed("answer", d.Answer), len(d.Wordings)}
+	return decisionForm{d.ID, typed("topic", d.Tag()), typed("question", d.Question), typed("answer", present.AnswerToEdit(d)), len(d.Wordings)}
 }
 
 func (s *server) decisionsView(snap *state.Snapshot, query string) (*decisionsView, error) {
@@ -100,7 +111,7 @@ func (s *server) drawDecisions(t *tab, u *update, snap *state.Snapshot) error {
 	return t.drawRegions(u, v, "decisions")
 }
 
-// CanStand reports whether the last answer can still be made a decision.
+// CanStand reports whether the last answer can be made a decision, or the new text of one.
 func (v *threadView) CanStand() bool {
 	return v.HasAnswer() && !v.Draft.Staged() && v.Thread.Messages[len(v.Thread.Messages)-1].Decision == ""
 }

@@ -36,14 +36,12 @@ type threadView struct {
 	// Exhibits is set if an option has a body.
 	Exhibits bool
 	Mockups  mockupViews
-	// NewLabel and NewDetail are the half-typed words of the person's own option, and NewTopic those of Topic.
-	NewLabel, NewDetail, NewTopic jotting
-	Messages                      []messageView
-	Comments                      int
-	Tally                         present.Tally
-	Draft                         draftView
-	// Topic is set if the draft is marked as a standing decision.
-	Topic string
+	// NewLabel and NewDetail are the half-typed words of the person's own option.
+	NewLabel, NewDetail jotting
+	Messages            []messageView
+	Comments            int
+	Tally               present.Tally
+	Draft               draftView
 	// Origin says in the inbox whose thread it is.
 	Origin  string
 	OfAgent turnView
@@ -164,7 +162,7 @@ func (s *server) threadView(snap *state.Snapshot, now *state.Thread, view view, 
 	t := r.show(now, snap.Drafts.Of(now.ID), view)
 	v := &threadView{
 		Thread: t, Session: snap.ID, Who: "agent", Mark: present.MarkOf(t), Split: view.Split,
-		Draft: newDraftView(snap, t.ID, t), Topic: snap.Drafts.Topic(t.ID), NewTopic: jottingOf(snap.Drafts, state.Stand{Thread: t.ID}.JotKey(), ""),
+		Draft:    newDraftView(snap, t.ID, t),
 		NewLabel: jottingOf(snap.Drafts, state.LabelKey(t.ID), ""), NewDetail: jottingOf(snap.Drafts, state.DescriptionKey(t.ID), ""),
 	}
 	v.Draft.Consequence = s.consequenceView(snap, now)

@@ -2,14 +2,16 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 func (a *app) commentCommand() *cobra.Command {
-	var text, suggest string
+	var text, suggest, topic string
 	var strike, revert bool
 	var at state.Pointer
 	cmd := &cobra.Command{
@@ -28,15 +30,23 @@ func (a *app) commentCommand() *cobra.Command {
 			} else if at.Words == "" {
 				return usagef("Say where: a line such as 41, PATH:41-43, a file's PATH, or --words.")
 			}
+			kind := state.Remark
 			switch {
 			case strike:
-				return a.comment(args[0], at, state.Strikeout, text)
+				kind = state.Strikeout
 			case revert:
-				return a.comment(args[0], at, state.Reversal, text)
+				kind = state.Reversal
 			case cmd.Flags().Changed("suggest"):
-				return a.comment(args[0], at, state.Suggestion, suggest)
+				kind, text = state.Suggestion, suggest
 			}
-			return a.comment(args[0], at, state.Remark, text)
+			var rule *state.Stand
+			if cmd.Flags().Changed("decision") {
+				rule = &state.Stand{Topic: topic}
+			}
+			if rule != nil && kind == state.Remark && !cmd.Flags().Changed("text") {
+				return a.makeRule(args[0], at.Lines, *rule)
+			}
+			return a.comment(args[0], at, kind, text, rule)
 		},
 	}
 	flags := cmd.Flags()
@@ -45,14 +55,33 @@ func (a *app) commentCommand() *cobra.Command {
 	flags.StringVar(&suggest, "suggest", "", "the `text` to put in their place, or - to read it from standard input")
 	flags.BoolVar(&revert, "revert", false, "ask for the hunk at that line, the changes in that range, or the file to be put back")
 	flags.StringVar(&at.Words, "words", "", "mean only this `phrase` of the lines")
+	flags.StringVar(&topic, "decision", "", "make its words a rule for every later agent, under this `topic`. Alone, it takes a sent COMMENT")
 	flags.BoolVar(&at.Old, "old", false, "the numbers are those of a diff's old side")
 	cmd.MarkFlagsMutuallyExclusive("strike", "suggest", "revert")
 	cmd.MarkFlagsMutuallyExclusive("text", "suggest")
-	cmd.MarkFlagsOneRequired("text", "strike", "suggest", "revert")
+	cmd.MarkFlagsMutuallyExclusive("decision", "suggest")
+	cmd.MarkFlagsOneRequired("text", "strike", "suggest", "revert", "decision")
 	return cmd
 }
 
-func (a *app) comment(id string, where state.Pointer, kind state.CommentKind, words string) error {
+// makeRule stages a rule in the words of a comment that has been sent.
+func (a *app) makeRule(id, comment string, rule state.Stand) error {
+	at, _, t, err := a.thread(id)
+	if err != nil {
+		return err
+	}
+	rule.Thread, rule.Comment = t.ID, strings.ToUpper(strings.TrimSpace(comment))
+	if !strings.HasPrefix(rule.Comment, "C") {
+		return usagef("Give the rule's words with --text, or a sent comment such as C2.")
+	}
+	if _, err = a.store.Do(at.Session, state.CLI, rule); err == nil {
+		say("%s `yourcall send` sends all that is staged.", present.WillStand(t.ID, rule.Comment))
+	}
+	return err
+}
+
+// comment also stages the rule, unless that is nil.
+func (a *app) comment(id string, where state.Pointer, kind state.CommentKind, words string, rule *state.Stand) error {
 	at, snapshot, t, err := a.thread(id)
 	if err != nil {
 		return err
@@ -65,7 +94,11 @@ func (a *app) comment(id string, where state.Pointer, kind state.CommentKind, wo
 	if words, err = textOrStdin(words); err != nil {
 		return err
 	}
-	outcome, err := a.store.Do(at.Session, state.CLI, state.Annotate{Thread: t.ID, Key: key, Text: words})
+	actions := []state.Action{state.Annotate{Thread: t.ID, Key: key, Text: words}}
+	if rule != nil {
+		actions = append(actions, state.Stand{Thread: t.ID, Comment: key, Topic: rule.Topic})
+	}
+	outcome, err := a.store.Do(at.Session, state.CLI, actions...)
 	if err != nil {
 		return err
 	}
@@ -76,6 +109,12 @@ func (a *app) comment(id string, where state.Pointer, kind state.CommentKind, wo
 		c = staged[i]
 	}
 	say("Staged on %s, %s. `yourcall send` sends all that is staged.", t.ID, c.Target())
+	if rule != nil {
+		say("%s", present.WillStand(t.ID, key))
+	}
+	if outcome.Drafts.Of(t.ID).WouldAskBack(t) {
+		say("It has a question mark, so it will ask back. To answer, send it with `yourcall reply %s --text …`.", id)
+	}
 	return nil
 }
 

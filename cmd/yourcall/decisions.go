@@ -10,6 +10,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 func (a *app) decisionsCommand() *cobra.Command {
@@ -61,7 +62,7 @@ func (a *app) retireDecisionCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&undo, "undo", false, "put it back in use")
+	cmd.Flags().BoolVar(&undo, "undo", false, "put a retired or suspended one back in use, as it was")
 	return cmd
 }
 
@@ -142,18 +143,21 @@ func (a *app) showDecision(project string, d state.Decision) error {
 // printDecision lists at most that many of its automatic answers.
 func printDecision(d state.Decision, team state.Ref, given []*state.Thread, most int) {
 	row := func(label, text string) { say("  %-4s %s", label, strings.ReplaceAll(text, "\n", "\n       ")) }
-	standing := d.Created.Local().Format("2 Jan 2006")
-	if d.SupersededBy != "" {
-		standing = "superseded by " + string(d.SupersededBy)
-	} else if !d.Standing() {
-		standing = "retired"
+	standing := cmp.Or(present.Decision{Decision: d}.Ended(), d.Created.Local().Format("2 Jan 2006"))
+	say("%s (%s)", strings.TrimSpace(string(d.ID)+" "+d.Tag()), standing)
+	if d.IsRule() {
+		row("rule", d.Answer)
+		return
 	}
-	say("%s %s (%s)", d.ID, d.Topic, standing)
 	row("Q", d.Question)
 	for _, wording := range d.Wordings {
 		row("or", wording)
 	}
 	row("A", d.Answer)
+	if d.Unconfirmed() {
+		row("!", fmt.Sprintf("%s `yourcall decisions edit %s --answer …` gives one.", present.Suspended, d.ID))
+		row("then", d.Proposed)
+	}
 	if rivals := d.Rivals(); rivals != "" {
 		row("!", fmt.Sprintf("It conflicts with %s, and answers nothing until you pick one: yourcall decisions pick %s", rivals, d.ID))
 	}
@@ -180,14 +184,12 @@ func decisionFlags(cmd *cobra.Command, d *state.Decision) {
 func (a *app) addDecisionCommand() *cobra.Command {
 	var d state.Decision
 	cmd := &cobra.Command{
-		Use: "add", Short: "Settle a question ahead of time", Args: cobra.NoArgs,
+		Use: "add", Short: "Settle a question ahead of time or, with no question, make a rule", Args: cobra.NoArgs,
 		Example: "  yourcall decisions add --topic database --question 'Which database should a new service use?' --answer Postgres",
 		RunE:    inSession(a.session, func(ref state.Ref, _ []string) error { return a.decide(ref.Project, d) }),
 	}
 	decisionFlags(cmd, &d)
-	for _, name := range []string{"topic", "question", "answer"} {
-		_ = cmd.MarkFlagRequired(name) // It fails only for a flag that is not there.
-	}
+	_ = cmd.MarkFlagRequired("answer") // It fails only for a flag that is not there.
 	return cmd
 }
 
@@ -198,8 +200,11 @@ func (a *app) editDecisionCommand() *cobra.Command {
 		Long: "Supersede a decision with a changed one, which gets a new id. What is not given stays as it is.\n" +
 			"--wording replaces all the other wordings, and --wording '' leaves none. A new question drops them.",
 		RunE: a.onDecision(func(project string, old state.Decision) error {
+			if old.Unconfirmed() && given.Answer == "" {
+				return usagef("%s is suspended. Give its new text with --answer, or keep the old one with `yourcall decisions retire %[1]s --undo`.", old.ID)
+			}
 			d := state.Decision{
-				ID: old.ID, Topic: cmp.Or(given.Topic, old.Topic), Question: old.Question,
+				ID: old.ID, Topic: cmp.Or(given.Topic, old.Tag()), Question: old.Question,
 				Answer: cmp.Or(given.Answer, old.Answer), Wordings: old.Wordings,
 			}.Reworded(cmp.Or(given.Question, old.Question))
 			if given.Wordings != nil {
@@ -234,7 +239,10 @@ func (a *app) sayDecided(project string, ids ...state.DecisionID) {
 		if !slices.Contains(ids, d.ID) {
 			continue
 		}
-		said := fmt.Sprintf("%s stands: %s.", d.ID, strings.TrimSuffix(d.Topic, "."))
+		said := fmt.Sprintf("%s stands: %s.", d.ID, strings.TrimSuffix(cmp.Or(d.Tag(), present.Brief(present.Decision{Decision: d}.Title())), "."))
+		if d.IsRule() {
+			said += " " + present.RuleNote
+		}
 		var superseded []string
 		for _, old := range all {
 			if old.SupersededBy == d.ID {
@@ -244,8 +252,8 @@ func (a *app) sayDecided(project string, ids ...state.DecisionID) {
 		if len(superseded) > 0 {
 			said += fmt.Sprintf(" It supersedes %s.", strings.Join(superseded, ", "))
 		}
-		if !d.Standalone() {
-			said += fmt.Sprintf(" Its question cannot be understood by itself, so it will only be suggested. `yourcall decisions edit %s --question …` rewords it.", d.ID)
+		if d.NeedsContext() {
+			said += fmt.Sprintf(" %s `yourcall decisions edit %s --question …` rewords it.", present.NeedsContext, d.ID)
 		}
 		say("%s", said)
 		a.sayOutdated(project, d.ID)
@@ -276,11 +284,30 @@ func (a *app) sayConsequences(o *state.Outcome) {
 	}
 	a.sayDecided(o.Project, o.Decided...)
 	for _, id := range o.Decided {
-		if d, err := a.store.Decision(o.Project, id); err == nil {
+		if d, err := a.store.Decision(o.Project, id); err == nil && !d.IsRule() {
 			say("%s answers: %s", id, strings.ReplaceAll(d.Answer, "\n", "\n  "))
 		}
 	}
+	for _, id := range o.Suspended {
+		a.saySuspended(o, id)
+	}
 	for _, id := range o.Retired {
 		a.sayRetired(o.Project, id)
+	}
+}
+
+// saySuspended gives the ways to go on with a decision that a send has stopped.
+func (a *app) saySuspended(o *state.Outcome, id state.DecisionID) {
+	d, err := a.store.Decision(o.Project, id)
+	if err != nil || !d.Unconfirmed() {
+		return
+	}
+	say("%s is suspended. %s", id, present.Suspended)
+	say("  `yourcall decisions edit %s --answer …` gives its new text.", id)
+	say("  `yourcall decisions retire %s --undo` keeps the old one.", id)
+	for _, sent := range o.Sent {
+		if t := o.Thread(sent); t != nil && t.Messages[len(t.Messages)-1].Suspends == id {
+			say("  `yourcall reply %s/%s --decision TOPIC` confirms this one:\n    %s", o.ID, sent, strings.ReplaceAll(d.Proposed, "\n", "\n    "))
+		}
 	}
 }

@@ -71,7 +71,7 @@ func TestTheLogHasTheAnswersThatHold(t *testing.T) {
 	other.Run("reply", "T1", "--text", "Yes")
 
 	orders := "Orders? → Outbox: “Keep it simple” · rejected: Kafka (Needs Zookeeper); Poll | wait · commit " + commit[:10]
-	leak := "Vec<T> leaks → Skip; 1 comment"
+	leak := "Vec<T> leaks → Skip · comments: #cause: Valgrind agrees"
 	wantLog(w, "", leak, "Dismissed? → Resolved", "Corrected? → Outbox · rejected: Kafka", orders)
 	wantLog(w, "zookeeper --since 1d", orders)
 	wantLog(w, "--since 2020-12-01 14:00 zookeeper", orders)
@@ -84,9 +84,9 @@ func TestTheLogHasTheAnswersThatHold(t *testing.T) {
 	wantLog(w, "--since "+time.Now().AddDate(0, 0, 2).Format(time.DateOnly))
 	Contains(t, w.Run("list", "zookeeper"), "Orders?")
 
-	Contains(t, w.Run("log", "--format", "md"), "| Date | Question | Answer | Rejected | Commit |\n|---|---|---|---|---|\n",
-		"| Orders? | **Outbox**: “Keep it simple” | Kafka (Needs Zookeeper)<br>Poll \\| wait | "+commit[:10]+" |\n", "`Vec<T>`")
-	StartsWith(t, w.Run("log", "--format", "md", "--all", "valgrind"), "| Date | Project | Question | Answer |\n")
+	Contains(t, w.Run("log", "--format", "md"), "| Date | Question | Answer | Comments | Rejected | Commit |\n|---|---|---|---|---|---|\n",
+		"| Orders? | **Outbox**: “Keep it simple” |  | Kafka (Needs Zookeeper)<br>Poll \\| wait | "+commit[:10]+" |\n", "`Vec<T>`")
+	StartsWith(t, w.Run("log", "--format", "md", "--all", "valgrind"), "| Date | Project | Question | Answer | Comments |\n")
 	var entries []state.LogEntry
 	Must(t, json.Unmarshal([]byte(w.Run("log", "--format", "json")), &entries))
 	if e := entries[3]; e.Words != "Keep it\nsimple" || e.Commit != commit || e.Rejected[0] != (state.Rejection{Label: "Kafka", By: state.PersonSide, Reason: "Needs Zookeeper"}) {
@@ -140,4 +140,20 @@ func TestParseSince(t *testing.T) {
 			t.Errorf("%s: got %v", when, got)
 		}
 	}
+}
+
+func TestTheLogGivesAReviewsLastOutcomeAndItsComments(t *testing.T) {
+	t.Parallel()
+	w := NewWorld(t)
+	w.Put("plan.md", "# Plan\n\nBackfill at once.\n")
+	a := w.Agent("any")
+	a.Call("post_threads", `{"threads":{"title":"The plan","file":"plan.md"}}`)
+	w.Run("comment", "T1", "3", "--text", "Batch it, @ana.")
+	w.Run("comment", "T1", "1", "--strike")
+	w.Run("reply", "T1", "--choose", "Request changes")
+	a.Heard(t)
+	a.Call("update_threads", `{"threads":{"id":"T1","message":"The table is tiny. Fine?"}}`)
+	w.Run("reply", "T1", "--choose", "Approve")
+	wantLog(w, "", "The plan → Approve · comments: plan.md:1: Leave out “# Plan”.; plan.md:3: Batch it, @ana.")
+	Contains(t, w.Run("log", "--format", "md"), "| The plan | **Approve** | plan.md:1: Leave out", "<br>plan.md:3: Batch it, `@ana`. |")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 )
 
 type replyFlags struct {
@@ -41,8 +42,8 @@ func (a *app) replyCommand() *cobra.Command {
 	flags.BoolVar(&f.resolve, "resolve", false, "resolve the thread")
 	flags.BoolVar(&f.deferIt, "defer", false, "defer the thread")
 	flags.BoolVar(&f.reopen, "reopen", false, "reopen the thread; this withdraws a selection")
-	flags.StringVar(&f.decision, "decision", "", "make the answer a standing decision, under this `topic`")
-	flags.BoolVar(&f.keepDecision, "keep-decision", false, "leave the answer's standing decision as it is, where this would correct or retire it")
+	flags.StringVar(&f.decision, "decision", "", "make the answer a standing decision, under this `topic`. With a choice or words, it says just those")
+	flags.BoolVar(&f.keepDecision, "keep-decision", false, "leave the answer's standing decision as it is, where this would suspend or retire it")
 	flags.BoolVar(&f.draft, "draft", false, "only stage the answer")
 	flags.BoolVar(&f.seen, "seen", false, "answer although the thread has changed since you staged an answer, or were shown a round")
 	flags.BoolVar(&f.discardFirst, "replace", false, "throw away what is staged on the thread first")
@@ -81,7 +82,7 @@ func (a *app) reply(arg string, f replyFlags) error {
 		if f.decision != "" && !f.draft && t.HasAnswer() {
 			outcome, err := a.store.Do(ref, state.CLI, stand, state.Send{Threads: []state.ThreadID{id}})
 			if err == nil {
-				a.sayDecided(ref.Project, outcome.Decided...)
+				a.sayConsequences(outcome)
 			}
 			return err
 		}
@@ -107,6 +108,9 @@ func (a *app) reply(arg string, f replyFlags) error {
 	}
 	if would, err := a.store.Preview(snapshot, state.CLI, actions...); err == nil { // Otherwise doing it names the cause.
 		a.sayUnchecked(would.Snapshot, t)
+		if stays := present.ImagesStay(t, a.store.Consequence(would.Snapshot, t)); stays != "" {
+			warn(stays)
+		}
 	}
 	if !f.draft {
 		actions = append(actions, state.Send{Threads: []state.ThreadID{id}})

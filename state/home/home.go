@@ -113,6 +113,9 @@ func (d Dir) Editing(name ...string) string { return d.join("run/editing", name.
 // Links holds the sign-in links that are still unused.
 func (d Dir) Links(name ...string) string { return d.join("run/links", name...) }
 
+// Briefed has a file for each conversation that a hook has told the rules.
+func (d Dir) Briefed(name ...string) string { return d.join("run/briefed", name...) }
+
 // Launched marks when a browser was last opened for a session.
 func (d Dir) Launched(session string) string { return d.join("run/launched", session) }
 

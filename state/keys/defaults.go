@@ -33,7 +33,7 @@ func defaults() map[screens]map[string]string {
 
 		thread | pager | diagram | mockup:     {"left": "h left", "right": "l right", "comment": "c"},
 		thread | sending | decisions | mockup: {"reply": "e", "discard": "X delete", "send": "s", "undo": "u"},
-		thread | sending | mockup:             {"reply_to_last": "E", "ask": "Q", "standing": "S"},
+		thread | sending | mockup:             {"reply_to_last": "E", "ask": "Q", "standing": "S", "one_off": "O"},
 		thread | pager:                        {"half_down": "ctrl+d", "half_up": "ctrl+u", "wrap": "W", "copy": "y", "info": "i"},
 		thread | decisions:                    {"search": "/", "outline": "o"},
 		thread | mockup:                       {"accept_comment": "a", "send_again": "A", "next_comment": ".", "previous_comment": ","},
@@ -61,7 +61,7 @@ func defaults() map[screens]map[string]string {
 		sending:        {"send_one": ">", "keep_back": "-", "include": "+"},
 		decisions:      {"edit_question": "Q", "edit_wordings": "W", "edit_topic": "t", "retire": "r", "uphold": "p", "restore": "u", "correct": "c"},
 		writing: {
-			"new_line": "ctrl+j shift+enter alt+enter", "editor": "ctrl+o", "attach": "ctrl+v", "detach": "ctrl+x", "saved_replies": "ctrl+r",
+			"new_line": "ctrl+j shift+enter alt+enter", "editor": "ctrl+o", "attach": "ctrl+v", "detach": "ctrl+x", "saved_replies": "ctrl+r", "next_field": "tab",
 			"menu_down": "down ctrl+n tab", "menu_up": "up ctrl+p shift+tab", "scroll_down": "pgdown", "scroll_up": "pgup",
 		},
 		diagram: {"fit": "0"},

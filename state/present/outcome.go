@@ -82,6 +82,9 @@ func Decided(o *state.Outcome) string {
 	} else if len(o.Decided) > 1 {
 		said = append(said, fmt.Sprintf("Saved %d decisions.", len(o.Decided)))
 	}
+	for _, id := range o.Suspended {
+		said = append(said, fmt.Sprintf("%s answers nobody until you confirm its text.", id))
+	}
 	for _, id := range o.Retired {
 		said = append(said, fmt.Sprintf("%s is retired.", id))
 	}
@@ -148,6 +151,9 @@ func Added(t *state.Thread, d *state.Draft) string {
 }
 
 // WillStand reports that a thread's answer is marked as a decision.
-func WillStand(id state.ThreadID) string {
+func WillStand(id state.ThreadID, comment string) string {
+	if comment != "" {
+		return "That comment becomes a rule for every later agent with your next send."
+	}
 	return "The answer to " + string(id) + " becomes a standing decision with your next send."
 }

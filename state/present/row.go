@@ -147,7 +147,7 @@ func (r Row) Gist() Gist {
 func (r Row) draftGist() Gist {
 	d := r.Draft()
 	g := Gist{Short: DraftWord(r.Thread, d)}
-	g.More = len(d.Choices) > 0 && (d.Text != "" || d.Topic != "" || len(d.Comments)+len(d.Images) > 0)
+	g.More = len(d.Choices) > 0 && (d.Text != "" || d.Decides || len(d.Comments)+len(d.Images) > 0)
 	g.Long = cmp.Or(join(" · ", Labels(r.Thread, d.Choices), Verb(d.Status), Brief(d.Text), text.Some(len(d.Comments), "comment"), text.Some(len(d.Images), "image")), g.Short)
 	if onlyComments(d) && len(r.Questions) == 0 {
 		g.Short = text.Count(len(d.Comments), "comment")
@@ -166,6 +166,8 @@ func DraftWord(t *state.Thread, d *state.Draft) string {
 	switch {
 	case !d.Speaks() && len(d.Options) > 0:
 		words = "new option"
+	case !d.Speaks() && len(d.Rules) > 0:
+		words = "rule"
 	case !d.Speaks():
 		words = "decision"
 	case d.WouldAskBack(t):

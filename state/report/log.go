@@ -9,6 +9,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
+	"github.com/yourcall-mcp/yourcall/state/lists"
 	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
@@ -25,6 +26,9 @@ func logText(s string) string {
 func LogLine(e state.LogEntry) string {
 	style := logStyle{logText, logText}
 	line := logText(e.Question) + " → " + style.answer(e)
+	if len(e.Remarks) > 0 {
+		line += " · comments: " + strings.Join(lists.Map(e.Remarks, logText), "; ")
+	}
 	if len(e.Rejected) > 0 {
 		line += " · rejected: " + strings.Join(style.rejections(e), "; ")
 	}
@@ -41,7 +45,7 @@ func (s logStyle) answer(e state.LogEntry) string {
 			parts = append(parts, "then "+said+", to “"+s.plain(text.Clip(r.To))+"”")
 		}
 	}
-	if len(e.Comments) > 0 {
+	if len(e.Comments) > 0 && parts[0] == "" {
 		parts = append(parts, text.Count(len(e.Comments), "comment"))
 	}
 	if e.Images > 0 {
@@ -128,6 +132,7 @@ func LogMarkdown(entries []state.LogEntry, named bool) string {
 		{"Project", func(e state.LogEntry) string { return cell(e.Name) }},
 		{"Question", func(e state.LogEntry) string { return cell(e.Question) }},
 		{"Answer", style.answer},
+		{"Comments", func(e state.LogEntry) string { return strings.Join(lists.Map(e.Remarks, cell), "<br>") }},
 		{"Rejected", func(e state.LogEntry) string { return strings.Join(style.rejections(e), "<br>") }},
 		{"Commit", func(e state.LogEntry) string { return cell(shortCommit(e.Commit)) }}, // GitHub links a bare hash.
 	}

@@ -197,3 +197,20 @@ func TestLiveAnAgentKeepsItsThreadThroughAClear(t *testing.T) {
 		}
 	})
 }
+
+func TestLiveARuleFromAnotherWorktreeReachesTheModelAtItsStart(t *testing.T) {
+	forEachClient(t, func(t *testing.T, l *live) {
+		l.Put("plan.md", "Backfill all rows at once.\n")
+		l.Commit("Start")
+		there := l.InNewWorktree("billing")
+		there.Run("review", "plan.md")
+		there.Run("comment", "T1", "1", "--text", "Always batch backfills", "--decision", "db")
+		there.Run("send")
+		l.launch("%0")
+		l.prompt("%0", "Add a column")
+		l.use(l.next("Add a column", "Always batch backfills"), "post_threads", `{"threads":[{"title":"Which type?"}]}`)
+		result := l.next("Posted T")
+		Lacks(t, result.news, "Always batch backfills")
+		result.say("Done.")
+	})
+}

@@ -86,7 +86,7 @@ func (d *Screen) Keys() []mode.Binding {
 		mode.Ends(func(by int) { d.move(by * look.Far) }),
 		mode.Pages(func(by int) { d.scroll += by * max(1, d.Height/3) }),
 		on("reply confirm", d.overrule).Unless(isDecision, "This is no automatic answer.").Doc("on an automatic answer, overrule it").ForTeams().Footer("overrule", 8),
-		edits("reply confirm", d.editAnswer).Doc("edit the answer").FooterIf(isDecision, "edit", 8),
+		edits("reply confirm", d.editAnswer).Doc("edit the answer").FooterIf(isDecision && e.Unconfirmed(), "new text", 9).FooterIf(isDecision, "edit", 8),
 		edits("edit_question", d.editQuestion).Doc("reword the question").FooterIf(isDecision, "question", 4),
 		edits("edit_wordings", d.editWordings).Doc("edit its other wordings").FooterIf(isDecision, "wordings", 2),
 		edits("edit_topic", d.editTopic).Doc("change its topic").FooterIf(isDecision, "topic", 3),
@@ -94,7 +94,8 @@ func (d *Screen) Keys() []mode.Binding {
 		on("retire", d.retire).Doc("retire it").Unless(!e.Standing(), "%s is %s.", e.ID, e.Ended()).FooterIf(isDecision, "retire", 6),
 		on("uphold", d.uphold).Doc("pick it over those that it conflicts with").
 			Unless(len(e.Conflicts) == 0, "%s conflicts with no other decision.", e.ID).FooterIf(isDecision, "pick this one", 9),
-		edits("restore", d.restore).Doc("put a retired one back in use").Unless(e.Standing(), "%s is not retired.", e.ID).Footer("bring back", 7),
+		edits("restore", d.restore).Doc("put a retired or suspended one back in use, as it was").Unless(e.Ended() == "", "%s is in use.", e.ID).
+			FooterIf(e.Unconfirmed(), "as it was", 8).Footer("bring back", 7),
 		on("correct", d.correct).Doc("send the correction to all who were given its old answer").ForTeams().
 			Unless(!isDecision || len(e.Outdated) == 0, "Nobody has an outdated answer from %s.", e.ID).Footer("correct them", 8),
 		mode.Bind("discard", mode.Steps{mode.Do{Actions: drops}, mode.Notice(discarded)}).

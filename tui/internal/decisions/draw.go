@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/present"
 	"github.com/yourcall-mcp/yourcall/tui/internal/look"
 	"github.com/yourcall-mcp/yourcall/tui/internal/page"
 )
@@ -46,10 +47,14 @@ func decisionRow(l look.Palette, e entry, width int) string {
 		return look.Spread(l.Dim("  ↳ ")+l.Askers(t)+" "+look.Clean(t.Title), l.Dim("automatic"), width)
 	case len(e.Conflicts) > 0:
 		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn("conflicts with "+e.Rivals()), width)
+	case e.Unconfirmed():
+		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn(e.Ended()), width)
 	case len(e.Outdated) > 0:
 		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Warn(fmt.Sprintf("%d to correct", len(e.Outdated))), width)
 	case !e.Standing():
-		return look.Spread(l.Dim(string(e.ID)+" "+look.Clean(look.Beginning(e.Question))), l.Dim(e.Ended()), width)
+		return look.Spread(l.Dim(string(e.ID)+" "+look.Clean(look.Beginning(e.Title()))), l.Dim(e.Ended()), width)
+	case e.IsRule():
+		return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Title())), l.Good("rule"), width)
 	}
 	return look.Spread(l.Dim(string(e.ID))+" "+look.Clean(look.Beginning(e.Question)), l.Good(look.Cut("→ "+look.Clean(look.Beginning(e.Answer)), width/3)), width)
 }
@@ -60,9 +65,21 @@ func writeDecision(s *page.Page, e entry) {
 		return
 	}
 	s.Words("", e.Question, s.Bold)
-	s.Add("", look.Flow([]string{s.Dim(string(e.ID)), s.Tag(e.Topic), s.Dim(s.When(e.Created)), s.Warn(e.Ended())}, s.Width)...)
+	tag := ""
+	if e.Tag() != "" {
+		tag = s.Tag(e.Tag())
+	}
+	s.Add("", look.Flow([]string{s.Dim(string(e.ID)), tag, s.Dim(s.When(e.Created)), s.Warn(e.Ended())}, s.Width)...)
 	s.Gap()
 	s.Words(s.Accent("│ "), e.Answer, look.Plain)
+	if e.IsRule() && e.Standing() {
+		s.Words("", present.RuleNote, s.Dim)
+	}
+	if e.Unconfirmed() {
+		s.Gap()
+		s.Words("", present.Suspended+s.Keys().Sprintf(" Press {reply} to edit this one, or {restore} to keep the old:"), s.Warn)
+		s.Words(s.Dim("│ "), e.Proposed, look.Plain)
+	}
 	for _, rival := range e.Conflicting {
 		s.Gap()
 		s.Add("", s.Warn(string(rival.ID)+" answers otherwise")+s.Dim(" · "+s.When(rival.Created)))
@@ -88,7 +105,7 @@ func writeDecision(s *page.Page, e entry) {
 	for _, wording := range e.Wordings {
 		s.Words("  ", wording, look.Plain)
 	}
-	if e.Standing() && !e.Standalone() {
-		s.Words("", s.Keys().Sprintf("Its question cannot be understood by itself, so it is only ever suggested. Press {edit_question} to reword it."), s.Warn)
+	if e.Standing() && e.NeedsContext() {
+		s.Words("", present.NeedsContext+s.Keys().Sprintf(" Press {edit_question} to reword it."), s.Warn)
 	}
 }

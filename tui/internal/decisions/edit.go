@@ -17,7 +17,7 @@ import (
 func (d *Screen) overrule(e entry) mode.Action { return Overrule{d.team, e.answer.ID} }
 
 func (d *Screen) editAnswer(e entry) mode.Action {
-	return mode.Push{Mode: d.revise(e, "answer", e.Answer, func(next *state.Decision, text string) { next.Answer = text })}
+	return mode.Push{Mode: d.revise(e, "answer", present.AnswerToEdit(e.Decision.Decision), func(next *state.Decision, text string) { next.Answer = text })}
 }
 
 func (d *Screen) editQuestion(e entry) mode.Action {
@@ -29,7 +29,7 @@ func (d *Screen) editQuestion(e entry) mode.Action {
 }
 
 func (d *Screen) editTopic(e entry) mode.Action {
-	return mode.Push{Mode: d.revise(e, "topic", e.Topic, func(next *state.Decision, text string) { next.Topic = text })}
+	return mode.Push{Mode: d.revise(e, "topic", e.Tag(), func(next *state.Decision, text string) { next.Topic = text })}
 }
 
 func (d *Screen) editWordings(e entry) mode.Action {
@@ -75,8 +75,8 @@ func (d *Screen) add() mode.Action {
 		made := state.Decision{Question: d.typed("question"), Answer: d.typed("answer"), Topic: d.typed("topic")}
 		return d.settle(state.Settle{Decision: made, Typed: present.DecisionKeys("")})
 	}
-	return d.askPart("question", "As an agent would ask it", func() mode.Action {
-		return d.askPart("answer", "", func() mode.Action { return d.askPart("topic", "A word or two, such as database", settle) })
+	return d.askPart("question", "As an agent would ask it, or nothing for a rule", func() mode.Action {
+		return d.askPart("answer", "", func() mode.Action { return d.askPart("topic", "A word or two, such as database (optional)", settle) })
 	})
 }
 

@@ -51,6 +51,9 @@ type Editor struct {
 	Aside bool
 	// Left is done whenever the editor closes, and Confirmed follows Enter in a jotting.
 	Left, Confirmed mode.Action
+	// ToNextField, if set, opens the editor of another part of the same thing, and NextField names that.
+	ToNextField mode.Action
+	NextField   string
 	// Emptied, if set, follows Enter once the person has deleted all the text.
 	Emptied mode.Action
 
@@ -112,7 +115,7 @@ func (w *Editor) NewParagraph() {
 
 func (w *Editor) Keys() []mode.Binding {
 	jotting := w.confirm != nil
-	return []mode.Binding{
+	keys := []mode.Binding{
 		mode.Bind("confirm", w.enter).Doc("stage the text and go on, or confirm a reason or a label").
 			FooterIf(jotting, "confirm", 9).Footer("stage", 9),
 		mode.Bind("new_line", func() mode.Action { return w.Put("\n") }).Doc("a new line").
@@ -127,6 +130,11 @@ func (w *Editor) Keys() []mode.Binding {
 			Unless(len(w.SavedReplies) == 0, "There are no saved replies. List them as saved_replies in config.toml.").Footer("saved", 6),
 		mode.Bind("back", w.leave).Doc("back, keeping the text").Footer("back", 8),
 	}
+	if w.ToNextField == nil { // Its key is then typed.
+		return keys
+	}
+	next := func() mode.Action { return mode.Steps{w.leave(), w.ToNextField} }
+	return append(keys, mode.Bind("next_field", next).Doc("in a decision, go to its next part").Footer(w.NextField, 8))
 }
 
 // Typed starts the clock at the first unsaved character. Later ones do not

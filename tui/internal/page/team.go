@@ -30,6 +30,9 @@ func (s *Page) citations(t *state.Thread) {
 		s.Add("", look.Flow([]string{heading, s.Dim(look.Clean(c.Topic))}, s.Width)...)
 		s.Words(s.Faint("│ "), c.Matched, s.Dim)
 		s.Words(s.Faint("│ "), c.Answer, look.Plain)
+		if c.Unconfirmed {
+			s.Words("", present.Suspended, s.Warn)
+		}
 	}
 	if c := t.Team.Automatic; c.Decision != "" {
 		cite(s.Bold("Answered automatically by "+string(c.Decision)), c)
@@ -58,19 +61,35 @@ func (s *Page) Consequence(bar string, id state.ThreadID) {
 		width := s.Width - look.Width(bar)
 		s.Add(bar, look.Flow(append(look.Wrap(what, width, s.Accent), s.Dim(s.Keys().Sprintf(key))), width)...)
 	}
-	if who := present.Names(t.Askers(), 3); c.AsksBack {
-		line("? asks "+who+" back", "{ask} answers instead")
-	} else if c.CanAskBack && c.Topic == "" {
-		line("→ answers "+who, "{ask} asks back instead")
+	s.meanings(bar, t, c)
+	s.Words(bar, present.ImagesStay(t, c), s.Warn)
+	if c.Fate != 0 {
+		line(c.Heading(), map[state.Fate]string{
+			state.Suspended: "{standing} edits that  {one_off} leaves it alone", state.Retired: "{one_off} leaves it alone", state.Kept: "{one_off} takes that back",
+		}[c.Fate])
 	}
-	switch heading := c.Heading(); {
-	case heading == "":
-	case c.Topic != "":
-		line(heading, "")
-	case c.Kept:
-		line(heading, "{standing} changes it too")
-	default:
-		line(heading, "{standing} leaves it alone")
+	for _, p := range c.Proposals {
+		line(look.Join(": ", p.Heading(), p.Topic), map[bool]string{true: "{standing} edits it  {one_off} takes it back"}[p.Comment == ""])
+		s.Words(bar+"  ", p.Question, s.Bold)
+		s.Words(bar+"  ", p.Answer, look.Plain)
+		s.Words(bar+"  ", p.Warning, s.Warn)
 	}
-	s.Words(bar+"  ", c.Answer, look.Plain)
+}
+
+// meanings adds what words to a teammate can be, side by side.
+func (s *Page) meanings(bar string, t *state.Thread, c state.Consequence) {
+	var row []string
+	for _, m := range present.Meanings(t, c) {
+		if m.Chosen {
+			row = append(row, s.Accent(s.Bold("● "+m.Label)))
+		} else {
+			row = append(row, s.Dim("○ "+m.Label))
+		}
+	}
+	if len(row) > 0 && s.Editing == nil { // In an editor the key would be typed.
+		row = append(row, s.Dim(s.Keys().Sprintf("{ask} switches")))
+	}
+	if len(row) > 0 {
+		s.Add(bar, look.Flow(row, s.room(bar))...)
+	}
 }

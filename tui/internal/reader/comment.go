@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -30,6 +31,14 @@ func isUnsent(p *state.Placed) bool { return p.State == state.CommentUnsent }
 func isSent(p *state.Placed) bool { return p.State != state.CommentUnsent && !p.IsSignpost() }
 
 func isPhrase(p *state.Placed) bool { return p.Place.Words != "" }
+
+// RuleName returns the name of the person's own comment that is under the cursor, or ""; see [state.Stand].
+func (r *Reader) RuleName() string {
+	if p := cmp.Or(text{r}.commentUnder(isUnsent), text{r}.commentUnder(isSent)); p != nil && !r.tree.focused {
+		return p.RuleName()
+	}
+	return ""
+}
 
 // OpenCommit asks for one of a review's commits to be reviewed by itself.
 type OpenCommit struct {

@@ -248,3 +248,15 @@ export async function goByComment(by, among = "") {
   const next = start && !cursor.head && all.includes(start) ? start : stopAfter(start ?? null, by, (each) => all.includes(each));
   await visit(next ?? all[by > 0 ? 0 : all.length - 1], "center");
 }
+
+/**
+ * Returns the name of the person's comment that a key means in the text, if that can be a rule.
+ * @param {HTMLElement} element the body, unless a button was pressed
+ * @param {boolean} [staged] whether it must be staged as one
+ */
+export function ruleAtCursor(element, staged = false) {
+  const { head } = cursor;
+  if (!head || element !== document.body || find("dialog[open]")) return undefined;
+  const button = `header [data-key]${staged ? "[aria-pressed=true]" : ""}`;
+  return [head, ...commentsOn(head)].map((box) => (box.matches(".comment") ? find(button, box)?.dataset.key : undefined)).find(Boolean);
+}

@@ -75,7 +75,7 @@ const actions = {
   next: () => step(1),
   previous: () => step(-1),
   add: () => startEditing(byId("new-decision")),
-  edit: () => startEditing(find(".decision:focus-within .editor")),
+  edit: (_, element) => startEditing(find(".editor", around(element, ".decision") ?? find(".decision:focus-within") ?? make("p"))),
   unfold: () => find(".decision:focus-within .more")?.toggleAttribute("open"),
   filter: () => searchField().focus(),
   topic: ({ term = "" }, element) => search(element.ariaPressed === "true" ? "" : term),

@@ -9,7 +9,7 @@ import { inbox, look, session, splitKey } from "./live.js";
  *   | "eliminate" | "recommend" | "bring-back" | "add-option" | "drop-option" | "keep-back" | "go-on" | "send-note" | "copy" | "terminal" | "wake" | "reopen-session" | "send" | "all" | "undo"
  *   | "point" | "strike" | "drop" | "accept" | "repeat" | "viewed" | "suggest-nothing" | "send-question"
  *   | "read" | "keep-place" | "next-round" | "start-review" | "open-commit"
- *   | "ask-back" | "stand" | "one-off" | "keep-decision"
+ *   | "ask-back" | "stand" | "one-off"
  *   | "settle" | "cancel-decision" | "forget" | "retire" | "restore" | "uphold" | "correct"} RequestName
  */
 

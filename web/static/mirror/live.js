@@ -32,7 +32,7 @@ import { trouble } from "../page/notices.js";
 /**
  * What the mirror has decided for the keys and the buttons. decided.go says what each means.
  * @typedef {{seen: number, seenToKeep: number, unseen?: Place[], next?: string, plan?: string, work?: string, calling?: number, left?: Bookmark, bulk?: Record<string, number>} & Partial<Record<
- *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "hasLastTurn" | "lastTurn" | "atEnd" | "held" | "ready" | "stands" | "multi" | "dismissed"
+ *   "awaited" | "unviewed" | "newer" | "drifted" | "hasChanges" | "since" | "hasLastTurn" | "lastTurn" | "atEnd" | "held" | "ready" | "multi" | "dismissed"
  *   | "answersBeside" | "complete" | "drafted" | "asking" | "goOn" | "options" | "team" | "teammates" | "onlyTeammates" | "folds", boolean>>} Decided
  */
 

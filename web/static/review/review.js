@@ -102,7 +102,7 @@ export function openOrComment() {
   const { head } = cursor;
   if (head?.matches(".file-head")) return toggleFold(head);
   if (head?.matches(".commit")) return openCommit(head);
-  if (head?.matches(".signpost[data-thread]")) return visitMarked(head);
+  if (head?.matches(".signpost[data-leads-to]")) return visitMarked(head);
   if (head?.matches("summary")) return head.click();
   return head?.matches(".gap") ? moreHere() : commentHere();
 }

@@ -42,14 +42,14 @@ export async function goByStep(by, element) {
 /** Returns the mark at the cursor, or else one in the window, or else the next. */
 function markMeant() {
   const { head } = cursor;
-  const marks = findAll("#reader .signpost[data-thread]");
+  const marks = findAll("#reader .signpost[data-leads-to]");
   const near = head ? [head, ...commentsOn(head)] : [];
   return near.find((each) => marks.includes(each)) ?? marks.find(inView) ?? stopAfter(head ?? firstInView() ?? null, 1, (each) => marks.includes(each)) ?? marks[0];
 }
 
 /** @param {HTMLElement | undefined} element one in a thread's mark */
 export async function visitMarked(element) {
-  const thread = around(element ?? null, ".signpost")?.dataset.thread;
+  const thread = around(element ?? null, ".signpost")?.dataset.leadsTo;
   if (!thread) throw new Error("No other thread is marked in this diff.");
   Object.assign(detour, { from: here(), to: keyOf(thread) });
   await openThread(detour.to);

@@ -1,7 +1,7 @@
 // Everything that the person can do on a session's page, by name. A button names its action in data-do,
 // a form in data-submit, and a key in table.js.
 
-import { accept, askHere, commentHere, commentMeant, commentOnAnchor, commentOnFile, commentOnLines, confirmComment, drop, goByComment, openPin, pickElement, pinOn, repeat, replyTo, revert, startCommenting, strike } from "../comments/comments.js";
+import { accept, askHere, commentHere, commentMeant, commentOnAnchor, commentOnFile, commentOnLines, confirmComment, drop, goByComment, openPin, pickElement, pinOn, repeat, ruleAtCursor, replyTo, revert, startCommenting, strike } from "../comments/comments.js";
 import { cursor, goByPart, goToEnd, move, setCursor, stepOut, toggleRange } from "../comments/cursor.js";
 import { openPicturePin } from "../comments/pictures.js";
 import { openOutline, outlineTarget } from "../comments/outline.js";
@@ -27,7 +27,7 @@ import { back, backToList, focusField, onward, openSend, openThread, scrollPages
 import { nextSession, openPalette, toggleInbox } from "../threads/palette.js";
 import { showUnseen } from "../threads/seen.js";
 import { discardEntry, keepBack, offerSend, sendListed, sendOne, sendQuestion, stageQuestion, stepEntry } from "../threads/send.js";
-import { askBack, makeStanding, openDecisions, toggleStanding } from "../threads/stand.js";
+import { askBack, makeStanding, oneOff, openDecisions } from "../threads/stand.js";
 import { showHelp } from "./help.js";
 
 /**
@@ -153,11 +153,9 @@ const actions = {
   compare,
 
   // Teammates and standing decisions.
-  "ask-back": ({ off }, element) => act({ do: "ask-back", thread: threadAround(element), off: off === "true" }),
-  "keep-decision": ({ off }, element) => act({ do: "keep-decision", thread: threadAround(element), off: off === "true" }),
-  stand: makeStanding,
-  "toggle-standing": toggleStanding,
-  "confirm-standing": ({ text }) => actAndSay({ do: "stand", text }),
+  "ask-back": ({ number }, element) => act({ do: "ask-back", thread: threadAround(element), number: Number(number) + 1 }),
+  stand: ({ key }, element) => makeStanding(element, key ?? ruleAtCursor(element)),
+  "one-off": ({ key }, element) => oneOff(element, key ?? ruleAtCursor(element, true)),
 
   // The cursor in the text, and comments.
   "enter-text": startCommenting,

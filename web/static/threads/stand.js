@@ -2,52 +2,52 @@
 
 import { saveFields } from "../mirror/fields.js";
 import { decided, look, session } from "../mirror/live.js";
-import { withKeys } from "../page/bindings.js";
-import { find } from "../page/dom.js";
-import { closeDialogs, threadAround } from "../page/layout.js";
+import { around, find } from "../page/dom.js";
+import { closeDialogs, onScreen, threadAround } from "../page/layout.js";
 import { act, writeOnAnswered } from "./answer.js";
-import { focusField, needSession } from "./navigate.js";
+import { focusField, needSession, openThread } from "./navigate.js";
 
-/** Marks the draft on screen, or takes the mark off. */
-export async function toggleStanding() {
-  await act({ do: decided.stands ? "one-off" : "stand" });
-  focusField("topic");
-}
-
-/** A digit moves on, so where the thread on screen has no answer this takes the one just given. */
-export async function makeStanding() {
-  await saveAndShow();
-  if (await flipSwitch("keep-decision")) return;
-  closeDialogs();
-  if (!find("#stand, #stand-sent")) await writeOnAnswered();
-  if (await flipSwitch("keep-decision")) return;
-  if (find("#stand")) return toggleStanding();
-  if (focusField("sent-topic")) return;
-  find("#reader")?.focus();
-  throw new Error(withKeys("Answer first. {standing} then makes that answer a standing decision."));
-}
-
-/** What was typed a moment ago decides which switches there are. */
+/** What was typed a moment ago decides what the draft is. */
 const saveAndShow = () => saveFields().then(() => look());
 
 /**
- * Presses a switch of the draft on screen, or else of the send screen, and reports whether there is one.
- * @param {"ask-back" | "keep-decision"} name
+ * Returns the thread that a button is in. For a key on the send screen that is the entry with the focus.
+ * @param {HTMLElement} element
  */
-async function flipSwitch(name) {
-  const button = find(`#consequence [data-do="${name}"]`) ?? find(`#send-dialog[open] [data-do="${name}"]`);
-  if (button) await act({ do: name, thread: threadAround(button), off: button.dataset.off === "true" });
-  return Boolean(button);
+const threadMeant = (element) => threadAround(around(document.activeElement, "#sending .entry") ?? element);
+
+/**
+ * Stages a decision, or a rule, and gives the focus to its text. A digit moves on, so where the thread on screen has no answer this takes the one just given.
+ * @param {HTMLElement} element
+ * @param {string} [comment] the name of the one that is to be a rule
+ */
+export async function makeStanding(element, comment) {
+  await saveAndShow();
+  if (find("#send-dialog[open]")) await openThread(threadMeant(element));
+  else if (!comment && !decided.ready && !find("#stand, #stand-sent, #consequence .consequence")) await writeOnAnswered();
+  closeDialogs();
+  find("#reader")?.focus({ preventScroll: true }); // If it is refused, no field must be left with the focus.
+  focusField((await act({ do: "stand", thread: onScreen().thread, key: comment })).key ?? "");
 }
 
 /**
- * Switches the words on a teammate's question between answering and asking back.
+ * @param {HTMLElement} element
+ * @param {string} [comment] as for {@link makeStanding}
+ */
+export async function oneOff(element, comment) {
+  await saveAndShow();
+  await act({ do: "one-off", thread: threadMeant(element), key: comment });
+}
+
+/**
+ * Goes to the next of the things that words on a teammate's question can be.
  * @param {() => unknown} otherwise is for any other thread
  */
 export async function askBack(otherwise) {
   if (!decided.teammates) return otherwise();
   await saveAndShow();
-  if (await flipSwitch("ask-back")) return;
+  const button = find("#consequence [data-do=ask-back]") ?? find("#send-dialog[open] [data-do=ask-back]");
+  if (button) return act({ do: "ask-back", thread: threadAround(button) });
   closeDialogs();
   return focusField("reply");
 }

@@ -44,10 +44,16 @@ func (h Handler) mention(e Event, agent state.Presence, dialog bool, out io.Writ
 	if pending.Newer != nil && (e.occasion() == onStart || e.occasion() == onPrompt) {
 		lines = append(lines, newerLine)
 	}
-	if len(lines) == 0 {
+	return e.say(out, strings.Join(lines, " "), h.rules(e, agent))
+}
+
+// say writes the hook's output, and reports whether there was anything to say.
+func (e Event) say(out io.Writer, paragraphs ...string) (bool, error) {
+	text := strings.TrimSpace(strings.Join(paragraphs, "\n"))
+	if text == "" {
 		return false, nil
 	}
-	return true, json.NewEncoder(out).Encode(e.output(signature + strings.Join(lines, " ")))
+	return true, json.NewEncoder(out).Encode(e.output(signature + text))
 }
 
 // outlastsTurn holds for a call that Codex left running when its turn ended, whose end starts no work.

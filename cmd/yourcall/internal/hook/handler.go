@@ -88,6 +88,9 @@ func (h Handler) speak(e Event, d dialog, out io.Writer) (err error) {
 		said.Continued = e.Continued || d.hides
 		spoke, failure := h.mention(said, addressed, o.dialog, out)
 		o.goesOn, err = spoke && e.occasion() == onStop, errors.Join(err, failure)
+	} else {
+		_, failure := e.say(out, h.rules(e, agent))
+		err = errors.Join(err, failure)
 	}
 	o.dialog = o.dialog && !o.goesOn
 	h.observe(e, agent, o)
