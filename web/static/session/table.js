@@ -137,6 +137,7 @@ export const sendKeys = {
     { keys: { "next-entry": "down", "previous-entry": "up" }, does: "Next, previous answer" },
     { keys: { "send-one": "send_one" }, does: "Send only this one", waits: true },
     { keys: { "keep-back": "keep_back" }, does: "Keep it back, or stop" },
+    { keys: { "one-off": "one_off" }, does: "Keep it out of the decisions", rare: true },
     { keys: { "discard-entry": "discard" }, does: "Discard it" },
     { keys: { undo: "undo" }, does: "Undo", waits: true },
   ],
