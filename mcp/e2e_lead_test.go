@@ -100,7 +100,7 @@ func TestTwoHundredWaitersAreAnsweredAcrossARestart(t *testing.T) {
 	checking := everyone(second, "check_answer", func(n int) Object { return Object{"question_id": asked[n].QuestionID, "wait_seconds": 600} })
 	var answers []state.Action
 	for _, thread := range w.Questions().Threads {
-		answers = append(answers, state.Write{Thread: thread.ID, Text: "Yes: " + thread.Title})
+		answers = append(answers, state.Write{Thread: thread.ID, Text: "Yes: " + thread.Title}, state.AskBack{Thread: thread.ID, Off: true})
 	}
 	_, err := state.NewStore(w.Home).Do(state.TeamSession(w.Project), state.CLI, append(answers, state.Send{})...)
 	Must(t, err)

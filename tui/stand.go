@@ -70,7 +70,7 @@ func (a *answers) editProposal(t *state.Thread, p state.Proposal, part string) m
 	}
 	w := a.editors.Jot(p.Key(part), labels[at]+" · "+p.Heading(), "", func(string) state.Action { return state.Stand{Thread: t.ID, Comment: p.Comment} })
 	if part == state.TopicPart {
-		w.OneLine, w.Placeholder = true, "A word or two, such as database (optional)"
+		w.OneLine, w.Placeholder = true, "Such as database (optional)"
 	}
 	if w.Text == "" {
 		w.Prefill(p.Part(part))

@@ -42,7 +42,7 @@ func TestRetiringIsShownAndThenConfirmedAsASendIs(t *testing.T) {
 func TestAKeyThatDoesNotApplySaysWhy(t *testing.T) {
 	parttest.Equal(t, press(screenOf(), "e"), mode.Notice("There is no decision here. Press a to add one."))
 	d := screenOf(state.Decision{ID: "D1", SupersededBy: "D2"}, state.Decision{ID: "D2"})
-	parttest.Equal(t, []any{press(d, "u"), press(d, "p")}, []any{mode.Notice("D2 is not retired."), mode.Notice("D2 conflicts with no other decision.")})
+	parttest.Equal(t, []any{press(d, "u"), press(d, "p")}, []any{mode.Notice("D2 is in use."), mode.Notice("D2 conflicts with no other decision.")})
 	d.move(1)
 	parttest.Equal(t, press(d, "e"), Overrule{Thread: "T7"})
 	d.move(1)

@@ -76,7 +76,7 @@ func (d *Screen) add() mode.Action {
 		return d.settle(state.Settle{Decision: made, Typed: present.DecisionKeys("")})
 	}
 	return d.askPart("question", "As an agent would ask it, or nothing for a rule", func() mode.Action {
-		return d.askPart("answer", "", func() mode.Action { return d.askPart("topic", "A word or two, such as database (optional)", settle) })
+		return d.askPart("answer", "", func() mode.Action { return d.askPart("topic", "Such as database (optional)", settle) })
 	})
 }
 

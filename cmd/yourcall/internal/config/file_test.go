@@ -86,7 +86,7 @@ func TestBindingsAreSetByNameAndAMistakeCostsOnlyItsLine(t *testing.T) {
 		`Next-File = "Ctrl-N"`:        {keys.Map{"next_file": {"ctrl+n"}}, ""},
 		"wake = \"e\u0301\"":          {keys.Map{"wake": {"é"}}, ""},
 		`wake = []`:                   {keys.Map{"wake": {}}, ""},
-		`send_one = "O"`:              {keys.Map{"send_one": {"O"}}, ""},
+		`send_one = "Y"`:              {keys.Map{"send_one": {"Y"}}, ""},
 		`strike = ["x", "p"]`:         {keys.Map{"strike": {"x", "p"}}, ""},
 		`jump = ["f", ";"]`:           {keys.Map{"jump": {"f", ";"}}, ""},
 		"reply = \"y\"\ncopy = \"e\"": {keys.Map{"reply": {"y"}, "copy": {"e"}}, ""},
