@@ -51,7 +51,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short:   "Check the set-up, and give the fix for each fault",
 		Example: "  yourcall doctor",
 		Long: "Checks the home and its files, the settings, git, each client, a real round over MCP, the\n" +
-			"multiplexer and the mirror. It changes nothing unless asked to, and exits with 1 on a fault.",
+			"multiplexer and the mirror. It changes nothing unless asked to, and exits with 1 on a fault.\n" +
+			"It tries pane_command with a pane that closes at once.",
 		Args:        cobra.NoArgs,
 		Annotations: map[string]string{quiet: "yes"},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -223,9 +224,12 @@ func (a *app) checkMultiplexer(c *checkup) {
 		c.fine(topic, "not used: the setting pane is off")
 		return
 	}
+	if a.PaneCommand != "" && a.checkPaneCommand(c) {
+		return
+	}
 	switch name, err := host.Multiplexer(); {
 	case name == "":
-		c.advise(topic, "This terminal is in none, so no pane opens by itself.", "start the agent in tmux, Zellij, WezTerm or kitty; or keep `yourcall` open in a second terminal.")
+		c.advise(topic, "This terminal is in none, so no pane opens by itself.", "start the agent in tmux, Zellij, WezTerm or kitty; set pane_command; or keep `yourcall` open in a second terminal.")
 	case err != nil:
 		c.fault(topic, "No pane can open in "+name+".", err.Error()+".")
 	default:

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
+	"github.com/yourcall-mcp/yourcall/tui/host"
 	"github.com/yourcall-mcp/yourcall/web"
 )
 
@@ -85,19 +85,7 @@ func (a *app) spawnMirror(logPath string) (exited chan error, err error) {
 	cmd := exec.Command(self, "web", "--on-demand", "--home="+a.Home, "--host="+a.Host)
 	cmd.Dir, cmd.Env = "/", append(os.Environ(), "YOURCALL_PORT="+strconv.Itoa(a.Port))
 	cmd.Stdout, cmd.Stderr = log, log
-	return startDetached(cmd)
-}
-
-// startDetached starts cmd in a session of its own, where no signal for this
-// process's terminal reaches it. The channel receives when it exits.
-func startDetached(cmd *exec.Cmd) (exited chan error, err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	exited = make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
-	return exited, nil
+	return host.StartDetached(cmd)
 }
 
 // mirrorKeeper returns what an agent's every call runs first: it brings back a

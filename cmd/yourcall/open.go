@@ -152,7 +152,7 @@ func launchBrowser(link string) error {
 			args = append(args, link)
 		}
 		var exited chan error
-		if exited, err = startDetached(exec.Command(words[0], args...)); err == nil {
+		if exited, err = host.StartDetached(exec.Command(words[0], args...)); err == nil {
 			select {
 			case err = <-exited:
 			case <-time.After(time.Second): // Still running, so it is the browser itself.

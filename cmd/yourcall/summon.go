@@ -87,5 +87,15 @@ func (a *app) openPane(session *state.Session, beside int) (opened bool, err err
 	ready := func() bool {
 		return slices.ContainsFunc(a.store.Viewers(ref.Project), func(v state.Viewer) bool { return !slices.Contains(unseen, v) })
 	}
-	return host.Open(host.Split{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside, Ready: ready})
+	split := host.Split{Command: command, Side: a.PaneSide, Size: a.PaneSize, Focus: a.PaneFocus, Beside: beside, Ready: ready}
+	var failure error
+	if a.PaneCommand != "" {
+		if failure = a.openByCommand(dir, split); failure == nil {
+			return true, nil
+		}
+	}
+	if opened, err = host.Open(split); opened {
+		return true, nil
+	}
+	return false, cmp.Or(failure, err)
 }

@@ -119,6 +119,9 @@ func (d Dir) Briefed(name ...string) string { return d.join("run/briefed", name.
 // Launched marks when a browser was last opened for a session.
 func (d Dir) Launched(session string) string { return d.join("run/launched", session) }
 
+// PaneFailure says why the setting pane_command last opened no pane.
+func (d Dir) PaneFailure() string { return d.join("run/pane-failure") }
+
 // Mirror records the running mirror's address.
 func (d Dir) Mirror() string { return d.join("run/mirror.json") }
 

@@ -95,17 +95,22 @@ func Open(s Split) (opened bool, err error) {
 	if p == nil {
 		return false, nil
 	}
-	// A new pane gets the multiplexer's environment, which lacks what the person's shell set.
-	env := variables(f.getenv, "VISUAL", "EDITOR", "BROWSER", "NO_COLOR")
-	if err = p.split(s, env); err == nil {
-		err = s.await(func() bool { return false })
+	if err = p.split(s, f.preferences()); err == nil {
+		err = s.await(splitPatience, func() bool { return false })
 	}
 	return err == nil, err
 }
 
+// preferences returns what the person's shell set for a pane. A new one gets the terminal's environment, which lacks it.
+func (f family) preferences() []string {
+	return variables(f.getenv, "VISUAL", "EDITOR", "BROWSER", "NO_COLOR")
+}
+
+const splitPatience = 10 * time.Second
+
 // await waits for the command to be ready, unless its pane has ended.
-func (s Split) await(ended func() bool) error {
-	const patience, askEvery = 10 * time.Second, 250 * time.Millisecond
+func (s Split) await(patience time.Duration, ended func() bool) error {
+	const askEvery = 250 * time.Millisecond
 	began := time.Now()
 	for asked := began; s.Ready != nil && !s.Ready(); time.Sleep(5 * time.Millisecond) {
 		if time.Since(asked) < askEvery {

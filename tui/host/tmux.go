@@ -73,7 +73,7 @@ func (t tmuxPane) split(s Split, env []string) error {
 	if err != nil {
 		return err
 	}
-	return s.await(func() (ended bool) {
+	return s.await(splitPatience, func() (ended bool) {
 		panes, err := t.run("list-panes", "-a", "-F", "#{pane_id} #{pane_dead}")
 		return err == nil && !slices.Contains(strings.Split(panes, "\n"), id+" 0")
 	})

@@ -75,7 +75,10 @@ const actions = {
   next: () => step(1),
   previous: () => step(-1),
   add: () => startEditing(byId("new-decision")),
-  edit: (_, element) => startEditing(find(".editor", around(element, ".decision") ?? find(".decision:focus-within") ?? make("p"))),
+  edit: (_, element) => {
+    const decision = around(element, ".decision") ?? find(".decision:focus-within");
+    startEditing(decision && find(".editor", decision));
+  },
   unfold: () => find(".decision:focus-within .more")?.toggleAttribute("open"),
   filter: () => searchField().focus(),
   topic: ({ term = "" }, element) => search(element.ariaPressed === "true" ? "" : term),

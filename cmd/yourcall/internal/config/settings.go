@@ -29,6 +29,7 @@ type Settings struct {
 	Port                      int
 	Pane, Web, Theme, Watch   string
 	MarkdownStyle             string
+	PaneCommand               string
 	PaneSide, PaneSize        string
 	PaneFocus, FocusBack      bool
 	Mouse, Bell               bool
@@ -63,6 +64,7 @@ func (s *Settings) table() []setting {
 		{"theme", wordInto(&s.Theme, "auto", "dark", "light")},
 		{"markdown_style", into(&s.MarkdownStyle, "", asText)},
 		{"watch", wordInto(&s.Watch, "auto", "poll")},
+		{"pane_command", into(&s.PaneCommand, "", asText)},
 		{"pane_side", wordInto(&s.PaneSide, "auto", "right", "left", "below", "above")},
 		{"pane_size", into(&s.PaneSize, "", asSize)},
 		{"pane_focus", into(&s.PaneFocus, false, asBool)},
