@@ -54,12 +54,16 @@ func Stray(t *testing.T, open Open, home string, modes ...Mode) {
 				slowest := typeOut(v, sentence+"\r", random)
 				time.Sleep(keys.Pause)
 				v.Press("\x1b\x1b\x1b\x1b")
-				v.See(home)
-				if after := told(w); after != before && slowest < keys.Moment*4/5 {
-					w.T.Fatalf("%q changed\n%s\nto\n%s", sentence, before, after)
-				} else if after != before {
-					w.T.Skipf("skipped: the machine held the typist up for %v, which is a pause", slowest)
+				requireUntold := func() {
+					if after := told(w); after != before && slowest < keys.Moment*4/5 {
+						w.T.Fatalf("%q changed\n%s\nto\n%s", sentence, before, after)
+					} else if after != before {
+						w.T.Skipf("skipped: the machine held the typist up for %v, which is a pause", slowest)
+					}
 				}
+				requireUntold() // After a send the view would never show home.
+				v.See(home)
+				requireUntold()
 				w.DiscardDrafts()
 				v.Press("g")
 			}
