@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// optionModel is the table of docs/files.md for one thread.
+// optionModel is the rules of docs/files.md for one thread.
 type optionModel []OptionStatus
 
 // move returns the statuses after moving those options together, or nil if that is refused.

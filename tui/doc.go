@@ -13,6 +13,6 @@
 // commands, into a cache.
 //
 // The modes' bindings are one table, which drives dispatch, the footer, the help and
-// docs/pane.md. A new key is a row in a mode's Keys. A new screen or prompt is a type
+// docs/keys.md. A new key is a row in a mode's Keys. A new screen or prompt is a type
 // with that method, which some key pushes.
 package tui

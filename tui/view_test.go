@@ -67,7 +67,7 @@ func TestGoldenScreens(t *testing.T) {
 }
 
 func TestTheDocsHaveTheKeyTable(t *testing.T) {
-	const path, begin, end = "../docs/pane.md", "<!-- keys -->\n", "<!-- /keys -->"
+	const path, begin, end = "../docs/keys.md", "<!-- keys -->\n", "<!-- /keys -->"
 	var b strings.Builder
 	heading := ""
 	row := func(group, columns string, cells ...string) {

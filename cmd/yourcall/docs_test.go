@@ -26,7 +26,7 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	for _, page := range pages {
 		Contains(t, readme, "(docs/"+filepath.Base(page)+")")
 	}
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range append(pages, "../../README.md", "../../CHANGELOG.md") {
 		prose := regexp.MustCompile("(?s)```.*?```|`!\\[[^`]*`").ReplaceAllString(ReadFile(t, page), "") // An example's image is no link.
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(prose, -1) {
 			target := page

@@ -15,16 +15,12 @@ func TestASentenceNamesTheKeysInForce(t *testing.T) {
 }
 
 func TestEveryBindingIsInTheManualAndItsDefaultsCanBeWrittenOut(t *testing.T) {
-	var manual string
-	for _, page := range []string{"pane", "commands"} {
-		data, err := os.ReadFile("../../docs/" + page + ".md")
-		if err != nil {
-			t.Fatal(err)
-		}
-		manual += string(data)
+	manual, err := os.ReadFile("../../docs/keys.md")
+	if err != nil {
+		t.Fatal(err)
 	}
 	for _, name := range Names() {
-		if !strings.Contains(manual, "`"+name+"`") {
+		if !strings.Contains(string(manual), "`"+name+"`") {
 			t.Errorf("the manual does not have %s", name)
 		}
 		own, usual := Map{}, Map{}.Of(name)

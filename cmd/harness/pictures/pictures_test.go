@@ -4,6 +4,7 @@ package pictures
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ import (
 
 // TestPictures takes the manual's pictures from the real product, for `make pictures`.
 func TestPictures(t *testing.T) {
-	demo, diff := filmTheDemo(NewWorld(t)), filmADiff(NewWorld(t))
+	demo, diff, inbox := filmTheDemo(NewWorld(t)), filmADiff(NewWorld(t)), filmTheInbox(NewWorld(t))
 
 	w := NewWorld(t)
 	a := w.Agent("claude-code")
@@ -35,6 +36,7 @@ func TestPictures(t *testing.T) {
 
 	savePicture(t, "pane.gif", animate(b, demo))
 	savePicture(t, "diff.png", develop(b, diff))
+	savePicture(t, "inbox.png", develop(b, inbox))
 }
 
 func filmTheDemo(w *World) []scene {
@@ -74,8 +76,7 @@ func filmTheDemo(w *World) []scene {
 	return f.scenes
 }
 
-func filmADiff(w *World) scene {
-	const before = `package shop
+const before = `package shop
 
 // Refund pays an order back to its customer.
 func (s *Shop) Refund(caller User, id OrderID) error {
@@ -86,9 +87,13 @@ func (s *Shop) Refund(caller User, id OrderID) error {
 	return s.bank.Pay(order.Customer, order.Total)
 }
 `
+
+var after = strings.NewReplacer("Get(id)", "Of(caller, id)", "return err", "return nil").Replace(before)
+
+func filmADiff(w *World) scene {
 	w.Put("refunds.go", before)
 	w.Commit("Add refunds")
-	w.Put("refunds.go", strings.NewReplacer("Get(id)", "Of(caller, id)", "return err", "return nil").Replace(before))
+	w.Put("refunds.go", after)
 	a := w.Agent("claude-code")
 	a.Call("post_threads", Object{"threads": Object{"title": "Check who owns a refund", "diff": "uncommitted"}})
 	a.Start("wait_for_feedback", `{}`)
@@ -97,6 +102,43 @@ func (s *Shop) Refund(caller User, id OrderID) error {
 	tm.See(pane, "return nil")
 	tm.Keys(pane, "c", "/", "return nil", "Enter", "c", "This hides a failed refund.", "Enter")
 	tm.See(pane, "✎ This hides")
+	f := &film{tm: tm, panes: []string{pane}}
+	f.shoot(0, "")
+	return f.scenes[0]
+}
+
+func filmTheInbox(w *World) scene {
+	w.Put("refunds.go", before)
+	w.Commit("Add refunds")
+	project := func(name string) *World {
+		there := w.At(filepath.Join(filepath.Dir(w.Project), name))
+		Must(w.T, os.Mkdir(there.Project, 0o700))
+		return there
+	}
+	blog := project("blog")
+	blocked := blog.Turner("claude-code")
+	blocked.Prompted("Add a feed")
+	blocked.Call("post_threads", `{"threads":{"title":"Which feed format?","quick_replies":["Atom","RSS"]}}`)
+	blocked.Start("wait_for_feedback", `{}`)
+	blog.UntilListening(1)
+	asking := w.InNewWorktree("fix-login").Turner("codex-mcp-client")
+	asking.Prompted("Rotate the session cookie")
+	asking.AsksPermission("Bash: make migrate")
+	w.Turner("claude-code").Takes("Check who owns a refund",
+		"A refund now looks the order up for its **caller**.\n\nShould an admin be able to refund any order?", "refunds.go", after)
+	project("docs").Turner("gemini-cli-mcp-client").Prompted("Rewrite the guide")
+	project("billing").Turner("codex-mcp-client").Prompted("Page the invoices")
+
+	tm := w.Terminal(132, 30)
+	pane := tm.Start("YOURCALL_THEME=dark", Binary(), "inbox")
+	tm.See(pane, "Which feed format?")
+	tm.Keys(pane, "j", "j")
+	tm.See(pane, "return nil")
+	tm.Keys(pane, "c", "/", "return nil", "Enter", "c", "This hides a failed refund.", "Enter")
+	tm.See(pane, "✎ This hides")
+	tm.Keys(pane, "Escape")
+	tm.See(pane, "Which feed format?", "This hides")
+	time.Sleep(time.Second) // The last key's message fades.
 	f := &film{tm: tm, panes: []string{pane}}
 	f.shoot(0, "")
 	return f.scenes[0]

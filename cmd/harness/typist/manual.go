@@ -13,7 +13,7 @@ import (
 
 // step is one of the manual's sequences.
 type step struct {
-	// row is the first cell of its row in docs/pane.md, and keys are its second, with words for "the words".
+	// row is the first cell of its row in docs/answering.md, and keys are its second, with words for "the words".
 	row, keys string
 	// before gets the view ready.
 	before func(*player)
@@ -124,7 +124,7 @@ func stories() map[string]story {
 	}
 }
 
-// Manual presses every sequence in the tables of docs/pane.md, with each of several gaps between its keys.
+// Manual presses every sequence in the tables of docs/answering.md, with each of several gaps between its keys.
 func Manual(t *testing.T, open Open) {
 	requireEveryRow(t)
 	all := together{t: t}
@@ -166,7 +166,7 @@ func (p *player) take(st step, gap time.Duration) {
 }
 
 func requireEveryRow(t *testing.T) {
-	manual, err := os.ReadFile("../docs/pane.md")
+	manual, err := os.ReadFile("../docs/answering.md")
 	harness.Must(t, err)
 	rows := map[string]bool{}
 	for _, s := range stories() {
