@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // call is one call of a tool.
@@ -83,7 +84,7 @@ func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 	open, asked := false, false
 	bring := func(session *state.Session, threads []*state.Thread) {
 		isOpen, how, address := c.Summon(c.terminal, session, threads)
-		open, asked, r.text = open || isOpen, true, joinLines(r.text, line(how+" "+c.addressOnce(session, address)))
+		open, asked, r.text = open || isOpen, true, text.JoinLines(r.text, line(how+" "+c.addressOnce(session, address)))
 		for _, t := range threads {
 			r.asked = append(r.asked, state.Item{Session: session.ID, Thread: t.ID})
 		}
@@ -104,7 +105,7 @@ func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 	}
 	// A wait would keep the agent from hearing of them until the person had looked.
 	if slices.ContainsFunc(applied, leavesUntouched) {
-		r.text = joinLines(r.text, "Not waiting, so that you can deal with those first. wait_for_feedback waits.")
+		r.text = text.JoinLines(r.text, "Not waiting, so that you can deal with those first. wait_for_feedback waits.")
 		return r
 	}
 	if !asked {
@@ -113,7 +114,7 @@ func (c *call) summon(r reply, wait bool, applied ...*state.Applied) reply {
 	if open {
 		r.waits, r.wait, r.changed = true, c.longestWait, slices.ContainsFunc(applied, changesThreads)
 	} else {
-		r.text = joinLines(r.text, "Not waiting, since no view is open. Once you have told the user, wait_for_feedback waits for them.")
+		r.text = text.JoinLines(r.text, "Not waiting, since no view is open. Once you have told the user, wait_for_feedback waits for them.")
 	}
 	return r
 }

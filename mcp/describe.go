@@ -8,6 +8,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/body"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // headline is a thread in one line.
@@ -58,7 +59,7 @@ func (h *host) describe(session *state.Session, t *state.Thread) string {
 	for _, m := range t.Conversation() {
 		lines = append(lines, h.describeMessage(t, m))
 	}
-	return joinLines(append(lines, h.describeComments(session, t))...)
+	return text.JoinLines(append(lines, h.describeComments(session, t))...)
 }
 
 // describeComments says how far each comment on lines has got, and where its lines are now.
@@ -75,7 +76,7 @@ func (h *host) describeComments(session *state.Session, t *state.Thread) string 
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s; %s", p.ID, progress, where))
 	}
-	return joinLines(lines...)
+	return text.JoinLines(lines...)
 }
 
 func (h *host) describeOption(session *state.Session, o state.Option) string {
@@ -96,7 +97,7 @@ func (h *host) describeOption(session *state.Session, o state.Option) string {
 	for _, con := range o.Cons {
 		details = append(details, "- "+con)
 	}
-	return joinLines(head, h.content(joinLines(append(details, o.Body)...), nil, nil))
+	return text.JoinLines(head, h.content(text.JoinLines(append(details, o.Body)...), nil, nil))
 }
 
 func (h *host) describeMessage(t *state.Thread, m state.Message) string {
@@ -110,13 +111,13 @@ func (h *host) describeMessage(t *state.Thread, m state.Message) string {
 	if m.Status != "" {
 		head += ", set it " + string(m.Status)
 	}
-	return joinLines(head+":", h.content(m.Text, m.Comments, m.Images))
+	return text.JoinLines(head+":", h.content(m.Text, m.Comments, m.Images))
 }
 
-func (h *host) content(text string, comments []state.Comment, images []state.Image) string {
+func (h *host) content(words string, comments []state.Comment, images []state.Image) string {
 	var lines []string
-	if text != "" {
-		lines = append(lines, quote(body.WithoutData(text)))
+	if words != "" {
+		lines = append(lines, quote(body.WithoutData(words)))
 	}
 	for _, c := range comments {
 		if c.Anchor != "" {
@@ -137,7 +138,7 @@ func (h *host) content(text string, comments []state.Comment, images []state.Ima
 	for _, image := range images {
 		lines = append(lines, "Image: "+line(h.Store.ImagePath(image)))
 	}
-	return joinLines(lines...)
+	return text.JoinLines(lines...)
 }
 
 // describeAnswer is the user's present answer in a few words, or "".

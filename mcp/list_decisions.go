@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func listDecisions() tool {
@@ -103,5 +104,5 @@ func (c *call) covered(applied *state.Applied) string {
 				d.ID, id, line(shortened(d.Question, briefly/2)), quote(shortened(d.Answer, briefly))))
 		}
 	}
-	return joinLines(lines[:min(most, len(lines))]...)
+	return text.JoinLines(lines[:min(most, len(lines))]...)
 }

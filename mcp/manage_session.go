@@ -9,6 +9,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func manageSession() tool {
@@ -51,7 +52,7 @@ func runManageSession(c *call) (reply, error) {
 	}
 	_, how, address := c.Summon(c.terminal, session, nil)
 	c.addressOnce(session, address) // It was asked for, so it is given in any case.
-	return reply{text: joinLines("Session "+sessionLine(session.Listing()), line(how+" "+address))}, nil
+	return reply{text: text.JoinLines("Session "+sessionLine(session.Listing()), line(how+" "+address))}, nil
 }
 
 // useSession switches to a session, and reopens it if it is closed.

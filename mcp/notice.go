@@ -17,6 +17,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 const (
@@ -182,7 +183,7 @@ func (c *call) footer(handover state.Handover) string {
 	if handover.Receipt != "" {
 		last = append(last, fmt.Sprintf("Pass ack=%q with the next call.", handover.Receipt))
 	}
-	return joinLines(append(lines, strings.Join(last, " "))...)
+	return text.JoinLines(append(lines, strings.Join(last, " "))...)
 }
 
 func (h *host) mentions(list []state.Item, most int) string {
@@ -200,7 +201,7 @@ func Notices(store *state.Store, notices []state.Notice) string {
 }
 
 func (c *call) print(notices []state.Notice) string {
-	return joinLines(lists.Map(notices, func(n state.Notice) string { return c.notice(n, true) })...)
+	return text.JoinLines(lists.Map(notices, func(n state.Notice) string { return c.notice(n, true) })...)
 }
 
 // Larger and further images are given by their paths alone.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 var (
@@ -93,7 +94,7 @@ func runPostThreads(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return c.summon(reply{text: joinLines(c.report(applied), c.covered(applied))}, c.args.flag("wait"), applied), nil
+	return c.summon(reply{text: text.JoinLines(c.report(applied), c.covered(applied))}, c.args.flag("wait"), applied), nil
 }
 
 // givenSteps returns nil only for an absent list.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 var scopeField = field{name: "scope", kind: str, enum: []string{"global", "project"}, about: "Default global; project overrides it"}
@@ -75,14 +76,14 @@ func describePreferences(list []state.Preference) string {
 // briefing gives the preferences that are set, or "" if none is.
 func (h *host) briefing() string {
 	list, err := h.Store.Preferences(h.agent.Current().Project)
-	text := describePreferences(slices.DeleteFunc(list, func(p state.Preference) bool { return p.Value == "" }))
-	if text != "" {
-		text = "The user's preferences:\n" + text
+	said := describePreferences(slices.DeleteFunc(list, func(p state.Preference) bool { return p.Value == "" }))
+	if said != "" {
+		said = "The user's preferences:\n" + said
 	}
 	if err != nil {
-		text = joinLines(text, "Warning: "+line(err.Error()))
+		said = text.JoinLines(said, "Warning: "+line(err.Error()))
 	}
-	return text
+	return said
 }
 
 // brief adds the preferences and the rules to the agent's first result that has room for
@@ -91,16 +92,16 @@ func (c *call) brief(r *reply) bool {
 	if c.briefed.Load() {
 		return true
 	}
-	text := r.text
+	said := r.text
 	if !r.briefs {
-		text = joinLines(text, c.briefing())
+		said = text.JoinLines(said, c.briefing())
 	}
 	if !r.listsRules {
-		text = joinLines(text, c.rules())
+		said = text.JoinLines(said, c.rules())
 	}
-	if c.size(text)+len(encode(r.data)) > maxAnswer {
+	if c.size(said)+len(encode(r.data)) > maxAnswer {
 		return false
 	}
-	r.text = text
+	r.text = said
 	return true
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func readThreads() tool {
@@ -115,5 +116,5 @@ func (c *call) listNotes(session *state.Session) string {
 	for _, n := range slices.Backward(session.Notes) {
 		lines = append(lines, fmt.Sprintf("Note via %s, %s:", cmp.Or(n.Via, "import"), ago(n.At)), c.content(n.Text, nil, n.Images))
 	}
-	return joinLines(lines...)
+	return text.JoinLines(lines...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/lists"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // report says what became of each thread, in the call's order.
@@ -41,7 +42,7 @@ func (c *call) report(applied *state.Applied) string {
 			sentences = append(sentences, lead+" "+capped(ids[effect], 4<<10)+".")
 		}
 	}
-	return joinLines(strings.Join(sentences, " "), c.remarks(applied))
+	return text.JoinLines(strings.Join(sentences, " "), c.remarks(applied))
 }
 
 // remarks say what the agent can still mend before the person looks.

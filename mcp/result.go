@@ -59,7 +59,7 @@ func (h *host) handler(t tool) server.ToolHandlerFunc {
 			r = reply{text: "Error: " + line(err.Error())}
 		}
 		if len(in.ignored) > 0 {
-			r.text = joinLines(r.text, fmt.Sprintf("Ignored unknown arguments: %s.", strings.Join(in.ignored, ", ")))
+			r.text = text.JoinLines(r.text, fmt.Sprintf("Ignored unknown arguments: %s.", strings.Join(in.ignored, ", ")))
 		}
 		briefs := c.brief(&r)
 		handover := c.collect(&r, token)
@@ -117,15 +117,15 @@ func (c *call) collect(r *reply, token protocol.ProgressToken) state.Handover {
 	switch {
 	case end == state.Answered:
 		c.shortWaits.Store(0)
-		r.text = joinLines(r.text, c.aboutOthers(*r, handover))
+		r.text = text.JoinLines(r.text, c.aboutOthers(*r, handover))
 	case r.waits && handover.Newer() != nil:
-		r.text = joinLines(r.text, "Not waiting, since this server can no longer read the user's answers. This is not approval. Tell the user what the warning says.")
+		r.text = text.JoinLines(r.text, "Not waiting, since this server can no longer read the user's answers. This is not approval. Tell the user what the warning says.")
 	case end == state.Superseded:
-		r.text = joinLines(r.text, "A newer wait took this one's place, and gets the feedback. This is not approval.")
+		r.text = text.JoinLines(r.text, "A newer wait took this one's place, and gets the feedback. This is not approval.")
 	case r.waits && c.wakeable:
-		r.text = joinLines(r.text, "No answer yet. This is not approval. You may end your turn now: you will be woken when the user sends.", r.advice)
+		r.text = text.JoinLines(r.text, "No answer yet. This is not approval. You may end your turn now: you will be woken when the user sends.", r.advice)
 	case r.waits:
-		r.text = joinLines(r.text, "No answer yet. This is not approval. Wait again, or end your turn: answers are kept, and arrive with your next call.", r.advice)
+		r.text = text.JoinLines(r.text, "No answer yet. This is not approval. Wait again, or end your turn: answers are kept, and arrive with your next call.", r.advice)
 	}
 	return handover
 }
@@ -169,9 +169,9 @@ func (c *call) noteProgress(token protocol.ProgressToken) (stop func()) {
 // compose puts a result together: notices, the tool's answer, the footer, and small images.
 func (c *call) compose(handover state.Handover, r reply) *protocol.CallToolResult {
 	notices, footer := c.print(handover.Print), c.footer(handover)
-	body := cmp.Or(joinLines(notices, r.text, footer), "Nothing new.")
+	body := cmp.Or(text.JoinLines(notices, r.text, footer), "Nothing new.")
 	if c.json {
-		body = r.object(joinLines(notices, footer), handover.Receipt)
+		body = r.object(text.JoinLines(notices, footer), handover.Receipt)
 	}
 	return &protocol.CallToolResult{Content: append([]protocol.Content{protocol.NewTextContent(body)}, c.images(handover.Print)...)}
 }

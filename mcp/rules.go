@@ -27,11 +27,11 @@ func Rules(rules []state.Decision, advice Advice) string {
 			entry = start(entry, room-len(heading)-80) + "… (" + advice.Decisions + " has the rest of it)"
 		}
 		if len(strings.Join(lines, "\n")+entry) >= room {
-			return joinLines(append(lines, rest(len(rules)-i))...)
+			return text.JoinLines(append(lines, rest(len(rules)-i))...)
 		}
 		lines = append(lines, entry)
 	}
-	return joinLines(lines...)
+	return text.JoinLines(lines...)
 }
 
 func ruleName(d state.Decision) string {

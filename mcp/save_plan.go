@@ -8,6 +8,7 @@ import (
 
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/report"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func savePlan() tool {
@@ -46,7 +47,7 @@ func runSavePlan(c *call) (reply, error) {
 	if c.json {
 		return reply{data: members{"path": path}, text: line(kept)}, err
 	}
-	return reply{text: joinLines("Saved "+line(path), line(kept))}, err
+	return reply{text: text.JoinLines("Saved "+line(path), line(kept))}, err
 }
 
 // recorded returns the threads that ids names, or all of the session's.

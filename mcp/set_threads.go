@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // threadsTools are the tools of mcp-session-threads. A board is a session, and actions are quick replies.
@@ -61,7 +62,9 @@ func threadsTools() []tool {
 			},
 		}, {
 			name: "list_boards", about: "List the boards of every project, and the old ones that import_threads can read.", readOnly: true,
-			run: func(c *call) (reply, error) { return reply{text: joinLines(c.listSessions(), c.listOldBoards())}, nil },
+			run: func(c *call) (reply, error) {
+				return reply{text: text.JoinLines(c.listSessions(), c.listOldBoards())}, nil
+			},
 		}, {
 			name: "use_board", about: "Switch to another board: one of this project by name, new or not, or any by board_id. With neither, or main, it is the project's own.",
 			fields: []field{{name: "name", kind: str}, {name: "board_id", kind: str}}, run: runUseBoard,
@@ -117,7 +120,7 @@ func threadStatus(a args) state.Update {
 func deferThread(a args) state.Update {
 	u := state.Update{Status: state.Deferred, Message: a.text("reason")}
 	if hint := a.text("pickup_hint"); hint != "" {
-		u.Message = joinLines(u.Message, "When to pick it up: "+hint)
+		u.Message = text.JoinLines(u.Message, "When to pick it up: "+hint)
 	}
 	return u
 }
@@ -157,7 +160,7 @@ func runListThreads(c *call) (reply, error) {
 	if !c.args.flag("include_resolved") {
 		lanes[state.ResolvedLane] = nil
 	}
-	return c.paged(cmp.Or(joinLines(c.laneLines(session, lanes)...), "There are no threads."))
+	return c.paged(cmp.Or(text.JoinLines(c.laneLines(session, lanes)...), "There are no threads."))
 }
 
 func runGetNotes(c *call) (reply, error) {

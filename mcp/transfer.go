@@ -11,6 +11,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
 	"github.com/yourcall-mcp/yourcall/state/report"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // importFrom adds a session, an old board or a file to the current session.
@@ -91,16 +92,16 @@ func (c *call) export(ref state.Ref, format string) (reply, error) {
 		}
 	}
 	path, data := c.Store.Paths().Exports(name), files[name]
-	text := "Exported to " + line(path)
+	said := "Exported to " + line(path)
 	if len(files) > 1 {
-		text += "\nIts images are in " + line(report.ImageFolder(path)) + ". To commit it, copy that folder beside it."
+		said += "\nIts images are in " + line(report.ImageFolder(path)) + ". To commit it, copy that folder beside it."
 	}
 	if len(data) < maxAnswer && format != "html" {
-		if whole := joinLines(text, quote(strings.TrimSuffix(string(data), "\n"))); len(whole) < maxAnswer {
-			text = whole
+		if whole := text.JoinLines(said, quote(strings.TrimSuffix(string(data), "\n"))); len(whole) < maxAnswer {
+			said = whole
 		}
 	}
-	return reply{text: text}, nil
+	return reply{text: said}, nil
 }
 
 func (c *call) backup(ref state.Ref) (reply, error) {

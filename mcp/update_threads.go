@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func updateThreads() tool {
@@ -128,7 +129,7 @@ func runUpdateThreads(c *call, thread field) (reply, error) {
 		if err != nil {
 			return reply{}, err
 		}
-		applied, r.text = append(applied, a), joinLines(r.text, c.report(a))
+		applied, r.text = append(applied, a), text.JoinLines(r.text, c.report(a))
 	}
 	if !idle {
 		r.text = cmp.Or(r.text, "Updated.")

@@ -196,7 +196,7 @@ func (s *resting) readKeys(in scope, t aim) []row {
 			Doc("the whole summary, the agents and your notes")},
 		{inList, mode.Bind("browser", s.openBrowser).Doc("open the thread in the browser").Waits().Unless(o.OpenBrowser == nil, noBrowser)},
 		{inThread, mode.Bind("wake", s.wakeAgent).Doc("wake an idle agent: type a line into its tmux pane, without Enter").Waits().
-			Unless(o.Wake == nil, "No agent can be woken from here.").FooterIf(in == inList && needsWaking(present.ToWake(s.All(), s.Snap)), "wake the idle agent", 9)},
+			Unless(o.Wake == nil, "No agent can be woken from here.").FooterIf(in == inList && present.OffersWaking(present.ToWake(s.All(), s.Snap)), "wake the idle agent", 9)},
 	}
 }
 

@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
@@ -179,13 +178,4 @@ func onceSaved(action mode.Action) mode.Action {
 func (s *resting) wakeAgent() mode.Action {
 	wake, ref := s.options.Wake, present.ToWake(s.All(), s.Snap).Ref
 	return mode.Report(func() (string, error) { return wake(ref) })
-}
-
-// needsWaking reports whether something that the person sent waits for an idle agent.
-func needsWaking(snap *state.Snapshot) bool {
-	return slices.ContainsFunc(snap.Agents, func(a state.AgentStatus) bool {
-		return a.State == state.AgentIdle && !a.Wakeable && a.Doing != state.DoingPermission && slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool {
-			return f.Sent && !f.Handed && (f.To == a.ID || f.To == "")
-		})
-	})
 }

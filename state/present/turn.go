@@ -37,10 +37,18 @@ func (r Row) Line() string {
 
 // NeedsWaking reports whether an agent whose turns are seen has an answer waiting, and nothing will start its next turn.
 func NeedsWaking(snap *state.Snapshot, a state.AgentStatus) bool {
-	if a.Thread == "" || a.State != state.AgentIdle || a.Wakeable || a.Doing == state.DoingPermission {
-		return false
-	}
-	return slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool { return f.To == a.ID && f.Sent && !f.Handed })
+	return a.Thread != "" && sleepsOn(snap, a, a.ID)
+}
+
+// OffersWaking reports whether waking would bring something that was sent to an agent, even one that has no hooks or is not its recipient yet.
+func OffersWaking(snap *state.Snapshot) bool {
+	return slices.ContainsFunc(snap.Agents, func(a state.AgentStatus) bool { return sleepsOn(snap, a, a.ID) || sleepsOn(snap, a, "") })
+}
+
+// sleepsOn reports whether an agent stays idle while something that was sent waits for that recipient.
+func sleepsOn(snap *state.Snapshot, a state.AgentStatus, recipient string) bool {
+	return a.State == state.AgentIdle && !a.Wakeable && a.Doing != state.DoingPermission &&
+		slices.ContainsFunc(snap.Feedback, func(f state.Feedback) bool { return f.To == recipient && f.Sent && !f.Handed })
 }
 
 // ToWake returns the session whose agents the key for waking means: the one on screen, unless only another has an agent that needs it.

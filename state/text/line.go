@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -29,4 +30,9 @@ func Cut(s string, most int) string {
 		return string(r[:most]) + "…"
 	}
 	return string(r)
+}
+
+// JoinLines joins the parts that are not empty, each on a line of its own.
+func JoinLines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "\n")
 }

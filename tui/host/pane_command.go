@@ -92,5 +92,5 @@ func lastWords(output *os.File) string {
 	const most = 200
 	size, _ := output.Seek(0, io.SeekCurrent) // What cannot be read is left unsaid.
 	end, _ := io.ReadAll(io.NewSectionReader(output, max(0, size-most), most))
-	return text.OneLine(strings.ToValidUTF8(string(end), ""))
+	return text.OneLine(string(end))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/yourcall-mcp/yourcall/mcp"
 	"github.com/yourcall-mcp/yourcall/state"
 	"github.com/yourcall-mcp/yourcall/state/repo"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // How a plan's dialog ended, for comparing the hook's answer with the client's report.
@@ -55,7 +56,7 @@ func (h Handler) changesWanted(e Event, a *state.DialogAnswer) string {
 		lines = append(lines, fmt.Sprintf("The user will see which comments got no change. To answer one in words, first call yourcall's "+
 			`update_threads with the id %s, progress "working" and comments.`, a.Thread.ID))
 	}
-	return joinLines(lines...)
+	return text.JoinLines(lines...)
 }
 
 // approval carries the person's words at the end of the plan, since an allow has no message.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 func (h Handler) claudeQuestionDialog(e Event) (dialog, error) {
@@ -17,7 +18,7 @@ func (h Handler) claudeQuestionDialog(e Event) (dialog, error) {
 		gave := make([]string, len(answers))
 		for i, a := range answers {
 			q := answeredBy(a, questions)
-			answer, notes := joinLabels(q.labels(a), q.MultiSelect), joinLines(a.Words, h.besides(a))
+			answer, notes := joinLabels(q.labels(a), q.MultiSelect), text.JoinLines(a.Words, h.besides(a))
 			if answer == "" {
 				answer, notes = notes, ""
 			}
@@ -61,7 +62,7 @@ func (e Event) questionsInChat() []state.ChatAnswer {
 	for _, q := range report.Questions {
 		took := report.Answers[q.Question]
 		labels, words := q.split(took)
-		words = joinLines(words, report.Annotations[q.Question].Notes)
+		words = text.JoinLines(words, report.Annotations[q.Question].Notes)
 		if len(labels) == 0 {
 			words = cmp.Or(words, "(skipped)")
 		}

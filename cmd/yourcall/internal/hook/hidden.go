@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/yourcall-mcp/yourcall/state"
+	"github.com/yourcall-mcp/yourcall/state/text"
 )
 
 // Codex and Gemini CLI show no dialog while a hook runs, and take only a refusal from it. So a
@@ -44,7 +45,7 @@ func (h Handler) hiddenQuestions(e Event, refuse func(message string) any) (dial
 		room, left := h.room(), 0
 		for i, a := range answers {
 			q := answeredBy(a, questions)
-			gave[i] = joinLines(joinLabels(q.labels(a), q.MultiSelect), a.Words, h.besides(a))
+			gave[i] = text.JoinLines(joinLabels(q.labels(a), q.MultiSelect), a.Words, h.besides(a))
 			if size(q.Question+gave[i]) > room {
 				left, answers[i].Notices = left+len(a.Notices), nil
 				continue
@@ -52,7 +53,7 @@ func (h Handler) hiddenQuestions(e Event, refuse func(message string) any) (dial
 			room -= size(q.Question + gave[i])
 			lines = append(lines, "Question: "+q.Question, "Answer: "+gave[i])
 		}
-		return refuse(joinLines(append(lines, h.restLine(e, left))...)), gave
+		return refuse(text.JoinLines(append(lines, h.restLine(e, left))...)), gave
 	}
 	return d, err
 }

@@ -98,7 +98,3 @@ func (h Handler) besides(a state.DialogAnswer) string {
 		return n.Verb == state.VerbSelected || n.Verb == state.VerbReplied || n.Verb == state.VerbResolved
 	}))
 }
-
-func joinLines(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
-}
