@@ -100,7 +100,7 @@ func (a *Agent) takeOver(x *tx, t *Thread) {
 
 // readdress passes records to the agent, and starts their printing again.
 func (a *Agent) readdress(x *tx, passes func(Feedback) bool) {
-	x.editFeedback(passes, func(f *Feedback) { f.To, f.Prints, f.Inherited = a.id, 0, true })
+	x.editFeedback(passes, func(f *Feedback) { f.passTo(a.id); f.Inherited = true })
 }
 
 // leavesWork reports whether an heir of the asker would have anything to take up.
@@ -111,7 +111,7 @@ func (s *Session) leavesWork(asker string) bool {
 // unfinished reports whether an asker has unresolved threads or feedback due.
 func (s *Session) unfinished(asker string) bool {
 	return slices.ContainsFunc(s.Threads, func(t *Thread) bool { return t.Asker == asker && t.Status != Resolved && (!t.OfTurns() || t.Owed()) }) ||
-		slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.To == asker && f.due() })
+		slices.ContainsFunc(s.Feedback, func(f Feedback) bool { return f.To == asker && f.due() && !f.Returned })
 }
 
 func (s *Session) refersTo(asker string) bool {

@@ -81,6 +81,8 @@ type Feedback struct {
 	Prints int `json:"prints,omitempty"`
 	// Inherited marks a record that passed on from an agent that is gone.
 	Inherited bool `json:"inherited,omitempty"`
+	// Returned marks a record on an agent's own thread that the agent had before it finished a turn. It passes to no other.
+	Returned bool `json:"returned,omitempty"`
 	// Settled marks a record that results no longer name: it was printed twice,
 	// and then the agent updated its thread.
 	Settled bool `json:"settled,omitempty"`
@@ -89,6 +91,11 @@ type Feedback struct {
 }
 
 func (f Feedback) due() bool { return !f.Settled }
+
+// passTo gives the record to another recipient, for whom printing starts again.
+func (f *Feedback) passTo(recipient string) {
+	f.To, f.Prints, f.Settled = recipient, 0, f.Settled || f.Returned
+}
 
 // Delivery is how far feedback has got. It only moves forward.
 type Delivery int

@@ -42,6 +42,8 @@ type LogEntry struct {
 	Status  Status   `json:"status"`
 	// Unanswered is set if the thread has come back to the person since.
 	Unanswered bool `json:"unanswered,omitempty"`
+	// Accepted is set if it was about an agent's changes, and the person has accepted those or later ones.
+	Accepted bool `json:"accepted,omitempty"`
 	// Differs is as in [Review].
 	Differs []string `json:"differs,omitempty"`
 }
@@ -149,7 +151,7 @@ func (t *Thread) LogEntry() (LogEntry, bool) {
 	}
 	for _, i := range t.answers() {
 		m := t.Messages[i]
-		e.At = m.At
+		e.At, e.Accepted = m.At, m.Round > 0 && m.Round <= t.Turns.Accepted
 		e.Images += len(m.Images)
 		for _, c := range m.Comments {
 			e.Comments, e.Remarks = append(e.Comments, c.InWords()), including(e.Remarks, c.atItsPlace())

@@ -338,6 +338,7 @@ func (o *observing) ended() {
 		o.enter(PhaseWorking)
 		return
 	}
+	o.change.finishes = o.Kind == TurnEnded
 	o.enter(map[Happening]Phase{TurnEnded: PhaseFinished, TurnFailed: PhaseFailed, TurnInterrupted: PhaseInterrupted}[o.Kind])
 	w.Dialog, o.change.asks = o.Dialog, o.Kind != TurnInterrupted
 }

@@ -78,6 +78,8 @@ type turnChange struct {
 	typed, retitles bool
 	// ends is set at the end of a turn, and asks if that is for the person to look at. A late one has been followed by another.
 	ends, asks, late bool
+	// finishes is set if that is the present turn, and the agent itself has ended it.
+	finishes bool
 	// cutShort is set if the agent has gone in the middle of a turn, and quits if the person has ended it in its terminal.
 	cutShort, quits bool
 	reply           string
@@ -113,6 +115,9 @@ func (s *Store) changeOwnThread(w *Watched, c turnChange) (asked bool, err error
 		}
 		if c.ends {
 			x.takeReply(t, c.reply)
+		}
+		if c.finishes { // A model makes no further call only to confirm what it has dealt with.
+			x.editFeedback(func(f Feedback) bool { return f.Thread == t.ID && f.Prints > 0 }, func(f *Feedback) { f.Returned = true })
 		}
 		if c.work != nil && (c.ends || c.work.Changed()) {
 			x.takeWork(t, c.work)
@@ -183,12 +188,12 @@ func (x *tx) editOwnThread(w *Watched) *Thread {
 	t = x.touchThread(t)
 	x.Closed = closed
 	if was := t.Asker; was != w.asker() {
-		x.editFeedback(func(f Feedback) bool { return f.Thread == t.ID }, func(f *Feedback) { f.To, f.Prints = w.asker(), 0 })
+		x.editFeedback(func(f Feedback) bool { return f.Thread == t.ID }, func(f *Feedback) { f.passTo(w.asker()) })
 		x.assign(t, Presence{ID: w.asker(), Client: w.Client, Started: x.now})
 		x.Askers = slices.DeleteFunc(x.Askers, func(a Asker) bool { return a.ID == was && !x.refersTo(was) })
 	}
 	if a := x.asker(t.Asker); a != nil {
-		a.LastTurn = x.now
+		a.LastTurn = w.At // Not now: its end may be noticed only once its heir has started.
 	}
 	return t
 }
@@ -291,7 +296,7 @@ func (a *acting) settleTurns(t *Thread, staged *Draft) *Draft {
 	d.Choices, d.Status, t.Turns.Unread = nil, "", false
 	switch {
 	case slices.Contains(staged.Choices, AcceptTurns):
-		t.Status, t.Turns.Accepted, t.QuickReplies = Resolved, t.LastRound(), nil
+		t.Status, t.Turns.Accepted, t.QuickReplies = Resolved, max(t.Turns.Accepted, t.LastRound()), nil
 		t.editComments(func(_ Message, c *Comment) {
 			if c.Returned {
 				c.retire()

@@ -192,6 +192,55 @@ func TestAnAgentThatRanBesideItDoesNotInherit(t *testing.T) {
 	a.equal("the later one", later.heard(), "[replied |Add a test]")
 }
 
+func TestAnHeirGetsOnlyWhatItsAgentDidNotFinishATurnWith(t *testing.T) {
+	for name, c := range map[string]struct {
+		then func(*turner)
+		want string
+	}{
+		"finished":    {func(a *turner) { a.says("Added.") }, "[]"},
+		"failed":      {func(a *turner) { a.hears(TurnEvent{Kind: TurnFailed, Text: "Overloaded"}) }, "[replied |Add a test]"},
+		"interrupted": {func(a *turner) { a.hears(TurnEvent{Kind: TurnInterrupted}) }, "[replied |Add a test]"},
+		"killed":      {func(*turner) {}, "[replied |Add a test]"},
+		"written to again": {func(a *turner) {
+			a.says("Added.")
+			a.do(Edit{Thread: "T1", To: "And docs"}, Send{})
+		}, "[replied |And docs]"},
+	} {
+		for _, conversation := range []string{"one", "another"} { // The first is a resume.
+			t.Run(name+"/"+conversation, func(t *testing.T) {
+				a := newTurner(t)
+				a.works(func() {})
+				a.do(Edit{Thread: "T1", To: "Add a test"}, Send{})
+				a.wake()
+				a.equal("read, and never confirmed", len(a.agent.Collect(ample).Print), "1")
+				c.then(a)
+				a.must(a.agent.Close())
+				tick()
+				heir := a.another(conversation)
+				heir.hears(TurnEvent{Kind: AgentStarted})
+				a.equal("the heir", heir.heard(), c.want)
+			})
+		}
+	}
+}
+
+func TestTheLogSaysWhichCommentedTurnsWereAccepted(t *testing.T) {
+	a := newTurner(t)
+	for _, content := range []string{"first\n", "second\n"} {
+		a.works(func() { a.Write("a.txt", content) })
+		a.commentOn("a.txt", 1, "No")
+		a.do(Send{})
+		a.heard()
+		a.works(func() { a.Write("a.txt", "better "+content) })
+		if content == "first\n" {
+			a.accept()
+		}
+	}
+	log, err := a.store.Log(LogQuery{})
+	a.must(err)
+	a.equal("newest first", mapped(log, func(e LogEntry) bool { return e.Accepted }), "[false true]")
+}
+
 func TestAnApprovedPlanStaysWithItsWork(t *testing.T) {
 	a := newTurner(t)
 	a.prompt("Plan it")

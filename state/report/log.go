@@ -58,6 +58,8 @@ func (s logStyle) answer(e state.LogEntry) string {
 	switch {
 	case line == "":
 		return "Resolved"
+	case e.Accepted:
+		return line + " (accepted since)"
 	case e.Status == state.Deferred:
 		return line + " (deferred since)"
 	case e.Unanswered:
