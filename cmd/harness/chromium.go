@@ -51,6 +51,8 @@ var thrifty = []chromedp.ExecAllocatorOption{
 	chromedp.Flag("in-process-gpu", true), chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
 	// With no GPU, each frame of a transition is painted by the processor.
 	chromedp.Flag("force-prefers-reduced-motion", true),
+	// A page lives for seconds, so optimising its script costs more than it saves, and so does collecting its garbage early.
+	chromedp.Flag("js-flags", "--max-opt=1 --min-semi-space-size=32"),
 }
 
 func startChromium(program string) (ctx context.Context, stop func(), err error) {
