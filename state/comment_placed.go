@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/yourcall-mcp/yourcall/state/lists"
 )
 
 // CommentState is how far a comment has got.
@@ -127,9 +125,12 @@ func (ts *Texts) Comments(project string, t *Thread, d *Draft, shown ...*Source)
 	for i := len(all); i < len(placed); i++ {
 		placed[i].State = CommentUnsent
 	}
-	sendings := t.sendings()
+	sendings := map[CommentID][]Comment{}
+	for _, c := range t.sendings() {
+		sendings[c.ID] = append(sendings[c.ID], c)
+	}
 	for i, p := range placed {
-		earlier := lists.Where(sendings, func(c Comment) bool { return c.ID == p.ID })
+		earlier := slices.Clip(sendings[p.ID])
 		if p.State != CommentUnsent {
 			earlier = earlier[:len(earlier)-1]
 		}

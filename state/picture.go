@@ -116,6 +116,9 @@ func withPictures(words string, pictures []Picture) string {
 
 // cutPictures undoes [withPictures].
 func cutPictures(version string) (words string, pictures []Picture) {
+	if strings.IndexByte(version, 0) < 0 { // Searching backwards is many times slower, and this runs for each comment.
+		return version, nil
+	}
 	at := strings.LastIndex(version, picturesMark)
 	if at < 0 || json.Unmarshal([]byte(version[at+len(picturesMark):]), &pictures) != nil {
 		return version, nil

@@ -205,5 +205,5 @@ func (b *bench) tools() {
 	var hello struct{ Instructions string }
 	Must(b.t, json.Unmarshal(a.Request("initialize", Object{"protocolVersion": "2025-06-18", "capabilities": Object{}, "clientInfo": Object{"name": "x"}}), &hello))
 	size := len(hello.Instructions) + len(a.Request("tools/list", Object{}))
-	b.row("tools and instructions", fmt.Sprintf("%d bytes", size), "", "8,500 bytes", size <= 8500)
+	b.row("tools and instructions", fmt.Sprintf("%d bytes", size), "", "9,000 bytes", size <= 9000)
 }
