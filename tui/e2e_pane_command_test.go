@@ -65,7 +65,7 @@ func TestAfterAPaneCommandThatOpensNothingTheUsualWayFollowsAndDoctorSaysWhy(t *
 				Eventually(t, "the command that hangs to be ended", func() bool { return !Running(pid) })
 			}
 			w.Env = append(w.Env, "YOURCALL_PANE=auto")
-			Contains(t, w.Faults(), "✗ pane_command "+why)
+			Contains(t, w.Faults(), "✗ pane         "+why)
 		})
 	}
 }
@@ -76,7 +76,7 @@ func TestDoctorNamesAPaneCommandThatFailsOnlyForAgents(t *testing.T) {
 	setPaneCommand(w, `test -n "$TMUX_TMPDIR" || { echo no terminal; exit 1; }; tmux -L test new-window -d "$YOURCALL_COMMAND"`)
 	tm := w.Terminal(120, 30)
 	w.Env = append(w.Env, "YOURCALL_PANE=auto", "TMUX_TMPDIR="+tm.Dir)
-	Contains(t, w.Run("doctor"), "✓ pane_command it opened a pane")
+	Contains(t, w.Run("doctor"), "✓ pane         pane_command opened one")
 
 	outside := w.Relayed("codex", func(command []string) {
 		cmd := w.Command()
@@ -84,7 +84,7 @@ func TestDoctorNamesAPaneCommandThatFailsOnlyForAgents(t *testing.T) {
 		background(w, cmd)
 	})
 	outside.Call("post_threads", OneFinding)
-	Contains(t, w.Run("doctor"), "! pane_command", "when an agent last needed one, pane_command failed with exit status 1: no terminal.")
+	Contains(t, w.Run("doctor"), "! pane ", "when an agent last needed one, pane_command failed with exit status 1: no terminal.")
 }
 
 func TestAWindowOfPaneCommandsOutlivesTheAgent(t *testing.T) {

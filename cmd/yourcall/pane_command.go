@@ -24,17 +24,17 @@ func (a *app) openByCommand(dir string, s host.Split) error {
 
 // checkPaneCommand has pane_command open a pane that closes at once, and reports whether it did.
 func (a *app) checkPaneCommand(c *checkup) bool {
-	const topic = "pane_command"
+	const topic = "pane"
 	if err := tryPaneCommand(a.PaneCommand, a.workingDir()); err != nil {
 		c.fault(topic, tui.Clean(err.Error())+".", `it must open a terminal that runs "$YOURCALL_COMMAND" in a shell. Until then the usual ways are used.`)
 		return false
 	}
 	record, _ := os.ReadFile(a.store.Paths().PaneFailure()) // Without one, no agent has failed.
 	if why, failed := strings.CutPrefix(string(record), a.PaneCommand+"\x00"); failed {
-		c.advise(topic, "It opens a pane from here, but when an agent last needed one, "+tui.Clean(why)+".",
+		c.advise(topic, "One opens from here, but when an agent last needed one, "+tui.Clean(why)+".",
 			"start the agent in this terminal, or give the command's program by its whole path.")
 	} else {
-		c.fine(topic, "it opened a pane")
+		c.fine(topic, "pane_command opened one")
 	}
 	return true
 }
