@@ -59,6 +59,8 @@ func newFixture(t testing.TB, changes ...state.Change) *fixture {
 // start begins a pane, whose timers are due as soon as the test lets its commands run.
 func (d *fixture) start(o Options) *fixture {
 	d.model = newModel(o)
+	q := d.queue
+	d.t.Cleanup(func() { _, _ = q.Finish() }) // An open inbox would make its file again while the home is removed.
 	d.Options = d.options
 	d.Now = func() time.Time { return d.clock }
 	d.tick = func(_ time.Duration, due func(time.Time) tea.Msg) tea.Cmd {
