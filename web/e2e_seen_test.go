@@ -139,6 +139,9 @@ func TestACorrectedChoiceShowsAsWithdrawn(t *testing.T) {
 	Lacks(t, b.Eval(`$("#options").innerText`), "Decided", "Selected")
 }
 
+// mirrorKnows is true once the mirror has answered all that the tab has told it, such as that the cursor is in the text.
+const mirrorKnows = `await (await import(new URL("../mirror/live.js", $("script[type=module]").src))).look()`
+
 func TestATextWithTheCursorInItStaysUntilTheNewVersionIsTaken(t *testing.T) {
 	t.Parallel()
 	w := NewWorld(t)
@@ -146,7 +149,7 @@ func TestATextWithTheCursorInItStaysUntilTheNewVersionIsTaken(t *testing.T) {
 	b.Keys("c")
 	b.Until(`$(".in-text") && ` + AtRest)
 	b.Keys("j")
-	b.Until(AtRest)
+	b.Until(AtRest + ` && ` + mirrorKnows)
 	changeThread(claude, Object{"id": "T1", "body": "Drop the table."})
 	b.See("#newer", "still reading the earlier version")
 	b.See("#reader", "Keep the table.")
