@@ -29,8 +29,7 @@ func runListDecisions(c *call) (reply, error) {
 		return reply{text: "This project has no standing decisions."}, nil
 	}
 	entries := lists.Map(decisionRows(list, answerRoom(list)), func(row decisionRow) string {
-		name := strings.TrimSpace(string(row.ID) + " " + line(row.Topic))
-		return fmt.Sprintf("%s: %s\n%s", name, cmp.Or(line(row.Question), "a rule"), quote(row.Answer))
+		return fmt.Sprintf("%s: %s\n%s", decisionName(row.ID, row.Topic), cmp.Or(line(row.Question), "a rule"), quote(row.Answer))
 	})
 	return reply{text: joinWithin(entries, "\n", maxAnswer, "\nAnd %d more. A query narrows the list."), listsRules: query == ""}, nil
 }
@@ -105,4 +104,9 @@ func (c *call) covered(applied *state.Applied) string {
 		}
 	}
 	return text.JoinLines(lines[:min(most, len(lines))]...)
+}
+
+// decisionName is a decision's id with its topic, if it has one.
+func decisionName(id state.DecisionID, topic string) string {
+	return strings.TrimSpace(string(id) + " " + line(topic))
 }

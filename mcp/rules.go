@@ -22,7 +22,7 @@ func Rules(rules []state.Decision, advice Advice) string {
 	const heading, room = "The user's rules for this repository, from their reviews:", maxRules - 120
 	lines := []string{heading}
 	for i, d := range rules {
-		entry := ruleName(d) + "\n" + quote(d.Answer)
+		entry := decisionName(d.ID, d.Tag()) + ":\n" + quote(d.Answer)
 		if i == 0 && len(heading+entry) >= room {
 			entry = start(entry, room-len(heading)-80) + "… (" + advice.Decisions + " has the rest of it)"
 		}
@@ -32,10 +32,6 @@ func Rules(rules []state.Decision, advice Advice) string {
 		lines = append(lines, entry)
 	}
 	return text.JoinLines(lines...)
-}
-
-func ruleName(d state.Decision) string {
-	return strings.TrimSpace(string(d.ID)+" "+line(d.Tag())) + ":"
 }
 
 // rules gives those that no hook has told the agent.

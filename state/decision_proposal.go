@@ -82,7 +82,7 @@ func (b *decisionFile) proposal(t *Thread, d *Draft, drafts *Drafts) Proposal {
 		}
 	}
 	p.Topic, p.Answer = cmp.Or(d.Topic, p.Topic), t.withDraft(d).answerSoFar(now, d)
-	start, vague := p.Answer, p.ID == "" && (t.Reviews() || t.OfTurns() || Decision{Question: t.wording()}.NeedsContext())
+	start, vague := p.Answer, p.ID == "" && (t.Reviews() || t.OfTurns() || t.needsContext())
 	p = p.edited(drafts)
 	switch {
 	case p.NeedsContext(), vague && p.Question == t.clarified():
@@ -95,14 +95,19 @@ func (b *decisionFile) proposal(t *Thread, d *Draft, drafts *Drafts) Proposal {
 
 // clarified returns what t asks. If that needs context, what the teammates have replied follows it, for the person to reword.
 func (t *Thread) clarified() string {
+	if !t.needsContext() {
+		return t.wording()
+	}
 	parts := []string{t.wording()}
 	for _, m := range t.Messages {
-		if m.From != "" && (Decision{Question: t.wording()}).NeedsContext() {
+		if m.From != "" {
 			parts = append(parts, m.Text)
 		}
 	}
 	return strings.Join(parts, "\n")
 }
+
+func (t *Thread) needsContext() bool { return Decision{Question: t.wording()}.NeedsContext() }
 
 // withDraft returns t with d as its last message, if that would be one.
 func (t *Thread) withDraft(d *Draft) *Thread {

@@ -45,8 +45,7 @@ func Decisions(all []state.Decision, given, outdated map[state.DecisionID][]*sta
 		}
 		list = append(list, d)
 	}
-	current := lists.Where(list, func(d Decision) bool { return !d.Past() })
-	current = append(lists.Where(current, Decision.Unconfirmed), slices.DeleteFunc(current, Decision.Unconfirmed)...)
+	current := lists.Ahead(lists.Where(list, func(d Decision) bool { return !d.Past() }), Decision.Unconfirmed)
 	slices.SortStableFunc(current, func(a, b Decision) int { return state.ConflictsFirst(a.Decision, b.Decision) })
 	return append(current, lists.Where(list, Decision.Past)...)
 }
